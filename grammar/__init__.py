@@ -1,0 +1,1 @@
+"""From bytes to syntax nodes: decoding, the grammar, source spans and diagnostics."""

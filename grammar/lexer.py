@@ -1,0 +1,191 @@
+"""Splits a rule file into top-level parts, and each part into tokens.
+
+Parts are lexed and parsed apart, so a mistake in one never hides or invents a mistake in another.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from . import limits
+from .diagnostics import PennonError, problem
+from .source import Source, Span
+from .text import plain_signs
+
+
+class Lexeme(NamedTuple):
+    """`sort` is WORD, SIGN, or the name of a declared terminal."""
+
+    sort: str
+    text: str
+    start: int
+    end: int
+
+
+OPENING_QUOTES = '"\u201c\u201d\u201e'
+_WIDE_SIGNS = {"\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2192": "->", "\u2026": ".."}
+_LETTER = rf"(?:[A-Za-z_]|[^\x00-\x7f{OPENING_QUOTES}{''.join(_WIDE_SIGNS)}])"
+_TOKEN = re.compile(
+    rf"""[ \t]*(?:
+      (?P<COMMENT>\#.*|$)
+    | (?P<DICE>[0-9]*[dD][0-9]+(?!\w)(?:[ ]*[+-][ ]*[0-9]+(?=[ ]+as\b))?)
+    | (?P<DICE_OPEN>(?:[0-9]+|(?<=\)))[dD](?=\())
+    | (?P<NUMBER>[0-9]+(?:\.[0-9]+)?(?!\w|\.[0-9]))
+    | (?P<WORD>{_LETTER}(?:{_LETTER}|[0-9])*)
+    | (?P<STRING>[{OPENING_QUOTES}])
+    | (?P<SIGN>->|\.\.|[-+*/=!<>]=|[-+*/%=<>.,:()\[\]{"".join(_WIDE_SIGNS)}])
+    | (?P<STRAY>[0-9][\w.]*|```|.)
+    )""",
+    re.VERBOSE,
+)
+_PART_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
+_CLOSERS = {"(": ")", "[": "]"}
+_JOINS_NEXT_LINE = {"=", ",", "+", "-", "*", "/", "and", "or", "else", "where", "by"}
+_JOINS_LAST_LINE = {"+", "*", "/", "and", "or", "else", "where", "by", "rolled"}
+_STRAY_HINTS = {
+    "```": "this is a code fence from a web page or chat; delete the line",
+    "'": 'text goes in double quotes: "like this"',
+    "\u2018": 'text goes in double quotes: "like this"',
+    "{": "blocks are marked by a colon and indentation; braces are only used inside text",
+    ";": "put each statement on a line of its own",
+    "!": "write `not`, or `!=` for `is not equal to`",
+    "&": "write `and`",
+    "|": "write `or`; a table row is written `2-5 -> 3`",
+}
+
+
+def parts(source: Source) -> Iterator[Span]:
+    """The stretches that each begin with an unindented line, and whatever precedes the first."""
+    starts = [0, *(found.start() for found in _PART_START.finditer(source.text, 1))]
+    for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
+        yield Span(source, start, end)
+
+
+def string_end(text: str, start: int, stop: int) -> int | None:
+    """Where the text that opens at `start` ends. Quotes inside `{...}` do not end it."""
+    curly = text[start] != '"'
+    for mind_braces in (True, False):
+        at, braces, inner_quotes = start + 1, 0, 0
+        while at < stop:
+            character = text[at]
+            if character == "\\" or (not braces and text.startswith("{{", at)):
+                at += 1
+            elif mind_braces and character in "{}":
+                braces = max(0, braces + (1 if character == "{" else -1))
+            elif braces:
+                pass
+            elif curly and character == "\u201c" and "\u201d" in text[at:stop]:
+                inner_quotes += 1
+            elif inner_quotes and character == "\u201d":
+                inner_quotes -= 1
+            elif character == '"' or (curly and character in OPENING_QUOTES):
+                return at + 1
+            at += 1
+    return None
+
+
+def line_lexemes(line: Span) -> list[Lexeme]:
+    source, offset, text = line.source, line.start, line.text
+    if len(text) > limits.COMMAND_LENGTH:
+        raise problem(f"this line is past the limit of {limits.COMMAND_LENGTH:,} characters", line)
+    plain = text if text.isascii() else plain_signs(text)
+    lexemes: list[Lexeme] = []
+    at = 0
+    while (found := _TOKEN.match(plain, at)) and (sort := found.lastgroup or "") != "COMMENT":
+        start, at, word = found.start(sort), found.end(), found[sort]
+        if sort == "STRING":
+            end = string_end(text, start, len(text))
+            if end is None:
+                span = Span(source, offset + start, line.end)
+                raise problem("this text is never closed", span, 'end it with " on the same line')
+            word, at = text[start:end], end
+        elif sort == "STRAY" or (sort == "WORD" and not word.isidentifier()):
+            raise _stray(Span(source, offset + start, offset + at), sort)
+        lexemes.append(Lexeme(sort, _WIDE_SIGNS.get(word, word), offset + start, offset + at))
+    return lexemes
+
+
+def _stray(span: Span, sort: str) -> PennonError:
+    text = span.text
+    if sort == "WORD":
+        at = next(n for n in range(len(text)) if not text[: n + 1].isidentifier())
+        span = Span(span.source, span.start + at, span.start + at + 1)
+        text = span.text
+    if text[0] in "0123456789":
+        hint = "numbers look like 12 or 3.5, dice like 2d6, and a name starts with a letter"
+        return problem(f"`{text}` is not a number, dice or a name", span, hint)
+    called = "" if text.isascii() else f" ({unicodedata.name(text, 'unnamed').lower()})"
+    return problem(f"`{text}`{called} means nothing here", span, _STRAY_HINTS.get(text, "delete it"))
+
+
+def _physical_lines(part: Span) -> Iterator[tuple[str, list[Lexeme]]]:
+    start = part.start
+    for text in part.text.split("\n"):
+        if lexemes := line_lexemes(Span(part.source, start, start + len(text))):
+            yield text[: lexemes[0].start - start], lexemes
+        start += len(text) + 1
+
+
+def _match_brackets(lexemes: list[Lexeme], opened: list[Lexeme], source: Source) -> None:
+    for lexeme in lexemes:
+        if lexeme.text in _CLOSERS:
+            opened.append(lexeme)
+        elif lexeme.text in (")", "]"):
+            if not opened:
+                span = Span(source, lexeme.start, lexeme.end)
+                raise problem(f"this `{lexeme.text}` closes nothing", span, "delete it")
+            if _CLOSERS[opened[-1].text] != lexeme.text:
+                raise _unclosed(opened[-1], source)
+            opened.pop()
+
+
+def _unclosed(bracket: Lexeme, source: Source) -> PennonError:
+    span = Span(source, bracket.start, bracket.end)
+    return problem(f"this `{bracket.text}` is never closed", span, f"add `{_CLOSERS[bracket.text]}`")
+
+
+def _continues(last: Lexeme, first: Lexeme) -> bool:
+    """Whether a line that is indented further carries on the one above."""
+    return last.text != ":" and (
+        last.text in _JOINS_NEXT_LINE or first.text in _JOINS_LAST_LINE or first.sort == "STRING"
+    )
+
+
+def _logical_lines(part: Span) -> list[tuple[str, list[Lexeme]]]:
+    lines: list[tuple[str, list[Lexeme]]] = []
+    opened: list[Lexeme] = []
+    for indent, lexemes in _physical_lines(part):
+        if opened or (
+            lines and len(indent) > len(lines[-1][0]) and _continues(lines[-1][1][-1], lexemes[0])
+        ):
+            lines[-1][1].extend(lexemes)
+        else:
+            lines.append((indent, list(lexemes)))
+        _match_brackets(lexemes, opened, part.source)
+    if opened:
+        raise _unclosed(opened[0], part.source)
+    return lines
+
+
+def lexemes_of(part: Span) -> list[Lexeme]:
+    """The part's tokens, with line ends and changes of indentation marked."""
+    result: list[Lexeme] = []
+    indents = [""]
+    end = part.start
+    for indent, lexemes in _logical_lines(part):
+        first = Span(part.source, lexemes[0].start, lexemes[0].end)
+        if len(set(indent + indents[-1])) > 1:
+            raise problem("the indentation here mixes tabs and spaces", first, "use one or the other")
+        if len(indent) > len(indents[-1]):
+            indents.append(indent)
+            result.append(Lexeme("_INDENT", "", first.start, first.end))
+        while len(indent) < len(indents[-1]):
+            indents.pop()
+            result.append(Lexeme("_DEDENT", "", end, end))
+        if indent != indents[-1]:
+            hint = "start it in the same column as the lines it belongs with"
+            raise problem("this line's indentation matches nothing above it", first, hint)
+        end = lexemes[-1].end
+        result += [*lexemes, Lexeme("_NL", "", end, end)]
+    return result + [Lexeme("_DEDENT", "", end, end)] * (len(indents) - 1)

@@ -1,0 +1,164 @@
+"""Parses rule files and expressions. Lark's trees and exceptions go no further than the builders."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from . import limits, nodes
+from .build_parts import PartBuilder
+from .diagnostics import Diagnostic, PennonError, problem
+from .keywords import Readings
+from .lexer import Lexeme, lexemes_of, line_lexemes, parts
+from .source import Source, Span
+from .syntax_errors import explain
+
+GRAMMAR = Path(__file__).with_name("rules.lark")
+_MOST_ERRORS = 200
+_NESTS = {"binary", "not", "signed", "choice", "block", "call", "list", "each", "index", "roll"}
+_NESTS |= {"attribute", "conjunction", "disjunction", "list_type", "dice", "copy", "create"}
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    """`unsure` holds the names in parts that did not parse, which later errors should not blame."""
+
+    source: Source
+    header: nodes.Header
+    declarations: tuple[nodes.Declaration, ...]
+    errors: tuple[Diagnostic, ...]
+    unsure: frozenset[str]
+
+
+class _FedByHand(Lexer):
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, *_: Any) -> Iterator[Token]:  # type: ignore[override]
+        return iter(())
+
+
+def _private_cache() -> str | bool:
+    """Lark's cache is a pickle, so it is kept only where nobody else can write."""
+    try:
+        folder = platformdirs.user_cache_path("pennon", appauthor=False)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.stat()
+    except (OSError, RuntimeError):
+        return False
+    if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+        return False
+    return str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False
+
+
+def build_parser(**options: Any) -> Lark:
+    return Lark(
+        GRAMMAR.read_text(encoding="utf-8"),
+        parser="lalr",
+        lexer=_FedByHand,
+        start=["part", "lone_expression"],
+        propagate_positions=True,
+        **options,
+    )
+
+
+@cache
+def _parser() -> tuple[Lark, Readings]:
+    try:
+        parser = build_parser(cache=_private_cache())
+    except OSError:
+        parser = build_parser()
+    return parser, Readings(parser)
+
+
+def _tree(source: Source, lexemes: list[Lexeme], start: str) -> Tree[Token]:
+    parser, readings = _parser()
+    state = parser.parse_interactive("", start=start).parser_state
+    for at in range(len(lexemes) + 1):
+        before = tuple(state.state_stack)
+        try:
+            if at == len(lexemes):
+                tree: Tree[Token] = state.feed_token(Token("$END", ""), True)
+                break
+            _, text, begin, end = lexemes[at]
+            terminal = readings.choose(before, lexemes, at)
+            state.feed_token(Token(terminal, text, begin, 0, 0, 0, 0, end))
+        except UnexpectedToken:
+            raise PennonError(explain(source, lexemes, at, readings.expected(before))) from None
+        if len(before) > 8 * limits.NESTING:
+            raise _too_deep(Span(source, begin, end))
+    _limit_depth(tree, source)
+    return tree
+
+
+def _too_deep(span: Span) -> PennonError:
+    title = f"this is past the limit of {limits.NESTING} levels of nesting"
+    return problem(title, span, "give some of it a name with `let` or `define`")
+
+
+def _limit_depth(root: Tree[Token], source: Source) -> None:
+    waiting = [(root, 0)]
+    while waiting:
+        tree, depth = waiting.pop()
+        depth += tree.data in _NESTS
+        if depth > limits.NESTING:
+            raise _too_deep(Span(source, tree.meta.start_pos, tree.meta.end_pos))
+        waiting += [(child, depth) for child in tree.children if isinstance(child, Tree)]
+
+
+def parse_expression(span: Span, depth: int = 0) -> nodes.Node:
+    """Parse a formula that stands alone: one typed at the prompt, or between braces in text."""
+    if depth > 3:
+        raise _too_deep(span)
+    lexemes = line_lexemes(span)
+    if not lexemes:
+        raise problem("a value is missing here", span)
+    lexemes.append(Lexeme("_NL", "", lexemes[-1].end, lexemes[-1].end))
+    builder = PartBuilder(span.source, lambda inner: parse_expression(inner, depth + 1))
+    node: nodes.Node = builder.build(_tree(span.source, lexemes, "lone_expression").children[0])
+    return node
+
+
+def _names_declared(part: Span) -> list[str]:
+    words = re.findall(r"\w+", part.text.casefold())
+    declares_many = {"kind", "words", "table"} & set(words[:3])
+    return words if declares_many else words[:3] + re.findall(r"\w+", part.text.split("\n")[0])
+
+
+@lru_cache(maxsize=64)
+def parse(source: Source) -> RuleFile:
+    """Parse a whole file, with at most one syntax error for each of its parts."""
+    header = nodes.Header(source.whole_line(1))
+    declarations: list[nodes.Declaration] = []
+    errors: list[Diagnostic] = []
+    unsure: set[str] = set()
+    builder = PartBuilder(source, parse_expression)
+    for part in parts(source):
+        try:
+            if lexemes := lexemes_of(part):
+                node = builder.build(_tree(source, lexemes, "part"))
+                if isinstance(node, nodes.Header):
+                    header = _merged(header, node)
+                else:
+                    declarations.append(node)
+        except PennonError as error:
+            errors += error.diagnostics
+            unsure.update(_names_declared(part))
+            if len(errors) >= _MOST_ERRORS:
+                errors.append(Diagnostic(f"stopped reading after {_MOST_ERRORS} errors", part))
+                break
+    return RuleFile(source, header, tuple(declarations), tuple(errors), frozenset(unsure))
+
+
+def _merged(header: nodes.Header, more: nodes.Header) -> nodes.Header:
+    if header.title and more.title:
+        title = "a file has only one `ruleset` heading"
+        raise PennonError(Diagnostic(title, more.span, "delete this one", header.span, "the first"))
+    return replace(more if more.title else header, extends=header.extends + more.extends)

@@ -1,0 +1,139 @@
+"""The one way in for every file and typed line.
+
+Whatever the editor or system, the text that comes out has `\\n` line ends, composed accents, plain
+spaces, and no character that could steer a terminal.
+"""
+
+import codecs
+import re
+import stat
+import unicodedata
+from pathlib import Path
+
+from . import limits
+from .diagnostics import problem
+from .source import Source, Span
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_SIGNS = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7\u00f7", "------*/")
+_QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u201e", "'''\"\"\"")
+_SEPARATORS = re.compile(r"[\s_-]+")
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # UTF-16 without a mark gives itself away: every other byte of Latin text is zero.
+    even, odd = data[0:200:2], data[1:200:2]
+    if odd.count(0) * 2 > len(odd) and even.count(0) * 2 < len(even):
+        return "utf-16-le"
+    if even.count(0) * 2 > len(even) and odd.count(0) * 2 < len(odd):
+        return "utf-16-be"
+    return "utf-8"
+
+
+def tidy(text: str) -> str:
+    """Remove the differences that nobody can see."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    return "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+
+
+def printable(text: str) -> str:
+    """The text with each unsafe character replaced by a visible one."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def clean(text: str, name: str) -> Source:
+    """Tidy a text, and refuse it if it holds control characters."""
+    text = tidy(text)
+    if found := _UNSAFE.search(text):
+        span = Span(Source(name, printable(text)), found.start(), found.end())
+        if "\udc80" <= found[0] <= "\udcff":
+            hint = "it may be Windows-1252 (ANSI); save it again as UTF-8"
+            raise problem("this text is not UTF-8", span, hint)
+        raise problem(f"there is a control character (U+{ord(found[0]):04X}) here", span, "delete it")
+    return Source(name, text)
+
+
+def loose_text(data: bytes, encoding: str) -> str:
+    """Decode without failing: a bad byte becomes a character that `clean` refuses."""
+    if encoding == "utf-8":
+        return data.decode(encoding, "surrogateescape")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        return data[: error.start].decode(encoding) + "\udcff"
+
+
+def decode(data: bytes, name: str) -> Source:
+    return clean(loose_text(data, encoding_of(data)), name)
+
+
+def shown_path(path: Path) -> str:
+    """A path as a message should give it: short, and safe to print."""
+    try:
+        path = path.relative_to(Path.cwd())
+    except (ValueError, OSError):
+        pass
+    return printable(as_typed(str(path))).replace("\n", " ")
+
+
+def as_typed(argument: str) -> str:
+    """Recover the UTF-8 in a path or argument that an ASCII locale could not decode."""
+    try:
+        return argument.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError:
+        return argument
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES, asked_at: Span | None = None) -> bytes:
+    name = shown_path(path)
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise problem(f"`{name}` is not a file", asked_at)
+        with path.open("rb") as file:
+            data = file.read(min(most, path.stat().st_size) + 1)
+    except FileNotFoundError:
+        raise problem(f"there is no file `{name}`", asked_at) from None
+    except (OSError, ValueError) as error:
+        raise problem(f"cannot read `{name}`: {reason(error)}", asked_at) from None
+    if len(data) > most:
+        raise problem(f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
+    return data
+
+
+def read_source(path: Path, name: str = "", asked_at: Span | None = None) -> Source:
+    return decode(read_bytes(path, asked_at=asked_at), name or shown_path(path))
+
+
+def reason(error: Exception) -> str:
+    """Why the system refused, in its own words."""
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def plain_signs(text: str) -> str:
+    """Typeset dashes and arithmetic signs as typed ones. The length does not change."""
+    return text.translate(_SIGNS)
+
+
+def plain_quotes(text: str) -> str:
+    """Curly quotes as straight ones. The length does not change."""
+    return text.translate(_QUOTES)
+
+
+def fold(name: str) -> str:
+    """What two names share when they differ only in case, kind of apostrophe, or separators."""
+    return _SEPARATORS.sub(" ", plain_quotes(plain_signs(name)).casefold()).strip()

@@ -1,0 +1,1 @@
+"""Finds every mistake that can be found before play, and builds the typed program."""

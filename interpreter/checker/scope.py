@@ -1,0 +1,196 @@
+"""What one routine can see while it is checked: its variables, and what is known of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from ...grammar import limits, nodes
+from ...grammar.diagnostics import a, listing
+from ...grammar.source import Span
+from ..loading.overlay import Report, find
+from . import types
+from .kinds import KindChecker
+from .program import Field, Kind, Local, Op, Program, Routine, broken
+from .types import BROKEN, PieceOf, Type, Words, describe
+
+Path = tuple[object, ...]
+Facts = dict[Path, PieceOf]
+
+
+@dataclass
+class Context:
+    """Shared by all routines. One is checked when it is first needed, to learn its type."""
+
+    program: Program
+    report: Report
+    kinds: KindChecker
+    pending: dict[Routine, Callable[[], None]] = field(default_factory=dict)
+    underway: list[Routine] = field(default_factory=list)
+
+    def result_of(self, routine: Routine) -> Type:
+        # Recursion and overlong chains are reported later, from the whole call graph.
+        if routine in self.underway or len(self.underway) > limits.CALL_DEPTH:
+            return BROKEN
+        if job := self.pending.pop(routine, None):
+            self.underway.append(routine)
+            try:
+                job()
+            finally:
+                self.underway.pop()
+        return routine.result
+
+
+def path_of(op: Op) -> Path | None:
+    """What a test such as `b.leads != none` is a fact about."""
+    if op.code == "narrow":
+        return path_of(op.args[0])
+    if op.code in ("local", "battle"):
+        return (op.ref,)
+    if op.code in ("field", "derived") and (owner := path_of(op.args[0])):
+        return (*owner, op.ref.name)
+    return None
+
+
+def facts_from(test: Op, holds: bool) -> Facts:
+    """What is known once `test` has come out as `holds`."""
+    if test.code == "not":
+        return facts_from(test.args[0], not holds)
+    if test.code == ("and" if holds else "or"):
+        return {k: v for operand in test.args for k, v in facts_from(operand, holds).items()}
+    if test.code == "is" and holds and (path := path_of(test.args[0])):
+        return {path: PieceOf(test.ref)}
+    if test.code == ("!=" if holds else "=="):
+        for value, other in (test.args, test.args[::-1]):
+            if other.type == types.NONE and isinstance(value.type, PieceOf) and (path := path_of(value)):
+                return {path: PieceOf(value.type.kind)}
+    return {}
+
+
+class Scope:
+    """A method named `on_NODE` checks that sort of syntax node."""
+
+    def __init__(self, context: Context, routine: Routine) -> None:
+        self.context, self.routine = context, routine
+        self.program, self.report = context.program, context.report
+        self.variables = {local.name: local for local in routine.parameters}
+        self.facts: Facts = {}
+        self.loops = 0
+        self.usual: Callable[[], Routine | None] = lambda: None
+        self.piece_named: Callable[[str, bool], tuple[str, Kind] | None] = lambda name, exactly: None
+
+    def expression(self, node: nodes.Node, expected: Type | None = None) -> Op:
+        """`expected` only settles what a name means; `fitted` enforces it."""
+        op: Op = getattr(self, f"on_{type(node).__name__}")(node, expected)
+        if self.facts and (path := path_of(op)) in self.facts and op.code != "narrow":
+            known = self.facts[path]
+            if known != op.type and types.fits(known, op.type):
+                return Op("narrow", op.span, known, op, ref=known.kind)
+        return op
+
+    def fitted(self, node: nodes.Node, target: Type, what: str) -> Op:
+        return self.fit(self.expression(node, target), target, what)
+
+    def fit(self, op: Op, target: Type, what: str) -> Op:
+        if types.fits(op.type, target):
+            return op
+        if op.type == types.TEXT and target == PieceOf(self.program.side):
+            return Op("side_named", op.span, target, op)
+        if op.type == types.TEXT and isinstance(target, PieceOf) and (piece := self.quoted_piece(op)):
+            return self.fit(piece, target, what)
+        if types.may_fit(op.type, target) and op.code != "const":
+            return Op("fit", op.span, target, op, ref=what)
+        title = f"{what} must be {describe(target)}, and this is {describe(op.type)}"
+        return self.error(title, op.span, self.repair(op, target))
+
+    def repair(self, op: Op, target: Type) -> str:
+        """The likeliest way to make a value into what is wanted."""
+        text, source = op.span.text, op.type
+        if source == types.DICE and types.is_number(target):
+            return f"write `roll {text}` to roll it"
+        if types.is_number(source) and target == types.TRUTH:
+            return f"compare it with something, as in `{text} > 0`"
+        if source == types.TEXT and isinstance(target, Words):
+            return "words are written without quotes"
+        if isinstance(source, Words) and isinstance(target, Words):
+            strays = [word for word in source.words if word not in target.words]
+            return f"{listing(strays)} is not among {listing(target.words)}"
+        if isinstance(source, types.RowOf):
+            return f"pick one of its results: {listing('.' + r for r in source.table.results)}"
+        if isinstance(source, types.ListOf) and types.is_number(target):
+            return "use `length`, `sum`, `min` or `max` to get a number from a list"
+        if isinstance(source, PieceOf) and isinstance(target, PieceOf):
+            if source.kind.is_a(target.kind):
+                return f"test it first: `if {text} != none:`"
+            if target.kind.is_a(source.kind):
+                return f"test it first: `if {text} is {target.kind.name}:`"
+        return ""
+
+    def quoted_piece(self, op: Op) -> Op | None:
+        """At the prompt, a name with spaces is written in quotes."""
+        return self.piece(op.ref, op.span, False) if op.code == "const" else None
+
+    def piece(self, name: str, span: Span, exactly: bool) -> Op | None:
+        found = self.piece_named(name, exactly)
+        return Op("named", span, PieceOf(found[1]), ref=found[0]) if found else None
+
+    def error(self, title: str, span: Span, hint: str = "") -> Op:
+        self.report.error(title, span, hint)
+        return broken(span)
+
+    @contextmanager
+    def nested(self, facts: Facts | None = None) -> Iterator[None]:
+        """Variables and facts end with the block; a fact that it undid stays undone."""
+        variables, known = dict(self.variables), self.facts
+        self.facts = {**known, **(facts or {})}
+        try:
+            yield
+        finally:
+            self.variables = variables
+            self.facts = {path: type_ for path, type_ in known.items() if path in self.facts}
+
+    def forget(self, changed: object) -> None:
+        self.facts = {path: type_ for path, type_ in self.facts.items() if changed not in path}
+
+    def declare(self, name: nodes.Name, type_: Type) -> Local:
+        self.variables[name.text] = local = Local(name.text, type_, name.span)
+        return local
+
+    def read_field(self, owner: Op, field: Field, span: Span) -> Op:
+        if not field.derived:
+            return Op("field", span, field.declared, owner, ref=field)
+        assert isinstance(owner.type, PieceOf)
+        type_: Type = types.NOTHING
+        for version in owner.type.kind.versions(field.name):
+            assert version.routine
+            result = self.context.result_of(version.routine)
+            joined = types.join(type_, result)
+            if joined is None:
+                title = f"`{field.name}` is {describe(result)} in {a(version.owner.name)}"
+                self.context.report.clash(title, version.span, "", field.span, f"but {describe(type_)} here")
+            type_ = joined or BROKEN
+        return Op("derived", span, type_, owner, ref=field)
+
+    def kind_named(self, name: nodes.Name) -> Kind | None:
+        kind = find(self.program.kinds, name.text)
+        if kind is None:
+            self.report.unknown(f"there is no kind `{name.text}`", name, self.program.kinds)
+        return kind
+
+    def may_change(self, what: str, span: Span) -> None:
+        sort = self.routine.sort
+        if sort == "tactic":
+            self.error(f"a tactic cannot {what}", span, "it plays by calling actions")
+        elif sort not in ("action", "step", "trigger", "example"):
+            hint = "only actions, steps and triggers change the battle"
+            self.error(f"{SORTS.get(sort, a(sort))} cannot {what}", span, hint)
+
+
+SORTS = {
+    "derived": "a derived field",
+    "default": "a default",
+    "require": "a requirement",
+    "condition": "a trigger's condition",
+    "outcome": "the outcome",
+}

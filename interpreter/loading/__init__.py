@@ -1,0 +1,1 @@
+"""Finds rule files and scenarios, and lays house rules over a game."""

@@ -1,0 +1,1 @@
+"""Exact numbers, dice, and the chances of a roll."""

@@ -1,0 +1,170 @@
+"""Dice as values, and the ways of rolling them. Randomness is always passed in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ...grammar import limits
+from ...grammar.text import plain_signs
+from .fault import Fault
+from .numbers import Number, Ratio, number_text, read_number
+
+Random = Callable[[], float]
+Faces = tuple[int, ...]
+Called = Number | Faces
+
+_TERM = re.compile(r"([+-]?)(?:([0-9]*)d([0-9]+)|([0-9./]+))")
+
+
+class Dice(NamedTuple):
+    """Groups of (how many, sides), and a modifier."""
+
+    groups: tuple[tuple[int, int], ...]
+    plus: Number = 0
+
+    @property
+    def how_many(self) -> int:
+        return sum(count for count, _ in self.groups)
+
+    @property
+    def bare(self) -> str:
+        return "+".join(f"{count}d{sides}" for count, sides in self.groups)
+
+    def __str__(self) -> str:
+        if not self.plus:
+            return self.bare
+        return f"{self.bare}{'+' * (self.plus > 0)}{number_text(self.plus)}"
+
+
+def make_dice(count: Number, sides: Number) -> Dice:
+    if isinstance(count, Ratio) or isinstance(sides, Ratio):
+        title = f"dice come in whole numbers, and this is ({count})d({sides})"
+        raise Fault(title, "round it with `floor`, `ceil` or `round`")
+    if count > limits.DICE:
+        raise _too_many(count)
+    if sides < 1:
+        raise Fault(f"a die cannot have {sides} sides")
+    if sides > limits.SIDES:
+        raise Fault(f"a d{sides} is past the limit of {limits.SIDES:,} sides a die")
+    return Dice(((max(0, count), sides),))
+
+
+def _too_many(count: int) -> Fault:
+    return Fault(f"{count:,} dice are past the limit of {limits.DICE:,} dice a roll")
+
+
+def add_dice(left: Dice | Number, right: Dice | Number) -> Dice:
+    counts: dict[int, int] = {}
+    plus: Number = 0
+    for term in (left, right):
+        plus += term.plus if isinstance(term, Dice) else term
+        for count, sides in term.groups if isinstance(term, Dice) else ():
+            counts[sides] = counts.get(sides, 0) + count
+    if sum(counts.values()) > limits.DICE:
+        raise _too_many(sum(counts.values()))
+    if len(counts) > limits.SORTS_OF_DICE:
+        raise Fault(f"this is past the limit of {limits.SORTS_OF_DICE} sorts of dice a roll")
+    return Dice(tuple((count, sides) for sides, count in counts.items()), plus)
+
+
+def read_dice(text: str) -> Dice | None:
+    """Dice as people write them: `1D6`, `d6 + 1`, `2d6+1d4-1`. None for anything else."""
+    text = re.sub(r"\s*([+-])\s*", r"\1", plain_signs(text).lower().strip())
+    dice = Dice(())
+    for term in re.split(r"(?<=.)(?=[+-])", text):
+        found = _TERM.fullmatch(term)
+        if not found or (found[3] and found[1] == "-"):
+            return None
+        if found[3]:
+            count, sides = read_number(found[2] or "1"), read_number(found[3])
+            dice = add_dice(dice, make_dice(count or 0, sides or 0))
+        elif (plus := read_number(term)) is not None:
+            dice = add_dice(dice, plus)
+        else:
+            return None
+    return dice if dice.groups else None
+
+
+class Throw(NamedTuple):
+    """One way of rolling some dice.
+
+    `keep` pairs a number of dice with whether they are the highest. `scores` gives what each face
+    is worth, from face 1 up, where that is not its pips. An exploding die and the dice it sets off
+    are kept or dropped together, by their total.
+    """
+
+    dice: Dice
+    keep: tuple[int, bool] | None = None
+    exploding: bool = False
+    scores: tuple[Number, ...] | None = None
+    listed: bool = False
+
+    @property
+    def plain(self) -> bool:
+        return not (self.keep or self.exploding or self.scores or self.listed)
+
+    def chains(self, next_face: Callable[[int], int]) -> list[Faces]:
+        """The faces that each die shows, asking for one at a time."""
+        chains = []
+        for count, sides in self.dice.groups:
+            for _ in range(count):
+                chain = [next_face(sides)]
+                while self.exploding and chain[-1] == sides and len(chain) <= limits.EXPLOSIONS:
+                    chain.append(next_face(sides))
+                chains.append(tuple(chain))
+        return chains
+
+    def value(self, chains: Sequence[Faces]) -> Called:
+        """What a player would call out for these faces."""
+        if self.keep:
+            chains = sorted(chains, key=sum, reverse=self.keep[1])[: self.keep[0]]
+        return self.score(face for chain in chains for face in chain)
+
+    def score(self, faces: Iterable[int]) -> Called:
+        if self.listed:
+            return tuple(sorted(faces, reverse=True))
+        if self.scores:
+            return sum(self.scores[face - 1] for face in faces)
+        return sum(faces)
+
+    def roll(self, random: Random) -> tuple[Called, Faces]:
+        # Of `random.Random`, only `random()` is promised to stay the same between Pythons.
+        if self.keep or self.exploding:
+            chains = self.chains(lambda sides: int(random() * sides) + 1)
+            return self.value(chains), tuple(face for chain in chains for face in chain)
+        faces = [int(random() * s) + 1 for count, s in self.dice.groups for _ in range(count)]
+        return self.score(faces), tuple(faces)
+
+    def read_faces(self, faces: Faces) -> Called:
+        """The value of faces that someone has read off real dice."""
+        unread = list(reversed(faces))
+        miscount = Fault(f"{len(faces)} face{'s' * (len(faces) != 1)} cannot be {self.dice.bare}")
+
+        def next_face(sides: int) -> int:
+            if not unread:
+                raise miscount
+            if not 1 <= unread[-1] <= sides:
+                raise Fault(f"a d{sides} cannot show {unread[-1]}")
+            return unread.pop()
+
+        chains = self.chains(next_face)
+        if unread:
+            raise miscount
+        return self.value(chains)
+
+
+class Roll(NamedTuple):
+    """A roll that happened. `value` is what a player calls out, before the dice's modifier."""
+
+    label: str
+    dice: Dice
+    value: Called
+    faces: Faces = ()
+    given: bool = False
+    subject: str = ""
+
+
+def called_text(value: Called) -> str:
+    return "+".join(map(str, value)) or "0" if isinstance(value, tuple) else number_text(value)

@@ -1,0 +1,7 @@
+"""What goes wrong while rules run. The machine adds the place before anyone sees it."""
+
+
+class Fault(Exception):
+    def __init__(self, title: str, hint: str = "") -> None:
+        super().__init__(title)
+        self.title, self.hint = title, hint

@@ -1,0 +1,1 @@
+"""Data only: the games, house rules, scenarios, troops and battles that ship with Pennon."""
