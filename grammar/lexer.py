@@ -42,7 +42,7 @@ _TOKEN = re.compile(
 _PART_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
 _CLOSERS = {"(": ")", "[": "]"}
 _JOINS_NEXT_LINE = {"=", ",", "+", "-", "*", "/", "and", "or", "else", "where", "by"}
-_JOINS_LAST_LINE = {"+", "*", "/", "and", "or", "else", "where", "by", "rolled"}
+_JOINS_LAST_LINE = {"==", "!=", "+", "*", "/", "and", "or", "else", "where", "by", "rolled"}
 _STRAY_HINTS = {
     "```": "this is a code fence from a web page or chat; delete the line",
     "'": 'text goes in double quotes: "like this"',

@@ -43,7 +43,7 @@ class _Checker:
         self.program = Program(stack, *built_in)
         self.kinds = KindChecker(self.program, self.overlay, self.report)
         self.context = Context(self.program, self.report, self.kinds)
-        self.routines: list[Routine] = []
+        self.routines = self.program.routines
 
     def check(self) -> Program:
         program, overlay = self.program, self.overlay

@@ -212,7 +212,8 @@ class Expressions(Scope):
                 for operand, holds in zip(operands[1:], (True, False), strict=True):
                     with self.nested(facts_from(test, holds)):
                         branches.append(self.expression(operand, expected))
-                return Op("choice", span, self.common(branches), test, *branches)
+                wording = {TEXT, Words} == {Words if isinstance(b.type, Words) else b.type for b in branches}
+                return Op("choice", span, TEXT if wording else self.common(branches), test, *branches)
             case "list":
                 wanted = expected.item if isinstance(expected, ListOf) else None
                 items = [self.expression(operand, wanted) for operand in operands]

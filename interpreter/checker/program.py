@@ -195,6 +195,7 @@ class Program:
     triggers: list[Trigger] = field(default_factory=list)
     outcome: Routine | None = None
     tactic: Routine | None = None
+    routines: list[Routine] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
 

@@ -42,6 +42,7 @@ class Table:
     result_types: list[Type] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     onward: Row | None = None
+    _faces: dict[int, Any] = field(default_factory=dict)
 
     @property
     def type(self) -> Type:
@@ -59,6 +60,11 @@ class Table:
             title = f"the table `{self.name}` has no row for {', '.join(map(brief, keys))}"
             raise Fault(title, f"add a row at {self.span.place}, or an `otherwise` row")
         return row, results[0] if len(results) == 1 else results
+
+    def face_value(self, face: int) -> Any:
+        if face not in self._faces:
+            self._faces[face] = self.look_up([face])[1]
+        return self._faces[face]
 
     def _beyond(self, key: Any) -> tuple[Any, ...] | None:
         assert self.onward

@@ -1,0 +1,1 @@
+"""A battle at the table: commands, dice, undo, and explanations."""

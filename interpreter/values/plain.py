@@ -19,12 +19,13 @@ Plain = int | Fraction | bool | str | None | list["Plain"]
 class Piece:
     """A piece, a side or the battle. Each machine's subclass adds a slot for every field.
 
-    `order` is its place in file order, or -1 once it has left the battle.
+    `key` is its name, folded. `order` is its place in file order, or -1 once it has left.
     """
 
-    __slots__ = ("kind", "name", "order", "origin")
+    __slots__ = ("key", "kind", "name", "order", "origin")
     kind: Kind
     name: str
+    key: str
     order: int
     origin: Piece | None
 

@@ -1,0 +1,57 @@
+"""A battle's state as data that belongs to no machine: everything is by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...grammar.source import Span
+from ..values.plain import Piece
+
+
+class Ref(NamedTuple):
+    """`group` is `battle`, `side` or `piece`."""
+
+    group: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One piece. A field missing from `values` takes its default, and a trigger missing from
+    `memory` meets the piece for the first time."""
+
+    name: str
+    kind: str
+    values: dict[str, Any]
+    memory: dict[str, int] = field(default_factory=dict)
+    origin: str | None = None
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`opened` says whether the `at start` triggers have had their turn."""
+
+    battle: Entry
+    sides: tuple[Entry, ...] = ()
+    pieces: tuple[Entry, ...] = ()
+    opened: bool = False
+
+
+def group_of(piece: Piece) -> str:
+    kind = piece.kind
+    return "piece" if kind.parent else kind.name
+
+
+def detached(value: Any) -> Any:
+    if isinstance(value, Piece):
+        return Ref(group_of(value), value.name)
+    return tuple(map(detached, value)) if type(value) is tuple else value
+
+
+def attached(value: Any, find: Callable[[Ref], Piece]) -> Any:
+    if isinstance(value, Ref):
+        return find(value)
+    return tuple(attached(item, find) for item in value) if type(value) is tuple else value

@@ -1,0 +1,96 @@
+"""Where a command's dice come from: the table, a record, a question, or the seed."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...grammar.diagnostics import problem
+from ...grammar.text import fold
+from ..values.chances import called_value
+from ..values.dice import Called, Random, Roll, Throw, called_text
+from ..values.fault import Fault
+
+Fallback = Callable[[Throw, str, str], Roll]
+
+
+class Call(NamedTuple):
+    """One value after `rolled`. None leaves the roll to Pennon; a label says which roll it is for."""
+
+    value: Called | None
+    label: str = ""
+
+    def __str__(self) -> str:
+        text = "?" if self.value is None else called_text(self.value)
+        return f"{'-'.join(fold(self.label).split())}={text}" if self.label else text
+
+
+def stream(*seeds: object) -> Random:
+    """Dice that depend only on the seeds, on any Python."""
+    return random.Random(" ".join(map(str, seeds))).random
+
+
+def from_random(source: Random) -> Fallback:
+    def roll(throw: Throw, label: str, subject: str) -> Roll:
+        return Roll(label, throw.dice, *throw.roll(source), subject=subject)
+
+    return roll
+
+
+def from_call(throw: Throw, label: str, subject: str, value: Called) -> Roll:
+    try:
+        return Roll(label, throw.dice, *called_value(throw, value), given=True, subject=subject)
+    except Fault as fault:
+        raise problem(f"{fault.title}, for {label}", hint=fault.hint) from None
+
+
+def _again(throw: Throw, label: str, subject: str, old: Roll) -> Roll | None:
+    """An earlier roll's dice, read as this roll reads them."""
+    for called in (old.faces, old.value) if old.faces else (old.value,):
+        try:
+            return Roll(label, throw.dice, *called_value(throw, called), old.given, subject)
+        except Fault:
+            continue
+    return None
+
+
+def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
+    """Take each roll from the first unused one with the same label and dice."""
+    unused = list(earlier)
+
+    def roll(throw: Throw, label: str, subject: str) -> Roll:
+        alike = [old for old in unused if (old.label, old.dice.groups) == (label, throw.dice.groups)]
+        for old in sorted(alike, key=lambda old: old.subject != subject):
+            if again := _again(throw, label, subject, old):
+                unused.remove(old)
+                return again
+        return otherwise(throw, label, subject)
+
+    return roll
+
+
+@dataclass
+class CommandDice:
+    """The dice of one command: first what was called out with it, then the fallback."""
+
+    fallback: Fallback
+    calls: list[Call] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+
+    def roll(self, throw: Throw, label: str, subject: str) -> Roll:
+        key = fold(label)
+        labelled = (call for call in self.calls if call.label and fold(call.label) == key)
+        call = next(labelled, None) or next((call for call in self.calls if not call.label), None)
+        if call:
+            self.calls.remove(call)
+        if call and call.value is not None:
+            self.rolls.append(from_call(throw, label, subject, call.value))
+        else:
+            self.rolls.append(self.fallback(throw, label, subject))
+        return self.rolls[-1]
+
+    @property
+    def unused(self) -> list[Call]:
+        return [call for call in self.calls if call.value is not None]
