@@ -75,7 +75,8 @@ def loose_text(data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
-        return data[: error.start].decode(encoding) + "\udcff"
+        rest = data[error.end :].decode(encoding, "replace")
+        return data[: error.start].decode(encoding) + "\udcff" + rest
 
 
 def decode(data: bytes, name: str) -> Source:

@@ -254,9 +254,12 @@ def check_example(program: Program, part: Part) -> Routine:
 
 
 def check_formula(
-    program: Program, value: nodes.Node, piece_named: Callable[[str, bool], tuple[str, Kind] | None]
+    program: Program,
+    value: nodes.Node,
+    piece_named: Callable[[str, bool], tuple[str, Kind] | None],
+    piece_names: list[str],
 ) -> Routine:
     """A formula typed at the prompt, where the pieces on the table are in scope by name."""
     scope = _scope_after_checking(program, Routine("formula", "roll", value.span))
-    scope.piece_named = piece_named
+    scope.piece_named, scope.piece_names = piece_named, piece_names
     return _finished(scope, _returning(value))

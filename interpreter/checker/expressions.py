@@ -89,7 +89,7 @@ class Expressions(Scope):
             self.report.unknown(title, node, [*expected.words, *self.variables])
             return broken(node.span)
         hint = _FOREIGN_VALUES.get(name.lower(), "")
-        known = [*self.variables, "battle"]
+        known = [*self.variables, "battle", *self.piece_names]
         for local in self.variables.values():
             if isinstance(local.type, PieceOf) and name in local.type.kind.fields:
                 hint = hint or f"did you mean `{local.name}.{name}`?"

@@ -78,6 +78,7 @@ class Scope:
         self.facts: Facts = {}
         self.loops = 0
         self.usual: Callable[[], Routine | None] = lambda: None
+        self.piece_names: list[str] = []
         self.piece_named: Callable[[str, bool], tuple[str, Kind] | None] = lambda name, exactly: None
 
     def expression(self, node: nodes.Node, expected: Type | None = None) -> Op:

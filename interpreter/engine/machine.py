@@ -16,7 +16,7 @@ from ..values.plain import Piece
 from .plan import ARMED, HOLDING, SPENT, Mode
 from .snapshot import Snapshot
 from .support import file_order, throw_of
-from .trace import MOST_NOTES, Log
+from .trace import MOST_NOTES, TYPED_ROLL, Log
 from .world import World
 
 Outcome = Piece | str | None
@@ -95,6 +95,13 @@ class Machine(World):
         finally:
             self.note(action, start, arguments)
         self.settle()
+
+    def roll_for_command(self, throw: Throw, label: str) -> Any:
+        """Dice that were typed in place of a number, and so belong to no rule."""
+        self.spend(5 * throw.dice.how_many)
+        roll = self.dice.roll(throw, label, "")
+        self.log.extend((TYPED_ROLL, len(self.log), roll))
+        return roll.value
 
     def settle(self) -> None:
         self.forced = False

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ...grammar.source import Source, Span
 from ..checker.program import Op, Routine
 
 # Three items a note: where it happened, the log's length when that began, and the value.
 Log = list[Any]
 
 MOST_NOTES = 3 * 20_000
+TYPED_ROLL = Op("roll", Span(Source("", ""), 0, 0))
 
 
 class Event(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...grammar.command import quoted
 from ...grammar.diagnostics import problem
 from ...grammar.text import fold
 from ..values.chances import called_value
@@ -24,7 +25,7 @@ class Call(NamedTuple):
 
     def __str__(self) -> str:
         text = "?" if self.value is None else called_text(self.value)
-        return f"{'-'.join(fold(self.label).split())}={text}" if self.label else text
+        return f"{quoted(self.label)}={text}" if self.label else text
 
 
 def stream(*seeds: object) -> Random:
@@ -71,24 +72,43 @@ def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
     return roll
 
 
+def _as_recorded(throw: Throw, label: str, subject: str, script: list[Roll]) -> Roll:
+    if not script or script[0].dice.groups != throw.dice.groups:
+        raise problem(f"it needs a roll of {throw.dice.bare} for {label}, which is not recorded")
+    old = script.pop(0)
+    roll = from_call(throw, label, subject, old.faces or old.value)
+    if called_text(roll.value) != called_text(old.value):
+        raise problem(f"the faces recorded for {label} do not make {called_text(old.value)}")
+    return roll._replace(given=old.given)
+
+
 @dataclass
 class CommandDice:
-    """The dice of one command: first what was called out with it, then the fallback."""
+    """The dice of one command: first what was called out with it, then the fallback.
+
+    A `script` of recorded rolls overrules both, and must agree with the calls. `tape` is given
+    each roll too, and outlives a command that fails.
+    """
 
     fallback: Fallback
     calls: list[Call] = field(default_factory=list)
+    script: list[Roll] | None = None
+    tape: list[Roll] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
 
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
-        key = fold(label)
-        labelled = (call for call in self.calls if call.label and fold(call.label) == key)
+        labelled = (call for call in self.calls if call.label and fold(call.label) == fold(label))
         call = next(labelled, None) or next((call for call in self.calls if not call.label), None)
         if call:
             self.calls.remove(call)
-        if call and call.value is not None:
-            self.rolls.append(from_call(throw, label, subject, call.value))
-        else:
-            self.rolls.append(self.fallback(throw, label, subject))
+        roll = from_call(throw, label, subject, call.value) if call and call.value is not None else None
+        if self.script is not None:
+            called, roll = roll, _as_recorded(throw, label, subject, self.script)
+            if called and called.value != roll.value:
+                given, recorded = called_text(called.value), called_text(roll.value)
+                raise problem(f"it gives {given} for {label}, and the recorded roll is {recorded}")
+        self.rolls.append(roll or self.fallback(throw, label, subject))
+        self.tape.append(self.rolls[-1])
         return self.rolls[-1]
 
     @property

@@ -1,0 +1,1 @@
+"""Transcripts: writing them safely, reading them warily, and replaying them."""

@@ -1,0 +1,81 @@
+"""Splits a typed command into words. Apostrophes and backslashes in names are left alone."""
+
+import re
+from typing import NamedTuple
+
+from . import limits
+from .diagnostics import problem
+from .source import Source, Span
+from .text import clean
+
+_SEGMENT = re.compile(
+    r"""  "(?P<straight>(?:[^"]|"")*)"
+        | [\u201c\u201d\u201e](?P<curly>[^\u201c\u201d"]*)[\u201c\u201d"]
+        | (?<![^\s,=])['\u2018](?P<single>.+?)['\u2019](?![^\s,.=])
+        | (?P<open>["\u201c\u201d\u201e].*)
+        | (?P<bare>[^\s,"\u201c\u201d\u201e]+)""",
+    re.VERBOSE,
+)
+_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#][^\s,\"\u201c\u201d\u201e]*")
+
+
+class Item(NamedTuple):
+    text: str
+    span: Span
+    quoted: bool = False
+
+    def says(self, *keywords: str) -> bool:
+        return not self.quoted and self.text.lower() in keywords
+
+
+class Word(NamedTuple):
+    """What stands between spaces: one item, or several with commas between them."""
+
+    items: tuple[Item, ...]
+
+    @property
+    def whole(self) -> Item:
+        first, last = self.items[0], self.items[-1]
+        span = Span(first.span.source, first.span.start, last.span.end)
+        if len(self.items) == 1:
+            return first
+        quoted = any(item.quoted for item in self.items)
+        return Item(",".join(item.text for item in self.items) if quoted else span.text, span, quoted)
+
+
+def command_source(line: str) -> Source:
+    if len(line) > limits.COMMAND_LENGTH:
+        raise problem(f"this command is past the limit of {limits.COMMAND_LENGTH:,} characters")
+    source = clean(line.strip(), "")
+    if "\n" in source.text:
+        raise problem("a command is one line")
+    return Source("", source.text.strip().replace("\t", " "))
+
+
+def words_of(source: Source, start: int = 0, finished: bool = True) -> list[Word]:
+    """A line that is not `finished` is still being typed, and may stop inside quotes."""
+    words: list[list[Item]] = []
+    end = start
+    for found in _SEGMENT.finditer(source.text, start):
+        sort, gap = found.lastgroup or "", source.text[end : found.start()]
+        span, end = Span(source, *found.span()), found.end()
+        if sort == "open" and finished:
+            raise problem("this quote is never closed", span)
+        if found[0] == "#" and gap:
+            break
+        text = found[sort].replace('""', '"') if sort == "straight" else found[sort]
+        item = Item(text[1:] if sort == "open" else text, span, sort != "bare")
+        if words and not gap:
+            last = words[-1].pop()
+            item = Item(last.text + item.text, Span(source, last.span.start, end), True)
+        elif not words or "," not in gap:
+            words.append([])
+        words[-1].append(item)
+    return [Word(tuple(items)) for items in words]
+
+
+def quoted(text: str) -> str:
+    """Text as a command must give it, to be read back as one item and as nothing else."""
+    if _PLAIN.fullmatch(text) and text.lower() not in ("none", "rolled", "quietly"):
+        return text
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,58 @@
+"""Reads text as a value of a known type: the same way in a scenario and at the prompt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ...grammar.diagnostics import listing, problem, suggest
+from ...grammar.source import Span
+from ...grammar.text import fold
+from ..checker import types
+from ..checker.types import Type, describe
+from ..values.dice import read_dice
+from ..values.fault import Fault
+from ..values.numbers import read_number
+
+_TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+
+
+def matching(text: str, names: Iterable[str], exactly: bool = False) -> list[str]:
+    """The name that is `text`, in any case; else all that it begins, or begins a word of."""
+    names, key = list(names), fold(text)
+    if text in names:
+        return [text]
+    same = [name for name in names if fold(name) == key]
+    if same or exactly or not key:
+        return same
+    return [name for name in names if f" {key}" in f" {fold(name)}"]
+
+
+def pick(text: str, names: Iterable[str], what: str, span: Span | None, exactly: bool = False) -> str:
+    names = list(names)
+    found = matching(text, names, exactly)
+    if len(found) > 1:
+        raise problem(f"`{text}` could be {listing(found, 'or')}", span, "type more of the name")
+    if not found:
+        raise problem(f"there is no {what} `{text}`", span, suggest(text, names))
+    return found[0]
+
+
+def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Any:
+    """A number, dice, yes or no, a word or text."""
+    if isinstance(type_, types.Words):
+        return pick(text, type_.words, f"{what.strip('`')} called", span, exactly)
+    try:
+        if type_ == types.TEXT:
+            return text
+        value = _TRUTHS.get(text.lower()) if type_ == types.TRUTH else None
+        result = read_dice(text) if type_ == types.DICE else read_number(text) if types.is_number(type_) else value
+    except Fault as fault:
+        raise problem(fault.title, span, fault.hint) from None
+    if result is None or (type_ == types.WHOLE and not isinstance(result, int)):
+        hint = "write them like 2d6 or 1d8+1" if type_ == types.DICE else ""
+        if re.search(r"[0-9][, '][0-9]", text):
+            hint = "write decimals with a point (4.5), and thousands with no comma or space"
+        raise problem(f"{what} must be {describe(type_)}, and this is `{text[:40]}`", span, hint)
+    return result

@@ -1,0 +1,103 @@
+"""Scenario files: their shape, their troops, and the rules they ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from ...grammar import limits
+from ...grammar.diagnostics import Diagnostic, PennonError, problem, suggest
+from ...grammar.source import Source
+from . import library
+from .layers import Stack, stacked, with_rules
+from .yaml_nodes import Mapping, Scalar, Value, as_mapping, as_scalar, as_scalars, read_yaml
+
+KEYS = ("title", "rules", "troops", "include", "battle", "sides")
+
+
+def _root(source: Source) -> Mapping:
+    root = as_mapping(read_yaml(source), "a scenario")
+    unknown = [key for name, (key, _) in root.pairs.items() if name not in KEYS]
+    if unknown:
+        raise PennonError(
+            *(Diagnostic(f"a scenario has no `{k.text}`", k.span, suggest(k.text, KEYS)) for k in unknown)
+        )
+    return root
+
+
+def _troop_root(source: Source) -> Mapping:
+    """A troop file is a scenario with no sides, or just the troops themselves."""
+    root = as_mapping(read_yaml(source), "a troop file")
+    if "troops" in root.pairs or "include" in root.pairs:
+        return _root(source)
+    return Mapping(root.span, {"troops": (Scalar(root.span, "troops"), root)})
+
+
+def _troops(root: Mapping) -> dict[str, tuple[Scalar, Value]]:
+    troops = root.get("troops")
+    return as_mapping(troops, "`troops`").pairs if troops else {}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Holds the text of all it includes, so it can be set up again with no file at hand."""
+
+    source: Source
+    includes: tuple[Source, ...] = ()
+
+    @cached_property
+    def root(self) -> Mapping:
+        return _root(self.source)
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.source.name).stem
+
+    @property
+    def title(self) -> str:
+        title = self.root.get("title")
+        return title.text if isinstance(title, Scalar) and title.text else self.name
+
+    @cached_property
+    def own_troops(self) -> dict[str, tuple[Scalar, Value]]:
+        return _troops(self.root)
+
+    @cached_property
+    def troops(self) -> dict[str, tuple[Scalar, Value]]:
+        included = [_troops(_troop_root(source)) for source in self.includes]
+        return {name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()}
+
+
+def _include(root: Mapping, folder: Path, seen: set[Path], found: list[Source]) -> None:
+    for name in as_scalars(root.get("include"), "`include`"):
+        path = library.locate(name.text, "troop file", folder, name.span)
+        if len(seen) > limits.TROOP_FILES:
+            raise problem(f"this is past the limit of {limits.TROOP_FILES} troop files", name.span)
+        if path not in seen:
+            seen.add(path)
+            source = library.read(path, name.span)
+            _include(_troop_root(source), path.parent, seen, found)
+            found.append(source)
+
+
+def is_troop_file(path: Path) -> bool:
+    root = read_yaml(library.read(path))
+    return isinstance(root, Mapping) and "troops" in root.pairs and "sides" not in root.pairs
+
+
+def load_scenario(reference: str | Path, rules: Iterable[str | Path] = ()) -> tuple[Scenario, Stack]:
+    path = library.locate(str(reference), "scenario")
+    source = library.read(path)
+    root = _root(source)
+    if title := root.get("title"):
+        as_scalar(title, "`title`")
+    includes: list[Source] = []
+    _include(root, path.parent, {path}, includes)
+    stack: Stack = ()
+    for name in as_scalars(root.get("rules"), "`rules`"):
+        stack = stacked(stack, library.locate(name.text, "rule file", path.parent, name.span), name.span)
+    if not (stack := with_rules(stack, rules)):
+        raise problem("this scenario names no rules", source.whole_line(1), "add a line such as `rules: my.rules`")
+    return Scenario(source, tuple(includes)), stack

@@ -1,0 +1,205 @@
+"""Reads YAML as text with places. Nothing is converted here, so `no` and `010` stay as written."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import yaml
+
+from ...grammar import limits
+from ...grammar.diagnostics import Diagnostic, PennonError, problem
+from ...grammar.source import Source, Span
+from ...grammar.text import clean, fold
+
+_CURLY_SCALAR = re.compile(
+    r"(?:^|(?<=[:,\[{-]))( *)(?:[\u201c\u201e]([^\u201c\u201d\"\\\n]*)[\u201d\u201c]|\u2018([^\n'\u2018]*?)\u2019)"
+    r"(?= *(?:$|[:,\]}#]))",
+    re.MULTILINE,
+)
+_INNER_TAB = re.compile(r"(?<=[^\s])[ \t]*\t[ \t]*")
+_QUOTE_IT = 'if this is a name or text, put it in "quotes"'
+
+
+@dataclass(frozen=True)
+class Scalar:
+    span: Span
+    text: str
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Sequence:
+    span: Span
+    items: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """Keyed by the folded key, so `AC` and `ac` are one."""
+
+    span: Span
+    pairs: dict[str, tuple[Scalar, Value]]
+
+    def get(self, key: str) -> Value | None:
+        return self.pairs[key][1] if key in self.pairs else None
+
+
+Value = Scalar | Sequence | Mapping
+
+
+def is_blank(value: Value | None) -> bool:
+    return value is None or (isinstance(value, Scalar) and not value.text and not value.quoted)
+
+
+def as_mapping(value: Value, what: str) -> Mapping:
+    if is_blank(value):
+        return Mapping(value.span, {})
+    if not isinstance(value, Mapping):
+        hint = "put a space after each colon; a name with # or : in it needs quotes"
+        raise problem(f"{what} must be lines of `name: value`", value.span, hint)
+    return value
+
+
+def as_scalar(value: Value, what: str) -> Scalar:
+    if not isinstance(value, Scalar) or is_blank(value):
+        raise problem(f"{what} needs one value", value.span, _QUOTE_IT)
+    return value
+
+
+def as_scalars(value: Value | None, what: str) -> list[Scalar]:
+    if value is None or is_blank(value):
+        return []
+    return [as_scalar(it, what) for it in (value.items if isinstance(value, Sequence) else [value])]
+
+
+class _Reader:
+    """Builds values straight from the parser's events, counting an alias at its full size."""
+
+    def __init__(self, source: Source, text: str) -> None:
+        self.source = source
+        self.events = yaml.parse(text, yaml.BaseLoader)
+        self.anchors: dict[str, tuple[Value, int]] = {}
+        self.size = 0
+
+    def span(self, event: yaml.Event) -> Span:
+        assert event.start_mark and event.end_mark
+        return Span(self.source, event.start_mark.index, event.end_mark.index)
+
+    def document(self) -> Value:
+        found: Value | None = None
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                value = self.value(event, 0)
+                if found and not is_blank(value):
+                    raise problem("a second document starts here", value.span, "delete the `---` line")
+                found = found or value
+        return found or Scalar(self.source.whole_line(1), "")
+
+    def _grow(self, size: int, span: Span) -> None:
+        self.size += size
+        if self.size > limits.YAML_VALUES:
+            raise problem(f"this is past the limit of {limits.YAML_VALUES:,} values a file", span)
+
+    def value(self, event: yaml.Event, depth: int) -> Value:
+        assert isinstance(event, yaml.NodeEvent)
+        span, before = self.span(event), self.size
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise problem(f"nothing complete above is marked `&{event.anchor}`", span, _QUOTE_IT)
+            value, size = self.anchors[event.anchor]
+            self._grow(size, span)
+            return value
+        if getattr(event, "tag", None):
+            raise problem("a value cannot start with `!`", span, _QUOTE_IT)
+        if depth > limits.YAML_NESTING:
+            raise problem(f"this is past the limit of {limits.YAML_NESTING} levels of nesting", span)
+        self._grow(1, span)
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._scalar(event, span)
+        else:
+            items = []
+            while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
+                items.append(self.value(inner, depth + 1))
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            value = Sequence(span, tuple(items)) if is_list else _mapping(span, items)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.size - before
+        return value
+
+    def _scalar(self, event: yaml.ScalarEvent, span: Span) -> Scalar:
+        if not event.style and re.match(r" +#[0-9]", self.source.text[span.end : span.end + 3]):
+            raise problem("everything after this # would be a comment", span, _QUOTE_IT)
+        if event.anchor and not event.value and not event.style:
+            raise problem("a value cannot start with `&`", span, _QUOTE_IT)
+        try:
+            text = clean(event.value, "").text
+        except PennonError:
+            raise problem("this holds a control character", span, "delete the escape") from None
+        if len(text) > limits.TEXT_LENGTH:
+            raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)
+        return Scalar(span, " ".join(text.strip("\n").replace("\t", " ").split("\n")), bool(event.style))
+
+
+def _mapping(span: Span, items: list[Value]) -> Mapping:
+    own: dict[str, tuple[Scalar, Value]] = {}
+    merged: dict[str, tuple[Scalar, Value]] = {}
+    for item, value in zip(items[0::2], items[1::2], strict=True):
+        key = as_scalar(item, "a name")
+        if key.text == "<<" and not key.quoted:
+            for base in value.items if isinstance(value, Sequence) else [value]:
+                for name, pair in as_mapping(base, "what `<<` merges").pairs.items():
+                    merged.setdefault(name, pair)
+        elif key.text[0:1].isdigit() and is_blank(value) and key.span.source.text[key.span.start - 1] == ",":
+            raise problem("this comma splits a number in two", key.span, "write 4.5 for 4,5 and 1000 for 1,000")
+        elif first := own.get(fold(key.text)):
+            title = f"`{key.text}` is given twice"
+            raise PennonError(Diagnostic(title, key.span, "delete or rename one", first[0].span, "the first"))
+        else:
+            own[fold(key.text)] = key, value
+    return Mapping(span, merged | own)
+
+
+def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
+    def at(mark: yaml.Mark | None) -> Span | None:
+        index = min(mark.index, len(source.text.rstrip())) if mark else 0
+        return Span(source, index, index + 1) if mark else None
+
+    span, opened, words = at(error.problem_mark), at(error.context_mark), f"{error.context} {error.problem}"
+    if "'\\t'" in words:
+        return problem("there is a tab here", span, "YAML is indented with spaces")
+    if "flow" in words and opened:
+        title = "this cannot be read as part of the `{...}` or `[...]`"
+        hint = "look for a missing comma or closing bracket"
+        return PennonError(Diagnostic(title, span, hint, opened, "it opens here"))
+    if "quoted scalar" in words and "escape" not in words and "hexadecimal" not in words:
+        return problem("this quote is never closed", opened)
+    if "double-quoted" in words:
+        return problem("a backslash in double quotes is an escape", span, "use 'single quotes', or /")
+    if "expected ':'" in words:
+        return problem("this line needs a colon and a space after its name", opened)
+    if "mapping values" in words:
+        return problem("this colon is unexpected", span, f"check the indentation and the line above; {_QUOTE_IT}")
+    if "block end" in words:
+        return problem("this does not line up with anything above it", span, "check its indentation")
+    return problem("a value cannot be written like this", span, _QUOTE_IT)
+
+
+def _straightened(found: re.Match[str]) -> str:
+    return f'{found[1]}"{found[2]}"' if found[2] is not None else f"{found[1]}'{found[3]}'"
+
+
+@lru_cache(maxsize=32)
+def read_yaml(source: Source) -> Value:
+    if fence := re.search(r"^ *(```|~~~).*", source.text, re.MULTILINE):
+        raise problem("this is a code fence from a web page or chat", Span(source, *fence.span()), "delete the line")
+    # Both changes keep every character in its place.
+    text = _CURLY_SCALAR.sub(_straightened, source.text)
+    text = _INNER_TAB.sub(lambda found: " " * len(found[0]), text)
+    try:
+        return _Reader(source, text).document()
+    except yaml.MarkedYAMLError as error:
+        raise _reworded(source, error) from None
+    except (yaml.YAMLError, ValueError, OverflowError):
+        raise problem("this cannot be read as YAML", source.whole_line(1), "look for a stray backslash") from None

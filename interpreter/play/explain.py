@@ -1,0 +1,193 @@
+"""`why`: turns a trace into a tree of reasons. A past result is only ever read, never recomputed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...grammar.source import Span
+from ..checker.program import Op, Routine
+from ..engine.machine import Machine
+from ..engine.runner import rule_title
+from ..engine.snapshot import Ref, group_of
+from ..engine.trace import MOST_NOTES, Event, Log, events
+from ..values.dice import Roll
+from ..values.plain import Piece, brief
+from .timeline import Move
+from .working import deciding, is_arithmetic, operand, roll_text, unwrapped, working
+
+
+class Reason(NamedTuple):
+    text: str
+    span: Span | None = None
+    because: Sequence[Reason] = ()
+
+
+def _owner(event: Event) -> Piece | None:
+    assert isinstance(event.site, Op)
+    owner = operand(event, event.site.args[0])
+    return owner.value if owner else None
+
+
+def routine_of(event: Event) -> Routine | None:
+    """The rule that an event is a run of, if it is one."""
+    site = event.site
+    if isinstance(site, Routine):
+        return site
+    if site.code == "derived":
+        owner = _owner(event)
+        return (owner.kind.fields[site.ref.name] if owner else site.ref).routine
+    return site.ref if site.code in ("call", "usual") else None
+
+
+def _keys(event: Event) -> list[object] | None:
+    assert isinstance(event.site, Op)
+    found = [operand(event, key) for key in event.site.args]
+    values = [key.value for key in found if key]
+    totals = [v.value + v.dice.plus if isinstance(v, Roll) and not isinstance(v.value, tuple) else v for v in values]
+    return totals if all(found) else None
+
+
+def row_of(event: Event) -> Span | None:
+    """The row that a look-up used. Its table is the one that was in force then, and never changes."""
+    assert isinstance(event.site, Op)
+    keys = _keys(event)
+    return event.site.ref.look_up(keys)[0].span if keys else None
+
+
+def _words(span: Span) -> str:
+    return " ".join(span.text.split())
+
+
+class _Explainer:
+    """With `fields`, goes down to stored fields; without, leaves out what a reader can see."""
+
+    def __init__(self, fields: bool) -> None:
+        self.fields = fields
+        self.told: set[str] = set()
+
+    def body(self, statements: Sequence[Event], formula: bool) -> list[Reason]:
+        return [reason for event in statements for reason in self._statement(event, formula)]
+
+    def _statement(self, event: Event, formula: bool) -> Iterator[Reason]:
+        inner, decider = list(self._reasons(event, formula)), deciding(event)
+        rolled = any(isinstance(it.value, Roll) for it in decider.walk())
+        if is_arithmetic(decider) and (formula or rolled) and isinstance(decider.site, Op):
+            yield Reason(working(decider), decider.site.span, inner)
+        else:
+            yield from inner
+
+    def _reasons(self, event: Event, formula: bool) -> Iterator[Reason]:
+        site, value = event.site, event.value
+        if isinstance(site, Routine):
+            yield self._rule(event, site)
+        elif site.code in ("call", "usual", "derived"):
+            yield from self._call(event, site, formula)
+        elif site.code in ("let", "assign"):
+            yield from self.body(event.within, formula or isinstance(value, int))
+        elif site.code == "store":
+            owner, old, new = value
+            if old != new:
+                text = f"{owner.name}.{site.ref.name}: {brief(old)} → {brief(new)}"
+                yield Reason(text, site.span, self.body(event.within, False))
+        elif site.code == "can":
+            yield Reason(f"{_words(site.span)}: {brief(value)}", site.span)
+        else:
+            inner = [reason for it in event.within for reason in self._reasons(it, formula)]
+            if isinstance(value, Roll):
+                yield Reason(f"roll {roll_text(value)}{', by hand' * value.given}", site.span, inner)
+            elif site.code == "lookup" and (row := row_of(event)):
+                keys = ", ".join(map(brief, _keys(event) or ()))
+                yield Reason(f"table {site.ref.name}({keys}) = {brief(value)}, by the row {_words(row)}", row, inner)
+            elif site.code == "say":
+                yield from (it for it in inner if it.text.startswith(("roll", "define")))
+                yield Reason(f"“{value}”", site.span)
+            elif site.code == "field" and self.fields and (owner := _owner(event)):
+                yield from inner
+                yield Reason(f"{owner.name}.{site.ref.name} = {brief(value)} (stored)")
+            else:
+                yield from inner
+
+    def _rule(self, event: Event, routine: Routine) -> Reason:
+        title = rule_title(routine).replace("`", "")
+        if routine.sort != "constraint":
+            given = f"({', '.join(map(brief, event.value))})" if event.value else ""
+            return Reason(title + given, routine.span, self.body(event.within, False))
+        tests = [it for it in event.within if isinstance(it.site, Op) and it.site.code == "require"]
+        failed = [
+            Reason(f"{_words(it.site.args[0].span)}: no", it.site.span, _Explainer(True).body(it.within, True))
+            for it in tests
+            if isinstance(it.site, Op) and not it.value
+        ]
+        return Reason(f"{title}: {'refuses' if failed else 'met'}", routine.span, failed)
+
+    def _call(self, event: Event, op: Op, formula: bool) -> Iterator[Reason]:
+        routine, sites = routine_of(event), [unwrapped(arg) for arg in op.args]
+        assert routine
+        yield from self.body([it for it in event.within if it.site in sites], formula)
+        shown = [it.value for arg in op.args if (it := operand(event, arg))]
+        given = ", ".join(brief(v.value if isinstance(v, Roll) else v) for v in shown)
+        valued = routine.sort in ("define", "derived")
+        text = f"{given}.{routine.name}" if routine.sort == "derived" else f"{routine.sort} {routine.name}({given})"
+        text = "usual " * (op.code == "usual") + text + (f" = {brief(event.value)}" if valued else "")
+        if routine.sort == "derived" and text in self.told:
+            return
+        self.told.add(text)
+        because = self.body([it for it in event.within if it.site not in sites], valued)
+        if routine.sort == "derived" and not self.fields:
+            because = [reason for reason in because if reason.text.startswith("table")]
+            because = [reason._replace(because=()) for reason in because]
+        yield Reason(text, routine.span, because)
+
+
+def explain_command(log: Log, fields: bool = False) -> list[Reason]:
+    reasons = _Explainer(fields).body(events(log), fields)
+    if len(log) >= MOST_NOTES:
+        reasons.append(Reason("… this command did too much for all of it to be kept"))
+    return reasons
+
+
+def explain_field(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
+    field, machine = piece.kind.fields[name], moves[-1].machine
+    if field.derived and field.routine:
+        return _derivation(machine, piece, field.routine)
+    value = brief(machine.stored(piece, name))
+    return Reason(f"{piece.name}.{name} = {value} (stored)", field.span, [_last_change(moves, piece, name)])
+
+
+def _derivation(machine: Machine, piece: Piece, routine: Routine) -> Reason:
+    machine.begin()
+    with machine.explaining_faults():
+        value = machine.evaluate(routine, piece)
+    because = _Explainer(True).body(events(machine.log), True)
+    return Reason(f"{piece.name}.{routine.name} = {brief(value)}", routine.span, because)
+
+
+def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
+    ref = Ref(group_of(piece), piece.name)
+    for number in range(len(moves) - 1, -1, -1):
+        move = moves[number]
+        by = f"command {number}, {move.text}" if number else "the opening of the battle"
+        slot = move.machine.plan.slots.get(name)
+        for owner, written, old, new, cause in reversed(move.writes):
+            if written == slot and Ref(group_of(owner), owner.name) == ref and old != new:
+                text = f"changed from {brief(old)} by {by}"
+                return Reason(text, None, _rules_around(move.log, cause[1], owner, cause[0]) if cause else ())
+        if any(change.owner == ref and name in change.fields for change in move.changes):
+            return Reason(f"unchanged since {by}")
+    return Reason("it has never changed")
+
+
+def _rules_around(log: Log, store: Op, owner: Piece, routine: Routine | None) -> list[Reason]:
+    """The rule that made a write, under the rules that led to it."""
+
+    def trail(among: Sequence[Event]) -> list[Reason] | None:
+        for event in reversed(among):
+            if event.site is store and event.value[0] is owner:
+                return [Reason(_words(store.span), store.span)]
+            if (inner := trail(event.within)) is not None:
+                rule = routine_of(event)
+                return [Reason(rule_title(rule).replace("`", ""), rule.span, inner)] if rule else inner
+        return None
+
+    return trail(events(log)) or [Reason(rule_title(routine).replace("`", "") if routine else "", store.span)]

@@ -1,0 +1,88 @@
+"""Questions about the battle as it stands. None of them changes it, or its later dice."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+from ...grammar.diagnostics import PennonError, listing, problem
+from ...grammar.parser import parse_expression
+from ...grammar.source import Source, Span
+from ..checker.check import check_formula
+from ..checker.program import Kind, Local, Routine
+from ..checker.types import DICE, TEXT, TRUTH, ListOf, PieceOf, Type, Words
+from ..engine.machine import Machine
+from ..loading.reading import matching
+from ..values.dice import make_dice
+from ..values.plain import Piece
+
+_MOST_TRIES = 400
+_LIKELY: dict[Type, Any] = {TEXT: "new", DICE: make_dice(1, 6)}
+
+
+def formula(machine: Machine, text: str) -> Routine:
+    """Check a typed formula, in which pieces and sides go by their names."""
+    named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
+
+    def piece_named(name: str, exactly: bool) -> tuple[str, Kind] | None:
+        found = matching(name, named, exactly)
+        if len(found) > 1:
+            raise problem(f"`{name}` could be {listing(found, 'or')}", hint="type more of the name")
+        return (found[0], named[found[0]].kind) if found else None
+
+    def quote(found: re.Match[str]) -> str:
+        is_name = found[1] and matching(found[1], named, True)
+        return f'"{found[1]}"' if is_name else found[0]
+
+    # `first-2.size` is a field of the piece `first-2`, if there is one, and not a subtraction.
+    source = Source("", re.sub(r'"[^"]*"|(?<![\w.])(\w+(?:[-\'\u2019]\w+)+)(?=\.[^\W\d])', quote, text))
+    value = parse_expression(Span(source, 0, len(source.text)))
+    return check_formula(machine.program, value, piece_named, list(named))
+
+
+def choices(machine: Machine, parameter: Local) -> list[Any]:
+    """Every value that a parameter can have or, where there is no end to them, a likely one."""
+    type_ = parameter.type
+    if isinstance(type_, PieceOf):
+        return list(machine.of_kind(type_.kind))
+    if parameter.default and (usual := parameter.default.body[0].args[0]).code == "const":
+        return [usual.ref]
+    if isinstance(type_, Words):
+        return list(type_.words)
+    if isinstance(type_, ListOf):
+        return [()]
+    return [True, False] if type_ == TRUTH else [_LIKELY.get(type_, 1)]
+
+
+def allowed(machine: Machine, action: Routine, arguments: tuple[Any, ...]) -> bool:
+    machine.begin()
+    try:
+        with machine.explaining_faults():
+            machine.spend(sum(map(machine.plan.routine_cost, action.constraints)))
+            return bool(machine.function("can", action)(*arguments))
+    except PennonError:
+        return False
+
+
+def completions(machine: Machine, action: Routine, given: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    """The ways of finishing a command that its constraints allow."""
+    rest = [choices(machine, parameter) for parameter in action.parameters[len(given) :]]
+    for more in islice(product(*rest), max(_MOST_TRIES, len(machine.pieces))):
+        if allowed(machine, action, (*given, *more)):
+            yield (*given, *more)
+
+
+def options(machine: Machine) -> dict[Piece | None, list[Routine]]:
+    """Who can still do what. The actions that begin with no piece are listed under None."""
+    found: dict[Piece | None, list[Routine]] = {None: [], **{piece: [] for piece in machine.pieces}}
+    for action in machine.program.actions.values():
+        first = action.parameters[0].type if action.parameters else None
+        if isinstance(first, PieceOf) and first.kind.is_a(machine.program.piece):
+            for piece in machine.of_kind(first.kind):
+                if next(completions(machine, action, (piece,)), None):
+                    found[piece].append(action)
+        elif isinstance(first, ListOf) or next(completions(machine, action, ()), None) is not None:
+            found[None].append(action)
+    return found

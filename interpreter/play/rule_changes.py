@@ -1,0 +1,64 @@
+"""`reload`, `use` and `unuse`: which rules they lead to, and what differs."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from ...grammar.command import quoted, words_of
+from ...grammar.diagnostics import problem
+from ...grammar.source import Source
+from ..checker.program import Program
+from ..loading import layers
+from ..loading.layers import Stack
+from ..loading.overlay import Part
+from .orders import Verb
+
+
+def _argument(verb: Verb) -> str:
+    words = words_of(verb.rest.source, verb.rest.start)
+    if verb.name == "reload":
+        if words:
+            raise problem("`reload` reads every rule file in force again", verb.rest, "`use FILE` adds one")
+        return ""
+    if not words:
+        raise problem(f"say which rules to {verb.name}", verb.rest, "`rules` lists those in force")
+    return words[0].whole.text if len(words) == 1 else verb.rest.text
+
+
+def recorded_text(verb: Verb) -> str:
+    """What follows the verb in the record: a name, never a path on this machine."""
+    return f" {quoted(PurePath(name).name)}" if (name := _argument(verb)) else ""
+
+
+def stack_after(verb: Verb, stack: Stack) -> Stack:
+    if verb.name == "use":
+        new = layers.with_rules(stack, [_argument(verb)])
+        if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
+            raise problem(f"`{_argument(verb)}` is already in force", verb.rest)
+    else:
+        new = layers.without(stack, _argument(verb)) if _argument(verb) else layers.reread(stack)
+    for some, others, switch in ((new, stack, "on"), (stack, new, "off")):
+        for layer in some:
+            marked = layer.file.header.from_start
+            if marked and not any(layer.is_same_file(other) for other in others):
+                title = f"`{layer.name}` applies from the start, so it cannot be switched {switch} in mid-battle"
+                raise problem(title, marked, "choose it with --rules when you start a battle")
+    return new
+
+
+def _gist(part: Part) -> list[str]:
+    lines = (line for span in part.spans for line in Source("", span.text).lines)
+    return [" ".join(line.split()) for line in lines if line.strip() and not line.lstrip().startswith("#")]
+
+
+def differences(old: Program, new: Program) -> list[str]:
+    before, after = ({(p.sort, p.name): p for p in it.parts if p.sort != "example"} for it in (old, new))
+
+    def title(sort: str, name: str) -> str:
+        return f"the {sort}" if sort == name else f"{sort} {name}"
+
+    found = [f"Removed {title(*key)}." for key in before if key not in after]
+    for key, part in after.items():
+        if key not in before or _gist(before[key]) != _gist(part):
+            found.append(f"{'Changed' if key in before else 'Added'} {title(*key)} ({part.spans[-1].place}).")
+    return found or ["No rule has changed."]
