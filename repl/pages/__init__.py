@@ -1,0 +1,1 @@
+"""Pages to print or publish: the rulebook and the battle report, as Markdown or HTML."""

@@ -1,0 +1,203 @@
+"""The rulebook's entry for each part.
+
+The author's description is preferred. A body is put into English only where there is none, or
+where the description leaves out dice that a player would have to roll.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ...grammar.diagnostics import a
+from ...interpreter.checker.program import Op, Program, Routine, Trigger
+from ...interpreter.checker.types import PieceOf, Words
+from ...interpreter.loading.overlay import Part
+from .coverage import Coverage
+from .document import (
+    Block,
+    Bullets,
+    Group,
+    Item,
+    Paragraph,
+    capital,
+    heading_for,
+    joined,
+    quiet,
+    runs,
+    series,
+    spoken,
+    strong,
+    term,
+)
+from .naming import nouns
+from .outline import Outline
+from .reference import KindEntry, choices, lookup_table
+from .sentences import Sentences, all_of
+
+
+def _split_hook(routine: Routine) -> tuple[Op | None, Sequence[Op]]:
+    """A before or after trigger's condition, and what it then does."""
+    body = routine.body
+    if body and body[0].code == "if" and body[0].ref == "hook":
+        return body[0].args[0], body[0].args[1].args
+    return None, body
+
+
+class Entries:
+    """`cited` gathers every rule that an entry has named, and that a reader will look for."""
+
+    def __init__(self, program: Program, outline: Outline) -> None:
+        self.program, self.outline = program, outline
+        self.cited: list[Routine] = []
+        self._coverage = Coverage(program)
+        self._constraints = {it.name: it for it in program.parts if it.sort == "constraint"}
+
+    def entry(self, part: Part) -> Group:
+        mark = self.outline.mark(part.spans)
+        wholly = self.outline.is_house(part.declaration.span)
+        blocks = getattr(self, f"_{part.sort}")(part, mark)
+        return Group("house" if wholly else "rule", blocks)
+
+    def _kind(self, part: Part, mark: str) -> list[Block]:
+        entry = KindEntry(self.program.kinds[part.name], part, self.outline)
+        blocks = entry.blocks()
+        self.cited += entry.cited
+        return blocks
+
+    def _words(self, part: Part, mark: str) -> list[Block]:
+        words = choices(self.program.word_sets[part.name])
+        return [Paragraph(joined(_title(part), mark, part.declaration.description, words))]
+
+    def _table(self, part: Part, mark: str) -> list[Block]:
+        opening = Paragraph(joined(_title(part), mark, part.declaration.description))
+        return [opening, lookup_table(self.program.tables[part.name], self.outline)]
+
+    def _action(self, part: Part, mark: str) -> list[Block]:
+        action = self.program.procedures[part.name]
+        return self._told(part, action, self._heading(part, action), mark) + self._needs(action)
+
+    def _step(self, part: Part, mark: str) -> list[Block]:
+        routines = self.program.defines if part.sort == "define" else self.program.procedures
+        routine = routines[part.name]
+        return self._told(part, routine, self._heading(part, routine), mark)
+
+    _define = _step
+
+    def _outcome(self, part: Part, mark: str) -> list[Block]:
+        assert self.program.outcome
+        return self._told(part, self.program.outcome, _title(part), mark)
+
+    def _tactic(self, part: Part, mark: str) -> list[Block]:
+        """Players need not follow it, so it is never spelt out."""
+        description = part.declaration.description
+        return [Paragraph(joined(_title(part), mark, description))] if description else []
+
+    def _trigger(self, part: Part, mark: str) -> list[Block]:
+        trigger = next((it for it in self.program.triggers if it.name == part.name), None)
+        if trigger is None:
+            return []
+        return self._told(
+            part, trigger.routine, joined(_title(part), mark, self._when(trigger)), ""
+        )
+
+    def _constraint(self, part: Part, mark: str) -> list[Block]:
+        if not (actions := self._sharing(part)):
+            return []
+        applies = quiet(f"({', '.join(spoken(it.name) for it in actions)})")
+        name = strong(heading_for(part.name))
+        return [Paragraph(joined(name, applies, mark, part.declaration.description))]
+
+    # Pieces of an entry
+
+    def _told(self, part: Part, routine: Routine, heading: str, mark: str) -> list[Block]:
+        # Not `routine.description`: a replacement inherits that, and it may no longer be true.
+        description, steps = part.declaration.description, list[Item]()
+        if not self._coverage.is_enough(description, routine):
+            sentences = Sentences(routine)
+            steps = sentences.steps(_split_hook(routine)[1])
+            self.cited += sentences.cited
+        if len(steps) == 1 and not steps[0].within:
+            description = joined(description, steps.pop().text)
+        blocks: list[Block] = [Paragraph(joined(heading, mark, description))]
+        blocks += [Bullets(steps)] if steps else []
+        usual = next((op.ref for op in routine.walk() if op.code == "usual"), None)
+        if usual and part.usual:
+            first, *rest = self._told(part.usual, usual, strong("The usual rule:"), "")
+            assert isinstance(first, Paragraph)
+            blocks += [Paragraph(first.text, "usual"), *rest]
+        return blocks
+
+    def _heading(self, part: Part, routine: Routine) -> str:
+        """Its name, and what it is given if a player types that or the English refers to it."""
+        description = part.declaration.description
+        if routine.sort != "action" and self._coverage.is_enough(description, routine):
+            return _title(part)
+        parameters = [*self._parameters(routine)]
+        given = ("; " if any("," in it for it in parameters) else ", ").join(parameters)
+        return (
+            joined(strong(heading_for(part.name)), quiet(f"({given})")) if given else _title(part)
+        )
+
+    def _parameters(self, routine: Routine) -> Iterator[str]:
+        every = set(self.program.playable_kinds.values())
+        for local, noun in nouns(routine.parameters).items():
+            type_ = local.type
+            if isinstance(type_, PieceOf) and not every <= set(type_.kind.family):
+                kind = spoken(type_.kind.name)
+                noun += "" if noun.endswith(kind) else f", {a(kind)}"
+            elif isinstance(type_, Words) and not type_.name:
+                noun += f": {series(map(spoken, type_.words), 'or')}"
+            if local.default:
+                default = "".join(run.text for run in runs(Sentences(local.default).formula()))
+                noun += f", normally {default}"
+            yield noun
+
+    def _when(self, trigger: Trigger) -> str:
+        watched = bool(trigger.routine.parameters) and not trigger.on
+        each = f"for each {spoken(trigger.kind.name)}" if watched else ""
+        often = joined("once" if trigger.once else "", each or "only" * trigger.once)
+        sentences = Sentences(trigger.condition or trigger.routine)
+        if trigger.condition:
+            with sentences.names.about(next(iter(trigger.condition.parameters), None)):
+                moment = f"when {sentences.test(trigger.condition.body[0].args[0])}"
+        else:
+            hooked = series(map(sentences.cite, trigger.on), "or")
+            moment = f"{trigger.moment} {hooked}" if hooked else "as the battle opens"
+            if test := _split_hook(trigger.routine)[0]:
+                moment += f", if {sentences.test(test)}"
+        self.cited += sentences.cited
+        return capital(", ".join(filter(None, (often, moment)))) + ":"
+
+    def _sharing(self, constraint: Part) -> list[Routine]:
+        """The actions that refer to it by name, if it is worth telling once for them all."""
+        span = constraint.declaration.name.span
+        actions = self.program.actions.values()
+        bound = [it for it in actions if any(c.span == span for c in it.constraints)]
+        described = constraint.declaration.description and not constraint.usual
+        return bound if len(bound) > 1 and described else []
+
+    def _needs(self, action: Routine) -> list[Block]:
+        named, told, added = [], [], []
+        for constraint in action.constraints:
+            part = None if constraint.span == action.span else self._constraints[constraint.name]
+            if part and self._sharing(part):
+                named.append(term(part.name))
+            else:
+                mark = self.outline.mark(part.spans) if part else ""
+                (added if mark else told).append(joined(mark, self._requirement(constraint, part)))
+        text = joined(capital(", ".join(named)) + "." * bool(named), *told, *added)
+        return [Paragraph(joined(strong("Needs:"), text), "needs")] if text else []
+
+    def _requirement(self, constraint: Routine, part: Part | None) -> str:
+        if not (text := part.declaration.description if part else ""):
+            sentences = Sentences(constraint)
+            text = all_of(sentences.requirements())
+            self.cited += sentences.cited
+        usual = next((op.ref for op in constraint.walk() if op.code == "usual"), None)
+        if usual and part and part.usual:
+            text += f" The usual rule: {self._requirement(usual, part.usual)}"
+        return text
+
+
+def _title(part: Part) -> str:
+    return strong(heading_for(part.name) + ".")

@@ -1,0 +1,108 @@
+"""The report's tables of pieces: as they began, as they fared, and as they ended."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from ...interpreter.checker.program import Kind
+from ...interpreter.checker.types import Words
+from ...interpreter.values.plain import Plain, text_of
+from .chart import Chart
+from .document import Table, heading_for, quiet, spoken, strong, tag
+from .history import Career, by_side
+
+Careers = Mapping[str, Career]
+Rows = list[Sequence[str | Chart] | str]
+
+
+def field_text(kind: Kind, name: str, value: Plain) -> str:
+    if value is None or value == []:
+        return "–"
+    is_word = name in kind.fields and isinstance(kind.fields[name].type, Words)
+    return spoken(text_of(value)) if is_word else text_of(value)
+
+
+def _columns(pieces: Collection[Career]) -> list[str]:
+    return list(dict.fromkeys(name for piece in pieces for name in piece.kind.shown))
+
+
+def _cells(piece: Career, values: Mapping[str, Plain], columns: list[str]) -> Iterator[str]:
+    for name in columns:
+        yield field_text(piece.kind, name, values.get(name)) if name in piece.kind.shown else ""
+
+
+def forces(careers: Careers) -> Table:
+    pieces = [piece for piece in careers.values() if piece.arrived == 0]
+    columns, mixed = _columns(pieces), len({piece.kind.name for piece in pieces}) > 1
+    rows: Rows = []
+    for side, members in by_side(pieces, at_start=True).items():
+        rows.append(side)
+        for piece in members:
+            name = f"{piece.name} {quiet(spoken(piece.kind.name))}" if mixed else piece.name
+            rows.append([name, *_cells(piece, piece.first, columns)])
+    return Table(["Piece", *map(heading_for, columns)], rows, "pieces")
+
+
+def _fate(piece: Career | None) -> str:
+    if piece is None:
+        return quiet("never took part")
+    if piece.left is not None:
+        return quiet(f"left at command {piece.left}")
+    return strong("survived") if piece.survives else quiet("lost")
+
+
+def tally(careers: Careers) -> dict[str, str]:
+    """A piece that has left may only have been merged or split, so it is not counted as lost."""
+    return {
+        side: f"{sum(it.survives for it in pieces)} of {sum(it.left is None for it in pieces)}"
+        for side, pieces in by_side(careers.values()).items()
+    }
+
+
+def _everyone(careers: Careers, others: Careers | None) -> list[Career]:
+    return [*careers.values(), *(it for it in (others or {}).values() if it.name not in careers)]
+
+
+def survivors(careers: Careers, others: Careers | None) -> Table:
+    """`others` are the same pieces in a what-if. Each gets a second row if it ends differently."""
+    pieces = _everyone(careers, others)
+    columns = _columns([*pieces, *(others or {}).values()])
+
+    def ending(piece: Career | None) -> list[str]:
+        there = piece is not None and piece.left is None
+        cells = _cells(piece, piece.last, columns) if piece and there else [""] * len(columns)
+        return [_fate(piece), *cells]
+
+    rows: Rows = []
+    for side, members in by_side(pieces).items():
+        rows.append(side)
+        for name in (piece.name for piece in members):
+            rows.append([name, *(was := ending(careers.get(name)))])
+            if others is not None and (now := ending(others.get(name))) != was:
+                rows.append([tag("what if"), *now])
+    return Table(["Piece", "Fate", *map(heading_for, columns)], rows, "pieces")
+
+
+def strengths(
+    careers: Careers, others: Careers | None, commands: int, marks: Mapping[str, list[int]]
+) -> Table | None:
+    """A chart for each number that a kind shows, the first taken as the main one."""
+    pieces = [piece for piece in _everyone(careers, others) if piece.numbers]
+    columns = list(dict.fromkeys(name for piece in pieces for name in piece.numbers))
+
+    def chart(piece: Career, name: str) -> Chart | str:
+        line, other = (
+            among[piece.name].lines.get(name, []) if among and piece.name in among else []
+            for among in (careers, others)
+        )
+        if name not in piece.numbers or not (line or other):
+            return ""
+        main = name == piece.numbers[0]
+        dots = marks.get(piece.name, []) if main else []
+        label = f"{piece.name}, {spoken(name)}"
+        return Chart(label, commands, line, other if other != line else (), dots, 20 if main else 8)
+
+    rows: Rows = []
+    for side, members in by_side(pieces).items():
+        rows += [side, *([it.name, *(chart(it, name) for name in columns)] for it in members)]
+    return Table(["Piece", *map(heading_for, columns)], rows, "charts") if rows else None
