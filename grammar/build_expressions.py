@@ -99,7 +99,9 @@ class ExpressionBuilder:
         count = first if isinstance(first, Node) else self._literal(found[1] or "1", span)
         sides = last if isinstance(last, Node) else self._literal(found[2], span)
         dice = nodes.Dice(span, count, sides)
-        return Operation(span, found[3], (dice, self._literal(found[4], span))) if found[3] else dice
+        return (
+            Operation(span, found[3], (dice, self._literal(found[4], span))) if found[3] else dice
+        )
 
     def _literal(self, digits: str, span: Span) -> Node:
         return nodes.Literal(span, number(digits, span))

@@ -73,15 +73,21 @@ class PartBuilder(StatementBuilder):
 
     def on_kind(self, span: Span, role: str | None, name: Name, parent: Name, *items: Node) -> Node:
         description, members = _described(items)
-        return nodes.Kind(span, "kind", name, description, "", role or "", parent, self.plain(members))
+        return nodes.Kind(
+            span, "kind", name, description, "", role or "", parent, self.plain(members)
+        )
 
     def on_field(
         self, span: Span, verb: str, name: Name, type_: TypeName, default: Node, text: Token | None
     ) -> Node:
         return nodes.Field(span, verb or "", name, type_, default, None, unquoted(text or '""'))
 
-    def on_derived(self, span: Span, verb: str, name: Name, value: Node, text: Token | None) -> Node:
-        return nodes.Field(span, verb or "", name, None, None, _formula(value), unquoted(text or '""'))
+    def on_derived(
+        self, span: Span, verb: str, name: Name, value: Node, text: Token | None
+    ) -> Node:
+        return nodes.Field(
+            span, verb or "", name, None, None, _formula(value), unquoted(text or '""')
+        )
 
     def on_derived_block(self, span: Span, verb: str | None, name: Name, block: Block) -> Node:
         description, body = _described(block)
@@ -151,12 +157,16 @@ class PartBuilder(StatementBuilder):
         return Key(span, "range", low, high)
 
     def on_open_key(self, span: Span, value: Fraction, beyond: str = "more") -> Node:
-        return Key(span, "range", value, None) if beyond == "more" else Key(span, "range", None, value)
+        return (
+            Key(span, "range", value, None) if beyond == "more" else Key(span, "range", None, value)
+        )
 
     def on_word_key(self, span: Span, word: Name | Token | nodes.Literal) -> Node:
         if isinstance(word, nodes.Literal):
             return Key(span, "yes or no", word="yes" if word.value else "no")
-        return Key(span, "word" if isinstance(word, Name) else "text", word=self._as_name(word).text)
+        return Key(
+            span, "word" if isinstance(word, Name) else "text", word=self._as_name(word).text
+        )
 
     def on_otherwise_key(self, span: Span) -> Node:
         return Key(span, "otherwise")
@@ -171,22 +181,37 @@ class PartBuilder(StatementBuilder):
         return Rule(span, sort, name, description, body=self.plain(body), **more)
 
     def on_define(
-        self, span: Span, name: Name, given: Parameters, body: Node | Block, text: Token | None = None
+        self,
+        span: Span,
+        name: Name,
+        given: Parameters,
+        body: Node | Block,
+        text: Token | None = None,
     ) -> Node:
         if isinstance(body, Node):
             body = (Description(span, unquoted(text or '""')), *_formula(body))
         return self._rule(span, "define", name, body, parameters=given or ())
 
-    def on_procedure(self, span: Span, sort: str, name: Name, given: Parameters, body: Block) -> Node:
+    def on_procedure(
+        self, span: Span, sort: str, name: Name, given: Parameters, body: Block
+    ) -> Node:
         return self._rule(span, sort, name, body, parameters=given or ())
 
     def on_constraint(self, span: Span, name: Name, on: Names, body: Block) -> Node:
         return self._rule(span, "constraint", name, body, on=on)
 
     def on_trigger(
-        self, span: Span, name: Name, given: Parameters, once: str, when: dict[str, Any], body: Block
+        self,
+        span: Span,
+        name: Name,
+        given: Parameters,
+        once: str,
+        when: dict[str, Any],
+        body: Block,
     ) -> Node:
-        return self._rule(span, "trigger", name, body, parameters=given or (), once=bool(once), **when)
+        return self._rule(
+            span, "trigger", name, body, parameters=given or (), once=bool(once), **when
+        )
 
     def on_when(self, span: Span, condition: Node) -> dict[str, Any]:
         return {"moment": "when", "condition": condition}

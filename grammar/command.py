@@ -40,7 +40,9 @@ class Word(NamedTuple):
         if len(self.items) == 1:
             return first
         quoted = any(item.quoted for item in self.items)
-        return Item(",".join(item.text for item in self.items) if quoted else span.text, span, quoted)
+        return Item(
+            ",".join(item.text for item in self.items) if quoted else span.text, span, quoted
+        )
 
 
 def command_source(line: str) -> Source:

@@ -116,7 +116,9 @@ def _stray(span: Span, sort: str) -> PennonError:
         hint = "numbers look like 12 or 3.5, dice like 2d6, and a name starts with a letter"
         return problem(f"`{text}` is not a number, dice or a name", span, hint)
     called = "" if text.isascii() else f" ({unicodedata.name(text, 'unnamed').lower()})"
-    return problem(f"`{text}`{called} means nothing here", span, _STRAY_HINTS.get(text, "delete it"))
+    return problem(
+        f"`{text}`{called} means nothing here", span, _STRAY_HINTS.get(text, "delete it")
+    )
 
 
 def _physical_lines(part: Span) -> Iterator[tuple[str, list[Lexeme]]]:
@@ -142,7 +144,9 @@ def _match_brackets(lexemes: list[Lexeme], opened: list[Lexeme], source: Source)
 
 def _unclosed(bracket: Lexeme, source: Source) -> PennonError:
     span = Span(source, bracket.start, bracket.end)
-    return problem(f"this `{bracket.text}` is never closed", span, f"add `{_CLOSERS[bracket.text]}`")
+    return problem(
+        f"this `{bracket.text}` is never closed", span, f"add `{_CLOSERS[bracket.text]}`"
+    )
 
 
 def _continues(last: Lexeme, first: Lexeme) -> bool:
@@ -176,7 +180,9 @@ def lexemes_of(part: Span) -> list[Lexeme]:
     for indent, lexemes in _logical_lines(part):
         first = Span(part.source, lexemes[0].start, lexemes[0].end)
         if len(set(indent + indents[-1])) > 1:
-            raise problem("the indentation here mixes tabs and spaces", first, "use one or the other")
+            raise problem(
+                "the indentation here mixes tabs and spaces", first, "use one or the other"
+            )
         if len(indent) > len(indents[-1]):
             indents.append(indent)
             result.append(Lexeme("_INDENT", "", first.start, first.end))

@@ -1,4 +1,4 @@
-"""Parses rule files and expressions. Lark's trees and exceptions go no further than the builders."""
+"""Parses rule files and expressions. Lark's trees and exceptions go no further than this."""
 
 import os
 import re
@@ -41,7 +41,7 @@ class _FedByHand(Lexer):
     def __init__(self, configuration: object) -> None:
         pass
 
-    def lex(self, *_: Any) -> Iterator[Token]:  # type: ignore[override]
+    def lex(self, *_: Any) -> Iterator[Token]:
         return iter(())
 
 

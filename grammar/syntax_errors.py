@@ -40,7 +40,9 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
     if "_INDENT" in expected:
         colon = lexemes[at - 2]
         hint = "indent the lines that belong to it"
-        return Diagnostic("nothing is indented under this", Span(source, colon.start, colon.end), hint)
+        return Diagnostic(
+            "nothing is indented under this", Span(source, colon.start, colon.end), hint
+        )
     if at == 0:
         near = closest(found.text, _PARTS)
         hint = f"did you mean `{near}`?" if near else "indent it if it belongs to the part above"
@@ -63,7 +65,9 @@ def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
     if word.text in _FOREIGN and len(word.text) > 1:
         return Diagnostic(f"the language has no `{word.text}`", span, _FOREIGN[word.text])
     if word.text.lower() not in _OPENERS + _PARTS and (near := closest(word.text, _OPENERS)):
-        return Diagnostic(f"a line cannot start with `{word.text}`", span, f"did you mean `{near}`?")
+        return Diagnostic(
+            f"a line cannot start with `{word.text}`", span, f"did you mean `{near}`?"
+        )
     return None
 
 

@@ -5,6 +5,7 @@ spaces, and no character that could steer a terminal.
 """
 
 import codecs
+import contextlib
 import re
 import stat
 import unicodedata
@@ -64,7 +65,9 @@ def clean(text: str, name: str) -> Source:
         if "\udc80" <= found[0] <= "\udcff":
             hint = "it may be Windows-1252 (ANSI); save it again as UTF-8"
             raise problem("this text is not UTF-8", span, hint)
-        raise problem(f"there is a control character (U+{ord(found[0]):04X}) here", span, "delete it")
+        raise problem(
+            f"there is a control character (U+{ord(found[0]):04X}) here", span, "delete it"
+        )
     return Source(name, text)
 
 
@@ -85,10 +88,8 @@ def decode(data: bytes, name: str) -> Source:
 
 def shown_path(path: Path) -> str:
     """A path as a message should give it: short, and safe to print."""
-    try:
+    with contextlib.suppress(ValueError, OSError):
         path = path.relative_to(Path.cwd())
-    except (ValueError, OSError):
-        pass
     return printable(as_typed(str(path))).replace("\n", " ")
 
 

@@ -129,7 +129,9 @@ def session_of(battle: Battle) -> Session:
 def result_of(turn: Turn) -> Result:
     turns = [*turn.steps, turn]
     refused = isinstance(turn.error, Refusal)
-    messages = [d.title if refused else str(d) for d in turn.error.diagnostics] if turn.error else []
+    messages = (
+        [d.title if refused else str(d) for d in turn.error.diagnostics] if turn.error else []
+    )
     return Result(
         command=turn.typed,
         ok=turn.error is None,
@@ -137,7 +139,9 @@ def result_of(turn: Turn) -> Result:
         refused_by=list(dict.fromkeys(turn.error.by)) if isinstance(turn.error, Refusal) else [],
         said=[text for it in turns for text in it.said],
         rolls=[Roll(r.label, str(r.dice), plain(r.value)) for it in turns for r in it.rolls],
-        unused=[str(c) if c.label or isinstance(c.value, tuple) else plain(c.value) for c in turn.unused],
+        unused=[
+            str(c) if c.label or isinstance(c.value, tuple) else plain(c.value) for c in turn.unused
+        ],
         outcome=turn.outcome,
         notes=[text for it in turns for text in it.notes],
     )

@@ -1,0 +1,1 @@
+"""The prompt, the command line, and everything that draws or prints."""

@@ -5,13 +5,24 @@ from __future__ import annotations
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing, plural
 from ..loading.overlay import find
-from . import types
 from .expressions import Expressions
 from .program import Op, RollForm, Routine, broken, const
 from .tables import Table
 from .types import (
-    BROKEN, DICE, NONE, NOTHING, NUMBER, TEXT, TRUTH, WHOLE,
-    ListOf, PieceOf, Type, Words, describe, is_number,
+    BROKEN,
+    DICE,
+    NONE,
+    NOTHING,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    Type,
+    Words,
+    describe,
+    is_number,
 )  # fmt: skip
 
 BUILTINS = {
@@ -39,7 +50,9 @@ class Calls(Expressions):
         if name.lower() == "usual":
             op = self.call_usual(node)
             if op.code == "usual" and op.ref.sort not in ("define", "derived"):
-                return self.error("this `usual` gives no value", node.span, "put it on a line of its own")
+                return self.error(
+                    "this `usual` gives no value", node.span, "put it on a line of its own"
+                )
             return op
         if routine := find(program.defines, name):
             arguments = self.arguments(node, routine)
@@ -52,11 +65,17 @@ class Calls(Expressions):
             return self.expression(nodes.Roll(node.span, node.arguments[0].value, name == "faces"))
         if routine := find(program.procedures, name):
             hint = f"write `can {name}(...)` to test it" if routine.sort == "action" else ""
-            return self.error(f"`{name}` is {a(routine.sort)}, and gives no value", node.name.span, hint)
+            return self.error(
+                f"`{name}` is {a(routine.sort)}, and gives no value", node.name.span, hint
+            )
         if name in _ALIASES:
-            return self.error(f"there is no formula `{name}`", node.name.span, f"did you mean `{_ALIASES[name]}`?")
+            return self.error(
+                f"there is no formula `{name}`", node.name.span, f"did you mean `{_ALIASES[name]}`?"
+            )
         known = [*program.defines, *program.tables, *BUILTINS]
-        self.report.unknown(f"there is no formula or table `{name}`", node.name, known, "declare it with `define`")
+        self.report.unknown(
+            f"there is no formula or table `{name}`", node.name, known, "declare it with `define`"
+        )
         return self.unchecked(node)
 
     def unchecked(self, node: nodes.Call) -> Op:
@@ -71,7 +90,10 @@ class Calls(Expressions):
             hint = "it calls the part that a `replace` has replaced"
             return self.error("there is no `usual` here", node.name.span, hint)
         if not node.arguments and all(p.name in self.variables for p in routine.parameters):
-            same = (nodes.Argument(node.span, None, nodes.Name(node.span, p.name)) for p in routine.parameters)
+            same = (
+                nodes.Argument(node.span, None, nodes.Name(node.span, p.name))
+                for p in routine.parameters
+            )
             node = nodes.Call(node.span, node.name, tuple(same))
         arguments = self.arguments(node, routine)
         return Op("usual", node.span, self.context.result_of(routine), *arguments, ref=routine)
@@ -104,7 +126,9 @@ class Calls(Expressions):
             self.report.unknown(f"there is no action `{name.text}`", name, self.program.actions)
             return self.unchecked(node.call)
         if routine.sort != "action":
-            return self.error(f"`{name.text}` is a step, and only actions have constraints", name.span)
+            return self.error(
+                f"`{name.text}` is a step, and only actions have constraints", name.span
+            )
         return Op("can", node.span, TRUTH, *self.arguments(node.call, routine), ref=routine)
 
     def _lookup(self, node: nodes.Call, table: Table) -> Op:
@@ -117,7 +141,11 @@ class Calls(Expressions):
         for argument, name, type_ in zip(node.arguments, table.keys, table.key_types, strict=True):
             key = self.expression(argument.value, type_)
             # A word with no row is an error only if it comes up: house rules add words.
-            if not (isinstance(key.type, Words) and isinstance(type_, Words) and self._shares_a_set(key.type, type_)):
+            if not (
+                isinstance(key.type, Words)
+                and isinstance(type_, Words)
+                and self._shares_a_set(key.type, type_)
+            ):
                 key = self.fit(key, type_, f"the `{name}` of `{table.name}`")
             keys.append(key)
         return Op("lookup", node.span, table.type, *keys, ref=table)
@@ -152,7 +180,9 @@ class Calls(Expressions):
             return self.error("this list is always empty", items.span)
         if name in ("first", "last"):
             return made(item, items)
-        if name == "reversed" or (name == "sorted" and isinstance(item, PieceOf) and not item.optional):
+        if name == "reversed" or (
+            name == "sorted" and isinstance(item, PieceOf) and not item.optional
+        ):
             return made(items.type, items)
         items = self.fit(items, ListOf(NUMBER), what)
         return made(items.type if name == "sorted" else WHOLE if item == WHOLE else NUMBER, items)
@@ -162,24 +192,44 @@ class Calls(Expressions):
     def on_Roll(self, node: nodes.Roll, expected: Type | None) -> Op:
         dice, absent = self.fitted(node.dice, DICE, "what is rolled"), const(None, NONE, node.span)
         keep = self.fitted(node.keep[1], WHOLE, "the number to keep") if node.keep else absent
-        threshold = self.fitted(node.counting[1], NUMBER, "the face to count") if node.counting else absent
-        label = self.expression(node.label) if node.label else const(self.routine.name, TEXT, node.span)
+        threshold = (
+            self.fitted(node.counting[1], NUMBER, "the face to count") if node.counting else absent
+        )
+        label = (
+            self.expression(node.label) if node.label else const(self.routine.name, TEXT, node.span)
+        )
         table = self._face_table(node.through) if node.through else None
         if sum(map(bool, (node.faces, node.through, node.counting))) > 1:
-            return self.error("a roll is read in only one way", node.span, "choose `faces`, `through` or `counting`")
+            return self.error(
+                "a roll is read in only one way",
+                node.span,
+                "choose `faces`, `through` or `counting`",
+            )
         form = RollForm(
             node.faces, node.keep[0] if node.keep else "", node.exploding, table,
             node.counting[0] if node.counting else "",
         )  # fmt: skip
-        whole = (table is None or table.type == WHOLE) and dice.code == "const" and dice.type == DICE
+        whole = (
+            (table is None or table.type == WHOLE) and dice.code == "const" and dice.type == DICE
+        )
         type_: Type = WHOLE if whole and isinstance(dice.ref.plus, int) else NUMBER
         type_ = ListOf(WHOLE) if node.faces else type_
-        return Op("roll", node.span, type_, dice, keep, threshold, label, self._roller(absent), ref=form)
+        return Op(
+            "roll", node.span, type_, dice, keep, threshold, label, self._roller(absent), ref=form
+        )
 
     def _roller(self, absent: Op) -> Op:
-        """Whose roll this is, for the prompt to say: the piece of the nearest loop, or the first."""
-        pieces = [v for v in self.variables.values() if isinstance(v.type, PieceOf) and not v.type.optional]
-        looped = [local for local in pieces if local not in self.routine.parameters] if self.loops else []
+        """Whose roll this is, for the prompt to say: the nearest loop's piece, or the first."""
+        pieces = [
+            v
+            for v in self.variables.values()
+            if isinstance(v.type, PieceOf) and not v.type.optional
+        ]
+        looped = (
+            [local for local in pieces if local not in self.routine.parameters]
+            if self.loops
+            else []
+        )
         local = looped[-1] if looped else next(iter(pieces), None)
         return Op("local", absent.span, local.type, ref=local) if local else absent
 
@@ -187,7 +237,9 @@ class Calls(Expressions):
         table = find(self.program.tables, name.text)
         if table is None:
             self.report.unknown(f"there is no table `{name.text}`", name, self.program.tables)
-        elif len(table.keys) != 1 or not all(is_number(t) or t == BROKEN for t in (*table.key_types, table.type)):
+        elif len(table.keys) != 1 or not all(
+            is_number(t) or t == BROKEN for t in (*table.key_types, table.type)
+        ):
             self.error("dice go through a table from one number to one number", name.span)
         return table
 
@@ -196,7 +248,9 @@ class Calls(Expressions):
     def on_Copy(self, node: nodes.Copy, expected: Type | None) -> Op:
         self.may_change("make a piece", node.span)
         original = self.fitted(node.original, PieceOf(self.program.piece), "what is copied")
-        return Op("copy", node.span, original.type, original, self.fitted(node.name, TEXT, "a name"))
+        return Op(
+            "copy", node.span, original.type, original, self.fitted(node.name, TEXT, "a name")
+        )
 
     def on_Create(self, node: nodes.Create, expected: Type | None) -> Op:
         self.may_change("make a piece", node.span)
@@ -213,14 +267,20 @@ class Calls(Expressions):
             if argument.name is None:
                 self.error("say which field this is for", argument.span, "as in `count: 10`")
             elif field is None:
-                self.report.unknown(f"{a(kind.name)} has no `{argument.name.text}`", argument.name, stored)
+                self.report.unknown(
+                    f"{a(kind.name)} has no `{argument.name.text}`", argument.name, stored
+                )
             elif field.name not in stored or field.name in given:
                 why = "is given twice" if field.name in given else "cannot be given"
                 self.error(f"`{field.name}` {why}", argument.name.span)
             else:
                 given[field.name] = self.fitted(argument.value, field.declared, f"`{field.name}`")
-        missing = [name for name, field in stored.items() if name not in given and not field.routine]
+        missing = [
+            name for name, field in stored.items() if name not in given and not field.routine
+        ]
         if missing and len(given) == len(call.arguments):
             self.error(f"{a(kind.name)} needs {listing(missing)}", call.span, "it has no default")
         name = self.fitted(node.name, TEXT, "a name")
-        return Op("create", node.span, PieceOf(kind), name, *given.values(), ref=(kind, tuple(given)))
+        return Op(
+            "create", node.span, PieceOf(kind), name, *given.values(), ref=(kind, tuple(given))
+        )

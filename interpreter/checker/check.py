@@ -99,7 +99,9 @@ class _Checker:
         return routine
 
     def _formula(self, routine: Routine, value: nodes.Node, wanted: Type) -> Routine:
-        return self._later(routine, lambda scope: scope.statements(_returning(value)), wanted=wanted)
+        return self._later(
+            routine, lambda scope: scope.statements(_returning(value)), wanted=wanted
+        )
 
     # Kinds
 
@@ -121,10 +123,16 @@ class _Checker:
         field, syntax = member.field, member.syntax
         if syntax and not field.routine:
             sort = "derived" if field.derived else "default"
-            routine = Routine(sort, field.name, field.span, field.description, self._self(field.owner))
+            routine = Routine(
+                sort, field.name, field.span, field.description, self._self(field.owner)
+            )
             if body := syntax.formula:
                 older = member.usual
-                field.routine = self._later(routine, lambda s: s.statements(body), lambda: older and self._member(older))
+                field.routine = self._later(
+                    routine,
+                    lambda s: s.statements(body),
+                    lambda: self._member(older) if older else None,
+                )
             elif syntax.default:
                 field.routine = self._formula(routine, syntax.default, field.declared)
         return field.routine
@@ -139,7 +147,9 @@ class _Checker:
             if any(earlier.name == name.text for earlier in parameters):
                 self.report.error(f"there are two parameters called `{name.text}`", name.span)
             if rule.sort == "action" and list_depth(local.type) > 1:
-                self.report.error("a list of lists cannot be typed at the prompt", syntax.span, "use a step")
+                self.report.error(
+                    "a list of lists cannot be typed at the prompt", syntax.span, "use a step"
+                )
             if syntax.default:
                 routine = Routine("default", name.text, name.span, parameters=_copies(parameters))
                 local.default = self._formula(routine, syntax.default, local.type)
@@ -153,18 +163,28 @@ class _Checker:
         while described.usual and not described.declaration.description:
             described = described.usual
         rule = _rule(part)
-        return Routine(rule.sort, part.name, rule.name.span, described.declaration.description, parameters)
+        return Routine(
+            rule.sort, part.name, rule.name.span, described.declaration.description, parameters
+        )
 
     def _callable(self, part: Part) -> Routine:
         rule = _rule(part)
         routine = self._new_routine(part, self._parameters(rule))
-        return self._later(routine, lambda s: s.statements(rule.body), lambda: part.usual and self._callable(part.usual))
+        return self._later(
+            routine,
+            lambda s: s.statements(rule.body),
+            lambda: self._callable(part.usual) if part.usual else None,
+        )
 
     def _own_requirements(self, action: Routine) -> None:
         """The `require` lines that open an action are a constraint, so that `can` sees them."""
-        count = next((n for n, op in enumerate(action.body) if op.code != "require"), len(action.body))
+        count = next(
+            (n for n, op in enumerate(action.body) if op.code != "require"), len(action.body)
+        )
         if count:
-            constraint = Routine("constraint", action.name, action.span, "", action.parameters, action.body[:count])
+            constraint = Routine(
+                "constraint", action.name, action.span, "", action.parameters, action.body[:count]
+            )
             action.body = action.body[count:]
             action.constraints.append(constraint)
             self.routines.append(constraint)
@@ -203,11 +223,15 @@ class _Checker:
         parameters, kind = self._parameters(rule), program.battle
         if parameters and rule.on:
             hint = f"it sees those of `{rule.on[0].text}`"
-            self.report.error(f"{a(rule.moment)} trigger has no parameters of its own", parameters[0].span, hint)
+            self.report.error(
+                f"{a(rule.moment)} trigger has no parameters of its own", parameters[0].span, hint
+            )
         elif len(parameters) == 1 and isinstance(parameters[0].type, PieceOf):
             kind = parameters[0].type.kind
         elif parameters and parameters[0].type != BROKEN:
-            self.report.error("a trigger watches one piece at a time", parameters[-1].span, "as in `(u: unit)`")
+            self.report.error(
+                "a trigger watches one piece at a time", parameters[-1].span, "as in `(u: unit)`"
+            )
         targets = self._targets(part, program.procedures, "action or step")
         routines = [self._bound(part, target.parameters) for target in targets]
         for target, routine in zip(targets, routines, strict=True):
@@ -216,9 +240,20 @@ class _Checker:
             routines.append(self._bound(part, parameters))
         if routines:
             routine = routines[0]
-            trigger = Trigger(part.name, routine.span, routine.description, rule.moment, rule.once, kind, routine, on=targets)
+            trigger = Trigger(
+                part.name,
+                routine.span,
+                routine.description,
+                rule.moment,
+                rule.once,
+                kind,
+                routine,
+                on=targets,
+            )
             if rule.moment == "when" and rule.condition:
-                watch = Routine("condition", part.name, routine.span, parameters=_copies(parameters))
+                watch = Routine(
+                    "condition", part.name, routine.span, parameters=_copies(parameters)
+                )
                 trigger.condition = self._formula(watch, rule.condition, TRUTH)
             program.triggers.append(trigger)
 
@@ -228,7 +263,9 @@ def check(stack: Stack) -> Program:
     try:
         return _Checker(stack).check()
     except RecursionError:
-        title = "these rules are past the limit on nesting: long formulas call each other too deeply"
+        title = (
+            "these rules are past the limit on nesting: long formulas call each other too deeply"
+        )
         raise problem(title, stack[-1].file.header.span) from None
 
 
@@ -247,7 +284,7 @@ def _finished(scope: Statements, body: nodes.Block) -> Routine:
 
 
 def check_example(program: Program, part: Part) -> Routine:
-    """Examples are checked apart, since a house rule may leave its game's no longer making sense."""
+    """Examples are checked apart, since a house rule may make nonsense of its game's."""
     rule = _rule(part)
     routine = Routine("example", rule.name.text, rule.name.span, result=NOTHING)
     return _finished(_scope_after_checking(program, routine), rule.body)

@@ -26,7 +26,9 @@ def fold_literal(node: nodes.Node, spelt: Callable[[str], str]) -> tuple[Any, Ty
         case nodes.Text() if all(isinstance(part, str) for part in node.parts):
             return "".join(map(str, node.parts)), TEXT
         case nodes.Dice():
-            (count, left), (sides, right) = (fold_literal(n, spelt) for n in (node.count, node.sides))
+            (count, left), (sides, right) = (
+                fold_literal(n, spelt) for n in (node.count, node.sides)
+            )
             if is_number(left) and is_number(right):
                 return make_dice(count, sides), DICE
         case nodes.Operation():

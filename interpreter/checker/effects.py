@@ -85,7 +85,9 @@ class Effects:
         """Each stored field that it may read, with the parameter that it is read from, if known."""
         if routine not in self._reads:
             found = {read for op in routine.walk() for read in self._reads_of(op)}
-            self._reads[routine] = {(n, who if who in routine.parameters else None) for n, who in found}
+            self._reads[routine] = {
+                (n, who if who in routine.parameters else None) for n, who in found
+            }
         return self._reads[routine]
 
     def _reads_of(self, op: Op) -> Iterator[tuple[str, Local | None]]:
@@ -108,14 +110,20 @@ class Effects:
                     self._forbid(op.walk(), SORTS["require"], report)
                 elif op.code == "if" and op.ref == "hook":
                     self._forbid(op.args[0].walk(), SORTS["condition"], report)
-                elif op.code == "call" and routine.sort == "tactic" and (found := self.first([op], _CHANGES)):
+                elif (
+                    op.code == "call"
+                    and routine.sort == "tactic"
+                    and (found := self.first([op], _CHANGES))
+                ):
                     title = "a tactic changes the battle only by calling actions"
                     report.clash(title, op.span, "this step changes it", found[1].span, "here")
 
     def _forbid(self, ops: Iterable[Op], what: str, report: Report) -> None:
         for op in ops:
             if found := self.first([op], ("roll", "say")):
-                title = f"{what} cannot {'roll dice' if found[1].code == 'roll' else 'say anything'}"
+                title = (
+                    f"{what} cannot {'roll dice' if found[1].code == 'roll' else 'say anything'}"
+                )
                 hint = "it is read at any time, so do this in an action, step or trigger"
                 if found[1] is op:
                     report.error(title, op.span, hint)
@@ -128,13 +136,17 @@ class Effects:
             for field in kind.stored:
                 self._follow_default(kind, [field], settled, report)
 
-    def _follow_default(self, kind: Kind, trail: list[Field], settled: set[str], report: Report) -> None:
+    def _follow_default(
+        self, kind: Kind, trail: list[Field], settled: set[str], report: Report
+    ) -> None:
         field = trail[-1]
         if field.name in settled or not field.routine:
             return
         if field in trail[:-1]:
             circle = " → ".join(it.name for it in trail[trail.index(field) :])
-            report.clash(f"these defaults depend on each other: {circle}", field.span, "", trail[-2].span, "")
+            report.clash(
+                f"these defaults depend on each other: {circle}", field.span, "", trail[-2].span, ""
+            )
         elif len(trail) > limits.CALL_DEPTH:
             report.error(_TOO_DEEP, field.span)
         else:
@@ -162,9 +174,18 @@ class _CallGraph:
     def _through(self, op: Op, callee: Routine, trail: tuple[Routine, ...]) -> int:
         if callee in trail:
             circle = " → ".join(it.name for it in (*trail[trail.index(callee) :], callee))
-            hint = "to call what it replaces, write `usual(...)`; to repeat, use `for` or a `when` trigger"
-            self.report.clash(f"a rule cannot lead back to itself: {circle}", op.span, hint, callee.span, "it starts here")
-        elif len(trail) < limits.CALL_DEPTH and (depth := self.depth(callee, trail)) < limits.CALL_DEPTH:
+            hint = "`usual(...)` calls what it replaces; `for` or a `when` trigger repeats"
+            self.report.clash(
+                f"a rule cannot lead back to itself: {circle}",
+                op.span,
+                hint,
+                callee.span,
+                "it starts here",
+            )
+        elif (
+            len(trail) < limits.CALL_DEPTH
+            and (depth := self.depth(callee, trail)) < limits.CALL_DEPTH
+        ):
             return depth
         elif self.sound:
             self.report.error(_TOO_DEEP, op.span)

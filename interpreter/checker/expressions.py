@@ -16,8 +16,21 @@ from .kinds import limited_list
 from .program import Op, broken, const
 from .scope import Scope, facts_from
 from .types import (
-    BROKEN, DICE, NONE, NOTHING, NUMBER, TEXT, TRUTH, WHOLE,
-    ListOf, PieceOf, RowOf, Type, Words, describe, is_number,
+    BROKEN,
+    DICE,
+    NONE,
+    NOTHING,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    RowOf,
+    Type,
+    Words,
+    describe,
+    is_number,
 )  # fmt: skip
 
 _FOREIGN_VALUES = {"true": "write `yes`", "false": "write `no`", "null": "write `none`"}
@@ -68,13 +81,17 @@ class Expressions(Scope):
         span, own = node.span, self.variables.get("self")
         if local := self.variables.get(node.text):
             return Op("local", span, local.type, ref=local)
-        if own and isinstance(own.type, PieceOf) and (field := find(own.type.kind.fields, node.text)):
-            if not (field.routine is self.routine and find(self.program.defines, node.text)):
+        if (
+            own
+            and isinstance(own.type, PieceOf)
+            and (field := find(own.type.kind.fields, node.text))
+        ):
+            if field.routine is not self.routine or node.text not in self.program.defines:
                 return self.read_field(self.expression(nodes.Name(span, "self")), field, span)
         if node.text.lower() == "battle":
             return Op("battle", span, PieceOf(self.program.battle))
         define = find(self.program.defines, node.text)
-        if (define and not define.parameters) or node.text == "usual":
+        if (define is not None and not define.parameters) or node.text == "usual":
             return self.expression(nodes.Call(span, node, ()))
         if node.text not in self.program.words and (local := find(self.variables, node.text)):
             return Op("local", span, local.type, ref=local)
@@ -103,7 +120,9 @@ class Expressions(Scope):
             return self.error(f"`{name}` means nothing here", node.span, hint)
         fallback = 'text goes in quotes: "like this"' if expected == TEXT else ""
         fallback = fallback or f"the names here are {listing(known)}"
-        self.report.unknown(f"`{name}` means nothing here", node, [*known, *program.words], fallback)
+        self.report.unknown(
+            f"`{name}` means nothing here", node, [*known, *program.words], fallback
+        )
         return broken(node.span)
 
     def on_Attribute(self, node: nodes.Attribute, expected: Type | None) -> Op:
@@ -121,14 +140,18 @@ class Expressions(Scope):
         elif isinstance(type_, PieceOf):
             return self._field_of(owner, type_, node)
         elif type_ != BROKEN:
-            hint = "pick one with `first`, or go through them with `for`" * isinstance(type_, ListOf)
+            hint = "pick one with `first`, or go through them with `for`" * isinstance(
+                type_, ListOf
+            )
             self.error(f"{describe(type_)} has no `{name.text}`", name.span, hint)
         return broken(node.span)
 
     def _field_of(self, owner: Op, type_: PieceOf, node: nodes.Attribute) -> Op:
         kind, name, text = type_.kind, node.name, owner.span.text
         if type_.optional:
-            return self.error(f"`{text}` may be none", owner.span, f"test it first: `if {text} != none:`")
+            return self.error(
+                f"`{text}` may be none", owner.span, f"test it first: `if {text} != none:`"
+            )
         if field := find(kind.fields, name.text):
             return self.read_field(owner, field, node.span)
         title = f"{a(kind.name)} has no `{name.text}`"
@@ -162,7 +185,9 @@ class Expressions(Scope):
             hint = f"to count, write `1..{source.span.text}`" * is_number(source.type)
             self.error(f"this must be a list, and it is {describe(source.type)}", source.span, hint)
         if self.loops >= limits.NESTED_LOOPS:
-            self.error(f"this is past the limit of {limits.NESTED_LOOPS} loops within loops", node.span)
+            self.error(
+                f"this is past the limit of {limits.NESTED_LOOPS} loops within loops", node.span
+            )
         local = self.declare(node.variable, BROKEN if item == NOTHING else item)
         self.loops += 1
         test = self.test(node.condition) if node.condition else const(True, TRUTH, node.span)
@@ -175,7 +200,9 @@ class Expressions(Scope):
         with self.nested():
             selection = self.selection(node.selection)
             self.loops += 1
-            item = self.expression(node.item, expected.item if isinstance(expected, ListOf) else None)
+            item = self.expression(
+                node.item, expected.item if isinstance(expected, ListOf) else None
+            )
             self.loops -= 1
         return Op("each", node.span, limited_list(item.type, node, self.report), selection, item)
 
@@ -212,8 +239,12 @@ class Expressions(Scope):
                 for operand, holds in zip(operands[1:], (True, False), strict=True):
                     with self.nested(facts_from(test, holds)):
                         branches.append(self.expression(operand, expected))
-                wording = {TEXT, Words} == {Words if isinstance(b.type, Words) else b.type for b in branches}
-                return Op("choice", span, TEXT if wording else self.common(branches), test, *branches)
+                wording = {TEXT, Words} == {
+                    Words if isinstance(b.type, Words) else b.type for b in branches
+                }
+                return Op(
+                    "choice", span, TEXT if wording else self.common(branches), test, *branches
+                )
             case "list":
                 wanted = expected.item if isinstance(expected, ListOf) else None
                 items = [self.expression(operand, wanted) for operand in operands]
@@ -272,7 +303,11 @@ class Expressions(Scope):
         if isinstance(left, Words) and isinstance(right, Words):
             if not set(left.words) & set(right.words):
                 joint = Words(left.words + right.words)
-                sets = [] if left.declared or right.declared else self.program.words.get(left.words[0], [])
+                sets = (
+                    []
+                    if left.declared or right.declared
+                    else self.program.words.get(left.words[0], [])
+                )
                 return any(types.fits(joint, words) for words in sets)
         return types.join(left, right) is not None
 
@@ -280,10 +315,15 @@ class Expressions(Scope):
         side = PieceOf(self.program.side)
         if {left.type, right.type} == {side, TEXT}:
             name = self.program.side.fields["name"]
-            left, right = (self.read_field(op, name, op.span) if op.type == side else op for op in (left, right))
+            left, right = (
+                self.read_field(op, name, op.span) if op.type == side else op
+                for op in (left, right)
+            )
         if not self._comparable(left.type, right.type):
             title = f"{describe(left.type)} is never equal to {describe(right.type)}"
-            return self.error(title, node.span, self.repair(right, left.type) or self.repair(left, right.type))
+            return self.error(
+                title, node.span, self.repair(right, left.type) or self.repair(left, right.type)
+            )
         return Op(operator, node.span, TRUTH, left, right)
 
     def _ordering(self, node: nodes.Operation) -> Op:
@@ -298,7 +338,9 @@ class Expressions(Scope):
         left, right = node.operands
         if isinstance(left, nodes.Name) and not isinstance(right, nodes.Operation):
             items = self.expression(right)
-            item = self.expression(left, items.type.item if isinstance(items.type, ListOf) else None)
+            item = self.expression(
+                left, items.type.item if isinstance(items.type, ListOf) else None
+            )
         else:
             item = self.expression(left)
             items = self.expression(right, ListOf(item.type))
@@ -319,7 +361,11 @@ class Expressions(Scope):
             return Op("text", span, TEXT, left, right)
         if operator == "+" and isinstance(left.type, ListOf):
             if not isinstance(right.type, ListOf):
-                return self.error("only a list can be joined to a list", right.span, f"write `[{right.span.text}]`")
+                return self.error(
+                    "only a list can be joined to a list",
+                    right.span,
+                    f"write `[{right.span.text}]`",
+                )
             return Op("+", span, self.common([left, right]), left, right)
         if DICE in both and all(t == DICE or is_number(t) for t in both):
             if operator == "+" or (operator == "-" and right.type != DICE):
@@ -339,7 +385,11 @@ class Expressions(Scope):
             if left.code == right.code == "const" and op.type == DICE:
                 dice: Dice = add_dice(left.ref, right.ref if op.code == "+" else -right.ref)
                 return const(dice, DICE, op.span)
-            if left.code == right.code == "const" and op.code == "/" and left.type == right.type == WHOLE:
+            if (
+                left.code == right.code == "const"
+                and op.code == "/"
+                and left.type == right.type == WHOLE
+            ):
                 return const(*typed_number(divide(left.ref, right.ref)), op.span)
         except Fault as fault:
             return self.error(fault.title, op.span, fault.hint)

@@ -45,9 +45,15 @@ class KindChecker:
             self._adopt(kind, part)
         for kind in program.all_kinds:
             self._fill(kind, parts.get(kind))
-        for name, kind in (("battle", program.battle), ("side", program.side), ("piece", program.piece)):
+        for name, kind in (
+            ("battle", program.battle),
+            ("side", program.side),
+            ("piece", program.piece),
+        ):
             program.kinds.setdefault(name, kind)
-        program.main = program.main or next((k for k in parts if k in program.piece.family and not k.abstract), None)
+        program.main = program.main or next(
+            (k for k in parts if k in program.piece.family and not k.abstract), None
+        )
 
     def _declare(self, part: Part) -> Kind:
         declaration, program = part.declaration, self.program
@@ -81,7 +87,9 @@ class KindChecker:
             elif named in (program.battle, program.side):
                 self.report.error(f"a piece cannot be a sort of {named.name}", name.span)
             elif len(named.lineage) + _height(kind) > limits.KIND_DEPTH:
-                self.report.error(f"this is past the limit of {limits.KIND_DEPTH} kinds deep", name.span)
+                self.report.error(
+                    f"this is past the limit of {limits.KIND_DEPTH} kinds deep", name.span
+                )
             else:
                 parent = named
         kind.parent = parent
@@ -110,7 +118,9 @@ class KindChecker:
                     case nodes.Require():
                         self.requires.append((kind, member))
                     case nodes.Show():
-                        adds = member.verb == "extend" or (declaration.verb == "extend" and not member.verb)
+                        adds = member.verb == "extend" or (
+                            declaration.verb == "extend" and not member.verb
+                        )
                         shown = [*shown, *member.names] if adds else list(member.names)
         kind.fields = {name: member.field for name, member in members.items()}
         self._show(kind, [name for name in shown if name.text not in removed - set(members)])
@@ -143,7 +153,13 @@ class KindChecker:
             report.already(f"a field `{name.text}` in {a(kind.name)}", name.span, old.field.span)
             return
         inherited = self._inherited(kind, old.field.name) if old else None
-        if old and old.field.owner is kind and old.syntax and old.syntax.verb and not calls_usual(syntax):
+        if (
+            old
+            and old.field.owner is kind
+            and old.syntax
+            and old.syntax.verb
+            and not calls_usual(syntax)
+        ):
             report.discarded(f"`{name.text}`", name.span, old.field.span)
         if old and syntax.verb == "remove":
             if inherited:
@@ -152,7 +168,9 @@ class KindChecker:
             else:
                 del members[old.field.name]
             return
-        field = Field(old.field.name if old else name.text, name.span, kind, syntax.formula is not None)
+        field = Field(
+            old.field.name if old else name.text, name.span, kind, syntax.formula is not None
+        )
         field.description = syntax.description or (old.field.description if old else "")
         field.declared = self.resolve(syntax.type) if syntax.type else BROKEN
         if not inherited or self._can_stand_in(field, inherited):
@@ -175,7 +193,7 @@ class KindChecker:
 
     def _extend_field(self, kind: Kind, more: nodes.MoreWords) -> None:
         old = self._existing(kind, more.name, "extend")
-        if old is None or old.field.declared == BROKEN and not old.field.derived:
+        if old is None or (old.field.declared == BROKEN and not old.field.derived):
             return
         words, name = old.field.declared, more.name
         if not isinstance(words, Words):
@@ -192,7 +210,9 @@ class KindChecker:
             for ancestor in kind.lineage[1:]:
                 field = ancestor.fields.get(old.field.name)
                 if field and (wider := types.join(field.declared, words)):
-                    field.declared = wider._replace(declared=True) if isinstance(wider, Words) else wider
+                    field.declared = (
+                        wider._replace(declared=True) if isinstance(wider, Words) else wider
+                    )
 
     def _with_words(self, start: Words, lines: tuple[nodes.WordLine, ...]) -> Words:
         words = dict(zip(start.words, start.words, strict=True))
@@ -235,7 +255,9 @@ class KindChecker:
             return PieceOf(kind, optional)
         type_ = find(program.word_sets, name.text) or find(_BASIC, name.text)
         if type_ and optional:
-            self.report.error("only a piece can be optional", syntax.span, "give it a default instead")
+            self.report.error(
+                "only a piece can be optional", syntax.span, "give it a default instead"
+            )
         elif type_ is None:
             known = [*_BASIC, "whole number", "yes or no", *program.kinds, *program.word_sets]
             self.report.unknown(f"there is no type or kind `{name.text}`", name, known)
@@ -251,7 +273,9 @@ def register(program: Program, words: Words) -> None:
 
 def limited_list(item: Type, node: nodes.Node, report: Report) -> Type:
     if types.list_depth(item) >= limits.NESTED_LISTS:
-        report.error(f"this is past the limit of {limits.NESTED_LISTS} lists within lists", node.span)
+        report.error(
+            f"this is past the limit of {limits.NESTED_LISTS} lists within lists", node.span
+        )
         return BROKEN
     return BROKEN if item == BROKEN else ListOf(item)
 

@@ -63,7 +63,11 @@ def facts_from(test: Op, holds: bool) -> Facts:
         return {path: PieceOf(test.ref)}
     if test.code == ("!=" if holds else "=="):
         for value, other in (test.args, test.args[::-1]):
-            if other.type == types.NONE and isinstance(value.type, PieceOf) and (path := path_of(value)):
+            if (
+                other.type == types.NONE
+                and isinstance(value.type, PieceOf)
+                and (path := path_of(value))
+            ):
                 return {path: PieceOf(value.type.kind)}
     return {}
 
@@ -79,7 +83,9 @@ class Scope:
         self.loops = 0
         self.usual: Callable[[], Routine | None] = lambda: None
         self.piece_names: list[str] = []
-        self.piece_named: Callable[[str, bool], tuple[str, Kind] | None] = lambda name, exactly: None
+        self.piece_named: Callable[[str, bool], tuple[str, Kind] | None] = lambda name, exactly: (
+            None
+        )
 
     def expression(self, node: nodes.Node, expected: Type | None = None) -> Op:
         """`expected` only settles what a name means; `fitted` enforces it."""
@@ -98,7 +104,11 @@ class Scope:
             return op
         if op.type == types.TEXT and target == PieceOf(self.program.side):
             return Op("side_named", op.span, target, op)
-        if op.type == types.TEXT and isinstance(target, PieceOf) and (piece := self.quoted_piece(op)):
+        if (
+            op.type == types.TEXT
+            and isinstance(target, PieceOf)
+            and (piece := self.quoted_piece(op))
+        ):
             return self.fit(piece, target, what)
         if types.may_fit(op.type, target) and op.code != "const":
             return Op("fit", op.span, target, op, ref=what)
@@ -169,7 +179,9 @@ class Scope:
             joined = types.join(type_, result)
             if joined is None:
                 title = f"`{field.name}` is {describe(result)} in {a(version.owner.name)}"
-                self.context.report.clash(title, version.span, "", field.span, f"but {describe(type_)} here")
+                self.context.report.clash(
+                    title, version.span, "", field.span, f"but {describe(type_)} here"
+                )
             type_ = joined or BROKEN
         return Op("derived", span, type_, owner, ref=field)
 

@@ -56,9 +56,15 @@ class Statements(Calls):
             if self.widened == before:
                 break
         else:
-            self.error("the types of the variables here never settle", routine.span, "give them: `let n: number = 0`")
+            self.error(
+                "the types of the variables here never settle",
+                routine.span,
+                "give them: `let n: number = 0`",
+            )
         if routine.sort in _BELONGS_IN["return"] and not always_ends(routine.body):
-            self.error(f"`{routine.name}` can end without a value", routine.span, "end it with `return`")
+            self.error(
+                f"`{routine.name}` can end without a value", routine.span, "end it with `return`"
+            )
             routine.result = BROKEN
         final.found.update(self.report.found)
 
@@ -114,7 +120,11 @@ class Statements(Calls):
         if target.code not in ("local", "field"):
             self.expression(node.value, target.type)
             return self._cannot_assign(target)
-        old = target if target.code == "local" else Op("old", target.span, target.type, ref=target.ref)
+        old = (
+            target
+            if target.code == "local"
+            else Op("old", target.span, target.type, ref=target.ref)
+        )
         value = self._new_value(node, old)
         self.facts = known
         if target.code == "local":
@@ -130,9 +140,15 @@ class Statements(Calls):
     def _cannot_assign(self, target: Op) -> Op:
         if target.code == "derived":
             title = f"`{target.ref.name}` is derived, so it cannot be changed"
-            self.report.clash(title, target.span, "change what it derives from", target.ref.span, "its formula")
+            self.report.clash(
+                title, target.span, "change what it derives from", target.ref.span, "its formula"
+            )
         elif target.type != BROKEN:
-            self.error("only a variable or a field can be changed", target.span, "start a variable with `let`")
+            self.error(
+                "only a variable or a field can be changed",
+                target.span,
+                "start a variable with `let`",
+            )
         return broken(target.span)
 
     def _new_value(self, node: nodes.Assign, old: Op) -> Op:
@@ -142,7 +158,11 @@ class Statements(Calls):
             return self.arithmetic(node.operator, node, old, self.expression(node.value, old.type))
         if not isinstance(old.type, ListOf):
             title = f"`{node.operator}` works on a list, and this is {describe(old.type)}"
-            return broken(old.span) if old.type == BROKEN else self.error(title, old.span, "use `+=` or `-=` for a number")
+            return (
+                broken(old.span)
+                if old.type == BROKEN
+                else self.error(title, old.span, "use `+=` or `-=` for a number")
+            )
         item = self.expression(node.value, old.type.item)
         if node.operator == "remove":
             self.common([Op("", old.span, old.type.item), item])
@@ -160,7 +180,9 @@ class Statements(Calls):
         wider = types.join(local.type, value.type) if local in self.elastic else None
         if wider and wider not in (local.type, BROKEN):
             local.type = self.widened[local.span] = wider
-        return Op("assign", node.span, NOTHING, self.fit(value, local.type, f"`{local.name}`"), ref=local)
+        return Op(
+            "assign", node.span, NOTHING, self.fit(value, local.type, f"`{local.name}`"), ref=local
+        )
 
     # Flow
 
@@ -195,7 +217,9 @@ class Statements(Calls):
         if name.lower() == "usual":
             call = self.call_usual(node)
             if self.routine.sort in ("define", "derived"):
-                return self.error("the value of `usual` is not used", node.span, "write `return usual(...)`")
+                return self.error(
+                    "the value of `usual` is not used", node.span, "write `return usual(...)`"
+                )
         elif routine := find(program.procedures, name):
             if self.routine.sort != "tactic":
                 self.may_change(f"call {a(routine.sort)}", node.name.span)
@@ -205,14 +229,18 @@ class Statements(Calls):
         elif find(program.defines, name) or find(program.tables, name):
             return self.error(f"the value of `{name}` is not used", node.span, "keep it with `let`")
         else:
-            self.report.unknown(f"there is no action or step `{name}`", node.name, program.procedures)
+            self.report.unknown(
+                f"there is no action or step `{name}`", node.name, program.procedures
+            )
             return self.unchecked(node)
         return Op("do", node.span, NOTHING, call)
 
     def do_Require(self, node: nodes.Require) -> Op:
         self._placed("require", node.span)
         test = self.test(node.condition)
-        needed = const(f"It requires that {' '.join(node.condition.span.text.split())}.", TEXT, node.span)
+        needed = const(
+            f"It requires that {' '.join(node.condition.span.text.split())}.", TEXT, node.span
+        )
         with self.nested(facts_from(test, False)):
             message = self.expression(node.message) if node.message else needed
         self.facts.update(facts := facts_from(test, True))
@@ -226,9 +254,15 @@ class Statements(Calls):
             return broken(span)
         if node.value is None:
             return Op(word, span)
-        wanted = {"discard": PieceOf(self.program.piece), "victory": PieceOf(self.program.side), "expect": TRUTH}
+        wanted: dict[str, Type] = {
+            "discard": PieceOf(self.program.piece),
+            "victory": PieceOf(self.program.side),
+            "expect": TRUTH,
+        }
         if word in wanted:
-            return Op(word, span, NOTHING, self.fitted(node.value, wanted[word], f"what follows `{word}`"))
+            return Op(
+                word, span, NOTHING, self.fitted(node.value, wanted[word], f"what follows `{word}`")
+            )
         if word == "say":
             if self.routine.sort == "tactic":
                 title = "what a tactic says is not shown"
@@ -253,7 +287,9 @@ class Statements(Calls):
         if not self._placed("given", node.span):
             return broken(node.span)
         name = nodes.Text(node.name.span, (node.name.text,))
-        return self.do_Let(nodes.Let(node.span, node.name, None, nodes.Create(node.span, node.call, name)))
+        return self.do_Let(
+            nodes.Let(node.span, node.name, None, nodes.Create(node.span, node.call, name))
+        )
 
     def do_ExpectRefusal(self, node: nodes.ExpectRefusal) -> Op:
         self._placed("expect", node.span)
@@ -264,7 +300,9 @@ class Statements(Calls):
         known += [*self.program.procedures, *self.program.kinds]
         for name in node.by:
             if name.text not in known:
-                self.report.unknown(f"`{can.ref.name}` has no constraint `{name.text}`", name, known)
+                self.report.unknown(
+                    f"`{can.ref.name}` has no constraint `{name.text}`", name, known
+                )
         return Op("expect_refusal", node.span, NOTHING, can, ref=[name.text for name in node.by])
 
     def do_ExpectOutcome(self, node: nodes.ExpectOutcome) -> Op:

@@ -73,7 +73,9 @@ class Table:
         if key <= top:
             return None
         times = ceil((key - top) / stride) if stride else (ceil(key / top) - 1).bit_length()
-        return tuple(r + times * more for r, more in zip(last.results, self.onward.results, strict=True))
+        return tuple(
+            r + times * more for r, more in zip(last.results, self.onward.results, strict=True)
+        )
 
 
 def _ends(key: nodes.Key) -> tuple[Fraction | float, Fraction | float]:
@@ -91,7 +93,9 @@ def _vagueness(row: Row) -> int:
 
 
 def _identity(keys: Sequence[nodes.Key]) -> tuple[object, ...]:
-    return tuple("each" if k.form == "each" else (k.form, k.low, k.high, k.word.casefold()) for k in keys)
+    return tuple(
+        "each" if k.form == "each" else (k.form, k.low, k.high, k.word.casefold()) for k in keys
+    )
 
 
 def _keys_span(keys: Sequence[nodes.Key]) -> Span:
@@ -166,9 +170,18 @@ class TableChecker:
         if each and (len(table.keys) > 1 or len(row.keys) > 1):
             self.report.error("only a table with one key can go on with `each`", row.span)
             return False
-        for given, names, what in ((row.keys, table.keys, "key"), (row.results, table.results, "result")):
-            if len(given) != len(names) and row.keys[0].form + what != "otherwisekey" and table.keys:
-                title = f"this row has {plural(len(given), what)}, and `{table.name}` has {len(names)}"
+        for given, names, what in (
+            (row.keys, table.keys, "key"),
+            (row.results, table.results, "result"),
+        ):
+            if (
+                len(given) != len(names)
+                and row.keys[0].form + what != "otherwisekey"
+                and table.keys
+            ):
+                title = (
+                    f"this row has {plural(len(given), what)}, and `{table.name}` has {len(names)}"
+                )
                 hint = f"give {listing(names)}; decimals are written with a point (4.5)"
                 self.report.error(title, row.span, hint)
                 return False
@@ -176,7 +189,10 @@ class TableChecker:
 
     def _key_column(self, rows: list[nodes.Row], at: int) -> list[nodes.Key]:
         keys = [row.keys[min(at, len(row.keys) - 1)] for row in rows]
-        keys = [nodes.Key(k.span, "word", word=self._spelt(k.word)) if k.form == "word" else k for k in keys]
+        keys = [
+            nodes.Key(k.span, "word", word=self._spelt(k.word)) if k.form == "word" else k
+            for k in keys
+        ]
         typed = [
             (_KEY_TYPES.get(key.form) or Words((key.word,), declared=False), key.span)
             for key in keys
@@ -203,7 +219,7 @@ class TableChecker:
     def _spelt(self, word: str) -> str:
         return find(self.spelling, word) or word
 
-    def _column_type(self, cells: list[tuple[Type, Span]]) -> Type:
+    def _column_type(self, cells: Sequence[tuple[Type, Span]]) -> Type:
         if not cells:
             self.report.error(f"the table `{self.table.name}` needs more rows", self.table.span)
             return BROKEN
@@ -226,14 +242,18 @@ class TableChecker:
         strays = [word for word in column if word not in self.words] if sets else []
         strays = [w for w in strays if len(known) * 2 > len(column) or closest(w, choices)]
         for word in strays:
-            self.report.unknown(f"there is no word `{word}`", nodes.Name(column[word], word), choices)
+            self.report.unknown(
+                f"there is no word `{word}`", nodes.Name(column[word], word), choices
+            )
         return not strays
 
     def _continue(self, row: Row) -> None:
         table, stride = self.table, row.keys[0].low
         ranges = [_ends(it.keys[0])[1] for it in table.rows if it.keys[0].form == "range"]
         if table.onward:
-            self.report.clash("a table goes on in only one way", row.span, "", table.onward.span, "")
+            self.report.clash(
+                "a table goes on in only one way", row.span, "", table.onward.span, ""
+            )
         elif not ranges or max(ranges) == inf or not all(map(is_number, table.result_types)):
             hint = "it needs number keys with a highest one, and number results"
             self.report.error("`each` cannot continue this table", row.span, hint)
@@ -282,7 +302,8 @@ class TableChecker:
     def _covered(self, row: Row, at: int, missing: int) -> bool:
         """With several keys, a row that is cut another way may fill what looks like a gap."""
         inside = [
-            next((end for end in (key.low, key.high) if end is not None), key.word) for key in row.keys
+            next((end for end in (key.low, key.high) if end is not None), key.word)
+            for key in row.keys
         ]
         inside[at] = Fraction(missing)
         return len(inside) > 1 and any(
@@ -293,6 +314,8 @@ class TableChecker:
 
     def _clash(self, title: str, pair: Sequence[Row], hint: str) -> None:
         order = [layer.source for layer in self.report.stack]
-        earlier, later = sorted(pair, key=lambda row: (order.index(row.span.source), row.span.start))
+        earlier, later = sorted(
+            pair, key=lambda row: (order.index(row.span.source), row.span.start)
+        )
         first, second = _keys_span(earlier.keys), _keys_span(later.keys)
         self.report.clash(title.format(self.table.name), second, hint, first, "the other row")

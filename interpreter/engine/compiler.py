@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ..checker.program import Kind, Op, Program, Routine
+from ..checker.program import Kind, Local, Op, Program, Routine
 from ..checker.types import PieceOf
 from .plan import ARMED, HOLDING, SPENT, Mode, Plan, Watch
 from .write_statements import StatementWriter
@@ -181,12 +181,28 @@ class FunctionWriter(StatementWriter):
             heirs = frozenset(heir for heir in kind.family if heir.fields[name] is version)
             self.span, own = routine.span, routine.parameters[0]
             self.locals[own] = "p"
-            with self.block("if True" if version is versions[-1] else f"if p.kind in {self.constant(heirs)}"):
+            with self.block(
+                "if True" if version is versions[-1] else f"if p.kind in {self.constant(heirs)}"
+            ):
                 value = self.invoke(routine, [Op("local", routine.span, own.type, ref=own)])
                 self.write(f"result = {f'p.{cache} = ' if cache else ''}{value}")
                 self.write("return result")
         self.routine = None
         return ["p"]
+
+    def write_read(self, subject: tuple[Kind, tuple[str, ...]]) -> list[str]:
+        """Several fields of one piece at once."""
+        kind, names = subject
+        piece = Op("local", kind.span, PieceOf(kind), ref=Local("piece", PieceOf(kind), kind.span))
+        fields = [kind.fields[name] for name in names]
+        reads = [
+            Op("derived" if it.derived else "field", it.span, it.type, piece, ref=it)
+            for it in fields
+        ]
+        if (cost := sum(map(self.plan.cost, reads))) > _FREE_COST:
+            self.charge(str(cost))
+        self.write(f"return ({''.join(f'{code}, ' for code in self.operands(reads))})")
+        return [self.local(piece.ref)]
 
     def write_restore(self, slots: tuple[str, ...]) -> list[str]:
         with self.block("for p, row in rows"):

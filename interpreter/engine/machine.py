@@ -135,7 +135,7 @@ class Machine(World):
         return self.look(field.routine, piece)
 
     def outcome(self) -> Outcome:
-        outcome: Outcome = self.program.outcome and self.look(self.program.outcome)
+        outcome: Outcome = self.look(self.program.outcome) if self.program.outcome else None
         return outcome
 
     def decide(self) -> None:
@@ -145,11 +145,14 @@ class Machine(World):
             raise Decided(outcome)
 
     def round_player(self, host: object = None) -> Callable[[], None]:
-        """Plays one round of the tactic. Unless in fast mode, `host.command` is given each action."""
+        """Plays a round of the tactic. Outside fast mode, `host.command` is given each action."""
         tactic, names = self.program.tactic, self.names
         assert tactic
         names["H"] = host
-        cost, play = self.plan.routine_cost(tactic, True), self.function("body", tactic, "commanding")
+        cost, play = (
+            self.plan.routine_cost(tactic, True),
+            self.function("body", tactic, "commanding"),
+        )
 
         def play_round() -> None:
             names["W"] = names["BUDGET"] + limits.ROUND_WORK_A_PIECE * len(self.pieces)
@@ -161,8 +164,15 @@ class Machine(World):
     # Called by generated code
 
     def roll(
-        self, op: Op, start: int, dice: Dice, keep: int | None, threshold: Number | None, label: str, who: Piece | None
-    ) -> Any:  # fmt: skip
+        self,
+        op: Op,
+        start: int,
+        dice: Dice,
+        keep: int | None,
+        threshold: Number | None,
+        label: str,
+        who: Piece | None,
+    ) -> Any:
         if not (count := dice.how_many):
             return () if op.ref.listed else dice.plus
         if op.ref.through or op.ref.counting:
@@ -200,7 +210,8 @@ class Machine(World):
                 raise Fault(f"{argument.name} is not in the battle")
         if self.forced:
             return
-        self._failures = failures = []
+        failures = self._failures
+        failures.clear()
         for constraint in action.constraints:
             start = len(self.log)
             try:
@@ -234,5 +245,7 @@ class Machine(World):
         return sorted(dirty, key=file_order)
 
     def runaway(self, before: Trigger, trigger: Trigger) -> NoReturn:
-        title = f"triggers keep setting each other off, past the limit of {self.names['FIRINGS']:,} firings"
-        raise PennonError(Diagnostic(title, trigger.span, "this fired last", before.span, "and this before it"))
+        title = f"triggers set each other off past the limit of {self.names['FIRINGS']:,} firings"
+        raise PennonError(
+            Diagnostic(title, trigger.span, "this fired last", before.span, "and this before it")
+        )

@@ -8,7 +8,15 @@ from enum import Enum
 from ..checker.effects import Effects, callees
 from ..checker.program import Kind, Op, Program, Routine, Trigger
 
-_COSTS = {"say": 100, "roll": 30, "create": 200, "copy": 200, "discard": 200, "text": 10, "lookup": 4}
+_COSTS = {
+    "say": 100,
+    "roll": 30,
+    "create": 200,
+    "copy": 200,
+    "discard": 200,
+    "text": 10,
+    "lookup": 4,
+}
 COMMAND_COST = 1_000
 
 # A trigger's memory of one piece.
@@ -44,9 +52,13 @@ class Plan:
         stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
         self.slots = {"name": "name"} | {name: f"s{n}" for n, name in enumerate(stored)}
         self.lists = {kind: f"A{n}" for n, kind in enumerate(kinds)}
-        self.memories = {t.name: f"m{n}" for n, t in enumerate(program.triggers) if t.condition or t.once}
+        self.memories = {
+            t.name: f"m{n}" for n, t in enumerate(program.triggers) if t.condition or t.once
+        }
         self.watches: list[Watch] = []
-        self.triggers = [self._watch(t.kind, t.condition, t) for t in program.triggers if t.condition]
+        self.triggers = [
+            self._watch(t.kind, t.condition, t) for t in program.triggers if t.condition
+        ]
         requires = {routine: kind for kind in reversed(kinds) for routine in kind.requires}
         self.requires = [self._watch(requires[r], r) for r in program.routines if r in requires]
         self.outcome = self._watch(program.battle, program.outcome) if program.outcome else None
@@ -101,7 +113,11 @@ class Plan:
         if commanding and op.code == "call" and op.ref.sort == "action":
             return sum(costs) + COMMAND_COST
         called = [self.routine_cost(routine, commanding) for routine in callees(op)]
-        return _COSTS.get(op.code, 1) + sum(costs) + (max(called) if op.code == "derived" else sum(called))
+        return (
+            _COSTS.get(op.code, 1)
+            + sum(costs)
+            + (max(called) if op.code == "derived" else sum(called))
+        )
 
     def routine_cost(self, routine: Routine, commanding: bool = False) -> int:
         if (routine, commanding) not in self._costs:

@@ -95,7 +95,13 @@ class Runner:
         size = len(items)
         self.spend(5 * size)
         for item in items:
-            size += self.weigh(item) if type(item) is tuple else len(item) // 10 if type(item) is str else 0
+            size += (
+                self.weigh(item)
+                if type(item) is tuple
+                else len(item) // 10
+                if type(item) is str
+                else 0
+            )
             if size > limits.LIST_LENGTH:
                 raise support.too_long()
         return size
@@ -118,7 +124,9 @@ class Runner:
     def _placed(self, error: Exception, title: str, hint: str) -> PennonError:
         span, rule = None, None
         for frame, line in walk_tb(error.__traceback__):
-            if frame.f_globals is self.names and (unit := self.compiled.units.get(frame.f_code.co_name)):
+            if frame.f_globals is self.names and (
+                unit := self.compiled.units.get(frame.f_code.co_name)
+            ):
                 span, rule = unit.spans[line - 1] or span, unit.routine or rule
         if rule and rule.sort not in ("formula", "example"):
             title += f", in {rule_title(rule)}"

@@ -32,7 +32,11 @@ def conforms(value: Any, type_: Type) -> bool:
         case types.Words():
             return value in type_.words
         case types.PieceOf():
-            return value.kind.is_a(type_.kind) if isinstance(value, Piece) else value is None and type_.optional
+            return (
+                value.kind.is_a(type_.kind)
+                if isinstance(value, Piece)
+                else value is None and type_.optional
+            )
         case types.ListOf():
             return type(value) is tuple and all(conforms(item, type_.item) for item in value)
     return type(value) in _PYTHON_TYPES.get(type_, ())
@@ -40,7 +44,9 @@ def conforms(value: Any, type_: Type) -> bool:
 
 def fit(value: Any, type_: Type, what: str) -> Any:
     if not conforms(value, type_):
-        hint = "round it with `floor`, `ceil` or `round`" * (type_ == types.WHOLE and isinstance(value, Ratio))
+        hint = "round it with `floor`, `ceil` or `round`" * (
+            type_ == types.WHOLE and isinstance(value, Ratio)
+        )
         raise Fault(f"{what} must be {describe(type_)}, and would be {brief(value)}", hint)
     return value
 
@@ -98,7 +104,10 @@ def throw_of(form: RollForm, dice: Dice, keep: int | None, threshold: Number | N
     if form.through:
         scores = tuple(form.through.face_value(face) for face in range(1, sides + 1))
     elif threshold is not None:
-        counts = (face >= threshold if form.counting == "more" else face <= threshold for face in range(1, sides + 1))
+        counts = (
+            face >= threshold if form.counting == "more" else face <= threshold
+            for face in range(1, sides + 1)
+        )
         scores = tuple(map(int, counts))
     kept = None if keep is None else (max(0, keep), form.keep == "highest")
     return Throw(dice, kept, form.exploding, scores, form.listed)

@@ -24,7 +24,10 @@ Write = tuple[Piece, str, Any, Any, Cause]  # The piece, its slot, the old value
 
 def check_name(name: str) -> None:
     if not fold(name) or name != name.strip() or "\t" in name or "\n" in name:
-        raise Fault(f'"{name.strip()[:40]}" cannot be a name', "a name is one line, with no space at either end")
+        raise Fault(
+            f'"{name.strip()[:40]}" cannot be a name',
+            "a name is one line, with no space at either end",
+        )
     if len(name) > limits.NAME_LENGTH:
         raise Fault(f"this name is past the limit of {limits.NAME_LENGTH} characters")
 
@@ -55,7 +58,9 @@ class World(Runner):
         self.departed: list[Cause] = []
         self.dirty: dict[str, set[Piece | None]] = {watch.dirty: set() for watch in plan.watches}
         self.names.update(self.dirty, J=self.journal, GONE=self.departed)
-        self.offer(self.put, self.create, self.copy, self.discard, self.sweep, self.side_named, self.named)
+        self.offer(
+            self.put, self.create, self.copy, self.discard, self.sweep, self.side_named, self.named
+        )
         self.pieces: tuple[Piece, ...] = ()
         self.sides: tuple[Piece, ...] = ()
         self.by_key: dict[str, Piece] = {}
@@ -139,7 +144,9 @@ class World(Runner):
         if side := next((side for side in self.sides if side.key == key), None):
             return side
         if not may_make:
-            raise Fault(f"there is no side `{name}`", suggest(name, [side.name for side in self.sides]))
+            raise Fault(
+                f"there is no side `{name}`", suggest(name, [side.name for side in self.sides])
+            )
         check_name(name)
         side = self._conceive(self.program.side, name)
         self._line_up("sides", (*self.sides, side))
@@ -151,7 +158,13 @@ class World(Runner):
 
     def _conceive(self, kind: Kind, name: str) -> Piece:
         piece = self._newborn()
-        piece.kind, piece.name, piece.key, piece.order, piece.origin = kind, name, fold(name), -1, None
+        piece.kind, piece.name, piece.key, piece.order, piece.origin = (
+            kind,
+            name,
+            fold(name),
+            -1,
+            None,
+        )
         for slot in self.caches:
             setattr(piece, slot, None)
         for trigger in self.program.triggers:
@@ -162,9 +175,11 @@ class World(Runner):
     def _default(self, piece: Piece, slot: str) -> Any:
         field = piece.kind.fields[self._fields[slot]]
         if field.routine is None:
-            raise Fault(f"{piece.name} has no `{field.name}`, which {a(piece.kind.name)} must be given")
+            raise Fault(
+                f"{piece.name} has no `{field.name}`, which {a(piece.kind.name)} must be given"
+            )
         if (piece, slot) in self._defaulting or len(self._defaulting) > limits.CALL_DEPTH:
-            raise Fault(f"the default `{field.name}` of {piece.name} depends on itself, or on too many others")
+            raise Fault(f"the default `{field.name}` of {piece.name} leads back to itself")
         self._defaulting.add((piece, slot))
         try:
             value = self.evaluate(field.routine, piece)
@@ -200,7 +215,9 @@ class World(Runner):
                     setattr(piece, slot, SPENT if trigger.once and memory is None else HOLDING)
                     if memory is None and self.mode is Mode.TABLE:
                         result = "it is used up" if trigger.once else "it does not fire"
-                        self.notes.append(f"`{trigger.name}` is already true of {piece.name}, so {result}.")
+                        self.notes.append(
+                            f"`{trigger.name}` is already true of {piece.name}, so {result}."
+                        )
 
     def _enlist(self, piece: Piece, after: int) -> None:
         check_name(piece.name)
@@ -210,7 +227,9 @@ class World(Runner):
             raise Fault(f"this is past the limit of {limits.PIECES:,} pieces")
         self._line_up("roster", (*self.pieces[:after], piece, *self.pieces[after:]))
 
-    def create(self, what: tuple[Kind, Sequence[str]], values: list[Any], name: str, last: bool) -> Piece:
+    def create(
+        self, what: tuple[Kind, Sequence[str]], values: list[Any], name: str, last: bool
+    ) -> Piece:
         piece = self._conceive(what[0], name)
         for field, value in zip(what[1], values, strict=True):
             setattr(piece, self.plan.slots[field], value)
@@ -249,16 +268,20 @@ class World(Runner):
             self.sweep(finally_=False)
 
     def sweep(self, finally_: bool = True) -> None:
-        """Take departed pieces out of every field. Until the action ends, one may still be needed."""
+        """Take departed pieces out of every field that can do without them."""
         self.spend(30 * len(self.pieces))
         holders = {k: [f for f in k.stored if holds_pieces(f.declared)] for k in self.plan.lists}
         for piece in self.everyone():
             for field in holders[piece.kind]:
                 old = self.stored(piece, field.name)
                 new = _rid_of_departed(old)
-                if new is None and isinstance(field.declared, PieceOf) and not field.declared.optional:
+                if (
+                    new is None
+                    and isinstance(field.declared, PieceOf)
+                    and not field.declared.optional
+                ):
                     if finally_:
-                        raise Fault(f"{old.name} cannot leave while it is the `{field.name}` of {piece.name}")
+                        raise Fault(f"{old.name} is still the `{field.name}` of {piece.name}")
                 elif new != old:
                     self.write(piece, field.name, new, self.departed[-1])
         if finally_:
@@ -270,18 +293,26 @@ class World(Runner):
         if kind := self.program.playable_kinds.get(entry.kind):
             return kind
         hint = f"the kinds are {listing(self.program.playable_kinds)}"
-        raise problem(f"{entry.name} is {a(entry.kind)}, and these rules have no such kind", entry.span, hint)
+        raise problem(
+            f"{entry.name} is {a(entry.kind)}, and these rules have no such kind", entry.span, hint
+        )
 
     def load(self, snapshot: Snapshot) -> None:
         """Start afresh from a snapshot, which may have been taken under other rules."""
         program = self.program
         self.battle = self.names["B"] = self._conceive(program.battle, "battle")
-        self.battle.sides = tuple(self._conceive(program.side, entry.name) for entry in snapshot.sides)
-        self.battle.roster = tuple(self._conceive(self._kind_of(it), it.name) for it in snapshot.pieces)
+        self.battle.sides = tuple(
+            self._conceive(program.side, entry.name) for entry in snapshot.sides
+        )
+        self.battle.roster = tuple(
+            self._conceive(self._kind_of(it), it.name) for it in snapshot.pieces
+        )
         self._index()
         self.at_rest()
         self.refill()
-        entries = dict(zip(self.everyone(), (snapshot.battle, *snapshot.sides, *snapshot.pieces), strict=True))
+        entries = dict(
+            zip(self.everyone(), (snapshot.battle, *snapshot.sides, *snapshot.pieces), strict=True)
+        )
         for piece, entry in entries.items():
             piece.origin = self.by_key.get(fold(entry.origin)) if entry.origin else None
             for field in piece.kind.stored:
@@ -290,16 +321,28 @@ class World(Runner):
                     fit_field(piece, field.name, value)
                     setattr(piece, self.plan.slots[field.name], value)
         self._grow_up(self.everyone())
-        self.meet_triggers(self.everyone(), {piece: entry.memory for piece, entry in entries.items()})
+        self.meet_triggers(
+            self.everyone(), {piece: entry.memory for piece, entry in entries.items()}
+        )
 
     def snapshot(self) -> Snapshot:
         def entry(piece: Piece) -> Entry:
-            values = {field.name: detached(self.stored(piece, field.name)) for field in piece.kind.stored}
+            values = {
+                field.name: detached(self.stored(piece, field.name)) for field in piece.kind.stored
+            }
             memory = {
                 trigger.name: getattr(piece, self.plan.memories[trigger.name])
                 for trigger in self.program.triggers
                 if trigger.name in self.plan.memories and piece.kind.is_a(trigger.kind)
             }
-            return Entry(piece.name, piece.kind.name, values, memory, piece.origin and piece.origin.name)
+            return Entry(
+                piece.name,
+                piece.kind.name,
+                values,
+                memory,
+                piece.origin.name if piece.origin else None,
+            )
 
-        return Snapshot(entry(self.battle), tuple(map(entry, self.sides)), tuple(map(entry, self.pieces)), True)
+        return Snapshot(
+            entry(self.battle), tuple(map(entry, self.sides)), tuple(map(entry, self.pieces)), True
+        )

@@ -122,7 +122,10 @@ class ListWriter(ValueWriter):
 
     def _search(self, wanted: bool, selection: Op, item: Op) -> str:
         result = self.temporary(str(not wanted))
-        with self.loop(selection, item), self.block(f"if {'not ' * (not wanted)}{self.value(item)}"):
+        with (
+            self.loop(selection, item),
+            self.block(f"if {'not ' * (not wanted)}{self.value(item)}"),
+        ):
             self.write(f"{result} = {wanted}")
             self.write("break")
         return result
@@ -132,7 +135,9 @@ class ListWriter(ValueWriter):
         with self.loop(selection, item) as candidate:
             if selection.args[2:]:
                 key = self.atom(self._sort_key(selection))
-                self.write(f"if {least} is None or {key} < {least}: {least}, {best} = {key}, {candidate}")
+                self.write(
+                    f"if {least} is None or {key} < {least}: {least}, {best} = {key}, {candidate}"
+                )
             else:
                 self.write(f"{least}, {best} = 0, {candidate}")
                 self.write("break")

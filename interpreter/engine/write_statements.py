@@ -28,7 +28,11 @@ class StatementWriter(ListWriter):
         if known and ops and ops[0].code == "do" and self.plan.effects.is_quiet(known):
             call = ops[0].args[0]
             for test in known.args if known.code == "and" else (known,):
-                if test.code == "can" and test.ref is call.ref and _same_arguments(test.args, call.args):
+                if (
+                    test.code == "can"
+                    and test.ref is call.ref
+                    and _same_arguments(test.args, call.args)
+                ):
                     self.cleared = call
         for op in ops:
             self.span = op.span
@@ -54,7 +58,8 @@ class StatementWriter(ListWriter):
         if self.fast:
             self.store(kind, owner, name, value)
         else:
-            stored = f"{self.function('set', name)}({owner}, {value}, {self.constant((self.routine, op))})"
+            cause = self.constant((self.routine, op))
+            stored = f"{self.function('set', name)}({owner}, {value}, {cause})"
             self.write(self.noted(op, start, f"({owner}, {stored}, {value})"))
 
     def store(self, kind: Kind | None, owner: str, name: str, value: str) -> None:
@@ -112,13 +117,20 @@ class StatementWriter(ListWriter):
         arguments = ", ".join(self.arguments(call.args))
         if call.code == "usual":
             code = f"{self.function('body', routine, manner)}({arguments})"
-            self.write(f"if not {code}: return False" if manner == "testing" else self.noted(call, start, code))
+            self.write(
+                f"if not {code}: return False"
+                if manner == "testing"
+                else self.noted(call, start, code)
+            )
         elif self.commanding and routine.sort == "action" and self.fast:
-            self.write(f"{self.function('command', routine, 'cleared' * (call is self.cleared))}({arguments})")
+            command = self.function("command", routine, "cleared" * (call is self.cleared))
+            self.write(f"{command}({arguments})")
         elif self.commanding and routine.sort == "action":
             self.write(f"H.command({self.constant(routine)}, [{arguments}])")
         else:
-            purpose = "call" if routine.sort == "action" or routine.before or routine.after else "body"
+            purpose = (
+                "call" if routine.sort == "action" or routine.before or routine.after else "body"
+            )
             in_example = self.routine is not None and self.routine.sort == "example"
             function = self.function(purpose, routine, "" if in_example else manner)
             self.write(self.noted(call, start, f"{function}({arguments})"))
@@ -173,4 +185,6 @@ class StatementWriter(ListWriter):
     def do_expect_refusal(self, op: Op) -> None:
         can = op.args[0]
         arguments = ", ".join(self.arguments(can.args))
-        self.write(f"H.expect_refusal({self.constant(can.ref)}, [{arguments}], {self.constant(op.ref)})")
+        self.write(
+            f"H.expect_refusal({self.constant(can.ref)}, [{arguments}], {self.constant(op.ref)})"
+        )

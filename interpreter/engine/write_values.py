@@ -68,7 +68,9 @@ class ValueWriter(Writer):
 
     def on_is(self, op: Op) -> str:
         piece, type_ = self.atom(self.value(op.args[0])), op.args[0].type
-        present = f"{piece} is not None and " if isinstance(type_, PieceOf) and type_.optional else ""
+        present = (
+            f"{piece} is not None and " if isinstance(type_, PieceOf) and type_.optional else ""
+        )
         return f"({present}{self.kind_test(piece, op.ref)})"
 
     def on_narrow(self, op: Op) -> str:
@@ -107,13 +109,17 @@ class ValueWriter(Writer):
 
     def bounded(self, code: str, type_: Type) -> str:
         number = self.atom(code)
-        self.write(f"if not SMALL < {number}{'' if type_ == WHOLE else '.numerator'} < BIG: too_big()")
+        self.write(
+            f"if not SMALL < {number}{'' if type_ == WHOLE else '.numerator'} < BIG: too_big()"
+        )
         return number
 
     def measured(self, code: str, type_: Type) -> str:
         """Pay for handling a list, and keep it within the limit."""
         items = self.atom(code)
-        self.write(f"weigh({items})" if is_bulky(type_) else f"if len({items}) > 32: measure({items})")
+        self.write(
+            f"weigh({items})" if is_bulky(type_) else f"if len({items}) > 32: measure({items})"
+        )
         return items
 
     def on_arithmetic(self, op: Op) -> str:
@@ -229,7 +235,9 @@ class ValueWriter(Writer):
             return f"roll({self.constant(op)}, {start}, {', '.join(self.operands(op.args))})"
         if dice.code != "const" or dice.ref.how_many > _INLINE_DICE:
             return f"throw({self.value(dice)})"
-        terms = [f"int(rnd() * {sides:d})" for count, sides in dice.ref.groups for _ in range(count)]
+        terms = [
+            f"int(rnd() * {sides:d})" for count, sides in dice.ref.groups for _ in range(count)
+        ]
         return "(" + " + ".join([*terms, self.constant(dice.ref.plus + len(terms))]) + ")"
 
     def kept(self, op: Op) -> str:

@@ -170,7 +170,11 @@ class Writer:
 
     def finish(self, parameters: Sequence[str]) -> Unit:
         name = self.names.function(self.key)
-        lines = [Line(0, f"def {name}({', '.join(parameters)}):", None), Line(1, "global W", None), *self.lines]
+        lines = [
+            Line(0, f"def {name}({', '.join(parameters)}):", None),
+            Line(1, "global W", None),
+            *self.lines,
+        ]
         source = "\n".join(" " * line.depth + line.code for line in lines)
         if not _PLAIN_CODE.fullmatch(source):
             raise AssertionError(f"text has leaked into generated code: {self.key.purpose}")

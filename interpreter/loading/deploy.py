@@ -9,6 +9,7 @@ from typing import Any
 from ...grammar import limits
 from ...grammar.diagnostics import Diagnostic, PennonError, a, listing, problem, suggest
 from ...grammar.text import fold
+from ..checker.effects import holds_pieces
 from ..checker.program import Field, Kind, Program
 from ..checker.types import TEXT, ListOf, PieceOf, Type, describe
 from ..engine.snapshot import Entry, Ref, Snapshot
@@ -30,7 +31,9 @@ class Deployment:
         self.scenario, self.program = scenario, program
         self.cast: dict[tuple[str, str], tuple[str, Kind]] = {}
         self.errors: dict[Diagnostic, None] = {}
-        self.fields = {kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds}
+        self.fields = {
+            kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
+        }
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -53,7 +56,7 @@ class Deployment:
     def flattened(self, value: Value, what: str) -> Pairs:
         """A piece's own lines over those of the troops it is `like`."""
         pairs = dict(as_mapping(value, what).pairs)
-        troops, seen = self.scenario.troops, set()
+        troops, seen = self.scenario.troops, set[str]()
         names = [key.text for key, _ in troops.values()] if "like" in pairs else []
         while "like" in pairs and not self._is_field("like", pairs["like"][1], names):
             like = as_scalar(pairs.pop("like")[1], "`like`")
@@ -61,7 +64,9 @@ class Deployment:
                 hint = suggest(like.text, names) or "list them under `troops:`, or `include` a file"
                 raise problem(f"there are no troops called `{like.text}`", like.span, hint)
             if key in seen or len(seen) > limits.YAML_NESTING:
-                raise problem("these troops are `like` each other in a circle, or too long a chain", like.span)
+                raise problem(
+                    "these troops are `like` each other in a circle, or too long a chain", like.span
+                )
             seen.add(key)
             pairs = {**as_mapping(troops[key][1], f"`{like.text}`").pairs, **pairs}
         return pairs
@@ -81,22 +86,34 @@ class Deployment:
         except Fault as fault:
             raise problem(fault.title, name.span, fault.hint) from None
         if (group, name.text) == ("side", "draw"):
-            raise problem("a side cannot be called `draw`", name.span, "that is the outcome with no winner")
+            raise problem(
+                "a side cannot be called `draw`", name.span, "that is the outcome with no winner"
+            )
         self.cast[group, fold(name.text)] = name.text, kind
 
     def _field(self, kind: Kind, key: Scalar) -> Field:
         field = kind.fields.get(key.text) or self.fields[kind].get(fold(key.text))
         if field is None:
-            others = [other.name for other in self.program.playable_kinds.values() if fold(key.text) in self.fields[other]]
+            others = [
+                other.name
+                for other in self.program.playable_kinds.values()
+                if fold(key.text) in self.fields[other]
+            ]
             hint = suggest(key.text, [it.name for it in kind.stored])
-            hint = f"{a(others[0])} has: add `kind: {others[0]}`" if others and kind.parent else hint
+            hint = (
+                f"{a(others[0])} has: add `kind: {others[0]}`" if others and kind.parent else hint
+            )
             hint = "put a space after the colon" if ":" in key.text else hint
             raise problem(f"{a(kind.name)} has no `{key.text}`", key.span, hint)
         if field.derived:
             title = f"`{field.name}` is derived, so it cannot be given"
-            raise PennonError(Diagnostic(title, key.span, "give what it derives from", field.span, "its formula"))
+            raise PennonError(
+                Diagnostic(title, key.span, "give what it derives from", field.span, "its formula")
+            )
         if field.built_in:
-            raise problem(f"`{field.name}` comes from where the piece is listed", key.span, "delete this")
+            raise problem(
+                f"`{field.name}` comes from where the piece is listed", key.span, "delete this"
+            )
         return field
 
     def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> Entry:
@@ -116,14 +133,18 @@ class Deployment:
 
     def value(self, value: Value, type_: Type, what: str) -> Any:
         if isinstance(type_, ListOf):
-            items = value.items if isinstance(value, Sequence) else () if is_blank(value) else (value,)
+            items = (
+                value.items if isinstance(value, Sequence) else () if is_blank(value) else (value,)
+            )
             if isinstance(value, Scalar) and "," in value.text and not value.quoted:
                 raise problem(f"{what} is a list", value.span, f"write [{value.text}]")
             return tuple(self.value(item, type_.item, f"each of {what}") for item in items)
         if isinstance(type_, PieceOf):
             return self._reference(value, type_, what)
         scalar = as_scalar(value, what)
-        return read_simple(scalar.text if type_ == TEXT else scalar.text.strip(), type_, what, scalar.span, True)
+        return read_simple(
+            scalar.text if type_ == TEXT else scalar.text.strip(), type_, what, scalar.span, True
+        )
 
     def _reference(self, value: Value, type_: PieceOf, what: str) -> Ref | None:
         if type_.optional and is_blank(value):
@@ -135,31 +156,49 @@ class Deployment:
             return None
         if kind is None:
             known = [name for (among, _), (name, _) in self.cast.items() if among == group]
-            raise problem(f"there is no {group} `{scalar.text}`", scalar.span, suggest(scalar.text, known))
+            raise problem(
+                f"there is no {group} `{scalar.text}`", scalar.span, suggest(scalar.text, known)
+            )
         if not kind.is_a(type_.kind):
-            raise problem(f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}", scalar.span)
+            raise problem(
+                f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}", scalar.span
+            )
         return Ref(group, name)
 
-    def _check_own_troops(self) -> None:
+    def check_own_troops(self) -> None:
         """A slip in troops that nobody uses yet is still a slip."""
-        known = {key for fields in self.fields.values() for key in fields} | {"kind", "like"}
+        known = {key: field for fields in self.fields.values() for key, field in fields.items()}
         for name, troop in self.scenario.own_troops.values():
             with self.collecting():
                 pairs = self.flattened(troop, f"`{name.text}`")
-                for key in [key for folded, (key, _) in pairs.items() if folded not in known]:
-                    self._field(self.kind_of(name, dict(pairs)), key)
+                kind = self.kind_of(name, pairs)
+                for folded, (key, value) in pairs.items():
+                    with self.collecting():
+                        field = (
+                            self.fields[kind].get(folded)
+                            or known.get(folded)
+                            or self._field(kind, key)
+                        )
+                        if not field.derived and not holds_pieces(field.declared):
+                            self.value(value, field.declared, f"`{field.name}`")
 
     def opening(self) -> Snapshot:
         root, program = self.scenario.root, self.program
         listed = root.get("sides")
         if listed is None or is_blank(listed):
-            raise problem("this scenario has no `sides`", self.scenario.source.whole_line(1), "list each side's pieces under it")
+            raise problem(
+                "this scenario has no `sides`",
+                self.scenario.source.whole_line(1),
+                "list each side's pieces under it",
+            )
         self.cast["battle", "battle"] = "battle", program.battle
         sides: list[tuple[Scalar, Kind, Pairs, str | None]] = []
         pieces: dict[str, tuple[Scalar, Kind, Pairs, str | None]] = {}
         for side, members in as_mapping(listed, "`sides`").pairs.values():
             if len(sides) >= limits.SIDES_OF_A_BATTLE:
-                raise problem(f"this is past the limit of {limits.SIDES_OF_A_BATTLE} sides", side.span)
+                raise problem(
+                    f"this is past the limit of {limits.SIDES_OF_A_BATTLE} sides", side.span
+                )
             self.enter("side", side, program.side)
             sides.append((side, program.side, own := {}, None))
             for key, (name, value) in as_mapping(members, f"the side `{side.text}`").pairs.items():
@@ -171,14 +210,20 @@ class Deployment:
                 with self.collecting():
                     if key in pieces:
                         title = f"there are two pieces called `{name.text}`"
-                        raise PennonError(Diagnostic(title, name.span, "rename one", pieces[key][0].span, "the first"))
+                        raise PennonError(
+                            Diagnostic(
+                                title, name.span, "rename one", pieces[key][0].span, "the first"
+                            )
+                        )
                     pairs = self.flattened(value, f"the piece `{name.text}`")
                     self.enter("piece", name, kind := self.kind_of(name, pairs))
                     pieces[key] = name, kind, pairs, side.text
-        self._check_own_troops()
+        self.check_own_troops()
         battle = root.get("battle") or Mapping(root.span, {})
         opening = Snapshot(
-            self.entry(Scalar(battle.span, "battle"), program.battle, as_mapping(battle, "`battle`").pairs),
+            self.entry(
+                Scalar(battle.span, "battle"), program.battle, as_mapping(battle, "`battle`").pairs
+            ),
             tuple(self.entry(*side) for side in sides),
             tuple(self.entry(*piece) for piece in pieces.values()),
         )

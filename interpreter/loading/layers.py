@@ -55,12 +55,16 @@ class Layer:
 Stack = tuple[Layer, ...]
 
 
-def _with_bases(path: Path, asked_at: Span | None, trail: dict[Path, Span], found: list[Layer]) -> None:
+def _with_bases(
+    path: Path, asked_at: Span | None, trail: dict[Path, Span], found: list[Layer]
+) -> None:
     """Add the file to `found`, after whatever it extends."""
     if path in trail:
         circle = [*list(trail)[list(trail).index(path) :], path]
         title = "these files extend each other in a circle: " + " → ".join(p.name for p in circle)
-        raise PennonError(Diagnostic(title, asked_at, "this closes it", trail[path], "it starts here"))
+        raise PennonError(
+            Diagnostic(title, asked_at, "this closes it", trail[path], "it starts here")
+        )
     if any(layer.path == path for layer in found):
         return
     if len(trail) + len(found) >= limits.RULE_FILES:
@@ -131,6 +135,16 @@ def without(stack: Stack, name: str) -> Stack:
             if fold(PurePath(base.text).stem) == fold(named[-1].name):
                 raise problem(f"`{layer.name}` builds on `{name}`", base.span, "`unuse` it first")
     return tuple(replace(layer, asked=True) for layer in stack if layer is not named[-1])
+
+
+def foundation(stack: Stack, source: Source) -> Stack:
+    """One file of the stack, with just the game and the house rules that it builds on."""
+    needed: list[Layer] = []
+    for layer in reversed(stack):
+        bases = {fold(PurePath(b.text).stem) for it in needed for b in it.file.header.extends}
+        if layer.source == source or layer is stack[0] or fold(layer.name) in bases:
+            needed.insert(0, layer)
+    return tuple(needed)
 
 
 def reread(stack: Stack) -> Stack:

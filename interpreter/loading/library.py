@@ -1,5 +1,6 @@
 """Turns a name or path into a file: a bare name is something that ships with Pennon."""
 
+import contextlib
 import os
 import unicodedata
 from pathlib import Path
@@ -30,6 +31,17 @@ def shelf(*folders: str) -> dict[str, Path]:
 
 def is_shipped(path: Path) -> bool:
     return path.parent.parent == ROOT
+
+
+def is_battle(reference: str) -> bool:
+    """Whether something given in place of a scenario is a recorded battle."""
+    if reference.lower().endswith(SUFFIXES["battle"]):
+        return True
+    if not os.path.isfile(path := system_path(reference)):
+        return False
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(13) == b"pennon battle"
+    return False
 
 
 def system_path(text: str) -> Path:
@@ -71,6 +83,8 @@ def locate(reference: str, what: str, folder: Path | None = None, span: Span | N
             found = _on_disk(base / system_path(spelling + suffix))
             if found and not os.path.isdir(found):
                 return Path(os.path.realpath(found))
+    if what == "battle" and (found := shipped.get(reference.removesuffix(".battle"))):
+        return found
     wanted = base / system_path(reference)
     beside = [name for name in _neighbours(wanted) if name.lower().endswith(SUFFIXES[what])]
     hint = suggest(wanted.name, [*shipped, *beside], "`pennon list` shows what ships")

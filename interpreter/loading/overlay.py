@@ -97,7 +97,9 @@ class Report:
         """Warn if what is being thrown away is another house rule's work."""
         if earlier.source not in (span.source, self.stack[0].source):
             title = f"{span.source.name} discards what {earlier.source.name} did to {what}"
-            self.add(Diagnostic(title, span, "this one wins", earlier, "this is lost", warning=True))
+            self.add(
+                Diagnostic(title, span, "this one wins", earlier, "this is lost", warning=True)
+            )
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -106,7 +108,8 @@ class Report:
     def in_file_order(self) -> list[Diagnostic]:
         order = {layer.source: n for n, layer in enumerate(self.stack)}
         return sorted(
-            self.found, key=lambda d: (order.get(d.span.source, 0), d.span.start) if d.span else (0, 0)
+            self.found,
+            key=lambda d: (order.get(d.span.source, 0), d.span.start) if d.span else (0, 0),
         )
 
 
@@ -144,7 +147,9 @@ class Overlay:
         elif old.sort != new.sort:
             title = f"`{name}` is {a(old.sort)}, not {a(new.sort)}"
             first = old.declaration.name.span
-            self.report.clash(title, new.name.span, f"write `{verb} {old.sort}`", first, "declared here")
+            self.report.clash(
+                title, new.name.span, f"write `{verb} {old.sort}`", first, "declared here"
+            )
         else:
             self._alter(family, old, new)
 

@@ -29,7 +29,9 @@ def matching(text: str, names: Iterable[str], exactly: bool = False) -> list[str
     return [name for name in names if f" {key}" in f" {fold(name)}"]
 
 
-def pick(text: str, names: Iterable[str], what: str, span: Span | None, exactly: bool = False) -> str:
+def pick(
+    text: str, names: Iterable[str], what: str, span: Span | None, exactly: bool = False
+) -> str:
     names = list(names)
     found = matching(text, names, exactly)
     if len(found) > 1:
@@ -47,7 +49,13 @@ def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) ->
         if type_ == types.TEXT:
             return text
         value = _TRUTHS.get(text.lower()) if type_ == types.TRUTH else None
-        result = read_dice(text) if type_ == types.DICE else read_number(text) if types.is_number(type_) else value
+        result = (
+            read_dice(text)
+            if type_ == types.DICE
+            else read_number(text)
+            if types.is_number(type_)
+            else value
+        )
     except Fault as fault:
         raise problem(fault.title, span, fault.hint) from None
     if result is None or (type_ == types.WHOLE and not isinstance(result, int)):

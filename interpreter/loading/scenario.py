@@ -22,7 +22,10 @@ def _root(source: Source) -> Mapping:
     unknown = [key for name, (key, _) in root.pairs.items() if name not in KEYS]
     if unknown:
         raise PennonError(
-            *(Diagnostic(f"a scenario has no `{k.text}`", k.span, suggest(k.text, KEYS)) for k in unknown)
+            *(
+                Diagnostic(f"a scenario has no `{k.text}`", k.span, suggest(k.text, KEYS))
+                for k in unknown
+            )
         )
     return root
 
@@ -67,7 +70,9 @@ class Scenario:
     @cached_property
     def troops(self) -> dict[str, tuple[Scalar, Value]]:
         included = [_troops(_troop_root(source)) for source in self.includes]
-        return {name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()}
+        return {
+            name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()
+        }
 
 
 def _include(root: Mapping, folder: Path, seen: set[Path], found: list[Source]) -> None:
@@ -87,7 +92,13 @@ def is_troop_file(path: Path) -> bool:
     return isinstance(root, Mapping) and "troops" in root.pairs and "sides" not in root.pairs
 
 
-def load_scenario(reference: str | Path, rules: Iterable[str | Path] = ()) -> tuple[Scenario, Stack]:
+def troop_names(source: Source) -> list[str]:
+    return [name.text for name, _ in _troops(_troop_root(source)).values()]
+
+
+def load_scenario(
+    reference: str | Path, rules: Iterable[str | Path] = ()
+) -> tuple[Scenario, Stack]:
     path = library.locate(str(reference), "scenario")
     source = library.read(path)
     root = _root(source)
@@ -97,7 +108,13 @@ def load_scenario(reference: str | Path, rules: Iterable[str | Path] = ()) -> tu
     _include(root, path.parent, {path}, includes)
     stack: Stack = ()
     for name in as_scalars(root.get("rules"), "`rules`"):
-        stack = stacked(stack, library.locate(name.text, "rule file", path.parent, name.span), name.span)
+        stack = stacked(
+            stack, library.locate(name.text, "rule file", path.parent, name.span), name.span
+        )
     if not (stack := with_rules(stack, rules)):
-        raise problem("this scenario names no rules", source.whole_line(1), "add a line such as `rules: my.rules`")
+        raise problem(
+            "this scenario names no rules",
+            source.whole_line(1),
+            "add a line such as `rules: my.rules`",
+        )
     return Scenario(source, tuple(includes)), stack

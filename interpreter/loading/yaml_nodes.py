@@ -14,7 +14,8 @@ from ...grammar.source import Source, Span
 from ...grammar.text import clean, fold
 
 _CURLY_SCALAR = re.compile(
-    r"(?:^|(?<=[:,\[{-]))( *)(?:[\u201c\u201e]([^\u201c\u201d\"\\\n]*)[\u201d\u201c]|\u2018([^\n'\u2018]*?)\u2019)"
+    r"(?:^|(?<=[:,\[{-]))( *)"
+    r"(?:[\u201c\u201e]([^\u201c\u201d\"\\\n]*)[\u201d\u201c]|\u2018([^\n'\u2018]*?)\u2019)"
     r"(?= *(?:$|[:,\]}#]))",
     re.MULTILINE,
 )
@@ -93,7 +94,9 @@ class _Reader:
             if isinstance(event, yaml.NodeEvent):
                 value = self.value(event, 0)
                 if found and not is_blank(value):
-                    raise problem("a second document starts here", value.span, "delete the `---` line")
+                    raise problem(
+                        "a second document starts here", value.span, "delete the `---` line"
+                    )
                 found = found or value
         return found or Scalar(self.source.whole_line(1), "")
 
@@ -107,14 +110,18 @@ class _Reader:
         span, before = self.span(event), self.size
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise problem(f"nothing complete above is marked `&{event.anchor}`", span, _QUOTE_IT)
+                raise problem(
+                    f"nothing complete above is marked `&{event.anchor}`", span, _QUOTE_IT
+                )
             value, size = self.anchors[event.anchor]
             self._grow(size, span)
             return value
         if getattr(event, "tag", None):
             raise problem("a value cannot start with `!`", span, _QUOTE_IT)
         if depth > limits.YAML_NESTING:
-            raise problem(f"this is past the limit of {limits.YAML_NESTING} levels of nesting", span)
+            raise problem(
+                f"this is past the limit of {limits.YAML_NESTING} levels of nesting", span
+            )
         self._grow(1, span)
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event, span)
@@ -139,7 +146,9 @@ class _Reader:
             raise problem("this holds a control character", span, "delete the escape") from None
         if len(text) > limits.TEXT_LENGTH:
             raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)
-        return Scalar(span, " ".join(text.strip("\n").replace("\t", " ").split("\n")), bool(event.style))
+        return Scalar(
+            span, " ".join(text.strip("\n").replace("\t", " ").split("\n")), bool(event.style)
+        )
 
 
 def _mapping(span: Span, items: list[Value]) -> Mapping:
@@ -151,11 +160,21 @@ def _mapping(span: Span, items: list[Value]) -> Mapping:
             for base in value.items if isinstance(value, Sequence) else [value]:
                 for name, pair in as_mapping(base, "what `<<` merges").pairs.items():
                     merged.setdefault(name, pair)
-        elif key.text[0:1].isdigit() and is_blank(value) and key.span.source.text[key.span.start - 1] == ",":
-            raise problem("this comma splits a number in two", key.span, "write 4.5 for 4,5 and 1000 for 1,000")
+        elif (
+            key.text[0:1].isdigit()
+            and is_blank(value)
+            and key.span.source.text[key.span.start - 1] == ","
+        ):
+            raise problem(
+                "this comma splits a number in two",
+                key.span,
+                "write 4.5 for 4,5 and 1000 for 1,000",
+            )
         elif first := own.get(fold(key.text)):
             title = f"`{key.text}` is given twice"
-            raise PennonError(Diagnostic(title, key.span, "delete or rename one", first[0].span, "the first"))
+            raise PennonError(
+                Diagnostic(title, key.span, "delete or rename one", first[0].span, "the first")
+            )
         else:
             own[fold(key.text)] = key, value
     return Mapping(span, merged | own)
@@ -166,7 +185,11 @@ def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
         index = min(mark.index, len(source.text.rstrip())) if mark else 0
         return Span(source, index, index + 1) if mark else None
 
-    span, opened, words = at(error.problem_mark), at(error.context_mark), f"{error.context} {error.problem}"
+    span, opened, words = (
+        at(error.problem_mark),
+        at(error.context_mark),
+        f"{error.context} {error.problem}",
+    )
     if "'\\t'" in words:
         return problem("there is a tab here", span, "YAML is indented with spaces")
     if "flow" in words and opened:
@@ -176,13 +199,21 @@ def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
     if "quoted scalar" in words and "escape" not in words and "hexadecimal" not in words:
         return problem("this quote is never closed", opened)
     if "double-quoted" in words:
-        return problem("a backslash in double quotes is an escape", span, "use 'single quotes', or /")
+        return problem(
+            "a backslash in double quotes is an escape", span, "use 'single quotes', or /"
+        )
     if "expected ':'" in words:
         return problem("this line needs a colon and a space after its name", opened)
     if "mapping values" in words:
-        return problem("this colon is unexpected", span, f"check the indentation and the line above; {_QUOTE_IT}")
+        return problem(
+            "this colon is unexpected",
+            span,
+            f"check the indentation and the line above; {_QUOTE_IT}",
+        )
     if "block end" in words:
-        return problem("this does not line up with anything above it", span, "check its indentation")
+        return problem(
+            "this does not line up with anything above it", span, "check its indentation"
+        )
     return problem("a value cannot be written like this", span, _QUOTE_IT)
 
 
@@ -193,7 +224,11 @@ def _straightened(found: re.Match[str]) -> str:
 @lru_cache(maxsize=32)
 def read_yaml(source: Source) -> Value:
     if fence := re.search(r"^ *(```|~~~).*", source.text, re.MULTILINE):
-        raise problem("this is a code fence from a web page or chat", Span(source, *fence.span()), "delete the line")
+        raise problem(
+            "this is a code fence from a web page or chat",
+            Span(source, *fence.span()),
+            "delete the line",
+        )
     # Both changes keep every character in its place.
     text = _CURLY_SCALAR.sub(_straightened, source.text)
     text = _INNER_TAB.sub(lambda found: " " * len(found[0]), text)
@@ -202,4 +237,6 @@ def read_yaml(source: Source) -> Value:
     except yaml.MarkedYAMLError as error:
         raise _reworded(source, error) from None
     except (yaml.YAMLError, ValueError, OverflowError):
-        raise problem("this cannot be read as YAML", source.whole_line(1), "look for a stray backslash") from None
+        raise problem(
+            "this cannot be read as YAML", source.whole_line(1), "look for a stray backslash"
+        ) from None

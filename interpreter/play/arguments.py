@@ -66,9 +66,14 @@ class Reader:
             among = {it.name: it for it in machine.of_kind(kind)}
             if is_piece and not matching(item.text, among, self.exactly):
                 among = {it.name: it for it in machine.pieces}
-            piece = among[pick(item.text, among, "piece" if is_piece else kind.name, item.span, self.exactly)]
+            piece = among[
+                pick(item.text, among, "piece" if is_piece else kind.name, item.span, self.exactly)
+            ]
         if not piece.kind.is_a(kind):
-            raise problem(f"{what} must be {a(kind.name)}, and {piece.name} is {a(piece.kind.name)}", item.span)
+            raise problem(
+                f"{what} must be {a(kind.name)}, and {piece.name} is {a(piece.kind.name)}",
+                item.span,
+            )
         return piece
 
     def anyone(self, item: Item, having: str = "") -> Piece:
@@ -78,16 +83,24 @@ class Reader:
         if same:
             return next((it for it in same if matching(having, it.kind.fields)), same[0])
         pieces = {it.name: it for it in self.machine.pieces}
-        among = pieces if matching(item.text, pieces, self.exactly) else {it.name: it for it in everyone}
+        among = (
+            pieces
+            if matching(item.text, pieces, self.exactly)
+            else {it.name: it for it in everyone}
+        )
         return among[pick(item.text, among, "piece", item.span, self.exactly)]
 
     def field(self, item: Item) -> tuple[Piece, str]:
         """`PIECE.FIELD`."""
         owner, dot, name = item.text.rpartition(".")
         if not (owner and dot and name):
-            raise problem("name a piece and a field, with a dot between", item.span, "as in PIECE.FIELD")
+            raise problem(
+                "name a piece and a field, with a dot between", item.span, "as in PIECE.FIELD"
+            )
         piece = self.anyone(item._replace(text=owner), name)
-        return piece, pick(name, piece.kind.fields, f"field of {piece.name} called", item.span, self.exactly)
+        return piece, pick(
+            name, piece.kind.fields, f"field of {piece.name} called", item.span, self.exactly
+        )
 
     def value(self, word: Word, type_: Type, what: str) -> Any:
         if isinstance(type_, ListOf):
@@ -108,5 +121,7 @@ class Reader:
 
     def _one(self, item: Item, type_: Type, what: str) -> Any:
         if isinstance(type_, PieceOf):
-            return None if type_.optional and item.says("none") else self.piece(item, type_.kind, what)
+            return (
+                None if type_.optional and item.says("none") else self.piece(item, type_.kind, what)
+            )
         return read_simple(item.text, type_, what, item.span, self.exactly)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from ...grammar import limits
 from ...grammar.command import words_of
 from ...grammar.diagnostics import Diagnostic, PennonError, listing, problem
-from ...grammar.source import Span
 from ..checker.program import Program, Routine
 from ..engine.machine import Decided, Refusal
 from ..engine.plan import COMMAND_COST
@@ -28,7 +27,11 @@ def require_parts(program: Program, *parts: str) -> None:
         if getattr(program, part) is None:
             game = program.stack[0]
             purpose = "how to play unattended" if part == "tactic" else "when a battle is over"
-            raise problem(f'"{game.title}" has no `{part}`', game.file.header.span, f"add one, to say {purpose}")
+            raise problem(
+                f'"{game.title}" has no `{part}`',
+                game.file.header.span,
+                f"add one, to say {purpose}",
+            )
 
 
 def side_of(session: Session, piece: Piece | None) -> Piece | None:
@@ -42,7 +45,9 @@ def side_of(session: Session, piece: Piece | None) -> Piece | None:
 class _Player:
     def __init__(self, session: Session, turn: Turn, side: Piece | None) -> None:
         self.session, self.turn, self.side = session, turn, side
-        self.dice = CommandDice(session.dice or from_random(stream(session.seed, "tactic", len(session.moves))))
+        self.dice = CommandDice(
+            session.dice or from_random(stream(session.seed, "tactic", len(session.moves)))
+        )
 
     def play_round(self) -> None:
         machine = self.session.machine
@@ -52,7 +57,9 @@ class _Player:
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
         session, names = self.session, self.session.machine.names
-        flat = [item for value in arguments for item in (value if type(value) is tuple else (value,))]
+        flat = [
+            item for value in arguments for item in (value if type(value) is tuple else (value,))
+        ]
         pieces = [item for item in flat if isinstance(item, Piece)]
         if self.side and side_of(session, next(iter(pieces), None)) is not self.side:
             return
@@ -61,7 +68,7 @@ class _Player:
         left = names["W"]
         step = session.run(action_text(action, arguments))
         if step.error:
-            raise _blamed(step, session.program)
+            raise blame_tactic(session.program, step.typed, step.error)
         self.turn.steps.append(step)
         session.on_step(step)
         if step.outcome:
@@ -70,14 +77,13 @@ class _Player:
         session.machine.spend(COMMAND_COST)
 
 
-def _blamed(step: Turn, program: Program) -> PennonError:
-    assert step.error and program.tactic
-    title, hint = f"the tactic's `{step.typed}` failed", ""
-    if isinstance(step.error, Refusal):
-        title = f"the tactic called `{step.typed}`, which {listing(dict.fromkeys(step.error.by))} refused"
+def blame_tactic(program: Program, command: str, error: PennonError) -> PennonError:
+    assert program.tactic
+    title, hint = f"the tactic's `{command}` failed", ""
+    if isinstance(error, Refusal):
+        title = f"the tactic called `{command}`, which {listing(dict.fromkeys(error.by))} refused"
         hint = "test it first with `can`"
-    span: Span = program.tactic.span
-    return PennonError(Diagnostic(title, span, hint), *step.error.diagnostics)
+    return PennonError(Diagnostic(title, program.tactic.span, hint), *error.diagnostics)
 
 
 def play(session: Session, turn: Turn, verb: Verb) -> None:
@@ -85,7 +91,9 @@ def play(session: Session, turn: Turn, verb: Verb) -> None:
     to_end = [word.text.lower() for word in words] in (["to", "end"], ["to", "the", "end"])
     if len(words) > 1 and not to_end:
         raise problem("`auto` takes a side, `to end`, or nothing", verb.rest)
-    side = Reader(session.machine).piece(words[0], session.program.side) if len(words) == 1 else None
+    side = (
+        Reader(session.machine).piece(words[0], session.program.side) if len(words) == 1 else None
+    )
     require_parts(session.program, "tactic", *["outcome"] * to_end)
     if session.outcome:
         turn.notes.append("The battle is already decided.")

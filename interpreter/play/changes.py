@@ -69,7 +69,11 @@ def changes_between(before: View, after: View) -> list[Change]:
     for ref, row in after.items():
         if (old_row := before.get(ref)) != row:
             old, new = _fields(old_row), _fields(row)
-            fields = {n: (old.get(n), value) for n, value in new.items() if n not in old or old[n] != value}
+            fields = {
+                n: (old.get(n), value)
+                for n, value in new.items()
+                if n not in old or old[n] != value
+            }
             if fields or old_row is None:
                 changes.append(Change(ref, row.kind, "changed" if old_row else "arrived", fields))
     return changes
@@ -77,10 +81,26 @@ def changes_between(before: View, after: View) -> list[Change]:
 
 def state_of(machine: Machine) -> dict[str, Any]:
     def fields(piece: Piece) -> dict[str, Plain]:
-        return {name: plain(readable(machine, piece, name)) for name in piece.kind.fields if name != "name"}
+        return {
+            name: plain(readable(machine, piece, name))
+            for name in piece.kind.fields
+            if name != "name"
+        }
 
     return {
         "battle": fields(machine.battle),
         "sides": {side.name: fields(side) for side in machine.sides},
         "pieces": {piece.name: fields(piece) for piece in machine.pieces},
     }
+
+
+def shown_fields(kind: Kind) -> list[str]:
+    """What the rules `show` of a kind; or, if they do not say, its first few fields."""
+    if kind.shown or not kind.parent:
+        return kind.shown
+    return [field.name for field in kind.stored if not field.built_in][:5]
+
+
+def survives(machine: Machine, piece: Piece) -> bool:
+    """A kind says who is a survivor with a yes-or-no field called `survives`."""
+    return "survives" not in piece.kind.fields or readable(machine, piece, "survives") is not False

@@ -14,6 +14,7 @@ from ..engine.machine import Machine, Refusal
 from ..engine.plan import Mode
 from ..engine.snapshot import Entry, Snapshot
 from ..engine.trace import events
+from ..loading.layers import foundation
 from ..loading.overlay import Part
 from ..values.dice import Roll, Throw
 from ..values.numbers import exact
@@ -23,7 +24,7 @@ from .sources import Call, CommandDice
 
 @dataclass(frozen=True)
 class ExampleResult:
-    """`verdict` is `passed`, `failed`, or `changed`: it passes without a later house rule."""
+    """`verdict` is `passed`, `failed`, or `changed`: it passes without some other house rule."""
 
     title: str
     span: Span
@@ -32,7 +33,9 @@ class ExampleResult:
 
 
 def _no_dice(throw: Throw, label: str, subject: str) -> Roll:
-    raise problem(f"this needs a roll of {throw.dice.bare} for {label}", hint="add it after `rolled`")
+    raise problem(
+        f"this needs a roll of {throw.dice.bare} for {label}", hint="add it after `rolled`"
+    )
 
 
 class _Host:
@@ -76,7 +79,9 @@ class _Host:
     def finish(self) -> None:
         self.machine.settle()
         if unused := self.dice.unused:
-            raise problem(f"nothing rolled the {listing(map(str, unused))} here", hint="take it out")
+            raise problem(
+                f"nothing rolled the {listing(map(str, unused))} here", hint="take it out"
+            )
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
         self.machine.perform(action, arguments)
@@ -92,7 +97,10 @@ class _Host:
                 and event.site.span.source == self.span.source
                 and self.span.start <= event.site.span.start < self.span.end
             }
-            raise problem("this is not so", hint=", ".join(f"{text} is {value}" for text, value in found.items()))
+            raise problem(
+                "this is not so",
+                hint=", ".join(f"{text} is {value}" for text, value in found.items()),
+            )
 
     def expect_outcome(self, wanted: Any) -> None:
         if (outcome := self.machine.outcome()) != wanted:
@@ -104,7 +112,9 @@ class _Host:
         except Refusal as refusal:
             self.machine.take_back(self.machine.journal)
             if not set(by) <= set(refusal.by):
-                raise problem(f"this is refused, but by {listing(dict.fromkeys(refusal.by))}") from None
+                raise problem(
+                    f"this is refused, but by {listing(dict.fromkeys(refusal.by))}"
+                ) from None
         else:
             raise problem("this is not refused")
 
@@ -121,9 +131,9 @@ def _run(program: Program, part: Part) -> ExampleResult:
     span = part.declaration.name.span
     if not (diagnostics := _failure(program, part)):
         return ExampleResult(part.name, span, "passed")
-    depth = 1 + [layer.source for layer in program.stack].index(span.source)
+    own = foundation(program.stack, span.source)
     try:
-        changed = depth < len(program.stack) and not _failure(check(program.stack[:depth]), part)
+        changed = len(own) < len(program.stack) and not _failure(check(own), part)
     except PennonError:
         changed = False
     return ExampleResult(part.name, span, "changed" if changed else "failed", diagnostics)

@@ -1,4 +1,4 @@
-"""`why`: turns a trace into a tree of reasons. A past result is only ever read, never recomputed."""
+"""`why`: turns a trace into a tree of reasons. A past result is never recomputed."""
 
 from __future__ import annotations
 
@@ -44,12 +44,15 @@ def _keys(event: Event) -> list[object] | None:
     assert isinstance(event.site, Op)
     found = [operand(event, key) for key in event.site.args]
     values = [key.value for key in found if key]
-    totals = [v.value + v.dice.plus if isinstance(v, Roll) and not isinstance(v.value, tuple) else v for v in values]
+    totals = [
+        v.value + v.dice.plus if isinstance(v, Roll) and not isinstance(v.value, tuple) else v
+        for v in values
+    ]
     return totals if all(found) else None
 
 
 def row_of(event: Event) -> Span | None:
-    """The row that a look-up used. Its table is the one that was in force then, and never changes."""
+    """The row that a look-up used. Its table is the one that was in force then."""
     assert isinstance(event.site, Op)
     keys = _keys(event)
     return event.site.ref.look_up(keys)[0].span if keys else None
@@ -95,10 +98,16 @@ class _Explainer:
         else:
             inner = [reason for it in event.within for reason in self._reasons(it, formula)]
             if isinstance(value, Roll):
-                yield Reason(f"roll {roll_text(value)}{', by hand' * value.given}", site.span, inner)
+                yield Reason(
+                    f"roll {roll_text(value)}{', by hand' * value.given}", site.span, inner
+                )
             elif site.code == "lookup" and (row := row_of(event)):
                 keys = ", ".join(map(brief, _keys(event) or ()))
-                yield Reason(f"table {site.ref.name}({keys}) = {brief(value)}, by the row {_words(row)}", row, inner)
+                yield Reason(
+                    f"table {site.ref.name}({keys}) = {brief(value)}, by the row {_words(row)}",
+                    row,
+                    inner,
+                )
             elif site.code == "say":
                 yield from (it for it in inner if it.text.startswith(("roll", "define")))
                 yield Reason(f"“{value}”", site.span)
@@ -115,7 +124,11 @@ class _Explainer:
             return Reason(title + given, routine.span, self.body(event.within, False))
         tests = [it for it in event.within if isinstance(it.site, Op) and it.site.code == "require"]
         failed = [
-            Reason(f"{_words(it.site.args[0].span)}: no", it.site.span, _Explainer(True).body(it.within, True))
+            Reason(
+                f"{_words(it.site.args[0].span)}: no",
+                it.site.span,
+                _Explainer(True).body(it.within, True),
+            )
             for it in tests
             if isinstance(it.site, Op) and not it.value
         ]
@@ -128,8 +141,14 @@ class _Explainer:
         shown = [it.value for arg in op.args if (it := operand(event, arg))]
         given = ", ".join(brief(v.value if isinstance(v, Roll) else v) for v in shown)
         valued = routine.sort in ("define", "derived")
-        text = f"{given}.{routine.name}" if routine.sort == "derived" else f"{routine.sort} {routine.name}({given})"
-        text = "usual " * (op.code == "usual") + text + (f" = {brief(event.value)}" if valued else "")
+        text = (
+            f"{given}.{routine.name}"
+            if routine.sort == "derived"
+            else f"{routine.sort} {routine.name}({given})"
+        )
+        text = (
+            "usual " * (op.code == "usual") + text + (f" = {brief(event.value)}" if valued else "")
+        )
         if routine.sort == "derived" and text in self.told:
             return
         self.told.add(text)
@@ -152,7 +171,9 @@ def explain_field(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
     if field.derived and field.routine:
         return _derivation(machine, piece, field.routine)
     value = brief(machine.stored(piece, name))
-    return Reason(f"{piece.name}.{name} = {value} (stored)", field.span, [_last_change(moves, piece, name)])
+    return Reason(
+        f"{piece.name}.{name} = {value} (stored)", field.span, [_last_change(moves, piece, name)]
+    )
 
 
 def _derivation(machine: Machine, piece: Piece, routine: Routine) -> Reason:
@@ -172,7 +193,9 @@ def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
         for owner, written, old, new, cause in reversed(move.writes):
             if written == slot and Ref(group_of(owner), owner.name) == ref and old != new:
                 text = f"changed from {brief(old)} by {by}"
-                return Reason(text, None, _rules_around(move.log, cause[1], owner, cause[0]) if cause else ())
+                return Reason(
+                    text, None, _rules_around(move.log, cause[1], owner, cause[0]) if cause else ()
+                )
         if any(change.owner == ref and name in change.fields for change in move.changes):
             return Reason(f"unchanged since {by}")
     return Reason("it has never changed")
@@ -187,7 +210,11 @@ def _rules_around(log: Log, store: Op, owner: Piece, routine: Routine | None) ->
                 return [Reason(_words(store.span), store.span)]
             if (inner := trail(event.within)) is not None:
                 rule = routine_of(event)
-                return [Reason(rule_title(rule).replace("`", ""), rule.span, inner)] if rule else inner
+                return (
+                    [Reason(rule_title(rule).replace("`", ""), rule.span, inner)] if rule else inner
+                )
         return None
 
-    return trail(events(log)) or [Reason(rule_title(routine).replace("`", "") if routine else "", store.span)]
+    return trail(events(log)) or [
+        Reason(rule_title(routine).replace("`", "") if routine else "", store.span)
+    ]

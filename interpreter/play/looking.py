@@ -37,7 +37,9 @@ def formula(machine: Machine, text: str) -> Routine:
         return f'"{found[1]}"' if is_name else found[0]
 
     # `first-2.size` is a field of the piece `first-2`, if there is one, and not a subtraction.
-    source = Source("", re.sub(r'"[^"]*"|(?<![\w.])(\w+(?:[-\'\u2019]\w+)+)(?=\.[^\W\d])', quote, text))
+    source = Source(
+        "", re.sub(r'"[^"]*"|(?<![\w.])(\w+(?:[-\'\u2019]\w+)+)(?=\.[^\W\d])', quote, text)
+    )
     value = parse_expression(Span(source, 0, len(source.text)))
     return check_formula(machine.program, value, piece_named, list(named))
 
@@ -66,7 +68,9 @@ def allowed(machine: Machine, action: Routine, arguments: tuple[Any, ...]) -> bo
         return False
 
 
-def completions(machine: Machine, action: Routine, given: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+def completions(
+    machine: Machine, action: Routine, given: tuple[Any, ...]
+) -> Iterator[tuple[Any, ...]]:
     """The ways of finishing a command that its constraints allow."""
     rest = [choices(machine, parameter) for parameter in action.parameters[len(given) :]]
     for more in islice(product(*rest), max(_MOST_TRIES, len(machine.pieces))):

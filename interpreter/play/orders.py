@@ -48,14 +48,18 @@ class Order:
     calls: tuple[Call, ...] = ()
 
 
-def read_verb(source: Source, program: Program, built_in: Iterable[str], exactly: bool = False) -> Verb:
+def read_verb(
+    source: Source, program: Program, built_in: Iterable[str], exactly: bool = False
+) -> Verb:
     """A game's action wins over a built-in of the same name; `/undo` reaches the built-in."""
     word = source.text.split(" ", 1)[0]
     span = Span(source, 0, len(word))
     rest = Span(source, len(source.text) - len(source.text[len(word) :].lstrip()), len(source.text))
     actions = {} if word.startswith("/") else program.actions
     names = list(dict.fromkeys([*actions, *built_in]))
-    found = matching(word.removeprefix("/"), actions, True) or matching(word.removeprefix("/"), names, exactly)
+    found = matching(word.removeprefix("/"), actions, True) or matching(
+        word.removeprefix("/"), names, exactly
+    )
     if len(found) > 1:
         raise problem(f"`{word}` could be {listing(found, 'or')}", span, "type more of it")
     if not found:
@@ -102,8 +106,10 @@ class Orders:
         if verb.name == "force" and not verb.action:
             if not verb.rest.text:
                 raise problem("say what to force", verb.rest, "force ACTION ...")
-            order = self.read(read_verb(Source("", verb.rest.text), self.machine.program, ()), True)
-            return replace(order, text=f"{name} {order.text}")
+            forced_order = self.read(
+                read_verb(Source("", verb.rest.text), self.machine.program, ()), True
+            )
+            return replace(forced_order, text=f"{name} {forced_order.text}")
         words = words_of(verb.rest.source, verb.rest.start)
         at = next((n for n, word in enumerate(words) if word.whole.says("rolled")), len(words))
         calls = tuple(read_call(item) for word in words[at + 1 :] for item in word.items)
@@ -122,12 +128,16 @@ class Orders:
     def _action(self, action: Routine, words: list[Word], rest: Span, forced: bool) -> Order:
         machine, parameters = self.machine, action.parameters
         if len(words) > len(parameters) and parameters and parameters[-1].type == TEXT:
-            span = Span(rest.source, words[len(parameters) - 1].whole.span.start, words[-1].whole.span.end)
+            span = Span(
+                rest.source, words[len(parameters) - 1].whole.span.start, words[-1].whole.span.end
+            )
             text = " ".join(word.whole.text for word in words[len(parameters) - 1 :])
             words[len(parameters) - 1 :] = [Word((Item(text, span),))]
         if len(words) > len(parameters):
             hint = f"{usage(action)}; dice come after `rolled`, and a name with spaces takes quotes"
-            raise problem(f"`{action.name}` has no use for this", words[len(parameters)].whole.span, hint)
+            raise problem(
+                f"`{action.name}` has no use for this", words[len(parameters)].whole.span, hint
+            )
         values: list[Any] = []
         repeated: int | None = None
         for at, (parameter, word) in enumerate(zip(parameters, words, strict=False)):
@@ -136,7 +146,9 @@ class Orders:
                 if repeated is not None:
                     raise problem("only one piece in a command can be a list", word.whole.span)
                 repeated = at
-                values.append(tuple(self.reader.piece(item, type_.kind, what) for item in word.items))
+                values.append(
+                    tuple(self.reader.piece(item, type_.kind, what) for item in word.items)
+                )
             else:
                 values.append(self.reader.value(word, type_, what))
         if missing := [p.name for p in parameters[len(words) :] if not p.default]:
@@ -146,7 +158,9 @@ class Orders:
         def carry_out() -> None:
             for each in values[repeated] if repeated is not None else [None]:
                 given = [each if at == repeated else value for at, value in enumerate(values)]
-                arguments = [self._rolled(v, p.type, p.name) for v, p in zip(given, parameters, strict=False)]
+                arguments = [
+                    self._rolled(v, p.type, p.name) for v, p in zip(given, parameters, strict=False)
+                ]
                 for parameter in parameters[len(arguments) :]:
                     assert parameter.default
                     arguments.append(machine.evaluate(parameter.default, *arguments))
@@ -164,13 +178,23 @@ class Orders:
         if len(words) == 3 and words[1].whole.says("=", "to"):
             del words[1]
         if len(words) != 2:
-            raise problem("`set` takes a field and a value", rest, "set PIECE.FIELD VALUE [quietly]")
+            raise problem(
+                "`set` takes a field and a value", rest, "set PIECE.FIELD VALUE [quietly]"
+            )
         piece, name = self.reader.field(words[0].whole)
         field = piece.kind.fields[name]
         if field.derived and field.routine:
-            sources = sorted({source for source, _ in machine.plan.effects.reads(field.routine) if source})
-            title = f"`{name}` is derived from {listing(sources) or 'its formula'}, so it cannot be set"
-            raise PennonError(Diagnostic(title, words[0].whole.span, "set one of those", field.span, "its formula"))
+            sources = sorted(
+                {source for source, _ in machine.plan.effects.reads(field.routine) if source}
+            )
+            title = (
+                f"`{name}` is derived from {listing(sources) or 'its formula'}, so it cannot be set"
+            )
+            raise PennonError(
+                Diagnostic(
+                    title, words[0].whole.span, "set one of those", field.span, "its formula"
+                )
+            )
         if name == "name":
             raise problem("a name cannot change", words[0].whole.span)
         value = self.reader.value(words[1], field.declared, f"`{name}`")
@@ -179,7 +203,9 @@ class Orders:
             machine.write(piece, name, self._rolled(value, field.declared, name))
             machine.settle_quietly() if quietly else machine.settle()
 
-        return Order(f"{written(piece)}.{name} {written(value)}{' quietly' * quietly}", carry_out, piece)
+        return Order(
+            f"{written(piece)}.{name} {written(value)}{' quietly' * quietly}", carry_out, piece
+        )
 
     def read_remove(self, words: list[Word], rest: Span) -> Order:
         machine = self.machine
@@ -199,7 +225,11 @@ class Orders:
         if len(words) > 2 and words[1].whole.says("to"):
             del words[1]
         if len(words) < 2:
-            raise problem("`add` takes a name and a side", rest, "add NAME SIDE [like TROOPS] [FIELD=VALUE ...]")
+            raise problem(
+                "`add` takes a name and a side",
+                rest,
+                "add NAME SIDE [like TROOPS] [FIELD=VALUE ...]",
+            )
         name = Scalar(words[0].whole.span, words[0].whole.text)
         side = self.reader.piece(words[1].whole, machine.program.side)
         lines = _field_lines(words[2:])
@@ -215,7 +245,9 @@ class Orders:
             machine.create((kind, list(entry.values)), values, entry.name, False)
             machine.settle()
 
-        given = [f"{'_'.join(key.text.split())}={_value_text(value)}" for key, value in lines.values()]
+        given = [
+            f"{'_'.join(key.text.split())}={_value_text(value)}" for key, value in lines.values()
+        ]
         return Order(" ".join([quoted(entry.name), written(side), *given]), carry_out, side)
 
 
@@ -243,5 +275,8 @@ def _field_lines(words: list[Word]) -> dict[str, tuple[Scalar, Value]]:
             values.append(Scalar(more.span, more.text, True))
         if fold(key) in lines:
             raise problem(f"`{key}` is given twice", item.span)
-        lines[fold(key)] = Scalar(item.span, key), values[0] if len(values) == 1 else Sequence(item.span, tuple(values))
+        lines[fold(key)] = (
+            Scalar(item.span, key),
+            values[0] if len(values) == 1 else Sequence(item.span, tuple(values)),
+        )
     return lines

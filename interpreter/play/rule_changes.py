@@ -18,7 +18,9 @@ def _argument(verb: Verb) -> str:
     words = words_of(verb.rest.source, verb.rest.start)
     if verb.name == "reload":
         if words:
-            raise problem("`reload` reads every rule file in force again", verb.rest, "`use FILE` adds one")
+            raise problem(
+                "`reload` reads every rule file in force again", verb.rest, "`use FILE` adds one"
+            )
         return ""
     if not words:
         raise problem(f"say which rules to {verb.name}", verb.rest, "`rules` lists those in force")
@@ -41,18 +43,24 @@ def stack_after(verb: Verb, stack: Stack) -> Stack:
         for layer in some:
             marked = layer.file.header.from_start
             if marked and not any(layer.is_same_file(other) for other in others):
-                title = f"`{layer.name}` applies from the start, so it cannot be switched {switch} in mid-battle"
+                title = f"`{layer.name}` applies from the start; it cannot be switched {switch} now"
                 raise problem(title, marked, "choose it with --rules when you start a battle")
     return new
 
 
 def _gist(part: Part) -> list[str]:
     lines = (line for span in part.spans for line in Source("", span.text).lines)
-    return [" ".join(line.split()) for line in lines if line.strip() and not line.lstrip().startswith("#")]
+    return [
+        " ".join(line.split())
+        for line in lines
+        if line.strip() and not line.lstrip().startswith("#")
+    ]
 
 
 def differences(old: Program, new: Program) -> list[str]:
-    before, after = ({(p.sort, p.name): p for p in it.parts if p.sort != "example"} for it in (old, new))
+    before, after = (
+        {(p.sort, p.name): p for p in it.parts if p.sort != "example"} for it in (old, new)
+    )
 
     def title(sort: str, name: str) -> str:
         return f"the {sort}" if sort == name else f"{sort} {name}"
@@ -60,5 +68,7 @@ def differences(old: Program, new: Program) -> list[str]:
     found = [f"Removed {title(*key)}." for key in before if key not in after]
     for key, part in after.items():
         if key not in before or _gist(before[key]) != _gist(part):
-            found.append(f"{'Changed' if key in before else 'Added'} {title(*key)} ({part.spans[-1].place}).")
+            found.append(
+                f"{'Changed' if key in before else 'Added'} {title(*key)} ({part.spans[-1].place})."
+            )
     return found or ["No rule has changed."]

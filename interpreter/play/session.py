@@ -32,8 +32,8 @@ RULE_CHANGES = ("reload", "use", "unuse")
 RECORDED = (*Orders.BUILT_IN, *RULE_CHANGES, "undo", "redo", "amend")
 VERBS = (*RECORDED, "auto", "eval", "roll")
 
-# Asked for a roll, with the command's first piece. None leaves the roll to Pennon.
-Ask = Callable[[Throw, str, str, Piece | None], Roll | None]
+# Asked for a roll, with the side of the command's first piece. None leaves the roll to Pennon.
+Ask = Callable[[Throw, str, str, str | None], Roll | None]
 
 
 @dataclass(frozen=True)
@@ -151,21 +151,32 @@ class Session:
         elif verb.name == "amend":
             self._amend(turn, verb)
         else:
-            self._evaluate(turn, f"roll {verb.rest.text}" if verb.name == "roll" else verb.rest.text)
+            self._evaluate(
+                turn, f"roll {verb.rest.text}" if verb.name == "roll" else verb.rest.text
+            )
 
     # Dice
 
     def _dice_for(
-        self, throws: int, first: Piece | None = None, calls: Sequence[Call] = (), earlier: Sequence[Roll] = ()
-    ) -> CommandDice:  # fmt: skip
+        self,
+        throws: int,
+        first: Piece | None = None,
+        calls: Sequence[Call] = (),
+        earlier: Sequence[Roll] = (),
+    ) -> CommandDice:
         """Seeded by how many commands have rolled so far, so that an undone one rolls the same."""
+        side = first and auto.side_of(self, first)
         seeded = self.dice or from_random(stream(self.seed, throws))
 
         def fresh(throw: Throw, label: str, subject: str) -> Roll:
-            return (self.ask and self.ask(throw, label, subject, first)) or seeded(throw, label, subject)
+            return (
+                self.ask and self.ask(throw, label, subject, side.name if side else None)
+            ) or seeded(throw, label, subject)
 
         script = self._script.rolls if self._script else None
-        return CommandDice(reusing(earlier, fresh) if earlier else fresh, list(calls), script, self._tape)
+        return CommandDice(
+            reusing(earlier, fresh) if earlier else fresh, list(calls), script, self._tape
+        )
 
     # Commands that are recorded
 
@@ -178,7 +189,9 @@ class Session:
             yield
             with uninterrupted():
                 simple = undoable and not removed and len(self.moves) == keep + 1
-                turn.changes = self.moves[-1].changes if simple else changes_between(view, timeline.view)
+                turn.changes = (
+                    self.moves[-1].changes if simple else changes_between(view, timeline.view)
+                )
                 turn.rolls, turn.outcome = self._tape, self.outcome
                 entry = self._scribe.entry(turn)
                 if self.recorder:
@@ -202,7 +215,9 @@ class Session:
     def _move(self, turn: Turn, verb: Verb, earlier: Sequence[Roll] = ()) -> None:
         throws, old = self.moves[-1].throws + 1, self.program
         if verb.name in RULE_CHANGES and not verb.action:
-            stack = self._script.stack if self._script else rule_changes.stack_after(verb, old.stack)
+            stack = (
+                self._script.stack if self._script else rule_changes.stack_after(verb, old.stack)
+            )
             if not stack:
                 raise problem("the rules that this loaded are missing")
             text = spelt(verb.name, old) + rule_changes.recorded_text(verb)
@@ -221,14 +236,20 @@ class Session:
     def _again(self, move: Move, stack: Stack | None) -> Move:
         throws = self.moves[-1].throws + 1
         if stack:
-            return self.timeline.change_rules(move.text, stack, self._dice_for(throws, earlier=move.rolls))
+            return self.timeline.change_rules(
+                move.text, stack, self._dice_for(throws, earlier=move.rolls)
+            )
         verb = read_verb(Source("", move.text), self.program, Orders.BUILT_IN, exactly=True)
         order = Orders(self.machine, self.scenario, exactly=True).read(verb)
-        return self.timeline.play(move.text, order.carry_out, self._dice_for(throws, order.first_piece, (), move.rolls))
+        return self.timeline.play(
+            move.text, order.carry_out, self._dice_for(throws, order.first_piece, (), move.rolls)
+        )
 
     def rules_loaded_by(self, number: int) -> Stack | None:
         move = self.moves[number]
-        return None if move.machine is self.moves[number - 1].machine else move.machine.program.stack
+        return (
+            None if move.machine is self.moves[number - 1].machine else move.machine.program.stack
+        )
 
     def _retrace(self, turn: Turn, verb: Verb) -> None:
         undoing = verb.name == "undo"
@@ -237,7 +258,9 @@ class Session:
         if not count:
             raise problem(f"`{verb.name}` takes a number of commands, or nothing", verb.rest)
         if count > len(source):
-            raise problem(f"there {f'are only {len(source)}' if source else 'is nothing'} to {verb.name}")
+            raise problem(
+                f"there {f'are only {len(source)}' if source else 'is nothing'} to {verb.name}"
+            )
         deeds = source[-count:][::-1]
         turn.text = spelt(verb.name, self.program) + f" {count}" * (count > 1)
         with uninterrupted():
@@ -254,12 +277,22 @@ class Session:
         number, name = _count(digits), spelt("amend", self.program)
         if not (number and command and number < len(self.moves)):
             hint = "amend N COMMAND; `log` gives the numbers"
-            raise problem("`amend` takes the number of a command that stands, and its correction", verb.rest, hint)
-        later = [(n, self.moves[n], self.rules_loaded_by(n)) for n in range(number + 1, len(self.moves))]
+            raise problem(
+                "`amend` takes the number of a command that stands, and its correction",
+                verb.rest,
+                hint,
+            )
+        later = [
+            (n, self.moves[n], self.rules_loaded_by(n)) for n in range(number + 1, len(self.moves))
+        ]
         old = self.moves[number]
         with self._changing(turn, number):
             self.timeline.splice(number, ())
-            self._move(turn, read_verb(Source("", command.strip()), self.program, Orders.BUILT_IN), old.rolls)
+            self._move(
+                turn,
+                read_verb(Source("", command.strip()), self.program, Orders.BUILT_IN),
+                old.rolls,
+            )
             turn.text = f"{name} {number} {turn.text}"
             for n, move, stack in later:
                 try:
@@ -268,7 +301,9 @@ class Session:
                     turn.notes.append(f"Dropped {n}, {move.text}: {error.diagnostics[0].title}")
                     continue
                 if (new.said, new.rolls) != (move.said, move.rolls):
-                    turn.notes.append(f"{n}, {move.text}, now goes: {' '.join(new.said) or 'silently'}")
+                    turn.notes.append(
+                        f"{n}, {move.text}, now goes: {' '.join(new.said) or 'silently'}"
+                    )
 
     # Looking
 

@@ -18,7 +18,7 @@ Fallback = Callable[[Throw, str, str], Roll]
 
 
 class Call(NamedTuple):
-    """One value after `rolled`. None leaves the roll to Pennon; a label says which roll it is for."""
+    """One value after `rolled`. None leaves the roll to Pennon; a label picks the roll."""
 
     value: Called | None
     label: str = ""
@@ -62,7 +62,9 @@ def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
     unused = list(earlier)
 
     def roll(throw: Throw, label: str, subject: str) -> Roll:
-        alike = [old for old in unused if (old.label, old.dice.groups) == (label, throw.dice.groups)]
+        alike = [
+            old for old in unused if (old.label, old.dice.groups) == (label, throw.dice.groups)
+        ]
         for old in sorted(alike, key=lambda old: old.subject != subject):
             if again := _again(throw, label, subject, old):
                 unused.remove(old)
@@ -101,7 +103,11 @@ class CommandDice:
         call = next(labelled, None) or next((call for call in self.calls if not call.label), None)
         if call:
             self.calls.remove(call)
-        roll = from_call(throw, label, subject, call.value) if call and call.value is not None else None
+        roll = (
+            from_call(throw, label, subject, call.value)
+            if call and call.value is not None
+            else None
+        )
         if self.script is not None:
             called, roll = roll, _as_recorded(throw, label, subject, self.script)
             if called and called.value != roll.value:

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.source import Span
+from ...grammar.diagnostics import Diagnostic, PennonError
 from ..checker.check import check
 from ..engine.machine import DiceSource, Machine, Refusal
 from ..engine.plan import Mode
@@ -59,14 +58,15 @@ def open_machine(stack: Stack, snapshot: Snapshot, dice: DiceSource) -> Machine:
         with machine.explaining_faults():
             machine.open(snapshot)
     except Refusal as refusal:
-        raise PennonError(*(replace(d, **_listed_at(d.title, snapshot)) for d in refusal.diagnostics)) from None
+        raise PennonError(*(_with_listing(it, snapshot) for it in refusal.diagnostics)) from None
     return machine
 
 
-def _listed_at(title: str, snapshot: Snapshot) -> dict[str, Span | str | None]:
-    named = [entry for entry in snapshot.pieces if entry.name in title and entry.span]
-    entry = min(named, key=lambda it: (title.index(it.name), -len(it.name)), default=None)
-    return {"other": entry.span, "other_hint": "it is listed here"} if entry else {}
+def _with_listing(failure: Diagnostic, snapshot: Snapshot) -> Diagnostic:
+    """Point also at where the scenario lists the piece that fails a requirement."""
+    named = [entry for entry in snapshot.pieces if entry.name in failure.title and entry.span]
+    entry = min(named, key=lambda it: (failure.title.index(it.name), -len(it.name)), default=None)
+    return replace(failure, other=entry.span, other_hint="it is listed here") if entry else failure
 
 
 class Timeline:

@@ -41,12 +41,20 @@ def is_arithmetic(event: Event) -> bool:
     op = event.site
     if not isinstance(op, Op) or not op.args or not is_number(unwrapped(op.args[0]).type):
         return False
-    return op.code in _BINDING or op.code == "negate" or (op.code == "builtin" and op.ref in _FUNCTIONS)
+    return (
+        op.code in _BINDING
+        or op.code == "negate"
+        or (op.code == "builtin" and op.ref in _FUNCTIONS)
+    )
 
 
 def deciding(event: Event) -> Event:
     """The part of `a or b`, `not a` or `a if b else c` that was looked at last."""
-    while isinstance(event.site, Op) and event.site.code in ("and", "or", "not", "choice") and event.within:
+    while (
+        isinstance(event.site, Op)
+        and event.site.code in ("and", "or", "not", "choice")
+        and event.within
+    ):
         event = event.within[-1]
     return event
 
@@ -56,7 +64,11 @@ def roll_title(label: str, subject: str) -> str:
 
 
 def roll_text(roll: Roll) -> str:
-    faces = f" ({called_text(roll.faces)})" if 1 < len(roll.faces) <= 20 and roll.faces != roll.value else ""
+    faces = (
+        f" ({called_text(roll.faces)})"
+        if 1 < len(roll.faces) <= 20 and roll.faces != roll.value
+        else ""
+    )
     value = brief(roll.value) if isinstance(roll.value, tuple) else called_text(roll.value)
     return f"{roll_title(roll.label, roll.subject)} {roll.dice.bare} = {value}{faces}"
 
@@ -68,14 +80,22 @@ def _term(event: Event | None, binding: int, bare: set[Local]) -> str:
         total = called_text(roll.value)
         plus = roll.dice.plus
         return f"({total} {'+' if plus > 0 else '−'} {brief(abs(plus))})" if plus else total
-    if op.code == "choice" and event.within and (taken := operand(event, op.args[1 if event.within[0].value else 2])):
+    if (
+        op.code == "choice"
+        and event.within
+        and (taken := operand(event, op.args[1 if event.within[0].value else 2]))
+    ):
         return _term(taken, binding, bare)
     if not is_arithmetic(event):
         name = getattr(op.ref, "name", "") if op.code != "const" else ""
         name = name if op.code != "local" or op.ref not in bare else ""
         if op.code == "column":
             name = op.span.text.rpartition(".")[2]
-        return f"{brief(event.value)} ({'usual' if op.code == 'usual' else name})" if name else brief(event.value)
+        return (
+            f"{brief(event.value)} ({'usual' if op.code == 'usual' else name})"
+            if name
+            else brief(event.value)
+        )
     if op.code == "negate":
         return "−" + _term(operand(event, op.args[0]), 3, bare)
     if op.code == "builtin":
@@ -106,7 +126,11 @@ class _Teller:
         if not self._visit(event, lucky):
             return False
         decider = deciding(event)
-        unequal = isinstance(decider.site, Op) and decider.site.code in ("==", "!=") and (decider.site.code == "==") != decider.value
+        unequal = (
+            isinstance(decider.site, Op)
+            and decider.site.code in ("==", "!=")
+            and (decider.site.code == "==") != decider.value
+        )
         modified = isinstance(decider.value, Roll) and decider.value.dice.plus
         if modified:
             self._sum(name, f"{_term(decider, 0, lucky)} = {brief(decider.value.value + modified)}")
@@ -145,7 +169,11 @@ class _Teller:
         parameters = dict(zip(map(unwrapped, op.args), routine.parameters, strict=True))
         given = [inner for inner in event.within if inner.site in parameters]
         body = [inner for inner in event.within if inner.site not in parameters]
-        passed = {parameters[it.site] for it in given if isinstance(it.site, Op) and self._shown(it, lucky, parameters[it.site].name)}
+        passed = {
+            parameters[it.site]
+            for it in given
+            if isinstance(it.site, Op) and self._shown(it, lucky, parameters[it.site].name)
+        }
         if routine.sort == "define":
             return self.body(body, passed, routine.name)
         self.body(body, set())

@@ -136,7 +136,9 @@ class _Reader:
             source, marks = self._file(rest)
             if len(entry.layers) >= limits.RULE_FILES:
                 raise Fault(f"it is past the limit of {limits.RULE_FILES} rule files in force")
-            entry.layers.append(Layer(source, self.locate(source, "shipped" in marks), "base" not in marks))
+            entry.layers.append(
+                Layer(source, self.locate(source, "shipped" in marks), "base" not in marks)
+            )
         elif opening and word == "scenario":
             transcript.scenario = self._file(rest)[0]
         elif opening and word == "troops" and len(transcript.troops) <= limits.TROOP_FILES:
@@ -165,13 +167,21 @@ class _Reader:
         transcript, rest = self.transcript, [line.lstrip() for line in self.lines[start + 1 :]]
         if not any(line == "end" or line.startswith("> ") for line in rest):
             title = "the last entry was never finished, and is dropped"
-            transcript.torn = Diagnostic(title, transcript.source.whole_line(start + 1), warning=True)
+            transcript.torn = Diagnostic(
+                title, transcript.source.whole_line(start + 1), warning=True
+            )
         else:
-            cause = error.title if isinstance(error, Fault) else "this line is not part of any entry"
-            transcript.damage = Diagnostic(f"this battle is damaged: {cause}", transcript.source.whole_line(self.at + 1))
+            cause = (
+                error.title if isinstance(error, Fault) else "this line is not part of any entry"
+            )
+            transcript.damage = Diagnostic(
+                f"this battle is damaged: {cause}", transcript.source.whole_line(self.at + 1)
+            )
 
 
-def read_transcript(data: bytes, name: str, locate: Locate = lambda source, shipped: None) -> Transcript:
+def read_transcript(
+    data: bytes, name: str, locate: Locate = lambda source, shipped: None
+) -> Transcript:
     encoding = encoding_of(data)
     raw = loose_text(data, encoding)
     lines = tidy(raw).split("\n")
@@ -180,14 +190,20 @@ def read_transcript(data: bytes, name: str, locate: Locate = lambda source, ship
     heading = re.fullmatch(rf"{HEADING} ([0-9]{{1,9}})", lines[first].strip())
     span = transcript.source.whole_line(first + 1)
     if not heading:
-        hint = "delete this code fence" if lines[first].startswith("```") else f"one starts with `{HEADING} {VERSION}`"
+        hint = (
+            "delete this code fence"
+            if lines[first].startswith("```")
+            else f"one starts with `{HEADING} {VERSION}`"
+        )
         raise problem("this is not a recorded battle", span, hint)
     if int(heading[1]) != VERSION:
         title = f"this battle is in format {heading[1]}, newer than this Pennon's format {VERSION}"
         raise problem(title, span, "upgrade Pennon to open it")
     whole = _Reader(transcript, lines, locate).read()
     if not transcript.entries or not transcript.scenario or not transcript.entries[0].layers:
-        raise PennonError(transcript.damage or Diagnostic("this battle's opening is incomplete", span))
+        raise PennonError(
+            transcript.damage or Diagnostic("this battle's opening is incomplete", span)
+        )
     ends = [found.end() for found in re.finditer(r"\r\n|\r|\n|\Z", raw)]
     transcript.whole = raw[: ends[whole - 1]]
     return transcript

@@ -29,7 +29,9 @@ class Recorder:
             portalocker.lock(self.file, portalocker.LOCK_EX | portalocker.LOCK_NB)
         except portalocker.LockException:
             self.file.close()
-            raise problem(f"`{self.name}` is in use by another Pennon", hint="quit that one first") from None
+            raise problem(
+                f"`{self.name}` is in use by another Pennon", hint="quit that one first"
+            ) from None
 
     @classmethod
     def create(cls, path: Path, text: str) -> Recorder:
@@ -48,7 +50,9 @@ class Recorder:
 
     def read(self) -> bytes:
         if os.fstat(self.file.fileno()).st_size > limits.TRANSCRIPT_BYTES:
-            raise problem(f"`{self.name}` is past the limit of {limits.TRANSCRIPT_BYTES:,} bytes a file")
+            raise problem(
+                f"`{self.name}` is past the limit of {limits.TRANSCRIPT_BYTES:,} bytes a file"
+            )
         return self.file.readall()
 
     def carry_on(self, whole: str, encoding: str) -> None:
@@ -60,7 +64,10 @@ class Recorder:
         data = memoryview(text.encode(self.encoding))
         if self.size + len(data) > limits.TRANSCRIPT_BYTES:
             hint = "`export` the survivors, and start a new battle from them"
-            raise problem(f"`{self.name}` has reached the limit of {limits.TRANSCRIPT_BYTES:,} bytes", hint=hint)
+            raise problem(
+                f"`{self.name}` has reached the limit of {limits.TRANSCRIPT_BYTES:,} bytes",
+                hint=hint,
+            )
         try:
             self.file.truncate(self.size)
             self.file.seek(self.size)

@@ -18,7 +18,9 @@ from .recorder import Recorder
 from .writing import change_lines
 
 
-def open_transcript(reference: str | Path, locate: Locate = lambda source, shipped: None) -> Transcript:
+def open_transcript(
+    reference: str | Path, locate: Locate = lambda source, shipped: None
+) -> Transcript:
     path = library.locate(str(reference), "battle")
     name = path.name if library.is_shipped(path) else shown_path(path)
     return read_transcript(read_bytes(path, limits.TRANSCRIPT_BYTES), name, locate)
@@ -27,13 +29,15 @@ def open_transcript(reference: str | Path, locate: Locate = lambda source, shipp
 def _departure(entry: Entry, script: Script, turn: Turn) -> str:
     if turn.error:
         return turn.error.diagnostics[0].title
-    for recorded, now in zip_longest(entry.changes, change_lines(turn.changes), fillvalue="  nothing"):
+    for recorded, now in zip_longest(
+        entry.changes, change_lines(turn.changes), fillvalue="  nothing"
+    ):
         if recorded != now:
             return f"the record has `{recorded[2:200]}`, and the rules give `{now[2:200]}`"
     if script.rolls:
         return f"the roll recorded for {script.rolls[0].label} is never made"
     if entry.outcome != (turn.outcome or ""):
-        return f"the record's outcome is `{entry.outcome or 'none'}`, and the rules give `{turn.outcome or 'none'}`"
+        return f"the outcome is `{turn.outcome or 'none'}`, not `{entry.outcome or 'none'}`"
     return ""
 
 
@@ -50,7 +54,9 @@ class Replayer:
             self.session = Session(scenario, tuple(opening.layers), transcript.seed, script=script)
         except PennonError as error:
             title = "the battle's opening does not reproduce"
-            raise PennonError(Diagnostic(title, transcript.span(opening)), *error.diagnostics) from None
+            raise PennonError(
+                Diagnostic(title, transcript.span(opening)), *error.diagnostics
+            ) from None
         self._verify(opening, script, self.session.opening, "the battle's opening")
 
     @property
@@ -59,7 +65,9 @@ class Replayer:
 
     def _verify(self, entry: Entry, script: Script, turn: Turn, what: str) -> None:
         if cause := _departure(entry, script, turn):
-            raise PennonError(Diagnostic(f"{what} does not reproduce: {cause}", self.transcript.span(entry)))
+            raise PennonError(
+                Diagnostic(f"{what} does not reproduce: {cause}", self.transcript.span(entry))
+            )
 
     def step(self) -> Turn:
         entry = self.transcript.entries[self.played + 1]
@@ -91,7 +99,11 @@ def replayed_to(transcript: Transcript, commands: int) -> Replayer:
 
 def recovery_advice(replayer: Replayer) -> Diagnostic:
     title = f"the {plural(replayer.played, 'command')} before that can be recovered"
-    return Diagnostic(title, hint=f"pennon play {replayer.transcript.source.name} --record NEW.battle", warning=True)
+    return Diagnostic(
+        title,
+        hint=f"pennon play {replayer.transcript.source.name} --record NEW.battle",
+        warning=True,
+    )
 
 
 def resume(path: Path, locate: Locate) -> tuple[Session, list[Diagnostic]]:
@@ -120,4 +132,6 @@ def salvage(transcript: Transcript) -> tuple[Session, list[Diagnostic]]:
     except PennonError as error:
         first = error.diagnostics[0]
         hint = f"carrying on from the {plural(replayer.played, 'command')} before it"
-        return replayed_to(transcript, replayer.played).session, [Diagnostic(first.title, first.span, hint, warning=True)]
+        return replayed_to(transcript, replayer.played).session, [
+            Diagnostic(first.title, first.span, hint, warning=True)
+        ]

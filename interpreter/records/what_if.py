@@ -45,7 +45,9 @@ class Step:
 
 
 def _results(changes: Sequence[Change]) -> dict[tuple[Ref, str], Any]:
-    found: dict[tuple[Ref, str], Any] = {(c.owner, ""): c.event for c in changes if c.event != "changed"}
+    found: dict[tuple[Ref, str], Any] = {
+        (c.owner, ""): c.event for c in changes if c.event != "changed"
+    }
     return found | {(c.owner, name): new for c in changes for name, (_, new) in c.fields.items()}
 
 
@@ -64,8 +66,12 @@ class WhatIf:
         self.session = Session(original.scenario, stack, original.seed, dice=dice)
         self.session.dice = None
         was, now = _results(opening.changes), _results(self.session.opening.changes)
-        self.unlike_at_start = {key: (was[key], now[key]) for key in was if key in now and was[key] != now[key]}
-        self._beside_the_point = self.unlike_at_start.keys() | {key for key in was.keys() ^ now.keys() if key[1]}
+        self.unlike_at_start = {
+            key: (was[key], now[key]) for key in was if key in now and was[key] != now[key]
+        }
+        self._beside_the_point = self.unlike_at_start.keys() | {
+            key for key in was.keys() ^ now.keys() if key[1]
+        }
         self.steps: list[Step] = []
         self.first: Step | None = None
         self.cause: Cause | None = None
@@ -89,8 +95,11 @@ class WhatIf:
         was, now = _results(move.changes), _results(turn.changes)
         keys = (was.keys() | now.keys()) - self._beside_the_point
         unlike_dice = [roll.dice for roll in move.rolls] != [roll.dice for roll in turn.rolls]
-        return bool(turn.error) or unlike_dice or move.outcome != turn.outcome or any(
-            was.get(key, ...) != now.get(key, ...) for key in keys
+        return (
+            bool(turn.error)
+            or unlike_dice
+            or move.outcome != turn.outcome
+            or any(was.get(key, ...) != now.get(key, ...) for key in keys)
         )
 
 
@@ -131,8 +140,14 @@ class _Search:
             valued = routine is None or routine.sort in ("define", "derived")
             if valued and other and plain(other.value) == plain(event.value):
                 continue
-            effect = f"gives {brief(event.value)}" + (f", not {brief(other.value)}" if other else "") if valued else ""
-            changed = routine is not None and _wording(routine, self.new) not in self.known[self.old]
+            effect = (
+                f"gives {brief(event.value)}" + (f", not {brief(other.value)}" if other else "")
+                if valued
+                else ""
+            )
+            changed = (
+                routine is not None and _wording(routine, self.new) not in self.known[self.old]
+            )
             if routine and changed and (valued or routine.sort != "constraint"):
                 yield Cause(rule_title(routine), routine.span, effect)
             yield from self.causes(other.within if other else (), event.within)
@@ -140,12 +155,23 @@ class _Search:
                 table = event.site.ref
                 old = self.old.tables.get(table.name)
                 rows = {row.span.text for row in (*old.rows, old.onward) if row} if old else set()
-                row = next((row for row in (*table.rows, table.onward) if row and row.span.text not in rows), None)
+                row = next(
+                    (
+                        row
+                        for row in (*table.rows, table.onward)
+                        if row and row.span.text not in rows
+                    ),
+                    None,
+                )
                 if row:
                     yield Cause(f"table `{table.name}`", row_of(event) or row.span, effect)
         for key, event in before.items():
             routine = routine_of(event)
-            if key not in after and routine and _wording(routine, self.old) not in self.known[self.new]:
+            if (
+                key not in after
+                and routine
+                and _wording(routine, self.old) not in self.known[self.new]
+            ):
                 yield Cause(rule_title(routine), routine.span, "no longer applies")
 
 
@@ -153,4 +179,6 @@ def _cause(move: Move, turn: Turn, program: Program) -> Cause | None:
     cause = None
     if isinstance(turn.error, Refusal) and (span := turn.error.diagnostics[0].span):
         cause = Cause(listing(dict.fromkeys(turn.error.by)), span, "refuses it")
-    return cause or next(_Search(move.machine.program, program).causes(events(move.log), events(turn.log)), None)
+    return cause or next(
+        _Search(move.machine.program, program).causes(events(move.log), events(turn.log)), None
+    )

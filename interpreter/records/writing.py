@@ -43,7 +43,9 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
         group, name = change.owner
         who = "the battle" if group == "battle" else "side " * (group == "side") + _value(name)
         if change.event == "changed":
-            fields = [f"{n} {_value(old)} -> {_value(new)}" for n, (old, new) in change.fields.items()]
+            fields = [
+                f"{n} {_value(old)} -> {_value(new)}" for n, (old, new) in change.fields.items()
+            ]
             lines.append(f"= {who}: {', '.join(fields)}")
         elif change.event == "arrived":
             fields = [f"{name} {_value(new)}" for name, (_, new) in change.fields.items()]
@@ -55,7 +57,8 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
 
 def _roll_line(roll: Roll) -> str:
     faces = f" ({called_text(roll.faces)})" if roll.faces not in ((), (roll.value,)) else ""
-    return f"roll {_text(roll.label)} {roll.dice} = {called_text(roll.value)}{faces}{' by hand' * roll.given}"
+    hand = " by hand" * roll.given
+    return f"roll {_text(roll.label)} {roll.dice} = {called_text(roll.value)}{faces}{hand}"
 
 
 def _file_lines(word: str, source: Source, marks: str = "") -> Iterator[str]:
@@ -85,8 +88,15 @@ class Scribe:
                 yield from _file_lines("rules", layer.source, marks)
 
     def _story(self, turn: Turn) -> list[str]:
-        told = [*map(_roll_line, turn.rolls), *(f"say {text}".rstrip() for text in (*turn.said, *turn.notes))]
-        return [*told, *change_lines(turn.changes), *[f"outcome {turn.outcome}"] * bool(turn.outcome)]
+        told = [
+            *map(_roll_line, turn.rolls),
+            *(f"say {text}".rstrip() for text in (*turn.said, *turn.notes)),
+        ]
+        return [
+            *told,
+            *change_lines(turn.changes),
+            *[f"outcome {turn.outcome}"] * bool(turn.outcome),
+        ]
 
     def opening(self, seed: int, stack: Stack, scenario: Scenario, turn: Turn) -> str:
         lines = [f"title {_text(scenario.title)}", f"seed {seed}", *self._rule_lines(stack)]
@@ -98,10 +108,14 @@ class Scribe:
 
     def entry(self, turn: Turn) -> str:
         typed = [f"typed {turn.typed}"] if turn.typed != turn.text and not turn.stack else []
-        return "\n" + _entry(f"> {turn.text}", [*typed, *self._rule_lines(turn.stack or ()), *self._story(turn)])
+        return "\n" + _entry(
+            f"> {turn.text}", [*typed, *self._rule_lines(turn.stack or ()), *self._story(turn)]
+        )
 
     def written(self, turn: Turn) -> None:
         self._remember(turn.stack or ())
 
     def _remember(self, stack: Stack) -> None:
-        self._latest.update({PurePath(layer.source.name).name: layer.source.text for layer in stack})
+        self._latest.update(
+            {PurePath(layer.source.name).name: layer.source.text for layer in stack}
+        )

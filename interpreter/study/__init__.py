@@ -1,0 +1,1 @@
+"""Questions about many battles: odds, simulation, comparison and the best split."""

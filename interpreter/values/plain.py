@@ -41,7 +41,9 @@ def text_of(value: Any) -> str:
     if value is None:
         return "none"
     if type(value) in (tuple, list):
-        return ", ".join(f"[{text_of(i)}]" if type(i) in (tuple, list) else text_of(i) for i in value)
+        return ", ".join(
+            f"[{text_of(i)}]" if type(i) in (tuple, list) else text_of(i) for i in value
+        )
     return str(value)
 
 

@@ -1,0 +1,1 @@
+"""Turns results into things to print. Nothing here prints, or changes a battle."""

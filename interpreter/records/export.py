@@ -1,0 +1,106 @@
+"""Writes the survivors of a battle as a scenario, each as it stands."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+
+from ..checker.effects import holds_pieces
+from ..checker.program import Field
+from ..checker.types import PieceOf
+from ..engine.machine import Machine
+from ..loading import library
+from ..loading.layers import Layer
+from ..play.changes import survives
+from ..play.session import Session
+from ..values.plain import Piece, text_of
+
+
+class _TextDumper(yaml.SafeDumper):
+    """Scenarios are read as text, so `18` and `no` need no quotes."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+
+def _reference(layer: Layer, folder: Path) -> str:
+    if layer.path is None:
+        return Path(layer.source.name).name
+    if library.is_shipped(layer.path):
+        return layer.name
+    try:
+        return Path(os.path.relpath(layer.path, os.path.realpath(folder))).as_posix()
+    except ValueError:  # Another drive.
+        return layer.path.as_posix()
+
+
+def _survivors(machine: Machine) -> set[Piece]:
+    """With anyone that a survivor cannot do without."""
+    kept = {it for it in machine.everyone() if not it.kind.parent or survives(machine, it)}
+    waiting = list(kept)
+    while waiting:
+        piece = waiting.pop()
+        for field in piece.kind.stored:
+            needed = isinstance(field.declared, PieceOf) and not field.declared.optional
+            if needed and (other := machine.stored(piece, field.name)) not in kept:
+                kept.add(other)
+                waiting.append(other)
+    return kept
+
+
+def _is_default(field: Field, value: Any) -> bool:
+    default = field.routine.body[0].args[0] if field.routine else None
+    if default and default.code == "list":
+        return not default.args and not value
+    return default is not None and default.code == "const" and default.ref == value
+
+
+def export(session: Session, folder: Path) -> tuple[str, int]:
+    """The text of the scenario, for a file in `folder`, and how many pieces it has."""
+    machine, program = session.machine, session.program
+    kept = _survivors(machine)
+
+    def without_fallen(value: Any) -> Any:
+        if type(value) is tuple:
+            return tuple(
+                without_fallen(it) for it in value if not isinstance(it, Piece) or it in kept
+            )
+        return None if isinstance(value, Piece) and value not in kept else value
+
+    def as_text(value: Any) -> Any:
+        return [as_text(item) for item in value] if type(value) is tuple else text_of(value)
+
+    def fields(piece: Piece) -> dict[str, Any]:
+        found: dict[str, Any] = (
+            {"kind": piece.kind.name}
+            if piece.kind.parent and piece.kind is not program.main
+            else {}
+        )
+        for field in piece.kind.stored:
+            value = machine.stored(piece, field.name)
+            value = without_fallen(value) if holds_pieces(field.declared) else value
+            if not field.built_in and not _is_default(field, value):
+                found[field.name] = as_text(value)
+        return found
+
+    pieces = [piece for piece in machine.pieces if piece in kept]
+    rules = [_reference(layer, folder) for layer in program.stack if layer.asked]
+    scenario: dict[str, Any] = {"title": f"{session.scenario.title}: the survivors", "rules": rules}
+    if battle := fields(machine.battle):
+        scenario["battle"] = battle
+    scenario["sides"] = {
+        side.name: fields(side)
+        | {it.name: fields(it) for it in pieces if machine.stored(it, "side") is side}
+        for side in machine.sides
+    }
+    text = yaml.dump(
+        scenario,
+        Dumper=_TextDumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=100,
+    )
+    return text, len(pieces)

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Sets Pennon up in `.venv`, the first time, and runs it.
+
+python3 run.py               fight Lord Baba
+python3 run.py test [...]    run the tests
+python3 run.py COMMAND ...   any other `pennon` command
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = Path(os.environ.get("PENNON_VENV") or ROOT / ".venv")
+PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def set_up(for_tests: bool) -> None:
+    """Install again only if the project's requirements, or its place on disk, have changed."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = HOME / ("installed-for-tests" if for_tests else "installed")
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Setting up in {HOME}; this happens once.", file=sys.stderr)
+    if not (HOME / "installed").exists():
+        try:
+            venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+        except (OSError, subprocess.CalledProcessError) as error:
+            sys.exit(f"Cannot make {HOME}: {error}\nOn Debian or Ubuntu, install python3-venv.")
+    install = [str(PYTHON), "-m", "pip", "install", "--editable", ".[dev]" if for_tests else "."]
+    done = subprocess.run(install, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        sys.exit(f"{done.stderr.decode(errors='replace')}\nThe installation failed: see above.")
+    for path in (stamp, HOME / "installed"):
+        path.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Pennon needs Python 3.11 or later.")
+    testing = arguments[:1] == ["test"]
+    set_up(testing)
+    if testing:
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    command = [str(PYTHON), "-P", "-m", "pennon.repl", *(arguments or ["play"])]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for Pennon to handle.
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
