@@ -45,7 +45,7 @@ def _named(description: str, rolls: Collection[Op]) -> set[Op]:
     return {roll for roll in rolls if all(map(is_named, _dice_names(roll)))}
 
 
-class Coverage:
+class Descriptions:
     def __init__(self, program: Program) -> None:
         descriptions = {
             it.declaration.name.span: it.declaration.description for it in program.parts

@@ -7,12 +7,13 @@ where the description leaves out dice that a player would have to roll.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ...grammar.diagnostics import a
 from ...interpreter.checker.program import Op, Program, Routine, Trigger
 from ...interpreter.checker.types import PieceOf, Words
 from ...interpreter.loading.overlay import Part
-from .coverage import Coverage
+from .descriptions import Descriptions
 from .document import (
     Block,
     Bullets,
@@ -32,7 +33,9 @@ from .document import (
 from .naming import nouns
 from .outline import Outline
 from .reference import KindEntry, choices, lookup_table
-from .sentences import Sentences, all_of
+from .sentences import Sentences
+
+ACTION_SIGN = "►"
 
 
 def _split_hook(routine: Routine) -> tuple[Op | None, Sequence[Op]]:
@@ -49,7 +52,7 @@ class Entries:
     def __init__(self, program: Program, outline: Outline) -> None:
         self.program, self.outline = program, outline
         self.cited: list[Routine] = []
-        self._coverage = Coverage(program)
+        self._descriptions = Descriptions(program)
         self._constraints = {it.name: it for it in program.parts if it.sort == "constraint"}
 
     def entry(self, part: Part) -> Group:
@@ -74,7 +77,9 @@ class Entries:
 
     def _action(self, part: Part, mark: str) -> list[Block]:
         action = self.program.procedures[part.name]
-        return self._told(part, action, self._heading(part, action), mark) + self._needs(action)
+        heading = f"{ACTION_SIGN} {self._heading(part, action)}"
+        opening, *rest = self._told(part, action, heading, mark)
+        return [opening, *self._needs(action), *rest]
 
     def _step(self, part: Part, mark: str) -> list[Block]:
         routines = self.program.defines if part.sort == "define" else self.program.procedures
@@ -103,16 +108,15 @@ class Entries:
     def _constraint(self, part: Part, mark: str) -> list[Block]:
         if not (actions := self._sharing(part)):
             return []
-        applies = quiet(f"({', '.join(spoken(it.name) for it in actions)})")
-        name = strong(heading_for(part.name))
-        return [Paragraph(joined(name, applies, mark, part.declaration.description))]
+        applies = quiet(f"For {series(spoken(it.name) for it in actions)}.")
+        return [Paragraph(joined(_title(part), mark, applies, part.declaration.description))]
 
     # Pieces of an entry
 
     def _told(self, part: Part, routine: Routine, heading: str, mark: str) -> list[Block]:
         # Not `routine.description`: a replacement inherits that, and it may no longer be true.
         description, steps = part.declaration.description, list[Item]()
-        if not self._coverage.is_enough(description, routine):
+        if not self._descriptions.is_enough(description, routine):
             sentences = Sentences(routine)
             steps = sentences.steps(_split_hook(routine)[1])
             self.cited += sentences.cited
@@ -130,7 +134,7 @@ class Entries:
     def _heading(self, part: Part, routine: Routine) -> str:
         """Its name, and what it is given if a player types that or the English refers to it."""
         description = part.declaration.description
-        if routine.sort != "action" and self._coverage.is_enough(description, routine):
+        if routine.sort != "action" and self._descriptions.is_enough(description, routine):
             return _title(part)
         parameters = [*self._parameters(routine)]
         given = ("; " if any("," in it for it in parameters) else ", ").join(parameters)
@@ -176,22 +180,38 @@ class Entries:
         described = constraint.declaration.description and not constraint.usual
         return bound if len(bound) > 1 and described else []
 
-    def _needs(self, action: Routine) -> list[Block]:
-        named, told, added = [], [], []
+    def _needs(self, action: Routine) -> Iterator[Block]:
+        """A house rule's requirement has a line of its own, to show how far its mark reaches."""
+        named: list[str] = []
+        told: list[str] = []
+        added: list[str] = []
         for constraint in action.constraints:
             part = None if constraint.span == action.span else self._constraints[constraint.name]
             if part and self._sharing(part):
                 named.append(term(part.name))
+            elif part and (mark := self.outline.mark(part.spans)):
+                added.append(joined(self._requirement(constraint, part), mark))
             else:
-                mark = self.outline.mark(part.spans) if part else ""
-                (added if mark else told).append(joined(mark, self._requirement(constraint, part)))
-        text = joined(capital(", ".join(named)) + "." * bool(named), *told, *added)
-        return [Paragraph(joined(strong("Needs:"), text), "needs")] if text else []
+                told.append(self._requirement(constraint, part))
+        opening = capital(", ".join(named)) + "." if named else ""
+        for text in filter(None, (joined(opening, *told, *self._usual_needs(action)), *added)):
+            yield Paragraph(joined(strong("Needs:"), text), "needs")
+
+    def _usual_needs(self, action: Routine) -> Iterator[str]:
+        """An action that goes on to what it replaced is still held to what that requires."""
+        for op in action.body:
+            if op.code == "do" and op.args[0].code == "usual":
+                usual: Routine = op.args[0].ref
+                if opening := [*takewhile(lambda it: it.code == "require", usual.body)]:
+                    sentences = Sentences(usual)
+                    yield sentences.requirements(opening)
+                    self.cited += sentences.cited
+                yield from self._usual_needs(usual)
 
     def _requirement(self, constraint: Routine, part: Part | None) -> str:
         if not (text := part.declaration.description if part else ""):
             sentences = Sentences(constraint)
-            text = all_of(sentences.requirements())
+            text = sentences.requirements(constraint.body)
             self.cited += sentences.cited
         usual = next((op.ref for op in constraint.walk() if op.code == "usual"), None)
         if usual and part and part.usual:

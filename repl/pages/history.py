@@ -16,7 +16,10 @@ from .chart import Reading
 
 @dataclass
 class Career:
-    """`first` and `last` are its fields as it arrived, and as it left or the battle ended."""
+    """`first` and `last` are its fields as it arrived, and as it left or the battle ended.
+
+    `survives` is None for a piece that is there at the end, if its kind does not say who survives.
+    """
 
     name: str
     kind: Kind
@@ -25,7 +28,7 @@ class Career:
     last: dict[str, Plain] = field(default_factory=dict)
     lines: dict[str, list[Reading]] = field(default_factory=dict)
     left: int | None = None
-    survives: bool = False
+    survives: bool | None = False
 
     @property
     def numbers(self) -> list[str]:
@@ -43,6 +46,10 @@ class Career:
             elif name in self.lines:
                 self.lines[name].append(Reading(number, None))
 
+    @property
+    def came_through(self) -> bool:
+        return self.survives is not False
+
 
 def careers(changes: Iterable[Sequence[Change]], end: Machine) -> dict[str, Career]:
     """By name, in order of arrival. `changes` starts with the opening's."""
@@ -57,7 +64,7 @@ def careers(changes: Iterable[Sequence[Change]], end: Machine) -> dict[str, Care
         rule = piece.kind.fields.get("survives")
         judged = rule is not None and rule.derived and rule.type == TRUTH
         found[piece.name].kind = piece.kind
-        found[piece.name].survives = not judged or bool(readable(end, piece, "survives"))
+        found[piece.name].survives = bool(readable(end, piece, "survives")) if judged else None
     return found
 
 

@@ -34,7 +34,7 @@ def nouns(parameters: list[Local]) -> dict[Local, str]:
 
 
 class Names:
-    """One variable at a time, the `subject`, is "it". The others each have a phrase of their own."""
+    """One variable at a time, the `subject`, is "it". Each of the others has its own phrase."""
 
     def __init__(self, routine: Routine) -> None:
         self.subject: Local | None = None

@@ -14,7 +14,19 @@ from ...interpreter.play.turn import Turn
 from ...interpreter.play.working import Line, roll_text, story
 from ...interpreter.records.what_if import Step
 from ...interpreter.values.plain import Piece
-from .document import Block, Command, Heading, Note, heading_for, quiet, spoken, strong
+from .document import (
+    Block,
+    Command,
+    Heading,
+    Note,
+    Table,
+    capital,
+    heading_for,
+    joined,
+    quiet,
+    spoken,
+    strong,
+)
 from .rosters import field_text
 
 
@@ -52,6 +64,21 @@ def firings(moves: Sequence[Move]) -> list[Firing]:
     return found
 
 
+def turning_points(fired: Sequence[Firing]) -> Table:
+    moments: dict[tuple[int, str], list[Firing]] = {}
+    for firing in fired:
+        moments.setdefault((firing.number, firing.piece), []).append(firing)
+    rows = []
+    for (number, piece), together in moments.items():
+        names = capital(", ".join(dict.fromkeys(spoken(it.trigger) for it in together)))
+        said = joined(*(text for it in together for text in it.said))
+        rows.append([str(number or "start"), piece, names, said])
+    # A game's triggers may all work in silence.
+    width = 4 if any(row[3] for row in rows) else 3
+    head = ["No.", "Piece", "Trigger", "What came of it"]
+    return Table(head[:width], [row[:width] for row in rows], "pieces")
+
+
 def _change(change: Change) -> str:
     if change.event != "changed":
         return f"{change.owner.name} {change.event}"
@@ -67,7 +94,10 @@ def _change(change: Change) -> str:
 def _line(line: Line) -> str:
     if line.sort == "say":
         return line.text
-    return quiet(": ".join(filter(None, (line.text, line.working))))
+    working = line.working.replace("_", " ")
+    if line.sort == "sum":
+        return quiet(": ".join(filter(None, (spoken(line.text), working))))
+    return quiet("; ".join(filter(None, (line.text, working))))
 
 
 def _lines(move: Move | Turn, opening: bool = False) -> list[str]:

@@ -1,27 +1,18 @@
-"""Expressions in English. Sums keep their signs, and brackets keep every meaning single."""
+"""Values in English. Sums keep their signs, and brackets keep every meaning single."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ...grammar.diagnostics import a
 from ...interpreter.checker.program import Op, RollForm, Routine
-from ...interpreter.checker.types import NONE, TEXT, TRUTH, ListOf, PieceOf, RowOf, Words
+from ...interpreter.checker.types import TEXT, TRUTH, ListOf, RowOf, Words
 from ...interpreter.play.working import unwrapped
 from ...interpreter.values.plain import text_of
 from .document import series, spoken, term
 from .naming import Names
 
 _SUMS = {"+": ("+", 1), "-": ("−", 1), "*": ("×", 2), "/": ("÷", 2), "%": ("modulo", 2)}
-_COMPARISONS = {
-    "==": ("is", "is not"),
-    "!=": ("is not", "is"),
-    "<": ("is less than", "is at least"),
-    "<=": ("is at most", "is more than"),
-    ">": ("is more than", "is at most"),
-    ">=": ("is at least", "is less than"),
-    "in": ("is among", "is not among"),
-}
 _BUILTINS = {
     "floor": "{}, rounded down",
     "ceil": "{}, rounded up",
@@ -36,20 +27,18 @@ _BUILTINS = {
     "first": "the first of {}",
     "last": "the last of {}",
 }
-# English says "the unit is broken", but not "the unit is mail".
-_STATES = ("status", "state", "condition")
-_TESTS = (*_COMPARISONS, "and", "or", "not", "is", "can")
+_TESTS = ("==", "!=", "<", "<=", ">", ">=", "in", "and", "or", "not", "is", "can")
 # These run on to the right, so a reader could not tell where they end within something larger.
 _OPEN_ENDED = (*_TESTS, "choice", "each", "builtin", "create", "copy")
 
 
-def value_text(value: object, type_: object) -> str:
+def _value_text(value: object, type_: object) -> str:
     if type_ == TEXT:
         return f"“{value}”"
     return spoken(text_of(value)) if isinstance(type_, Words) else text_of(value)
 
 
-class Phrases:
+class Phrases(ABC):
     """Puts one routine's expressions into words. `cited` gathers the rules that they name."""
 
     def __init__(self, routine: Routine) -> None:
@@ -62,7 +51,9 @@ class Phrases:
         self.cited.append(routine)
         return term(routine.name)
 
-    # Values
+    @abstractmethod
+    def test(self, op: Op, holds: bool = True) -> str:
+        """A clause that is true when the test is, or with `holds` False, when it is not."""
 
     def value(self, op: Op) -> str:
         op = unwrapped(op)
@@ -92,7 +83,7 @@ class Phrases:
         return f"{self.closed(op.args[0], binding)} {sign} {self.closed(op.args[1], binding + 1)}"
 
     def _const(self, op: Op) -> str:
-        return value_text(op.ref, op.type)
+        return _value_text(op.ref, op.type)
 
     def _local(self, op: Op) -> str:
         return self.names.of(op.ref)
@@ -136,6 +127,9 @@ class Phrases:
         return f"{self.closed(then)} if {self.test(test)}, otherwise {self.value(otherwise)}"
 
     def _builtin(self, op: Op) -> str:
+        if op.ref == "length" and op.args[0].code == "all":
+            kind = op.args[0].ref
+            return f"the number of {spoken(kind.name)}{' pieces' if kind.parent else 's'}"
         wording = _BUILTINS[op.ref]
         if len(op.args) == 2:
             wording = wording.replace("est of", "er of")
@@ -197,106 +191,3 @@ class Phrases:
             case "copy":
                 return f"a copy of {parts[0]} named {parts[1]}"
         return " ".join(op.span.text.split())
-
-    # Lists
-
-    def selection(self, op: Op, quantifier: str, also: Op | None = None) -> str:
-        """Such as "each band whose side is …". Call it while the variable is `looping`."""
-        source, test, *keys = op.args
-        local = op.ref
-        noun = spoken(local.type.kind.name) if isinstance(local.type, PieceOf) else "item"
-        phrase = a(noun) if quantifier == "a" else f"{quantifier} {noun}"
-        if not self.names.of(local).startswith("that "):
-            phrase += f" {self.names.of(local)}"
-        if source.code != "all":
-            phrase += f" among {self.closed(source, 3)}"
-        tests = [it for whole in (test, also) if whole for it in _conjuncts(whole)]
-        with self.names.about(local):
-            clauses = [_relative(self._joined_test(it, True, len(tests) == 1)) for it in tests]
-            order = [f"lowest {self.closed(key).removeprefix('its ')} first" for key in keys]
-        phrase += f" {series(clauses)}" if clauses else ""
-        return phrase + (f" ({', then '.join(order)})" if order else "")
-
-    def _each(self, op: Op) -> str:
-        selection, item = op.args[0], unwrapped(op.args[1])
-        with self.names.looping(selection.ref):
-            every = self.selection(selection, "every")
-            if item.code == "local" and item.ref is selection.ref:
-                return every
-            return f"{self.closed(item)}, for {every}"
-
-    # Tests
-
-    def test(self, op: Op, holds: bool = True) -> str:
-        """A clause that is true when the test is, or with `holds` False, when it is not."""
-        op = unwrapped(op)
-        is_ = "is" if holds else "is not"
-        match op.code:
-            case "not":
-                return self.test(op.args[0], not holds)
-            case "and" | "or":
-                word = "and" if (op.code == "and") == holds else "or"
-                return series((self._joined_test(it, holds) for it in op.args), word)
-            case "is":
-                return f"{self.closed(op.args[0])} {is_} {a(spoken(op.ref.name))}"
-            case "can":
-                return f"{self.cite(op.ref)} {is_} allowed{self.given(op.args)}"
-            case "field":
-                return f"{self.closed(op.args[0])} {is_} marked {term(op.ref.name)}"
-            case "derived":
-                counts = "counts" if holds else "does not count"
-                return f"{self.closed(op.args[0])} {counts} as {term(op.ref.name)}"
-            case "call" | "usual":
-                name = "the usual " * (op.code == "usual") + self.cite(op.ref)
-                return f"{name} {is_} true{self.given(op.args)}"
-            case "builtin" if op.ref in ("any", "all"):
-                return self._quantified(op, holds)
-            case code if code in _COMPARISONS:
-                return self._comparison(op, holds)
-        return f"{self.closed(op)} {is_} true"
-
-    def _comparison(self, op: Op, holds: bool) -> str:
-        left, right = map(unwrapped, op.args)
-        verb = _COMPARISONS[op.code][not holds]
-        if op.code in ("==", "!="):
-            if right.code == "list" and not right.args:
-                return f"{self.closed(left)} {verb} empty"
-            if right.type == NONE:
-                return f"{self.closed(left)} {'is not set' if verb == 'is' else 'is set'}"
-            is_state = left.code in ("field", "derived") and left.ref.name in _STATES
-            if is_state and right.code == "const" and isinstance(right.type, Words):
-                left = left.args[0]
-        return f"{self.closed(left)} {verb} {self.closed(right)}"
-
-    def _joined_test(self, op: Op, holds: bool, alone: bool = False) -> str:
-        inner = op
-        while inner.code == "not":
-            inner = inner.args[0]
-        clause = self.test(op, holds)
-        runs_on = inner.code in ("and", "or") or (inner.code == "builtin" and not alone)
-        return f"({clause})" if runs_on else clause
-
-    def _quantified(self, op: Op, holds: bool) -> str:
-        items = unwrapped(op.args[0])
-        if items.code != "each":
-            amount = {"any": ("any", "none"), "all": ("each", "not each")}[op.ref][not holds]
-            return f"{amount} of {self.closed(items)} is true"
-        selection, item = items.args
-        with self.names.looping(selection.ref):
-            if op.ref == "any":
-                return f"there is {self.selection(selection, 'a' if holds else 'no', item)}"
-            every = self.selection(selection, "every" if holds else "some")
-            return f"for {every}, {self.test(item, holds)}"
-
-
-def _conjuncts(test: Op) -> Sequence[Op]:
-    if test.code == "const" and test.ref is True:
-        return ()
-    return test.args if test.code == "and" else (test,)
-
-
-def _relative(clause: str) -> str:
-    for opening, relative in (("its ", "whose "), ("it ", "that ")):
-        if clause.startswith(opening):
-            return relative + clause.removeprefix(opening)
-    return f"for which {clause}"

@@ -15,7 +15,10 @@ from ...interpreter.values.numbers import number_text
 from ...interpreter.values.plain import text_of
 from .document import Block, Paragraph, Table, capital, heading_for, joined, series, spoken, strong
 from .outline import Outline
-from .sentences import Sentences, all_of
+from .sentences import Sentences
+
+# The column is narrow, so anything longer is told in the wide one.
+_LONGEST_DEFAULT = 14
 
 
 def _members(part: Part) -> Iterator[nodes.Node]:
@@ -75,21 +78,24 @@ class KindEntry:
         ]
         # The checker lets a replacement inherit a description, which may no longer be true.
         meanings = [it.description for it in written if isinstance(it, nodes.Field)][-1:]
-        formula = self._formula(field.routine) if field.routine else "must be given"
+        formula = self._formula(field.routine) if field.routine else "required"
         if field.derived:
             test = formula.removeprefix("whether ")
             meanings.append(f"Equals {formula}." if test == formula else f"True if {test}.")
         elif isinstance(field.declared, Words):
             meanings.append(choices(field.declared))
+        if not field.derived and len(formula) > _LONGEST_DEFAULT:
+            meanings.append(f"It starts as {formula}.")
+            formula = "varies"
         meaning = joined(*meanings, self._mark(it.span for it in written))
         return [spoken(field.name), "worked out" if field.derived else formula, meaning]
 
     def _requirement(self, routine: Routine) -> str:
         sentences = Sentences(routine)
         with sentences.names.about(routine.parameters[0]):
-            clauses = sentences.requirements()
+            text = sentences.requirements(routine.body)
         self.cited += sentences.cited
-        return joined(self._mark([routine.span]), all_of(clauses))
+        return joined(text, self._mark([routine.span]))
 
 
 def _key(key: nodes.Key) -> str:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from ...grammar.diagnostics import plural
 from ...interpreter.loading.layers import Stack
@@ -18,14 +17,11 @@ from ...interpreter.records.what_if import WhatIf
 from . import rosters
 from .document import (
     Block,
-    Bullets,
     Group,
     Heading,
-    Item,
     Page,
     Paragraph,
     Table,
-    capital,
     joined,
     series,
     strong,
@@ -33,7 +29,7 @@ from .document import (
 )
 from .history import careers
 from .markdown import as_markdown
-from .narrative import Firing, firings, tale
+from .narrative import firings, tale, turning_points
 from .web import as_html
 
 
@@ -66,15 +62,6 @@ def _opening(session: Session, transcript: Transcript) -> Iterator[Block]:
     yield Paragraph(joined(f"Fought under {first}.", ending, torn), "caption")
 
 
-def _turning_points(fired: list[Firing]) -> Iterator[Item]:
-    for (number, piece), group in groupby(fired, lambda it: (it.number, it.piece)):
-        together = list(group)
-        when = strong(f"Command {number}." if number else "At the start.")
-        names = series(dict.fromkeys(term(it.trigger) for it in together))
-        what = f"{capital(names)}, for {piece}." if piece else f"{capital(names)}."
-        yield Item(joined(when, what, *(text for it in together for text in it.said)))
-
-
 class _Report:
     def __init__(self, session: Session, what_if: WhatIf | None, html: bool) -> None:
         self.session, self.what_if, self.html = session, what_if, html
@@ -94,15 +81,20 @@ class _Report:
         yield from self._strength()
         if self.fired:
             yield Heading("Turning points")
-            yield Bullets([*_turning_points(self.fired)])
+            yield turning_points(self.fired)
         if story := [*tale(self.session.moves, {it.number: it for it in steps if it.differs})]:
             yield Heading("The story")
             yield Group("story", story)
         yield Heading("The survivors")
-        tally = rosters.tally(self.careers).items()
-        counts = "; ".join(f"{count} for {side}" for side, count in tally)
-        yield Paragraph(f"Pieces that came through: {counts or 'none'}.", "caption")
+        yield Paragraph(self._head_count(), "caption")
         yield rosters.survivors(self.careers, self.others)
+
+    def _head_count(self) -> str:
+        tally = rosters.tally(self.careers).items()
+        counts = "; ".join(f"{count} for {side}" for side, count in tally) or "none"
+        if any(piece.survives is None for piece in self.careers.values()):
+            return f"Pieces still in the battle, in whatever state: {counts}."
+        return f"Pieces that came through: {counts}."
 
     def _strength(self) -> Iterator[Block]:
         marks: dict[str, list[int]] = {}

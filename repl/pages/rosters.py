@@ -17,7 +17,7 @@ Rows = list[Sequence[str | Chart] | str]
 
 def field_text(kind: Kind, name: str, value: Plain) -> str:
     if value is None or value == []:
-        return "–"
+        return "none"
     is_word = name in kind.fields and isinstance(kind.fields[name].type, Words)
     return spoken(text_of(value)) if is_word else text_of(value)
 
@@ -28,7 +28,8 @@ def _columns(pieces: Collection[Career]) -> list[str]:
 
 def _cells(piece: Career, values: Mapping[str, Plain], columns: list[str]) -> Iterator[str]:
     for name in columns:
-        yield field_text(piece.kind, name, values.get(name)) if name in piece.kind.shown else ""
+        blank = name not in piece.kind.shown or values.get(name) in (None, [])
+        yield "" if blank else field_text(piece.kind, name, values[name])
 
 
 def forces(careers: Careers) -> Table:
@@ -45,16 +46,19 @@ def forces(careers: Careers) -> Table:
 
 def _fate(piece: Career | None) -> str:
     if piece is None:
-        return quiet("never took part")
+        return quiet("never there")
     if piece.left is not None:
-        return quiet(f"left at command {piece.left}")
+        return quiet(f"left at no. {piece.left}")
+    if piece.survives is None:
+        # Its other fields may well say that it is destroyed, so claim no more than is known.
+        return "present"
     return strong("survived") if piece.survives else quiet("lost")
 
 
 def tally(careers: Careers) -> dict[str, str]:
     """A piece that has left may only have been merged or split, so it is not counted as lost."""
     return {
-        side: f"{sum(it.survives for it in pieces)} of {sum(it.left is None for it in pieces)}"
+        side: f"{sum(it.came_through for it in pieces)} of {sum(it.left is None for it in pieces)}"
         for side, pieces in by_side(careers.values()).items()
     }
 

@@ -9,7 +9,7 @@ from ...interpreter.checker.program import Program
 from ...interpreter.loading.layers import Layer
 from ...interpreter.loading.overlay import Part
 from .document import Block, Group, Heading, Page, Paragraph, joined, series, strong, tag, term
-from .entries import Entries
+from .entries import ACTION_SIGN, Entries
 from .markdown import as_markdown
 from .outline import Outline
 from .web import as_html
@@ -30,8 +30,10 @@ def _opening(program: Program) -> Iterator[Block]:
         name = strong(layer.title + ".")
         text = joined(tag("House rule"), name, header.description, _removals(layer), start)
         yield Group("house", [Paragraph(text)])
-    if house_rules:
-        yield Paragraph("Where a house rule disagrees with anything else here, it wins.")
+    actions = f"{ACTION_SIGN} marks an action. In brackets is what you name when you take it."
+    precedence = "Where a house rule disagrees with anything else here, it wins."
+    if key := joined(actions if program.actions else "", precedence if house_rules else ""):
+        yield Paragraph(key, "key")
 
 
 def _removals(layer: Layer) -> str:

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from ...interpreter.checker.program import Op, Routine
 from ...interpreter.checker.types import TRUTH
 from ...interpreter.play.working import unwrapped
+from .conditions import Conditions
 from .document import Item, capital, term
-from .phrases import Phrases
 
 
-def _rolls(op: Op) -> bool:
+def _may_roll(op: Op) -> bool:
     return any(it.code in ("roll", "call", "usual") for it in op.walk())
 
 
@@ -26,7 +26,7 @@ def _under(opening: str, steps: list[Item]) -> Item:
     return Item(opening, steps)
 
 
-class Sentences(Phrases):
+class Sentences(Conditions):
     def __init__(self, routine: Routine) -> None:
         super().__init__(routine)
         self.routine = routine
@@ -46,10 +46,10 @@ class Sentences(Phrases):
             return self.value(body[0].args[0])
         return _flattened(self._steps(body))
 
-    def requirements(self) -> list[str]:
-        """A constraint as clauses that must all be true."""
+    def requirements(self, body: Sequence[Op]) -> str:
+        """A sentence of clauses that must all be true."""
         self._listing_needs = True
-        return [_flattened([step]) for step in self._steps(self.routine.body)]
+        return capital(_flattened(self._steps(body)) or "nothing") + "."
 
     def _steps(self, body: Sequence[Op]) -> list[Item]:
         return [step for op in body for step in self._statement(op)]
@@ -62,7 +62,7 @@ class Sentences(Phrases):
             with self.names.looping(selection.ref):
                 if steps := self._steps(block.args):
                     yield _under(f"for {self.selection(selection, 'each')}", steps)
-        elif op.code != "say" or self._announcing or _rolls(op):
+        elif op.code != "say" or self._announcing or _may_roll(op):
             yield Item(self._clause(op))
 
     def _branches(self, op: Op) -> Iterator[Item]:
@@ -140,7 +140,3 @@ def _flattened(steps: Sequence[Item]) -> str:
         return f"{step.text}: ({_flattened(step.within)})" if step.within else step.text
 
     return "; ".join(map(one, steps))
-
-
-def all_of(clauses: Sequence[str]) -> str:
-    return capital("; ".join(clauses)) + "."
