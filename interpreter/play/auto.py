@@ -66,7 +66,8 @@ class _Player:
         if gone := [piece.name for piece in pieces if piece.order < 0]:
             raise Fault(f"{gone[0]} is not in the battle")
         left = names["W"]
-        step = session.run(action_text(action, arguments))
+        session.before_step(command := action_text(action, arguments))
+        step = session.run(command)
         if step.error:
             raise blame_tactic(session.program, step.typed, step.error)
         self.turn.steps.append(step)

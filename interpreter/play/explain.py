@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...grammar.source import Span
-from ..checker.program import Op, Routine
+from ..checker.program import Op, Program, Routine
 from ..engine.machine import Machine
 from ..engine.runner import rule_title
 from ..engine.snapshot import Ref, group_of
@@ -14,16 +14,29 @@ from ..engine.trace import MOST_NOTES, Event, Log, events
 from ..values.dice import Roll
 from ..values.plain import Piece, brief
 from .timeline import Move
-from .working import deciding, is_arithmetic, operand, roll_text, unwrapped, working
+from .working import (
+    deciding,
+    has_roll,
+    is_arithmetic,
+    is_mismatch,
+    operand,
+    roll_text,
+    total_of,
+    unwrapped,
+    working,
+)
 
 
 class Reason(NamedTuple):
+    """`sort` is `rule`, `row` or `roll`; or empty for any other line within a rule."""
+
     text: str
     span: Span | None = None
     because: Sequence[Reason] = ()
+    sort: str = ""
 
 
-def _owner(event: Event) -> Piece | None:
+def owner_of(event: Event) -> Piece | None:
     assert isinstance(event.site, Op)
     owner = operand(event, event.site.args[0])
     return owner.value if owner else None
@@ -35,7 +48,7 @@ def routine_of(event: Event) -> Routine | None:
     if isinstance(site, Routine):
         return site
     if site.code == "derived":
-        owner = _owner(event)
+        owner = owner_of(event)
         return (owner.kind.fields[site.ref.name] if owner else site.ref).routine
     return site.ref if site.code in ("call", "usual") else None
 
@@ -43,12 +56,7 @@ def routine_of(event: Event) -> Routine | None:
 def _keys(event: Event) -> list[object] | None:
     assert isinstance(event.site, Op)
     found = [operand(event, key) for key in event.site.args]
-    values = [key.value for key in found if key]
-    totals = [
-        v.value + v.dice.plus if isinstance(v, Roll) and not isinstance(v.value, tuple) else v
-        for v in values
-    ]
-    return totals if all(found) else None
+    return [total_of(key) for key in found if key] if all(found) else None
 
 
 def row_of(event: Event) -> Span | None:
@@ -62,11 +70,16 @@ def _words(span: Span) -> str:
     return " ".join(span.text.split())
 
 
+def _title(routine: Routine) -> str:
+    return rule_title(routine).replace("`", "")
+
+
 class _Explainer:
     """With `fields`, goes down to stored fields; without, leaves out what a reader can see."""
 
-    def __init__(self, fields: bool) -> None:
+    def __init__(self, fields: bool, program: Program | None = None) -> None:
         self.fields = fields
+        self.conditions = {it.routine: it.condition for it in program.triggers} if program else {}
         self.told: set[str] = set()
 
     def body(self, statements: Sequence[Event], formula: bool) -> list[Reason]:
@@ -74,8 +87,8 @@ class _Explainer:
 
     def _statement(self, event: Event, formula: bool) -> Iterator[Reason]:
         inner, decider = list(self._reasons(event, formula)), deciding(event)
-        rolled = any(isinstance(it.value, Roll) for it in decider.walk())
-        if is_arithmetic(decider) and (formula or rolled) and isinstance(decider.site, Op):
+        telling = self.fields or ((formula or has_roll(decider)) and not is_mismatch(decider))
+        if telling and is_arithmetic(decider) and isinstance(decider.site, Op):
             yield Reason(working(decider), decider.site.span, inner)
         else:
             yield from inner
@@ -98,41 +111,30 @@ class _Explainer:
         else:
             inner = [reason for it in event.within for reason in self._reasons(it, formula)]
             if isinstance(value, Roll):
-                yield Reason(
-                    f"roll {roll_text(value)}{', by hand' * value.given}", site.span, inner
-                )
+                text = f"roll {roll_text(value)}{', by hand' * value.given}"
+                yield Reason(text, site.span, inner, "roll")
             elif site.code == "lookup" and (row := row_of(event)):
                 keys = ", ".join(map(brief, _keys(event) or ()))
-                yield Reason(
-                    f"table {site.ref.name}({keys}) = {brief(value)}, by the row {_words(row)}",
-                    row,
-                    inner,
-                )
+                text = f"table {site.ref.name}({keys}) = {brief(value)}, row {_words(row)}"
+                yield Reason(text, row, inner, "row")
             elif site.code == "say":
                 yield from (it for it in inner if it.text.startswith(("roll", "define")))
                 yield Reason(f"“{value}”", site.span)
-            elif site.code == "field" and self.fields and (owner := _owner(event)):
+            elif site.code == "field" and self.fields and (owner := owner_of(event)):
                 yield from inner
                 yield Reason(f"{owner.name}.{site.ref.name} = {brief(value)} (stored)")
             else:
                 yield from inner
 
     def _rule(self, event: Event, routine: Routine) -> Reason:
-        title = rule_title(routine).replace("`", "")
-        if routine.sort != "constraint":
-            given = f"({', '.join(map(brief, event.value))})" if event.value else ""
-            return Reason(title + given, routine.span, self.body(event.within, False))
-        tests = [it for it in event.within if isinstance(it.site, Op) and it.site.code == "require"]
-        failed = [
-            Reason(
-                f"{_words(it.site.args[0].span)}: no",
-                it.site.span,
-                _Explainer(True).body(it.within, True),
-            )
-            for it in tests
-            if isinstance(it.site, Op) and not it.value
-        ]
-        return Reason(f"{title}: {'refuses' if failed else 'met'}", routine.span, failed)
+        if routine.sort == "constraint":
+            return _verdict(event, routine)
+        given = f"({', '.join(map(brief, event.value))})" if event.value else ""
+        because = self.body(event.within, False)
+        if condition := self.conditions.get(routine):
+            test = condition.body[0].args[0].span
+            because.insert(0, Reason(f"when {_words(test)}", test))
+        return Reason(_title(routine) + given, routine.span, because, "rule")
 
     def _call(self, event: Event, op: Op, formula: bool) -> Iterator[Reason]:
         routine, sites = routine_of(event), [unwrapped(arg) for arg in op.args]
@@ -154,13 +156,23 @@ class _Explainer:
         self.told.add(text)
         because = self.body([it for it in event.within if it.site not in sites], valued)
         if routine.sort == "derived" and not self.fields:
-            because = [reason for reason in because if reason.text.startswith("table")]
-            because = [reason._replace(because=()) for reason in because]
-        yield Reason(text, routine.span, because)
+            because = [reason._replace(because=()) for reason in because if reason.sort == "row"]
+        if because or valued:
+            yield Reason(text, routine.span, because, "rule")
 
 
-def explain_command(log: Log, fields: bool = False) -> list[Reason]:
-    reasons = _Explainer(fields).body(events(log), fields)
+def _verdict(event: Event, constraint: Routine) -> Reason:
+    failed = []
+    for test in event.within:
+        if isinstance(test.site, Op) and test.site.code == "require" and not test.value:
+            because = _Explainer(True).body(test.within[:1], True)
+            failed.append(Reason(f"{_words(test.site.args[0].span)}: no", test.site.span, because))
+    text = f"{_title(constraint)}: {'refuses' if failed else 'met'}"
+    return Reason(text, constraint.span, failed, "rule")
+
+
+def explain_command(log: Log, program: Program, fields: bool = False) -> list[Reason]:
+    reasons = _Explainer(fields, program).body(events(log), fields)
     if len(log) >= MOST_NOTES:
         reasons.append(Reason("… this command did too much for all of it to be kept"))
     return reasons
@@ -172,7 +184,10 @@ def explain_field(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
         return _derivation(machine, piece, field.routine)
     value = brief(machine.stored(piece, name))
     return Reason(
-        f"{piece.name}.{name} = {value} (stored)", field.span, [_last_change(moves, piece, name)]
+        f"{piece.name}.{name} = {value} (stored)",
+        field.span,
+        [_last_change(moves, piece, name)],
+        "rule",
     )
 
 
@@ -181,7 +196,7 @@ def _derivation(machine: Machine, piece: Piece, routine: Routine) -> Reason:
     with machine.explaining_faults():
         value = machine.evaluate(routine, piece)
     because = _Explainer(True).body(events(machine.log), True)
-    return Reason(f"{piece.name}.{routine.name} = {brief(value)}", routine.span, because)
+    return Reason(f"{piece.name}.{routine.name} = {brief(value)}", routine.span, because, "rule")
 
 
 def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
@@ -210,11 +225,7 @@ def _rules_around(log: Log, store: Op, owner: Piece, routine: Routine | None) ->
                 return [Reason(_words(store.span), store.span)]
             if (inner := trail(event.within)) is not None:
                 rule = routine_of(event)
-                return (
-                    [Reason(rule_title(rule).replace("`", ""), rule.span, inner)] if rule else inner
-                )
+                return [Reason(_title(rule), rule.span, inner, "rule")] if rule else inner
         return None
 
-    return trail(events(log)) or [
-        Reason(rule_title(routine).replace("`", "") if routine else "", store.span)
-    ]
+    return trail(events(log)) or [Reason(_title(routine) if routine else "", store.span)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, product
 from typing import Any
 
@@ -22,6 +22,17 @@ _MOST_TRIES = 400
 _LIKELY: dict[Type, Any] = {TEXT: "new", DICE: make_dice(1, 6)}
 
 
+def _with_names_quoted(text: str, names: Collection[str]) -> str:
+    """`first-2.size` and `Big Tom.size` are fields of those pieces, if there are such."""
+
+    def quote(found: re.Match[str]) -> str:
+        return f'"{found[1]}"' if found[1] and matching(found[1], names, True) else found[0]
+
+    spaced = sorted((re.escape(name) for name in names if " " in name), key=len, reverse=True)
+    name = "|".join([*spaced, r"\w+(?:[-'\u2019]\w+)+"])
+    return re.sub(rf'(?i)"[^"]*"|(?<![\w.])({name})(?=\.[^\W\d])', quote, text)
+
+
 def formula(machine: Machine, text: str) -> Routine:
     """Check a typed formula, in which pieces and sides go by their names."""
     named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
@@ -32,14 +43,7 @@ def formula(machine: Machine, text: str) -> Routine:
             raise problem(f"`{name}` could be {listing(found, 'or')}", hint="type more of the name")
         return (found[0], named[found[0]].kind) if found else None
 
-    def quote(found: re.Match[str]) -> str:
-        is_name = found[1] and matching(found[1], named, True)
-        return f'"{found[1]}"' if is_name else found[0]
-
-    # `first-2.size` is a field of the piece `first-2`, if there is one, and not a subtraction.
-    source = Source(
-        "", re.sub(r'"[^"]*"|(?<![\w.])(\w+(?:[-\'\u2019]\w+)+)(?=\.[^\W\d])', quote, text)
-    )
+    source = Source("", _with_names_quoted(text, named))
     value = parse_expression(Span(source, 0, len(source.text)))
     return check_formula(machine.program, value, piece_named, list(named))
 

@@ -267,7 +267,8 @@ def _field_lines(words: list[Word]) -> dict[str, tuple[Scalar, Value]]:
         key, text = (*re.split("[=:]", item.text, maxsplit=1), "")[:2]
         if not text and not (item.quoted and key != item.text):
             if not items:
-                raise problem(f"`{key}` needs a value", item.span, f"write {key}=VALUE")
+                hint = "write FIELD=VALUE; a name with spaces takes quotes or hyphens"
+                raise problem(f"`{key}` needs a value", item.span, hint)
             text = items.pop()[0].text
         values = [Scalar(item.span, text, True)]
         while items and items[-1][1] and not re.search("[=:]", items[-1][0].text):

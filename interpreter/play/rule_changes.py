@@ -11,6 +11,7 @@ from ..checker.program import Program
 from ..loading import layers
 from ..loading.layers import Stack
 from ..loading.overlay import Part
+from ..loading.reading import matching
 from .orders import Verb
 
 
@@ -37,8 +38,11 @@ def stack_after(verb: Verb, stack: Stack) -> Stack:
         new = layers.with_rules(stack, [_argument(verb)])
         if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
             raise problem(f"`{_argument(verb)}` is already in force", verb.rest)
+    elif name := _argument(verb):
+        found = matching(name, [layer.name for layer in stack])
+        new = layers.without(stack, found[0] if len(found) == 1 else name)
     else:
-        new = layers.without(stack, _argument(verb)) if _argument(verb) else layers.reread(stack)
+        new = layers.reread(stack)
     for some, others, switch in ((new, stack, "on"), (stack, new, "off")):
         for layer in some:
             marked = layer.file.header.from_start

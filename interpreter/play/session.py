@@ -69,6 +69,7 @@ class Session:
     ) -> None:
         self.scenario, self.ask, self.dice = scenario, ask, dice
         self.seed = secrets.randbelow(10**6) if seed is None else seed
+        self.before_step: Callable[[str], None] = lambda command: None
         self.on_step: Callable[[Turn], None] = lambda turn: None
         self.recorder: Recorder | None = None
         self._undo: list[_Deed] = []
@@ -136,7 +137,7 @@ class Session:
         except PennonError as error:
             turn = Turn(turn.typed, error=error, log=self.machine.log[:], steps=turn.steps)
         turn.outcome, turn.decided = self.outcome, self.outcome not in (None, before)
-        if turn.log and not turn.steps:
+        if (turn.log or turn.text) and not (turn.steps or turn.retraced):
             self.last = turn
         return turn
 
@@ -151,9 +152,7 @@ class Session:
         elif verb.name == "amend":
             self._amend(turn, verb)
         else:
-            self._evaluate(
-                turn, f"roll {verb.rest.text}" if verb.name == "roll" else verb.rest.text
-            )
+            self._evaluate(turn, verb)
 
     # Dice
 
@@ -263,6 +262,7 @@ class Session:
             )
         deeds = source[-count:][::-1]
         turn.text = spelt(verb.name, self.program) + f" {count}" * (count > 1)
+        turn.retraced = True
         with uninterrupted():
             with self._changing(turn, min(len(self.moves), *(deed.keep for deed in deeds)), False):
                 for deed in deeds:
@@ -276,40 +276,36 @@ class Session:
         digits, _, command = verb.rest.text.partition(" ")
         number, name = _count(digits), spelt("amend", self.program)
         if not (number and command and number < len(self.moves)):
-            hint = "amend N COMMAND; `log` gives the numbers"
-            raise problem(
-                "`amend` takes the number of a command that stands, and its correction",
-                verb.rest,
-                hint,
-            )
-        later = [
-            (n, self.moves[n], self.rules_loaded_by(n)) for n in range(number + 1, len(self.moves))
-        ]
-        old = self.moves[number]
+            title = "`amend` takes the number of a command that stands, and its correction"
+            raise problem(title, verb.rest, "amend N COMMAND; `log` gives the numbers")
+        old, numbers = self.moves[number], range(number + 1, len(self.moves))
+        later = [(n, self.moves[n], self.rules_loaded_by(n)) for n in numbers]
         with self._changing(turn, number):
             self.timeline.splice(number, ())
-            self._move(
-                turn,
-                read_verb(Source("", command.strip()), self.program, Orders.BUILT_IN),
-                old.rolls,
-            )
+            correction = read_verb(Source("", command.strip()), self.program, Orders.BUILT_IN)
+            self._move(turn, correction, old.rolls)
             turn.text = f"{name} {number} {turn.text}"
-            for n, move, stack in later:
-                try:
-                    new = self._again(move, stack)
-                except PennonError as error:
-                    turn.notes.append(f"Dropped {n}, {move.text}: {error.diagnostics[0].title}")
-                    continue
-                if (new.said, new.rolls) != (move.said, move.rolls):
-                    turn.notes.append(
-                        f"{n}, {move.text}, now goes: {' '.join(new.said) or 'silently'}"
-                    )
+            for each in later:
+                turn.notes += self._rerun(*each)
+
+    def _rerun(self, number: int, move: Move, stack: Stack | None) -> list[str]:
+        """Play a command again after an earlier one was amended, and say what differs."""
+        try:
+            new = self._again(move, stack)
+        except PennonError as error:
+            return [f"Dropped {number}, {move.text}: {error.diagnostics[0].title}"]
+        if (new.said, new.rolls) == (move.said, move.rolls):
+            return []
+        return [f"{number}, {move.text}, now goes: {' '.join(new.said) or 'silently'}"]
 
     # Looking
 
-    def _evaluate(self, turn: Turn, text: str) -> None:
-        machine = self.machine
-        routine = looking.formula(machine, text)
+    def _evaluate(self, turn: Turn, verb: Verb) -> None:
+        machine, rolling = self.machine, verb.name == "roll"
+        if not verb.rest.text:
+            wanted = "some dice, such as 2d6+1" if rolling else "a formula, such as PIECE.FIELD * 2"
+            raise problem(f"`{verb.name}` needs {wanted}", verb.rest)
+        routine = looking.formula(machine, "roll " * rolling + verb.rest.text)
         self._looks += 1
         machine.dice = dice = CommandDice(from_random(stream(self.seed, "look", self._looks)))
         with machine.explaining_faults():

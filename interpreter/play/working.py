@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ..checker.program import Local, Op, Routine
@@ -15,6 +15,7 @@ _SIGNS = {"*": "×", "/": "÷", "-": "−", "==": "=", "!=": "≠", "<=": "≤",
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2} | dict.fromkeys(_COMPARISONS, 0)
 _FUNCTIONS = ("min", "max", "floor", "ceil", "round", "abs")
+_MOST_FACES = 20
 
 
 class Line(NamedTuple):
@@ -63,53 +64,120 @@ def roll_title(label: str, subject: str) -> str:
     return f"{subject}, {label}" if subject and subject not in label else label
 
 
+def _faces_text(roll: Roll) -> str:
+    """With plus signs only if the value is their sum; a pool reads best from the top."""
+    if not 1 < len(roll.faces) <= _MOST_FACES or isinstance(roll.value, tuple):
+        return ""
+    if sum(roll.faces) == roll.value:
+        return f" ({called_text(roll.faces)})"
+    return f" ({' '.join(map(str, sorted(roll.faces, reverse=True)))})"
+
+
 def roll_text(roll: Roll) -> str:
-    faces = (
-        f" ({called_text(roll.faces)})"
-        if 1 < len(roll.faces) <= 20 and roll.faces != roll.value
-        else ""
-    )
     value = brief(roll.value) if isinstance(roll.value, tuple) else called_text(roll.value)
-    return f"{roll_title(roll.label, roll.subject)} {roll.dice.bare} = {value}{faces}"
+    return f"{roll_title(roll.label, roll.subject)} {roll.dice.bare} = {value}{_faces_text(roll)}"
 
 
-def _term(event: Event | None, binding: int, bare: set[Local]) -> str:
-    if event is None or not isinstance(op := event.site, Op):
-        return "…"
-    if isinstance(roll := event.value, Roll):
-        total = called_text(roll.value)
-        plus = roll.dice.plus
-        return f"({total} {'+' if plus > 0 else '−'} {brief(abs(plus))})" if plus else total
-    if (
-        op.code == "choice"
-        and event.within
-        and (taken := operand(event, op.args[1 if event.within[0].value else 2]))
-    ):
-        return _term(taken, binding, bare)
-    if not is_arithmetic(event):
-        name = getattr(op.ref, "name", "") if op.code != "const" else ""
-        name = name if op.code != "local" or op.ref not in bare else ""
+def has_roll(event: Event) -> bool:
+    return any(isinstance(it.value, Roll) for it in event.walk())
+
+
+def is_mismatch(event: Event) -> bool:
+    """A test for one special value that found some other: not worth a line."""
+    code = event.site.code if isinstance(event.site, Op) else ""
+    return code in ("==", "!=") and (code == "==") != event.value
+
+
+class _Sum:
+    """Writes an expression with its values filled in.
+
+    The `lucky` variables hold what dice gave, and go unnamed. If `terse`, whatever made no
+    difference is left out: a modifier of 0, or a fixed limit that was not reached.
+    """
+
+    def __init__(self, lucky: Collection[Local] = (), terse: bool = False) -> None:
+        self.lucky, self.terse = lucky, terse
+
+    def whole(self, event: Event) -> str:
+        text, result = self.term(event), brief(event.value)
+        if text == result:
+            return ""
+        return f"{text} {'→' if isinstance(event.value, bool) else '='} {result}"
+
+    def term(self, event: Event | None, binding: int = 0) -> str:
+        if event is None or not isinstance(op := event.site, Op):
+            return "…"
+        if isinstance(roll := event.value, Roll):
+            total, plus = called_text(roll.value), roll.dice.plus
+            if not plus:
+                return total
+            return _bracketed(f"{total} {'+' if plus > 0 else '−'} {brief(abs(plus))}", binding > 1)
+        if op.code == "choice" and event.within:
+            return self.term(operand(event, op.args[1 if event.within[0].value else 2]), binding)
+        if not is_arithmetic(event):
+            name = self._name(op)
+            return f"{brief(event.value)} ({name})" if name else brief(event.value)
+        operands = [operand(event, arg) for arg in op.args]
+        if self.terse and len(telling := self._telling(event, op, operands)) == 1:
+            return self.term(telling[0], binding)
+        if op.code == "builtin":
+            return f"{op.ref}({', '.join(map(self.term, operands))})"
+        if op.code == "negate":
+            return "−" + self.term(operands[0], 3)
+        own = _BINDING[op.code]
+        left, right = self.term(operands[0], own), self.term(operands[1], own + 1)
+        return _bracketed(f"{left} {_SIGNS.get(op.code, op.code)} {right}", own < binding)
+
+    def _name(self, op: Op) -> str:
+        if op.code == "const" or (op.code == "local" and op.ref in self.lucky):
+            return ""
         if op.code == "column":
-            name = op.span.text.rpartition(".")[2]
-        return (
-            f"{brief(event.value)} ({'usual' if op.code == 'usual' else name})"
-            if name
-            else brief(event.value)
-        )
-    if op.code == "negate":
-        return "−" + _term(operand(event, op.args[0]), 3, bare)
-    if op.code == "builtin":
-        return f"{op.ref}({', '.join(_term(operand(event, arg), 0, bare) for arg in op.args)})"
-    own = _BINDING[op.code]
-    left, right = (_term(operand(event, arg), own + n, bare) for n, arg in enumerate(op.args))
-    text = f"{left} {_SIGNS.get(op.code, op.code)} {right}"
-    return f"({text})" if own < binding else text
+            return op.span.text.rpartition(".")[2]
+        return "usual" if op.code == "usual" else getattr(op.ref, "name", "")
+
+    def _telling(self, event: Event, op: Op, operands: list[Event | None]) -> list[Event | None]:
+        """The operands that made a difference; or none, if it cannot be shortened."""
+        if len(operands) != 2 or not (operands[0] and operands[1]):
+            return []
+        for kept, other in (operands, operands[::-1]):
+            assert kept and other and isinstance(other.site, Op)
+            if has_roll(other) or (other.site.code == "local" and other.site.ref in self.lucky):
+                continue
+            if op.code == "builtin":
+                idle = other.site.code == "const" and total_of(kept) == event.value
+            else:
+                idle = other.value == 0 and (
+                    op.code == "+" or (op.code == "-" and kept is operands[0])
+                )
+            if idle:
+                return [kept]
+        return []
 
 
-def working(event: Event, bare: set[Local] | None = None) -> str:
-    """A sum with its values filled in, such as `6 × 6 (scale) = 36`."""
-    arrow = "→" if isinstance(event.value, bool) else "="
-    return f"{_term(event, 0, bare or set())} {arrow} {brief(event.value)}"
+def total_of(event: Event) -> object:
+    """Its value, which for a roll includes the dice's own modifier."""
+    roll = event.value
+    if isinstance(roll, Roll) and not isinstance(roll.value, tuple):
+        return roll.value + roll.dice.plus
+    return roll
+
+
+def _bracketed(text: str, needed: bool) -> str:
+    return f"({text})" if needed else text
+
+
+def working(event: Event) -> str:
+    """A sum with all its values filled in, such as `6 × 6 (scale) = 36`."""
+    return _Sum().whole(event)
+
+
+def _exact(event: Event, sums: _Sum) -> str:
+    """`20 = 20 → yes` would read as a success, whatever the rule makes of that value."""
+    assert isinstance(event.site, Op)
+    if event.site.code not in ("==", "!="):
+        return ""
+    left, right = (sums.term(operand(event, arg)) for arg in event.site.args)
+    return f"exactly {left}" if left == right else ""
 
 
 class _Teller:
@@ -125,22 +193,19 @@ class _Teller:
     def _shown(self, event: Event, lucky: set[Local], name: str) -> bool:
         if not self._visit(event, lucky):
             return False
-        decider = deciding(event)
-        unequal = (
-            isinstance(decider.site, Op)
-            and decider.site.code in ("==", "!=")
-            and (decider.site.code == "==") != decider.value
-        )
-        modified = isinstance(decider.value, Roll) and decider.value.dice.plus
-        if modified:
-            self._sum(name, f"{_term(decider, 0, lucky)} = {brief(decider.value.value + modified)}")
-        elif is_arithmetic(decider) and not unequal:
-            self._sum(name, working(decider, lucky))
+        decider, sums = deciding(event), _Sum(lucky, terse=True)
+        if isinstance(decider.value, Roll) and decider.value.dice.plus:
+            self._sum(name, f"{sums.term(decider)} = {brief(total_of(decider))}")
+        elif is_arithmetic(decider) and not is_mismatch(decider):
+            self._sum(name, _exact(decider, sums) or sums.whole(decider))
         return True
 
     def _sum(self, name: str, text: str) -> None:
-        if self.lines and self.lines[-1].sort == "roll" and not self.lines[-1].working:
-            self.lines[-1] = self.lines[-1]._replace(working=text)
+        last = self.lines[-1] if self.lines else None
+        if not text or (last and last.working == text):
+            return
+        if last and last.sort == "roll" and not last.working:
+            self.lines[-1] = last._replace(working=text)
         else:
             self.lines.append(Line("sum", name, text))
 

@@ -2,36 +2,27 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...grammar.diagnostics import listing
-from ...grammar.source import Span
-from ..checker.program import Op, Program, Routine
+from ..checker.program import Op
 from ..engine.machine import Refusal
-from ..engine.runner import rule_title
-from ..engine.snapshot import Ref
-from ..engine.trace import Event, events
+from ..engine.snapshot import Ref, group_of
+from ..engine.trace import Log, events
 from ..loading.layers import with_rules
+from ..play.blame import Blame, Cause
 from ..play.changes import Change
-from ..play.explain import routine_of, row_of
+from ..play.explain import owner_of
 from ..play.session import Session
 from ..play.sources import from_random, reusing, stream
 from ..play.timeline import Move
 from ..play.turn import Turn
-from ..values.plain import brief, plain
+from ..values.plain import brief
 
-
-@dataclass(frozen=True)
-class Cause:
-    """A rule that is not as it was, and what it did about it."""
-
-    rule: str
-    span: Span
-    effect: str = ""
+Key = tuple[Ref, str]  # A field of a piece; or, with no field, its coming or going.
 
 
 @dataclass(frozen=True)
@@ -44,11 +35,16 @@ class Step:
     differs: bool
 
 
-def _results(changes: Sequence[Change]) -> dict[tuple[Ref, str], Any]:
-    found: dict[tuple[Ref, str], Any] = {
-        (c.owner, ""): c.event for c in changes if c.event != "changed"
-    }
+def _results(changes: Sequence[Change]) -> dict[Key, Any]:
+    found: dict[Key, Any] = {(c.owner, ""): c.event for c in changes if c.event != "changed"}
     return found | {(c.owner, name): new for c in changes for name, (_, new) in c.fields.items()}
+
+
+def _fields_read(log: Log) -> Iterator[Key]:
+    for event in (inner for outer in events(log) for inner in outer.walk()):
+        op = event.site
+        if isinstance(op, Op) and op.code == "field" and (read := owner_of(event)):
+            yield Ref(group_of(read), read.name), op.ref.name
 
 
 class WhatIf:
@@ -72,6 +68,13 @@ class WhatIf:
         self._beside_the_point = self.unlike_at_start.keys() | {
             key for key in was.keys() ^ now.keys() if key[1]
         }
+        blame = Blame(opening.machine.program, self.session.program)
+        at_start = next(
+            blame.in_traces(events(opening.log), events(self.session.opening.log)), None
+        )
+        self._start_causes = {
+            key: self._for_field(blame, key) or at_start for key in self.unlike_at_start
+        }
         self.steps: list[Step] = []
         self.first: Step | None = None
         self.cause: Cause | None = None
@@ -82,7 +85,7 @@ class WhatIf:
             turn = self.session.repeat(move, loaded and with_rules(loaded, self.rules))
             step = Step(number, move, turn, self._differs(move, turn))
             if step.differs and self.first is None:
-                self.first, self.cause = step, _cause(move, turn, self.session.program)
+                self.first, self.cause = step, self._cause(move, turn)
             self.steps.append(step)
             yield step
 
@@ -91,94 +94,39 @@ class WhatIf:
             pass
         return self
 
-    def _differs(self, move: Move, turn: Turn) -> bool:
+    def _unlike(self, move: Move, turn: Turn) -> list[Key]:
         was, now = _results(move.changes), _results(turn.changes)
-        keys = (was.keys() | now.keys()) - self._beside_the_point
-        unlike_dice = [roll.dice for roll in move.rolls] != [roll.dice for roll in turn.rolls]
+        keys = (key for key in was | now if key not in self._beside_the_point)
+        return [key for key in keys if was.get(key, ...) != now.get(key, ...)]
+
+    def _differs(self, move: Move, turn: Turn) -> bool:
         return (
             bool(turn.error)
-            or unlike_dice
+            or [roll.dice for roll in move.rolls] != [roll.dice for roll in turn.rolls]
             or move.outcome != turn.outcome
-            or any(was.get(key, ...) != now.get(key, ...) for key in keys)
+            or bool(self._unlike(move, turn))
         )
 
+    def _for_field(self, blame: Blame, key: Key) -> Cause | None:
+        (owner, name), machine = key, self.session.machine
+        pieces = (it for it in machine.everyone() if Ref(group_of(it), it.name) == owner)
+        return next((blame.for_field(machine, piece, name) for piece in pieces), None)
 
-def _wording(routine: Routine, program: Program) -> tuple[str, ...]:
-    watched = [t.condition for t in program.triggers if t.routine is routine and t.condition]
-    texts = [op.span.text for it in (*watched, routine) for op in it.body]
-    return routine.sort, routine.name, *(" ".join(text.split()) for text in texts)
+    def _cause(self, move: Move, turn: Turn) -> Cause | None:
+        return next(filter(None, self._suspects(move, turn)), None)
 
-
-class _Search:
-    """Walks two traces side by side, past whatever came out the same."""
-
-    def __init__(self, old: Program, new: Program) -> None:
-        self.old, self.new = old, new
-        self.known = {it: {_wording(routine, it) for routine in it.routines} for it in (old, new)}
-
-    def _rules_in(self, among: Sequence[Event]) -> Iterator[Event]:
-        for event in among:
-            if routine_of(event) or (isinstance(event.site, Op) and event.site.code == "lookup"):
-                yield event
-            else:
-                yield from self._rules_in(event.within)
-
-    def _keyed(self, among: Sequence[Event]) -> dict[tuple[str, int], Event]:
-        seen: Counter[str] = Counter()
-        keyed = {}
-        for event in self._rules_in(among):
-            routine = routine_of(event)
-            name = routine.name if routine else getattr(event.site, "ref").name  # noqa: B009
-            seen[name] += 1
-            keyed[name, seen[name]] = event
-        return keyed
-
-    def causes(self, was: Sequence[Event], now: Sequence[Event]) -> Iterator[Cause]:
-        before, after = self._keyed(was), self._keyed(now)
-        for key, event in after.items():
-            other, routine = before.get(key), routine_of(event)
-            valued = routine is None or routine.sort in ("define", "derived")
-            if valued and other and plain(other.value) == plain(event.value):
-                continue
-            effect = (
-                f"gives {brief(event.value)}" + (f", not {brief(other.value)}" if other else "")
-                if valued
-                else ""
-            )
-            changed = (
-                routine is not None and _wording(routine, self.new) not in self.known[self.old]
-            )
-            if routine and changed and (valued or routine.sort != "constraint"):
-                yield Cause(rule_title(routine), routine.span, effect)
-            yield from self.causes(other.within if other else (), event.within)
-            if routine is None and isinstance(event.site, Op):
-                table = event.site.ref
-                old = self.old.tables.get(table.name)
-                rows = {row.span.text for row in (*old.rows, old.onward) if row} if old else set()
-                row = next(
-                    (
-                        row
-                        for row in (*table.rows, table.onward)
-                        if row and row.span.text not in rows
-                    ),
-                    None,
-                )
-                if row:
-                    yield Cause(f"table `{table.name}`", row_of(event) or row.span, effect)
-        for key, event in before.items():
-            routine = routine_of(event)
-            if (
-                key not in after
-                and routine
-                and _wording(routine, self.old) not in self.known[self.new]
-            ):
-                yield Cause(rule_title(routine), routine.span, "no longer applies")
-
-
-def _cause(move: Move, turn: Turn, program: Program) -> Cause | None:
-    cause = None
-    if isinstance(turn.error, Refusal) and (span := turn.error.diagnostics[0].span):
-        cause = Cause(listing(dict.fromkeys(turn.error.by)), span, "refuses it")
-    return cause or next(
-        _Search(move.machine.program, program).causes(events(move.log), events(turn.log)), None
-    )
+    def _suspects(self, move: Move, turn: Turn) -> Iterator[Cause | None]:
+        """The likeliest first: a rule that ran, a value that began unlike, a field's formula."""
+        blame = Blame(move.machine.program, self.session.program)
+        if isinstance(turn.error, Refusal) and (span := turn.error.diagnostics[0].span):
+            yield Cause(listing(dict.fromkeys(turn.error.by)), span, "refuses it")
+        yield from blame.in_traces(events(move.log), events(turn.log))
+        unlike = self._unlike(move, turn)
+        for key in (*_fields_read(turn.log), *_results(turn.changes)):
+            if cause := self._start_causes.get(key):
+                (owner, name), (old, new) = key, self.unlike_at_start[key]
+                effect = f"starts {owner.name}.{name} at {brief(new)}, not {brief(old)}"
+                yield replace(cause, effect=effect)
+        yield from (self._for_field(blame, key) for key in unlike)
+        if move.outcome != turn.outcome and (outcome := self.session.program.outcome):
+            yield Cause("the outcome", outcome.span, f"is {turn.outcome or 'undecided'}")

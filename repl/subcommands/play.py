@@ -84,10 +84,8 @@ def run_play(options: Namespace, screen: Screen) -> int:
     if carrying_on:
         session, warnings = _carried_on(library.locate(reference, "battle"), options)
     else:
-        session, warnings = (
-            Session(*load_scenario(reference, options.rules), options.seed, ask=asker),
-            [],
-        )
+        session = Session(*load_scenario(reference, options.rules), options.seed, ask=asker)
+        warnings = []
     with Battle(session) as battle:
         screen.report([*warnings, *session.program.warnings])
         if options.record:

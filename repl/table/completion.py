@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...grammar.command import Word, quoted, words_of
@@ -16,10 +16,11 @@ from ...interpreter.checker.types import TRUTH, ListOf, PieceOf, Type, Words, de
 from ...interpreter.loading import library
 from ...interpreter.loading.reading import matching
 from ...interpreter.play.arguments import Reader, ToRoll
+from ...interpreter.play.changes import readable
 from ...interpreter.play.looking import completions
 from ...interpreter.play.orders import spelt
 from ...interpreter.play.session import Session
-from ...interpreter.values.plain import Piece
+from ...interpreter.values.plain import Piece, brief
 from ..views.rules import first_sentence
 from ..views.status import summary
 from .commands import COMMANDS, Command
@@ -77,7 +78,10 @@ def _name(piece: Piece) -> str:
 
 
 class Completer:
-    def __init__(self, session: Session) -> None:
+    """`stepping` holds a replay's own commands; beside them, only those that look are offered."""
+
+    def __init__(self, session: Session, stepping: Mapping[str, str] | None = None) -> None:
+        self.stepping = stepping
         self.session, self.machine, self.program = session, session.machine, session.program
         self.reader = Reader(self.machine)
 
@@ -115,13 +119,11 @@ class Completer:
                 yield Offer("rolled", "give real dice: 15 3+5 damage=6 ?")
 
     def _verbs(self) -> Iterator[Offer]:
-        yield from (
-            Offer(it.name, first_sentence(it.description)) for it in self.program.actions.values()
-        )
-        yield from (
-            Offer(spelt(it.name, self.program), first_sentence(it.description))
-            for it in COMMANDS.values()
-        )
+        own = self.stepping or {name: it.description for name, it in self.program.actions.items()}
+        yield from (Offer(name, first_sentence(text)) for name, text in own.items())
+        for command in COMMANDS.values():
+            if command.looks or not self.stepping:
+                yield Offer(spelt(command.name, self.program), first_sentence(command.description))
 
     def _piece(self, piece: Piece, legal: bool = True) -> Offer:
         return Offer(_name(piece), "(not now) " * (not legal) + summary(self.machine, piece), legal)
@@ -154,9 +156,8 @@ class Completer:
             given.append(1 if isinstance(value, ToRoll) else value)
         for piece in self.machine.of_kind(type_.kind):
             if fold(place.stem) in piece.key:
-                yield self._piece(
-                    piece, bool(next(completions(self.machine, action, (*given, piece)), None))
-                )
+                ways = completions(self.machine, action, (*given, piece))
+                yield self._piece(piece, next(ways, None) is not None)
 
     def _fields(self, stem: str, stored_only: bool = False) -> Iterator[Offer]:
         owner, dot, _ = stem.rpartition(".")
@@ -168,7 +169,8 @@ class Completer:
             return
         piece = self.reader.anyone(words_of(Source("", quoted(owner)))[0].whole)
         for field in piece.kind.stored if stored_only else piece.kind.fields.values():
-            yield Offer(f"{quoted(owner)}.{field.name}", field.description or written(field.type))
+            value = brief(readable(self.machine, piece, field.name), 16)
+            yield Offer(f"{quoted(owner)}.{field.name}", f"({value}) {field.description}".strip())
 
     def _formula(self, stem: str) -> Iterator[Offer]:
         yield from self._fields(stem)
@@ -243,6 +245,8 @@ def parameter_hint(place: Place) -> list[tuple[bool, str]]:
         return [(False, f"{verb.name} {verb.arguments}")] if verb and verb.name != "note" else []
     hint = [(False, verb.name)]
     for n, parameter in enumerate(verb.parameters):
-        text = parameter.name.upper() + f": {describe(parameter.type)}" * (n == at)
-        hint.append((n == at, f"[{text}]" if parameter.default else text))
-    return hint
+        name = parameter.name.upper()
+        hint.append((n == at, f"[{name}]" if parameter.default else name))
+    if any(word.whole.says("rolled") for word in place.before):
+        return [(False, text) for _, text in hint] + [(True, "rolled 15 3+5 LABEL=6 ?")]
+    return hint + [(False, f"· {describe(it.type)}") for it in verb.parameters[at : at + 1]]

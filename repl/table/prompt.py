@@ -7,6 +7,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from prompt_toolkit import PromptSession
@@ -18,15 +19,17 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
+from ...grammar.text import printable
 from ...interpreter.loading.reading import matching
 from ..files import home
 from ..views.status import summary
 from . import completion
-from .commands import COMMANDS
+from .commands import ALIASES, COMMANDS
 
 if TYPE_CHECKING:
     from .table import Table
 
+_LONGEST_HIGHLIGHTED = 500
 _STYLE = Style.from_dict(
     {
         "verb": "bold",
@@ -54,6 +57,16 @@ class _ForgivingHistory(FileHistory):
             super().store_string(string)
 
 
+def _state(table: Table) -> str:
+    session = table.session
+    parts = [
+        summary(session.machine, session.machine.battle),
+        f"outcome: {session.outcome}" if session.outcome else f"{len(session.moves) - 1} played",
+        "dice ask" * table.asker.on,
+    ]
+    return " · ".join(filter(None, parts))
+
+
 class PromptLines(Completer, Lexer):
     interactive = True
 
@@ -69,30 +82,26 @@ class PromptLines(Completer, Lexer):
 
     def command(self, table: Table, prompt: str) -> str:
         if self._pasted:
-            table.screen.write(
-                f"{prompt}{self._pasted[0]!s:.200}\n" if self._pasted[0].isprintable() else ""
-            )
+            table.screen.write(f"{prompt}{printable(self._pasted[0][:200])}\n")
             return self._pasted.popleft()
-        session, self.table = table.session, table
-        parts = [
-            summary(session.machine, session.machine.battle),
-            f"{len(session.moves) - 1} played",
-        ]
-        parts += [f"outcome: {session.outcome}"] * bool(session.outcome) + [
-            "asking for dice"
-        ] * table.asker.on
-        self._state = " · ".join(filter(None, parts))
+        self.table, self._state = table, _state(table)
         first, *rest = re.split(r"\r\n|\r|\n", self._session.prompt([("class:verb", prompt)]))
         self._pasted.extend(filter(None, rest))
         return first
 
     def answer(self, question: str) -> str:
-        asking: PromptSession[str] = PromptSession(style=_STYLE, color_depth=self._depth)
-        return asking.prompt([("class:dice", question)])
+        return self._asking.prompt([("class:dice", question)])
+
+    @cached_property
+    def _asking(self) -> PromptSession[str]:
+        """A prompt of its own, so that rolls stay out of the history of commands."""
+        return PromptSession(style=_STYLE, color_depth=self._depth)
 
     def _toolbar(self) -> StyleAndTextTuples:
         line = self._session.default_buffer.document.current_line_before_cursor
         hint = completion.parameter_hint(completion.place_of(self.table.session, line))
+        if self.table.stepping:
+            hint = [(False, "Enter plays on; back, goto N, why, branch, help")]
         parts: StyleAndTextTuples = [("", f" {self._state} │")]
         for current, text in hint or [(False, "Tab completes; `help` lists the commands")]:
             parts += [("", " "), ("class:current" if current else "", text)]
@@ -103,7 +112,7 @@ class PromptLines(Completer, Lexer):
     ) -> Iterator[Completion]:
         line, session = document.current_line_before_cursor, self.table.session
         place = completion.place_of(session, line)
-        for offer in completion.Completer(session).offers(place):
+        for offer in completion.Completer(session, self.table.stepping).offers(place):
             yield Completion(
                 offer.text,
                 place.start - len(line),
@@ -118,24 +127,20 @@ class PromptLines(Completer, Lexer):
 def highlighted(table: Table, line: str) -> StyleAndTextTuples:
     session = table.session
     names = [piece.name for piece in session.machine.everyone()]
-    verbs = [*session.program.actions, *COMMANDS, "back", "goto", "branch", "next"]
+    verbs = [*session.program.actions, *COMMANDS, *ALIASES, *table.stepping]
     styled: StyleAndTextTuples = []
     first = True
     for text in re.findall(r'"[^"]*"?|[\s,.=]+|[^\s,.="]+', line):
         if not text.strip(" \t,.="):
             style = ""
         elif first:
-            style, first = (
-                "class:verb" if matching(text.lstrip("/"), verbs) else "class:unknown",
-                False,
-            )
+            style = "class:verb" if matching(text.lstrip("/"), verbs) else "class:unknown"
+            first = False
         elif re.fullmatch(r"rolled|\?|[-+0-9d/]*[0-9]", text.lower()):
             style = "class:dice"
+        elif len(line) < _LONGEST_HIGHLIGHTED and len(matching(text.strip('"'), names)) == 1:
+            style = "class:piece"
         else:
-            style = (
-                "class:piece"
-                if len(line) < 500 and len(matching(text.strip('"'), names)) == 1
-                else ""
-            )
+            style = ""
         styled.append((style, text))
     return styled

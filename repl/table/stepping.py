@@ -20,8 +20,15 @@ from ..views.turn import echo, turn_view
 from .asking import Asker
 from .table import Table
 
-_HELP = """Enter or `next` plays the next command; `back` takes one back; `goto N` or `end` jumps.
-`status`, `show`, `why`, `log`, `eval` and `odds` look at the battle as it stands.
+_COMMANDS = {
+    "next": "Play the next command, as Enter does",
+    "back": "Take one command back",
+    "goto": "Jump to just after command N",
+    "end": "Play all the rest",
+    "branch": "Start a new live battle from here",
+}
+_HELP = """Enter or `next` plays a command; `back` takes one back; `goto N` or `end` jumps.
+`status`, `show`, `why`, `log`, `eval` and `odds` look at the battle as it is.
 `branch [FILE]` starts a new live battle from here. `quit` stops."""
 
 
@@ -29,6 +36,10 @@ class Stepper:
     def __init__(self, transcript: Transcript, asker: Asker) -> None:
         self.transcript, self.replayer = transcript, Replayer(transcript)
         self.table, self.screen = Table(Battle(self.replayer.session), asker), asker.screen
+        self.table.stepping = _COMMANDS
+
+    def _say(self, text: str, style: str = "") -> None:
+        self.screen.show([Text(text, style)])
 
     def _rewind(self, number: int) -> None:
         self.replayer = replayed_to(self.transcript, number)
@@ -38,21 +49,13 @@ class Stepper:
         if not 0 <= number <= self.replayer.commands:
             if number > 0 and self.transcript.damage:
                 raise PennonError(self.transcript.damage)
-            self.screen.show(
-                [Text(f"That is {'before the start' if number < 0 else 'past the end'}.")]
-            )
+            self._say(f"That is {'before the start' if number < 0 else 'past the end'}.")
             return
         if number <= self.replayer.played:
             self._rewind(number)
             command = self.transcript.entries[number].command
-            self.screen.show(
-                [
-                    Text(
-                        f"Back to just after {number}, {command}."
-                        if number
-                        else "Back at the start."
-                    )
-                ]
+            self._say(
+                f"Back to just after {number}, {command}." if number else "Back at the start."
             )
         while (played := self.replayer.played) < number:
             try:
@@ -69,10 +72,10 @@ class Stepper:
         elif self.table.lines.interactive:
             session.record(new_battle_path(session.scenario.name))
         remember(session)
-        where = (
-            f" It is recorded in {shown_path(session.recorder.path)}." if session.recorder else ""
-        )
-        self.screen.show([Text(f"This is now a live battle.{where}", "bold")])
+        self._say("This is now a live battle.", "bold")
+        if session.recorder:
+            self._say(f"Recording in {shown_path(session.recorder.path)}", "dim")
+        self.table.stepping = {}
         self.table.play()
         self.table.finished = True
 
@@ -88,21 +91,21 @@ class Stepper:
             self._go(max(played + 1, self.replayer.commands))
         elif verb == "branch":
             self._branch(printable(rest.strip()))
-        elif line == "help":
-            self.screen.show([Text(_HELP)])
-        else:
-            self.table.handle(line, only_looking=True)
+        elif line in ("help", "?") or (verb == "help" and rest.strip() in _COMMANDS):
+            self._say(_HELP)
+        elif not line.startswith("#"):
+            self.table.handle(line)
 
     def walk(self) -> int:
         table = self.table
         self.screen.show([*status_view(table.session), Text(_HELP, "dim")])
         while not table.finished:
             try:
-                self._obey(
-                    table.lines.command(
-                        table, f"{self.replayer.played}/{self.replayer.commands}> "
-                    ).strip()
-                )
+                place = f"{self.replayer.played}/{self.replayer.commands}"
+                line = table.lines.command(table, f"{place}> ").strip()
+                if not table.lines.interactive:
+                    self.screen.show([echo(printable(line[:1000]), place)])
+                self._obey(line)
             except PennonError as error:
                 table.errors += 1
                 self.screen.report(error.diagnostics)

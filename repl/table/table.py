@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-
 from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.command import command_source
-from ...grammar.diagnostics import PennonError, problem
+from ...grammar.diagnostics import Diagnostic, PennonError, plural, problem
 from ...grammar.text import printable
 from ...interpreter import Battle
 from ...interpreter.api import result_of, session_of
-from ...interpreter.loading import library
+from ...interpreter.loading.reading import matching
 from ...interpreter.play.orders import read_verb
 from ...interpreter.play.turn import Turn
 from ..files import remember
 from ..screen import Screen, plain_lines
-from ..views.turn import echo, error_view, turn_json, turn_view
+from ..views.turn import Cancelled, echo, error_view, turn_json, turn_view
 from .asking import Asker
-from .commands import COMMANDS
+from .commands import ALIASES, COMMANDS
 from .lines import Lines
+from .watching import Watcher
 
 
 class Table:
@@ -30,77 +28,66 @@ class Table:
         self.lines: Lines = asker.lines
         self.screen: Screen = asker.screen
         self.finished, self.errors = False, 0
-        self._stamps: dict[Path, object] = {}
+        # While stepping through a replay: the stepper's own commands, with their descriptions.
+        self.stepping: dict[str, str] = {}
+        self._watcher = Watcher()
         self.sit_at(battle)
 
     def sit_at(self, battle: Battle) -> None:
         self.battle, self.session = battle, session_of(battle)
-        self.session.ask, self.session.on_step = self.asker, self._show_step
-
-    def _show_step(self, step: Turn) -> None:
+        self.session.ask = self.asker
         if not self.as_json:
-            self.screen.show([echo(step.typed), *turn_view(step)])
+            # The command comes first, so that a question about its dice makes sense.
+            self.session.before_step = lambda command: self.screen.show([echo(command, "auto")])
+            self.session.on_step = lambda step: self.screen.show(turn_view(step))
 
-    def edited_files(self) -> list[str]:
-        """Notices for the rule files that have changed on disk, each change once."""
-        notices = []
-        for layer in self.session.program.stack:
-            if layer.path is None:
-                continue
-            try:
-                status = os.stat(layer.path)
-                stamp: object = status.st_mtime_ns, status.st_size
-            except OSError:
-                stamp = "gone"
-            if self._stamps.get(layer.path) != stamp:
-                self._stamps[layer.path] = stamp
-                if stamp == "gone":
-                    notices.append(
-                        f"{layer.source.name} is no longer on disk; the battle keeps its own copy."
-                    )
-                elif not _reads(layer.path, layer.source.text):
-                    notices.append(
-                        f"{layer.source.name} has changed on disk; `reload` puts it in force."
-                    )
-        return notices
+    def _spelt_out(self, line: str) -> str:
+        word, space, rest = line.partition(" ")
+        is_action = matching(word, self.session.program.actions, True)
+        return line if is_action else ALIASES.get(word.lower(), word) + space + rest
 
-    def obey(self, line: str, only_looking: bool = False) -> tuple[Turn, list[RenderableType]]:
-        session = self.session
+    def _dispatch(self, line: str) -> tuple[Turn, list[RenderableType]]:
+        session, source = self.session, command_source(self._spelt_out(line))
+        verb = read_verb(source, session.program, COMMANDS)
+        command = None if verb.action else COMMANDS[verb.name]
+        if self.stepping and not (command and command.looks):
+            hint = "`branch` starts a live one from here"
+            raise problem("this would change the battle", hint=hint)
+        if not (command and command.handler):
+            return session.run(line), []
+        return Turn(line, outcome=session.outcome), list(command.handler(self, verb.rest))
+
+    def obey(self, line: str) -> tuple[Turn, list[RenderableType]]:
+        session, played = self.session, len(self.session.entries)
         try:
-            source = command_source(line)
-            verb = read_verb(source, session.program, COMMANDS)
-            command = None if verb.action else COMMANDS[verb.name]
-            if only_looking and not (command and command.looks):
-                raise problem(
-                    "this would change the battle", hint="`branch` starts a live one from here"
-                )
-            if command and command.handler:
-                return Turn(source.text, outcome=session.outcome), list(
-                    command.handler(self, verb.rest)
-                )
-            turn = session.run(line)
+            turn, shown = self._dispatch(line)
         except PennonError as error:
-            turn = Turn(printable(line.strip()), error=error, outcome=session.outcome)
+            return Turn(printable(line), error=error, outcome=session.outcome), []
         except KeyboardInterrupt:
             if not self.lines.interactive:
                 raise
-            turn = Turn(line.strip(), error=problem("cancelled"), outcome=session.outcome)
+            done = len(session.entries) - played
+            title = f"stopped after {plural(done, 'command')}" if done else "nothing has changed"
+            return Turn(line, error=Cancelled(Diagnostic(title)), outcome=session.outcome), []
         if turn.stack:
             remember(session)
-        return turn, []
+        return turn, shown
 
-    def handle(self, line: str, only_looking: bool = False) -> None:
-        turn, shown = self.obey(line, only_looking)
+    def handle(self, line: str) -> None:
+        turn, shown = self.obey(line)
         self.errors += bool(turn.error)
         if self.as_json:
             turn.said += plain_lines(shown)
             self.screen.json(turn_json(result_of(turn), self.battle))
         else:
             self.screen.show([*shown, *turn_view(turn)])
-        self.screen.aside(error_view(turn))
+        if turn.error:
+            self.screen.aside(error_view(turn, self.screen.room))
 
-    def _give_notices(self) -> None:
-        self.screen.aside([Text(notice, "yellow") for notice in self.edited_files()])
+    def _give_notices(self, aloud: bool = True) -> None:
+        notices = self._watcher.notices(self.session.program.stack)
+        if notices and aloud:
+            self.screen.aside([Text(notice, "yellow") for notice in notices])
 
     def play(self) -> None:
         while not self.finished:
@@ -110,18 +97,10 @@ class Table:
                 if line and not line.startswith("#"):
                     if not (self.lines.interactive or self.as_json):
                         self.screen.show([echo(printable(line[:1000]))])
-                    if line.lower().lstrip("/") != "reload":
-                        self._give_notices()
+                    self._give_notices(aloud=line.lower().lstrip("/") != "reload")
                     self.handle(line)
             except EOFError:
                 break
             except KeyboardInterrupt:
                 if not self.lines.interactive:
                     raise
-
-
-def _reads(path: Path, text: str) -> bool:
-    try:
-        return library.read(path).text == text
-    except PennonError:
-        return False

@@ -13,18 +13,23 @@ _WIDEST = 150
 _BESIDE_THE_CARET = 78
 
 
-def _excerpt(span: Span, hint: str, colour: str, gutter: int) -> Text:
+def _window(span: Span, widest: int) -> tuple[str, str, str]:
+    """The line before, within and after the span, cut down so that the caret stays under it."""
     line, start = span.source.lines[span.line - 1], span.column - 1
-    end = min(len(line), start + span.end - span.start)
-    skipped = max(0, start - 40) if len(line) > _WIDEST else 0
+    end = start + span.end - span.start
     before, marked, after = (
-        part.replace("\t", "    ")
-        for part in (
-            line[skipped:start],
-            line[start:end][:_WIDEST],
-            line[end:][: _WIDEST // 2 if len(line) > _WIDEST else None],
-        )
+        part.replace("\t", "    ") for part in (line[:start], line[start:end], line[end:])
     )
+    if len(before + marked) > widest and len(before) > widest // 3:
+        before = "…" + before[-max(widest // 3, widest - len(marked) - 10) :]
+    room = widest - len(before)
+    if len(marked + after) <= room:
+        return before, marked, after
+    return before, marked[: room - 1], after[: max(0, room - 1 - len(marked))] + "…"
+
+
+def _excerpt(span: Span, hint: str, colour: str, gutter: int, width: int | None) -> Text:
+    before, marked, after = _window(span, max(20, width - gutter - 3) if width else _WIDEST)
     text = Text()
     if span.source.name:
         text.append(f"\n  {span.place}:{span.column}", "cyan")
@@ -40,7 +45,7 @@ def _excerpt(span: Span, hint: str, colour: str, gutter: int) -> Text:
     return text
 
 
-def diagnostic_view(diagnostic: Diagnostic) -> Text:
+def diagnostic_view(diagnostic: Diagnostic, width: int | None = None) -> Text:
     word, colour = ("warning", "yellow") if diagnostic.warning else ("error", "red")
     text = Text.assemble((f"{word}: ", f"bold {colour}"), (printable(diagnostic.title), "bold"))
     places = [
@@ -52,5 +57,5 @@ def diagnostic_view(diagnostic: Diagnostic) -> Text:
         text.append(f"\n  {printable(diagnostic.hint)}", colour)
     for span, hint, style in places:
         if span:
-            text.append(_excerpt(span, hint, style, gutter))
+            text.append(_excerpt(span, hint, style, gutter, width))
     return text

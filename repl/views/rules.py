@@ -1,12 +1,11 @@
-"""The rules in force, help on them, and the reasons behind a result."""
+"""The rules in force, and help on them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
-from rich.tree import Tree
 
 from ...grammar import nodes
 from ...grammar.diagnostics import problem, suggest
@@ -15,7 +14,6 @@ from ...grammar.text import fold
 from ...interpreter.checker.program import Program, Routine
 from ...interpreter.checker.types import describe
 from ...interpreter.loading.reading import matching
-from ...interpreter.play.explain import Reason
 from ...interpreter.play.orders import usage
 from .status import grid
 
@@ -85,26 +83,3 @@ def rule_text(program: Program, name: str) -> Iterator[Text]:
     for span in (span for it, span in named if fold(it) in found):
         yield Text(span.place, "cyan")
         yield Text((" " * (span.column - 1) + span.text).expandtabs(4))
-
-
-def _label(reason: Reason) -> Text:
-    place = reason.span.place if reason.span and reason.span.source.name else ""
-    style = (
-        "cyan"
-        if reason.text.startswith("roll ")
-        else "bold"
-        if reason.text.startswith(("trigger ", "action "))
-        else ""
-    )
-    return Text.assemble((reason.text, style), (f"  {place}" if place else "", "dim"))
-
-
-def _grow(tree: Tree, reasons: Sequence[Reason]) -> Tree:
-    for reason in reasons:
-        _grow(tree.add(_label(reason)), reason.because)
-    return tree
-
-
-def reasons_view(reasons: Sequence[Reason]) -> Iterator[Tree]:
-    for reason in reasons:
-        yield _grow(Tree(_label(reason), guide_style="dim"), reason.because)

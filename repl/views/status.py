@@ -104,20 +104,21 @@ def piece_view(machine: Machine, piece: Piece) -> Iterator[RenderableType]:
     yield table
 
 
-def options_view(machine: Machine) -> Iterator[RenderableType]:
+def options_view(machine: Machine, only: Piece | None = None) -> Iterator[RenderableType]:
+    """What everyone can do; or `only` one piece, or those on one side."""
     found = options(machine)
     alike: dict[tuple[str, ...], list[str]] = {}
     for piece, actions in found.items():
-        if piece:
+        if piece and only in (None, piece, machine.stored(piece, "side")):
             alike.setdefault(tuple(action.name for action in actions), []).append(piece.name)
     table = grid("", "")
-    table.columns[0].max_width = 30
+    table.columns[0].max_width = 24
     for names, pieces in alike.items():
         table.add_row(
             Text(", ".join(pieces), "bold"),
             Text(", ".join(names)) if names else Text("nothing", "dim"),
         )
-    if found[None]:
+    if found[None] and only is None:
         table.add_row(Text("anyone", "dim"), Text(", ".join(action.name for action in found[None])))
     yield table
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ...interpreter import Battle, Result
+from ...interpreter import Battle, PennonError, Result
 from ...interpreter.engine.machine import Refusal
 from ...interpreter.play.changes import Change, shown_fields
 from ...interpreter.play.turn import Turn
@@ -17,30 +17,39 @@ from ...interpreter.values.plain import brief
 from .diagnostics import diagnostic_view
 
 
-def _change_line(change: Change, names: Sequence[str]) -> Text:
-    text = Text.assemble("  ", (change.owner.name, "bold"))
+class Cancelled(PennonError):
+    """Someone pressed Ctrl-C, which is no mistake."""
+
+
+def _change_text(change: Change, names: Sequence[str]) -> Text:
     if change.event == "left":
-        return text.append(" is out of the battle.")
-    text.append(" joins: " if change.event == "arrived" else ": ")
-    for n, name in enumerate(names):
+        return Text("out of the battle")
+    parts = []
+    for name in names:
         old, new = change.fields[name]
-        text.append(f"{', ' * bool(n)}{name} ")
-        text.append(f"{brief(old)} → " if change.event == "changed" else "").append(
-            brief(new), "bold"
-        )
-    return text
+        if change.event == "changed":
+            parts.append(Text.assemble(f"{name} {brief(old)} → ", (brief(new), "bold")))
+        elif new not in (None, []):
+            parts.append(Text.assemble(f"{name} ", (brief(new), "bold")))
+    return Text(", ").join([Text("now in the battle")] * (change.event == "arrived") + parts)
 
 
 def change_lines(changes: Sequence[Change], everything: bool = False) -> list[Text]:
-    """Changes to the fields that the rules `show`; or to any, if `everything`."""
-    lines = []
+    """Changes to the fields that the rules `show`; or to any, if `everything`.
+
+    Pieces that changed alike share a line.
+    """
+    alike: dict[str, tuple[list[str], Text]] = {}
     for change in changes:
         names = [name for name in shown_fields(change.kind) if name in change.fields]
         if everything and change.event == "changed":
             names += [name for name in change.fields if name not in names]
         if names or change.event != "changed":
-            lines.append(_change_line(change, names))
-    return lines
+            text = _change_text(change, names)
+            alike.setdefault(text.plain, ([], text))[0].append(change.owner.name)
+    return [
+        Text.assemble("  ", (", ".join(who), "bold"), ": ", text) for who, text in alike.values()
+    ]
 
 
 def outcome_line(outcome: str) -> Text:
@@ -63,6 +72,8 @@ def story_lines(turn: Turn) -> Iterator[Text]:
 
 
 def turn_view(turn: Turn) -> Iterator[Text]:
+    if turn.error:  # None of it happened, whatever it had begun to say.
+        return
     yield from story_lines(turn)
     yield from (Text(note, "yellow") for note in turn.notes)
     shown = change_lines(turn.changes)
@@ -75,11 +86,13 @@ def turn_view(turn: Turn) -> Iterator[Text]:
         yield Text(
             "Noted." if turn.text.lstrip("/").startswith("note ") else "Nothing changed.", "dim"
         )
+    elif turn.text.lstrip("/").startswith("amend ") and not turn.changes:
+        yield Text("The battle stands as it did.", "dim")
     if turn.decided and turn.outcome and not turn.steps:
         yield outcome_line(turn.outcome)
 
 
-def error_view(turn: Turn) -> Iterator[Text]:
+def error_view(turn: Turn, width: int | None = None) -> Iterator[Text]:
     error = turn.error
     if isinstance(error, Refusal):
         for rule, diagnostic in zip(error.by, error.diagnostics, strict=True):
@@ -87,12 +100,14 @@ def error_view(turn: Turn) -> Iterator[Text]:
             yield Text.assemble(
                 ("refused: ", "bold red"), diagnostic.title, (f" ({rule}{place})", "dim")
             )
+    elif isinstance(error, Cancelled):
+        yield Text(f"Cancelled: {error.diagnostics[0].title}.", "yellow")
     elif error:
-        yield from map(diagnostic_view, error.diagnostics)
+        yield from (diagnostic_view(it, width) for it in error.diagnostics)
 
 
-def echo(command: str, number: int | None = None) -> Text:
-    return Text.assemble((f"{number}> " if number else "> ", "dim"), (command, "bold"))
+def echo(command: str, mark: int | str = "") -> Text:
+    return Text.assemble((f"{mark}> ", "dim"), (command, "bold"))
 
 
 def turn_json(result: Result, battle: Battle) -> dict[str, Any]:

@@ -3,89 +3,114 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...grammar.diagnostics import plural
 from ...interpreter.play.changes import readable, shown_fields
 from ...interpreter.play.session import Session
 from ...interpreter.play.turn import Turn
 from ...interpreter.records.what_if import Step, WhatIf
 from ...interpreter.values.plain import brief
 from .status import grid
-from .turn import change_lines, echo, error_view, story_lines
+from .turn import change_lines, echo, error_view, turn_view
 
 _MOST_LISTED = 8
 
 
-def _telling(turn: Turn) -> Text:
-    return Text("\n").join([*error_view(turn), *story_lines(turn), *change_lines(turn.changes)])
-
-
-def _both(step: Step) -> RenderableType:
-    table = grid("", "")
+def _both(step: Step) -> Iterator[Text]:
     was = Turn("", said=list(step.was.said), changes=step.was.changes, log=step.was.log)
-    table.add_row(Text("  was", "dim"), _telling(was))
-    table.add_row(Text("  now", "dim"), _telling(step.now))
-    return table
+    for heading, turn in (("as it was:", was), ("now:", step.now)):
+        yield Text(f"  {heading}", "bold")
+        for line in error_view(turn) if turn.error else turn_view(turn):
+            yield Text("    ") + line
 
 
-def _ending(session: Session, name: str) -> Text:
+def _start(what_if: WhatIf) -> Iterator[Text]:
+    unlike = list(what_if.unlike_at_start.items())
+    if unlike:
+        yield Text("From the start:")
+    for (owner, name), (old, new) in unlike[:_MOST_LISTED]:
+        yield Text(f"  {owner.name}.{name} is {brief(new)}, not {brief(old)}")
+    if len(unlike) > _MOST_LISTED:
+        yield Text(f"  and {len(unlike) - _MOST_LISTED} more", "dim")
+
+
+def _departure(what_if: WhatIf, first: Step) -> Iterator[Text]:
+    yield Text(f"It first turns out differently at command {first.number}:", "bold yellow")
+    yield echo(first.was.text, first.number)
+    yield from _both(first)
+    if cause := what_if.cause:
+        yield Text.assemble(("The rule responsible: ", "bold"), (cause.span.place, "cyan"))
+        yield Text(f"  {cause.rule} {cause.effect}")
+    elif what_if.unlike_at_start:
+        yield Text.assemble(("Responsible: ", "bold"), "the values that differ from the start.")
+
+
+def _gist(turn: Turn) -> Text:
+    if turn.error:
+        reasons = " ".join(diagnostic.title for diagnostic in turn.error.diagnostics)
+        return Text.assemble(("refused: ", "red"), reasons)
+    changes = Text("; ").join(line[2:] for line in change_lines(turn.changes))
+    return Text(" ".join(turn.said)) or changes or Text("nothing", "dim")
+
+
+def _later(step: Step) -> Iterator[Text]:
+    was, now = Turn("", said=list(step.was.said), changes=step.was.changes), step.now
+    if was.said == now.said:  # Then the difference is in what changed.
+        was, now = replace(was, said=[]), replace(now, said=[])
+    yield echo(step.was.text, step.number)
+    yield Text.assemble(("  was  ", "dim"), _gist(was))
+    yield Text.assemble(("  now  ", "dim"), _gist(now))
+
+
+def _shown_state(session: Session) -> dict[str, dict[str, str]]:
     machine = session.machine
-    piece = next((piece for piece in machine.pieces if piece.name == name), None)
-    if piece is None:
-        return Text("not in the battle", "dim")
-    values = [(field, readable(machine, piece, field)) for field in shown_fields(piece.kind)]
-    return Text(
-        ", ".join(
-            value if isinstance(value, str) else f"{field} {brief(value)}"
-            for field, value in values
-            if value not in (None, ())
-        )
+    return {
+        piece.name: {
+            name: brief(readable(machine, piece, name)) for name in shown_fields(piece.kind)
+        }
+        for piece in (machine.battle, *machine.pieces)
+    }
+
+
+def _endings(what_if: WhatIf, rules: str) -> Iterator[RenderableType]:
+    """Side by side, a row for each field that differs."""
+    sessions = what_if.original, what_if.session
+    was, now = map(_shown_state, sessions)
+    table, alike = grid("The ending", "", "as it was", f"with {rules}"), []
+    for piece in was | now:
+        if piece not in was or piece not in now:
+            table.add_row(
+                Text(f"  {piece}"), "", *("there" if piece in it else "absent" for it in (was, now))
+            )
+            continue
+        old, new = was[piece], now[piece]
+        names = [name for name in old | new if old.get(name) != new.get(name)]
+        for n, name in enumerate(names):
+            cells = Text(old.get(name, "")), Text(new.get(name, ""), "yellow")
+            table.add_row(Text("" if n else f"  {piece}"), Text(name), *cells)
+        if not names and piece != what_if.session.machine.battle.name:
+            alike.append(piece)
+    table.add_row(
+        Text("  outcome", "bold"), "", *(Text(it.outcome or "undecided") for it in sessions)
     )
+    yield table
+    if alike:
+        yield Text(f"  The same in both: {', '.join(alike)}.", "dim")
 
 
 def what_if_view(what_if: WhatIf) -> Iterator[RenderableType]:
-    was, now, first = what_if.original, what_if.session, what_if.first
     rules = " and ".join(PurePath(it).stem for it in what_if.rules)
-    yield Text(f"{was.scenario.title}: what if, with {rules}?", "bold")
-    if unlike := list(what_if.unlike_at_start.items()):
-        listed = [
-            f"{owner.name}.{name} is {brief(new)}, not {brief(old)}"
-            for (owner, name), (old, new) in unlike
-        ]
-        more = f"; and {len(listed) - _MOST_LISTED} more" * (len(listed) > _MOST_LISTED)
-        yield Text(f"From the start: {'; '.join(listed[:_MOST_LISTED])}{more}.")
-    if first is None:
-        yield Text(f"All {plural(len(what_if.steps), 'command')} turn out the same.")
+    yield Text(f"{what_if.original.scenario.title}: what if, with {rules}?", "bold")
+    yield from _start(what_if)
+    if what_if.first:
+        yield from ("", *_departure(what_if, what_if.first))
     else:
-        yield from (
-            "",
-            Text(f"It first turns out differently at command {first.number}:", "bold yellow"),
-        )
-        yield from (echo(first.was.text, first.number), _both(first))
-        if cause := what_if.cause:
-            yield Text.assemble(
-                ("The rule responsible: ", "bold"),
-                f"{cause.rule} {cause.effect}".strip(),
-                (f" ({cause.span.place})", "cyan"),
-            )
-        elif unlike:
-            yield Text.assemble(("Responsible: ", "bold"), "the values that differ from the start.")
-    later = [step for step in what_if.steps if step.differs and step is not first]
-    if later:
+        yield Text(f"No command of the {len(what_if.steps)} turns out differently.")
+    if later := [step for step in what_if.steps if step.differs and step is not what_if.first]:
         yield from ("", Text("After that:", "bold"))
-    for step in later:
-        yield echo(step.was.text, step.number)
-        yield Text.assemble(("  was  ", "dim"), " ".join(step.was.said))
-        yield Text.assemble(
-            ("  now  ", "dim"), Text(" ").join([*error_view(step.now), *map(Text, step.now.said)])
-        )
-    table = grid("the ending", "as it was", f"with {rules}")
-    for name in dict.fromkeys(piece.name for it in (was, now) for piece in it.machine.pieces):
-        cells = _ending(was, name), _ending(now, name)
-        table.add_row(Text(name), *cells, style="dim" if cells[0] == cells[1] else None)
-    table.add_row(Text("outcome", "bold"), *(Text(it.outcome or "undecided") for it in (was, now)))
-    yield from ("", table)
+        yield from (line for step in later for line in _later(step))
+    yield from ("", *_endings(what_if, rules))
