@@ -3,6 +3,7 @@
 
 python3 run.py               fight Lord Baba
 python3 run.py test [...]    run the tests
+python3 run.py benchmark     measure speed and memory
 python3 run.py COMMAND ...   any other `pennon` command
 """
 
@@ -17,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = Path(os.environ.get("PENNON_VENV") or ROOT / ".venv")
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+CHORES = {"test": ["-m", "pytest"], "benchmark": ["benchmarks/run.py"]}
 
 
 def set_up(for_tests: bool) -> None:
@@ -42,10 +44,10 @@ def set_up(for_tests: bool) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Pennon needs Python 3.11 or later.")
-    testing = arguments[:1] == ["test"]
-    set_up(testing)
-    if testing:
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    chore = CHORES.get(arguments[0]) if arguments else None
+    set_up(for_tests=bool(chore))
+    if chore:
+        return subprocess.call([str(PYTHON), *chore, *arguments[1:]], cwd=ROOT)
     command = [str(PYTHON), "-P", "-m", "pennon.repl", *(arguments or ["play"])]
     if os.name != "nt":
         os.execv(PYTHON, command)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from ...grammar import limits
 from ..checker.program import Kind, Local, Op, Program, Routine
 from ..checker.types import PieceOf
 from .plan import ARMED, HOLDING, SPENT, Mode, Plan, Watch
@@ -29,7 +30,11 @@ class FunctionWriter(StatementWriter):
         self.key, key = self.key._replace(manner="testing"), self.key
         parameters = self._parameters(action)
         for local, name in zip(action.parameters, parameters, strict=True):
-            if self.plan.discards and isinstance(local.type, PieceOf) and not local.type.optional:
+            if (
+                self.minds_departures
+                and isinstance(local.type, PieceOf)
+                and not local.type.optional
+            ):
                 self.write(f"if {name}.order < 0: return False")
         for constraint in action.constraints:
             leaves = any(op.code in ("stop", "assign") for op in constraint.walk())
@@ -37,8 +42,8 @@ class FunctionWriter(StatementWriter):
                 test = f"{self.function('body', constraint, 'testing')}({', '.join(parameters)})"
                 self.write(f"if not {test}: return False")
             else:
-                self.locals.update(zip(constraint.parameters, parameters, strict=True))
-                self.statements(constraint.body)
+                with self.bound(constraint.parameters, parameters):
+                    self.statements(constraint.body)
         self.write("return True")
         self.key = key
         return parameters
@@ -49,11 +54,13 @@ class FunctionWriter(StatementWriter):
         arguments, manner = ", ".join(parameters), "commanding" * self.commanding
         if routine.sort == "action" and self.key.manner != "cleared":
             enforce = f"enforce({self.constant(routine)}, [{arguments}])"
-            can = f"{self.function('can', routine)}({arguments})"
-            self.write(enforce if self.tracing else f"if not {can}: {enforce}")
+            if not self.fast:
+                self.write(enforce)
+            else:
+                self.write(f"if not {self.function('can', routine)}({arguments}): {enforce}")
         for hook in routine.before:
             self._hook(hook, arguments, manner)
-        self.write(f"{self.function('body', routine, manner)}({arguments})")
+        self.write(self.run_body(routine, parameters, manner))
         for hook in routine.after:
             self._hook(hook, arguments, manner)
         return parameters
@@ -96,12 +103,18 @@ class FunctionWriter(StatementWriter):
     def write_command(self, action: Routine) -> list[str]:
         """An action called by a simulated tactic: all that `Machine.perform` does, in one place."""
         self.write("left = W")
-        self.write(f"if (W := BUDGET - {self.plan.command_cost(action)}) < 0: overworked()")
+        self.write(f"W = BUDGET - {(cost := self.plan.command_cost(action))}")
+        if cost > limits.WORK:
+            self.write("if W < 0: overworked()")
         parameters = self.write_call(action)
         self.write(f"if {self._anything_dirty()}: {self.function('settle')}()")
         self.write("if (W := W - BUDGET + left) < 0: overworked()")
         if self.plan.outcome:
-            self.write(f"if {self.plan.outcome.dirty}: decide()")
+            with self.block(f"if {self.plan.outcome.dirty}"):
+                self.write(f"{self.plan.outcome.dirty}.clear()")
+                self.charge(str(self.plan.routine_cost(self.plan.outcome.routine)))
+                outcome = self.function("body", self.plan.outcome.routine)
+                self.write(f"if outcome := {outcome}(): raise Decided(outcome)")
         return parameters
 
     def _anything_dirty(self) -> str:
@@ -141,11 +154,37 @@ class FunctionWriter(StatementWriter):
                     self._remember("p", memory, ARMED)
             with self.block(f"elif not p.{memory}"):
                 self._remember("p", memory, SPENT if trigger.once else HOLDING)
+                self.write(f"{self.function('rearm_all')}()")
                 self.charge(str(self.plan.routine_cost(trigger.routine)))
                 self.write(f"{self.function('body', trigger.routine)}({subject})")
                 if self.tracing:
                     self.write(self.noted(trigger.routine, start, f"[{subject}]"))
                 self.write(f"return {self.constant(trigger)}")
+            self._forget_since(start)
+        return []
+
+    def write_rearm_all(self, _: None) -> list[str]:
+        for watch in self.plan.triggers:
+            if watch.trigger and not watch.trigger.once:
+                self.write(f"if {watch.dirty}: {self.function('rearm', watch)}()")
+        return []
+
+    def write_rearm(self, watch: Watch) -> list[str]:
+        """Notice conditions that have turned false, before a firing can turn them true again."""
+        assert watch.trigger
+        dirty, memory = watch.dirty, self.plan.memories[watch.trigger.name]
+        self.routine, self.span = watch.routine, watch.routine.span
+        pieces = self.temporary(f"{self.plan.lists[watch.kind]} if None in {dirty} else {dirty}")
+        self.charge(f"len({pieces})")
+        with (
+            self.block(f"for p in {pieces}"),
+            self.block(f"if p.{memory} == {HOLDING} and p.order >= 0"),
+        ):
+            self.charge(str(self.plan.routine_cost(watch.routine)))
+            start = self.mark()
+            self.locals.update(zip(watch.routine.parameters, "p", strict=False))
+            with self.block(f"if not {self.value(watch.routine.body[0].args[0])}"):
+                self._remember("p", memory, ARMED)
             self._forget_since(start)
         return []
 

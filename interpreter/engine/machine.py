@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import floor
 from typing import Any, NoReturn, Protocol
 
 from ...grammar import limits
@@ -60,9 +61,9 @@ class Machine(World):
             return value
 
         self.note = note
-        self.names.update(L=log, N=note)
+        self.names.update(L=log, N=note, Decided=Decided)
         self.offer(self.roll, self.throw, self.say, self.enforce, self.refuse, self.unfit)
-        self.offer(self.due, self.runaway, self.decide)
+        self.offer(self.due, self.runaway)
 
     def use_random(self, random: Random) -> None:
         """Where a machine in fast mode gets its dice."""
@@ -139,8 +140,6 @@ class Machine(World):
         return outcome
 
     def decide(self) -> None:
-        assert self.plan.outcome
-        self.dirty[self.plan.outcome.dirty].clear()
         if outcome := self.outcome():
             raise Decided(outcome)
 
@@ -189,15 +188,15 @@ class Machine(World):
         return value if isinstance(value, tuple) else value + dice.plus
 
     def throw(self, dice: Dice) -> Number:
-        groups, total = dice
-        random = self.random
-        for count, sides in groups:
-            if count == 1:
-                total += int(random() * sides) + 1
-            else:
+        random, total = self.random, 0
+        for count, sides in dice.groups:
+            if count > 6:
                 self.spend(count * 5)
-                total += sum([int(random() * sides) for _ in range(count)], count)
-        return total
+            total += count
+            while count:
+                total += floor(random() * sides)
+                count -= 1
+        return total + dice.plus
 
     def say(self, op: Op, start: int, value: Any) -> None:
         self.said.append(text := self.text(value))

@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
-from ..checker.effects import Effects, callees
+from ..checker.effects import Effects, callees, formulas, holds_pieces
 from ..checker.program import Kind, Op, Program, Routine, Trigger
+from ..checker.statements import ENDINGS, always_ends
+from ..checker.types import ListOf
 
 _COSTS = {
     "say": 100,
@@ -18,6 +20,8 @@ _COSTS = {
     "lookup": 4,
 }
 COMMAND_COST = 1_000
+_NEVER_FAILS = {"const", "local", "battle", "field", "is", "and", "or", "not", "negate"}
+_NEVER_FAILS |= {"==", "!=", "<", "<=", ">", ">="}
 
 # A trigger's memory of one piece.
 ARMED, HOLDING, SPENT = 0, 1, 2
@@ -44,6 +48,14 @@ class Watch:
     shared: frozenset[str]
     trigger: Trigger | None = None
 
+    @property
+    def simple_test(self) -> Op | None:
+        """The condition, if it is so plain that it may as well be tested at each write."""
+        test = self.routine.body[0].args[0]
+        ops = list(test.walk())
+        plain = all(op.code in _NEVER_FAILS and not isinstance(op.type, ListOf) for op in ops)
+        return test if plain and len(ops) < 16 else None
+
 
 class Plan:
     def __init__(self, program: Program) -> None:
@@ -67,6 +79,13 @@ class Plan:
         ops = [op for routine in program.routines for op in routine.walk()]
         self.discards = any(op.code == "discard" for op in ops)
         self.written = {op.ref.name for op in ops if op.code == "store"}
+        if self.discards:
+            holders = (f for kind in kinds for f in kind.stored if holds_pieces(f.declared))
+            self.written |= {field.name for field in holders if not field.built_in}
+        unattended = filter(None, (program.tactic, *(it.routine for it in program.triggers)))
+        self.discards_unattended = any(
+            self.effects.first(routine.walk(), ("discard",)) for routine in unattended
+        )
 
     def _watch(self, kind: Kind, routine: Routine, trigger: Trigger | None = None) -> Watch:
         reads = self.effects.reads(routine)
@@ -77,20 +96,35 @@ class Plan:
 
     def _plan_caches(self) -> None:
         """A derived field is worth caching if it is not trivial and reads only its own piece."""
-        formulas: dict[str, list[Routine]] = {}
+        versions: dict[str, dict[Routine, None]] = {}
         for kind in self.program.all_kinds:
             for field in kind.fields.values():
                 if field.derived and field.routine:
-                    formulas.setdefault(field.name, []).append(field.routine)
+                    versions.setdefault(field.name, {})[field.routine] = None
         self.caches: dict[str, str] = {}
-        self.spoils: dict[str, list[str]] = {}
-        for name, routines in formulas.items():
-            reads = {read for routine in routines for read in self.effects.reads(routine)}
-            trivial = len(set(routines)) == 1 and self.is_small(routines[0], 8)
-            if not trivial and all(who for _, who in reads):
-                self.caches[name] = cache = f"c{len(self.caches)}"
-                for field_name in sorted({field_name for field_name, _ in reads}):
-                    self.spoils.setdefault(field_name, []).append(cache)
+        for name, routines in versions.items():
+            trivial = len(routines) == 1 and self.is_small(next(iter(routines)), 8)
+            if not trivial and all(who for it in routines for _, who in self.effects.reads(it)):
+                self.caches[name] = f"c{len(self.caches)}"
+
+    def spoiled(self, kind: Kind | None, written: str) -> list[str]:
+        """The caches that a write to this field, in a piece of this kind, makes stale."""
+        kinds = [kind] if kind else [self.program.battle, self.program.side, self.program.piece]
+        return [
+            cache
+            for name, cache in self.caches.items()
+            for routines in [[it for each in kinds for it in formulas(each, name)]]
+            if any(read == written for it in routines for read, _ in self.effects.reads(it))
+        ]
+
+    def is_steady(self, test: Op) -> bool:
+        """Whether no rule can change what a test says of a piece."""
+        return all(
+            op.code in _NEVER_FAILS
+            and not (op.code == "field" and op.ref.name in self.written)
+            and not (op.code == "local" and op.ref.reassigned)
+            for op in test.walk()
+        )
 
     def is_small(self, routine: Routine, most: int) -> bool:
         """Whether it is one short formula, which can be written out in place of a call."""
@@ -106,7 +140,9 @@ class Plan:
         In a tactic (`commanding`), each action is a command with a budget of its own.
         """
         if op.code in ("for", "each"):
-            return 2 + self.cost(op.args[0].args[0], commanding)
+            leaves = op.code == "for" and any(it.code in ENDINGS for it in op.args[1].walk())
+            last_turn = self.cost(op.args[1], commanding) if leaves else 0
+            return 2 + self.cost(op.args[0].args[0], commanding) + last_turn
         costs = [self.cost(arg, commanding) for arg in op.args]
         if op.code == "if":
             return sum(costs[0:-1:2]) + max(*costs[1::2], costs[-1])
@@ -118,6 +154,14 @@ class Plan:
             + sum(costs)
             + (max(called) if op.code == "derived" else sum(called))
         )
+
+    def turn_cost(self, op: Op, commanding: bool) -> int:
+        """The work of one turn of a loop, less the ways out of it, which are taken only once."""
+        if op.code == "block" and always_ends(op.args):
+            return 0
+        if op.code not in ("block", "if"):
+            return self.cost(op, commanding)
+        return sum(self.turn_cost(arg, commanding) for arg in op.args)
 
     def routine_cost(self, routine: Routine, commanding: bool = False) -> int:
         if (routine, commanding) not in self._costs:

@@ -82,7 +82,7 @@ class Runner:
             self.overworked()
 
     def overworked(self) -> NoReturn:
-        title = f"this is past the limit on work ({self.names['BUDGET']:,} steps a command)"
+        title = "this is past the limit on work for one command, or for one round of the tactic"
         raise Fault(title, "look for loops within loops, or very many dice")
 
     def measure(self, items: tuple[Any, ...]) -> None:

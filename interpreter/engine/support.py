@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from operator import attrgetter, itemgetter
 from typing import Any, NoReturn
 
@@ -16,6 +17,7 @@ from ..values.numbers import Number, Ratio
 from ..values.plain import Piece, brief
 
 DRAW = "draw"
+COUNTS = [tuple(range(1, n + 1)) for n in range(16)]
 _PYTHON_TYPES: dict[Type, tuple[type, ...]] = {
     types.NUMBER: (int, Ratio),
     types.WHOLE: (int,),
@@ -90,10 +92,6 @@ def without(items: tuple[Any, ...], item: Any) -> tuple[Any, ...]:
     return items[:at] + items[at + 1 :]
 
 
-def by_key(keyed: list[tuple[Any, Any]]) -> list[Any]:
-    return [item for _, item in sorted(keyed, key=itemgetter(0))]
-
-
 def throw_of(form: RollForm, dice: Dice, keep: int | None, threshold: Number | None) -> Throw:
     sides = max(sides for _, sides in dice.groups)
     if form.exploding and any(sides == 1 for _, sides in dice.groups):
@@ -118,13 +116,16 @@ HELPERS: dict[str, Any] = {
     "BIG": numbers.BOUND,
     "SMALL": -numbers.BOUND,
     "DRAW": DRAW,
+    "COUNTS": COUNTS,
     "file_order": file_order,
+    "sort_key": itemgetter(0),
+    "whole": math.floor,  # Quicker than `int`.
     **{
         helper.__name__: helper
         for helper in (
             abs, all, any, int, len, max, min, range, sorted, sum, tuple, type,
             numbers.divide, numbers.floor, numbers.ceil, numbers.nearest, make_dice, add_dice,
-            fit, fit_field, stale, empty, too_big, between, item_at, without, by_key,
+            fit, fit_field, stale, empty, too_big, between, item_at, without,
         )
     },
 }  # fmt: skip

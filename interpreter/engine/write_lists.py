@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from ...grammar import limits
 from ..checker.program import Op
 from ..checker.types import WHOLE, ListOf, PieceOf
+from .support import COUNTS
 from .write_values import ValueWriter, is_bulky
 
 
@@ -27,6 +28,8 @@ class ListWriter(ValueWriter):
     def _counted(self, op: Op) -> str:
         low, high = self.atoms(op.args)
         if all(end.type == WHOLE for end in op.args):
+            if low == "1":
+                return f"(COUNTS[{high}] if 0 <= {high} < {len(COUNTS)} else between(1, {high}))"
             short = f"{high} - {low} < {limits.LIST_LENGTH}"
             return f"(range({low}, {high} + 1) if {short} else between({low}, {high}))"
         return f"between({low}, {high})"
@@ -54,7 +57,7 @@ class ListWriter(ValueWriter):
     def loop(self, selection: Op, *body: Op) -> Iterator[str]:
         """Write the body once for each item that passes the test, in the order of the source."""
         source, test = self._source(selection.args[0]), selection.args[1]
-        cost = sum(self.plan.cost(op, self.commanding) for op in (*selection.args[1:], *body))
+        cost = sum(self.plan.turn_cost(op, self.commanding) for op in (*selection.args[1:], *body))
         self.charge(f"len({source}) * {cost + 2}")
         with self.block(f"for {self.local(selection.ref)} in {source}"):
             if self.tracing and is_filtered(selection) and self.plan.effects.is_quiet(test):
@@ -76,23 +79,23 @@ class ListWriter(ValueWriter):
         keys = self.operands(selection.args[2:])
         return keys[0] if len(keys) == 1 else f"({', '.join(keys)})"
 
-    def selected(self, selection: Op, *body: Op) -> str:
-        """The items that pass, in their final order, with the body paid for."""
+    @contextmanager
+    def loop_over_selected(self, selection: Op, body: Op) -> Iterator[None]:
+        """Choose and order all the items first, then write the body once for each."""
         chosen = self.temporary("[]")
-        with self.loop(selection, *body) as item:
+        with self.loop(selection, body) as item:
             keyed = f"({self._sort_key(selection)}, {item})" if selection.args[2:] else item
             self.write(f"{chosen}.append({keyed})")
-        return f"by_key({chosen})" if selection.args[2:] else chosen
+        if selection.args[2:]:
+            self.write(f"{chosen}.sort(key=sort_key)")
+        with self.block(f"for {'_, ' * bool(selection.args[2:])}{item} in {chosen}"):
+            yield
 
     def on_each(self, op: Op) -> str:
         selection, item = op.args
         items = self.temporary("[]")
-        if selection.args[2:]:
-            with self.block(f"for {self.local(selection.ref)} in {self.selected(selection, item)}"):
-                self.write(f"{items}.append({self.value(item)})")
-        else:
-            with self.loop(selection, item):
-                self.write(f"{items}.append({self.value(item)})")
+        with (self.loop_over_selected if selection.args[2:] else self.loop)(selection, item):
+            self.write(f"{items}.append({self.value(item)})")
         return self.measured(f"tuple({items})", op.type) if is_bulky(op.type) else f"tuple({items})"
 
     def on_builtin(self, op: Op) -> str:
@@ -113,7 +116,8 @@ class ListWriter(ValueWriter):
         listed = self.measured(self.value(items), items.type)
         if name == "sorted":
             pieces = isinstance(items.type, ListOf) and isinstance(items.type.item, PieceOf)
-            return f"tuple(sorted({listed}{', key=file_order' * pieces}))"
+            ordered = f"tuple(sorted({listed}{', key=file_order' * pieces}))"
+            return f"({ordered} if len({listed}) > 1 else {listed})"
         if name in ("min", "max"):
             return f"{name}({listed} or empty({self.constant(name)}))"
         if name == "sum":
@@ -130,17 +134,19 @@ class ListWriter(ValueWriter):
             self.write("break")
         return result
 
-    def _first(self, selection: Op, item: Op) -> str:
-        least, best = self.temporary("None"), self.fresh()
-        with self.loop(selection, item) as candidate:
-            if selection.args[2:]:
-                key = self.atom(self._sort_key(selection))
-                self.write(
-                    f"if {least} is None or {key} < {least}: {least}, {best} = {key}, {candidate}"
-                )
-            else:
-                self.write(f"{least}, {best} = 0, {candidate}")
+    def find_first(self, selection: Op, *body: Op) -> str:
+        """Leave the first item in the selection's variable; give a test for there being one."""
+        least, best = self.temporary("None"), self.temporary("None")
+        with self.loop(selection, *body) as item:
+            key = self.atom(self._sort_key(selection)) if selection.args[2:] else "0"
+            with self.block(f"if {least} is None or {key} < {least}"):
+                self.write(f"{least}, {best} = {key}, {item}")
+            if not selection.args[2:]:
                 self.write("break")
-        self.write(f"if {least} is None: empty({self.constant('first')})")
-        self.write(f"{candidate} = {best}")
+        self.write(f"{item} = {best}")
+        return f"{least} is not None"
+
+    def _first(self, selection: Op, item: Op) -> str:
+        found = self.find_first(selection, item)
+        self.write(f"if not {found}: empty({self.constant('first')})")
         return self.value(item)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from ..checker.effects import owner_kind
-from ..checker.program import Kind, Op
+from ..checker.program import Kind, Op, Routine
 from ..checker.statements import always_ends
 from ..checker.types import ListOf, fits
-from .plan import SPENT
-from .write_lists import ListWriter, is_filtered
+from .plan import SPENT, Watch
+from .write_lists import ListWriter
+from .writer import Line
+
+_INLINE_OPS = 60
 
 
 def _same_arguments(left: Sequence[Op], right: Sequence[Op]) -> bool:
@@ -66,57 +70,94 @@ class StatementWriter(ListWriter):
         """Write a field, and tell whatever depends on it."""
         plan = self.plan
         self.write(f"{owner}.{plan.slots[name]} = {value}")
-        if self.fast and name in plan.spoils:
-            self.write("".join(f"{owner}.{cache} = " for cache in plan.spoils[name]) + "None")
+        if self.fast and (caches := plan.spoiled(kind, name)):
+            self.write("".join(f"{owner}.{cache} = " for cache in caches) + "None")
         for watch in plan.watches:
             if name in watch.shared:
                 self.write(f"{watch.dirty}.add(None)")
             elif name in watch.own and (not kind or kind.is_a(watch.kind) or watch.kind.is_a(kind)):
-                if watch.trigger:
-                    matters = f"{owner}.{plan.memories[watch.trigger.name]} < {SPENT}"
-                else:
-                    matters = self.kind_test(owner, watch.kind)
-                self.write(f"if {matters}: {watch.dirty}.add({owner})")
+                self.write(f"if {self._may_be_due(watch, kind, owner)}: {watch.dirty}.add({owner})")
+
+    def _may_be_due(self, watch: Watch, kind: Kind | None, piece: str) -> str:
+        memory = f"{piece}.{self.plan.memories[watch.trigger.name]}" if watch.trigger else ""
+        tests = [f"{memory} < {SPENT}"] if memory else []
+        if not memory and not (kind and kind.is_a(watch.kind)):
+            tests.append(self.kind_test(piece, watch.kind))
+        if self.fast and (test := watch.simple_test):
+            with self.bound(watch.routine.parameters, [piece]):
+                lines, holds = self.aside(lambda: self.value(test))
+            if not lines:
+                tests.append(f"({memory} or {holds})" if memory else f"not {holds}")
+        return " and ".join(tests) or "True"
 
     def do_if(self, op: Op) -> None:
         *pairs, otherwise = op.args
         tests, blocks = pairs[0::2], pairs[1::2]
-        if len(tests) > 1:
-            # A flag, where Python would nest, so that a chain of any length stays flat.
-            waiting = self.temporary("True")
-            for test, block in zip(tests, blocks, strict=True):
-                self.span = test.span
-                with self.block(f"if {waiting}"), self.block(f"if {self.value(test)}"):
-                    self.write(f"{waiting} = False")
+        written = [self._test(test) for test in tests]
+        # Where Python would have to nest, a flag keeps a chain of any length flat.
+        flat = len(tests) > 20 or any(lines for lines, _ in written[1:])
+        waiting = self.temporary("True") if flat else ""
+        for test, block, (lines, code) in zip(tests, blocks, written, strict=True):
+            self.span = test.span
+            with self.block(f"if {waiting}") if flat else nullcontext():
+                self.place(lines)
+                with self.block(f"{'if' if flat or test is tests[0] else 'elif'} {code}"):
+                    if flat:
+                        self.write(f"{waiting} = False")
                     self.statements(block.args, test)
-        else:
-            self.span = tests[0].span
-            with self.block(f"if {self.value(tests[0])}"):
-                self.statements(blocks[0].args, tests[0])
         if otherwise.args:
-            with self.block(f"if {waiting}" if len(tests) > 1 else "else"):
+            with self.block(f"if {waiting}" if flat else "else"):
                 self.statements(otherwise.args)
 
+    def _test(self, test: Op) -> tuple[list[Line], str]:
+        self.span = test.span
+        return self.aside(lambda: self.value(test))
+
     def do_for(self, op: Op) -> None:
+        """A loop runs over the items as they were when it began. It takes a copy only if it must."""
         selection, body = op.args
-        self.span, test = selection.span, selection.args[1]
-        # A body that never comes round again cannot change what the test would have said.
-        at_most_once = always_ends(body.args) and self.plan.effects.is_quiet(test)
-        if selection.args[2:] or (is_filtered(selection) and not at_most_once):
-            with self.block(f"for {self.local(selection.ref)} in {self.selected(selection, body)}"):
+        self.span, test, ordered = selection.span, selection.args[1], selection.args[2:]
+        at_most_once = always_ends(body.args) and self.plan.effects.is_quiet(selection)
+        if at_most_once and ordered:
+            with self.block(f"if {self.find_first(selection)}"):
+                self.statements(body.args, test)
+        elif ordered or not (at_most_once or self.plan.is_steady(test)):
+            with self.loop_over_selected(selection, body):
                 self.statements(body.args)
         else:
-            with self.loop(selection, *(() if at_most_once else (body,))):
-                if at_most_once and (cost := self.plan.cost(body, self.commanding)) > 10:
-                    self.charge(str(cost))
+            with self.loop(selection, body):
                 self.statements(body.args, test)
+
+    def run_body(self, routine: Routine, arguments: Sequence[str], manner: str) -> str:
+        """Write a short step out in place, if it can be; else give the Python to call it."""
+        in_place = (
+            self.fast
+            and self.depth < 10
+            and self.commanding == (manner == "commanding")
+            and sum(1 for _ in routine.walk()) < _INLINE_OPS
+            and not any(
+                op.code in ("stop", "selection", "require", "usual") for op in routine.walk()
+            )
+            and len(self.lines) < 5 * _INLINE_OPS
+        )
+        if not in_place:
+            return f"{self.function('body', routine, manner)}({', '.join(arguments)})"
+        with self.bound(routine.parameters, arguments):
+            self.statements(routine.body)
+        return "pass"
 
     def do_do(self, op: Op) -> None:
         call, start = op.args[0], self.mark()
         routine, manner = call.ref, self.key.manner
-        arguments = ", ".join(self.arguments(call.args))
+        # In an example, only the actions that its own lines call are commands.
+        inner = (
+            ""
+            if self.routine and self.routine.sort == "example"
+            else "commanding" * self.commanding
+        )
+        arguments = ", ".join(codes := self.arguments(call.args))
         if call.code == "usual":
-            code = f"{self.function('body', routine, manner)}({arguments})"
+            code = f"{self.function('body', routine, manner if manner == 'testing' else inner)}({arguments})"
             self.write(
                 f"if not {code}: return False"
                 if manner == "testing"
@@ -127,13 +168,11 @@ class StatementWriter(ListWriter):
             self.write(f"{command}({arguments})")
         elif self.commanding and routine.sort == "action":
             self.write(f"H.command({self.constant(routine)}, [{arguments}])")
-        else:
-            purpose = (
-                "call" if routine.sort == "action" or routine.before or routine.after else "body"
-            )
-            in_example = self.routine is not None and self.routine.sort == "example"
-            function = self.function(purpose, routine, "" if in_example else manner)
+        elif routine.sort == "action" or routine.before or routine.after:
+            function = self.function("call", routine, inner)
             self.write(self.noted(call, start, f"{function}({arguments})"))
+        else:
+            self.write(self.noted(call, start, self.run_body(routine, codes, inner)))
 
     def do_say(self, op: Op) -> None:
         if self.tracing:

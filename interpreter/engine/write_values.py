@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..checker.effects import formulas, owner_kind
-from ..checker.program import Kind, Op, Routine
-from ..checker.types import DICE, NUMBER, TEXT, WHOLE, ListOf, PieceOf, Type, is_number
+from ..checker.program import Kind, Op, Routine, const
+from ..checker.types import DICE, NUMBER, TEXT, TRUTH, WHOLE, ListOf, PieceOf, Type, is_number
 from .writer import Writer
 
 _INLINE_COST = 60
@@ -23,6 +23,7 @@ def _is_zero(op: Op) -> bool:
 
 
 class ValueWriter(Writer):
+    just_checked = ("", 0)  # The last value whose size was checked, and the line after that.
     old = ""  # While a store is being written: the Python for the field's value so far.
 
     def on_const(self, op: Op) -> str:
@@ -109,14 +110,20 @@ class ValueWriter(Writer):
 
     def bounded(self, code: str, type_: Type) -> str:
         number = self.atom(code)
+        if self.just_checked == (number, len(self.lines)):
+            return number
         self.write(
             f"if not SMALL < {number}{'' if type_ == WHOLE else '.numerator'} < BIG: too_big()"
         )
+        self.just_checked = number, len(self.lines)
         return number
 
     def measured(self, code: str, type_: Type) -> str:
         """Pay for handling a list, and keep it within the limit."""
         items = self.atom(code)
+        if self.just_checked == (items, len(self.lines)):
+            return items
+        self.just_checked = items, len(self.lines) + 1
         self.write(
             f"weigh({items})" if is_bulky(type_) else f"if len({items}) > 32: measure({items})"
         )
@@ -129,8 +136,12 @@ class ValueWriter(Writer):
         if isinstance(op.type, ListOf):
             return self.measured(f"{left} + {right}", op.type)
         code = f"divide({left}, {right})" if op.code == "/" else f"({left} {op.code} {right})"
-        # Sums grow slowly enough to be checked only where they are kept.
-        return self.bounded(code, op.type) if op.code in "*/" else code
+        # Sums and small multiples grow slowly enough to be checked only where they are kept.
+        scaled = any(
+            arg.code == "const" and isinstance(arg.ref, int) and abs(arg.ref) < 100
+            for arg in op.args
+        )
+        return self.bounded(code, op.type) if op.code in "*/" and not scaled else code
 
     def on_comparison(self, op: Op) -> str:
         first, second = op.args
@@ -209,14 +220,30 @@ class ValueWriter(Writer):
         arguments = self.arguments(ops)
         if self.tracing or not self.plan.is_small(routine, _INLINE_COST):
             return f"{self.function('body', routine)}({', '.join(arguments)})"
-        self.locals.update(zip(routine.parameters, [self.atom(a) for a in arguments], strict=True))
-        return self.value(routine.body[0].args[0])
+        with self.bound(routine.parameters, arguments):
+            return self.value(routine.body[0].args[0])
 
     def on_call(self, op: Op) -> str:
         return self.invoke(op.ref, op.args)
 
     def on_can(self, op: Op) -> str:
-        return f"{self.function('can', op.ref)}({', '.join(self.arguments(op.args))})"
+        return self.allowed(op.ref, self.arguments(op.args))
+
+    @property
+    def minds_departures(self) -> bool:
+        return self.plan.discards_unattended if self.fast else self.plan.discards
+
+    def allowed(self, action: Routine, arguments: Sequence[str]) -> str:
+        lines = [(it, op) for it in action.constraints for op in it.body]
+        cost = sum(map(self.plan.routine_cost, action.constraints))
+        simple = all(op.code == "require" for _, op in lines) and cost < 4 * _INLINE_COST
+        if self.tracing or self.minds_departures or not simple:
+            return f"{self.function('can', action)}({', '.join(arguments)})"
+        atoms = [self.atom(code) for code in arguments]
+        parameters = [local for it in action.constraints for local in it.parameters]
+        tests = [op.args[0] for _, op in lines] or [const(True, TRUTH, action.span)]
+        with self.bound(parameters, atoms * len(action.constraints)):
+            return self.value(Op("and", action.span, TRUTH, *tests))
 
     def on_copy(self, op: Op) -> str:
         return f"copy({', '.join(self.operands(op.args))})"
@@ -236,7 +263,7 @@ class ValueWriter(Writer):
         if dice.code != "const" or dice.ref.how_many > _INLINE_DICE:
             return f"throw({self.value(dice)})"
         terms = [
-            f"int(rnd() * {sides:d})" for count, sides in dice.ref.groups for _ in range(count)
+            f"whole(rnd() * {sides:d}.0)" for count, sides in dice.ref.groups for _ in range(count)
         ]
         return "(" + " + ".join([*terms, self.constant(dice.ref.plus + len(terms))]) + ")"
 
@@ -245,5 +272,5 @@ class ValueWriter(Writer):
         code = self.value(op)
         sums = (it for it in op.walk() if it.code in ("+", "-") and is_number(it.type))
         grows = any(all(arg.code not in ("const", "roll") for arg in it.args) for it in sums)
-        called = op.code in ("call", "usual", "derived") and op.type == NUMBER
-        return self.bounded(code, op.type) if is_number(op.type) and (grows or called) else code
+        grows |= any(it.code in ("*", "call", "usual", "derived") for it in op.walk())
+        return self.bounded(code, op.type) if is_number(op.type) and grows else code

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
 
+from ...grammar.diagnostics import problem
 from ...grammar.source import Span
 from ..checker.program import Local, Op, Routine
 from .plan import Mode, Plan
@@ -108,6 +109,17 @@ class Writer:
             self.locals[local] = self.fresh()
         return self.locals[local]
 
+    @contextmanager
+    def bound(self, parameters: Sequence[Local], arguments: Sequence[str]) -> Iterator[None]:
+        """Write another routine's ops in place, with these values for its parameters."""
+        outer = self.locals
+        self.locals = {
+            local: self.temporary(code) if local.reassigned else self.atom(code)
+            for local, code in zip(parameters, arguments, strict=False)
+        }
+        yield
+        self.locals = outer
+
     def constant(self, value: Any) -> str:
         if value is None or isinstance(value, bool):
             return str(value)
@@ -178,7 +190,13 @@ class Writer:
         source = "\n".join(" " * line.depth + line.code for line in lines)
         if not _PLAIN_CODE.fullmatch(source):
             raise AssertionError(f"text has leaked into generated code: {self.key.purpose}")
-        code = compile(source, "<rules>", "exec")
+        try:
+            code = compile(source, "<rules>", "exec")
+        except (SyntaxError, MemoryError, RecursionError) as error:
+            if isinstance(error, SyntaxError) and "too many" not in error.msg:
+                raise
+            title = "this is past the limit on nesting"
+            raise problem(title, self.span, "give some of it a name with `let`") from None
         return Unit(code, source, self.uses, [line.span for line in lines], self.routine)
 
 

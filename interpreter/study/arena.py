@@ -11,7 +11,6 @@ from typing import Any
 
 from ...grammar import limits
 from ...grammar.diagnostics import Diagnostic, PennonError
-from ..checker.effects import holds_pieces
 from ..checker.program import Routine
 from ..checker.types import TRUTH, Words, is_number
 from ..engine.machine import Decided, Machine, Outcome, Refusal
@@ -105,15 +104,10 @@ class Arena:
         """Remember just what play can change, with the caches warm."""
         machine, plan = self.machine, self.machine.plan
         self._endings()
-        fields = set(plan.written)
-        if plan.discards:
-            fields |= {
-                f.name for kind in plan.lists for f in kind.stored if holds_pieces(f.declared)
-            }
         slots = (
             "order",
             "kind",
-            *(plan.slots[name] for name in sorted(fields)),
+            *(plan.slots[name] for name in sorted(plan.written)),
             *machine.caches,
             *plan.memories.values(),
         )

@@ -1,0 +1,87 @@
+"""Ways of measuring. Every figure is a ratio of two things measured in turn, in the same run."""
+
+import os
+import pty
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from statistics import median
+from typing import NamedTuple
+
+PENNON = [sys.executable, "-P", "-m", "pennon.repl"]
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    unit: str
+    detail: str = ""
+    most: float | None = None
+    least: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        return self.value > (self.most or float("inf")) or self.value < (self.least or 0)
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def wall_seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def in_turn(measures: Sequence[Callable[[], float]], times: int) -> list[float]:
+    """The median of each. Taking turns spreads any drift in the machine over all of them."""
+    rounds = [[measure() for measure in measures] for _ in range(times)]
+    return [median(column) for column in zip(*rounds, strict=True)]
+
+
+class Finished(NamedTuple):
+    status: int
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def run_pennon(*arguments: str, typed: str = "", cap: int | None = None) -> Finished:
+    """Run the command line in a process of its own, with at most `cap` bytes of memory."""
+    # A child inherits its parent's peak memory, so a small process stands between them.
+    between = (
+        "import resource, subprocess, sys, time; began = time.perf_counter();"
+        "status = subprocess.call(sys.argv[1:]); seconds = time.perf_counter() - began;"
+        "print(status, seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", between, *PENNON, *arguments],
+        input=typed,
+        text=True,
+        capture_output=True,
+        preexec_fn=(lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))) if cap else None,
+    )
+    output, _, last = done.stdout.rstrip().rpartition("\n")
+    status, seconds, peak = last.split()
+    scale = 2**20 if sys.platform == "darwin" else 2**10
+    return Finished(int(status), output + done.stderr, float(seconds), int(peak) / scale)
+
+
+def seconds_until(command: Sequence[str], sign: bytes) -> float:
+    """How long a program, started on a terminal, takes to show something."""
+    ours, theirs = pty.openpty()
+    began, seen = time.perf_counter(), b""
+    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen(command, env=os.environ | {"TERM": "xterm"}, **terminal) as process:
+        os.close(theirs)
+        while sign not in seen:
+            seen += os.read(ours, 1 << 16)
+        seconds = time.perf_counter() - began
+        process.kill()
+    os.close(ours)
+    return seconds

@@ -1,0 +1,40 @@
+"""Measures everything, or the measures named, and prints a Markdown table. Needs Linux or macOS.
+
+python3 run.py benchmark [NAME ...]
+"""
+
+import contextlib
+import os
+import platform
+import sys
+import tempfile
+
+import studies
+import table
+from measure import Figure
+
+
+def _row(figure: Figure) -> str:
+    value = f"{figure.value:.2f}×" if figure.unit == "×" else f"{figure.value:,.0f} {figure.unit}"
+    target = f"at most {figure.most:,}" if figure.most else f"at least {figure.least}"
+    return f"| {figure.what} | {value} | {target}{' (missed)' * figure.missed} | {figure.detail} |"
+
+
+def main(names: list[str]) -> int:
+    measures = {measure.__name__: measure for measure in (*studies.MEASURES, *table.MEASURES)}
+    if not set(names) <= measures.keys():
+        sys.exit(f"The measures are: {', '.join(measures)}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| Measure | Result | Target | Detail |\n|---|---|---|---|")
+    missed = False
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ["XDG_DATA_HOME"] = folder
+        for name in names or measures:
+            for figure in measures[name]():
+                print(_row(figure), flush=True)
+                missed |= figure.missed
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,133 @@
+"""Play at the table: starting, long battles, large ones, long rule files, and refusals."""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import yaml
+from measure import PENNON, Figure, cpu_seconds, in_turn, run_pennon, seconds_until, wall_seconds
+from pennon.grammar.parser import parse
+from pennon.interpreter import Battle, replay
+from pennon.interpreter.loading import library
+
+DEPENDENCIES = "jinja2, lark, platformdirs, portalocker, prompt_toolkit, rich.console, yaml"
+ROUND = (
+    "next",
+    "attack spears thieves rolled 15 1",
+    "set thieves.hp 140 quietly",
+    "attack thieves spears rolled 2",
+)
+OVER_THE_LIMIT = {
+    "999999999d6": "action go():\n    say roll 999999999d6",
+    "1..10000000000": "action go():\n    for n in 1..10000000000:\n        battle.n += 1",
+    "a number squared": "action go():\n    for n in 1..99:\n        battle.n *= battle.n",
+    "an exploding d1": "action go():\n    say roll 1d1 exploding",
+    "loops in loops": (
+        "action go():\n    for a in 1..9999:\n        for b in 1..9999:\n            battle.n += 1"
+    ),
+    "triggers that fire each other": (
+        "action go():\n    battle.n = 1\n"
+        "trigger up when battle.n == 1:\n    battle.n = 0\n"
+        "trigger down when battle.n == 0:\n    battle.n = 1"
+    ),
+}
+
+
+def first_prompt() -> Iterator[Figure]:
+    importing = [sys.executable, "-c", f"import {DEPENDENCIES}; print('ready')"]
+    # The prompt has been drawn when it asks the terminal for bracketed paste.
+    playing = partial(seconds_until, [*PENNON, "play"], b"\x1b[?2004h")
+    playing()  # Fills the grammar's cache, as any start but the very first finds it.
+    imports, prompt = in_turn([partial(seconds_until, importing, b"ready"), playing], times=11)
+    detail = f"{prompt:.2f} s against {imports:.2f} s"
+    yield Figure("first prompt ÷ importing the dependencies", prompt / imports, "×", detail, 2)
+
+
+def _long_battle(commands: int) -> Battle:
+    battle = Battle.load("lord-baba", seed=1, record=f"{commands}.battle")
+    battle.run("set thieves.morale 12")
+    for command in islice(cycle(ROUND), commands - 1):
+        assert battle.run(command).ok
+    return battle
+
+
+def long_battles() -> Iterator[Figure]:
+    def command_and_undo(battle: Battle) -> float:
+        def work() -> None:
+            assert battle.run("attack swords thieves rolled 15 1").ok and battle.run("undo").ok
+
+        return median(wall_seconds(work) for _ in range(5))
+
+    with _long_battle(1) as new, _long_battle(1_000), _long_battle(10_000) as old:
+        short, long = in_turn([partial(command_and_undo, it) for it in (new, old)], times=5)
+    detail = f"{long * 1000:.1f} ms"
+    yield Figure("command 10,001 and its undo ÷ the first", long / short, "×", detail, most=2)
+    short, long = in_turn(
+        [partial(cpu_seconds, partial(replay, f"{n}.battle")) for n in (1_000, 10_000)], times=3
+    )
+    yield Figure("replay, 10,000 commands ÷ 1,000", long / short, "×", f"{long:.1f} s", most=12)
+    done = run_pennon("replay", "10000.battle")
+    assert done.status == 0
+    yield Figure("memory, replaying 10,000 commands", done.megabytes, "MB", most=200)
+
+
+def _army(pieces: int) -> str:
+    def side(name: str) -> dict[str, object]:
+        return {f"{name}{n}": {"count": 20, "hp_each": 4.5} for n in range(pieces // 2)}
+
+    scenario = {"rules": "skirmish", "sides": {"red": side("red"), "blue": side("blue")}}
+    Path(f"army{pieces}.yaml").write_text(yaml.safe_dump(scenario), encoding="utf-8")
+    return f"army{pieces}.yaml"
+
+
+def many_pieces() -> Iterator[Figure]:
+    typed = "next\n" + "".join(f"attack red{n} blue{n}\n" for n in range(40)) + "status\n"
+    few, many = (run_pennon("play", _army(n), "--seed=1", typed=typed) for n in (100, 1_000))
+    assert few.status == many.status == 0
+    what = "load, 40 attacks and status: 1,000 pieces ÷ 100"
+    yield Figure(f"{what}, time", many.seconds / few.seconds, "×", f"{many.seconds:.1f} s", 10)
+    detail = f"{many.megabytes:.0f} MB"
+    yield Figure(f"{what}, memory", many.megabytes / few.megabytes, "×", detail, most=10)
+
+
+def _skirmish_times(copies: int) -> str:
+    """The game, and copies of it with every part under another name."""
+    source = library.read(library.locate("skirmish", "rule file"))
+    unique = ("battle", "side", "outcome", "tactic")
+    parts = [part for part in parse(source).declarations if part.name.text not in unique]
+    names = "|".join(part.name.text for part in parts if part.sort != "example")
+    text = "\n\n".join(part.span.text for part in parts).replace("main kind", "kind")
+    more = [re.sub(rf"\b({names})\b", rf"\1_{n}", text) for n in range(1, copies)]
+    Path(f"skirmish{copies}.rules").write_text("\n\n".join([source.text, *more]), encoding="utf-8")
+    return f"skirmish{copies}.rules"
+
+
+def long_rules() -> Iterator[Figure]:
+    one, ten = (run_pennon("play", "--rules", _skirmish_times(n), typed="next") for n in (1, 10))
+    assert one.status == ten.status == 0, ten.output
+    what = "starting with 10× the skirmish file ÷ 1×"
+    yield Figure(f"{what}, time", ten.seconds / one.seconds, "×", f"{ten.seconds:.1f} s", most=10)
+    detail = f"{ten.megabytes:.0f} MB"
+    yield Figure(f"{what}, memory", ten.megabytes / one.megabytes, "×", detail, most=10)
+
+
+def refusals() -> Iterator[Figure]:
+    def refusal(rules: str) -> float:
+        game = f"kind battle:\n    n: number = 2\nkind thing\n{rules}\n"
+        Path("over.rules").write_text(game, encoding="utf-8")
+        done = run_pennon("play", "over.yaml", typed="go", cap=2**30)
+        assert done.status == 1 and "limit" in done.output, done.output
+        return done.seconds
+
+    Path("over.yaml").write_text("rules: over.rules\nsides: {a: {b: {}}}", encoding="utf-8")
+    attempts = [partial(refusal, rules) for rules in OVER_THE_LIMIT.values()]
+    ordinary, *times = in_turn([lambda: run_pennon("play").seconds, *attempts], times=3)
+    slowest, name = max(zip(times, OVER_THE_LIMIT, strict=True))
+    yield Figure("slowest refusal under a 1 GB cap ÷ a start", slowest / ordinary, "×", name, 2)
+
+
+MEASURES = (first_prompt, long_battles, many_pieces, long_rules, refusals)

@@ -1,0 +1,13 @@
+# How much does it matter how a force is divided? See docs/dividing-a-force.md.
+title: Equal forces
+rules: skirmish
+
+troops:
+  infantry: {hp_each: 4.5, ac: 13, damage: 1d6, morale: 8}
+
+sides:
+  us:
+    ours: {like: infantry, count: 45}
+  them:
+    left:  {like: infantry, count: 21}
+    right: {like: infantry, count: 24}
