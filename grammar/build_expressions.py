@@ -14,6 +14,7 @@ from lark import Token, Tree
 from . import limits, nodes
 from .diagnostics import problem
 from .nodes import Name, Node, Operation
+from .positions import PlacedTree
 from .source import Source, Span
 
 _DICE = re.compile(r"([0-9]*)[dD]([0-9]*) *([+-]?) *([0-9]*)")
@@ -50,8 +51,8 @@ class ExpressionBuilder:
             return None
         if item.data in _JUST_WORDS:
             return " ".join(str(word).lower() for word in item.children)
-        meta = item.meta
-        span = Span(self.source, meta.start_pos, meta.end_pos)
+        assert isinstance(item, PlacedTree)
+        span = Span(self.source, *item.extent)
         return getattr(self, f"on_{item.data}")(span, *[self.build(c) for c in item.children])
 
     def span_of(self, token: Token) -> Span:

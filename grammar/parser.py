@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from lark import Lark, Token, Tree, UnexpectedToken
+from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
 from . import limits, nodes
@@ -17,6 +17,7 @@ from .build_parts import PartBuilder
 from .diagnostics import Diagnostic, PennonError, problem
 from .keywords import Readings
 from .lexer import Lexeme, lexemes_of, line_lexemes, parts
+from .positions import PlacedTree, track_positions
 from .source import Source, Span
 from .syntax_errors import explain
 
@@ -64,7 +65,7 @@ def build_parser(**options: Any) -> Lark:
         parser="lalr",
         lexer=_FedByHand,
         start=["part", "lone_expression"],
-        propagate_positions=True,
+        tree_class=PlacedTree,
         **options,
     )
 
@@ -75,17 +76,18 @@ def _parser() -> tuple[Lark, Readings]:
         parser = build_parser(cache=_private_cache())
     except OSError:
         parser = build_parser()
+    track_positions(parser)
     return parser, Readings(parser)
 
 
-def _tree(source: Source, lexemes: list[Lexeme], start: str) -> Tree[Token]:
+def _tree(source: Source, lexemes: list[Lexeme], start: str) -> PlacedTree:
     parser, readings = _parser()
     state = parser.parse_interactive("", start=start).parser_state
     for at in range(len(lexemes) + 1):
         before = tuple(state.state_stack)
         try:
             if at == len(lexemes):
-                tree: Tree[Token] = state.feed_token(Token("$END", ""), True)
+                tree: PlacedTree = state.feed_token(Token("$END", ""), True)
                 break
             _, text, begin, end = lexemes[at]
             terminal = readings.choose(before, lexemes, at)
@@ -103,14 +105,14 @@ def _too_deep(span: Span) -> PennonError:
     return problem(title, span, "give some of it a name with `let` or `define`")
 
 
-def _limit_depth(root: Tree[Token], source: Source) -> None:
+def _limit_depth(root: PlacedTree, source: Source) -> None:
     waiting = [(root, 0)]
     while waiting:
         tree, depth = waiting.pop()
         depth += tree.data in _NESTS
         if depth > limits.NESTING:
-            raise _too_deep(Span(source, tree.meta.start_pos, tree.meta.end_pos))
-        waiting += [(child, depth) for child in tree.children if isinstance(child, Tree)]
+            raise _too_deep(Span(source, *tree.extent))
+        waiting += [(child, depth) for child in tree.children if isinstance(child, PlacedTree)]
 
 
 def parse_expression(span: Span, depth: int = 0) -> nodes.Node:
