@@ -12,9 +12,7 @@ from lark.parsers.lalr_analysis import Shift
 
 from .lexer import Lexeme
 
-RESERVED = frozenset(
-    {"and", "or", "not", "if", "else", "in", "is", "for", "yes", "no", "none", "return"}
-)
+RESERVED = frozenset({"and", "or", "not", "if", "else", "in", "is", "for", "yes", "no", "return"})
 _MOST_READINGS = 16
 _MOST_LOOKAHEAD = 200
 

@@ -35,7 +35,7 @@ _TOKEN = re.compile(
     | (?P<WORD>{_LETTER}(?:{_LETTER}|[0-9])*)
     | (?P<STRING>[{OPENING_QUOTES}])
     | (?P<SIGN>->|\.\.|[-+*/=!<>]=|[-+*/%=<>.,:()\[\]{"".join(_WIDE_SIGNS)}])
-    | (?P<STRAY>[0-9][\w.]*|```|.)
+    | (?P<STRAY>[0-9][\w.]*|```|~~~|.)
     )""",
     re.VERBOSE,
 )
@@ -45,6 +45,7 @@ _JOINS_NEXT_LINE = {"=", ",", "+", "-", "*", "/", "and", "or", "else", "where", 
 _JOINS_LAST_LINE = {"==", "!=", "+", "*", "/", "and", "or", "else", "where", "by", "rolled"}
 _STRAY_HINTS = {
     "```": "this is a code fence from a web page or chat; delete the line",
+    "~~~": "this is a code fence from a web page or chat; delete the line",
     "'": 'text goes in double quotes: "like this"',
     "\u2018": 'text goes in double quotes: "like this"',
     "{": "blocks are marked by a colon and indentation; braces are only used inside text",
@@ -62,26 +63,26 @@ def parts(source: Source) -> Iterator[Span]:
         yield Span(source, start, end)
 
 
-def string_end(text: str, start: int, stop: int) -> int | None:
-    """Where the text that opens at `start` ends. Quotes inside `{...}` do not end it."""
-    curly = text[start] != '"'
-    for mind_braces in (True, False):
-        at, braces, inner_quotes = start + 1, 0, 0
-        while at < stop:
-            character = text[at]
-            if character == "\\" or (not braces and text.startswith("{{", at)):
-                at += 1
-            elif mind_braces and character in "{}":
-                braces = max(0, braces + (1 if character == "{" else -1))
-            elif braces:
-                pass
-            elif curly and character == "\u201c" and "\u201d" in text[at:stop]:
-                inner_quotes += 1
-            elif inner_quotes and character == "\u201d":
-                inner_quotes -= 1
-            elif character == '"' or (curly and character in OPENING_QUOTES):
-                return at + 1
+def _string_end(line: str, start: int, mind_braces: bool) -> int | None:
+    """Where the text that opens at `start` ends. With `mind_braces`, not inside `{...}`."""
+    curly = line[start] != '"'
+    last_closer = line.rfind("\u201d") if curly else -1
+    at, braces, inner_quotes = start + 1, 0, 0
+    while at < len(line):
+        character = line[at]
+        if character == "\\" or (not braces and line.startswith("{{", at)):
             at += 1
+        elif mind_braces and character in "{}":
+            braces = max(0, braces + (1 if character == "{" else -1))
+        elif braces:
+            pass
+        elif character == "\u201c" and at < last_closer:
+            inner_quotes += 1
+        elif inner_quotes and character == "\u201d":
+            inner_quotes -= 1
+        elif character == '"' or (curly and character in OPENING_QUOTES):
+            return at + 1
+        at += 1
     return None
 
 
@@ -91,11 +92,13 @@ def line_lexemes(line: Span) -> list[Lexeme]:
         raise problem(f"this line is past the limit of {limits.COMMAND_LENGTH:,} characters", line)
     plain = text if text.isascii() else plain_signs(text)
     lexemes: list[Lexeme] = []
-    at = 0
+    at, braces_pair = 0, True
     while (found := _TOKEN.match(plain, at)) and (sort := found.lastgroup or "") != "COMMENT":
         start, at, word = found.start(sort), found.end(), found[sort]
         if sort == "STRING":
-            end = string_end(text, start, len(text))
+            end = _string_end(text, start, braces_pair)
+            if end is None:  # A lone brace is harmless in a description.
+                end, braces_pair = _string_end(text, start, False), False
             if end is None:
                 span = Span(source, offset + start, line.end)
                 raise problem("this text is never closed", span, 'end it with " on the same line')
@@ -109,7 +112,8 @@ def line_lexemes(line: Span) -> list[Lexeme]:
 def _stray(span: Span, sort: str) -> PennonError:
     text = span.text
     if sort == "WORD":
-        at = next(n for n in range(len(text)) if not text[: n + 1].isidentifier())
+        odd = (n for n, letter in enumerate(text) if not f"a{letter}".isidentifier())
+        at = next(odd) if text[0].isidentifier() else 0
         span = Span(span.source, span.start + at, span.start + at + 1)
         text = span.text
     if text[0] in "0123456789":

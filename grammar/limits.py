@@ -1,7 +1,8 @@
 """Every limit on input and on work. `docs/limits.md` is checked against these."""
 
 FILE_BYTES = 1_000_000
-TRANSCRIPT_BYTES = 200_000_000
+TRANSCRIPT_BYTES = 50_000_000
+TRANSCRIPT_LINES = 2_000_000
 COMMAND_LENGTH = 20_000
 NESTING = 60
 NESTED_LOOPS = 12

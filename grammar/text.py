@@ -48,8 +48,15 @@ def tidy(text: str) -> str:
     """Remove the differences that nobody can see."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+        text = _composed(_ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
     return "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+
+
+def _composed(text: str) -> str:
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # A word at a time, because the time to sort a run of accents grows with its square.
+    return re.sub(r"\S{1,300}", lambda word: unicodedata.normalize("NFC", word[0]), text)
 
 
 def printable(text: str) -> str:
@@ -104,17 +111,17 @@ def as_typed(argument: str) -> str:
 def read_bytes(path: Path, most: int = limits.FILE_BYTES, asked_at: Span | None = None) -> bytes:
     name = shown_path(path)
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise problem(f"`{name}` is not a file", asked_at)
+        if status.st_size > most:
+            raise problem(f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
         with path.open("rb") as file:
-            data = file.read(min(most, path.stat().st_size) + 1)
+            return file.read(status.st_size)
     except FileNotFoundError:
         raise problem(f"there is no file `{name}`", asked_at) from None
     except (OSError, ValueError) as error:
         raise problem(f"cannot read `{name}`: {reason(error)}", asked_at) from None
-    if len(data) > most:
-        raise problem(f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
-    return data
 
 
 def read_source(path: Path, name: str = "", asked_at: Span | None = None) -> Source:

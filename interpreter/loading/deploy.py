@@ -8,6 +8,7 @@ from typing import Any
 
 from ...grammar import limits
 from ...grammar.diagnostics import Diagnostic, PennonError, a, listing, problem, suggest
+from ...grammar.source import Span
 from ...grammar.text import fold
 from ..checker.effects import holds_pieces
 from ..checker.program import Field, Kind, Program
@@ -20,6 +21,7 @@ from .scenario import Scenario
 from .yaml_nodes import Mapping, Scalar, Sequence, Value, as_mapping, as_scalar, is_blank
 
 Pairs = dict[str, tuple[Scalar, Value]]
+_Listed = tuple[Scalar, Kind, Pairs, str | None]  # A name, its kind, its lines and its side.
 
 _MOST_ERRORS = 200
 
@@ -31,6 +33,8 @@ class Deployment:
         self.scenario, self.program = scenario, program
         self.cast: dict[tuple[str, str], tuple[str, Kind]] = {}
         self.errors: dict[Diagnostic, None] = {}
+        self.slips = self.values = 0
+        self.troop_names = [name.text for name, _ in scenario.troops.values()]
         self.fields = {
             kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
         }
@@ -41,8 +45,15 @@ class Deployment:
             yield
         except PennonError as error:
             self.errors.update(dict.fromkeys(error.diagnostics))
-            if len(self.errors) >= _MOST_ERRORS:
+            self.slips += 1  # One slip in some troops comes up for each piece that is like them.
+            if self.slips >= _MOST_ERRORS or self.values > limits.YAML_VALUES:
                 self.finish()
+
+    def _count(self, values: int, span: Span) -> None:
+        """`like` copies values as an alias does, so it has the same limit."""
+        self.values += values
+        if self.values > limits.YAML_VALUES:
+            raise problem(f"this is past the limit of {limits.YAML_VALUES:,} values a file", span)
 
     def finish(self) -> None:
         if self.errors:
@@ -56,19 +67,20 @@ class Deployment:
     def flattened(self, value: Value, what: str) -> Pairs:
         """A piece's own lines over those of the troops it is `like`."""
         pairs = dict(as_mapping(value, what).pairs)
-        troops, seen = self.scenario.troops, set[str]()
-        names = [key.text for key, _ in troops.values()] if "like" in pairs else []
+        troops, names, seen = self.scenario.troops, self.troop_names, set[str]()
         while "like" in pairs and not self._is_field("like", pairs["like"][1], names):
             like = as_scalar(pairs.pop("like")[1], "`like`")
             if (key := fold(like.text)) not in troops:
                 hint = suggest(like.text, names) or "list them under `troops:`, or `include` a file"
                 raise problem(f"there are no troops called `{like.text}`", like.span, hint)
-            if key in seen or len(seen) > limits.YAML_NESTING:
-                raise problem(
-                    "these troops are `like` each other in a circle, or too long a chain", like.span
-                )
+            if key in seen:
+                raise problem("these troops are `like` each other in a circle", like.span)
+            if len(seen) >= limits.YAML_NESTING:
+                title = f"this is past the limit of {limits.YAML_NESTING} troops `like` each other"
+                raise problem(title, like.span)
             seen.add(key)
             pairs = {**as_mapping(troops[key][1], f"`{like.text}`").pairs, **pairs}
+        self._count(len(pairs), value.span)
         return pairs
 
     def kind_of(self, name: Scalar, pairs: Pairs) -> Kind:
@@ -138,6 +150,7 @@ class Deployment:
             )
             if isinstance(value, Scalar) and "," in value.text and not value.quoted:
                 raise problem(f"{what} is a list", value.span, f"write [{value.text}]")
+            self._count(len(items), value.span)
             return tuple(self.value(item, type_.item, f"each of {what}") for item in items)
         if isinstance(type_, PieceOf):
             return self._reference(value, type_, what)
@@ -182,6 +195,16 @@ class Deployment:
                         if not field.derived and not holds_pieces(field.declared):
                             self.value(value, field.declared, f"`{field.name}`")
 
+    def _enlist(self, name: Scalar, value: Value, side: str, pieces: dict[str, _Listed]) -> None:
+        if first := pieces.get(fold(name.text)):
+            title = f"there are two pieces called `{name.text}`"
+            raise PennonError(
+                Diagnostic(title, name.span, "rename one", first[0].span, "the first")
+            )
+        pairs = self.flattened(value, f"the piece `{name.text}`")
+        self.enter("piece", name, kind := self.kind_of(name, pairs))
+        pieces[fold(name.text)] = name, kind, pairs, side
+
     def opening(self) -> Snapshot:
         root, program = self.scenario.root, self.program
         listed = root.get("sides")
@@ -192,8 +215,8 @@ class Deployment:
                 "list each side's pieces under it",
             )
         self.cast["battle", "battle"] = "battle", program.battle
-        sides: list[tuple[Scalar, Kind, Pairs, str | None]] = []
-        pieces: dict[str, tuple[Scalar, Kind, Pairs, str | None]] = {}
+        sides: list[_Listed] = []
+        pieces: dict[str, _Listed] = {}
         for side, members in as_mapping(listed, "`sides`").pairs.values():
             if len(sides) >= limits.SIDES_OF_A_BATTLE:
                 raise problem(
@@ -204,20 +227,11 @@ class Deployment:
             for key, (name, value) in as_mapping(members, f"the side `{side.text}`").pairs.items():
                 if key in self.fields[program.side] and not isinstance(value, Mapping):
                     own[key] = name, value
-                    continue
-                if len(pieces) >= limits.PIECES:
+                elif len(pieces) >= limits.PIECES:
                     raise problem(f"this is past the limit of {limits.PIECES:,} pieces", name.span)
-                with self.collecting():
-                    if key in pieces:
-                        title = f"there are two pieces called `{name.text}`"
-                        raise PennonError(
-                            Diagnostic(
-                                title, name.span, "rename one", pieces[key][0].span, "the first"
-                            )
-                        )
-                    pairs = self.flattened(value, f"the piece `{name.text}`")
-                    self.enter("piece", name, kind := self.kind_of(name, pairs))
-                    pieces[key] = name, kind, pairs, side.text
+                else:
+                    with self.collecting():
+                        self._enlist(name, value, side.text, pieces)
         self.check_own_troops()
         battle = root.get("battle") or Mapping(root.span, {})
         opening = Snapshot(

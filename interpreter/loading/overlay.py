@@ -13,6 +13,8 @@ from .layers import Stack
 
 T = TypeVar("T")
 
+_MOST_SLIPS = 200  # Each costs a search of every part.
+
 # Parts in one family cannot share a name, because they are used in the same places.
 FAMILIES = {
     "kind": "type", "words": "type",
@@ -120,11 +122,13 @@ class Overlay:
         self.report = report
         self.families: dict[str, dict[str, Part]] = {family: {} for family in FAMILIES.values()}
         self.removed: set[str] = set()
+        self._slips = 0
         for layer in stack:
             for error in layer.file.errors:
                 report.add(error)
             for declaration in layer.file.declarations:
-                self._lay(declaration)
+                if self._slips < _MOST_SLIPS:
+                    self._lay(declaration)
 
     def of_sort(self, *sorts: str) -> list[Part]:
         return [p for p in self.families[FAMILIES[sorts[0]]].values() if p.sort in sorts]
@@ -137,6 +141,7 @@ class Overlay:
         if old is None and (not verb or (built_in and verb == "extend")):
             family[name] = Part(new)
         elif old is None:
+            self._slips += 1
             what = new.sort if new.sort == name else f"{new.sort} `{name}`"
             known = [part.name for part in self.of_sort(new.sort)]
             self.report.unknown(f"there is no {what} to {verb}", new.name, known)

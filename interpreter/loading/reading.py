@@ -41,21 +41,22 @@ def pick(
     return found[0]
 
 
+def _literal(text: str, type_: Type) -> Any:
+    if type_ == types.TRUTH:
+        return _TRUTHS.get(text.lower())
+    if type_ == types.DICE:
+        return read_dice(text)
+    return read_number(text) if types.is_number(type_) else None
+
+
 def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Any:
     """A number, dice, yes or no, a word or text."""
     if isinstance(type_, types.Words):
         return pick(text, type_.words, f"{what.strip('`')} called", span, exactly)
+    if type_ == types.TEXT:
+        return text
     try:
-        if type_ == types.TEXT:
-            return text
-        value = _TRUTHS.get(text.lower()) if type_ == types.TRUTH else None
-        result = (
-            read_dice(text)
-            if type_ == types.DICE
-            else read_number(text)
-            if types.is_number(type_)
-            else value
-        )
+        result = _literal(text, type_)
     except Fault as fault:
         raise problem(fault.title, span, fault.hint) from None
     if result is None or (type_ == types.WHOLE and not isinstance(result, int)):

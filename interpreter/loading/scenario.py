@@ -75,12 +75,29 @@ class Scenario:
         }
 
 
+def _files_named(root: Mapping, key: str, most: int, what: str) -> list[Scalar]:
+    names = as_scalars(root.get(key), f"`{key}`")
+    if len(names) > most:
+        raise problem(f"this is past the limit of {most} {what}", names[most].span)
+    return names
+
+
+def _refuse_hidden(path: Path, folder: Path, name: Scalar) -> None:
+    """What is included goes into the transcript, and programs keep secrets in hidden YAML."""
+    beyond = [part for part in path.parts if part not in folder.parts]
+    if not library.is_shipped(path) and any(part.startswith(".") for part in beyond):
+        hint = "copy the troops to a file beside this one"
+        raise problem("a hidden file or folder cannot be included", name.span, hint)
+
+
 def _include(root: Mapping, folder: Path, seen: set[Path], found: list[Source]) -> None:
-    for name in as_scalars(root.get("include"), "`include`"):
+    for name in _files_named(root, "include", limits.TROOP_FILES, "troop files"):
         path = library.locate(name.text, "troop file", folder, name.span)
-        if len(seen) > limits.TROOP_FILES:
-            raise problem(f"this is past the limit of {limits.TROOP_FILES} troop files", name.span)
         if path not in seen:
+            if len(seen) > limits.TROOP_FILES:
+                title = f"this is past the limit of {limits.TROOP_FILES} troop files"
+                raise problem(title, name.span)
+            _refuse_hidden(path, folder, name)
             seen.add(path)
             source = library.read(path, name.span)
             _include(_troop_root(source), path.parent, seen, found)
@@ -107,7 +124,7 @@ def load_scenario(
     includes: list[Source] = []
     _include(root, path.parent, {path}, includes)
     stack: Stack = ()
-    for name in as_scalars(root.get("rules"), "`rules`"):
+    for name in _files_named(root, "rules", limits.RULE_FILES, "rule files in force"):
         stack = stacked(
             stack, library.locate(name.text, "rule file", path.parent, name.span), name.span
         )

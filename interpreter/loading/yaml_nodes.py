@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,7 +16,7 @@ from ...grammar.text import clean, fold
 
 _CURLY_SCALAR = re.compile(
     r"(?:^|(?<=[:,\[{-]))( *)"
-    r"(?:[\u201c\u201e]([^\u201c\u201d\"\\\n]*)[\u201d\u201c]|\u2018([^\n'\u2018]*?)\u2019)"
+    r"(?:[\u201c\u201e]([^\u201c-\u201e\"\\\n]*)[\u201d\u201c]|\u2018([^\n'\u2018]*?)\u2019)"
     r"(?= *(?:$|[:,\]}#]))",
     re.MULTILINE,
 )
@@ -130,7 +131,7 @@ class _Reader:
             while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
                 items.append(self.value(inner, depth + 1))
             is_list = isinstance(event, yaml.SequenceStartEvent)
-            value = Sequence(span, tuple(items)) if is_list else _mapping(span, items)
+            value = _sequence(span, items) if is_list else _mapping(span, items)
         if event.anchor:
             self.anchors[event.anchor] = value, self.size - before
         return value
@@ -140,6 +141,8 @@ class _Reader:
             raise problem("everything after this # would be a comment", span, _QUOTE_IT)
         if event.anchor and not event.value and not event.style:
             raise problem("a value cannot start with `&`", span, _QUOTE_IT)
+        if event.style in (">", "|") and not event.value:
+            raise problem(f"a value cannot start with `{event.style}`", span, _QUOTE_IT)
         try:
             text = clean(event.value, "").text
         except PennonError:
@@ -151,6 +154,25 @@ class _Reader:
         )
 
 
+def _follows_digit_and_comma(value: Value) -> bool:
+    start = value.span.start
+    return bool(re.fullmatch("[0-9],[0-9]", value.span.source.text[start - 2 : start + 1]))
+
+
+def _split_number(span: Span) -> PennonError:
+    return problem(
+        "this comma splits a number in two", span, "write 4.5 for 4,5 and 1000 for 1,000"
+    )
+
+
+def _sequence(span: Span, items: list[Value]) -> Sequence:
+    """`[4,5]` is two numbers, but nobody means `[1,000]` to be."""
+    for item in items:
+        if _follows_digit_and_comma(item) and re.match("0[0-9]", item.span.text):
+            raise _split_number(item.span)
+    return Sequence(span, tuple(items))
+
+
 def _mapping(span: Span, items: list[Value]) -> Mapping:
     own: dict[str, tuple[Scalar, Value]] = {}
     merged: dict[str, tuple[Scalar, Value]] = {}
@@ -160,16 +182,8 @@ def _mapping(span: Span, items: list[Value]) -> Mapping:
             for base in value.items if isinstance(value, Sequence) else [value]:
                 for name, pair in as_mapping(base, "what `<<` merges").pairs.items():
                     merged.setdefault(name, pair)
-        elif (
-            key.text[0:1].isdigit()
-            and is_blank(value)
-            and key.span.source.text[key.span.start - 1] == ","
-        ):
-            raise problem(
-                "this comma splits a number in two",
-                key.span,
-                "write 4.5 for 4,5 and 1000 for 1,000",
-            )
+        elif is_blank(value) and _follows_digit_and_comma(key):
+            raise _split_number(key.span)
         elif first := own.get(fold(key.text)):
             title = f"`{key.text}` is given twice"
             raise PennonError(
@@ -230,8 +244,18 @@ def read_yaml(source: Source) -> Value:
             "delete the line",
         )
     # Both changes keep every character in its place.
-    text = _CURLY_SCALAR.sub(_straightened, source.text)
-    text = _INNER_TAB.sub(lambda found: " " * len(found[0]), text)
+    text = _INNER_TAB.sub(lambda found: " " * len(found[0]), source.text)
+    straight = _CURLY_SCALAR.sub(_straightened, text)
+    try:
+        return _document(source, straight)
+    except PennonError:
+        if straight != text:  # The curly quotes may be inside straight ones.
+            with suppress(PennonError):
+                return _document(source, text)
+        raise
+
+
+def _document(source: Source, text: str) -> Value:
     try:
         return _Reader(source, text).document()
     except yaml.MarkedYAMLError as error:

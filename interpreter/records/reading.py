@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path, PurePath
 
 from ...grammar import limits
@@ -171,12 +172,23 @@ class _Reader:
                 title, transcript.source.whole_line(start + 1), warning=True
             )
         else:
-            cause = (
-                error.title if isinstance(error, Fault) else "this line is not part of any entry"
-            )
+            cause = error.title if isinstance(error, Fault) else "this line cannot be read"
             transcript.damage = Diagnostic(
                 f"this battle is damaged: {cause}", transcript.source.whole_line(self.at + 1)
             )
+
+
+def _check_heading(line: Span) -> None:
+    if not line.text:
+        raise problem(f"`{line.source.name}` is empty")
+    heading = re.fullmatch(rf"{HEADING} ([1-9][0-9]{{0,8}})", line.text.strip())
+    if not heading:
+        fenced = line.text.startswith(("```", "~~~"))
+        hint = "delete this code fence" if fenced else f"one starts with `{HEADING} {VERSION}`"
+        raise problem("this is not a recorded battle", line, hint)
+    if int(heading[1]) != VERSION:
+        title = f"this battle is in format {heading[1]}, newer than this Pennon's format {VERSION}"
+        raise problem(title, line, "upgrade Pennon to open it")
 
 
 def read_transcript(
@@ -184,26 +196,17 @@ def read_transcript(
 ) -> Transcript:
     encoding = encoding_of(data)
     raw = loose_text(data, encoding)
+    if raw.count("\n") + raw.count("\r") - raw.count("\r\n") > limits.TRANSCRIPT_LINES:
+        raise problem(f"`{name}` is past the limit of {limits.TRANSCRIPT_LINES:,} lines")
     lines = tidy(raw).split("\n")
     transcript = Transcript(Source(name, printable("\n".join(lines))), encoding)
     first = next((n for n, line in enumerate(lines) if line), 0)
-    heading = re.fullmatch(rf"{HEADING} ([0-9]{{1,9}})", lines[first].strip())
-    span = transcript.source.whole_line(first + 1)
-    if not heading:
-        hint = (
-            "delete this code fence"
-            if lines[first].startswith("```")
-            else f"one starts with `{HEADING} {VERSION}`"
-        )
-        raise problem("this is not a recorded battle", span, hint)
-    if int(heading[1]) != VERSION:
-        title = f"this battle is in format {heading[1]}, newer than this Pennon's format {VERSION}"
-        raise problem(title, span, "upgrade Pennon to open it")
+    _check_heading(span := transcript.source.whole_line(first + 1))
     whole = _Reader(transcript, lines, locate).read()
     if not transcript.entries or not transcript.scenario or not transcript.entries[0].layers:
         raise PennonError(
             transcript.damage or Diagnostic("this battle's opening is incomplete", span)
         )
-    ends = [found.end() for found in re.finditer(r"\r\n|\r|\n|\Z", raw)]
-    transcript.whole = raw[: ends[whole - 1]]
+    line_ends = re.finditer(r"\r\n|\r|\n|\Z", raw)
+    transcript.whole = raw[: next(islice(line_ends, whole - 1, None)).end()]
     return transcript

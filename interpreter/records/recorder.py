@@ -17,7 +17,7 @@ class Recorder:
         import portalocker  # Slow to import, and not needed unless a battle is recorded.
 
         self.path, self.name, self.encoding = path, shown_path(path), "utf-8"
-        self.size = 0
+        self.size = self.lines = 0
         try:
             self.file = FileIO(path, mode)
         except FileExistsError:
@@ -27,11 +27,13 @@ class Recorder:
             raise problem(f"cannot write to `{self.name}`: {reason(error)}") from None
         try:
             portalocker.lock(self.file, portalocker.LOCK_EX | portalocker.LOCK_NB)
-        except portalocker.LockException:
+        except portalocker.LockException as error:
             self.file.close()
-            raise problem(
-                f"`{self.name}` is in use by another Pennon", hint="quit that one first"
-            ) from None
+            if isinstance(error, portalocker.AlreadyLocked):
+                title, hint = f"`{self.name}` is in use by another Pennon", "quit that one first"
+            else:
+                title, hint = f"`{self.name}` cannot be locked", "keep the battle on a local disk"
+            raise problem(title, hint=hint) from None
 
     @classmethod
     def create(cls, path: Path, text: str) -> Recorder:
@@ -58,16 +60,16 @@ class Recorder:
     def carry_on(self, whole: str, encoding: str) -> None:
         """Go on after `whole`, the text of the file's finished entries, dropping what follows."""
         self.encoding, self.size = encoding, len(whole.encode(encoding, "surrogateescape"))
+        self.lines = len(whole.splitlines())
         self.append("" if whole.endswith(("\n", "\r")) else "\n")
 
     def append(self, text: str) -> None:
         data = memoryview(text.encode(self.encoding))
-        if self.size + len(data) > limits.TRANSCRIPT_BYTES:
+        size, lines = self.size + len(data), self.lines + text.count("\n")
+        if size > limits.TRANSCRIPT_BYTES or lines > limits.TRANSCRIPT_LINES:
+            limit = f"{limits.TRANSCRIPT_BYTES:,} bytes or {limits.TRANSCRIPT_LINES:,} lines"
             hint = "`export` the survivors, and start a new battle from them"
-            raise problem(
-                f"`{self.name}` has reached the limit of {limits.TRANSCRIPT_BYTES:,} bytes",
-                hint=hint,
-            )
+            raise problem(f"`{self.name}` has reached the limit of {limit}", hint=hint)
         try:
             self.file.truncate(self.size)
             self.file.seek(self.size)
@@ -80,7 +82,7 @@ class Recorder:
                 self.file.truncate(self.size)
             hint = "nothing was changed; make room, then give the command again"
             raise problem(f"cannot write to `{self.name}`: {reason(error)}", hint=hint) from None
-        self.size += len(data)
+        self.size, self.lines = size, lines
 
     def close(self) -> None:
         self.file.close()

@@ -12,8 +12,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
+from ...grammar import limits
+from ...grammar.diagnostics import problem
 from ...grammar.source import Source
-from ...grammar.text import tidy
+from ...grammar.text import printable, tidy
 from ..loading import library
 from ..loading.layers import Stack
 from ..loading.scenario import Scenario
@@ -67,8 +69,8 @@ def _file_lines(word: str, source: Source, marks: str = "") -> Iterator[str]:
 
 
 def _entry(heading: str, lines: Iterable[str]) -> str:
-    body = "".join(f"  {line}\n" for line in (*lines, "end"))
-    return f"{heading}\n{body}"
+    indented = (heading, *(f"  {line}" for line in (*lines, "end")))
+    return "".join(printable(line).replace("\n", " ") + "\n" for line in indented)
 
 
 class Scribe:
@@ -107,6 +109,11 @@ class Scribe:
         return _entry(f"{HEADING} {VERSION}", [*lines, *self._story(turn)])
 
     def entry(self, turn: Turn) -> str:
+        if len(turn.text) > limits.COMMAND_LENGTH:  # It could not be read back.
+            raise problem(
+                "with its names in full, this command is past the limit of "
+                f"{limits.COMMAND_LENGTH:,} characters"
+            )
         typed = [f"typed {turn.typed}"] if turn.typed != turn.text and not turn.stack else []
         return "\n" + _entry(
             f"> {turn.text}", [*typed, *self._rule_lines(turn.stack or ()), *self._story(turn)]

@@ -30,6 +30,11 @@ def at_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
+def _read() -> bytes:
+    """Whatever has arrived, without waiting for more."""
+    return sys.stdin.buffer.read1(1 << 16) if sys.stdin else b""  # type: ignore[union-attr]
+
+
 class PlainLines:
     """Reads standard input as it arrives, in any encoding that a file may have."""
 
@@ -45,16 +50,23 @@ class PlainLines:
             errors = "surrogateescape" if encoding == "utf-8" else "replace"
             self._decoder = codecs.getincrementaldecoder(encoding)(errors)
         text = self._decoder.decode(data, final=not data)
-        text, self._after_return = text.removeprefix("\n" * self._after_return), text.endswith("\r")
-        return text
+        # A CRLF may be split between two reads.
+        split = self._after_return and text.startswith("\n")
+        if text:
+            self._after_return = text.endswith("\r")
+        return text[1:] if split else text
 
     def _next(self) -> str:
         while not self._waiting:
-            data = sys.stdin.buffer.read1(1 << 16) if sys.stdin else b""  # type: ignore[union-attr]
+            data = _read()
+            if self._decoder is None and len(data) == 1 and not self.interactive:
+                data += _read()  # It takes two bytes to tell the encoding.
             *lines, partial = re.split(r"\r\n|\r|\n", self._partial + self._decode(data))
             # A line that is too long is kept just long enough to be refused.
             self._partial = partial[: limits.COMMAND_LENGTH + 1] if data else ""
-            self._waiting.extend([*lines, *[partial] * bool(partial and not data)])
+            self._waiting.extend(lines)
+            if not data and partial:
+                self._waiting.append(partial)
             if not data and not self._waiting:
                 raise EOFError
         return self._waiting.popleft()
