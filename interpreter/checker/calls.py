@@ -1,20 +1,18 @@
-"""Checks calls, table look-ups, built-in formulas, rolls and the making of pieces."""
+"""Checks calls, table look-ups and built-in formulas."""
 
 from __future__ import annotations
 
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing, plural
+from ...grammar.source import Span
 from ..loading.overlay import find
-from .expressions import Expressions
-from .program import Op, RollForm, Routine, broken, const
+from .expressions import EMPTY_LIST, Expressions
+from .program import Op, Routine, broken
 from .tables import Table
 from .types import (
     BROKEN,
-    DICE,
-    NONE,
     NOTHING,
     NUMBER,
-    TEXT,
     TRUTH,
     WHOLE,
     ListOf,
@@ -22,7 +20,6 @@ from .types import (
     Type,
     Words,
     describe,
-    is_number,
 )  # fmt: skip
 
 BUILTINS = {
@@ -64,10 +61,15 @@ class Calls(Expressions):
         if name in ("roll", "faces") and len(node.arguments) == 1:
             return self.expression(nodes.Roll(node.span, node.arguments[0].value, name == "faces"))
         if routine := find(program.procedures, name):
-            hint = f"write `can {name}(...)` to test it" if routine.sort == "action" else ""
+            hint = "call it on a line of its own; a `define` gives a value"
+            if routine.sort == "action":
+                hint = f"write `can {name}(...)` to test it"
             return self.error(
                 f"`{name}` is {a(routine.sort)}, and gives no value", node.name.span, hint
             )
+        if kind := find(program.kinds, name):
+            hint = f'to make one, write `create {kind.name}(...) as "name"`'
+            return self.error(f"`{name}` is a kind, not a formula", node.name.span, hint)
         if name in _ALIASES:
             return self.error(
                 f"there is no formula `{name}`", node.name.span, f"did you mean `{_ALIASES[name]}`?"
@@ -80,9 +82,7 @@ class Calls(Expressions):
 
     def unchecked(self, node: nodes.Call) -> Op:
         """The call is wrong, but its arguments may have mistakes of their own."""
-        for argument in node.arguments:
-            self.expression(argument.value, BROKEN)
-        return broken(node.span)
+        return broken(node.span, *(self.expression(it.value, BROKEN) for it in node.arguments))
 
     def call_usual(self, node: nodes.Call) -> Op:
         routine = self.usual()
@@ -101,23 +101,46 @@ class Calls(Expressions):
     def arguments(self, node: nodes.Call, routine: Routine) -> list[Op]:
         parameters = {parameter.name: parameter for parameter in routine.parameters}
         usage = f"it takes {listing(parameters) or 'nothing'}"
-        given: dict[str, Op] = {}
-        for at, argument in enumerate(node.arguments):
-            if argument.name:
-                parameter = find(parameters, argument.name.text)
-            else:
-                parameter = routine.parameters[at] if at < len(parameters) else None
-            if parameter is None or parameter.name in given:
-                self.error(f"`{routine.name}` has no use for this", argument.span, usage)
-            else:
-                what = f"the `{parameter.name}` of `{routine.name}`"
-                given[parameter.name] = self.fitted(argument.value, parameter.type, what)
+        given = {
+            name: self.fitted(value, parameters[name].type, f"the `{name}` of `{routine.name}`")
+            for name, value in self._matched(node, list(parameters), routine).items()
+        }
+        sound = len(given) == len(node.arguments)
         for name, parameter in parameters.items():
             if name not in given and parameter.default:
                 given[name] = Op("default", node.span, parameter.type, ref=parameter.default)
-            elif name not in given:
-                given[name] = self.error(f"`{routine.name}` needs its `{name}`", node.span, usage)
-        return [given[name] for name in parameters]
+            elif name not in given and sound:
+                self._miscalled(f"`{routine.name}` needs its `{name}`", node.span, usage, routine)
+                sound = False
+        return [given.get(name) or broken(node.span) for name in parameters]
+
+    def _miscalled(self, title: str, span: Span, hint: str, callee: Routine | Table) -> None:
+        """Across files either end may be the wrong one, so both are shown."""
+        if callee.span.source == span.source or not span.source.name:
+            self.error(title, span, hint)
+        else:
+            self.report.clash(title, span, hint, callee.span, "it is declared here")
+
+    def _matched(
+        self, node: nodes.Call, names: list[str], callee: Routine | Table
+    ) -> dict[str, nodes.Node]:
+        """Each argument by the name of what it is for, whether given in order or by name."""
+        given: dict[str, nodes.Node] = {}
+        what, usage = callee.name, f"it takes {listing(names) or 'nothing'}"
+        for at, argument in enumerate(node.arguments):
+            label = argument.name
+            name = (
+                find({it: it for it in names}, label.text) if label else "".join(names[at : at + 1])
+            )
+            if label and not name:
+                self.report.unknown(f"`{what}` has no `{label.text}`", label, names, usage)
+            elif not name:
+                self._miscalled(f"this is more than `{what}` takes", argument.span, usage, callee)
+            elif name in given:
+                self.error(f"`{name}` is given twice", argument.span, usage)
+            else:
+                given[name] = argument.value
+        return given
 
     def on_Can(self, node: nodes.Can, expected: Type | None) -> Op:
         name = node.call.name
@@ -127,7 +150,9 @@ class Calls(Expressions):
             return self.unchecked(node.call)
         if routine.sort != "action":
             return self.error(
-                f"`{name.text}` is a step, and only actions have constraints", name.span
+                f"`{name.text}` is a step, and only actions have constraints",
+                name.span,
+                "a step can always be called",
             )
         return Op("can", node.span, TRUTH, *self.arguments(node.call, routine), ref=routine)
 
@@ -137,9 +162,11 @@ class Calls(Expressions):
         if len(node.arguments) != len(table.keys):
             title = f"`{table.name}` has {plural(len(table.keys), 'key')}"
             return self.error(title, node.span, f"give it {listing(table.keys)}")
-        keys = []
-        for argument, name, type_ in zip(node.arguments, table.keys, table.key_types, strict=True):
-            key = self.expression(argument.value, type_)
+        given, keys = self._matched(node, table.keys, table), []
+        if len(given) < len(table.keys):
+            return broken(node.span)
+        for name, type_ in zip(table.keys, table.key_types, strict=True):
+            key = self.expression(given[name], type_)
             # A word with no row is an error only if it comes up: house rules add words.
             if not (
                 isinstance(key.type, Words)
@@ -170,117 +197,26 @@ class Calls(Expressions):
         items = self.expression(node.arguments[0].value)
         if not isinstance(items.type, ListOf):
             title = f"`{name}` needs a list, and this is {describe(items.type)}"
-            return items if items.type == BROKEN else self.error(title, items.span)
+            hint = f"write `{name}([x for x in ... where ...])`"
+            if name in ("min", "max"):
+                hint = f"give it two or more numbers, as in `{name}(0, {items.span.text})`"
+            return items if items.type == BROKEN else self.error(title, items.span, hint)
         item = items.type.item
         if name in ("any", "all"):
             return made(TRUTH, self.fit(items, ListOf(TRUTH), what))
         if name == "length":
             return made(WHOLE, items)
         if item == NOTHING and name in ("first", "last", "min", "max"):
-            return self.error("this list is always empty", items.span)
+            return self.error("this list is always empty", items.span, EMPTY_LIST)
         if name in ("first", "last"):
             return made(item, items)
         if name == "reversed" or (
             name == "sorted" and isinstance(item, PieceOf) and not item.optional
         ):
             return made(items.type, items)
+        if item == TRUTH or isinstance(item, PieceOf):
+            hint = "`length([x for x in ... where ...])` counts; `first([... by ...])` picks"
+            title = f"`{name}` needs numbers, and each of these is {describe(item)}"
+            return self.error(title, items.span, hint)
         items = self.fit(items, ListOf(NUMBER), what)
         return made(items.type if name == "sorted" else WHOLE if item == WHOLE else NUMBER, items)
-
-    # Rolls
-
-    def on_Roll(self, node: nodes.Roll, expected: Type | None) -> Op:
-        dice, absent = self.fitted(node.dice, DICE, "what is rolled"), const(None, NONE, node.span)
-        keep = self.fitted(node.keep[1], WHOLE, "the number to keep") if node.keep else absent
-        threshold = (
-            self.fitted(node.counting[1], NUMBER, "the face to count") if node.counting else absent
-        )
-        label = (
-            self.expression(node.label) if node.label else const(self.routine.name, TEXT, node.span)
-        )
-        table = self._face_table(node.through) if node.through else None
-        if sum(map(bool, (node.faces, node.through, node.counting))) > 1:
-            return self.error(
-                "a roll is read in only one way",
-                node.span,
-                "choose `faces`, `through` or `counting`",
-            )
-        form = RollForm(
-            node.faces, node.keep[0] if node.keep else "", node.exploding, table,
-            node.counting[0] if node.counting else "",
-        )  # fmt: skip
-        whole = (
-            (table is None or table.type == WHOLE) and dice.code == "const" and dice.type == DICE
-        )
-        type_: Type = WHOLE if whole and isinstance(dice.ref.plus, int) else NUMBER
-        type_ = ListOf(WHOLE) if node.faces else type_
-        return Op(
-            "roll", node.span, type_, dice, keep, threshold, label, self._roller(absent), ref=form
-        )
-
-    def _roller(self, absent: Op) -> Op:
-        """Whose roll this is, for the prompt to say: the nearest loop's piece, or the first."""
-        pieces = [
-            v
-            for v in self.variables.values()
-            if isinstance(v.type, PieceOf) and not v.type.optional
-        ]
-        looped = (
-            [local for local in pieces if local not in self.routine.parameters]
-            if self.loops
-            else []
-        )
-        local = looped[-1] if looped else next(iter(pieces), None)
-        return Op("local", absent.span, local.type, ref=local) if local else absent
-
-    def _face_table(self, name: nodes.Name) -> Table | None:
-        table = find(self.program.tables, name.text)
-        if table is None:
-            self.report.unknown(f"there is no table `{name.text}`", name, self.program.tables)
-        elif len(table.keys) != 1 or not all(
-            is_number(t) or t == BROKEN for t in (*table.key_types, table.type)
-        ):
-            self.error("dice go through a table from one number to one number", name.span)
-        return table
-
-    # New pieces
-
-    def on_Copy(self, node: nodes.Copy, expected: Type | None) -> Op:
-        self.may_change("make a piece", node.span)
-        original = self.fitted(node.original, PieceOf(self.program.piece), "what is copied")
-        return Op(
-            "copy", node.span, original.type, original, self.fitted(node.name, TEXT, "a name")
-        )
-
-    def on_Create(self, node: nodes.Create, expected: Type | None) -> Op:
-        self.may_change("make a piece", node.span)
-        call = node.call
-        if not (kind := self.kind_named(call.name)):
-            return self.unchecked(call)
-        if kind.name not in self.program.playable_kinds:
-            hint = f"the kinds of piece are {listing(self.program.playable_kinds)}"
-            return self.error(f"there can be no new {kind.name}", call.name.span, hint)
-        stored = {field.name: field for field in kind.stored}
-        given: dict[str, Op] = {}
-        for argument in call.arguments:
-            field = find(kind.fields, argument.name.text) if argument.name else None
-            if argument.name is None:
-                self.error("say which field this is for", argument.span, "as in `count: 10`")
-            elif field is None:
-                self.report.unknown(
-                    f"{a(kind.name)} has no `{argument.name.text}`", argument.name, stored
-                )
-            elif field.name not in stored or field.name in given:
-                why = "is given twice" if field.name in given else "cannot be given"
-                self.error(f"`{field.name}` {why}", argument.name.span)
-            else:
-                given[field.name] = self.fitted(argument.value, field.declared, f"`{field.name}`")
-        missing = [
-            name for name, field in stored.items() if name not in given and not field.routine
-        ]
-        if missing and len(given) == len(call.arguments):
-            self.error(f"{a(kind.name)} needs {listing(missing)}", call.span, "it has no default")
-        name = self.fitted(node.name, TEXT, "a name")
-        return Op(
-            "create", node.span, PieceOf(kind), name, *given.values(), ref=(kind, tuple(given))
-        )

@@ -11,11 +11,13 @@ from ...grammar.diagnostics import PennonError, a, problem
 from ..loading.layers import Stack
 from ..loading.overlay import Overlay, Part, Report, find
 from .effects import Effects, check_calls
-from .kinds import KindChecker, Member, register
+from .facts import facts_from
+from .kinds import KindChecker, Member, check_name, register
 from .program import Kind, Local, Op, Program, Routine, Trigger
-from .scope import Context, facts_from
+from .removals import with_removals
+from .scope import Context
 from .statements import Statements
-from .tables import TableChecker
+from .table_checker import TableChecker, Vocabulary
 from .types import BROKEN, NOTHING, TRUTH, PieceOf, Type, Words, list_depth
 
 Usual = Callable[[], Routine | None]
@@ -55,7 +57,7 @@ class _Checker:
         self._fields()
         for part in overlay.of_sort("constraint"):
             for action in self._targets(part, program.actions, "action"):
-                action.constraints.append(self._bound(part, action.parameters))
+                action.constraints.append(self._bound(part, action.parameters, action))
         for part in overlay.of_sort("trigger"):
             self._trigger(part)
         program.outcome = next(map(self._callable, overlay.of_sort("outcome")), None)
@@ -69,14 +71,15 @@ class _Checker:
             effects.check(self.routines, self.report)
             effects.check_defaults(program, self.report)
         if self.report.errors:
-            raise PennonError(*self.report.in_file_order())
+            raise PennonError(*with_removals(self.report.in_file_order(), program.stack))
         program.warnings = self.report.in_file_order()
         return program
 
     def _tables(self) -> None:
         program = self.program
+        vocabulary = Vocabulary(program)
         for part in self.overlay.of_sort("table"):
-            program.tables[part.name] = TableChecker(part, program.words, self.report).check()
+            program.tables[part.name] = TableChecker(part, vocabulary, self.report).check()
         for table in program.tables.values():
             for type_ in (*table.key_types, *table.result_types):
                 if isinstance(type_, Words) and not set(type_.words) <= program.words.keys():
@@ -144,8 +147,10 @@ class _Checker:
         for syntax in rule.parameters:
             name = syntax.name
             local = Local(name.text, self.kinds.resolve(syntax.type), name.span)
+            check_name(name, self.report)
             if any(earlier.name == name.text for earlier in parameters):
-                self.report.error(f"there are two parameters called `{name.text}`", name.span)
+                title = f"there are two parameters called `{name.text}`"
+                self.report.error(title, name.span, "rename one")
             if rule.sort == "action" and list_depth(local.type) > 1:
                 self.report.error(
                     "a list of lists cannot be typed at the prompt", syntax.span, "use a step"
@@ -154,7 +159,8 @@ class _Checker:
                 routine = Routine("default", name.text, name.span, parameters=_copies(parameters))
                 local.default = self._formula(routine, syntax.default, local.type)
             elif parameters and parameters[-1].default:
-                self.report.error("parameters with a default come last", name.span)
+                hint = f"move `{name.text}` earlier, or give it a default"
+                self.report.error("parameters with a default come last", name.span, hint)
             parameters.append(local)
         return parameters
 
@@ -194,15 +200,27 @@ class _Checker:
         for name in _rule(part).on:
             if target := find(among, name.text):
                 targets.append(target)
+            elif find(self.program.procedures, name.text):
+                title = f"`{name.text}` is a step, and only actions have constraints"
+                self.report.error(title, name.span, "put the `require` lines in the step itself")
             elif name.text not in self.overlay.removed:
                 self.report.unknown(f"there is no {what} `{name.text}`", name, among)
         return list(dict.fromkeys(targets))
 
-    def _bound(self, part: Part, parameters: list[Local], as_usual: bool = False) -> Routine:
+    def _bound(
+        self,
+        part: Part,
+        parameters: list[Local],
+        target: Routine | None = None,
+        as_usual: bool = False,
+    ) -> Routine:
         """A constraint or trigger, checked against the parameters that it will be given."""
         rule = _rule(part)
 
         def build(scope: Statements) -> tuple[Op, ...]:
+            others = (self.program.procedures.get(name.text) for name in rule.on)
+            scope.attached_to = target
+            scope.rival_parameters = {p.name for it in others if it for p in it.parameters}
             if rule.condition and rule.moment == "when" and not as_usual:
                 scope.facts.update(facts_from(scope.test(rule.condition), True))
             elif rule.condition and rule.moment != "when":
@@ -214,7 +232,8 @@ class _Checker:
         def usual() -> Routine | None:
             if part.usual is None:
                 return None
-            return self._bound(part.usual, self._parameters(_rule(part.usual)) or parameters, True)
+            own = self._parameters(_rule(part.usual))
+            return self._bound(part.usual, own or parameters, target, as_usual=True)
 
         return self._later(self._new_routine(part, _copies(parameters)), build, usual)
 
@@ -233,7 +252,7 @@ class _Checker:
                 "a trigger watches one piece at a time", parameters[-1].span, "as in `(u: unit)`"
             )
         targets = self._targets(part, program.procedures, "action or step")
-        routines = [self._bound(part, target.parameters) for target in targets]
+        routines = [self._bound(part, target.parameters, target) for target in targets]
         for target, routine in zip(targets, routines, strict=True):
             (target.before if rule.moment == "before" else target.after).append(routine)
         if not rule.on:

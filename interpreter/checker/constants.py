@@ -21,6 +21,8 @@ def fold_literal(node: nodes.Node, spelt: Callable[[str], str]) -> tuple[Any, Ty
             return truth, TRUTH
         case nodes.Literal(value=Fraction() as number):
             return typed_number(exact(number))
+        case nodes.Literal(value=None):
+            return "none", Words(("none",), declared=False)
         case nodes.Name():
             return spelt(node.text), Words((spelt(node.text),), declared=False)
         case nodes.Text() if all(isinstance(part, str) for part in node.parts):

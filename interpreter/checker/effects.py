@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from ...grammar import limits
 from ...grammar.diagnostics import a
@@ -56,7 +57,7 @@ def holds_pieces(type_: Type) -> bool:
 
 
 class Effects:
-    """Only for routines that `check_calls` has passed: it follows calls without looking back."""
+    """Its answers are complete only where `check_calls` has found no recursion."""
 
     def __init__(self) -> None:
         self._first: dict[tuple[Routine, tuple[str, ...]], Op | None] = {}
@@ -71,6 +72,7 @@ class Effects:
                 continue
             for routine in callees(op):
                 if (routine, codes) not in self._first:
+                    self._first[routine, codes] = None
                     found = self.first(routine.walk(), codes)
                     self._first[routine, codes] = found[1] if found else None
                 if cause := self._first[routine, codes]:
@@ -84,6 +86,7 @@ class Effects:
     def reads(self, routine: Routine) -> Reads:
         """Each stored field that it may read, with the parameter that it is read from, if known."""
         if routine not in self._reads:
+            self._reads[routine] = set()
             found = {read for op in routine.walk() for read in self._reads_of(op)}
             self._reads[routine] = {
                 (n, who if who in routine.parameters else None) for n, who in found
@@ -106,6 +109,8 @@ class Effects:
             if routine.sort in _QUIET:
                 self._forbid(routine.walk(), what, report)
             for op in routine.walk():
+                if op.code in ("call", "usual", "can", "lookup"):
+                    self._check_order(op, report)
                 if op.code == "require" and routine.sort not in _QUIET:
                     self._forbid(op.walk(), SORTS["require"], report)
                 elif op.code == "if" and op.ref == "hook":
@@ -117,6 +122,16 @@ class Effects:
                 ):
                     title = "a tactic changes the battle only by calling actions"
                     report.clash(title, op.span, "this step changes it", found[1].span, "here")
+
+    def _check_order(self, call: Op, report: Report) -> None:
+        """Arguments are worked out in the order of the parameters, which must not be noticed."""
+        for first, second in pairwise(it for it in call.args if it.code != "default"):
+            if first.span.start > second.span.start and not all(map(self.is_quiet, call.args)):
+                title = "arguments that roll dice must be written in the order they are declared"
+                report.error(
+                    title, first.span, "move this one earlier, or roll it with `let` first"
+                )
+                return
 
     def _forbid(self, ops: Iterable[Op], what: str, report: Report) -> None:
         for op in ops:
@@ -145,7 +160,11 @@ class Effects:
         if field in trail[:-1]:
             circle = " → ".join(it.name for it in trail[trail.index(field) :])
             report.clash(
-                f"these defaults depend on each other: {circle}", field.span, "", trail[-2].span, ""
+                f"these defaults depend on each other: {circle}",
+                field.span,
+                "give one of them a plain value",
+                trail[-2].span,
+                "this leads back to it",
             )
         elif len(trail) > limits.CALL_DEPTH:
             report.error(_TOO_DEEP, field.span)
@@ -160,7 +179,7 @@ class _CallGraph:
     def __init__(self, report: Report) -> None:
         self.report = report
         self.depths: dict[Routine, int] = {}
-        self.sound = True
+        self.shallow = True
 
     def depth(self, routine: Routine, trail: tuple[Routine, ...]) -> int:
         if routine not in self.depths:
@@ -174,7 +193,11 @@ class _CallGraph:
     def _through(self, op: Op, callee: Routine, trail: tuple[Routine, ...]) -> int:
         if callee in trail:
             circle = " → ".join(it.name for it in (*trail[trail.index(callee) :], callee))
-            hint = "`usual(...)` calls what it replaces; `for` or a `when` trigger repeats"
+            hint = "to repeat something, use `for` or a `when` trigger"
+            if callee.sort in ("define", "derived"):
+                hint = "work it out from other values, or with `for`"
+            if callee.span.source != self.report.stack[0].source:
+                hint = "`usual(...)` calls what a `replace` has replaced"
             self.report.clash(
                 f"a rule cannot lead back to itself: {circle}",
                 op.span,
@@ -187,15 +210,15 @@ class _CallGraph:
             and (depth := self.depth(callee, trail)) < limits.CALL_DEPTH
         ):
             return depth
-        elif self.sound:
+        elif self.shallow:
             self.report.error(_TOO_DEEP, op.span)
-        self.sound = False
+            self.shallow = False
         return 0
 
 
 def check_calls(routines: Iterable[Routine], report: Report) -> bool:
-    """Report recursion and overlong chains of calls; say whether there were none."""
+    """Report recursion and overlong chains of calls; say whether the chains can be followed."""
     graph = _CallGraph(report)
     for routine in routines:
         graph.depth(routine, ())
-    return graph.sound
+    return graph.shallow

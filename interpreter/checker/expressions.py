@@ -1,24 +1,21 @@
-"""Checks names, fields, operators and lists."""
+"""Checks operators and lists."""
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import a, listing
-from ..loading.overlay import find
-from ..values.dice import Dice, add_dice, make_dice
+from ..values.dice import Dice, add_dice
 from ..values.fault import Fault
-from ..values.numbers import divide, exact
+from ..values.numbers import divide
 from . import types
 from .constants import typed_number
+from .facts import facts_from, unnarrowed
 from .kinds import limited_list
+from .names import Names
 from .program import Op, broken, const
-from .scope import Scope, facts_from
 from .types import (
     BROKEN,
     DICE,
-    NONE,
     NOTHING,
     NUMBER,
     TEXT,
@@ -26,151 +23,16 @@ from .types import (
     WHOLE,
     ListOf,
     PieceOf,
-    RowOf,
     Type,
     Words,
     describe,
     is_number,
 )  # fmt: skip
 
-_FOREIGN_VALUES = {"true": "write `yes`", "false": "write `no`", "null": "write `none`"}
+EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"
 
 
-class Expressions(Scope):
-    def on_Literal(self, node: nodes.Literal, expected: Type | None) -> Op:
-        if isinstance(node.value, Fraction):
-            return const(*typed_number(exact(node.value)), node.span)
-        return const(node.value, NONE if node.value is None else TRUTH, node.span)
-
-    def on_Text(self, node: nodes.Text, expected: Type | None) -> Op:
-        parts = [
-            const(part, TEXT, node.span) if isinstance(part, str) else self.expression(part)
-            for part in node.parts
-        ]
-        if all(isinstance(part, str) for part in node.parts):
-            return const("".join(part.ref for part in parts), TEXT, node.span)
-        return Op("text", node.span, TEXT, *parts)
-
-    def on_Dice(self, node: nodes.Dice, expected: Type | None) -> Op:
-        count = self.fitted(node.count, NUMBER, "the number of dice")
-        sides = self.fitted(node.sides, NUMBER, "the number of sides")
-        if BROKEN in (count.type, sides.type):
-            return broken(node.span)
-        if count.code == sides.code == "const":
-            try:
-                return const(make_dice(count.ref, sides.ref), DICE, node.span)
-            except Fault as fault:
-                return self.error(fault.title, node.span, fault.hint)
-        return Op("dice", node.span, DICE, count, sides)
-
-    # Names
-
-    def on_Name(self, node: nodes.Name, expected: Type | None) -> Op:
-        value = self._value_named(node)
-        if isinstance(expected, Words) and not (value and isinstance(value.type, Words)):
-            if word := find({word: word for word in expected.words}, node.text):
-                return const(word, Words((word,), declared=False), node.span)
-        if value := value or self.piece(node.text, node.span, True):
-            return value
-        if sets := find(self.program.words, node.text):
-            word = find({word: word for word in sets[0].words}, node.text)
-            return const(word, Words((str(word),), declared=False), node.span)
-        return self.piece(node.text, node.span, False) or self._unknown(node, expected)
-
-    def _value_named(self, node: nodes.Name) -> Op | None:
-        span, own = node.span, self.variables.get("self")
-        if local := self.variables.get(node.text):
-            return Op("local", span, local.type, ref=local)
-        if (
-            own
-            and isinstance(own.type, PieceOf)
-            and (field := find(own.type.kind.fields, node.text))
-        ):
-            if field.routine is not self.routine or node.text not in self.program.defines:
-                return self.read_field(self.expression(nodes.Name(span, "self")), field, span)
-        if node.text.lower() == "battle":
-            return Op("battle", span, PieceOf(self.program.battle))
-        define = find(self.program.defines, node.text)
-        if (define is not None and not define.parameters) or node.text == "usual":
-            return self.expression(nodes.Call(span, node, ()))
-        if node.text not in self.program.words and (local := find(self.variables, node.text)):
-            return Op("local", span, local.type, ref=local)
-        return None
-
-    def _unknown(self, node: nodes.Name, expected: Type | None) -> Op:
-        name, program = node.text, self.program
-        if expected == BROKEN:
-            return broken(node.span)
-        if isinstance(expected, Words):
-            title = f"there is no word `{name}` here"
-            self.report.unknown(title, node, [*expected.words, *self.variables])
-            return broken(node.span)
-        hint = _FOREIGN_VALUES.get(name.lower(), "")
-        known = [*self.variables, "battle", *self.piece_names]
-        for local in self.variables.values():
-            if isinstance(local.type, PieceOf) and name in local.type.kind.fields:
-                hint = hint or f"did you mean `{local.name}.{name}`?"
-            if isinstance(local.type, PieceOf) and local.name == "self":
-                known += local.type.kind.fields
-        if name in program.battle.fields:
-            hint = hint or f"did you mean `battle.{name}`?"
-        if name in program.defines or name in program.tables:
-            hint = hint or f"it needs something to work on: `{name}(...)`"
-        if hint:
-            return self.error(f"`{name}` means nothing here", node.span, hint)
-        fallback = 'text goes in quotes: "like this"' if expected == TEXT else ""
-        fallback = fallback or f"the names here are {listing(known)}"
-        self.report.unknown(
-            f"`{name}` means nothing here", node, [*known, *program.words], fallback
-        )
-        return broken(node.span)
-
-    def on_Attribute(self, node: nodes.Attribute, expected: Type | None) -> Op:
-        owner, name = self.expression(node.owner), node.name
-        owner = (owner.type == TEXT and self.quoted_piece(owner)) or owner
-        type_ = owner.type
-        if owner.code == "lookup" and owner.ref.results == [name.text]:
-            return owner
-        if isinstance(type_, RowOf):
-            table = type_.table
-            at = find({result: n for n, result in enumerate(table.results)}, name.text)
-            if at is not None:
-                return Op("column", node.span, table.result_types[at], owner, ref=at)
-            self.report.unknown(f"`{table.name}` has no result `{name.text}`", name, table.results)
-        elif isinstance(type_, PieceOf):
-            return self._field_of(owner, type_, node)
-        elif type_ != BROKEN:
-            hint = "pick one with `first`, or go through them with `for`" * isinstance(
-                type_, ListOf
-            )
-            self.error(f"{describe(type_)} has no `{name.text}`", name.span, hint)
-        return broken(node.span)
-
-    def _field_of(self, owner: Op, type_: PieceOf, node: nodes.Attribute) -> Op:
-        kind, name, text = type_.kind, node.name, owner.span.text
-        if type_.optional:
-            return self.error(
-                f"`{text}` may be none", owner.span, f"test it first: `if {text} != none:`"
-            )
-        if field := find(kind.fields, name.text):
-            return self.read_field(owner, field, node.span)
-        title = f"{a(kind.name)} has no `{name.text}`"
-        if child := next((child for child in kind.family if name.text in child.fields), None):
-            hint = f"only {a(child.name)} has; test it first: `if {text} is {child.name}:`"
-            return self.error(title, name.span, hint)
-        self.report.unknown(title, name, kind.fields)
-        return broken(node.span)
-
-    def on_Is(self, node: nodes.Is, expected: Type | None) -> Op:
-        value = self.expression(node.value)
-        if not isinstance(value.type, PieceOf):
-            return self._equality("==", node, value, self.expression(node.name, value.type))
-        if not (kind := self.kind_named(node.name)):
-            return broken(node.span)
-        if not (kind.is_a(value.type.kind) or value.type.kind.is_a(kind)):
-            return self.error(f"{describe(value.type)} is never {a(kind.name)}", node.span)
-        return Op("is", node.span, TRUTH, value, ref=kind)
-
+class Expressions(Names):
     # Lists
 
     def on_All(self, node: nodes.All, expected: Type | None) -> Op:
@@ -182,8 +44,10 @@ class Expressions(Scope):
         source = self.expression(node.source)
         item = source.type.item if isinstance(source.type, ListOf) else BROKEN
         if item == BROKEN != source.type:
-            hint = f"to count, write `1..{source.span.text}`" * is_number(source.type)
+            hint = f"to count, write `1..{source.span.text}`" if is_number(source.type) else ""
             self.error(f"this must be a list, and it is {describe(source.type)}", source.span, hint)
+        if item == NOTHING:
+            self.error("this list is always empty", source.span, EMPTY_LIST)
         if self.loops >= limits.NESTED_LOOPS:
             self.error(
                 f"this is past the limit of {limits.NESTED_LOOPS} loops within loops", node.span
@@ -215,7 +79,8 @@ class Expressions(Scope):
                 return Op("rank", op.span, WHOLE, op, ref=order.words)
         if is_number(type_) or type_ in (BROKEN, TRUTH, TEXT):
             return op
-        return self.error(f"{describe(type_)} has no order", op.span, self.repair(op, NUMBER))
+        hint = self.repair(op, NUMBER) or "use numbers, text, or the words of one set"
+        return self.error(f"{describe(type_)} has no order", op.span, hint)
 
     # Operators
 
@@ -235,19 +100,13 @@ class Expressions(Scope):
             case "not":
                 return Op("not", span, TRUTH, self.test(operands[0]))
             case "if":
-                test, branches = self.test(operands[0]), []
-                for operand, holds in zip(operands[1:], (True, False), strict=True):
-                    with self.nested(facts_from(test, holds)):
-                        branches.append(self.expression(operand, expected))
-                wording = {TEXT, Words} == {
-                    Words if isinstance(b.type, Words) else b.type for b in branches
-                }
-                return Op(
-                    "choice", span, TEXT if wording else self.common(branches), test, *branches
-                )
+                return self._choice(node, expected)
             case "list":
                 wanted = expected.item if isinstance(expected, ListOf) else None
+                wanted = wanted or self.words_among(operands)
                 items = [self.expression(operand, wanted) for operand in operands]
+                if isinstance(wanted, PieceOf) and wanted.kind is self.program.side:
+                    items = [self.fit(op, wanted, "") if op.type == TEXT else op for op in items]
                 return Op("list", span, limited_list(self.common(items), node, self.report), *items)
             case "negate":
                 value = self.fitted(operands[0], NUMBER, "what follows a minus")
@@ -270,6 +129,19 @@ class Expressions(Scope):
         right = self.expression(operands[1], left.type if isinstance(left.type, ListOf) else None)
         return self.arithmetic(operator, node, left, right)
 
+    def _choice(self, node: nodes.Operation, expected: Type | None) -> Op:
+        test, options = self.test(node.operands[0]), node.operands[1:]
+        expected = (
+            expected if isinstance(expected, Words) else self.words_among(options) or expected
+        )
+        branches = []
+        for option, holds in zip(options, (True, False), strict=True):
+            with self.nested(facts_from(test, holds)):
+                branches.append(self.expression(option, expected))
+        sorts = {Words if isinstance(it.type, Words) else it.type for it in branches}
+        type_ = TEXT if sorts == {TEXT, Words} else self.common(branches)
+        return Op("choice", node.span, type_, test, *branches)
+
     def common(self, values: list[Op]) -> Type:
         type_: Type = NOTHING
         for value in values:
@@ -287,32 +159,38 @@ class Expressions(Scope):
             title = f"{describe(items.type)} has no numbered items"
             return items if items.type == BROKEN else self.error(title, items.span)
         if position.code == "const" and position.type == WHOLE and position.ref < 1:
-            return self.error("lists are counted from 1", position.span, "use `last` for the end")
+            self.warn("lists are counted from 1", position.span, "use `first` or `last`")
         return Op("index", node.span, items.type.item, items, position)
 
     def _pair(self, left: nodes.Node, right: nodes.Node) -> tuple[Op, Op]:
         """Each side of a comparison helps to say what a name on the other side means."""
-        if isinstance(left, nodes.Name) and left.text not in self.variables:
-            if left.text in self.program.words or not self._value_named(left):
-                second = self.expression(right)
-                return self.expression(left, second.type), second
+        if self._needs_context(left, right):
+            second = self.expression(right)
+            return self.expression(left, second.type), second
         first = self.expression(left)
         return first, self.expression(right, first.type)
 
+    def _needs_context(self, node: nodes.Node, other: nodes.Node) -> bool:
+        if not isinstance(node, nodes.Name):
+            return isinstance(node, nodes.Literal) and node.value is None
+        beside_a_word = isinstance(other, nodes.Name) and other.text in self.program.words
+        return not self.names_a_value(node.text) or (
+            node.text in self.program.words and not beside_a_word
+        )
+
     def _comparable(self, left: Type, right: Type) -> bool:
         if isinstance(left, Words) and isinstance(right, Words):
-            if not set(left.words) & set(right.words):
-                joint = Words(left.words + right.words)
-                sets = (
-                    []
-                    if left.declared or right.declared
-                    else self.program.words.get(left.words[0], [])
-                )
-                return any(types.fits(joint, words) for words in sets)
+            if not set(left.words).isdisjoint(right.words):
+                return True
+            joint, sets = Words(left.words + right.words), self.program.words.get(left.words[0], [])
+            loose = not (left.declared or right.declared)
+            return loose and any(types.fits(joint, words) for words in sets)
         return types.join(left, right) is not None
 
     def _equality(self, operator: str, node: nodes.Node, left: Op, right: Op) -> Op:
         side = PieceOf(self.program.side)
+        if {left.type, right.type} != {side, TEXT}:
+            left, right = unnarrowed(left), unnarrowed(right)
         if {left.type, right.type} == {side, TEXT}:
             name = self.program.side.fields["name"]
             left, right = (
@@ -326,11 +204,30 @@ class Expressions(Scope):
             )
         return Op(operator, node.span, TRUTH, left, right)
 
+    def on_Is(self, node: nodes.Is, expected: Type | None) -> Op:
+        value = unnarrowed(self.expression(node.value))
+        compared = node.name.text in self.variables and node.name.text not in self.program.kinds
+        if compared or not isinstance(value.type, PieceOf):
+            return self._equality("==", node, value, self.expression(node.name, value.type))
+        if not (kind := self.kind_named(node.name)):
+            return broken(node.span)
+        if not (kind.is_a(value.type.kind) or value.type.kind.is_a(kind)):
+            hint = f"it can be {listing((it.name for it in value.type.kind.family), 'or')}"
+            return self.error(f"{describe(value.type)} is never {a(kind.name)}", node.span, hint)
+        return Op("is", node.span, TRUTH, value, ref=kind)
+
     def _ordering(self, node: nodes.Operation) -> Op:
         pair = self._pair(*node.operands)
         among = types.join(pair[0].type, pair[1].type)
         if isinstance(among, Words):
-            return Op(node.operator, node.span, TRUTH, *(self.ordered(op, among) for op in pair))
+            if not self._comparable(pair[0].type, pair[1].type):
+                return self._equality(node.operator, node, *pair)
+            first = self.ordered(pair[0], among)
+            if first.type == BROKEN:
+                return first
+            return Op(node.operator, node.span, TRUTH, first, self.ordered(pair[1], among))
+        if among == BROKEN:
+            return Op(node.operator, node.span, TRUTH, *pair)
         what = f"each side of `{node.operator}`"
         return Op(node.operator, node.span, TRUTH, *(self.fit(op, NUMBER, what) for op in pair))
 
@@ -351,14 +248,21 @@ class Expressions(Scope):
             if not self._comparable(item.type, member.type):
                 title = f"{describe(item.type)} is never equal to {describe(member.type)}"
                 return self.error(title, member.span, self.repair(member, item.type))
-        return Op("in", node.span, TRUTH, item, items)
+        return Op("in", node.span, TRUTH, unnarrowed(item), items)
 
     def arithmetic(self, operator: str, node: nodes.Node, left: Op, right: Op) -> Op:
         both, span = (left.type, right.type), node.span
         if BROKEN in both:
-            return broken(span)
-        if operator == "+" and (both == (TEXT, TEXT)):
+            return broken(span, left, right)
+        if operator == "+" and both == (TEXT, TEXT):
             return Op("text", span, TEXT, left, right)
+        if operator == "+" and TEXT in both and not isinstance(left.type, ListOf):
+            other = right if left.type == TEXT else left
+            hint = f'put it inside the text, in braces: "... {{{other.span.text}}}"'
+            return self.error(f"{describe(other.type)} cannot be joined to text", other.span, hint)
+        if operator == "-" and isinstance(left.type, ListOf):
+            hint = "write `remove ITEM from LIST`, or pick with `[x for x in ... where ...]`"
+            return self.error("nothing can be subtracted from a list", span, hint)
         if operator == "+" and isinstance(left.type, ListOf):
             if not isinstance(right.type, ListOf):
                 return self.error(
@@ -372,9 +276,10 @@ class Expressions(Scope):
                 return self._folded(Op(operator, span, DICE, left, right))
         left, right = (self.fit(op, NUMBER, f"each side of `{operator}`") for op in (left, right))
         if BROKEN in (left.type, right.type):
-            return broken(span)
+            return broken(span, left, right)
         if operator in "/%" and right.code == "const" and right.ref == 0:
-            return self.error("this divides by zero", span)
+            self.warn("this divides by zero", span, "a command that reaches it will fail")
+            return Op(operator, span, NUMBER, left, right)
         whole = left.type == right.type == WHOLE and operator != "/"
         return self._folded(Op(operator, span, WHOLE if whole else NUMBER, left, right))
 

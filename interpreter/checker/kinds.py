@@ -12,6 +12,11 @@ from .program import Field, Kind, Program
 from .types import BROKEN, ListOf, PieceOf, Type, Words, describe
 
 _BASIC = {"number": types.NUMBER, "text": types.TEXT, "dice": types.DICE}
+_FOREIGN_TYPES = {
+    "int": "whole number", "integer": "whole number", "float": "number", "decimal": "number",
+    "bool": "yes or no", "boolean": "yes or no", "flag": "yes or no",
+    "str": "text", "string": "text", "word": "one of ...", "list": "list of ...",
+}  # fmt: skip
 _SCENARIO_KEYS = ("name", "side")
 
 
@@ -79,11 +84,12 @@ class KindChecker:
         if kind in (program.battle, program.side):
             return
         if name := part.declaration.parent:
-            named = find(program.kinds, name.text)
+            named = find({"piece": parent, **program.kinds}, name.text)
             if named is None:
                 self.report.unknown(f"there is no kind `{name.text}`", name, program.kinds)
             elif named.is_a(kind):
-                self.report.error(f"{a(kind.name)} cannot be a sort of itself", name.span)
+                hint = f"`{named.name}` is already a sort of `{kind.name}`" * (named is not kind)
+                self.report.error(f"{a(kind.name)} cannot be a sort of itself", name.span, hint)
             elif named in (program.battle, program.side):
                 self.report.error(f"a piece cannot be a sort of {named.name}", name.span)
             elif len(named.lineage) + _height(kind) > limits.KIND_DEPTH:
@@ -143,6 +149,7 @@ class KindChecker:
 
     def _lay_field(self, kind: Kind, syntax: nodes.Field) -> None:
         members, name, report = self.members[kind], syntax.name, self.report
+        check_name(name, report)
         if name.text in _SCENARIO_KEYS:
             report.error(f"`{name.text}` is built in", name.span, "choose another name")
             return
@@ -224,7 +231,8 @@ class KindChecker:
                 elif line.verb:
                     self.report.unknown(f"there is no word `{word.text}` to remove", word, words)
                 elif old:
-                    self.report.error(f"the word `{word.text}` is there already", word.span)
+                    title = f"the word `{word.text}` is there already"
+                    self.report.error(title, word.span, "take this one out")
                 else:
                     words[word.text] = word.text
         if lines and not words:
@@ -260,8 +268,17 @@ class KindChecker:
             )
         elif type_ is None:
             known = [*_BASIC, "whole number", "yes or no", *program.kinds, *program.word_sets]
-            self.report.unknown(f"there is no type or kind `{name.text}`", name, known)
+            title = f"there is no type or kind `{name.text}`"
+            if ours := _FOREIGN_TYPES.get(name.text.lower()):
+                self.report.error(title, name.span, f"write `{ours}`")
+            else:
+                self.report.unknown(title, name, known)
         return type_ if type_ and not optional else BROKEN
+
+
+def check_name(name: nodes.Name, report: Report) -> None:
+    if name.text.lower() == "none":
+        report.error("only a word can be called `none`", name.span, "choose another name")
 
 
 def register(program: Program, words: Words) -> None:

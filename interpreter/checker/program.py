@@ -63,8 +63,9 @@ def const(value: Any, type_: Type, span: Span) -> Op:
     return Op("const", span, type_, ref=value)
 
 
-def broken(span: Span) -> Op:
-    return const(None, BROKEN, span)
+def broken(span: Span, *parts: Op) -> Op:
+    """Stands for a mistake. Its parts are kept so that their calls and rolls are still checked."""
+    return Op("const", span, BROKEN, *parts)
 
 
 @dataclass(frozen=True)

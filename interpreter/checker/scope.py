@@ -7,16 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...grammar import limits, nodes
-from ...grammar.diagnostics import a, listing
+from ...grammar.diagnostics import Diagnostic, a
 from ...grammar.source import Span
 from ..loading.overlay import Report, find
 from . import types
-from .kinds import KindChecker
+from .facts import Facts, path_of, unnarrowed
+from .hints import repair
+from .kinds import KindChecker, check_name
 from .program import Field, Kind, Local, Op, Program, Routine, broken
-from .types import BROKEN, PieceOf, Type, Words, describe
-
-Path = tuple[object, ...]
-Facts = dict[Path, PieceOf]
+from .types import BROKEN, PieceOf, Type, describe
 
 
 @dataclass
@@ -42,36 +41,6 @@ class Context:
         return routine.result
 
 
-def path_of(op: Op) -> Path | None:
-    """What a test such as `b.leads != none` is a fact about."""
-    if op.code == "narrow":
-        return path_of(op.args[0])
-    if op.code in ("local", "battle"):
-        return (op.ref,)
-    if op.code in ("field", "derived") and (owner := path_of(op.args[0])):
-        return (*owner, op.ref.name)
-    return None
-
-
-def facts_from(test: Op, holds: bool) -> Facts:
-    """What is known once `test` has come out as `holds`."""
-    if test.code == "not":
-        return facts_from(test.args[0], not holds)
-    if test.code == ("and" if holds else "or"):
-        return {k: v for operand in test.args for k, v in facts_from(operand, holds).items()}
-    if test.code == "is" and holds and (path := path_of(test.args[0])):
-        return {path: PieceOf(test.ref)}
-    if test.code == ("!=" if holds else "=="):
-        for value, other in (test.args, test.args[::-1]):
-            if (
-                other.type == types.NONE
-                and isinstance(value.type, PieceOf)
-                and (path := path_of(value))
-            ):
-                return {path: PieceOf(value.type.kind)}
-    return {}
-
-
 class Scope:
     """A method named `on_NODE` checks that sort of syntax node."""
 
@@ -81,6 +50,10 @@ class Scope:
         self.variables = {local.name: local for local in routine.parameters}
         self.facts: Facts = {}
         self.loops = 0
+        self.ended: set[str] = set()
+        self.unsettled: list[Op] = []
+        self.attached_to: Routine | None = None
+        self.rival_parameters: set[str] = set()
         self.usual: Callable[[], Routine | None] = lambda: None
         self.piece_names: list[str] = []
         self.piece_named: Callable[[str, bool], tuple[str, Kind] | None] = lambda name, exactly: (
@@ -90,6 +63,8 @@ class Scope:
     def expression(self, node: nodes.Node, expected: Type | None = None) -> Op:
         """`expected` only settles what a name means; `fitted` enforces it."""
         op: Op = getattr(self, f"on_{type(node).__name__}")(node, expected)
+        if op.type == BROKEN and op.code in ("call", "usual", "derived"):
+            self.unsettled.append(op)
         if self.facts and (path := path_of(op)) in self.facts and op.code != "narrow":
             known = self.facts[path]
             if known != op.type and types.fits(known, op.type):
@@ -101,7 +76,7 @@ class Scope:
 
     def fit(self, op: Op, target: Type, what: str) -> Op:
         if types.fits(op.type, target):
-            return op
+            return unnarrowed(op) if types.fits(unnarrowed(op).type, target) else op
         if op.type == types.TEXT and target == PieceOf(self.program.side):
             return Op("side_named", op.span, target, op)
         if (
@@ -113,30 +88,11 @@ class Scope:
         if types.may_fit(op.type, target) and op.code != "const":
             return Op("fit", op.span, target, op, ref=what)
         title = f"{what} must be {describe(target)}, and this is {describe(op.type)}"
-        return self.error(title, op.span, self.repair(op, target))
+        self.error(title, op.span, self.repair(op, target))
+        return broken(op.span, op)
 
     def repair(self, op: Op, target: Type) -> str:
-        """The likeliest way to make a value into what is wanted."""
-        text, source = op.span.text, op.type
-        if source == types.DICE and types.is_number(target):
-            return f"write `roll {text}` to roll it"
-        if types.is_number(source) and target == types.TRUTH:
-            return f"compare it with something, as in `{text} > 0`"
-        if source == types.TEXT and isinstance(target, Words):
-            return "words are written without quotes"
-        if isinstance(source, Words) and isinstance(target, Words):
-            strays = [word for word in source.words if word not in target.words]
-            return f"{listing(strays)} is not among {listing(target.words)}"
-        if isinstance(source, types.RowOf):
-            return f"pick one of its results: {listing('.' + r for r in source.table.results)}"
-        if isinstance(source, types.ListOf) and types.is_number(target):
-            return "use `length`, `sum`, `min` or `max` to get a number from a list"
-        if isinstance(source, PieceOf) and isinstance(target, PieceOf):
-            if source.kind.is_a(target.kind):
-                return f"test it first: `if {text} != none:`"
-            if target.kind.is_a(source.kind):
-                return f"test it first: `if {text} is {target.kind.name}:`"
-        return ""
+        return repair(op, target, self.program)
 
     def quoted_piece(self, op: Op) -> Op | None:
         """At the prompt, a name with spaces is written in quotes."""
@@ -150,6 +106,9 @@ class Scope:
         self.report.error(title, span, hint)
         return broken(span)
 
+    def warn(self, title: str, span: Span, hint: str = "") -> None:
+        self.report.add(Diagnostic(title, span, hint, warning=True))
+
     @contextmanager
     def nested(self, facts: Facts | None = None) -> Iterator[None]:
         """Variables and facts end with the block; a fact that it undid stays undone."""
@@ -158,6 +117,7 @@ class Scope:
         try:
             yield
         finally:
+            self.ended |= self.variables.keys() - variables.keys()
             self.variables = variables
             self.facts = {path: type_ for path, type_ in known.items() if path in self.facts}
 
@@ -165,6 +125,7 @@ class Scope:
         self.facts = {path: type_ for path, type_ in self.facts.items() if changed not in path}
 
     def declare(self, name: nodes.Name, type_: Type) -> Local:
+        check_name(name, self.report)
         self.variables[name.text] = local = Local(name.text, type_, name.span)
         return local
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Diagnostic, a
+from ...grammar.diagnostics import a
 from ...grammar.source import Span
 from ..loading.overlay import Report, find
 from . import types
-from .calls import Calls
+from .calls import BUILTINS
+from .facts import Facts, facts_from, path_of, present, unnarrowed
 from .kinds import limited_list
 from .program import Local, Op, Routine, broken, const
-from .scope import SORTS, Context, Facts, facts_from
+from .rolls import Rolls
+from .scope import SORTS, Context
 from .types import BROKEN, NOTHING, TEXT, TRUTH, ListOf, PieceOf, Type, describe
 
 ENDINGS = ("return", "stop", "victory", "draw")
@@ -37,7 +39,15 @@ def always_ends(statements: tuple[Op, ...]) -> bool:
     return last is not None and last.code in ENDINGS
 
 
-class Statements(Calls):
+def _mark_relied_on(routine: Routine) -> None:
+    """A failed `require` hides the lines below it only if they use what it would have shown."""
+    narrowings = [op for op in routine.walk() if op.code == "narrow"]
+    for op in routine.walk() if narrowings else ():
+        if op.code == "require" and (facts := facts_from(op.args[0], True)):
+            op.ref = any(it.span.start >= op.span.end and path_of(it) in facts for it in narrowings)
+
+
+class Statements(Rolls):
     """A variable's type is the join of all it is given, so a body is checked until that settles."""
 
     def __init__(self, context: Context, routine: Routine) -> None:
@@ -50,7 +60,7 @@ class Statements(Calls):
         routine, final = self.routine, report or self.report
         for _ in range(_MOST_PASSES):
             self.report, before = Report(final.stack), dict(self.widened)
-            routine.result = NOTHING
+            routine.result, self.unsettled, self.ended = NOTHING, [], set()
             with self.nested():
                 routine.body = build()
             if self.widened == before:
@@ -66,13 +76,22 @@ class Statements(Calls):
                 f"`{routine.name}` can end without a value", routine.span, "end it with `return`"
             )
             routine.result = BROKEN
+        self._keep_unsettled_calls()
+        if routine.sort in ("constraint", "action"):
+            _mark_relied_on(routine)
         final.found.update(self.report.found)
+
+    def _keep_unsettled_calls(self) -> None:
+        """A call with no known type may be recursion, so it must reach the graph of calls."""
+        kept = set(self.routine.walk()) if self.unsettled else set()
+        if lost := [op for op in self.unsettled if op not in kept]:
+            self.routine.body += (broken(self.routine.span, *lost),)
 
     def statements(self, block: nodes.Block) -> tuple[Op, ...]:
         ops: list[Op] = []
         for node in block:
             if always_ends(tuple(ops[-1:])):
-                self.report.add(Diagnostic("this line is never reached", node.span, warning=True))
+                self.warn("this line is never reached", node.span, "the line above always leaves")
                 self.statement(node)
             else:
                 ops.append(self.statement(node))
@@ -93,6 +112,8 @@ class Statements(Calls):
         if sort not in _BELONGS_IN[word]:
             hints = {"return": "write `stop` to leave early", "stop": "end it with `return`"}
             hint = hints.get(word, f"it belongs in {a(_BELONGS_IN[word][0])}")
+            if (sort, word) == ("outcome", "return"):
+                hint = "write `victory SIDE`, or `draw`"
             self.error(f"{SORTS.get(sort, a(sort))} cannot use `{word}`", span, hint)
         return sort in _BELONGS_IN[word]
 
@@ -111,28 +132,48 @@ class Statements(Calls):
         local = self.declare(node.name, type_)
         if not node.type:
             self.elastic.add(local)
+        self._note_present(Op("local", node.span, type_, ref=local), value)
         return Op("let", node.span, NOTHING, value, ref=local)
 
+    def _note_present(self, target: Op, value: Op) -> None:
+        if isinstance(value.type, PieceOf) and not value.type.optional:
+            self.facts.update(present(target))
+
     def do_Assign(self, node: nodes.Assign) -> Op:
-        known = self.facts
-        target = self.expression(node.target)
-        target = target.args[0] if target.code == "narrow" else target
+        if self._lacks_let(node):
+            assert isinstance(node.target, nodes.Name)
+            return self.do_Let(nodes.Let(node.span, node.target, None, node.value))
+        target = unnarrowed(self.expression(node.target))
         if target.code not in ("local", "field"):
-            self.expression(node.value, target.type)
-            return self._cannot_assign(target)
-        old = (
-            target
-            if target.code == "local"
-            else Op("old", target.span, target.type, ref=target.ref)
-        )
-        value = self._new_value(node, old)
-        self.facts = known
+            value = self.expression(node.value, target.type)
+            return broken(node.span, self._cannot_assign(target), value)
         if target.code == "local":
-            return self._assign_local(node, target.ref, value)
+            op = self._assign_local(node, target.ref, self._new_value(node, target))
+            target.type = target.ref.type
+        else:
+            old = Op("old", target.span, target.type, ref=target.ref)
+            op = self._store(node, target, self._new_value(node, old))
+        if op.args:
+            self._note_present(target, op.args[-1])
+        return op
+
+    def _lacks_let(self, node: nodes.Assign) -> bool:
+        """Report `n = 3` with no `n` in sight once, and not at every later use of `n`."""
+        target = node.target
+        if node.operator != "=" or not isinstance(target, nodes.Name):
+            return False
+        name = target.text
+        if self.names_a_value(name) or name.lower() in map(str.lower, ("battle", *self.variables)):
+            return False
+        hint = self.found_elsewhere(name) or f"to start a variable, write `let {name} = ...`"
+        self.report.unknown(f"there is no variable `{name}` here", target, self.variables, hint)
+        return True
+
+    def _store(self, node: nodes.Assign, target: Op, value: Op) -> Op:
         self.may_change("change a field", node.span)
         field = target.ref
         if field.name == "name":
-            return self.error("a name cannot change", target.span)
+            return self.error("a name cannot change", target.span, "`copy` makes a piece anew")
         self.forget(field.name)
         value = self.fit(value, field.declared, f"`{field.name}`")
         return Op("store", node.span, NOTHING, target.args[0], value, ref=field)
@@ -143,6 +184,9 @@ class Statements(Calls):
             self.report.clash(
                 title, target.span, "change what it derives from", target.ref.span, "its formula"
             )
+        elif target.code == "index":
+            hint = "use `add` and `remove`, or build a new list with `[... for ...]`"
+            self.error("one item of a list cannot be changed", target.span, hint)
         elif target.type != BROKEN:
             self.error(
                 "only a variable or a field can be changed",
@@ -165,6 +209,7 @@ class Statements(Calls):
             )
         item = self.expression(node.value, old.type.item)
         if node.operator == "remove":
+            item = unnarrowed(item)
             self.common([Op("", old.span, old.type.item), item])
             return Op("without", node.span, old.type, old, item)
         if old.ref not in self.elastic:
@@ -226,7 +271,7 @@ class Statements(Calls):
             call = Op("call", node.span, NOTHING, *self.arguments(node, routine), ref=routine)
         elif name in ("say", "discard", "victory") and len(node.arguments) == 1:
             return self.do_Simple(nodes.Simple(node.span, name, node.arguments[0].value))
-        elif find(program.defines, name) or find(program.tables, name):
+        elif find(program.defines, name) or find(program.tables, name) or name in BUILTINS:
             return self.error(f"the value of `{name}` is not used", node.span, "keep it with `let`")
         else:
             self.report.unknown(
@@ -234,6 +279,12 @@ class Statements(Calls):
             )
             return self.unchecked(node)
         return Op("do", node.span, NOTHING, call)
+
+    def do_Copy(self, node: nodes.Copy | nodes.Create) -> Op:
+        piece = self.expression(node)
+        return Op("let", node.span, NOTHING, piece, ref=Local("new piece", piece.type, node.span))
+
+    do_Create = do_Copy
 
     def do_Require(self, node: nodes.Require) -> Op:
         self._placed("require", node.span)
@@ -243,15 +294,15 @@ class Statements(Calls):
         )
         with self.nested(facts_from(test, False)):
             message = self.expression(node.message) if node.message else needed
-        self.facts.update(facts := facts_from(test, True))
-        return Op("require", node.span, NOTHING, test, message, ref=bool(facts))
+        self.facts.update(facts_from(test, True))
+        return Op("require", node.span, NOTHING, test, message, ref=False)
 
     def do_Simple(self, node: nodes.Simple) -> Op:
         word, span = node.word, node.span
         if word == "discard":
             self.may_change("discard a piece", span)
         elif not self._placed(word, span):
-            return broken(span)
+            return Op("stop", span) if word in ENDINGS else broken(span)
         if node.value is None:
             return Op(word, span)
         wanted: dict[str, Type] = {
@@ -265,11 +316,11 @@ class Statements(Calls):
             )
         if word == "say":
             if self.routine.sort == "tactic":
-                title = "what a tactic says is not shown"
-                self.report.add(Diagnostic(title, span, "say it in an action", warning=True))
-            return Op(word, span, NOTHING, self.expression(node.value))
+                self.warn("what a tactic says is not shown", span, "say it in an action")
+            return Op(word, span, NOTHING, self.shown(node.value))
         if self.wanted:
-            value = self.fitted(node.value, self.wanted, f"`{self.routine.name}`")
+            what = "a condition" if self.routine.sort == "condition" else f"`{self.routine.name}`"
+            value = self.fitted(node.value, self.wanted, what)
         else:
             value = self.expression(node.value, self.routine.result)
         self.routine.result = self.common([Op("", span, self.routine.result), value])
@@ -296,13 +347,12 @@ class Statements(Calls):
         can = self.on_Can(nodes.Can(node.span, node.call), None)
         if can.code != "can":
             return can
-        known = [constraint.name for constraint in can.ref.constraints]
-        known += [*self.program.procedures, *self.program.kinds]
+        # The refusal may come from an action that this one calls, or from a kind's `require`.
+        actions = (can.ref, *self.program.actions.values())
+        known = [constraint.name for action in actions for constraint in action.constraints]
         for name in node.by:
-            if name.text not in known:
-                self.report.unknown(
-                    f"`{can.ref.name}` has no constraint `{name.text}`", name, known
-                )
+            if name.text not in (*known, *self.program.procedures, *self.program.kinds):
+                self.report.unknown(f"there is no constraint `{name.text}`", name, known)
         return Op("expect_refusal", node.span, NOTHING, can, ref=[name.text for name in node.by])
 
     def do_ExpectOutcome(self, node: nodes.ExpectOutcome) -> Op:

@@ -1,0 +1,36 @@
+"""When rules use something that a house rule has removed, the error shows the removal too."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Diagnostic
+from ..loading.layers import Stack
+
+_UNKNOWN = ("there is no ", " has no `", " means nothing here")
+
+
+def _removed(node: nodes.Node) -> Iterator[nodes.Name]:
+    match node:
+        case nodes.Declaration(verb="remove") | nodes.Field(verb="remove"):
+            yield node.name
+        case nodes.WordLine(verb="remove"):
+            yield from node.words
+        case nodes.Kind(members=inner) | nodes.Words(lines=inner) | nodes.MoreWords(lines=inner):
+            for member in inner:
+                yield from _removed(member)
+
+
+def with_removals(diagnostics: list[Diagnostic], stack: Stack) -> Iterator[Diagnostic]:
+    removals: dict[str, nodes.Name] = {}
+    for layer in stack:
+        for declaration in layer.file.declarations:
+            for name in _removed(declaration):
+                removals.setdefault(name.text, name)
+    for found in diagnostics:
+        removal = removals.get(found.span.text) if found.span and not found.other else None
+        if removal and removal.span != found.span and any(it in found.title for it in _UNKNOWN):
+            hint = "`replace` or `remove` this too, or keep what it needs"
+            yield replace(found, hint=hint, other=removal.span, other_hint="it is removed here")
+        else:
+            yield found

@@ -1,0 +1,122 @@
+"""Checks rolls, and the making of pieces."""
+
+from __future__ import annotations
+
+from ...grammar import nodes
+from ...grammar.diagnostics import a, listing
+from ..loading.overlay import find
+from .calls import Calls
+from .program import Op, RollForm, const
+from .tables import Table
+from .types import (
+    BROKEN,
+    DICE,
+    NONE,
+    NUMBER,
+    TEXT,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    Type,
+    is_number,
+)  # fmt: skip
+
+
+class Rolls(Calls):
+    def on_Roll(self, node: nodes.Roll, expected: Type | None) -> Op:
+        dice, absent = self.fitted(node.dice, DICE, "what is rolled"), const(None, NONE, node.span)
+        keep = self.fitted(node.keep[1], WHOLE, "the number to keep") if node.keep else absent
+        threshold = (
+            self.fitted(node.counting[1], NUMBER, "the face to count") if node.counting else absent
+        )
+        label = (
+            self.expression(node.label) if node.label else const(self.routine.name, TEXT, node.span)
+        )
+        table = self._face_table(node.through) if node.through else None
+        if sum(map(bool, (node.faces, node.through, node.counting))) > 1:
+            return self.error(
+                "a roll is read in only one way",
+                node.span,
+                "choose `faces`, `through` or `counting`",
+            )
+        form = RollForm(
+            node.faces, node.keep[0] if node.keep else "", node.exploding, table,
+            node.counting[0] if node.counting else "",
+        )  # fmt: skip
+        whole = dice.code == "dice" or (
+            dice.code == "const" and dice.type == DICE and isinstance(dice.ref.plus, int)
+        )
+        type_: Type = WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
+        type_ = ListOf(WHOLE) if node.faces else type_
+        return Op(
+            "roll", node.span, type_, dice, keep, threshold, label, self._roller(absent), ref=form
+        )
+
+    def _roller(self, absent: Op) -> Op:
+        """Whose roll this is, for the prompt to say: the nearest loop's piece, or the first."""
+        pieces = [
+            v
+            for v in self.variables.values()
+            if isinstance(v.type, PieceOf) and not v.type.optional
+        ]
+        looped = (
+            [local for local in pieces if local not in self.routine.parameters]
+            if self.loops
+            else []
+        )
+        local = looped[-1] if looped else next(iter(pieces), None)
+        return Op("local", absent.span, local.type, ref=local) if local else absent
+
+    def _face_table(self, name: nodes.Name) -> Table | None:
+        table = find(self.program.tables, name.text)
+        if table is None:
+            self.report.unknown(f"there is no table `{name.text}`", name, self.program.tables)
+        elif len(table.keys) != 1 or not all(
+            is_number(t) or t == BROKEN for t in (*table.key_types, table.type)
+        ):
+            hint = f"to look up the total, write `{table.name}(roll ...)`"
+            self.error("dice go through a table from one number to one number", name.span, hint)
+        return table
+
+    # New pieces
+
+    def on_Copy(self, node: nodes.Copy, expected: Type | None) -> Op:
+        self.may_change("make a piece", node.span)
+        original = self.fitted(node.original, PieceOf(self.program.piece), "what is copied")
+        return Op(
+            "copy", node.span, original.type, original, self.fitted(node.name, TEXT, "a name")
+        )
+
+    def on_Create(self, node: nodes.Create, expected: Type | None) -> Op:
+        self.may_change("make a piece", node.span)
+        call = node.call
+        if not (kind := self.kind_named(call.name)):
+            return self.unchecked(call)
+        if kind.name not in self.program.playable_kinds:
+            hint = f"the kinds of piece are {listing(self.program.playable_kinds)}"
+            return self.error(f"there can be no new {kind.name}", call.name.span, hint)
+        stored = {field.name: field for field in kind.stored}
+        given: dict[str, Op] = {}
+        for argument in call.arguments:
+            field = find(kind.fields, argument.name.text) if argument.name else None
+            if argument.name is None:
+                self.error("say which field this is for", argument.span, "as in `count: 10`")
+            elif field is None:
+                self.report.unknown(
+                    f"{a(kind.name)} has no `{argument.name.text}`", argument.name, stored
+                )
+            elif field.name not in stored or field.name in given:
+                why = "is given twice" if field.name in given else "cannot be given"
+                self.error(f"`{field.name}` {why}", argument.name.span)
+            else:
+                given[field.name] = self.fitted(argument.value, field.declared, f"`{field.name}`")
+        missing = [
+            name for name, field in stored.items() if name not in given and not field.routine
+        ]
+        if missing and len(given) == len(call.arguments):
+            hint = f"there is no default, so add `{missing[0]}: ...`"
+            self.error(f"{a(kind.name)} needs {listing(missing)}", call.span, hint)
+        name = self.fitted(node.name, TEXT, "a name")
+        return Op(
+            "create", node.span, PieceOf(kind), name, *given.values(), ref=(kind, tuple(given))
+        )
