@@ -1,5 +1,6 @@
 """Play at the table: starting, long battles, large ones, long rule files, and refusals."""
 
+import compileall
 import re
 import sys
 from collections.abc import Iterator
@@ -41,7 +42,10 @@ def first_prompt() -> Iterator[Figure]:
     importing = [sys.executable, "-c", f"import {DEPENDENCIES}; print('ready')"]
     # The prompt has been drawn when it asks the terminal for bracketed paste.
     playing = partial(seconds_until, [*PENNON, "play"], b"\x1b[?2004h")
-    playing()  # Fills the grammar's cache, as any start but the very first finds it.
+    # As any start but the very first finds them: our bytecode, and the grammar's cache.
+    for folder in ("grammar", "interpreter", "repl"):
+        compileall.compile_dir(library.ROOT.parent / folder, quiet=2)
+    playing()
     imports, prompt = in_turn([partial(seconds_until, importing, b"ready"), playing], times=11)
     detail = f"{prompt:.2f} s against {imports:.2f} s"
     yield Figure("first prompt ÷ importing the dependencies", prompt / imports, "×", detail, 2)

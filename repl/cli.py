@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -12,7 +13,6 @@ from importlib import import_module
 
 from ..grammar.diagnostics import PennonError, suggest
 from ..grammar.text import as_typed, printable, reason
-from .screen import Screen
 
 
 def _whole(least: int, most: int = 10**11) -> Callable[[str], int]:
@@ -218,7 +218,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(
         [as_typed(argument) for argument in (sys.argv[1:] if arguments is None else arguments)]
     )
-    screen = Screen()
+    # Starting up makes many objects and little garbage: collecting it so often costs a tenth.
+    gc.set_threshold(20_000)
+    screen = import_module(".screen", __package__).Screen()
     module = import_module(f".subcommands.{options.module}", __package__)
     try:
         status: int = getattr(module, f"run_{options.command}")(options, screen)

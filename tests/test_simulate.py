@@ -169,7 +169,11 @@ def test_a_missing_part_is_named(pennon, duel, write, part):
     ("house_rule", "named"),
     [
         ("constraint sober on shoot:\n    require not (a.luck == 0)", "`sober` refused"),
-        ("define ratio(a: duellist) = 1 / a.luck\ntrigger sums after shoot:\n    a.luck = 3 + 0 * ratio(a)", "define `ratio`"),
+        (
+            "define ratio(a: duellist) = 1 / a.luck\n"
+            "trigger sums after shoot:\n    a.luck = 3 + 0 * ratio(a)",
+            "define `ratio`",
+        ),
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -265,7 +269,8 @@ def test_seeded_dice_stay_the_same_on_any_python():
 def test_users_text_never_reaches_generated_code(write):
     write(
         "odd.rules",
-        "kind sneaky:\n    exec: one of __import__, os = os\naction eval(print: sneaky):\n    print.exec = __import__\n    say \"'); boom('\"",
+        "kind sneaky:\n    exec: one of __import__, os = os\n"
+        "action eval(print: sneaky):\n    print.exec = __import__\n    say \"'); boom('\"",
     )
     write("odd.yaml", "rules: odd.rules\nsides: {x: {\"a'); boom('\": {}}}")
     battle = Battle.load("odd.yaml")

@@ -18,6 +18,8 @@ _COSTS = {
     "discard": 200,
     "text": 10,
     "lookup": 4,
+    "store": 12,
+    "call": 4,
 }
 COMMAND_COST = 1_000
 _NEVER_FAILS = {"const", "local", "battle", "field", "is", "and", "or", "not", "negate"}

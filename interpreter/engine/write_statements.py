@@ -10,7 +10,7 @@ from ..checker.program import Kind, Op, Routine
 from ..checker.statements import always_ends
 from ..checker.types import ListOf, fits
 from .plan import SPENT, Watch
-from .write_lists import ListWriter
+from .write_lists import ListWriter, is_filtered
 from .writer import Line
 
 _INLINE_OPS = 60
@@ -114,14 +114,15 @@ class StatementWriter(ListWriter):
         return self.aside(lambda: self.value(test))
 
     def do_for(self, op: Op) -> None:
-        """A loop runs over the items as they were when it began. It takes a copy only if it must."""
+        """A loop runs over the items as they were when it began, copying them only if it must."""
         selection, body = op.args
         self.span, test, ordered = selection.span, selection.args[1], selection.args[2:]
         at_most_once = always_ends(body.args) and self.plan.effects.is_quiet(selection)
+        steady = not self.in_example and self.plan.is_steady(test)
         if at_most_once and ordered:
             with self.block(f"if {self.find_first(selection)}"):
                 self.statements(body.args, test)
-        elif ordered or not (at_most_once or self.plan.is_steady(test)):
+        elif ordered or (is_filtered(selection) and not (at_most_once or steady)):
             with self.loop_over_selected(selection, body):
                 self.statements(body.args)
         else:
@@ -148,21 +149,15 @@ class StatementWriter(ListWriter):
 
     def do_do(self, op: Op) -> None:
         call, start = op.args[0], self.mark()
-        routine, manner = call.ref, self.key.manner
+        routine, arguments = call.ref, ", ".join(codes := self.arguments(call.args))
         # In an example, only the actions that its own lines call are commands.
-        inner = (
-            ""
-            if self.routine and self.routine.sort == "example"
-            else "commanding" * self.commanding
-        )
-        arguments = ", ".join(codes := self.arguments(call.args))
-        if call.code == "usual":
-            code = f"{self.function('body', routine, manner if manner == 'testing' else inner)}({arguments})"
-            self.write(
-                f"if not {code}: return False"
-                if manner == "testing"
-                else self.noted(call, start, code)
-            )
+        inner = "commanding" * (self.commanding and not self.in_example)
+        if call.code == "usual" and self.key.manner == "testing":
+            usual = self.function("body", routine, "testing")
+            self.write(f"if not {usual}({arguments}): return False")
+        elif call.code == "usual":
+            usual = self.function("body", routine, inner)
+            self.write(self.noted(call, start, f"{usual}({arguments})"))
         elif self.commanding and routine.sort == "action" and self.fast:
             command = self.function("command", routine, "cleared" * (call is self.cleared))
             self.write(f"{command}({arguments})")

@@ -42,8 +42,7 @@ class ValueWriter(Writer):
         return f"named({self.constant(op.ref)}, {self.constant(op.type)})"
 
     def on_side_named(self, op: Op) -> str:
-        in_example = self.routine is not None and self.routine.sort == "example"
-        return f"side_named({self.value(op.args[0])}, {in_example})"
+        return f"side_named({self.value(op.args[0])}, {self.in_example})"
 
     def on_field(self, op: Op) -> str:
         return f"{self.value(op.args[0])}.{self.plan.slots[op.ref.name]}"
@@ -249,10 +248,9 @@ class ValueWriter(Writer):
         return f"copy({', '.join(self.operands(op.args))})"
 
     def on_create(self, op: Op) -> str:
-        in_example = self.routine is not None and self.routine.sort == "example"
         # The name is written last, so it is worked out last.
         *values, name = self.operands((*op.args[1:], op.args[0]))
-        return f"create({self.constant(op.ref)}, [{', '.join(values)}], {name}, {in_example})"
+        return f"create({self.constant(op.ref)}, [{', '.join(values)}], {name}, {self.in_example})"
 
     def on_roll(self, op: Op) -> str:
         dice, form = op.args[0], op.ref

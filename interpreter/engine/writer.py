@@ -72,6 +72,7 @@ class Writer:
         self.tracing, self.fast = mode is Mode.TABLE, mode is Mode.FAST
         self.commanding = key.manner == "commanding"
         self.routine = key.subject if isinstance(key.subject, Routine) else None
+        self.in_example = self.routine is not None and self.routine.sort == "example"
         self.span = self.routine.span if self.routine else None
         self.lines: list[Line] = []
         self.depth = 1
