@@ -6,8 +6,8 @@ troops:
   infantry: {hp_each: 4.5, ac: 13, damage: 1d6, morale: 8}
 
 sides:
-  us:
+  north:
     ours: {like: infantry, count: 45}
-  them:
+  south:
     left:  {like: infantry, count: 21}
     right: {like: infantry, count: 24}

@@ -219,7 +219,7 @@ def test_intervals_match_published_examples():
 def test_known_splits(examples, split, known):
     force = Force(opening_of(*load_scenario(examples / "equal-forces.yaml")), ["ours"], "count")
     tally = Arena(force.divided(split)).run(1, range(2000), detailed=False)
-    assert tally.outcomes["us"] / 2000 == pytest.approx(known, abs=0.035)
+    assert tally.outcomes["north"] / 2000 == pytest.approx(known, abs=0.035)
 
 
 def test_every_split_is_counted_once():

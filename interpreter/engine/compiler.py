@@ -102,13 +102,13 @@ class FunctionWriter(StatementWriter):
 
     def write_command(self, action: Routine) -> list[str]:
         """An action called by a simulated tactic: all that `Machine.perform` does, in one place."""
-        self.write("left = W")
-        self.write(f"W = BUDGET - {(cost := self.plan.command_cost(action))}")
+        self.write("left, budget = W, BUDGET")
+        self.write(f"W = budget - {(cost := self.plan.command_cost(action))}")
         if cost > limits.WORK:
             self.write("if W < 0: overworked()")
         parameters = self.write_call(action)
         self.write(f"if {self._anything_dirty()}: {self.function('settle')}()")
-        self.write("if (W := W - BUDGET + left) < 0: overworked()")
+        self.write("if (W := W - budget + left) < 0: overworked()")
         if self.plan.outcome:
             with self.block(f"if {self.plan.outcome.dirty}"):
                 self.write(f"{self.plan.outcome.dirty}.clear()")

@@ -50,6 +50,7 @@ class Machine(World):
         self.dice: DiceSource
         self.random: Random
         self.forced = False
+        self._allowed_for = limits.PIECES  # How many pieces this round's budget was set for.
         self.said: list[str] = []
         self.log: Log = []
         self._failures: list[tuple[str, Diagnostic]] = []
@@ -89,6 +90,7 @@ class Machine(World):
 
     def perform(self, action: Routine, arguments: Sequence[Any]) -> None:
         """An outermost action, and all that it sets off."""
+        allowed_for, self._allowed_for = self._allowed_for, limits.PIECES
         self.spend(self.plan.command_cost(action))
         start = len(self.log)
         try:
@@ -96,6 +98,7 @@ class Machine(World):
         finally:
             self.note(action, start, arguments)
         self.settle()
+        self._allowed_for = allowed_for
 
     def roll_for_command(self, throw: Throw, label: str) -> Any:
         """Dice that were typed in place of a number, and so belong to no rule."""
@@ -154,13 +157,26 @@ class Machine(World):
         )
 
         def play_round() -> None:
-            names["W"] = names["BUDGET"] + limits.ROUND_WORK_A_PIECE * len(self.pieces)
-            self.spend(cost)
-            play()
+            self._allowed_for = len(self.pieces)
+            names["W"] = names["BUDGET"] + limits.ROUND_WORK_A_PIECE * self._allowed_for - cost
+            try:
+                if names["W"] < 0:
+                    self.overworked()
+                play()
+            finally:
+                self._allowed_for = limits.PIECES
 
         return play_round
 
     # Called by generated code
+
+    def overworked(self) -> None:
+        """A round that has made more pieces is first allowed more work for them."""
+        if (more := len(self.pieces) - self._allowed_for) > 0:
+            self._allowed_for += more
+            self.spend(-limits.ROUND_WORK_A_PIECE * more)
+        else:
+            super().overworked()
 
     def roll(
         self,

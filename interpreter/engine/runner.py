@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
-from typing import Any, NoReturn
+from typing import Any
 
 from ...grammar import limits
 from ...grammar.diagnostics import Diagnostic, PennonError
@@ -81,7 +81,7 @@ class Runner:
         if self.names["W"] < 0:
             self.overworked()
 
-    def overworked(self) -> NoReturn:
+    def overworked(self) -> None:
         title = "this is past the limit on work for one command, or for one round of the tactic"
         raise Fault(title, "look for loops within loops, or very many dice")
 

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from statistics import median
 from typing import Any
 
 from ...grammar import limits
@@ -21,12 +22,13 @@ from ..play.orders import Order, Orders, read_verb
 from ..play.sources import CommandDice, Fallback, from_random, stream
 from ..values.chances import TooIntricate, known_weights
 from ..values.dice import Called, Roll, Throw
-from ..values.plain import Piece, plain
+from ..values.plain import plain
 from .position import Position
 
 SAMPLES = 20_000
 Distribution = dict[Any, Fraction]
 Subject = tuple[str, str]  # A piece's name and a field's; or "" and what else was asked.
+Ending = tuple[tuple[Subject, Hashable], ...]
 
 
 @dataclass
@@ -82,7 +84,10 @@ def _hashable(value: Any) -> Any:
 
 
 class _Trial:
-    """Runs the command once, reads off what was asked, and puts everything back."""
+    """Runs the command once, reads off what was asked, and puts everything back.
+
+    Many paths end in the same state, which is read only once. `endings` lists what was read.
+    """
 
     def __init__(
         self, position: Position, scenario: Scenario, command: str, question: str | None
@@ -94,22 +99,14 @@ class _Trial:
             self.order = self._open(probe := CommandDice(from_random(stream(0))))
         self.reopens = bool(probe.rolls)
         self.question = (
-            formula(machine, command_source(question).text) if question is not None else None
+            None if question is None else formula(machine, command_source(question).text)
         )
-        self.watched = {
-            kind: [*dict.fromkeys([*shown_fields(kind), *(f.name for f in kind.stored)])]
-            for kind in machine.plan.lists
-        }
-        shown = (
-            kind.fields[name].routine
-            for kind in self.watched
-            for name in kind.shown
-            if kind.fields[name].derived
+        self.before = dict(self._observe()) if question is None else {}
+        self.endings: dict[Ending, int] = {}
+        self._by_state: dict[object, int] = {}
+        self._state_decides = not self.reopens and not (
+            self.question and machine.plan.effects.first(self.question.walk(), ("roll",))
         )
-        self.far_reaching = self.reopens or any(
-            not who for it in shown if it for _, who in machine.plan.effects.reads(it)
-        )
-        self.before = dict(self._observe(everyone=True)) if question is None else {}
 
     def _open(self, dice: CommandDice) -> Order:
         machine = self.machine
@@ -117,68 +114,91 @@ class _Trial:
         machine.open(self.position.snapshot)
         if not self.source.text:
             return Order("", lambda: None)
-        return Orders(machine, self.scenario).read(
-            read_verb(self.source, machine.program, Orders.BUILT_IN)
-        )
+        verb = read_verb(self.source, machine.program, Orders.BUILT_IN)
+        return Orders(machine, self.scenario).read(verb)
 
-    def _observe(self, everyone: bool) -> Iterator[tuple[Subject, Hashable]]:
+    def _observe(self) -> Iterator[tuple[Subject, Hashable]]:
         machine = self.machine
         if self.question:
             yield ("", "value"), _hashable(machine.evaluate(self.question))
             return
-        touched: dict[Piece, None] = dict.fromkeys(
-            machine.everyone() if everyone else (w[0] for w in machine.journal)
-        )
-        for piece in touched:
-            for name in self.watched[piece.kind]:
+        for piece in machine.everyone():
+            kind = piece.kind
+            for name in dict.fromkeys([*shown_fields(kind), *(it.name for it in kind.stored)]):
                 yield (piece.name, name), _hashable(readable(machine, piece, name))
         yield ("", "outcome"), _hashable(machine.outcome())
 
-    def run(self, dice: Fallback) -> list[tuple[Subject, Hashable]]:
-        machine = self.machine
+    def run(self, dice: Fallback) -> int:
+        """The number of the ending that these dice lead to."""
+        machine, refused = self.machine, False
         if self.reopens:
             self.order = self._open(CommandDice(dice))
         machine.begin()
         machine.dice = CommandDice(dice, list(self.order.calls))
-        refused = False
         try:
             self.order.carry_out()
         except Refusal as refusal:
             self.refusal, refused = refusal, True
             machine.take_back(machine.journal)
-        machine.dice = CommandDice(dice)
-        seen = [*self._observe(self.far_reaching), (("", "refused"), refused)]
+            machine.journal.clear()
+        self.work = machine.names["BUDGET"] - machine.names["W"]
+        state = refused, frozenset({write[:2]: write[3] for write in machine.journal}.items())
+        if (number := self._by_state.get(state)) is None:
+            machine.dice = CommandDice(dice)
+            news = (it for it in self._observe() if self.before.get(it[0], ...) != it[1])
+            number = self.endings.setdefault((*news, (("", "refused"), refused)), len(self.endings))
+            if self._state_decides and len(self._by_state) < SAMPLES:
+                self._by_state[state] = number
         machine.take_back(machine.journal)
-        return seen
+        return number
+
+    def chances(self, of_endings: dict[int, Fraction]) -> dict[Subject, Distribution]:
+        chances: dict[Subject, Distribution] = defaultdict(dict)
+        for ending, number in self.endings.items():
+            for subject, value in ending if number in of_endings else ():
+                chances[subject][value] = chances[subject].get(value, 0) + of_endings[number]
+        return chances
 
 
-def _enumerated(trial: _Trial) -> dict[Subject, Distribution]:
+def _surely_too_many(trial: _Trial) -> bool:
+    """Knuth's estimate of a tree's size, from a few random walks down it."""
+    random, sizes = stream("paths"), list[int]()
+
+    def any_branch(throw: Throw, label: str, subject: str) -> Roll:
+        branches, _ = _branches(throw)
+        sizes[-1] *= len(branches)
+        return Roll(label, throw.dice, branches[int(random() * len(branches))][0])
+
+    for _ in range(41):
+        sizes.append(1)
+        trial.run(any_branch)
+    return median(sizes) > 10 * limits.ODDS_PATHS
+
+
+def _enumerated(trial: _Trial) -> dict[int, Fraction]:
+    if _surely_too_many(trial):
+        raise TooIntricate
     # Whole numbers are added up by denominator, since adding Fractions is slow.
-    ways: Counter[tuple[Subject, Hashable, int]] = Counter()
-    paths = _Paths()
-    while True:
-        for subject, value in trial.run(paths.roll):
-            ways[subject, value, paths.out_of] += paths.ways
-        if not paths.advance():
-            break
-    chances: dict[Subject, Distribution] = defaultdict(dict)
-    for (subject, value, out_of), count in ways.items():
-        chances[subject][value] = chances[subject].get(value, 0) + Fraction(count, out_of)
+    ways: Counter[tuple[int, int]] = Counter()
+    paths, more = _Paths(), True
+    while more:
+        ending = trial.run(paths.roll)
+        ways[ending, paths.out_of] += paths.ways
+        more = paths.advance()
+    chances: dict[int, Fraction] = defaultdict(Fraction)
+    for (ending, out_of), count in ways.items():
+        chances[ending] += Fraction(count, out_of)
     return chances
 
 
-def _sampled(trial: _Trial, seed: int) -> tuple[dict[Subject, Distribution], int]:
+def _sampled(trial: _Trial, seed: int) -> tuple[dict[int, Fraction], int]:
     """Takes fewer samples of a command that is a great deal of work."""
-    counts: Counter[tuple[Subject, Hashable]] = Counter()
-    dice, names = from_random(stream(seed, "odds")), trial.machine.names
-    samples, work = 0, 100 * limits.WORK
+    counts: Counter[int] = Counter()
+    dice, samples, work = from_random(stream(seed, "odds")), 0, 100 * limits.WORK
     while samples < SAMPLES and (work > 0 or samples < 100):
-        counts.update(trial.run(dice))
-        samples, work = samples + 1, work - (names["BUDGET"] - names["W"])
-    chances: dict[Subject, Distribution] = defaultdict(dict)
-    for (subject, value), count in counts.items():
-        chances[subject][value] = Fraction(count, samples)
-    return chances, samples
+        counts[trial.run(dice)] += 1
+        samples, work = samples + 1, work - trial.work
+    return {ending: Fraction(count, samples) for ending, count in counts.items()}, samples
 
 
 def _in_order(chances: Distribution) -> Distribution:
@@ -195,10 +215,11 @@ def odds(
     trial = _Trial(position, scenario, command, question)
     with trial.machine.explaining_faults():
         try:
-            chances, samples = _enumerated(trial), 0
+            endings, samples = _enumerated(trial), 0
         except TooIntricate:
             trial.machine.take_back(trial.machine.journal)
-            chances, samples = _sampled(trial, seed)
+            endings, samples = _sampled(trial, seed)
+    chances = trial.chances(endings)
     result = Odds(samples, refused=chances.pop(("", "refused")).get(True, Fraction(0)))
     if result.refused == 1 and trial.refusal:
         raise trial.refusal
