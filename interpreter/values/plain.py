@@ -32,6 +32,8 @@ class Piece:
 
 def text_of(value: Any) -> str:
     """A value as it reads in a sentence."""
+    if type(value) in (str, int):
+        return str(value)
     if isinstance(value, Piece):
         return value.name
     if isinstance(value, bool):
