@@ -41,8 +41,10 @@ _TOKEN = re.compile(
 )
 _PART_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
 _CLOSERS = {"(": ")", "[": "]"}
-_JOINS_NEXT_LINE = {"=", ",", "+", "-", "*", "/", "and", "or", "else", "where", "by"}
-_JOINS_LAST_LINE = {"==", "!=", "+", "*", "/", "and", "or", "else", "where", "by", "rolled"}
+_JOINS_EITHER = {"==", "!=", "<", "<=", ">", ">=", "+", "*", "/", "%", "in", "and", "or"}
+_JOINS_EITHER |= {"if", "else", "where", "by"}
+_JOINS_NEXT_LINE = _JOINS_EITHER | {"=", "+=", "-=", "*=", "/=", ",", "-"}
+_JOINS_LAST_LINE = _JOINS_EITHER | {"rolled"}
 _STRAY_HINTS = {
     "```": "this is a code fence from a web page or chat; delete the line",
     "~~~": "this is a code fence from a web page or chat; delete the line",
@@ -153,11 +155,12 @@ def _unclosed(bracket: Lexeme, source: Source) -> PennonError:
     )
 
 
-def _continues(last: Lexeme, first: Lexeme) -> bool:
+def _continues(above: list[Lexeme], line: list[Lexeme]) -> bool:
     """Whether a line that is indented further carries on the one above."""
-    return last.text != ":" and (
-        last.text in _JOINS_NEXT_LINE or first.text in _JOINS_LAST_LINE or first.sort == "STRING"
-    )
+    last, first = above[-1].text.lower(), line[0].text.lower()
+    if last == ":" or (first == "if" and line[-1].text == ":"):
+        return False
+    return last in _JOINS_NEXT_LINE or first in _JOINS_LAST_LINE or line[0].sort == "STRING"
 
 
 def _logical_lines(part: Span) -> list[tuple[str, list[Lexeme]]]:
@@ -165,7 +168,7 @@ def _logical_lines(part: Span) -> list[tuple[str, list[Lexeme]]]:
     opened: list[Lexeme] = []
     for indent, lexemes in _physical_lines(part):
         if opened or (
-            lines and len(indent) > len(lines[-1][0]) and _continues(lines[-1][1][-1], lexemes[0])
+            lines and len(indent) > len(lines[-1][0]) and _continues(lines[-1][1], lexemes)
         ):
             lines[-1][1].extend(lexemes)
         else:

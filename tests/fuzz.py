@@ -24,6 +24,7 @@ from typing import NamedTuple
 
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.lexer import parts
+from pennon.grammar.parser import GRAMMAR
 from pennon.grammar.source import Source
 from pennon.grammar.text import decode
 from pennon.interpreter import Battle
@@ -48,6 +49,7 @@ CASES_A_RUN = 20
 SORTS = ("rules", "scenario", "transcript", "commands", "rules", "scenario", "rules", "scenario")
 
 TOKEN = re.compile(r"\d*d\d+\b|\d+(?:\.\d+)?|\w+|[-+*/<>=!]=|->|\.\.|[^\w\s]")
+KEYWORDS = sorted(set(re.findall(r'"([a-z]+)"', GRAMMAR.read_text(encoding="utf-8"))))
 NUMBERS = ["0", "1", "2", "7", "-1", "0.5", "1/3", "010", "1000", "9" * 12, "9" * 99, "4,5"]
 DICE = ["0d6", "1d1", "d20", "3d6", "1d0", "2d6+1", "50d10", "999999999d6", "1d10000"]
 ODDITIES = [
@@ -133,7 +135,8 @@ def _change_token(text, rng):
     if not found:
         return text
     token, tokens = rng.choice(found), [it[0] for it in found]
-    new = rng.choice(["", token[0].upper(), token[0] * 2, *[_another(token[0], tokens, rng)] * 9])
+    blunders = ["", token[0].upper(), token[0] * 2, rng.choice(KEYWORDS)]
+    new = rng.choice(blunders) if rng.random() < 0.35 else _another(token[0], tokens, rng)
     return text[: token.start()] + new + text[token.end() :]
 
 

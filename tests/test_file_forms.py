@@ -9,6 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from fuzz import KEYWORDS
+from pennon.grammar.keywords import RESERVED
 from pennon.grammar.parser import build_parser
 from pennon.interpreter import Battle, PennonError
 from pennon.repl.table.lines import PlainLines
@@ -185,6 +187,7 @@ def test_a_code_fence_is_named(play, name):
     [
         ("game.rules", "    men:", "\tmen:", "mixes tabs and spaces"),
         ("game.rules", "        say", "      say", "indentation matches nothing"),
+        ("game.rules", "* 2 - 1", "* 2 -", "a value should come here"),
         ("game.rules", "* 2 -", "* 4,5 -", "decimals with a point"),
         ("game.rules", "* 2 -", "* ٣ -", "arabic-indic digit three"),
         ("game.rules", "A small", "A \x1b[31m", "U+001B"),
@@ -315,6 +318,22 @@ def test_piped_lines_may_arrive_a_byte_at_a_time(monkeypatch, encoding):
     ]
     with pytest.raises(EOFError):
         lines.command(None, "")
+
+
+@pytest.mark.parametrize("word", sorted(set(KEYWORDS) - RESERVED - {"none"}))
+def test_a_keyword_may_name_a_field(word):
+    rules = f"kind troop:\n    {word}: number = 2\n    derived twice = 2 * {word}\n"
+    save({"game.rules": rules, "fight.yaml": "rules: game.rules\nsides: {north: {a: {}}}"})
+    assert Battle.load("fight.yaml").state()["pieces"]["a"]["twice"] == 4
+
+
+@pytest.mark.parametrize(
+    "formula", ["1 <\n 2", "1\n < 2", "1 in\n [1]", "yes\n if 1 == 1\n else no", "yes AND\n yes"]
+)
+def test_a_long_formula_may_go_on_below(formula):
+    rules = "kind troop:\n    derived fine = " + formula.replace("\n", "\n       ")
+    save({"game.rules": rules, "fight.yaml": "rules: game.rules\nsides: {north: {a: {}}}"})
+    assert Battle.load("fight.yaml").state()["pieces"]["a"]["fine"] is True
 
 
 def test_the_grammar_has_no_conflicts():

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ...grammar import limits
 from ...grammar.diagnostics import listing, problem, suggest
 from ...grammar.source import Span
 from ...grammar.text import fold
@@ -54,6 +55,8 @@ def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) ->
     if isinstance(type_, types.Words):
         return pick(text, type_.words, f"{what.strip('`')} called", span, exactly)
     if type_ == types.TEXT:
+        if len(text) > limits.TEXT_LENGTH:
+            raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)
         return text
     try:
         result = _literal(text, type_)

@@ -90,15 +90,15 @@ class Scribe:
                 yield from _file_lines("rules", layer.source, marks)
 
     def _story(self, turn: Turn) -> list[str]:
-        told = [
-            *map(_roll_line, turn.rolls),
-            *(f"say {text}".rstrip() for text in (*turn.said, *turn.notes)),
-        ]
-        return [
-            *told,
-            *change_lines(turn.changes),
-            *[f"outcome {turn.outcome}"] * bool(turn.outcome),
-        ]
+        lines = [_roll_line(roll) for roll in turn.rolls]
+        for text in (*turn.said, *turn.notes):
+            for layer in turn.stack or ():  # A battle is shared; the folders on this disk are not.
+                text = text.replace(layer.source.name, PurePath(layer.source.name).name)
+            lines.append(f"say {text}".rstrip())
+        lines += change_lines(turn.changes)
+        if turn.outcome:
+            lines.append(f"outcome {turn.outcome}")
+        return lines
 
     def opening(self, seed: int, stack: Stack, scenario: Scenario, turn: Turn) -> str:
         lines = [f"title {_text(scenario.title)}", f"seed {seed}", *self._rule_lines(stack)]
