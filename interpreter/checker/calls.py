@@ -70,6 +70,8 @@ class Calls(Expressions):
         if kind := find(program.kinds, name):
             hint = f'to make one, write `create {kind.name}(...) as "name"`'
             return self.error(f"`{name}` is a kind, not a formula", node.name.span, hint)
+        if name.lower() == "d":
+            return self.error("this needs a number of dice", node.span, "write `1d(...)`")
         if name in _ALIASES:
             return self.error(
                 f"there is no formula `{name}`", node.name.span, f"did you mean `{_ALIASES[name]}`?"
@@ -168,7 +170,7 @@ class Calls(Expressions):
         for name, type_ in zip(table.keys, table.key_types, strict=True):
             key = self.expression(given[name], type_)
             # A word with no row is an error only if it comes up: house rules add words.
-            if not (
+            if type_ != NOTHING and not (
                 isinstance(key.type, Words)
                 and isinstance(type_, Words)
                 and self._shares_a_set(key.type, type_)

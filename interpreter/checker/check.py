@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from itertools import product
 
 from ...grammar import nodes
 from ...grammar.diagnostics import PennonError, a, problem
@@ -18,7 +19,7 @@ from .removals import with_removals
 from .scope import Context
 from .statements import Statements
 from .table_checker import TableChecker, Vocabulary
-from .types import BROKEN, NOTHING, TRUTH, PieceOf, Type, Words, list_depth
+from .types import BROKEN, NOTHING, TRUTH, PieceOf, Type, Words, fits, list_depth
 
 Usual = Callable[[], Routine | None]
 
@@ -237,21 +238,29 @@ class _Checker:
 
         return self._later(self._new_routine(part, _copies(parameters)), build, usual)
 
+    def _check_repeated(self, own: list[Local], targets: list[Routine], rule: nodes.Rule) -> None:
+        """A before or after trigger may repeat its targets' parameters, but not bring any."""
+        for local, target in product(own, targets):
+            theirs = {it.name: it.type for it in target.parameters}
+            if rule.once:
+                title = f"`once {rule.moment}` runs once a battle, and not once a piece"
+                self.report.error(title, local.span, "use `once when`, or leave out the brackets")
+            elif local.name not in theirs or not fits(theirs[local.name], local.type):
+                title = f"{a(rule.moment)} trigger has no parameters of its own"
+                self.report.error(title, local.span, f"it sees those of `{target.name}`")
+
     def _trigger(self, part: Part) -> None:
         rule, program = _rule(part), self.program
         parameters, kind = self._parameters(rule), program.battle
-        if parameters and rule.on:
-            hint = f"it sees those of `{rule.on[0].text}`"
-            self.report.error(
-                f"{a(rule.moment)} trigger has no parameters of its own", parameters[0].span, hint
-            )
+        targets = self._targets(part, program.procedures, "action or step")
+        if rule.on:
+            self._check_repeated(parameters, targets, rule)
         elif len(parameters) == 1 and isinstance(parameters[0].type, PieceOf):
             kind = parameters[0].type.kind
         elif parameters and parameters[0].type != BROKEN:
             self.report.error(
                 "a trigger watches one piece at a time", parameters[-1].span, "as in `(u: unit)`"
             )
-        targets = self._targets(part, program.procedures, "action or step")
         routines = [self._bound(part, target.parameters, target) for target in targets]
         for target, routine in zip(targets, routines, strict=True):
             (target.before if rule.moment == "before" else target.after).append(routine)

@@ -8,7 +8,7 @@ from ..values.dice import Dice, add_dice
 from ..values.fault import Fault
 from ..values.numbers import divide
 from . import types
-from .constants import typed_number
+from .constants import fixed_dice, typed_number
 from .facts import facts_from, unnarrowed
 from .kinds import limited_list
 from .names import Names
@@ -30,6 +30,12 @@ from .types import (
 )  # fmt: skip
 
 EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"
+
+
+def _as_dice(op: Op) -> Op:
+    if op.code == "const" and is_number(op.type):
+        return const(fixed_dice(op.ref), DICE, op.span)
+    return op
 
 
 class Expressions(Names):
@@ -138,6 +144,8 @@ class Expressions(Names):
         for option, holds in zip(options, (True, False), strict=True):
             with self.nested(facts_from(test, holds)):
                 branches.append(self.expression(option, expected))
+        if any(it.type == DICE for it in branches):
+            branches = [_as_dice(it) for it in branches]
         sorts = {Words if isinstance(it.type, Words) else it.type for it in branches}
         type_ = TEXT if sorts == {TEXT, Words} else self.common(branches)
         return Op("choice", node.span, type_, test, *branches)
@@ -226,7 +234,7 @@ class Expressions(Names):
             if first.type == BROKEN:
                 return first
             return Op(node.operator, node.span, TRUTH, first, self.ordered(pair[1], among))
-        if among == BROKEN:
+        if among in (BROKEN, TEXT):
             return Op(node.operator, node.span, TRUTH, *pair)
         what = f"each side of `{node.operator}`"
         return Op(node.operator, node.span, TRUTH, *(self.fit(op, NUMBER, what) for op in pair))

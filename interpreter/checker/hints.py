@@ -7,8 +7,8 @@ from .program import Op, Program
 from .types import PieceOf, Type, Words
 
 _EXAMPLES: dict[Type, str] = {
-    types.NUMBER: "write a number, such as 3 or 1.5, with no quotes",
-    types.WHOLE: "write a whole number, such as 3, with no quotes",
+    types.NUMBER: "use a number, such as 3 or 1.5, or a field that holds one",
+    types.WHOLE: "use a whole number, such as 3, or a field that holds one",
     types.TRUTH: "write `yes`, `no`, or a test such as `n > 0`",
     types.TEXT: 'text goes in quotes, and values within it in braces: "{n} left"',
     types.DICE: "dice are written `2d6`, with no quotes",

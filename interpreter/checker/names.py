@@ -166,6 +166,8 @@ class Names(Scope):
             return f"did you mean `battle.{name}`?"
         if name in program.defines or name in program.tables:
             return f"it needs something to work on: `{name}(...)`"
+        if name == "outcome" and self.routine.sort == "example":
+            return "write `expect victory SIDE`, `expect draw` or `expect no outcome`"
         if name in program.kinds:
             return f"it is a kind; `all {name}` lists them"
         return _FOREIGN_VALUES.get(name.lower(), "")
@@ -196,7 +198,10 @@ class Names(Scope):
         if type_.optional:
             self.error(f"`{owner.span.text}` may be none", owner.span, test_first(owner, "!= none"))
         if field := find(kind.fields, name.text):
-            return self.read_field(owner, field, node.span)
+            read = self.read_field(owner, field, node.span)
+            if owner.code == "narrow" and self.routine.sort in ("constraint", "action"):
+                return self._without_narrowing(read) or read
+            return read
         title = f"{a(kind.name)} has no `{name.text}`"
         if child := next((child for child in kind.family if name.text in child.fields), None):
             hint = f"only {a(child.name)} has; {test_first(owner, f'is {child.name}')}"
@@ -208,3 +213,12 @@ class Names(Scope):
             hint = f"declare it under `kind {kind.name}:`"
         self.report.unknown(title, name, kind.fields, hint)
         return broken(node.span)
+
+    def _without_narrowing(self, read: Op) -> Op | None:
+        """A requirement that does not need `u is hero` is still tested when that one fails."""
+        owner = unnarrowed(read.args[0])
+        assert isinstance(owner.type, PieceOf)
+        if owner.type.optional or not (field := owner.type.kind.fields.get(read.ref.name)):
+            return None
+        wider = self.read_field(owner, field, read.span)
+        return wider if wider.type == read.type else None

@@ -12,6 +12,7 @@ from .types import (
     BROKEN,
     DICE,
     NONE,
+    NOTHING,
     NUMBER,
     TEXT,
     WHOLE,
@@ -72,7 +73,7 @@ class Rolls(Calls):
         if table is None:
             self.report.unknown(f"there is no table `{name.text}`", name, self.program.tables)
         elif len(table.keys) != 1 or not all(
-            is_number(t) or t == BROKEN for t in (*table.key_types, table.type)
+            is_number(t) or t in (BROKEN, NOTHING) for t in (*table.key_types, table.type)
         ):
             hint = f"to look up the total, write `{table.name}(roll ...)`"
             self.error("dice go through a table from one number to one number", name.span, hint)

@@ -14,13 +14,24 @@ from ...grammar import limits, nodes
 from ...grammar.diagnostics import closest, listing, plural
 from ...grammar.source import Span
 from ..loading.overlay import Part, Report, find
-from ..values.dice import add_dice, make_dice
 from ..values.fault import Fault
 from ..values.numbers import exact, number_text
-from .constants import fold_literal
+from .constants import fixed_dice, fold_literal
 from .program import Program
 from .tables import Row, Table, ends, matches
-from .types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type, Words, describe, is_number, join
+from .types import (
+    BROKEN,
+    DICE,
+    NOTHING,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    Type,
+    Words,
+    describe,
+    is_number,
+    join,
+)
 
 _KEY_TYPES = {"range": NUMBER, "text": TEXT, "yes or no": TRUTH}
 
@@ -157,6 +168,8 @@ class TableChecker:
                     f"this row has {plural(len(given), what)}, and `{table.name}` has {len(names)}"
                 )
                 hint = f"give {listing(names)}; decimals are written with a point (4.5)"
+                if what == "key" and len(given) > len(names):
+                    hint = "commas separate columns, so give each word or range a row of its own"
                 self.report.error(title, row.span, hint)
                 return False
         return bool(table.keys) and len(row.keys) in (1, len(table.keys))
@@ -172,7 +185,7 @@ class TableChecker:
             for key in keys
             if key.form != "otherwise"
         ]
-        self.table.key_types.append(self._column_type(typed))
+        self.table.key_types.append(NOTHING if rows and not typed else self._column_type(typed))
         return keys
 
     def _result_column(self, rows: list[nodes.Row], at: int) -> list[Any]:
@@ -188,10 +201,9 @@ class TableChecker:
             values.append(value)
             typed.append((type_, node.span))
         if any(type_ == DICE for type_, _ in typed):
-            # Among dice, a plain number is a result that needs no roll.
             for n, (type_, span) in enumerate(typed):
                 if is_number(type_):
-                    values[n], typed[n] = add_dice(make_dice(0, 6), values[n]), (DICE, span)
+                    values[n], typed[n] = fixed_dice(values[n]), (DICE, span)
         self.table.result_types.append(self._column_type(typed))
         return values
 

@@ -24,7 +24,10 @@ class Row:
 
 @dataclass(eq=False, repr=False)
 class Table:
-    """`rows` are in file order; `onward` is the `each` row that continues the table."""
+    """`rows` are in file order; `onward` is the `each` row that continues the table.
+
+    A key's type is `NOTHING` if every row has `otherwise` for it, and then any value will do.
+    """
 
     name: str
     span: Span
