@@ -156,7 +156,8 @@ class Expressions(Names):
             joined = types.join(type_, value.type)
             if joined is None:
                 title = f"this is {describe(value.type)}, where the others are {describe(type_)}"
-                return self.error(title, value.span, self.repair(value, type_)).type
+                hint = self.repair(value, type_) or "they must all be one sort of value"
+                return self.error(title, value.span, hint).type
             type_ = joined
         return type_
 
@@ -207,9 +208,8 @@ class Expressions(Names):
             )
         if not self._comparable(left.type, right.type):
             title = f"{describe(left.type)} is never equal to {describe(right.type)}"
-            return self.error(
-                title, node.span, self.repair(right, left.type) or self.repair(left, right.type)
-            )
+            hint = self.repair(right, left.type) or self.repair(left, right.type)
+            return self.error(title, node.span, hint or "compare two values of one sort")
         return Op(operator, node.span, TRUTH, left, right)
 
     def on_Is(self, node: nodes.Is, expected: Type | None) -> Op:

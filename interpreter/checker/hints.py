@@ -61,7 +61,8 @@ def repair(op: Op, target: Type, program: Program) -> str:
     if isinstance(source, PieceOf):
         fields = [f.name for f in source.kind.fields.values() if types.fits(f.declared, target)]
         fields = [name for name in fields if not source.kind.fields[name].derived]
-        return f"pick one of its fields, as in `{text}.{fields[0]}`" if fields else ""
+        if fields:
+            return f"pick one of its fields, as in `{text}.{fields[0]}`"
     if isinstance(target, types.ListOf) and types.fits(source, target.item):
         return f"write `[{text}]`"
     if isinstance(source, types.ListOf) and types.fits(source.item, target):

@@ -72,7 +72,7 @@ class Names(Scope):
             try:
                 return const(make_dice(count.ref, sides.ref), DICE, node.span)
             except Fault as fault:
-                return self.error(fault.title, node.span, fault.hint)
+                return self.error(fault.title, node.span, fault.hint or "dice look like `2d6`")
         return Op("dice", node.span, DICE, count, sides)
 
     # Names

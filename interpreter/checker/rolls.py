@@ -71,7 +71,8 @@ class Rolls(Calls):
     def _face_table(self, name: nodes.Name) -> Table | None:
         table = find(self.program.tables, name.text)
         if table is None:
-            self.report.unknown(f"there is no table `{name.text}`", name, self.program.tables)
+            title, hint = f"there is no table `{name.text}`", "declare it with `table`"
+            self.report.unknown(title, name, self.program.tables, hint)
         elif len(table.keys) != 1 or not all(
             is_number(t) or t in (BROKEN, NOTHING) for t in (*table.key_types, table.type)
         ):

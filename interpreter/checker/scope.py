@@ -88,7 +88,7 @@ class Scope:
         if types.may_fit(op.type, target) and op.code != "const":
             return Op("fit", op.span, target, op, ref=what)
         title = f"{what} must be {describe(target)}, and this is {describe(op.type)}"
-        self.error(title, op.span, self.repair(op, target))
+        self.error(title, op.span, self.repair(op, target) or f"use {describe(target)} here")
         return broken(op.span, op)
 
     def repair(self, op: Op, target: Type) -> str:

@@ -158,9 +158,8 @@ class Statements(Assignments):
         elif find(program.defines, name) or find(program.tables, name) or name in BUILTINS:
             return self.error(f"the value of `{name}` is not used", node.span, "keep it with `let`")
         else:
-            self.report.unknown(
-                f"there is no action or step `{name}`", node.name, program.procedures
-            )
+            title, hint = f"there is no action or step `{name}`", "declare it with `step`"
+            self.report.unknown(title, node.name, program.procedures, hint)
             return self.unchecked(node)
         return Op("do", node.span, NOTHING, call)
 
