@@ -11,7 +11,7 @@ from .text import clean
 _SEGMENT = re.compile(
     r"""  "(?P<straight>(?:[^"]|"")*)"
         | [\u201c\u201d\u201e](?P<curly>[^\u201c\u201d"]*)[\u201c\u201d"]
-        | (?<![^\s,=])['\u2018](?P<single>.+?)['\u2019](?![^\s,.=])
+        | (?<![^\s,=])['\u2018](?P<single>.{1,1000}?)['\u2019](?![^\s,.=])
         | (?P<open>["\u201c\u201d\u201e].*)
         | (?P<bare>[^\s,"\u201c\u201d\u201e]+)""",
     re.VERBOSE,

@@ -30,7 +30,7 @@ from pennon.grammar.text import decode
 from pennon.interpreter import Battle
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.loading import library
-from pennon.interpreter.loading.layers import Layer
+from pennon.interpreter.loading.layers import Layer, with_rules
 from pennon.interpreter.loading.scenario import Scenario, load_scenario
 from pennon.interpreter.play.examples import run_examples
 from pennon.interpreter.play.session import Session
@@ -46,7 +46,7 @@ EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SECONDS_AN_INPUT = 20
 COMMANDS_A_CASE = 30
 CASES_A_RUN = 20
-SORTS = ("rules", "scenario", "transcript", "commands", "rules", "scenario", "rules", "scenario")
+SORTS = ("commands", "transcript", *("rules", "scenario", "examples") * 2, "examples")
 
 TOKEN = re.compile(r"\d*d\d+\b|\d+(?:\.\d+)?|\w+|[-+*/<>=!]=|->|\.\.|[^\w\s]")
 KEYWORDS = sorted(set(re.findall(r'"([a-z]+)"', GRAMMAR.read_text(encoding="utf-8"))))
@@ -192,6 +192,15 @@ def battle_files(name):
     return load_scenario(name)
 
 
+@cache
+def language_tests():
+    stacks = []
+    for path in sorted(Path(__file__).resolve().with_name("language").glob("*.rules")):
+        with contextlib.suppress(PennonError):
+            stacks.append(check(with_rules((), [path])).stack)
+    return stacks
+
+
 def some_battle(rng):
     """The small games come up most, because they are many times quicker to check."""
     if rng.random() < 0.97:
@@ -291,6 +300,15 @@ class Case:
             Replayer(read_transcript("".join(session.entries).encode(), "played")).finish()
         except PennonError as error:
             raise AssertionError(f"a recorded battle does not replay: {error}") from None
+
+    def examples(self):
+        """The language's own tests are small, and between them use every construct."""
+        *below, top = self.rng.choice(language_tests())
+        text = mutated(re.sub(r"(?m)^ *#.*\n", "", top.source.text), self.rng)
+        layer = Layer(decode(self.feed(as_bytes(text, self.rng)), "mutated.rules"))
+        program = check((*below, layer))
+        self.accepted += 1
+        run_examples(program)
 
     def scenario(self):
         scenario, stack = battle_files(self.battle)

@@ -88,6 +88,7 @@ ALIAS_BOMB = "x0: &a0 [1, 1]\n" + numbered("x{m}: &a{m} [*a{n}, *a{n}, *a{n}]\n"
 MERGE_BOMB = "x0: &a0 {k: 1}\n" + numbered("x{m}: &a{m} {{<<: [*a{n}, *a{n}]}}\n", 40)
 SCENARIOS_PAST = {
     "nesting": ("YAML_NESTING", "title: " + "[" * 100_000),
+    "values": ("YAML_VALUES", f"title: [{'1,' * 250_000}]"),
     "aliases": ("YAML_VALUES", ALIAS_BOMB),
     "merges": ("YAML_VALUES", MERGE_BOMB),
     "like": (
@@ -218,6 +219,13 @@ def test_texts_made_to_be_slow_are_read():
     assert len(tidy("a" + "\u0301\u0316" * 200_000)) == 400_000
     assert "does not fit" in load_error(save("define x = " + '"{"' * 6000))
     assert "needs a colon" in load_error(save(scenario=SIDES + "x" + ":\u201e" * 30_000))
+
+
+def test_the_largest_roll_can_be_read_back():
+    scenario = save_action(f"u.n = sum(faces {limits.DICE}d{limits.SIDES})")
+    with Battle.load(scenario, record="a.battle") as battle:
+        assert battle.run("go a").ok
+    assert replay("a.battle").state() == battle.state()
 
 
 def _cap_memory():

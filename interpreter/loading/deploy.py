@@ -18,7 +18,16 @@ from ..engine.world import check_name
 from ..values.fault import Fault
 from .reading import matching, pick, read_simple
 from .scenario import Scenario
-from .yaml_nodes import Mapping, Scalar, Sequence, Value, as_mapping, as_scalar, is_blank
+from .yaml_nodes import (
+    Mapping,
+    Scalar,
+    Sequence,
+    Value,
+    as_mapping,
+    as_scalar,
+    is_blank,
+    too_many_values,
+)
 
 Pairs = dict[str, tuple[Scalar, Value]]
 _Listed = tuple[Scalar, Kind, Pairs, str | None]  # A name, its kind, its lines and its side.
@@ -53,7 +62,7 @@ class Deployment:
         """`like` copies values as an alias does, so it has the same limit."""
         self.values += values
         if self.values > limits.YAML_VALUES:
-            raise problem(f"this is past the limit of {limits.YAML_VALUES:,} values a file", span)
+            raise too_many_values(span)
 
     def finish(self) -> None:
         if self.errors:

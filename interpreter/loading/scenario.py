@@ -15,18 +15,18 @@ from .layers import Stack, stacked, with_rules
 from .yaml_nodes import Mapping, Scalar, Value, as_mapping, as_scalar, as_scalars, read_yaml
 
 KEYS = ("title", "rules", "troops", "include", "battle", "sides")
+_MOST_ERRORS = 20
+
+
+def _unknown_key(key: Scalar) -> Diagnostic:
+    return Diagnostic(f"a scenario has no `{key.text}`", key.span, suggest(key.text, KEYS))
 
 
 def _root(source: Source) -> Mapping:
     root = as_mapping(read_yaml(source), "a scenario")
     unknown = [key for name, (key, _) in root.pairs.items() if name not in KEYS]
     if unknown:
-        raise PennonError(
-            *(
-                Diagnostic(f"a scenario has no `{k.text}`", k.span, suggest(k.text, KEYS))
-                for k in unknown
-            )
-        )
+        raise PennonError(*map(_unknown_key, unknown[:_MOST_ERRORS]))
     return root
 
 

@@ -76,6 +76,10 @@ def as_scalars(value: Value | None, what: str) -> list[Scalar]:
     return [as_scalar(it, what) for it in (value.items if isinstance(value, Sequence) else [value])]
 
 
+def too_many_values(span: Span) -> PennonError:
+    return problem(f"this is past the limit of {limits.YAML_VALUES:,} values a file", span)
+
+
 class _Reader:
     """Builds values straight from the parser's events, counting an alias at its full size."""
 
@@ -104,7 +108,7 @@ class _Reader:
     def _grow(self, size: int, span: Span) -> None:
         self.size += size
         if self.size > limits.YAML_VALUES:
-            raise problem(f"this is past the limit of {limits.YAML_VALUES:,} values a file", span)
+            raise too_many_values(span)
 
     def value(self, event: yaml.Event, depth: int) -> Value:
         assert isinstance(event, yaml.NodeEvent)
@@ -243,6 +247,10 @@ def read_yaml(source: Source) -> Value:
             Span(source, *fence.span()),
             "delete the line",
         )
+    # PyYAML would take many seconds to count that far. The punctuation tells at once.
+    count = source.text.count
+    if max(count(","), 2 * count(": "), count("- ")) > limits.YAML_VALUES:
+        raise too_many_values(source.whole_line(1))
     # Both changes keep every character in its place.
     text = _INNER_TAB.sub(lambda found: " " * len(found[0]), source.text)
     straight = _CURLY_SCALAR.sub(_straightened, text)

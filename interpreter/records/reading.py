@@ -22,8 +22,9 @@ from .writing import HEADING, VERSION
 # Says where a rule text lives on this machine, given whether it shipped with Pennon.
 Locate = Callable[[Source, bool], Path | None]
 
-_TEXT = r'"(?:[^"\\]|\\.)*"'
-_ROLL = re.compile(rf"({_TEXT}) (\S+) = (\S+)(?: \(([0-9+]+)\))?( by hand)?")
+_TEXT = r'"(?:[^"\\]|\\.)*+"'
+_LONGEST_ROLL = 20 * limits.DICE  # Room for each face twice: in the value, and in brackets.
+_ROLL = re.compile(rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?")
 _FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)")
 
 
@@ -75,7 +76,7 @@ def _called(text: str) -> Called:
 
 
 def _roll(text: str) -> Roll:
-    found = _ROLL.fullmatch(text)
+    found = _ROLL.fullmatch(text) if len(text) <= _LONGEST_ROLL else None
     if not found or not (dice := read_dice(found[2])):
         raise ValueError
     faces = tuple(map(int, found[4].split("+"))) if found[4] else ()
