@@ -31,7 +31,8 @@ def _placing(build: Callable[[list[Any]], Any]) -> Callable[[list[Any]], Any]:
 
 def track_positions(parser: Lark) -> None:
     """The parser must have been made with `tree_class=PlacedTree`, and have no empty rule."""
-    callbacks = parser.parse_interactive("", start="part").parser_state.parse_conf.callbacks
+    state = parser.parse_interactive("", start="part").parser_state
+    callbacks: dict[Any, Any] = state.parse_conf.callbacks  # Keyed by rule, whatever lark declares.
     for rule in parser.rules:
         passes_through = rule.options.expand1 and not rule.alias and len(rule.expansion) == 1
         if not passes_through or rule.expansion[0].is_term:

@@ -15,7 +15,7 @@ def test_mutations_give_a_result_or_a_diagnostic(sort):
 
 
 def test_a_python_error_is_a_failure(monkeypatch):
-    monkeypatch.setattr(fuzz.Case, "rules", lambda case: 1 / 0)
+    monkeypatch.setattr(fuzz.Case, fuzz.SORTS[0], lambda case: 1 / 0)
     assert fuzz.run_case(0, 0)[1].cause.startswith("ZeroDivisionError")
 
 

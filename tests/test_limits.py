@@ -91,11 +91,6 @@ SCENARIOS_PAST = {
     "values": ("YAML_VALUES", f"title: [{'1,' * 250_000}]"),
     "aliases": ("YAML_VALUES", ALIAS_BOMB),
     "merges": ("YAML_VALUES", MERGE_BOMB),
-    "like": (
-        "YAML_VALUES",
-        f"troops:\n  t: {{items: [{'1, ' * 500}]}}\n{SIDES}"
-        + numbered("    p{n}: {{like: t}}\n", 500),
-    ),
     "like-chain": (
         "YAML_NESTING",
         SIDES + "troops:\n  t0: {}\n" + numbered("  t{m}: {{like: t{n}}}\n", 30),
@@ -113,6 +108,13 @@ SCENARIOS_PAST = {
 def test_a_scenario_past_a_limit(case):
     limit, scenario = SCENARIOS_PAST[case]
     assert names(limit) in load_error(save(scenario=scenario))
+
+
+def test_like_counts_at_its_full_size(monkeypatch):
+    monkeypatch.setattr(limits, "YAML_VALUES", 1000)
+    troops = f"troops:\n  t: {{items: [{'1, ' * 100}]}}\n"
+    pieces = numbered("    p{n}: {{like: t}}\n", 11)
+    assert names("YAML_VALUES") in load_error(save(scenario=troops + SIDES + pieces))
 
 
 def test_a_chain_of_extends(write):

@@ -3,6 +3,7 @@
 import csv
 import errno
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -63,6 +64,16 @@ def test_carrying_on_writes_what_an_unbroken_battle_would(examples):
         with Battle.resume(FILE) as battle:
             assert battle.run(command).ok == ok
     assert text() == Path("whole.battle").read_text(encoding="utf-8")
+
+
+def test_two_rule_files_may_share_a_name(examples, write):
+    for folder, grit in (("ours", 1), ("theirs", 2)):
+        write(f"{folder}/house.rules", f"extend kind band:\n\t{folder}: number = {grit}")
+    rules = ["ours/house.rules", "theirs/house.rules"]
+    with Battle.load(examples / "raid.yaml", rules=rules, record=FILE) as battle:
+        assert battle.run("reload").ok
+    guards = replay(FILE).state()["pieces"]["guards"]
+    assert (guards["ours"], guards["theirs"]) == (1, 2)
 
 
 def test_format_1_stays_readable():
@@ -354,6 +365,32 @@ def test_say_text_cannot_forge_an_entry(write):
         "",
         "go",
     ]
+
+
+@pytest.mark.parametrize("name", ["__class__", "__import__", "lambda", "W", "order", "key", "ﬁ"])
+def test_names_and_text_do_not_reach_generated_code(write, pennon, name):
+    write(
+        "game.rules",
+        f"""
+        kind unit:
+            {name}: number = 1
+            fi: number = 10
+        define {name}_of({name}: unit) = {name}.{name} + {name}.fi
+        action go(u: unit):
+            let {name} = {name}_of(u) + roll 1d1 as "'); 1/0 #"
+            u.{name} = {name}
+            say "'\\"); 1/0 # {{{name}}} %s {{{{0}}}}"
+        outcome:
+            for u in all unit where u.{name} == 12:
+                victory u.side
+        tactic:
+            go(first(all unit))
+        """,
+    )
+    write("fight.yaml", "rules: game.rules\nsides: {north: {a: {}}}")
+    assert Battle.load("fight.yaml").run("go a").said == ["'\"); 1/0 # 12 %s {0}"]
+    run = pennon("simulate", "fight.yaml", "-n", 2, "--jobs", 1, "--json")
+    assert json.loads(run.out)["wins"] == {"north": 1}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cache's place is set as on Linux")
