@@ -17,7 +17,7 @@ from ..values.plain import Piece
 from .plan import ARMED, HOLDING, SPENT, Mode
 from .snapshot import Snapshot
 from .support import file_order, throw_of
-from .trace import MOST_NOTES, TYPED_ROLL, Log
+from .trace import MOST_NOTES, TYPED_ROLL
 from .world import World
 
 Outcome = Piece | str | None
@@ -52,7 +52,6 @@ class Machine(World):
         self.forced = False
         self._allowed_for = limits.PIECES  # How many pieces this round's budget was set for.
         self.said: list[str] = []
-        self.log: Log = []
         self._failures: list[tuple[str, Diagnostic]] = []
         log = self.log
 
@@ -122,14 +121,6 @@ class Machine(World):
                     self.put(piece, slot, HOLDING if holds else ARMED)
             self.dirty[watch.dirty].clear()
         self.settle()
-
-    def look(self, routine: Routine, *arguments: Any) -> Any:
-        """Work something out, and leave no trace of it."""
-        start = len(self.log)
-        try:
-            return self.evaluate(routine, *arguments)
-        finally:
-            del self.log[start:]
 
     def read(self, piece: Piece, name: str) -> Any:
         field = piece.kind.fields[name]

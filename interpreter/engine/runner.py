@@ -17,6 +17,7 @@ from ..values.plain import joined_text
 from . import support
 from .compiler import compiled
 from .plan import Mode
+from .trace import Log
 from .writer import Key
 
 _MOST_REMEMBERED_KEYS = 10_000
@@ -44,6 +45,7 @@ class Runner:
         self.compiled = compiled(program, mode)
         self.plan = self.compiled.plan
         self.names: dict[str, Any] = {**support.HELPERS, "W": limits.WORK, "BUDGET": limits.WORK}
+        self.log: Log = []
         self._linked: dict[Key, Any] = {}
         self.offer(self.overworked, self.measure, self.weigh, self.text)
 
@@ -70,6 +72,14 @@ class Runner:
     def evaluate(self, routine: Routine, *arguments: Any) -> Any:
         self.spend(self.plan.routine_cost(routine))
         return self.function("body", routine)(*arguments)
+
+    def look(self, routine: Routine, *arguments: Any) -> Any:
+        """Work something out, and leave no trace of it."""
+        start = len(self.log)
+        try:
+            return self.evaluate(routine, *arguments)
+        finally:
+            del self.log[start:]
 
     # The work budget
 

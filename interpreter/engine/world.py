@@ -211,7 +211,7 @@ class World(Runner):
                 memory = known.get(piece, {}).get(trigger.name)
                 if memory == SPENT and trigger.once:
                     setattr(piece, slot, SPENT)
-                elif condition and self.evaluate(condition, *[piece][: len(condition.parameters)]):
+                elif condition and self.look(condition, *[piece][: len(condition.parameters)]):
                     setattr(piece, slot, SPENT if trigger.once and memory is None else HOLDING)
                     if memory is None and self.mode is Mode.TABLE:
                         result = "it is used up" if trigger.once else "it does not fire"

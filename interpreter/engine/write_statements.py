@@ -155,6 +155,9 @@ class StatementWriter(ListWriter):
         if call.code == "usual" and self.key.manner == "testing":
             usual = self.function("body", routine, "testing")
             self.write(f"if not {usual}({arguments}): return False")
+        elif call.code == "usual" and routine.sort == "outcome":
+            verdict = self.temporary(f"{self.function('body', routine)}()")
+            self.write(f"if {verdict}: return {verdict}")
         elif call.code == "usual":
             usual = self.function("body", routine, inner)
             self.write(self.noted(call, start, f"{usual}({arguments})"))

@@ -100,7 +100,8 @@ class Blame:
         onward = table.onward and used == table.onward.span
         for span in (used, *[table.rows[-1].span] * bool(onward)):
             if span and _words(span) not in known:
-                yield Cause(f"the row `{_words(span)}` of table `{table.name}`", span, effect)
+                row = _words(span).removeprefix("replace ")
+                yield Cause(f"the row `{row}` of table `{table.name}`", span, effect)
 
     def for_field(self, machine: Machine, piece: Piece, name: str) -> Cause | None:
         """The change behind a field's formula or default, by working that out as things stand."""
@@ -108,7 +109,7 @@ class Blame:
         if field is None or field.routine is None:
             return None
         if self._is_new(field.routine):
-            return Cause(rule_title(field.routine), field.span)
+            return Cause(f"the {'formula' if field.derived else 'default'} of `{name}`", field.span)
         machine.begin()
         machine.dice = CommandDice(from_random(stream("blame")))
         try:

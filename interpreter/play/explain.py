@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...grammar.source import Span
-from ..checker.program import Op, Program, Routine
+from ..checker.program import Local, Op, Program, Routine
 from ..engine.machine import Machine
 from ..engine.runner import rule_title
 from ..engine.snapshot import Ref, group_of
@@ -81,13 +81,19 @@ class _Explainer:
         self.fields = fields
         self.conditions = {it.routine: it.condition for it in program.triggers} if program else {}
         self.told: set[str] = set()
+        self.lucky: set[Local] = set()
+
+    def _owes_to_dice(self, event: Event) -> bool:
+        reads = (it.site for it in event.walk() if isinstance(it.site, Op))
+        return has_roll(event) or any(op.code == "local" and op.ref in self.lucky for op in reads)
 
     def body(self, statements: Sequence[Event], formula: bool) -> list[Reason]:
         return [reason for event in statements for reason in self._statement(event, formula)]
 
     def _statement(self, event: Event, formula: bool) -> Iterator[Reason]:
         inner, decider = list(self._reasons(event, formula)), deciding(event)
-        telling = self.fields or ((formula or has_roll(decider)) and not is_mismatch(decider))
+        matters = formula or self._owes_to_dice(decider)
+        telling = self.fields or (matters and not is_mismatch(decider))
         if telling and is_arithmetic(decider) and isinstance(decider.site, Op):
             yield Reason(working(decider), decider.site.span, inner)
         else:
@@ -100,6 +106,8 @@ class _Explainer:
         elif site.code in ("call", "usual", "derived"):
             yield from self._call(event, site, formula)
         elif site.code in ("let", "assign"):
+            if self._owes_to_dice(event):
+                self.lucky.add(site.ref)
             yield from self.body(event.within, formula or isinstance(value, int))
         elif site.code == "store":
             owner, old, new = value
@@ -172,7 +180,9 @@ def _verdict(event: Event, constraint: Routine) -> Reason:
 
 
 def explain_command(log: Log, program: Program, fields: bool = False) -> list[Reason]:
-    reasons = _Explainer(fields, program).body(events(log), fields)
+    # What was worked out outside any rule went into defaults, which matter only if they rolled.
+    told = [it for it in events(log) if fields or isinstance(it.site, Routine) or has_roll(it)]
+    reasons = _Explainer(fields, program).body(told, fields)
     if len(log) >= MOST_NOTES:
         reasons.append(Reason("… this command did too much for all of it to be kept"))
     return reasons

@@ -64,7 +64,8 @@ def read_verb(
         raise problem(f"`{word}` could be {listing(found, 'or')}", span, "type more of it")
     if not found:
         hint = "a code fence is not a command; delete the line" if word.startswith("```") else ""
-        hint = hint or suggest(word.removeprefix("/"), names, "`help` lists them")
+        otherwise = "`help` lists them" if "help" in names else ""
+        hint = hint or suggest(word.removeprefix("/"), names, otherwise)
         raise problem(f"there is no command `{word[:40]}`", span, hint)
     return Verb(found[0], actions.get(found[0]), rest)
 

@@ -137,6 +137,7 @@ class Session:
         except PennonError as error:
             turn = Turn(turn.typed, error=error, log=self.machine.log[:], steps=turn.steps)
         turn.outcome, turn.decided = self.outcome, self.outcome not in (None, before)
+        turn.reopened = before is not None and self.outcome is None
         if (turn.log or turn.text) and not (turn.steps or turn.retraced):
             self.last = turn
         return turn

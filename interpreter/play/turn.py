@@ -18,7 +18,8 @@ class Turn:
     """`text` is the command as it is recorded: names in full. It is empty if nothing was recorded.
 
     `stack` is set if the rules changed. `steps` holds the commands that `auto` gave.
-    `decided` marks the command that brought the outcome about; `retraced`, an undo or a redo.
+    `decided` marks the command that brought the outcome about, and `reopened` one that took it
+    away. `retraced` marks an undo or a redo.
     """
 
     typed: str
@@ -32,6 +33,7 @@ class Turn:
     log: Log = field(default_factory=list)
     outcome: str | None = None
     decided: bool = False
+    reopened: bool = False
     retraced: bool = False
     stack: Stack | None = None
     steps: list[Turn] = field(default_factory=list)

@@ -126,7 +126,10 @@ class _Sum:
             return "−" + self.term(operands[0], 3)
         own = _BINDING[op.code]
         left, right = self.term(operands[0], own), self.term(operands[1], own + 1)
-        return _bracketed(f"{left} {_SIGNS.get(op.code, op.code)} {right}", own < binding)
+        sign = _SIGNS.get(op.code, op.code)
+        if sign == "+" and right.startswith("-"):
+            sign, right = "−", right[1:]
+        return _bracketed(f"{left} {sign} {right}", own < binding)
 
     def _name(self, op: Op) -> str:
         if op.code == "const" or (op.code == "local" and op.ref in self.lucky):

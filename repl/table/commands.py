@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
@@ -57,7 +58,8 @@ def _listing(groups: dict[str, list[tuple[str, str]]]) -> RenderableType:
     for heading, commands in groups.items():
         table.add_row(Text(heading, "bold"))
         for form, description in commands:
-            table.add_row(Text(f"  {form}"), Text(first_sentence(description), "dim"))
+            short = shorten(form, _WIDEST_USAGE - 2, placeholder=" …")
+            table.add_row(Text(f"  {short}"), Text(first_sentence(description), "dim"))
     return table
 
 

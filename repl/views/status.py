@@ -112,7 +112,7 @@ def options_view(machine: Machine, only: Piece | None = None) -> Iterator[Render
         if piece and only in (None, piece, machine.stored(piece, "side")):
             alike.setdefault(tuple(action.name for action in actions), []).append(piece.name)
     table = grid("", "")
-    table.columns[0].max_width = 24
+    table.columns[0].max_width = 30
     for names, pieces in alike.items():
         table.add_row(
             Text(", ".join(pieces), "bold"),

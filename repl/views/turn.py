@@ -90,6 +90,8 @@ def turn_view(turn: Turn) -> Iterator[Text]:
         yield Text("The battle stands as it did.", "dim")
     if turn.decided and turn.outcome and not turn.steps:
         yield outcome_line(turn.outcome)
+    elif turn.reopened:
+        yield Text("The battle is undecided again.", "yellow")
 
 
 def error_view(turn: Turn, width: int | None = None) -> Iterator[Text]:
@@ -104,6 +106,8 @@ def error_view(turn: Turn, width: int | None = None) -> Iterator[Text]:
         yield Text(f"Cancelled: {error.diagnostics[0].title}.", "yellow")
     elif error:
         yield from (diagnostic_view(it, width) for it in error.diagnostics)
+        if turn.typed.lstrip("/").lower() == "reload":
+            yield Text("The battle stays on the rules it had.", "yellow")
 
 
 def echo(command: str, mark: int | str = "") -> Text:

@@ -107,10 +107,12 @@ def what_if_view(what_if: WhatIf) -> Iterator[RenderableType]:
     yield Text(f"{what_if.original.scenario.title}: what if, with {rules}?", "bold")
     yield from _start(what_if)
     if what_if.first:
-        yield from ("", *_departure(what_if, what_if.first))
+        yield ""
+        yield from _departure(what_if, what_if.first)
     else:
         yield Text(f"No command of the {len(what_if.steps)} turns out differently.")
     if later := [step for step in what_if.steps if step.differs and step is not what_if.first]:
-        yield from ("", Text("After that:", "bold"))
+        yield Text("\nAfter that:", "bold")
         yield from (line for step in later for line in _later(step))
-    yield from ("", *_endings(what_if, rules))
+    yield ""
+    yield from _endings(what_if, rules)
