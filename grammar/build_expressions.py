@@ -20,8 +20,8 @@ from .source import Source, Span
 _DICE = re.compile(r"([0-9]*)[dD]([0-9]*) *([+-]?) *([0-9]*)")
 _JUST_WORDS = {
     "sort", "role", "replacing", "extending", "removing", "sign", "beyond", "procedure_sort",
-    "once", "around", "whole_game_sort", "assigner", "comparer", "negated", "through_to",
-    "multiplier", "thrower", "end",
+    "once", "around", "occasion", "whole_game_sort", "assigner", "comparer", "negated",
+    "through_to", "multiplier", "thrower", "end",
 }  # fmt: skip
 
 

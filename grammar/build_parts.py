@@ -219,8 +219,8 @@ class PartBuilder(StatementBuilder):
     def on_hook(self, span: Span, moment: str, on: Names, condition: Node | None) -> dict[str, Any]:
         return {"moment": moment, "on": on, "condition": condition}
 
-    def on_at_start(self, span: Span) -> dict[str, Any]:
-        return {"moment": "start"}
+    def on_at(self, span: Span, occasion: str) -> dict[str, Any]:
+        return {"moment": occasion}
 
     def on_whole_game(self, span: Span, sort: str, body: Block) -> Node:
         word = Span(self.source, span.start, span.start + len(sort))

@@ -16,7 +16,7 @@ _SEGMENT = re.compile(
         | (?P<bare>[^\s,"\u201c\u201d\u201e]+)""",
     re.VERBOSE,
 )
-_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#][^\s,\"\u201c\u201d\u201e]*")
+_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#\[][^\s,\"\u201c\u201d\u201e]*")
 
 
 class Item(NamedTuple):
@@ -43,6 +43,20 @@ class Word(NamedTuple):
         return Item(
             ",".join(item.text for item in self.items) if quoted else span.text, span, quoted
         )
+
+    @property
+    def bracketed(self) -> bool:
+        text = self.whole.span.text
+        return text.startswith("[") and text.endswith("]")
+
+    @property
+    def listed(self) -> tuple[Item, ...]:
+        """Its items, without the brackets that a list has in rules and in what Pennon prints."""
+        items = list(self.items)
+        if self.bracketed:
+            items[0] = items[0]._replace(text=items[0].text[1:])
+            items[-1] = items[-1]._replace(text=items[-1].text[:-1])
+        return tuple(item for item in items if item.text or item.quoted)
 
 
 def command_source(line: str) -> Source:
@@ -74,6 +88,27 @@ def words_of(source: Source, start: int = 0, finished: bool = True) -> list[Word
             words.append([])
         words[-1].append(item)
     return [Word(tuple(items)) for items in words]
+
+
+def with_sums_joined(words: list[Word]) -> list[Word]:
+    """`2d6 + 1` is one value, spaces and all."""
+    joined: list[Word] = []
+    for word in words:
+        joined.append(word)
+        if len(joined) > 2 and _is_sum(*joined[-3:]):
+            *earlier, left = joined[-3].items
+            right, *later = word.items
+            span = Span(left.span.source, left.span.start, right.span.end)
+            joined[-3:] = [Word((*earlier, Item(span.text, span), *later))]
+    return joined
+
+
+def _is_sum(left: Word, sign: Word, right: Word) -> bool:
+    return (
+        sign.whole.says("+", "-", "\u2212")
+        and left.whole.span.text[-1].isdigit()
+        and bool(re.match("[dD]?[0-9]", right.whole.span.text))
+    )
 
 
 def quoted(text: str) -> str:

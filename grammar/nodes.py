@@ -264,7 +264,10 @@ class Table(Declaration):
 
 
 class Rule(Declaration):
-    """Anything with a body. A trigger's `moment` is `when`, `before`, `after` or `start`."""
+    """Anything with a body.
+
+    A trigger's `moment` is `when`, `before`, `after`, `start` or `export`.
+    """
 
     body: Block = ()
     parameters: tuple[Parameter, ...] = ()

@@ -23,6 +23,8 @@ _FOREIGN = {
     "then": "end the line with `:` and indent what follows",
     "var": "write `let`",
     "set": "write the field, `=` and its new value",
+    "break": "`stop` leaves a step; put the loop in a step of its own",
+    "continue": "put the rest of the loop under an `if`, or pick the items with `where`",
     "x": "write `*` to multiply",
 }
 _COMPARERS = ("<", "<=", ">", ">=", "==", "!=")
@@ -74,6 +76,14 @@ def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
 def _known_slip(line: Sequence[Lexeme], found: Lexeme, expected: set[str]) -> str:
     words = [lexeme.text for lexeme in line]
     text = found.text
+    if "counting" in words[-5:] and "more" not in words and "less" not in words:
+        return "say which faces count, as in `counting 5 or more`"
+    if text == ":" and "->" in expected and line and line[-1].sort == "NUMBER":
+        return "write odds as a fraction: 3/1 for 3:1"
+    if text == "for" and "for" in words:
+        return "a list has one `for`; for two, `add` to a list within two loops"
+    if found.sort == "DICE" and text[0] in "dD" and "+" in expected and "NUMBER" not in expected:
+        return f"put the number of dice in brackets, as in `(n){text}`"
     if found.sort == "_NL" and ":" in expected and "(" not in words[-2:]:
         return "end it with `:`" if len(words) > 1 else "a field is written `name: number = 0`"
     if text == "=" and "==" in expected:

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle, replay
+from pennon.interpreter import replay
 from pennon.repl.table.commands import COMMANDS
 from playing import LORD_BABA, objects, piece, played, shown, typed
 
@@ -220,14 +220,6 @@ def test_auto_to_end_finishes_the_battle(scenario):
         assert battle.outcome in battle.state()["sides"]
         assert battle.run("auto").notes == ["The battle is already decided."]
     assert replay("a.battle").state() == battle.state()
-
-
-def test_export_writes_the_survivors_as_they_stand(pennon):
-    lines = typed(HIT, "damage mage 99", "export week2", "export week2.yaml")
-    run = pennon("play", stdin=lines)
-    assert "`week2.yaml` already exists" in run.err
-    pieces = Battle.load("week2.yaml").state()["pieces"]
-    assert (pieces["thieves"]["hp"], "mage" in pieces, len(pieces)) == (104, False, 7)
 
 
 def test_options_drops_what_a_piece_can_no_longer_do(pennon):

@@ -51,7 +51,7 @@ def test_edit_reload_attack_and_undo_twice_then_replay_without_the_file(pennon, 
     options = ("--rules", MINE, "--record", "a.battle", "--json")
     run = sitting(edit, "status", "reload", HIT, "undo", "undo", "quit", options=options)
     results = objects(run)
-    assert run.err.splitlines() == [NOTICE, NOTICE]  # Once for the edit, and once for the undo.
+    assert run.err.splitlines() == [NOTICE, NOTICE.replace("has changed", "is still edited")]
     assert results[1]["said"][0].startswith("Changed table scale_for (mine.rules:")
     thieves = [it["state"]["pieces"]["thieves"] for it in results[1:5]]
     assert [(it["hp"], it["scale"]) for it in thieves] == [(140, 10), (80, 10), (140, 10), (140, 6)]
@@ -142,3 +142,43 @@ def test_rules_shows_the_text_in_force_and_its_file(pennon):
         "Skirmish skirmish.rules",
         "Mine mine.rules",
     ]
+
+
+def test_amending_a_use_takes_its_rules_out_of_later_changes():
+    weak = "attack captain thieves rolled 15 2"
+    assert piece(played("use minimum-damage", weak), "thieves")["hp"] == 140
+    commands = "use minimum-damage", "use sweeping-attacks", "reload", "amend 1 note no", weak
+    battle = played(*commands, record="a.battle")
+    assert piece(battle, "thieves") == piece(played("use sweeping-attacks", weak), "thieves")
+    assert piece(battle, "thieves")["hp"] < 140
+    battle.close()
+    assert replay("a.battle").state() == battle.state()
+
+
+def test_amending_an_unuse_keeps_its_rules_through_later_changes():
+    commands = "use minimum-damage", "unuse minimum-damage", "reload", "amend 2 note no"
+    battle = played(*commands, "attack captain thieves rolled 15 2")
+    assert piece(battle, "thieves")["hp"] == 140
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ["odds", "a.battle", "next", "--rules", "m20"],
+        ["simulate", "a.battle", "--rules", "m20"],
+        ["simulate", "a.battle", "--rules", "m20", "--battle", "1"],
+        ["compare", "a.battle", "m20"],
+    ],
+)
+def test_no_study_takes_up_from_the_start_rules_in_mid_battle(pennon, call):
+    played(HIT, record="a.battle").close()
+    run = pennon(*call)
+    assert (run.status, run.out) == (1, "") and "`m20` applies from the start" in run.err
+
+
+def test_rules_known_only_from_the_transcript_are_mentioned(pennon):
+    played(rules=[house_rule(row(9))], record="a.battle").close()
+    MINE.unlink()
+    run = pennon("play", "a.battle", "--seed", 4, stdin=typed("reload", "export next"))
+    assert "mine.rules was not read again" in run.out and "It needs mine.rules" in run.out
+    assert "--seed is ignored" in run.err

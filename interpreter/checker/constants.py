@@ -5,19 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from ...grammar import nodes
-from ..values.dice import Dice, add_dice, make_dice
+from ..values.dice import add_dice, make_dice
 from ..values.fault import Fault
-from ..values.numbers import Number, divide, exact
+from ..values.numbers import divide, exact
 from .types import DICE, NOTHING, NUMBER, TEXT, TRUTH, WHOLE, ListOf, Type, Words, is_number, join
 
 
 def typed_number(value: Any) -> tuple[Any, Type]:
     return value, WHOLE if isinstance(value, int) else NUMBER
-
-
-def fixed_dice(number: Number) -> Dice:
-    """Among dice, a plain number is a result that needs no roll."""
-    return add_dice(make_dice(0, 6), number)
 
 
 def fold_literal(node: nodes.Node, spelt: Callable[[str], str]) -> tuple[Any, Type]:

@@ -8,11 +8,12 @@ from ..values.dice import Dice, add_dice
 from ..values.fault import Fault
 from ..values.numbers import divide
 from . import types
-from .constants import fixed_dice, typed_number
+from .constants import typed_number
 from .facts import facts_from, unnarrowed
 from .kinds import limited_list
 from .names import Names
 from .program import Op, broken, const
+from .scope import as_dice
 from .types import (
     BROKEN,
     DICE,
@@ -30,12 +31,6 @@ from .types import (
 )  # fmt: skip
 
 EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"
-
-
-def _as_dice(op: Op) -> Op:
-    if op.code == "const" and is_number(op.type):
-        return const(fixed_dice(op.ref), DICE, op.span)
-    return op
 
 
 class Expressions(Names):
@@ -145,7 +140,7 @@ class Expressions(Names):
             with self.nested(facts_from(test, holds)):
                 branches.append(self.expression(option, expected))
         if any(it.type == DICE for it in branches):
-            branches = [_as_dice(it) for it in branches]
+            branches = [as_dice(it) for it in branches]
         sorts = {Words if isinstance(it.type, Words) else it.type for it in branches}
         type_ = TEXT if sorts == {TEXT, Words} else self.common(branches)
         return Op("choice", node.span, type_, test, *branches)

@@ -17,7 +17,7 @@ _FOREIGN_TYPES = {
     "bool": "yes or no", "boolean": "yes or no", "flag": "yes or no",
     "str": "text", "string": "text", "word": "one of ...", "list": "list of ...",
 }  # fmt: skip
-_SCENARIO_KEYS = ("name", "side")
+_BUILT_IN_FIELDS = ("name", "side")
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class KindChecker:
     def _lay_field(self, kind: Kind, syntax: nodes.Field) -> None:
         members, name, report = self.members[kind], syntax.name, self.report
         check_name(name, report)
-        if name.text in _SCENARIO_KEYS:
+        if name.text in _BUILT_IN_FIELDS:
             report.error(f"`{name.text}` is built in", name.span, "choose another name")
             return
         old = self._existing(kind, name, syntax.verb) if syntax.verb else members.get(name.text)

@@ -6,6 +6,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import a, listing
 from ..loading.overlay import find
 from .calls import Calls
+from .effects import holds_pieces
 from .program import Op, RollForm, const
 from .tables import Table
 from .types import (
@@ -23,9 +24,23 @@ from .types import (
 )  # fmt: skip
 
 
+def _has_modifier(dice: Op) -> bool:
+    if dice.code == "const":
+        return dice.type == DICE and bool(dice.ref.plus)
+    return dice.code in ("+", "-") and any(is_number(it.type) for it in dice.args)
+
+
+def _is_piece(op: Op) -> bool:
+    return op.code == "local" and isinstance(op.type, PieceOf) and not op.type.optional
+
+
+def _anew(local: Op) -> Op:
+    return Op("local", local.span, local.type, ref=local.ref)
+
+
 class Rolls(Calls):
     def on_Roll(self, node: nodes.Roll, expected: Type | None) -> Op:
-        dice, absent = self.fitted(node.dice, DICE, "what is rolled"), const(None, NONE, node.span)
+        dice, absent = self._rolled(node), const(None, NONE, node.span)
         keep = self.fitted(node.keep[1], WHOLE, "the number to keep") if node.keep else absent
         threshold = (
             self.fitted(node.counting[1], NUMBER, "the face to count") if node.counting else absent
@@ -50,23 +65,46 @@ class Rolls(Calls):
         type_: Type = WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
         type_ = ListOf(WHOLE) if node.faces else type_
         return Op(
-            "roll", node.span, type_, dice, keep, threshold, label, self._roller(absent), ref=form
+            "roll",
+            node.span,
+            type_,
+            dice,
+            keep,
+            threshold,
+            label,
+            self._roller(label, dice) or absent,
+            ref=form,
         )
 
-    def _roller(self, absent: Op) -> Op:
-        """Whose roll this is, for the prompt to say: the nearest loop's piece, or the first."""
-        pieces = [
-            v
-            for v in self.variables.values()
-            if isinstance(v.type, PieceOf) and not v.type.optional
-        ]
-        looped = (
-            [local for local in pieces if local not in self.routine.parameters]
-            if self.loops
-            else []
-        )
-        local = looped[-1] if looped else next(iter(pieces), None)
-        return Op("local", absent.span, local.type, ref=local) if local else absent
+    def _rolled(self, node: nodes.Roll) -> Op:
+        dice = self.expression(node.dice, DICE)
+        if dice.code == "const" and is_number(dice.type):
+            hint = "dice are written `2d6`, or `(n)d6` for n of them"
+            return self.error("what is rolled must be dice, and this is a number", dice.span, hint)
+        dice = self.fit(dice, DICE, "what is rolled")
+        if (node.counting or node.through) and _has_modifier(dice):
+            hint = "to help each die, change the face to count; else add it after the roll"
+            self.warn("this modifier is added to the count, and not to each die", dice.span, hint)
+        return dice
+
+    def _roller(self, label: Op, dice: Op) -> Op | None:
+        """Whose roll this is, for the prompt to say.
+
+        It is a piece that the label names, or the only one that the dice depend on; failing those,
+        the nearest loop's piece, or the first in sight.
+        """
+        in_label = [it for it in label.args if label.code == "text" and _is_piece(it)]
+        in_dice = {it.ref: it for it in dice.walk() if _is_piece(it)}
+        if in_label or len(in_dice) == 1:
+            return _anew(in_label[0] if in_label else next(iter(in_dice.values())))
+        named = [it for it in self.variables.values() if holds_pieces(it.type)]
+        pieces = [it for it in named if isinstance(it.type, PieceOf) and not it.type.optional]
+        looped = [it for it in pieces if self.loops and it not in self.routine.parameters]
+        acting = named[0] if named and named[0] in self.routine.parameters else None
+        if not pieces or (not looped and acting and isinstance(acting.type, ListOf)):
+            return None
+        local = looped[-1] if looped else pieces[0]
+        return Op("local", dice.span, local.type, ref=local)
 
     def _face_table(self, name: nodes.Name) -> Table | None:
         table = find(self.program.tables, name.text)

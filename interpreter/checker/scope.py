@@ -10,12 +10,20 @@ from ...grammar import limits, nodes
 from ...grammar.diagnostics import Diagnostic, a
 from ...grammar.source import Span
 from ..loading.overlay import Report, find
+from ..values.dice import fixed_dice
 from . import types
 from .facts import Facts, path_of, unnarrowed
 from .hints import repair
 from .kinds import KindChecker, check_name
-from .program import Field, Kind, Local, Op, Program, Routine, broken
+from .program import Field, Kind, Local, Op, Program, Routine, broken, const
 from .types import BROKEN, PieceOf, Type, describe
+
+
+def as_dice(op: Op) -> Op:
+    """Only a number that is written out can stand for dice: any other is likelier a slip."""
+    if op.code == "const" and types.is_number(op.type):
+        return const(fixed_dice(op.ref), types.DICE, op.span)
+    return op
 
 
 @dataclass
@@ -75,6 +83,7 @@ class Scope:
         return self.fit(self.expression(node, target), target, what)
 
     def fit(self, op: Op, target: Type, what: str) -> Op:
+        op = as_dice(op) if target == types.DICE else op
         if types.fits(op.type, target):
             return unnarrowed(op) if types.fits(unnarrowed(op).type, target) else op
         if op.type == types.TEXT and target == PieceOf(self.program.side):

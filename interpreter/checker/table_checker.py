@@ -14,9 +14,10 @@ from ...grammar import limits, nodes
 from ...grammar.diagnostics import closest, listing, plural
 from ...grammar.source import Span
 from ..loading.overlay import Part, Report, find
+from ..values.dice import fixed_dice
 from ..values.fault import Fault
 from ..values.numbers import exact, number_text
-from .constants import fixed_dice, fold_literal
+from .constants import fold_literal
 from .program import Program
 from .tables import Row, Table, ends, matches
 from .types import (
@@ -78,6 +79,15 @@ def _keys_span(keys: Sequence[nodes.Key]) -> Span:
     return Span(keys[0].span.source, keys[0].span.start, keys[-1].span.end)
 
 
+def _overlap(some: Sequence[nodes.Key], others: Sequence[nodes.Key]) -> bool:
+    def meet(left: nodes.Key, right: nodes.Key) -> bool:
+        if left.form == right.form == "range":
+            return ends(left)[0] <= ends(right)[1] and ends(right)[0] <= ends(left)[1]
+        return (left.form, left.word) == (right.form, right.word)
+
+    return all(map(meet, some, others))
+
+
 def _rows_in_force(part: Part, report: Report) -> list[nodes.Row]:
     rows: list[nodes.Row] = []
     for table in (part.declaration, *part.extensions):
@@ -94,7 +104,11 @@ def _rows_in_force(part: Part, report: Report) -> list[nodes.Row]:
             if old is None:
                 title = f"`{part.name}` has no row `{span.text}` to {row.verb}"
                 known = [_keys_span(it.keys).text for it in rows]
-                report.unknown(title, nodes.Name(span, span.text), known)
+                if wider := next((it for it in rows if _overlap(it.keys, row.keys)), None):
+                    hint = "give the keys just as that row has them; or `remove` it, and add rows"
+                    report.clash(title, span, hint, _keys_span(wider.keys), "the nearest row")
+                else:
+                    report.unknown(title, nodes.Name(span, span.text), known)
                 continue
             if old.verb:
                 report.discarded(f"this row of `{part.name}`", span, _keys_span(old.keys))
@@ -217,6 +231,8 @@ class TableChecker:
             if joined is None:
                 title = f"this is {describe(type_)}, unlike the rest of its column"
                 hint = "a column holds one sort of value"
+                if {type(column), type(type_)} & {Words} and DICE in (column, type_):
+                    hint = "a word such as `D1` reads as dice; spell it another way"
                 self.report.clash(title, span, hint, first, f"this is {describe(cells[0][0])}")
                 return BROKEN
             column = joined
@@ -253,18 +269,13 @@ class TableChecker:
             table.onward = row
 
     def _find_overlaps(self) -> None:
-        def meet(left: nodes.Key, right: nodes.Key) -> bool:
-            if left.form == right.form == "range":
-                return ends(left)[0] <= ends(right)[1] and ends(right)[0] <= ends(left)[1]
-            return (left.form, left.word) == (right.form, right.word)
-
         groups: dict[object, list[Row]] = {}
         for row in self.table.rows:
             groups.setdefault(tuple((key.form, key.word) for key in row.keys), []).append(row)
         for rows in groups.values():
             by_start = sorted(rows, key=lambda row: ends(row.keys[0]))
             for pair in pairwise(by_start) if len(self.table.keys) == 1 else combinations(rows, 2):
-                if all(map(meet, pair[0].keys, pair[1].keys)):
+                if _overlap(pair[0].keys, pair[1].keys):
                     self._clash("these rows of `{}` overlap", pair, "a key must find just one row")
                     if len(self.table.keys) > 1:
                         break

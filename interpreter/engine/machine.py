@@ -80,12 +80,15 @@ class Machine(World):
         self.load(snapshot)
         self.settle()
         if not snapshot.opened:
-            for trigger in self.program.triggers:
-                for piece in self.of_kind(trigger.kind) if trigger.moment == "start" else ():
-                    subject, start = [piece][: len(trigger.routine.parameters)], len(self.log)
-                    self.evaluate(trigger.routine, *subject)
-                    self.note(trigger.routine, start, subject)
+            self.fire_at("start")
             self.settle()
+
+    def fire_at(self, occasion: str) -> None:
+        for trigger in self.program.triggers:
+            for piece in self.of_kind(trigger.kind) if trigger.moment == occasion else ():
+                subject, start = [piece][: len(trigger.routine.parameters)], len(self.log)
+                self.evaluate(trigger.routine, *subject)
+                self.note(trigger.routine, start, subject)
 
     def perform(self, action: Routine, arguments: Sequence[Any]) -> None:
         """An outermost action, and all that it sets off."""
@@ -180,7 +183,8 @@ class Machine(World):
         who: Piece | None,
     ) -> Any:
         if not (count := dice.how_many):
-            return () if op.ref.listed else dice.plus
+            fixed = () if op.ref.listed else dice.plus
+            return self.note(op, start, fixed) if self.mode is Mode.TABLE else fixed
         if op.ref.through or op.ref.counting:
             self.spend(max(sides for _, sides in dice.groups))
         throw = _throw_of(op.ref, dice, keep, threshold)

@@ -16,8 +16,9 @@ from ..checker.types import TEXT, ListOf, PieceOf, Type, describe
 from ..engine.snapshot import Entry, Ref, Snapshot
 from ..engine.world import check_name
 from ..values.fault import Fault
-from .reading import matching, pick, read_simple
+from .matching import matching, pick
 from .scenario import Scenario
+from .typed_values import read_simple
 from .yaml_nodes import (
     Mapping,
     Scalar,
@@ -160,7 +161,7 @@ class Deployment:
             if isinstance(value, Scalar) and "," in value.text and not value.quoted:
                 raise problem(f"{what} is a list", value.span, f"write [{value.text}]")
             self._count(len(items), value.span)
-            return tuple(self.value(item, type_.item, f"each of {what}") for item in items)
+            return tuple(self.value(item, type_.item, f"an item of {what}") for item in items)
         if isinstance(type_, PieceOf):
             return self._reference(value, type_, what)
         scalar = as_scalar(value, what)

@@ -13,7 +13,7 @@ from .layers import Stack
 
 T = TypeVar("T")
 
-_MOST_SLIPS = 200  # Each costs a search of every part.
+_MOST_SLIPS = 200  # Each costs a search of every part, and so does each suggestion.
 
 # Parts in one family cannot share a name, because they are used in the same places.
 FAMILIES = {
@@ -88,7 +88,7 @@ class Report:
     def unknown(self, title: str, name: nodes.Name, known: Iterable[str], hint: str = "") -> None:
         """Report an unknown name, unless a part that did not parse may have declared it."""
         if not any(name.text.casefold() in layer.file.unsure for layer in self.stack):
-            near = suggest(name.text, known, hint) if len(self.found) < 200 else ""
+            near = suggest(name.text, known, hint) if len(self.found) < _MOST_SLIPS else ""
             self.error(title, name.span, near)
 
     def already(self, what: str, span: Span, first: Span) -> None:

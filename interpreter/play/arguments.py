@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...grammar.command import Item, Word, quoted
@@ -11,7 +12,8 @@ from ...grammar.text import fold, plain_signs
 from ..checker.program import Kind
 from ..checker.types import TEXT, ListOf, PieceOf, Type, describe, is_number
 from ..engine.machine import Machine
-from ..loading.reading import matching, pick, read_simple
+from ..loading.matching import matching, pick
+from ..loading.typed_values import read_simple
 from ..values.dice import Dice, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
@@ -37,7 +39,7 @@ def written(value: Any) -> str:
 def read_call(item: Item) -> Call:
     """One value after `rolled`: `15`, `3+5`, `damage=6` or `?`."""
     label, _, text = item.text.rpartition("=")
-    text = plain_signs(text).strip()
+    text = re.sub(r" *\+ *", "+", plain_signs(text).strip())
     if text == "?":
         return Call(None, label)
     if re.fullmatch(r"[0-9]{1,9}(\+[0-9]{1,9})+", text):
@@ -50,6 +52,18 @@ def read_call(item: Item) -> Call:
         hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
         raise problem(f"`{item.text[:40]}` is not something that dice can show", item.span, hint)
     return Call(value, label)
+
+
+def read_calls(word: Word) -> list[Call]:
+    """Commas part one roll from the next, except in brackets: `[6, 4, 1]` is faces."""
+    if word.bracketed:
+        return [read_call(word.whole._replace(text="+".join(it.text for it in word.listed)))]
+    return [read_call(item) for item in word.items]
+
+
+def pieces_in(arguments: Iterable[Any]) -> Iterator[Piece]:
+    flat = (item for value in arguments for item in (value if type(value) is tuple else (value,)))
+    return (item for item in flat if isinstance(item, Piece))
 
 
 class Reader:
@@ -106,8 +120,8 @@ class Reader:
         if isinstance(type_, ListOf):
             if isinstance(type_.item, ListOf):
                 raise problem("a list of lists cannot be typed", word.whole.span)
-            items = () if word.whole.says("none", "[]") else word.items
-            return tuple(self._one(item, type_.item, f"each of {what}") for item in items)
+            items = () if word.whole.says("none") else word.listed
+            return tuple(self._one(item, type_.item, f"an item of {what}") for item in items)
         item = word.whole
         if is_number(type_) and "d" in item.text.lower():
             try:

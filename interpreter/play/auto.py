@@ -13,7 +13,7 @@ from ..engine.machine import Decided, Refusal
 from ..engine.plan import COMMAND_COST
 from ..values.fault import Fault
 from ..values.plain import Piece
-from .arguments import Reader
+from .arguments import Reader, pieces_in
 from .orders import Verb, action_text
 from .sources import CommandDice, from_random, stream
 from .turn import Turn
@@ -45,6 +45,7 @@ def side_of(session: Session, piece: Piece | None) -> Piece | None:
 class _Player:
     def __init__(self, session: Session, turn: Turn, side: Piece | None) -> None:
         self.session, self.turn, self.side = session, turn, side
+        self.sideless: dict[str, None] = {}  # Actions left out because they are nobody's.
         self.dice = CommandDice(
             session.dice or from_random(stream(session.seed, "tactic", len(session.moves)))
         )
@@ -57,11 +58,10 @@ class _Player:
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
         session, names = self.session, self.session.machine.names
-        flat = [
-            item for value in arguments for item in (value if type(value) is tuple else (value,))
-        ]
-        pieces = [item for item in flat if isinstance(item, Piece)]
-        if self.side and side_of(session, next(iter(pieces), None)) is not self.side:
+        pieces = list(pieces_in(arguments))
+        if self.side and (side := side_of(session, next(iter(pieces), None))) is not self.side:
+            if side is None:
+                self.sideless[action.name] = None
             return
         if gone := [piece.name for piece in pieces if piece.order < 0]:
             raise Fault(f"{gone[0]} is not in the battle")
@@ -109,3 +109,5 @@ def play(session: Session, turn: Turn, verb: Verb) -> None:
         turn.notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
     elif not turn.steps:
         turn.notes.append("The tactic found nothing to do.")
+    if player.sideless:
+        turn.notes.append(f"Left for you, as no side's own: {listing(player.sideless)}.")

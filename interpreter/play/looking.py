@@ -14,7 +14,7 @@ from ..checker.check import check_formula
 from ..checker.program import Kind, Local, Routine
 from ..checker.types import DICE, TEXT, TRUTH, ListOf, PieceOf, Type, Words
 from ..engine.machine import Machine
-from ..loading.reading import matching
+from ..loading.matching import matching
 from ..values.dice import make_dice
 from ..values.plain import Piece
 
@@ -23,13 +23,14 @@ _LIKELY: dict[Type, Any] = {TEXT: "new", DICE: make_dice(1, 6)}
 
 
 def _with_names_quoted(text: str, names: Collection[str]) -> str:
-    """`first-2.size` and `Big Tom.size` are fields of those pieces, if there are such."""
+    """`first-2.size`, `1st.size` and `Big Tom.size` are fields of those pieces, if any."""
 
     def quote(found: re.Match[str]) -> str:
-        return f'"{found[1]}"' if found[1] and matching(found[1], names, True) else found[0]
+        exactly = not (found[1] or "x")[0].isdigit()  # What starts with a digit is nothing else.
+        return f'"{found[1]}"' if found[1] and matching(found[1], names, exactly) else found[0]
 
     spaced = sorted((re.escape(name) for name in names if " " in name), key=len, reverse=True)
-    name = "|".join([*spaced, r"\w+(?:[-'\u2019]\w+)+"])
+    name = "|".join([*spaced, r"\w+(?:[-'\u2019/]\w+)+", r"\d\w*"])
     return re.sub(rf'(?i)"[^"]*"|(?<![\w.])({name})(?=\.[^\W\d])', quote, text)
 
 
@@ -58,7 +59,8 @@ def choices(machine: Machine, parameter: Local) -> list[Any]:
     if isinstance(type_, Words):
         return list(type_.words)
     if isinstance(type_, ListOf):
-        return [()]
+        kind = type_.item.kind if isinstance(type_.item, PieceOf) else None
+        return [*((piece,) for piece in (machine.of_kind(kind) if kind else ())), ()]
     return [True, False] if type_ == TRUTH else [_LIKELY.get(type_, 1)]
 
 
@@ -87,10 +89,18 @@ def options(machine: Machine) -> dict[Piece | None, list[Routine]]:
     found: dict[Piece | None, list[Routine]] = {None: [], **{piece: [] for piece in machine.pieces}}
     for action in machine.program.actions.values():
         first = action.parameters[0].type if action.parameters else None
-        if isinstance(first, PieceOf) and first.kind.is_a(machine.program.piece):
-            for piece in machine.of_kind(first.kind):
-                if next(completions(machine, action, (piece,)), None):
-                    found[piece].append(action)
-        elif isinstance(first, ListOf) or next(completions(machine, action, ()), None) is not None:
+        actor = first.item if isinstance(first, ListOf) else first
+        able = []
+        if isinstance(actor, PieceOf) and actor.kind.is_a(machine.program.piece):
+            for piece in machine.of_kind(actor.kind):
+                if next(
+                    completions(machine, action, (piece if actor is first else (piece,),)), None
+                ):
+                    able.append(piece)
+        elif next(completions(machine, action, ()), None) is not None:
             found[None].append(action)
+        for piece in able:
+            found[piece].append(action)
+        if isinstance(first, ListOf) and not able and action not in found[None]:
+            found[None].append(action)  # It may take several at once, and those were not tried.
     return found

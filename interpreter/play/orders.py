@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...grammar.command import Item, Word, quoted, words_of
-from ...grammar.diagnostics import Diagnostic, PennonError, listing, problem, suggest
+from ...grammar.command import Item, Word, quoted, with_sums_joined, words_of
+from ...grammar.diagnostics import Diagnostic, PennonError, closest, listing, problem, suggest
 from ...grammar.source import Source, Span
 from ...grammar.text import fold
 from ..checker.program import Program, Routine
@@ -20,12 +20,12 @@ from ..engine.machine import Machine
 from ..engine.snapshot import attached, group_of
 from ..engine.support import fit
 from ..loading.deploy import Deployment
-from ..loading.reading import matching
+from ..loading.matching import matching
 from ..loading.scenario import Scenario
 from ..loading.yaml_nodes import Mapping, Scalar, Sequence, Value
 from ..values.dice import Throw
 from ..values.plain import Piece
-from .arguments import Reader, ToRoll, read_call, written
+from .arguments import Reader, ToRoll, pieces_in, read_calls, written
 from .sources import Call
 
 
@@ -70,6 +70,18 @@ def read_verb(
     return Verb(found[0], actions.get(found[0]), rest)
 
 
+def read_order(source: Source, program: Program, taker: str) -> Verb:
+    """A command within another, such as `amend`. Only some commands can be."""
+    built_in = () if taker == "force" else Orders.BUILT_IN
+    word = source.text.split(" ", 1)[0]
+    if not matching(word.removeprefix("/"), [*program.actions, *built_in]):
+        wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
+        title = f"`{taker}` takes {wanted}, and this is `{word[:40]}`"
+        near = closest(word, program.actions)
+        raise problem(title, Span(source, 0, len(word)), f"did you mean `{near}`?" if near else "")
+    return read_verb(source, program, built_in)
+
+
 def spelt(name: str, program: Program) -> str:
     """A built-in's name, as it must be typed under these rules."""
     return f"/{name}" if matching(name, program.actions, True) else name
@@ -108,12 +120,12 @@ class Orders:
             if not verb.rest.text:
                 raise problem("say what to force", verb.rest, "force ACTION ...")
             forced_order = self.read(
-                read_verb(Source("", verb.rest.text), self.machine.program, ()), True
+                read_order(Source("", verb.rest.text), self.machine.program, "force"), True
             )
             return replace(forced_order, text=f"{name} {forced_order.text}")
-        words = words_of(verb.rest.source, verb.rest.start)
+        words = with_sums_joined(words_of(verb.rest.source, verb.rest.start))
         at = next((n for n, word in enumerate(words) if word.whole.says("rolled")), len(words))
-        calls = tuple(read_call(item) for word in words[at + 1 :] for item in word.items)
+        calls = tuple(call for word in words[at + 1 :] for call in read_calls(word))
         if verb.action:
             return replace(self._action(verb.action, words[:at], verb.rest, forced), calls=calls)
         order: Order = getattr(self, f"read_{verb.name}")(words[:at], verb.rest)
@@ -148,7 +160,7 @@ class Orders:
                     raise problem("only one piece in a command can be a list", word.whole.span)
                 repeated = at
                 values.append(
-                    tuple(self.reader.piece(item, type_.kind, what) for item in word.items)
+                    tuple(self.reader.piece(item, type_.kind, what) for item in word.listed)
                 )
             else:
                 values.append(self.reader.value(word, type_, what))
@@ -168,9 +180,8 @@ class Orders:
                 machine.forced = forced
                 machine.perform(action, arguments)
 
-        flat = (item for value in values for item in (value if type(value) is tuple else (value,)))
-        first = next((item for item in flat if isinstance(item, Piece)), None)
-        return Order(" ".join([action.name, *map(written, values)]), carry_out, first)
+        text = " ".join([action.name, *map(written, values)])
+        return Order(text, carry_out, next(pieces_in(values), None))
 
     def read_set(self, words: list[Word], rest: Span) -> Order:
         machine = self.machine

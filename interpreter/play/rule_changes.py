@@ -10,8 +10,8 @@ from ...grammar.source import Source
 from ..checker.program import Program
 from ..loading import layers
 from ..loading.layers import Stack
+from ..loading.matching import matching
 from ..loading.overlay import Part
-from ..loading.reading import matching
 from .orders import Verb
 
 
@@ -43,6 +43,11 @@ def stack_after(verb: Verb, stack: Stack) -> Stack:
         new = layers.without(stack, found[0] if len(found) == 1 else name)
     else:
         new = layers.reread(stack)
+    return in_mid_battle(stack, new)
+
+
+def in_mid_battle(stack: Stack, new: Stack) -> Stack:
+    """The new rules, if a battle that has begun may change to them."""
     for some, others, switch in ((new, stack, "on"), (stack, new, "off")):
         for layer in some:
             marked = layer.file.header.from_start
@@ -50,6 +55,25 @@ def stack_after(verb: Verb, stack: Stack) -> Stack:
                 title = f"`{layer.name}` applies from the start; it cannot be switched {switch} now"
                 raise problem(title, marked, "choose it with --rules when you start a battle")
     return new
+
+
+def repeated(before: Stack, after: Stack, now: Stack) -> Stack:
+    """The change from `before` to `after`, made to the rules that are in force `now`."""
+    old, new, present = ({layer.name: layer for layer in it} for it in (before, after, now))
+    if list(old) == list(present) or after[0].name != before[0].name:
+        return after
+    kept = [new.get(name, it) for name, it in present.items() if name in new or name not in old]
+    return (*kept, *(it for name, it in new.items() if name not in old and name not in present))
+
+
+def unread(stack: Stack) -> list[str]:
+    """What `reload` has to say of rules that came out of a transcript."""
+    return [
+        f"{layer.source.name} was not read again: only the battle's own copy is known. "
+        "To change it, `use` an edited copy."
+        for layer in stack
+        if layer.path is None
+    ]
 
 
 def _gist(part: Part) -> list[str]:

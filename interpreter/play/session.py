@@ -23,7 +23,7 @@ from ..values.dice import Roll, Throw
 from ..values.plain import Piece, text_of
 from . import auto, looking, rule_changes
 from .changes import changes_between
-from .orders import Orders, Verb, read_verb, spelt
+from .orders import Orders, Verb, read_order, read_verb, spelt
 from .sources import Call, CommandDice, Fallback, from_random, reusing, stream
 from .timeline import Move, Timeline, uninterrupted
 from .turn import Turn
@@ -225,6 +225,8 @@ class Session:
             turn.stack = stack
             turn.said += rule_changes.differences(old, self.program)
             turn.notes += [f"Warning: {warning}" for warning in self.program.warnings]
+            if verb.name == "reload" and not self._script:
+                turn.notes += rule_changes.unread(stack)
             return
         order = Orders(self.machine, self.scenario, exactly=bool(self._script)).read(verb)
         dice = self._dice_for(throws, order.first_piece, order.calls, earlier)
@@ -280,17 +282,24 @@ class Session:
             title = "`amend` takes the number of a command that stands, and its correction"
             raise problem(title, verb.rest, "amend N COMMAND; `log` gives the numbers")
         old, numbers = self.moves[number], range(number + 1, len(self.moves))
-        later = [(n, self.moves[n], self.rules_loaded_by(n)) for n in numbers]
+        later, rules = [(n, self.moves[n - 1], self.moves[n]) for n in numbers], self.program
         with self._changing(turn, number):
             self.timeline.splice(number, ())
-            correction = read_verb(Source("", command.strip()), self.program, Orders.BUILT_IN)
+            correction = read_order(Source("", command.strip()), self.program, "amend")
             self._move(turn, correction, old.rolls)
             turn.text = f"{name} {number} {turn.text}"
             for each in later:
                 turn.notes += self._rerun(*each)
+            if self.program.stack != rules.stack:
+                titles = " + ".join(layer.title for layer in self.program.stack)
+                turn.notes.append(f"The rules in force are now {titles}.")
 
-    def _rerun(self, number: int, move: Move, stack: Stack | None) -> list[str]:
+    def _rerun(self, number: int, previous: Move, move: Move) -> list[str]:
         """Play a command again after an earlier one was amended, and say what differs."""
+        stack = None
+        if move.machine is not previous.machine:
+            before, after = (it.machine.program.stack for it in (previous, move))
+            stack = rule_changes.repeated(before, after, self.program.stack)
         try:
             new = self._again(move, stack)
         except PennonError as error:

@@ -84,6 +84,11 @@ def _as_recorded(throw: Throw, label: str, subject: str, script: list[Roll]) -> 
     return roll._replace(given=old.given)
 
 
+def _is_for(call: Call, label: str, subject: str) -> bool:
+    """A label may be called out without the name of the piece that it starts with."""
+    return bool(call.label) and fold(label) in (fold(call.label), fold(f"{subject} {call.label}"))
+
+
 @dataclass
 class CommandDice:
     """The dice of one command: first what was called out with it, then the fallback.
@@ -99,7 +104,7 @@ class CommandDice:
     rolls: list[Roll] = field(default_factory=list)
 
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
-        labelled = (call for call in self.calls if call.label and fold(call.label) == fold(label))
+        labelled = (call for call in self.calls if _is_for(call, label, subject))
         call = next(labelled, None) or next((call for call in self.calls if not call.label), None)
         if call:
             self.calls.remove(call)

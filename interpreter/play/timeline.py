@@ -40,7 +40,7 @@ class Move:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until something that must not be left half done is over."""
+    """Ignore Ctrl-C during something brief that must not be left half done."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -188,6 +188,8 @@ class _Teller:
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
+        self._told: Event | None = None
+        self._pools: set[Local] = set()  # Variables that hold all the faces of a roll.
 
     def body(self, statements: Sequence[Event], lucky: set[Local], name: str = "") -> bool:
         results = [self._shown(statement, lucky, name) for statement in statements]
@@ -198,15 +200,18 @@ class _Teller:
             return False
         decider, sums = deciding(event), _Sum(lucky, terse=True)
         if isinstance(decider.value, Roll) and decider.value.dice.plus:
-            self._sum(name, f"{sums.term(decider)} = {brief(total_of(decider))}")
+            self._sum(decider, name, f"{sums.term(decider)} = {brief(total_of(decider))}")
         elif is_arithmetic(decider) and not is_mismatch(decider):
-            self._sum(name, _exact(decider, sums) or sums.whole(decider))
+            self._sum(decider, name, _exact(decider, sums) or sums.whole(decider))
         return True
 
-    def _sum(self, name: str, text: str) -> None:
-        last = self.lines[-1] if self.lines else None
-        if not text or (last and last.working == text):
+    def _sum(self, event: Event, name: str, text: str) -> None:
+        """The same sum is told twice running only if a loop has come round to it again."""
+        last, told = self.lines[-1] if self.lines else None, self._told
+        again = told is not None and told is not event and told.site is event.site
+        if not text or (last and last.working == text and not again):
             return
+        self._told = event
         if last and last.sort == "roll" and not last.working:
             self.lines[-1] = last._replace(working=text)
         else:
@@ -221,7 +226,13 @@ class _Teller:
         if op.code in ("let", "assign", "store"):
             if self.body(event.within, lucky, op.ref.name) and op.code != "store":
                 lucky.add(op.ref)
+                if op.code == "let" and op.args[0].code == "roll":
+                    self._pools.add(op.ref)
+                else:
+                    self._pools.discard(op.ref)
             return False
+        if op.code == "builtin" and op.ref == "length" and op.args[0].ref in self._pools:
+            return False  # How many dice there were is not luck.
         if op.code in ("call", "usual"):
             return self._call(event, op, lucky)
         inner = [self._visit(it, lucky) for it in event.within if op.code not in ("derived", "can")]

@@ -1,10 +1,10 @@
-"""Writes the survivors of a battle as a scenario, each as it stands."""
+"""Writes the survivors of a battle as a scenario for the next one."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import yaml
 
@@ -16,7 +16,15 @@ from ..loading import library
 from ..loading.layers import Layer
 from ..play.changes import survives
 from ..play.session import Session
+from ..play.sources import CommandDice, from_random, stream
+from ..play.timeline import open_machine
 from ..values.plain import Piece, text_of
+
+
+class Export(NamedTuple):
+    text: str
+    pieces: int
+    said: list[str]
 
 
 class _TextDumper(yaml.SafeDumper):
@@ -57,9 +65,20 @@ def _is_default(field: Field, value: Any) -> bool:
     return default is not None and default.code == "const" and default.ref == value
 
 
-def export(session: Session, folder: Path) -> tuple[str, int]:
-    """The text of the scenario, for a file in `folder`, and how many pieces it has."""
-    machine, program = session.machine, session.program
+def _afterwards(session: Session) -> Machine:
+    """A copy of the battle, after its `at export` triggers."""
+    dice = CommandDice(from_random(stream(session.seed, "export")))
+    machine = open_machine(session.program.stack, session.machine.snapshot(), dice)
+    machine.begin()
+    with machine.explaining_faults():
+        machine.fire_at("export")
+        machine.settle_quietly()
+    return machine
+
+
+def export(session: Session, folder: Path) -> Export:
+    """The scenario is for a file in `folder`."""
+    machine, program = _afterwards(session), session.program
     kept = _survivors(machine)
 
     def without_fallen(value: Any) -> Any:
@@ -103,4 +122,4 @@ def export(session: Session, folder: Path) -> tuple[str, int]:
         default_flow_style=None,
         width=100,
     )
-    return text, len(pieces)
+    return Export(text, len(pieces), machine.said)

@@ -12,13 +12,14 @@ from typing import Any
 
 from ...grammar import limits
 from ...grammar.command import command_source
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import PennonError, problem
+from ..checker.program import Routine
 from ..engine.machine import Machine, Refusal
 from ..engine.plan import Mode
 from ..loading.scenario import Scenario
 from ..play.changes import readable, shown_fields
 from ..play.looking import formula
-from ..play.orders import Order, Orders, read_verb
+from ..play.orders import Order, Orders, read_order
 from ..play.sources import CommandDice, Fallback, from_random, stream
 from ..values.chances import TooIntricate, known_weights
 from ..values.dice import Called, Roll, Throw
@@ -98,9 +99,7 @@ class _Trial:
         with machine.explaining_faults():
             self.order = self._open(probe := CommandDice(from_random(stream(0))))
         self.reopens = bool(probe.rolls)
-        self.question = (
-            None if question is None else formula(machine, command_source(question).text)
-        )
+        self.question = None if question is None else self._formula(command_source(question).text)
         self.before = dict(self._observe()) if question is None else {}
         self.endings: dict[Ending, int] = {}
         self._by_state: dict[object, int] = {}
@@ -114,8 +113,25 @@ class _Trial:
         machine.open(self.position.snapshot)
         if not self.source.text:
             return Order("", lambda: None)
-        verb = read_verb(self.source, machine.program, Orders.BUILT_IN)
+        verb = read_order(self.source, machine.program, "odds")
         return Orders(machine, self.scenario).read(verb)
+
+    def _formula(self, text: str) -> Routine:
+        """It may name a piece that only the command brings in."""
+        machine = self.machine
+        try:
+            return formula(machine, text)
+        except PennonError as error:
+            machine.begin()
+            machine.dice = CommandDice(from_random(stream(0)), list(self.order.calls))
+            try:
+                with machine.explaining_faults():
+                    self.order.carry_out()
+            except PennonError:
+                raise error from None
+        routine = formula(machine, text)
+        machine.take_back(machine.journal)
+        return routine
 
     def _observe(self) -> Iterator[tuple[Subject, Hashable]]:
         machine = self.machine

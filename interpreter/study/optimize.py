@@ -15,7 +15,7 @@ from ...grammar.diagnostics import PennonError, a, listing, problem
 from ...grammar.text import fold
 from ..checker.types import is_number
 from ..engine.snapshot import Entry, Ref
-from ..loading.reading import pick
+from ..loading.matching import pick
 from ..play.sources import CommandDice, from_random, stream
 from ..play.timeline import open_machine
 from .arena import Arena

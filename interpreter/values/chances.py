@@ -120,12 +120,12 @@ def called_value(throw: Throw, called: Called) -> tuple[Called, Faces]:
             return throw.read_faces((called,)), (called,)
         raise Fault(f"this roll needs each face of {throw.dice.bare}", "give them like 6+4+1")
     low, high = _bounds(throw)
-    impossible = f"{number_text(called)} cannot be rolled on {throw.dice.bare}"
+    impossible = f"{number_text(called)} cannot be rolled on {throw}"
     if not low <= called <= high:
         hint = f"it gives {number_text(low)} to {number_text(high)}"
         raise Fault(impossible, hint + (", before its modifier" if throw.dice.plus else ""))
     if not throw.scores and not isinstance(called, int):
         raise Fault(impossible)
     if (throw.scores or throw.exploding) and called not in (known_weights(throw) or (called,)):
-        raise Fault(impossible, "no faces add up to that")
+        raise Fault(impossible, throw.advice or "no faces add up to that")
     return called, ()

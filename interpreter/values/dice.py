@@ -33,6 +33,8 @@ class Dice(NamedTuple):
         return "+".join(f"{count}d{sides}" for count, sides in self.groups)
 
     def __str__(self) -> str:
+        if not self.how_many:
+            return number_text(self.plus)
         if not self.plus:
             return self.bare
         return f"{self.bare}{'+' * (self.plus > 0)}{number_text(self.plus)}"
@@ -67,6 +69,11 @@ def add_dice(left: Dice | Number, right: Dice | Number) -> Dice:
     if len(counts) > limits.SORTS_OF_DICE:
         raise Fault(f"this is past the limit of {limits.SORTS_OF_DICE} sorts of dice a roll")
     return Dice(tuple((count, sides) for sides, count in counts.items()), plus)
+
+
+def fixed_dice(number: Number) -> Dice:
+    """Where dice are wanted, a plain number is a result that needs no roll."""
+    return add_dice(make_dice(0, 6), number)
 
 
 def read_dice(text: str) -> Dice | None:
@@ -105,6 +112,13 @@ class Throw(NamedTuple):
     def plain(self) -> bool:
         return not (self.keep or self.exploding or self.scores or self.listed)
 
+    def __str__(self) -> str:
+        return self.dice.bare + " exploding" * self.exploding
+
+    @property
+    def advice(self) -> str:
+        return "a die that shows its highest face is rolled again" * self.exploding
+
     def chains(self, next_face: Callable[[int], int]) -> list[Faces]:
         """The faces that each die shows, asking for one at a time."""
         chains = []
@@ -140,7 +154,9 @@ class Throw(NamedTuple):
     def read_faces(self, faces: Faces) -> Called:
         """The value of faces that someone has read off real dice."""
         unread = list(reversed(faces))
-        miscount = Fault(f"{len(faces)} face{'s' * (len(faces) != 1)} cannot be {self.dice.bare}")
+        miscount = Fault(
+            f"{len(faces)} face{'s' * (len(faces) != 1)} cannot be {self}", self.advice
+        )
 
         def next_face(sides: int) -> int:
             if not unread:

@@ -30,12 +30,15 @@ from .document import (
     strong,
     term,
 )
+from .kinds import KindEntry, choices
+from .lookups import lookup_table
 from .naming import nouns
 from .outline import Outline
-from .reference import KindEntry, choices, lookup_table
 from .sentences import Sentences
 
 ACTION_SIGN = "►"
+
+_OCCASIONS = {"start": "as the battle opens", "export": "between one battle and the next"}
 
 
 def _split_hook(routine: Routine) -> tuple[Op | None, Sequence[Op]]:
@@ -166,7 +169,7 @@ class Entries:
                 moment = f"when {sentences.test(trigger.condition.body[0].args[0])}"
         else:
             hooked = series(map(sentences.cite, trigger.on), "or")
-            moment = f"{trigger.moment} {hooked}" if hooked else "as the battle opens"
+            moment = f"{trigger.moment} {hooked}" if hooked else _OCCASIONS[trigger.moment]
             if test := _split_hook(trigger.routine)[0]:
                 moment += f", if {sentences.test(test)}"
         self.cited += sentences.cited

@@ -107,6 +107,6 @@ def strengths(
         return Chart(label, commands, line, other if other != line else (), dots, 20 if main else 8)
 
     rows: Rows = []
-    for side, members in by_side(pieces).items():
+    for side, members in by_side(pieces, at_start=True).items():
         rows += [side, *([it.name, *(chart(it, name) for name in columns)] for it in members)]
     return Table(["Piece", *map(heading_for, columns)], rows, "charts") if rows else None

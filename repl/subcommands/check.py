@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from rich.text import Text
 
-from ...grammar.diagnostics import PennonError, plural
+from ...grammar.diagnostics import Diagnostic, PennonError, plural, suggest
+from ...grammar.source import Span
 from ...grammar.text import fold, shown_path
 from ...interpreter.checker.check import check
 from ...interpreter.checker.program import Program
 from ...interpreter.loading import library
 from ...interpreter.loading.deploy import Deployment
 from ...interpreter.loading.layers import with_rules
+from ...interpreter.loading.matching import matching
 from ...interpreter.loading.scenario import Scenario, is_troop_file, load_scenario, troop_names
 from ...interpreter.play.examples import run_examples
 from ...interpreter.play.session import Session
@@ -69,6 +71,21 @@ def _troops(path: Path, rules: Sequence[str]) -> str:
     return found
 
 
+def _missing_sides(session: Session) -> Iterator[Diagnostic]:
+    """Rules that name a side in quotes fail, or never apply, where there is no such side."""
+    sides, program = [side.name for side in session.machine.sides], session.program
+    side_name = program.side.fields["name"]
+    quoted: dict[Span, str] = {}
+    for op in (op for routine in program.routines for op in routine.walk()):
+        compared = op.code in ("==", "!=") and any(it.ref is side_name for it in op.args)
+        if compared or op.code == "side_named":
+            quoted |= {it.span: it.ref for it in op.args if it.code == "const"}
+    for span, name in quoted.items():
+        if not matching(name, sides, True):
+            title = f"this scenario has no side `{name}`"
+            yield Diagnostic(title, span, suggest(name, sides), warning=True)
+
+
 def _check(what: str, path: Path, rules: Sequence[str], screen: Screen) -> str:
     if what == "rule file":
         return _examples(check(with_rules((), [path, *rules])), screen)
@@ -81,6 +98,7 @@ def _check(what: str, path: Path, rules: Sequence[str], screen: Screen) -> str:
         return f"{plural(len(transcript.entries) - 1, 'command')} verified"
     session = Session(*load_scenario(path, rules), 0)
     screen.show([Text(note, "yellow") for note in session.opening.notes])
+    screen.report(list(_missing_sides(session)))
     return f"{plural(len(session.machine.pieces), 'piece')}; {_examples(session.program, screen)}"
 
 

@@ -83,6 +83,9 @@ def run_play(options: Namespace, screen: Screen) -> int:
     carrying_on = options.resume or library.is_battle(reference)
     if carrying_on:
         session, warnings = _carried_on(library.locate(reference, "battle"), options)
+        if options.seed not in (None, session.seed):
+            title = f"--seed is ignored: this battle keeps its own seed, {session.seed}"
+            warnings.append(Diagnostic(title, warning=True))
     else:
         session = Session(*load_scenario(reference, options.rules), options.seed, ask=asker)
         warnings = []

@@ -11,7 +11,7 @@ from rich.text import Text
 from ...grammar.parser import parse
 from ...grammar.text import shown_path
 from ...interpreter.loading import library
-from ...interpreter.loading.reading import pick
+from ...interpreter.loading.matching import pick
 from ...interpreter.loading.scenario import Scenario, troop_names
 from ...interpreter.records.replay import open_transcript
 from ..files import write_new

@@ -9,11 +9,13 @@ from dataclasses import replace
 
 from rich.text import Text
 
+from ...grammar.command import quoted
 from ...grammar.diagnostics import Diagnostic, PennonError, problem
 from ...grammar.text import shown_path
 from ...interpreter.loading import library
 from ...interpreter.loading.layers import with_rules
 from ...interpreter.loading.scenario import Scenario, load_scenario
+from ...interpreter.play.rule_changes import in_mid_battle
 from ...interpreter.play.session import Session
 from ...interpreter.records.replay import Replayer, open_transcript
 from ...interpreter.study.arena import FailedBattle
@@ -37,8 +39,8 @@ def _ended(reference: str) -> Session:
 def _position(reference: str, rules: Sequence[str], screen: Screen) -> tuple[Scenario, Position]:
     if library.is_battle(reference):
         session = _ended(reference)
-        scenario = session.scenario
-        position = replace(present_of(session), stack=with_rules(session.program.stack, rules))
+        scenario, old = session.scenario, session.program.stack
+        position = replace(present_of(session), stack=in_mid_battle(old, with_rules(old, rules)))
     else:
         scenario, stack = load_scenario(reference, rules)
         position = opening_of(scenario, stack)
@@ -67,16 +69,14 @@ def run_odds(options: Namespace, screen: Screen) -> int:
 
 def _one_battle(options: Namespace, seed: int, screen: Screen) -> int:
     number, recorded = options.battle or 1, library.is_battle(options.scenario)
-    if recorded and options.rules:
-        raise problem(
-            "one battle cannot be saved from a transcript under other rules",
-            hint="`use` them in it first",
-        )
     start = (
         _ended(options.scenario)
         if recorded
         else Session(*load_scenario(options.scenario, options.rules), seed)
     )
+    for rules in options.rules if recorded else ():
+        if error := start.run(f"/use {quoted(rules)}").error:
+            raise error
     session, turn = fight_at_table(start, seed, number, from_opening=not recorded)
     if options.record:
         session.record(path := library.system_path(options.record))

@@ -11,7 +11,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.source import Span
-from ...interpreter.loading.reading import pick
+from ...interpreter.loading.matching import pick
 from ...interpreter.play.orders import spelt, usage
 from ..views.rules import action_help, first_sentence
 from ..views.status import grid

@@ -14,7 +14,7 @@ from ...interpreter.checker.calls import BUILTINS
 from ...interpreter.checker.program import Routine
 from ...interpreter.checker.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
 from ...interpreter.loading import library
-from ...interpreter.loading.reading import matching
+from ...interpreter.loading.matching import matching
 from ...interpreter.play.arguments import Reader, ToRoll
 from ...interpreter.play.changes import readable
 from ...interpreter.play.looking import completions

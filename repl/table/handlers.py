@@ -14,7 +14,7 @@ from ...grammar.diagnostics import plural, problem
 from ...grammar.source import Span
 from ...grammar.text import shown_path
 from ...interpreter.loading.library import system_path
-from ...interpreter.loading.reading import matching, pick
+from ...interpreter.loading.matching import matching, pick
 from ...interpreter.play.arguments import Reader
 from ...interpreter.play.explain import explain_command, explain_field
 from ...interpreter.play.orders import Orders
@@ -120,6 +120,8 @@ def _odds_asked(text: str, verbs: list[str]) -> tuple[str, str | None]:
     verb = command.partition(" ")[0]
     if asked or not verb or matching(verb.lstrip("/"), verbs):
         return command, next(iter(asked), None)
+    if "(" in verb or "." in verb:
+        return "", command
     if verb == "roll" or verb[0].isdigit() or read_dice(verb):
         return "", "roll " * (verb != "roll") + command
     return command, None
@@ -157,9 +159,13 @@ def do_simulate(table: Table, rest: Span) -> Shown:
 def do_export(table: Table, rest: Span) -> Shown:
     name = _one(rest, "a file name").text
     path = system_path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
-    text, count = export(table.session, path.parent)
-    write_new(path, text)
-    yield Text(f"Wrote {plural(count, 'surviving piece')} to {shown_path(path)}.")
+    exported = export(table.session, path.parent)
+    write_new(path, exported.text)
+    yield from map(Text, exported.said)
+    yield Text(f"Wrote {plural(exported.pieces, 'surviving piece')} to {shown_path(path)}.")
+    for layer in table.session.program.stack:
+        if not (layer.path and layer.path.exists()):
+            yield Text(f"It needs {layer.source.name}, which Pennon cannot find.", "yellow")
 
 
 def do_quit(table: Table, rest: Span) -> Shown:

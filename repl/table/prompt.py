@@ -20,7 +20,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
 from ...grammar.text import printable
-from ...interpreter.loading.reading import matching
+from ...interpreter.loading.matching import matching
 from ..files import home
 from ..views.status import summary
 from . import completion

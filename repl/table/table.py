@@ -10,7 +10,7 @@ from ...grammar.diagnostics import Diagnostic, PennonError, plural, problem
 from ...grammar.text import printable
 from ...interpreter import Battle
 from ...interpreter.api import result_of, session_of
-from ...interpreter.loading.reading import matching
+from ...interpreter.loading.matching import matching
 from ...interpreter.play.orders import read_verb
 from ...interpreter.play.turn import Turn
 from ..files import remember

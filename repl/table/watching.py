@@ -29,7 +29,7 @@ class Watcher:
     """Gives each notice once. A file is read only when it, or the text in force, has changed."""
 
     def __init__(self) -> None:
-        self._seen: dict[Path, object] = {}
+        self._seen: dict[Path, tuple[object, str]] = {}
 
     def notices(self, stack: Stack) -> list[str]:
         notices = []
@@ -37,11 +37,13 @@ class Watcher:
             if layer.path is None:
                 continue
             stamp, name, text = _stamp(layer.path), layer.source.name, layer.source.text
-            if self._seen.get(layer.path) == (stamp, text):
+            seen = self._seen.get(layer.path)
+            if seen == (stamp, text):
                 continue
             self._seen[layer.path] = stamp, text
             if stamp is None:
                 notices.append(f"{name} is no longer on disk; the battle keeps its own copy.")
             elif not _reads(layer.path, text):
-                notices.append(f"{name} has changed on disk; `reload` puts it in force.")
+                how = "is still edited" if seen and seen[0] == stamp else "has changed"
+                notices.append(f"{name} {how} on disk; `reload` puts it in force.")
         return notices

@@ -13,7 +13,7 @@ from ...grammar.source import Span
 from ...grammar.text import fold
 from ...interpreter.checker.program import Program, Routine
 from ...interpreter.checker.types import describe
-from ...interpreter.loading.reading import matching
+from ...interpreter.loading.matching import matching
 from ...interpreter.play.orders import usage
 from .status import grid
 

@@ -53,8 +53,9 @@ def _gist(turn: Turn) -> Text:
     if turn.error:
         reasons = " ".join(diagnostic.title for diagnostic in turn.error.diagnostics)
         return Text.assemble(("refused: ", "red"), reasons)
-    changes = Text("; ").join(line[2:] for line in change_lines(turn.changes))
-    return Text(" ".join(turn.said)) or changes or Text("nothing", "dim")
+    lines = change_lines(turn.changes) or change_lines(turn.changes, everything=True)
+    changes = Text("; ").join(line[2:] for line in lines)
+    return Text(" ".join(turn.said)) or changes or Text("nothing changes", "dim")
 
 
 def _later(step: Step) -> Iterator[Text]:

@@ -3,57 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import listing, problem, suggest
+from ...grammar.diagnostics import problem, suggest
 from ...grammar.source import Span
-from ...grammar.text import fold
 from ..checker import types
 from ..checker.types import Type, describe
-from ..values.dice import read_dice
+from ..values.dice import fixed_dice, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
+from .matching import matching, pick
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
-
-
-def matching(text: str, names: Iterable[str], exactly: bool = False) -> list[str]:
-    """The name that is `text`, in any case; else all that it begins, or begins a word of."""
-    names, key = list(names), fold(text)
-    if text in names:
-        return [text]
-    same = [name for name in names if fold(name) == key]
-    if same or exactly or not key:
-        return same
-    return [name for name in names if f" {key}" in f" {fold(name)}"]
-
-
-def pick(
-    text: str, names: Iterable[str], what: str, span: Span | None, exactly: bool = False
-) -> str:
-    names = list(names)
-    found = matching(text, names, exactly)
-    if len(found) > 1:
-        raise problem(f"`{text}` could be {listing(found, 'or')}", span, "type more of the name")
-    if not found:
-        raise problem(f"there is no {what} `{text}`", span, suggest(text, names))
-    return found[0]
 
 
 def _literal(text: str, type_: Type) -> Any:
     if type_ == types.TRUTH:
         return _TRUTHS.get(text.lower())
     if type_ == types.DICE:
-        return read_dice(text)
+        return read_dice(text) if (number := read_number(text)) is None else fixed_dice(number)
     return read_number(text) if types.is_number(type_) else None
 
 
 def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Any:
     """A number, dice, yes or no, a word or text."""
     if isinstance(type_, types.Words):
-        return pick(text, type_.words, f"{what.strip('`')} called", span, exactly)
+        if not matching(text, type_.words, exactly):
+            raise problem(f"{what} cannot be `{text[:40]}`", span, suggest(text, type_.words))
+        return pick(text, type_.words, "word", span, exactly)
     if type_ == types.TEXT:
         if len(text) > limits.TEXT_LENGTH:
             raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)

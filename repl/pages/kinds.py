@@ -1,4 +1,4 @@
-"""The rulebook's tables: the fields of each kind, and the game's own look-up tables."""
+"""The rulebook's entry for a kind, with a table of its fields."""
 
 from __future__ import annotations
 
@@ -7,12 +7,9 @@ from collections.abc import Iterable, Iterator
 from ...grammar import nodes
 from ...grammar.diagnostics import a
 from ...grammar.source import Span
-from ...interpreter.checker import tables
 from ...interpreter.checker.program import Field, Kind, Routine
 from ...interpreter.checker.types import Words
 from ...interpreter.loading.overlay import Part
-from ...interpreter.values.numbers import number_text
-from ...interpreter.values.plain import text_of
 from .document import Block, Paragraph, Table, capital, heading_for, joined, series, spoken, strong
 from .outline import Outline
 from .sentences import Sentences
@@ -96,29 +93,3 @@ class KindEntry:
             text = sentences.requirements(routine.body)
         self.cited += sentences.cited
         return joined(text, self._mark([routine.span]))
-
-
-def _key(key: nodes.Key) -> str:
-    low, high = ("" if end is None else number_text(end) for end in (key.low, key.high))
-    if key.form == "each":
-        return f"each further {low}" if low else "each doubling"
-    if key.form != "range":
-        return spoken(key.word) if key.form == "word" else key.word or key.form
-    if not (low and high):
-        return f"{low} or more" if low else f"{high} or less"
-    return low if low == high else f"{low}{' to ' if '-' in low else '–'}{high}"
-
-
-def lookup_table(table: tables.Table, outline: Outline) -> Table:
-    rows = []
-    for row in filter(None, (*table.rows, table.onward)):
-        results = [
-            spoken(value) if isinstance(type_, Words) else text_of(value)
-            for value, type_ in zip(row.results, table.result_types, strict=True)
-        ]
-        if row is table.onward:
-            results = [text if text.startswith("-") else f"+{text}" for text in results]
-        if row.span.source != table.span.source:
-            results[-1] = joined(results[-1], outline.mark([row.span]))
-        rows.append([*map(_key, row.keys), *results])
-    return Table([heading_for(name) for name in (*table.keys, *table.results)], rows, "lookup")

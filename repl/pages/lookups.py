@@ -1,0 +1,83 @@
+"""A game's own look-up tables, as the rulebook prints them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ...grammar import nodes
+from ...interpreter.checker import tables
+from ...interpreter.checker.types import Words
+from ...interpreter.values.numbers import number_text
+from ...interpreter.values.plain import text_of
+from .document import Table, heading_for, joined, spoken
+from .outline import Outline
+
+_MOST_COLUMNS = 8
+_MOST_FACES = 20
+
+
+def _key(key: nodes.Key) -> str:
+    def written(number: Fraction) -> str:
+        """Odds of 3/2 are not read as 1.5."""
+        as_odds = "/" in key.span.text and (number.denominator > 1 or key.high in (None, key.low))
+        return f"{number.numerator}/{number.denominator}" if as_odds else number_text(number)
+
+    low, high = ("" if end is None else written(end) for end in (key.low, key.high))
+    if key.form == "each":
+        return f"each further {low}" if low else "each doubling"
+    if key.form != "range":
+        return spoken(key.word) if key.form == "word" else key.word or key.form
+    if not (low and high):
+        return f"{low} or more" if low else f"{high} or less"
+    return low if low == high else f"{low}{' to ' if '-' in low else '–'}{high}"
+
+
+def _labels(keys: list[nodes.Key]) -> list[list[str]]:
+    """What each key covers along one edge of a grid. Ranges that are cut unalike are spelt out."""
+    ends = {(key.low, key.high) for key in keys}
+    bounded = [(low, high) for low, high in ends if low is not None and high is not None]
+    spans = [range(int(low), int(high) + 1) for low, high in bounded]
+    whole = len(bounded) == len(ends) and all(end.denominator == 1 for it in bounded for end in it)
+    few = whole and max(it.stop for it in spans) - min(it.start for it in spans) <= _MOST_FACES
+    if few and sum(map(len, spans)) > len(set().union(*spans)):
+        return [list(map(str, range(int(key.low or 0), int(key.high or 0) + 1))) for key in keys]
+    return [[_key(key)] for key in keys]
+
+
+def _grid(table: tables.Table, results: Callable[[tables.Row], list[str]]) -> Table | None:
+    """Two keys crossed, if every pair has its result and the columns are few."""
+    if (len(table.keys), len(table.results)) != (2, 1):
+        return None
+    if any(key.form == "otherwise" for row in table.rows for key in row.keys):
+        return None
+    lefts, tops = (_labels([row.keys[at] for row in table.rows]) for at in (0, 1))
+    cells = {
+        (down, across): results(row)[0]
+        for row, left, top in zip(table.rows, lefts, tops, strict=True)
+        for down in left
+        for across in top
+    }
+    downs, acrosses = (list(dict.fromkeys(labels)) for labels in zip(*cells, strict=True))
+    if len(cells) < len(downs) * len(acrosses) or not 1 < len(acrosses) <= _MOST_COLUMNS:
+        return None
+    down_name, across_name = map(heading_for, table.keys)
+    headings = [down_name, f"{across_name} {acrosses[0]}", *acrosses[1:]]
+    return Table(headings, [[it, *(cells[it, top] for top in acrosses)] for it in downs], "lookup")
+
+
+def lookup_table(table: tables.Table, outline: Outline) -> Table:
+    def results(row: tables.Row) -> list[str]:
+        texts = [
+            spoken(value) if isinstance(type_, Words) else text_of(value)
+            for value, type_ in zip(row.results, table.result_types, strict=True)
+        ]
+        if row is table.onward:
+            texts = [text if text.startswith("-") else f"+{text}" for text in texts]
+        if row.span.source != table.span.source:
+            texts[-1] = joined(texts[-1], outline.mark([row.span]))
+        return texts
+
+    rows = [[*map(_key, it.keys), *results(it)] for it in (*table.rows, table.onward) if it]
+    headings = [heading_for(name) for name in (*table.keys, *table.results)]
+    return _grid(table, results) or Table(headings, rows, "lookup")

@@ -1,0 +1,53 @@
+"""`export`: the survivors, as a scenario for the next battle."""
+
+import pytest
+from pennon.interpreter import Battle, replay
+from playing import LORD_BABA, MAGNUS, piece, typed
+
+HIT = "attack spears thieves rolled 15 6 8"
+
+
+def exported(pennon, scenario, *commands, options=()):
+    run = pennon("play", scenario, "--seed", 1, *options, stdin=typed(*commands, "export next"))
+    assert run.status == 0, run.err
+    return Battle.load("next.yaml", seed=1)
+
+
+def test_export_writes_the_survivors_to_a_new_file(pennon):
+    lines = typed(HIT, "damage mage 99", "export week2", "export week2.yaml")
+    run = pennon("play", stdin=lines)
+    assert "`week2.yaml` already exists" in run.err
+    pieces = Battle.load("week2.yaml").state()["pieces"]
+    assert (pieces["thieves"]["hp"], "mage" in pieces, len(pieces)) == (104, False, 7)
+
+
+def test_the_routed_thieves_start_afresh_with_their_wounds(pennon):
+    battle = exported(pennon, "lord-baba", *LORD_BABA, options=("--record", "a.battle"))
+    was, now = piece(replay("a.battle"), "thieves"), piece(battle, "thieves")
+    assert (was["status"], was["count"], now["status"]) == ("routed", 40, "steady")
+    assert (now["hp"], now["alive"], now["count"]) == (was["hp"], was["alive"], was["alive"])
+    assert battle.state()["battle"]["round"] == 0
+    assert "thieves: morale holds." in battle.run("attack spears thieves rolled 15 1 2").said
+
+
+@pytest.mark.parametrize(("rules", "loss"), [("skirmish", 35), ("m20", 0.875)])
+def test_a_quarter_lost_leaves_30_of_40(pennon, rules, loss):
+    commands = [f"damage thieves {loss} rolled 2"]
+    thieves = piece(exported(pennon, "lord-baba", *commands, options=("--rules", rules)), "thieves")
+    assert (thieves["count"], thieves["alive"]) == (30, 30)
+
+
+def test_the_clock_starts_again_and_the_fallen_keep_their_hour(pennon):
+    battle = exported(pennon, "magnus", *MAGNUS)
+    magnus, fallen = piece(battle, "Magnus"), piece(battle, "first")
+    assert (battle.state()["battle"]["tick"], magnus["ready_at"]) == (0, 0)
+    assert (magnus["charms"], magnus["engaged"]) == ([], [])
+    assert (fallen["status"], fallen["fell_at"]) == ("incapacitated", 0 - 6)
+
+
+def test_it_leaves_the_battle_and_its_dice_alone(pennon):
+    def last(*commands):
+        lines = typed("next", *commands, "attack dogs thieves")
+        return pennon("play", "--seed", 1, "--json", stdin=lines).out.splitlines()[-1]
+
+    assert last("export next") == last()
