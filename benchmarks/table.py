@@ -46,7 +46,7 @@ def first_prompt() -> Iterator[Figure]:
     for folder in ("grammar", "interpreter", "repl"):
         compileall.compile_dir(library.ROOT.parent / folder, quiet=2)
     playing()
-    imports, prompt = in_turn([partial(seconds_until, importing, b"ready"), playing], times=11)
+    imports, prompt = in_turn([partial(seconds_until, importing, b"ready"), playing], times=31)
     detail = f"{prompt:.2f} s against {imports:.2f} s"
     yield Figure("first prompt ÷ importing the dependencies", prompt / imports, "×", detail, 2)
 

@@ -11,12 +11,15 @@ from .source import Span
 
 @dataclass_transform(frozen_default=True)
 class _Frozen:
-    """Makes every subclass a frozen dataclass that is compared by identity."""
+    """Makes every subclass a dataclass that is compared by identity.
+
+    Only the type checker holds them frozen: to do so at run time slows every start.
+    """
 
     def __init_subclass__(cls) -> None:
         # A docstring spares dataclasses the slow work of inventing one, at every start.
         cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclass(frozen=True, eq=False, repr=False)(cls)
+        dataclass(eq=False, repr=False)(cls)
 
 
 class Node(_Frozen):

@@ -23,6 +23,7 @@ from .syntax_errors import explain
 
 GRAMMAR = Path(__file__).with_name("rules.lark")
 _MOST_ERRORS = 200
+_EXAMPLE = re.compile(r'example ("[^"\\]+"):')
 _NESTS = {"binary", "not", "signed", "choice", "block", "call", "list", "each", "index", "roll"}
 _NESTS |= {"attribute", "conjunction", "disjunction", "list_type", "dice", "copy", "create"}
 
@@ -134,9 +135,29 @@ def _names_declared(part: Span) -> list[str]:
     return words if declares_many else words[:3] + re.findall(r"\w+", part.text.split("\n")[0])
 
 
+def _unread_example(part: Span) -> nodes.Rule | None:
+    if not (heading := _EXAMPLE.match(part.text)):
+        return None
+    title = Span(part.source, part.start + heading.start(1), part.start + heading.end(1))
+    return nodes.Rule(part, "example", nodes.Name(title, title.text[1:-1]))
+
+
+def example_body(example: nodes.Rule) -> nodes.Block:
+    """Its statements, which a `sound` file leaves unread until now."""
+    if example.body:
+        return example.body
+    source = example.span.source
+    tree = _tree(source, lexemes_of(example.span), "part")
+    body: nodes.Block = PartBuilder(source, parse_expression).build(tree).body
+    return body
+
+
 @lru_cache(maxsize=64)
-def parse(source: Source) -> RuleFile:
-    """Parse a whole file, with at most one syntax error for each of its parts."""
+def parse(source: Source, sound: bool = False) -> RuleFile:
+    """Parse a whole file, with at most one syntax error for each of its parts.
+
+    In a file that is known to be `sound`, examples are left for `example_body`: play needs none.
+    """
     header = nodes.Header(source.whole_line(1))
     declarations: list[nodes.Declaration] = []
     errors: list[Diagnostic] = []
@@ -144,7 +165,9 @@ def parse(source: Source) -> RuleFile:
     builder = PartBuilder(source, parse_expression)
     for part in parts(source):
         try:
-            if lexemes := lexemes_of(part):
+            if sound and (example := _unread_example(part)):
+                declarations.append(example)
+            elif lexemes := lexemes_of(part):
                 node = builder.build(_tree(source, lexemes, "part"))
                 if isinstance(node, nodes.Header):
                     header = _merged(header, node)

@@ -407,3 +407,20 @@ def test_a_folder_is_not_a_battle():
     FILE.mkdir()
     with pytest.raises(PennonError, match="there is no battle"):
         replay(FILE)
+
+
+def test_a_word_known_only_to_an_example_still_replays(write):
+    rules = """
+        kind unit:
+            mood: one of calm, wild = calm
+        table temper(die) -> mood:
+            1 -> calm
+            2 -> wild
+            3 -> mild
+        example "three is mild":
+            expect temper(3) == mild
+    """
+    write("moods.rules", rules)
+    scenario = write("moods.yaml", "rules: moods.rules\nsides: {a: {b: {}}}")
+    played("set b.mood wild", scenario=scenario, record="moods.battle").close()
+    assert replay("moods.battle").state()["pieces"]["b"]["mood"] == "wild"

@@ -9,6 +9,7 @@ from itertools import product
 
 from ...grammar import nodes
 from ...grammar.diagnostics import PennonError, a, problem
+from ...grammar.parser import example_body
 from ..loading.layers import Stack
 from ..loading.overlay import Overlay, Part, Report, find
 from .effects import Effects, check_calls
@@ -315,7 +316,7 @@ def check_example(program: Program, part: Part) -> Routine:
     """Examples are checked apart, since a house rule may make nonsense of its game's."""
     rule = _rule(part)
     routine = Routine("example", rule.name.text, rule.name.span, result=NOTHING)
-    return _finished(_scope_after_checking(program, routine), rule.body)
+    return _finished(_scope_after_checking(program, routine), example_body(rule))
 
 
 def check_formula(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -43,6 +44,8 @@ def _mentions(item: object) -> Iterator[str]:
         match waiting.pop():
             case nodes.Name(text=word) | nodes.Key(word=word):
                 yield word
+            case nodes.Rule(sort="example", span=span):  # Its body may be unread.
+                yield from re.findall(r"\w+", span.text.partition(":")[2])
             case nodes.Node() as node:
                 waiting += vars(node).values()
             case tuple() as several if type(several) is tuple:

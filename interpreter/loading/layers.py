@@ -28,7 +28,8 @@ class Layer:
 
     @property
     def file(self) -> RuleFile:
-        return parse(self.source)
+        """What ships, and what a battle was recorded with, has loaded before."""
+        return parse(self.source, sound=self.path is None or library.is_shipped(self.path))
 
     @property
     def name(self) -> str:

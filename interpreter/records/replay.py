@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
 
@@ -39,6 +41,17 @@ def _departure(entry: Entry, script: Script, turn: Turn) -> str:
     if entry.outcome != (turn.outcome or ""):
         return f"the outcome is `{turn.outcome or 'none'}`, not `{entry.outcome or 'none'}`"
     return ""
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """All that a replay makes is kept for `undo`, so searching it for garbage only slows it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 200_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Replayer:
@@ -85,8 +98,9 @@ class Replayer:
             raise PennonError(self.transcript.damage)
 
     def finish(self) -> Session:
-        for _ in self:
-            pass
+        with _seldom_collecting():
+            for _ in self:
+                pass
         return self.session
 
 
