@@ -422,5 +422,6 @@ def test_a_word_known_only_to_an_example_still_replays(write):
     """
     write("moods.rules", rules)
     scenario = write("moods.yaml", "rules: moods.rules\nsides: {a: {b: {}}}")
-    played("set b.mood wild", scenario=scenario, record="moods.battle").close()
+    with Battle.load(scenario, record="moods.battle") as battle:
+        assert battle.run("set b.mood wild").ok
     assert replay("moods.battle").state()["pieces"]["b"]["mood"] == "wild"
