@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import dataclass_transform
@@ -24,6 +25,16 @@ class _Frozen:
 
 class Node(_Frozen):
     span: Span
+
+    def walk(self) -> Iterator[Node]:
+        """Itself and every node within it, in no set order."""
+        waiting: list[object] = [self]
+        while waiting:
+            if isinstance(item := waiting.pop(), Node):
+                yield item
+                waiting += vars(item).values()
+            elif type(item) is tuple:
+                waiting += item
 
 
 # Expressions

@@ -48,5 +48,9 @@ class Span(NamedTuple):
         return self.source.text[self.start : self.end]
 
     @property
+    def one_line(self) -> str:
+        return " ".join(self.text.split())
+
+    @property
     def place(self) -> str:
         return f"{self.source.name}:{self.line}"

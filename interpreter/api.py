@@ -106,14 +106,19 @@ def replay(
     With `rules`, it is then played under those, with the same dice where they fit.
     """
     replayer = Replayer(open_transcript(transcript))
-    turns: Iterable[Turn] = replayer
-    battle = Battle(replayer.session)
-    if others := _several(rules):
-        what_if = WhatIf(replayer.finish(), others)
-        turns, battle = (step.now for step in what_if), Battle(what_if.session)
-    for turn in turns:
+    others = _several(rules)
+    what_if = WhatIf(replayer.finish(), others) if others else None
+    battle = Battle((what_if or replayer).session)
+
+    def tell(turn: Turn) -> None:
         if on_command:
             on_command(result_of(turn), battle)
+
+    if what_if:
+        for step in what_if:
+            tell(step.now)
+    else:
+        replayer.finish(tell)
     return battle
 
 

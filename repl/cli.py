@@ -93,6 +93,13 @@ def _add_playing(commands: _Commands) -> None:
     check.add_argument("files", nargs="+", metavar="FILE")
 
 
+def _add_battles(parser: argparse.ArgumentParser, default: int, meaning: str) -> None:
+    text = f"{meaning} (default: {default:,})"
+    parser.add_argument(
+        "-n", type=_whole(1), default=default, dest="battles", metavar="N", help=text
+    )
+
+
 def _add_studying(commands: _Commands) -> None:
     odds = commands.add(
         "odds", "study", "the exact chances of what a command does", "rules", "seed", "json"
@@ -128,15 +135,7 @@ def _add_studying(commands: _Commands) -> None:
         help="each a house rule, or several joined by commas (default: each --rules)",
     )
     for parser in (simulate, compare):
-        parser.add_argument(
-            "-n",
-            type=_whole(1),
-            default=10_000,
-            dest="battles",
-            metavar="N",
-            help="battles (default: 10,000)",
-        )
-
+        _add_battles(parser, 10_000, "battles")
     optimize = commands.add("optimize", "study", "find the best way to divide a force", *common)
     optimize.add_argument("scenario", metavar="SCENARIO")
     optimize.add_argument("pieces", metavar="PIECE[,PIECE]", help="the pieces to pool")
@@ -150,14 +149,7 @@ def _add_studying(commands: _Commands) -> None:
     optimize.add_argument(
         "--by", default="count", metavar="FIELD", help="the field to divide (default: count)"
     )
-    optimize.add_argument(
-        "-n",
-        type=_whole(1),
-        default=150_000,
-        dest="battles",
-        metavar="N",
-        help="the most battles to spend (default: 150,000)",
-    )
+    _add_battles(optimize, 150_000, "the most battles to spend")
 
 
 def _add_writing(commands: _Commands) -> None:

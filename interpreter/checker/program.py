@@ -104,6 +104,18 @@ class Routine:
     before: list[Routine] = field(default_factory=list)
     after: list[Routine] = field(default_factory=list)
 
+    @property
+    def expression(self) -> Op:
+        """What a routine of one line works out: a default, a condition or a kind's requirement."""
+        return self.body[0].args[0]
+
+    def split_hook(self) -> tuple[Op | None, tuple[Op, ...]]:
+        """A before or after trigger's condition, if it has one, and what it then does."""
+        if self.body and self.body[0].code == "if" and self.body[0].ref == "hook":
+            test, block, _ = self.body[0].args
+            return test, block.args
+        return None, self.body
+
     def walk(self) -> Iterator[Op]:
         for statement in self.body:
             yield from statement.walk()

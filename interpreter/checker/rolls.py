@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing
 from ..loading.overlay import find
 from .calls import Calls
 from .effects import holds_pieces
-from .program import Op, RollForm, const
+from .program import Local, Op, RollForm, const
 from .tables import Table
 from .types import (
     BROKEN,
@@ -30,12 +32,14 @@ def _has_modifier(dice: Op) -> bool:
     return dice.code in ("+", "-") and any(is_number(it.type) for it in dice.args)
 
 
-def _is_piece(op: Op) -> bool:
-    return op.code == "local" and isinstance(op.type, PieceOf) and not op.type.optional
+def _is_one_piece(type_: Type) -> bool:
+    return isinstance(type_, PieceOf) and not type_.optional
 
 
-def _anew(local: Op) -> Op:
-    return Op("local", local.span, local.type, ref=local.ref)
+def _pieces_among(ops: Iterable[Op]) -> list[Local]:
+    return list(
+        dict.fromkeys(op.ref for op in ops if op.code == "local" and _is_one_piece(op.type))
+    )
 
 
 class Rolls(Calls):
@@ -64,17 +68,9 @@ class Rolls(Calls):
         )
         type_: Type = WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
         type_ = ListOf(WHOLE) if node.faces else type_
-        return Op(
-            "roll",
-            node.span,
-            type_,
-            dice,
-            keep,
-            threshold,
-            label,
-            self._roller(label, dice) or absent,
-            ref=form,
-        )
+        roller = self._roller(label, dice)
+        who = Op("local", node.span, roller.type, ref=roller) if roller else absent
+        return Op("roll", node.span, type_, dice, keep, threshold, label, who, ref=form)
 
     def _rolled(self, node: nodes.Roll) -> Op:
         dice = self.expression(node.dice, DICE)
@@ -87,24 +83,21 @@ class Rolls(Calls):
             self.warn("this modifier is added to the count, and not to each die", dice.span, hint)
         return dice
 
-    def _roller(self, label: Op, dice: Op) -> Op | None:
+    def _roller(self, label: Op, dice: Op) -> Local | None:
         """Whose roll this is, for the prompt to say.
 
         It is a piece that the label names, or the only one that the dice depend on; failing those,
         the nearest loop's piece, or the first in sight.
         """
-        in_label = [it for it in label.args if label.code == "text" and _is_piece(it)]
-        in_dice = {it.ref: it for it in dice.walk() if _is_piece(it)}
+        in_label = _pieces_among(label.args if label.code == "text" else ())
+        in_dice = _pieces_among(dice.walk())
         if in_label or len(in_dice) == 1:
-            return _anew(in_label[0] if in_label else next(iter(in_dice.values())))
-        named = [it for it in self.variables.values() if holds_pieces(it.type)]
-        pieces = [it for it in named if isinstance(it.type, PieceOf) and not it.type.optional]
-        looped = [it for it in pieces if self.loops and it not in self.routine.parameters]
-        acting = named[0] if named and named[0] in self.routine.parameters else None
-        if not pieces or (not looped and acting and isinstance(acting.type, ListOf)):
-            return None
-        local = looped[-1] if looped else pieces[0]
-        return Op("local", dice.span, local.type, ref=local)
+            return (in_label or in_dice)[0]
+        pieces = [it for it in self.variables.values() if _is_one_piece(it.type)]
+        if looped := [it for it in pieces if self.loops and it not in self.routine.parameters]:
+            return looped[-1]
+        acting = next((it.type for it in self.routine.parameters if holds_pieces(it.type)), None)
+        return None if isinstance(acting, ListOf) else next(iter(pieces), None)
 
     def _face_table(self, name: nodes.Name) -> Table | None:
         table = find(self.program.tables, name.text)

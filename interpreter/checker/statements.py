@@ -52,8 +52,8 @@ class Statements(Assignments):
         super().__init__(context, routine)
         self.wanted: Type | None = None
 
-    def check(self, build: Callable[[], tuple[Op, ...]], report: Report | None = None) -> None:
-        routine, final = self.routine, report or self.report
+    def check(self, build: Callable[[], tuple[Op, ...]]) -> None:
+        routine, final = self.routine, self.report
         for _ in range(_MOST_PASSES):
             self.report, before = Report(final.stack), dict(self.widened)
             routine.result, self.unsettled, self.ended = NOTHING, [], set()
@@ -172,9 +172,7 @@ class Statements(Assignments):
     def do_Require(self, node: nodes.Require) -> Op:
         self._placed("require", node.span)
         test = self.test(node.condition)
-        needed = const(
-            f"It requires that {' '.join(node.condition.span.text.split())}.", TEXT, node.span
-        )
+        needed = const(f"It requires that {node.condition.span.one_line}.", TEXT, node.span)
         with self.nested(facts_from(test, False)):
             message = self.expression(node.message) if node.message else needed
         self.facts.update(facts_from(test, True))

@@ -38,18 +38,15 @@ from .types import (
 _KEY_TYPES = {"range": NUMBER, "text": TEXT, "yes or no": TRUTH}
 
 
-def _mentions(item: object) -> Iterator[str]:
-    waiting = [item]
-    while waiting:
-        match waiting.pop():
-            case nodes.Name(text=word) | nodes.Key(word=word):
-                yield word
-            case nodes.Rule(sort="example", span=span):  # Its body may be unread.
-                yield from re.findall(r"\w+", span.text.partition(":")[2])
-            case nodes.Node() as node:
-                waiting += vars(node).values()
-            case tuple() as several if type(several) is tuple:
-                waiting += several
+def _mentions(part: Part) -> Iterator[str]:
+    if part.sort == "example":  # Its body may be unread.
+        yield from re.findall(r"\w+", part.declaration.span.text.partition(":")[2])
+        return
+    for declaration in (part.declaration, *part.extensions):
+        for node in declaration.walk():
+            match node:
+                case nodes.Name(text=word) | nodes.Key(word=word):
+                    yield word
 
 
 class Vocabulary:
@@ -64,8 +61,7 @@ class Vocabulary:
 
     @cached_property
     def _users(self) -> Counter[str]:
-        texts = ((part.declaration, part.extensions) for part in self._parts)
-        return Counter(word for text in texts for word in set(_mentions(text)))
+        return Counter(word for part in self._parts for word in set(_mentions(part)))
 
     def is_shared(self, word: str) -> bool:
         """A word that two parts of the rules agree on is no slip of the pen."""

@@ -69,16 +69,15 @@ class FunctionWriter(StatementWriter):
         self.write(f"{self.function('hook', hook, manner)}({arguments})")
 
     def write_hook(self, hook: Routine) -> list[str]:
-        parameters, body, start = self._parameters(hook), hook.body, self.mark()
+        parameters, start = self._parameters(hook), self.mark()
+        test, body = hook.split_hook()
         if memory := self.plan.memories.get(hook.name):
             self.write(f"if B.{memory}: return")
-        if body and body[0].code == "if" and body[0].ref == "hook":
-            test, block, _ = body[0].args
+        if test:
             self.span = test.span
             with self.block(f"if not {self.value(test)}"):
-                self._forget_since(start)
+                self.forget_since(start)
                 self.write("return")
-            body = block.args
         if memory:
             self._remember("B", memory, SPENT)
         if not self.tracing:
@@ -89,10 +88,6 @@ class FunctionWriter(StatementWriter):
         with self.block("finally"):
             self.write(self.noted(hook, start, "()"))
         return parameters
-
-    def _forget_since(self, start: str) -> None:
-        if self.tracing:
-            self.write(f"del L[{start}:]")
 
     def _remember(self, piece: str, memory: str, value: int) -> None:
         if self.fast:
@@ -149,7 +144,7 @@ class FunctionWriter(StatementWriter):
             self.write(f"if p.{memory} == {SPENT} or p.order < 0: continue")
             start = self.mark()
             self.locals.update(zip(watch.routine.parameters, "p", strict=False))
-            with self.block(f"if not {self.value(watch.routine.body[0].args[0])}"):
+            with self.block(f"if not {self.value(watch.routine.expression)}"):
                 with self.block(f"if p.{memory}"):
                     self._remember("p", memory, ARMED)
             with self.block(f"elif not p.{memory}"):
@@ -160,7 +155,7 @@ class FunctionWriter(StatementWriter):
                 if self.tracing:
                     self.write(self.noted(trigger.routine, start, f"[{subject}]"))
                 self.write(f"return {self.constant(trigger)}")
-            self._forget_since(start)
+            self.forget_since(start)
         return []
 
     def write_rearm_all(self, _: None) -> list[str]:
@@ -183,9 +178,9 @@ class FunctionWriter(StatementWriter):
             self.charge(str(self.plan.routine_cost(watch.routine)))
             start = self.mark()
             self.locals.update(zip(watch.routine.parameters, "p", strict=False))
-            with self.block(f"if not {self.value(watch.routine.body[0].args[0])}"):
+            with self.block(f"if not {self.value(watch.routine.expression)}"):
                 self._remember("p", memory, ARMED)
-            self._forget_since(start)
+            self.forget_since(start)
         return []
 
     def write_uphold(self, watch: Watch) -> list[str]:
@@ -197,7 +192,7 @@ class FunctionWriter(StatementWriter):
             test, message = watch.routine.body[0].args
             with self.block(f"if not {self.value(test)}"):
                 self.write(f"unfit({self.constant(watch.routine)}, p, {self.value(message)})")
-            self._forget_since(start)
+            self.forget_since(start)
         return []
 
     def write_set(self, name: str) -> list[str]:

@@ -244,7 +244,7 @@ class Machine(World):
 
     def unfit(self, requirement: Routine, piece: Piece, message: str) -> NoReturn:
         title = message if piece.name in message else f"{piece.name}: {message}"
-        raise Refusal([(requirement.name, Diagnostic(title, requirement.body[0].args[0].span))])
+        raise Refusal([(requirement.name, Diagnostic(title, requirement.expression.span))])
 
     def due(self, dirty: set[Any], everyone: tuple[Piece, ...], cost: int) -> list[Piece]:
         if None in dirty:

@@ -53,7 +53,7 @@ class Watch:
     @property
     def simple_test(self) -> Op | None:
         """The condition, if it is so plain that it may as well be tested at each write."""
-        test = self.routine.body[0].args[0]
+        test = self.routine.expression
         ops = list(test.walk())
         plain = all(op.code in _NEVER_FAILS and not isinstance(op.type, ListOf) for op in ops)
         return test if plain and len(ops) < 16 else None

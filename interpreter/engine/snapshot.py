@@ -45,9 +45,13 @@ def group_of(piece: Piece) -> str:
     return "piece" if kind.parent else kind.name
 
 
+def ref_to(piece: Piece) -> Ref:
+    return Ref(group_of(piece), piece.name)
+
+
 def detached(value: Any) -> Any:
     if isinstance(value, Piece):
-        return Ref(group_of(value), value.name)
+        return ref_to(value)
     return tuple(map(detached, value)) if type(value) is tuple else value
 
 

@@ -64,7 +64,7 @@ class ListWriter(ValueWriter):
                 # Why an item was passed over is of no interest, and would swamp the trace.
                 start = self.mark()
                 with self.block(f"if not {self.value(test)}"):
-                    self.write(f"del L[{start}:]")
+                    self.forget_since(start)
                     self.write("continue")
             elif is_filtered(selection):
                 self.unless(test, "continue")

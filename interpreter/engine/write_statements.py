@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from ..checker.effects import owner_kind
+from ..checker.facts import unnarrowed
 from ..checker.program import Kind, Op, Routine
 from ..checker.statements import always_ends
 from ..checker.types import ListOf, fits
@@ -18,7 +19,7 @@ _INLINE_OPS = 60
 
 def _same_arguments(left: Sequence[Op], right: Sequence[Op]) -> bool:
     def identity(op: Op) -> object:
-        op = op.args[0] if op.code == "narrow" else op
+        op = unnarrowed(op)
         return op.ref if op.code in ("local", "default") else op
 
     return all(identity(one) is identity(other) for one, other in zip(left, right, strict=True))
@@ -201,8 +202,7 @@ class StatementWriter(ListWriter):
         with self.block(f"if not {self.noted(op, start, self.value(test))}"):
             start = self.mark()
             self.write(f"refuse({self.constant((self.routine, op))}, {self.value(message)})")
-            if self.tracing:
-                self.write(f"del L[{start}:]")
+            self.forget_since(start)
             if op.ref and self.routine and self.routine.sort == "constraint":
                 self.write("return")  # The lines below rely on this one.
 

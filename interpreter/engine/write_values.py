@@ -208,7 +208,7 @@ class ValueWriter(Writer):
         for op in ops:
             if op.code != "default":
                 code = self.value(op)
-            elif (value := op.ref.body[0].args[0]).code == "const":
+            elif (value := op.ref.expression).code == "const":
                 code = self.constant(value.ref)
             else:
                 code = f"{self.function('body', op.ref)}({', '.join(codes)})"
@@ -220,7 +220,7 @@ class ValueWriter(Writer):
         if self.tracing or not self.plan.is_small(routine, _INLINE_COST):
             return f"{self.function('body', routine)}({', '.join(arguments)})"
         with self.bound(routine.parameters, arguments):
-            return self.value(routine.body[0].args[0])
+            return self.value(routine.expression)
 
     def on_call(self, op: Op) -> str:
         return self.invoke(op.ref, op.args)

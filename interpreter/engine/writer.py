@@ -163,6 +163,10 @@ class Writer:
         """Where the trace stands now: what is noted from here on belongs to the next note."""
         return self.temporary("len(L)") if self.tracing else "0"
 
+    def forget_since(self, start: str) -> None:
+        if self.tracing:
+            self.write(f"del L[{start}:]")
+
     def noted(self, site: object, start: str, code: str) -> str:
         return f"N({self.constant(site)}, {start}, {code})" if self.tracing else code
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -56,17 +56,8 @@ class Part:
         return [*earlier, self.declaration.span, *(more.span for more in self.extensions)]
 
 
-def _descendants(item: object) -> Iterator[nodes.Node]:
-    if isinstance(item, nodes.Node):
-        yield item
-        item = tuple(vars(item).values())
-    if type(item) is tuple:
-        for child in item:
-            yield from _descendants(child)
-
-
 def calls_usual(node: nodes.Node) -> bool:
-    return any(isinstance(n, nodes.Name) and n.text.lower() == "usual" for n in _descendants(node))
+    return any(isinstance(n, nodes.Name) and n.text.lower() == "usual" for n in node.walk())
 
 
 @dataclass

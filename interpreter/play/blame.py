@@ -14,7 +14,7 @@ from ..engine.runner import rule_title
 from ..engine.trace import Event, events
 from ..values.plain import Piece, brief, plain
 from .explain import routine_of, row_of
-from .sources import CommandDice, from_random, stream
+from .sources import seeded
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,11 @@ class Cause:
     effect: str = ""
 
 
-def _words(span: Span) -> str:
-    return " ".join(span.text.split())
-
-
 def _wording(routine: Routine, program: Program) -> tuple[str, ...]:
     """What a rule says, with its trigger's condition and its parameters' defaults."""
     conditions = [t.condition for t in program.triggers if t.routine is routine and t.condition]
     defaults = [parameter.default for parameter in routine.parameters if parameter.default]
-    texts = (_words(op.span) for it in (*conditions, *defaults, routine) for op in it.body)
+    texts = (op.span.one_line for it in (*conditions, *defaults, routine) for op in it.body)
     return routine.sort, routine.name, *texts
 
 
@@ -95,12 +91,12 @@ class Blame:
         assert isinstance(lookup.site, Op)
         table, used = lookup.site.ref, row_of(lookup)
         old = self.old.tables.get(table.name)
-        known = {_words(row.span) for row in (*old.rows, old.onward) if row} if old else set()
+        known = {row.span.one_line for row in (*old.rows, old.onward) if row} if old else set()
         # A key past the last row owes its result to that row as much as to the `each`.
         onward = table.onward and used == table.onward.span
         for span in (used, *[table.rows[-1].span] * bool(onward)):
-            if span and _words(span) not in known:
-                row = _words(span).removeprefix("replace ")
+            if span and span.one_line not in known:
+                row = span.one_line.removeprefix("replace ")
                 yield Cause(f"the row `{row}` of table `{table.name}`", span, effect)
 
     def for_field(self, machine: Machine, piece: Piece, name: str) -> Cause | None:
@@ -111,7 +107,7 @@ class Blame:
         if self._is_new(field.routine):
             return Cause(f"the {'formula' if field.derived else 'default'} of `{name}`", field.span)
         machine.begin()
-        machine.dice = CommandDice(from_random(stream("blame")))
+        machine.dice = seeded("blame")
         try:
             with machine.explaining_faults():
                 machine.evaluate(field.routine, piece)

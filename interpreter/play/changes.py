@@ -11,7 +11,7 @@ from ...grammar.diagnostics import PennonError
 from ..checker.program import Kind
 from ..engine.machine import Machine
 from ..engine.plan import Plan
-from ..engine.snapshot import Ref, group_of
+from ..engine.snapshot import Ref, ref_to
 from ..values.plain import Piece, Plain, plain
 
 
@@ -56,7 +56,7 @@ def view_of(machine: Machine) -> View:
     for piece in machine.everyone():
         names, stored, derived = _columns(machine.plan, piece.kind)
         values = stored(piece) + tuple(readable(machine, piece, name) for name in derived)
-        view[Ref(group_of(piece), piece.name)] = _Row(piece.kind, names, values)
+        view[ref_to(piece)] = _Row(piece.kind, names, values)
     return view
 
 

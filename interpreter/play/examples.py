@@ -89,7 +89,7 @@ class _Host:
     def expect(self, holds: bool) -> None:
         if not holds:
             found = {
-                " ".join(event.site.span.text.split()): brief(event.value)
+                event.site.span.one_line: brief(event.value)
                 for root in events(self.machine.log)
                 for event in root.walk()
                 if isinstance(event.site, Op)

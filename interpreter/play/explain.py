@@ -9,7 +9,7 @@ from ...grammar.source import Span
 from ..checker.program import Local, Op, Program, Routine
 from ..engine.machine import Machine
 from ..engine.runner import rule_title
-from ..engine.snapshot import Ref, group_of
+from ..engine.snapshot import ref_to
 from ..engine.trace import MOST_NOTES, Event, Log, events
 from ..values.dice import Roll
 from ..values.plain import Piece, brief
@@ -66,10 +66,6 @@ def row_of(event: Event) -> Span | None:
     return event.site.ref.look_up(keys)[0].span if keys else None
 
 
-def _words(span: Span) -> str:
-    return " ".join(span.text.split())
-
-
 def _title(routine: Routine) -> str:
     return rule_title(routine).replace("`", "")
 
@@ -115,7 +111,7 @@ class _Explainer:
                 text = f"{owner.name}.{site.ref.name}: {brief(old)} → {brief(new)}"
                 yield Reason(text, site.span, self.body(event.within, False))
         elif site.code == "can":
-            yield Reason(f"{_words(site.span)}: {brief(value)}", site.span)
+            yield Reason(f"{site.span.one_line}: {brief(value)}", site.span)
         else:
             inner = [reason for it in event.within for reason in self._reasons(it, formula)]
             if isinstance(value, Roll):
@@ -123,7 +119,7 @@ class _Explainer:
                 yield Reason(text, site.span, inner, "roll")
             elif site.code == "lookup" and (row := row_of(event)):
                 keys = ", ".join(map(brief, _keys(event) or ()))
-                text = f"table {site.ref.name}({keys}) = {brief(value)}, row {_words(row)}"
+                text = f"table {site.ref.name}({keys}) = {brief(value)}, row {row.one_line}"
                 yield Reason(text, row, inner, "row")
             elif site.code == "say":
                 yield from (it for it in inner if it.text.startswith(("roll", "define")))
@@ -140,8 +136,8 @@ class _Explainer:
         given = f"({', '.join(map(brief, event.value))})" if event.value else ""
         because = self.body(event.within, False)
         if condition := self.conditions.get(routine):
-            test = condition.body[0].args[0].span
-            because.insert(0, Reason(f"when {_words(test)}", test))
+            test = condition.expression.span
+            because.insert(0, Reason(f"when {test.one_line}", test))
         return Reason(_title(routine) + given, routine.span, because, "rule")
 
     def _call(self, event: Event, op: Op, formula: bool) -> Iterator[Reason]:
@@ -174,7 +170,7 @@ def _verdict(event: Event, constraint: Routine) -> Reason:
     for test in event.within:
         if isinstance(test.site, Op) and test.site.code == "require" and not test.value:
             because = _Explainer(True).body(test.within[:1], True)
-            failed.append(Reason(f"{_words(test.site.args[0].span)}: no", test.site.span, because))
+            failed.append(Reason(f"{test.site.args[0].span.one_line}: no", test.site.span, because))
     text = f"{_title(constraint)}: {'refuses' if failed else 'met'}"
     return Reason(text, constraint.span, failed, "rule")
 
@@ -210,13 +206,13 @@ def _derivation(machine: Machine, piece: Piece, routine: Routine) -> Reason:
 
 
 def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
-    ref = Ref(group_of(piece), piece.name)
+    ref = ref_to(piece)
     for number in range(len(moves) - 1, -1, -1):
         move = moves[number]
         by = f"command {number}, {move.text}" if number else "the opening of the battle"
         slot = move.machine.plan.slots.get(name)
         for owner, written, old, new, cause in reversed(move.writes):
-            if written == slot and Ref(group_of(owner), owner.name) == ref and old != new:
+            if written == slot and ref_to(owner) == ref and old != new:
                 text = f"changed from {brief(old)} by {by}"
                 return Reason(
                     text, None, _rules_around(move.log, cause[1], owner, cause[0]) if cause else ()
@@ -232,7 +228,7 @@ def _rules_around(log: Log, store: Op, owner: Piece, routine: Routine | None) ->
     def trail(among: Sequence[Event]) -> list[Reason] | None:
         for event in reversed(among):
             if event.site is store and event.value[0] is owner:
-                return [Reason(_words(store.span), store.span)]
+                return [Reason(store.span.one_line, store.span)]
             if (inner := trail(event.within)) is not None:
                 rule = routine_of(event)
                 return [Reason(_title(rule), rule.span, inner, "rule")] if rule else inner

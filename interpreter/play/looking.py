@@ -26,7 +26,7 @@ def _with_names_quoted(text: str, names: Collection[str]) -> str:
     """`first-2.size`, `1st.size` and `Big Tom.size` are fields of those pieces, if any."""
 
     def quote(found: re.Match[str]) -> str:
-        exactly = not (found[1] or "x")[0].isdigit()  # What starts with a digit is nothing else.
+        exactly = not found[0][0].isdigit()  # What starts with a digit is nothing else.
         return f'"{found[1]}"' if found[1] and matching(found[1], names, exactly) else found[0]
 
     spaced = sorted((re.escape(name) for name in names if " " in name), key=len, reverse=True)
@@ -54,7 +54,7 @@ def choices(machine: Machine, parameter: Local) -> list[Any]:
     type_ = parameter.type
     if isinstance(type_, PieceOf):
         return list(machine.of_kind(type_.kind))
-    if parameter.default and (usual := parameter.default.body[0].args[0]).code == "const":
+    if parameter.default and (usual := parameter.default.expression).code == "const":
         return [usual.ref]
     if isinstance(type_, Words):
         return list(type_.words)
@@ -84,23 +84,26 @@ def completions(
             yield (*given, *more)
 
 
+def _able_to(machine: Machine, action: Routine) -> list[Piece | None]:
+    """Who could begin the action now. None stands for anyone."""
+
+    def allows(*given: Any) -> bool:
+        return next(completions(machine, action, given), None) is not None
+
+    first = action.parameters[0].type if action.parameters else None
+    actor = first.item if isinstance(first, ListOf) else first
+    by_piece = isinstance(actor, PieceOf) and actor.kind.is_a(machine.program.piece)
+    pieces = machine.of_kind(actor.kind) if isinstance(actor, PieceOf) and by_piece else ()
+    if isinstance(first, ListOf):
+        # If no piece can alone, several may, and those are not tried.
+        return [piece for piece in pieces if allows((piece,))] or [None]
+    return [piece for piece in pieces if allows(piece)] if by_piece else [None] * allows()
+
+
 def options(machine: Machine) -> dict[Piece | None, list[Routine]]:
     """Who can still do what. The actions that begin with no piece are listed under None."""
     found: dict[Piece | None, list[Routine]] = {None: [], **{piece: [] for piece in machine.pieces}}
     for action in machine.program.actions.values():
-        first = action.parameters[0].type if action.parameters else None
-        actor = first.item if isinstance(first, ListOf) else first
-        able = []
-        if isinstance(actor, PieceOf) and actor.kind.is_a(machine.program.piece):
-            for piece in machine.of_kind(actor.kind):
-                if next(
-                    completions(machine, action, (piece if actor is first else (piece,),)), None
-                ):
-                    able.append(piece)
-        elif next(completions(machine, action, ()), None) is not None:
-            found[None].append(action)
-        for piece in able:
+        for piece in _able_to(machine, action):
             found[piece].append(action)
-        if isinstance(first, ListOf) and not able and action not in found[None]:
-            found[None].append(action)  # It may take several at once, and those were not tried.
     return found

@@ -6,7 +6,7 @@ Reading a command changes nothing. What it gives is an `Order`, ready to be carr
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -70,9 +70,8 @@ def read_verb(
     return Verb(found[0], actions.get(found[0]), rest)
 
 
-def read_order(source: Source, program: Program, taker: str) -> Verb:
+def read_order(source: Source, program: Program, taker: str, built_in: Collection[str]) -> Verb:
     """A command within another, such as `amend`. Only some commands can be."""
-    built_in = () if taker == "force" else Orders.BUILT_IN
     word = source.text.split(" ", 1)[0]
     if not matching(word.removeprefix("/"), [*program.actions, *built_in]):
         wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
@@ -95,7 +94,7 @@ def usage(action: Routine) -> str:
 def action_text(action: Routine, arguments: Iterable[Any]) -> str:
     values = list(arguments)
     while values and (default := action.parameters[len(values) - 1].default):
-        usual = default.body[0].args[0]
+        usual = default.expression
         if usual.code != "const" or usual.ref != values[-1]:
             break
         values.pop()
@@ -120,7 +119,7 @@ class Orders:
             if not verb.rest.text:
                 raise problem("say what to force", verb.rest, "force ACTION ...")
             forced_order = self.read(
-                read_order(Source("", verb.rest.text), self.machine.program, "force"), True
+                read_order(Source("", verb.rest.text), self.machine.program, "force", ()), True
             )
             return replace(forced_order, text=f"{name} {forced_order.text}")
         words = with_sums_joined(words_of(verb.rest.source, verb.rest.start))

@@ -24,7 +24,7 @@ from ..values.plain import Piece, text_of
 from . import auto, looking, rule_changes
 from .changes import changes_between
 from .orders import Orders, Verb, read_order, read_verb, spelt
-from .sources import Call, CommandDice, Fallback, from_random, reusing, stream
+from .sources import Call, CommandDice, Fallback, from_random, reusing, seeded, stream
 from .timeline import Move, Timeline, uninterrupted
 from .turn import Turn
 
@@ -166,12 +166,12 @@ class Session:
     ) -> CommandDice:
         """Seeded by how many commands have rolled so far, so that an undone one rolls the same."""
         side = first and auto.side_of(self, first)
-        seeded = self.dice or from_random(stream(self.seed, throws))
+        unasked = self.dice or from_random(stream(self.seed, throws))
 
         def fresh(throw: Throw, label: str, subject: str) -> Roll:
             return (
                 self.ask and self.ask(throw, label, subject, side.name if side else None)
-            ) or seeded(throw, label, subject)
+            ) or unasked(throw, label, subject)
 
         script = self._script.rolls if self._script else None
         return CommandDice(
@@ -285,7 +285,9 @@ class Session:
         later, rules = [(n, self.moves[n - 1], self.moves[n]) for n in numbers], self.program
         with self._changing(turn, number):
             self.timeline.splice(number, ())
-            correction = read_order(Source("", command.strip()), self.program, "amend")
+            correction = read_order(
+                Source("", command.strip()), self.program, "amend", Orders.BUILT_IN
+            )
             self._move(turn, correction, old.rolls)
             turn.text = f"{name} {number} {turn.text}"
             for each in later:
@@ -317,7 +319,7 @@ class Session:
             raise problem(f"`{verb.name}` needs {wanted}", verb.rest)
         routine = looking.formula(machine, "roll " * rolling + verb.rest.text)
         self._looks += 1
-        machine.dice = dice = CommandDice(from_random(stream(self.seed, "look", self._looks)))
+        machine.dice = dice = seeded(self.seed, "look", self._looks)
         with machine.explaining_faults():
             value = machine.evaluate(routine)
             answer = f"[{machine.text(value)}]" if type(value) is tuple else text_of(value)

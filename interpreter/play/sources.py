@@ -125,3 +125,8 @@ class CommandDice:
     @property
     def unused(self) -> list[Call]:
         return [call for call in self.calls if call.value is not None]
+
+
+def seeded(*seeds: object) -> CommandDice:
+    """Dice for work that is no part of the record, and so takes none from it."""
+    return CommandDice(from_random(stream(*seeds)))

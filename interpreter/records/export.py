@@ -16,7 +16,7 @@ from ..loading import library
 from ..loading.layers import Layer
 from ..play.changes import survives
 from ..play.session import Session
-from ..play.sources import CommandDice, from_random, stream
+from ..play.sources import seeded
 from ..play.timeline import open_machine
 from ..values.plain import Piece, text_of
 
@@ -59,7 +59,7 @@ def _survivors(machine: Machine) -> set[Piece]:
 
 
 def _is_default(field: Field, value: Any) -> bool:
-    default = field.routine.body[0].args[0] if field.routine else None
+    default = field.routine.expression if field.routine else None
     if default and default.code == "list":
         return not default.args and not value
     return default is not None and default.code == "const" and default.ref == value
@@ -67,7 +67,7 @@ def _is_default(field: Field, value: Any) -> bool:
 
 def _afterwards(session: Session) -> Machine:
     """A copy of the battle, after its `at export` triggers."""
-    dice = CommandDice(from_random(stream(session.seed, "export")))
+    dice = seeded(session.seed, "export")
     machine = open_machine(session.program.stack, session.machine.snapshot(), dice)
     machine.begin()
     with machine.explaining_faults():

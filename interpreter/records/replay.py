@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -26,6 +26,10 @@ def open_transcript(
     path = library.locate(str(reference), "battle")
     name = path.name if library.is_shipped(path) else shown_path(path)
     return read_transcript(read_bytes(path, limits.TRANSCRIPT_BYTES), name, locate)
+
+
+def transcript_of(session: Session, name: str) -> Transcript:
+    return read_transcript("".join(session.entries).encode(), name)
 
 
 def _departure(entry: Entry, script: Script, turn: Turn) -> str:
@@ -91,16 +95,12 @@ class Replayer:
         turn.typed = entry.typed
         return turn
 
-    def __iter__(self) -> Iterator[Turn]:
-        while self.played < self.commands:
-            yield self.step()
+    def finish(self, on_turn: Callable[[Turn], object] = lambda turn: None) -> Session:
+        with _seldom_collecting():
+            while self.played < self.commands:
+                on_turn(self.step())
         if self.transcript.damage:
             raise PennonError(self.transcript.damage)
-
-    def finish(self) -> Session:
-        with _seldom_collecting():
-            for _ in self:
-                pass
         return self.session
 
 

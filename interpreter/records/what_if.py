@@ -10,7 +10,7 @@ from typing import Any
 from ...grammar.diagnostics import listing
 from ..checker.program import Op
 from ..engine.machine import Refusal
-from ..engine.snapshot import Ref, group_of
+from ..engine.snapshot import Ref, ref_to
 from ..engine.trace import Log, events
 from ..loading.layers import with_rules
 from ..play.blame import Blame, Cause
@@ -44,7 +44,7 @@ def _fields_read(log: Log) -> Iterator[Key]:
     for event in (inner for outer in events(log) for inner in outer.walk()):
         op = event.site
         if isinstance(op, Op) and op.code == "field" and (read := owner_of(event)):
-            yield Ref(group_of(read), read.name), op.ref.name
+            yield ref_to(read), op.ref.name
 
 
 class WhatIf:
@@ -109,7 +109,7 @@ class WhatIf:
 
     def _for_field(self, blame: Blame, key: Key) -> Cause | None:
         (owner, name), machine = key, self.session.machine
-        pieces = (it for it in machine.everyone() if Ref(group_of(it), it.name) == owner)
+        pieces = (it for it in machine.everyone() if ref_to(it) == owner)
         return next((blame.for_field(machine, piece, name) for piece in pieces), None)
 
     def _cause(self, move: Move, turn: Turn) -> Cause | None:

@@ -20,7 +20,7 @@ from ..loading.scenario import Scenario
 from ..play.changes import readable, shown_fields
 from ..play.looking import formula
 from ..play.orders import Order, Orders, read_order
-from ..play.sources import CommandDice, Fallback, from_random, stream
+from ..play.sources import CommandDice, Fallback, from_random, seeded, stream
 from ..values.chances import TooIntricate, known_weights
 from ..values.dice import Called, Roll, Throw
 from ..values.plain import plain
@@ -97,7 +97,7 @@ class _Trial:
         self.machine = machine = Machine(position.program, Mode.ODDS)
         self.refusal: Refusal | None = None
         with machine.explaining_faults():
-            self.order = self._open(probe := CommandDice(from_random(stream(0))))
+            self.order = self._open(probe := seeded(0))
         self.reopens = bool(probe.rolls)
         self.question = None if question is None else self._formula(command_source(question).text)
         self.before = dict(self._observe()) if question is None else {}
@@ -113,7 +113,7 @@ class _Trial:
         machine.open(self.position.snapshot)
         if not self.source.text:
             return Order("", lambda: None)
-        verb = read_order(self.source, machine.program, "odds")
+        verb = read_order(self.source, machine.program, "odds", Orders.BUILT_IN)
         return Orders(machine, self.scenario).read(verb)
 
     def _formula(self, text: str) -> Routine:

@@ -16,7 +16,7 @@ from ...grammar.text import fold
 from ..checker.types import is_number
 from ..engine.snapshot import Entry, Ref
 from ..loading.matching import pick
-from ..play.sources import CommandDice, from_random, stream
+from ..play.sources import seeded
 from ..play.timeline import open_machine
 from .arena import Arena
 from .position import Position
@@ -59,9 +59,7 @@ class Force:
 
     def __init__(self, position: Position, names: Sequence[str], field: str) -> None:
         Arena(position)
-        machine = open_machine(
-            position.stack, position.snapshot, CommandDice(from_random(stream(0)))
-        )
+        machine = open_machine(position.stack, position.snapshot, seeded(0))
         entries = {entry.name: entry for entry in position.snapshot.pieces}
         self.position = position
         self.names = list(
@@ -144,7 +142,7 @@ class Force:
             open_machine(
                 self.position.stack,
                 self.divided(split).snapshot,
-                CommandDice(from_random(stream(0))),
+                seeded(0),
             )
         except PennonError:
             return False

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from ..play.session import Session
 from ..play.sources import from_random
 from ..play.turn import Turn
-from ..records.reading import read_transcript
-from ..records.replay import Replayer
+from ..records.replay import Replayer, transcript_of
 from .arena import Arena, Tally, battle_dice
 from .position import Position
 from .workers import Job, Workers
@@ -98,6 +97,6 @@ def fight_at_table(
     if from_opening:
         twin = Session(session.scenario, session.program.stack, seed, dice=dice)
     else:
-        twin = Replayer(read_transcript("".join(session.entries).encode(), "this battle")).finish()
+        twin = Replayer(transcript_of(session, "this battle")).finish()
         twin.dice = dice
     return twin, twin.run("/auto to end")

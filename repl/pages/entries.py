@@ -6,11 +6,11 @@ where the description leaves out dice that a player would have to roll.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 
 from ...grammar.diagnostics import a
-from ...interpreter.checker.program import Op, Program, Routine, Trigger
+from ...interpreter.checker.program import Program, Routine, Trigger
 from ...interpreter.checker.types import PieceOf, Words
 from ...interpreter.loading.overlay import Part
 from .descriptions import Descriptions
@@ -39,14 +39,6 @@ from .sentences import Sentences
 ACTION_SIGN = "►"
 
 _OCCASIONS = {"start": "as the battle opens", "export": "between one battle and the next"}
-
-
-def _split_hook(routine: Routine) -> tuple[Op | None, Sequence[Op]]:
-    """A before or after trigger's condition, and what it then does."""
-    body = routine.body
-    if body and body[0].code == "if" and body[0].ref == "hook":
-        return body[0].args[0], body[0].args[1].args
-    return None, body
 
 
 class Entries:
@@ -121,7 +113,7 @@ class Entries:
         description, steps = part.declaration.description, list[Item]()
         if not self._descriptions.is_enough(description, routine):
             sentences = Sentences(routine)
-            steps = sentences.steps(_split_hook(routine)[1])
+            steps = sentences.steps(routine.split_hook()[1])
             self.cited += sentences.cited
         if len(steps) == 1 and not steps[0].within:
             description = joined(description, steps.pop().text)
@@ -166,11 +158,11 @@ class Entries:
         sentences = Sentences(trigger.condition or trigger.routine)
         if trigger.condition:
             with sentences.names.about(next(iter(trigger.condition.parameters), None)):
-                moment = f"when {sentences.test(trigger.condition.body[0].args[0])}"
+                moment = f"when {sentences.test(trigger.condition.expression)}"
         else:
             hooked = series(map(sentences.cite, trigger.on), "or")
             moment = f"{trigger.moment} {hooked}" if hooked else _OCCASIONS[trigger.moment]
-            if test := _split_hook(trigger.routine)[0]:
+            if test := trigger.routine.split_hook()[0]:
                 moment += f", if {sentences.test(test)}"
         self.cited += sentences.cited
         return capital(", ".join(filter(None, (often, moment)))) + ":"

@@ -78,6 +78,8 @@ def lookup_table(table: tables.Table, outline: Outline) -> Table:
             texts[-1] = joined(texts[-1], outline.mark([row.span]))
         return texts
 
+    if grid := _grid(table, results):
+        return grid
     rows = [[*map(_key, it.keys), *results(it)] for it in (*table.rows, table.onward) if it]
     headings = [heading_for(name) for name in (*table.keys, *table.results)]
-    return _grid(table, results) or Table(headings, rows, "lookup")
+    return Table(headings, rows, "lookup")

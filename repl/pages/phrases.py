@@ -190,4 +190,4 @@ class Phrases(ABC):
                 return f"the side {parts[0]}"
             case "copy":
                 return f"a copy of {parts[0]} named {parts[1]}"
-        return " ".join(op.span.text.split())
+        return op.span.one_line

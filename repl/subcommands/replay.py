@@ -10,8 +10,8 @@ from ...grammar.diagnostics import PennonError, plural
 from ...interpreter import Battle
 from ...interpreter.api import result_of
 from ...interpreter.loading import library
-from ...interpreter.records.reading import read_transcript
-from ...interpreter.records.replay import Replayer, open_transcript, recovery_advice
+from ...interpreter.play.turn import Turn
+from ...interpreter.records.replay import Replayer, open_transcript, recovery_advice, transcript_of
 from ...interpreter.records.what_if import WhatIf
 from ..files import rule_finder
 from ..screen import Screen
@@ -27,12 +27,15 @@ def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:
     session = replayer.session
     if not as_json:
         screen.show([Text(session.scenario.title, "bold"), *story_lines(session.opening)])
+
+    def tell(turn: Turn) -> None:
+        if as_json:
+            screen.json(turn_json(result_of(turn), Battle(session)))
+        else:
+            screen.show([echo(turn.typed, replayer.played), *turn_view(turn)])
+
     try:
-        for turn in replayer:
-            if as_json:
-                screen.json(turn_json(result_of(turn), Battle(session)))
-            else:
-                screen.show([echo(turn.typed, replayer.played), *turn_view(turn)])
+        replayer.finish(tell)
     except PennonError as error:
         raise PennonError(*error.diagnostics, recovery_advice(replayer)) from None
     if not as_json:
@@ -66,7 +69,8 @@ def run_replay(options: Namespace, screen: Screen) -> int:
     if options.rules:
         what_if = WhatIf(Replayer(transcript).finish(), options.rules)
         _what_if(what_if, options.json, screen)
-        transcript = read_transcript("".join(what_if.session.entries).encode(), "the what-if")
+        if options.step:
+            transcript = transcript_of(what_if.session, "the what-if")
     elif not options.step:
         _verify(Replayer(transcript), options.json, screen)
     return Stepper(transcript, Asker(open_lines(), screen, False)).walk() if options.step else 0

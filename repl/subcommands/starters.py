@@ -34,7 +34,7 @@ def _about(folder: str, path: Path) -> str:
     source = library.read(path)
     if folder in ("troops", "scenarios"):
         return ", ".join(troop_names(source)) if folder == "troops" else Scenario(source).title
-    header = parse(source).header
+    header = parse(source, sound=True).header
     return "".join(f"For {base.text}. " for base in header.extends) + first_sentence(
         header.description
     )

@@ -14,11 +14,10 @@ from ...interpreter.checker.calls import BUILTINS
 from ...interpreter.checker.program import Routine
 from ...interpreter.checker.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
 from ...interpreter.loading import library
-from ...interpreter.loading.matching import matching
 from ...interpreter.play.arguments import Reader, ToRoll
 from ...interpreter.play.changes import readable
 from ...interpreter.play.looking import completions
-from ...interpreter.play.orders import spelt
+from ...interpreter.play.orders import read_verb, spelt
 from ...interpreter.play.session import Session
 from ...interpreter.values.plain import Piece, brief
 from ..views.rules import first_sentence
@@ -42,10 +41,11 @@ class Place(NamedTuple):
 
 
 def verb_named(session: Session, word: str) -> Routine | Command | None:
-    actions = {} if word.startswith("/") else session.program.actions
-    verbs: dict[str, Routine | Command] = {**COMMANDS, **actions}
-    found = matching(word.lstrip("/"), actions, True) or matching(word.lstrip("/"), verbs)
-    return verbs[found[0]] if len(found) == 1 else None
+    try:
+        verb = read_verb(Source("", word), session.program, COMMANDS)
+    except PennonError:
+        return None
+    return verb.action or COMMANDS[verb.name]
 
 
 def place_of(session: Session, line: str) -> Place:

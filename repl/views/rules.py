@@ -33,11 +33,7 @@ def action_help(action: Routine) -> Iterator[RenderableType]:
         )
         table.add_row(Text(f"  {parameter.name.upper()}"), Text(describe(parameter.type) + default))
     for constraint in action.constraints:
-        tests = (
-            " ".join(op.args[0].span.text.split())
-            for op in constraint.walk()
-            if op.code == "require"
-        )
+        tests = (op.args[0].span.one_line for op in constraint.walk() if op.code == "require")
         name = "requires" if constraint.name == action.name else constraint.name
         table.add_row(Text(f"  {name}", "dim"), Text(constraint.description or "; ".join(tests)))
     yield table

@@ -39,7 +39,7 @@ def _cell(field: Field, value: Any) -> Text:
     """A word is green while it is the one that pieces start with."""
     if value is None or value == ():
         return Text("?" if value is None and is_number(field.type) else "")
-    default = field.routine.body[0].args[0] if field.routine and not field.derived else None
+    default = field.routine.expression if field.routine and not field.derived else None
     if isinstance(value, str) and default and default.code == "const":
         return Text(value, "green" if value == default.ref else "yellow")
     return Text(text_of(value)[:60])
