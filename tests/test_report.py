@@ -224,3 +224,8 @@ def test_a_battle_that_does_not_reproduce_is_not_reported(tmp_path: Path) -> Non
     path.write_text(path.read_text("utf-8").replace("1d8 = 3", "1d8 = 4"), encoding="utf-8")
     with pytest.raises(PennonError, match="does not reproduce"):
         page(path)
+
+
+def test_a_stored_field_may_say_who_survives(tmp_path: Path) -> None:
+    battle = siege(tmp_path, "set gate.survives no", field="survives: yes or no = yes")
+    assert "1 of 2 for town" in sections(page(battle))["The survivors"]

@@ -9,7 +9,7 @@ from fractions import Fraction
 from ...interpreter.checker.program import Kind
 from ...interpreter.checker.types import TRUTH, is_number
 from ...interpreter.engine.machine import Machine
-from ...interpreter.play.changes import Change, readable
+from ...interpreter.play.changes import Change, survives
 from ...interpreter.values.plain import Plain
 from .chart import Reading
 
@@ -62,9 +62,9 @@ def careers(changes: Iterable[Sequence[Change]], end: Machine) -> dict[str, Care
                 career.follow(number, change)
     for piece in end.pieces:
         rule = piece.kind.fields.get("survives")
-        judged = rule is not None and rule.derived and rule.type == TRUTH
+        judged = rule is not None and rule.type == TRUTH
         found[piece.name].kind = piece.kind
-        found[piece.name].survives = bool(readable(end, piece, "survives")) if judged else None
+        found[piece.name].survives = survives(end, piece) if judged else None
     return found
 
 
