@@ -1,6 +1,7 @@
 """Play at the table: starting, long battles, large ones, long rule files, and refusals."""
 
 import compileall
+import gc
 import re
 import sys
 from collections.abc import Iterator
@@ -66,13 +67,15 @@ def long_battles() -> Iterator[Figure]:
 
         return median(wall_seconds(work) for _ in range(5))
 
+    def replaying(commands: int) -> float:
+        gc.collect()  # Or a short replay pays for clearing away the long one before it.
+        return cpu_seconds(partial(replay, f"{commands}.battle"))
+
     with _long_battle(1) as new, _long_battle(1_000), _long_battle(10_000) as old:
         short, long = in_turn([partial(command_and_undo, it) for it in (new, old)], times=5)
     detail = f"{long * 1000:.1f} ms"
     yield Figure("command 10,001 and its undo ÷ the first", long / short, "×", detail, most=2)
-    short, long = in_turn(
-        [partial(cpu_seconds, partial(replay, f"{n}.battle")) for n in (1_000, 10_000)], times=3
-    )
+    short, long = in_turn([partial(replaying, n) for n in (1_000, 10_000)], times=3)
     yield Figure("replay, 10,000 commands ÷ 1,000", long / short, "×", f"{long:.1f} s", most=12)
     done = run_pennon("replay", "10000.battle")
     assert done.status == 0
