@@ -13,9 +13,10 @@ import yaml
 import yardstick
 from measure import Figure, cpu_seconds, in_turn, run_pennon
 from pennon.interpreter import Battle
-from pennon.interpreter.loading import library
-from pennon.interpreter.loading.scenario import load_scenario
-from pennon.interpreter.study.arena import Arena
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.scenarios.scenario import load_scenario
+from pennon.interpreter.sources import library
+from pennon.interpreter.study.battles import Arena
 from pennon.interpreter.study.position import opening_of
 from pennon.interpreter.values.chances import weights_of
 from pennon.interpreter.values.dice import Throw, make_dice
@@ -24,9 +25,13 @@ EQUAL_FORCES = Path(__file__).resolve().parent.parent / "examples" / "equal-forc
 
 
 def against_the_yardstick() -> Iterator[Figure]:
-    scenario = library.locate("the-ford", "scenario")
+    scenario = library.locate(DISK, "the-ford", "scenario")
     rows = yardstick.read(yaml.safe_load(scenario.read_text(encoding="utf-8")))
-    arena, dice, seeds = Arena(opening_of(*load_scenario(scenario))), random.Random(1), count()
+    arena, dice, seeds = (
+        Arena(opening_of(*load_scenario(DISK, scenario))),
+        random.Random(1),
+        count(),
+    )
     theirs, ours = in_turn(
         [
             lambda: cpu_seconds(lambda: [yardstick.fight(rows, dice.random) for _ in range(400)]),

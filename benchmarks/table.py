@@ -14,7 +14,8 @@ import yaml
 from measure import PENNON, Figure, cpu_seconds, in_turn, run_pennon, seconds_until, wall_seconds
 from pennon.grammar.parser import parse
 from pennon.interpreter import Battle, replay
-from pennon.interpreter.loading import library
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.sources import library
 
 DEPENDENCIES = "jinja2, lark, platformdirs, portalocker, prompt_toolkit, rich.console, yaml"
 ROUND = (
@@ -103,7 +104,7 @@ def many_pieces() -> Iterator[Figure]:
 
 def _skirmish_times(copies: int) -> str:
     """The game, and copies of it with every part under another name."""
-    source = library.read(library.locate("skirmish", "rule file"))
+    source = library.read(DISK, library.locate(DISK, "skirmish", "rule file"))
     unique = ("battle", "side", "outcome", "tactic")
     parts = [part for part in parse(source).declarations if part.name.text not in unique]
     names = "|".join(part.name.text for part in parts if part.sort != "example")

@@ -7,11 +7,9 @@ spaces, and no character that could steer a terminal.
 import codecs
 import contextlib
 import re
-import stat
 import unicodedata
 from pathlib import Path
 
-from . import limits
 from .diagnostics import problem
 from .source import Source, Span
 
@@ -106,26 +104,6 @@ def as_typed(argument: str) -> str:
         return argument.encode("utf-8", "surrogateescape").decode("utf-8")
     except UnicodeError:
         return argument
-
-
-def read_bytes(path: Path, most: int = limits.FILE_BYTES, asked_at: Span | None = None) -> bytes:
-    name = shown_path(path)
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise problem(f"`{name}` is not a file", asked_at)
-        if status.st_size > most:
-            raise problem(f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
-        with path.open("rb") as file:
-            return file.read(status.st_size)
-    except FileNotFoundError:
-        raise problem(f"there is no file `{name}`", asked_at) from None
-    except (OSError, ValueError) as error:
-        raise problem(f"cannot read `{name}`: {reason(error)}", asked_at) from None
-
-
-def read_source(path: Path, name: str = "", asked_at: Span | None = None) -> Source:
-    return decode(read_bytes(path, asked_at=asked_at), name or shown_path(path))
 
 
 def reason(error: Exception) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
-from pennon.repl.cli import main
+from pennon.repl.cli.dispatch import main
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -28,19 +28,20 @@ from pennon.grammar.parser import GRAMMAR
 from pennon.grammar.source import Source
 from pennon.grammar.text import decode
 from pennon.interpreter import Battle
+from pennon.interpreter.battle.examples import run_examples
+from pennon.interpreter.battle.session import Session
 from pennon.interpreter.checker.check import check
-from pennon.interpreter.loading import library
-from pennon.interpreter.loading.layers import Layer, with_rules
-from pennon.interpreter.loading.scenario import Scenario, load_scenario
-from pennon.interpreter.play.examples import run_examples
-from pennon.interpreter.play.session import Session
-from pennon.interpreter.records.reading import read_transcript
-from pennon.interpreter.records.replay import Replayer, salvage
-from pennon.interpreter.study.arena import Arena
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.scenarios.scenario import Scenario, load_scenario
+from pennon.interpreter.sources import library
+from pennon.interpreter.sources.layers import Layer, with_rules
+from pennon.interpreter.study.battles import Arena
 from pennon.interpreter.study.position import present_of
+from pennon.interpreter.transcripts.reading import read_transcript
+from pennon.interpreter.transcripts.replay import Replayer, salvage
+from pennon.repl.prompt.asking import Asker
+from pennon.repl.prompt.loop import Table
 from pennon.repl.screen import Screen
-from pennon.repl.table.asking import Asker
-from pennon.repl.table.table import Table
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SECONDS_AN_INPUT = 20
@@ -183,13 +184,13 @@ def as_bytes(text, rng):
 def battle_files(name):
     """A scenario and its rules."""
     if name == "raid":
-        return load_scenario(EXAMPLES / "raid.yaml")
+        return load_scenario(DISK, EXAMPLES / "raid.yaml")
     if name in ("veterans", "warlords"):
-        scenario, stack = load_scenario(EXAMPLES / "raid.yaml", [EXAMPLES / f"{name}.rules"])
+        scenario, stack = load_scenario(DISK, EXAMPLES / "raid.yaml", [EXAMPLES / f"{name}.rules"])
         return Scenario(Source("armies.yaml", ARMIES)) if name == "warlords" else scenario, stack
-    if name in library.shelf("house-rules"):
-        return load_scenario("the-ford", [name])
-    return load_scenario(name)
+    if name in library.shelf(DISK, "house-rules"):
+        return load_scenario(DISK, "the-ford", [name])
+    return load_scenario(DISK, name)
 
 
 @cache
@@ -197,7 +198,7 @@ def language_tests():
     stacks = []
     for path in sorted(Path(__file__).resolve().with_name("language").glob("*.rules")):
         with contextlib.suppress(PennonError):
-            stacks.append(check(with_rules((), [path])).stack)
+            stacks.append(check(with_rules(DISK, (), [path])).stack)
     return stacks
 
 
@@ -205,7 +206,7 @@ def some_battle(rng):
     """The small games come up most, because they are many times quicker to check."""
     if rng.random() < 0.97:
         return rng.choice(["raid", "veterans", "warlords", "warlords"])
-    return rng.choice([*library.shelf("scenarios"), "minimum-damage", "sweeping-attacks"])
+    return rng.choice([*library.shelf(DISK, "scenarios"), "minimum-damage", "sweeping-attacks"])
 
 
 def commands_for(name):
@@ -222,7 +223,7 @@ def commands_for(name):
 
 @cache
 def transcript_of(name):
-    if shipped := library.shelf("battles").get(name):
+    if shipped := library.shelf(DISK, "battles").get(name):
         return shipped.read_text(encoding="utf-8")
     session = Session(*battle_files(name), 1)
     for command in commands_for(name)[:15]:

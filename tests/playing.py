@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pennon.interpreter import Battle
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
 LORD_BABA = (EXAMPLES / "lord-baba.commands").read_text(encoding="utf-8").splitlines()
 MAGNUS = (EXAMPLES / "magnus.commands").read_text(encoding="utf-8").splitlines()
 

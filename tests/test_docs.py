@@ -20,8 +20,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from pennon.repl.cli import _parse
-from pennon.repl.table.commands import COMMANDS
+from pennon.repl.cli.dispatch import _parse
+from pennon.repl.prompt.commands import COMMANDS
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

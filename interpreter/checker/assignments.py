@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...grammar import nodes
 from ...grammar.source import Span
-from . import types
+from ..program import types
+from ..program.declarations import Local, Op, Routine, broken
+from ..program.types import BROKEN, NOTHING, ListOf, PieceOf, Type, describe
 from .facts import present, unnarrowed
 from .kinds import limited_list
-from .program import Local, Op, Routine, broken
 from .rolls import Rolls
 from .scope import Context
-from .types import BROKEN, NOTHING, ListOf, PieceOf, Type, describe
 
 
 class Assignments(Rolls):

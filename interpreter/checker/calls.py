@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing, plural
+from ...grammar.matching import find
 from ...grammar.source import Span
-from ..loading.overlay import find
-from .expressions import EMPTY_LIST, Expressions
-from .program import Op, Routine, broken
-from .tables import Table
-from .types import (
+from ..program.builtins import BUILTINS
+from ..program.declarations import Op, Routine, broken
+from ..program.tables import Table
+from ..program.types import (
     BROKEN,
     NOTHING,
     NUMBER,
@@ -20,24 +20,9 @@ from .types import (
     Type,
     Words,
     describe,
-)  # fmt: skip
+)
+from .expressions import EMPTY_LIST, Expressions
 
-BUILTINS = {
-    "floor": "a number rounded down",
-    "ceil": "a number rounded up",
-    "round": "the nearest whole number; halves go away from zero",
-    "abs": "a number without its sign",
-    "min": "the lowest of some numbers, or of a list",
-    "max": "the highest of some numbers, or of a list",
-    "sum": "a list of numbers added up",
-    "length": "how many items a list has",
-    "first": "a list's first item",
-    "last": "a list's last item",
-    "any": "whether any item of a list is yes",
-    "all": "whether every item of a list is yes",
-    "sorted": "numbers from lowest to highest, or pieces in file order",
-    "reversed": "a list back to front",
-}
 _ALIASES = {"len": "length", "count": "length", "size": "length", "ceiling": "ceil", "int": "floor"}
 
 

@@ -9,18 +9,20 @@ from itertools import product
 
 from ...grammar import nodes
 from ...grammar.diagnostics import PennonError, a, problem
+from ...grammar.matching import find
 from ...grammar.parser import example_body
-from ..loading.layers import Stack
-from ..loading.overlay import Overlay, Part, Report, find
+from ..program.declarations import Kind, Local, Op, Program, Routine, Trigger
+from ..program.types import BROKEN, NOTHING, TRUTH, PieceOf, Type, Words, fits, list_depth
+from ..sources.layers import Stack
+from ..sources.overlay import Overlay, Part
+from ..sources.report import Report
 from .effects import Effects, check_calls
 from .facts import facts_from
 from .kinds import KindChecker, Member, check_name, register
-from .program import Kind, Local, Op, Program, Routine, Trigger
 from .removals import with_removals
 from .scope import Context
 from .statements import Statements
 from .table_checker import TableChecker, Vocabulary
-from .types import BROKEN, NOTHING, TRUTH, PieceOf, Type, Words, fits, list_depth
 
 Usual = Callable[[], Routine | None]
 

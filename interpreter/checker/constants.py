@@ -5,10 +5,22 @@ from fractions import Fraction
 from typing import Any
 
 from ...grammar import nodes
+from ..program.types import (
+    DICE,
+    NOTHING,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    Type,
+    Words,
+    is_number,
+    join,
+)
 from ..values.dice import add_dice, make_dice
 from ..values.fault import Fault
 from ..values.numbers import divide, exact
-from .types import DICE, NOTHING, NUMBER, TEXT, TRUTH, WHOLE, ListOf, Type, Words, is_number, join
 
 
 def typed_number(value: Any) -> tuple[Any, Type]:

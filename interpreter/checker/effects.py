@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from ...grammar import limits
 from ...grammar.diagnostics import a
-from ..loading.overlay import Report
-from .program import Field, Kind, Local, Op, Program, Routine
+from ..program.declarations import Field, Kind, Local, Op, Program, Routine
+from ..program.types import PieceOf
+from ..sources.report import Report
 from .scope import SORTS
-from .types import ListOf, PieceOf, Type
 
 ROSTER = ""  # Stands for the list of pieces among the names of fields.
 Reads = set[tuple[str, Local | None]]
@@ -50,10 +50,6 @@ def formulas(kind: Kind, name: str) -> list[Routine]:
 def _local(op: Op) -> Local | None:
     op = op.args[0] if op.code == "narrow" else op
     return op.ref if op.code == "local" and not op.ref.reassigned else None
-
-
-def holds_pieces(type_: Type) -> bool:
-    return holds_pieces(type_.item) if isinstance(type_, ListOf) else isinstance(type_, PieceOf)
 
 
 class Effects:

@@ -4,17 +4,9 @@ from __future__ import annotations
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import a, listing
-from ..values.dice import Dice, add_dice
-from ..values.fault import Fault
-from ..values.numbers import divide
-from . import types
-from .constants import typed_number
-from .facts import facts_from, unnarrowed
-from .kinds import limited_list
-from .names import Names
-from .program import Op, broken, const
-from .scope import as_dice
-from .types import (
+from ..program import types
+from ..program.declarations import Op, broken, const
+from ..program.types import (
     BROKEN,
     DICE,
     NOTHING,
@@ -28,7 +20,15 @@ from .types import (
     Words,
     describe,
     is_number,
-)  # fmt: skip
+)
+from ..values.dice import Dice, add_dice
+from ..values.fault import Fault
+from ..values.numbers import divide
+from .constants import typed_number
+from .facts import facts_from, unnarrowed
+from .kinds import limited_list
+from .names import Names
+from .scope import as_dice
 
 EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"
 

@@ -1,8 +1,8 @@
 """Narrowing: what a test such as `b is chief` or `b.leads != none` shows about a value."""
 
-from . import types
-from .program import Op
-from .types import PieceOf
+from ..program import types
+from ..program.declarations import Op
+from ..program.types import PieceOf
 
 Path = tuple[object, ...]
 Facts = dict[Path, PieceOf]

@@ -1,10 +1,10 @@
 """Suggestions for a value of the wrong type."""
 
 from ...grammar.diagnostics import listing
-from . import types
+from ..program import types
+from ..program.declarations import Op, Program
+from ..program.types import PieceOf, Type, Words
 from .facts import path_of
-from .program import Op, Program
-from .types import PieceOf, Type, Words
 
 _EXAMPLES: dict[Type, str] = {
     types.NUMBER: "use a number, such as 3 or 1.5, or a field that holds one",

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import a
-from ..loading.overlay import Overlay, Part, Report, calls_usual, find
-from . import types
-from .program import Field, Kind, Program
-from .types import BROKEN, ListOf, PieceOf, Type, Words, describe
+from ...grammar.matching import find
+from ..program import types
+from ..program.declarations import Field, Kind, Program
+from ..program.types import BROKEN, ListOf, PieceOf, Type, Words, describe
+from ..sources.overlay import Overlay, Part, calls_usual
+from ..sources.report import Report
 
 _BASIC = {"number": types.NUMBER, "text": types.TEXT, "dice": types.DICE}
 _FOREIGN_TYPES = {

@@ -7,17 +7,10 @@ from fractions import Fraction
 
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing, suggest
+from ...grammar.matching import find
 from ...grammar.source import Span
-from ..loading.overlay import find
-from ..values.dice import make_dice
-from ..values.fault import Fault
-from ..values.numbers import exact
-from .constants import typed_number
-from .facts import unnarrowed
-from .hints import test_first
-from .program import Field, Op, broken, const
-from .scope import Scope
-from .types import (
+from ..program.declarations import Field, Op, broken, const
+from ..program.types import (
     BROKEN,
     DICE,
     NONE,
@@ -30,7 +23,14 @@ from .types import (
     Type,
     Words,
     describe,
-)  # fmt: skip
+)
+from ..values.dice import make_dice
+from ..values.fault import Fault
+from ..values.numbers import exact
+from .constants import typed_number
+from .facts import unnarrowed
+from .hints import test_first
+from .scope import Scope
 
 _FOREIGN_VALUES = {"true": "write `yes`", "false": "write `no`", "null": "write `none`"}
 

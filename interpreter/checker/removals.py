@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
-from ..loading.layers import Stack
+from ..sources.layers import Stack
 
 _UNKNOWN = ("there is no ", " has no `", " means nothing here")
 

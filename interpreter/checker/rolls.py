@@ -6,12 +6,10 @@ from collections.abc import Iterable
 
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing
-from ..loading.overlay import find
-from .calls import Calls
-from .effects import holds_pieces
-from .program import Local, Op, RollForm, const
-from .tables import Table
-from .types import (
+from ...grammar.matching import find
+from ..program.declarations import Local, Op, RollForm, const
+from ..program.tables import Table
+from ..program.types import (
     BROKEN,
     DICE,
     NONE,
@@ -22,8 +20,10 @@ from .types import (
     ListOf,
     PieceOf,
     Type,
+    holds_pieces,
     is_number,
-)  # fmt: skip
+)
+from .calls import Calls
 
 
 def _has_modifier(dice: Op) -> bool:

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import Diagnostic, a
+from ...grammar.matching import find
 from ...grammar.source import Span
-from ..loading.overlay import Report, find
+from ..program import types
+from ..program.declarations import Field, Kind, Local, Op, Program, Routine, broken, const
+from ..program.types import BROKEN, PieceOf, Type, describe
+from ..sources.report import Report
 from ..values.dice import fixed_dice
-from . import types
 from .facts import Facts, path_of, unnarrowed
 from .hints import repair
 from .kinds import KindChecker, check_name
-from .program import Field, Kind, Local, Op, Program, Routine, broken, const
-from .types import BROKEN, PieceOf, Type, describe
 
 
 def as_dice(op: Op) -> Op:

@@ -6,14 +6,15 @@ from collections.abc import Callable
 
 from ...grammar import nodes
 from ...grammar.diagnostics import a
+from ...grammar.matching import find
 from ...grammar.source import Span
-from ..loading.overlay import Report, find
+from ..program.builtins import BUILTINS
+from ..program.declarations import Local, Op, Routine, broken, const
+from ..program.types import BROKEN, NOTHING, TEXT, TRUTH, PieceOf, Type
+from ..sources.report import Report
 from .assignments import Assignments
-from .calls import BUILTINS
 from .facts import Facts, facts_from, path_of
-from .program import Local, Op, Routine, broken, const
 from .scope import SORTS, Context
-from .types import BROKEN, NOTHING, TEXT, TRUTH, PieceOf, Type
 
 ENDINGS = ("return", "stop", "victory", "draw")
 _BELONGS_IN = {

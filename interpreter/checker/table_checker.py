@@ -13,15 +13,11 @@ from typing import Any
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import closest, listing, plural
+from ...grammar.matching import find
 from ...grammar.source import Span
-from ..loading.overlay import Part, Report, find
-from ..values.dice import fixed_dice
-from ..values.fault import Fault
-from ..values.numbers import exact, number_text
-from .constants import fold_literal
-from .program import Program
-from .tables import Row, Table, ends, matches
-from .types import (
+from ..program.declarations import Program
+from ..program.tables import Row, Table, ends, matches
+from ..program.types import (
     BROKEN,
     DICE,
     NOTHING,
@@ -34,6 +30,12 @@ from .types import (
     is_number,
     join,
 )
+from ..sources.overlay import Part
+from ..sources.report import Report
+from ..values.dice import fixed_dice
+from ..values.fault import Fault
+from ..values.numbers import exact, number_text
+from .constants import fold_literal
 
 _KEY_TYPES = {"range": NUMBER, "text": TEXT, "yes or no": TRUTH}
 

@@ -13,17 +13,19 @@ from typing import Any
 from ...grammar import limits
 from ...grammar.command import command_source
 from ...grammar.diagnostics import PennonError, problem
-from ..checker.program import Routine
-from ..engine.machine import Machine, Refusal
-from ..engine.plan import Mode
-from ..loading.scenario import Scenario
-from ..play.changes import readable, shown_fields
-from ..play.looking import formula
-from ..play.orders import Order, Orders, read_order
-from ..play.sources import CommandDice, Fallback, from_random, seeded, stream
+from ..backends.python import new_machine
+from ..battle.dice import CommandDice, Fallback, from_random, seeded
+from ..battle.queries import formula
+from ..commands.orders import Order, Orders, read_order
+from ..lowering.mode import Mode
+from ..program.declarations import Routine
+from ..runtime.fields import readable, shown_fields
+from ..runtime.machine import Refusal
+from ..scenarios.scenario import Scenario
 from ..values.chances import TooIntricate, known_weights
 from ..values.dice import Called, Roll, Throw
 from ..values.plain import plain
+from ..values.stream import stream
 from .position import Position
 
 SAMPLES = 20_000
@@ -94,7 +96,7 @@ class _Trial:
         self, position: Position, scenario: Scenario, command: str, question: str | None
     ) -> None:
         self.position, self.scenario, self.source = position, scenario, command_source(command)
-        self.machine = machine = Machine(position.program, Mode.ODDS)
+        self.machine = machine = new_machine(position.program, Mode.ODDS)
         self.refusal: Refusal | None = None
         with machine.explaining_faults():
             self.order = self._open(probe := seeded(0))

@@ -12,16 +12,16 @@ from typing import Any
 
 from ...grammar import limits
 from ...grammar.diagnostics import PennonError, a, listing, problem
+from ...grammar.matching import pick
 from ...grammar.text import fold
-from ..checker.types import is_number
-from ..engine.snapshot import Entry, Ref
-from ..loading.matching import pick
-from ..play.sources import seeded
-from ..play.timeline import open_machine
-from .arena import Arena
+from ..backends.python import open_machine
+from ..battle.dice import seeded
+from ..host.workers import Job, Workers
+from ..program.types import is_number
+from ..runtime.snapshot import Entry, Ref
+from .battles import Arena
 from .position import Position
 from .simulate import Estimate, difference, share
-from .workers import Job, Workers
 
 Split = tuple[int, ...]
 
@@ -59,7 +59,7 @@ class Force:
 
     def __init__(self, position: Position, names: Sequence[str], field: str) -> None:
         Arena(position)
-        machine = open_machine(position.stack, position.snapshot, seeded(0))
+        machine = open_machine(position.program, position.snapshot, seeded(0))
         entries = {entry.name: entry for entry in position.snapshot.pieces}
         self.position = position
         self.names = list(
@@ -140,7 +140,7 @@ class Force:
             return True
         try:
             open_machine(
-                self.position.stack,
+                self.position.program,
                 self.divided(split).snapshot,
                 seeded(0),
             )

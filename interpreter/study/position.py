@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..battle.session import Session
 from ..checker.check import check
-from ..checker.program import Program
-from ..engine.snapshot import Snapshot
-from ..loading.deploy import deploy
-from ..loading.layers import Stack
-from ..loading.scenario import Scenario
-from ..play.session import Session
+from ..program.declarations import Program
+from ..runtime.snapshot import Snapshot
+from ..scenarios.deploy import deploy
+from ..scenarios.scenario import Scenario
+from ..sources.layers import Stack
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from itertools import chain
 from math import hypot, sqrt
 from typing import NamedTuple
 
-from ..play.session import Session
-from ..play.sources import from_random
-from ..play.turn import Turn
-from ..records.replay import Replayer, transcript_of
-from .arena import Arena, Tally, battle_dice
+from ..battle.dice import from_random
+from ..battle.session import Session
+from ..battle.turn import Turn
+from ..host.workers import Job, Workers
+from ..transcripts.replay import Replayer, transcript_of
+from .battles import Arena, Tally, battle_dice
 from .position import Position
-from .workers import Job, Workers
 
 _Z = 1.959964
 

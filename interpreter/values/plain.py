@@ -11,7 +11,7 @@ from .fault import Fault
 from .numbers import Ratio, number_text
 
 if TYPE_CHECKING:
-    from ..checker.program import Kind
+    from ..program.declarations import Kind
 
 Plain = int | Fraction | bool | str | None | list["Plain"]
 

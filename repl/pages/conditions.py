@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...grammar.diagnostics import a
-from ...interpreter.checker.program import Op
-from ...interpreter.checker.types import NONE, PieceOf, Words
-from ...interpreter.play.working import unwrapped
+from ...interpreter.explain.arithmetic import unwrapped
+from ...interpreter.program.declarations import Op
+from ...interpreter.program.types import NONE, PieceOf, Words
 from .document import series, spoken, term
 from .phrases import Phrases
 

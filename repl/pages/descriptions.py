@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from ...interpreter.checker.program import Op, Program, Routine
-from ...interpreter.play.working import unwrapped
+from ...interpreter.explain.arithmetic import unwrapped
+from ...interpreter.program.declarations import Op, Program, Routine
 from .document import spoken
 
 

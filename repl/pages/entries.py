@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ...grammar.diagnostics import a
-from ...interpreter.checker.program import Program, Routine, Trigger
-from ...interpreter.checker.types import PieceOf, Words
-from ...interpreter.loading.overlay import Part
+from ...interpreter.program.declarations import Program, Routine, Trigger
+from ...interpreter.program.types import PieceOf, Words
+from ...interpreter.sources.overlay import Part
 from .descriptions import Descriptions
 from .document import (
     Block,

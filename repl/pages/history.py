@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ...interpreter.checker.program import Kind
-from ...interpreter.checker.types import TRUTH, is_number
-from ...interpreter.engine.machine import Machine
-from ...interpreter.play.changes import Change, survives
+from ...interpreter.battle.changes import Change
+from ...interpreter.program.declarations import Kind
+from ...interpreter.program.types import TRUTH, is_number
+from ...interpreter.runtime.fields import survives
+from ...interpreter.runtime.machine import Machine
 from ...interpreter.values.plain import Plain
 from .chart import Reading
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from ...grammar import nodes
 from ...grammar.diagnostics import a
 from ...grammar.source import Span
-from ...interpreter.checker.program import Field, Kind, Routine
-from ...interpreter.checker.types import Words
-from ...interpreter.loading.overlay import Part
+from ...interpreter.program.declarations import Field, Kind, Routine
+from ...interpreter.program.types import Words
+from ...interpreter.sources.overlay import Part
 from .document import Block, Paragraph, Table, capital, heading_for, joined, series, spoken, strong
 from .outline import Outline
 from .sentences import Sentences

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ...grammar import nodes
-from ...interpreter.checker import tables
-from ...interpreter.checker.types import Words
+from ...interpreter.program import tables
+from ...interpreter.program.types import Words
 from ...interpreter.values.numbers import number_text
 from ...interpreter.values.plain import text_of
 from .document import Table, heading_for, joined, spoken

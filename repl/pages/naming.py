@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...interpreter.checker.program import Local, Routine
-from ...interpreter.checker.types import PieceOf
+from ...interpreter.program.declarations import Local, Routine
+from ...interpreter.program.types import PieceOf
 from .document import spoken, term
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")

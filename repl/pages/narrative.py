@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...interpreter.checker.program import Op, Routine
-from ...interpreter.engine.trace import MOST_NOTES, Event, events
-from ...interpreter.play.changes import Change
-from ...interpreter.play.orders import spelt
-from ...interpreter.play.timeline import Move
-from ...interpreter.play.turn import Turn
-from ...interpreter.play.working import Line, roll_text, story
-from ...interpreter.records.what_if import Step
+from ...interpreter.battle.changes import Change
+from ...interpreter.battle.timeline import Move
+from ...interpreter.battle.turn import Turn
+from ...interpreter.commands.orders import spelt
+from ...interpreter.explain.arithmetic import Line, roll_text, story
+from ...interpreter.program.declarations import Op, Routine
+from ...interpreter.runtime.trace import MOST_NOTES, Event, events
+from ...interpreter.transcripts.what_if import Step
 from ...interpreter.values.plain import Piece
 from .document import (
     Block,

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 
 from ...grammar.source import Span
-from ...interpreter.checker.program import Program
-from ...interpreter.loading.overlay import Part
+from ...interpreter.program.declarations import Program
+from ...interpreter.sources.overlay import Part
 from .document import series, tag
 
 # A comment such as `# ---- Morale ----` is how an author divides a rule file.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ...interpreter.checker.program import Op, RollForm, Routine
-from ...interpreter.checker.types import TEXT, TRUTH, ListOf, RowOf, Words
-from ...interpreter.play.working import unwrapped
+from ...interpreter.explain.arithmetic import unwrapped
+from ...interpreter.program.declarations import Op, RollForm, Routine
+from ...interpreter.program.types import TEXT, TRUTH, ListOf, RowOf, Words
 from ...interpreter.values.plain import text_of
 from .document import series, spoken, term
 from .naming import Names

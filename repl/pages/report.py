@@ -9,24 +9,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...grammar.diagnostics import plural
-from ...interpreter.loading.layers import Stack
-from ...interpreter.play.session import Session
-from ...interpreter.records.reading import Transcript
-from ...interpreter.records.replay import Replayer
-from ...interpreter.records.what_if import WhatIf
+from ...interpreter.battle.session import Session
+from ...interpreter.sources.layers import Stack
+from ...interpreter.transcripts.reading import Transcript
+from ...interpreter.transcripts.replay import Replayer
+from ...interpreter.transcripts.what_if import WhatIf
 from . import rosters
-from .document import (
-    Block,
-    Group,
-    Heading,
-    Page,
-    Paragraph,
-    Table,
-    joined,
-    series,
-    strong,
-    term,
-)
+from .document import Block, Group, Heading, Page, Paragraph, Table, joined, series, strong, term
 from .history import careers
 from .markdown import as_markdown
 from .narrative import firings, tale, turning_points

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ...interpreter.checker.program import Kind
-from ...interpreter.checker.types import Words
+from ...interpreter.program.declarations import Kind
+from ...interpreter.program.types import Words
 from ...interpreter.values.plain import Plain, text_of
 from .chart import Chart
 from .document import Table, heading_for, quiet, spoken, strong, tag

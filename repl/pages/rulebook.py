@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...grammar import nodes
-from ...interpreter.checker.program import Program
-from ...interpreter.loading.layers import Layer
-from ...interpreter.loading.overlay import Part
+from ...interpreter.program.declarations import Program
+from ...interpreter.sources.layers import Layer
+from ...interpreter.sources.overlay import Part
 from .document import Block, Group, Heading, Page, Paragraph, joined, series, strong, tag, term
 from .entries import ACTION_SIGN, Entries
 from .markdown import as_markdown

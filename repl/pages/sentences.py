@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...interpreter.checker.program import Op, Routine
-from ...interpreter.checker.types import TRUTH
-from ...interpreter.play.working import unwrapped
+from ...interpreter.explain.arithmetic import unwrapped
+from ...interpreter.program.declarations import Op, Routine
+from ...interpreter.program.types import TRUTH
 from .conditions import Conditions
 from .document import Item, capital, term
 

@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ...grammar import limits
-from ...interpreter.checker.program import Program
-from ...interpreter.play.changes import shown_fields
+from ...interpreter.program.declarations import Program
+from ...interpreter.runtime.fields import shown_fields
 from ...interpreter.study.odds import Distribution, Odds, Subject
 from ...interpreter.values.plain import brief
 from .status import grid

@@ -9,12 +9,12 @@ from rich.text import Text
 
 from ...grammar import nodes
 from ...grammar.diagnostics import problem, suggest
+from ...grammar.matching import matching
 from ...grammar.source import Span
 from ...grammar.text import fold
-from ...interpreter.checker.program import Program, Routine
-from ...interpreter.checker.types import describe
-from ...interpreter.loading.matching import matching
-from ...interpreter.play.orders import usage
+from ...interpreter.commands.orders import usage
+from ...interpreter.program.declarations import Program, Routine
+from ...interpreter.program.types import describe
 from .status import grid
 
 

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from ...grammar import limits
 from ...grammar.diagnostics import plural
-from ...interpreter.study.arena import UNFINISHED
+from ...interpreter.study.battles import UNFINISHED
 from ...interpreter.study.optimize import Finalist, Search
 from ...interpreter.study.simulate import Estimate, Simulation, difference
 from .odds import bar

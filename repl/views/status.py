@@ -10,14 +10,14 @@ from rich.table import Table
 from rich.text import Text
 
 from ...grammar.diagnostics import PennonError, a
-from ...interpreter.checker.program import Field
-from ...interpreter.checker.types import is_number
-from ...interpreter.engine.machine import Machine
-from ...interpreter.play.changes import readable, shown_fields, survives
-from ...interpreter.play.looking import options
-from ...interpreter.play.session import Session
-from ...interpreter.play.timeline import Move
-from ...interpreter.play.working import roll_text
+from ...interpreter.battle.queries import options
+from ...interpreter.battle.session import Session
+from ...interpreter.battle.timeline import Move
+from ...interpreter.explain.arithmetic import roll_text
+from ...interpreter.program.declarations import Field
+from ...interpreter.program.types import is_number
+from ...interpreter.runtime.fields import readable, shown_fields, survives
+from ...interpreter.runtime.machine import Machine
 from ...interpreter.values.plain import Piece, brief, text_of
 from .turn import outcome_line
 

@@ -9,10 +9,11 @@ from typing import Any
 from rich.text import Text
 
 from ...interpreter import Battle, PennonError, Result
-from ...interpreter.engine.machine import Refusal
-from ...interpreter.play.changes import Change, shown_fields
-from ...interpreter.play.turn import Turn
-from ...interpreter.play.working import roll_text, story
+from ...interpreter.battle.changes import Change
+from ...interpreter.battle.turn import Turn
+from ...interpreter.explain.arithmetic import roll_text, story
+from ...interpreter.runtime.fields import shown_fields
+from ...interpreter.runtime.machine import Refusal
 from ...interpreter.values.plain import brief
 from .diagnostics import diagnostic_view
 

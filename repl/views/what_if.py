@@ -9,10 +9,10 @@ from pathlib import PurePath
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...interpreter.play.changes import readable, shown_fields
-from ...interpreter.play.session import Session
-from ...interpreter.play.turn import Turn
-from ...interpreter.records.what_if import Step, WhatIf
+from ...interpreter.battle.session import Session
+from ...interpreter.battle.turn import Turn
+from ...interpreter.runtime.fields import readable, shown_fields
+from ...interpreter.transcripts.what_if import Step, WhatIf
 from ...interpreter.values.plain import brief
 from .status import grid
 from .turn import change_lines, echo, error_view, turn_view

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from ...interpreter.play.explain import Reason
+from ...interpreter.explain.reasons import Reason
 
 _WIDEST = 80
 _NARROWEST_TEXT = 24

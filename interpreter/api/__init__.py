@@ -1,0 +1,1 @@
+"""What front ends call. `pennon.interpreter` exports the public part."""

@@ -1,0 +1,1 @@
+"""Translators of the lowered program. They decide nothing."""

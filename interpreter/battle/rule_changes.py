@@ -1,0 +1,103 @@
+"""`reload`, `use` and `unuse`: which rules they lead to, and what differs."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from ...grammar.command import quoted, words_of
+from ...grammar.diagnostics import problem
+from ...grammar.matching import matching
+from ...grammar.source import Source
+from ..commands.orders import Verb
+from ..host.disk import DISK
+from ..program.declarations import Program
+from ..sources import layers
+from ..sources.layers import Stack
+from ..sources.overlay import Part
+
+
+def _argument(verb: Verb) -> str:
+    words = words_of(verb.rest.source, verb.rest.start)
+    if verb.name == "reload":
+        if words:
+            raise problem(
+                "`reload` reads every rule file in force again", verb.rest, "`use FILE` adds one"
+            )
+        return ""
+    if not words:
+        raise problem(f"say which rules to {verb.name}", verb.rest, "`rules` lists those in force")
+    return words[0].whole.text if len(words) == 1 else verb.rest.text
+
+
+def recorded_text(verb: Verb) -> str:
+    """What follows the verb in the record: a name, never a path on this machine."""
+    return f" {quoted(PurePath(name).name)}" if (name := _argument(verb)) else ""
+
+
+def stack_after(verb: Verb, stack: Stack) -> Stack:
+    if verb.name == "use":
+        new = layers.with_rules(DISK, stack, [_argument(verb)])
+        if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
+            raise problem(f"`{_argument(verb)}` is already in force", verb.rest)
+    elif name := _argument(verb):
+        found = matching(name, [layer.name for layer in stack])
+        new = layers.without(stack, found[0] if len(found) == 1 else name)
+    else:
+        new = layers.reread(DISK, stack)
+    return in_mid_battle(stack, new)
+
+
+def in_mid_battle(stack: Stack, new: Stack) -> Stack:
+    """The new rules, if a battle that has begun may change to them."""
+    for some, others, switch in ((new, stack, "on"), (stack, new, "off")):
+        for layer in some:
+            marked = layer.file.header.from_start
+            if marked and not any(layer.is_same_file(other) for other in others):
+                title = f"`{layer.name}` applies from the start; it cannot be switched {switch} now"
+                raise problem(title, marked, "choose it with --rules when you start a battle")
+    return new
+
+
+def repeated(before: Stack, after: Stack, now: Stack) -> Stack:
+    """The change from `before` to `after`, made to the rules that are in force `now`."""
+    old, new, present = ({layer.name: layer for layer in it} for it in (before, after, now))
+    if list(old) == list(present) or after[0].name != before[0].name:
+        return after
+    kept = [new.get(name, it) for name, it in present.items() if name in new or name not in old]
+    return (*kept, *(it for name, it in new.items() if name not in old and name not in present))
+
+
+def unread(stack: Stack) -> list[str]:
+    """What `reload` has to say of rules that came out of a transcript."""
+    return [
+        f"{layer.source.name} was not read again: only the battle's own copy is known. "
+        "To change it, `use` an edited copy."
+        for layer in stack
+        if layer.path is None
+    ]
+
+
+def _gist(part: Part) -> list[str]:
+    lines = (line for span in part.spans for line in Source("", span.text).lines)
+    return [
+        " ".join(line.split())
+        for line in lines
+        if line.strip() and not line.lstrip().startswith("#")
+    ]
+
+
+def differences(old: Program, new: Program) -> list[str]:
+    before, after = (
+        {(p.sort, p.name): p for p in it.parts if p.sort != "example"} for it in (old, new)
+    )
+
+    def title(sort: str, name: str) -> str:
+        return f"the {sort}" if sort == name else f"{sort} {name}"
+
+    found = [f"Removed {title(*key)}." for key in before if key not in after]
+    for key, part in after.items():
+        if key not in before or _gist(before[key]) != _gist(part):
+            found.append(
+                f"{'Changed' if key in before else 'Added'} {title(*key)} ({part.spans[-1].place})."
+            )
+    return found or ["No rule has changed."]

@@ -1,0 +1,1 @@
+"""The only room that touches disks, locks, processes or signals."""

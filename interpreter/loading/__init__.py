@@ -1,1 +1,0 @@
-"""Finds rule files and scenarios, and lays house rules over a game."""

@@ -1,0 +1,1 @@
+"""Turns a checked program into a few explicit operations, which any back end can translate."""

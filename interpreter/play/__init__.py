@@ -1,1 +1,0 @@
-"""A battle at the table: commands, dice, undo, and explanations."""

@@ -1,0 +1,1 @@
+"""What a checked game is: its types, its declarations, and the typed tree of its rules."""

@@ -1,1 +1,0 @@
-"""Transcripts: writing them safely, reading them warily, and replaying them."""

@@ -1,0 +1,1 @@
+"""A battle's state, its journal and its snapshots, and the machine that runs rules on them."""

@@ -1,0 +1,1 @@
+"""From YAML to an opening position, and back."""

@@ -1,0 +1,143 @@
+"""Scenario files: their shape, their troops, and the rules they ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from ...grammar import limits
+from ...grammar.diagnostics import Diagnostic, PennonError, problem, suggest
+from ...grammar.source import Source
+from ..sources import library
+from ..sources.files import Files
+from ..sources.layers import Stack, stacked, with_rules
+from .yaml_nodes import Mapping, Scalar, Value, as_mapping, as_scalar, as_scalars, read_yaml
+
+KEYS = ("title", "rules", "troops", "include", "battle", "sides")
+_MOST_ERRORS = 20
+
+
+def _unknown_key(key: Scalar) -> Diagnostic:
+    return Diagnostic(f"a scenario has no `{key.text}`", key.span, suggest(key.text, KEYS))
+
+
+def _root(source: Source) -> Mapping:
+    root = as_mapping(read_yaml(source), "a scenario")
+    unknown = [key for name, (key, _) in root.pairs.items() if name not in KEYS]
+    if unknown:
+        raise PennonError(*map(_unknown_key, unknown[:_MOST_ERRORS]))
+    return root
+
+
+def _troop_root(source: Source) -> Mapping:
+    """A troop file is a scenario with no sides, or just the troops themselves."""
+    root = as_mapping(read_yaml(source), "a troop file")
+    if "troops" in root.pairs or "include" in root.pairs:
+        return _root(source)
+    return Mapping(root.span, {"troops": (Scalar(root.span, "troops"), root)})
+
+
+def _troops(root: Mapping) -> dict[str, tuple[Scalar, Value]]:
+    troops = root.get("troops")
+    return as_mapping(troops, "`troops`").pairs if troops else {}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Holds the text of all it includes, so it can be set up again with no file at hand."""
+
+    source: Source
+    includes: tuple[Source, ...] = ()
+
+    @cached_property
+    def root(self) -> Mapping:
+        return _root(self.source)
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.source.name).stem
+
+    @property
+    def title(self) -> str:
+        title = self.root.get("title")
+        return title.text if isinstance(title, Scalar) and title.text else self.name
+
+    @cached_property
+    def own_troops(self) -> dict[str, tuple[Scalar, Value]]:
+        return _troops(self.root)
+
+    @cached_property
+    def troops(self) -> dict[str, tuple[Scalar, Value]]:
+        included = [_troops(_troop_root(source)) for source in self.includes]
+        return {
+            name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()
+        }
+
+
+def _files_named(root: Mapping, key: str, most: int, what: str) -> list[Scalar]:
+    names = as_scalars(root.get(key), f"`{key}`")
+    if len(names) > most:
+        raise problem(f"this is past the limit of {most} {what}", names[most].span)
+    return names
+
+
+def _refuse_hidden(path: Path, folder: Path, name: Scalar) -> None:
+    """What is included goes into the transcript, and programs keep secrets in hidden YAML."""
+    beyond = [part for part in path.parts if part not in folder.parts]
+    if not library.is_shipped(path) and any(part.startswith(".") for part in beyond):
+        hint = "copy the troops to a file beside this one"
+        raise problem("a hidden file or folder cannot be included", name.span, hint)
+
+
+def _include(
+    files: Files, root: Mapping, folder: Path, seen: set[Path], found: list[Source]
+) -> None:
+    for name in _files_named(root, "include", limits.TROOP_FILES, "troop files"):
+        path = library.locate(files, name.text, "troop file", folder, name.span)
+        if path not in seen:
+            if len(seen) > limits.TROOP_FILES:
+                title = f"this is past the limit of {limits.TROOP_FILES} troop files"
+                raise problem(title, name.span)
+            _refuse_hidden(path, folder, name)
+            seen.add(path)
+            source = library.read(files, path, name.span)
+            _include(files, _troop_root(source), path.parent, seen, found)
+            found.append(source)
+
+
+def is_troop_file(files: Files, path: Path) -> bool:
+    root = read_yaml(library.read(files, path))
+    return isinstance(root, Mapping) and "troops" in root.pairs and "sides" not in root.pairs
+
+
+def troop_names(source: Source) -> list[str]:
+    return [name.text for name, _ in _troops(_troop_root(source)).values()]
+
+
+def load_scenario(
+    files: Files, reference: str | Path, rules: Iterable[str | Path] = ()
+) -> tuple[Scenario, Stack]:
+    path = library.locate(files, str(reference), "scenario")
+    source = library.read(files, path)
+    root = _root(source)
+    if title := root.get("title"):
+        as_scalar(title, "`title`")
+    includes: list[Source] = []
+    _include(files, root, path.parent, {path}, includes)
+    stack: Stack = ()
+    for name in _files_named(root, "rules", limits.RULE_FILES, "rule files in force"):
+        stack = stacked(
+            files,
+            stack,
+            library.locate(files, name.text, "rule file", path.parent, name.span),
+            name.span,
+        )
+    if not (stack := with_rules(files, stack, rules)):
+        raise problem(
+            "this scenario names no rules",
+            source.whole_line(1),
+            "add a line such as `rules: my.rules`",
+        )
+    return Scenario(source, tuple(includes)), stack

@@ -1,0 +1,48 @@
+"""Reads text as a value of a known type: the same way in a scenario and at the prompt."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ...grammar import limits
+from ...grammar.diagnostics import problem, suggest
+from ...grammar.matching import matching, pick
+from ...grammar.source import Span
+from ..program import types
+from ..program.types import Type, describe
+from ..values.dice import fixed_dice, read_dice
+from ..values.fault import Fault
+from ..values.numbers import read_number
+
+_TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+
+
+def _literal(text: str, type_: Type) -> Any:
+    if type_ == types.TRUTH:
+        return _TRUTHS.get(text.lower())
+    if type_ == types.DICE:
+        return read_dice(text) if (number := read_number(text)) is None else fixed_dice(number)
+    return read_number(text) if types.is_number(type_) else None
+
+
+def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Any:
+    """A number, dice, yes or no, a word or text."""
+    if isinstance(type_, types.Words):
+        if not matching(text, type_.words, exactly):
+            raise problem(f"{what} cannot be `{text[:40]}`", span, suggest(text, type_.words))
+        return pick(text, type_.words, "word", span, exactly)
+    if type_ == types.TEXT:
+        if len(text) > limits.TEXT_LENGTH:
+            raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)
+        return text
+    try:
+        result = _literal(text, type_)
+    except Fault as fault:
+        raise problem(fault.title, span, fault.hint) from None
+    if result is None or (type_ == types.WHOLE and not isinstance(result, int)):
+        hint = "write them like 2d6 or 1d8+1" if type_ == types.DICE else ""
+        if re.search(r"[0-9][, '][0-9]", text):
+            hint = "write decimals with a point (4.5), and thousands with no comma or space"
+        raise problem(f"{what} must be {describe(type_)}, and this is `{text[:40]}`", span, hint)
+    return result

@@ -1,0 +1,1 @@
+"""Where files come from, what ships, and house rules laid over a game."""

@@ -1,0 +1,45 @@
+"""Where files come from: a disk, an editor's unsaved text, or a browser's storage."""
+
+from pathlib import Path
+from typing import Protocol
+
+from ...grammar import limits
+from ...grammar.diagnostics import problem
+from ...grammar.source import Span
+from ...grammar.text import reason, shown_path
+
+
+class NotAFile(OSError):
+    """A folder, a device or a pipe, which might never end."""
+
+
+class Files(Protocol):
+    def exists(self, path: Path) -> bool: ...
+
+    def is_folder(self, path: Path) -> bool: ...
+
+    def names_in(self, folder: Path) -> list[str]:
+        """In order. A folder that cannot be listed holds nothing."""
+
+    def resolve(self, path: Path) -> Path:
+        """The one path that every way of naming this file leads to."""
+
+    def read(self, path: Path, most: int) -> bytes:
+        """Up to `most` bytes from the start. Raises `OSError`."""
+
+
+def read_bytes(
+    files: Files, path: Path, most: int = limits.FILE_BYTES, asked_at: Span | None = None
+) -> bytes:
+    name = shown_path(path)
+    try:
+        data = files.read(path, most + 1)
+    except NotAFile:
+        raise problem(f"`{name}` is not a file", asked_at) from None
+    except FileNotFoundError:
+        raise problem(f"there is no file `{name}`", asked_at) from None
+    except (OSError, ValueError) as error:
+        raise problem(f"cannot read `{name}`: {reason(error)}", asked_at) from None
+    if len(data) > most:
+        raise problem(f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
+    return data

@@ -1,0 +1,162 @@
+"""The rule files in force, in order: a game, then its house rules.
+
+A stack of layers holds every text it needs, so building rules from one never opens a file.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from ...grammar import limits
+from ...grammar.diagnostics import Diagnostic, PennonError, problem, suggest
+from ...grammar.parser import RuleFile, parse
+from ...grammar.source import Source, Span
+from ...grammar.text import fold
+from . import library
+from .files import Files
+
+
+@dataclass(frozen=True)
+class Layer:
+    """`path` is None for a text that came out of a transcript.
+
+    `asked` is False for a file that is here only because another extends it.
+    """
+
+    source: Source
+    path: Path | None = None
+    asked: bool = True
+
+    @property
+    def file(self) -> RuleFile:
+        """What ships, and what a battle was recorded with, has loaded before."""
+        return parse(self.source, sound=self.path is None or library.is_shipped(self.path))
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.source.name).stem
+
+    @property
+    def title(self) -> str:
+        return self.file.header.title or self.name
+
+    @property
+    def is_house_rule(self) -> bool:
+        """One that extends nothing, but alters what it never declares, fits any game."""
+        declared = {"battle", "side"} | {d.name.text for d in self.file.declarations if not d.verb}
+        alters = any(d.name.text not in declared for d in self.file.declarations if d.verb)
+        whole = any(d.sort == "kind" and not d.verb for d in self.file.declarations)
+        return bool(self.file.header.extends) or (alters and not whole)
+
+    def is_same_file(self, other: "Layer") -> bool:
+        if self.path and other.path:
+            return self.path == other.path
+        return self.name == other.name
+
+
+Stack = tuple[Layer, ...]
+
+
+def _with_bases(
+    files: Files, path: Path, asked_at: Span | None, trail: dict[Path, Span], found: list[Layer]
+) -> None:
+    """Add the file to `found`, after whatever it extends."""
+    if path in trail:
+        circle = [*list(trail)[list(trail).index(path) :], path]
+        title = "these files extend each other in a circle: " + " → ".join(p.name for p in circle)
+        raise PennonError(
+            Diagnostic(title, asked_at, "this closes it", trail[path], "it starts here")
+        )
+    if any(layer.path == path for layer in found):
+        return
+    if len(trail) + len(found) >= limits.RULE_FILES:
+        raise _too_many(asked_at)
+    layer = Layer(library.read(files, path, asked_at), path, asked=not trail)
+    for base in layer.file.header.extends:
+        base_path = library.locate(files, base.text, "rule file", path.parent, base.span)
+        _with_bases(files, base_path, base.span, {**trail, path: base.span}, found)
+    if found and not layer.is_house_rule:
+        raise _other_game(layer, found[0], asked_at)
+    found.append(layer)
+
+
+def _too_many(span: Span | None) -> PennonError:
+    return problem(f"this is past the limit of {limits.RULE_FILES} rule files in force", span)
+
+
+def _other_game(wanted: Layer, game: Layer, span: Span | None, name: str = "this") -> PennonError:
+    title = f'{name} is a house rule for "{wanted.title}", and the game here is "{game.title}"'
+    hint = f"it extends `{wanted.name}`"
+    return PennonError(Diagnostic(title, span, hint, game.file.header.span, "the game in force"))
+
+
+def stacked(files: Files, stack: Stack, path: Path, asked_at: Span | None = None) -> Stack:
+    """A house rule goes on top; a whole game replaces what was there."""
+    chain: list[Layer] = []
+    _with_bases(files, path, asked_at, {}, chain)
+    top = chain[-1]
+    if not top.is_house_rule and (broken := [e for layer in chain for e in layer.file.errors]):
+        # A broken heading must not pass a house rule off as a whole new game.
+        if "extends" in top.file.unsure or "ruleset" in top.file.unsure:
+            raise PennonError(*broken)
+    if not stack or not top.is_house_rule:
+        return tuple(chain)
+    if not chain[0].is_house_rule:
+        game = chain.pop(0)
+        # An edited copy of a game is still that game, as long as it keeps its title.
+        if not game.is_same_file(stack[0]) and game.title != stack[0].title:
+            raise _other_game(game, stack[0], chain[0].file.header.extends[0].span, f"`{top.name}`")
+    result = list(stack)
+    for layer in chain:
+        at = next((n for n, old in enumerate(result) if n and old.is_same_file(layer)), None)
+        if at is None:
+            result.append(layer)
+        elif layer.asked:
+            result[at] = layer
+    if len(result) > limits.RULE_FILES:
+        raise _too_many(asked_at)
+    return tuple(result)
+
+
+def with_rules(files: Files, stack: Stack, references: Iterable[str | Path]) -> Stack:
+    for reference in references:
+        stack = stacked(files, stack, library.locate(files, str(reference), "rule file"))
+    return stack
+
+
+def without(stack: Stack, name: str) -> Stack:
+    wanted = fold(PurePath(name).stem if name.lower().endswith(".rules") else name)
+    named = [layer for layer in stack if wanted in (fold(layer.name), fold(layer.title))]
+    if not named:
+        hint = suggest(name, [layer.name for layer in stack[1:]])
+        raise problem(f"no house rule called `{name}` is in force", hint=hint)
+    if named[-1] is stack[0]:
+        raise problem(f"`{name}` is the game itself", hint="only a house rule can be switched off")
+    for layer in stack:
+        for base in layer.file.header.extends:
+            if fold(PurePath(base.text).stem) == fold(named[-1].name):
+                raise problem(f"`{layer.name}` builds on `{name}`", base.span, "`unuse` it first")
+    return tuple(replace(layer, asked=True) for layer in stack if layer is not named[-1])
+
+
+def foundation(stack: Stack, source: Source) -> Stack:
+    """One file of the stack, with just the game and the house rules that it builds on."""
+    needed: list[Layer] = []
+    for layer in reversed(stack):
+        bases = {fold(PurePath(b.text).stem) for it in needed for b in it.file.header.extends}
+        if layer.source == source or layer is stack[0] or fold(layer.name) in bases:
+            needed.insert(0, layer)
+    return tuple(needed)
+
+
+def reread(files: Files, stack: Stack) -> Stack:
+    """The same files as they are on disk now."""
+    if not all(layer.path for layer in stack):
+        return tuple(
+            replace(it, source=library.read(files, it.path)) if it.path else it for it in stack
+        )
+    fresh: Stack = ()
+    for layer in stack:
+        if layer.asked and layer.path:
+            fresh = stacked(files, fresh, layer.path)
+    return fresh

@@ -1,0 +1,106 @@
+"""Lays house rules over a game, part by part. No layer's own nodes are changed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ...grammar import nodes
+from ...grammar.diagnostics import a
+from ...grammar.matching import find
+from ...grammar.source import Span
+from .layers import Stack
+from .report import MOST_SLIPS, Report
+
+# Parts in one family cannot share a name, because they are used in the same places.
+FAMILIES = {
+    "kind": "type", "words": "type",
+    "define": "formula", "table": "formula",
+    "action": "procedure", "step": "procedure",
+    "constraint": "constraint", "trigger": "trigger",
+    "outcome": "outcome", "tactic": "tactic", "example": "example",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Part:
+    """A declaration in force, with the one it replaced and the extensions made to it."""
+
+    declaration: nodes.Declaration
+    usual: Part | None = None
+    extensions: tuple[nodes.Declaration, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.usual.name if self.usual else self.declaration.name.text
+
+    @property
+    def sort(self) -> str:
+        return self.declaration.sort
+
+    @property
+    def spans(self) -> list[Span]:
+        """The texts that make up the part as it is now."""
+        earlier = self.usual.spans if self.usual and calls_usual(self.declaration) else []
+        return [*earlier, self.declaration.span, *(more.span for more in self.extensions)]
+
+
+def calls_usual(node: nodes.Node) -> bool:
+    return any(isinstance(n, nodes.Name) and n.text.lower() == "usual" for n in node.walk())
+
+
+class Overlay:
+    """The parts in force, by family and then in file order."""
+
+    def __init__(self, stack: Stack, report: Report) -> None:
+        self.report = report
+        self.families: dict[str, dict[str, Part]] = {family: {} for family in FAMILIES.values()}
+        self.removed: set[str] = set()
+        self._slips = 0
+        for layer in stack:
+            for error in layer.file.errors:
+                report.add(error)
+            for declaration in layer.file.declarations:
+                if self._slips < MOST_SLIPS:
+                    self._lay(declaration)
+
+    def of_sort(self, *sorts: str) -> list[Part]:
+        return [p for p in self.families[FAMILIES[sorts[0]]].values() if p.sort in sorts]
+
+    def _lay(self, new: nodes.Declaration) -> None:
+        family = self.families[FAMILIES[new.sort]]
+        name, verb = new.name.text, new.verb
+        old = find(family, name) if verb else family.get(name)
+        built_in = new.sort == "kind" and name in ("battle", "side")
+        if old is None and (not verb or (built_in and verb == "extend")):
+            family[name] = Part(new)
+        elif old is None:
+            self._slips += 1
+            what = new.sort if new.sort == name else f"{new.sort} `{name}`"
+            known = [part.name for part in self.of_sort(new.sort)]
+            self.report.unknown(f"there is no {what} to {verb}", new.name, known)
+        elif not verb and new.sort == "example":
+            family[f"{name} {new.span.place}"] = Part(new)
+        elif not verb:
+            self.report.already(f"{a(old.sort)} `{name}`", new.name.span, old.declaration.name.span)
+        elif old.sort != new.sort:
+            title = f"`{name}` is {a(old.sort)}, not {a(new.sort)}"
+            first = old.declaration.name.span
+            self.report.clash(
+                title, new.name.span, f"write `{verb} {old.sort}`", first, "declared here"
+            )
+        else:
+            self._alter(family, old, new)
+
+    def _alter(self, family: dict[str, Part], old: Part, new: nodes.Declaration) -> None:
+        if new.verb == "extend":
+            family[old.name] = replace(old, extensions=(*old.extensions, new))
+            return
+        if not calls_usual(new):
+            for earlier in (old.declaration, *old.extensions):
+                if earlier.verb:
+                    self.report.discarded(f"`{old.name}`", new.name.span, earlier.name.span)
+        if new.verb == "replace":
+            family[old.name] = Part(new, old)
+        else:
+            del family[old.name]
+            self.removed.add(old.name)

@@ -1,0 +1,59 @@
+"""Gathers what is wrong with a stack of rule files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Diagnostic, suggest
+from ...grammar.source import Span
+from .layers import Stack
+
+MOST_SLIPS = 200  # Each costs a search of every part, and so does each suggestion.
+
+
+@dataclass
+class Report:
+    """Collects diagnostics, each once."""
+
+    stack: Stack
+    found: dict[Diagnostic, None] = field(default_factory=dict)
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.found[diagnostic] = None
+
+    def error(self, title: str, span: Span, hint: str = "") -> None:
+        self.add(Diagnostic(title, span, hint))
+
+    def clash(self, title: str, span: Span, hint: str, other: Span, other_hint: str) -> None:
+        self.add(Diagnostic(title, span, hint, other, other_hint))
+
+    def unknown(self, title: str, name: nodes.Name, known: Iterable[str], hint: str = "") -> None:
+        """Report an unknown name, unless a part that did not parse may have declared it."""
+        if not any(name.text.casefold() in layer.file.unsure for layer in self.stack):
+            near = suggest(name.text, known, hint) if len(self.found) < MOST_SLIPS else ""
+            self.error(title, name.span, near)
+
+    def already(self, what: str, span: Span, first: Span) -> None:
+        hint = "put `replace` before it to change it, or choose another name"
+        self.clash(f"there is already {what}", span, hint, first, "it is declared here")
+
+    def discarded(self, what: str, span: Span, earlier: Span) -> None:
+        """Warn if what is being thrown away is another house rule's work."""
+        if earlier.source not in (span.source, self.stack[0].source):
+            title = f"{span.source.name} discards what {earlier.source.name} did to {what}"
+            self.add(
+                Diagnostic(title, span, "this one wins", earlier, "this is lost", warning=True)
+            )
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.found if not diagnostic.warning]
+
+    def in_file_order(self) -> list[Diagnostic]:
+        order = {layer.source: n for n, layer in enumerate(self.stack)}
+        return sorted(
+            self.found,
+            key=lambda d: (order.get(d.span.source, 0), d.span.start) if d.span else (0, 0),
+        )

@@ -1,0 +1,1 @@
+"""The format of a recorded battle, replay, and what-ifs."""

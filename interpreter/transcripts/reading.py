@@ -1,0 +1,213 @@
+"""Reads a `.battle` file as far as it is sound. It is only data: nothing in it is opened or run."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path, PurePath
+
+from ...grammar import limits
+from ...grammar.diagnostics import Diagnostic, PennonError, problem
+from ...grammar.source import Source, Span
+from ...grammar.text import clean, encoding_of, loose_text, printable, tidy
+from ..sources.layers import Layer
+from ..values.dice import Called, Roll, read_dice
+from ..values.fault import Fault
+from ..values.numbers import read_number
+from .writing import HEADING, VERSION
+
+# Says where a rule text lives on this machine, given whether it shipped with Pennon.
+Locate = Callable[[Source, bool], Path | None]
+
+_TEXT = r'"(?:[^"\\]|\\.)*+"'
+_LONGEST_ROLL = 20 * limits.DICE  # Room for each face twice: in the value, and in brackets.
+_ROLL = re.compile(rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?")
+_FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)")
+
+
+@dataclass(slots=True)
+class Entry:
+    line: int
+    command: str = ""
+    typed: str = ""
+    rolls: list[Roll] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
+    outcome: str = ""
+
+
+@dataclass
+class Transcript:
+    """`entries[0]` is the opening. `whole` is the file's text up to the end of the last of them.
+
+    What follows that is either `torn`, as by a crash, or has `damage`.
+    """
+
+    source: Source
+    encoding: str
+    seed: int = 0
+    scenario: Source | None = None
+    troops: list[Source] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    whole: str = ""
+    torn: Diagnostic | None = None
+    damage: Diagnostic | None = None
+
+    def span(self, entry: Entry) -> Span:
+        return self.source.whole_line(entry.line)
+
+
+def _string(text: str) -> str:
+    value = clean(json.loads(text), "").text
+    if "\n" in value:
+        raise ValueError
+    return value
+
+
+def _called(text: str) -> Called:
+    if "+" in text[1:]:
+        return tuple(map(int, text.split("+")))
+    if (number := read_number(text)) is None:
+        raise ValueError
+    return number
+
+
+def _roll(text: str) -> Roll:
+    found = _ROLL.fullmatch(text) if len(text) <= _LONGEST_ROLL else None
+    if not found or not (dice := read_dice(found[2])):
+        raise ValueError
+    faces = tuple(map(int, found[4].split("+"))) if found[4] else ()
+    return Roll(_string(found[1]), dice, _called(found[3]), faces, bool(found[5]))
+
+
+class _Reader:
+    def __init__(self, transcript: Transcript, lines: list[str], locate: Locate) -> None:
+        self.transcript, self.lines, self.locate = transcript, lines, locate
+        self.at = 0
+        self.latest: dict[str, Source] = {}
+
+    def _file(self, rest: str) -> tuple[Source, list[str]]:
+        if not (found := _FILE.fullmatch(rest)):
+            raise ValueError
+        name, marks, lines = PurePath(_string(found[1])).name, found[2].split(), []
+        if "same" in marks:
+            if name not in self.latest:
+                raise ValueError
+            return self.latest[name], marks
+        while self.at + 1 < len(self.lines) and self.lines[self.at + 1].lstrip().startswith("|"):
+            self.at += 1
+            lines.append(self._line()[2:])
+        if sum(map(len, lines)) > limits.FILE_BYTES:
+            raise Fault(f"it holds a file past the limit of {limits.FILE_BYTES:,} bytes")
+        return Source(name, "\n".join(lines)), marks
+
+    def _line(self) -> str:
+        line = self.lines[self.at]
+        if printable(line) != line:
+            raise Fault("it holds a control character, or bytes that are not UTF-8")
+        return line.lstrip()
+
+    def entry(self) -> Entry:
+        """Read from the heading at `at` to the `end`. Raises IndexError if the file stops first."""
+        transcript, entry = self.transcript, Entry(self.at + 1)
+        if transcript.entries:
+            if not self._line().startswith("> "):
+                raise ValueError
+            entry.command = entry.typed = self._line()[2:]
+        while True:
+            self.at += 1
+            word, _, rest = (line := self._line()).partition(" ")
+            if line == "end":
+                self.latest.update({layer.source.name: layer.source for layer in entry.layers})
+                return entry
+            self._read(entry, word, rest)
+
+    def _read(self, entry: Entry, word: str, rest: str) -> None:
+        transcript = self.transcript
+        opening = not transcript.entries
+        if word == "roll":
+            entry.rolls.append(_roll(rest))
+        elif word in ("=", "+", "-"):
+            entry.changes.append(f"{word} {rest}")
+        elif word in ("typed", "outcome"):
+            setattr(entry, word, rest)
+        elif word == "rules":
+            source, marks = self._file(rest)
+            if len(entry.layers) >= limits.RULE_FILES:
+                raise Fault(f"it is past the limit of {limits.RULE_FILES} rule files in force")
+            entry.layers.append(
+                Layer(source, self.locate(source, "shipped" in marks), "base" not in marks)
+            )
+        elif opening and word == "scenario":
+            transcript.scenario = self._file(rest)[0]
+        elif opening and word == "troops" and len(transcript.troops) <= limits.TROOP_FILES:
+            transcript.troops.append(self._file(rest)[0])
+        elif opening and word == "seed":
+            transcript.seed = int(rest)
+        elif word not in ("say", "title", ""):
+            raise ValueError
+
+    def read(self) -> int:
+        """Gives the number of lines that hold finished entries."""
+        transcript, lines, whole = self.transcript, self.lines, 0
+        while self.at < len(lines):
+            start = self.at
+            try:
+                if lines[start]:
+                    transcript.entries.append(self.entry())
+                    whole = self.at + 1
+            except (ValueError, IndexError, Fault) as error:
+                self._give_up(start, error)
+                break
+            self.at += 1
+        return whole
+
+    def _give_up(self, start: int, error: Exception) -> None:
+        transcript, rest = self.transcript, [line.lstrip() for line in self.lines[start + 1 :]]
+        if not any(line == "end" or line.startswith("> ") for line in rest):
+            title = "the last entry was never finished, and is dropped"
+            transcript.torn = Diagnostic(
+                title, transcript.source.whole_line(start + 1), warning=True
+            )
+        else:
+            cause = error.title if isinstance(error, Fault) else "this line cannot be read"
+            transcript.damage = Diagnostic(
+                f"this battle is damaged: {cause}", transcript.source.whole_line(self.at + 1)
+            )
+
+
+def _check_heading(line: Span) -> None:
+    if not line.text:
+        raise problem(f"`{line.source.name}` is empty")
+    heading = re.fullmatch(rf"{HEADING} ([1-9][0-9]{{0,8}})", line.text.strip())
+    if not heading:
+        fenced = line.text.startswith(("```", "~~~"))
+        hint = "delete this code fence" if fenced else f"one starts with `{HEADING} {VERSION}`"
+        raise problem("this is not a recorded battle", line, hint)
+    if int(heading[1]) != VERSION:
+        title = f"this battle is in format {heading[1]}, newer than this Pennon's format {VERSION}"
+        raise problem(title, line, "upgrade Pennon to open it")
+
+
+def read_transcript(
+    data: bytes, name: str, locate: Locate = lambda source, shipped: None
+) -> Transcript:
+    encoding = encoding_of(data)
+    raw = loose_text(data, encoding)
+    if raw.count("\n") + raw.count("\r") - raw.count("\r\n") > limits.TRANSCRIPT_LINES:
+        raise problem(f"`{name}` is past the limit of {limits.TRANSCRIPT_LINES:,} lines")
+    lines = tidy(raw).split("\n")
+    transcript = Transcript(Source(name, printable("\n".join(lines))), encoding)
+    first = next((n for n, line in enumerate(lines) if line), 0)
+    _check_heading(span := transcript.source.whole_line(first + 1))
+    whole = _Reader(transcript, lines, locate).read()
+    if not transcript.entries or not transcript.scenario or not transcript.entries[0].layers:
+        raise PennonError(
+            transcript.damage or Diagnostic("this battle's opening is incomplete", span)
+        )
+    line_ends = re.finditer(r"\r\n|\r|\n|\Z", raw)
+    transcript.whole = raw[: next(islice(line_ends, whole - 1, None)).end()]
+    return transcript

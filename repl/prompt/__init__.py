@@ -1,0 +1,1 @@
+"""Playing at the prompt: its loop, completion and editing."""

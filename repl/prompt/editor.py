@@ -1,0 +1,146 @@
+"""The editing prompt: completion, highlighting, history and a toolbar."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import Style
+
+from ...grammar.matching import matching
+from ...grammar.text import printable
+from ...interpreter.host.user_files import home
+from ..views.status import summary
+from . import completion
+from .commands import ALIASES, COMMANDS
+
+if TYPE_CHECKING:
+    from .loop import Table
+
+_LONGEST_HIGHLIGHTED = 500
+_STYLE = Style.from_dict(
+    {
+        "verb": "bold",
+        "unknown": "ansired",
+        "piece": "ansigreen",
+        "dice": "ansicyan",
+        "current": "bold underline",
+        "illegal": "ansibrightblack",
+    }
+)
+
+
+def _history() -> History:
+    with contextlib.suppress(OSError):
+        home().mkdir(parents=True, exist_ok=True)
+        (path := home() / "history").open("ab").close()
+        return _ForgivingHistory(path)
+    return InMemoryHistory()
+
+
+class _ForgivingHistory(FileHistory):
+    def store_string(self, string: str) -> None:
+        # A full disk must not take the prompt down with it.
+        with contextlib.suppress(OSError, UnicodeError):
+            super().store_string(string)
+
+
+def _state(table: Table) -> str:
+    session = table.session
+    parts = [
+        summary(session.machine, session.machine.battle),
+        f"outcome: {session.outcome}" if session.outcome else f"{len(session.moves) - 1} played",
+        "dice ask" * table.asker.on,
+    ]
+    return " · ".join(filter(None, parts))
+
+
+class PromptLines(Completer, Lexer):
+    interactive = True
+
+    def __init__(self) -> None:
+        self.table: Table
+        self._state = ""
+        self._pasted: deque[str] = deque()
+        self._depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
+        self._session: PromptSession[str] = PromptSession(
+            history=_history(), completer=self, lexer=self, style=_STYLE, color_depth=self._depth,
+            bottom_toolbar=self._toolbar, reserve_space_for_menu=6,
+        )  # fmt: skip
+
+    def command(self, table: Table, prompt: str) -> str:
+        if self._pasted:
+            table.screen.write(f"{prompt}{printable(self._pasted[0][:200])}\n")
+            return self._pasted.popleft()
+        self.table, self._state = table, _state(table)
+        first, *rest = re.split(r"\r\n|\r|\n", self._session.prompt([("class:verb", prompt)]))
+        self._pasted.extend(filter(None, rest))
+        return first
+
+    def answer(self, question: str) -> str:
+        return self._asking.prompt([("class:dice", question)])
+
+    @cached_property
+    def _asking(self) -> PromptSession[str]:
+        """A prompt of its own, so that rolls stay out of the history of commands."""
+        return PromptSession(style=_STYLE, color_depth=self._depth)
+
+    def _toolbar(self) -> StyleAndTextTuples:
+        line = self._session.default_buffer.document.current_line_before_cursor
+        hint = completion.parameter_hint(completion.place_of(self.table.session, line))
+        if self.table.stepping:
+            hint = [(False, "Enter plays on; back, goto N, why, branch, help")]
+        parts: StyleAndTextTuples = [("", f" {self._state} │")]
+        for current, text in hint or [(False, "Tab completes; `help` lists the commands")]:
+            parts += [("", " "), ("class:current" if current else "", text)]
+        return parts
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        line, session = document.current_line_before_cursor, self.table.session
+        place = completion.place_of(session, line)
+        for offer in completion.Completer(session, self.table.stepping).offers(place):
+            yield Completion(
+                offer.text,
+                place.start - len(line),
+                display_meta=offer.description[:60],
+                style="" if offer.legal else "class:illegal",
+            )
+
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        return lambda number: highlighted(self.table, document.lines[number])
+
+
+def highlighted(table: Table, line: str) -> StyleAndTextTuples:
+    session = table.session
+    names = [piece.name for piece in session.machine.everyone()]
+    verbs = [*session.program.actions, *COMMANDS, *ALIASES, *table.stepping]
+    styled: StyleAndTextTuples = []
+    first = True
+    for text in re.findall(r'"[^"]*"?|[\s,.=]+|[^\s,.="]+', line):
+        if not text.strip(" \t,.="):
+            style = ""
+        elif first:
+            style = "class:verb" if matching(text.lstrip("/"), verbs) else "class:unknown"
+            first = False
+        elif re.fullmatch(r"rolled|\?|[-+0-9d/]*[0-9]", text.lower()):
+            style = "class:dice"
+        elif len(line) < _LONGEST_HIGHLIGHTED and len(matching(text.strip('"'), names)) == 1:
+            style = "class:piece"
+        else:
+            style = ""
+        styled.append((style, text))
+    return styled

@@ -1,1 +1,0 @@
-"""Playing at the prompt: its commands, completion and loop."""

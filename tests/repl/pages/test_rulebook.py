@@ -1,0 +1,240 @@
+"""The rulebook says what the rules in force say, in words, and says nothing that they do not."""
+
+import re
+from html import unescape
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from pennon.interpreter.checker.check import check
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.sources.layers import with_rules
+from pennon.repl.pages.rulebook import rulebook
+from playing import ROOT
+
+WARLORDS = ROOT / "examples" / "warlords.rules"
+SHIPPED = sorted([*ROOT.glob("rulesets/*/*.rules"), *ROOT.glob("examples/*.rules")])
+
+FLEET = """\
+ruleset "Fleet":
+    "Ships trade broadsides."
+
+kind ship:
+    hull: number = 10   "Higher is stouter."
+    crew: number = 5
+    sail: one of full, furled = full
+    afire: yes or no = no
+    escorts: list of ship = []
+
+table wind(die) -> speed:
+    "Low rolls are calm."
+    -2..0 -> 0
+    1-3   -> 1
+    4     -> 2
+    each 2 -> +1
+
+define pierces(s: ship):
+    "A shot pierces on a d6 of 5 or more."
+    return roll 1d6 >= 5
+
+action fire(gunner: ship, target: ship):
+    "Loose a broadside."
+    require gunner.crew > 0
+    if pierces(target):
+        target.hull -= 1
+"""
+
+
+def book(*rules: str | Path, html: bool = False) -> str:
+    return rulebook(check(with_rules(DISK, (), rules)), html)
+
+
+def as_html(markdown: str) -> str:
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
+
+
+def words(html: str) -> str:
+    """What a reader sees, with a bar after each cell."""
+    body = re.sub(r"</t[dh]>", " | ", html.rpartition("</head>")[2])
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", body)).split())
+
+
+def read(*rules: str | Path) -> str:
+    return words(as_html(book(*rules)))
+
+
+def fleet(folder: Path, more: str = "", house_rule: str = "") -> Path:
+    (path := folder / "fleet.rules").write_text(FLEET + more, encoding="utf-8")
+    if house_rule:
+        heading = 'ruleset "Storms":\n    extends "fleet.rules"\n\n'
+        (path := folder / "storms.rules").write_text(heading + house_rule, encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_both_forms_have_every_action_and_table_but_no_syntax(path: Path) -> None:
+    program = check(with_rules(DISK, (), [path]))
+    text = words(rulebook(program, html=True))
+    # Markdown has no badges, so it puts brackets round a house rule's mark.
+    marks = re.compile(r"\((House rule[^)]*)\)")
+    assert marks.sub(r"\1", words(as_html(rulebook(program, html=False)))) == text
+    for name in program.actions:
+        assert f"► {name.replace('_', ' ')}" in text.lower()
+    for name in program.tables:
+        assert f"{name.replace('_', ' ')}." in text.lower()
+    assert not re.search(r"==|!=|<=|>=|->|\w_\w|[a-z]\.[a-z]|[\x00-\x08]", text)
+
+
+def test_examples_are_left_out(tmp_path: Path) -> None:
+    example = 'example "a stout hull":\n    given s = ship(side: "a")\n    expect s.hull == 10\n'
+    assert book(fleet(tmp_path, example)) == book(fleet(tmp_path))
+
+
+def test_the_games_own_divisions_are_its_chapters() -> None:
+    chapters = re.findall(r"^## (.*)", book("skirmish"), re.MULTILINE)
+    assert chapters[:5] == ["The pieces", "The round", "Fighting", "Damage", "Morale"]
+    assert not any("Example" in chapter for chapter in chapters)
+
+
+def test_fields_tables_and_requirements(tmp_path: Path) -> None:
+    text = read(fleet(tmp_path))
+    assert "hull | 10 | Higher is stouter. |" in text
+    assert "sail | full | Full or furled. |" in text
+    assert "Die | Speed | -2 to 0 | 0 | 1–3 | 1 | 4 | 2 | each further 2 | +1 |" in text
+    assert (
+        "► Fire (gunner, target) Loose a broadside. Needs: The gunner’s crew is more than 0."
+        in text
+    )
+    assert "House rule" not in text
+
+
+def test_a_shared_constraint_is_told_once_and_named_by_each_action() -> None:
+    text = read("skirmish")
+    assert text.count("These need a steady piece") == 1
+    assert "Strike from afar, without closing. Needs: Able to act, enemy in reach." in text
+
+
+def test_triggers_say_when_they_fire() -> None:
+    text = read(WARLORDS)
+    assert "Once for each band, when its standing × 2 is at most its count:" in text
+    assert "After wound, if the target is shaken and amount is at least 1:" in text
+    assert "As the battle opens: The battle’s sky becomes the sky for a roll of 1d6" in text
+
+
+def test_dice_that_no_description_mentions_are_spelt_out() -> None:
+    text = read(WARLORDS)
+    assert "If a roll of 1d20 + bonus is at least" in text
+    assert (
+        "as many d6 as the attacker’s standing (counting the dice that show needed or more)" in text
+    )
+    assert "a roll of" not in read("skirmish")
+
+
+def test_house_rules_are_marked_down_to_a_field_or_a_row() -> None:
+    text = read(WARLORDS)
+    assert "grit | 8 | (House rule: Warlords) |" in text
+    assert "cloth | 8 | 0 | hide | 12 | 0 (House rule: Warlords) | mail | 14 | 1 |" in text
+    assert "Volley (attacker, target) (House rule: Warlords)" in text
+    assert "Rally (band) Try to steady" in text
+
+
+def test_what_a_house_rule_removes_is_named_and_not_told() -> None:
+    text = read(ROOT / "examples" / "veterans.rules")
+    assert "It does away with three abreast." in text
+    assert "No more than three bands" not in text
+
+
+def test_a_replacement_does_not_borrow_the_old_description(tmp_path: Path) -> None:
+    house_rule = """\
+replace define pierces(s: ship) = roll 1d6 >= 3
+extend kind ship:
+    replace hull: number = 2
+replace table wind(die) -> speed:
+    1+ -> 9
+"""
+    text = read(fleet(tmp_path, house_rule=house_rule))
+    assert "(House rule: Storms) This is true if a roll of 1d6 is at least 3." in text
+    assert not re.search("5 or more|stouter|calm", text)
+
+
+def test_the_usual_rule_is_given_as_such_where_a_replacement_builds_on_it(tmp_path: Path) -> None:
+    house_rule = """\
+replace define pierces(s: ship) = s.afire or usual(s)
+replace action fire(gunner: ship, target: ship):
+    "Fire, and set alight."
+    usual(gunner, target)
+    target.afire = yes
+"""
+    text = read(fleet(tmp_path, house_rule=house_rule))
+    assert "is true for the ship. The usual rule: A shot pierces on a d6 of 5 or more." in text
+    assert "Fire, and set alight. Needs: The gunner’s crew is more than 0." in text
+
+
+@pytest.mark.parametrize(
+    ("formula", "english"),
+    [
+        ("(s.hull + 1) * 2", "(the ship’s hull + 1) × 2"),
+        ("s.hull - (s.crew - 1)", "the ship’s hull − (the ship’s crew − 1)"),
+        ("floor(s.hull / 2) + 1", "(the ship’s hull ÷ 2, rounded down) + 1"),
+        ("max(1, s.crew)", "the higher of 1 and the ship’s crew"),
+        ("not (s.afire and s.hull < 3)", "not marked afire or the ship’s hull is at least 3"),
+        ("s.afire and (s.hull > 1 or s.crew > 1)", "afire and (the ship’s hull is more than 1 or"),
+        ("s.escorts != []", "the ship’s escorts is not empty"),
+        ("s not in s.escorts", "the ship is not among the ship’s escorts"),
+        ("not any([e.afire for e in all ship])", "there is no ship that is marked afire"),
+        ("not all([e.afire for e in all ship])", "for some ship, that ship is not marked afire"),
+        ("sum([e.crew for e in s.escorts])", "(that ship’s crew, for every ship among the ship’s"),
+        ("[e for e in all ship where e.crew > 2]", "every ship whose crew is more than 2"),
+        ("[e for e in all ship by -e.crew]", "every ship (highest crew first)"),
+        ("[e.side == s.side for e in all ship]", "that ship and the ship have the same side"),
+        ("wind(s.crew)", "the speed for the ship’s crew in the wind table"),
+        ("roll 4d6 keep lowest 3", "a roll of 4d6 (keeping the lowest 3)"),
+        ("roll 2d6 exploding", "a roll of 2d6 (exploding)"),
+        ("(faces 3d6)[2]", "item 2 of a roll of 3d6 (each die apart, highest first)"),
+        ("can fire(s, s)", "fire is allowed for the ship and the ship"),
+        ("1 if s.sail == full else -s.crew", "1 if the ship’s sail is full, otherwise −the ship’s"),
+        ('"{s} ahoy"', "“[the ship] ahoy”"),
+        ("length(1..s.crew)", "the number in the numbers from 1 to the ship’s crew"),
+    ],
+)
+def test_formulas_in_english(tmp_path: Path, formula: str, english: str) -> None:
+    assert english in read(fleet(tmp_path, house_rule=f"define odd(s: ship) = {formula}\n"))
+
+
+def test_statements_in_english(tmp_path: Path) -> None:
+    action = """
+action board(a: ship, b: ship):
+    if a.crew > b.crew:
+        say "Boarded!"
+    else if a.afire:
+        a.crew *= 2
+        remove b from a.escorts
+    else:
+        for e in b.escorts where not e.afire:
+            discard e
+"""
+    assert (
+        "► Board (first ship, second ship) "
+        "If the first ship’s crew is more than the second ship’s crew, nothing happens. "
+        "Otherwise, if the first ship is marked afire: Multiply the first ship’s crew by 2. "
+        "Take the second ship out of the first ship’s escorts. "
+        "Otherwise, for each ship among the second ship’s escorts that is not marked afire, "
+        "take that ship out of the battle."
+    ) in read(fleet(tmp_path, action))
+
+
+def test_an_undescribed_helper_is_printed_only_if_the_reader_is_sent_to_it(tmp_path: Path) -> None:
+    helper = "\ndefine ballast(s: ship) = s.hull * 7\n"
+    assert "allast" not in read(fleet(tmp_path, helper))
+    user = "action trim(s: ship):\n    s.crew = ballast(s)\n"
+    assert "The result is the ship’s hull × 7." in read(fleet(tmp_path, helper + user))
+
+
+@pytest.mark.parametrize("text", ["<script>alert(1)</script>", "a|b* _c_ `d` [e](f) &lt;", "# 1"])
+def test_an_authors_text_stays_text(tmp_path: Path, text: str) -> None:
+    path = tmp_path / "odd.rules"
+    rules = f'ruleset "{text}":\n    "{text}"\n\nkind ship:\n    hull: number = 1 "{text}"\n'
+    path.write_text(rules, encoding="utf-8")
+    for html in (book(path, html=True), as_html(book(path))):
+        assert words(html).count(text) == 3
+        assert not re.search("<(script|a|code)[ >]", html)
