@@ -12,7 +12,7 @@ from typing import Any
 from lark import Token, Tree
 
 from . import limits, nodes
-from .diagnostics import problem
+from .diagnostics import Code, problem
 from .nodes import Name, Node, Operation
 from .positions import PlacedTree
 from .source import Source, Span
@@ -31,7 +31,7 @@ class Description(Node):
 
 def number(digits: str, span: Span) -> Fraction:
     if len(digits) > limits.DIGITS:
-        raise problem(f"this number is past the limit of {limits.DIGITS} digits", span)
+        raise problem(Code.LIMIT, f"this number is past the limit of {limits.DIGITS} digits", span)
     return Fraction(digits)
 
 
@@ -81,7 +81,7 @@ class ExpressionBuilder:
             where = Span(self.source, span.start + 1 + found.start(), span.start + 1 + found.end())
             if piece in ("{", "}"):
                 hint = f"values go in pairs of braces; write {piece * 2} for the brace itself"
-                raise problem(f"this `{piece}` has no partner", where, hint)
+                raise problem(Code.SYNTAX, f"this `{piece}` has no partner", where, hint)
             if piece in ("{{", "}}"):
                 parts.append(piece[0])
             elif piece[0] == "{":
@@ -96,7 +96,9 @@ class ExpressionBuilder:
         assert found
         first, last = parts[0], parts[-1]
         if isinstance(first, Node) and found[1]:
-            raise problem("the number of dice is given twice", span, "write `(n)d6`")
+            raise problem(
+                Code.DUPLICATE, "the number of dice is given twice", span, "write `(n)d6`"
+            )
         count = first if isinstance(first, Node) else self._literal(found[1] or "1", span)
         sides = last if isinstance(last, Node) else self._literal(found[2], span)
         dice = nodes.Dice(span, count, sides)
@@ -177,7 +179,7 @@ class ExpressionBuilder:
 
     def on_roll(self, span: Span, word: str, dice: Node, *options: tuple[str, Any]) -> Node:
         if len(dict(options)) < len(options):
-            raise problem("this roll says the same thing twice", span)
+            raise problem(Code.DUPLICATE, "this roll says the same thing twice", span)
         return replace(nodes.Roll(span, dice, word == "faces"), **dict(options))
 
     def on_keep(self, span: Span, end: str, count: Node) -> tuple[str, Any]:
@@ -208,7 +210,7 @@ class StatementBuilder(ExpressionBuilder):
         for statement in block:
             if isinstance(statement, Description):
                 hint = "put `say` before it to show it in play, or `#` to make it a comment"
-                raise problem("this text does nothing", statement.span, hint)
+                raise problem(Code.SYNTAX, "this text does nothing", statement.span, hint)
         return block
 
     def on_if(self, span: Span, *parts: Any) -> Node:
@@ -274,11 +276,11 @@ class StatementBuilder(ExpressionBuilder):
 
     def on_called_faces(self, span: Span, *faces: Token) -> tuple[int, ...]:
         if not all(face.isdigit() for face in faces):
-            raise problem("the faces of dice are whole numbers", span)
+            raise problem(Code.SYNTAX, "the faces of dice are whole numbers", span)
         return tuple(int(number(face, span)) for face in faces)
 
     def on_amount(self, span: Span, sign: str | None, top: Token, bottom: Token | None) -> Fraction:
         divisor = number(bottom or "1", span)
         if not divisor:
-            raise problem("this divides by zero", span)
+            raise problem(Code.SYNTAX, "this divides by zero", span)
         return number(top, span) / divisor * (-1 if sign == "-" else 1)

@@ -8,7 +8,7 @@ from lark import Token
 
 from . import nodes
 from .build_expressions import Description, StatementBuilder, unquoted
-from .diagnostics import problem
+from .diagnostics import Code, problem
 from .nodes import Block, Declaration, Header, Key, Name, Node, Rule, TypeName
 from .source import Span
 
@@ -53,7 +53,7 @@ class PartBuilder(StatementBuilder):
     def on_language(self, span: Span, version: Token) -> Node:
         if version != str(LANGUAGE):
             title = f"this file is in language {version[:20]}, and this Pennon knows {LANGUAGE}"
-            raise problem(title, span, "a newer Pennon may read it")
+            raise problem(Code.NEWER_VERSION, title, span, "a newer Pennon may read it")
         return Header(span)
 
     # House rules
@@ -66,7 +66,7 @@ class PartBuilder(StatementBuilder):
 
     def on_removal(self, span: Span, sort: str, name: Name | Token | None) -> Node:
         if (name is None) != (sort in ("outcome", "tactic")):
-            raise problem(f"write `remove {sort}{'' if name else ' NAME'}`", span)
+            raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
         return Declaration(span, sort, self._as_name(name or Name(span, sort)), verb="remove")
 
     # Kinds and words
@@ -153,7 +153,9 @@ class PartBuilder(StatementBuilder):
 
     def on_range_key(self, span: Span, low: Fraction, high: Fraction) -> Node:
         if low > high:
-            raise problem("this range runs backwards", span, "put the smaller number first")
+            raise problem(
+                Code.SYNTAX, "this range runs backwards", span, "put the smaller number first"
+            )
         return Key(span, "range", low, high)
 
     def on_open_key(self, span: Span, value: Fraction, beyond: str = "more") -> Node:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from . import limits
-from .diagnostics import problem
+from .diagnostics import Code, problem
 from .source import Source, Span
 from .text import clean
 
@@ -61,10 +61,12 @@ class Word(NamedTuple):
 
 def command_source(line: str) -> Source:
     if len(line) > limits.COMMAND_LENGTH:
-        raise problem(f"this command is past the limit of {limits.COMMAND_LENGTH:,} characters")
+        raise problem(
+            Code.LIMIT, f"this command is past the limit of {limits.COMMAND_LENGTH:,} characters"
+        )
     source = clean(line.strip(), "")
     if "\n" in source.text:
-        raise problem("a command is one line")
+        raise problem(Code.USAGE, "a command is one line")
     return Source("", source.text.strip().replace("\t", " "))
 
 
@@ -76,7 +78,7 @@ def words_of(source: Source, start: int = 0, finished: bool = True) -> list[Word
         sort, gap = found.lastgroup or "", source.text[end : found.start()]
         span, end = Span(source, *found.span()), found.end()
         if sort == "open" and finished:
-            raise problem("this quote is never closed", span)
+            raise problem(Code.USAGE, "this quote is never closed", span)
         if found[0] == "#" and gap:
             break
         text = found[sort].replace('""', '"') if sort == "straight" else found[sort]

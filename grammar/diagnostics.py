@@ -3,13 +3,53 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from enum import Enum
 from itertools import islice
 
 from .source import Span
 
 
+class Code(Enum):
+    """What sort of trouble it is. Programs go by this, and never by the wording."""
+
+    # Files and text
+    FILE = "file"
+    ENCODING = "encoding"
+    SYNTAX = "syntax"
+    LIMIT = "limit"
+    NEWER_VERSION = "newer-version"
+    # Names and values
+    UNKNOWN_NAME = "unknown-name"
+    AMBIGUOUS_NAME = "ambiguous-name"
+    DUPLICATE = "duplicate"
+    MISSING = "missing"
+    WRONG_TYPE = "wrong-type"
+    BAD_VALUE = "bad-value"
+    # Rules
+    MISPLACED = "misplaced"
+    CIRCULAR = "circular"
+    BAD_TABLE = "bad-table"
+    CONFLICT = "conflict"
+    NO_EFFECT = "no-effect"
+    SURPRISING = "surprising"
+    EXAMPLE_FAILED = "example-failed"
+    # Play
+    USAGE = "usage"
+    IMPOSSIBLE_ROLL = "impossible-roll"
+    REFUSED = "refused"
+    RULE_FAILED = "rule-failed"
+    CANCELLED = "cancelled"
+    WORKER_LOST = "worker-lost"
+    # Recorded battles
+    DAMAGED = "damaged"
+    NOT_REPRODUCED = "not-reproduced"
+    # Says more about the one before it
+    CONTEXT = "context"
+
+
 @dataclass(frozen=True)
 class Diagnostic:
+    code: Code
     title: str
     span: Span | None = None
     hint: str = ""
@@ -34,8 +74,8 @@ class PennonError(Exception):
         return "\n".join(str(diagnostic) for diagnostic in self.diagnostics)
 
 
-def problem(title: str, span: Span | None = None, hint: str = "") -> PennonError:
-    return PennonError(Diagnostic(title, span, hint))
+def problem(code: Code, title: str, span: Span | None = None, hint: str = "") -> PennonError:
+    return PennonError(Diagnostic(code, title, span, hint))
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import limits
-from .diagnostics import PennonError, problem
+from .diagnostics import Code, PennonError, problem
 from .source import Source, Span
 from .text import plain_signs
 
@@ -91,7 +91,9 @@ def _string_end(line: str, start: int, mind_braces: bool) -> int | None:
 def line_lexemes(line: Span) -> list[Lexeme]:
     source, offset, text = line.source, line.start, line.text
     if len(text) > limits.COMMAND_LENGTH:
-        raise problem(f"this line is past the limit of {limits.COMMAND_LENGTH:,} characters", line)
+        raise problem(
+            Code.LIMIT, f"this line is past the limit of {limits.COMMAND_LENGTH:,} characters", line
+        )
     plain = text if text.isascii() else plain_signs(text)
     lexemes: list[Lexeme] = []
     at, braces_pair = 0, True
@@ -103,7 +105,9 @@ def line_lexemes(line: Span) -> list[Lexeme]:
                 end, braces_pair = _string_end(text, start, False), False
             if end is None:
                 span = Span(source, offset + start, line.end)
-                raise problem("this text is never closed", span, 'end it with " on the same line')
+                raise problem(
+                    Code.SYNTAX, "this text is never closed", span, 'end it with " on the same line'
+                )
             word, at = text[start:end], end
         elif sort == "STRAY" or (sort == "WORD" and not word.isidentifier()):
             raise _stray(Span(source, offset + start, offset + at), sort)
@@ -120,10 +124,13 @@ def _stray(span: Span, sort: str) -> PennonError:
         text = span.text
     if text[0] in "0123456789":
         hint = "numbers look like 12 or 3.5, dice like 2d6, and a name starts with a letter"
-        return problem(f"`{text}` is not a number, dice or a name", span, hint)
+        return problem(Code.SYNTAX, f"`{text}` is not a number, dice or a name", span, hint)
     called = "" if text.isascii() else f" ({unicodedata.name(text, 'unnamed').lower()})"
     return problem(
-        f"`{text}`{called} means nothing here", span, _STRAY_HINTS.get(text, "delete it")
+        Code.SYNTAX,
+        f"`{text}`{called} means nothing here",
+        span,
+        _STRAY_HINTS.get(text, "delete it"),
     )
 
 
@@ -142,7 +149,9 @@ def _match_brackets(lexemes: list[Lexeme], opened: list[Lexeme], source: Source)
         elif lexeme.text in (")", "]"):
             if not opened:
                 span = Span(source, lexeme.start, lexeme.end)
-                raise problem(f"this `{lexeme.text}` closes nothing", span, "delete it")
+                raise problem(
+                    Code.SYNTAX, f"this `{lexeme.text}` closes nothing", span, "delete it"
+                )
             if _CLOSERS[opened[-1].text] != lexeme.text:
                 raise _unclosed(opened[-1], source)
             opened.pop()
@@ -151,7 +160,10 @@ def _match_brackets(lexemes: list[Lexeme], opened: list[Lexeme], source: Source)
 def _unclosed(bracket: Lexeme, source: Source) -> PennonError:
     span = Span(source, bracket.start, bracket.end)
     return problem(
-        f"this `{bracket.text}` is never closed", span, f"add `{_CLOSERS[bracket.text]}`"
+        Code.SYNTAX,
+        f"this `{bracket.text}` is never closed",
+        span,
+        f"add `{_CLOSERS[bracket.text]}`",
     )
 
 
@@ -188,7 +200,10 @@ def lexemes_of(part: Span) -> list[Lexeme]:
         first = Span(part.source, lexemes[0].start, lexemes[0].end)
         if len(set(indent + indents[-1])) > 1:
             raise problem(
-                "the indentation here mixes tabs and spaces", first, "use one or the other"
+                Code.SYNTAX,
+                "the indentation here mixes tabs and spaces",
+                first,
+                "use one or the other",
             )
         if len(indent) > len(indents[-1]):
             indents.append(indent)
@@ -198,7 +213,9 @@ def lexemes_of(part: Span) -> list[Lexeme]:
             result.append(Lexeme("_DEDENT", "", end, end))
         if indent != indents[-1]:
             hint = "start it in the same column as the lines it belongs with"
-            raise problem("this line's indentation matches nothing above it", first, hint)
+            raise problem(
+                Code.SYNTAX, "this line's indentation matches nothing above it", first, hint
+            )
         end = lexemes[-1].end
         result += [*lexemes, Lexeme("_NL", "", end, end)]
     return result + [Lexeme("_DEDENT", "", end, end)] * (len(indents) - 1)

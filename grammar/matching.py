@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from .diagnostics import listing, problem, suggest
+from .diagnostics import Code, listing, problem, suggest
 from .source import Span
 from .text import fold
 
@@ -29,9 +29,14 @@ def pick(
     names = list(names)
     found = matching(text, names, exactly)
     if len(found) > 1:
-        raise problem(f"`{text}` could be {listing(found, 'or')}", span, "type more of the name")
+        raise problem(
+            Code.AMBIGUOUS_NAME,
+            f"`{text}` could be {listing(found, 'or')}",
+            span,
+            "type more of the name",
+        )
     if not found:
-        raise problem(f"there is no {what} `{text}`", span, suggest(text, names))
+        raise problem(Code.UNKNOWN_NAME, f"there is no {what} `{text}`", span, suggest(text, names))
     return found[0]
 
 

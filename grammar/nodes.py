@@ -3,27 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import dataclass_transform
 
+from .frozen import Frozen
 from .source import Span
 
 
-@dataclass_transform(frozen_default=True)
-class _Frozen:
-    """Makes every subclass a dataclass that is compared by identity.
-
-    Only the type checker holds them frozen: to do so at run time slows every start.
-    """
-
-    def __init_subclass__(cls) -> None:
-        # A docstring spares dataclasses the slow work of inventing one, at every start.
-        cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclass(eq=False, repr=False)(cls)
-
-
-class Node(_Frozen):
+class Node(Frozen):
     span: Span
 
     def walk(self) -> Iterator[Node]:

@@ -14,7 +14,7 @@ from lark.lexer import Lexer
 
 from . import limits, nodes
 from .build_parts import PartBuilder
-from .diagnostics import Diagnostic, PennonError, problem
+from .diagnostics import Code, Diagnostic, PennonError, problem
 from .keywords import Readings
 from .lexer import Lexeme, lexemes_of, line_lexemes, parts
 from .positions import PlacedTree, track_positions
@@ -103,7 +103,7 @@ def _tree(source: Source, lexemes: list[Lexeme], start: str) -> PlacedTree:
 
 def _too_deep(span: Span) -> PennonError:
     title = f"this is past the limit of {limits.NESTING} levels of nesting"
-    return problem(title, span, "give some of it a name with `let` or `define`")
+    return problem(Code.LIMIT, title, span, "give some of it a name with `let` or `define`")
 
 
 def _limit_depth(root: PlacedTree, source: Source) -> None:
@@ -122,7 +122,7 @@ def parse_expression(span: Span, depth: int = 0) -> nodes.Node:
         raise _too_deep(span)
     lexemes = line_lexemes(span)
     if not lexemes:
-        raise problem("a value is missing here", span)
+        raise problem(Code.SYNTAX, "a value is missing here", span)
     lexemes.append(Lexeme("_NL", "", lexemes[-1].end, lexemes[-1].end))
     builder = PartBuilder(span.source, lambda inner: parse_expression(inner, depth + 1))
     node: nodes.Node = builder.build(_tree(span.source, lexemes, "lone_expression").children[0])
@@ -177,7 +177,9 @@ def parse(source: Source, sound: bool = False) -> RuleFile:
             errors += error.diagnostics
             unsure.update(_names_declared(part))
             if len(errors) >= _MOST_ERRORS:
-                errors.append(Diagnostic(f"stopped reading after {_MOST_ERRORS} errors", part))
+                errors.append(
+                    Diagnostic(Code.SYNTAX, f"stopped reading after {_MOST_ERRORS} errors", part)
+                )
                 break
     return RuleFile(source, header, tuple(declarations), tuple(errors), frozenset(unsure))
 
@@ -185,5 +187,9 @@ def parse(source: Source, sound: bool = False) -> RuleFile:
 def _merged(header: nodes.Header, more: nodes.Header) -> nodes.Header:
     if header.title and more.title:
         title = "a file has only one `ruleset` heading"
-        raise PennonError(Diagnostic(title, more.span, "delete this one", header.span, "the first"))
+        raise PennonError(
+            Diagnostic(
+                Code.DUPLICATE, title, more.span, "delete this one", header.span, "the first"
+            )
+        )
     return replace(more if more.title else header, extends=header.extends + more.extends)

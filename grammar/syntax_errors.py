@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .diagnostics import Diagnostic, closest, listing
+from .diagnostics import Code, Diagnostic, closest, listing
 from .keywords import RESERVED
 from .lexer import Lexeme
 from .source import Source, Span
@@ -38,17 +38,22 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
     span = Span(source, found.start, found.end)
     if found.sort == "_INDENT":
         hint = "only the lines under one that ends in `:` are indented further"
-        return Diagnostic("this line is indented too far", span, hint)
+        return Diagnostic(Code.SYNTAX, "this line is indented too far", span, hint)
     if "_INDENT" in expected:
         colon = lexemes[at - 2]
         hint = "indent the lines that belong to it"
         return Diagnostic(
-            "nothing is indented under this", Span(source, colon.start, colon.end), hint
+            Code.SYNTAX,
+            "nothing is indented under this",
+            Span(source, colon.start, colon.end),
+            hint,
         )
     if at == 0:
         near = closest(found.text, _PARTS)
         hint = f"did you mean `{near}`?" if near else "indent it if it belongs to the part above"
-        return Diagnostic(f"a part of the rules cannot start with `{found.text}`", span, hint)
+        return Diagnostic(
+            Code.SYNTAX, f"a part of the rules cannot start with `{found.text}`", span, hint
+        )
     first = at
     while first and lexemes[first - 1].sort not in ("_NL", "_INDENT", "_DEDENT"):
         first -= 1
@@ -59,16 +64,20 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
         title = "this line stops too soon"
     else:
         title = f"`{found.text[:40]}` does not fit here"
-    return Diagnostic(title, span, _known_slip(line, found, expected) or _wanted(expected))
+    return Diagnostic(
+        Code.SYNTAX, title, span, _known_slip(line, found, expected) or _wanted(expected)
+    )
 
 
 def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
     span = Span(source, word.start, word.end)
     if word.text in _FOREIGN and len(word.text) > 1:
-        return Diagnostic(f"the language has no `{word.text}`", span, _FOREIGN[word.text])
+        return Diagnostic(
+            Code.UNKNOWN_NAME, f"the language has no `{word.text}`", span, _FOREIGN[word.text]
+        )
     if word.text.lower() not in _OPENERS + _PARTS and (near := closest(word.text, _OPENERS)):
         return Diagnostic(
-            f"a line cannot start with `{word.text}`", span, f"did you mean `{near}`?"
+            Code.SYNTAX, f"a line cannot start with `{word.text}`", span, f"did you mean `{near}`?"
         )
     return None
 

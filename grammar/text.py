@@ -10,7 +10,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from .diagnostics import problem
+from .diagnostics import Code, problem
 from .source import Source, Span
 
 _MARKS = (
@@ -69,9 +69,12 @@ def clean(text: str, name: str) -> Source:
         span = Span(Source(name, printable(text)), found.start(), found.end())
         if "\udc80" <= found[0] <= "\udcff":
             hint = "it may be Windows-1252 (ANSI); save it again as UTF-8"
-            raise problem("this text is not UTF-8", span, hint)
+            raise problem(Code.ENCODING, "this text is not UTF-8", span, hint)
         raise problem(
-            f"there is a control character (U+{ord(found[0]):04X}) here", span, "delete it"
+            Code.ENCODING,
+            f"there is a control character (U+{ord(found[0]):04X}) here",
+            span,
+            "delete it",
         )
     return Source(name, text)
 

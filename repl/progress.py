@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
-from ..grammar.diagnostics import Diagnostic, PennonError
+from ..grammar.diagnostics import Code, Diagnostic, PennonError
 from ..interpreter.host.workers import Workers
 from ..interpreter.study.battles import FailedBattle
 from ..interpreter.study.position import Position
@@ -31,6 +31,8 @@ def simulated(
             position = shlex.join(arguments[workers.fought // battles])
             again = f"pennon simulate {position} --seed {seed} --battle {failure.number}"
             where = Diagnostic(
-                f"that was in battle {failure.number} of seed {seed}", hint=f"to see it: {again}"
+                Code.CONTEXT,
+                f"that was in battle {failure.number} of seed {seed}",
+                hint=f"to see it: {again}",
             )
             raise PennonError(*failure.diagnostics, where) from None

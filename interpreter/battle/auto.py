@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from ...grammar import limits
 from ...grammar.command import words_of
-from ...grammar.diagnostics import Diagnostic, PennonError, listing, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ..commands.arguments import Reader, pieces_in
 from ..commands.orders import Verb, action_text
-from ..lowering.plan import COMMAND_COST
 from ..program.declarations import Program, Routine
 from ..runtime.machine import Decided, Refusal
+from ..runtime.piece import Piece
 from ..values.fault import Fault
-from ..values.plain import Piece
 from ..values.stream import stream
 from .dice import CommandDice, from_random
 from .turn import Turn
@@ -29,6 +28,7 @@ def require_parts(program: Program, *parts: str) -> None:
             game = program.stack[0]
             purpose = "how to play unattended" if part == "tactic" else "when a battle is over"
             raise problem(
+                Code.UNKNOWN_NAME,
                 f'"{game.title}" has no `{part}`',
                 game.file.header.span,
                 f"add one, to say {purpose}",
@@ -55,10 +55,11 @@ class _Player:
         machine = self.session.machine
         machine.dice = self.dice
         with machine.explaining_faults():
-            machine.round_player(self)()
+            for action, arguments in machine.tactic_round():
+                self.command(action, arguments)
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
-        session, names = self.session, self.session.machine.names
+        session = self.session
         pieces = list(pieces_in(arguments))
         if self.side and (side := side_of(session, next(iter(pieces), None))) is not self.side:
             if side is None:
@@ -66,7 +67,6 @@ class _Player:
             return
         if gone := [piece.name for piece in pieces if piece.order < 0]:
             raise Fault(f"{gone[0]} is not in the battle")
-        left = names["W"]
         session.before_step(command := action_text(action, arguments))
         step = session.run(command)
         if step.error:
@@ -75,8 +75,6 @@ class _Player:
         session.on_step(step)
         if step.outcome:
             raise Decided(step.outcome)
-        names["W"], session.machine.dice = left, self.dice
-        session.machine.spend(COMMAND_COST)
 
 
 def blame_tactic(program: Program, command: str, error: PennonError) -> PennonError:
@@ -85,14 +83,14 @@ def blame_tactic(program: Program, command: str, error: PennonError) -> PennonEr
     if isinstance(error, Refusal):
         title = f"the tactic called `{command}`, which {listing(dict.fromkeys(error.by))} refused"
         hint = "test it first with `can`"
-    return PennonError(Diagnostic(title, program.tactic.span, hint), *error.diagnostics)
+    return PennonError(Diagnostic(Code.USAGE, title, program.tactic.span, hint), *error.diagnostics)
 
 
 def play(session: Session, turn: Turn, verb: Verb) -> None:
     words = [word.whole for word in words_of(verb.rest.source, verb.rest.start)]
     to_end = [word.text.lower() for word in words] in (["to", "end"], ["to", "the", "end"])
     if len(words) > 1 and not to_end:
-        raise problem("`auto` takes a side, `to end`, or nothing", verb.rest)
+        raise problem(Code.USAGE, "`auto` takes a side, `to end`, or nothing", verb.rest)
     side = (
         Reader(session.machine).piece(words[0], session.program.side) if len(words) == 1 else None
     )

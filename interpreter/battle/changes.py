@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ..lowering.plan import Plan
 from ..program.declarations import Kind
 from ..runtime.fields import readable
 from ..runtime.machine import Machine
+from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref, ref_to
-from ..values.plain import Piece, Plain, plain
+from ..values.plain import Plain, plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +32,17 @@ class _Row(NamedTuple):
 View = dict[Ref, _Row]
 
 
-@lru_cache(maxsize=256)
-def _columns(plan: Plan, kind: Kind) -> tuple[tuple[str, ...], Any, list[str]]:
-    stored = ["name", "name", *(field.name for field in kind.stored)]  # Twice, to get a tuple.
-    derived = [name for name in kind.shown if kind.fields[name].derived]
-    return (*stored, *derived), attrgetter(*(plan.slots[name] for name in stored)), derived
-
-
 def view_of(machine: Machine) -> View:
     """Every stored field, and the derived ones that the rules `show`."""
     view = {}
     for piece in machine.everyone():
-        names, stored, derived = _columns(machine.plan, piece.kind)
-        values = stored(piece) + tuple(readable(machine, piece, name) for name in derived)
+        stored = ["name", "name", *(field.name for field in piece.kind.stored)]
+        derived = [name for name in piece.kind.shown if piece.kind.fields[name].derived]
+        names = (*stored, *derived)
+        values = (
+            *(machine.stored(piece, name) for name in stored),
+            *(readable(machine, piece, name) for name in derived),
+        )
         view[ref_to(piece)] = _Row(piece.kind, names, values)
     return view
 

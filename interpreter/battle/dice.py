@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...grammar.command import quoted
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import Code, problem
 from ...grammar.text import fold
 from ..values.chances import called_value
 from ..values.dice import Called, Random, Roll, Throw, called_text
@@ -39,7 +39,9 @@ def from_call(throw: Throw, label: str, subject: str, value: Called) -> Roll:
     try:
         return Roll(label, throw.dice, *called_value(throw, value), given=True, subject=subject)
     except Fault as fault:
-        raise problem(f"{fault.title}, for {label}", hint=fault.hint) from None
+        raise problem(
+            Code.IMPOSSIBLE_ROLL, f"{fault.title}, for {label}", hint=fault.hint
+        ) from None
 
 
 def _again(throw: Throw, label: str, subject: str, old: Roll) -> Roll | None:
@@ -71,11 +73,17 @@ def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
 
 def _as_recorded(throw: Throw, label: str, subject: str, script: list[Roll]) -> Roll:
     if not script or script[0].dice.groups != throw.dice.groups:
-        raise problem(f"it needs a roll of {throw.dice.bare} for {label}, which is not recorded")
+        raise problem(
+            Code.NOT_REPRODUCED,
+            f"it needs a roll of {throw.dice.bare} for {label}, which is not recorded",
+        )
     old = script.pop(0)
     roll = from_call(throw, label, subject, old.faces or old.value)
     if called_text(roll.value) != called_text(old.value):
-        raise problem(f"the faces recorded for {label} do not make {called_text(old.value)}")
+        raise problem(
+            Code.NOT_REPRODUCED,
+            f"the faces recorded for {label} do not make {called_text(old.value)}",
+        )
     return roll._replace(given=old.given)
 
 
@@ -112,7 +120,10 @@ class CommandDice:
             called, roll = roll, _as_recorded(throw, label, subject, self.script)
             if called and called.value != roll.value:
                 given, recorded = called_text(called.value), called_text(roll.value)
-                raise problem(f"it gives {given} for {label}, and the recorded roll is {recorded}")
+                raise problem(
+                    Code.NOT_REPRODUCED,
+                    f"it gives {given} for {label}, and the recorded roll is {recorded}",
+                )
         self.rolls.append(roll or self.fallback(throw, label, subject))
         self.tape.append(self.rolls[-1])
         return self.rolls[-1]

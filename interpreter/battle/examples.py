@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...grammar.diagnostics import Diagnostic, PennonError, listing, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ...grammar.source import Span
 from ..backends.python import new_machine
 from ..checker.check import check, check_example
 from ..lowering.mode import Mode
-from ..program.declarations import Op, Program, Routine
+from ..program.declarations import Program, Routine
+from ..program.legacy import Op
 from ..runtime.machine import Refusal
 from ..runtime.snapshot import Entry, Snapshot
 from ..runtime.trace import events
@@ -35,7 +36,9 @@ class ExampleResult:
 
 def _no_dice(throw: Throw, label: str, subject: str) -> Roll:
     raise problem(
-        f"this needs a roll of {throw.dice.bare} for {label}", hint="add it after `rolled`"
+        Code.EXAMPLE_FAILED,
+        f"this needs a roll of {throw.dice.bare} for {label}",
+        hint="add it after `rolled`",
     )
 
 
@@ -57,7 +60,9 @@ class _Host:
                 machine.function("body", self.example, "commanding")()
         except Refusal as refusal:
             title = f"this is refused by {listing(dict.fromkeys(refusal.by))}"
-            raise problem(title, self.span, refusal.diagnostics[0].title) from None
+            raise problem(
+                Code.EXAMPLE_FAILED, title, self.span, refusal.diagnostics[0].title
+            ) from None
         except PennonError as error:
             first = error.diagnostics[0]
             elsewhere = first.span not in (None, self.span)
@@ -81,7 +86,9 @@ class _Host:
         self.machine.settle()
         if unused := self.dice.unused:
             raise problem(
-                f"nothing rolled the {listing(map(str, unused))} here", hint="take it out"
+                Code.EXAMPLE_FAILED,
+                f"nothing rolled the {listing(map(str, unused))} here",
+                hint="take it out",
             )
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
@@ -99,13 +106,16 @@ class _Host:
                 and self.span.start <= event.site.span.start < self.span.end
             }
             raise problem(
+                Code.EXAMPLE_FAILED,
                 "this is not so",
                 hint=", ".join(f"{text} is {value}" for text, value in found.items()),
             )
 
     def expect_outcome(self, wanted: Any) -> None:
         if (outcome := self.machine.outcome()) != wanted:
-            raise problem("this is not so", hint=f"the outcome is {brief(outcome)}")
+            raise problem(
+                Code.EXAMPLE_FAILED, "this is not so", hint=f"the outcome is {brief(outcome)}"
+            )
 
     def expect_refusal(self, action: Routine, arguments: Sequence[Any], by: list[str]) -> None:
         try:
@@ -114,10 +124,11 @@ class _Host:
             self.machine.take_back(self.machine.journal)
             if not set(by) <= set(refusal.by):
                 raise problem(
-                    f"this is refused, but by {listing(dict.fromkeys(refusal.by))}"
+                    Code.EXAMPLE_FAILED,
+                    f"this is refused, but by {listing(dict.fromkeys(refusal.by))}",
                 ) from None
         else:
-            raise problem("this is not refused")
+            raise problem(Code.EXAMPLE_FAILED, "this is not refused")
 
 
 def _failure(program: Program, part: Part) -> tuple[Diagnostic, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice, product
 from typing import Any
 
-from ...grammar.diagnostics import PennonError, listing, problem
+from ...grammar.diagnostics import Code, PennonError, listing, problem
 from ...grammar.matching import matching
 from ...grammar.parser import parse_expression
 from ...grammar.source import Source, Span
@@ -15,8 +15,8 @@ from ..checker.check import check_formula
 from ..program.declarations import Kind, Local, Routine
 from ..program.types import DICE, TEXT, TRUTH, ListOf, PieceOf, Type, Words
 from ..runtime.machine import Machine
+from ..runtime.piece import Piece
 from ..values.dice import make_dice
-from ..values.plain import Piece
 
 _MOST_TRIES = 400
 _LIKELY: dict[Type, Any] = {TEXT: "new", DICE: make_dice(1, 6)}
@@ -41,7 +41,11 @@ def formula(machine: Machine, text: str) -> Routine:
     def piece_named(name: str, exactly: bool) -> tuple[str, Kind] | None:
         found = matching(name, named, exactly)
         if len(found) > 1:
-            raise problem(f"`{name}` could be {listing(found, 'or')}", hint="type more of the name")
+            raise problem(
+                Code.AMBIGUOUS_NAME,
+                f"`{name}` could be {listing(found, 'or')}",
+                hint="type more of the name",
+            )
         return (found[0], named[found[0]].kind) if found else None
 
     source = Source("", _with_names_quoted(text, named))
@@ -68,8 +72,7 @@ def allowed(machine: Machine, action: Routine, arguments: tuple[Any, ...]) -> bo
     machine.begin()
     try:
         with machine.explaining_faults():
-            machine.spend(sum(map(machine.plan.routine_cost, action.constraints)))
-            return bool(machine.function("can", action)(*arguments))
+            return machine.allows(action, arguments)
     except PennonError:
         return False
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 
 from ...grammar.command import quoted, words_of
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import Code, problem
 from ...grammar.matching import matching
 from ...grammar.source import Source
 from ..commands.orders import Verb
@@ -21,11 +21,16 @@ def _argument(verb: Verb) -> str:
     if verb.name == "reload":
         if words:
             raise problem(
-                "`reload` reads every rule file in force again", verb.rest, "`use FILE` adds one"
+                Code.USAGE,
+                "`reload` reads every rule file in force again",
+                verb.rest,
+                "`use FILE` adds one",
             )
         return ""
     if not words:
-        raise problem(f"say which rules to {verb.name}", verb.rest, "`rules` lists those in force")
+        raise problem(
+            Code.USAGE, f"say which rules to {verb.name}", verb.rest, "`rules` lists those in force"
+        )
     return words[0].whole.text if len(words) == 1 else verb.rest.text
 
 
@@ -38,7 +43,7 @@ def stack_after(verb: Verb, stack: Stack) -> Stack:
     if verb.name == "use":
         new = layers.with_rules(DISK, stack, [_argument(verb)])
         if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
-            raise problem(f"`{_argument(verb)}` is already in force", verb.rest)
+            raise problem(Code.DUPLICATE, f"`{_argument(verb)}` is already in force", verb.rest)
     elif name := _argument(verb):
         found = matching(name, [layer.name for layer in stack])
         new = layers.without(stack, found[0] if len(found) == 1 else name)
@@ -54,7 +59,9 @@ def in_mid_battle(stack: Stack, new: Stack) -> Stack:
             marked = layer.file.header.from_start
             if marked and not any(layer.is_same_file(other) for other in others):
                 title = f"`{layer.name}` applies from the start; it cannot be switched {switch} now"
-                raise problem(title, marked, "choose it with --rules when you start a battle")
+                raise problem(
+                    Code.USAGE, title, marked, "choose it with --rules when you start a battle"
+                )
     return new
 
 

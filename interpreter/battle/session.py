@@ -9,19 +9,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...grammar.command import command_source
-from ...grammar.diagnostics import PennonError, problem
+from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
 from ..checker.check import check
 from ..commands.orders import Orders, Verb, read_order, read_verb, spelt
 from ..host.recorder import Recorder
 from ..program.declarations import Program
 from ..runtime.machine import Machine
+from ..runtime.piece import Piece
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
 from ..transcripts.writing import Scribe
 from ..values.dice import Roll, Throw
-from ..values.plain import Piece, text_of
+from ..values.plain import text_of
 from ..values.stream import stream
 from . import auto, rule_changes
 from . import queries as looking
@@ -221,7 +222,7 @@ class Session:
                 self._script.stack if self._script else rule_changes.stack_after(verb, old.stack)
             )
             if not stack:
-                raise problem("the rules that this loaded are missing")
+                raise problem(Code.USAGE, "the rules that this loaded are missing")
             text = spelt(verb.name, old) + rule_changes.recorded_text(verb)
             self._report(turn, self.timeline.change_rules(text, stack, self._dice_for(throws)))
             turn.stack = stack
@@ -260,10 +261,13 @@ class Session:
         source, target = (self._undo, self._redo) if undoing else (self._redo, self._undo)
         count = _count(verb.rest.text or "1")
         if not count:
-            raise problem(f"`{verb.name}` takes a number of commands, or nothing", verb.rest)
+            raise problem(
+                Code.USAGE, f"`{verb.name}` takes a number of commands, or nothing", verb.rest
+            )
         if count > len(source):
             raise problem(
-                f"there {f'are only {len(source)}' if source else 'is nothing'} to {verb.name}"
+                Code.USAGE,
+                f"there {f'are only {len(source)}' if source else 'is nothing'} to {verb.name}",
             )
         deeds = source[-count:][::-1]
         turn.text = spelt(verb.name, self.program) + f" {count}" * (count > 1)
@@ -282,7 +286,7 @@ class Session:
         number, name = _count(digits), spelt("amend", self.program)
         if not (number and command and number < len(self.moves)):
             title = "`amend` takes the number of a command that stands, and its correction"
-            raise problem(title, verb.rest, "amend N COMMAND; `log` gives the numbers")
+            raise problem(Code.USAGE, title, verb.rest, "amend N COMMAND; `log` gives the numbers")
         old, numbers = self.moves[number], range(number + 1, len(self.moves))
         later, rules = [(n, self.moves[n - 1], self.moves[n]) for n in numbers], self.program
         with self._changing(turn, number):
@@ -318,7 +322,7 @@ class Session:
         machine, rolling = self.machine, verb.name == "roll"
         if not verb.rest.text:
             wanted = "some dice, such as 2d6+1" if rolling else "a formula, such as PIECE.FIELD * 2"
-            raise problem(f"`{verb.name}` needs {wanted}", verb.rest)
+            raise problem(Code.MISSING, f"`{verb.name}` needs {wanted}", verb.rest)
         routine = looking.formula(machine, "roll " * rolling + verb.rest.text)
         self._looks += 1
         machine.dice = dice = seeded(self.seed, "look", self._looks)

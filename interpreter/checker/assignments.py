@@ -5,7 +5,8 @@ from __future__ import annotations
 from ...grammar import nodes
 from ...grammar.source import Span
 from ..program import types
-from ..program.declarations import Local, Op, Routine, broken
+from ..program.declarations import Local, Routine
+from ..program.legacy import Op, broken, make
 from ..program.types import BROKEN, NOTHING, ListOf, PieceOf, Type, describe
 from .facts import present, unnarrowed
 from .kinds import limited_list
@@ -34,8 +35,8 @@ class Assignments(Rolls):
         local = self.declare(node.name, type_)
         if not node.type:
             self.elastic.add(local)
-        self._note_present(Op("local", node.span, type_, ref=local), value)
-        return Op("let", node.span, NOTHING, value, ref=local)
+        self._note_present(make("local", node.span, type_, ref=local), value)
+        return make("let", node.span, NOTHING, value, ref=local)
 
     def _note_present(self, target: Op, value: Op) -> None:
         if isinstance(value.type, PieceOf) and not value.type.optional:
@@ -51,9 +52,9 @@ class Assignments(Rolls):
             return broken(node.span, self._cannot_assign(target), value)
         if target.code == "local":
             op = self._assign_local(node, target.ref, self._new_value(node, target))
-            target.type = target.ref.type
+            target.__dict__["type"] = target.ref.type
         else:
-            old = Op("old", target.span, target.type, ref=target.ref)
+            old = make("old", target.span, target.type, ref=target.ref)
             op = self._store(node, target, self._new_value(node, old))
         if op.args:
             self._note_present(target, op.args[-1])
@@ -78,7 +79,7 @@ class Assignments(Rolls):
             return self.error("a name cannot change", target.span, "`copy` makes a piece anew")
         self.forget(field.name)
         value = self.fit(value, field.declared, f"`{field.name}`")
-        return Op("store", node.span, NOTHING, target.args[0], value, ref=field)
+        return make("store", node.span, NOTHING, target.args[0], value, ref=field)
 
     def _cannot_assign(self, target: Op) -> Op:
         if target.code == "derived":
@@ -112,11 +113,11 @@ class Assignments(Rolls):
         item = self.expression(node.value, old.type.item)
         if node.operator == "remove":
             item = unnarrowed(item)
-            self.common([Op("", old.span, old.type.item), item])
-            return Op("without", node.span, old.type, old, item)
+            self.common([make("", old.span, old.type.item), item])
+            return make("without", node.span, old.type, old, item)
         if old.ref not in self.elastic:
             item = self.fit(item, old.type.item, "what is added")
-        more = Op("list", item.span, limited_list(item.type, node, self.report), item)
+        more = make("list", item.span, limited_list(item.type, node, self.report), item)
         return self.arithmetic("+", node, old, more)
 
     def _assign_local(self, node: nodes.Assign, local: Local, value: Op) -> Op:
@@ -127,6 +128,6 @@ class Assignments(Rolls):
         wider = types.join(local.type, value.type) if local in self.elastic else None
         if wider and wider not in (local.type, BROKEN):
             local.type = self.widened[local.span] = wider
-        return Op(
+        return make(
             "assign", node.span, NOTHING, self.fit(value, local.type, f"`{local.name}`"), ref=local
         )

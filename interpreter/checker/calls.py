@@ -7,7 +7,8 @@ from ...grammar.diagnostics import a, listing, plural
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program.builtins import BUILTINS
-from ..program.declarations import Op, Routine, broken
+from ..program.declarations import Routine
+from ..program.legacy import Op, broken, make
 from ..program.tables import Table
 from ..program.types import (
     BROKEN,
@@ -38,7 +39,7 @@ class Calls(Expressions):
             return op
         if routine := find(program.defines, name):
             arguments = self.arguments(node, routine)
-            return Op("call", node.span, self.context.result_of(routine), *arguments, ref=routine)
+            return make("call", node.span, self.context.result_of(routine), *arguments, ref=routine)
         if table := find(program.tables, name):
             return self._lookup(node, table)
         if name.lower() in BUILTINS:
@@ -83,7 +84,7 @@ class Calls(Expressions):
             )
             node = nodes.Call(node.span, node.name, tuple(same))
         arguments = self.arguments(node, routine)
-        return Op("usual", node.span, self.context.result_of(routine), *arguments, ref=routine)
+        return make("usual", node.span, self.context.result_of(routine), *arguments, ref=routine)
 
     def arguments(self, node: nodes.Call, routine: Routine) -> list[Op]:
         parameters = {parameter.name: parameter for parameter in routine.parameters}
@@ -95,7 +96,7 @@ class Calls(Expressions):
         sound = len(given) == len(node.arguments)
         for name, parameter in parameters.items():
             if name not in given and parameter.default:
-                given[name] = Op("default", node.span, parameter.type, ref=parameter.default)
+                given[name] = make("default", node.span, parameter.type, ref=parameter.default)
             elif name not in given and sound:
                 self._miscalled(f"`{routine.name}` needs its `{name}`", node.span, usage, routine)
                 sound = False
@@ -141,7 +142,7 @@ class Calls(Expressions):
                 name.span,
                 "a step can always be called",
             )
-        return Op("can", node.span, TRUTH, *self.arguments(node.call, routine), ref=routine)
+        return make("can", node.span, TRUTH, *self.arguments(node.call, routine), ref=routine)
 
     def _lookup(self, node: nodes.Call, table: Table) -> Op:
         if not table.keys:
@@ -162,7 +163,7 @@ class Calls(Expressions):
             ):
                 key = self.fit(key, type_, f"the `{name}` of `{table.name}`")
             keys.append(key)
-        return Op("lookup", node.span, table.type, *keys, ref=table)
+        return make("lookup", node.span, table.type, *keys, ref=table)
 
     def _shares_a_set(self, key: Words, column: Words) -> bool:
         sets = [key, *(words for word in key.words for words in self.program.words.get(word, []))]
@@ -170,7 +171,7 @@ class Calls(Expressions):
 
     def _builtin(self, node: nodes.Call, name: str) -> Op:
         def made(type_: Type, *arguments: Op) -> Op:
-            return Op("builtin", node.span, type_, *arguments, ref=name)
+            return make("builtin", node.span, type_, *arguments, ref=name)
 
         what = f"what `{name}` is given"
         if name in ("min", "max") and len(node.arguments) > 1:

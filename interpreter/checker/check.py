@@ -8,10 +8,11 @@ from functools import cache, lru_cache, partial
 from itertools import product
 
 from ...grammar import nodes
-from ...grammar.diagnostics import PennonError, a, problem
+from ...grammar.diagnostics import Code, PennonError, a, problem
 from ...grammar.matching import find
 from ...grammar.parser import example_body
-from ..program.declarations import Kind, Local, Op, Program, Routine, Trigger
+from ..program.declarations import Kind, Local, Moment, Program, Routine, Sort, Trigger
+from ..program.legacy import Op
 from ..program.types import BROKEN, NOTHING, TRUTH, PieceOf, Type, Words, fits, list_depth
 from ..sources.layers import Stack
 from ..sources.overlay import Overlay, Part
@@ -118,7 +119,7 @@ class _Checker:
                 if member.field.owner is kind:
                     self._member(member)
         for kind, syntax in self.kinds.requires:
-            routine = Routine("require", kind.name, syntax.span, parameters=self._self(kind))
+            routine = Routine(Sort.REQUIRE, kind.name, syntax.span, parameters=self._self(kind))
             self._later(routine, partial(Statements.statements, block=(syntax,)))
             for heir in kind.family:
                 heir.requires.append(routine)
@@ -129,7 +130,7 @@ class _Checker:
     def _member(self, member: Member) -> Routine | None:
         field, syntax = member.field, member.syntax
         if syntax and not field.routine:
-            sort = "derived" if field.derived else "default"
+            sort = Sort.DERIVED if field.derived else Sort.DEFAULT
             routine = Routine(
                 sort, field.name, field.span, field.description, self._self(field.owner)
             )
@@ -160,7 +161,9 @@ class _Checker:
                     "a list of lists cannot be typed at the prompt", syntax.span, "use a step"
                 )
             if syntax.default:
-                routine = Routine("default", name.text, name.span, parameters=_copies(parameters))
+                routine = Routine(
+                    Sort.DEFAULT, name.text, name.span, parameters=_copies(parameters)
+                )
                 local.default = self._formula(routine, syntax.default, local.type)
             elif parameters and parameters[-1].default:
                 hint = f"move `{name.text}` earlier, or give it a default"
@@ -174,7 +177,11 @@ class _Checker:
             described = described.usual
         rule = _rule(part)
         return Routine(
-            rule.sort, part.name, rule.name.span, described.declaration.description, parameters
+            Sort(rule.sort),
+            part.name,
+            rule.name.span,
+            described.declaration.description,
+            parameters,
         )
 
     def _callable(self, part: Part) -> Routine:
@@ -193,7 +200,12 @@ class _Checker:
         )
         if count:
             constraint = Routine(
-                "constraint", action.name, action.span, "", action.parameters, action.body[:count]
+                Sort.CONSTRAINT,
+                action.name,
+                action.span,
+                "",
+                action.parameters,
+                action.body[:count],
             )
             action.body = action.body[count:]
             action.constraints.append(constraint)
@@ -229,7 +241,7 @@ class _Checker:
                 scope.facts.update(facts_from(scope.test(rule.condition), True))
             elif rule.condition and rule.moment != "when":
                 hook = scope.do_If(nodes.If(rule.span, ((rule.condition, rule.body),), ()))
-                hook.ref = "hook"
+                hook.__dict__["guards"] = True
                 return (hook,)
             return scope.statements(rule.body)
 
@@ -275,7 +287,7 @@ class _Checker:
                 part.name,
                 routine.span,
                 routine.description,
-                rule.moment,
+                Moment(rule.moment),
                 rule.once,
                 kind,
                 routine,
@@ -283,7 +295,7 @@ class _Checker:
             )
             if rule.moment == "when" and rule.condition:
                 watch = Routine(
-                    "condition", part.name, routine.span, parameters=_copies(parameters)
+                    Sort.CONDITION, part.name, routine.span, parameters=_copies(parameters)
                 )
                 trigger.condition = self._formula(watch, rule.condition, TRUTH)
             program.triggers.append(trigger)
@@ -297,7 +309,7 @@ def check(stack: Stack) -> Program:
         title = (
             "these rules are past the limit on nesting: long formulas call each other too deeply"
         )
-        raise problem(title, stack[-1].file.header.span) from None
+        raise problem(Code.WRONG_TYPE, title, stack[-1].file.header.span) from None
 
 
 def _scope_after_checking(program: Program, routine: Routine) -> Statements:
@@ -317,7 +329,7 @@ def _finished(scope: Statements, body: nodes.Block) -> Routine:
 def check_example(program: Program, part: Part) -> Routine:
     """Examples are checked apart, since a house rule may make nonsense of its game's."""
     rule = _rule(part)
-    routine = Routine("example", rule.name.text, rule.name.span, result=NOTHING)
+    routine = Routine(Sort.EXAMPLE, rule.name.text, rule.name.span, result=NOTHING)
     return _finished(_scope_after_checking(program, routine), example_body(rule))
 
 
@@ -328,6 +340,6 @@ def check_formula(
     piece_names: list[str],
 ) -> Routine:
     """A formula typed at the prompt, where the pieces on the table are in scope by name."""
-    scope = _scope_after_checking(program, Routine("formula", "roll", value.span))
+    scope = _scope_after_checking(program, Routine(Sort.FORMULA, "roll", value.span))
     scope.piece_named, scope.piece_names = piece_named, piece_names
     return _finished(scope, _returning(value))

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from ...grammar import limits
 from ...grammar.diagnostics import a
-from ..program.declarations import Field, Kind, Local, Op, Program, Routine
+from ..program.declarations import Field, Kind, Local, Program, Routine
+from ..program.legacy import Op
 from ..program.types import PieceOf
 from ..sources.report import Report
 from .scope import SORTS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import a, listing
 from ..program import types
-from ..program.declarations import Op, broken, const
+from ..program.legacy import Op, broken, const, make
 from ..program.types import (
     BROKEN,
     DICE,
@@ -38,7 +38,9 @@ class Expressions(Names):
 
     def on_All(self, node: nodes.All, expected: Type | None) -> Op:
         kind = self.kind_named(node.kind)
-        return Op("all", node.span, ListOf(PieceOf(kind)), ref=kind) if kind else broken(node.span)
+        return (
+            make("all", node.span, ListOf(PieceOf(kind)), ref=kind) if kind else broken(node.span)
+        )
 
     def selection(self, node: nodes.Selection) -> Op:
         """Leaves the variable, and what the test shows about it, in scope."""
@@ -59,7 +61,7 @@ class Expressions(Names):
         self.facts.update(facts_from(test, True))
         keys = [self.ordered(self.expression(key)) for key in node.order]
         self.loops -= 1
-        return Op("selection", node.span, source.type, source, test, *keys, ref=local)
+        return make("selection", node.span, source.type, source, test, *keys, ref=local)
 
     def on_Each(self, node: nodes.Each, expected: Type | None) -> Op:
         with self.nested():
@@ -69,7 +71,7 @@ class Expressions(Names):
                 node.item, expected.item if isinstance(expected, ListOf) else None
             )
             self.loops -= 1
-        return Op("each", node.span, limited_list(item.type, node, self.report), selection, item)
+        return make("each", node.span, limited_list(item.type, node, self.report), selection, item)
 
     def ordered(self, op: Op, among: Type | None = None) -> Op:
         """A value as something to sort or compare by. Words go in the order they were declared."""
@@ -77,7 +79,7 @@ class Expressions(Names):
         if isinstance(type_, Words):
             sets = [type_] if type_.declared else self.program.words.get(type_.words[0], [])
             if order := next((it for it in reversed(sets) if types.fits(type_, it)), None):
-                return Op("rank", op.span, WHOLE, op, ref=order.words)
+                return make("rank", op.span, WHOLE, op, ref=order.words)
         if is_number(type_) or type_ in (BROKEN, TRUTH, TEXT):
             return op
         hint = self.repair(op, NUMBER) or "use numbers, text, or the words of one set"
@@ -97,9 +99,9 @@ class Expressions(Names):
                     for operand in operands:
                         tests.append(self.test(operand))
                         self.facts.update(facts_from(tests[-1], operator == "and"))
-                return Op(operator, span, TRUTH, *tests)
+                return make(operator, span, TRUTH, *tests)
             case "not":
-                return Op("not", span, TRUTH, self.test(operands[0]))
+                return make("not", span, TRUTH, self.test(operands[0]))
             case "if":
                 return self._choice(node, expected)
             case "list":
@@ -108,20 +110,22 @@ class Expressions(Names):
                 items = [self.expression(operand, wanted) for operand in operands]
                 if isinstance(wanted, PieceOf) and wanted.kind is self.program.side:
                     items = [self.fit(op, wanted, "") if op.type == TEXT else op for op in items]
-                return Op("list", span, limited_list(self.common(items), node, self.report), *items)
+                return make(
+                    "list", span, limited_list(self.common(items), node, self.report), *items
+                )
             case "negate":
                 value = self.fitted(operands[0], NUMBER, "what follows a minus")
                 if value.code == "const" and value.type != BROKEN:
                     return const(-value.ref, value.type, span)
-                return Op("negate", span, value.type, value)
+                return make("negate", span, value.type, value)
             case "index":
                 return self._index(node)
             case "..":
                 ends = [self.fitted(operand, NUMBER, "each end of a range") for operand in operands]
-                return Op("..", span, ListOf(WHOLE), *ends)
+                return make("..", span, ListOf(WHOLE), *ends)
             case "in" | "not in":
                 test = self._membership(node)
-                return test if operator == "in" else Op("not", span, TRUTH, test)
+                return test if operator == "in" else make("not", span, TRUTH, test)
             case "==" | "!=":
                 return self._equality(operator, node, *self._pair(*operands))
             case "<" | "<=" | ">" | ">=":
@@ -143,7 +147,7 @@ class Expressions(Names):
             branches = [as_dice(it) for it in branches]
         sorts = {Words if isinstance(it.type, Words) else it.type for it in branches}
         type_ = TEXT if sorts == {TEXT, Words} else self.common(branches)
-        return Op("choice", node.span, type_, test, *branches)
+        return make("choice", node.span, type_, test, *branches)
 
     def common(self, values: list[Op]) -> Type:
         type_: Type = NOTHING
@@ -164,7 +168,7 @@ class Expressions(Names):
             return items if items.type == BROKEN else self.error(title, items.span)
         if position.code == "const" and position.type == WHOLE and position.ref < 1:
             self.warn("lists are counted from 1", position.span, "use `first` or `last`")
-        return Op("index", node.span, items.type.item, items, position)
+        return make("index", node.span, items.type.item, items, position)
 
     def _pair(self, left: nodes.Node, right: nodes.Node) -> tuple[Op, Op]:
         """Each side of a comparison helps to say what a name on the other side means."""
@@ -205,7 +209,7 @@ class Expressions(Names):
             title = f"{describe(left.type)} is never equal to {describe(right.type)}"
             hint = self.repair(right, left.type) or self.repair(left, right.type)
             return self.error(title, node.span, hint or "compare two values of one sort")
-        return Op(operator, node.span, TRUTH, left, right)
+        return make(operator, node.span, TRUTH, left, right)
 
     def on_Is(self, node: nodes.Is, expected: Type | None) -> Op:
         value = unnarrowed(self.expression(node.value))
@@ -217,7 +221,7 @@ class Expressions(Names):
         if not (kind.is_a(value.type.kind) or value.type.kind.is_a(kind)):
             hint = f"it can be {listing((it.name for it in value.type.kind.family), 'or')}"
             return self.error(f"{describe(value.type)} is never {a(kind.name)}", node.span, hint)
-        return Op("is", node.span, TRUTH, value, ref=kind)
+        return make("is", node.span, TRUTH, value, ref=kind)
 
     def _ordering(self, node: nodes.Operation) -> Op:
         pair = self._pair(*node.operands)
@@ -228,11 +232,11 @@ class Expressions(Names):
             first = self.ordered(pair[0], among)
             if first.type == BROKEN:
                 return first
-            return Op(node.operator, node.span, TRUTH, first, self.ordered(pair[1], among))
+            return make(node.operator, node.span, TRUTH, first, self.ordered(pair[1], among))
         if among in (BROKEN, TEXT):
-            return Op(node.operator, node.span, TRUTH, *pair)
+            return make(node.operator, node.span, TRUTH, *pair)
         what = f"each side of `{node.operator}`"
-        return Op(node.operator, node.span, TRUTH, *(self.fit(op, NUMBER, what) for op in pair))
+        return make(node.operator, node.span, TRUTH, *(self.fit(op, NUMBER, what) for op in pair))
 
     def _membership(self, node: nodes.Operation) -> Op:
         left, right = node.operands
@@ -247,18 +251,20 @@ class Expressions(Names):
         if not isinstance(items.type, ListOf):
             title = f"`in` needs a list, and this is {describe(items.type)}"
             return items if items.type == BROKEN else self.error(title, items.span)
-        for member in items.args if items.code == "list" else [Op("", items.span, items.type.item)]:
+        for member in (
+            items.args if items.code == "list" else [make("", items.span, items.type.item)]
+        ):
             if not self._comparable(item.type, member.type):
                 title = f"{describe(item.type)} is never equal to {describe(member.type)}"
                 return self.error(title, member.span, self.repair(member, item.type))
-        return Op("in", node.span, TRUTH, unnarrowed(item), items)
+        return make("in", node.span, TRUTH, unnarrowed(item), items)
 
     def arithmetic(self, operator: str, node: nodes.Node, left: Op, right: Op) -> Op:
         both, span = (left.type, right.type), node.span
         if BROKEN in both:
             return broken(span, left, right)
         if operator == "+" and both == (TEXT, TEXT):
-            return Op("text", span, TEXT, left, right)
+            return make("text", span, TEXT, left, right)
         if operator == "+" and TEXT in both and not isinstance(left.type, ListOf):
             other = right if left.type == TEXT else left
             hint = f'put it inside the text, in braces: "... {{{other.span.text}}}"'
@@ -273,18 +279,18 @@ class Expressions(Names):
                     right.span,
                     f"write `[{right.span.text}]`",
                 )
-            return Op("+", span, self.common([left, right]), left, right)
+            return make("+", span, self.common([left, right]), left, right)
         if DICE in both and all(t == DICE or is_number(t) for t in both):
             if operator == "+" or (operator == "-" and right.type != DICE):
-                return self._folded(Op(operator, span, DICE, left, right))
+                return self._folded(make(operator, span, DICE, left, right))
         left, right = (self.fit(op, NUMBER, f"each side of `{operator}`") for op in (left, right))
         if BROKEN in (left.type, right.type):
             return broken(span, left, right)
         if operator in "/%" and right.code == "const" and right.ref == 0:
             self.warn("this divides by zero", span, "a command that reaches it will fail")
-            return Op(operator, span, NUMBER, left, right)
+            return make(operator, span, NUMBER, left, right)
         whole = left.type == right.type == WHOLE and operator != "/"
-        return self._folded(Op(operator, span, WHOLE if whole else NUMBER, left, right))
+        return self._folded(make(operator, span, WHOLE if whole else NUMBER, left, right))
 
     def _folded(self, op: Op) -> Op:
         """`1d6 + 1` and `1/3` are single values to a reader, so they are made so here."""

@@ -1,7 +1,7 @@
 """Narrowing: what a test such as `b is chief` or `b.leads != none` shows about a value."""
 
 from ..program import types
-from ..program.declarations import Op
+from ..program.legacy import Op
 from ..program.types import PieceOf
 
 Path = tuple[object, ...]

@@ -2,7 +2,8 @@
 
 from ...grammar.diagnostics import listing
 from ..program import types
-from ..program.declarations import Op, Program
+from ..program.declarations import Program
+from ..program.legacy import Op
 from ..program.types import PieceOf, Type, Words
 from .facts import path_of
 

@@ -9,7 +9,8 @@ from ...grammar import nodes
 from ...grammar.diagnostics import a, listing, suggest
 from ...grammar.matching import find
 from ...grammar.source import Span
-from ..program.declarations import Field, Op, broken, const
+from ..program.declarations import Field
+from ..program.legacy import Op, broken, const, make
 from ..program.types import (
     BROKEN,
     DICE,
@@ -54,7 +55,7 @@ class Names(Scope):
         ]
         if all(isinstance(part, str) for part in node.parts):
             return const("".join(part.ref for part in parts), TEXT, node.span)
-        return Op("text", node.span, TEXT, *parts)
+        return make("text", node.span, TEXT, *parts)
 
     def shown(self, node: nodes.Node) -> Op:
         """A value that is to be put into words."""
@@ -73,7 +74,7 @@ class Names(Scope):
                 return const(make_dice(count.ref, sides.ref), DICE, node.span)
             except Fault as fault:
                 return self.error(fault.title, node.span, fault.hint or "dice look like `2d6`")
-        return Op("dice", node.span, DICE, count, sides)
+        return make("dice", node.span, DICE, count, sides)
 
     # Names
 
@@ -117,17 +118,17 @@ class Names(Scope):
     def _value_named(self, node: nodes.Name) -> Op | None:
         name, span = node.text, node.span
         if local := self.variables.get(name):
-            return Op("local", span, local.type, ref=local)
+            return make("local", span, local.type, ref=local)
         if field := self._own_field(name):
             if field.routine is not self.routine or name not in self.program.defines:
                 return self.read_field(self.expression(nodes.Name(span, "self")), field, span)
         if name.lower() == "battle":
-            return Op("battle", span, PieceOf(self.program.battle))
+            return make("battle", span, PieceOf(self.program.battle))
         define = find(self.program.defines, name)
         if (define and all(p.default for p in define.parameters)) or name == "usual":
             return self.expression(nodes.Call(span, node, ()))
         if name not in self.program.words and (local := find(self.variables, name)):
-            return Op("local", span, local.type, ref=local)
+            return make("local", span, local.type, ref=local)
         return None
 
     def _unknown(self, node: nodes.Name, expected: Type | None) -> Op:
@@ -182,7 +183,7 @@ class Names(Scope):
             table = type_.table
             at = find({result: n for n, result in enumerate(table.results)}, name.text)
             if at is not None:
-                return Op("column", node.span, table.result_types[at], owner, ref=at)
+                return make("column", node.span, table.result_types[at], owner, ref=at)
             self.report.unknown(f"`{table.name}` has no result `{name.text}`", name, table.results)
         elif isinstance(type_, PieceOf):
             return self._field_of(owner, type_, node)

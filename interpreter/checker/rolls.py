@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from ...grammar import nodes
 from ...grammar.diagnostics import a, listing
 from ...grammar.matching import find
-from ..program.declarations import Local, Op, RollForm, const
+from ..program.declarations import Local
+from ..program.legacy import Op, RollForm, const, make
 from ..program.tables import Table
 from ..program.types import (
     BROKEN,
@@ -69,8 +70,8 @@ class Rolls(Calls):
         type_: Type = WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
         type_ = ListOf(WHOLE) if node.faces else type_
         roller = self._roller(label, dice)
-        who = Op("local", node.span, roller.type, ref=roller) if roller else absent
-        return Op("roll", node.span, type_, dice, keep, threshold, label, who, ref=form)
+        who = make("local", node.span, roller.type, ref=roller) if roller else absent
+        return make("roll", node.span, type_, dice, keep, threshold, label, who, ref=form)
 
     def _rolled(self, node: nodes.Roll) -> Op:
         dice = self.expression(node.dice, DICE)
@@ -116,7 +117,7 @@ class Rolls(Calls):
     def on_Copy(self, node: nodes.Copy, expected: Type | None) -> Op:
         self.may_change("make a piece", node.span)
         original = self.fitted(node.original, PieceOf(self.program.piece), "what is copied")
-        return Op(
+        return make(
             "copy", node.span, original.type, original, self.fitted(node.name, TEXT, "a name")
         )
 
@@ -150,6 +151,6 @@ class Rolls(Calls):
             hint = f"there is no default, so add `{missing[0]}: ...`"
             self.error(f"{a(kind.name)} needs {listing(missing)}", call.span, hint)
         name = self.fitted(node.name, TEXT, "a name")
-        return Op(
+        return make(
             "create", node.span, PieceOf(kind), name, *given.values(), ref=(kind, tuple(given))
         )

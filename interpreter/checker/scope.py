@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...grammar import limits, nodes
-from ...grammar.diagnostics import Diagnostic, a
+from ...grammar.diagnostics import Code, Diagnostic, a
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program import types
-from ..program.declarations import Field, Kind, Local, Op, Program, Routine, broken, const
+from ..program.declarations import Field, Kind, Local, Program, Routine
+from ..program.legacy import Op, broken, const, make
 from ..program.types import BROKEN, PieceOf, Type, describe
 from ..sources.report import Report
 from ..values.dice import fixed_dice
@@ -77,7 +78,7 @@ class Scope:
         if self.facts and (path := path_of(op)) in self.facts and op.code != "narrow":
             known = self.facts[path]
             if known != op.type and types.fits(known, op.type):
-                return Op("narrow", op.span, known, op, ref=known.kind)
+                return make("narrow", op.span, known, op, ref=known.kind)
         return op
 
     def fitted(self, node: nodes.Node, target: Type, what: str) -> Op:
@@ -88,7 +89,7 @@ class Scope:
         if types.fits(op.type, target):
             return unnarrowed(op) if types.fits(unnarrowed(op).type, target) else op
         if op.type == types.TEXT and target == PieceOf(self.program.side):
-            return Op("side_named", op.span, target, op)
+            return make("side_named", op.span, target, op)
         if (
             op.type == types.TEXT
             and isinstance(target, PieceOf)
@@ -96,7 +97,7 @@ class Scope:
         ):
             return self.fit(piece, target, what)
         if types.may_fit(op.type, target) and op.code != "const":
-            return Op("fit", op.span, target, op, ref=what)
+            return make("fit", op.span, target, op, ref=what)
         title = f"{what} must be {describe(target)}, and this is {describe(op.type)}"
         self.error(title, op.span, self.repair(op, target) or f"use {describe(target)} here")
         return broken(op.span, op)
@@ -110,14 +111,14 @@ class Scope:
 
     def piece(self, name: str, span: Span, exactly: bool) -> Op | None:
         found = self.piece_named(name, exactly)
-        return Op("named", span, PieceOf(found[1]), ref=found[0]) if found else None
+        return make("named", span, PieceOf(found[1]), ref=found[0]) if found else None
 
     def error(self, title: str, span: Span, hint: str = "") -> Op:
         self.report.error(title, span, hint)
         return broken(span)
 
     def warn(self, title: str, span: Span, hint: str = "") -> None:
-        self.report.add(Diagnostic(title, span, hint, warning=True))
+        self.report.add(Diagnostic(Code.WRONG_TYPE, title, span, hint, warning=True))
 
     @contextmanager
     def nested(self, facts: Facts | None = None) -> Iterator[None]:
@@ -141,7 +142,7 @@ class Scope:
 
     def read_field(self, owner: Op, field: Field, span: Span) -> Op:
         if not field.derived:
-            return Op("field", span, field.declared, owner, ref=field)
+            return make("field", span, field.declared, owner, ref=field)
         assert isinstance(owner.type, PieceOf)
         type_: Type = types.NOTHING
         for version in owner.type.kind.versions(field.name):
@@ -154,7 +155,7 @@ class Scope:
                     title, version.span, "", field.span, f"but {describe(type_)} here"
                 )
             type_ = joined or BROKEN
-        return Op("derived", span, type_, owner, ref=field)
+        return make("derived", span, type_, owner, ref=field)
 
     def kind_named(self, name: nodes.Name) -> Kind | None:
         kind = find(self.program.kinds, name.text)

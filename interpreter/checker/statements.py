@@ -9,7 +9,8 @@ from ...grammar.diagnostics import a
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program.builtins import BUILTINS
-from ..program.declarations import Local, Op, Routine, broken, const
+from ..program.declarations import Local, Routine
+from ..program.legacy import Op, broken, const, make
 from ..program.types import BROKEN, NOTHING, TEXT, TRUTH, PieceOf, Type
 from ..sources.report import Report
 from .assignments import Assignments
@@ -43,7 +44,9 @@ def _mark_relied_on(routine: Routine) -> None:
     narrowings = [op for op in routine.walk() if op.code == "narrow"]
     for op in routine.walk() if narrowings else ():
         if op.code == "require" and (facts := facts_from(op.args[0], True)):
-            op.ref = any(it.span.start >= op.span.end and path_of(it) in facts for it in narrowings)
+            op.relied_on = any(
+                it.span.start >= op.span.end and path_of(it) in facts for it in narrowings
+            )
 
 
 class Statements(Assignments):
@@ -97,12 +100,12 @@ class Statements(Assignments):
     def statement(self, node: nodes.Node) -> Op:
         op: Op = getattr(self, f"do_{type(node).__name__}")(node)
         if self.routine.sort == "example" and op.code not in ("if", "for", "line"):
-            return Op("line", node.span, NOTHING, op, ref=())
+            return make("line", node.span, NOTHING, op, ref=())
         return op
 
     def block(self, block: nodes.Block, span: Span, facts: Facts | None = None) -> Op:
         with self.nested(facts):
-            return Op("block", span, NOTHING, *self.statements(block))
+            return make("block", span, NOTHING, *self.statements(block))
 
     def _placed(self, word: str, span: Span) -> bool:
         sort = self.routine.sort
@@ -126,13 +129,13 @@ class Statements(Assignments):
                     parts.append(test := self.test(condition))
                     self.facts.update(facts_from(test, True))
                     failed = {**failed, **facts_from(test, False)}
-                parts.append(Op("block", node.span, NOTHING, *self.statements(body)))
+                parts.append(make("block", node.span, NOTHING, *self.statements(body)))
                 if not always_ends(parts[-1].args):
                     survivors.append(self.facts)
         for path, type_ in survivors[0].items() if survivors else ():
             if all(facts.get(path) == type_ for facts in survivors):
                 self.facts[path] = type_
-        return Op("if", node.span, NOTHING, *parts)
+        return make("if", node.span, NOTHING, *parts)
 
     def do_For(self, node: nodes.For) -> Op:
         with self.nested():
@@ -140,7 +143,7 @@ class Statements(Assignments):
             self.loops += 1
             body = self.block(node.body, node.span)
             self.loops -= 1
-        return Op("for", node.span, NOTHING, selection, body)
+        return make("for", node.span, NOTHING, selection, body)
 
     def do_Call(self, node: nodes.Call) -> Op:
         name, program = node.name.text, self.program
@@ -153,7 +156,7 @@ class Statements(Assignments):
         elif routine := find(program.procedures, name):
             if self.routine.sort != "tactic":
                 self.may_change(f"call {a(routine.sort)}", node.name.span)
-            call = Op("call", node.span, NOTHING, *self.arguments(node, routine), ref=routine)
+            call = make("call", node.span, NOTHING, *self.arguments(node, routine), ref=routine)
         elif name in ("say", "discard", "victory") and len(node.arguments) == 1:
             return self.do_Simple(nodes.Simple(node.span, name, node.arguments[0].value))
         elif find(program.defines, name) or find(program.tables, name) or name in BUILTINS:
@@ -162,11 +165,11 @@ class Statements(Assignments):
             title, hint = f"there is no action or step `{name}`", "declare it with `step`"
             self.report.unknown(title, node.name, program.procedures, hint)
             return self.unchecked(node)
-        return Op("do", node.span, NOTHING, call)
+        return make("do", node.span, NOTHING, call)
 
     def do_Copy(self, node: nodes.Copy | nodes.Create) -> Op:
         piece = self.expression(node)
-        return Op("let", node.span, NOTHING, piece, ref=Local("new piece", piece.type, node.span))
+        return make("let", node.span, NOTHING, piece, ref=Local("new piece", piece.type, node.span))
 
     do_Create = do_Copy
 
@@ -177,43 +180,43 @@ class Statements(Assignments):
         with self.nested(facts_from(test, False)):
             message = self.expression(node.message) if node.message else needed
         self.facts.update(facts_from(test, True))
-        return Op("require", node.span, NOTHING, test, message, ref=False)
+        return make("require", node.span, NOTHING, test, message, ref=False)
 
     def do_Simple(self, node: nodes.Simple) -> Op:
         word, span = node.word, node.span
         if word == "discard":
             self.may_change("discard a piece", span)
         elif not self._placed(word, span):
-            return Op("stop", span) if word in ENDINGS else broken(span)
+            return make("stop", span) if word in ENDINGS else broken(span)
         if node.value is None:
-            return Op(word, span)
+            return make(word, span)
         wanted: dict[str, Type] = {
             "discard": PieceOf(self.program.piece),
             "victory": PieceOf(self.program.side),
             "expect": TRUTH,
         }
         if word in wanted:
-            return Op(
+            return make(
                 word, span, NOTHING, self.fitted(node.value, wanted[word], f"what follows `{word}`")
             )
         if word == "say":
             if self.routine.sort == "tactic":
                 self.warn("what a tactic says is not shown", span, "say it in an action")
-            return Op(word, span, NOTHING, self.shown(node.value))
+            return make(word, span, NOTHING, self.shown(node.value))
         if self.wanted:
             what = "a condition" if self.routine.sort == "condition" else f"`{self.routine.name}`"
             value = self.fitted(node.value, self.wanted, what)
         else:
             value = self.expression(node.value, self.routine.result)
-        self.routine.result = self.common([Op("", span, self.routine.result), value])
-        return Op(word, span, NOTHING, value)
+        self.routine.result = self.common([make("", span, self.routine.result), value])
+        return make(word, span, NOTHING, value)
 
     # Examples
 
     def do_Scripted(self, node: nodes.Scripted) -> Op:
         line = self.statement(node.statement)
         if self._placed("rolled", node.span):
-            line.ref = node.rolls
+            line.__dict__["rolls"] = node.rolls
         return line
 
     def do_Given(self, node: nodes.Given) -> Op:
@@ -235,7 +238,7 @@ class Statements(Assignments):
         for name in node.by:
             if name.text not in (*known, *self.program.procedures, *self.program.kinds):
                 self.report.unknown(f"there is no constraint `{name.text}`", name, known)
-        return Op("expect_refusal", node.span, NOTHING, can, ref=[name.text for name in node.by])
+        return make("expect_refusal", node.span, NOTHING, can, ref=[name.text for name in node.by])
 
     def do_ExpectOutcome(self, node: nodes.ExpectOutcome) -> Op:
         self._placed("expect", node.span)
@@ -244,4 +247,4 @@ class Statements(Assignments):
             wanted = self.fitted(verdict.value, PieceOf(self.program.side), "the winner")
         else:
             wanted = const("draw" if verdict else None, TEXT, node.span)
-        return Op("expect_outcome", node.span, NOTHING, wanted)
+        return make("expect_outcome", node.span, NOTHING, wanted)

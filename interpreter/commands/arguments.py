@@ -7,18 +7,19 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...grammar.command import Item, Word, quoted
-from ...grammar.diagnostics import a, problem
+from ...grammar.diagnostics import Code, a, problem
 from ...grammar.matching import matching, pick
 from ...grammar.text import fold, plain_signs
 from ..battle.dice import Call
 from ..program.declarations import Kind
 from ..program.types import TEXT, ListOf, PieceOf, Type, describe, is_number
 from ..runtime.machine import Machine
+from ..runtime.piece import Piece
 from ..scenarios.typed_values import read_simple
 from ..values.dice import Dice, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
-from ..values.plain import Piece, text_of
+from ..values.plain import text_of
 
 
 class ToRoll(NamedTuple):
@@ -47,10 +48,12 @@ def read_call(item: Item) -> Call:
     try:
         value = read_number(text)
     except Fault as fault:
-        raise problem(fault.title, item.span) from None
+        raise problem(Code.USAGE, fault.title, item.span) from None
     if value is None:
         hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
-        raise problem(f"`{item.text[:40]}` is not something that dice can show", item.span, hint)
+        raise problem(
+            Code.USAGE, f"`{item.text[:40]}` is not something that dice can show", item.span, hint
+        )
     return Call(value, label)
 
 
@@ -85,6 +88,7 @@ class Reader:
             ]
         if not piece.kind.is_a(kind):
             raise problem(
+                Code.USAGE,
                 f"{what} must be {a(kind.name)}, and {piece.name} is {a(piece.kind.name)}",
                 item.span,
             )
@@ -109,7 +113,10 @@ class Reader:
         owner, dot, name = item.text.rpartition(".")
         if not (owner and dot and name):
             raise problem(
-                "name a piece and a field, with a dot between", item.span, "as in PIECE.FIELD"
+                Code.USAGE,
+                "name a piece and a field, with a dot between",
+                item.span,
+                "as in PIECE.FIELD",
             )
         piece = self.anyone(item._replace(text=owner), name)
         return piece, pick(
@@ -119,7 +126,7 @@ class Reader:
     def value(self, word: Word, type_: Type, what: str) -> Any:
         if isinstance(type_, ListOf):
             if isinstance(type_.item, ListOf):
-                raise problem("a list of lists cannot be typed", word.whole.span)
+                raise problem(Code.USAGE, "a list of lists cannot be typed", word.whole.span)
             items = () if word.whole.says("none") else word.listed
             return tuple(self._one(item, type_.item, f"an item of {what}") for item in items)
         item = word.whole
@@ -128,9 +135,9 @@ class Reader:
                 if dice := read_dice(item.text):
                     return ToRoll(dice)
             except Fault as fault:
-                raise problem(fault.title, item.span, fault.hint) from None
+                raise problem(Code.USAGE, fault.title, item.span, fault.hint) from None
         if len(word.items) > 1 and not (is_number(type_) or type_ == TEXT):
-            raise problem(f"{what} is {describe(type_)}, not a list", item.span)
+            raise problem(Code.USAGE, f"{what} is {describe(type_)}, not a list", item.span)
         return self._one(item, type_, what)
 
     def _one(self, item: Item, type_: Type, what: str) -> Any:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...grammar.command import Item, Word, quoted, with_sums_joined, words_of
-from ...grammar.diagnostics import Diagnostic, PennonError, closest, listing, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, closest, listing, problem, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Source, Span
 from ...grammar.text import fold
@@ -19,13 +19,13 @@ from ..battle.dice import Call
 from ..program.declarations import Program, Routine
 from ..program.types import TEXT, PieceOf, Type
 from ..runtime.machine import Machine
+from ..runtime.piece import Piece
 from ..runtime.snapshot import attached, group_of
 from ..runtime.support import fit
 from ..scenarios.deploy import Deployment
 from ..scenarios.scenario import Scenario
 from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value
 from ..values.dice import Throw
-from ..values.plain import Piece
 from .arguments import Reader, ToRoll, pieces_in, read_calls, written
 
 
@@ -61,12 +61,17 @@ def read_verb(
         word.removeprefix("/"), names, exactly
     )
     if len(found) > 1:
-        raise problem(f"`{word}` could be {listing(found, 'or')}", span, "type more of it")
+        raise problem(
+            Code.AMBIGUOUS_NAME,
+            f"`{word}` could be {listing(found, 'or')}",
+            span,
+            "type more of it",
+        )
     if not found:
         hint = "a code fence is not a command; delete the line" if word.startswith("```") else ""
         otherwise = "`help` lists them" if "help" in names else ""
         hint = hint or suggest(word.removeprefix("/"), names, otherwise)
-        raise problem(f"there is no command `{word[:40]}`", span, hint)
+        raise problem(Code.UNKNOWN_NAME, f"there is no command `{word[:40]}`", span, hint)
     return Verb(found[0], actions.get(found[0]), rest)
 
 
@@ -77,7 +82,9 @@ def read_order(source: Source, program: Program, taker: str, built_in: Collectio
         wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
         title = f"`{taker}` takes {wanted}, and this is `{word[:40]}`"
         near = closest(word, program.actions)
-        raise problem(title, Span(source, 0, len(word)), f"did you mean `{near}`?" if near else "")
+        raise problem(
+            Code.USAGE, title, Span(source, 0, len(word)), f"did you mean `{near}`?" if near else ""
+        )
     return read_verb(source, program, built_in)
 
 
@@ -113,11 +120,11 @@ class Orders:
         name = spelt(verb.name, self.machine.program)
         if verb.name == "note" and not verb.action:
             if not verb.rest.text:
-                raise problem("a note needs some text", verb.rest)
+                raise problem(Code.USAGE, "a note needs some text", verb.rest)
             return Order(f"{name} {verb.rest.text}", lambda: None)
         if verb.name == "force" and not verb.action:
             if not verb.rest.text:
-                raise problem("say what to force", verb.rest, "force ACTION ...")
+                raise problem(Code.USAGE, "say what to force", verb.rest, "force ACTION ...")
             forced_order = self.read(
                 read_order(Source("", verb.rest.text), self.machine.program, "force", ()), True
             )
@@ -148,7 +155,10 @@ class Orders:
         if len(words) > len(parameters):
             hint = f"{usage(action)}; dice come after `rolled`, and a name with spaces takes quotes"
             raise problem(
-                f"`{action.name}` has no use for this", words[len(parameters)].whole.span, hint
+                Code.USAGE,
+                f"`{action.name}` has no use for this",
+                words[len(parameters)].whole.span,
+                hint,
             )
         values: list[Any] = []
         repeated: int | None = None
@@ -156,7 +166,9 @@ class Orders:
             what, type_ = f"`{parameter.name}`", parameter.type
             if isinstance(type_, PieceOf) and len(word.items) > 1:
                 if repeated is not None:
-                    raise problem("only one piece in a command can be a list", word.whole.span)
+                    raise problem(
+                        Code.USAGE, "only one piece in a command can be a list", word.whole.span
+                    )
                 repeated = at
                 values.append(
                     tuple(self.reader.piece(item, type_.kind, what) for item in word.listed)
@@ -165,7 +177,9 @@ class Orders:
                 values.append(self.reader.value(word, type_, what))
         if missing := [p.name for p in parameters[len(words) :] if not p.default]:
             end = Span(rest.source, rest.end, rest.end)
-            raise problem(f"`{action.name}` needs its {listing(missing)}", end, usage(action))
+            raise problem(
+                Code.MISSING, f"`{action.name}` needs its {listing(missing)}", end, usage(action)
+            )
 
         def carry_out() -> None:
             for each in values[repeated] if repeated is not None else [None]:
@@ -190,24 +204,32 @@ class Orders:
             del words[1]
         if len(words) != 2:
             raise problem(
-                "`set` takes a field and a value", rest, "set PIECE.FIELD VALUE [quietly]"
+                Code.USAGE,
+                "`set` takes a field and a value",
+                rest,
+                "set PIECE.FIELD VALUE [quietly]",
             )
         piece, name = self.reader.field(words[0].whole)
         field = piece.kind.fields[name]
         if field.derived and field.routine:
             sources = sorted(
-                {source for source, _ in machine.plan.effects.reads(field.routine) if source}
+                {source for source, _ in machine.effects.reads(field.routine) if source}
             )
             title = (
                 f"`{name}` is derived from {listing(sources) or 'its formula'}, so it cannot be set"
             )
             raise PennonError(
                 Diagnostic(
-                    title, words[0].whole.span, "set one of those", field.span, "its formula"
+                    Code.USAGE,
+                    title,
+                    words[0].whole.span,
+                    "set one of those",
+                    field.span,
+                    "its formula",
                 )
             )
         if name == "name":
-            raise problem("a name cannot change", words[0].whole.span)
+            raise problem(Code.MISPLACED, "a name cannot change", words[0].whole.span)
         value = self.reader.value(words[1], field.declared, f"`{name}`")
 
         def carry_out() -> None:
@@ -221,7 +243,9 @@ class Orders:
     def read_remove(self, words: list[Word], rest: Span) -> Order:
         machine = self.machine
         if len(words) != 1:
-            raise problem("`remove` takes a piece, or several with commas", rest, "remove PIECE")
+            raise problem(
+                Code.USAGE, "`remove` takes a piece, or several with commas", rest, "remove PIECE"
+            )
         pieces = tuple(self.reader.piece(item, machine.program.piece) for item in words[0].items)
 
         def carry_out() -> None:
@@ -237,6 +261,7 @@ class Orders:
             del words[1]
         if len(words) < 2:
             raise problem(
+                Code.USAGE,
                 "`add` takes a name and a side",
                 rest,
                 "add NAME SIDE [like TROOPS] [FIELD=VALUE ...]",
@@ -279,14 +304,14 @@ def _field_lines(words: list[Word]) -> dict[str, tuple[Scalar, Value]]:
         if not text and not (item.quoted and key != item.text):
             if not items:
                 hint = "write FIELD=VALUE; a name with spaces takes quotes or hyphens"
-                raise problem(f"`{key}` needs a value", item.span, hint)
+                raise problem(Code.USAGE, f"`{key}` needs a value", item.span, hint)
             text = items.pop()[0].text
         values = [Scalar(item.span, text, True)]
         while items and items[-1][1] and not re.search("[=:]", items[-1][0].text):
             more = items.pop()[0]
             values.append(Scalar(more.span, more.text, True))
         if fold(key) in lines:
-            raise problem(f"`{key}` is given twice", item.span)
+            raise problem(Code.DUPLICATE, f"`{key}` is given twice", item.span)
         lines[fold(key)] = (
             Scalar(item.span, key),
             values[0] if len(values) == 1 else Sequence(item.span, tuple(values)),

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..program.declarations import Local, Op, Routine
+from ..program.declarations import Local, Routine
+from ..program.legacy import Op
 from ..program.types import is_number
 from ..runtime.trace import Event, Log, events
 from ..values.dice import Roll, called_text

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from ...grammar.diagnostics import PennonError
 from ...grammar.source import Span
 from ..battle.dice import seeded
-from ..program.declarations import Op, Program, Routine
+from ..program.declarations import Program, Routine
+from ..program.legacy import Op
 from ..runtime.machine import Machine
-from ..runtime.runner import rule_title
+from ..runtime.piece import Piece
 from ..runtime.trace import Event, events
-from ..values.plain import Piece, brief, plain
+from ..values.plain import brief, plain
 from .reasons import routine_of, row_of
 
 
@@ -73,7 +74,7 @@ class Blame:
             if key in after or routine is None:
                 continue
             if _wording(routine, self.old) not in self.known[self.new]:
-                yield Cause(rule_title(routine), routine.span, "no longer applies")
+                yield Cause(routine.title, routine.span, "no longer applies")
 
     def _in_rule(self, was: Event | None, now: Event) -> Iterator[Cause]:
         routine, effect = routine_of(now), ""
@@ -82,7 +83,7 @@ class Blame:
                 return
             effect = f"gives {brief(now.value)}" + (f", not {brief(was.value)}" if was else "")
         if routine and routine.sort != "constraint" and self._is_new(routine):
-            yield Cause(rule_title(routine), routine.span, effect)
+            yield Cause(routine.title, routine.span, effect)
         yield from self.in_traces(was.within if was else (), now.within)
         if routine is None:
             yield from self._in_table(now, effect)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from ...grammar.source import Span
 from ..battle.timeline import Move
-from ..program.declarations import Local, Op, Program, Routine
+from ..program.declarations import Local, Program, Routine
+from ..program.legacy import Op
 from ..runtime.machine import Machine
-from ..runtime.runner import rule_title
+from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
 from ..runtime.trace import MOST_NOTES, Event, Log, events
 from ..values.dice import Roll
-from ..values.plain import Piece, brief
+from ..values.plain import brief
 from .arithmetic import (
     deciding,
     has_roll,
@@ -67,7 +68,7 @@ def row_of(event: Event) -> Span | None:
 
 
 def _title(routine: Routine) -> str:
-    return rule_title(routine).replace("`", "")
+    return routine.title.replace("`", "")
 
 
 class _Explainer:
@@ -210,7 +211,7 @@ def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
     for number in range(len(moves) - 1, -1, -1):
         move = moves[number]
         by = f"command {number}, {move.text}" if number else "the opening of the battle"
-        slot = move.machine.plan.slots.get(name)
+        slot = move.machine.slot_of(name)
         for owner, written, old, new, cause in reversed(move.writes):
             if written == slot and ref_to(owner) == ref and old != new:
                 text = f"changed from {brief(old)} by {by}"

@@ -8,7 +8,7 @@ from io import FileIO
 from pathlib import Path
 
 from ...grammar import limits
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import Code, problem
 from ...grammar.text import reason, shown_path
 
 
@@ -19,10 +19,10 @@ def _open_locked(path: Path, name: str, mode: str) -> FileIO:
         file = FileIO(path, mode)
     except FileExistsError:
         hint = f"`pennon play {name}` carries it on; or choose another name"
-        raise problem(f"`{name}` already exists", hint=hint) from None
+        raise problem(Code.FILE, f"`{name}` already exists", hint=hint) from None
     except (OSError, ValueError) as error:
         hint = "add `--record NEW.battle` to carry on in another file" if mode == "r+" else ""
-        raise problem(f"cannot write to `{name}`: {reason(error)}", hint=hint) from None
+        raise problem(Code.FILE, f"cannot write to `{name}`: {reason(error)}", hint=hint) from None
     try:
         portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
     except portalocker.LockException as error:
@@ -31,7 +31,7 @@ def _open_locked(path: Path, name: str, mode: str) -> FileIO:
             title, hint = f"`{name}` is in use by another Pennon", "quit that one first"
         else:
             title, hint = f"`{name}` cannot be locked", "keep the battle on a local disk"
-        raise problem(title, hint=hint) from None
+        raise problem(Code.FILE, title, hint=hint) from None
     return file
 
 
@@ -67,7 +67,8 @@ class Recorder:
     def read(self) -> bytes:
         if os.fstat(self.file.fileno()).st_size > limits.TRANSCRIPT_BYTES:
             raise problem(
-                f"`{self.name}` is past the limit of {limits.TRANSCRIPT_BYTES:,} bytes a file"
+                Code.LIMIT,
+                f"`{self.name}` is past the limit of {limits.TRANSCRIPT_BYTES:,} bytes a file",
             )
         return self.file.readall()
 
@@ -84,14 +85,16 @@ class Recorder:
         if size > limits.TRANSCRIPT_BYTES or lines > limits.TRANSCRIPT_LINES:
             limit = f"{limits.TRANSCRIPT_BYTES:,} bytes or {limits.TRANSCRIPT_LINES:,} lines"
             hint = "`export` the survivors, and start a new battle from them"
-            raise problem(f"`{self.name}` has reached the limit of {limit}", hint=hint)
+            raise problem(Code.LIMIT, f"`{self.name}` has reached the limit of {limit}", hint=hint)
         try:
             if self._is_deleted():
                 self._put_back()
             _write_at(self.file, self.size, data)
         except OSError as error:
             hint = "nothing was changed; make room, then give the command again"
-            raise problem(f"cannot write to `{self.name}`: {reason(error)}", hint=hint) from None
+            raise problem(
+                Code.FILE, f"cannot write to `{self.name}`: {reason(error)}", hint=hint
+            ) from None
         self.size, self.lines = size, lines
 
     def _is_deleted(self) -> bool:
@@ -107,7 +110,9 @@ class Recorder:
         """Writes to a deleted file succeed, and are lost. An editor deletes one by saving it."""
         if os.path.lexists(self.path):
             hint = "move it aside and give the command again, to have this battle written back"
-            raise problem(f"`{self.name}` has been replaced by another program", hint=hint)
+            raise problem(
+                Code.FILE, f"`{self.name}` has been replaced by another program", hint=hint
+            )
         self.file.seek(0)
         data, file = self.file.readall(), _open_locked(self.path, self.name, "x+")
         try:

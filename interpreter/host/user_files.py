@@ -14,7 +14,7 @@ from typing import Any
 
 import platformdirs
 
-from ...grammar.diagnostics import PennonError, problem
+from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
 from ...grammar.text import reason, shown_path
 from ..battle.session import Session
@@ -30,7 +30,7 @@ def write_new(
 ) -> None:
     name = shown_path(path)
     if os.path.lexists(path) and not replace:
-        raise problem(f"`{name}` already exists", hint=otherwise)
+        raise problem(Code.FILE, f"`{name}` already exists", hint=otherwise)
     target = path.with_name(f".{path.name}.{os.getpid()}") if replace else path
     created = False
     try:
@@ -42,7 +42,7 @@ def write_new(
     except (OSError, ValueError) as error:
         if created:
             target.unlink(missing_ok=True)
-        raise problem(f"cannot write to `{name}`: {reason(error)}") from None
+        raise problem(Code.FILE, f"cannot write to `{name}`: {reason(error)}") from None
 
 
 def home() -> Path:
@@ -55,7 +55,9 @@ def new_battle_path(name: str) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise problem(
-            f"cannot record in `{folder}`: {reason(error)}", hint="choose a file with --record"
+            Code.FILE,
+            f"cannot record in `{folder}`: {reason(error)}",
+            hint="choose a file with --record",
         ) from None
     plain = re.sub(r"[^A-Za-z0-9-]+", "-", name)[:40].strip("-") or "battle"
     stem = f"{plain}-{datetime.now():%Y-%m-%d-%H%M}"
@@ -102,7 +104,9 @@ def remember(session: Session) -> None:
 def latest_battle() -> Path:
     if found := next((Path(path) for path in reversed(_recall()) if os.path.isfile(path)), None):
         return found
-    raise problem("there is no battle to resume", hint="give the name of a .battle file")
+    raise problem(
+        Code.UNKNOWN_NAME, "there is no battle to resume", hint="give the name of a .battle file"
+    )
 
 
 def rule_finder(battle: Path) -> Locate:

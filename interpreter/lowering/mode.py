@@ -6,4 +6,4 @@ from enum import Enum
 class Mode(Enum):
     TABLE = "table"  # Keeps a trace, can be undone, and asks a source for its dice.
     ODDS = "odds"  # The same, without the trace.
-    FAST = "fast"  # Rolls its own dice, caches derived fields, and cannot be undone.
+    SIMULATION = "fast"  # Rolls its own dice, caches derived fields, and cannot be undone.

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ..checker.effects import Effects, callees, formulas
 from ..checker.statements import ENDINGS, always_ends
-from ..program.declarations import Kind, Op, Program, Routine, Trigger
+from ..program.declarations import Kind, Program, Routine, Trigger
+from ..program.legacy import Op, make
 from ..program.types import ListOf, holds_pieces
 
 _COSTS = {
@@ -164,4 +165,4 @@ class Plan:
         return self._costs[routine, commanding]
 
     def command_cost(self, action: Routine) -> int:
-        return self.cost(Op("call", action.span, ref=action))
+        return self.cost(make("call", action.span, ref=action))

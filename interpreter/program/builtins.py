@@ -1,18 +1,38 @@
 """The formulas that every game has."""
 
-BUILTINS = {
-    "floor": "a number rounded down",
-    "ceil": "a number rounded up",
-    "round": "the nearest whole number; halves go away from zero",
-    "abs": "a number without its sign",
-    "min": "the lowest of some numbers, or of a list",
-    "max": "the highest of some numbers, or of a list",
-    "sum": "a list of numbers added up",
-    "length": "how many items a list has",
-    "first": "a list's first item",
-    "last": "a list's last item",
-    "any": "whether any item of a list is yes",
-    "all": "whether every item of a list is yes",
-    "sorted": "numbers from lowest to highest, or pieces in file order",
-    "reversed": "a list back to front",
+from enum import StrEnum
+
+
+class Builtin(StrEnum):
+    FLOOR = "floor"
+    CEIL = "ceil"
+    ROUND = "round"
+    ABS = "abs"
+    MIN = "min"
+    MAX = "max"
+    SUM = "sum"
+    LENGTH = "length"
+    FIRST = "first"
+    LAST = "last"
+    ANY = "any"
+    ALL = "all"
+    SORTED = "sorted"
+    REVERSED = "reversed"
+
+
+BUILTINS: dict[str, str] = {
+    Builtin.FLOOR: "a number rounded down",
+    Builtin.CEIL: "a number rounded up",
+    Builtin.ROUND: "the nearest whole number; halves go away from zero",
+    Builtin.ABS: "a number without its sign",
+    Builtin.MIN: "the lowest of some numbers, or of a list",
+    Builtin.MAX: "the highest of some numbers, or of a list",
+    Builtin.SUM: "a list of numbers added up",
+    Builtin.LENGTH: "how many items a list has",
+    Builtin.FIRST: "a list's first item",
+    Builtin.LAST: "a list's last item",
+    Builtin.ANY: "whether any item of a list is yes",
+    Builtin.ALL: "whether every item of a list is yes",
+    Builtin.SORTED: "numbers from lowest to highest, or pieces in file order",
+    Builtin.REVERSED: "a list back to front",
 }

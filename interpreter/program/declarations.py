@@ -1,12 +1,13 @@
-"""A checked program: every name is resolved and every expression has a type.
+"""What a checked game declares: its kinds, routines and triggers.
 
-The engine, the explanations and the rulebook all work from this, never from the syntax.
+Lowering, the explanations and the rulebook all work from this, never from the syntax.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,67 +15,38 @@ from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
 from ..sources.layers import Stack
 from ..sources.overlay import Part
+from . import tree
 from .types import BROKEN, NOTHING, Type, Words
 
 if TYPE_CHECKING:
     from .tables import Table
 
 
-class Op:
-    """One expression or statement. `code` says what `args` and `ref` hold.
+class Sort(StrEnum):
+    """What a routine is. Those up to `EXAMPLE` are parts of a file, under the same word."""
 
-    Expressions (args; ref):
-        const (; value)              local (; Local)            battle ()
-        field, derived (owner; Field)                           column (row; index)
-        + - * / % == != < <= > >= in .. index (left, right)     negate, not (operand)
-        and, or, list, text (operands...)                       choice (test, then, otherwise)
-        is, narrow (value; Kind)     fit (value; what it is for) rank (word; words in order)
-        all (; Kind)                 each (selection, item)     side_named (text)
-        selection (source, test, keys...; Local)                dice (count, sides)
-        roll (dice, keep, threshold, label, subject; RollForm)  lookup (keys...; Table)
-        builtin (arguments...; name) call, can (arguments...; Routine)
-        usual (arguments...; Routine) default (; Routine)       copy (original, name)
-        create (name, values...; (Kind, fields))
-
-    Statements:
-        let, assign (value; Local)   store (owner, value; Field) do (expression)
-        block (statements...)        if (test, block, ..., block) for (selection, block)
-        say, discard, return, victory (value)   stop, draw ()   require (test, message)
-
-    In a `store`, `old` is the field's value before; `without` (list, item) drops an item.
-    """
-
-    __slots__ = ("args", "code", "ref", "span", "type")
-
-    def __init__(
-        self, code: str, span: Span, type_: Type = NOTHING, *args: Op, ref: Any = None
-    ) -> None:
-        self.code, self.span, self.type, self.args, self.ref = code, span, type_, args, ref
-
-    def walk(self) -> Iterator[Op]:
-        waiting = [self]
-        while waiting:
-            op = waiting.pop()
-            yield op
-            waiting += reversed(op.args)
+    DEFINE = "define"
+    ACTION = "action"
+    STEP = "step"
+    CONSTRAINT = "constraint"
+    TRIGGER = "trigger"
+    OUTCOME = "outcome"
+    TACTIC = "tactic"
+    EXAMPLE = "example"
+    DERIVED = "derived"
+    DEFAULT = "default"
+    REQUIRE = "require"  # A line of a kind.
+    WARNING = "warn"  # A line of a kind. Its body is a `Require` of the opposite of its test.
+    CONDITION = "condition"  # What a `when` trigger watches for.
+    FORMULA = "formula"  # Typed at the prompt.
 
 
-def const(value: Any, type_: Type, span: Span) -> Op:
-    return Op("const", span, type_, ref=value)
-
-
-def broken(span: Span, *parts: Op) -> Op:
-    """Stands for a mistake. Its parts are kept so that their calls and rolls are still checked."""
-    return Op("const", span, BROKEN, *parts)
-
-
-@dataclass(frozen=True)
-class RollForm:
-    listed: bool
-    keep: str
-    exploding: bool
-    through: Table | None
-    counting: str
+class Moment(StrEnum):
+    WHEN = "when"
+    BEFORE = "before"
+    AFTER = "after"
+    START = "start"
+    EXPORT = "export"
 
 
 @dataclass(eq=False)
@@ -90,33 +62,50 @@ class Local:
 
 @dataclass(eq=False, repr=False)
 class Routine:
-    """Anything that runs. `sort` is a part's own word, or `derived`, `default`, `require`,
-    `condition` (of a trigger) or `formula` (typed at the prompt)."""
+    """Anything that runs."""
 
-    sort: str
+    sort: Sort
     name: str
     span: Span
     description: str = ""
     parameters: list[Local] = field(default_factory=list)
-    body: tuple[Op, ...] = ()
+    body: tree.Block = ()
     result: Type = NOTHING
     constraints: list[Routine] = field(default_factory=list)
     before: list[Routine] = field(default_factory=list)
     after: list[Routine] = field(default_factory=list)
 
     @property
-    def expression(self) -> Op:
-        """What a routine of one line works out: a default, a condition or a kind's requirement."""
-        return self.body[0].args[0]
+    def title(self) -> str:
+        """What a message calls it."""
+        match self.sort:
+            case Sort.TACTIC | Sort.OUTCOME:
+                return f"the {self.sort}"
+            case Sort.DEFAULT:
+                return f"a default of `{self.name}`"
+            case Sort.REQUIRE:
+                return f"a requirement of `{self.name}`"
+            case Sort.WARNING:
+                return f"a warning of `{self.name}`"
+            case Sort.CONDITION:
+                return f"trigger `{self.name}`"
+        return f"{self.sort} `{self.name}`"
 
-    def split_hook(self) -> tuple[Op | None, tuple[Op, ...]]:
+    @property
+    def expression(self) -> tree.Expression:
+        """What a routine of one line works out: a default, a condition or a kind's requirement."""
+        line = self.body[0]
+        assert isinstance(line, tree.Return | tree.Require)
+        return line.value if isinstance(line, tree.Return) else line.test
+
+    def split_hook(self) -> tuple[tree.Expression | None, tree.Block]:
         """A before or after trigger's condition, if it has one, and what it then does."""
-        if self.body and self.body[0].code == "if" and self.body[0].ref == "hook":
-            test, block, _ = self.body[0].args
-            return test, block.args
+        first = self.body[0] if self.body else None
+        if isinstance(first, tree.If) and first.guards:
+            return first.branches[0]
         return None, self.body
 
-    def walk(self) -> Iterator[Op]:
+    def walk(self) -> Iterator[Any]:  # To be deleted, with `legacy`.
         for statement in self.body:
             yield from statement.walk()
 
@@ -144,7 +133,7 @@ class Field:
 
 @dataclass(eq=False, repr=False)
 class Kind:
-    """`fields` and `requires` include what it inherits."""
+    """`fields`, `requires` and `warnings` include what it inherits."""
 
     name: str
     span: Span
@@ -155,6 +144,7 @@ class Kind:
     fields: dict[str, Field] = field(default_factory=dict)
     shown: list[str] = field(default_factory=list)
     requires: list[Routine] = field(default_factory=list)
+    warnings: list[Routine] = field(default_factory=list)
 
     @property
     def lineage(self) -> list[Kind]:
@@ -172,6 +162,9 @@ class Kind:
         """Each form that the field takes in this kind's family."""
         return list(dict.fromkeys(kind.fields[name] for kind in self.family if name in kind.fields))
 
+    def formulas(self, name: str) -> list[Routine]:
+        return [version.routine for version in self.versions(name) if version.routine]
+
     @cached_property
     def stored(self) -> list[Field]:
         return [f for f in self.fields.values() if not f.derived and f.name != "name"]
@@ -184,7 +177,7 @@ class Trigger:
     name: str
     span: Span
     description: str
-    moment: str
+    moment: Moment
     once: bool
     kind: Kind
     routine: Routine

@@ -4,8 +4,8 @@ from typing import Any
 
 from ...grammar.diagnostics import PennonError
 from ..program.declarations import Kind
-from ..values.plain import Piece
 from .machine import Machine
+from .piece import Piece
 
 
 def readable(machine: Machine, piece: Piece, name: str) -> Any:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from math import floor
+from operator import attrgetter
 from typing import Any, NoReturn, Protocol
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError
+from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..lowering.mode import Mode
 from ..lowering.plan import ARMED, HOLDING, SPENT
-from ..program.declarations import Op, Program, Routine, Trigger
+from ..program.declarations import Kind, Program, Routine, Trigger
+from ..program.effects import EffectFinder
+from ..program.legacy import Op
 from ..values.dice import Dice, Random, Roll, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
-from ..values.plain import Piece
+from .piece import Piece
 from .snapshot import Snapshot
 from .support import file_order, throw_of
 from .trace import MOST_NOTES, TYPED_ROLL
@@ -50,6 +53,7 @@ class Machine(World):
         super().__init__(program, mode)
         self.dice: DiceSource
         self.random: Random
+        self.effects = EffectFinder()
         self.forced = False
         self._allowed_for = limits.PIECES  # How many pieces this round's budget was set for.
         self.said: list[str] = []
@@ -137,31 +141,61 @@ class Machine(World):
         outcome: Outcome = self.look(self.program.outcome) if self.program.outcome else None
         return outcome
 
-    def decide(self) -> None:
-        if outcome := self.outcome():
-            raise Decided(outcome)
+    def allows(self, action: Routine, arguments: Sequence[Any]) -> bool:
+        self.spend(sum(map(self.plan.routine_cost, action.constraints)))
+        return bool(self.function("can", action)(*arguments))
 
-    def round_player(self, host: object = None) -> Callable[[], None]:
-        """Plays a round of the tactic. Outside fast mode, `host.command` is given each action."""
+    @property
+    def work_done(self) -> int:
+        """Since `begin`."""
+        return int(self.names["BUDGET"] - self.names["W"])
+
+    def slot_of(self, field: str) -> str | None:
+        """What the journal calls a stored field."""
+        return self.plan.slots.get(field)
+
+    def field_in(self, slot: str) -> str | None:
+        """None for a slot that no rule can read, such as a trigger's memory or the roster."""
+        return self._fields.get(slot)
+
+    def _start_round(self) -> Any:
         tactic, names = self.program.tactic, self.names
         assert tactic
-        names["H"] = host
-        cost, play = (
-            self.plan.routine_cost(tactic, True),
-            self.function("body", tactic, "commanding"),
-        )
+        self._allowed_for = len(self.pieces)
+        names["W"] = names["BUDGET"] + limits.ROUND_WORK_A_PIECE * self._allowed_for
+        self.spend(self.plan.routine_cost(tactic, True))
+        return self.function("body", tactic, "commanding")()
 
-        def play_round() -> None:
-            self._allowed_for = len(self.pieces)
-            names["W"] = names["BUDGET"] + limits.ROUND_WORK_A_PIECE * self._allowed_for - cost
-            try:
-                if names["W"] < 0:
-                    self.overworked()
-                play()
-            finally:
-                self._allowed_for = limits.PIECES
+    def tactic_round(self) -> Iterator[tuple[Routine, Sequence[Any]]]:
+        """The actions that a round of the tactic calls. Carry each out before taking the next."""
+        for call in self._start_round():
+            left, dice = self.names["W"], self.dice
+            yield call
+            self.names["W"], self.dice = left, dice
+            self.spend(1000)
 
-        return play_round
+    def play_round(self) -> None:
+        """In a simulation: a whole round of the tactic. Raises `Decided` if that ends it."""
+        self._start_round()
+
+    def checkpoint(self) -> Callable[[], None]:
+        """In a simulation: gives the means to come back to this moment, again and again."""
+        plan = self.plan
+        written = (plan.slots[name] for name in sorted(plan.written))
+        slots = ("order", "kind", *written, *self.caches, *plan.memories.values())
+        rows = [(piece, attrgetter(*slots)(piece)) for piece in self.everyone()]
+        restore, roster = self.function("restore", slots), self.pieces
+
+        def come_back() -> None:
+            restore(rows)
+            self.battle.roster = roster
+            self.at_rest()
+
+        return come_back
+
+    def reader(self, kind: Kind, names: tuple[str, ...]) -> Callable[[Piece], tuple[Any, ...]]:
+        """Reads several fields of a piece at once, and quickly. Its faults are not placed."""
+        return self.function("read", (kind, names))
 
     # Called by generated code
 
@@ -190,7 +224,7 @@ class Machine(World):
             self.spend(max(sides for _, sides in dice.groups))
         throw = _throw_of(op.ref, dice, keep, threshold)
         self.spend(count * (15 if throw.keep or throw.exploding else 5))
-        if self.mode is Mode.FAST:
+        if self.mode is Mode.SIMULATION:
             value = throw.roll(self.random)[0]
         else:
             roll = self.dice.roll(throw, label, who.name if who else "")
@@ -237,7 +271,7 @@ class Machine(World):
 
     def refuse(self, cause: tuple[Routine, Op], message: str) -> None:
         routine, op = cause
-        failure = routine.name, Diagnostic(message, op.args[0].span)
+        failure = routine.name, Diagnostic(Code.REFUSED, message, op.args[0].span)
         if routine.sort == "constraint":
             self._failures.append(failure)
         elif not self.forced:
@@ -245,7 +279,9 @@ class Machine(World):
 
     def unfit(self, requirement: Routine, piece: Piece, message: str) -> NoReturn:
         title = message if piece.name in message else f"{piece.name}: {message}"
-        raise Refusal([(requirement.name, Diagnostic(title, requirement.expression.span))])
+        raise Refusal(
+            [(requirement.name, Diagnostic(Code.REFUSED, title, requirement.expression.span))]
+        )
 
     def due(self, dirty: set[Any], everyone: tuple[Piece, ...], cost: int) -> list[Piece]:
         if None in dirty:
@@ -258,5 +294,12 @@ class Machine(World):
     def runaway(self, before: Trigger, trigger: Trigger) -> NoReturn:
         title = f"triggers set each other off past the limit of {self.names['FIRINGS']:,} firings"
         raise PennonError(
-            Diagnostic(title, trigger.span, "this fired last", before.span, "and this before it")
+            Diagnostic(
+                Code.LIMIT,
+                title,
+                trigger.span,
+                "this fired last",
+                before.span,
+                "and this before it",
+            )
         )

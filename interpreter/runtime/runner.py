@@ -8,10 +8,9 @@ from traceback import walk_tb
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError
+from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..backends.python.compiler import compiled
 from ..backends.python.writer import Key
-from ..checker.scope import SORTS
 from ..lowering.mode import Mode
 from ..program.declarations import Program, Routine
 from ..program.tables import Table
@@ -139,13 +138,5 @@ class Runner:
             ):
                 span, rule = unit.spans[line - 1] or span, unit.routine or rule
         if rule and rule.sort not in ("formula", "example"):
-            title += f", in {rule_title(rule)}"
-        return PennonError(Diagnostic(title, span, hint))
-
-
-def rule_title(rule: Routine) -> str:
-    if rule.sort in ("tactic", "outcome"):
-        return f"the {rule.sort}"
-    if rule.sort in ("default", "require"):
-        return f"{SORTS[rule.sort]} of `{rule.name}`"
-    return f"{'trigger' if rule.sort == 'condition' else rule.sort} `{rule.name}`"
+            title += f", in {rule.title}"
+        return PennonError(Diagnostic(Code.RULE_FAILED, title, span, hint))

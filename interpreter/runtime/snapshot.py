@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...grammar.source import Span
-from ..values.plain import Piece
+from .piece import Piece
 
 
 class Ref(NamedTuple):

@@ -8,13 +8,14 @@ from typing import Any, NoReturn
 
 from ...grammar import limits
 from ..program import types
-from ..program.declarations import Op, RollForm
+from ..program.legacy import Op, RollForm
 from ..program.types import Type, describe
 from ..values import numbers
 from ..values.dice import Dice, Throw, add_dice, make_dice
 from ..values.fault import Fault
 from ..values.numbers import Number, Ratio
-from ..values.plain import Piece, brief
+from ..values.plain import brief
+from .piece import Piece
 
 DRAW = "draw"
 COUNTS = [tuple(range(1, n + 1)) for n in range(16)]

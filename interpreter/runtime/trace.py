@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...grammar.source import Source, Span
-from ..program.declarations import Op, Routine
+from ..program import tree
+from ..program.types import NONE, NUMBER
 
 # Three items a note: where it happened, the log's length when that began, and the value.
 Log = list[Any]
 
 MOST_NOTES = 3 * 20_000
-TYPED_ROLL = Op("roll", Span(Source("", ""), 0, 0))
+_NOWHERE = Span(Source("", ""), 0, 0)
+_NOTHING = tree.Constant(_NOWHERE, NONE, None)
+TYPED_ROLL = tree.Roll(_NOWHERE, NUMBER, _NOTHING, _NOTHING)
 
 
 class Event(NamedTuple):
-    site: Op | Routine
+    site: Any
     value: Any
     within: tuple[Event, ...]
 

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import a, listing, problem, suggest
+from ...grammar.diagnostics import Code, a, listing, problem, suggest
 from ...grammar.text import fold
 from ..checker.effects import ROSTER
 from ..lowering.mode import Mode
 from ..lowering.plan import ARMED, HOLDING, SPENT
-from ..program.declarations import Kind, Op, Program, Routine
+from ..program.declarations import Kind, Program, Routine
+from ..program.legacy import Op
 from ..program.types import PieceOf, holds_pieces
 from ..values.fault import Fault
-from ..values.plain import Piece
+from .piece import Piece
 from .runner import Runner
 from .snapshot import Entry, Ref, Snapshot, attached, detached
 from .support import fit_field
@@ -46,7 +47,7 @@ class World(Runner):
     def __init__(self, program: Program, mode: Mode) -> None:
         super().__init__(program, mode)
         plan = self.plan
-        self.caches = list(plan.caches.values()) if mode is Mode.FAST else []
+        self.caches = list(plan.caches.values()) if mode is Mode.SIMULATION else []
         self._fields = {slot: name for name, slot in plan.slots.items() if name != "name"}
         slots = (*self._fields, *self.caches, *plan.memories.values(), "roster", "sides")
         self._grown: type[Piece] = type("Piece", (Piece,), {"__slots__": slots})
@@ -82,7 +83,7 @@ class World(Runner):
 
     def put(self, piece: Piece, slot: str, value: Any) -> None:
         """Write something that no rule can read."""
-        if self.mode is not Mode.FAST:
+        if self.mode is not Mode.SIMULATION:
             self.journal.append((piece, slot, getattr(piece, slot), value, None))
         setattr(piece, slot, value)
 
@@ -295,7 +296,10 @@ class World(Runner):
             return kind
         hint = f"the kinds are {listing(self.program.playable_kinds)}"
         raise problem(
-            f"{entry.name} is {a(entry.kind)}, and these rules have no such kind", entry.span, hint
+            Code.RULE_FAILED,
+            f"{entry.name} is {a(entry.kind)}, and these rules have no such kind",
+            entry.span,
+            hint,
         )
 
     def load(self, snapshot: Snapshot) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError, a, listing, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
 from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ...grammar.text import fold
@@ -81,12 +81,16 @@ class Deployment:
             like = as_scalar(pairs.pop("like")[1], "`like`")
             if (key := fold(like.text)) not in troops:
                 hint = suggest(like.text, names) or "list them under `troops:`, or `include` a file"
-                raise problem(f"there are no troops called `{like.text}`", like.span, hint)
+                raise problem(
+                    Code.UNKNOWN_NAME, f"there are no troops called `{like.text}`", like.span, hint
+                )
             if key in seen:
-                raise problem("these troops are `like` each other in a circle", like.span)
+                raise problem(
+                    Code.CIRCULAR, "these troops are `like` each other in a circle", like.span
+                )
             if len(seen) >= limits.YAML_NESTING:
                 title = f"this is past the limit of {limits.YAML_NESTING} troops `like` each other"
-                raise problem(title, like.span)
+                raise problem(Code.LIMIT, title, like.span)
             seen.add(key)
             pairs = {**as_mapping(troops[key][1], f"`{like.text}`").pairs, **pairs}
         self._count(len(pairs), value.span)
@@ -98,17 +102,25 @@ class Deployment:
             written = as_scalar(pairs.pop("kind")[1], "`kind`")
             return kinds[pick(written.text, kinds, "kind", written.span, True)]
         if self.program.main is None:
-            raise problem("these rules have no kind of piece", name.span, "declare one with `kind`")
+            raise problem(
+                Code.BAD_VALUE,
+                "these rules have no kind of piece",
+                name.span,
+                "declare one with `kind`",
+            )
         return self.program.main
 
     def enter(self, group: str, name: Scalar, kind: Kind) -> None:
         try:
             check_name(name.text)
         except Fault as fault:
-            raise problem(fault.title, name.span, fault.hint) from None
+            raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
         if (group, name.text) == ("side", "draw"):
             raise problem(
-                "a side cannot be called `draw`", name.span, "that is the outcome with no winner"
+                Code.BAD_VALUE,
+                "a side cannot be called `draw`",
+                name.span,
+                "that is the outcome with no winner",
             )
         self.cast[group, fold(name.text)] = name.text, kind
 
@@ -125,15 +137,25 @@ class Deployment:
                 f"{a(others[0])} has: add `kind: {others[0]}`" if others and kind.parent else hint
             )
             hint = "put a space after the colon" if ":" in key.text else hint
-            raise problem(f"{a(kind.name)} has no `{key.text}`", key.span, hint)
+            raise problem(Code.UNKNOWN_NAME, f"{a(kind.name)} has no `{key.text}`", key.span, hint)
         if field.derived:
             title = f"`{field.name}` is derived, so it cannot be given"
             raise PennonError(
-                Diagnostic(title, key.span, "give what it derives from", field.span, "its formula")
+                Diagnostic(
+                    Code.MISPLACED,
+                    title,
+                    key.span,
+                    "give what it derives from",
+                    field.span,
+                    "its formula",
+                )
             )
         if field.built_in:
             raise problem(
-                f"`{field.name}` comes from where the piece is listed", key.span, "delete this"
+                Code.BAD_VALUE,
+                f"`{field.name}` comes from where the piece is listed",
+                key.span,
+                "delete this",
             )
         return field
 
@@ -149,7 +171,9 @@ class Deployment:
         missing = [it.name for it in kind.stored if not it.routine and it.name not in values]
         if missing and sound:
             hint = f"{a(kind.name)} has no default for {'it' if len(missing) == 1 else 'them'}"
-            self.errors[Diagnostic(f"{name.text} needs {listing(missing)}", name.span, hint)] = None
+            self.errors[
+                Diagnostic(Code.MISSING, f"{name.text} needs {listing(missing)}", name.span, hint)
+            ] = None
         return Entry(name.text, kind.name, values, span=name.span)
 
     def value(self, value: Value, type_: Type, what: str) -> Any:
@@ -158,7 +182,9 @@ class Deployment:
                 value.items if isinstance(value, Sequence) else () if is_blank(value) else (value,)
             )
             if isinstance(value, Scalar) and "," in value.text and not value.quoted:
-                raise problem(f"{what} is a list", value.span, f"write [{value.text}]")
+                raise problem(
+                    Code.BAD_VALUE, f"{what} is a list", value.span, f"write [{value.text}]"
+                )
             self._count(len(items), value.span)
             return tuple(self.value(item, type_.item, f"an item of {what}") for item in items)
         if isinstance(type_, PieceOf):
@@ -179,11 +205,16 @@ class Deployment:
         if kind is None:
             known = [name for (among, _), (name, _) in self.cast.items() if among == group]
             raise problem(
-                f"there is no {group} `{scalar.text}`", scalar.span, suggest(scalar.text, known)
+                Code.UNKNOWN_NAME,
+                f"there is no {group} `{scalar.text}`",
+                scalar.span,
+                suggest(scalar.text, known),
             )
         if not kind.is_a(type_.kind):
             raise problem(
-                f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}", scalar.span
+                Code.BAD_VALUE,
+                f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}",
+                scalar.span,
             )
         return Ref(group, name)
 
@@ -208,7 +239,9 @@ class Deployment:
         if first := pieces.get(fold(name.text)):
             title = f"there are two pieces called `{name.text}`"
             raise PennonError(
-                Diagnostic(title, name.span, "rename one", first[0].span, "the first")
+                Diagnostic(
+                    Code.DUPLICATE, title, name.span, "rename one", first[0].span, "the first"
+                )
             )
         pairs = self.flattened(value, f"the piece `{name.text}`")
         self.enter("piece", name, kind := self.kind_of(name, pairs))
@@ -219,6 +252,7 @@ class Deployment:
         listed = root.get("sides")
         if listed is None or is_blank(listed):
             raise problem(
+                Code.UNKNOWN_NAME,
                 "this scenario has no `sides`",
                 self.scenario.source.whole_line(1),
                 "list each side's pieces under it",
@@ -229,7 +263,9 @@ class Deployment:
         for side, members in as_mapping(listed, "`sides`").pairs.values():
             if len(sides) >= limits.SIDES_OF_A_BATTLE:
                 raise problem(
-                    f"this is past the limit of {limits.SIDES_OF_A_BATTLE} sides", side.span
+                    Code.LIMIT,
+                    f"this is past the limit of {limits.SIDES_OF_A_BATTLE} sides",
+                    side.span,
                 )
             self.enter("side", side, program.side)
             sides.append((side, program.side, own := {}, None))
@@ -237,7 +273,9 @@ class Deployment:
                 if key in self.fields[program.side] and not isinstance(value, Mapping):
                     own[key] = name, value
                 elif len(pieces) >= limits.PIECES:
-                    raise problem(f"this is past the limit of {limits.PIECES:,} pieces", name.span)
+                    raise problem(
+                        Code.LIMIT, f"this is past the limit of {limits.PIECES:,} pieces", name.span
+                    )
                 else:
                     with self.collecting():
                         self._enlist(name, value, side.text, pieces)

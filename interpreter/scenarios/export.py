@@ -15,9 +15,10 @@ from ..program.declarations import Field
 from ..program.types import PieceOf, holds_pieces
 from ..runtime.fields import survives
 from ..runtime.machine import Machine
+from ..runtime.piece import Piece
 from ..sources import library
 from ..sources.layers import Layer
-from ..values.plain import Piece, text_of
+from ..values.plain import text_of
 
 
 class Export(NamedTuple):

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from ...grammar.source import Source
 from ..sources import library
 from ..sources.files import Files
@@ -20,7 +20,9 @@ _MOST_ERRORS = 20
 
 
 def _unknown_key(key: Scalar) -> Diagnostic:
-    return Diagnostic(f"a scenario has no `{key.text}`", key.span, suggest(key.text, KEYS))
+    return Diagnostic(
+        Code.UNKNOWN_NAME, f"a scenario has no `{key.text}`", key.span, suggest(key.text, KEYS)
+    )
 
 
 def _root(source: Source) -> Mapping:
@@ -79,7 +81,7 @@ class Scenario:
 def _files_named(root: Mapping, key: str, most: int, what: str) -> list[Scalar]:
     names = as_scalars(root.get(key), f"`{key}`")
     if len(names) > most:
-        raise problem(f"this is past the limit of {most} {what}", names[most].span)
+        raise problem(Code.LIMIT, f"this is past the limit of {most} {what}", names[most].span)
     return names
 
 
@@ -88,7 +90,7 @@ def _refuse_hidden(path: Path, folder: Path, name: Scalar) -> None:
     beyond = [part for part in path.parts if part not in folder.parts]
     if not library.is_shipped(path) and any(part.startswith(".") for part in beyond):
         hint = "copy the troops to a file beside this one"
-        raise problem("a hidden file or folder cannot be included", name.span, hint)
+        raise problem(Code.BAD_VALUE, "a hidden file or folder cannot be included", name.span, hint)
 
 
 def _include(
@@ -99,7 +101,7 @@ def _include(
         if path not in seen:
             if len(seen) > limits.TROOP_FILES:
                 title = f"this is past the limit of {limits.TROOP_FILES} troop files"
-                raise problem(title, name.span)
+                raise problem(Code.LIMIT, title, name.span)
             _refuse_hidden(path, folder, name)
             seen.add(path)
             source = library.read(files, path, name.span)
@@ -136,6 +138,7 @@ def load_scenario(
         )
     if not (stack := with_rules(files, stack, rules)):
         raise problem(
+            Code.MISSING,
             "this scenario names no rules",
             source.whole_line(1),
             "add a line such as `rules: my.rules`",

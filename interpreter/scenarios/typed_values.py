@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import problem, suggest
+from ...grammar.diagnostics import Code, problem, suggest
 from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ..program import types
@@ -30,19 +30,28 @@ def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) ->
     """A number, dice, yes or no, a word or text."""
     if isinstance(type_, types.Words):
         if not matching(text, type_.words, exactly):
-            raise problem(f"{what} cannot be `{text[:40]}`", span, suggest(text, type_.words))
+            raise problem(
+                Code.BAD_VALUE, f"{what} cannot be `{text[:40]}`", span, suggest(text, type_.words)
+            )
         return pick(text, type_.words, "word", span, exactly)
     if type_ == types.TEXT:
         if len(text) > limits.TEXT_LENGTH:
-            raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)
+            raise problem(
+                Code.LIMIT, f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span
+            )
         return text
     try:
         result = _literal(text, type_)
     except Fault as fault:
-        raise problem(fault.title, span, fault.hint) from None
+        raise problem(Code.BAD_VALUE, fault.title, span, fault.hint) from None
     if result is None or (type_ == types.WHOLE and not isinstance(result, int)):
         hint = "write them like 2d6 or 1d8+1" if type_ == types.DICE else ""
         if re.search(r"[0-9][, '][0-9]", text):
             hint = "write decimals with a point (4.5), and thousands with no comma or space"
-        raise problem(f"{what} must be {describe(type_)}, and this is `{text[:40]}`", span, hint)
+        raise problem(
+            Code.BAD_VALUE,
+            f"{what} must be {describe(type_)}, and this is `{text[:40]}`",
+            span,
+            hint,
+        )
     return result

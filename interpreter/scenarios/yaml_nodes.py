@@ -10,7 +10,7 @@ from functools import lru_cache
 import yaml
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.source import Source, Span
 from ...grammar.text import clean, fold
 
@@ -60,13 +60,13 @@ def as_mapping(value: Value, what: str) -> Mapping:
         return Mapping(value.span, {})
     if not isinstance(value, Mapping):
         hint = "put a space after each colon; a name with # or : in it needs quotes"
-        raise problem(f"{what} must be lines of `name: value`", value.span, hint)
+        raise problem(Code.SYNTAX, f"{what} must be lines of `name: value`", value.span, hint)
     return value
 
 
 def as_scalar(value: Value, what: str) -> Scalar:
     if not isinstance(value, Scalar) or is_blank(value):
-        raise problem(f"{what} needs one value", value.span, _QUOTE_IT)
+        raise problem(Code.SYNTAX, f"{what} needs one value", value.span, _QUOTE_IT)
     return value
 
 
@@ -77,7 +77,9 @@ def as_scalars(value: Value | None, what: str) -> list[Scalar]:
 
 
 def too_many_values(span: Span) -> PennonError:
-    return problem(f"this is past the limit of {limits.YAML_VALUES:,} values a file", span)
+    return problem(
+        Code.LIMIT, f"this is past the limit of {limits.YAML_VALUES:,} values a file", span
+    )
 
 
 class _Reader:
@@ -100,7 +102,10 @@ class _Reader:
                 value = self.value(event, 0)
                 if found and not is_blank(value):
                     raise problem(
-                        "a second document starts here", value.span, "delete the `---` line"
+                        Code.SYNTAX,
+                        "a second document starts here",
+                        value.span,
+                        "delete the `---` line",
                     )
                 found = found or value
         return found or Scalar(self.source.whole_line(1), "")
@@ -116,16 +121,21 @@ class _Reader:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise problem(
-                    f"nothing complete above is marked `&{event.anchor}`", span, _QUOTE_IT
+                    Code.SYNTAX,
+                    f"nothing complete above is marked `&{event.anchor}`",
+                    span,
+                    _QUOTE_IT,
                 )
             value, size = self.anchors[event.anchor]
             self._grow(size, span)
             return value
         if getattr(event, "tag", None):
-            raise problem("a value cannot start with `!`", span, _QUOTE_IT)
+            raise problem(Code.SYNTAX, "a value cannot start with `!`", span, _QUOTE_IT)
         if depth > limits.YAML_NESTING:
             raise problem(
-                f"this is past the limit of {limits.YAML_NESTING} levels of nesting", span
+                Code.LIMIT,
+                f"this is past the limit of {limits.YAML_NESTING} levels of nesting",
+                span,
             )
         self._grow(1, span)
         if isinstance(event, yaml.ScalarEvent):
@@ -142,17 +152,25 @@ class _Reader:
 
     def _scalar(self, event: yaml.ScalarEvent, span: Span) -> Scalar:
         if not event.style and re.match(r" +#[0-9]", self.source.text[span.end : span.end + 3]):
-            raise problem("everything after this # would be a comment", span, _QUOTE_IT)
+            raise problem(
+                Code.SYNTAX, "everything after this # would be a comment", span, _QUOTE_IT
+            )
         if event.anchor and not event.value and not event.style:
-            raise problem("a value cannot start with `&`", span, _QUOTE_IT)
+            raise problem(Code.SYNTAX, "a value cannot start with `&`", span, _QUOTE_IT)
         if event.style in (">", "|") and not event.value:
-            raise problem(f"a value cannot start with `{event.style}`", span, _QUOTE_IT)
+            raise problem(
+                Code.SYNTAX, f"a value cannot start with `{event.style}`", span, _QUOTE_IT
+            )
         try:
             text = clean(event.value, "").text
         except PennonError:
-            raise problem("this holds a control character", span, "delete the escape") from None
+            raise problem(
+                Code.ENCODING, "this holds a control character", span, "delete the escape"
+            ) from None
         if len(text) > limits.TEXT_LENGTH:
-            raise problem(f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span)
+            raise problem(
+                Code.LIMIT, f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span
+            )
         return Scalar(
             span, " ".join(text.strip("\n").replace("\t", " ").split("\n")), bool(event.style)
         )
@@ -165,7 +183,10 @@ def _follows_digit_and_comma(value: Value) -> bool:
 
 def _split_number(span: Span) -> PennonError:
     return problem(
-        "this comma splits a number in two", span, "write 4.5 for 4,5 and 1000 for 1,000"
+        Code.SYNTAX,
+        "this comma splits a number in two",
+        span,
+        "write 4.5 for 4,5 and 1000 for 1,000",
     )
 
 
@@ -191,7 +212,14 @@ def _mapping(span: Span, items: list[Value]) -> Mapping:
         elif first := own.get(fold(key.text)):
             title = f"`{key.text}` is given twice"
             raise PennonError(
-                Diagnostic(title, key.span, "delete or rename one", first[0].span, "the first")
+                Diagnostic(
+                    Code.DUPLICATE,
+                    title,
+                    key.span,
+                    "delete or rename one",
+                    first[0].span,
+                    "the first",
+                )
             )
         else:
             own[fold(key.text)] = key, value
@@ -209,30 +237,37 @@ def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
         f"{error.context} {error.problem}",
     )
     if "'\\t'" in words:
-        return problem("there is a tab here", span, "YAML is indented with spaces")
+        return problem(Code.SYNTAX, "there is a tab here", span, "YAML is indented with spaces")
     if "flow" in words and opened:
         title = "this cannot be read as part of the `{...}` or `[...]`"
         hint = "look for a missing comma or closing bracket"
-        return PennonError(Diagnostic(title, span, hint, opened, "it opens here"))
+        return PennonError(Diagnostic(Code.SYNTAX, title, span, hint, opened, "it opens here"))
     if "quoted scalar" in words and "escape" not in words and "hexadecimal" not in words:
-        return problem("this quote is never closed", opened)
+        return problem(Code.SYNTAX, "this quote is never closed", opened)
     if "double-quoted" in words:
         return problem(
-            "a backslash in double quotes is an escape", span, "use 'single quotes', or /"
+            Code.SYNTAX,
+            "a backslash in double quotes is an escape",
+            span,
+            "use 'single quotes', or /",
         )
     if "expected ':'" in words:
-        return problem("this line needs a colon and a space after its name", opened)
+        return problem(Code.SYNTAX, "this line needs a colon and a space after its name", opened)
     if "mapping values" in words:
         return problem(
+            Code.SYNTAX,
             "this colon is unexpected",
             span,
             f"check the indentation and the line above; {_QUOTE_IT}",
         )
     if "block end" in words:
         return problem(
-            "this does not line up with anything above it", span, "check its indentation"
+            Code.SYNTAX,
+            "this does not line up with anything above it",
+            span,
+            "check its indentation",
         )
-    return problem("a value cannot be written like this", span, _QUOTE_IT)
+    return problem(Code.SYNTAX, "a value cannot be written like this", span, _QUOTE_IT)
 
 
 def _straightened(found: re.Match[str]) -> str:
@@ -243,6 +278,7 @@ def _straightened(found: re.Match[str]) -> str:
 def read_yaml(source: Source) -> Value:
     if fence := re.search(r"^ *(```|~~~).*", source.text, re.MULTILINE):
         raise problem(
+            Code.SYNTAX,
             "this is a code fence from a web page or chat",
             Span(source, *fence.span()),
             "delete the line",
@@ -270,5 +306,8 @@ def _document(source: Source, text: str) -> Value:
         raise _reworded(source, error) from None
     except (yaml.YAMLError, ValueError, OverflowError):
         raise problem(
-            "this cannot be read as YAML", source.whole_line(1), "look for a stray backslash"
+            Code.SYNTAX,
+            "this cannot be read as YAML",
+            source.whole_line(1),
+            "look for a stray backslash",
         ) from None

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ...grammar import limits
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import Code, problem
 from ...grammar.source import Span
 from ...grammar.text import reason, shown_path
 
@@ -35,11 +35,11 @@ def read_bytes(
     try:
         data = files.read(path, most + 1)
     except NotAFile:
-        raise problem(f"`{name}` is not a file", asked_at) from None
+        raise problem(Code.FILE, f"`{name}` is not a file", asked_at) from None
     except FileNotFoundError:
-        raise problem(f"there is no file `{name}`", asked_at) from None
+        raise problem(Code.FILE, f"there is no file `{name}`", asked_at) from None
     except (OSError, ValueError) as error:
-        raise problem(f"cannot read `{name}`: {reason(error)}", asked_at) from None
+        raise problem(Code.FILE, f"cannot read `{name}`: {reason(error)}", asked_at) from None
     if len(data) > most:
-        raise problem(f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
+        raise problem(Code.LIMIT, f"`{name}` is past the limit of {most:,} bytes a file", asked_at)
     return data

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from ...grammar.parser import RuleFile, parse
 from ...grammar.source import Source, Span
 from ...grammar.text import fold
@@ -65,7 +65,9 @@ def _with_bases(
         circle = [*list(trail)[list(trail).index(path) :], path]
         title = "these files extend each other in a circle: " + " → ".join(p.name for p in circle)
         raise PennonError(
-            Diagnostic(title, asked_at, "this closes it", trail[path], "it starts here")
+            Diagnostic(
+                Code.CIRCULAR, title, asked_at, "this closes it", trail[path], "it starts here"
+            )
         )
     if any(layer.path == path for layer in found):
         return
@@ -81,13 +83,17 @@ def _with_bases(
 
 
 def _too_many(span: Span | None) -> PennonError:
-    return problem(f"this is past the limit of {limits.RULE_FILES} rule files in force", span)
+    return problem(
+        Code.LIMIT, f"this is past the limit of {limits.RULE_FILES} rule files in force", span
+    )
 
 
 def _other_game(wanted: Layer, game: Layer, span: Span | None, name: str = "this") -> PennonError:
     title = f'{name} is a house rule for "{wanted.title}", and the game here is "{game.title}"'
     hint = f"it extends `{wanted.name}`"
-    return PennonError(Diagnostic(title, span, hint, game.file.header.span, "the game in force"))
+    return PennonError(
+        Diagnostic(Code.CONFLICT, title, span, hint, game.file.header.span, "the game in force")
+    )
 
 
 def stacked(files: Files, stack: Stack, path: Path, asked_at: Span | None = None) -> Stack:
@@ -129,13 +135,22 @@ def without(stack: Stack, name: str) -> Stack:
     named = [layer for layer in stack if wanted in (fold(layer.name), fold(layer.title))]
     if not named:
         hint = suggest(name, [layer.name for layer in stack[1:]])
-        raise problem(f"no house rule called `{name}` is in force", hint=hint)
+        raise problem(Code.UNKNOWN_NAME, f"no house rule called `{name}` is in force", hint=hint)
     if named[-1] is stack[0]:
-        raise problem(f"`{name}` is the game itself", hint="only a house rule can be switched off")
+        raise problem(
+            Code.CONFLICT,
+            f"`{name}` is the game itself",
+            hint="only a house rule can be switched off",
+        )
     for layer in stack:
         for base in layer.file.header.extends:
             if fold(PurePath(base.text).stem) == fold(named[-1].name):
-                raise problem(f"`{layer.name}` builds on `{name}`", base.span, "`unuse` it first")
+                raise problem(
+                    Code.CONFLICT,
+                    f"`{layer.name}` builds on `{name}`",
+                    base.span,
+                    "`unuse` it first",
+                )
     return tuple(replace(layer, asked=True) for layer in stack if layer is not named[-1])
 
 

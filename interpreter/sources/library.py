@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from ... import rulesets
-from ...grammar.diagnostics import problem, suggest
+from ...grammar.diagnostics import Code, problem, suggest
 from ...grammar.source import Source, Span
 from ...grammar.text import decode, fold, shown_path
 from .files import Files, read_bytes
@@ -86,7 +86,7 @@ def locate(
     ]
     hint = suggest(wanted.name, [*shipped, *beside], "`pennon list` shows what ships")
     name = shown_path(wanted) if wanted.suffix else reference
-    raise problem(f"there is no {what} `{name}`", span, hint)
+    raise problem(Code.UNKNOWN_NAME, f"there is no {what} `{name}`", span, hint)
 
 
 def read(files: Files, path: Path, span: Span | None = None) -> Source:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Diagnostic, suggest
+from ...grammar.diagnostics import Code, Diagnostic, suggest
 from ...grammar.source import Span
 from .layers import Stack
 
@@ -24,10 +24,10 @@ class Report:
         self.found[diagnostic] = None
 
     def error(self, title: str, span: Span, hint: str = "") -> None:
-        self.add(Diagnostic(title, span, hint))
+        self.add(Diagnostic(Code.CONFLICT, title, span, hint))
 
     def clash(self, title: str, span: Span, hint: str, other: Span, other_hint: str) -> None:
-        self.add(Diagnostic(title, span, hint, other, other_hint))
+        self.add(Diagnostic(Code.CONFLICT, title, span, hint, other, other_hint))
 
     def unknown(self, title: str, name: nodes.Name, known: Iterable[str], hint: str = "") -> None:
         """Report an unknown name, unless a part that did not parse may have declared it."""
@@ -44,7 +44,15 @@ class Report:
         if earlier.source not in (span.source, self.stack[0].source):
             title = f"{span.source.name} discards what {earlier.source.name} did to {what}"
             self.add(
-                Diagnostic(title, span, "this one wins", earlier, "this is lost", warning=True)
+                Diagnostic(
+                    Code.CONFLICT,
+                    title,
+                    span,
+                    "this one wins",
+                    earlier,
+                    "this is lost",
+                    warning=True,
+                )
             )
 
     @property

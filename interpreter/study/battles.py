@@ -6,16 +6,14 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError
+from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..backends.python import new_machine, open_machine
 from ..battle.auto import blame_tactic, require_parts
 from ..battle.dice import CommandDice, from_random
 from ..lowering.mode import Mode
-from ..lowering.plan import COMMAND_COST
 from ..program.declarations import Routine
 from ..program.types import TRUTH, Words, is_number
 from ..runtime.fields import shown_fields
@@ -76,9 +74,9 @@ class Arena:
         program = position.program
         require_parts(program, "tactic", "outcome")
         self.position, self.generator = position, random.Random(0)
-        self.machine = machine = new_machine(program, Mode.FAST)
+        self.machine = machine = new_machine(program, Mode.SIMULATION)
         machine.use_random(self.generator.random)
-        self.play_round = machine.round_player()
+        self.play_round = machine.play_round
         unrolled = self.generator.getstate()
         with machine.explaining_faults():
             machine.open(position.snapshot)
@@ -96,25 +94,10 @@ class Arena:
             for kind in program.piece.family
         }
         self.readers = {
-            piece.kind: machine.function("read", (piece.kind, self.columns[piece.kind]))
-            for piece in self.cast
+            piece.kind: machine.reader(piece.kind, self.columns[piece.kind]) for piece in self.cast
         }
-        self._checkpoint()
-
-    def _checkpoint(self) -> None:
-        """Remember just what play can change, with the caches warm."""
-        machine, plan = self.machine, self.machine.plan
-        self._endings()
-        slots = (
-            "order",
-            "kind",
-            *(plan.slots[name] for name in sorted(plan.written)),
-            *machine.caches,
-            *plan.memories.values(),
-        )
-        self.rows = [(piece, attrgetter(*slots)(piece)) for piece in machine.everyone()]
-        self.restore = machine.function("restore", slots)
-        self.roster = machine.pieces
+        self._endings()  # So that the caches are warm.
+        self.restore = machine.checkpoint()
 
     def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
         """How battle `number` ends, and after how many rounds."""
@@ -125,9 +108,7 @@ class Arena:
             self.at_outset = machine.outcome()
             self.cast = [machine.by_key.get(piece.key, piece) for piece in self.cast]
         else:
-            self.restore(self.rows)
-            machine.battle.roster = self.roster
-            machine.at_rest()
+            self.restore()
         if self.at_outset:
             return self.at_outset, 0
         rounds = 0
@@ -190,24 +171,22 @@ class _Inquest:
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
         machine, self.action = self.machine, action.name
-        left = machine.names["W"]
         machine.begin()
         machine.perform(action, arguments)
-        machine.decide()
-        machine.names["W"] = left
-        machine.spend(COMMAND_COST)
+        if outcome := machine.outcome():
+            raise Decided(outcome)
 
     def findings(self, first: Exception) -> tuple[Diagnostic, ...]:
         try:
             self.machine = open_machine(self.position.program, self.position.snapshot, self.dice)
-            play_round = self.machine.round_player(self)
             with self.machine.explaining_faults():
                 for _ in range(limits.ROUNDS):
-                    play_round()
+                    for action, arguments in self.machine.tactic_round():
+                        self.command(action, arguments)
         except Refusal as refusal:
             return blame_tactic(self.position.program, self.action, refusal).diagnostics
         except PennonError as error:
             return error.diagnostics
         except Decided:
             pass
-        return (Diagnostic(str(first)),)
+        return (Diagnostic(Code.RULE_FAILED, str(first)),)

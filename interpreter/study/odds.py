@@ -12,13 +12,14 @@ from typing import Any
 
 from ...grammar import limits
 from ...grammar.command import command_source
-from ...grammar.diagnostics import PennonError, problem
+from ...grammar.diagnostics import Code, PennonError, problem
 from ..backends.python import new_machine
 from ..battle.dice import CommandDice, Fallback, from_random, seeded
 from ..battle.queries import formula
 from ..commands.orders import Order, Orders, read_order
 from ..lowering.mode import Mode
 from ..program.declarations import Routine
+from ..program.effects import Effects
 from ..runtime.fields import readable, shown_fields
 from ..runtime.machine import Refusal
 from ..scenarios.scenario import Scenario
@@ -106,7 +107,7 @@ class _Trial:
         self.endings: dict[Ending, int] = {}
         self._by_state: dict[object, int] = {}
         self._state_decides = not self.reopens and not (
-            self.question and machine.plan.effects.first(self.question.walk(), ("roll",))
+            self.question and Effects.ROLLS in machine.effects.of_routine(self.question)
         )
 
     def _open(self, dice: CommandDice) -> Order:
@@ -159,7 +160,7 @@ class _Trial:
             self.refusal, refused = refusal, True
             machine.take_back(machine.journal)
             machine.journal.clear()
-        self.work = machine.names["BUDGET"] - machine.names["W"]
+        self.work = machine.work_done
         state = refused, frozenset({write[:2]: write[3] for write in machine.journal}.items())
         if (number := self._by_state.get(state)) is None:
             machine.dice = CommandDice(dice)
@@ -229,7 +230,9 @@ def odds(
 ) -> Odds:
     """The chances of each answer to `question` after the command; or, of all that it can change."""
     if not command.strip() and question is None:
-        raise problem("say what to give the odds of", hint="a command, or a formula after --of")
+        raise problem(
+            Code.USAGE, "say what to give the odds of", hint="a command, or a formula after --of"
+        )
     trial = _Trial(position, scenario, command, question)
     with trial.machine.explaining_faults():
         try:

@@ -11,7 +11,7 @@ from math import ceil, log2
 from typing import Any
 
 from ...grammar import limits
-from ...grammar.diagnostics import PennonError, a, listing, problem
+from ...grammar.diagnostics import Code, PennonError, a, listing, problem
 from ...grammar.matching import pick
 from ...grammar.text import fold
 from ..backends.python import open_machine
@@ -70,6 +70,7 @@ class Force:
         numbers = [it.name for it in kind.stored if is_number(it.declared)]
         if field not in numbers:
             raise problem(
+                Code.USAGE,
                 f"{a(kind.name)} has no stored number `{field}`",
                 hint=f"choose with --by: {listing(numbers, 'or')}",
             )
@@ -77,14 +78,15 @@ class Force:
             (entries[n].kind, entries[n].values["side"]) != (first.kind, first.values["side"])
             for n in self.names
         ):
-            raise problem("the pieces to pool must be of one kind, and on one side")
+            raise problem(Code.USAGE, "the pieces to pool must be of one kind, and on one side")
         self.field, self.side = field, first.values["side"].name
         self.total = sum(
             machine.stored(machine.find(Ref("piece", name)), field) for name in self.names
         )
         if not isinstance(self.total, int) or self.total < 1:
             raise problem(
-                f"their `{field}` adds up to {self.total}, and must be a whole number above 0"
+                Code.USAGE,
+                f"their `{field}` adds up to {self.total}, and must be a whole number above 0",
             )
         unlike = [
             n for n in self.names if {**entries[n].values, field: 0} != {**first.values, field: 0}
@@ -224,7 +226,8 @@ def optimize(force: Force, max_units: int, budget: int, seed: int, workers: Work
     counts = range(1, min(max_units, force.total) + 1)
     if budget < 100 * len(counts):
         raise problem(
-            f"a search up to {len(counts)} units needs at least {100 * len(counts):,} battles"
+            Code.USAGE,
+            f"a search up to {len(counts)} units needs at least {100 * len(counts):,} battles",
         )
     searching = int(budget * (1 - _FINAL_SHARE))
     most = max(_FINALISTS + 1, searching // len(counts) // (3 * _FEWEST_TRIAL_BATTLES))
@@ -240,7 +243,7 @@ def optimize(force: Force, max_units: int, budget: int, seed: int, workers: Work
             finalists[k] = list(dict.fromkeys([*best, *{even_split(force.total, k)} & set(field)]))
         everyone = [split for field in finalists.values() for split in field]
         if not everyone:
-            raise problem("the rules allow none of these splits")
+            raise problem(Code.USAGE, "the rules allow none of these splits")
         each = min((budget - workers.fought) // len(everyone), 10_000)
         wins = searcher.wins(everyone, range(_FRESH, _FRESH + each))
     ranked = {k: _ranked(wins, field, each) for k, field in finalists.items() if field}

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.source import Source, Span
 from ...grammar.text import clean, encoding_of, loose_text, printable, tidy
 from ..sources.layers import Layer
@@ -170,26 +170,28 @@ class _Reader:
         if not any(line == "end" or line.startswith("> ") for line in rest):
             title = "the last entry was never finished, and is dropped"
             transcript.torn = Diagnostic(
-                title, transcript.source.whole_line(start + 1), warning=True
+                Code.DAMAGED, title, transcript.source.whole_line(start + 1), warning=True
             )
         else:
             cause = error.title if isinstance(error, Fault) else "this line cannot be read"
             transcript.damage = Diagnostic(
-                f"this battle is damaged: {cause}", transcript.source.whole_line(self.at + 1)
+                Code.DAMAGED,
+                f"this battle is damaged: {cause}",
+                transcript.source.whole_line(self.at + 1),
             )
 
 
 def _check_heading(line: Span) -> None:
     if not line.text:
-        raise problem(f"`{line.source.name}` is empty")
+        raise problem(Code.FILE, f"`{line.source.name}` is empty")
     heading = re.fullmatch(rf"{HEADING} ([1-9][0-9]{{0,8}})", line.text.strip())
     if not heading:
         fenced = line.text.startswith(("```", "~~~"))
         hint = "delete this code fence" if fenced else f"one starts with `{HEADING} {VERSION}`"
-        raise problem("this is not a recorded battle", line, hint)
+        raise problem(Code.DAMAGED, "this is not a recorded battle", line, hint)
     if int(heading[1]) != VERSION:
         title = f"this battle is in format {heading[1]}, newer than this Pennon's format {VERSION}"
-        raise problem(title, line, "upgrade Pennon to open it")
+        raise problem(Code.NEWER_VERSION, title, line, "upgrade Pennon to open it")
 
 
 def read_transcript(
@@ -198,7 +200,9 @@ def read_transcript(
     encoding = encoding_of(data)
     raw = loose_text(data, encoding)
     if raw.count("\n") + raw.count("\r") - raw.count("\r\n") > limits.TRANSCRIPT_LINES:
-        raise problem(f"`{name}` is past the limit of {limits.TRANSCRIPT_LINES:,} lines")
+        raise problem(
+            Code.LIMIT, f"`{name}` is past the limit of {limits.TRANSCRIPT_LINES:,} lines"
+        )
     lines = tidy(raw).split("\n")
     transcript = Transcript(Source(name, printable("\n".join(lines))), encoding)
     first = next((n for n, line in enumerate(lines) if line), 0)
@@ -206,7 +210,8 @@ def read_transcript(
     whole = _Reader(transcript, lines, locate).read()
     if not transcript.entries or not transcript.scenario or not transcript.entries[0].layers:
         raise PennonError(
-            transcript.damage or Diagnostic("this battle's opening is incomplete", span)
+            transcript.damage
+            or Diagnostic(Code.DAMAGED, "this battle's opening is incomplete", span)
         )
     line_ends = re.finditer(r"\r\n|\r|\n|\Z", raw)
     transcript.whole = raw[: next(islice(line_ends, whole - 1, None)).end()]

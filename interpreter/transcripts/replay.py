@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic, PennonError, plural
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, plural
 from ...grammar.text import shown_path
 from ..battle.session import Script, Session
 from ..battle.turn import Turn
@@ -74,7 +74,7 @@ class Replayer:
         except PennonError as error:
             title = "the battle's opening does not reproduce"
             raise PennonError(
-                Diagnostic(title, transcript.span(opening)), *error.diagnostics
+                Diagnostic(Code.NOT_REPRODUCED, title, transcript.span(opening)), *error.diagnostics
             ) from None
         self._verify(opening, script, self.session.opening, "the battle's opening")
 
@@ -85,7 +85,11 @@ class Replayer:
     def _verify(self, entry: Entry, script: Script, turn: Turn, what: str) -> None:
         if cause := _departure(entry, script, turn):
             raise PennonError(
-                Diagnostic(f"{what} does not reproduce: {cause}", self.transcript.span(entry))
+                Diagnostic(
+                    Code.NOT_REPRODUCED,
+                    f"{what} does not reproduce: {cause}",
+                    self.transcript.span(entry),
+                )
             )
 
     def step(self) -> Turn:
@@ -116,6 +120,7 @@ def replayed_to(transcript: Transcript, commands: int) -> Replayer:
 def recovery_advice(replayer: Replayer) -> Diagnostic:
     title = f"the {plural(replayer.played, 'command')} before that can be recovered"
     return Diagnostic(
+        Code.CONTEXT,
         title,
         hint=f"pennon play {replayer.transcript.source.name} --record NEW.battle",
         warning=True,
@@ -149,5 +154,5 @@ def salvage(transcript: Transcript) -> tuple[Session, list[Diagnostic]]:
         first = error.diagnostics[0]
         hint = f"carrying on from the {plural(replayer.played, 'command')} before it"
         return replayed_to(transcript, replayer.played).session, [
-            Diagnostic(first.title, first.span, hint, warning=True)
+            Diagnostic(Code.DAMAGED, first.title, first.span, hint, warning=True)
         ]

@@ -16,7 +16,7 @@ from ..battle.turn import Turn
 from ..explain.blame import Blame, Cause
 from ..explain.reasons import owner_of
 from ..host.disk import DISK
-from ..program.declarations import Op
+from ..program.legacy import Op
 from ..runtime.machine import Refusal
 from ..runtime.snapshot import Ref, ref_to
 from ..runtime.trace import Log, events

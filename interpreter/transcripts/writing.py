@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from ...grammar import limits
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import Code, problem
 from ...grammar.source import Source
 from ...grammar.text import printable, tidy
 from ..battle.changes import Change
@@ -111,8 +111,9 @@ class Scribe:
     def entry(self, turn: Turn) -> str:
         if len(turn.text) > limits.COMMAND_LENGTH:  # It could not be read back.
             raise problem(
+                Code.LIMIT,
                 "with its names in full, this command is past the limit of "
-                f"{limits.COMMAND_LENGTH:,} characters"
+                f"{limits.COMMAND_LENGTH:,} characters",
             )
         typed = [f"typed {turn.typed}"] if turn.typed != turn.text and not turn.stack else []
         return "\n" + _entry(

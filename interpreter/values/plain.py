@@ -2,39 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TypeGuard, cast
 
 from ...grammar import limits
 from .dice import Dice
 from .fault import Fault
 from .numbers import Ratio, number_text
 
-if TYPE_CHECKING:
-    from ..program.declarations import Kind
-
 Plain = int | Fraction | bool | str | None | list["Plain"]
 
 
-class Piece:
-    """A piece, a side or the battle. Each machine's subclass adds a slot for every field.
+class Named:
+    """A piece, a side or the battle, as far as a value needs to know it."""
 
-    `key` is its name, folded. `order` is its place in file order, or -1 once it has left.
-    """
-
-    __slots__ = ("key", "kind", "name", "order", "origin")
-    kind: Kind
+    __slots__ = ("name",)
     name: str
-    key: str
-    order: int
-    origin: Piece | None
 
 
-def text_of(value: Any) -> str:
+# A word is text, a list is a tuple, and a whole number is always an `int`.
+Value = int | Ratio | bool | str | Dice | Named | None | tuple["Value", ...]
+
+
+def _is_list(value: object) -> TypeGuard[Sequence[object]]:
+    return type(value) in (tuple, list)  # Dice are a sort of tuple too.
+
+
+def text_of(value: object) -> str:
     """A value as it reads in a sentence."""
     if type(value) in (str, int):
         return str(value)
-    if isinstance(value, Piece):
+    if isinstance(value, Named):
         return value.name
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -42,23 +41,21 @@ def text_of(value: Any) -> str:
         return number_text(value)
     if value is None:
         return "none"
-    if type(value) in (tuple, list):
-        return ", ".join(
-            f"[{text_of(i)}]" if type(i) in (tuple, list) else text_of(i) for i in value
-        )
+    if _is_list(value):
+        return ", ".join(f"[{text_of(it)}]" if _is_list(it) else text_of(it) for it in value)
     return str(value)
 
 
-def brief(value: Any, most: int = 60) -> str:
+def brief(value: object, most: int = 60) -> str:
     """A value as it reads in a formula or a table cell."""
-    if type(value) in (tuple, list):
+    if _is_list(value):
         text = "[" + ", ".join(brief(item, most) for item in value[:most]) + "]"
     else:
         text = text_of(value)
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def joined_text(*parts: Any) -> str:
+def joined_text(*parts: object) -> str:
     text = ""
     for part in parts:
         text += text_of(part)
@@ -67,13 +64,12 @@ def joined_text(*parts: Any) -> str:
     return text
 
 
-def plain(value: Any) -> Plain:
+def plain(value: object) -> Plain:
     """Pieces and dice become text, lists become lists, and numbers stay exact."""
-    if isinstance(value, Piece | Dice):
+    if isinstance(value, Named | Dice):
         return text_of(value)
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if isinstance(value, Ratio):
         return Fraction(value.numerator, value.denominator)
-    result: Plain = value
-    return result
+    return cast(Plain, value)

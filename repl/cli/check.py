@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from ...grammar.diagnostics import Diagnostic, PennonError, plural, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, plural, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Span
 from ...grammar.text import fold, shown_path
@@ -84,7 +84,7 @@ def _missing_sides(session: Session) -> Iterator[Diagnostic]:
     for span, name in quoted.items():
         if not matching(name, sides, True):
             title = f"this scenario has no side `{name}`"
-            yield Diagnostic(title, span, suggest(name, sides), warning=True)
+            yield Diagnostic(Code.USAGE, title, span, suggest(name, sides), warning=True)
 
 
 def _check(what: str, path: Path, rules: Sequence[str], screen: Screen) -> str:

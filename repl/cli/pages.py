@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from ...grammar.diagnostics import problem
+from ...grammar.diagnostics import Code, problem
 from ...grammar.text import shown_path
 from ...interpreter.checker.check import check
 from ...interpreter.host.disk import DISK
@@ -29,6 +29,7 @@ def _deliver(make: Callable[[bool], str], options: Namespace, screen: Screen) ->
     path = system_path(options.output)
     if path.suffix.lower() not in _IS_HTML:
         raise problem(
+            Code.USAGE,
             f"cannot tell what to make of `{shown_path(path)}`",
             hint="end its name with .md or .html",
         )

@@ -11,7 +11,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.command import quoted
-from ...grammar.diagnostics import Diagnostic
+from ...grammar.diagnostics import Code, Diagnostic
 from ...grammar.text import shown_path
 from ...interpreter import Battle
 from ...interpreter.battle.queries import completions
@@ -86,7 +86,7 @@ def run_play(options: Namespace, screen: Screen) -> int:
         session, warnings = _carried_on(library.locate(DISK, reference, "battle"), options)
         if options.seed not in (None, session.seed):
             title = f"--seed is ignored: this battle keeps its own seed, {session.seed}"
-            warnings.append(Diagnostic(title, warning=True))
+            warnings.append(Diagnostic(Code.NO_EFFECT, title, warning=True))
     else:
         session = Session(*load_scenario(DISK, reference, options.rules), options.seed, ask=asker)
         warnings = []

@@ -10,7 +10,7 @@ from dataclasses import replace
 from rich.text import Text
 
 from ...grammar.command import quoted
-from ...grammar.diagnostics import Diagnostic, PennonError, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.text import shown_path
 from ...interpreter.battle.rule_changes import in_mid_battle
 from ...interpreter.battle.session import Session
@@ -117,6 +117,7 @@ def run_compare(options: Namespace, screen: Screen) -> int:
     )
     if not variants:
         raise problem(
+            Code.USAGE,
             "there is nothing to compare it with",
             hint="name one or more house rules after the scenario",
         )
@@ -147,7 +148,7 @@ def run_optimize(options: Namespace, screen: Screen) -> int:
             )
         except FailedBattle as failure:
             where = Diagnostic(
-                f"that was in battle {failure.number} of a split, with --seed {seed}"
+                Code.CONTEXT, f"that was in battle {failure.number} of a split, with --seed {seed}"
             )
             raise PennonError(*failure.diagnostics, where) from None
     if options.json:

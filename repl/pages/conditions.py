@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...grammar.diagnostics import a
 from ...interpreter.explain.arithmetic import unwrapped
-from ...interpreter.program.declarations import Op
+from ...interpreter.program.legacy import Op
 from ...interpreter.program.types import NONE, PieceOf, Words
 from .document import series, spoken, term
 from .phrases import Phrases

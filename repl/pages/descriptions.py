@@ -9,7 +9,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from ...interpreter.explain.arithmetic import unwrapped
-from ...interpreter.program.declarations import Op, Program, Routine
+from ...interpreter.program.declarations import Program, Routine
+from ...interpreter.program.legacy import Op
 from .document import spoken
 
 

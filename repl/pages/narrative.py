@@ -10,10 +10,11 @@ from ...interpreter.battle.timeline import Move
 from ...interpreter.battle.turn import Turn
 from ...interpreter.commands.orders import spelt
 from ...interpreter.explain.arithmetic import Line, roll_text, story
-from ...interpreter.program.declarations import Op, Routine
+from ...interpreter.program.declarations import Routine
+from ...interpreter.program.legacy import Op
+from ...interpreter.runtime.piece import Piece
 from ...interpreter.runtime.trace import MOST_NOTES, Event, events
 from ...interpreter.transcripts.what_if import Step
-from ...interpreter.values.plain import Piece
 from .document import (
     Block,
     Command,

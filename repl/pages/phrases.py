@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from ...interpreter.explain.arithmetic import unwrapped
-from ...interpreter.program.declarations import Op, RollForm, Routine
+from ...interpreter.program.declarations import Routine
+from ...interpreter.program.legacy import Op, RollForm
 from ...interpreter.program.types import TEXT, TRUTH, ListOf, RowOf, Words
 from ...interpreter.values.plain import text_of
 from .document import series, spoken, term

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...interpreter.explain.arithmetic import unwrapped
-from ...interpreter.program.declarations import Op, Routine
+from ...interpreter.program.declarations import Routine
+from ...interpreter.program.legacy import Op
 from ...interpreter.program.types import TRUTH
 from .conditions import Conditions
 from .document import Item, capital, term

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...grammar.command import Item, command_source
-from ...grammar.diagnostics import PennonError, problem
+from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Span
 from ...interpreter.battle.dice import from_call
 from ...interpreter.commands.arguments import read_call
@@ -41,7 +41,7 @@ class Asker:
                 return None if value is None else from_call(throw, label, subject, value)
             except EOFError:
                 raise problem(
-                    f"no roll was given for {label}, so the command is cancelled"
+                    Code.USAGE, f"no roll was given for {label}, so the command is cancelled"
                 ) from None
             except PennonError as error:
                 if not self.lines.interactive:

@@ -19,8 +19,9 @@ from ...interpreter.program.builtins import BUILTINS
 from ...interpreter.program.declarations import Routine
 from ...interpreter.program.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
 from ...interpreter.runtime.fields import readable
+from ...interpreter.runtime.piece import Piece
 from ...interpreter.sources import library
-from ...interpreter.values.plain import Piece, brief
+from ...interpreter.values.plain import brief
 from ..views.rules import first_sentence
 from ..views.status import summary
 from .commands import COMMANDS, Command

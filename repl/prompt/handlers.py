@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.command import Item, words_of
-from ...grammar.diagnostics import plural, problem
+from ...grammar.diagnostics import Code, plural, problem
 from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ...grammar.text import shown_path
@@ -37,7 +37,7 @@ def _items(rest: Span) -> list[Item]:
 def _one(rest: Span, wanted: str) -> Item:
     """Everything after the verb as one name, spaces and all."""
     if not (items := _items(rest)):
-        raise problem(f"this needs {wanted}", rest)
+        raise problem(Code.MISSING, f"this needs {wanted}", rest)
     return items[0] if len(items) == 1 else Item(" ".join(item.text for item in items), rest)
 
 
@@ -58,7 +58,7 @@ def do_options(table: Table, rest: Span) -> Shown:
 
 def do_log(table: Table, rest: Span) -> Shown:
     if rest.text and not re.fullmatch("[0-9]{1,9}", rest.text):
-        raise problem("`log` takes a number of commands, or nothing", rest)
+        raise problem(Code.USAGE, "`log` takes a number of commands, or nothing", rest)
     return status.log_view(table.session.moves, int(rest.text or len(table.session.moves)))
 
 
@@ -75,7 +75,12 @@ def do_why(table: Table, rest: Span) -> Shown:
     session = table.session
     if re.fullmatch("[0-9]{1,9}", rest.text):
         if int(rest.text) >= len(session.moves):
-            raise problem(f"there is no command {rest.text}", rest, "`log` gives the numbers")
+            raise problem(
+                Code.UNKNOWN_NAME,
+                f"there is no command {rest.text}",
+                rest,
+                "`log` gives the numbers",
+            )
         move = session.moves[int(rest.text)]
         command, reasons = move.text, explain_command(move.log, move.machine.program)
     elif rest.text:
@@ -99,7 +104,7 @@ def do_dice(table: Table, rest: Span) -> Shown:
     if items:
         asks = pick(items[0].text, ("ask", "auto"), "way of rolling called", items[0].span) == "ask"
         if len(items) > 1 + asks:
-            raise problem("this is `dice auto`, `dice ask`, or `dice ask SIDE`", rest)
+            raise problem(Code.USAGE, "this is `dice auto`, `dice ask`, or `dice ask SIDE`", rest)
         machine = table.session.machine
         asker.side = (
             Reader(machine).piece(items[1], machine.program.side).name if items[1:] else None
@@ -146,7 +151,7 @@ def do_simulate(table: Table, rest: Span) -> Shown:
 
     found = re.fullmatch(r"(?:-n +)?([1-9][0-9]{0,9})? *(?:(?:--)?seed +([0-9]{1,18}))?", rest.text)
     if not found:
-        raise problem("this is `simulate [BATTLES] [seed N]`", rest)
+        raise problem(Code.USAGE, "this is `simulate [BATTLES] [seed N]`", rest)
     recorder = table.session.recorder
     name = str(recorder.path) if recorder else "THIS.battle"
     seed = int(found[2]) if found[2] else table.session.seed
@@ -170,6 +175,6 @@ def do_export(table: Table, rest: Span) -> Shown:
 
 def do_quit(table: Table, rest: Span) -> Shown:
     if rest.text:
-        raise problem("`quit` takes nothing after it", rest)
+        raise problem(Code.USAGE, "`quit` takes nothing after it", rest)
     table.finished = True
     return iter(())

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.command import command_source
-from ...grammar.diagnostics import Diagnostic, PennonError, plural, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, plural, problem
 from ...grammar.matching import matching
 from ...grammar.text import printable
 from ...interpreter import Battle
@@ -52,7 +52,7 @@ class Table:
         command = None if verb.action else COMMANDS[verb.name]
         if self.stepping and not (command and command.looks):
             hint = "`branch` starts a live one from here"
-            raise problem("this would change the battle", hint=hint)
+            raise problem(Code.USAGE, "this would change the battle", hint=hint)
         if not (command and command.handler):
             return session.run(line), []
         return Turn(line, outcome=session.outcome), list(command.handler(self, verb.rest))
@@ -68,7 +68,9 @@ class Table:
                 raise
             done = len(session.entries) - played
             title = f"stopped after {plural(done, 'command')}" if done else "nothing has changed"
-            return Turn(line, error=Cancelled(Diagnostic(title)), outcome=session.outcome), []
+            return Turn(
+                line, error=Cancelled(Diagnostic(Code.USAGE, title)), outcome=session.outcome
+            ), []
         if turn.stack:
             remember(session)
         return turn, shown

@@ -7,7 +7,7 @@ import re
 from rich.text import Text
 
 from ...grammar.command import words_of
-from ...grammar.diagnostics import PennonError, problem
+from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
 from ...grammar.text import printable, shown_path
 from ...interpreter import Battle
@@ -85,7 +85,7 @@ class Stepper:
         moves = {"": 1, "n": 1, "next": 1, "b": -1, "back": -1}
         if verb in (*moves, "goto"):
             if not re.fullmatch("[0-9]{1,9}" if verb == "goto" else "[0-9]{0,9}", rest.strip()):
-                raise problem(f"`{verb}` takes a number")
+                raise problem(Code.USAGE, f"`{verb}` takes a number")
             self._go(int(rest) if verb == "goto" else played + moves[verb] * int(rest or 1))
         elif verb == "end":
             self._go(max(played + 1, self.replayer.commands))

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar import nodes
-from ...grammar.diagnostics import problem, suggest
+from ...grammar.diagnostics import Code, problem, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Span
 from ...grammar.text import fold
@@ -74,7 +74,9 @@ def rule_text(program: Program, name: str) -> Iterator[Text]:
     found = {fold(it) for it in matching(name, names)}
     if not found:
         raise problem(
-            f"no rule is called `{name}`", hint=suggest(name, names, "`rules` lists them")
+            Code.UNKNOWN_NAME,
+            f"no rule is called `{name}`",
+            hint=suggest(name, names, "`rules` lists them"),
         )
     for span in (span for it, span in named if fold(it) in found):
         yield Text(span.place, "cyan")

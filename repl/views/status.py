@@ -18,7 +18,8 @@ from ...interpreter.program.declarations import Field
 from ...interpreter.program.types import is_number
 from ...interpreter.runtime.fields import readable, shown_fields, survives
 from ...interpreter.runtime.machine import Machine
-from ...interpreter.values.plain import Piece, brief, text_of
+from ...interpreter.runtime.piece import Piece
+from ...interpreter.values.plain import brief, text_of
 from .turn import outcome_line
 
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 from ....grammar import limits
 from ...lowering.mode import Mode
 from ...lowering.plan import ARMED, HOLDING, SPENT, Plan, Watch
-from ...program.declarations import Kind, Local, Op, Program, Routine
+from ...program.declarations import Kind, Local, Program, Routine
+from ...program.legacy import make
 from ...program.types import PieceOf
 from .write_statements import StatementWriter
 from .writer import Key, Names, Unit
@@ -61,13 +62,17 @@ class FunctionWriter(StatementWriter):
                 self.write(f"if not {self.function('can', routine)}({arguments}): {enforce}")
         for hook in routine.before:
             self._hook(hook, arguments, manner)
-        self.write(self.run_body(routine, parameters, manner))
+        self.write(
+            ("yield from " if manner and not self.fast else "")
+            + self.run_body(routine, parameters, manner)
+        )
         for hook in routine.after:
             self._hook(hook, arguments, manner)
         return parameters
 
     def _hook(self, hook: Routine, arguments: str, manner: str) -> None:
-        self.write(f"{self.function('hook', hook, manner)}({arguments})")
+        y = "yield from " if manner and not self.fast else ""
+        self.write(f"{y}{self.function('hook', hook, manner)}({arguments})")
 
     def write_hook(self, hook: Routine) -> list[str]:
         parameters, start = self._parameters(hook), self.mark()
@@ -219,7 +224,7 @@ class FunctionWriter(StatementWriter):
             with self.block(
                 "if True" if version is versions[-1] else f"if p.kind in {self.constant(heirs)}"
             ):
-                value = self.invoke(routine, [Op("local", routine.span, own.type, ref=own)])
+                value = self.invoke(routine, [make("local", routine.span, own.type, ref=own)])
                 self.write(f"result = {f'p.{cache} = ' if cache else ''}{value}")
                 self.write("return result")
         self.routine = None
@@ -228,10 +233,12 @@ class FunctionWriter(StatementWriter):
     def write_read(self, subject: tuple[Kind, tuple[str, ...]]) -> list[str]:
         """Several fields of one piece at once."""
         kind, names = subject
-        piece = Op("local", kind.span, PieceOf(kind), ref=Local("piece", PieceOf(kind), kind.span))
+        piece = make(
+            "local", kind.span, PieceOf(kind), ref=Local("piece", PieceOf(kind), kind.span)
+        )
         fields = [kind.fields[name] for name in names]
         reads = [
-            Op("derived" if it.derived else "field", it.span, it.type, piece, ref=it)
+            make("derived" if it.derived else "field", it.span, it.type, piece, ref=it)
             for it in fields
         ]
         if (cost := sum(map(self.plan.cost, reads))) > _FREE_COST:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ....grammar import limits
-from ...program.declarations import Op
+from ...program.legacy import Op
 from ...program.types import WHOLE, ListOf, PieceOf
 from ...runtime.support import COUNTS
 from .write_values import ValueWriter, is_bulky

@@ -9,7 +9,8 @@ from ...checker.effects import owner_kind
 from ...checker.facts import unnarrowed
 from ...checker.statements import always_ends
 from ...lowering.plan import SPENT, Watch
-from ...program.declarations import Kind, Op, Routine
+from ...program.declarations import Kind, Routine
+from ...program.legacy import Op
 from ...program.types import ListOf, fits
 from .write_lists import ListWriter, is_filtered
 from .writer import Line
@@ -153,6 +154,7 @@ class StatementWriter(ListWriter):
         routine, arguments = call.ref, ", ".join(codes := self.arguments(call.args))
         # In an example, only the actions that its own lines call are commands.
         inner = "commanding" * (self.commanding and not self.in_example)
+        y = "(yield from {})" if inner and not self.fast else "{}"
         if call.code == "usual" and self.key.manner == "testing":
             usual = self.function("body", routine, "testing")
             self.write(f"if not {usual}({arguments}): return False")
@@ -161,17 +163,19 @@ class StatementWriter(ListWriter):
             self.write(f"if {verdict}: return {verdict}")
         elif call.code == "usual":
             usual = self.function("body", routine, inner)
-            self.write(self.noted(call, start, f"{usual}({arguments})"))
+            self.write(self.noted(call, start, y.format(f"{usual}({arguments})")))
         elif self.commanding and routine.sort == "action" and self.fast:
             command = self.function("command", routine, "cleared" * (call is self.cleared))
             self.write(f"{command}({arguments})")
+        elif self.commanding and routine.sort == "action" and not self.in_example:
+            self.write(f"yield {self.constant(routine)}, [{arguments}]")
         elif self.commanding and routine.sort == "action":
             self.write(f"H.command({self.constant(routine)}, [{arguments}])")
         elif routine.sort == "action" or routine.before or routine.after:
             function = self.function("call", routine, inner)
-            self.write(self.noted(call, start, f"{function}({arguments})"))
+            self.write(self.noted(call, start, y.format(f"{function}({arguments})")))
         else:
-            self.write(self.noted(call, start, self.run_body(routine, codes, inner)))
+            self.write(self.noted(call, start, y.format(self.run_body(routine, codes, inner))))
 
     def do_say(self, op: Op) -> None:
         if self.tracing:

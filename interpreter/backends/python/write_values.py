@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...checker.effects import formulas, owner_kind
-from ...program.declarations import Kind, Op, Routine, const
+from ...program.declarations import Kind, Routine
+from ...program.legacy import Op, const, make
 from ...program.types import DICE, NUMBER, TEXT, TRUTH, WHOLE, ListOf, PieceOf, Type, is_number
 from .writer import Writer
 
@@ -242,7 +243,7 @@ class ValueWriter(Writer):
         parameters = [local for it in action.constraints for local in it.parameters]
         tests = [op.args[0] for _, op in lines] or [const(True, TRUTH, action.span)]
         with self.bound(parameters, atoms * len(action.constraints)):
-            return self.value(Op("and", action.span, TRUTH, *tests))
+            return self.value(make("and", action.span, TRUTH, *tests))
 
     def on_copy(self, op: Op) -> str:
         return f"copy({', '.join(self.operands(op.args))})"

@@ -13,11 +13,12 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ....grammar.diagnostics import problem
+from ....grammar.diagnostics import Code, problem
 from ....grammar.source import Span
 from ...lowering.mode import Mode
 from ...lowering.plan import Plan
-from ...program.declarations import Local, Op, Routine
+from ...program.declarations import Local, Routine
+from ...program.legacy import Op
 
 _PLAIN_CODE = re.compile(r"[A-Za-z0-9_ \n()\[\].,:=<>!+\-*/%]*")
 
@@ -70,7 +71,7 @@ class Writer:
 
     def __init__(self, plan: Plan, mode: Mode, names: Names, key: Key) -> None:
         self.plan, self.mode, self.names, self.key = plan, mode, names, key
-        self.tracing, self.fast = mode is Mode.TABLE, mode is Mode.FAST
+        self.tracing, self.fast = mode is Mode.TABLE, mode is Mode.SIMULATION
         self.commanding = key.manner == "commanding"
         self.routine = key.subject if isinstance(key.subject, Routine) else None
         self.in_example = self.routine is not None and self.routine.sort == "example"
@@ -191,6 +192,8 @@ class Writer:
         lines = [
             Line(0, f"def {name}({', '.join(parameters)}):", None),
             Line(1, "global W", None),
+            *[Line(1, "if 0: yield", None)]
+            * (self.commanding and not self.fast and not self.in_example),
             *self.lines,
         ]
         source = "\n".join(" " * line.depth + line.code for line in lines)
@@ -202,7 +205,9 @@ class Writer:
             if isinstance(error, SyntaxError) and "too many" not in error.msg:
                 raise
             title = "this is past the limit on nesting"
-            raise problem(title, self.span, "give some of it a name with `let`") from None
+            raise problem(
+                Code.LIMIT, title, self.span, "give some of it a name with `let`"
+            ) from None
         return Unit(code, source, self.uses, [line.span for line in lines], self.routine)
 
 

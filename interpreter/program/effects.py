@@ -1,0 +1,169 @@
+"""What running a piece of the tree may call, read and do, through any depth of calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Flag, auto
+from typing import NamedTuple, assert_never
+
+from . import tree
+from .builtins import Builtin
+from .declarations import Kind, Local, Routine, Sort
+from .tree import Expression, Node
+from .types import ListOf, PieceOf
+from .walking import children, unnarrowed, walk
+
+ROSTER = ""  # Stands for the list of pieces among the names of fields.
+
+
+class Effects(Flag):
+    """`MAY_FAIL` is given to all that could be a fault in play, or cost work as it runs."""
+
+    NONE = 0
+    ROLLS = auto()
+    SAYS = auto()
+    WRITES = auto()
+    CREATES = auto()
+    DISCARDS = auto()
+    MAY_FAIL = auto()
+    CHANGES = WRITES | CREATES | DISCARDS
+    NOTICEABLE = ROLLS | SAYS | CHANGES
+
+
+class Read(NamedTuple):
+    """A stored field, and the parameter that it is read from if that is known."""
+
+    field: str
+    parameter: Local | None
+
+
+def own_effects(node: Node) -> Effects:
+    """What the node itself does, apart from what stands within it and what it calls."""
+    match node:
+        case tree.Roll():
+            return Effects.ROLLS | Effects.MAY_FAIL
+        case tree.Say():
+            return Effects.SAYS | Effects.MAY_FAIL
+        case tree.Store():
+            return Effects.WRITES | Effects.MAY_FAIL
+        case tree.Copy() | tree.Create():
+            return Effects.CREATES | Effects.MAY_FAIL
+        case tree.Discard():
+            return Effects.DISCARDS | Effects.MAY_FAIL
+        case (
+            tree.NamedPiece() | tree.SideNamed() | tree.Lookup() | tree.Binary() | tree.JoinText()
+            | tree.Narrow() | tree.Fit() | tree.Broken() | tree.MakeList() | tree.Range()
+            | tree.Index() | tree.Contains() | tree.Without() | tree.Each() | tree.MakeDice()
+            | tree.CallBuiltin() | tree.Let() | tree.Assign() | tree.Perform() | tree.For()
+            | tree.Require() | tree.ExampleLine() | tree.Expect() | tree.ExpectRefusal()
+            | tree.ExpectOutcome()
+        ):  # fmt: skip
+            return Effects.MAY_FAIL
+        case tree.Compare():
+            return Effects.MAY_FAIL if isinstance(node.left.type, ListOf) else Effects.NONE
+        case (
+            tree.Constant() | tree.ReadLocal() | tree.TheBattle() | tree.ReadField()
+            | tree.ReadDerived() | tree.OldValue() | tree.ReadColumn() | tree.Negate() | tree.Not()
+            | tree.And() | tree.Or() | tree.Choice() | tree.IsKind() | tree.Rank() | tree.AllOf()
+            | tree.Call() | tree.DefaultArgument() | tree.Can() | tree.If() | tree.Return()
+            | tree.Stop() | tree.Victory() | tree.Draw()
+        ):  # fmt: skip
+            return Effects.NONE
+        case _:
+            assert_never(node)
+
+
+def callees(node: Node) -> list[Routine]:
+    """The routines that the node itself may set running."""
+    match node:
+        case tree.Call(usual=False):
+            return with_attached(node.routine)
+        case tree.Call() | tree.DefaultArgument():
+            return [node.routine]
+        case tree.Can():
+            return list(node.action.constraints)
+        case tree.ReadDerived():
+            return kind_of(node.owner).formulas(node.field.name)
+        case tree.Create():
+            return [it.routine for it in node.kind.stored if it.routine and it not in node.fields]
+    return []
+
+
+def with_attached(routine: Routine) -> list[Routine]:
+    """All that a call of it runs, in order."""
+    return [*routine.constraints, *routine.before, routine, *routine.after]
+
+
+def kind_of(piece: Expression) -> Kind:
+    assert isinstance(piece.type, PieceOf)
+    return piece.type.kind
+
+
+def _fixed_local(node: Node) -> Local | None:
+    inner = unnarrowed(node) if isinstance(node, tree.Narrow) else node
+    return inner.local if isinstance(inner, tree.ReadLocal) and not inner.local.reassigned else None
+
+
+def _reads_roster(node: Node) -> bool:
+    sorts = isinstance(node, tree.CallBuiltin) and node.builtin is Builtin.SORTED
+    return sorts or isinstance(node, tree.AllOf | tree.SideNamed | tree.Can)
+
+
+class EffectFinder:
+    """Remembers its answers for each routine. They are complete only if none is recursive."""
+
+    def __init__(self) -> None:
+        self._effects: dict[Routine, Effects] = {}
+        self._reads: dict[Routine, set[Read]] = {}
+
+    def of(self, *nodes: Node) -> Effects:
+        found = Effects.NONE
+        for node in walk(*nodes):
+            found |= own_effects(node)
+            for routine in callees(node):
+                found |= self.of_routine(routine)
+        return found
+
+    def of_routine(self, routine: Routine) -> Effects:
+        if routine not in self._effects:
+            self._effects[routine] = Effects.NONE
+            self._effects[routine] = self.of(*routine.body)
+        return self._effects[routine]
+
+    def is_quiet(self, *nodes: Node) -> bool:
+        """Whether they neither roll, say nor change anything."""
+        return not self.of(*nodes) & Effects.NOTICEABLE
+
+    def cause(self, node: Node, effects: Effects, past_actions: bool = True) -> Node | None:
+        """The node itself, if it has one of these effects; else the first such that it calls."""
+        seen: set[Routine] = set()
+        waiting = [node]
+        while waiting:
+            if own_effects(inner := waiting.pop()) & effects:
+                return inner
+            is_action = isinstance(inner, tree.Call) and inner.routine.sort is Sort.ACTION
+            for routine in reversed(callees(inner)) if past_actions or not is_action else ():
+                if routine not in seen and self.of_routine(routine) & effects:
+                    seen.add(routine)
+                    waiting += reversed(list(walk(*routine.body)))
+        return None
+
+    def reads(self, routine: Routine) -> set[Read]:
+        if routine not in self._reads:
+            self._reads[routine] = set()
+            found = {read for node in walk(*routine.body) for read in self._reads_of(node)}
+            self._reads[routine] = {
+                Read(name, who if who in routine.parameters else None) for name, who in found
+            }
+        return self._reads[routine]
+
+    def _reads_of(self, node: Node) -> Iterator[Read]:
+        if isinstance(node, tree.ReadField) and node.field.name != "name":
+            yield Read(node.field.name, _fixed_local(node.owner))
+        if _reads_roster(node):
+            yield Read(ROSTER, None)
+        arguments = () if isinstance(node, tree.Create) else children(node)
+        for routine in callees(node):
+            passed = dict(zip(routine.parameters, arguments, strict=False))
+            for name, who in self.reads(routine):
+                yield Read(name, _fixed_local(passed[who]) if who in passed else None)
