@@ -96,6 +96,9 @@ class PartBuilder(StatementBuilder):
     def on_show(self, span: Span, verb: str | None, names: Names) -> Node:
         return nodes.Show(span, verb or "", names)
 
+    def on_warn(self, span: Span, condition: Node, message: Token) -> Node:
+        return nodes.Warn(span, condition, self.on_text(span, message))
+
     def on_more_words(self, span: Span, name: Name, *lines: Node) -> Node:
         return nodes.MoreWords(span, name, tuple(i for i in lines if isinstance(i, nodes.WordLine)))
 
@@ -209,10 +212,18 @@ class PartBuilder(StatementBuilder):
         given: Parameters,
         once: str,
         when: dict[str, Any],
+        ahead_of: Name | None,
         body: Block,
     ) -> Node:
         return self._rule(
-            span, "trigger", name, body, parameters=given or (), once=bool(once), **when
+            span,
+            "trigger",
+            name,
+            body,
+            parameters=given or (),
+            once=bool(once),
+            ahead_of=ahead_of,
+            **when,
         )
 
     def on_when(self, span: Span, condition: Node) -> dict[str, Any]:

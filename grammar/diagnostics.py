@@ -49,6 +49,8 @@ class Code(Enum):
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """`suggestion` is text that could take the place of `span`, for an editor to offer."""
+
     code: Code
     title: str
     span: Span | None = None
@@ -56,6 +58,7 @@ class Diagnostic:
     other: Span | None = None
     other_hint: str = ""
     warning: bool = False
+    suggestion: str = ""
 
     def __str__(self) -> str:
         place = f"{self.span.place}: " if self.span and self.span.source.name else ""

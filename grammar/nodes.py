@@ -211,6 +211,11 @@ class Show(Node):
     names: tuple[Name, ...]
 
 
+class Warn(Node):
+    condition: Node
+    message: Text
+
+
 class Key(Node):
     """`form` is `range`, `word`, `text`, `yes or no`, `otherwise` or `each`.
 
@@ -275,6 +280,7 @@ class Rule(Declaration):
     moment: str = ""
     condition: Node | None = None
     once: bool = False
+    ahead_of: Name | None = None
 
 
 class Header(Node):

@@ -129,7 +129,9 @@ def _wanted(expected: set[str]) -> str:
         return "a value should come here, such as a number or a name"
     if "NAME" in expected and "whole" in expected:
         return "a type should come here, such as `number`, `dice` or `yes or no`"
-    words = sorted(w for w in expected - _ROLL_OPTIONS if not w.isupper() and w != "rolled")
+    words = sorted(
+        w for w in expected - _ROLL_OPTIONS if not w.isupper() and w not in ("rolled", "ahead")
+    )
     if "+" in expected and "*" in expected:
         words = [word for word in words if word not in _OPERATORS]
     wanted = [listing(words, "or")] if words else []

@@ -24,6 +24,7 @@ from .removals import with_removals
 from .scope import Context
 from .statements import Statements
 from .table_checker import TableChecker, Vocabulary
+from .warn_lines import as_requirement, kinds_warned
 
 Usual = Callable[[], Routine | None]
 
@@ -123,6 +124,12 @@ class _Checker:
             self._later(routine, partial(Statements.statements, block=(syntax,)))
             for heir in kind.family:
                 heir.requires.append(routine)
+        for kind, warn in self.kinds.warns:
+            if heirs := kinds_warned(warn, kind, self.program.stack):
+                routine = Routine(Sort.WARNING, kind.name, warn.span, parameters=self._self(kind))
+                self._later(routine, partial(Statements.statements, block=(as_requirement(warn),)))
+                for heir in heirs:
+                    heir.warnings.append(routine)
 
     def _self(self, kind: Kind) -> list[Local]:
         return [Local("self", PieceOf(kind), kind.span)]

@@ -16,7 +16,7 @@ from .scope import SORTS
 ROSTER = ""  # Stands for the list of pieces among the names of fields.
 Reads = set[tuple[str, Local | None]]
 
-_QUIET = ("derived", "condition", "constraint", "require", "outcome")
+_QUIET = ("derived", "condition", "constraint", "require", "warn", "outcome")
 _TOO_DEEP = f"this is past the limit of {limits.CALL_DEPTH} calls within calls"
 _CHANGES = ("store", "discard", "copy", "create")
 

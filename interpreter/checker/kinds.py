@@ -38,6 +38,7 @@ class KindChecker:
         self.program, self.overlay, self.report = program, overlay, report
         self.members: dict[Kind, dict[str, Member]] = {}
         self.requires: list[tuple[Kind, nodes.Require]] = []
+        self.warns: list[tuple[Kind, nodes.Warn]] = []
 
     def check(self) -> None:
         program = self.program
@@ -125,6 +126,8 @@ class KindChecker:
                         self._extend_field(kind, member)
                     case nodes.Require():
                         self.requires.append((kind, member))
+                    case nodes.Warn():
+                        self.warns.append((kind, member))
                     case nodes.Show():
                         adds = member.verb == "extend" or (
                             declaration.verb == "extend" and not member.verb

@@ -10,7 +10,7 @@ from ..sources.layers import Stack
 _UNKNOWN = ("there is no ", " has no `", " means nothing here")
 
 
-def _removed(node: nodes.Node) -> Iterator[nodes.Name]:
+def removed_by(node: nodes.Node) -> Iterator[nodes.Name]:
     match node:
         case nodes.Declaration(verb="remove") | nodes.Field(verb="remove"):
             yield node.name
@@ -18,14 +18,14 @@ def _removed(node: nodes.Node) -> Iterator[nodes.Name]:
             yield from node.words
         case nodes.Kind(members=inner) | nodes.Words(lines=inner) | nodes.MoreWords(lines=inner):
             for member in inner:
-                yield from _removed(member)
+                yield from removed_by(member)
 
 
 def with_removals(diagnostics: list[Diagnostic], stack: Stack) -> Iterator[Diagnostic]:
     removals: dict[str, nodes.Name] = {}
     for layer in stack:
         for declaration in layer.file.declarations:
-            for name in _removed(declaration):
+            for name in removed_by(declaration):
                 removals.setdefault(name.text, name)
     for found in diagnostics:
         removal = removals.get(found.span.text) if found.span and not found.other else None

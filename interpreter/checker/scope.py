@@ -176,6 +176,7 @@ SORTS = {
     "derived": "a derived field",
     "default": "a default",
     "require": "a requirement",
+    "warn": "a warning",
     "condition": "a trigger's condition",
     "outcome": "the outcome",
 }

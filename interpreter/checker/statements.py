@@ -24,7 +24,7 @@ _BELONGS_IN = {
     "victory": ("outcome",),
     "draw": ("outcome",),
     "say": ("action", "step", "trigger", "define", "tactic", "example"),
-    "require": ("constraint", "action", "step", "require"),
+    "require": ("constraint", "action", "step", "require", "warn"),
     "given": ("example",),
     "expect": ("example",),
     "rolled": ("example",),

@@ -38,6 +38,12 @@ class Part:
         return self.declaration.sort
 
     @property
+    def ahead_of(self) -> nodes.Name | None:
+        """The trigger that this one goes before. A replacement keeps the original's place."""
+        own = self.declaration.ahead_of if isinstance(self.declaration, nodes.Rule) else None
+        return own or (self.usual.ahead_of if self.usual else None)
+
+    @property
     def spans(self) -> list[Span]:
         """The texts that make up the part as it is now."""
         earlier = self.usual.spans if self.usual and calls_usual(self.declaration) else []
@@ -62,6 +68,7 @@ class Overlay:
             for declaration in layer.file.declarations:
                 if self._slips < MOST_SLIPS:
                     self._lay(declaration)
+        self.families["trigger"] = self._in_firing_order(self.families["trigger"])
 
     def of_sort(self, *sorts: str) -> list[Part]:
         return [p for p in self.families[FAMILIES[sorts[0]]].values() if p.sort in sorts]
@@ -104,3 +111,25 @@ class Overlay:
         else:
             del family[old.name]
             self.removed.add(old.name)
+
+    def _in_firing_order(self, triggers: dict[str, Part]) -> dict[str, Part]:
+        """File order, except that a trigger comes before the one that it is `ahead of`."""
+        leaders: dict[str, list[str]] = {name: [] for name in triggers}
+        for part in triggers.values():
+            if (name := part.ahead_of) and (follower := find(triggers, name.text)):
+                leaders[follower.name].append(part.name)
+            elif name and name.text not in self.removed:
+                self.report.unknown(f"there is no trigger `{name.text}`", name, triggers)
+        ordered: dict[str, Part] = {}
+        for first in triggers:
+            trail = [first]
+            while trail:
+                if not leaders[trail[-1]]:
+                    ordered.setdefault(trail[-1], triggers[trail[-1]])
+                    trail.pop()
+                elif (leader := leaders[trail[-1]].pop(0)) != first:
+                    trail.append(leader)
+                elif closing := triggers[leader].ahead_of:
+                    title = f"this puts `{leader}` ahead of itself"
+                    self.report.error(title, closing.span, "take out one `ahead of`")
+        return ordered
