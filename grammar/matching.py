@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -13,14 +14,32 @@ T = TypeVar("T")
 
 
 def matching(text: str, names: Iterable[str], exactly: bool = False) -> list[str]:
-    """The name that is `text`, in any case; else all that it begins, or begins a word of."""
+    """The name that is `text`, in any case; else all that it begins, or begins a word of.
+
+    Only if there are none is punctuation passed over, so that `red` finds `Gnoll (Red)`.
+    """
     names, key = list(names), fold(text)
     if text in names:
         return [text]
     same = [name for name in names if fold(name) == key]
     if same or exactly or not key:
         return same
-    return [name for name in names if f" {key}" in f" {fold(name)}"]
+    begun = [name for name in names if _begins_a_word(key, fold(name))]
+    return begun or [name for name in names if _begins_a_word(key, _words(fold(name)))]
+
+
+def _begins_a_word(start: str, name: str) -> bool:
+    return f" {start}" in f" {name}"
+
+
+def _words(folded: str) -> str:
+    """With punctuation as spaces. An apostrophe within a word, as in `Baba's`, is part of it."""
+    spaced = "".join(" " if _is_punctuation(it) else it for it in folded)
+    return " ".join(word.strip("'") for word in spaced.split()).strip()
+
+
+def _is_punctuation(character: str) -> bool:
+    return character != "'" and unicodedata.category(character)[0] in "PS"
 
 
 def pick(

@@ -6,19 +6,19 @@ spaces, and no character that could steer a terminal.
 
 import codecs
 import contextlib
+import json
 import re
+import shlex
+import sys
 import unicodedata
 from pathlib import Path
 
 from .diagnostics import Code, problem
 from .source import Source, Span
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Stands for bytes that cannot be decoded, so that they can be refused at their line.
+_BAD_BYTES = "\udcff"
+_KEEP_GOING = "pennon.bad-bytes"
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _UNSAFE = re.compile(
@@ -26,20 +26,31 @@ _UNSAFE = re.compile(
 )
 _SIGNS = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7\u00f7", "------*/")
 _QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u201e", "'''\"\"\"")
+_BARE_ON_WINDOWS = re.compile(r"[\w.:/\\+-]+")
 _SEPARATORS = re.compile(r"[\s_-]+")
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 without a mark gives itself away: every other byte of Latin text is zero.
-    even, odd = data[0:200:2], data[1:200:2]
-    if odd.count(0) * 2 > len(odd) and even.count(0) * 2 < len(even):
-        return "utf-16-le"
-    if even.count(0) * 2 > len(even) and odd.count(0) * 2 < len(odd):
-        return "utf-16-be"
-    return "utf-8"
+def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return _BAD_BYTES, error.end
+
+
+codecs.register_error(_KEEP_GOING, _mark_bad_bytes)
+
+
+def encoding_of(start: bytes | bytearray) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a mark. It goes by the first four bytes."""
+    return json.detect_encoding(start)
+
+
+def text_from(data: bytes) -> str:
+    """Never fails: bad bytes become a character that `clean` refuses."""
+    return data.decode(encoding_of(data), _KEEP_GOING)
+
+
+def stream_decoder(start: bytes) -> codecs.IncrementalDecoder:
+    """Does as `text_from` does, for bytes that arrive a few at a time."""
+    return codecs.getincrementaldecoder(encoding_of(start))(_KEEP_GOING)
 
 
 def tidy(text: str) -> str:
@@ -67,34 +78,34 @@ def clean(text: str, name: str) -> Source:
     text = tidy(text)
     if found := _UNSAFE.search(text):
         span = Span(Source(name, printable(text)), found.start(), found.end())
-        if "\udc80" <= found[0] <= "\udcff":
+        if "\udc80" <= found[0] <= _BAD_BYTES:
             hint = "it may be Windows-1252 (ANSI); save it again as UTF-8"
             raise problem(Code.ENCODING, "this text is not UTF-8", span, hint)
-        raise problem(
-            Code.ENCODING,
-            f"there is a control character (U+{ord(found[0]):04X}) here",
-            span,
-            "delete it",
+        title = f"there is a control character (U+{ord(found[0]):04X}) here"
+        hint = (
+            "delete it, or save the file again as UTF-8 text" if found[0] == "\0" else "delete it"
         )
+        raise problem(Code.ENCODING, title, span, hint)
     return Source(name, text)
 
 
-def loose_text(data: bytes, encoding: str) -> str:
-    """Decode without failing: a bad byte becomes a character that `clean` refuses."""
-    if encoding == "utf-8":
-        return data.decode(encoding, "surrogateescape")
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        rest = data[error.end :].decode(encoding, "replace")
-        return data[: error.start].decode(encoding) + "\udcff" + rest
+def loose_text(data: bytes, encoding: str) -> str:  # SHIM
+    return text_from(data)
 
 
 def decode(data: bytes, name: str) -> Source:
-    return clean(loose_text(data, encoding_of(data)), name)
+    return clean(text_from(data), name)
 
 
-def shown_path(path: Path) -> str:
+def shell_line(*words: str) -> str:
+    """A command as it can be pasted into this system's shell."""
+    if sys.platform == "win32":  # cmd and PowerShell share only double quotes.
+        quoted = (word.replace('"', '""') for word in words)
+        return " ".join(it if _BARE_ON_WINDOWS.fullmatch(it) else f'"{it}"' for it in quoted)
+    return shlex.join(words)
+
+
+def shown_path(path: Path) -> str:  # SHIM
     """A path as a message should give it: short, and safe to print."""
     with contextlib.suppress(ValueError, OSError):
         path = path.relative_to(Path.cwd())

@@ -1,13 +1,34 @@
 """This machine's own files."""
 
+import contextlib
 import os
 import stat
+from itertools import count
 from pathlib import Path
 
+from ...grammar.text import as_typed, printable
 from ..sources.files import Files, NotAFile
 
 
+def shown_path(path: Path) -> str:
+    """A path as a message should give it: short, and safe to print."""
+    with contextlib.suppress(ValueError, OSError):
+        path = path.relative_to(Path.cwd())
+    return printable(as_typed(str(path))).replace("\n", " ")
+
+
+def unused_path(wanted: Path) -> Path:
+    """That path or, if it is taken, the first free one of `NAME-2`, `NAME-3` and so on."""
+    if not os.path.lexists(wanted):
+        return wanted
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2))
+    return next(path for path in numbered if not os.path.lexists(path))
+
+
 class Disk:
+    def shown(self, path: Path) -> str:
+        return shown_path(path)
+
     def exists(self, path: Path) -> bool:
         return os.path.exists(path)
 

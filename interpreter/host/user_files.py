@@ -8,7 +8,6 @@ import json
 import os
 import re
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,11 @@ import platformdirs
 
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
-from ...grammar.text import reason, shown_path
-from ..battle.session import Session
+from ...grammar.text import reason
 from ..sources import library
+from ..sources.layers import Stack
 from ..transcripts.reading import Locate
-from .disk import DISK
+from .disk import DISK, shown_path, unused_path
 
 _MOST_REMEMBERED = 200
 
@@ -60,62 +59,62 @@ def new_battle_path(name: str) -> Path:
             hint="choose a file with --record",
         ) from None
     plain = re.sub(r"[^A-Za-z0-9-]+", "-", name)[:40].strip("-") or "battle"
-    stem = f"{plain}-{datetime.now():%Y-%m-%d-%H%M}"
-    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.battle" for n in count(1))
-    return next(path for path in paths if not path.exists())
+    return unused_path(folder / f"{plain}-{datetime.now():%Y-%m-%d-%H%M}.battle")
 
 
 def _fingerprint(source: Source) -> str:
     return hashlib.sha256(source.text.encode()).hexdigest()
 
 
-def _recall() -> dict[str, Any]:
+def _recall() -> dict[str, dict[str, str]]:
+    """Recent battles, oldest first, each with the paths of its rule files by their fingerprints."""
     try:
         known = json.loads((home() / "recent.json").read_text(encoding="utf-8"))
-    except (OSError, ValueError):
+        return {
+            battle: {fingerprint: str(path) for fingerprint, path in paths.items()}
+            for battle, paths in known.items()
+        }
+    except (OSError, ValueError, AttributeError):
         return {}
-    return known if isinstance(known, dict) else {}
 
 
-def remember(session: Session) -> None:
+def remember_battle(path: Path, stack: Stack) -> None:
     """Note the battle for `--resume`, and where its rule files are for `reload`.
 
     Those paths stay out of the transcript: a stranger's must not name files on this machine.
     """
-    if session.recorder is None:
-        return
-    known, battle = _recall(), os.path.realpath(session.recorder.path)
-    paths = known.pop(battle, {})
-    layers = [
-        layer
-        for layer in session.program.stack
+    known, battle = _recall(), os.path.realpath(path)
+    known[battle] = known.pop(battle, {}) | {
+        _fingerprint(layer.source): str(layer.path)
+        for layer in stack
         if layer.path and not library.is_shipped(layer.path)
-    ]
-    known[battle] = (paths if isinstance(paths, dict) else {}) | {
-        _fingerprint(it.source): str(it.path) for it in layers
     }
+    latest = dict(list(known.items())[-_MOST_REMEMBERED:])
     with contextlib.suppress(OSError, PennonError):
         home().mkdir(parents=True, exist_ok=True)
-        write_new(
-            home() / "recent.json", json.dumps(dict(list(known.items())[-_MOST_REMEMBERED:])), True
-        )
+        write_new(home() / "recent.json", json.dumps(latest), replace=True)
+
+
+def remember(session: Any) -> None:  # SHIM
+    if session.recorder:
+        remember_battle(session.recorder.path, session.program.stack)
 
 
 def latest_battle() -> Path:
     if found := next((Path(path) for path in reversed(_recall()) if os.path.isfile(path)), None):
         return found
     raise problem(
-        Code.UNKNOWN_NAME, "there is no battle to resume", hint="give the name of a .battle file"
+        Code.MISSING, "there is no battle to resume", hint="give the name of a .battle file"
     )
 
 
 def rule_finder(battle: Path) -> Locate:
-    paths = _recall().get(os.path.realpath(battle))
+    paths = _recall().get(os.path.realpath(battle), {})
 
     def locate(source: Source, shipped: bool) -> Path | None:
         if shipped:
             return library.shelf(DISK, *library.SHELVES["rule file"]).get(Path(source.name).stem)
-        path = paths.get(_fingerprint(source)) if isinstance(paths, dict) else None
-        return Path(path) if isinstance(path, str) else None
+        path = paths.get(_fingerprint(source))
+        return Path(path) if path else None
 
     return locate

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
@@ -15,24 +15,33 @@ from ..program.declarations import Field, Kind, Program
 from ..program.types import TEXT, ListOf, PieceOf, Type, describe, holds_pieces
 from ..runtime.snapshot import Entry, Ref, Snapshot
 from ..runtime.world import check_name
+from ..values import plain
 from ..values.fault import Fault
 from .scenario import Scenario
 from .typed_values import read_simple
 from .yaml_nodes import (
     Mapping,
+    Pairs,
     Scalar,
-    Sequence,
     Value,
+    as_items,
     as_mapping,
     as_scalar,
     is_blank,
     too_many_values,
 )
 
-Pairs = dict[str, tuple[Scalar, Value]]
-_Listed = tuple[Scalar, Kind, Pairs, str | None]  # A name, its kind, its lines and its side.
+# A value as a snapshot holds it, with pieces by name.
+_Given: TypeAlias = "plain.Value | Ref | tuple[_Given, ...]"
 
 _MOST_ERRORS = 200
+
+
+class _Listed(NamedTuple):
+    name: Scalar
+    kind: Kind
+    pairs: Pairs
+    side: str | None = None
 
 
 class Deployment:
@@ -103,7 +112,7 @@ class Deployment:
             return kinds[pick(written.text, kinds, "kind", written.span, True)]
         if self.program.main is None:
             raise problem(
-                Code.BAD_VALUE,
+                Code.MISSING,
                 "these rules have no kind of piece",
                 name.span,
                 "declare one with `kind`",
@@ -124,20 +133,19 @@ class Deployment:
             )
         self.cast[group, fold(name.text)] = name.text, kind
 
-    def _field(self, kind: Kind, key: Scalar) -> Field:
+    def _hint_for_unknown(self, kind: Kind, key: Scalar) -> str:
+        if ":" in key.text:
+            return "put a space after the colon"
+        for other in self.program.playable_kinds.values():
+            if kind.parent and fold(key.text) in self.fields[other]:
+                return f"{a(other.name)} has: add `kind: {other.name}`"
+        return suggest(key.text, [it.name for it in kind.stored])
+
+    def field(self, kind: Kind, key: Scalar) -> Field:
         field = kind.fields.get(key.text) or self.fields[kind].get(fold(key.text))
         if field is None:
-            others = [
-                other.name
-                for other in self.program.playable_kinds.values()
-                if fold(key.text) in self.fields[other]
-            ]
-            hint = suggest(key.text, [it.name for it in kind.stored])
-            hint = (
-                f"{a(others[0])} has: add `kind: {others[0]}`" if others and kind.parent else hint
-            )
-            hint = "put a space after the colon" if ":" in key.text else hint
-            raise problem(Code.UNKNOWN_NAME, f"{a(kind.name)} has no `{key.text}`", key.span, hint)
+            title = f"{a(kind.name)} has no `{key.text}`"
+            raise problem(Code.UNKNOWN_NAME, title, key.span, self._hint_for_unknown(kind, key))
         if field.derived:
             title = f"`{field.name}` is derived, so it cannot be given"
             raise PennonError(
@@ -152,7 +160,7 @@ class Deployment:
             )
         if field.built_in:
             raise problem(
-                Code.BAD_VALUE,
+                Code.MISPLACED,
                 f"`{field.name}` comes from where the piece is listed",
                 key.span,
                 "delete this",
@@ -160,27 +168,25 @@ class Deployment:
         return field
 
     def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> Entry:
-        values: dict[str, Any] = {"side": Ref("side", side)} if side else {}
-        sound = True
+        values: dict[str, _Given] = {"side": Ref("side", side)} if side else {}
+        known = 0
         for key, value in pairs.values():
-            known, sound = sound, False
             with self.collecting():
-                field = self._field(kind, key)
-                values[field.name], sound = None, known
+                field = self.field(kind, key)
+                known += 1
+                values[field.name] = None  # A bad value is not a missing one too.
                 values[field.name] = self.value(value, field.declared, f"`{field.name}`")
         missing = [it.name for it in kind.stored if not it.routine and it.name not in values]
-        if missing and sound:
+        if missing and known == len(pairs):  # Or else it may only be misspelt.
             hint = f"{a(kind.name)} has no default for {'it' if len(missing) == 1 else 'them'}"
             self.errors[
                 Diagnostic(Code.MISSING, f"{name.text} needs {listing(missing)}", name.span, hint)
             ] = None
         return Entry(name.text, kind.name, values, span=name.span)
 
-    def value(self, value: Value, type_: Type, what: str) -> Any:
+    def value(self, value: Value, type_: Type, what: str) -> _Given:
         if isinstance(type_, ListOf):
-            items = (
-                value.items if isinstance(value, Sequence) else () if is_blank(value) else (value,)
-            )
+            items = as_items(value)
             if isinstance(value, Scalar) and "," in value.text and not value.quoted:
                 raise problem(
                     Code.BAD_VALUE, f"{what} is a list", value.span, f"write [{value.text}]"
@@ -212,7 +218,7 @@ class Deployment:
             )
         if not kind.is_a(type_.kind):
             raise problem(
-                Code.BAD_VALUE,
+                Code.WRONG_TYPE,
                 f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}",
                 scalar.span,
             )
@@ -230,7 +236,7 @@ class Deployment:
                         field = (
                             self.fields[kind].get(folded)
                             or known.get(folded)
-                            or self._field(kind, key)
+                            or self.field(kind, key)
                         )
                         if not field.derived and not holds_pieces(field.declared):
                             self.value(value, field.declared, f"`{field.name}`")
@@ -240,19 +246,19 @@ class Deployment:
             title = f"there are two pieces called `{name.text}`"
             raise PennonError(
                 Diagnostic(
-                    Code.DUPLICATE, title, name.span, "rename one", first[0].span, "the first"
+                    Code.DUPLICATE, title, name.span, "rename one", first.name.span, "the first"
                 )
             )
         pairs = self.flattened(value, f"the piece `{name.text}`")
         self.enter("piece", name, kind := self.kind_of(name, pairs))
-        pieces[fold(name.text)] = name, kind, pairs, side
+        pieces[fold(name.text)] = _Listed(name, kind, pairs, side)
 
     def opening(self) -> Snapshot:
         root, program = self.scenario.root, self.program
         listed = root.get("sides")
         if listed is None or is_blank(listed):
             raise problem(
-                Code.UNKNOWN_NAME,
+                Code.MISSING,
                 "this scenario has no `sides`",
                 self.scenario.source.whole_line(1),
                 "list each side's pieces under it",
@@ -268,7 +274,8 @@ class Deployment:
                     side.span,
                 )
             self.enter("side", side, program.side)
-            sides.append((side, program.side, own := {}, None))
+            own: Pairs = {}
+            sides.append(_Listed(side, program.side, own))
             for key, (name, value) in as_mapping(members, f"the side `{side.text}`").pairs.items():
                 if key in self.fields[program.side] and not isinstance(value, Mapping):
                     own[key] = name, value

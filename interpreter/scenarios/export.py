@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import yaml
 
-from ..backends.python import open_machine
-from ..battle.dice import seeded
-from ..battle.session import Session
+from ..program import tree
 from ..program.declarations import Field
-from ..program.types import PieceOf, holds_pieces
+from ..program.types import PieceOf
 from ..runtime.fields import survives
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..sources import library
 from ..sources.layers import Layer
-from ..values.plain import text_of
+from ..values.plain import Value, text_of
+
+_Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
+
+# What the reader would otherwise take for quotes, a merge, a code fence or a list.
+_NEEDS_QUOTES = re.compile("[\u2018\u2019\u201c-\u201e,]|^(?:<<$|```|~~~)")
 
 
 class Export(NamedTuple):
@@ -30,7 +34,27 @@ class Export(NamedTuple):
 class _TextDumper(yaml.SafeDumper):
     """Scenarios are read as text, so `18` and `no` need no quotes."""
 
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    style = '"' if _NEEDS_QUOTES.search(text) else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_TextDumper.yaml_implicit_resolvers = {}
+_TextDumper.add_representer(str, _represent_text)
+
+
+def _yaml_text(document: _Yaml) -> str:
+    text = yaml.dump(
+        document,
+        Dumper=_TextDumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=100,
+    )
+    # Each of these is within double quotes. As an escape, it cannot be read as a quote itself.
+    return re.sub("[\u2018\u201c\u201e]", lambda found: f"\\u{ord(found[0]):04X}", text)
 
 
 def _reference(layer: Layer, folder: Path) -> str:
@@ -39,87 +63,100 @@ def _reference(layer: Layer, folder: Path) -> str:
     if library.is_shipped(layer.path):
         return layer.name
     try:
-        return Path(os.path.relpath(layer.path, os.path.realpath(folder))).as_posix()
+        return Path(os.path.relpath(layer.path, folder)).as_posix()
     except ValueError:  # Another drive.
         return layer.path.as_posix()
 
 
-def _survivors(machine: Machine) -> set[Piece]:
-    """With anyone that a survivor cannot do without."""
-    kept = {it for it in machine.everyone() if not it.kind.parent or survives(machine, it)}
-    waiting = list(kept)
+def _depends_on(machine: Machine, piece: Piece) -> list[Piece]:
+    """The pieces in its fields that cannot be left empty."""
+    return [
+        machine.stored(piece, field.name)
+        for field in piece.kind.stored
+        if isinstance(field.declared, PieceOf) and not field.declared.optional
+    ]
+
+
+def _fallen_but_needed(machine: Machine, survivors: list[Piece]) -> dict[Piece, Piece]:
+    """The fallen that the scenario could not load without, each with one who depends on it."""
+    found: dict[Piece, Piece] = {}
+    standing, waiting = set(survivors), list(survivors)
     while waiting:
-        piece = waiting.pop()
-        for field in piece.kind.stored:
-            needed = isinstance(field.declared, PieceOf) and not field.declared.optional
-            if needed and (other := machine.stored(piece, field.name)) not in kept:
-                kept.add(other)
-                waiting.append(other)
-    return kept
+        owner = waiting.pop()
+        for piece in _depends_on(machine, owner):
+            if piece not in standing and piece not in found:
+                found[piece] = owner
+                waiting.append(piece)
+    return found
 
 
-def _is_default(field: Field, value: Any) -> bool:
-    default = field.routine.expression if field.routine else None
-    if default and default.code == "list":
-        return not default.args and not value
-    return default is not None and default.code == "const" and default.ref == value
+def _is_default(field: Field, value: Value) -> bool:
+    match field.routine.expression if field.routine else None:
+        case tree.MakeList(items=()):
+            return value == ()
+        case tree.Constant(value=default):
+            return default == value
+    return False
 
 
-def _afterwards(session: Session) -> Machine:
-    """A copy of the battle, after its `at export` triggers."""
-    dice = seeded(session.seed, "export")
-    machine = open_machine(session.program, session.machine.snapshot(), dice)
+def _without_fallen(value: Value, kept: set[Piece]) -> Value:
+    if type(value) is tuple:
+        items = (it for it in value if not isinstance(it, Piece) or it in kept)
+        return tuple(_without_fallen(item, kept) for item in items)
+    return None if isinstance(value, Piece) and value not in kept else value
+
+
+def _as_yaml(value: Value) -> _Yaml:
+    return [_as_yaml(item) for item in value] if type(value) is tuple else text_of(value)
+
+
+def _lines(machine: Machine, piece: Piece, kept: set[Piece]) -> dict[str, _Yaml]:
+    lines: dict[str, _Yaml] = {}
+    if piece.kind.parent and piece.kind is not machine.program.main:
+        lines["kind"] = piece.kind.name
+    for field in piece.kind.stored:
+        value = _without_fallen(machine.stored(piece, field.name), kept)
+        if not field.built_in and not _is_default(field, value):
+            lines[field.name] = _as_yaml(value)
+    return lines
+
+
+def survivors_of(machine: Machine, title: str, folder: Path) -> Export:
+    """The scenario is for a file in `folder`, a resolved path.
+
+    The `at export` triggers change the machine, so it must be a copy of the battle's own.
+    """
     machine.begin()
     with machine.explaining_faults():
         machine.fire_at("export")
         machine.settle_quietly()
-    return machine
-
-
-def export(session: Session, folder: Path) -> Export:
-    """The scenario is for a file in `folder`."""
-    machine, program = _afterwards(session), session.program
-    kept = _survivors(machine)
-
-    def without_fallen(value: Any) -> Any:
-        if type(value) is tuple:
-            return tuple(
-                without_fallen(it) for it in value if not isinstance(it, Piece) or it in kept
-            )
-        return None if isinstance(value, Piece) and value not in kept else value
-
-    def as_text(value: Any) -> Any:
-        return [as_text(item) for item in value] if type(value) is tuple else text_of(value)
-
-    def fields(piece: Piece) -> dict[str, Any]:
-        found: dict[str, Any] = (
-            {"kind": piece.kind.name}
-            if piece.kind.parent and piece.kind is not program.main
-            else {}
-        )
-        for field in piece.kind.stored:
-            value = machine.stored(piece, field.name)
-            value = without_fallen(value) if holds_pieces(field.declared) else value
-            if not field.built_in and not _is_default(field, value):
-                found[field.name] = as_text(value)
-        return found
-
-    pieces = [piece for piece in machine.pieces if piece in kept]
-    rules = [_reference(layer, folder) for layer in program.stack if layer.asked]
-    scenario: dict[str, Any] = {"title": f"{session.scenario.title}: the survivors", "rules": rules}
-    if battle := fields(machine.battle):
-        scenario["battle"] = battle
-    scenario["sides"] = {
-        side.name: fields(side)
-        | {it.name: fields(it) for it in pieces if machine.stored(it, "side") is side}
-        for side in machine.sides
+    survivors = [piece for piece in machine.pieces if survives(machine, piece)]
+    standing = [machine.battle, *machine.sides, *survivors]
+    needed = _fallen_but_needed(machine, standing)
+    notes = [
+        f"{piece.name} did not survive, but is written because {owner.name} refers to it. "
+        "Edit the file to leave it out."
+        for piece, owner in needed.items()
+    ]
+    kept = {*standing, *needed}
+    scenario: dict[str, _Yaml] = {
+        "title": f"{title}: the survivors",
+        "rules": [_reference(layer, folder) for layer in machine.program.stack if layer.asked],
     }
-    text = yaml.dump(
-        scenario,
-        Dumper=_TextDumper,
-        sort_keys=False,
-        allow_unicode=True,
-        default_flow_style=None,
-        width=100,
-    )
-    return Export(text, len(pieces), machine.said)
+    if battle := _lines(machine, machine.battle, kept):
+        scenario["battle"] = battle
+    sides = {side.name: _lines(machine, side, kept) for side in machine.sides}
+    for piece in machine.pieces:
+        if piece in kept:
+            sides[machine.stored(piece, "side").name][piece.name] = _lines(machine, piece, kept)
+    scenario["sides"] = {**sides}
+    return Export(_yaml_text(scenario), len(survivors), [*machine.said, *notes])
+
+
+def export(session: Any, folder: Path) -> Export:  # SHIM
+    from ..backends.python import open_machine
+    from ..battle.dice import seeded
+
+    dice = seeded(session.seed, "export")
+    machine = open_machine(session.program, session.machine.snapshot(), dice)
+    return survivors_of(machine, session.scenario.title, folder.resolve())

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PureWindowsPath
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from ...grammar.source import Source
+from ...grammar.text import fold
 from ..sources import library
 from ..sources.files import Files
-from ..sources.layers import Stack, stacked, with_rules
-from .yaml_nodes import Mapping, Scalar, Value, as_mapping, as_scalar, as_scalars, read_yaml
+from ..sources.layers import Stack, with_files, with_rules
+from .yaml_nodes import (
+    Mapping,
+    Pairs,
+    Scalar,
+    as_items,
+    as_mapping,
+    as_scalar,
+    as_scalars,
+    read_yaml,
+)
 
 KEYS = ("title", "rules", "troops", "include", "battle", "sides")
 _MOST_ERRORS = 20
@@ -41,17 +51,21 @@ def _troop_root(source: Source) -> Mapping:
     return Mapping(root.span, {"troops": (Scalar(root.span, "troops"), root)})
 
 
-def _troops(root: Mapping) -> dict[str, tuple[Scalar, Value]]:
+def _troops(root: Mapping) -> Pairs:
     troops = root.get("troops")
     return as_mapping(troops, "`troops`").pairs if troops else {}
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """Holds the text of all it includes, so it can be set up again with no file at hand."""
+    """Holds the text of all it includes, so it can be set up again with no file at hand.
+
+    `warnings` tell of what the included files hold to no effect.
+    """
 
     source: Source
     includes: tuple[Source, ...] = ()
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)
 
     @cached_property
     def root(self) -> Mapping:
@@ -67,11 +81,11 @@ class Scenario:
         return title.text if isinstance(title, Scalar) and title.text else self.name
 
     @cached_property
-    def own_troops(self) -> dict[str, tuple[Scalar, Value]]:
+    def own_troops(self) -> Pairs:
         return _troops(self.root)
 
     @cached_property
-    def troops(self) -> dict[str, tuple[Scalar, Value]]:
+    def troops(self) -> Pairs:
         included = [_troops(_troop_root(source)) for source in self.includes]
         return {
             name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()
@@ -90,7 +104,7 @@ def _refuse_hidden(path: Path, folder: Path, name: Scalar) -> None:
     beyond = [part for part in path.parts if part not in folder.parts]
     if not library.is_shipped(path) and any(part.startswith(".") for part in beyond):
         hint = "copy the troops to a file beside this one"
-        raise problem(Code.BAD_VALUE, "a hidden file or folder cannot be included", name.span, hint)
+        raise problem(Code.FILE, "a hidden file or folder cannot be included", name.span, hint)
 
 
 def _include(
@@ -118,29 +132,47 @@ def troop_names(source: Source) -> list[str]:
     return [name.text for name, _ in _troops(_troop_root(source)).values()]
 
 
-def load_scenario(
-    files: Files, reference: str | Path, rules: Iterable[str | Path] = ()
-) -> tuple[Scenario, Stack]:
-    path = library.locate(files, str(reference), "scenario")
+def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
+    """`include` takes only troops. A troop file may say which rules they are written for."""
+    root = as_mapping(read_yaml(included), "a troop file")
+    if not root.pairs.keys() & {"troops", "include", "sides"}:
+        return  # Every key is the name of some troops.
+    for key, what in (("sides", "pieces"), ("battle", "battle's fields")):
+        if key in root.pairs:
+            title = f"`include` takes only troops, so the {what} here are left out"
+            hint = f"move them under `{key}:` in the scenario"
+            yield Diagnostic(Code.NO_EFFECT, title, root.pairs[key][0].span, hint, warning=True)
+    in_force = {fold(layer.name) for layer in stack}
+    for name in as_items(root.get("rules")):
+        if isinstance(name, Scalar) and fold(PureWindowsPath(name.text).stem) not in in_force:
+            title = f"`include` takes only troops, so `{name.text}` is not in force"
+            hint = "if these troops need it, add it to the scenario's `rules`"
+            yield Diagnostic(Code.NO_EFFECT, title, name.span, hint, warning=True)
+
+
+def read_scenario(files: Files, path: Path) -> Scenario:
+    """With its troops, but not its rules."""
     source = library.read(files, path)
     root = _root(source)
     if title := root.get("title"):
         as_scalar(title, "`title`")
     includes: list[Source] = []
     _include(files, root, path.parent, {path}, includes)
-    stack: Stack = ()
-    for name in _files_named(root, "rules", limits.RULE_FILES, "rule files in force"):
-        stack = stacked(
-            files,
-            stack,
-            library.locate(files, name.text, "rule file", path.parent, name.span),
-            name.span,
-        )
-    if not (stack := with_rules(files, stack, rules)):
-        raise problem(
-            Code.MISSING,
-            "this scenario names no rules",
-            source.whole_line(1),
-            "add a line such as `rules: my.rules`",
-        )
-    return Scenario(source, tuple(includes)), stack
+    return Scenario(source, tuple(includes))
+
+
+def load_scenario(
+    files: Files, reference: str | Path, rules: Iterable[str | Path] = ()
+) -> tuple[Scenario, Stack]:
+    path = library.locate(files, str(reference), "scenario")
+    scenario = read_scenario(files, path)
+    own_rules = (
+        (library.locate(files, name.text, "rule file", path.parent, name.span), name.span)
+        for name in _files_named(scenario.root, "rules", limits.RULE_FILES, "rule files in force")
+    )
+    stack = with_rules(files, with_files(files, (), own_rules), rules)
+    if not stack:
+        span, hint = scenario.source.whole_line(1), "add a line such as `rules: my.rules`"
+        raise problem(Code.MISSING, "this scenario names no rules", span, hint)
+    warnings = tuple(it for source in scenario.includes for it in _left_out(source, stack))
+    return Scenario(scenario.source, scenario.includes, warnings), stack

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, problem, suggest
@@ -14,11 +13,12 @@ from ..program.types import Type, describe
 from ..values.dice import fixed_dice, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
+from ..values.plain import Value
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-def _literal(text: str, type_: Type) -> Any:
+def _literal(text: str, type_: Type) -> Value:
     if type_ == types.TRUTH:
         return _TRUTHS.get(text.lower())
     if type_ == types.DICE:
@@ -26,7 +26,7 @@ def _literal(text: str, type_: Type) -> Any:
     return read_number(text) if types.is_number(type_) else None
 
 
-def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Any:
+def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Value:
     """A number, dice, yes or no, a word or text."""
     if isinstance(type_, types.Words):
         if not matching(text, type_.words, exactly):

@@ -42,13 +42,14 @@ class Mapping:
     """Keyed by the folded key, so `AC` and `ac` are one."""
 
     span: Span
-    pairs: dict[str, tuple[Scalar, Value]]
+    pairs: Pairs
 
     def get(self, key: str) -> Value | None:
         return self.pairs[key][1] if key in self.pairs else None
 
 
 Value = Scalar | Sequence | Mapping
+Pairs = dict[str, tuple[Scalar, Value]]
 
 
 def is_blank(value: Value | None) -> bool:
@@ -70,10 +71,15 @@ def as_scalar(value: Value, what: str) -> Scalar:
     return value
 
 
+def as_items(value: Value | None) -> tuple[Value, ...]:
+    """Where a list is wanted, one value is a list of one, and a blank is an empty list."""
+    if isinstance(value, Sequence):
+        return value.items
+    return () if value is None or is_blank(value) else (value,)
+
+
 def as_scalars(value: Value | None, what: str) -> list[Scalar]:
-    if value is None or is_blank(value):
-        return []
-    return [as_scalar(it, what) for it in (value.items if isinstance(value, Sequence) else [value])]
+    return [as_scalar(item, what) for item in as_items(value)]
 
 
 def too_many_values(span: Span) -> PennonError:
@@ -129,7 +135,7 @@ class _Reader:
             value, size = self.anchors[event.anchor]
             self._grow(size, span)
             return value
-        if getattr(event, "tag", None):
+        if isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent) and event.tag:
             raise problem(Code.SYNTAX, "a value cannot start with `!`", span, _QUOTE_IT)
         if depth > limits.YAML_NESTING:
             raise problem(
@@ -199,8 +205,8 @@ def _sequence(span: Span, items: list[Value]) -> Sequence:
 
 
 def _mapping(span: Span, items: list[Value]) -> Mapping:
-    own: dict[str, tuple[Scalar, Value]] = {}
-    merged: dict[str, tuple[Scalar, Value]] = {}
+    own: Pairs = {}
+    merged: Pairs = {}
     for item, value in zip(items[0::2], items[1::2], strict=True):
         key = as_scalar(item, "a name")
         if key.text == "<<" and not key.quoted:
@@ -227,6 +233,11 @@ def _mapping(span: Span, items: list[Value]) -> Mapping:
 
 
 def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
+    """PyYAML tells its errors apart only by their wording, so `pyproject.toml` caps its version.
+
+    Each branch has a test. Wording that is not known here still gets a place, from the last line.
+    """
+
     def at(mark: yaml.Mark | None) -> Span | None:
         index = min(mark.index, len(source.text.rstrip())) if mark else 0
         return Span(source, index, index + 1) if mark else None

@@ -6,7 +6,7 @@ from typing import Protocol
 from ...grammar import limits
 from ...grammar.diagnostics import Code, problem
 from ...grammar.source import Span
-from ...grammar.text import reason, shown_path
+from ...grammar.text import reason
 
 
 class NotAFile(OSError):
@@ -14,6 +14,9 @@ class NotAFile(OSError):
 
 
 class Files(Protocol):
+    def shown(self, path: Path) -> str:
+        """What a message calls it."""
+
     def exists(self, path: Path) -> bool: ...
 
     def is_folder(self, path: Path) -> bool: ...
@@ -31,7 +34,7 @@ class Files(Protocol):
 def read_bytes(
     files: Files, path: Path, most: int = limits.FILE_BYTES, asked_at: Span | None = None
 ) -> bytes:
-    name = shown_path(path)
+    name = files.shown(path)
     try:
         data = files.read(path, most + 1)
     except NotAFile:

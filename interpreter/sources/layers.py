@@ -21,11 +21,13 @@ class Layer:
     """`path` is None for a text that came out of a transcript.
 
     `asked` is False for a file that is here only because another extends it.
+    `displaced` names the files that were asked for, and that this whole game put out of force.
     """
 
     source: Source
     path: Path | None = None
     asked: bool = True
+    displaced: tuple[str, ...] = ()
 
     @property
     def file(self) -> RuleFile:
@@ -124,10 +126,39 @@ def stacked(files: Files, stack: Stack, path: Path, asked_at: Span | None = None
     return tuple(result)
 
 
+def with_files(files: Files, stack: Stack, paths: Iterable[tuple[Path, Span | None]]) -> Stack:
+    """Stack each in turn, and note what a whole game among them leaves with no effect.
+
+    To replace the game that was in force beforehand is the point of naming another.
+    """
+    beforehand = stack[:1]
+    wanted = [layer for layer in stack if layer.asked and layer not in beforehand]
+    displaced = list(stack[0].displaced) if stack else []
+    for path, asked_at in paths:
+        stack = stacked(files, stack, path, asked_at)
+        wanted += [layer for layer in stack if layer.path == path]
+    displaced += [it.source.name for it in wanted if not any(map(it.is_same_file, stack))]
+    in_force = {layer.source.name for layer in stack}
+    names = tuple(name for name in dict.fromkeys(displaced) if name not in in_force)
+    return (replace(stack[0], displaced=names), *stack[1:]) if stack else ()
+
+
 def with_rules(files: Files, stack: Stack, references: Iterable[str | Path]) -> Stack:
-    for reference in references:
-        stack = stacked(files, stack, library.locate(files, str(reference), "rule file"))
-    return stack
+    paths = ((library.locate(files, str(it), "rule file"), None) for it in references)
+    return with_files(files, stack, paths)
+
+
+def displaced_warnings(stack: Stack) -> list[Diagnostic]:
+    game = stack[0]
+    return [
+        Diagnostic(
+            Code.NO_EFFECT,
+            f"`{name}` is not used, because `{game.source.name}` is a whole game and replaces it",
+            hint="name one game, and its house rules after it; a house rule `extends` its game",
+            warning=True,
+        )
+        for name in game.displaced
+    ]
 
 
 def without(stack: Stack, name: str) -> Stack:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ... import rulesets
 from ...grammar.diagnostics import Code, problem, suggest
 from ...grammar.source import Source, Span
-from ...grammar.text import decode, fold, shown_path
+from ...grammar.text import decode, fold
 from .files import Files, read_bytes
 
 ROOT = Path(rulesets.__file__).resolve().parent
@@ -54,7 +54,8 @@ def system_path(text: str) -> Path:
 
 
 def _same_name(left: str, right: str) -> bool:
-    return len({unicodedata.normalize("NFC", name).casefold() for name in (left, right)}) == 1
+    left, right = unicodedata.normalize("NFC", left), unicodedata.normalize("NFC", right)
+    return left.casefold() == right.casefold()
 
 
 def _as_stored(files: Files, path: Path) -> Path | None:
@@ -85,10 +86,13 @@ def locate(
         name for name in files.names_in(wanted.parent) if name.lower().endswith(SUFFIXES[what])
     ]
     hint = suggest(wanted.name, [*shipped, *beside], "`pennon list` shows what ships")
-    name = shown_path(wanted) if wanted.suffix else reference
+    name = files.shown(wanted) if wanted.suffix else reference
     raise problem(Code.UNKNOWN_NAME, f"there is no {what} `{name}`", span, hint)
 
 
+def name_of(files: Files, path: Path) -> str:
+    return path.name if is_shipped(path) else files.shown(path)
+
+
 def read(files: Files, path: Path, span: Span | None = None) -> Source:
-    name = path.name if is_shipped(path) else shown_path(path)
-    return decode(read_bytes(files, path, asked_at=span), name)
+    return decode(read_bytes(files, path, asked_at=span), name_of(files, path))

@@ -7,13 +7,10 @@ import os
 import re
 import sys
 from collections import deque
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
 from ...grammar import limits
-from ...grammar.text import encoding_of
-
-if TYPE_CHECKING:
-    from .loop import Table
+from ...grammar.text import stream_decoder
 
 
 class Lines(Protocol):
@@ -21,7 +18,7 @@ class Lines(Protocol):
 
     interactive: bool
 
-    def command(self, table: Table, prompt: str) -> str: ...
+    def command(self, prompt: str) -> str: ...
 
     def answer(self, question: str) -> str: ...
 
@@ -35,6 +32,14 @@ def _read() -> bytes:
     return sys.stdin.buffer.read1(1 << 16) if sys.stdin else b""  # type: ignore[union-attr]
 
 
+def _read_start() -> bytes:
+    """The four bytes that tell the encoding; or fewer, if they are a line that awaits an answer."""
+    data = _read()
+    while 0 < len(data) < 4 and not data.endswith((b"\n", b"\r")) and (more := _read()):
+        data += more
+    return data
+
+
 class PlainLines:
     """Reads standard input as it arrives, in any encoding that a file may have."""
 
@@ -46,9 +51,7 @@ class PlainLines:
 
     def _decode(self, data: bytes) -> str:
         if self._decoder is None:
-            encoding = encoding_of(data)
-            errors = "surrogateescape" if encoding == "utf-8" else "replace"
-            self._decoder = codecs.getincrementaldecoder(encoding)(errors)
+            self._decoder = stream_decoder(data)
         text = self._decoder.decode(data, final=not data)
         # A CRLF may be split between two reads.
         split = self._after_return and text.startswith("\n")
@@ -58,9 +61,7 @@ class PlainLines:
 
     def _next(self) -> str:
         while not self._waiting:
-            data = _read()
-            if self._decoder is None and len(data) == 1 and not self.interactive:
-                data += _read()  # It takes two bytes to tell the encoding.
+            data = _read() if self._decoder else _read_start()
             *lines, partial = re.split(r"\r\n|\r|\n", self._partial + self._decode(data))
             # A line that is too long is kept just long enough to be refused.
             self._partial = partial[: limits.COMMAND_LENGTH + 1] if data else ""
@@ -71,7 +72,8 @@ class PlainLines:
                 raise EOFError
         return self._waiting.popleft()
 
-    def command(self, table: Table, prompt: str) -> str:
+    def command(self, *arguments: Any) -> str:  # SHIM: only `prompt: str`
+        prompt = arguments[-1]
         if self.interactive:
             print(prompt, end="", file=sys.stderr, flush=True)
         return self._next()

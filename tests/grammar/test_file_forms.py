@@ -311,13 +311,13 @@ def test_piped_lines_may_arrive_a_byte_at_a_time(monkeypatch, encoding):
 
     monkeypatch.setattr(sys, "stdin", Trickle())
     lines = PlainLines()
-    assert [lines.command(None, "").lstrip("\ufeff") for _ in range(3)] == [
+    assert [lines.command("").lstrip("\ufeff") for _ in range(3)] == [
         "note é",
         "next",
         "undo",
     ]
     with pytest.raises(EOFError):
-        lines.command(None, "")
+        lines.command("")
 
 
 @pytest.mark.parametrize("word", sorted(set(KEYWORDS) - RESERVED - {"none"}))
