@@ -1,38 +1,46 @@
-"""Runs simulations for the prompt and the command line alike, with a progress bar."""
+"""The progress bar of a long study, for the prompt and the command line alike."""
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from ..grammar.diagnostics import Code, Diagnostic, PennonError
-from ..interpreter.host.workers import Workers
-from ..interpreter.study.battles import FailedBattle
-from ..interpreter.study.position import Position
-from ..interpreter.study.simulate import Simulation, simulate
+from rich.console import Console
+from rich.progress import Progress
+
+from ..interpreter.api import study
+from ..interpreter.api.study import OnProgress
 from .screen import Screen
-from .views.simulation import progress_bar
+
+_SECONDS_A_FRAME = 0.1
 
 
-def simulated(
-    positions: Sequence[Position],
+@contextmanager
+def progress_bar(console: Console, total: int) -> Iterator[OnProgress]:
+    """It draws only when told to, since a thread must not be running when workers are forked."""
+    if not console.is_terminal:
+        yield lambda fought: None
+        return
+    with Progress(console=console, transient=True, auto_refresh=False) as progress:
+        task, drawn = progress.add_task("Fighting", total=total), 0.0
+
+        def advance(fought: int) -> None:
+            nonlocal drawn
+            if due := progress.get_time() - drawn > _SECONDS_A_FRAME:
+                drawn = progress.get_time()
+            progress.update(task, completed=fought, refresh=due)
+
+        yield advance
+
+
+def simulated(  # SHIM
+    positions: Sequence[study.Position],  # type: ignore
     arguments: Sequence[Sequence[str]],
     battles: int,
     seed: int,
     jobs: int | None,
     screen: Screen,
-) -> list[Simulation]:
-    """`arguments` says how `pennon simulate` would be given each position."""
-    with progress_bar(screen.err, battles * len(positions)) as on_progress:
-        workers = Workers(jobs, on_progress)
-        try:
-            return simulate(positions, battles, seed, workers)
-        except FailedBattle as failure:
-            position = shlex.join(arguments[workers.fought // battles])
-            again = f"pennon simulate {position} --seed {seed} --battle {failure.number}"
-            where = Diagnostic(
-                Code.CONTEXT,
-                f"that was in battle {failure.number} of seed {seed}",
-                hint=f"to see it: {again}",
-            )
-            raise PennonError(*failure.diagnostics, where) from None
+) -> list[study.Simulation]:
+    situation = study.Situation(None, positions[0], arguments[0])  # type: ignore
+    with progress_bar(screen.err, battles) as on_progress:
+        return [study.simulate(situation, battles, seed, jobs, on_progress)]

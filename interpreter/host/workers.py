@@ -1,101 +1,164 @@
-"""Shares battles out among processes. The result never depends on how many there are."""
+"""An engine that shares battles out among processes, and leaves none of them behind.
+
+Each worker has a pipe of its own, and is sent a batch only when it is idle. No lock or queue is
+shared, so a worker may die or be killed at any moment without leaving anyone waiting. The standard
+library's pools do share them, and can hang when that happens.
+"""
 
 from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from multiprocessing.pool import AsyncResult, Pool
-from typing import Self
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
 
-from ..study.battles import Arena, Tally
+from ...grammar.diagnostics import Code, PennonError, problem
+from ..study.engine import Batch, Engine, Failure, Fought
 from ..study.position import Position
+from ..study.simulator import POSITIONS_KEPT, InProcess, Simulator
 
-
-@dataclass(frozen=True)
-class Job:
-    """Battles to fight from one position. `key` tells the positions of one study apart."""
-
-    key: object
-    position: Position
-    seed: int
-    numbers: range
-    detailed: bool = False
-
-    def pieces(self) -> Iterator[Job]:
-        """Cut by the number of battles alone, so that sums are made in the same order."""
-        size = max(min(25, len(self.numbers) // 8 + 1), min(400, len(self.numbers) // 50))
-        for start in range(0, len(self.numbers), size):
-            yield replace(self, numbers=self.numbers[start : start + size])
-
-
-class _Fighter:
-    """Keeps the arena of the latest position, since its pieces of work come in a row."""
-
-    key: object = None
-    arena: Arena
-
-    def fight(self, job: Job) -> Tally:
-        if self.key is None or self.key != job.key:
-            self.key = None
-            self.arena, self.key = Arena(job.position), job.key
-        return self.arena.run(job.seed, job.numbers, job.detailed)
-
-
-_fighter = _Fighter()  # Used only in worker processes.
-
-
-def _fight_in_worker(job: Job) -> Tally:
-    return _fighter.fight(job)
-
-
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+_MOST_WORKERS = 61  # Windows can wait for no more.
+_BATCHES_AHEAD = 4  # For each worker, past the oldest batch that is unfinished.
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Workers:
-    """`fought` counts the battles so far, and `on_progress` is told of each increase."""
+@contextmanager
+def open_engine(jobs: int | None) -> Iterator[Engine]:
+    """An engine that uses so many cores, or all of them."""
+    count = min(jobs or cores(), _MOST_WORKERS)
+    if count == 1:
+        yield InProcess()
+        return
+    workers = _Workers(count)
+    try:
+        yield workers
+    finally:
+        workers.stop()
 
-    def __init__(
-        self, count: int | None = None, on_progress: Callable[[int], object] = lambda fought: None
-    ) -> None:
-        self.count, self.on_progress = min(count or cores(), 61), on_progress
-        self.fought = 0
-        self._pool: Pool | None = None
-        self._fighter = _Fighter()
 
-    def __enter__(self) -> Self:
-        if self.count > 1:
-            self._pool = multiprocessing.Pool(self.count, _ignore_interrupts)
-        return self
+class _Workers:
+    """They are started as they are needed."""
 
-    def __exit__(self, *_: object) -> None:
-        if self._pool:
-            self._pool.terminate()
-            self._pool.join()
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._processes: list[multiprocessing.Process] = []
+        self._idle: list[Connection] = []
+        self._busy: dict[Connection, int] = {}  # The place of each one's batch in the order.
+        self._pickled = lru_cache(POSITIONS_KEPT)(_pickled)
 
-    def _results(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Tally]]:
-        if self._pool is None:
-            yield from ((job, self._fighter.fight(job)) for job in jobs)
-            return
-        waiting: deque[tuple[Job, AsyncResult[Tally]]] = deque()
-        for job in jobs:
-            waiting.append((job, self._pool.apply_async(_fight_in_worker, (job,))))
-            if len(waiting) > 4 * self.count:
-                job, result = waiting.popleft()
-                yield job, result.get()
-        yield from ((job, result.get()) for job, result in waiting)
+    def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
+        unsent, sent, given = iter(batches), 0, 0
+        finished: dict[int, Fought | Failure] = {}
+        while True:
+            while (
+                len(self._busy) < self._most
+                and sent - given < _BATCHES_AHEAD * self._most
+                and (batch := next(unsent, None))
+            ):
+                self._send(batch, sent)
+                sent += 1
+            if given in finished:
+                yield finished.pop(given)
+                given += 1
+            elif self._busy:
+                finished.update(self._receive())
+            else:
+                return
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Tally]]:
-        """The tally of each job, in the order given."""
-        for job, tally in self._results(jobs):
-            self.fought += tally.battles
-            self.on_progress(self.fought)
-            yield job, tally
+    def _send(self, batch: Batch, place: int) -> None:
+        pipe = self._idle.pop() if self._idle else self._start()
+        self._busy[pipe] = place
+        try:
+            pipe.send((self._pickled(batch.position), batch.seed, batch.numbers, batch.with_pieces))
+        except OSError:
+            raise _worker_lost() from None
+
+    def _receive(self) -> Iterator[tuple[int, Fought | Failure]]:
+        ready = wait(self._busy)
+        for pipe in [pipe for pipe in self._busy if pipe in ready]:
+            try:
+                result = pipe.recv()
+            except (EOFError, OSError):
+                raise _worker_lost() from None
+            self._idle.append(pipe)
+            yield self._busy.pop(pipe), result
+
+    def _start(self) -> Connection:
+        ours, theirs = multiprocessing.Pipe()
+        process = multiprocessing.Process(target=_serve, args=(theirs,), daemon=True)
+        # Only the worker keeps its end open, so that its death closes the pipe.
+        with theirs, _interrupts_held():
+            process.start()
+            self._processes.append(process)
+        return ours
+
+    def stop(self) -> None:
+        with _interrupts_held():
+            for process in self._processes:
+                process.kill()
+            for process in self._processes:
+                process.join()
+            for pipe in (*self._idle, *self._busy):
+                pipe.close()
+
+
+def _pickled(position: Position) -> bytes:
+    return pickle.dumps(position)
+
+
+def _worker_lost() -> PennonError:
+    title = "a process that was fighting battles stopped unexpectedly"
+    hint = "it may have been killed, or run out of memory; `--jobs 1` needs no other process"
+    return problem(Code.WORKER_LOST, title, hint=hint)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl-C waits until this is over. A process that is started meanwhile never hears it."""
+    if sys.platform == "win32":
+        yield
+        return
+    if multiprocessing.get_start_method() != "fork":
+        resource_tracker.ensure_running()  # Starting it later would let Ctrl-C through.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+# In a worker
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    try:
+        while True:
+            position, seed, numbers, with_pieces = pipe.recv()
+            pipe.send(_simulator(position).run(seed, numbers, with_pieces))
+    except (EOFError, OSError):
+        return  # The parent has gone.
+
+
+def _exit_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, and a batch may take long."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+@lru_cache(POSITIONS_KEPT)
+def _simulator(position: bytes) -> Simulator:
+    return Simulator(pickle.loads(position))

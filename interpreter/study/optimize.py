@@ -1,154 +1,62 @@
-"""Searches the ways of dividing a force, by successive halving, and measures the best afresh."""
+"""Searches the ways of dividing a force.
+
+It goes in three stages, each on dice of its own: successive halving leaves a few finalists, a final
+picks the best of them, and that one is measured. Whatever wins a contest was lucky in it on
+average, so only the last stage is reported.
+"""
 
 from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, tee
 from math import ceil, log2
-from typing import Any
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, PennonError, a, listing, problem
-from ...grammar.matching import pick
-from ...grammar.text import fold
-from ..backends.python import open_machine
-from ..battle.dice import seeded
-from ..host.workers import Job, Workers
-from ..program.types import is_number
-from ..runtime.snapshot import Entry, Ref
-from .battles import Arena
-from .position import Position
-from .simulate import Estimate, difference, share
-
-Split = tuple[int, ...]
+from ...grammar.diagnostics import Code, problem
+from .engine import Batch, Engine, in_batches
+from .estimates import Estimate, paired_change, share
+from .force import Force, Split
+from .refight import succeeded
+from .simulate import OnProgress
 
 _FINALISTS = 3
-_FINAL_SHARE = 0.4
+_HALVING_SHARE = 0.6
 _FEWEST_TRIAL_BATTLES = 10
-_FRESH = 1 << 38  # Battle numbers from here on are kept for the finalists.
+_MOST_FINAL_BATTLES = 10_000
+_MOST_IN_ONE_BATCH = 500
+_FIRST_OF_FINAL = 1 << 38  # Battle numbers, far apart, so that no stage meets another's dice.
+_FIRST_OF_MEASURING = 1 << 39
 
 
 @dataclass(frozen=True)
-class Finalist:
-    """`tied` says that it cannot be told from the best with as many units."""
-
+class Measured:
     split: Split
     wins: Estimate
-    tied: bool
+
+
+@dataclass(frozen=True)
+class Best:
+    """`ties` are the splits into as many units that could not be shown to be worse."""
+
+    winner: Measured
+    ties: list[Measured]
 
 
 @dataclass(frozen=True)
 class Search:
-    """`finalists` holds, for each number of units, the best split first."""
+    """`best` is by the number of units. Each of its figures is from `final_battles` battles."""
 
     side: str
     field: str
     total: int
+    seed: int
     candidates: int
     battles: int
     final_battles: int
-    finalists: dict[int, list[Finalist]]
+    best: dict[int, Best]
     notes: list[str]
-
-
-class Force:
-    """The named pieces, pooled. Each new unit is like the first of them."""
-
-    def __init__(self, position: Position, names: Sequence[str], field: str) -> None:
-        Arena(position)
-        machine = open_machine(position.program, position.snapshot, seeded(0))
-        entries = {entry.name: entry for entry in position.snapshot.pieces}
-        self.position = position
-        self.names = list(
-            dict.fromkeys(pick(name.strip(), entries, "piece", None) for name in names)
-        )
-        self.template = first = entries[self.names[0]]
-        kind = position.program.playable_kinds[first.kind]
-        numbers = [it.name for it in kind.stored if is_number(it.declared)]
-        if field not in numbers:
-            raise problem(
-                Code.USAGE,
-                f"{a(kind.name)} has no stored number `{field}`",
-                hint=f"choose with --by: {listing(numbers, 'or')}",
-            )
-        if any(
-            (entries[n].kind, entries[n].values["side"]) != (first.kind, first.values["side"])
-            for n in self.names
-        ):
-            raise problem(Code.USAGE, "the pieces to pool must be of one kind, and on one side")
-        self.field, self.side = field, first.values["side"].name
-        self.total = sum(
-            machine.stored(machine.find(Ref("piece", name)), field) for name in self.names
-        )
-        if not isinstance(self.total, int) or self.total < 1:
-            raise problem(
-                Code.USAGE,
-                f"their `{field}` adds up to {self.total}, and must be a whole number above 0",
-            )
-        unlike = [
-            n for n in self.names if {**entries[n].values, field: 0} != {**first.values, field: 0}
-        ]
-        self.notes = [
-            f"{name} is not like {first.name}; every new unit is like {first.name}."
-            for name in unlike
-        ]
-        self._taken = {fold(name) for name in entries}
-
-    def divided(self, split: Split) -> Position:
-        spare = (
-            name
-            for n in range(2, limits.PIECES)
-            if fold(name := f"{self.names[0][:90]}-{n}") not in self._taken
-        )
-        names = [*self.names, *islice(spare, len(split))][: len(split)]
-        heirs = {Ref("piece", name): Ref("piece", names[-1]) for name in self.names[len(split) :]}
-
-        def redirected(value: Any) -> Any:
-            if type(value) is tuple:
-                return tuple(map(redirected, value))
-            return heirs.get(value, value) if isinstance(value, Ref) else value
-
-        def mended(entry: Entry) -> Entry:
-            return replace(
-                entry, values={name: redirected(value) for name, value in entry.values.items()}
-            )
-
-        snapshot, pieces = self.position.snapshot, []
-        for entry in snapshot.pieces:
-            if entry is self.template:
-                pieces += [
-                    replace(entry, name=name, values={**entry.values, self.field: size})
-                    for name, size in zip(names, split, strict=True)
-                ]
-            elif entry.name not in self.names:
-                pieces.append(entry)
-        sides = tuple(map(mended, snapshot.sides))
-        return replace(
-            self.position,
-            snapshot=replace(
-                snapshot,
-                battle=mended(snapshot.battle),
-                sides=sides,
-                pieces=tuple(map(mended, pieces)),
-            ),
-        )
-
-    def is_lawful(self, split: Split) -> bool:
-        """A kind's `require` lines may rule some sizes out."""
-        if not self.position.program.playable_kinds[self.template.kind].requires:
-            return True
-        try:
-            open_machine(
-                self.position.program,
-                self.divided(split).snapshot,
-                seeded(0),
-            )
-        except PennonError:
-            return False
-        return True
 
 
 def splits(total: int, units: int, least: int = 1) -> Iterator[Split]:
@@ -179,81 +87,135 @@ def _candidates(total: int, units: int, most: int, seed: int) -> list[Split]:
     return list(found)[:most]
 
 
-class _Searcher:
-    def __init__(self, force: Force, seed: int, workers: Workers) -> None:
-        self.force, self.seed, self.workers = force, seed, workers
+class _Contest:
+    def __init__(self, force: Force, seed: int, engine: Engine, on_progress: OnProgress) -> None:
+        self.force, self.seed, self.engine, self.on_progress = force, seed, engine, on_progress
+        self.fought = 0
 
-    def wins(self, candidates: Sequence[Split], numbers: range) -> Counter[Split]:
-        jobs = wholes = (
-            Job(split, self.force.divided(split), self.seed, numbers) for split in candidates
-        )
-        wins: Counter[Any] = Counter()
-        if len(numbers) > 500:
-            jobs = (piece for whole in wholes for piece in whole.pieces())
-        for job, tally in self.workers.run(jobs):
-            wins[job.key] += tally.outcomes[self.force.side]
-        return wins
+    def _batches(self, entrants: Iterable[Split], numbers: range) -> Iterator[tuple[Split, Batch]]:
+        for split in entrants:
+            position = self.force.divided(split)
+            for part in in_batches(numbers) if len(numbers) > _MOST_IN_ONE_BATCH else [numbers]:
+                yield split, Batch(position, self.seed, part)
 
-    def best(self, candidates: list[Split], budget: int) -> list[Split]:
+    def _victories(
+        self, entrants: Iterable[Split], numbers: range
+    ) -> Iterator[tuple[Split, list[int]]]:
+        """A batch at a time, the numbers of the battles that a split won."""
+        asked, answered = tee(self._batches(entrants, numbers))
+        results = self.engine.fight(batch for _, batch in asked)
+        for (split, batch), result in zip(answered, results, strict=True):
+            outcomes = zip(batch.numbers, succeeded(batch, result).outcomes, strict=True)
+            self.fought += len(batch.numbers)
+            self.on_progress(self.fought)
+            yield split, [number for number, outcome in outcomes if outcome == self.force.side]
+
+    def finalists(self, candidates: list[Split], budget: int) -> list[Split]:
         """Each round costs the same, and the better half goes on to twice as many battles."""
         wins: Counter[Split] = Counter()
-        fought = 0
+        first = 1
         for rounds_left in range(_rounds(len(candidates)), 0, -1):
             each = budget // rounds_left // len(candidates)
-            wins.update(self.wins(candidates, range(fought + 1, fought + each + 1)))
-            fought, budget = fought + each, budget - each * len(candidates)
-            candidates = sorted(candidates, key=lambda split: -wins[split])[
-                : max(_FINALISTS, ceil(len(candidates) / 2))
-            ]
+            for split, won in self._victories(candidates, range(first, first + each)):
+                wins[split] += len(won)
+            first, budget = first + each, budget - each * len(candidates)
+            going_on = max(_FINALISTS, ceil(len(candidates) / 2))
+            candidates = sorted(candidates, key=lambda split: -wins[split])[:going_on]
         return candidates[:_FINALISTS]
+
+    def stage(self, groups: Iterable[Sequence[Split]], first: int, budget: int) -> _Stage:
+        entrants = [split for group in groups for split in group]
+        each = min(budget // max(1, len(entrants)), _MOST_FINAL_BATTLES)
+        won: dict[Split, set[int]] = {split: set() for split in entrants}
+        for split, numbers in self._victories(entrants, range(first, first + each)):
+            won[split].update(numbers)
+        return _Stage(each, won)
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """Some splits fought the same battles, and these are the ones that each of them won."""
+
+    battles: int
+    won: dict[Split, set[int]]
+
+    def rivals(self, leader: Split, others: Iterable[Split]) -> list[Split]:
+        """Those of the others that may be as good as the leader."""
+
+        def lead_over(other: Split) -> Estimate:
+            ours, theirs = self.won[leader], self.won[other]
+            return paired_change(len(ours - theirs), len(theirs - ours), self.battles)
+
+        return [other for other in others if lead_over(other).low <= 0]
+
+    def leader_and_rivals(self, group: list[Split]) -> list[Split]:
+        if len(group) == 1:
+            return group
+        leader, *others = sorted(group, key=lambda split: -len(self.won[split]))
+        return [leader, *self.rivals(leader, others)]
+
+    def measured(self, split: Split) -> Measured:
+        return Measured(split, share(len(self.won[split]), self.battles))
 
 
 def _rounds(candidates: int) -> int:
     return max(0, ceil(log2(max(1, candidates) / _FINALISTS)))
 
 
-def _ranked(wins: Counter[Split], splits: Sequence[Split], battles: int) -> list[Finalist]:
-    estimates = sorted(
-        ((share(wins[split], battles), split) for split in splits), key=lambda it: -it[0].value
-    )
-    return [
-        Finalist(split, it, difference(it, estimates[0][0]).may_be_zero) for it, split in estimates
-    ]
-
-
-def optimize(force: Force, max_units: int, budget: int, seed: int, workers: Workers) -> Search:
-    """Fights no more than `budget` battles."""
+def _allowed_splits(force: Force, max_units: int, budget: int, seed: int) -> dict[int, list[Split]]:
+    """By the number of units, as many as the budget can give a trial to."""
     counts = range(1, min(max_units, force.total) + 1)
     if budget < 100 * len(counts):
-        raise problem(
-            Code.USAGE,
-            f"a search up to {len(counts)} units needs at least {100 * len(counts):,} battles",
-        )
-    searching = int(budget * (1 - _FINAL_SHARE))
-    most = max(_FINALISTS + 1, searching // len(counts) // (3 * _FEWEST_TRIAL_BATTLES))
-    fields = {
-        k: list(filter(force.is_lawful, _candidates(force.total, k, most, seed))) for k in counts
+        title = f"a search up to {len(counts)} units needs at least {100 * len(counts):,} battles"
+        raise problem(Code.USAGE, title)
+    for_each_count = int(budget * _HALVING_SHARE) // len(counts)
+    most = max(_FINALISTS + 1, for_each_count // (3 * _FEWEST_TRIAL_BATTLES))
+    allowed = {
+        units: group
+        for units in counts
+        if (group := list(filter(force.allows, _candidates(force.total, units, most, seed))))
     }
-    weights = {k: _rounds(len(field)) ** 2 for k, field in fields.items()}
-    searcher = _Searcher(force, seed, workers)
-    with workers:
-        finalists = {}
-        for k, field in fields.items():
-            best = searcher.best(field, searching * weights[k] // max(1, sum(weights.values())))
-            finalists[k] = list(dict.fromkeys([*best, *{even_split(force.total, k)} & set(field)]))
-        everyone = [split for field in finalists.values() for split in field]
-        if not everyone:
-            raise problem(Code.USAGE, "the rules allow none of these splits")
-        each = min((budget - workers.fought) // len(everyone), 10_000)
-        wins = searcher.wins(everyone, range(_FRESH, _FRESH + each))
-    ranked = {k: _ranked(wins, field, each) for k, field in finalists.items() if field}
+    if not allowed:
+        raise problem(Code.REFUSED, "the rules allow none of these splits")
+    return allowed
+
+
+def _halve(contest: _Contest, candidates: dict[int, list[Split]], budget: int) -> list[list[Split]]:
+    """The finalists for each number of units. The even split is always among them."""
+    weights = {units: _rounds(len(group)) ** 2 for units, group in candidates.items()}
+    finalists = []
+    for units, group in candidates.items():
+        best = contest.finalists(group, budget * weights[units] // max(1, sum(weights.values())))
+        even = even_split(contest.force.total, units)
+        finalists.append([*best, even] if even in group and even not in best else best)
+    return finalists
+
+
+def optimize(
+    force: Force, max_units: int, budget: int, seed: int, engine: Engine, on_progress: OnProgress
+) -> Search:
+    """Fights no more than `budget` battles."""
+    candidates = _allowed_splits(force, max_units, budget, seed)
+    contest = _Contest(force, seed, engine, on_progress)
+    finalists = _halve(contest, candidates, int(budget * _HALVING_SHARE))
+    contested = [group for group in finalists if len(group) > 1]
+    final = contest.stage(contested, _FIRST_OF_FINAL, (budget - contest.fought) // 2)
+    chosen = [final.leader_and_rivals(group) for group in finalists]
+    fresh = contest.stage(chosen, _FIRST_OF_MEASURING, budget - contest.fought)
+    best = {
+        len(winner): Best(
+            fresh.measured(winner), [*map(fresh.measured, fresh.rivals(winner, others))]
+        )
+        for winner, *others in chosen
+    }
     return Search(
-        force.side,
-        force.field,
-        force.total,
-        sum(map(len, fields.values())),
-        workers.fought,
-        each,
-        ranked,
-        force.notes,
+        side=force.side,
+        field=force.field,
+        total=force.total,
+        seed=seed,
+        candidates=sum(map(len, candidates.values())),
+        battles=contest.fought,
+        final_battles=fresh.battles,
+        best=best,
+        notes=force.notes,
     )

@@ -13,8 +13,10 @@ from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Position:
+    """Each is equal only to itself, so an engine can cheaply remember what it has prepared."""
+
     stack: Stack
     snapshot: Snapshot
 

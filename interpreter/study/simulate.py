@@ -1,102 +1,94 @@
-"""Many battles from one position, or from several side by side."""
+"""Many battles from one position, or from several side by side on the same dice."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
-from math import hypot, sqrt
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from ..battle.dice import from_random
-from ..battle.session import Session
-from ..battle.turn import Turn
-from ..host.workers import Job, Workers
-from ..transcripts.replay import Replayer, transcript_of
-from .battles import Arena, Tally, battle_dice
+from .engine import Batch, Engine, Fought, in_batches
+from .estimates import Estimate, paired_change, share
 from .position import Position
+from .refight import check_opening, succeeded
+from .tally import DRAW, UNFINISHED, Tally
 
-_Z = 1.959964
-
-
-class Estimate(NamedTuple):
-    """A figure with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    @property
-    def may_be_zero(self) -> bool:
-        return self.low <= 0 <= self.high
-
-
-def share(count: int, out_of: int) -> Estimate:
-    """Wilson's interval, which stays sound near 0 and 1."""
-    if not out_of:
-        return Estimate(0, 0, 1)
-    value, spread = count / out_of, _Z * _Z / out_of
-    centre = (value + spread / 2) / (1 + spread)
-    reach = _Z * sqrt(value * (1 - value) / out_of + spread / (4 * out_of)) / (1 + spread)
-    return Estimate(value, min(value, max(0, centre - reach)), max(value, min(1, centre + reach)))
-
-
-def difference(one: Estimate, other: Estimate) -> Estimate:
-    """Newcombe's interval for `one` less `other`."""
-    value = one.value - other.value
-    below = hypot(one.value - one.low, other.high - other.value)
-    above = hypot(one.high - one.value, other.value - other.low)
-    return Estimate(value, value - below, value + above)
+OnProgress = Callable[[int], object]  # Told how many battles have been fought so far.
+Pairs = Counter[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Simulation:
-    position: Position
+    """`pairs` counts battles by their outcome from the first position, and from this one."""
+
+    sides: list[str]
     seed: int
     tally: Tally
+    pairs: Pairs
     battles_per_second: float
     interrupted: bool
 
-    def share_of(self, outcome: str) -> Estimate:
-        return share(self.tally.outcomes[outcome], self.tally.battles)
+    @property
+    def battles(self) -> int:
+        return self.tally.battles
 
     @property
     def mean_rounds(self) -> float:
-        return sum(rounds * n for rounds, n in self.tally.rounds.items()) / max(
-            1, self.tally.battles
-        )
+        return sum(rounds * n for rounds, n in self.tally.rounds.items()) / max(1, self.battles)
+
+    def share_of(self, outcome: str) -> Estimate:
+        return share(self.tally.outcomes[outcome], self.battles)
+
+    def change_in(self, outcome: str) -> Estimate:
+        """Its share here, less its share from the first position."""
+        gained = sum(n for (first, here), n in self.pairs.items() if first != here == outcome)
+        lost = sum(n for (first, here), n in self.pairs.items() if outcome == first != here)
+        return paired_change(gained, lost, self.battles)
+
+
+@dataclass(frozen=True)
+class _SoFar:
+    tally: Tally = field(default_factory=Tally)
+    pairs: Pairs = field(default_factory=Counter)
+
+    def plus(self, fought: Fought, first: Fought) -> _SoFar:
+        pairs = Counter(zip(first.outcomes, fought.outcomes, strict=True))
+        return _SoFar(self.tally + fought.tally, self.pairs + pairs)
+
+
+def _in_turn(
+    positions: Sequence[Position], battles: int, seed: int, engine: Engine
+) -> Iterator[list[Fought]]:
+    """The same few battles from each position, and then the next few."""
+
+    def turns() -> Iterator[list[Batch]]:
+        for numbers in in_batches(range(1, battles + 1)):
+            yield [Batch(position, seed, numbers, with_pieces=True) for position in positions]
+
+    results = engine.fight(batch for turn in turns() for batch in turn)
+    for turn in turns():
+        yield [succeeded(batch, next(results)) for batch in turn]
 
 
 def simulate(
-    positions: Sequence[Position], battles: int, seed: int, workers: Workers
+    positions: Sequence[Position], battles: int, seed: int, engine: Engine, on_progress: OnProgress
 ) -> list[Simulation]:
-    """Ctrl-C gives the battles so far. Positions are fought in turn, on the same seeds."""
+    """Ctrl-C gives the battles so far, which are the same ones from every position."""
     for position in positions:
-        Arena(position)  # Whatever is wrong from the outset is no one battle's fault.
-    jobs = [
-        Job(n, position, seed, range(1, battles + 1), True) for n, position in enumerate(positions)
-    ]
-    tallies = {job.key: Tally() for job in jobs}
+        check_opening(position)
+    totals = [_SoFar() for _ in positions]
     began, interrupted = time.perf_counter(), False
     try:
-        with workers:
-            for job, tally in workers.run(chain.from_iterable(job.pieces() for job in jobs)):
-                tallies[job.key].add(tally)
+        for turn in _in_turn(positions, battles, seed, engine):
+            # One assignment, so that Ctrl-C cannot leave a turn half counted.
+            totals = [it.plus(fought, turn[0]) for it, fought in zip(totals, turn, strict=True)]
+            on_progress(totals[0].tally.battles * len(totals))
     except KeyboardInterrupt:
         interrupted = True
-    rate = workers.fought / (time.perf_counter() - began)
-    return [Simulation(job.position, seed, tallies[job.key], rate, interrupted) for job in jobs]
-
-
-def fight_at_table(
-    session: Session, seed: int, number: int, from_opening: bool
-) -> tuple[Session, Turn]:
-    """One of the simulated battles, played as a session of its own that can be recorded."""
-    dice = from_random(battle_dice(seed, number))
-    if from_opening:
-        twin = Session(session.scenario, session.program.stack, seed, dice=dice)
-    else:
-        twin = Replayer(transcript_of(session, "this battle")).finish()
-        twin.dice = dice
-    return twin, twin.run("/auto to end")
+    rate = totals[0].tally.battles * len(totals) / (time.perf_counter() - began)
+    # A side that the rules make in play can win too.
+    winners = [
+        it for total in totals for it in total.tally.outcomes if it not in (DRAW, UNFINISHED)
+    ]
+    sides = list(dict.fromkeys([*(side for it in positions for side in it.sides), *winners]))
+    return [Simulation(sides, seed, it.tally, it.pairs, rate, interrupted) for it in totals]

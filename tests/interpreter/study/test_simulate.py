@@ -7,15 +7,17 @@ import re
 
 import pytest
 from pennon.interpreter import Battle, replay
+from pennon.interpreter.api import study
 from pennon.interpreter.battle.changes import state_of
 from pennon.interpreter.battle.session import Session
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.host.workers import Workers
 from pennon.interpreter.scenarios.scenario import load_scenario
-from pennon.interpreter.study.battles import Arena
-from pennon.interpreter.study.optimize import Force, splits
+from pennon.interpreter.study.estimates import paired_change, share
+from pennon.interpreter.study.force import Force
+from pennon.interpreter.study.optimize import splits
 from pennon.interpreter.study.position import opening_of, present_of
-from pennon.interpreter.study.simulate import difference, fight_at_table, share, simulate
+from pennon.interpreter.study.refight import fight_at_table
+from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.dice import Throw, make_dice
 
 DUEL = """
@@ -106,15 +108,15 @@ def test_table_play_and_simulation_reach_the_same_state(scenario, rules, example
     unit = "{count: 20, hp_each: 4.5, ac: 6, thac0: 19}"
     write("thac0.yaml", f"rules: skirmish\nsides: {{x: {{a: {unit}}}, y: {{b: {unit}}}}}")
     loaded = load_scenario(DISK, scenario, rules)
-    arena = Arena(opening_of(*loaded))
+    simulator = Simulator(opening_of(*loaded))
     for number in range(1, 5):
-        outcome, _ = arena.fight(7, number)
+        outcome, _ = simulator.fight(7, number)
         session, turn = fight_at_table(Session(*loaded, 7), 7, number, from_opening=True)
         assert turn.error is None and len(turn.steps) > 1
         assert session.outcome == getattr(outcome, "name", outcome)
-        assert state_of(session.machine) == state_of(arena.machine)
+        assert state_of(session.machine) == state_of(simulator.machine)
         memories = [
-            [it.memory for it in m.snapshot().pieces] for m in (session.machine, arena.machine)
+            [it.memory for it in m.snapshot().pieces] for m in (session.machine, simulator.machine)
         ]
         assert memories[0] == memories[1]
 
@@ -123,11 +125,11 @@ def test_simulation_starts_from_the_present_moment():
     session = Session(*load_scenario(DISK, "lord-baba"), 1)
     for command in ("withdraw spears", "withdraw swords", "withdraw dogs", "undo"):
         assert session.run(command).error is None
-    arena = Arena(present_of(session))
-    arena.fight(3, 1)
+    simulator = Simulator(present_of(session))
+    simulator.fight(3, 1)
     twin, _ = fight_at_table(session, 3, 1, from_opening=False)
-    assert state_of(arena.machine) == state_of(twin.machine)
-    assert state_of(arena.machine)["pieces"]["spears"]["status"] == "withdrawn"
+    assert state_of(simulator.machine) == state_of(twin.machine)
+    assert state_of(simulator.machine)["pieces"]["spears"]["status"] == "withdrawn"
 
 
 def test_any_one_battle_can_be_saved_and_replayed(pennon, simulated):
@@ -147,8 +149,7 @@ def test_ctrl_c_gives_the_battles_so_far():
         if fought >= 50:
             raise KeyboardInterrupt
 
-    position = opening_of(*load_scenario(DISK, "the-ford"))
-    (result,) = simulate([position], 1000, 1, Workers(1, interrupt))
+    result = study.simulate(study.load_situation("the-ford"), 1000, 1, 1, interrupt)
     assert result.interrupted and 0 < result.tally.battles <= 50
 
 
@@ -208,9 +209,13 @@ def test_compare_tells_a_real_change_from_noise(pennon, duel, write):
 
 
 def test_intervals_match_published_examples():
-    # Newcombe (1998): 81 of 263, and 56 of 70 against 48 of 80.
+    # Newcombe (1998): 81 of 263.
     assert share(81, 263)[1:] == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert difference(share(56, 70), share(48, 80))[1:] == pytest.approx((0.0524, 0.3339), abs=1e-4)
+
+
+def test_a_paired_interval_is_as_worked_out():
+    # 1 gained and 7 lost in 21: (2 - 8) / 23 = -0.2609, give or take 1.96 x 0.1263.
+    assert paired_change(1, 7, 21) == pytest.approx((-6 / 21, -0.5084, -0.0134), abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -221,7 +226,7 @@ def test_known_splits(examples, split, known):
     force = Force(
         opening_of(*load_scenario(DISK, examples / "equal-forces.yaml")), ["ours"], "count"
     )
-    tally = Arena(force.divided(split)).run(1, range(2000), detailed=False)
+    tally = Simulator(force.divided(split)).run(1, range(2000), with_pieces=False).tally
     assert tally.outcomes["north"] / 2000 == pytest.approx(known, abs=0.035)
 
 
@@ -259,7 +264,7 @@ def test_optimize_finds_a_best_split_that_is_not_the_even_one(pennon, write):
 
 def test_characters_follow_their_pooled_unit():
     force = Force(opening_of(*load_scenario(DISK, "lord-baba")), ["spears", "swords"], "count")
-    pieces = state_of(Arena(force.divided((45,))).machine)["pieces"]
+    pieces = state_of(Simulator(force.divided((45,))).machine)["pieces"]
     assert "swords" not in pieces and pieces["spears"]["hp"] == 202.5
     assert pieces["mage"]["within"] == pieces["captain"]["within"] == "spears"
 

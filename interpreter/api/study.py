@@ -1,0 +1,242 @@
+"""Odds, simulation, comparison and the best split, for every front end.
+
+It takes a while to import, so a front end does that when the first such question is asked.
+"""
+
+from __future__ import annotations
+
+import secrets
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...grammar.command import quoted
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ..battle.rule_changes import in_mid_battle
+from ..battle.session import Session
+from ..battle.turn import Turn
+from ..host.disk import DISK
+from ..host.workers import open_engine
+from ..scenarios.scenario import Scenario, load_scenario
+from ..sources import library
+from ..sources.layers import with_rules
+from ..study import optimize as optimizing
+from ..study import simulate as simulating
+from ..study.data import (
+    Interval,
+    PieceData,
+    RoundsData,
+    comparison_data,
+    search_data,
+    simulation_data,
+)
+from ..study.estimates import Estimate
+from ..study.force import Force
+from ..study.odds import Odds
+from ..study.odds import odds as odds_from
+from ..study.optimize import Measured, Search
+from ..study.position import Position, opening_of, present_of
+from ..study.refight import FailedBattle, fight_at_table
+from ..study.simulate import OnProgress, Simulation
+from ..study.tally import DRAW, UNFINISHED
+from ..transcripts.replay import Replayer, open_transcript
+
+__all__ = [
+    "DRAW",
+    "UNFINISHED",
+    "Estimate",
+    "Measured",
+    "Odds",
+    "OnProgress",
+    "OneBattle",
+    "PieceData",
+    "Search",
+    "Simulation",
+    "SimulationResult",
+    "Situation",
+    "compare",
+    "comparison_data",
+    "fight_one",
+    "load_situation",
+    "new_seed",
+    "odds",
+    "optimize",
+    "search_data",
+    "simulate",
+    "simulation_data",
+    "simulation_result",
+    "situation_of",
+]
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What a study starts from. `arguments` would give the same to `pennon simulate`."""
+
+    scenario: Scenario
+    position: Position
+    arguments: Sequence[str]
+
+    @property
+    def warnings(self) -> Sequence[Diagnostic]:
+        return self.position.program.warnings
+
+
+def _ended(reference: str) -> Session:
+    return Replayer(open_transcript(reference)).finish()
+
+
+def load_situation(reference: str, rules: Sequence[str] = ()) -> Situation:
+    """A scenario as it opens, or a recorded battle as it ends, with house `rules` on top."""
+    arguments = [reference, *(word for name in rules for word in ("--rules", name))]
+    if not library.is_battle(DISK, reference):
+        scenario, stack = load_scenario(DISK, reference, rules)
+        return Situation(scenario, opening_of(scenario, stack), arguments)
+    session = _ended(reference)
+    old = session.program.stack
+    stack = in_mid_battle(old, with_rules(DISK, old, rules))
+    return Situation(session.scenario, replace(present_of(session), stack=stack), arguments)
+
+
+def situation_of(session: Session, file: str | Path | None = None) -> Situation:
+    """A battle as it stands, and the `file` that it is recorded in. No study changes it."""
+    return Situation(session.scenario, present_of(session), [str(file or "THIS.battle")])
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
+def odds(situation: Situation, command: str, of: str | None = None, seed: int = 0) -> Odds:
+    """The chances of each value of a formula after a command; or, of all that it can change."""
+    return odds_from(situation.position, situation.scenario, command, of, seed)
+
+
+def _unwatched(fought: int) -> None:
+    pass
+
+
+def compare(
+    variants: Mapping[str, Situation],
+    battles: int,
+    seed: int,
+    jobs: int | None = 1,
+    on_progress: OnProgress = _unwatched,
+) -> dict[str, Simulation]:
+    """Fights the same battles from each, on `jobs` cores or all of them. The first is the base.
+
+    Ctrl-C gives the battles so far, marked as `interrupted`.
+    """
+    situations = {it.position: it for it in variants.values()}
+    positions = [it.position for it in variants.values()]
+    try:
+        with open_engine(jobs) as engine:
+            results = simulating.simulate(positions, battles, seed, engine, on_progress)
+    except FailedBattle as failure:
+        start = shlex.join(situations[failure.position].arguments)
+        title = f"that was in battle {failure.number} of seed {seed}"
+        hint = f"to see it: pennon simulate {start} --seed {seed} --battle {failure.number}"
+        raise PennonError(
+            *failure.diagnostics, Diagnostic(Code.CONTEXT, title, hint=hint)
+        ) from None
+    return dict(zip(variants, results, strict=True))
+
+
+def simulate(
+    situation: Situation,
+    battles: int,
+    seed: int,
+    jobs: int | None = 1,
+    on_progress: OnProgress = _unwatched,
+) -> Simulation:
+    """Like `compare`, with nothing to compare it with."""
+    (result,) = compare({"": situation}, battles, seed, jobs, on_progress).values()
+    return result
+
+
+def optimize(
+    situation: Situation,
+    pieces: Sequence[str],
+    field: str,
+    max_units: int,
+    battles: int,
+    seed: int,
+    jobs: int | None = 1,
+    on_progress: OnProgress = _unwatched,
+) -> Search:
+    """Looks for the best way to share the pieces' `field` out, in at most so many battles."""
+    if situation.position.snapshot.opened:
+        title = "a force is divided before the battle begins, so this needs a scenario"
+        raise problem(Code.USAGE, title, hint="`export` writes one from a battle")
+    force = Force(situation.position, pieces, field)
+    try:
+        with open_engine(jobs) as engine:
+            return optimizing.optimize(force, max_units, battles, seed, engine, on_progress)
+    except FailedBattle as failure:
+        title = f"that was in battle {failure.number} of a split, with --seed {seed}"
+        raise PennonError(*failure.diagnostics, Diagnostic(Code.CONTEXT, title)) from None
+
+
+@dataclass(frozen=True)
+class OneBattle:
+    """A simulated battle as the table played it, and the file that it was saved in."""
+
+    session: Session
+    turn: Turn
+    path: Path | None
+
+
+def fight_one(
+    reference: str, rules: Sequence[str], seed: int, number: int, record: str | None
+) -> OneBattle:
+    """Battle `number` of those that `simulate` fights from this seed."""
+    recorded = library.is_battle(DISK, reference)
+    start = _ended(reference) if recorded else Session(*load_scenario(DISK, reference, rules), seed)
+    for name in rules if recorded else ():
+        if error := start.run(f"/use {quoted(name)}").error:
+            raise error
+    session, turn = fight_at_table(start, seed, number, from_opening=not recorded)
+    path = library.system_path(record) if record else None
+    if path:
+        session.record(path)
+        session.close()
+    return OneBattle(session, turn, path)
+
+
+# For the public API
+
+
+@dataclass(frozen=True)
+class SimulationResult:
+    """How many battles ended. It has the keys of `pennon simulate --json`."""
+
+    battles: int
+    seed: int
+    wins: dict[str, float]
+    intervals: dict[str, Interval]
+    draws: float
+    unfinished: float
+    rounds: RoundsData
+    pieces: dict[str, PieceData]
+    pieces_left_out: bool
+    interrupted: bool
+    battles_per_second: int
+
+
+def _check_whole(name: str, value: object, least: int, most: int = 10**11) -> None:
+    if type(value) is not int or not least <= value <= most:
+        raise problem(Code.BAD_VALUE, f"`{name}` must be a whole number from {least} to {most:,}")
+
+
+def simulation_result(
+    situation: Situation, battles: int, seed: int, jobs: int = 1
+) -> SimulationResult:
+    """Ctrl-C stops the caller too, since a script would take a partial result for a whole one."""
+    _check_whole("battles", battles, 1)
+    _check_whole("seed", seed, 0, 2**64)
+    _check_whole("jobs", jobs, 1)
+    simulation = simulate(situation, battles, seed, jobs)
+    if simulation.interrupted:
+        raise KeyboardInterrupt
+    return SimulationResult(**simulation_data(simulation))

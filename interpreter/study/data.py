@@ -1,0 +1,109 @@
+"""The results of studies as plain data. These keys are the JSON's, and stay as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NotRequired, TypedDict
+
+from .optimize import Measured, Search
+from .simulate import Simulation
+from .tally import DRAW, UNFINISHED, PieceTally
+
+Interval = tuple[float, float]
+
+
+class PieceData(TypedDict):
+    gone: float
+    means: dict[str, float]
+    shares: dict[str, dict[str, float]]
+    absent: NotRequired[float]
+    failed: NotRequired[dict[str, float]]
+
+
+class RoundsData(TypedDict):
+    mean: float
+    min: int
+    max: int
+
+
+class SimulationData(TypedDict):
+    battles: int
+    seed: int
+    wins: dict[str, float]
+    intervals: dict[str, Interval]
+    draws: float
+    unfinished: float
+    rounds: RoundsData
+    pieces: dict[str, PieceData]
+    pieces_left_out: bool
+    interrupted: bool
+    battles_per_second: int
+
+
+def _piece_data(tally: PieceTally, battles: int) -> PieceData:
+    data = PieceData(
+        gone=tally.entered / battles - tally.stayed / battles,
+        means={name: total / tally.counted[name] for name, total in tally.totals.items()},
+        shares={name: {} for name, _ in tally.words},
+    )
+    for (name, word), count in tally.words.most_common():
+        data["shares"][name][word] = count / battles
+    if tally.entered < battles:
+        data["absent"] = (battles - tally.entered) / battles
+    if tally.failed:
+        data["failed"] = {name: count / battles for name, count in tally.failed.items()}
+    return data
+
+
+def simulation_data(simulation: Simulation) -> SimulationData:
+    tally, sides = simulation.tally, simulation.sides
+    return SimulationData(
+        battles=tally.battles,
+        seed=simulation.seed,
+        wins={side: simulation.share_of(side).value for side in sides},
+        intervals={side: simulation.share_of(side).interval for side in sides},
+        draws=simulation.share_of(DRAW).value,
+        unfinished=simulation.share_of(UNFINISHED).value,
+        rounds=RoundsData(
+            mean=simulation.mean_rounds,
+            min=min(tally.rounds, default=0),
+            max=max(tally.rounds, default=0),
+        ),
+        pieces={name: _piece_data(piece, tally.battles) for name, piece in tally.pieces.items()},
+        pieces_left_out=tally.pieces_left_out,
+        interrupted=simulation.interrupted,
+        battles_per_second=round(simulation.battles_per_second),
+    )
+
+
+def comparison_data(variants: Mapping[str, Simulation]) -> dict[str, object]:
+    def differences(variant: Simulation) -> dict[str, object]:
+        changes = {side: variant.change_in(side) for side in variant.sides}
+        return {
+            side: {"change": it.value, "interval": it.interval, "noise": it.may_be_zero}
+            for side, it in changes.items()
+        }
+
+    return {
+        "variants": [
+            {"rules": name, **simulation_data(variant), "differences": differences(variant)}
+            for name, variant in variants.items()
+        ]
+    }
+
+
+def search_data(search: Search) -> dict[str, object]:
+    def entry(it: Measured) -> dict[str, object]:
+        return {"split": it.split, "wins": it.wins.value, "interval": it.wins.interval}
+
+    return {
+        "side": search.side,
+        "total": search.total,
+        "seed": search.seed,
+        "battles": search.battles,
+        "final_battles": search.final_battles,
+        "best": [
+            {"units": units, **entry(best.winner), "ties": [entry(it) for it in best.ties]}
+            for units, best in search.best.items()
+        ],
+    }

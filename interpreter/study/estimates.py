@@ -1,0 +1,52 @@
+"""What a sample says about a chance, with 95% intervals."""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import NamedTuple
+
+_Z = 1.959964
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.low, self.high
+
+    @property
+    def may_be_zero(self) -> bool:
+        return self.low <= 0 <= self.high
+
+
+def share(count: int, out_of: int) -> Estimate:
+    """Wilson's interval, which stays sound near 0 and 1."""
+    if not out_of:
+        return Estimate(0, 0, 1)
+    value, spread = count / out_of, _Z * _Z / out_of
+    centre = (value + spread / 2) / (1 + spread)
+    reach = _Z * sqrt(value * (1 - value) / out_of + spread / (4 * out_of)) / (1 + spread)
+    return Estimate(value, min(value, max(0, centre - reach)), max(value, min(1, centre + reach)))
+
+
+def paired_change(gained: int, lost: int, pairs: int) -> Estimate:
+    """The change in a share, between battles fought in pairs on the same dice.
+
+    Only the pairs that ended differently count. This is Bonett and Price's interval, which adds
+    one pair of each sort, and so stays sound when there are few of them or none.
+    """
+    if not pairs:
+        return Estimate(0, -1, 1)
+    value = (gained - lost) / pairs
+    up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
+    centre = up - down
+    reach = _Z * sqrt((up + down - centre * centre) / (pairs + 2))
+    return Estimate(value, min(value, max(-1, centre - reach)), max(value, min(1, centre + reach)))
+
+
+def widest_margin(samples: int) -> float:
+    """How far out any share of so many samples may be. A share of a half is the least sure."""
+    return min(1.0, _Z / (2 * sqrt(samples)))

@@ -1,0 +1,159 @@
+"""The Python engine: it fights one position out again and again, as fast as it can."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import cast
+
+from ...grammar import limits
+from ...grammar.diagnostics import PennonError
+from ..backends.python import new_machine
+from ..lowering.mode import Mode
+from ..program.declarations import Kind
+from ..program.types import TRUTH, Type, Words, is_number
+from ..runtime.fields import shown_fields
+from ..runtime.machine import Decided, Outcome
+from ..runtime.piece import Piece
+from ..values.fault import Fault
+from ..values.numbers import Number
+from ..values.plain import text_of
+from .engine import Batch, Failure, Fought, battle_seed
+from .position import Position
+from .tally import UNFINISHED, PieceTally, Tally
+
+POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's take turns.
+_RULE_FAILURES = (Fault, ZeroDivisionError, PennonError)
+_FAILED = object()  # In a row, in place of a field whose formula failed.
+
+Row = tuple[object, ...]
+
+
+class InProcess:
+    """The engine that starts no process and no thread."""
+
+    def __init__(self) -> None:
+        self._simulator = lru_cache(POSITIONS_KEPT)(Simulator)
+
+    def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
+        for batch in batches:
+            yield self._simulator(batch.position).run(batch.seed, batch.numbers, batch.with_pieces)
+
+
+class Simulator:
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.machine = new_machine(position.program, Mode.SIMULATION)
+        self._generator = random.Random(0)
+        self.machine.use_random(self._generator.random)
+        self._reader = cache(self._reader_for)
+        self._outcome_at_outset: Outcome = None
+        self._names_at_outset: dict[str, None] = {}
+        self._restart = self._way_to_restart()
+
+    def _way_to_restart(self) -> Callable[[], None]:
+        """An opening that rolls no dice is played once, and come back to."""
+        unrolled = self._generator.getstate()
+        try:
+            self._open()
+        except _RULE_FAILURES:
+            return self._open  # The battles that it fails in will say so.
+        if self._generator.getstate() != unrolled:
+            return self._open
+        for piece in self.machine.pieces:
+            self._row(piece)  # So that the caches are warm.
+        return self.machine.checkpoint()
+
+    def _open(self) -> None:
+        snapshot = self.position.snapshot
+        self._arrivals.clear()
+        self.machine.open(snapshot)
+        self._outcome_at_outset = self.machine.outcome()
+        names = [piece.name for piece in (*self.machine.pieces, *self._arrivals)]
+        self._names_at_outset = dict.fromkeys([*names, *(it.name for it in snapshot.pieces)])
+
+    @property
+    def _arrivals(self) -> list[Piece]:
+        return getattr(self.machine, "arrivals", [])  # SHIM
+
+    def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
+        """How battle `number` ends, and after how many rounds."""
+        self._generator.seed(battle_seed(seed, number))
+        self._restart()
+        self._arrivals.clear()
+        if self._outcome_at_outset:
+            return self._outcome_at_outset, 0
+        rounds, play_round = 0, self.machine.play_round
+        try:
+            while rounds < limits.ROUNDS:
+                rounds += 1
+                play_round()
+        except Decided as decided:
+            return decided.outcome, rounds
+        return None, rounds
+
+    def run(self, seed: int, numbers: range, with_pieces: bool) -> Fought | Failure:
+        outcomes: list[str] = []
+        lengths: list[int] = []
+        entered: list[str] = []
+        rows: dict[tuple[str, Kind], list[Row]] = defaultdict(list)
+        for number in numbers:
+            try:
+                outcome, rounds = self.fight(seed, number)
+            except _RULE_FAILURES as error:
+                return Failure(number, str(error))
+            outcomes.append(text_of(outcome) if outcome else UNFINISHED)
+            lengths.append(rounds)
+            if with_pieces:
+                entered += self._names_entered()
+                for piece in self.machine.pieces:
+                    rows[piece.name, piece.kind].append(self._row(piece))
+        pieces = {name: PieceTally(entered=count) for name, count in Counter(entered).items()}
+        for (name, kind), its_rows in rows.items():
+            pieces[name] += _summed(kind, its_rows)
+        return Fought(outcomes, Tally(Counter(outcomes), Counter(lengths), pieces))
+
+    def _names_entered(self) -> Iterable[str]:
+        arrivals = [*self._arrivals, *self.machine.pieces]  # SHIM
+        if not arrivals:
+            return self._names_at_outset
+        return self._names_at_outset | dict.fromkeys(piece.name for piece in arrivals)
+
+    def _reader_for(self, kind: Kind) -> Callable[[Piece], Row]:
+        return self.machine.reader(kind, _columns(kind))
+
+    def _row(self, piece: Piece) -> Row:
+        self.machine.refill()
+        try:
+            return self._reader(piece.kind)(piece)
+        except _RULE_FAILURES:
+            return tuple(self._cell(piece, name) for name in _columns(piece.kind))
+
+    def _cell(self, piece: Piece, name: str) -> object:
+        try:
+            return self.machine.read(piece, name)
+        except _RULE_FAILURES:
+            return _FAILED
+
+
+def _can_be_tallied(type_: Type) -> bool:
+    return is_number(type_) or type_ == TRUTH or isinstance(type_, Words)
+
+
+def _columns(kind: Kind) -> tuple[str, ...]:
+    return tuple(name for name in shown_fields(kind) if _can_be_tallied(kind.fields[name].type))
+
+
+def _summed(kind: Kind, rows: Sequence[Row]) -> PieceTally:
+    tally = PieceTally(stayed=len(rows))
+    for name, cells in zip(_columns(kind), zip(*rows, strict=True), strict=True):
+        values = [cell for cell in cells if cell is not _FAILED]
+        tally.failed[name] = len(cells) - len(values)
+        if not is_number(kind.fields[name].type):
+            tally.words.update({(name, text_of(it)): n for it, n in Counter(values).items()})
+        elif numbers := cast(list[Number], values):
+            tally.totals[name] = sum([it.numerator / it.denominator for it in numbers])
+            tally.counted[name] = len(numbers)
+    return tally
