@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...grammar import limits
 from ...grammar.command import words_of
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
-from ..commands.arguments import Reader, pieces_in
+from ..commands.arguments import Reader
 from ..commands.orders import Verb, action_text
 from ..program.declarations import Program, Routine
 from ..runtime.machine import Decided, Refusal
@@ -16,6 +16,7 @@ from ..runtime.piece import Piece
 from ..values.fault import Fault
 from ..values.stream import stream
 from .dice import CommandDice, from_random
+from .transaction import _pieces_in
 from .turn import Turn
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class _Player:
 
     def command(self, action: Routine, arguments: Sequence[Any]) -> None:
         session = self.session
-        pieces = list(pieces_in(arguments))
+        pieces = list(_pieces_in(tuple(arguments)))
         if self.side and (side := side_of(session, next(iter(pieces), None))) is not self.side:
             if side is None:
                 self.sideless[action.name] = None
@@ -92,7 +93,9 @@ def play(session: Session, turn: Turn, verb: Verb) -> None:
     if len(words) > 1 and not to_end:
         raise problem(Code.USAGE, "`auto` takes a side, `to end`, or nothing", verb.rest)
     side = (
-        Reader(session.machine).piece(words[0], session.program.side) if len(words) == 1 else None
+        Reader(session.machine, session.scenario).piece(words[0], session.program.side)
+        if len(words) == 1
+        else None
     )
     require_parts(session.program, "tactic", *["outcome"] * to_end)
     if session.outcome:

@@ -1,31 +1,22 @@
-"""Where a command's dice come from: the table, a record, a question, or the seed."""
+"""Where a command's dice come from: the table, a record, an earlier run, or the seed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from ...grammar.command import quoted
 from ...grammar.diagnostics import Code, problem
 from ...grammar.text import fold
+from ..commands.called import CalledRoll
 from ..values.chances import called_value
 from ..values.dice import Called, Random, Roll, Throw, called_text
 from ..values.fault import Fault
 from ..values.stream import stream
 
+# Makes a roll, given its label and the name of the piece that it is for.
 Fallback = Callable[[Throw, str, str], Roll]
 
-
-class Call(NamedTuple):
-    """One value after `rolled`. None leaves the roll to Pennon; a label picks the roll."""
-
-    value: Called | None
-    label: str = ""
-
-    def __str__(self) -> str:
-        text = "?" if self.value is None else called_text(self.value)
-        return f"{quoted(self.label)}={text}" if self.label else text
+Call = CalledRoll  # SHIM
 
 
 def from_random(source: Random) -> Fallback:
@@ -35,13 +26,24 @@ def from_random(source: Random) -> Fallback:
     return roll
 
 
+def from_seeds(*seeds: object) -> Fallback:
+    """Seeding takes a while, so it waits for the first roll."""
+    source: Fallback | None = None
+
+    def roll(throw: Throw, label: str, subject: str) -> Roll:
+        nonlocal source
+        source = source or from_random(stream(*seeds))
+        return source(throw, label, subject)
+
+    return roll
+
+
 def from_call(throw: Throw, label: str, subject: str, value: Called) -> Roll:
     try:
         return Roll(label, throw.dice, *called_value(throw, value), given=True, subject=subject)
     except Fault as fault:
-        raise problem(
-            Code.IMPOSSIBLE_ROLL, f"{fault.title}, for {label}", hint=fault.hint
-        ) from None
+        title = f"{fault.title}, for {label}"
+        raise problem(Code.IMPOSSIBLE_ROLL, title, hint=fault.hint) from None
 
 
 def _again(throw: Throw, label: str, subject: str, old: Roll) -> Roll | None:
@@ -55,84 +57,85 @@ def _again(throw: Throw, label: str, subject: str, old: Roll) -> Roll | None:
 
 
 def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
-    """Take each roll from the first unused one with the same label and dice."""
-    unused = list(earlier)
+    """Take each roll from the first unused one with its label and dice: the same piece's if any."""
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for at, old in enumerate(earlier):
+        for whose in (old.subject, None):
+            alike[old.label, old.dice.groups, whose].append(at)
+    used: set[int] = set()
+    untried: dict[Hashable, Iterator[int]] = {}  # So that no throw looks at a roll twice.
 
     def roll(throw: Throw, label: str, subject: str) -> Roll:
-        alike = [
-            old for old in unused if (old.label, old.dice.groups) == (label, throw.dice.groups)
-        ]
-        for old in sorted(alike, key=lambda old: old.subject != subject):
-            if again := _again(throw, label, subject, old):
-                unused.remove(old)
-                return again
+        for whose in (subject, None):
+            candidates = iter(alike[label, throw.dice.groups, whose])
+            for at in untried.setdefault((label, throw, whose), candidates):
+                if at not in used and (again := _again(throw, label, subject, earlier[at])):
+                    used.add(at)
+                    return again
         return otherwise(throw, label, subject)
 
     return roll
 
 
-def _as_recorded(throw: Throw, label: str, subject: str, script: list[Roll]) -> Roll:
+def _as_recorded(throw: Throw, label: str, subject: str, script: deque[Roll]) -> Roll:
     if not script or script[0].dice.groups != throw.dice.groups:
-        raise problem(
-            Code.NOT_REPRODUCED,
-            f"it needs a roll of {throw.dice.bare} for {label}, which is not recorded",
-        )
-    old = script.pop(0)
+        title = f"it needs a roll of {throw.dice.bare} for {label}, which is not recorded"
+        raise problem(Code.NOT_REPRODUCED, title)
+    old = script.popleft()
     roll = from_call(throw, label, subject, old.faces or old.value)
     if called_text(roll.value) != called_text(old.value):
-        raise problem(
-            Code.NOT_REPRODUCED,
-            f"the faces recorded for {label} do not make {called_text(old.value)}",
-        )
+        title = f"the faces recorded for {label} do not make {called_text(old.value)}"
+        raise problem(Code.NOT_REPRODUCED, title)
     return roll._replace(given=old.given)
 
 
-def _is_for(call: Call, label: str, subject: str) -> bool:
-    """A label may be called out without the name of the piece that it starts with."""
-    return bool(call.label) and fold(label) in (fold(call.label), fold(f"{subject} {call.label}"))
-
-
-@dataclass
 class CommandDice:
     """The dice of one command: first what was called out with it, then the fallback.
 
-    A `script` of recorded rolls overrules both, and must agree with the calls. `tape` is given
-    each roll too, and outlives a command that fails.
+    A `script` of recorded rolls overrules both, and must agree with the calls.
     """
 
-    fallback: Fallback
-    calls: list[Call] = field(default_factory=list)
-    script: list[Roll] | None = None
-    tape: list[Roll] = field(default_factory=list)
-    rolls: list[Roll] = field(default_factory=list)
+    def __init__(
+        self,
+        fallback: Fallback,
+        calls: Iterable[CalledRoll] = (),
+        script: deque[Roll] | None = None,
+    ) -> None:
+        self.fallback, self.script = fallback, script
+        self.rolls: list[Roll] = []
+        self._waiting: dict[str, deque[tuple[int, CalledRoll]]] = {}
+        for at, call in enumerate(calls):
+            key = fold(call.label) or call.label
+            self._waiting.setdefault(key, deque()).append((at, call))
+
+    def _next_call(self, label: str, subject: str) -> Called | None:
+        """A label may be called out without the name of the piece that it starts with."""
+        whole = fold(label)
+        short = whole.removeprefix(f"{fold(subject)} ")
+        labelled = [self._waiting[key] for key in (whole, short) if key and self._waiting.get(key)]
+        calls = min(labelled, key=lambda it: it[0][0]) if labelled else self._waiting.get("")
+        return calls.popleft()[1].value if calls else None
 
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
-        labelled = (call for call in self.calls if _is_for(call, label, subject))
-        call = next(labelled, None) or next((call for call in self.calls if not call.label), None)
-        if call:
-            self.calls.remove(call)
-        roll = (
-            from_call(throw, label, subject, call.value)
-            if call and call.value is not None
-            else None
-        )
-        if self.script is not None:
-            called, roll = roll, _as_recorded(throw, label, subject, self.script)
+        value = self._next_call(label, subject) if self._waiting else None
+        called = None if value is None else from_call(throw, label, subject, value)
+        if self.script is None:
+            roll = called or self.fallback(throw, label, subject)
+        else:
+            roll = _as_recorded(throw, label, subject, self.script)
             if called and called.value != roll.value:
                 given, recorded = called_text(called.value), called_text(roll.value)
-                raise problem(
-                    Code.NOT_REPRODUCED,
-                    f"it gives {given} for {label}, and the recorded roll is {recorded}",
-                )
-        self.rolls.append(roll or self.fallback(throw, label, subject))
-        self.tape.append(self.rolls[-1])
-        return self.rolls[-1]
+                title = f"it gives {given} for {label}, and the recorded roll is {recorded}"
+                raise problem(Code.NOT_REPRODUCED, title)
+        self.rolls.append(roll)
+        return roll
 
     @property
-    def unused(self) -> list[Call]:
-        return [call for call in self.calls if call.value is not None]
+    def unused(self) -> list[CalledRoll]:
+        left = sorted(it for calls in self._waiting.values() for it in calls)
+        return [call for _, call in left if call.value is not None]
 
 
 def seeded(*seeds: object) -> CommandDice:
     """Dice for work that is no part of the record, and so takes none from it."""
-    return CommandDice(from_random(stream(*seeds)))
+    return CommandDice(from_seeds(*seeds))

@@ -78,7 +78,7 @@ class Session:
         self._undo: list[_Deed] = []
         self._redo: list[_Deed] = []
         self._looks = 0
-        self._script, self._tape = script, list[Roll]()
+        self._script, self._tape = script, list[CommandDice]()
         self.timeline = Timeline(stack, deploy(scenario, check(stack)), self._dice_for(0))
         self.last = self._report(Turn(""), self.moves[0])
         self.last.changes, self.last.outcome = self.moves[0].changes, self.outcome
@@ -177,9 +177,9 @@ class Session:
             ) or unasked(throw, label, subject)
 
         script = self._script.rolls if self._script else None
-        return CommandDice(
-            reusing(earlier, fresh) if earlier else fresh, list(calls), script, self._tape
-        )
+        dice = CommandDice(reusing(earlier, fresh) if earlier else fresh, list(calls), script)
+        self._tape.append(dice)
+        return dice
 
     # Commands that are recorded
 
@@ -195,7 +195,8 @@ class Session:
                 turn.changes = (
                     self.moves[-1].changes if simple else changes_between(view, timeline.view)
                 )
-                turn.rolls, turn.outcome = self._tape, self.outcome
+                turn.rolls = [roll for dice in self._tape for roll in dice.rolls]
+                turn.outcome = self.outcome
                 entry = self._scribe.entry(turn)
                 if self.recorder:
                     self.recorder.append(entry)

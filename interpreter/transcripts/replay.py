@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -67,7 +68,7 @@ class Replayer:
         self.transcript, self.played = transcript, 0
         assert transcript.scenario
         opening = transcript.entries[0]
-        script = Script(list(opening.rolls))
+        script = Script(deque(opening.rolls))
         scenario = Scenario(transcript.scenario, tuple(transcript.troops))
         try:
             self.session = Session(scenario, tuple(opening.layers), transcript.seed, script=script)
@@ -94,7 +95,7 @@ class Replayer:
 
     def step(self) -> Turn:
         entry = self.transcript.entries[self.played + 1]
-        script = Script(list(entry.rolls), tuple(entry.layers))
+        script = Script(deque(entry.rolls), tuple(entry.layers))
         turn = self.session.run(entry.command, script)
         self._verify(entry, script, turn, f"command {self.played + 1}, `{entry.command[:200]}`,")
         self.played += 1

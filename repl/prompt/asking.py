@@ -6,7 +6,7 @@ from ...grammar.command import Item, command_source
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Span
 from ...interpreter.battle.dice import from_call
-from ...interpreter.commands.arguments import read_call
+from ...interpreter.commands.called import _read_call as read_call
 from ...interpreter.explain.arithmetic import roll_title
 from ...interpreter.values.dice import Roll, Throw
 from ..screen import Screen

@@ -20,6 +20,7 @@ from ...interpreter.program.declarations import Routine
 from ...interpreter.program.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
 from ...interpreter.runtime.fields import readable
 from ...interpreter.runtime.piece import Piece
+from ...interpreter.runtime.snapshot import attached
 from ...interpreter.sources import library
 from ...interpreter.values.plain import brief
 from ..views.rules import first_sentence
@@ -85,7 +86,7 @@ class Completer:
     def __init__(self, session: Session, stepping: Mapping[str, str] | None = None) -> None:
         self.stepping = stepping
         self.session, self.machine, self.program = session, session.machine, session.program
-        self.reader = Reader(self.machine)
+        self.reader = Reader(self.machine, session.scenario)
 
     def offers(self, place: Place) -> list[Offer]:
         """Those that fit the stem: the legal first, and of those the ones that begin with it."""
@@ -155,7 +156,7 @@ class Completer:
         for parameter, word in zip(action.parameters, place.before, strict=False):
             one = Word(word.items[:1]) if isinstance(parameter.type, PieceOf) else word
             value = self.reader.value(one, parameter.type, parameter.name)
-            given.append(1 if isinstance(value, ToRoll) else value)
+            given.append(1 if isinstance(value, ToRoll) else attached(value, self.machine.find))
         for piece in self.machine.of_kind(type_.kind):
             if fold(place.stem) in piece.key:
                 ways = completions(self.machine, action, (*given, piece))

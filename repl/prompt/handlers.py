@@ -47,12 +47,16 @@ def do_status(table: Table, rest: Span) -> Shown:
 
 def do_show(table: Table, rest: Span) -> Shown:
     machine = table.session.machine
-    return status.piece_view(machine, Reader(machine).anyone(_one(rest, "a piece")))
+    return status.piece_view(
+        machine, Reader(machine, table.session.scenario).anyone(_one(rest, "a piece"))
+    )
 
 
 def do_options(table: Table, rest: Span) -> Shown:
     machine = table.session.machine
-    only = Reader(machine).anyone(_one(rest, "a piece")) if rest.text else None
+    only = (
+        Reader(machine, table.session.scenario).anyone(_one(rest, "a piece")) if rest.text else None
+    )
     return status.options_view(machine, None if only is machine.battle else only)
 
 
@@ -84,7 +88,7 @@ def do_why(table: Table, rest: Span) -> Shown:
         move = session.moves[int(rest.text)]
         command, reasons = move.text, explain_command(move.log, move.machine.program)
     elif rest.text:
-        piece, name = Reader(session.machine).field(_one(rest, "a field"))
+        piece, name = Reader(session.machine, session.scenario).field(_one(rest, "a field"))
         yield Reasons([explain_field(session.moves, piece, name)])
         return
     else:
@@ -107,7 +111,9 @@ def do_dice(table: Table, rest: Span) -> Shown:
             raise problem(Code.USAGE, "this is `dice auto`, `dice ask`, or `dice ask SIDE`", rest)
         machine = table.session.machine
         asker.side = (
-            Reader(machine).piece(items[1], machine.program.side).name if items[1:] else None
+            Reader(machine, table.session.scenario).piece(items[1], machine.program.side).name
+            if items[1:]
+            else None
         )
         asker.on = asks
     if asker.on:

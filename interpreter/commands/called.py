@@ -1,0 +1,71 @@
+"""Real dice, as someone calls them out after `rolled` or in answer to a question."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ...grammar.command import Item, Word, command_source, quoted
+from ...grammar.diagnostics import Code, problem
+from ...grammar.source import Span
+from ...grammar.text import plain_signs
+from ..values.dice import Called, called_text
+from ..values.fault import Fault
+from ..values.numbers import read_number
+
+_FACES = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})+|\[[0-9]{1,9}(\+[0-9]{1,9})*\]")
+
+
+class CalledRoll(NamedTuple):
+    """One value after `rolled`. None leaves the roll to Pennon; a label picks the roll."""
+
+    value: Called | None
+    label: str = ""
+
+    def __str__(self) -> str:
+        text = "?" if self.value is None else called_text(self.value)
+        if isinstance(self.value, tuple) and len(self.value) == 1:
+            text = f"[{text}]"  # Without its brackets it would be read back as a total.
+        return f"{quoted(self.label)}={text}" if self.label else text
+
+
+def _read_call(item: Item) -> CalledRoll:
+    """`15`, `3+5`, `[6]`, `damage=6` or `?`."""
+    label, _, text = item.text.rpartition("=")
+    text = re.sub(r" *\+ *", "+", plain_signs(text).strip())
+    if text == "?":
+        return CalledRoll(None, label)
+    if _FACES.fullmatch(text):
+        return CalledRoll(tuple(map(int, text.strip("[]").split("+"))), label)
+    try:
+        value = read_number(text)
+    except Fault as fault:
+        raise problem(Code.BAD_VALUE, fault.title, item.span) from None
+    if value is None:
+        hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
+        title = f"`{item.text[:40]}` is not something that dice can show"
+        raise problem(Code.BAD_VALUE, title, item.span, hint)
+    return CalledRoll(value, label)
+
+
+def _is_open(item: Item) -> bool:
+    return item.text.rpartition("=")[2].startswith("[") and not item.text.endswith("]")
+
+
+def read_calls(words: list[Word]) -> tuple[CalledRoll, ...]:
+    """Commas and spaces part one roll from the next, except in brackets: `[6, 4, 1]` is faces."""
+    rolls: list[Item] = []
+    for item in (item for word in words for item in word.items):
+        if rolls and _is_open(rolls[-1]):
+            first = rolls.pop()
+            joiner = "" if first.text.endswith("[") or item.text == "]" else "+"
+            item = Item(first.text + joiner + item.text, first.span._replace(end=item.span.end))
+        rolls.append(item)
+    return tuple(map(_read_call, rolls))
+
+
+def read_answer(line: str) -> Called | None:
+    """One roll on a line of its own, where several numbers are its faces. None if it is blank."""
+    source = command_source(line)
+    text = "+".join(re.split(r"[\s,+]+", source.text.strip(" ,+"))) or "?"
+    return _read_call(Item(text, Span(source, 0, len(source.text)))).value

@@ -1,0 +1,169 @@
+"""Formulas typed at the prompt. Pieces go by their names, and every dice term is rolled.
+
+In a rule, `1d8 + 1d6` is a handful of dice. To a player it is a number, so this puts a `roll`
+before each term that lacks one, except where a rule that is being called wants the dice themselves.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Code, PennonError, listing, problem
+from ...grammar.matching import find, matching
+from ...grammar.nodes import Node
+from ...grammar.parser import parse_expression
+from ...grammar.source import Source, Span
+from ..checker.check import check_formula
+from ..program.declarations import Kind, Routine
+from ..program.types import DICE, ListOf, Type
+from ..runtime.machine import Machine
+
+DICE_TERM = re.compile(r"(?<![\w.])[0-9]*[dD](?:[0-9]+(?!\w)|\()")
+_WITH_OPTIONS = re.compile(
+    r'"[^"]*"|\b(?:roll|faces) +\w+'
+    r"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:keep|exploding|through|counting)\b)",
+    re.IGNORECASE,
+)
+_ARITHMETIC = ("+", "-", "*", "/", "%", "negate", "<", "<=", ">", ">=")
+_EQUALITY = ("==", "!=", "in", "not in")
+
+N = TypeVar("N", bound=Node)
+
+
+def _with_names_quoted(text: str, names: Collection[str]) -> str:
+    """`first-2.size`, `1st.size` and `Big Tom.size` are fields of those pieces, if any."""
+
+    def quote(found: re.Match[str]) -> str:
+        exactly = not found[0][0].isdigit()  # What starts with a digit is nothing else.
+        return f'"{found[1]}"' if found[1] and matching(found[1], names, exactly) else found[0]
+
+    spaced = sorted((re.escape(name) for name in names if " " in name), key=len, reverse=True)
+    name = "|".join([*spaced, r"\w+(?:[-'\u2019/]\w+)+", r"\d\w*"])
+    return re.sub(rf'(?i)"[^"]*"|(?<![\w.])({name})(?=\.[^\W\d])', quote, text)
+
+
+def _with_options_rolled(text: str) -> str:
+    """`keep` and the like can only be parsed after a `roll`."""
+    return _WITH_OPTIONS.sub(lambda found: f"roll {found[1]}" if found[1] else found[0], text)
+
+
+def _has_dice_terms(node: Node) -> bool:
+    return any(isinstance(inner, nodes.Dice) for inner in node.walk())
+
+
+def _has_rolls(node: Node) -> bool:
+    return any(isinstance(inner, nodes.Roll) for inner in node.walk())
+
+
+def _is_dice(type_: Type | None) -> bool:
+    return _is_dice(type_.item) if isinstance(type_, ListOf) else type_ == DICE
+
+
+class _Scope:
+    """The names that a typed formula may use."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.program = machine.program
+        self.named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
+
+    def _piece_named(self, name: str, exactly: bool) -> tuple[str, Kind] | None:
+        found = matching(name, self.named, exactly)
+        if len(found) > 1:
+            title = f"`{name}` could be {listing(found, 'or')}"
+            raise problem(Code.AMBIGUOUS_NAME, title, hint="type more of the name")
+        return (found[0], self.named[found[0]].kind) if found else None
+
+    def check(self, node: Node) -> Routine:
+        return check_formula(self.program, node, self._piece_named, list(self.named))
+
+    def type_of(self, node: Node) -> Type | None:
+        """None if it has no meaning on its own. The whole formula's check says why."""
+        try:
+            return self.check(node).result
+        except PennonError:
+            return None
+
+
+class _Roller:
+    """Rewrites a formula so that its dice terms are rolled, each under `label`."""
+
+    def __init__(self, scope: _Scope, label: str) -> None:
+        self.scope, self.label = scope, label
+
+    def rolled(self, node: Node) -> Node:
+        match node:
+            case nodes.Dice():
+                return self._roll_of(self._within(node))
+            case nodes.Roll():
+                return self._written_roll(node)
+            case nodes.Call():
+                return self._call(node)
+            case nodes.Operation() if node.operator in _EQUALITY and self._compares_dice(node):
+                return node
+            case nodes.Operation() if node.operator in _ARITHMETIC and (
+                _has_dice_terms(node) or _has_rolls(node)
+            ):
+                return replace(node, operands=tuple(map(self._as_number, node.operands)))
+        return self._within(node)
+
+    def _roll_of(self, dice: Node) -> Node:
+        return nodes.Roll(dice.span, dice, label=nodes.Text(dice.span, (self.label,)))
+
+    def _as_number(self, node: Node) -> Node:
+        """Beside a dice term, a field that holds dice is rolled too."""
+        holds_dice = isinstance(node, nodes.Attribute | nodes.Call | nodes.Name)
+        node = self.rolled(node)
+        return self._roll_of(node) if holds_dice and self.scope.type_of(node) == DICE else node
+
+    def _within(self, node: N) -> N:
+        def part(value: Any) -> Any:
+            if type(value) is tuple:
+                return tuple(map(part, value))
+            return self.rolled(value) if isinstance(value, Node) else value
+
+        return replace(node, **{name: part(value) for name, value in vars(node).items()})
+
+    def _written_roll(self, node: nodes.Roll) -> Node:
+        """The `roll` of `roll max(1d6, 1d8)` or `roll 2 + 1d6` belongs to the terms."""
+        if isinstance(node.dice, nodes.Dice):
+            return replace(node, dice=self._within(node.dice))
+        options = node.faces or node.keep or node.exploding or node.through or node.counting
+        if options or self.scope.type_of(node.dice) == DICE:
+            return node
+        in_terms = _has_dice_terms(node.dice) or self.scope.type_of(node.dice) is not None
+        return self.rolled(node.dice) if in_terms else node
+
+    def _compares_dice(self, node: nodes.Operation) -> bool:
+        others = (it for it in node.operands if not _has_dice_terms(it))
+        return _has_dice_terms(node) and any(_is_dice(self.scope.type_of(it)) for it in others)
+
+    def _call(self, node: nodes.Call) -> Node:
+        program = self.scope.program
+        routine = find(program.defines, node.name.text) or find(program.procedures, node.name.text)
+        types = {it.name: it.type for it in routine.parameters} if routine else {}
+        in_order = dict(enumerate(types.values()))
+        arguments = []
+        for at, argument in enumerate(node.arguments):
+            wanted = find(types, argument.name.text) if argument.name else in_order.get(at)
+            arguments.append(argument if _is_dice(wanted) else self._within(argument))
+        return replace(node, arguments=tuple(arguments))
+
+
+def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
+    """Check a typed formula. `label` names the rolls that are put into it."""
+    scope = _Scope(machine)
+    source = Source("", _with_options_rolled(_with_names_quoted(text, scope.named)))
+    written = parse_expression(Span(source, 0, len(source.text)))
+    rolled = _Roller(scope, label).rolled(written)
+    # With nothing to roll, as in `roll 5`, the mistake is best told in its own words.
+    return scope.check(rolled if _has_rolls(rolled) else written)
+
+
+def roll_formula(dice: str) -> str:
+    """What follows the `roll` command, as a formula."""
+    starts_itself = re.match(r"[-+\u2212\[]|(?:roll|faces|not) ", dice, re.IGNORECASE)
+    return dice if starts_itself else f"roll {dice}"

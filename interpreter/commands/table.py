@@ -1,0 +1,260 @@
+"""The one table of built-in commands. Reading, printing, help and completion all go by it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...grammar.diagnostics import Code, closest, listing, problem, suggest
+from ...grammar.matching import matching
+from ...grammar.source import Source, Span
+from ..program.declarations import Program, Routine
+from . import built_ins, plays, types
+from .arguments import Reader
+from .formulas import DICE_TERM, roll_formula
+from .printing import other_words, play_words
+from .types import Command, Play, Recorded
+
+
+class Slot(Enum):
+    """What a word after the verb may be, for completion."""
+
+    ANYONE = auto()
+    PIECE = auto()
+    SIDE = auto()
+    SIDE_OR_END = auto()
+    FIELD = auto()
+    STORED_FIELD = auto()
+    VALUE = auto()
+    QUIETLY = auto()
+    FORMULA = auto()
+    SETTINGS = auto()
+    COMMAND = auto()
+    VERB = auto()
+    DICE_MODE = auto()
+    RULE = auto()
+    HOUSE_RULE = auto()
+    RULES_IN_FORCE = auto()
+    FREE = auto()
+
+
+class BuiltIn(NamedTuple):
+    """`makes` is the type that `read` gives, and that is printed under this name.
+
+    The first sentence of its `description` must fit beside its usage in 80 columns.
+    """
+
+    name: str
+    arguments: str
+    description: str
+    makes: type[Command]
+    read: Callable[[Span, Reader], Command]
+    slots: tuple[Slot, ...] = ()
+
+    @property
+    def looks(self) -> bool:
+        """Whether it leaves the battle alone, and so works while stepping through a replay."""
+        return issubclass(self.makes, types.Look | types.Evaluate | types.RollDice | types.Quit)
+
+
+# Commands that hold another
+
+
+def _read_force(rest: Span, reader: Reader) -> types.Act:
+    if not rest.text:
+        raise problem(Code.MISSING, "say what to force", rest, "force ACTION ...")
+    action = _read_inner(Source("", rest.text), reader, "force", ())
+    assert isinstance(action, types.Act)
+    return replace(action, forced=True)
+
+
+def _read_amend(rest: Span, reader: Reader) -> types.Amend:
+    digits, _, correction = rest.text.partition(" ")
+    if (number := built_ins.number_in(digits)) and correction and reader.before:
+        with reader.before(number) as machine:
+            if machine:
+                source, then = Source("", correction.strip()), replace(reader, machine=machine)
+                return types.Amend(number, read_play(source, then, "amend"))
+    title = "`amend` takes the number of a command that stands, and its correction"
+    raise problem(Code.USAGE, title, rest, "amend N COMMAND; `log` gives the numbers")
+
+
+def _read_odds(rest: Span, reader: Reader) -> types.Odds:
+    """`COMMAND of FORMULA`. Dice on their own are a formula."""
+    unquoted_of = r'(?:^| )of (?=(?:[^"]*"[^"]*")*[^"]*$)'
+    separator = "(?:^| )--of " if "--of " in rest.text else unquoted_of
+    play, *asked = re.split(separator, rest.text, maxsplit=1)
+    verb = play.partition(" ")[0]
+    if asked or not verb or matching(verb.lstrip("/"), [*reader.machine.program.actions, *PLAYS]):
+        return types.Odds(play, asked[0] if asked else None)
+    if verb == "roll" or verb[0].isdigit() or DICE_TERM.match(verb.lstrip("-+")):
+        return types.Odds("", roll_formula(play))
+    return types.Odds("", play) if "(" in verb or "." in verb else types.Odds(play, None)
+
+
+# fmt: off
+GROUPS = {
+    "Looking": (
+        BuiltIn("status", "", "The battle at a glance.",
+                types.Status, built_ins.read_status, (Slot.ANYONE,)),
+        BuiltIn("show", "PIECE", "Every field of a piece. A side or `battle` will do too.",
+                types.Show, built_ins.read_show, (Slot.ANYONE,)),
+        BuiltIn("options", "[PIECE | SIDE]", "Who can still do what.",
+                types.Options, built_ins.read_options, (Slot.ANYONE,)),
+        BuiltIn("why", "[PIECE.FIELD | N]",
+                "Explain the last command, or a value. A number picks a command of the log.",
+                types.WhyCommand, built_ins.read_why, (Slot.FIELD,)),
+        BuiltIn("log", "[N]", "The commands that stand, numbered. N keeps to the last few.",
+                types.ShowLog, built_ins.read_log),
+        BuiltIn("eval", "FORMULA", "Work out a formula. Pieces go by their names.",
+                types.Evaluate, built_ins.read_eval, (Slot.FORMULA,)),
+        BuiltIn("odds", "COMMAND [of FORMULA]",
+                "The exact chances of what it would do. `odds 2d6` works too.",
+                types.Odds, _read_odds, (Slot.COMMAND,)),
+        BuiltIn("simulate", "[BATTLES] [seed N]", "Play the battle out from here, many times.",
+                types.Simulate, built_ins.read_simulate),
+    ),
+    "The last word": (
+        BuiltIn("undo", "[N]", "Take back the last command. Given again, it rolls the same dice.",
+                types.Undo, built_ins.read_undo),
+        BuiltIn("redo", "[N]", "Put back what was undone.", types.Redo, built_ins.read_redo),
+        BuiltIn("amend", "N COMMAND",
+                "Correct command N of the log. The later ones are run again with their dice.",
+                types.Amend, _read_amend, (Slot.FREE, Slot.COMMAND)),
+        BuiltIn("set", "PIECE.FIELD VALUE [quietly]",
+                "Change a stored field. `+= 2` and `-= 1d6` change a number by any formula. "
+                "With `quietly`, no trigger fires.",
+                types.SetField, plays.read_set, (Slot.STORED_FIELD, Slot.VALUE, Slot.QUIETLY)),
+        BuiltIn("force", "COMMAND", "Do an action whatever the constraints say.",
+                types.Act, _read_force, (Slot.COMMAND,)),
+        BuiltIn("add", "NAME SIDE FIELD=VALUE...",
+                "Bring in reinforcements. Give fields as in a scenario, `like` and `kind` too.",
+                types.AddPiece, plays.read_add, (Slot.FREE, Slot.SIDE, Slot.SETTINGS)),
+        BuiltIn("remove", "PIECE", "Take a piece out of the battle.",
+                types.RemovePieces, plays.read_remove, (Slot.PIECE,)),
+        BuiltIn("note", "TEXT", "Write something in the record.", types.Note, plays.read_note),
+    ),
+    "Dice and automatic play": (
+        BuiltIn("dice", "[auto | ask [SIDE]]",
+                "Choose who rolls: Pennon, or the table. "
+                "With a side, it asks only in commands whose first piece is on that side.",
+                types.DiceMode, built_ins.read_dice_mode, (Slot.DICE_MODE, Slot.SIDE)),
+        BuiltIn("roll", "DICE", "Roll some dice that change nothing.",
+                types.RollDice, built_ins.read_roll),
+        BuiltIn("auto", "[SIDE | to end]",
+                "Play a round of the game's tactic. "
+                "A side plays only its own part of the round; `to end` finishes the battle.",
+                types.Auto, built_ins.read_auto, (Slot.SIDE_OR_END,)),
+    ),
+    "Rules and files": (
+        BuiltIn("rules", "[NAME]", "The rules in force, or the text of one.",
+                types.ShowRules, built_ins.read_rules, (Slot.RULE,)),
+        BuiltIn("reload", "", "Read the rule files again, after an edit.",
+                types.Reload, built_ins.read_reload),
+        BuiltIn("use", "RULES", "Switch a house rule on.",
+                types.Use, built_ins.read_use, (Slot.HOUSE_RULE,)),
+        BuiltIn("unuse", "RULES", "Switch a house rule off.",
+                types.Unuse, built_ins.read_unuse, (Slot.RULES_IN_FORCE,)),
+        BuiltIn("export", "FILE.yaml", "Write the survivors as a scenario.",
+                types.Export, built_ins.read_export),
+        BuiltIn("help", "[COMMAND]", "This list, or more about one command.",
+                types.Help, built_ins.read_help, (Slot.VERB,)),
+        BuiltIn("quit", "", "Stop. A recorded battle is already saved.",
+                types.Quit, built_ins.read_quit),
+    ),
+}
+# fmt: on
+
+COMMANDS = {it.name: it for group in GROUPS.values() for it in group}
+ALIASES = {"?": "help", "exit": "quit"}
+PLAYS = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Play))
+RECORDED = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded))
+BATTLE_COMMANDS = tuple(
+    name for name, it in COMMANDS.items() if issubclass(it.makes, types.BattleCommand)
+)
+_NAMES = {it.makes: name for name, it in COMMANDS.items()}
+
+ROLLED_HELP = """\
+Real dice go last, one value for each roll in the order they occur:
+  15        the dice's sum before modifiers, or the number of successes
+  3+5       the faces; [5] is the face of one die
+  LABEL=6   for the next roll with that label
+  ?         leave this one to Pennon, as with any left off
+`dice ask` has Pennon ask for each roll instead."""
+
+
+# Reading
+
+
+def find_verb(
+    word: Span, program: Program, built_in: Iterable[str] = COMMANDS
+) -> Routine | BuiltIn:
+    """A game's action wins over a built-in of the same name; `/undo` reaches the built-in."""
+    typed = word.text.removeprefix("/")
+    actions = {} if word.text.startswith("/") else program.actions
+    names = list(dict.fromkeys([*actions, *built_in]))
+    found = matching(typed, actions, True) or matching(ALIASES.get(typed.lower(), typed), names)
+    if len(found) == 1:
+        return actions.get(found[0]) or COMMANDS[found[0]]
+    if found:
+        title = f"`{word.text}` could be {listing(found, 'or')}"
+        raise problem(Code.AMBIGUOUS_NAME, title, word, "type more of it")
+    if typed.startswith("```"):
+        hint = "a code fence is not a command; delete the line"
+    else:
+        hint = suggest(typed, names, "`help` lists them" if "help" in names else "")
+    raise problem(Code.UNKNOWN_NAME, f"there is no command `{word.text[:40]}`", word, hint)
+
+
+def first_word(source: Source) -> Span:
+    return Span(source, 0, len(source.text.split(" ", 1)[0]))
+
+
+def read_command(source: Source, reader: Reader, built_in: Iterable[str] = COMMANDS) -> Command:
+    """One of the game's actions, or of these built-ins. Reading changes nothing."""
+    word, length = first_word(source), len(source.text)
+    rest = Span(source, length - len(source.text[word.end :].lstrip()), length)
+    verb = find_verb(word, reader.machine.program, built_in)
+    if isinstance(verb, Routine):
+        return plays.read_action(verb, rest, reader)
+    return verb.read(rest, reader)
+
+
+def _read_inner(source: Source, reader: Reader, taker: str, built_in: Collection[str]) -> Command:
+    word, actions = first_word(source), reader.machine.program.actions
+    if not matching(word.text.removeprefix("/"), [*actions, *built_in]):
+        wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
+        title = f"`{taker}` takes {wanted}, and this is `{word.text[:40]}`"
+        near = closest(word.text, actions)
+        raise problem(Code.USAGE, title, word, f"did you mean `{near}`?" if near else "")
+    return read_command(source, reader, built_in)
+
+
+def read_play(source: Source, reader: Reader, taker: str) -> Play:
+    """A command within another, such as `amend`, which is the `taker`. Only a play can be."""
+    play = _read_inner(source, reader, taker, PLAYS)
+    assert isinstance(play, Play)
+    return play
+
+
+# Printing
+
+
+def spelt(name: str, program: Program) -> str:
+    """A built-in's name, as it must be typed under these rules."""
+    return f"/{name}" if matching(name, program.actions, True) else name
+
+
+def command_text(command: Recorded, program: Program) -> str:
+    """The command as it is recorded, with every name in full."""
+    if isinstance(command, types.Act):
+        text = " ".join([command.action, *play_words(command)])
+        return f"{spelt(_NAMES[types.Act], program)} {text}" if command.forced else text
+    if isinstance(command, types.Amend):
+        words = [str(command.number), command_text(command.correction, program)]
+    else:
+        words = play_words(command) if isinstance(command, Play) else other_words(command)
+    return " ".join([spelt(_NAMES[type(command)], program), *words])
