@@ -1,0 +1,137 @@
+"""What must hold of any game. Each check asserts it, and counts what it had a chance to see."""
+
+import json
+from collections import Counter
+from fractions import Fraction
+
+from pennon.interpreter import Battle, PennonError, replay
+
+from .engines import SIMULATORS, Ending, Failure, command_line
+from .enumeration import CanFail, TooMany, chances
+
+BATTLES = range(1, 4)
+MOST_FALLS = 150
+
+
+def check_game(game, folder):
+    scenario = game.write(folder)
+    loaded = command_line("check", folder / "game.rules", *folder.glob("house.rules"))
+    assert loaded.status == 0, loaded.err
+    seen = Counter(games=1)
+    seen += simulation_matches_the_table(game, scenario)
+    try:
+        Battle.load(scenario, seed=game.seed)
+    except PennonError:
+        return seen + Counter(["games that fail as they open"])
+    seen += history_can_be_retraced(game, scenario)
+    seen += odds_match_the_table(game, scenario)
+    return seen
+
+
+def simulation_matches_the_table(game, scenario):
+    expected = [_at_the_table(scenario, game.seed, number) for number in BATTLES]
+    for name, simulator in SIMULATORS.items():
+        simulated = simulator(scenario, game.seed, BATTLES)
+        for number, wanted, found in zip(BATTLES, expected, simulated, strict=True):
+            where = f"battle {number} of seed {game.seed}, in {name}"
+            if isinstance(wanted, Failure) and isinstance(found, Failure):
+                assert _words(found.message) in _words(wanted.message), (where, wanted, found)
+            else:
+                assert found == wanted, (where, wanted, found)
+    endings = [it for it in expected if isinstance(it, Ending)]
+    lively = any(it.rounds > 1 and it.state != endings[0].state for it in endings)
+    return Counter(
+        {
+            "battles that end": len(endings),
+            "battles that fail": len(expected) - len(endings),
+            "games whose battles last, and differ": int(lively),
+        }
+    )
+
+
+def _at_the_table(scenario, seed, number):
+    """`simulate --battle` plays with `auto`, and its record must replay."""
+    record = scenario.with_name(f"simulated-{number}.battle")
+    run = command_line("simulate", scenario, "--seed", seed, "--battle", number, "--record", record)
+    if run.status:
+        return Failure(run.err)
+    battle = replay(record)
+    return Ending(battle.outcome, battle.state()["battle"]["round"], battle.state())
+
+
+def _words(message):
+    return " ".join(message.split())
+
+
+def history_can_be_retraced(game, scenario):
+    record = scenario.with_name("played.battle")
+    with Battle.load(scenario, seed=game.seed, record=record) as battle:
+        opening = _moment(battle)
+        done = sum(_retraced(battle, command) for command in game.commands)
+        ending, undone = _moment(battle), 0
+        while battle.run("undo").ok:
+            undone += 1
+        assert _moment(battle) == opening
+        assert not undone or battle.run(f"redo {undone}").ok
+        assert _moment(battle) == ending
+    assert _moment(replay(record)) == ending
+    return Counter({"commands undone and redone": done})
+
+
+def _moment(battle):
+    state = battle.state()
+    return battle.outcome, state, list(state["pieces"])
+
+
+def _retraced(battle, command):
+    """Give a command, and whether it could be taken back and given again."""
+    before = _moment(battle)
+    result = battle.run(command)
+    after = _moment(battle)
+    if command == "auto":  # It is many commands.
+        return False
+    if not result.ok:
+        assert after == before, command
+        assert battle.run(command) == result, command
+        return False
+    assert battle.run("undo").ok and _moment(battle) == before, command
+    assert battle.run("redo").ok and _moment(battle) == after, command
+    # No field shows which triggers are spent, but giving the command again does.
+    assert battle.run("undo").ok
+    assert battle.run(command) == result and _moment(battle) == after, command
+    return True
+
+
+def odds_match_the_table(game, scenario):
+    """From a few commands into a battle, when some triggers have fired."""
+    record, seen = scenario.with_name("begun.battle"), Counter()
+    with Battle.load(scenario, seed=game.seed, record=record) as battle:
+        for command in game.commands[:2]:
+            battle.run(command)
+    for command in game.actions[:3]:
+        seen[_compare_odds(record, command)] += 1
+    return seen
+
+
+def _compare_odds(record, command):
+    def odds():
+        return command_line("odds", record, command, "--of", "summary", "--json")
+
+    try:
+        expected, refused = chances(replay(record), command, "summary", MOST_FALLS)
+    except TooMany:
+        return "odds with too many dice to list"
+    except CanFail as failure:
+        run = odds()
+        # A sample may miss the dice that fail.
+        assert run.status == 1 or not json.loads(run.out)["exact"], (command, failure)
+        return "odds that fail"
+    run = odds()
+    if refused == 1:
+        assert run.status == 1, command
+        return "odds that are refused"
+    assert run.status == 0, (command, run.err)
+    answer = json.loads(run.out)
+    found = {value: Fraction(chance) for value, chance in answer["distribution"].items()}
+    assert answer["exact"] and found == expected, (command, expected, found)
+    return "odds with several results" if len(found) > 1 else "odds with one result"
