@@ -9,29 +9,30 @@ from dataclasses import dataclass
 from ...grammar.diagnostics import PennonError
 from ...grammar.source import Span
 from ..battle.dice import seeded
-from ..program.declarations import Program, Routine
-from ..program.legacy import Op
+from ..program import tree
+from ..program.declarations import Program, Routine, Sort
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.trace import Event, events
 from ..values.plain import brief, plain
-from .reasons import routine_of, row_of
+from .traces import routine_of, row_of
 
 
 @dataclass(frozen=True)
 class Cause:
-    """A rule that is not as it was, and what it did about it."""
+    """A rule that is not as it was, and what it did about it. `rule` is its title."""
 
     rule: str
     span: Span
     effect: str = ""
+    routine: Routine | None = None
 
 
 def _wording(routine: Routine, program: Program) -> tuple[str, ...]:
     """What a rule says, with its trigger's condition and its parameters' defaults."""
     conditions = [t.condition for t in program.triggers if t.routine is routine and t.condition]
     defaults = [parameter.default for parameter in routine.parameters if parameter.default]
-    texts = (op.span.one_line for it in (*conditions, *defaults, routine) for op in it.body)
+    texts = (line.span.one_line for it in (*conditions, *defaults, routine) for line in it.body)
     return routine.sort, routine.name, *texts
 
 
@@ -40,8 +41,8 @@ def _rules_in(among: Sequence[Event]) -> Iterator[tuple[str, Event]]:
     for event in among:
         if routine := routine_of(event):
             yield routine.name, event
-        elif isinstance(event.site, Op) and event.site.code == "lookup":
-            yield event.site.ref.name, event
+        elif isinstance(event.site, tree.Lookup):
+            yield event.site.table.name, event
         else:
             yield from _rules_in(event.within)
 
@@ -74,28 +75,30 @@ class Blame:
             if key in after or routine is None:
                 continue
             if _wording(routine, self.old) not in self.known[self.new]:
-                yield Cause(routine.title, routine.span, "no longer applies")
+                yield Cause(routine.title, routine.span, "no longer applies", routine)
 
     def _in_rule(self, was: Event | None, now: Event) -> Iterator[Cause]:
         routine, effect = routine_of(now), ""
-        if routine is None or routine.sort in ("define", "derived"):
+        if routine is None or routine.sort in (Sort.DEFINE, Sort.DERIVED):
             if was and plain(was.value) == plain(now.value):
                 return
             effect = f"gives {brief(now.value)}" + (f", not {brief(was.value)}" if was else "")
-        if routine and routine.sort != "constraint" and self._is_new(routine):
-            yield Cause(routine.title, routine.span, effect)
+        if routine and routine.sort is not Sort.CONSTRAINT and self._is_new(routine):
+            yield Cause(routine.title, routine.span, effect, routine)
         yield from self.in_traces(was.within if was else (), now.within)
         if routine is None:
             yield from self._in_table(now, effect)
 
     def _in_table(self, lookup: Event, effect: str) -> Iterator[Cause]:
-        assert isinstance(lookup.site, Op)
-        table, used = lookup.site.ref, row_of(lookup)
+        assert isinstance(lookup.site, tree.Lookup)
+        table, used = lookup.site.table, row_of(lookup)
         old = self.old.tables.get(table.name)
         known = {row.span.one_line for row in (*old.rows, old.onward) if row} if old else set()
-        # A key past the last row owes its result to that row as much as to the `each`.
-        onward = table.onward and used == table.onward.span
-        for span in (used, *[table.rows[-1].span] * bool(onward)):
+        rows = [used]
+        if table.onward and used == table.onward.span:
+            # A key past the last row owes its result to that row as much as to the `each`.
+            rows.append(table.rows[-1].span)
+        for span in rows:
             if span and span.one_line not in known:
                 row = span.one_line.removeprefix("replace ")
                 yield Cause(f"the row `{row}` of table `{table.name}`", span, effect)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ...interpreter.api.explain import StoryLine as Line
+from ...interpreter.api.explain import roll_text, story
 from ...interpreter.battle.changes import Change
 from ...interpreter.battle.timeline import Move
 from ...interpreter.battle.turn import Turn
 from ...interpreter.commands.orders import spelt
-from ...interpreter.explain.arithmetic import Line, roll_text, story
 from ...interpreter.program.declarations import Routine
 from ...interpreter.program.legacy import Op
 from ...interpreter.runtime.piece import Piece

@@ -10,11 +10,11 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from ...interpreter.explain.reasons import Reason
+from ...interpreter.api.explain import Reason, ReasonSort
 
 _WIDEST = 80
 _NARROWEST_TEXT = 24
-_STYLES = {"roll": "cyan", "row": "magenta"}
+_STYLES = {ReasonSort.ROLL: "cyan", ReasonSort.ROW: "magenta"}
 
 
 class _Branch(NamedTuple):
@@ -31,7 +31,7 @@ def _place(reason: Reason, within: str) -> str:
     span = reason.span
     if span is None or not span.source.name:
         return ""
-    is_inner = span.source.name == within and reason.sort not in ("rule", "row")
+    is_inner = span.source.name == within and reason.sort in (ReasonSort.ROLL, ReasonSort.DETAIL)
     return f":{span.line}" if is_inner else span.place
 
 

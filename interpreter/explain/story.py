@@ -1,0 +1,146 @@
+"""What a command said, with each roll and the sums that followed from it, in order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, assert_never
+
+from ..program import tree
+from ..program.builtins import Builtin
+from ..program.declarations import Local, Routine, Sort
+from ..program.walking import as_written
+from ..runtime.trace import Event, Log, events
+from ..values.dice import Roll
+from .arithmetic import SumWriter, as_sum, is_mismatch
+from .rolls import traced_roll_text
+from .traces import Site, Unremarkable, deciding
+
+
+class LineSort(StrEnum):
+    ROLL = "roll"
+    SUM = "sum"
+    SAY = "say"
+
+
+class StoryLine(NamedTuple):
+    """`working` is what was done with a roll; or a sum itself, whose `text` is its name."""
+
+    sort: LineSort
+    text: str
+    working: str = ""
+
+
+def story(log: Log) -> list[StoryLine]:
+    return story_of(events(log))
+
+
+def story_of(trace: Sequence[Event]) -> list[StoryLine]:
+    teller = _Teller()
+    teller.body(trace, set())
+    return teller.lines
+
+
+class _Teller:
+    """Follows each roll's value through variables and formulas, as far as the next step.
+
+    `rolled` holds the variables whose values came from dice. Each method that tells of an event
+    returns whether its value did.
+    """
+
+    def __init__(self) -> None:
+        self.lines: list[StoryLine] = []
+        self._last_sum: Event | None = None
+        self._pools: set[Local] = set()  # Variables that hold all the faces of a roll.
+
+    def body(self, statements: Sequence[Event], rolled: set[Local], name: str = "") -> bool:
+        from_dice = [self._with_sum(statement, rolled, name) for statement in statements]
+        return any(from_dice)
+
+    def _with_sum(self, event: Event, rolled: set[Local], name: str) -> bool:
+        if not self._visit(event, rolled):
+            return False
+        decider, sums = deciding(event), SumWriter(rolled, terse=True)
+        if isinstance(decider.value, Roll) or (as_sum(decider) and not is_mismatch(decider)):
+            self._add_sum(decider, name, sums.exact_match(decider) or sums.equation(decider))
+        return True
+
+    def _add_sum(self, event: Event, name: str, working: str) -> None:
+        """The same sum is told twice running only if a loop has come round to it again."""
+        last, told = self.lines[-1] if self.lines else None, self._last_sum
+        again = told is not None and told is not event and told.site is event.site
+        if not working or (last and last.working == working and not again):
+            return
+        self._last_sum = event
+        if last and last.sort is LineSort.ROLL and not last.working:
+            self.lines[-1] = last._replace(working=working)
+        else:
+            self.lines.append(StoryLine(LineSort.SUM, name, working))
+
+    def _visit(self, event: Event, rolled: set[Local]) -> bool:
+        site: Site = event.site
+        if isinstance(site, Unremarkable | tree.ReadField | tree.Lookup):
+            return self._within(event, rolled)
+        match site:
+            case Routine():
+                self.body(event.within, set())
+            case tree.Let() | tree.Assign():
+                self._variable(event, site, rolled)
+            case tree.Store():
+                self.body(event.within, rolled, site.field.name)
+            case tree.Say():
+                self._within(event, rolled)
+                self.lines.append(StoryLine(LineSort.SAY, str(event.value)))
+            case tree.ReadDerived() | tree.Can():
+                pass  # These cannot roll.
+            case tree.ReadLocal():
+                return site.local in rolled
+            case tree.CallBuiltin():
+                return not self._is_size_of_pool(site) and self._within(event, rolled)
+            case tree.Call():
+                return self._call(event, site, rolled)
+            case tree.Roll():
+                return self._roll(event, rolled)
+            case _:
+                assert_never(site)
+        return False
+
+    def _within(self, event: Event, rolled: set[Local]) -> bool:
+        from_dice = [self._visit(inner, rolled) for inner in event.within]
+        return any(from_dice)
+
+    def _roll(self, event: Event, rolled: set[Local]) -> bool:
+        from_dice = self._within(event, rolled)
+        if not isinstance(event.value, Roll):  # There were no dice to roll.
+            return from_dice
+        self.lines.append(StoryLine(LineSort.ROLL, traced_roll_text(event)))
+        return True
+
+    def _variable(self, event: Event, site: tree.Let | tree.Assign, rolled: set[Local]) -> None:
+        if self.body(event.within, rolled, site.local.name):
+            rolled.add(site.local)
+            if isinstance(site, tree.Let) and isinstance(site.value, tree.Roll):
+                self._pools.add(site.local)
+            else:
+                self._pools.discard(site.local)
+
+    def _is_size_of_pool(self, site: tree.CallBuiltin) -> bool:
+        """How many dice there were owes nothing to how they fell."""
+        items = site.arguments[0]
+        is_pool = isinstance(items, tree.ReadLocal) and items.local in self._pools
+        return site.builtin is Builtin.LENGTH and is_pool
+
+    def _call(self, event: Event, site: tree.Call, rolled: set[Local]) -> bool:
+        parameters: dict[Site, Local] = dict(
+            zip(map(as_written, site.arguments), site.routine.parameters, strict=True)
+        )
+        passed, body = set(), []
+        for inner in event.within:
+            if (parameter := parameters.get(inner.site)) is None:
+                body.append(inner)
+            elif self._with_sum(inner, rolled, parameter.name):
+                passed.add(parameter)
+        if site.routine.sort is Sort.DEFINE:
+            return self.body(body, passed, site.routine.name)
+        self.body(body, set())
+        return False
