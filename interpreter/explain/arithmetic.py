@@ -157,7 +157,7 @@ class SumWriter:
 
     def _changes_nothing(self, operator: Operator, event: Event, on_right: bool) -> bool:
         if operator is Operator.ADD or (operator is Operator.SUBTRACT and on_right):
-            return event.value == 0
+            return total_of(event) == 0
         if operator is Operator.MULTIPLY or (operator is Operator.DIVIDE and on_right):
             shown = self._shortened(event) or event
             return event.value == 1 and not as_sum(shown) and not self._name(shown)

@@ -48,7 +48,7 @@ def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
 
 
 def _rules_around(
-    log: Log, store: tree.Node, owner: Piece, routine: Routine | None
+    log: Log, store: tree.Located, owner: Piece, routine: Routine | None
 ) -> list[Reason]:
     """The rule that made a write, under the rules that led to it."""
 
