@@ -21,18 +21,38 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CHORES = {"test": ["-m", "pytest"], "benchmark": ["benchmarks/run.py"]}
 
 
+def make_venv() -> None:
+    """Over a broken one, if need be. A folder that the user chose is never emptied."""
+    try:
+        # venv would leave a link to a Python that has gone.
+        links = [path for path in HOME.glob("bin/python*") if path.is_symlink()]
+        for path in (*links, HOME / "installed", HOME / "installed-for-tests"):
+            path.unlink(missing_ok=True)
+        own = HOME == ROOT / ".venv"
+        venv.create(HOME, clear=own, with_pip=True, symlinks=os.name != "nt")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"Cannot make {HOME}: {error}\nOn Debian or Ubuntu, install python3-venv.")
+
+
+def venv_works() -> bool:
+    """An upgrade may take away the Python that it was made from, or put another in its place."""
+    probe = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('pip'))"
+    try:
+        return not subprocess.run([str(PYTHON), "-I", "-c", probe], capture_output=True).returncode
+    except OSError:
+        return False
+
+
 def set_up(for_tests: bool) -> None:
-    """Install again only if the project's requirements, or its place on disk, have changed."""
+    """Install again only if the requirements, the place on disk or the Python have changed."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = HOME / ("installed-for-tests" if for_tests else "installed")
-    if stamp.exists() and stamp.read_text() == wanted:
+    works = venv_works()
+    if works and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up in {HOME}; this happens once.", file=sys.stderr)
-    if not (HOME / "installed").exists():
-        try:
-            venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
-        except (OSError, subprocess.CalledProcessError) as error:
-            sys.exit(f"Cannot make {HOME}: {error}\nOn Debian or Ubuntu, install python3-venv.")
+    if not works:
+        make_venv()
     install = [str(PYTHON), "-m", "pip", "install", "--editable", ".[dev]" if for_tests else "."]
     done = subprocess.run(install, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:

@@ -7,10 +7,11 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import IO, Any
+from typing import IO
 
 from rich.cells import set_cell_size
 from rich.console import Console, RenderableType
+from rich.segment import Segment, Segments
 from rich.text import Text
 
 from ..grammar.diagnostics import Diagnostic
@@ -20,10 +21,16 @@ from .views.diagnostics import diagnostic_view
 Shown = Iterable[RenderableType]
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit on the spot. The caller has a battle to close first."""
+        raise BrokenPipeError
+
+
 def _console(file: IO[str]) -> Console:
     # Output that is piped is laid out the same on every machine.
     width = None if file.isatty() else 100
-    return Console(file=file, markup=False, emoji=False, highlight=False, width=width)
+    return _Console(file=file, markup=False, emoji=False, highlight=False, width=width)
 
 
 def _wrapped(console: Console, text: Text) -> Iterator[Text]:
@@ -41,32 +48,46 @@ def _wrapped(console: Console, text: Text) -> Iterator[Text]:
         yield line
 
 
-def _draw(console: Console, shown: Shown) -> str:
-    with console.capture() as capture:
-        for item in shown:
-            if isinstance(item, Text) and console.is_terminal:
-                console.print(Text("\n").join(_wrapped(console, item)), soft_wrap=True)
-            else:
-                console.print(item, soft_wrap=isinstance(item, Text | str))
-    return "".join(line.rstrip(" ") + "\n" for line in capture.get().split("\n")[:-1])
+def _trimmed(line: list[Segment]) -> list[Segment]:
+    """Without the spaces that pad the last cell of a table."""
+    kept = list(line)
+    while kept and not kept[-1].text.strip(" "):
+        kept.pop()
+    if kept:
+        kept[-1] = Segment(kept[-1].text.rstrip(" "), kept[-1].style)
+    return kept
+
+
+def _lines(console: Console, shown: Shown) -> Iterator[list[Segment]]:
+    unbroken = console.options.update(no_wrap=True, overflow="ignore")
+    for item in shown:
+        if isinstance(item, Text) and console.is_terminal:
+            item = Text("\n").join(_wrapped(console, item))
+        options = unbroken if isinstance(item, Text | str) else console.options
+        yield from map(_trimmed, Segment.split_lines(console.render(item, options)))
+
+
+def _print(console: Console, shown: Shown) -> None:
+    """rich does the writing, because the classic Windows console takes calls and not escapes."""
+    segments = [segment for line in _lines(console, shown) for segment in (*line, Segment.line())]
+    console.print(Segments(segments), crop=False)
 
 
 def plain_lines(shown: Shown) -> list[str]:
-    return _draw(_console(io.StringIO()), shown).splitlines()
+    lines = _lines(_console(io.StringIO()), shown)
+    return ["".join(segment.text for segment in line) for line in lines]
 
 
-def json_text(value: Any) -> str:
+def json_text(value: object) -> str:
     """An exact number is a JSON number if a decimal holds it, and else a string like "1/3"."""
     if isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(f"{json.dumps(key)}: {json_text(item)}" for key, item in value.items())
-            + "}"
-        )
+        pairs = (f"{json.dumps(key)}: {json_text(item)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(json_text, value)) + "]"
     if isinstance(value, Fraction):
-        return f'"{text}"' if "/" in (text := number_text(value)) else text
+        text = number_text(value)
+        return json.dumps(text) if "/" in text else text
     return json.dumps(value)
 
 
@@ -80,12 +101,11 @@ class Screen:
         return self.err.width if self.err.is_terminal else None
 
     def show(self, shown: Shown) -> None:
-        self.write(_draw(self.out, shown))
+        _print(self.out, shown)
 
     def aside(self, shown: Shown) -> None:
         """For what is not the result: it goes to standard error."""
-        sys.stderr.write(_draw(self.err, shown))
-        sys.stderr.flush()
+        _print(self.err, shown)
 
     def report(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.aside(diagnostic_view(it, self.room) for it in diagnostics)
@@ -94,5 +114,5 @@ class Screen:
         sys.stdout.write(text)
         sys.stdout.flush()
 
-    def json(self, value: Any) -> None:
+    def json(self, value: object) -> None:
         self.write(json_text(value) + "\n")

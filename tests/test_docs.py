@@ -20,7 +20,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from pennon.repl.cli.dispatch import _parse
+from pennon.repl.cli.options import read_options
 from pennon.repl.prompt.commands import COMMANDS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -71,7 +71,7 @@ def arguments_of(line):
     arguments = found and (shlex.split(found[1] or "", comments=True) or ["play"])
     if not arguments or arguments[0] == "test":
         return None
-    options = _parse(arguments)
+    options = read_options(arguments)
     slow = getattr(options, "battles", 0) > MOST_BATTLES and not getattr(options, "battle", None)
     return None if slow else arguments
 

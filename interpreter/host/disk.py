@@ -1,6 +1,7 @@
 """This machine's own files."""
 
 import contextlib
+import glob
 import os
 import stat
 from itertools import count
@@ -23,6 +24,14 @@ def unused_path(wanted: Path) -> Path:
         return wanted
     numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2))
     return next(path for path in numbered if not os.path.lexists(path))
+
+
+def expand_wildcards(typed: str) -> list[str]:
+    """What `*.rules` stands for, which Windows shells leave to the program. Else just itself."""
+    if os.path.lexists(typed) or not ("*" in typed or "?" in typed):
+        return [typed]
+    pattern = typed.replace("[", "[[]")  # There, brackets are only part of a name.
+    return sorted(glob.glob(pattern)) or [typed]
 
 
 class Disk:

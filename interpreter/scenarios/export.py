@@ -21,8 +21,8 @@ from ..values.plain import Value, text_of
 
 _Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
 
-# What the reader would otherwise take for quotes, a merge, a code fence or a list.
-_NEEDS_QUOTES = re.compile("[\u2018\u2019\u201c-\u201e,]|^(?:<<$|```|~~~)")
+# The reader takes these for an opening quote or a code fence, unless they are spelt as escapes.
+_NEEDS_ESCAPE = re.compile("[\u2018\u201c\u201e]|`(?=``)|~(?=~~)")
 
 
 class Export(NamedTuple):
@@ -36,7 +36,8 @@ class _TextDumper(yaml.SafeDumper):
 
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    style = '"' if _NEEDS_QUOTES.search(text) else None
+    # Left bare, `<<` would be a merge.
+    style = '"' if _NEEDS_ESCAPE.search(text) or text == "<<" else None
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
@@ -53,8 +54,7 @@ def _yaml_text(document: _Yaml) -> str:
         default_flow_style=None,
         width=100,
     )
-    # Each of these is within double quotes. As an escape, it cannot be read as a quote itself.
-    return re.sub("[\u2018\u201c\u201e]", lambda found: f"\\u{ord(found[0]):04X}", text)
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
 
 
 def _reference(layer: Layer, folder: Path) -> str:

@@ -2,70 +2,53 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
-from pathlib import Path
+from typing import assert_never
 
 from rich.text import Text
 
-from ...grammar.matching import pick
-from ...grammar.parser import parse
-from ...grammar.text import shown_path
-from ...interpreter.host.disk import DISK
-from ...interpreter.host.user_files import write_new
-from ...interpreter.scenarios.scenario import Scenario, troop_names
-from ...interpreter.sources import library
-from ...interpreter.transcripts.replay import open_transcript
+from ...grammar.text import shell_line
+from ...interpreter.api import library
 from ..screen import Screen
 from ..views.rules import first_sentence
 from ..views.status import grid
 
-_SHELVES = {
-    "games": ("Games", "pennon rulebook NAME"),
-    "house-rules": ("House rules", "pennon play --rules NAME"),
-    "scenarios": ("Scenarios", "pennon play NAME"),
-    "troops": ("Troops", "`include: NAME` in a scenario"),
-    "battles": ("Recorded battles", "pennon replay NAME"),
-}
 
-
-def _about(folder: str, path: Path) -> str:
-    if folder == "battles":
-        return f"{len(open_transcript(path).entries) - 1} commands"
-    source = library.read(DISK, path)
-    if folder in ("troops", "scenarios"):
-        return ", ".join(troop_names(source)) if folder == "troops" else Scenario(source).title
-    header = parse(source, sound=True).header
-    return "".join(f"For {base.text}. " for base in header.extends) + first_sentence(
-        header.description
-    )
+def _about(shipped: library.Shipped) -> str:
+    match shipped:
+        case library.ShippedRules():
+            bases = "".join(f"For {base}. " for base in shipped.extends)
+            return bases + first_sentence(shipped.description)
+        case library.ShippedScenario():
+            return shipped.title
+        case library.ShippedTroops():
+            return ", ".join(shipped.troops)
+        case library.ShippedBattle():
+            return f"{shipped.commands} commands"
+        case _:
+            assert_never(shipped)
 
 
 def run_list(options: Namespace, screen: Screen) -> int:
-    table = grid("", "")
+    catalogue, table = library.catalogue(), grid("", "")
     table.columns[0].no_wrap = True
-    for folder, (heading, use) in _SHELVES.items():
+    for heading, use, shelf in (
+        ("Games", "pennon rulebook NAME", catalogue.games),
+        ("House rules", "pennon play --rules NAME", catalogue.house_rules),
+        ("Scenarios", "pennon play NAME", catalogue.scenarios),
+        ("Troops", "`include: NAME` in a scenario", catalogue.troops),
+        ("Recorded battles", "pennon replay NAME", catalogue.battles),
+    ):
         table.add_row(Text(heading, "bold"), Text(use, "cyan"))
-        for name, path in library.shelf(DISK, folder).items():
-            table.add_row(Text(f"  {name}"), Text(_about(folder, path)))
-    screen.show(
-        [table, Text("`pennon new NAME` makes a copy of any of these for you to edit.", "dim")]
-    )
+        for shipped in shelf:
+            table.add_row(Text(f"  {shipped.name}"), Text(_about(shipped)))
+    advice = Text("`pennon new NAME` makes a copy of any of these for you to edit.", "dim")
+    screen.show([table, advice])
     return 0
 
 
 def run_new(options: Namespace, screen: Screen) -> int:
-    starters = library.shelf(DISK, "starters")
-    originals = {path.name: path for path in library.shelf(DISK, "battles").values()}
-    originals |= library.shelf(DISK, "games", "house-rules", "scenarios", "troops") | starters
-    name = pick(options.what, originals, "starter or shipped file called", None, exactly=True)
-    original = originals[name]
-    wanted = options.file or f"my-{original.stem}"
-    suffixes = (original.suffix, ".yml") if original.suffix == ".yaml" else (original.suffix,)
-    path = library.system_path(
-        wanted if wanted.lower().endswith(suffixes) else wanted + original.suffix
-    )
-    write_new(path, original.read_text(encoding="utf-8"))
-    typed = shlex.quote(shown_path(path))
-    screen.show([Text(f"Wrote {shown_path(path)}. Edit it, then run `pennon check {typed}`.")])
+    name = library.shown_path(library.copy_shipped(options.what, options.file))
+    check = shell_line("pennon", "check", name)
+    screen.show([Text(f"Wrote {name}. Edit it, then run `{check}`.")])
     return 0

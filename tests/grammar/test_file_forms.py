@@ -74,6 +74,8 @@ SAVED_AS = {
     "utf16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf16-big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "utf16-no-bom": lambda text: text.encode("utf-16-le"),
+    "utf16-big-endian-no-bom": lambda text: text.encode("utf-16-be"),
+    "utf32": lambda text: text.encode("utf-32"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "mixed-line-ends": mixed_line_ends,
@@ -173,6 +175,22 @@ def test_windows_1252_is_named(play, name):
     run = play({name: FILES[name].encode("cp1252")})
     assert run.status == 1
     assert "not UTF-8" in run.err and "Windows-1252" in run.err
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850", "utf-16"])
+def test_bytes_that_cannot_be_decoded_are_placed(play, encoding):
+    text = "# plain\n# also plain\n# é\udc00\n" if encoding == "utf-16" else "#\n#\n# é\n"
+    run = play({"game.rules": text.encode(encoding, "surrogatepass")})
+    assert run.status == 1 and "not UTF-8" in run.err and "game.rules:3:" in run.err
+
+
+def test_a_short_first_line_is_answered_while_the_pipe_is_open():
+    command = [sys.executable, "-m", "pennon.repl", "play", "--json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for line in ("q2", "next"):
+            process.stdin.write(f"{line}\n".encode())
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["command"] == line
 
 
 @pytest.mark.parametrize("name", FILES)

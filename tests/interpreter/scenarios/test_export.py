@@ -1,6 +1,10 @@
 """`export`: the survivors, as a scenario for the next battle."""
 
+from pathlib import Path
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pennon.interpreter import Battle, replay
 from playing import LORD_BABA, MAGNUS, piece, typed
 
@@ -51,3 +55,75 @@ def test_it_leaves_the_battle_and_its_dice_alone(pennon):
         return pennon("play", "--seed", 1, "--json", stdin=lines).out.splitlines()[-1]
 
     assert last("export next") == last()
+
+
+GAME = """
+kind man:
+    hp: number = 1
+    motto: text = "-"
+    cries: list of text = []
+    derived survives = hp > 0
+kind effect:
+    on: man
+action kill(m: man):
+    m.hp = 0
+"""
+
+
+def test_one_of_the_fallen_who_cannot_be_left_out_is_named(pennon, write):
+    write("g.rules", GAME)
+    write("s.yaml", "rules: g.rules\nsides: {red: {a: {}, b: {}, poison: {kind: effect, on: a}}}")
+    run = pennon("play", "s.yaml", stdin=typed("kill a", "export next"))
+    assert "a did not survive, but is written because poison refers to it" in run.out
+    assert "2 surviving pieces" in run.out
+
+
+def assert_it_comes_back(pennon, write, name):
+    text = '"' + "".join(f"\\U{ord(character):08X}" for character in name) + '"'
+    pieces = f"{text}: {{motto: {text}, cries: [{text}]}}, zz: {{kind: effect, on: {text}}}"
+    write("g.rules", GAME)
+    write("s.yaml", f"rules: g.rules\nsides:\n  ? {text}\n  : {{? {pieces}}}\n")
+    Path("next.yaml").unlink(missing_ok=True)
+    before = Battle.load("s.yaml").state()
+    assert name in before["pieces"]
+    assert exported(pennon, "s.yaml").state() == before
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("‘Red’", "“Red”", "„Rot“", "a, ‘b’, c", "x: “y”", "Baba’s", "'a'", '"a"', "a\\u2018"),
+        *(
+            "<<",
+            "```",
+            "~~~",
+            "--- a",
+            "none",
+            "~",
+            "Orcs #2",
+            "1,000",
+            "&a",
+            "*a",
+            "!a",
+            ">",
+            "🐺",
+        ),
+        "a long name " * 8 + "```",
+    ],
+)
+def test_a_name_comes_back_as_it_was(pennon, write, name):
+    assert_it_comes_back(pennon, write, name)
+
+
+@given(st.text("a0 ‘’“”„'\"#:,[]{}<`~\\&*?|-", max_size=8))
+def test_any_name_comes_back_as_it_was(pennon, write, middle):
+    for name in (f"{middle.strip()}a", f"a{middle.strip()}"):
+        assert_it_comes_back(pennon, write, name)
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~"])
+def test_no_line_of_a_long_text_looks_like_a_code_fence(pennon, write, fence):
+    write("g.rules", GAME)
+    motto = "go" + f" {fence}" * 60
+    write("s.yaml", f'rules: g.rules\nsides: {{red: {{a: {{motto: "{motto}"}}}}}}')
+    assert piece(exported(pennon, "s.yaml"), "a")["motto"] == motto

@@ -1,0 +1,114 @@
+"""What ships with Pennon, copies of it to edit, and paths as people type and read them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...grammar.matching import pick
+from ...grammar.parser import parse
+from ...grammar.text import text_from
+from ..host.disk import DISK, expand_wildcards, shown_path
+from ..host.user_files import write_new
+from ..scenarios.scenario import Scenario, troop_names
+from ..sources import library
+from ..sources.files import read_bytes
+from ..sources.library import system_path
+from ..transcripts.reading import read_transcript
+
+__all__ = [
+    "Catalogue",
+    "Shipped",
+    "ShippedBattle",
+    "ShippedRules",
+    "ShippedScenario",
+    "ShippedTroops",
+    "catalogue",
+    "copy_shipped",
+    "expand_wildcards",
+    "shown_path",
+    "system_path",
+]
+
+
+@dataclass(frozen=True)
+class ShippedRules:
+    name: str
+    description: str
+    extends: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ShippedScenario:
+    name: str
+    title: str
+
+
+@dataclass(frozen=True)
+class ShippedTroops:
+    name: str
+    troops: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ShippedBattle:
+    name: str
+    commands: int
+
+
+Shipped = ShippedRules | ShippedScenario | ShippedTroops | ShippedBattle
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    games: list[ShippedRules]
+    house_rules: list[ShippedRules]
+    scenarios: list[ShippedScenario]
+    troops: list[ShippedTroops]
+    battles: list[ShippedBattle]
+
+
+def _rules(path: Path) -> ShippedRules:
+    header = parse(library.read(DISK, path), sound=True).header
+    return ShippedRules(path.stem, header.description, tuple(it.text for it in header.extends))
+
+
+def _scenario(path: Path) -> ShippedScenario:
+    return ShippedScenario(path.stem, Scenario(library.read(DISK, path)).title)
+
+
+def _troops(path: Path) -> ShippedTroops:
+    return ShippedTroops(path.stem, tuple(troop_names(library.read(DISK, path))))
+
+
+def _battle(path: Path) -> ShippedBattle:
+    _opening, *commands = read_transcript(read_bytes(DISK, path), path.name).entries
+    return ShippedBattle(path.stem, len(commands))
+
+
+def catalogue() -> Catalogue:
+    def paths(folder: str) -> list[Path]:
+        return list(library.shelf(DISK, folder).values())
+
+    return Catalogue(
+        games=[_rules(path) for path in paths("games")],
+        house_rules=[_rules(path) for path in paths("house-rules")],
+        scenarios=[_scenario(path) for path in paths("scenarios")],
+        troops=[_troops(path) for path in paths("troops")],
+        battles=[_battle(path) for path in paths("battles")],
+    )
+
+
+def copy_shipped(name: str, to: str | None = None) -> Path:
+    """Copy a starter, or anything else that ships, to a new file. Gives that file's path."""
+    # A battle goes by its full name, since a scenario has the short one.
+    originals = {path.name: path for path in library.shelf(DISK, "battles").values()}
+    originals |= library.shelf(DISK, "games", "house-rules", "scenarios", "troops", "starters")
+    original = originals[pick(name, originals, "starter or shipped file called", None, True)]
+    wanted = to or f"my-{original.stem}"
+    suffixes = (".yaml", ".yml") if original.suffix == ".yaml" else (original.suffix,)
+    if not wanted.lower().endswith(suffixes):
+        wanted += original.suffix
+    path = system_path(wanted)
+    write_new(path, text_from(read_bytes(DISK, original)).replace("\r\n", "\n"))
+    return path
