@@ -49,7 +49,7 @@ def _try_lock(file: FileIO) -> bool:
         file.seek(2 * limits.TRANSCRIPT_BYTES)
         try:
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        except PermissionError:
+        except OSError:  # Wine does not say why.
             return False
     else:
         import portalocker  # Slow to import, and not needed unless a battle is recorded.

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
+from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.text import fold
-from ..program.declarations import Program
+from ..program.declarations import Field, Program
 from ..sources import library
 from ..sources.files import Files
 from .deploy import Deployment
@@ -37,7 +37,7 @@ def with_shipped_troops(files: Files, scenario: Scenario, program: Program, line
 
 
 def _fitting_lines(troop_file: Scenario, like: Scalar, program: Program, own: Pairs) -> Pairs:
-    """What the troops give beyond `own`. The game must have each field, and take its value."""
+    """The troops' lines. The game must have each field that `own` lacks, and take its value."""
     deployment = Deployment(troop_file, program)
     _, troops = troop_file.troops[fold(like.text)]
     lines = deployment.flattened(troops, f"`{like.text}`")
@@ -45,9 +45,19 @@ def _fitting_lines(troop_file: Scenario, like: Scalar, program: Program, own: Pa
     try:
         for key, (name, value) in lines.items():
             if key != "kind" and key not in own:
-                deployment.value(value, deployment.field(kind, name).declared, f"`{name.text}`")
+                field = deployment.field(kind, name)
+                deployment.value(value, field.declared, f"`{field.name}`")
+                _refuse_if_changed(field, program)
     except PennonError as error:
         title = f"the `{like.text}` that ship with Pennon do not fit these rules"
         hint = error.diagnostics[0].title
-        raise PennonError(Diagnostic(Code.CONFLICT, title, like.span, hint)) from None
+        raise problem(Code.CONFLICT, title, like.span, hint) from None
     return lines
+
+
+def _refuse_if_changed(field: Field, program: Program) -> None:
+    """A house rule that declares a field afresh may have given its numbers another meaning."""
+    source = field.span.source
+    if source != program.stack[0].source:
+        title = f"{source.name} changes `{field.name}`, so add {field.name}=VALUE"
+        raise problem(Code.CONFLICT, title)
