@@ -19,7 +19,7 @@ from ..program import tree
 from ..program.declarations import Program
 from ..program.walking import walk
 from ..scenarios.deploy import Deployment
-from ..scenarios.scenario import is_troop_file, load_scenario, read_scenario
+from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, own_rules, read_scenario
 from ..sources import library
 from ..sources.layers import Stack, stacked, with_rules
 from ..transcripts.replay import Replayer, open_transcript
@@ -127,7 +127,7 @@ def _check_rules(findings: Findings, program: Program) -> None:
 
 def _check_scenario(findings: Findings, path: Path, rules: Sequence[str]) -> None:
     scenario, stack = load_scenario(DISK, path, rules)
-    findings.diagnostics += scenario.warnings
+    findings.diagnostics += [*scenario.warnings, *_unchecked_game(scenario, path, stack)]
     session = Session(scenario, stack, 0)
     machine = session.machine
     findings.count = len(machine.pieces)
@@ -136,6 +136,14 @@ def _check_scenario(findings: Findings, path: Path, rules: Sequence[str]) -> Non
     ]
     findings.diagnostics += _missing_sides(machine.program, [side.name for side in machine.sides])
     _check_rules(findings, machine.program)
+
+
+def _unchecked_game(scenario: Scenario, path: Path, in_force: Stack) -> Iterator[Diagnostic]:
+    """`--rules` may replace a game of the user's own, which then must not seem to have passed."""
+    for game in own_rules(DISK, scenario, path.parent)[:1]:
+        if game.path and not library.is_shipped(game.path) and game.path != in_force[0].path:
+            title = f"`{game.source.name}` is not checked, because --rules replaces it"
+            yield Diagnostic(Code.NO_EFFECT, title, warning=True)
 
 
 def _quoted_sides(program: Program) -> Iterator[tree.Constant]:

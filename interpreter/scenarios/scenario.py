@@ -161,16 +161,22 @@ def read_scenario(files: Files, path: Path) -> Scenario:
     return Scenario(source, tuple(includes))
 
 
+def own_rules(files: Files, scenario: Scenario, folder: Path) -> Stack:
+    """What the scenario, which is in that folder, names under `rules`."""
+    names = _files_named(scenario.root, "rules", limits.RULE_FILES, "rule files in force")
+    paths = (
+        (library.locate(files, name.text, "rule file", folder, name.span), name.span)
+        for name in names
+    )
+    return with_files(files, (), paths)
+
+
 def load_scenario(
     files: Files, reference: str | Path, rules: Iterable[str | Path] = ()
 ) -> tuple[Scenario, Stack]:
     path = library.locate(files, str(reference), "scenario")
     scenario = read_scenario(files, path)
-    own_rules = (
-        (library.locate(files, name.text, "rule file", path.parent, name.span), name.span)
-        for name in _files_named(scenario.root, "rules", limits.RULE_FILES, "rule files in force")
-    )
-    stack = with_rules(files, with_files(files, (), own_rules), rules)
+    stack = with_rules(files, own_rules(files, scenario, path.parent), rules)
     if not stack:
         span, hint = scenario.source.whole_line(1), "add a line such as `rules: my.rules`"
         raise problem(Code.MISSING, "this scenario names no rules", span, hint)

@@ -43,6 +43,12 @@ def test_one_game_is_not_checked_in_place_of_another(pennon, write):
     assert pennon("check", "game.rules", "--rules", "game.rules").status == 0
 
 
+def test_a_scenario_s_own_game_is_not_replaced_in_silence(pennon, write):
+    write("broken.rules", GAME + "define x = 1 +\n")
+    write("s.yaml", "rules: broken.rules\nsides: {red: {}}")
+    assert "`broken.rules` is not checked" in pennon("check", "s.yaml", "--rules", "skirmish").err
+
+
 def test_a_battle_is_not_checked_with_other_rules(pennon):
     run = pennon("check", "lord-baba.battle", "--rules", "m20")
     assert run.status == 1 and "pennon replay lord-baba.battle --rules m20" in run.err
