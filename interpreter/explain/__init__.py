@@ -1,1 +1,1 @@
-"""Reads a trace: `why`, the arithmetic behind a roll, and which rule is to blame."""
+"""Tells of a game and a battle: `why`, the working behind a roll, blame, and a report's facts."""

@@ -219,6 +219,3 @@ def story(log):  # type: ignore[no-untyped-def]  # SHIM
     from .story import story
 
     return story(log)
-
-
-unwrapped = as_written  # SHIM

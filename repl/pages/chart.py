@@ -9,20 +9,13 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from math import ceil
-from typing import NamedTuple
 
+from ...interpreter.api.pages import Reading
 from ...interpreter.values.numbers import number_text
 
 WIDTH, HEIGHT = 240, 40
 _BARS = "▁▂▃▄▅▆▇█"
 _ABSENT = "·"
-
-
-class Reading(NamedTuple):
-    """The value from command `number` on. It is None while the piece is not in the battle."""
-
-    number: int
-    value: Fraction | None
 
 
 Line = Sequence[Reading]

@@ -6,40 +6,44 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
-from ...interpreter.explain.arithmetic import unwrapped
-from ...interpreter.program.declarations import Program, Routine
-from ...interpreter.program.legacy import Op
-from .document import spoken
+from ...interpreter.api.pages import Contents
+from ...interpreter.program import tree
+from ...interpreter.program.declarations import Routine, Sort
+from ...interpreter.program.walking import as_written, walk
+from ...interpreter.values.dice import Dice
+from ...interpreter.values.plain import text_of
+from .styled import spoken
 
 
-def _dice_names(roll: Op) -> Iterator[str]:
+def _dice_names(roll: tree.Roll) -> list[str]:
     """What a description would call the dice: `d6`, or the field that holds them."""
-    dice = unwrapped(roll.args[0])
-    if dice.code == "const":
-        yield from (f"d{sides}" for _, sides in dice.ref.groups)
-    elif dice.code == "dice" and dice.args[1].code == "const":
-        yield f"d{dice.args[1].ref}"
-    elif dice.code in ("field", "derived"):
-        yield spoken(dice.ref.name)
+    match as_written(roll.dice):
+        case tree.Constant(value=Dice() as dice):
+            return [f"d{sides}" for _, sides in dice.groups]
+        case tree.MakeDice(sides=tree.Constant(value=faces)):
+            return [f"d{text_of(faces)}"]
+        case tree.ReadField(field=field) | tree.ReadDerived(field=field):
+            return [spoken(field.name)]
+    return []
 
 
-def _rolls(routine: Routine) -> set[Op]:
+def _rolls(routine: Routine) -> set[tree.Roll]:
     """Its own, and those of the helpers that have no description to speak for them."""
     waiting, seen, rolls = [routine], {routine}, set()
     while waiting:
-        for op in waiting.pop().walk():
-            if op.code == "roll":
-                rolls.add(op)
-            elif op.code in ("call", "usual") and op.ref not in seen:
-                seen.add(op.ref)
-                if not op.ref.description and op.ref.sort != "action":
-                    waiting.append(op.ref)
+        for node in walk(*waiting.pop().body):
+            if isinstance(node, tree.Roll):
+                rolls.add(node)
+            elif isinstance(node, tree.Call) and node.routine not in seen:
+                seen.add(node.routine)
+                if not node.routine.description and node.routine.sort is not Sort.ACTION:
+                    waiting.append(node.routine)
     return rolls
 
 
-def _named(description: str, rolls: Collection[Op]) -> set[Op]:
+def _named(description: str, rolls: Collection[tree.Roll]) -> set[tree.Roll]:
     def is_named(name: str) -> bool:
         return bool(re.search(re.escape(name) + r"(?!\d)", description, re.IGNORECASE))
 
@@ -47,12 +51,10 @@ def _named(description: str, rolls: Collection[Op]) -> set[Op]:
 
 
 class Descriptions:
-    def __init__(self, program: Program) -> None:
-        descriptions = {
-            it.declaration.name.span: it.declaration.description for it in program.parts
-        }
-        self._told: set[Op] = set()
-        for routine in program.routines:
+    def __init__(self, contents: Contents) -> None:
+        descriptions = {part.name_span: part.description for part in contents.parts}
+        self._told: set[tree.Roll] = set()
+        for routine in contents.program.routines:
             if description := descriptions.get(routine.span):
                 self._told |= _named(description, _rolls(routine))
 

@@ -8,211 +8,206 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import assert_never
 
 from ...grammar.diagnostics import a
-from ...interpreter.program.declarations import Program, Routine, Trigger
+from ...interpreter.api.pages import Contents, GamePart, PartSort
+from ...interpreter.program import tree
+from ...interpreter.program.declarations import Moment, Routine, Sort, Trigger
 from ...interpreter.program.types import PieceOf, Words
-from ...interpreter.sources.overlay import Part
 from .descriptions import Descriptions
-from .document import (
-    Block,
-    Bullets,
-    Group,
-    Item,
-    Paragraph,
+from .document import Block, Bullet, Bullets, Group, Paragraph
+from .english.conditions import clause
+from .english.context import nouns
+from .english.sentences import context_for, formula, instructions, requirements
+from .kinds import KindEntry, choices, usual_of
+from .lookups import lookup_grid
+from .outline import Outline
+from .styled import (
+    Styled,
+    Text,
     capital,
+    concat,
     heading_for,
-    joined,
+    plain_series,
     quiet,
-    runs,
+    separated,
     series,
+    spaced,
     spoken,
     strong,
     term,
+    unstyled,
 )
-from .kinds import KindEntry, choices
-from .lookups import lookup_table
-from .naming import nouns
-from .outline import Outline
-from .sentences import Sentences
 
 ACTION_SIGN = "►"
-
-_OCCASIONS = {"start": "as the battle opens", "export": "between one battle and the next"}
 
 
 class Entries:
     """`cited` gathers every rule that an entry has named, and that a reader will look for."""
 
-    def __init__(self, program: Program, outline: Outline) -> None:
-        self.program, self.outline = program, outline
+    def __init__(self, contents: Contents, outline: Outline) -> None:
         self.cited: list[Routine] = []
-        self._descriptions = Descriptions(program)
-        self._constraints = {it.name: it for it in program.parts if it.sort == "constraint"}
+        self._program, self._outline = contents.program, outline
+        self._descriptions = Descriptions(contents)
+        self._constraints = {it.name: it for it in contents.parts if it.sort is PartSort.CONSTRAINT}
 
-    def entry(self, part: Part) -> Group:
-        mark = self.outline.mark(part.spans)
-        wholly = self.outline.is_house(part.declaration.span)
-        blocks = getattr(self, f"_{part.sort}")(part, mark)
-        return Group("house" if wholly else "rule", blocks)
+    def entry(self, part: GamePart) -> Group:
+        return Group("house" if self._outline.is_house(part.span) else "rule", self._blocks(part))
 
-    def _kind(self, part: Part, mark: str) -> list[Block]:
-        entry = KindEntry(self.program.kinds[part.name], part, self.outline)
-        blocks = entry.blocks()
-        self.cited += entry.cited
-        return blocks
+    def _blocks(self, part: GamePart) -> list[Block]:
+        program, mark = self._program, self._outline.mark(part.spans)
+        title = spaced(_title(part), mark)
+        match part.sort:
+            case PartSort.KIND:
+                return KindEntry(program.kinds[part.name], part, self._outline, self.cited).blocks()
+            case PartSort.WORDS:
+                words = choices(program.word_sets[part.name])
+                return [Paragraph(spaced(title, part.description, words))]
+            case PartSort.TABLE:
+                grid = lookup_grid(program.tables[part.name], self._outline)
+                return [Paragraph(spaced(title, part.description)), grid]
+            case PartSort.ACTION:
+                action = program.procedures[part.name]
+                heading = spaced(ACTION_SIGN, self._heading(part, action), mark)
+                opening, *rest = self._told(part, action, heading)
+                return [opening, *self._needs(action), *rest]
+            case PartSort.STEP | PartSort.DEFINE:
+                routines = program.defines if part.sort is PartSort.DEFINE else program.procedures
+                routine = routines[part.name]
+                return self._told(part, routine, spaced(self._heading(part, routine), mark))
+            case PartSort.OUTCOME:
+                assert program.outcome
+                return self._told(part, program.outcome, title)
+            case PartSort.TACTIC:
+                # Players need not follow it, so it is never spelt out.
+                return [Paragraph(spaced(title, part.description))] if part.description else []
+            case PartSort.TRIGGER:
+                return self._trigger(part, title)
+            case PartSort.CONSTRAINT:
+                return self._constraint(part, title)
+            case _:
+                assert_never(part.sort)
 
-    def _words(self, part: Part, mark: str) -> list[Block]:
-        words = choices(self.program.word_sets[part.name])
-        return [Paragraph(joined(_title(part), mark, part.declaration.description, words))]
-
-    def _table(self, part: Part, mark: str) -> list[Block]:
-        opening = Paragraph(joined(_title(part), mark, part.declaration.description))
-        return [opening, lookup_table(self.program.tables[part.name], self.outline)]
-
-    def _action(self, part: Part, mark: str) -> list[Block]:
-        action = self.program.procedures[part.name]
-        heading = f"{ACTION_SIGN} {self._heading(part, action)}"
-        opening, *rest = self._told(part, action, heading, mark)
-        return [opening, *self._needs(action), *rest]
-
-    def _step(self, part: Part, mark: str) -> list[Block]:
-        routines = self.program.defines if part.sort == "define" else self.program.procedures
-        routine = routines[part.name]
-        return self._told(part, routine, self._heading(part, routine), mark)
-
-    _define = _step
-
-    def _outcome(self, part: Part, mark: str) -> list[Block]:
-        assert self.program.outcome
-        return self._told(part, self.program.outcome, _title(part), mark)
-
-    def _tactic(self, part: Part, mark: str) -> list[Block]:
-        """Players need not follow it, so it is never spelt out."""
-        description = part.declaration.description
-        return [Paragraph(joined(_title(part), mark, description))] if description else []
-
-    def _trigger(self, part: Part, mark: str) -> list[Block]:
-        trigger = next((it for it in self.program.triggers if it.name == part.name), None)
+    def _trigger(self, part: GamePart, title: Text) -> list[Block]:
+        trigger = next((it for it in self._program.triggers if it.name == part.name), None)
         if trigger is None:
             return []
-        return self._told(
-            part, trigger.routine, joined(_title(part), mark, self._when(trigger)), ""
-        )
+        occasion = separated(", ", [_how_often(trigger), self._moment(trigger)])
+        return self._told(part, trigger.routine, concat(title, " ", capital(occasion), ":"))
 
-    def _constraint(self, part: Part, mark: str) -> list[Block]:
+    def _constraint(self, part: GamePart, title: Text) -> list[Block]:
         if not (actions := self._sharing(part)):
             return []
-        applies = quiet(f"For {series(spoken(it.name) for it in actions)}.")
-        return [Paragraph(joined(_title(part), mark, applies, part.declaration.description))]
+        applies = quiet(f"For {plain_series(spoken(it.name) for it in actions)}.")
+        return [Paragraph(spaced(title, applies, part.description))]
 
     # Pieces of an entry
 
-    def _told(self, part: Part, routine: Routine, heading: str, mark: str) -> list[Block]:
-        # Not `routine.description`: a replacement inherits that, and it may no longer be true.
-        description, steps = part.declaration.description, list[Item]()
-        if not self._descriptions.is_enough(description, routine):
-            sentences = Sentences(routine)
-            steps = sentences.steps(routine.split_hook()[1])
-            self.cited += sentences.cited
-        if len(steps) == 1 and not steps[0].within:
-            description = joined(description, steps.pop().text)
-        blocks: list[Block] = [Paragraph(joined(heading, mark, description))]
-        blocks += [Bullets(steps)] if steps else []
-        usual = next((op.ref for op in routine.walk() if op.code == "usual"), None)
-        if usual and part.usual:
-            first, *rest = self._told(part.usual, usual, strong("The usual rule:"), "")
-            assert isinstance(first, Paragraph)
-            blocks += [Paragraph(first.text, "usual"), *rest]
+    def _told(
+        self, part: GamePart, routine: Routine, heading: Text, css_class: str = ""
+    ) -> list[Block]:
+        steps: list[Bullet] = []
+        if not self._descriptions.is_enough(part.description, routine):
+            steps = instructions(context_for(routine, self.cited), routine.split_hook()[1])
+        only_step = steps.pop().text if len(steps) == 1 and not steps[0].within else ""
+        blocks: list[Block] = [Paragraph(spaced(heading, part.description, only_step), css_class)]
+        if steps:
+            blocks.append(Bullets(steps))
+        if (usual := usual_of(routine)) and part.usual:
+            blocks += self._told(part.usual, usual, strong("The usual rule:"), "usual")
         return blocks
 
-    def _heading(self, part: Part, routine: Routine) -> str:
+    def _heading(self, part: GamePart, routine: Routine) -> Styled:
         """Its name, and what it is given if a player types that or the English refers to it."""
-        description = part.declaration.description
-        if routine.sort != "action" and self._descriptions.is_enough(description, routine):
+        is_typed = routine.sort is Sort.ACTION
+        if not is_typed and self._descriptions.is_enough(part.description, routine):
             return _title(part)
-        parameters = [*self._parameters(routine)]
-        given = ("; " if any("," in it for it in parameters) else ", ").join(parameters)
-        return (
-            joined(strong(heading_for(part.name)), quiet(f"({given})")) if given else _title(part)
-        )
+        if not (parameters := [*self._parameters(routine)]):
+            return _title(part)
+        separator = "; " if any("," in it for it in parameters) else ", "
+        return spaced(strong(heading_for(part.name)), quiet(f"({separator.join(parameters)})"))
 
     def _parameters(self, routine: Routine) -> Iterator[str]:
-        every = set(self.program.playable_kinds.values())
+        every = set(self._program.playable_kinds.values())
         for local, noun in nouns(routine.parameters).items():
             type_ = local.type
             if isinstance(type_, PieceOf) and not every <= set(type_.kind.family):
                 kind = spoken(type_.kind.name)
                 noun += "" if noun.endswith(kind) else f", {a(kind)}"
             elif isinstance(type_, Words) and not type_.name:
-                noun += f": {series(map(spoken, type_.words), 'or')}"
+                noun += f": {plain_series(map(spoken, type_.words), 'or')}"
             if local.default:
-                default = "".join(run.text for run in runs(Sentences(local.default).formula()))
-                noun += f", normally {default}"
+                default = formula(context_for(local.default, []), local.default.body)
+                noun += f", normally {unstyled(default)}"
             yield noun
 
-    def _when(self, trigger: Trigger) -> str:
-        watched = bool(trigger.routine.parameters) and not trigger.on
-        each = f"for each {spoken(trigger.kind.name)}" if watched else ""
-        often = joined("once" if trigger.once else "", each or "only" * trigger.once)
-        sentences = Sentences(trigger.condition or trigger.routine)
-        if trigger.condition:
-            with sentences.names.about(next(iter(trigger.condition.parameters), None)):
-                moment = f"when {sentences.test(trigger.condition.expression)}"
-        else:
-            hooked = series(map(sentences.cite, trigger.on), "or")
-            moment = f"{trigger.moment} {hooked}" if hooked else _OCCASIONS[trigger.moment]
-            if test := trigger.routine.split_hook()[0]:
-                moment += f", if {sentences.test(test)}"
-        self.cited += sentences.cited
-        return capital(", ".join(filter(None, (often, moment)))) + ":"
+    def _moment(self, trigger: Trigger) -> Styled:
+        context = context_for(trigger.condition or trigger.routine, self.cited)
+        moment: Text
+        match trigger.moment:
+            case Moment.WHEN:
+                assert trigger.condition
+                with context.about(next(iter(trigger.condition.parameters), None)):
+                    return concat("when ", clause(context, trigger.condition.expression))
+            case Moment.BEFORE | Moment.AFTER:
+                moment = spaced(trigger.moment.value, series(map(context.cite, trigger.on), "or"))
+            case Moment.START:
+                moment = "as the battle opens"
+            case Moment.EXPORT:
+                moment = "between one battle and the next"
+            case _:
+                assert_never(trigger.moment)
+        test, _ = trigger.routine.split_hook()
+        return separated(", if ", [moment, clause(context, test) if test else ""])
 
-    def _sharing(self, constraint: Part) -> list[Routine]:
+    def _sharing(self, constraint: GamePart) -> list[Routine]:
         """The actions that refer to it by name, if it is worth telling once for them all."""
-        span = constraint.declaration.name.span
-        actions = self.program.actions.values()
-        bound = [it for it in actions if any(c.span == span for c in it.constraints)]
-        described = constraint.declaration.description and not constraint.usual
-        return bound if len(bound) > 1 and described else []
+        actions = self._program.actions.values()
+        bound = [it for it in actions if constraint.name_span in (c.span for c in it.constraints)]
+        return bound if len(bound) > 1 and constraint.description and not constraint.usual else []
 
     def _needs(self, action: Routine) -> Iterator[Block]:
         """A house rule's requirement has a line of its own, to show how far its mark reaches."""
-        named: list[str] = []
-        told: list[str] = []
-        added: list[str] = []
+        named: list[Text] = []
+        told: list[Text] = []
+        added: list[Text] = []
         for constraint in action.constraints:
             part = None if constraint.span == action.span else self._constraints[constraint.name]
             if part and self._sharing(part):
                 named.append(term(part.name))
-            elif part and (mark := self.outline.mark(part.spans)):
-                added.append(joined(self._requirement(constraint, part), mark))
+            elif part and (mark := self._outline.mark(part.spans)):
+                added.append(spaced(self._requirement(constraint, part), mark))
             else:
                 told.append(self._requirement(constraint, part))
-        opening = capital(", ".join(named)) + "." if named else ""
-        for text in filter(None, (joined(opening, *told, *self._usual_needs(action)), *added)):
-            yield Paragraph(joined(strong("Needs:"), text), "needs")
+        opening = concat(capital(separated(", ", named)), ".") if named else ""
+        for text in (spaced(opening, *told, *self._usual_needs(action)), *added):
+            if text:
+                yield Paragraph(spaced(strong("Needs:"), text), "needs")
 
-    def _usual_needs(self, action: Routine) -> Iterator[str]:
+    def _usual_needs(self, action: Routine) -> Iterator[Text]:
         """An action that goes on to what it replaced is still held to what that requires."""
-        for op in action.body:
-            if op.code == "do" and op.args[0].code == "usual":
-                usual: Routine = op.args[0].ref
-                if opening := [*takewhile(lambda it: it.code == "require", usual.body)]:
-                    sentences = Sentences(usual)
-                    yield sentences.requirements(opening)
-                    self.cited += sentences.cited
+        for line in action.body:
+            if isinstance(line, tree.Perform) and line.call.usual:
+                usual = line.call.routine
+                if opening := tuple(takewhile(lambda it: isinstance(it, tree.Require), usual.body)):
+                    yield requirements(context_for(usual, self.cited), opening)
                 yield from self._usual_needs(usual)
 
-    def _requirement(self, constraint: Routine, part: Part | None) -> str:
-        if not (text := part.declaration.description if part else ""):
-            sentences = Sentences(constraint)
-            text = sentences.requirements(constraint.body)
-            self.cited += sentences.cited
-        usual = next((op.ref for op in constraint.walk() if op.code == "usual"), None)
-        if usual and part and part.usual:
-            text += f" The usual rule: {self._requirement(usual, part.usual)}"
+    def _requirement(self, constraint: Routine, part: GamePart | None) -> Text:
+        text: Text = part.description if part else ""
+        text = text or requirements(context_for(constraint, self.cited), constraint.body)
+        if (usual := usual_of(constraint)) and part and part.usual:
+            return spaced(text, "The usual rule:", self._requirement(usual, part.usual))
         return text
 
 
-def _title(part: Part) -> str:
+def _title(part: GamePart) -> Styled:
     return strong(heading_for(part.name) + ".")
+
+
+def _how_often(trigger: Trigger) -> str:
+    if trigger.routine.parameters and not trigger.on:
+        each = f"for each {spoken(trigger.kind.name)}"
+        return f"once {each}" if trigger.once else each
+    return "once only" if trigger.once else ""

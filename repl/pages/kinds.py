@@ -2,45 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ...grammar import nodes
 from ...grammar.diagnostics import a
 from ...grammar.source import Span
+from ...interpreter.api.pages import GamePart
+from ...interpreter.program import tree
 from ...interpreter.program.declarations import Field, Kind, Routine
 from ...interpreter.program.types import Words
-from ...interpreter.sources.overlay import Part
-from .document import Block, Paragraph, Table, capital, heading_for, joined, series, spoken, strong
+from ...interpreter.program.walking import walk
+from .document import Block, Grid, Paragraph
+from .english.conditions import clause
+from .english.sentences import context_for, formula, requirements, sole_test
 from .outline import Outline
-from .sentences import Sentences
+from .styled import (
+    Styled,
+    Text,
+    capital,
+    concat,
+    heading_for,
+    series,
+    spaced,
+    spoken,
+    strong,
+    unstyled,
+)
 
 # The column is narrow, so anything longer is told in the wide one.
 _LONGEST_DEFAULT = 14
 
 
-def _members(part: Part) -> Iterator[nodes.Node]:
-    for declaration in (part.declaration, *part.extensions):
-        assert isinstance(declaration, nodes.Kind)
-        yield from declaration.members
+def choices(words: Words) -> Styled:
+    return concat(capital(series(map(spoken, words.words), "or")), ".")
 
 
-def choices(words: Words) -> str:
-    return capital(series(map(spoken, words.words), "or")) + "."
+def usual_of(routine: Routine) -> Routine | None:
+    """The rule that it replaced, if it goes on to that."""
+    calls = (it for it in walk(*routine.body) if isinstance(it, tree.Call) and it.usual)
+    return next((call.routine for call in calls), None)
 
 
+@dataclass(frozen=True)
 class KindEntry:
-    """Only what the kind itself declares: what it inherits is told under its parent."""
+    """Only what the kind itself declares: what it inherits is told under its parent.
 
-    def __init__(self, kind: Kind, part: Part, outline: Outline) -> None:
-        self.kind, self.part, self.outline = kind, part, outline
-        self.cited: list[Routine] = []
+    Its `warn if` lines are advice for whoever writes a scenario, and not rules for players.
+    """
+
+    kind: Kind
+    part: GamePart
+    outline: Outline
+    cited: list[Routine]
 
     def blocks(self) -> list[Block]:
         kind = self.kind
         parent = kind.parent.name if kind.parent and kind.parent.parent else ""
-        opening = joined(
+        opening = spaced(
             strong(heading_for(kind.name) + "."),
-            self.outline.mark([self.part.declaration.span]),
+            self.outline.mark([self.part.span]),
             kind.description,
             parent and f"It has all that {a(spoken(parent))} has, except as below.",
         )
@@ -48,48 +68,47 @@ class KindEntry:
         blocks: list[Block] = [Paragraph(opening)]
         if own:
             rows = [self._row(field) for field in own]
-            blocks.append(Table(["Field", "Default", "Meaning"], rows, "fields"))
+            blocks.append(Grid(["Field", "Default", "Meaning"], rows, "fields"))
         if always := [self._requirement(it) for it in kind.requires if it.name == kind.name]:
-            blocks.append(Paragraph(joined(strong("Always:"), *always), "needs"))
+            blocks.append(Paragraph(spaced(strong("Always:"), *always), "needs"))
         return blocks
 
-    def _mark(self, spans: Iterable[Span]) -> str:
+    def _mark(self, spans: Iterable[Span]) -> Styled:
         """A kind that a house rule declares is marked once, and not on every line."""
         return self.outline.mark(it for it in spans if it.source != self.kind.span.source)
 
-    def _formula(self, routine: Routine) -> str:
-        sentences = Sentences(routine)
-        formula = sentences.formula()
-        self.cited += sentences.cited
-        for op in routine.walk():
-            if op.code == "usual":
-                return f"{formula} (the usual is {self._formula(op.ref)})"
-        return formula
+    def _formula(self, routine: Routine) -> Styled:
+        own = formula(context_for(routine, self.cited), routine.body)
+        return spaced(own, self._usual_formula(routine))
 
-    def _row(self, field: Field) -> list[str]:
-        written = [
-            it
-            for it in _members(self.part)
-            if isinstance(it, nodes.Field | nodes.MoreWords)
-            and it.name.text.casefold() == field.name.casefold()
-        ]
+    def _usual_formula(self, routine: Routine) -> Text:
+        usual = usual_of(routine)
+        return concat("(the usual is ", self._formula(usual), ")") if usual else ""
+
+    def _derivation(self, routine: Routine) -> Styled:
+        if test := sole_test(routine.body):
+            text = clause(context_for(routine, self.cited), test)
+            return concat(spaced("True if", text, self._usual_formula(routine)), ".")
+        return concat("Equals ", self._formula(routine), ".")
+
+    def _row(self, field: Field) -> list[Text]:
+        lines = [it for it in self.part.field_lines if it.name.casefold() == field.name.casefold()]
         # The checker lets a replacement inherit a description, which may no longer be true.
-        meanings = [it.description for it in written if isinstance(it, nodes.Field)][-1:]
-        formula = self._formula(field.routine) if field.routine else "required"
-        if field.derived:
-            test = formula.removeprefix("whether ")
-            meanings.append(f"Equals {formula}." if test == formula else f"True if {test}.")
-        elif isinstance(field.declared, Words):
-            meanings.append(choices(field.declared))
-        if not field.derived and len(formula) > _LONGEST_DEFAULT:
-            meanings.append(f"It starts as {formula}.")
-            formula = "varies"
-        meaning = joined(*meanings, self._mark(it.span for it in written))
-        return [spoken(field.name), "worked out" if field.derived else formula, meaning]
+        descriptions = [it.description for it in lines if it.description is not None]
+        meanings: list[Text] = [*descriptions[-1:]]
+        default: Text = "worked out"
+        if field.derived and field.routine:
+            meanings.append(self._derivation(field.routine))
+        else:
+            default = self._formula(field.routine) if field.routine else "required"
+            if isinstance(field.declared, Words):
+                meanings.append(choices(field.declared))
+            if len(unstyled(default)) > _LONGEST_DEFAULT:
+                meanings.append(concat("It starts as ", default, "."))
+                default = "varies"
+        return [spoken(field.name), default, spaced(*meanings, self._mark(it.span for it in lines))]
 
-    def _requirement(self, routine: Routine) -> str:
-        sentences = Sentences(routine)
-        with sentences.names.about(routine.parameters[0]):
-            text = sentences.requirements(routine.body)
-        self.cited += sentences.cited
-        return joined(text, self._mark([routine.span]))
+    def _requirement(self, routine: Routine) -> Styled:
+        context = context_for(routine, self.cited)
+        with context.about(routine.parameters[0]):
+            return spaced(requirements(context, routine.body), self._mark([routine.span]))

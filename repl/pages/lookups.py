@@ -6,12 +6,13 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ...grammar import nodes
-from ...interpreter.program import tables
-from ...interpreter.program.types import Words
-from ...interpreter.values.numbers import number_text
+from ...interpreter.program.tables import Row, Table
+from ...interpreter.program.types import Type, Words
+from ...interpreter.values.numbers import Ratio, number_text
 from ...interpreter.values.plain import text_of
-from .document import Table, heading_for, joined, spoken
+from .document import Grid
 from .outline import Outline
+from .styled import Text, heading_for, spaced, spoken
 
 _MOST_COLUMNS = 8
 _MOST_FACES = 20
@@ -30,7 +31,7 @@ def _key(key: nodes.Key) -> str:
         return spoken(key.word) if key.form == "word" else key.word or key.form
     if not (low and high):
         return f"{low} or more" if low else f"{high} or less"
-    return low if low == high else f"{low}{' to ' if '-' in low else '–'}{high}"
+    return low if low == high else f"{low}{' to ' if key.low and key.low < 0 else '–'}{high}"
 
 
 def _labels(keys: list[nodes.Key]) -> list[list[str]]:
@@ -45,7 +46,7 @@ def _labels(keys: list[nodes.Key]) -> list[list[str]]:
     return [[_key(key)] for key in keys]
 
 
-def _grid(table: tables.Table, results: Callable[[tables.Row], list[str]]) -> Table | None:
+def _crossed(table: Table, results: Callable[[Row], list[Text]]) -> Grid | None:
     """Two keys crossed, if every pair has its result and the columns are few."""
     if (len(table.keys), len(table.results)) != (2, 1):
         return None
@@ -63,23 +64,28 @@ def _grid(table: tables.Table, results: Callable[[tables.Row], list[str]]) -> Ta
         return None
     down_name, across_name = map(heading_for, table.keys)
     headings = [down_name, f"{across_name} {acrosses[0]}", *acrosses[1:]]
-    return Table(headings, [[it, *(cells[it, top] for top in acrosses)] for it in downs], "lookup")
+    return Grid(headings, [[it, *(cells[it, top] for top in acrosses)] for it in downs], "lookup")
 
 
-def lookup_table(table: tables.Table, outline: Outline) -> Table:
-    def results(row: tables.Row) -> list[str]:
-        texts = [
-            spoken(value) if isinstance(type_, Words) else text_of(value)
+def _result(value: object, type_: Type, is_increase: bool) -> str:
+    text = text_of(value)
+    if is_increase and isinstance(value, int | Ratio) and value >= 0:
+        return f"+{text}"
+    return spoken(text) if isinstance(type_, Words) else text
+
+
+def lookup_grid(table: Table, outline: Outline) -> Grid:
+    def results(row: Row) -> list[Text]:
+        texts: list[Text] = [
+            _result(value, type_, is_increase=row is table.onward)
             for value, type_ in zip(row.results, table.result_types, strict=True)
         ]
-        if row is table.onward:
-            texts = [text if text.startswith("-") else f"+{text}" for text in texts]
         if row.span.source != table.span.source:
-            texts[-1] = joined(texts[-1], outline.mark([row.span]))
+            texts[-1] = spaced(texts[-1], outline.mark([row.span]))
         return texts
 
-    if grid := _grid(table, results):
+    if grid := _crossed(table, results):
         return grid
     rows = [[*map(_key, it.keys), *results(it)] for it in (*table.rows, table.onward) if it]
     headings = [heading_for(name) for name in (*table.keys, *table.results)]
-    return Table(headings, rows, "lookup")
+    return Grid(headings, rows, "lookup")

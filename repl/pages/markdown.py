@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from .chart import Chart, first_to_last
 from .document import (
     Block,
+    Bullet,
     Bullets,
-    Command,
+    Cell,
+    CommandBlock,
+    Grid,
+    GridRow,
     Group,
     Heading,
-    Item,
-    Note,
     Page,
     Paragraph,
-    Table,
-    runs,
-    strong,
+    Quotation,
+    RowHeading,
 )
+from .styled import Style, Text, stretches, strong
 
 # Not every blog's Markdown honours a backslash before these, but all of them pass entities on.
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "~": "&#126;", "$": "&#36;"}
@@ -27,33 +30,40 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "~": "&#126;
 _ENTITIES |= {"{": "&#123;", "}": "&#125;", ":": "&#58;", "=": "&#61;"}
 _SPECIAL = re.compile(r"[\\`*_\[\]#&<>|~${}]|:(?=//)")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=])")
-_WRAPPING = {"": "{}", "strong": "**{}**", "term": "*{}*", "quiet": "*{}*", "tag": "**({})**"}
+_WRAPPING = {
+    Style.PLAIN: "{}",
+    Style.STRONG: "**{}**",
+    Style.TERM: "*{}*",
+    Style.QUIET: "*{}*",
+    Style.TAG: "**({})**",
+}
 
 
 def _escaped(sign: str) -> str:
     return _ENTITIES.get(sign, "\\" + sign)
 
 
-def _inline(text: str) -> str:
+def _inline(text: Text) -> str:
     written = ""
-    for style, words in runs(re.sub(r"\s+", " ", text)):
-        if words := words.strip() if style else words:
+    for style, words in stretches(text):
+        words = re.sub(r"\s+", " ", words)
+        if words := words if style is Style.PLAIN else words.strip():
             written += _WRAPPING[style].format(_SPECIAL.sub(lambda it: _escaped(it[0]), words))
     return written.strip()
 
 
-def _line(text: str) -> str:
+def _line(text: Text) -> str:
     return _OPENS_A_BLOCK.sub(lambda it: it[1] + _escaped(it[2]), _inline(text))
 
 
-def _list(items: Sequence[Item], indent: str = "") -> Iterator[str]:
+def _list(items: Sequence[Bullet], indent: str = "") -> Iterator[str]:
     for item in items:
         yield f"{indent}- {_line(item.text)}"
         yield from _list(item.within, indent + "    ")
 
 
-def _cell(cell: str | Chart) -> str:
-    if isinstance(cell, str):
+def _cell(cell: Cell) -> str:
+    if not isinstance(cell, Chart):
         return _inline(cell)
     # As code, the bars get a fixed pitch and are never broken across lines.
     drawn = [f"`{cell.sparkline(it)}` {first_to_last(it)}" for it in (cell.line, cell.other) if it]
@@ -62,19 +72,25 @@ def _cell(cell: str | Chart) -> str:
     return "; ".join(drawn)
 
 
-def _table(table: Table) -> Iterator[str]:
-    width = len(table.head)
-    rows = [[strong(it), *[""] * (width - 1)] if isinstance(it, str) else it for it in table.rows]
-    for row in (table.head, ["---"] * width, *rows):
-        yield "| " + " | ".join(map(_cell, row)) + " |"
+def _row(row: GridRow, width: int) -> str:
+    if isinstance(row, RowHeading):
+        row = [strong(row.text), *("" for _ in range(width - 1))]
+    return "| " + " | ".join(map(_cell, row)) + " |"
 
 
-def _command(command: Command) -> Iterator[str]:
+def _grid(grid: Grid) -> Iterator[str]:
+    width = len(grid.head)
+    return (_row(row, width) for row in (grid.head, ["---"] * width, *grid.rows))
+
+
+def _command(command: CommandBlock) -> Iterator[str]:
     if command.text:
-        yield _inline(strong(f"{command.number}. {command.text}")) + "\n" * bool(command.lines)
-    items = [Item(line) for line in command.lines]
+        yield _inline(strong(f"{command.number}. {command.text}"))
+        if command.lines:
+            yield ""
+    items = [Bullet(line) for line in command.lines]
     if command.otherwise:
-        items.append(Item(strong("What if:"), [Item(line) for line in command.otherwise]))
+        items.append(Bullet(strong("What if:"), [Bullet(line) for line in command.otherwise]))
     yield from _list(items)
 
 
@@ -84,16 +100,18 @@ def _block(block: Block) -> str:
             return f"{'#' * level} {_inline(text)}"
         case Paragraph(text):
             return _line(text)
-        case Note(text):
+        case Quotation(text):
             return f"> {_line(text)}"
         case Bullets(items):
             return "\n".join(_list(items))
-        case Table():
-            return "\n".join(_table(block))
-        case Command():
+        case Grid():
+            return "\n".join(_grid(block))
+        case CommandBlock():
             return "\n".join(_command(block))
         case Group(_, blocks):
             return "\n\n".join(filter(None, map(_block, blocks)))
+        case _:
+            assert_never(block)
 
 
 def as_markdown(page: Page) -> str:

@@ -4,37 +4,41 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import assert_never
 
 from ...grammar.source import Span
-from ...interpreter.program.declarations import Program
-from ...interpreter.sources.overlay import Part
-from .document import series, tag
+from ...interpreter.api.pages import Contents, GamePart, PartSort
+from .styled import Styled, plain_series, tag
 
 # A comment such as `# ---- Morale ----` is how an author divides a rule file.
 _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)
-_BY_SORT = {
-    "kind": "The pieces",
-    "words": "The pieces",
-    "action": "Actions",
-    "constraint": "Actions",
-    "step": "Working things out",
-    "define": "Working things out",
-    "table": "Tables",
-    "trigger": "What happens by itself",
-    "outcome": "Winning",
-    "tactic": "Playing unattended",
-}
 
 
-def original(part: Part) -> Part:
-    return original(part.usual) if part.usual else part
+def _chapter_for(sort: PartSort) -> str:
+    match sort:
+        case PartSort.KIND | PartSort.WORDS:
+            return "The pieces"
+        case PartSort.ACTION | PartSort.CONSTRAINT:
+            return "Actions"
+        case PartSort.STEP | PartSort.DEFINE:
+            return "Working things out"
+        case PartSort.TABLE:
+            return "Tables"
+        case PartSort.TRIGGER:
+            return "What happens by itself"
+        case PartSort.OUTCOME:
+            return "Winning"
+        case PartSort.TACTIC:
+            return "Playing unattended"
+        case _:
+            assert_never(sort)
 
 
 class Outline:
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self._layers = {layer.source: layer for layer in program.stack}
-        self._game = program.stack[0].source
+    def __init__(self, contents: Contents) -> None:
+        self._parts = contents.parts
+        self._titles = {file.source: file.title for file in contents.files}
+        self._game = contents.files[0].source
         self._dividers = {
             found.start(): found[1].rstrip(" -=") for found in _DIVIDER.finditer(self._game.text)
         }
@@ -42,30 +46,29 @@ class Outline:
     def is_house(self, span: Span) -> bool:
         return span.source != self._game
 
-    def mark(self, spans: Iterable[Span]) -> str:
+    def mark(self, spans: Iterable[Span]) -> Styled:
         """A tag naming the house rules that these were written in, if any."""
-        titles = dict.fromkeys(self._layers[it.source].title for it in spans if self.is_house(it))
-        return tag(f"House rule: {series(titles)}") if titles else ""
+        titles = dict.fromkeys(self._titles[it.source] for it in spans if self.is_house(it))
+        return tag(f"House rule: {plain_series(titles)}") if titles else Styled()
 
-    def chapters(self) -> dict[str, list[Part]]:
+    def chapters(self) -> dict[str, list[GamePart]]:
         """The author's own divisions, or else one for each sort of part.
 
-        A replacement stands where the original did. Examples are not for players.
+        A replacement stands where the original did.
         """
-        parts = [part for part in self.program.parts if part.sort in _BY_SORT]
-        chapters: dict[str, list[Part]] = {}
-        for part in sorted(parts, key=self._place):
+        chapters: dict[str, list[GamePart]] = {}
+        for part in sorted(self._parts, key=self._place):
             chapters.setdefault(self._chapter(part), []).append(part)
         return chapters
 
-    def _place(self, part: Part) -> tuple[int, int, int]:
-        span = original(part).declaration.span
-        rank = 0 if self._dividers else list(_BY_SORT).index(part.sort)
-        return rank, list(self._layers).index(span.source), span.start
+    def _place(self, part: GamePart) -> tuple[int, int, int]:
+        span = part.original.span
+        rank = 0 if self._dividers else list(PartSort).index(part.sort)
+        return rank, list(self._titles).index(span.source), span.start
 
-    def _chapter(self, part: Part) -> str:
-        span = original(part).declaration.span
+    def _chapter(self, part: GamePart) -> str:
+        span = part.original.span
         if self._dividers and self.is_house(span):
-            return self._layers[span.source].title
+            return self._titles[span.source]
         above = [title for start, title in self._dividers.items() if start < span.start]
-        return above[-1] if above else _BY_SORT[part.sort]
+        return above[-1] if above else _chapter_for(part.sort)

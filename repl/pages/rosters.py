@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from ...interpreter.api.pages import Career
 from ...interpreter.program.declarations import Kind
 from ...interpreter.program.types import Words
 from ...interpreter.values.plain import Plain, text_of
 from .chart import Chart
-from .document import Table, heading_for, quiet, spoken, strong, tag
-from .history import Career, by_side
+from .document import Cell, Grid, GridRow, RowHeading
+from .styled import Text, heading_for, quiet, spaced, spoken, strong, tag
 
 Careers = Mapping[str, Career]
-Rows = list[Sequence[str | Chart] | str]
+
+
+def _by_side(pieces: Iterable[Career], at_start: bool = False) -> dict[str, list[Career]]:
+    sides: dict[str, list[Career]] = {}
+    for piece in pieces:
+        sides.setdefault(str((piece.first if at_start else piece.last)["side"]), []).append(piece)
+    return sides
 
 
 def field_text(kind: Kind, name: str, value: Plain) -> str:
@@ -32,19 +39,19 @@ def _cells(piece: Career, values: Mapping[str, Plain], columns: list[str]) -> It
         yield "" if blank else field_text(piece.kind, name, values[name])
 
 
-def forces(careers: Careers) -> Table:
+def forces(careers: Careers) -> Grid:
     pieces = [piece for piece in careers.values() if piece.arrived == 0]
     columns, mixed = _columns(pieces), len({piece.kind.name for piece in pieces}) > 1
-    rows: Rows = []
-    for side, members in by_side(pieces, at_start=True).items():
-        rows.append(side)
+    rows: list[GridRow] = []
+    for side, members in _by_side(pieces, at_start=True).items():
+        rows.append(RowHeading(side))
         for piece in members:
-            name = f"{piece.name} {quiet(spoken(piece.kind.name))}" if mixed else piece.name
+            name = spaced(piece.name, quiet(spoken(piece.kind.name)) if mixed else "")
             rows.append([name, *_cells(piece, piece.first, columns)])
-    return Table(["Piece", *map(heading_for, columns)], rows, "pieces")
+    return Grid(["Piece", *map(heading_for, columns)], rows, "pieces")
 
 
-def _fate(piece: Career | None) -> str:
+def _fate(piece: Career | None) -> Text:
     if piece is None:
         return quiet("never there")
     if piece.left is not None:
@@ -59,7 +66,7 @@ def tally(careers: Careers) -> dict[str, str]:
     """A piece that has left may only have been merged or split, so it is not counted as lost."""
     return {
         side: f"{sum(it.came_through for it in pieces)} of {sum(it.left is None for it in pieces)}"
-        for side, pieces in by_side(careers.values()).items()
+        for side, pieces in _by_side(careers.values()).items()
     }
 
 
@@ -67,34 +74,34 @@ def _everyone(careers: Careers, others: Careers | None) -> list[Career]:
     return [*careers.values(), *(it for it in (others or {}).values() if it.name not in careers)]
 
 
-def survivors(careers: Careers, others: Careers | None) -> Table:
+def survivors(careers: Careers, others: Careers | None) -> Grid:
     """`others` are the same pieces in a what-if. Each gets a second row if it ends differently."""
     pieces = _everyone(careers, others)
     columns = _columns([*pieces, *(others or {}).values()])
 
-    def ending(piece: Career | None) -> list[str]:
+    def ending(piece: Career | None) -> list[Text]:
         there = piece is not None and piece.left is None
         cells = _cells(piece, piece.last, columns) if piece and there else [""] * len(columns)
         return [_fate(piece), *cells]
 
-    rows: Rows = []
-    for side, members in by_side(pieces).items():
-        rows.append(side)
+    rows: list[GridRow] = []
+    for side, members in _by_side(pieces).items():
+        rows.append(RowHeading(side))
         for name in (piece.name for piece in members):
             rows.append([name, *(was := ending(careers.get(name)))])
             if others is not None and (now := ending(others.get(name))) != was:
                 rows.append([tag("what if"), *now])
-    return Table(["Piece", "Fate", *map(heading_for, columns)], rows, "pieces")
+    return Grid(["Piece", "Fate", *map(heading_for, columns)], rows, "pieces")
 
 
 def strengths(
     careers: Careers, others: Careers | None, commands: int, marks: Mapping[str, list[int]]
-) -> Table | None:
+) -> Grid | None:
     """A chart for each number that a kind shows, the first taken as the main one."""
     pieces = [piece for piece in _everyone(careers, others) if piece.numbers]
     columns = list(dict.fromkeys(name for piece in pieces for name in piece.numbers))
 
-    def chart(piece: Career, name: str) -> Chart | str:
+    def chart(piece: Career, name: str) -> Cell:
         line, other = (
             among[piece.name].lines.get(name, []) if among and piece.name in among else []
             for among in (careers, others)
@@ -106,7 +113,10 @@ def strengths(
         label = f"{piece.name}, {spoken(name)}"
         return Chart(label, commands, line, other if other != line else (), dots, 20 if main else 8)
 
-    rows: Rows = []
-    for side, members in by_side(pieces, at_start=True).items():
-        rows += [side, *([it.name, *(chart(it, name) for name in columns)] for it in members)]
-    return Table(["Piece", *map(heading_for, columns)], rows, "charts") if rows else None
+    rows: list[GridRow] = []
+    for side, members in _by_side(pieces, at_start=True).items():
+        rows += [
+            RowHeading(side),
+            *([it.name, *(chart(it, name) for name in columns)] for it in members),
+        ]
+    return Grid(["Piece", *map(heading_for, columns)], rows, "charts") if rows else None

@@ -1,11 +1,45 @@
 """Writes a page as one HTML file, which needs no network and no script."""
 
 from functools import cache
+from typing import assert_never
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import chart
-from .document import Page, runs
+from .document import (
+    Block,
+    Bullets,
+    CommandBlock,
+    Grid,
+    Group,
+    Heading,
+    Page,
+    Paragraph,
+    Quotation,
+    RowHeading,
+)
+from .styled import stretches
+
+
+def _form(block: Block) -> str:
+    """Which branch of `blocks.html` writes it."""
+    match block:
+        case Heading():
+            return "heading"
+        case Paragraph():
+            return "paragraph"
+        case Quotation():
+            return "quotation"
+        case Group():
+            return "group"
+        case Bullets():
+            return "bullets"
+        case Grid():
+            return "grid"
+        case CommandBlock():
+            return "command"
+        case _:
+            assert_never(block)
 
 
 @cache
@@ -18,8 +52,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(
-        runs=runs, first_to_last=chart.first_to_last, form=lambda block: type(block).__name__
+    environment.filters.update(stretches=stretches, first_to_last=chart.first_to_last, form=_form)
+    environment.tests.update(
+        chart=lambda cell: isinstance(cell, chart.Chart),
+        heading=lambda row: isinstance(row, RowHeading),
     )
     environment.globals.update(WIDTH=chart.WIDTH, HEIGHT=chart.HEIGHT)
     return environment

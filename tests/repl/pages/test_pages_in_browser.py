@@ -11,10 +11,10 @@ from typing import Any
 
 import pytest
 from pennon.interpreter import Battle
+from pennon.interpreter.api.pages import load_chronicle
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
-from pennon.interpreter.transcripts.replay import open_transcript
 from pennon.repl.pages.report import report
 from pennon.repl.pages.rulebook import rulebook
 from playing import ROOT
@@ -108,7 +108,7 @@ def test_a_report_on_a_phone(
         for command in (EXAMPLES / f"{scenario}.commands").read_text().splitlines():
             assert battle.run(command).ok
         assert battle.run(f"note {note}").ok
-    seen = on_a_phone(tmp_path, report(open_transcript(path), rules, html=True))
+    seen = on_a_phone(tmp_path, report(load_chronicle(path, rules), html=True))
     assert expected in seen["text"]
     assert note in seen["text"]
     assert len(seen["charts"]) == charts

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from pennon.interpreter import Battle, PennonError
-from pennon.interpreter.transcripts.replay import open_transcript
-from pennon.repl.pages.chart import Chart, Reading
+from pennon.interpreter.api.pages import Reading, load_chronicle
+from pennon.repl.pages.chart import Chart
 from pennon.repl.pages.report import report
 from playing import ROOT
 
@@ -76,7 +76,7 @@ def lord_baba(folder: Path) -> Path:
 
 def page(path: Path, *rules: str, html: bool = True) -> str:
     """As HTML either way: the Markdown is rendered as a blog would render it."""
-    text = report(open_transcript(path), rules, html)
+    text = report(load_chronicle(path, rules), html)
     return text if html else MarkdownIt().enable(["table", "strikethrough"]).render(text)
 
 

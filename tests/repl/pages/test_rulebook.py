@@ -238,3 +238,32 @@ def test_an_authors_text_stays_text(tmp_path: Path, text: str) -> None:
     for html in (book(path, html=True), as_html(book(path))):
         assert words(html).count(text) == 3
         assert not re.search("<(script|a|code)[ >]", html)
+
+
+@pytest.mark.parametrize(
+    ("line", "wording"),
+    [
+        (
+            "if first([s.afire, yes]):\n        s.hull = 0",
+            "If the first of [the ship’s afire, yes]",
+        ),
+        ("s.hull = 2 * s.hull", "The ship’s hull becomes 2 × the ship’s hull."),
+        (
+            "s.escorts = [e for e in all ship where e.afire by -e.crew]",
+            "every ship that is marked afire (highest crew first)",
+        ),
+    ],
+)
+def test_a_statement_is_put_into_words(write, line, wording):
+    rules = write("fleet.rules", f"{FLEET}\naction signal(s: ship):\n    {line}\n")
+    assert wording in words(book(rules, html=True))
+
+
+def test_a_table_that_goes_on_shows_each_increase_with_its_sign(write):
+    table = "table drift(n) -> a, b, c:\n    1 -> 0, 0, 0\n    each 2 -> +1, +0.5, -2\n"
+    assert "| each further 2 | +1 | +0.5 | -2 |" in book(write("fleet.rules", FLEET + table))
+
+
+def test_a_warning_for_scenario_writers_is_left_out(write):
+    warned = FLEET.replace("\ntable wind", '    warn if crew > 900: "A vast crew."\n\ntable wind')
+    assert book(write("a.rules", warned)) == book(write("b.rules", FLEET))

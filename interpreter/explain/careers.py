@@ -5,14 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
-from ...interpreter.battle.changes import Change
-from ...interpreter.program.declarations import Kind
-from ...interpreter.program.types import TRUTH, is_number
-from ...interpreter.runtime.fields import survives
-from ...interpreter.runtime.machine import Machine
-from ...interpreter.values.plain import Plain
-from .chart import Reading
+from ..battle.changes import Change
+from ..program.declarations import Kind
+from ..program.types import TRUTH, is_number
+from ..runtime.fields import survives
+from ..runtime.machine import Machine
+from ..values.plain import Plain
+
+
+class Reading(NamedTuple):
+    """The value from command `number` on. It is None while the piece is not in the battle."""
+
+    number: int
+    value: Fraction | None
 
 
 @dataclass
@@ -37,9 +44,11 @@ class Career:
 
     def follow(self, number: int, change: Change) -> None:
         self.kind = change.kind
-        self.left = number if change.event == "left" else None
-        for line in self.lines.values() if change.event == "left" else ():
-            line.append(Reading(number, None))
+        self.left = None
+        if change.event == "left":
+            self.left = number
+            for line in self.lines.values():
+                line.append(Reading(number, None))
         for name, (_, value) in change.fields.items():
             self.last[name] = value
             if isinstance(value, int | Fraction):
@@ -58,19 +67,13 @@ def careers(changes: Iterable[Sequence[Change]], end: Machine) -> dict[str, Care
     for number, command in enumerate(changes):
         for change in command:
             if change.owner.group == "piece":
-                name, first = change.owner.name, {n: new for n, (_, new) in change.fields.items()}
-                career = found.setdefault(name, Career(name, change.kind, number, first))
-                career.follow(number, change)
+                if (name := change.owner.name) not in found:
+                    first = {field: new for field, (_, new) in change.fields.items()}
+                    found[name] = Career(name, change.kind, number, first)
+                found[name].follow(number, change)
     for piece in end.pieces:
         rule = piece.kind.fields.get("survives")
         judged = rule is not None and rule.type == TRUTH
         found[piece.name].kind = piece.kind
         found[piece.name].survives = survives(end, piece) if judged else None
     return found
-
-
-def by_side(pieces: Iterable[Career], at_start: bool = False) -> dict[str, list[Career]]:
-    sides: dict[str, list[Career]] = {}
-    for piece in pieces:
-        sides.setdefault(str((piece.first if at_start else piece.last)["side"]), []).append(piece)
-    return sides

@@ -1,0 +1,129 @@
+"""What a rulebook and a battle report are drawn from, as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ...grammar.diagnostics import Diagnostic
+from ..battle.changes import Change
+from ..battle.session import Session
+from ..checker.check import check
+from ..commands.table import spelt
+from ..explain.blame import Cause
+from ..explain.careers import Career, Reading, careers
+from ..explain.chronicle import Account, FieldChange, Firing, PieceChange, account_of
+from ..explain.contents import Contents, GameFile, GamePart, PartSort, contents_of
+from ..host.disk import DISK
+from ..host.user_files import write_new
+from ..program.declarations import Program
+from ..sources.layers import with_rules
+from ..transcripts.replay import Replayer, open_transcript
+from ..transcripts.what_if import WhatIf
+
+__all__ = [
+    "Account", "Alternative", "Career", "Chronicle", "Contents", "Course", "Episode", "FieldChange",
+    "Firing", "GameFile", "GamePart", "PartSort", "PieceChange", "Reading",
+    "contents_of", "load_chronicle", "load_game", "save_page",
+]  # fmt: skip
+
+
+class Episode(NamedTuple):
+    """A command that stood. `remark` is what a player wrote, if the command was a note."""
+
+    number: int
+    text: str
+    remark: str | None
+    account: Account
+
+
+class Course(NamedTuple):
+    """How a battle went as a whole. The rules are the titles of the files, the game's first."""
+
+    first_rules: list[str]
+    last_rules: list[str]
+    outcome: str | None
+    careers: dict[str, Career]
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """The same commands under other rules.
+
+    `differing` holds the commands that go differently, in order and by number: each with its
+    account, or with what stops it. `cause` is the reason for the first.
+    """
+
+    course: Course
+    fields_unlike_at_start: list[str]
+    differing: dict[int, Account | Diagnostic]
+    cause: Cause | None
+
+
+@dataclass(frozen=True)
+class Chronicle:
+    """`episodes[0]` is the opening. `torn` says where the record breaks off, if it does."""
+
+    title: str
+    course: Course
+    episodes: list[Episode]
+    rolls: int
+    torn: Diagnostic | None
+    what_if: Alternative | None
+
+
+def load_game(rules: Sequence[str]) -> Program:
+    return check(with_rules(DISK, (), rules))
+
+
+def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
+    """Raises `PennonError` if it does not reproduce, or cannot be set up under the other rules."""
+    transcript = open_transcript(battle)
+    session = Replayer(transcript).finish()
+    return Chronicle(
+        title=session.scenario.title,
+        course=_course(session, (it.changes for it in session.moves)),
+        episodes=_episodes(session),
+        rolls=sum(len(it.rolls) for it in session.moves),
+        torn=transcript.torn,
+        what_if=_alternative(WhatIf(session, what_if_rules).finish()) if what_if_rules else None,
+    )
+
+
+def save_page(path: Path, text: str, replace: bool) -> None:
+    write_new(path, text, replace, "add --force to replace it")
+
+
+def _episodes(session: Session) -> list[Episode]:
+    episodes = []
+    for number, played in enumerate(session.moves):
+        verb, _, rest = played.text.partition(" ")  # SHIM
+        remark = rest if verb == spelt("note", played.machine.program) else None
+        episodes.append(Episode(number, played.text, remark, account_of(played)))
+    return episodes
+
+
+def _course(session: Session, changes: Iterable[Sequence[Change]]) -> Course:
+    first, last = (it.machine.program.stack for it in (session.moves[0], session.moves[-1]))
+    return Course(
+        first_rules=[layer.title for layer in first],
+        last_rules=[layer.title for layer in last],
+        outcome=session.outcome,
+        careers=careers(changes, session.machine),
+    )
+
+
+def _alternative(what_if: WhatIf) -> Alternative:
+    changes = [what_if.session.opening.changes, *(step.now.changes for step in what_if.steps)]
+    return Alternative(
+        course=_course(what_if.session, changes),
+        fields_unlike_at_start=[*dict.fromkeys(name for _, name in what_if.unlike_at_start)],
+        differing={
+            step.number: step.now.error.diagnostics[0] if step.now.error else account_of(step.now)
+            for step in what_if.steps
+            if step.differs
+        },
+        cause=what_if.cause,
+    )

@@ -1,0 +1,96 @@
+"""What each command of a battle came to, as a report tells it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..battle.changes import Change
+from ..battle.timeline import Move
+from ..battle.turn import Turn
+from ..program import tree
+from ..program.declarations import Kind, Routine, Sort
+from ..runtime.piece import Piece
+from ..runtime.trace import MOST_NOTES, Event, events
+from ..values.plain import Plain
+from .rolls import roll_text
+from .story import LineSort, StoryLine, story_of
+from .traces import subjects_of
+
+
+class Firing(NamedTuple):
+    """`piece` is empty for a trigger that watches none."""
+
+    trigger: str
+    piece: str
+    said: list[str]
+
+
+class FieldChange(NamedTuple):
+    kind: Kind
+    name: str
+    old: Plain
+    new: Plain
+
+
+class PieceChange(NamedTuple):
+    """`fields` are those that its kind shows; or none, for a piece that came or went."""
+
+    name: str
+    arrived: bool
+    left: bool
+    fields: list[FieldChange]
+
+
+class Account(NamedTuple):
+    """`clock` holds the changes to what the rules show of the battle itself."""
+
+    story: list[StoryLine]
+    firings: list[Firing]
+    pieces: list[PieceChange]
+    clock: list[FieldChange]
+    notes: Sequence[str]
+
+
+def account_of(done: Move | Turn) -> Account:
+    trace = events(done.log)
+    if len(done.log) < MOST_NOTES:
+        story = story_of(trace)
+    else:
+        # The trace was cut short, but the dice and the words are always kept whole.
+        story = [StoryLine(LineSort.ROLL, roll_text(roll)) for roll in done.rolls]
+        story += [StoryLine(LineSort.SAY, text) for text in done.said]
+    pieces = [_piece_change(it) for it in done.changes if it.owner.group == "piece"]
+    clock = [field for it in done.changes if it.owner.group == "battle" for field in _shown(it)]
+    return Account(story, [*_firings(trace)], pieces, clock, done.notes)
+
+
+def _shown(change: Change) -> list[FieldChange]:
+    kind, fields = change.kind, change.fields.items()
+    return [FieldChange(kind, name, old, new) for name, (old, new) in fields if name in kind.shown]
+
+
+def _piece_change(change: Change) -> PieceChange:
+    fields = _shown(change) if change.event == "changed" else []
+    return PieceChange(change.owner.name, change.event == "arrived", change.event == "left", fields)
+
+
+def _trigger_of(event: Event) -> Routine | None:
+    site = event.site
+    return site if isinstance(site, Routine) and site.sort is Sort.TRIGGER else None
+
+
+def _firings(among: Sequence[Event]) -> Iterator[Firing]:
+    for event in among:
+        if trigger := _trigger_of(event):
+            piece = next((it.name for it in subjects_of(event) if isinstance(it, Piece)), "")
+            yield Firing(trigger.name, piece, [*_said_by(event)])
+        yield from _firings(event.within)
+
+
+def _said_by(event: Event) -> Iterator[str]:
+    for inner in event.within:
+        if isinstance(inner.site, tree.Say):
+            yield str(inner.value)
+        elif not _trigger_of(inner):
+            yield from _said_by(inner)

@@ -1,0 +1,119 @@
+"""What a game is made of, for a reader: its rule files, and the parts that are in force."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from ...grammar import nodes
+from ...grammar.source import Source, Span
+from ..program.declarations import Program
+from ..sources.layers import Layer
+from ..sources.overlay import Part
+
+
+class PartSort(StrEnum):
+    """Examples are no part of the rules."""
+
+    KIND = "kind"
+    WORDS = "words"
+    ACTION = "action"
+    CONSTRAINT = "constraint"
+    STEP = "step"
+    DEFINE = "define"
+    TABLE = "table"
+    TRIGGER = "trigger"
+    OUTCOME = "outcome"
+    TACTIC = "tactic"
+
+
+class FieldLine(NamedTuple):
+    """A line of a kind about one field. If it only changes the field's words, it describes none."""
+
+    name: str
+    span: Span
+    description: str | None
+
+
+@dataclass(frozen=True)
+class GamePart:
+    """`description` is its own: one inherited from `usual`, which it replaced, may be untrue.
+
+    `spans` are all the texts that make it up: its declaration, its extensions, and whatever it
+    goes on to with `usual`.
+    """
+
+    sort: PartSort
+    name: str
+    description: str
+    span: Span
+    name_span: Span
+    spans: list[Span]
+    usual: GamePart | None
+    field_lines: list[FieldLine]
+
+    @property
+    def original(self) -> GamePart:
+        return self.usual.original if self.usual else self
+
+
+class GameFile(NamedTuple):
+    """`removed` names the parts and fields that it does away with."""
+
+    title: str
+    description: str
+    source: Source
+    from_start: bool
+    removed: list[str]
+
+
+class Contents(NamedTuple):
+    """The first of `files` is the game, and the rest are house rules."""
+
+    program: Program
+    files: list[GameFile]
+    parts: list[GamePart]
+
+
+def contents_of(program: Program) -> Contents:
+    parts = [_game_part(part) for part in program.parts if part.sort != "example"]
+    return Contents(program, [_game_file(layer) for layer in program.stack], parts)
+
+
+def _game_part(part: Part) -> GamePart:
+    declaration = part.declaration
+    return GamePart(
+        sort=PartSort(part.sort),
+        name=part.name,
+        description=declaration.description,
+        span=declaration.span,
+        name_span=declaration.name.span,
+        spans=part.spans,
+        usual=_game_part(part.usual) if part.usual else None,
+        field_lines=[*_field_lines(part)],
+    )
+
+
+def _members(declaration: nodes.Declaration) -> nodes.Block:
+    return declaration.members if isinstance(declaration, nodes.Kind) else ()
+
+
+def _field_lines(part: Part) -> Iterator[FieldLine]:
+    for declaration in (part.declaration, *part.extensions):
+        for member in _members(declaration):
+            if isinstance(member, nodes.Field):
+                yield FieldLine(member.name.text, member.span, member.description)
+            elif isinstance(member, nodes.MoreWords):
+                yield FieldLine(member.name.text, member.span, None)
+
+
+def _game_file(layer: Layer) -> GameFile:
+    header, removed = layer.file.header, []
+    for declaration in layer.file.declarations:
+        fields = [it for it in _members(declaration) if isinstance(it, nodes.Field)]
+        removed += [it.name.text for it in fields if it.verb == "remove"]
+        if declaration.verb == "remove" and declaration.sort != "example":
+            removed.append(declaration.name.text)
+    return GameFile(layer.title, header.description, layer.source, bool(header.from_start), removed)

@@ -1,0 +1,1 @@
+"""Puts a routine into English: its values, its tests and its statements."""

@@ -1,0 +1,75 @@
+"""The parts of a sentence that values, tests and statements all need.
+
+Brackets keep every meaning single.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ....interpreter.program import tree
+from ....interpreter.program.builtins import Builtin
+from ....interpreter.program.tree import Expression, Operator
+from ....interpreter.program.walking import as_written
+from ..styled import Styled, bracketed, concat, series, term
+from .context import Context
+
+# Each sign, and how tightly it binds.
+OPERATORS = {
+    Operator.ADD: ("+", 1),
+    Operator.SUBTRACT: ("−", 1),
+    Operator.MULTIPLY: ("×", 2),
+    Operator.DIVIDE: ("÷", 2),
+    Operator.REMAINDER: ("modulo", 2),
+}
+TIGHTEST = 3
+
+FieldRead = tree.ReadField | tree.ReadDerived
+Test = tree.Compare | tree.Contains | tree.And | tree.Or | tree.Not | tree.IsKind | tree.Can
+
+# These run on to the right, so a reader could not tell where they end within something larger.
+_OpenEnded = Test | tree.Choice | tree.Each | tree.Create | tree.Copy
+_SELF_CONTAINED = (Builtin.LENGTH, Builtin.FIRST, Builtin.LAST, Builtin.SUM)
+
+
+def is_quantifier(node: Expression) -> bool:
+    return isinstance(node, tree.CallBuiltin) and node.builtin in (Builtin.ANY, Builtin.ALL)
+
+
+def closed(context: Context, node: Expression, binding: int = 0) -> Styled:
+    """A value that is part of a larger one, which binds it so tightly."""
+    node = as_written(node)
+    phrase = context.value(node)
+    return bracketed(phrase) if _needs_brackets(node, binding) else phrase
+
+
+def _needs_brackets(node: Expression, binding: int) -> bool:
+    match node:
+        case tree.Binary():
+            return OPERATORS[node.operator][1] < binding
+        case tree.Call():
+            return len(node.arguments) > 1 and binding > 0
+        case tree.CallBuiltin():
+            return node.builtin not in _SELF_CONTAINED
+    return isinstance(node, _OpenEnded)
+
+
+def given(context: Context, arguments: Sequence[Expression], opening: str = " for ") -> Styled:
+    written = [it for it in arguments if not isinstance(it, tree.DefaultArgument)]
+    told = series(closed(context, it, 1) for it in written)
+    return concat(opening, told) if told else told
+
+
+def called(context: Context, call: tree.Call) -> Styled:
+    return concat("the usual " if call.usual else "", context.cite(call.routine))
+
+
+def field_of(context: Context, owner: Expression, name: str) -> Styled:
+    owner = as_written(owner)
+    if isinstance(owner, tree.ReadLocal):
+        if context.goes_without_saying(owner.local):
+            return term(name)
+        return concat(context.possessive(owner.local), " ", term(name))
+    if isinstance(owner, tree.TheBattle | FieldRead):
+        return concat(context.value(owner), "’s ", term(name))
+    return concat("the ", term(name), " of ", closed(context, owner))

@@ -1,0 +1,195 @@
+"""A rule's statements in English, as a list of steps to follow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, assert_never
+
+from ....interpreter.program import tree
+from ....interpreter.program.declarations import Routine
+from ....interpreter.program.tree import Block, Expression, Operator
+from ....interpreter.program.types import TRUTH
+from ....interpreter.program.walking import as_written, walk
+from ..document import Bullet
+from ..styled import Styled, Text, capital, concat, separated, spaced, term
+from .conditions import clause, selected
+from .context import Context
+from .phrases import TIGHTEST, Test, called, closed, field_of, given, is_quantifier
+from .values import value
+
+
+class _Step(NamedTuple):
+    text: Text
+    within: Sequence[_Step] = ()
+    conditional: bool = False
+
+
+class _Manner(NamedTuple):
+    """`announcing` keeps in what a rule says aloud. `as_needs` gives a `require` as a clause."""
+
+    announcing: bool = False
+    as_needs: bool = False
+
+
+def context_for(routine: Routine, cited: list[Routine]) -> Context:
+    return Context(routine, cited, value)
+
+
+def instructions(context: Context, body: Block) -> list[Bullet]:
+    """What a rule says aloud is left out, unless that is all it does."""
+    steps = _steps(context, body, _Manner()) or _steps(context, body, _Manner(announcing=True))
+    return [_bullet(step) for step in steps] or [Bullet("Nothing happens.")]
+
+
+def formula(context: Context, body: Block) -> Styled:
+    """A whole body as one phrase, for where there is no room for a list."""
+    if result := _sole_result(body):
+        return value(context, result)
+    return _flattened(_steps(context, body, _Manner()))
+
+
+def sole_test(body: Block) -> Expression | None:
+    """The test that is the whole of a body, if there is one."""
+    result = _sole_result(body)
+    return result if result and (isinstance(result, Test) or is_quantifier(result)) else None
+
+
+def requirements(context: Context, body: Block) -> Styled:
+    """A sentence of clauses that must all be true."""
+    clauses = _flattened(_steps(context, body, _Manner(as_needs=True)))
+    return concat(capital(clauses or "nothing"), ".")
+
+
+def _sole_result(body: Block) -> Expression | None:
+    match body:
+        case [tree.Return(value=result)]:
+            return as_written(result)
+    return None
+
+
+def _bullet(step: _Step) -> Bullet:
+    text = concat(capital(step.text), ":" if step.within else ".")
+    return Bullet(text, [_bullet(it) for it in step.within])
+
+
+def _flattened(steps: Sequence[_Step]) -> Styled:
+    def one(step: _Step) -> Text:
+        return concat(step.text, ": (", _flattened(step.within), ")") if step.within else step.text
+
+    return separated("; ", map(one, steps))
+
+
+def _under(opening: Text, steps: list[_Step], conditional: bool = False) -> _Step:
+    if len(steps) == 1 and not steps[0].within and not steps[0].conditional:
+        return _Step(concat(opening, ", ", steps[0].text), (), conditional)
+    return _Step(opening, steps, conditional)
+
+
+def _steps(context: Context, body: Block, manner: _Manner) -> list[_Step]:
+    return [step for line in body for step in _statement(context, line, manner)]
+
+
+def _statement(context: Context, line: tree.Statement, manner: _Manner) -> Iterator[_Step]:
+    match line:
+        case tree.If():
+            yield from _branches(context, line, manner)
+        case tree.For():
+            with context.looping(line.selection.variable):
+                if steps := _steps(context, line.body, manner):
+                    yield _under(concat("for ", selected(context, line.selection, "each")), steps)
+        case tree.Let():
+            name = context.introduce(line.local)
+            yield _Step(spaced("let", name, "be", value(context, line.value)))
+        case tree.Assign():
+            yield _Step(_change(context, context.name(line.local), line))
+        case tree.Store():
+            yield _Step(_store(context, line))
+        case tree.Perform():
+            name = called(context, line.call)
+            yield _Step(concat("follow ", name, given(context, line.call.arguments)))
+        case tree.Require():
+            yield _Step(
+                spaced("" if manner.as_needs else "require that", clause(context, line.test))
+            )
+        case tree.Return():
+            yield _Step(_result(context, as_written(line.value)))
+        case tree.Say():
+            if manner.announcing or any(isinstance(it, tree.Roll | tree.Call) for it in walk(line)):
+                yield _Step(spaced("announce", value(context, line.value)))
+        case tree.Discard():
+            yield _Step(spaced("take", value(context, line.piece), "out of the battle"))
+        case tree.Victory():
+            yield _Step(spaced(value(context, line.side), "wins"))
+        case tree.Draw():
+            yield _Step("the battle is a draw")
+        case tree.Stop():
+            yield _Step("stop here")
+        case (
+            tree.ExampleLine() | tree.Expect() | tree.ExpectRefusal() | tree.ExpectOutcome()
+            | tree.Broken()
+        ):  # fmt: skip
+            raise AssertionError("a rulebook is of sound rules, and has no examples")
+        case _:
+            assert_never(line)
+
+
+def _branches(context: Context, line: tree.If, manner: _Manner) -> Iterator[_Step]:
+    tests = [branch.test for branch in line.branches]
+    bodies = [*(branch.body for branch in line.branches), line.otherwise]
+    blocks = [_steps(context, body, manner) for body in bodies]
+    while blocks and not blocks[-1]:
+        blocks.pop()
+    for at, steps in enumerate(blocks):
+        condition = concat("if ", clause(context, tests[at])) if at < len(tests) else ""
+        opening = separated(", ", ["otherwise" if at else "", condition])
+        yield _under(opening, steps or [_Step("nothing happens")], conditional=True)
+
+
+def _result(context: Context, result: Expression) -> Text:
+    if result.type != TRUTH:
+        return concat("the result is ", value(context, result))
+    if isinstance(result, tree.Constant):
+        return "this is true" if result.value else "this is not true"
+    return concat("this is true if ", clause(context, result))
+
+
+def _store(context: Context, line: tree.Store) -> Styled:
+    if isinstance(line.value, tree.Constant) and line.value.type == TRUTH:
+        verb = "mark" if line.value.value else "unmark"
+        return spaced(verb, closed(context, line.owner), "as", term(line.field.name))
+    return _change(context, field_of(context, line.owner, line.field.name), line)
+
+
+def _change(context: Context, target: Styled, line: tree.Assign | tree.Store) -> Styled:
+    match new := as_written(line.value):
+        case tree.Binary(left=old, right=amount) if _is_old_value(old, line):
+            return _adjustment(context, target, new.operator, as_written(amount))
+        case tree.JoinText(parts=[old, more]) if _is_old_value(old, line):
+            return spaced("add", closed(context, more), "to", target)
+        case tree.Without(items=old, item=item) if _is_old_value(old, line):
+            return spaced("take", closed(context, item), "out of", target)
+    return spaced(target, "becomes", value(context, new))
+
+
+def _is_old_value(node: Expression, line: tree.Assign | tree.Store) -> bool:
+    node = as_written(node)
+    if isinstance(line, tree.Store):
+        return isinstance(node, tree.OldValue)
+    return isinstance(node, tree.ReadLocal) and node.local is line.local
+
+
+def _adjustment(context: Context, target: Styled, operator: Operator, by: Expression) -> Styled:
+    match operator:
+        case Operator.ADD:
+            added = by.items[0] if isinstance(by, tree.MakeList) and len(by.items) == 1 else by
+            return spaced("add", closed(context, added), "to", target)
+        case Operator.SUBTRACT:
+            return spaced("take", closed(context, by), "from", target)
+        case Operator.MULTIPLY:
+            return spaced("multiply", target, "by", closed(context, by))
+        case Operator.DIVIDE:
+            return spaced("divide", target, "by", closed(context, by))
+        case Operator.REMAINDER:
+            return spaced(target, "becomes", target, "modulo", closed(context, by, TIGHTEST))
+        case _:
+            assert_never(operator)

@@ -1,0 +1,209 @@
+"""Values in English. Sums keep their signs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from ....interpreter.program import tree
+from ....interpreter.program.builtins import Builtin
+from ....interpreter.program.tree import Expression
+from ....interpreter.program.types import TEXT, ListOf, RowOf, Words
+from ....interpreter.program.walking import as_written
+from ....interpreter.values.plain import text_of
+from ..styled import Styled, Text, bracketed, concat, separated, series, spaced, spoken, term
+from .conditions import clause, selected
+from .context import Context
+from .phrases import OPERATORS, TIGHTEST, Test, called, closed, field_of, given
+
+# "The strength of" needs no "for" after it.
+_PREPOSITIONS = ("_of", "_for", "_in")
+
+
+def value(context: Context, node: Expression) -> Styled:
+    def tight(part: Expression) -> Styled:
+        return closed(context, part, TIGHTEST)
+
+    if isinstance(node, Test):
+        return concat("whether ", clause(context, node))
+    match node:
+        case tree.Narrow() | tree.Fit() | tree.Rank():
+            return value(context, node.operand)
+        case tree.Constant():
+            return concat(_constant(node))
+        case tree.ReadLocal():
+            return context.name(node.local)
+        case tree.TheBattle():
+            return concat("the ", "battle")
+        case tree.NamedPiece():
+            return concat(node.name)
+        case tree.SideNamed():
+            return concat("the ", "side ", tight(node.name))
+        case tree.ReadField() | tree.ReadDerived():
+            return field_of(context, node.owner, node.field.name)
+        case tree.OldValue():
+            return concat("the ", term(node.field.name), " so far")
+        case tree.Lookup():
+            return _lookup(context, node)
+        case tree.ReadColumn():
+            assert isinstance(node.row.type, RowOf)
+            return field_of(context, node.row, node.row.type.table.results[node.position])
+        case tree.Binary():
+            return _sum(context, node)
+        case tree.Negate():
+            return concat("−", tight(node.operand))
+        case tree.Choice():
+            chosen = spaced(closed(context, node.then), "if", clause(context, node.test))
+            return concat(chosen, ", otherwise ", value(context, node.otherwise))
+        case tree.JoinText():
+            return concat("“", *(_text_part(context, it) for it in node.parts), "”")
+        case tree.MakeList():
+            items = separated(", ", map(tight, node.items))
+            return concat("[", items, "]") if items else concat("none")
+        case tree.Range():
+            return concat("the ", "numbers from ", tight(node.low), " to ", tight(node.high))
+        case tree.AllOf():
+            return concat(f"every {spoken(node.kind.name)}")
+        case tree.Index():
+            return spaced("item", tight(node.position), "of", tight(node.items))
+        case tree.Without():
+            return spaced(tight(node.items), "without", tight(node.item))
+        case tree.Each():
+            return _each(context, node)
+        case tree.MakeDice():
+            return _dice(context, node)
+        case tree.Roll():
+            manner = separated(", ", _manner(context, node))
+            return spaced("a roll of", tight(node.dice), manner and bracketed(manner))
+        case tree.CallBuiltin():
+            return _builtin(context, node)
+        case tree.Call():
+            return _call(context, node)
+        case tree.DefaultArgument():
+            return concat("the ", "default")
+        case tree.Copy():
+            return spaced("a copy of", tight(node.original), "named", tight(node.name))
+        case tree.Create():
+            return _create(context, node)
+        case tree.Broken():
+            return concat(node.span.one_line)
+        case _:
+            assert_never(node)
+
+
+def _constant(node: tree.Constant) -> str:
+    text = text_of(node.value)
+    if node.type == TEXT:
+        return f"“{text}”"
+    return spoken(text) if isinstance(node.type, Words) else text
+
+
+def _text_part(context: Context, part: Expression) -> Text:
+    if isinstance(part, tree.Constant) and part.type == TEXT:
+        return text_of(part.value)
+    return concat("[", value(context, part), "]")
+
+
+def _sum(context: Context, node: tree.Binary) -> Styled:
+    sign, binding = OPERATORS[node.operator]
+    left, right = closed(context, node.left, binding), closed(context, node.right, binding + 1)
+    return spaced(left, "together with" if isinstance(node.type, ListOf) else sign, right)
+
+
+def _lookup(context: Context, node: tree.Lookup) -> Styled:
+    result = "row" if isinstance(node.type, RowOf) else term(node.table.results[0])
+    keys = given(context, node.keys)
+    return concat("the ", result, keys, " in the ", term(node.table.name), " table")
+
+
+def _call(context: Context, node: tree.Call) -> Styled:
+    name = called(context, node)
+    if node.usual:
+        return concat(name, given(context, node.arguments))
+    opening = " " if node.routine.name.endswith(_PREPOSITIONS) else " for "
+    return concat("the ", name, given(context, node.arguments, opening))
+
+
+def _builtin(context: Context, node: tree.CallBuiltin) -> Styled:
+    def before(wording: str) -> Styled:
+        arguments = series(closed(context, it, TIGHTEST) for it in node.arguments)
+        return concat("the ", wording, " ", arguments)
+
+    def after(wording: str) -> Styled:
+        return concat(series(closed(context, it) for it in node.arguments), ", ", wording)
+
+    first, is_pair = node.arguments[0], len(node.arguments) == 2
+    match node.builtin:
+        case Builtin.FLOOR:
+            return after("rounded down")
+        case Builtin.CEIL:
+            return after("rounded up")
+        case Builtin.ROUND:
+            return after("rounded to the nearest")
+        case Builtin.ABS:
+            return after("without its sign")
+        case Builtin.SORTED:
+            return after("in order")
+        case Builtin.REVERSED:
+            return after("back to front")
+        case Builtin.MIN:
+            return before("lower of" if is_pair else "lowest of")
+        case Builtin.MAX:
+            return before("higher of" if is_pair else "highest of")
+        case Builtin.SUM:
+            return before("total of")
+        case Builtin.FIRST:
+            return before("first of")
+        case Builtin.LAST:
+            return before("last of")
+        case Builtin.LENGTH:
+            if not isinstance(first, tree.AllOf):
+                return before("number in")
+            ending = " pieces" if first.kind.parent else "s"
+            return concat("the ", f"number of {spoken(first.kind.name)}{ending}")
+        case Builtin.ANY | Builtin.ALL:
+            return concat("whether ", clause(context, node))
+        case _:
+            assert_never(node.builtin)
+
+
+def _each(context: Context, node: tree.Each) -> Styled:
+    variable, item = node.selection.variable, as_written(node.item)
+    with context.looping(variable):
+        every = selected(context, node.selection, "every")
+        if isinstance(item, tree.ReadLocal) and item.local is variable:
+            return every
+        return concat(closed(context, item), ", for ", every)
+
+
+def _dice(context: Context, node: tree.MakeDice) -> Styled:
+    count, sides = as_written(node.count), as_written(node.sides)
+    if isinstance(sides, tree.Constant):
+        die = concat(f"d{text_of(sides.value)}")
+    else:
+        die = spaced("dice of", closed(context, sides), "sides")
+    if isinstance(count, tree.Constant):
+        return spaced(text_of(count.value), die)
+    return spaced("as many", die, "as", closed(context, count, TIGHTEST))
+
+
+def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:
+    if roll.exploding:
+        yield "exploding"
+    if roll.keep:
+        end = "highest" if roll.keep.highest else "lowest"
+        yield spaced("keeping the", end, closed(context, roll.keep.number))
+    if roll.through:
+        yield spaced("each die read from the", term(roll.through.name), "table")
+    if roll.counting:
+        direction = "or more" if roll.counting.or_more else "or less"
+        yield spaced("counting the dice that show", closed(context, roll.counting.face), direction)
+    if roll.listed:
+        yield "each die apart, highest first"
+
+
+def _create(context: Context, node: tree.Create) -> Styled:
+    pairs = zip(node.fields, node.values, strict=True)
+    fields = series(spaced(term(it.name), "set to", closed(context, new)) for it, new in pairs)
+    piece = spaced(f"a new {spoken(node.kind.name)} named", closed(context, node.name))
+    return separated(", with ", [piece, fields])
