@@ -9,6 +9,7 @@ import secrets
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from ...grammar.command import quoted
@@ -28,29 +29,36 @@ from ..study.data import (
     PieceData,
     RoundsData,
     comparison_data,
+    odds_data,
     search_data,
     simulation_data,
+    with_words_for_missing,
 )
 from ..study.estimates import Estimate
 from ..study.force import Force
-from ..study.odds import Odds
+from ..study.odds import Distribution, Odds, Prospect
 from ..study.odds import odds as odds_from
 from ..study.optimize import Measured, Search
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_at_table
 from ..study.simulate import OnProgress, Simulation
+from ..study.subjects import Missing, Value
 from ..study.tally import DRAW, UNFINISHED
 from ..transcripts.replay import Replayer, open_transcript
 
 __all__ = [
     "DRAW",
     "UNFINISHED",
+    "Distribution",
     "Estimate",
     "Measured",
+    "Missing",
     "Odds",
+    "OddsResult",
     "OnProgress",
     "OneBattle",
     "PieceData",
+    "Prospect",
     "Search",
     "Simulation",
     "SimulationResult",
@@ -61,12 +69,15 @@ __all__ = [
     "load_situation",
     "new_seed",
     "odds",
+    "odds_data",
+    "odds_result",
     "optimize",
     "search_data",
     "simulate",
     "simulation_data",
     "simulation_result",
     "situation_of",
+    "with_words_for_missing",
 ]
 
 
@@ -205,6 +216,35 @@ def fight_one(
 
 
 # For the public API
+
+
+@dataclass(frozen=True)
+class OddsResult:
+    """The chances of what a command does. It has the keys of `pennon odds --json`.
+
+    `distribution` is that of the formula. Without one it is empty, and `distributions` has each
+    field that may change. If they are `exact`, `samples` and `margin` are 0.
+    """
+
+    exact: bool
+    distribution: dict[Value, Fraction]
+    distributions: dict[str, dict[Value, Fraction]]
+    refused: Fraction
+    samples: int
+    margin: float
+
+
+def odds_result(situation: Situation, command: str, of: str | None, seed: int = 0) -> OddsResult:
+    found = odds(situation, command, of, seed)
+    chances = {it.title: with_words_for_missing(it.chances) for it in found.prospects}
+    return OddsResult(
+        exact=not found.samples,
+        distribution={} if of is None else chances[of],
+        distributions=chances if of is None else {},
+        refused=found.refused,
+        samples=found.samples,
+        margin=found.margin,
+    )
 
 
 @dataclass(frozen=True)

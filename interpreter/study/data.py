@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import NotRequired, TypedDict
 
+from ...grammar import limits
+from ..values.plain import brief
+from .odds import Distribution, Odds
 from .optimize import Measured, Search
 from .simulate import Simulation
+from .subjects import Missing, Value
 from .tally import DRAW, UNFINISHED, PieceTally
 
 Interval = tuple[float, float]
@@ -38,6 +43,43 @@ class SimulationData(TypedDict):
     pieces_left_out: bool
     interrupted: bool
     battles_per_second: int
+
+
+def with_words_for_missing(chances: Distribution) -> dict[Value, Fraction]:
+    """`gone` and `absent` go in brackets if the rules have a value that reads the same."""
+
+    def word_for(missing: Missing) -> str:
+        word: str = missing.value
+        while word in chances:
+            word = f"({word})"
+        return word
+
+    return {word_for(it) if isinstance(it, Missing) else it: p for it, p in chances.items()}
+
+
+def _fraction_text(chance: Fraction) -> str:
+    return f"{chance.numerator}/{chance.denominator}"
+
+
+def _distribution_data(chances: Distribution) -> dict[str, str]:
+    """Values that are written alike share a key, so the chances always add up to 1."""
+    by_text: dict[str, Fraction] = {}
+    for value, chance in with_words_for_missing(chances).items():
+        text = brief(value, limits.TEXT_LENGTH)
+        by_text[text] = by_text.get(text, 0) + chance
+    return {text: _fraction_text(chance) for text, chance in by_text.items()}
+
+
+def odds_data(odds: Odds) -> dict[str, object]:
+    data: dict[str, object] = {"exact": not odds.samples}
+    if odds.samples:
+        data.update(samples=odds.samples, margin=odds.margin)
+    if odds.refused:
+        data["refused"] = _fraction_text(odds.refused)
+    distributions = {it.title: _distribution_data(it.chances) for it in odds.prospects}
+    if odds.formula is None:
+        return data | {"distributions": distributions}
+    return data | {"distribution": distributions[odds.formula]}
 
 
 def _piece_data(tally: PieceTally, battles: int) -> PieceData:

@@ -12,7 +12,7 @@ from ...grammar.text import shown_path
 from ...interpreter.api import study
 from ..progress import progress_bar
 from ..screen import Screen
-from ..views.odds import odds_json, odds_view
+from ..views.odds import odds_view
 from ..views.simulation import comparison_view, simulation_view
 from ..views.splits import search_view
 from ..views.spreadsheet import simulation_csv
@@ -37,9 +37,9 @@ def run_odds(options: Namespace, screen: Screen) -> int:
     situation = _situation(options.scenario, options.rules, screen)
     odds = study.odds(situation, options.order, options.of, options.seed or 0)
     if options.json:
-        screen.json(odds_json(odds, options.of))
+        screen.json(study.odds_data(odds))
     else:
-        screen.show(odds_view(odds, options.of, situation.position.program))
+        screen.show(odds_view(odds))
     return 0
 
 

@@ -1,23 +1,31 @@
-"""Distributions, as bars and as JSON."""
+"""Distributions, as bars. What was sampled is never called certain."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...grammar import limits
-from ...interpreter.program.declarations import Program
-from ...interpreter.runtime.fields import shown_fields
-from ...interpreter.study.odds import Distribution, Odds, Subject
+from ...interpreter.api.study import Distribution, Missing, Odds, Prospect, with_words_for_missing
 from ...interpreter.values.plain import brief
 from .status import grid
 
-_MOST_BARS = 12
+_MOST_ROWS_OF_A_FIELD = 12
+_MOST_ROWS_OF_A_FORMULA = 60
+_TINY = Fraction(1, 20_000)  # It rounds to 0.00%.
+_TAIL_CHANCES = (_TINY, Fraction(1, 1000), Fraction(1, 100))
+_SHORTEST_TAIL = 3
+_LIKELY = Fraction(1, 10)  # A value with this chance keeps a row to itself.
+
+
+class _Row(NamedTuple):
+    label: str
+    chance: Fraction
 
 
 def bar(share: float, width: int = 30) -> Text:
@@ -25,110 +33,136 @@ def bar(share: float, width: int = 30) -> Text:
     return Text("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), "cyan")
 
 
-def _percent(chance: Fraction) -> str:
-    return "<0.01%" if chance < Fraction(1, 20_000) else f"{float(chance):.2%}"
+def _percent(chance: Fraction, sampled: bool) -> str:
+    if chance < _TINY:
+        return "<0.01%"
+    if chance <= 1 - _TINY or (chance == 1 and not sampled):
+        return f"{float(chance):.2%}"
+    return "~100%" if sampled else ">99.99%"
 
 
-def _is_numeric(chances: Distribution) -> bool:
-    return all(
-        isinstance(value, int | Fraction) and not isinstance(value, bool) for value in chances
+def _numbers(chances: Distribution) -> dict[int | Fraction, Fraction]:
+    """The chances of its values, if those that it has are all numbers."""
+    numbers = {
+        value: chance
+        for value, chance in chances.items()
+        if isinstance(value, int | Fraction) and not isinstance(value, bool)
+    }
+    return numbers if all(it in numbers or isinstance(it, Missing) for it in chances) else {}
+
+
+def _lumped(label: str, rows: Sequence[_Row]) -> _Row:
+    return _Row(label, sum((row.chance for row in rows), Fraction(0)))
+
+
+def _tail_length(rows: Sequence[_Row], chance: Fraction) -> int:
+    """How many of the first rows have less than that chance between them."""
+    totals = accumulate(row.chance for row in rows)
+    length = next((n for n, total in enumerate(totals) if total >= chance), 0)
+    return length if length >= _SHORTEST_TAIL else 0
+
+
+def _tails_apart(rows: list[_Row], chance: Fraction) -> tuple[list[_Row], list[_Row], list[_Row]]:
+    start, end = _tail_length(rows, chance), len(rows) - _tail_length(rows[::-1], chance)
+    low, high = rows[:start], rows[end:]
+    return (
+        [_lumped(f"{low[-1].label} or less", low)] if low else [],
+        rows[start:end],
+        [_lumped(f"{high[0].label} or more", high)] if high else [],
     )
 
 
-def _mean(chances: Distribution) -> float:
-    return float(sum(value * chance for value, chance in chances.items()))
+def _in_ranges(rows: list[_Row], most: int) -> Iterator[_Row]:
+    size = -(-len(rows) // most)
+    for likely, neighbours in groupby(rows, lambda row: row.chance >= _LIKELY):
+        run, step = list(neighbours), 1 if likely else size
+        for start in range(0, len(run), step):
+            group = run[start : start + step]
+            label = f"{group[0].label} to {group[-1].label}"
+            yield _lumped(label, group) if len(group) > 1 else group[0]
 
 
-def _rows(chances: Distribution, most: int) -> list[tuple[str, Fraction]]:
-    """Too many values to read are put in groups."""
-    values = list(chances)
-    if len(values) <= most:
-        return [(brief(value), chance) for value, chance in chances.items()]
-    if not _is_numeric(chances):
-        rest = sum((chances[value] for value in values[most:]), Fraction(0))
-        return [*((brief(value), chances[value]) for value in values[:most]), ("others", rest)]
-    size = -(-len(values) // most)
-    groups = [values[start : start + size] for start in range(0, len(values), size)]
-    return [
-        (
-            " to ".join(dict.fromkeys((brief(group[0]), brief(group[-1])))),
-            sum((chances[v] for v in group), Fraction(0)),
-        )
-        for group in groups
-    ]
+def _number_rows(rows: list[_Row], most: int) -> list[_Row]:
+    """The unlikely ends are lumped first. Only if that is not enough is the rest put in ranges."""
+    for chance in _TAIL_CHANCES:
+        low, middle, high = _tails_apart(rows, chance)
+        if len(middle) <= most:
+            return [*low, *middle, *high]
+    return [*low, *_in_ranges(middle, most), *high]
 
 
-def _bars(chances: Distribution, most: int, fractions: bool) -> Table:
+def _rows(chances: Distribution, most: int) -> list[_Row]:
+    rows = [_Row(brief(value), chance) for value, chance in with_words_for_missing(chances).items()]
+    values = sum(not isinstance(it, Missing) for it in chances)
+    present, missing = rows[:values], rows[values:]
+    if _numbers(chances):
+        return [*_number_rows(present, most), *missing]
+    if values > most + 1:
+        return [*present[:most], _lumped("others", present[most:]), *missing]
+    return rows
+
+
+def _bars(rows: list[_Row], sampled: bool, with_fractions: bool) -> Table:
     table = grid("", "", "", "", right=(0, 1))
-    for label, chance in _rows(chances, most):
-        exact = (
-            f"{chance.numerator}/{chance.denominator}"
-            if fractions and chance.denominator < 10**18
-            else ""
-        )
+    for label, chance in rows:
+        readable = with_fractions and not sampled and chance.denominator < 10**18
         table.add_row(
-            Text(f"  {label}"), Text(_percent(chance)), bar(float(chance), 24), Text(exact, "dim")
+            Text(f"  {label}"),
+            Text(_percent(chance, sampled)),
+            bar(float(chance), 24),
+            Text(f"{chance.numerator}/{chance.denominator}" if readable else "", "dim"),
         )
     return table
 
 
-def _title(subject: Subject) -> str:
-    return ".".join(filter(None, subject))
+def _average(prospect: Prospect, sampled: bool) -> str:
+    """Nothing, unless it is a number."""
+    if not (numbers := _numbers(prospect.chances)):
+        return ""
+    mean = float(sum(value * p for value, p in numbers.items()) / sum(numbers.values()))
+    text = f"about {mean:.2f} on average" if sampled else f"{mean:.2f} on average"
+    if len(numbers) < len(prospect.chances):
+        return f"{text} if it is there"
+    match prospect.now:
+        case (int() | Fraction() as now,):
+            return f"{text} ({mean - float(now):+.2f})"
+    return text
 
 
-def odds_view(odds: Odds, question: str | None, program: Program) -> Iterator[RenderableType]:
-    if question is not None:
-        (chances,) = odds.chances.values()
-        yield Text.assemble(
-            (question, "bold"), f": {_mean(chances):.2f} on average" if _is_numeric(chances) else ""
+def _formula_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]:
+    average = _average(prospect, sampled)
+    yield Text.assemble((prospect.title, "bold"), f": {average}" if average else "")
+    yield _bars(_rows(prospect.chances, _MOST_ROWS_OF_A_FORMULA), sampled, with_fractions=True)
+
+
+def _field_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]:
+    now = "left to the opening's dice"
+    for value in prospect.now:
+        now = f"now {value.value if isinstance(value, Missing) else brief(value)}"
+    heading = Text.assemble((prospect.title, "bold"), f": {now}")
+    rows = _rows(prospect.chances, _MOST_ROWS_OF_A_FIELD)
+    if len(prospect.chances) == 1:
+        only = rows[0].label
+        yield heading + (
+            f", and {only} in every sample" if sampled else f", and certain to be {only}"
         )
-        yield _bars(chances, 60, not odds.samples)
-    else:
-        yield from _summary(
-            odds, {name for kind in program.all_kinds for name in shown_fields(kind)}
-        )
+        return
+    average = _average(prospect, sampled)
+    yield heading + (f", then {average}" if average else "")
+    yield _bars(rows, sampled, with_fractions=False)
+
+
+def odds_view(odds: Odds, *_: object) -> Iterator[RenderableType]:  # SHIM: the unused arguments
+    sampled = bool(odds.samples)
+    view = _field_view if odds.formula is None else _formula_view
+    for prospect in [it for it in odds.prospects if it.shown] or odds.prospects:
+        yield from view(prospect, sampled)
+    if not odds.prospects:
+        yield Text("It changed nothing in any sample." if sampled else "It changes nothing.")
     if odds.refused:
-        yield Text(
-            f"The command is refused, and changes nothing, {_percent(odds.refused)} of the time.",
-            "yellow",
-        )
-    if odds.samples:
-        yield Text(
-            f"Sampled {odds.samples:,} times: there are too many paths to be exact.",
-            "yellow",
-        )
-
-
-def _summary(odds: Odds, shown: set[str]) -> Iterator[RenderableType]:
-    subjects = [it for it in odds.chances if it[1] in shown or not it[0]] or list(odds.chances)
-    if not subjects:
-        yield Text("It changes nothing.")
-    for subject in subjects:
-        chances, before = odds.chances[subject], odds.before[subject]
-        heading = Text.assemble((_title(subject), "bold"), f": now {brief(before)}")
-        if len(chances) == 1:
-            yield heading.append(f", and certain to be {brief(next(iter(chances)))}")
-            continue
-        if _is_numeric(chances) and isinstance(before, int | Fraction):
-            heading.append(
-                f", then {_mean(chances):.2f} on average ({_mean(chances) - float(before):+.2f})"
-            )
-        yield heading
-        yield _bars(chances, _MOST_BARS, False)
-
-
-def odds_json(odds: Odds, question: str | None) -> dict[str, Any]:
-    found = {
-        _title(subject): {
-            brief(value, limits.TEXT_LENGTH): f"{p.numerator}/{p.denominator}"
-            for value, p in chances.items()
-        }
-        for subject, chances in odds.chances.items()
-    }
-    result: dict[str, Any] = {
-        "exact": not odds.samples,
-        **({"samples": odds.samples} if odds.samples else {}),
-    }
-    return result | (
-        {"distributions": found} if question is None else {"distribution": found["value"]}
-    )
+        often = _percent(odds.refused, sampled)
+        yield Text(f"The command is refused, and changes nothing, {often} of the time.", "yellow")
+    if sampled:
+        yield Text(f"Sampled {odds.samples:,} times: exact odds would take too long.", "yellow")
+        margin = f"Each chance is within {odds.margin * 100:.1f} points, with 95% confidence."
+        yield Text(f"{margin} Rare results may be missing.", "yellow")
