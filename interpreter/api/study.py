@@ -6,19 +6,23 @@ It takes a while to import, so a front end does that when the first such questio
 from __future__ import annotations
 
 import secrets
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from ...grammar.command import quoted
+from ...grammar.command import command_source, quoted
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ...grammar.text import shell_line
 from ..battle.rule_changes import in_mid_battle
 from ..battle.session import Session
 from ..battle.turn import Turn
+from ..commands.arguments import Reader
+from ..commands.table import read_play
+from ..commands.types import Play
 from ..host.disk import DISK
 from ..host.workers import open_engine
+from ..runtime.machine import Machine
 from ..scenarios.scenario import Scenario, load_scenario
 from ..sources import library
 from ..sources.layers import with_rules
@@ -36,8 +40,7 @@ from ..study.data import (
 )
 from ..study.estimates import Estimate
 from ..study.force import Force
-from ..study.odds import Distribution, Odds, Prospect
-from ..study.odds import odds as odds_from
+from ..study.odds import Distribution, Odds, Prospect, odds_after
 from ..study.optimize import Measured, Search
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_at_table
@@ -121,7 +124,16 @@ def new_seed() -> int:
 
 def odds(situation: Situation, command: str, of: str | None = None, seed: int = 0) -> Odds:
     """The chances of each value of a formula after a command; or, of all that it can change."""
-    return odds_from(situation.position, situation.scenario, command, of, seed)
+    source = command_source(command)
+    if not source.text and of is None:
+        hint = "a command, or a formula after --of"
+        raise problem(Code.USAGE, "say what to give the odds of", hint=hint)
+
+    def read(machine: Machine) -> Play | None:
+        reader = Reader(machine, situation.scenario, DISK)
+        return read_play(source, reader, "odds") if source.text else None
+
+    return odds_after(situation.position, read, of, seed)
 
 
 def _unwatched(fought: int) -> None:
@@ -145,7 +157,7 @@ def compare(
         with open_engine(jobs) as engine:
             results = simulating.simulate(positions, battles, seed, engine, on_progress)
     except FailedBattle as failure:
-        start = shlex.join(situations[failure.position].arguments)
+        start = shell_line(*situations[failure.position].arguments)
         title = f"that was in battle {failure.number} of seed {seed}"
         hint = f"to see it: pennon simulate {start} --seed {seed} --battle {failure.number}"
         raise PennonError(

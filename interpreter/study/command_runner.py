@@ -9,15 +9,15 @@ from ...grammar.command import command_source
 from ...grammar.diagnostics import PennonError
 from ..backends.python import new_machine
 from ..battle.dice import CommandDice, Fallback, from_random
-from ..battle.queries import formula
-from ..commands.orders import Orders, read_order
+from ..battle.transaction import Transaction
+from ..commands.formulas import formula
+from ..commands.types import Play
 from ..lowering.mode import Mode
 from ..program.declarations import Routine
 from ..program.effects import Effects
 from ..runtime.fields import readable, shown_fields
-from ..runtime.machine import Refusal
+from ..runtime.machine import Machine, Refusal
 from ..runtime.snapshot import Ref, ref_to
-from ..scenarios.scenario import Scenario
 from ..values.dice import Roll, Throw
 from ..values.fault import Fault
 from ..values.stream import stream
@@ -34,6 +34,9 @@ _WORK_A_FIELD = 60
 
 T = TypeVar("T")
 Readings = dict[Subject, Reading]
+ReadPlay = Callable[
+    [Machine], Play | None
+]  # The command, with the names of the pieces in a battle.
 
 
 class Ending(NamedTuple):
@@ -51,10 +54,8 @@ class CommandRunner:
     `unsettled` holds the subjects that others began differently.
     """
 
-    def __init__(
-        self, position: Position, scenario: Scenario, command: str, mode: Mode = Mode.ODDS
-    ) -> None:
-        self._position, self._scenario, self._command = position, scenario, command
+    def __init__(self, position: Position, read: ReadPlay, mode: Mode = Mode.ODDS) -> None:
+        self._position, self._read = position, read
         self._machine = new_machine(position.program, mode)
         self._question: Routine | None = None
         self._by_state: dict[Hashable, int] | None = {}
@@ -68,17 +69,15 @@ class CommandRunner:
         self.before = self._opening = self._fields()
 
     def _open(self, dice: CommandDice) -> None:
-        machine, source = self._machine, command_source(self._command)
+        machine = self._machine
         machine.dice = dice
         with machine.explaining_faults():
             machine.open(self._position.snapshot)
         self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
         entries = (*self._position.snapshot.pieces, *machine.pieces)
         self._entered = {Ref("piece", it.name) for it in entries}
-        self._order = None
-        if source.text:
-            verb = read_order(source, machine.program, "odds", Orders.BUILT_IN)
-            self._order = Orders(machine, self._scenario).read(verb)
+        play = self._read(machine)
+        self._transaction = Transaction(machine, play) if play else None
 
     def ask(self, question: str) -> None:
         """Read this formula from now on. Its names must be those of pieces that are here."""
@@ -127,7 +126,8 @@ class CommandRunner:
             machine.dice = CommandDice(dice)
             return read(refused)
         finally:
-            machine.take_back(machine.journal)
+            if self._transaction:
+                self._transaction.take_back()
 
     def _reopen(self, dice: Fallback) -> None:
         self._open(CommandDice(dice))
@@ -137,18 +137,14 @@ class CommandRunner:
 
     def _play(self, dice: Fallback) -> bool:
         """False if the rules refuse it."""
-        machine = self._machine
-        machine.begin()
-        if self._order:
-            machine.dice = CommandDice(dice, list(self._order.calls))
-            try:
-                with machine.explaining_faults():
-                    self._order.carry_out()
-            except Refusal as refusal:
-                self.refusal = refusal
-                machine.take_back(machine.journal)
-                machine.journal.clear()
-                return False
+        if not self._transaction:
+            self._machine.begin()
+            return True
+        try:
+            self._transaction.run(CommandDice(dice, list(self._transaction.play.calls)))
+        except Refusal as refusal:
+            self.refusal = refusal
+            return False
         return True
 
     def _as_at_table(self, error: PennonError, rolls: list[Roll]) -> PennonError:
@@ -159,7 +155,7 @@ class CommandRunner:
         def again(throw: Throw, label: str, subject: str) -> Roll:
             return next(unplayed, None) or spare(throw, label, subject)
 
-        table = CommandRunner(self._position, self._scenario, self._command, Mode.TABLE)
+        table = CommandRunner(self._position, self._read, Mode.TABLE)
         table._question = self._question
         try:
             table._play_and_read(again, table._number_of_ending)

@@ -9,29 +9,29 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
-from statistics import median_low
+from math import sqrt
+from statistics import fmean, median_low, stdev
 
 from ...grammar import limits
-from ...grammar.diagnostics import Code, PennonError, problem
+from ...grammar.diagnostics import PennonError
 from ..battle.dice import from_random
 from ..runtime.fields import shown_fields
-from ..scenarios.scenario import Scenario
 from ..values.chances import TooIntricate
 from ..values.stream import stream
-from .command_runner import CommandRunner
+from .command_runner import CommandRunner, ReadPlay
 from .estimates import widest_margin
 from .paths import EveryPath, Forks, RandomPath
 from .position import Position
 from .subjects import FORMULA, Missing, Reading, Subject, titles_of
 
 _EXACT_WORK = 50 * limits.WORK
-_SAMPLING_WORK = 25 * limits.WORK
+_SAMPLING_WORK = 30 * limits.WORK
 _SCOUTING_WORK = 5 * limits.WORK  # For each look at a few paths beforehand.
 _FORK_STEPS = 30_000_000
 _MOST_SAMPLES = 20_000
 _FEWEST_SAMPLES = 10
-_RANDOM_PATHS = 41
-_TRIES_FOR_NAMES = 2_000
+_RANDOM_PATHS = 200
+_TRIES_FOR_NAMES = 1_000
 
 Distribution = dict[Reading, Fraction]
 Weights = dict[int, Fraction]  # The chance of each of a runner's endings.
@@ -80,16 +80,30 @@ def _ask(runner: CommandRunner, question: str) -> None:
         raise
 
 
+def _surely_above(estimates: list[int], limit: int) -> bool:
+    """Each estimate is right on average, but a few of them may be wildly high."""
+    if median_low(estimates) > 4 * limit:
+        return True
+    capped = [min(it, 100 * limit) for it in estimates]
+    return (
+        len(capped) == _RANDOM_PATHS
+        and fmean(capped) - 3 * stdev(capped) / sqrt(len(capped)) > limit
+    )
+
+
 def _surely_too_much(runner: CommandRunner, forks: Forks) -> bool:
-    """A few random paths tell when it is not worth beginning."""
+    """Some random paths tell when it is not worth beginning."""
     random, limit = stream("paths"), runner.work + _SCOUTING_WORK
     paths, work = list[int](), list[int]()
     while len(paths) < _RANDOM_PATHS and runner.work < limit:
         path, began = RandomPath(forks, random), runner.work
         runner.run(path.roll)
+        if path.paths == 1:
+            return False
         paths.append(path.paths)
         work.append(path.paths * (runner.work - began))
-    return median_low(paths) > 10 * limits.ODDS_PATHS or median_low(work) > 10 * _EXACT_WORK
+    # Reading an ending costs most the first time, so early runs overstate the work.
+    return _surely_above(paths, limits.ODDS_PATHS) or _surely_above(work, 4 * _EXACT_WORK)
 
 
 def _enumerated(runner: CommandRunner) -> Weights:
@@ -162,14 +176,15 @@ def _prospects(
     ]
 
 
-def odds(
-    position: Position, scenario: Scenario, command: str, question: str | None, seed: int = 0
-) -> Odds:
-    """The chances of each answer to `question` after the command; or, of all that it can change."""
-    if not command.strip() and question is None:
-        hint = "a command, or a formula after --of"
-        raise problem(Code.USAGE, "say what to give the odds of", hint=hint)
-    runner = CommandRunner(position, scenario, command)
+def odds(position, scenario, command, question, seed):  # type: ignore  # SHIM: for the prompt
+    from ..api import study
+
+    return study.odds(study.Situation(scenario, position, []), command, question, seed)
+
+
+def odds_after(position: Position, read: ReadPlay, question: str | None, seed: int) -> Odds:
+    """The chances of each answer to `question` after a command; or, of all that it can change."""
+    runner = CommandRunner(position, read)
     if question is not None:
         _ask(runner, question)
     try:

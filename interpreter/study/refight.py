@@ -10,7 +10,9 @@ from ..backends.python import open_machine
 from ..battle.auto import blame_tactic, require_parts
 from ..battle.dice import CommandDice, Fallback, from_random, seeded
 from ..battle.session import Session
+from ..battle.transaction import Transaction
 from ..battle.turn import Turn
+from ..commands.plays import act_of
 from ..runtime.machine import Refusal
 from ..transcripts.replay import Replayer, transcript_of
 from .engine import Batch, Failure, Fought, battle_seed
@@ -60,9 +62,8 @@ def _fight_unrecorded(position: Position, dice: Fallback) -> None:
         machine.outcome()
         for _ in range(limits.ROUNDS):
             for action, arguments in machine.tactic_round():
-                machine.begin()
                 try:
-                    machine.perform(action, arguments)
+                    Transaction(machine, act_of(action, arguments)).run(CommandDice(dice))
                 except Refusal as refusal:
                     raise blame_tactic(position.program, action.name, refusal) from None
                 if machine.outcome():

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from ...grammar.diagnostics import Code, problem
-from ...grammar.text import shown_path
 from ...interpreter.api import study
+from ...interpreter.api.library import shown_path
 from ..progress import progress_bar
 from ..screen import Screen
 from ..views.odds import odds_view
