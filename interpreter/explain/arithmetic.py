@@ -62,8 +62,8 @@ def is_mismatch(event: Event) -> bool:
 class SumWriter:
     """The `rolled` variables hold what dice gave, and go unnamed.
 
-    If `terse`, whatever made no difference is left out: a modifier of 0, a factor of 1 that has no
-    name, or a fixed limit that was not reached.
+    A factor of 1 that has no name is left out. If `terse`, so is whatever else made no difference:
+    a modifier of 0, or a fixed limit that was not reached.
     """
 
     rolled: Collection[Local] = ()
@@ -131,7 +131,7 @@ class SumWriter:
             site = event.site
             if isinstance(site, tree.Choice) and (test := operand(event, site.test)):
                 event = operand(event, site.then if test.value else site.otherwise)
-            elif self.terse and (kept := self._only_operand_that_counts(event)):
+            elif kept := self._only_operand_that_counts(event):
                 event = kept
             else:
                 break
@@ -148,7 +148,8 @@ class SumWriter:
             if has_roll(other) or self._is_rolled(other):
                 continue
             if isinstance(site, tree.CallBuiltin):
-                idle = isinstance(other.site, tree.Constant) and total_of(kept) == event.value
+                is_fixed = isinstance(other.site, tree.Constant)
+                idle = self.terse and is_fixed and total_of(kept) == event.value
             else:
                 idle = self._changes_nothing(site.operator, other, other is right)
             if idle:
@@ -157,7 +158,7 @@ class SumWriter:
 
     def _changes_nothing(self, operator: Operator, event: Event, on_right: bool) -> bool:
         if operator is Operator.ADD or (operator is Operator.SUBTRACT and on_right):
-            return total_of(event) == 0
+            return self.terse and total_of(event) == 0
         if operator is Operator.MULTIPLY or (operator is Operator.DIVIDE and on_right):
             shown = self._shortened(event) or event
             return event.value == 1 and not as_sum(shown) and not self._name(shown)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from playing import shown, typed
+from playing import shown
 
 GAME = """
     kind man:
@@ -85,11 +85,17 @@ def test_a_sum_that_does_something_is_shown(told, formula, working):
     assert any(line.replace("−7", "-7").endswith(working) for line in lines), lines
 
 
-@pytest.mark.parametrize("rules", ["minimum-damage", "m20", "sweeping-attacks"])
-def test_no_house_rule_leaves_empty_working(pennon, rules):
-    out = pennon("play", "the-ford", "--rules", rules, "--seed", 1, stdin=typed(*["auto"] * 4)).out
-    assert " hit " in out
-    assert not re.findall(r": (\S+) \(\w+\) = \1$", out, re.MULTILINE)
+@pytest.mark.parametrize("formula", ["usual(a, b) * 1", "max(0, usual(a, b))", "usual(a, b) + 0"])
+def test_a_house_rule_that_changes_nothing_adds_no_working(pennon, write, formula):
+    write("same.rules", f"replace define damage_dealt(a: combatant, b: combatant) = {formula}")
+    hit = "attack spears thieves rolled 15 6 8"
+    assert shown(pennon, hit, options=["--rules", "same.rules"]) == shown(pennon, hit)
+
+
+def test_why_has_no_line_for_a_bare_factor_of_one(told):
+    rule = ["let die = roll 1d6", "a.hp = same(die) * (2 if die == 6 else 1)"]
+    assert not any("×" in line for line in told(rule, "go a rolled 4", "why"))
+    assert any("6 (same) × 2 = 12" in line for line in told(rule, "go a rolled 6", "why"))
 
 
 @pytest.mark.parametrize(
