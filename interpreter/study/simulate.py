@@ -11,7 +11,7 @@ from .engine import Batch, Engine, Fought, in_batches
 from .estimates import Estimate, paired_change, share
 from .position import Position
 from .refight import check_opening, succeeded
-from .tally import DRAW, UNFINISHED, Tally
+from .tally import Tally
 
 OnProgress = Callable[[int], object]  # Told how many battles have been fought so far.
 Pairs = Counter[tuple[str, str]]
@@ -86,9 +86,7 @@ def simulate(
     except KeyboardInterrupt:
         interrupted = True
     rate = totals[0].tally.battles * len(totals) / (time.perf_counter() - began)
-    # A side that the rules make in play can win too.
-    winners = [
-        it for total in totals for it in total.tally.outcomes if it not in (DRAW, UNFINISHED)
+    return [
+        Simulation(position.sides, seed, total.tally, total.pairs, rate, interrupted)
+        for position, total in zip(positions, totals, strict=True)
     ]
-    sides = list(dict.fromkeys([*(side for it in positions for side in it.sides), *winners]))
-    return [Simulation(sides, seed, it.tally, it.pairs, rate, interrupted) for it in totals]
