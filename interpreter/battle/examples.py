@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ...grammar.source import Span
 from ..backends.python import new_machine
 from ..checker.check import check, check_example
+from ..lowering import functions
 from ..lowering.mode import Mode
+from ..lowering.operations import Descriptor
+from ..program import tree
 from ..program.declarations import Program, Routine
-from ..program.legacy import Op
-from ..runtime.machine import Refusal
+from ..runtime.requirements import Refusal
 from ..runtime.snapshot import Entry, Snapshot
 from ..runtime.trace import events
 from ..sources.layers import foundation
@@ -23,133 +26,151 @@ from ..values.numbers import exact
 from ..values.plain import brief
 from .dice import Call, CommandDice
 
+_WORTH_SHOWING = (
+    tree.ReadField, tree.ReadDerived, tree.Call, tree.Lookup, tree.CallBuiltin, tree.Can
+)  # fmt: skip
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    CHANGED = "changed"  # It passes without some other house rule.
+
 
 @dataclass(frozen=True)
 class ExampleResult:
-    """`verdict` is `passed`, `failed`, or `changed`: it passes without some other house rule."""
-
     title: str
     span: Span
-    verdict: str
+    verdict: Verdict
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
+def _failure(title: str, span: Span | None = None, hint: str = "") -> PennonError:
+    return problem(Code.EXAMPLE_FAILED, title, span, hint)
+
+
 def _no_dice(throw: Throw, label: str, subject: str) -> Roll:
-    raise problem(
-        Code.EXAMPLE_FAILED,
-        f"this needs a roll of {throw.dice.bare} for {label}",
-        hint="add it after `rolled`",
-    )
+    title = f"this needs a roll of {throw.dice.bare} for {label}"
+    raise _failure(title, hint="add it after `rolled`")
 
 
-class _Host:
-    """What an example's generated code calls on."""
+class ExampleRun:
+    """One run of one example. A subclass may feed it its dice in another way."""
 
-    def __init__(self, program: Program, example: Routine) -> None:
-        self.machine = machine = new_machine(program, Mode.TABLE)
+    def __init__(self, program: Program, example: Routine, mode: Mode = Mode.TABLE) -> None:
+        self.machine = new_machine(program, mode)
         self.example, self.span = example, example.span
-        machine.dice = self.dice = CommandDice(_no_dice)
-        machine.names["H"] = self
+        self.machine.dice = self.dice = CommandDice(_no_dice)
 
     def run(self) -> None:
-        machine = self.machine
+        """Raises `PennonError` if it fails."""
+        machine, example = self.machine, self.example
         try:
             with machine.explaining_faults():
                 machine.open(Snapshot(Entry("battle", "battle", {}), opened=True))
-                machine.spend(machine.plan.routine_cost(self.example, True))
-                machine.function("body", self.example, "commanding")()
+                machine.meter.spend(machine.layout.costs.of_routine(example, in_tactic=True))
+                for subject, values in machine.code.function(functions.Body(example))():
+                    self._carry_out(subject, values)
         except Refusal as refusal:
             title = f"this is refused by {listing(dict.fromkeys(refusal.by))}"
-            raise problem(
-                Code.EXAMPLE_FAILED, title, self.span, refusal.diagnostics[0].title
-            ) from None
+            raise _failure(title, self.span, refusal.diagnostics[0].title) from None
         except PennonError as error:
             first = error.diagnostics[0]
-            elsewhere = first.span not in (None, self.span)
+            if first.span in (None, self.span):
+                raise PennonError(replace(first, span=self.span)) from None
             raise PennonError(
                 replace(first, other=self.span, other_hint="while running this")
-                if elsewhere
-                else replace(first, span=self.span)
             ) from None
 
-    def begin(self, line: Op, cost: int) -> None:
+    def _carry_out(self, subject: Descriptor, values: Sequence[Any]) -> None:
+        """What the example has paused for. With no subject, it is at the end of a line."""
+        match subject:
+            case tree.ExampleLine():
+                self._begin(subject)
+            case Routine():
+                self.machine.perform(subject, values)
+            case tree.Expect():
+                self._expect(values[0])
+            case tree.ExpectOutcome():
+                if (outcome := self.machine.outcome()) != values[0]:
+                    raise _failure("this is not so", hint=f"the outcome is {brief(outcome)}")
+            case tree.ExpectRefusal():
+                self._expect_refusal(subject, values)
+            case _:
+                self.machine.settle()
+                self.check_dice_were_used()
+
+    def _begin(self, line: tree.ExampleLine) -> None:
         """The whole example shares one budget, so that a loop in it must end soon."""
         self.span, machine = line.span, self.machine
-        left = machine.names["W"]
+        left = machine.meter.left
         machine.begin()
-        machine.names["W"] = left
-        machine.spend(cost)
-        calls = [Call(value if isinstance(value, tuple) else exact(value)) for value in line.ref]
-        machine.dice = self.dice = CommandDice(_no_dice, calls)
+        machine.meter.left = left
+        machine.meter.spend(machine.layout.costs.of([line]))
+        self.give_dice(line)
 
-    def finish(self) -> None:
-        self.machine.settle()
+    def give_dice(self, line: tree.ExampleLine) -> None:
+        calls = [Call(value if isinstance(value, tuple) else exact(value)) for value in line.rolls]
+        self.machine.dice = self.dice = CommandDice(_no_dice, calls)
+
+    def check_dice_were_used(self) -> None:
         if unused := self.dice.unused:
-            raise problem(
-                Code.EXAMPLE_FAILED,
-                f"nothing rolled the {listing(map(str, unused))} here",
-                hint="take it out",
+            raise _failure(
+                f"nothing rolled the {listing(map(str, unused))} here", hint="take it out"
             )
 
-    def command(self, action: Routine, arguments: Sequence[Any]) -> None:
-        self.machine.perform(action, arguments)
+    def _expect(self, holds: bool) -> None:
+        if holds:
+            return
+        line = self.span
+        found = {
+            event.site.span.one_line: brief(event.value)
+            for root in events(self.machine.log)
+            for event in root.walk()
+            if isinstance(event.site, _WORTH_SHOWING)
+            and event.site.span.source == line.source
+            and line.start <= event.site.span.start < line.end
+        }
+        hint = ", ".join(f"{text} is {value}" for text, value in found.items())
+        raise _failure("this is not so", hint=hint)
 
-    def expect(self, holds: bool) -> None:
-        if not holds:
-            found = {
-                event.site.span.one_line: brief(event.value)
-                for root in events(self.machine.log)
-                for event in root.walk()
-                if isinstance(event.site, Op)
-                and event.site.code in ("field", "derived", "call", "lookup", "builtin", "can")
-                and event.site.span.source == self.span.source
-                and self.span.start <= event.site.span.start < self.span.end
-            }
-            raise problem(
-                Code.EXAMPLE_FAILED,
-                "this is not so",
-                hint=", ".join(f"{text} is {value}" for text, value in found.items()),
-            )
-
-    def expect_outcome(self, wanted: Any) -> None:
-        if (outcome := self.machine.outcome()) != wanted:
-            raise problem(
-                Code.EXAMPLE_FAILED, "this is not so", hint=f"the outcome is {brief(outcome)}"
-            )
-
-    def expect_refusal(self, action: Routine, arguments: Sequence[Any], by: list[str]) -> None:
+    def _expect_refusal(self, node: tree.ExpectRefusal, arguments: Sequence[object]) -> None:
+        come_back = self.machine.checkpoint()
         try:
-            self.machine.perform(action, arguments)
+            self.machine.perform(node.can.action, arguments)
         except Refusal as refusal:
-            self.machine.take_back(self.machine.journal)
-            if not set(by) <= set(refusal.by):
-                raise problem(
-                    Code.EXAMPLE_FAILED,
-                    f"this is refused, but by {listing(dict.fromkeys(refusal.by))}",
-                ) from None
+            come_back()
+            if not set(node.by) <= set(refusal.by):
+                title = f"this is refused, but by {listing(dict.fromkeys(refusal.by))}"
+                raise _failure(title) from None
         else:
-            raise problem(Code.EXAMPLE_FAILED, "this is not refused")
+            raise _failure("this is not refused")
 
 
-def _failure(program: Program, part: Part) -> tuple[Diagnostic, ...]:
+Runner = Callable[[Program, Routine], ExampleRun]
+
+
+def _diagnostics(program: Program, part: Part, runner: Runner) -> tuple[Diagnostic, ...]:
     try:
-        _Host(program, check_example(program, part)).run()
+        runner(program, check_example(program, part)).run()
     except PennonError as error:
         return error.diagnostics
     return ()
 
 
-def _run(program: Program, part: Part) -> ExampleResult:
+def _result(program: Program, part: Part, runner: Runner) -> ExampleResult:
     span = part.declaration.name.span
-    if not (diagnostics := _failure(program, part)):
-        return ExampleResult(part.name, span, "passed")
+    if not (diagnostics := _diagnostics(program, part, runner)):
+        return ExampleResult(part.name, span, Verdict.PASSED)
     own = foundation(program.stack, span.source)
     try:
-        changed = len(own) < len(program.stack) and not _failure(check(own), part)
+        changed = len(own) < len(program.stack) and not _diagnostics(check(own), part, runner)
     except PennonError:
         changed = False
-    return ExampleResult(part.name, span, "changed" if changed else "failed", diagnostics)
+    return ExampleResult(
+        part.name, span, Verdict.CHANGED if changed else Verdict.FAILED, diagnostics
+    )
 
 
-def run_examples(program: Program) -> list[ExampleResult]:
-    return [_run(program, part) for part in program.parts if part.sort == "example"]
+def run_examples(program: Program, runner: Runner = ExampleRun) -> list[ExampleResult]:
+    return [_result(program, part, runner) for part in program.parts if part.sort == "example"]

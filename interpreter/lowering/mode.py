@@ -1,9 +1,12 @@
-"""The ways in which rules are run."""
+"""The ways in which rules are run. They differ in where dice come from and in what is kept.
+
+They never differ in a result, in a fault, or in the work that is charged.
+"""
 
 from enum import Enum
 
 
 class Mode(Enum):
-    TABLE = "table"  # Keeps a trace, can be undone, and asks a source for its dice.
+    TABLE = "table"  # Asks a source for its dice, and keeps a journal and a trace.
     ODDS = "odds"  # The same, without the trace.
-    SIMULATION = "fast"  # Rolls its own dice, caches derived fields, and cannot be undone.
+    SIMULATION = "simulation"  # Draws its own dice and keeps nothing, so it may cache and inline.

@@ -256,6 +256,11 @@ class Roll(Typed):
     through: Table | None = None
     counting: Counting | None = None
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its dice are just added up."""
+        return not (self.listed or self.keep or self.exploding or self.through or self.counting)
+
 
 # Calls
 

@@ -3,42 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from math import floor
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from operator import attrgetter
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn, assert_never
 
-from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError
+from ..lowering import functions
+from ..lowering.costs import COMMAND_SHARE
+from ..lowering.functions import Manner
+from ..lowering.layout import ARMED, FIRINGS, HOLDING, KIND, ORDER, RANDOM, SPENT
 from ..lowering.mode import Mode
-from ..lowering.plan import ARMED, HOLDING, SPENT
-from ..program.declarations import Kind, Program, Routine, Trigger
-from ..program.effects import EffectFinder
-from ..program.legacy import Op
-from ..values.dice import Dice, Random, Roll, Throw
+from ..lowering.operations import Descriptor
+from ..lowering.primitives import Service
+from ..program import tree
+from ..program.declarations import Kind, Moment, Routine, Trigger
+from ..program.types import PieceOf
+from ..values.dice import Called, Random, Throw
 from ..values.fault import Fault
-from ..values.numbers import Number
+from ..values.plain import joined_text
+from . import departures, rolling, trace
+from .arrivals import Arrivals
+from .backend import Backend
+from .faults import placed_fault, placed_refusal
 from .piece import Piece
-from .snapshot import Snapshot
-from .support import file_order, throw_of
-from .trace import MOST_NOTES, TYPED_ROLL
-from .world import World
+from .requirements import Constraints, Refusal, Warnings, refuse_piece
+from .snapshot import Entry, Ref, Snapshot, detached
+from .state import DiceSource, State
+from .work import fail_overworked
+
+__all__ = ["Decided", "DiceSource", "Machine", "Outcome", "Refusal"]
 
 Outcome = Piece | str | None
-
-_throw_of = lru_cache(maxsize=512)(throw_of)
-
-
-class DiceSource(Protocol):
-    def roll(self, throw: Throw, label: str, subject: str) -> Roll: ...
-
-
-class Refusal(PennonError):
-    """The rules forbid it. `by` names the rules, one for each diagnostic."""
-
-    def __init__(self, failures: Sequence[tuple[str, Diagnostic]]) -> None:
-        super().__init__(*(diagnostic for _, diagnostic in failures))
-        self.by = [name for name, _ in failures]
+Pauses = Iterator[tuple[Descriptor, list[Any]]]
 
 
 class Decided(Exception):
@@ -48,258 +46,295 @@ class Decided(Exception):
         self.outcome = outcome
 
 
-class Machine(World):
-    def __init__(self, program: Program, mode: Mode) -> None:
-        super().__init__(program, mode)
-        self.dice: DiceSource
-        self.random: Random
-        self.effects = EffectFinder()
-        self.forced = False
-        self._allowed_for = limits.PIECES  # How many pieces this round's budget was set for.
-        self.said: list[str] = []
-        self._failures: list[tuple[str, Diagnostic]] = []
-        log = self.log
+class Machine(State):
+    """A command is `begin`, then `perform` or some changes and `settle`, and then `outcome`."""
 
-        def note(site: object, start: int, value: Any) -> Any:
-            if len(log) < MOST_NOTES:
-                log.extend((site, start, value))
-            return value
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend.layout, backend.mode)
+        self._arrivals, self._constraints = Arrivals(self), Constraints(self)
+        self._warnings = Warnings(self)
+        self._command_work = 0
+        self.code = backend.link(self.memory, {it: self._service(it) for it in Service})
 
-        self.note = note
-        self.names.update(L=log, N=note, Decided=Decided)
-        self.offer(self.roll, self.throw, self.say, self.enforce, self.refuse, self.unfit)
-        self.offer(self.due, self.runaway)
+    # Opening
 
-    def use_random(self, random: Random) -> None:
-        """Where a machine in fast mode gets its dice."""
-        self.random = self.names["rnd"] = random
+    def open(self, snapshot: Snapshot) -> None:
+        try:
+            self._arrivals.load(snapshot)
+            self._settle_triggers()
+            if not snapshot.opened:
+                self.fire_at(Moment.START)
+                self._warnings.arrived(self.everyone() if self.mode is Mode.TABLE else ())
+                self.settle()
+        except Refusal as refusal:
+            listed = next((it.span for it in snapshot.entries if it.name == refusal.piece), None)
+            if listed is None:
+                raise
+            hint = "it is listed here"
+            failures = (replace(it, other=listed, other_hint=hint) for it in refusal.diagnostics)
+            raise PennonError(*failures) from None
+
+    def fire_at(self, moment: Moment) -> None:
+        for trigger in self.program.triggers:
+            for piece in self.of_kind(trigger.kind) if trigger.moment == moment else ():
+                subject, mark = (piece,) if trigger.routine.parameters else (), len(self.log)
+                self.evaluate(trigger.routine, *subject)
+                self.note(trigger.routine, mark, subject)
+
+    def snapshot(self) -> Snapshot:
+        sides, pieces = tuple(map(self._entry, self.sides)), tuple(map(self._entry, self.pieces))
+        return Snapshot(self._entry(self.battle), sides, pieces, opened=True)
+
+    def _entry(self, piece: Piece) -> Entry:
+        values = {it.name: detached(self.stored(piece, it.name)) for it in piece.kind.stored}
+        memories = self.layout.memories
+        memory = {
+            trigger.name: getattr(piece, memories[trigger.name])
+            for trigger in self.program.triggers
+            if trigger.name in memories and piece.kind.is_a(trigger.kind)
+        }
+        origin = piece.origin.name if piece.origin else None
+        return Entry(piece.name, piece.kind.name, values, memory, origin)
+
+    # Commands
 
     def begin(self) -> None:
         """Start a command, with a full budget and an empty record."""
-        self.refill()
+        self.meter.start_command()
         self.forced = False
-        for record in (self.journal, self.log, self.said, self.notes):
+        self._warnings.clear()
+        for record in (self.journal, self.log, self.said, self.notes, self.arrivals):
             record.clear()
 
-    def open(self, snapshot: Snapshot) -> None:
-        self.load(snapshot)
-        self.settle()
-        if not snapshot.opened:
-            self.fire_at("start")
-            self.settle()
-
-    def fire_at(self, occasion: str) -> None:
-        for trigger in self.program.triggers:
-            for piece in self.of_kind(trigger.kind) if trigger.moment == occasion else ():
-                subject, start = [piece][: len(trigger.routine.parameters)], len(self.log)
-                self.evaluate(trigger.routine, *subject)
-                self.note(trigger.routine, start, subject)
-
-    def perform(self, action: Routine, arguments: Sequence[Any]) -> None:
+    def perform(self, action: Routine, arguments: Sequence[object]) -> None:
         """An outermost action, and all that it sets off."""
-        allowed_for, self._allowed_for = self._allowed_for, limits.PIECES
-        self.spend(self.plan.command_cost(action))
-        start = len(self.log)
-        try:
-            self.function("call", action)(*arguments)
-        finally:
-            self.note(action, start, arguments)
-        self.settle()
-        self._allowed_for = allowed_for
+        self.code.function(functions.Perform(action))(*arguments)
+        self._give_warnings()
+        self._command_work = self.meter.done
 
-    def roll_for_command(self, throw: Throw, label: str) -> Any:
+    def write(self, piece: Piece, name: str, value: object) -> None:
+        """Change a stored field by hand."""
+        if self.mode is Mode.TABLE:
+            self._warnings.about_to_set(piece, name)
+        self.store(piece, name, value, None)
+
+    def create(
+        self, what: tuple[Kind, Sequence[str]], values: Sequence[object], name: str, last: bool
+    ) -> Piece:
+        return self._arrivals.create(*what, values, name, last)
+
+    def discard(self, piece: Piece) -> None:
+        departures.discard(self, piece)
+
+    def roll_for_command(self, throw: Throw, label: str) -> Called:
         """Dice that were typed in place of a number, and so belong to no rule."""
-        self.spend(5 * throw.dice.how_many)
-        roll = self.dice.roll(throw, label, "")
-        self.log.extend((TYPED_ROLL, len(self.log), roll))
-        return roll.value
+        return rolling.roll_for_command(self, throw, label)
 
     def settle(self) -> None:
+        self._settle_triggers()
+        self._give_warnings()
+
+    def _settle_triggers(self) -> None:
         self.forced = False
-        self.function("settle")()
+        self.code.function(functions.Settle())()
+
+    def _give_warnings(self) -> None:
+        if self.mode is Mode.TABLE:
+            self._warnings.arrived(self.arrivals)
+            self.arrivals.clear()
+            self._warnings.give()
 
     def settle_quietly(self) -> None:
         """Let the triggers catch up with the state without firing."""
-        for watch in self.plan.triggers:
+        for watch in self.layout.triggers:
             assert watch.trigger
-            slot, condition = self.plan.memories[watch.trigger.name], watch.routine
-            for piece in self.of_kind(watch.kind) if self.dirty[watch.dirty] else ():
-                if getattr(piece, slot) != SPENT:
-                    holds = self.look(condition, *[piece][: len(condition.parameters)])
-                    self.put(piece, slot, HOLDING if holds else ARMED)
-            self.dirty[watch.dirty].clear()
+            slot, queue = self.layout.memories[watch.trigger.name], self.queues[watch]
+            waiting = sorted(filter(None, queue), key=attrgetter("order"))
+            for piece in self.of_kind(watch.kind) if None in queue else waiting:
+                if getattr(piece, slot) != SPENT and piece.order >= 0:
+                    self.put(
+                        piece, slot, HOLDING if self.holds_for(watch.routine, piece) else ARMED
+                    )
+            queue.clear()
         self.settle()
+
+    def outcome(self) -> Outcome:
+        mark = len(self.log)
+        try:
+            outcome: Outcome = self.code.function(functions.Judge())()
+        finally:
+            del self.log[mark:]
+        self._command_work = self.meter.done
+        return outcome
+
+    @property
+    def work_done(self) -> int:
+        """Since `begin`."""
+        return self.meter.done
+
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        """Turn whatever goes wrong in the rules into an error that says where."""
+        try:
+            yield
+        except Fault as fault:
+            raise placed_fault(fault.title, fault.hint, self.code.trail(fault)) from None
+        except ZeroDivisionError as error:
+            raise placed_fault("this divides by zero", "", self.code.trail(error)) from None
+        except Refusal as refusal:
+            raise placed_refusal(refusal, self.code.trail(refusal)) from None
+
+    # Looking
 
     def read(self, piece: Piece, name: str) -> Any:
         field = piece.kind.fields[name]
         if not (field.derived and field.routine):
             return self.stored(piece, name)
-        self.refill()
-        return self.look(field.routine, piece)
+        with self.meter.apart():
+            return self.look(field.routine, piece)
 
-    def outcome(self) -> Outcome:
-        outcome: Outcome = self.look(self.program.outcome) if self.program.outcome else None
-        return outcome
+    def allows(self, action: Routine, arguments: Sequence[object]) -> bool:
+        self.meter.spend(sum(map(self.layout.costs.of_routine, action.constraints)))
+        return bool(self.code.function(functions.Allows(action))(*arguments))
 
-    def allows(self, action: Routine, arguments: Sequence[Any]) -> bool:
-        self.spend(sum(map(self.plan.routine_cost, action.constraints)))
-        return bool(self.function("can", action)(*arguments))
+    def text(self, *parts: object) -> str:
+        return self.meter.text(*parts)
 
-    @property
-    def work_done(self) -> int:
-        """Since `begin`."""
-        return int(self.names["BUDGET"] - self.names["W"])
+    # The tactic
 
-    def slot_of(self, field: str) -> str | None:
-        """What the journal calls a stored field."""
-        return self.plan.slots.get(field)
-
-    def field_in(self, slot: str) -> str | None:
-        """None for a slot that no rule can read, such as a trigger's memory or the roster."""
-        return self._fields.get(slot)
-
-    def _start_round(self) -> Any:
-        tactic, names = self.program.tactic, self.names
+    def _start_round(self) -> Pauses:
+        tactic = self.program.tactic
         assert tactic
-        self._allowed_for = len(self.pieces)
-        names["W"] = names["BUDGET"] + limits.ROUND_WORK_A_PIECE * self._allowed_for
-        self.spend(self.plan.routine_cost(tactic, True))
-        return self.function("body", tactic, "commanding")()
+        self.meter.start_round(len(self.pieces))
+        self.meter.spend(self.layout.costs.of_routine(tactic, in_tactic=True))
+        pauses: Pauses = self.code.function(functions.Body(tactic, Manner.TACTIC))()
+        return pauses
 
     def tactic_round(self) -> Iterator[tuple[Routine, Sequence[Any]]]:
         """The actions that a round of the tactic calls. Carry each out before taking the next."""
-        for call in self._start_round():
-            left, dice = self.names["W"], self.dice
-            yield call
-            self.names["W"], self.dice = left, dice
-            self.spend(1000)
+        for action, arguments in self._start_round():
+            assert isinstance(action, Routine)
+            left, dice, self._command_work = self.meter.left, self.dice, 0
+            yield action, arguments
+            self.meter.left, self.dice = left, dice
+            self.meter.allow_for(len(self.pieces))
+            self.meter.spend(self._command_work // COMMAND_SHARE)
+
+    # Simulation
+
+    def use_random(self, random: Random) -> None:
+        self.memory[RANDOM.name] = random
 
     def play_round(self) -> None:
-        """In a simulation: a whole round of the tactic. Raises `Decided` if that ends it."""
+        """A whole round of the tactic, which does not pause. Raises `Decided` if that ends it."""
         self._start_round()
 
     def checkpoint(self) -> Callable[[], None]:
-        """In a simulation: gives the means to come back to this moment, again and again."""
-        plan = self.plan
-        written = (plan.slots[name] for name in sorted(plan.written))
-        slots = ("order", "kind", *written, *self.caches, *plan.memories.values())
-        rows = [(piece, attrgetter(*slots)(piece)) for piece in self.everyone()]
-        restore, roster = self.function("restore", slots), self.pieces
+        """Gives the means to undo whatever the rules do from here on, again and again."""
+        layout = self.layout
+        caches = layout.caches.values() if self.mode is Mode.SIMULATION else ()
+        written = (layout.fields[name] for name in sorted(layout.written))
+        slots = (ORDER, KIND, *written, *caches, *layout.memories.values())
+        rows = [(piece, *attrgetter(*slots)(piece)) for piece in self.everyone()]
+        restore, pieces = self.code.function(functions.Restorer(slots)), self.pieces
 
         def come_back() -> None:
             restore(rows)
-            self.battle.roster = roster
+            self.battle.pieces = pieces
             self.at_rest()
 
         return come_back
 
     def reader(self, kind: Kind, names: tuple[str, ...]) -> Callable[[Piece], tuple[Any, ...]]:
         """Reads several fields of a piece at once, and quickly. Its faults are not placed."""
-        return self.function("read", (kind, names))
+        return self.code.function(functions.Reader(kind, names))
 
-    # Called by generated code
+    def refill(self) -> None:
+        self.meter.start_command()
 
-    def overworked(self) -> None:
-        """A round that has made more pieces is first allowed more work for them."""
-        if (more := len(self.pieces) - self._allowed_for) > 0:
-            self._allowed_for += more
-            self.spend(-limits.ROUND_WORK_A_PIECE * more)
-        else:
-            super().overworked()
+    # What the rules call on
 
-    def roll(
-        self,
-        op: Op,
-        start: int,
-        dice: Dice,
-        keep: int | None,
-        threshold: Number | None,
-        label: str,
-        who: Piece | None,
-    ) -> Any:
-        if not (count := dice.how_many):
-            fixed = () if op.ref.listed else dice.plus
-            return self.note(op, start, fixed) if self.mode is Mode.TABLE else fixed
-        if op.ref.through or op.ref.counting:
-            self.spend(max(sides for _, sides in dice.groups))
-        throw = _throw_of(op.ref, dice, keep, threshold)
-        self.spend(count * (15 if throw.keep or throw.exploding else 5))
-        if self.mode is Mode.SIMULATION:
-            value = throw.roll(self.random)[0]
-        else:
-            roll = self.dice.roll(throw, label, who.name if who else "")
-            value = roll.value
-            if self.mode is Mode.TABLE:
-                self.log.extend((op, start, roll))
-        return value if isinstance(value, tuple) else value + dice.plus
+    def _service(self, service: Service) -> Callable[..., object]:
+        match service:
+            case Service.CREATE:
+                return self._arrivals.create
+            case Service.COPY:
+                return self._arrivals.copy
+            case Service.DISCARD:
+                return partial(departures.discard, self)
+            case Service.SWEEP:
+                return partial(departures.sweep, self)
+            case Service.FIND_PIECE:
+                return self._find_piece
+            case Service.FIND_SIDE:
+                return self._arrivals.side
+            case Service.REMEMBER:
+                return self.put
+            case Service.ROLL:
+                return partial(rolling.roll, self)
+            case Service.THROW:
+                return partial(rolling.draw, self)
+            case Service.TEXT:
+                return self.meter.text
+            case Service.SHORT_TEXT:
+                return joined_text
+            case Service.SAY:
+                return self._say
+            case Service.ENFORCE:
+                return self._constraints.enforce
+            case Service.REFUSE:
+                return self._constraints.refuse
+            case Service.REFUSE_PIECE:
+                return refuse_piece
+            case Service.END_FORCE:
+                return partial(setattr, self, "forced", False)
+            case Service.DUE:
+                return self._due
+            case Service.FAIL_RUNAWAY:
+                return self._fail_runaway
+            case Service.DECIDE:
+                return _decide
+            case Service.MEASURE:
+                return self.meter.measure
+            case Service.WEIGH:
+                return self.meter.weigh
+            case Service.ALLOW_FOR_NEW_PIECES:
+                return lambda: self.meter.allow_for(len(self.pieces))
+            case Service.FAIL_OVERWORKED:
+                return fail_overworked
+            case Service.NOTE:
+                return partial(trace.note, self.log)
+            case Service.FORGET:
+                return partial(trace.forget, self.log)
+            case _:
+                assert_never(service)
 
-    def throw(self, dice: Dice) -> Number:
-        random, total = self.random, 0
-        for count, sides in dice.groups:
-            if count > 6:
-                self.spend(count * 5)
-            total += count
-            while count:
-                total += floor(random() * sides)
-                count -= 1
-        return total + dice.plus
+    def _find_piece(self, name: str, type_: PieceOf) -> Piece:
+        return self.find(Ref("side" if type_.kind is self.program.side else "piece", name))
 
-    def say(self, op: Op, start: int, value: Any) -> None:
-        self.said.append(text := self.text(value))
-        self.log.extend((op, start, text))
+    def _say(self, node: tree.Say, mark: int, text: str) -> None:
+        self.said.append(text)
+        self.log.extend((node, mark, text))
 
-    def enforce(self, action: Routine, arguments: Sequence[Any]) -> None:
-        """Test every constraint on an action, and refuse it with all that fail."""
-        for argument in arguments:
-            if isinstance(argument, Piece) and argument.order < 0:
-                raise Fault(f"{argument.name} is not in the battle")
-        if self.forced:
-            return
-        failures = self._failures
-        failures.clear()
-        for constraint in action.constraints:
-            start = len(self.log)
-            try:
-                self.function("body", constraint)(*arguments)
-            except (Fault, ZeroDivisionError):
-                # A requirement may take for granted what an earlier one has just found false.
-                if not failures:
-                    raise
-            self.note(constraint, start, ())
-        if failures:
-            raise Refusal(failures)
+    def _due(self, queue: set[Any], everyone: tuple[Piece, ...], work: int) -> list[Piece]:
+        """The pieces in a watch's queue, in file order. `work` is the cost of looking at one."""
+        if None in queue:
+            queue.remove(None)
+            queue.update(everyone)
+            self.meter.spend(len(everyone) * work)
+        self.meter.spend(len(queue))
+        return sorted(queue, key=attrgetter("order"))
 
-    def refuse(self, cause: tuple[Routine, Op], message: str) -> None:
-        routine, op = cause
-        failure = routine.name, Diagnostic(Code.REFUSED, message, op.args[0].span)
-        if routine.sort == "constraint":
-            self._failures.append(failure)
-        elif not self.forced:
-            raise Refusal([failure])
-
-    def unfit(self, requirement: Routine, piece: Piece, message: str) -> NoReturn:
-        title = message if piece.name in message else f"{piece.name}: {message}"
-        raise Refusal(
-            [(requirement.name, Diagnostic(Code.REFUSED, title, requirement.expression.span))]
+    def _fail_runaway(self, before: Trigger, last: Trigger) -> NoReturn:
+        title = (
+            f"triggers set each other off past the limit of {self.memory[FIRINGS.name]:,} firings"
         )
-
-    def due(self, dirty: set[Any], everyone: tuple[Piece, ...], cost: int) -> list[Piece]:
-        if None in dirty:
-            dirty.remove(None)
-            dirty.update(everyone)
-            self.spend(len(everyone) * cost)
-        self.spend(len(dirty))
-        return sorted(dirty, key=file_order)
-
-    def runaway(self, before: Trigger, trigger: Trigger) -> NoReturn:
-        title = f"triggers set each other off past the limit of {self.names['FIRINGS']:,} firings"
         raise PennonError(
             Diagnostic(
-                Code.LIMIT,
-                title,
-                trigger.span,
-                "this fired last",
-                before.span,
-                "and this before it",
+                Code.LIMIT, title, last.span, "this fired last", before.span, "and this before it"
             )
         )
+
+
+def _decide(outcome: Outcome) -> NoReturn:
+    raise Decided(outcome)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from ...grammar import limits
+from ...grammar.text import fold
 from ..program.declarations import Kind
+from ..values.fault import Fault
 from ..values.plain import Named
 
 
 class Piece(Named):
-    """A piece, a side or the battle. Each machine's subclass adds a slot for every field.
+    """A piece, a side or the battle. Each machine's subclass adds the slots of its layout.
 
     `key` is its name, folded. `order` is its place in file order, or -1 once it has left.
+    `origin` is what it is a copy of.
     """
 
     __slots__ = ("key", "kind", "order", "origin")
@@ -17,3 +21,21 @@ class Piece(Named):
     key: str
     order: int
     origin: Piece | None
+
+
+class Battlefield(Piece):
+    """The battle itself. It holds the lists of pieces, so that the journal can undo those too."""
+
+    __slots__ = ("pieces", "sides", "verdict", "verdict_work")
+    pieces: tuple[Piece, ...]
+    sides: tuple[Piece, ...]
+    verdict: Piece | str | None
+    verdict_work: int | None
+
+
+def check_name(name: str) -> None:
+    if not fold(name) or name != name.strip() or "\t" in name or "\n" in name:
+        hint = "a name is one line, with no space at either end"
+        raise Fault(f'"{name.strip()[:40]}" cannot be a name', hint)
+    if len(name) > limits.NAME_LENGTH:
+        raise Fault(f"this name is past the limit of {limits.NAME_LENGTH} characters")

@@ -39,6 +39,10 @@ class Snapshot:
     pieces: tuple[Entry, ...] = ()
     opened: bool = False
 
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (self.battle, *self.sides, *self.pieces)
+
 
 def group_of(piece: Piece) -> str:
     kind = piece.kind

@@ -3,39 +3,67 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...grammar.source import Source, Span
 from ..program import tree
+from ..program.declarations import Routine
 from ..program.types import NONE, NUMBER
 
-# Three items a note: where it happened, the log's length when that began, and the value.
+T = TypeVar("T")
+Site = tree.Node | Routine
+# Three items a note: its site, the log's length when that began, and the value.
 Log = list[Any]
 
 MOST_NOTES = 3 * 20_000
+_DEEPEST = 120  # So that a pass over events may be recursive.
+
 _NOWHERE = Span(Source("", ""), 0, 0)
 _NOTHING = tree.Constant(_NOWHERE, NONE, None)
 TYPED_ROLL = tree.Roll(_NOWHERE, NUMBER, _NOTHING, _NOTHING)
 
 
+def note(log: Log, site: Site, mark: int, value: T) -> T:
+    if len(log) < MOST_NOTES:
+        log.extend((site, mark, value))
+    return value
+
+
+def forget(log: Log, mark: int) -> None:
+    del log[mark:]
+
+
 class Event(NamedTuple):
-    site: Any
+    site: Site
     value: Any
     within: tuple[Event, ...]
 
     def walk(self) -> Iterator[Event]:
         """Everything within, then itself: the order in which things were finished."""
-        for event in self.within:
-            yield from event.walk()
-        yield self
+        found, waiting = [], [self]
+        while waiting:
+            found.append(event := waiting.pop())
+            waiting += event.within
+        return reversed(found)
 
 
 def events(log: Sequence[Any]) -> list[Event]:
-    finished: list[tuple[int, Event]] = []
+    finished: list[tuple[int, int, Event]] = []  # Where each ends in the log, and its height.
     for at in range(0, len(log), 3):
-        site, start, value = log[at : at + 3]
-        first = len(finished)
-        while first and finished[first - 1][0] >= start:
+        site, mark, value = log[at : at + 3]
+        first, height = len(finished), 0
+        while first and finished[first - 1][0] >= mark:
             first -= 1
-        finished[first:] = [(at, Event(site, value, tuple(event for _, event in finished[first:])))]
-    return [event for _, event in finished]
+            height = max(height, finished[first][1])
+        within = tuple(event for _, _, event in finished[first:])
+        finished[first:] = [(at, height + 1, Event(site, value, within))]
+    return [_cut(it, _DEEPEST) if height > _DEEPEST else it for _, height, it in finished]
+
+
+def _cut(event: Event, levels: int) -> Event:
+    """Below so many levels, only the rolls and what was said are kept."""
+    if levels:
+        return event._replace(within=tuple(_cut(inner, levels - 1) for inner in event.within))
+    inner = (it for it in event.walk() if it is not event)
+    kept = (it._replace(within=()) for it in inner if isinstance(it.site, tree.Roll | tree.Say))
+    return event._replace(within=tuple(kept))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import comb
 
 from ...grammar import limits
-from .dice import Called, Faces, Throw
+from .dice import Called, Faces, Throw, advice_on_face
 from .fault import Fault
 from .numbers import Number, number_text
 
@@ -67,22 +67,30 @@ def _all_dice(throw: Throw, effort: _Effort) -> Weights:
 
 
 def _kept_dice(throw: Throw, keep: int, highest: bool, effort: _Effort) -> Weights:
-    """Deals the dice out to each result in turn, best first, so the first dealt are those kept."""
-    ((count, sides),) = throw.dice.groups
-    if count > 200:
+    """Deals the dice out to each result in turn, best first, so the first dealt are those kept.
+
+    Of dice that tie, the sort that is written first is kept first, as it is in a real roll.
+    """
+    groups = throw.dice.groups
+    if throw.dice.how_many > 200:
         raise TooIntricate
-    states: dict[tuple[int, Called], int] = {(0, throw.score(())): 1}
-    for faces, weight in _one_die(throw, sides)[:: -1 if highest else 1]:
-        effort.spend(len(states) * count * 4)
-        further: dict[tuple[int, Called], int] = Counter()
+    results = [(n, *it) for n, (_, sides) in enumerate(groups) for it in _one_die(throw, sides)]
+    results.sort(key=lambda result: sum(result[1]), reverse=highest)
+    # By how many dice of each sort have been dealt, and the value of those that are kept.
+    states: dict[tuple[tuple[int, ...], Called], int] = {((0,) * len(groups), throw.score(())): 1}
+    for group, faces, weight in results:
+        count = groups[group][0]
+        effort.spend(len(states) * (count + 1) * 4)
+        further: dict[tuple[tuple[int, ...], Called], int] = Counter()
         for (dealt, value), ways in states.items():
-            for more in range(count - dealt + 1):
-                kept = throw.score(faces * max(0, min(more, keep - dealt)))
-                further[dealt + more, _joined(value, kept)] += (
-                    ways * comb(count - dealt, more) * weight**more
-                )
+            undealt, wanted = count - dealt[group], max(0, keep - sum(dealt))
+            for more in range(undealt + 1):
+                after = (*dealt[:group], dealt[group] + more, *dealt[group + 1 :])
+                kept = _joined(value, throw.score(faces * min(more, wanted)))
+                further[after, kept] += ways * comb(undealt, more) * weight**more
         states = further
-    return {value: ways for (dealt, value), ways in states.items() if dealt == count}
+    everything = throw.dice.how_many
+    return {value: ways for (dealt, value), ways in states.items() if sum(dealt) == everything}
 
 
 def weights_of(throw: Throw) -> Weights:
@@ -100,15 +108,23 @@ def known_weights(throw: Throw) -> Weights | None:
 
 
 def _bounds(throw: Throw) -> tuple[Number, Number]:
-    low: Number = 0
-    high: Number = 0
+    """No value is outside these."""
+    lows: list[tuple[Number, int]] = []
+    highs: list[tuple[Number, int]] = []
     for count, sides in throw.dice.groups:
-        kept = min(count, throw.keep[0]) if throw.keep else count
         scores = throw.scores[:sides] if throw.scores else (1, sides)
         bursts = scores[-1] * limits.EXPLOSIONS if throw.exploding else 0
-        low += kept * (min(scores) + min(0, bursts))
-        high += kept * (max(scores) + max(0, bursts))
-    return low, high
+        lows.append((min(scores) + min(0, bursts), count))
+        highs.append((max(scores) + max(0, bursts), count))
+    kept = throw.keep[0] if throw.keep else throw.dice.how_many
+    return _sum_of_first(kept, sorted(lows)), _sum_of_first(kept, sorted(highs, reverse=True))
+
+
+def _sum_of_first(wanted: int, repeated: list[tuple[Number, int]]) -> Number:
+    total: Number = 0
+    for value, count in repeated:
+        total, wanted = total + value * min(count, wanted), max(0, wanted - count)
+    return total
 
 
 def called_value(throw: Throw, called: Called) -> tuple[Called, Faces]:
@@ -123,9 +139,11 @@ def called_value(throw: Throw, called: Called) -> tuple[Called, Faces]:
     impossible = f"{number_text(called)} cannot be rolled on {throw}"
     if not low <= called <= high:
         hint = f"it gives {number_text(low)} to {number_text(high)}"
-        raise Fault(impossible, hint + (", before its modifier" if throw.dice.plus else ""))
+        hint += ", before its modifier" if throw.dice.plus else ""
+        raise Fault(impossible, advice_on_face(called, throw.dice.most_sides) or hint)
     if not throw.scores and not isinstance(called, int):
         raise Fault(impossible)
-    if (throw.scores or throw.exploding) and called not in (known_weights(throw) or (called,)):
+    has_gaps = throw.scores or throw.exploding or (throw.keep and len(throw.dice.groups) > 1)
+    if has_gaps and called not in (known_weights(throw) or (called,)):
         raise Fault(impossible, throw.advice or "no faces add up to that")
     return called, ()

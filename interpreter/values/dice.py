@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ...grammar import limits
+from ...grammar.diagnostics import plural
 from ...grammar.text import plain_signs
 from .fault import Fault
-from .numbers import Number, Ratio, number_text, read_number
+from .numbers import BOUND, Number, Ratio, fail_too_large, number_text, read_number
 
 Random = Callable[[], float]
 Faces = tuple[int, ...]
@@ -29,6 +30,10 @@ class Dice(NamedTuple):
         return sum(count for count, _ in self.groups)
 
     @property
+    def most_sides(self) -> int:
+        return max(sides for _, sides in self.groups)
+
+    @property
     def bare(self) -> str:
         return "+".join(f"{count}d{sides}" for count, sides in self.groups)
 
@@ -37,7 +42,7 @@ class Dice(NamedTuple):
             return number_text(self.plus)
         if not self.plus:
             return self.bare
-        return f"{self.bare}{'+' * (self.plus > 0)}{number_text(self.plus)}"
+        return f"{self.bare}{'+' if self.plus > 0 else ''}{number_text(self.plus)}"
 
 
 def make_dice(count: Number, sides: Number) -> Dice:
@@ -68,6 +73,8 @@ def add_dice(left: Dice | Number, right: Dice | Number) -> Dice:
         raise _too_many(sum(counts.values()))
     if len(counts) > limits.SORTS_OF_DICE:
         raise Fault(f"this is past the limit of {limits.SORTS_OF_DICE} sorts of dice a roll")
+    if not -BOUND < plus.numerator < BOUND:
+        fail_too_large()
     return Dice(tuple((count, sides) for sides, count in counts.items()), plus)
 
 
@@ -94,6 +101,15 @@ def read_dice(text: str) -> Dice | None:
     return dice if dice.groups else None
 
 
+def advice_on_face(face: Number, sides: int) -> str:
+    """Real dice of ten sides, and pairs of them, mark their highest face with noughts."""
+    return (
+        f"a d{sides} that shows 0 has rolled {sides}: type {sides}"
+        if face == 0 and sides in (10, 100)
+        else ""
+    )
+
+
 class Throw(NamedTuple):
     """One way of rolling some dice.
 
@@ -113,11 +129,11 @@ class Throw(NamedTuple):
         return not (self.keep or self.exploding or self.scores or self.listed)
 
     def __str__(self) -> str:
-        return self.dice.bare + " exploding" * self.exploding
+        return f"{self.dice.bare} exploding" if self.exploding else self.dice.bare
 
     @property
     def advice(self) -> str:
-        return "a die that shows its highest face is rolled again" * self.exploding
+        return "a die that shows its highest face is rolled again" if self.exploding else ""
 
     def chains(self, next_face: Callable[[int], int]) -> list[Faces]:
         """The faces that each die shows, asking for one at a time."""
@@ -154,15 +170,15 @@ class Throw(NamedTuple):
     def read_faces(self, faces: Faces) -> Called:
         """The value of faces that someone has read off real dice."""
         unread = list(reversed(faces))
-        miscount = Fault(
-            f"{len(faces)} face{'s' * (len(faces) != 1)} cannot be {self}", self.advice
-        )
+        miscount = Fault(f"{plural(len(faces), 'face')} cannot be {self}", self.advice)
 
         def next_face(sides: int) -> int:
             if not unread:
                 raise miscount
             if not 1 <= unread[-1] <= sides:
-                raise Fault(f"a d{sides} cannot show {unread[-1]}")
+                raise Fault(
+                    f"a d{sides} cannot show {unread[-1]}", advice_on_face(unread[-1], sides)
+                )
             return unread.pop()
 
         chains = self.chains(next_face)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 from math import gcd
+from typing import NoReturn
 
 from ...grammar import limits
 from ...grammar.text import plain_signs
@@ -18,8 +19,8 @@ BOUND: int = 10**limits.DIGITS
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]+|/0*[1-9][0-9]*)?|\.[0-9]+)")
 
 
-def too_big() -> Fault:
-    return Fault(f"a number has grown past the limit of {limits.DIGITS} digits")
+def fail_too_large() -> NoReturn:
+    raise Fault(f"a number has grown past the limit of {limits.DIGITS} digits")
 
 
 class Ratio:
@@ -108,7 +109,7 @@ def ratio(top: int, bottom: int) -> Number:
     result.numerator = top // common
     result.denominator = bottom = bottom // common
     if bottom > BOUND:
-        raise too_big()
+        fail_too_large()
     return result
 
 
@@ -117,6 +118,17 @@ def divide(left: Number, right: Number) -> Number:
     if not bottom:
         raise ZeroDivisionError
     return ratio(top, bottom) if bottom > 0 else ratio(-top, -bottom)
+
+
+def quotient(left: Number, right: Number) -> Number:
+    """`divide` with no limit on digits, for a value that is about to be rounded."""
+    top, bottom = left.numerator * right.denominator, left.denominator * right.numerator
+    fraction = Fraction(top, bottom)
+    if fraction.denominator == 1:
+        return fraction.numerator
+    result = Ratio()
+    result.numerator, result.denominator = fraction.numerator, fraction.denominator
+    return result
 
 
 def floor(value: Number) -> int:
@@ -156,4 +168,5 @@ def number_text(value: Number | Fraction) -> str:
     if 10**places % bottom:
         return f"{top}/{bottom}"
     digits = str(abs(top) * 10**places // bottom).zfill(places + 1)
-    return f"{'-' * (top < 0)}{digits[:-places]}.{digits[-places:]}".rstrip("0")
+    sign = "-" if top < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}".rstrip("0")

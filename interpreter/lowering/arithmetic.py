@@ -1,0 +1,105 @@
+"""Lowers sums, comparisons and rounding."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from ..program import tree
+from ..program.builtins import Builtin
+from ..program.tree import Operator, Relation
+from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf
+from .operations import After, Select, Step, Value, apply, held
+from .primitives import Primitive
+from .scope import Scope
+from .sizes import bounded, grows_fast, measured
+
+_OPERATORS = {
+    Operator.ADD: Primitive.ADD,
+    Operator.SUBTRACT: Primitive.SUBTRACT,
+    Operator.MULTIPLY: Primitive.MULTIPLY,
+    Operator.DIVIDE: Primitive.DIVIDE,
+    Operator.REMAINDER: Primitive.REMAINDER,
+}
+_RELATIONS = {
+    Relation.EQUAL: Primitive.EQUAL,
+    Relation.UNEQUAL: Primitive.UNEQUAL,
+    Relation.LESS: Primitive.LESS,
+    Relation.AT_MOST: Primitive.AT_MOST,
+    Relation.MORE: Primitive.MORE,
+    Relation.AT_LEAST: Primitive.AT_LEAST,
+}
+
+
+def binary(scope: Scope, node: tree.Binary) -> Value:
+    left, right = scope.value(node.left), scope.value(node.right)
+    if node.type == DICE:
+        subtracts = node.operator is Operator.SUBTRACT
+        return apply(
+            Primitive.ADD_DICE, left, apply(Primitive.NEGATE, right) if subtracts else right
+        )
+    if isinstance(node.type, ListOf):
+        return measured(apply(Primitive.JOIN, left, right), node.type)
+    result = apply(_OPERATORS[node.operator], left, right)
+    return bounded(result, node.type) if grows_fast(node) else result
+
+
+def compare(scope: Scope, node: tree.Compare) -> Value:
+    left, right = scope.value(node.left), scope.value(node.right)
+    if isinstance(node.left.type, PieceOf) or isinstance(node.right.type, PieceOf):
+        same = node.relation is Relation.EQUAL
+        return apply(Primitive.SAME if same else Primitive.NOT_SAME, left, right)
+    if isinstance(node.left.type, ListOf):
+        left = measured(left, node.left.type)
+    elif node.left.type == NUMBER and isinstance(node.right, tree.Constant):
+        if node.right.value == 0:
+            left = apply(Primitive.NUMERATOR, left)  # It has the same sign, and is whole.
+    return apply(_RELATIONS[node.relation], left, right)
+
+
+def rounded(scope: Scope, node: tree.CallBuiltin) -> Value:
+    """`floor` or `ceil`. Dividing and rounding at once need never make a fraction."""
+    (number,) = node.arguments
+    up = node.builtin is Builtin.CEIL
+    rounding = Primitive.CEIL if up else Primitive.FLOOR
+    if not (isinstance(number, tree.Binary) and number.operator is Operator.DIVIDE):
+        return apply(rounding, scope.value(number))
+    if scope.traced:
+        quotient = apply(Primitive.QUOTIENT, *scope.values((number.left, number.right)))
+        result: Value = apply(rounding, scope.noted(number, quotient))
+    else:
+        result = _whole_quotient(scope, number, up)
+    return result if number.right.type == WHOLE else bounded(result, WHOLE)
+
+
+def _whole_quotient(scope: Scope, node: tree.Binary, up: bool) -> Value:
+    steps: list[Step] = []
+    tops: list[Value] = []
+    bottoms: list[Value] = []
+    for operand, same, other in ((node.left, tops, bottoms), (node.right, bottoms, tops)):
+        value = held(scope.value(operand), steps)
+        if operand.type == WHOLE:
+            same.append(value)
+        else:
+            same.append(apply(Primitive.NUMERATOR, value))
+            other.append(apply(Primitive.DENOMINATOR, value))
+    top, bottom = (reduce(_product, factors) for factors in (tops, bottoms))
+    if not up:
+        return After(steps, apply(Primitive.FLOOR_DIVIDE, top, bottom))
+    below = apply(Primitive.FLOOR_DIVIDE, apply(Primitive.NEGATE, top), bottom)
+    return After(steps, apply(Primitive.NEGATE, below))
+
+
+def _product(left: Value, right: Value) -> Value:
+    return apply(Primitive.MULTIPLY, left, right)
+
+
+def extreme(scope: Scope, node: tree.CallBuiltin) -> Value:
+    """`min` or `max` of several numbers."""
+    lowest, numbers = node.builtin is Builtin.MIN, scope.values(node.arguments)
+    if len(numbers) > 2:
+        items = apply(Primitive.MAKE_LIST, *numbers)
+        return apply(Primitive.LOWEST if lowest else Primitive.HIGHEST, items)
+    steps: list[Step] = []
+    left, right = (held(number, steps) for number in numbers)
+    test = apply(Primitive.LESS if lowest else Primitive.MORE, left, right)
+    return After(steps, Select(test, left, right))

@@ -1,0 +1,113 @@
+"""Lowers the running of an action: the one account of it, for every mode."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..program.declarations import Routine, Sort
+from . import functions
+from .costs import COMMAND_SHARE
+from .layout import BATTLE, BUDGET, VERDICT, VERDICT_WORK, WORK
+from .operations import (
+    NOTHING,
+    Arm,
+    Bind,
+    Branch,
+    Charge,
+    Definition,
+    Do,
+    Invoke,
+    Literal,
+    Load,
+    Place,
+    Put,
+    Return,
+    Step,
+    Value,
+    Variable,
+    apply,
+    do,
+    held,
+    unless,
+    when,
+)
+from .primitives import Primitive, Service
+from .scope import Scope
+from .statements import run_body
+from .triggers import is_unsettled, noted_whatever_happens
+
+
+def call(scope: Scope, routine: Routine) -> Definition:
+    parameters = [Variable() for _ in routine.parameters]
+    steps = [Place(routine.span), *_call(scope, routine, parameters, cleared=False)]
+    return Definition(parameters, steps, routine, scope.tactic_pauses)
+
+
+def _call(scope: Scope, routine: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
+    def hooks(routines: list[Routine]) -> list[Step]:
+        named = (functions.Hook(it, scope.manner) for it in routines)
+        return [Do(Invoke(hook, values, scope.tactic_pauses)) for hook in named]
+
+    steps: list[Step] = []
+    if routine.sort is Sort.ACTION and not cleared:
+        enforce = do(Service.ENFORCE, Literal(routine), apply(Primitive.MAKE_LIST, *values))
+        # Only a refusal needs its reasons gathered, and nothing is forced in a simulation.
+        allowed = Invoke(functions.Allows(routine), values)
+        steps.append(unless(allowed, enforce) if scope.simulating else enforce)
+    steps += hooks(routine.before)
+    return [*steps, Do(run_body(scope, routine, values)), *hooks(routine.after)]
+
+
+def perform(scope: Scope, action: Routine) -> Definition:
+    parameters = [Variable() for _ in action.parameters]
+    return Definition(parameters, _perform(scope, action, parameters, cleared=False))
+
+
+def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
+    steps: list[Step] = [Charge(Literal(scope.layout.costs.of_command(action)))]
+    mark = held(scope.mark(), steps)
+    run = [Place(action.span, action), *_call(scope, action, values, cleared), Place(None)]
+    steps += noted_whatever_happens(run, scope.note(action, mark, values))
+    if not scope.simulating:
+        steps.append(do(Service.END_FORCE))
+    return [*steps, when(is_unsettled(scope), Do(Invoke(functions.Settle(), [])))]
+
+
+def judge(scope: Scope) -> Definition:
+    return Definition([], [*_judge(scope), Return(Load(BATTLE, VERDICT))])
+
+
+def _judge(scope: Scope) -> list[Step]:
+    """A verdict that still stands is not worked out again, but it is paid for again."""
+    outcome, before = scope.layout.program.outcome, Variable()
+    if outcome is None:
+        return []
+    work = Load(BATTLE, VERDICT_WORK)
+    work_out = [
+        Bind(before, WORK),
+        Charge(Literal(scope.layout.costs.of_routine(outcome))),
+        Put(BATTLE, VERDICT, Invoke(functions.Body(outcome), [])),
+        Put(BATTLE, VERDICT_WORK, apply(Primitive.SUBTRACT, before, WORK)),
+    ]
+    return [Branch([Arm(apply(Primitive.SAME, work, NOTHING), work_out)], [Charge(work)])]
+
+
+def command(scope: Scope, action: Routine, cleared: bool) -> Definition:
+    """What `Machine.tactic_round` and its caller do between them, for a tactic that runs on."""
+    parameters = [Variable() for _ in action.parameters]
+    left, budget, share = Variable(), Variable(), Variable()
+    verdict = Load(BATTLE, VERDICT)
+    done = apply(Primitive.SUBTRACT, budget, WORK)
+    steps = [
+        Bind(left, WORK),
+        Bind(budget, BUDGET),
+        Bind(WORK, budget),
+        *_perform(scope, action, parameters, cleared),
+        *_judge(scope),
+        when(apply(Primitive.NOT_SAME, verdict, NOTHING), do(Service.DECIDE, verdict)),
+        Bind(share, apply(Primitive.FLOOR_DIVIDE, done, Literal(COMMAND_SHARE))),
+        Bind(WORK, left),
+        when(apply(Primitive.MORE, BUDGET, budget), do(Service.ALLOW_FOR_NEW_PIECES)),
+        Charge(share),
+    ]
+    return Definition(parameters, steps)

@@ -1,0 +1,205 @@
+"""Lowers each sort of expression, or says which module does."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from ..program import tree
+from ..program.builtins import Builtin
+from ..program.declarations import Kind
+from ..program.types import WHOLE, PieceOf
+from . import arithmetic, calls, lists, loops, rolls
+from .layout import BATTLE
+from .operations import (
+    NOTHING,
+    After,
+    Both,
+    Either,
+    Literal,
+    Load,
+    Select,
+    Step,
+    Value,
+    apply,
+    held,
+)
+from .primitives import Primitive, Service
+from .scope import Scope
+from .sizes import kept, measured
+
+# A roll is noted by the machine. The rest would tell a reader nothing.
+_UNTRACED = (
+    tree.Constant, tree.TheBattle, tree.NamedPiece, tree.Roll, tree.Narrow, tree.Fit, tree.Rank
+)  # fmt: skip
+
+
+def lower(scope: Scope, node: tree.Expression) -> Value:
+    value = _untraced(scope, node)
+    return value if isinstance(node, _UNTRACED) else scope.noted(node, value)
+
+
+def _untraced(scope: Scope, node: tree.Expression) -> Value:
+    value = scope.value
+    match node:
+        case tree.Constant():
+            return Literal(node.value)
+        case tree.ReadLocal():
+            return scope.locals.get(node.local) or scope.variable(node.local)
+        case tree.ReadField():
+            return Load(value(node.owner), scope.layout.fields[node.field.name])
+        case tree.ReadDerived():
+            return calls.derived(scope, node)
+        case tree.Binary():
+            return arithmetic.binary(scope, node)
+        case tree.Compare():
+            return arithmetic.compare(scope, node)
+        case tree.Call():
+            return calls.call(scope, node)
+        case tree.CallBuiltin():
+            return _builtin(scope, node)
+        case tree.Can():
+            return calls.can(scope, node)
+        case tree.TheBattle():
+            return BATTLE
+        case tree.NamedPiece():
+            return apply(Service.FIND_PIECE, Literal(node.name), Literal(node.type))
+        case tree.SideNamed():
+            # In an example, a side comes into being when it is first named.
+            return apply(Service.FIND_SIDE, value(node.name), Literal(scope.in_example))
+        case tree.OldValue():
+            assert scope.old
+            return scope.old
+        case tree.Lookup():
+            keys = scope.values(node.keys)
+            key = keys[0] if len(keys) == 1 else apply(Primitive.MAKE_LIST, *keys)
+            return apply(Primitive.LOOK_UP, Literal(node.table), key)
+        case tree.ReadColumn():
+            return apply(Primitive.PART, value(node.row), Literal(node.position))
+        case tree.Negate():
+            return apply(Primitive.NEGATE, value(node.operand))
+        case tree.Not():
+            return apply(Primitive.NOT, value(node.operand))
+        case tree.And():
+            return Both(scope.values(node.operands))
+        case tree.Or():
+            return Either(scope.values(node.operands))
+        case tree.Choice():
+            return Select(value(node.test), value(node.then), value(node.otherwise))
+        case tree.IsKind():
+            return _is_kind(scope, node)
+        case tree.JoinText():
+            return apply(Service.TEXT, *scope.values(node.parts))
+        case tree.Narrow():
+            return _narrowed(scope, node)
+        case tree.Fit():
+            return _fitted(scope, node)
+        case tree.Rank():
+            return apply(Primitive.POSITION, Literal(node.words), value(node.operand))
+        case tree.MakeList():
+            return lists.make_list(scope, node)
+        case tree.Range():
+            return measured(apply(Primitive.FINISH, loops.counted(scope, node)), node.type)
+        case tree.AllOf():
+            return scope.layout.rosters[node.kind]
+        case tree.Index():
+            return apply(Primitive.ITEM, value(node.items), value(node.position))
+        case tree.Contains():
+            return lists.contains(scope, node)
+        case tree.Without():
+            return lists.without(scope, node)
+        case tree.Each():
+            return lists.each(scope, node)
+        case tree.MakeDice():
+            return apply(Primitive.MAKE_DICE, value(node.count), value(node.sides))
+        case tree.Roll():
+            return rolls.roll(scope, node)
+        case tree.Copy():
+            return apply(Service.COPY, value(node.original), value(node.name))
+        case tree.Create():
+            return _created(scope, node)
+        case tree.DefaultArgument() | tree.Broken():
+            raise AssertionError("a default is lowered with its call, and a mistake never is")
+        case _:
+            assert_never(node)
+
+
+def _builtin(scope: Scope, node: tree.CallBuiltin) -> Value:
+    first = node.arguments[0]
+    match node.builtin:
+        case Builtin.FLOOR | Builtin.CEIL:
+            return arithmetic.rounded(scope, node)
+        case Builtin.ROUND:
+            return apply(Primitive.ROUND, scope.value(first))
+        case Builtin.ABS:
+            return apply(Primitive.ABS, scope.value(first))
+        case Builtin.MIN | Builtin.MAX:
+            if len(node.arguments) > 1:
+                return arithmetic.extreme(scope, node)
+            items = lists.not_empty(lists.of_list(scope, first), node.builtin)
+            lowest = node.builtin is Builtin.MIN
+            return apply(Primitive.LOWEST if lowest else Primitive.HIGHEST, items)
+        case Builtin.SUM:
+            return lists.total(scope, node)
+        case Builtin.LENGTH:
+            return apply(Primitive.LENGTH, scope.value(first))
+        case Builtin.FIRST:
+            return lists.first(scope, first)
+        case Builtin.LAST:
+            return apply(Primitive.LAST, lists.not_empty(scope.value(first), node.builtin))
+        case Builtin.ANY | Builtin.ALL:
+            return lists.any_or_all(scope, node)
+        case Builtin.SORTED:
+            return lists.in_order(scope, first)
+        case Builtin.REVERSED:
+            return apply(Primitive.REVERSED, lists.of_list(scope, first))
+        case _:
+            assert_never(node.builtin)
+
+
+def kind_test(piece: Value, kind: Kind) -> Value:
+    if kind.children:
+        return apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset(kind.family)))
+    return apply(Primitive.IS_KIND, piece, Literal(kind))
+
+
+def _is_there_and(piece: Value, kind: Kind) -> Value:
+    return Both([apply(Primitive.NOT_SAME, piece, NOTHING), kind_test(piece, kind)])
+
+
+def _is_kind(scope: Scope, node: tree.IsKind) -> Value:
+    piece, type_ = scope.value(node.piece), node.piece.type
+    if not (isinstance(type_, PieceOf) and type_.optional):
+        return kind_test(piece, node.kind)
+    steps: list[Step] = []
+    return After(steps, _is_there_and(held(piece, steps), node.kind))
+
+
+def _narrowed(scope: Scope, node: tree.Narrow) -> Value:
+    """What was tested may have changed since; or, at the table, the test may have been forced."""
+    operand = node.operand
+    if scope.simulating and isinstance(operand, tree.ReadLocal) and not operand.local.reassigned:
+        return scope.value(operand)
+    steps: list[Step] = []
+    piece = held(scope.value(operand), steps)
+    fail = apply(Primitive.FAIL_STALE, Literal(node), piece)
+    return After(steps, Select(_is_there_and(piece, node.kind), piece, fail))
+
+
+def _fitted(scope: Scope, node: tree.Fit) -> Value:
+    steps: list[Step] = []
+    value = held(scope.value(node.operand), steps)
+    checked: Value = apply(Primitive.FIT, value, Literal(node.type), Literal(node.purpose))
+    if node.type == WHOLE:
+        checked = Select(apply(Primitive.IS_WHOLE, value), value, checked)
+    return After(steps, checked)
+
+
+def _created(scope: Scope, node: tree.Create) -> Value:
+    return apply(
+        Service.CREATE,
+        Literal(node.kind),
+        Literal(tuple(field.name for field in node.fields)),
+        apply(Primitive.MAKE_LIST, *(kept(scope, it) for it in node.values)),
+        scope.value(node.name),
+        Literal(scope.in_example),  # An example's pieces stand in the order they are given.
+    )

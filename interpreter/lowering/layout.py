@@ -1,0 +1,160 @@
+"""How a battle is laid out in memory, and what each write disturbs."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import NewType
+
+from ...grammar.frozen import Frozen
+from ..program import tree
+from ..program.declarations import Kind, Program, Routine, Trigger
+from ..program.effects import EffectFinder, Effects, callees
+from ..program.types import holds_pieces
+from ..program.walking import walk
+from .costs import Costs
+
+# A place in every piece. Its name is ours, and never anything that a user wrote.
+Slot = NewType("Slot", str)
+
+NAME = Slot("name")
+KIND = Slot("kind")
+ORDER = Slot("order")  # Its place in file order, or -1 once it has left.
+# In the battle: its outcome, and the work that this took, which is none if it is out of date.
+VERDICT = Slot("verdict")
+VERDICT_WORK = Slot("verdict_work")
+
+# A trigger's memory of one piece.
+ARMED, HOLDING, SPENT = 0, 1, 2
+
+DRAW = "draw"
+
+
+class Global(Frozen):
+    """A place that every function of a battle shares."""
+
+    name: str
+
+
+BATTLE = Global("battle")
+WORK = Global("work")  # What is left to this command, or to this round of the tactic.
+BUDGET = Global("budget")  # What a command starts with.
+FIRINGS = Global("firings")  # The most triggers that may fire after one command.
+DEPARTED = Global("departed")  # A cause for each discard that is yet to be swept up.
+JOURNAL = Global("journal")
+LOG = Global("log")
+RANDOM = Global("random")
+
+
+class Watch(Frozen):
+    """A trigger's condition, or a kind's requirement.
+
+    It is looked at again only for the pieces in its queue. Writing one of `own` puts that piece
+    there; writing one of `shared` puts none there, which stands for every piece.
+    """
+
+    queue: Global
+    kind: Kind
+    routine: Routine
+    own: frozenset[str]
+    shared: frozenset[str]
+    trigger: Trigger | None = None
+
+
+class Layout:
+    """Fields of one name share a slot, whatever their kind. `rosters` list each kind's pieces."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.effects, self.costs = program, EffectFinder(), Costs()
+        kinds = program.all_kinds
+        stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
+        self.fields = {"name": NAME} | {name: Slot(f"s{n}") for n, name in enumerate(stored)}
+        self.rosters = {kind: Global(f"roster{n}") for n, kind in enumerate(kinds)}
+        remembering = (it for it in program.triggers if it.condition or it.once)
+        self.memories = {trigger.name: Slot(f"m{n}") for n, trigger in enumerate(remembering)}
+        self.watches: list[Watch] = []
+        self.triggers = [
+            self._watch(it.kind, it.condition, it) for it in program.triggers if it.condition
+        ]
+        owners = {routine: kind for kind in reversed(kinds) for routine in kind.requires}
+        self.requires = [self._watch(owners[it], it) for it in program.routines if it in owners]
+        reads = self.effects.reads(program.outcome) if program.outcome else ()
+        self.outcome_reads = frozenset(read.field for read in reads)
+
+    def _watch(self, kind: Kind, routine: Routine, trigger: Trigger | None = None) -> Watch:
+        reads = self.effects.reads(routine)
+        own = frozenset(read.field for read in reads if read.parameter)
+        shared = frozenset(read.field for read in reads if not read.parameter)
+        queue = Global(f"queue{len(self.watches)}")
+        self.watches.append(Watch(queue, kind, routine, own, shared, trigger))
+        return self.watches[-1]
+
+    @cached_property
+    def caches(self) -> dict[str, Slot]:
+        """The derived fields that are not trivial, read only their own piece, and cost the same
+        each time."""
+        formulas: dict[str, dict[Routine, None]] = {}
+        for kind in self.program.all_kinds:
+            for field in kind.fields.values():
+                if field.derived and field.routine:
+                    formulas.setdefault(field.name, {})[field.routine] = None
+        names = [name for name, routines in formulas.items() if self._is_worth_caching(*routines)]
+        return {name: Slot(f"c{n}") for n, name in enumerate(names)}
+
+    def _is_worth_caching(self, *routines: Routine) -> bool:
+        if len(routines) == 1 and self.is_small(routines[0], 8):
+            return False
+        reads = (read for routine in routines for read in self.effects.reads(routine))
+        return all(read.parameter for read in reads) and all(map(self.costs.is_fixed, routines))
+
+    def caches_reading(self, kind: Kind | None, field: str) -> list[Slot]:
+        """Those that a write to this field, in a piece of this kind, makes stale."""
+        program = self.program
+        kinds = [kind] if kind else [program.battle, program.side, program.piece]
+        stale = []
+        for name, cache in self.caches.items():
+            routines = (routine for each in kinds for routine in each.formulas(name))
+            if any(read.field == field for it in routines for read in self.effects.reads(it)):
+                stale.append(cache)
+        return stale
+
+    @cached_property
+    def written(self) -> set[str]:
+        """The stored fields that some rule can change."""
+        nodes = [node for routine in self.program.routines for node in walk(*routine.body)]
+        names = {node.field.name for node in nodes if isinstance(node, tree.Store)}
+        if any(isinstance(node, tree.Discard) for node in nodes):
+            fields = (field for kind in self.program.all_kinds for field in kind.stored)
+            names |= {it.name for it in fields if holds_pieces(it.declared) and not it.built_in}
+        return names
+
+    @cached_property
+    def discards_unattended(self) -> bool:
+        """Whether a piece can leave the battle while the tactic is playing."""
+        routines = (self.program.tactic, *(it.routine for it in self.program.triggers))
+        return any(Effects.DISCARDS in self.effects.of_routine(it) for it in routines if it)
+
+    def is_plain(self, test: tree.Expression) -> bool:
+        """Whether it calls nothing, and so may be worked out at any time with nobody noticing."""
+        return not self.effects.of(test) and not any(map(callees, walk(test)))
+
+    def is_steady(self, test: tree.Expression) -> bool:
+        """Whether no rule can change what a test says of a piece."""
+        return self.is_plain(test) and not any(
+            (isinstance(node, tree.ReadField) and node.field.name in self.written)
+            or (isinstance(node, tree.ReadLocal) and node.local.reassigned)
+            for node in walk(test)
+        )
+
+    def is_small(self, routine: Routine, most_work: int) -> bool:
+        """Whether it is one short formula, which can be written out in place of a call."""
+        return (
+            len(routine.body) == 1
+            and isinstance(routine.body[0], tree.Return)
+            and self.costs.of_routine(routine) <= most_work
+            and not any(isinstance(node, tree.Each) for node in walk(*routine.body))
+        )
+
+
+@lru_cache(maxsize=16)
+def layout_of(program: Program) -> Layout:
+    return Layout(program)

@@ -1,0 +1,100 @@
+"""Lowers lists, and the built-ins that work on them."""
+
+from __future__ import annotations
+
+from ..program import tree
+from ..program.builtins import Builtin
+from ..program.types import ListOf, PieceOf
+from . import loops
+from .operations import (
+    After,
+    Bind,
+    Break,
+    Literal,
+    Step,
+    Value,
+    Variable,
+    apply,
+    do,
+    held,
+    unless,
+    when,
+)
+from .primitives import Primitive
+from .scope import Scope
+from .sizes import bounded, is_bulky, kept, measured
+
+
+def _weighed(items: Value, node: tree.Expression) -> Value:
+    return measured(items, node.type) if is_bulky(node.type) else items
+
+
+def make_list(scope: Scope, node: tree.MakeList) -> Value:
+    return _weighed(apply(Primitive.MAKE_LIST, *(kept(scope, it) for it in node.items)), node)
+
+
+def contains(scope: Scope, node: tree.Contains) -> Value:
+    item, items = scope.value(node.item), scope.value(node.items)
+    if not isinstance(node.items, tree.MakeList):
+        items = measured(items, node.items.type)
+    return apply(Primitive.CONTAINS, item, items)
+
+
+def without(scope: Scope, node: tree.Without) -> Value:
+    steps: list[Step] = []
+    items, item = (held(scope.value(it), steps) for it in (node.items, node.item))
+    return After(steps, apply(Primitive.WITHOUT, measured(items, node.type), item))
+
+
+def _item_work(scope: Scope, node: tree.Each) -> int:
+    return scope.layout.costs.of([node.item], scope.in_tactic)
+
+
+def each(scope: Scope, node: tree.Each) -> Value:
+    items = Variable()
+    loop = loops.each_once_picked if node.selection.keys else loops.each_in_turn
+    body = [do(Primitive.APPEND, items, kept(scope, node.item))]
+    steps = loop(scope, node.selection, body, _item_work(scope, node))
+    start = Bind(items, apply(Primitive.START_LIST))
+    return _weighed(After([start, *steps], apply(Primitive.FINISH, items)), node)
+
+
+def any_or_all(scope: Scope, node: tree.CallBuiltin) -> Value:
+    (items,), wanted = node.arguments, node.builtin is Builtin.ANY
+    if not (isinstance(items, tree.Each) and scope.layout.effects.is_quiet(items)):
+        return apply(Primitive.ANY if wanted else Primitive.ALL, of_list(scope, items))
+    result = Variable()
+    found = (when if wanted else unless)(
+        scope.value(items.item), Bind(result, Literal(wanted)), Break()
+    )
+    search = loops.each_in_turn(scope, items.selection, [found], _item_work(scope, items))
+    return After([Bind(result, Literal(not wanted)), *search], result)
+
+
+def of_list(scope: Scope, items: tree.Expression) -> Value:
+    """A list that a built-in is about to go through."""
+    return measured(scope.value(items), items.type)
+
+
+def not_empty(items: Value, builtin: Builtin) -> Value:
+    steps: list[Step] = []
+    items = held(items, steps)
+    fail = do(Primitive.FAIL_EMPTY, Literal(builtin))
+    return After([*steps, unless(apply(Primitive.HAS_ITEMS, items), fail)], items)
+
+
+def first(scope: Scope, items: tree.Expression) -> Value:
+    if not (isinstance(items, tree.Each) and scope.layout.effects.is_quiet(items)):
+        return apply(Primitive.PART, not_empty(scope.value(items), Builtin.FIRST), Literal(0))
+    steps, found = loops.find_first(scope, items.selection, _item_work(scope, items))
+    fail = do(Primitive.FAIL_EMPTY, Literal(Builtin.FIRST))
+    return After([*steps, unless(found, fail)], scope.value(items.item))
+
+
+def in_order(scope: Scope, items: tree.Expression) -> Value:
+    pieces = isinstance(items.type, ListOf) and isinstance(items.type.item, PieceOf)
+    return apply(Primitive.IN_FILE_ORDER if pieces else Primitive.SORTED, of_list(scope, items))
+
+
+def total(scope: Scope, node: tree.CallBuiltin) -> Value:
+    return bounded(apply(Primitive.SUM, of_list(scope, node.arguments[0])), node.type)

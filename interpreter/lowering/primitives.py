@@ -1,0 +1,122 @@
+"""What a lowered program can ask of a back end, and of the machine that it runs in."""
+
+from enum import Enum, auto
+
+
+class Primitive(Enum):
+    """Operations on values. Operands are worked out first, from left to right."""
+
+    # Exact numbers. Only `DIVIDE` minds the limit on digits; lowering adds the other checks.
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    QUOTIENT = auto()  # `DIVIDE`, with no limit.
+    FLOOR_DIVIDE = auto()  # Of whole numbers.
+    REMAINDER = auto()
+    NEGATE = auto()
+    NUMERATOR = auto()
+    DENOMINATOR = auto()
+    FLOOR = auto()
+    CEIL = auto()
+    ROUND = auto()
+    ABS = auto()
+    IS_WHOLE = auto()
+    TOO_LARGE = auto()  # Whether a whole number is past the limit on digits.
+
+    # Tests
+    EQUAL = auto()
+    UNEQUAL = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    MORE = auto()
+    AT_LEAST = auto()
+    SAME = auto()  # `EQUAL`, where one side is a piece or none.
+    NOT_SAME = auto()
+    NOT = auto()
+    IS_KIND = auto()  # piece, kind: it is exactly that kind
+    IS_AMONG_KINDS = auto()  # piece, set of kinds
+
+    # Lists
+    MAKE_LIST = auto()  # Any number of items.
+    LENGTH = auto()  # Of a list, a text or a queue.
+    HAS_ITEMS = auto()
+    PART = auto()  # list, position from 0 that is known to be there
+    LAST = auto()  # Of a list that is known to have items.
+    ITEM = auto()  # list, position from 1 that may not be there
+    POSITION = auto()  # list, item that is known to be there
+    CONTAINS = auto()  # item, list
+    JOIN = auto()
+    WITHOUT = auto()  # list, item
+    REVERSED = auto()
+    SORTED = auto()
+    IN_FILE_ORDER = auto()
+    SUM = auto()
+    LOWEST = auto()
+    HIGHEST = auto()
+    ANY = auto()
+    ALL = auto()
+    # These give something to loop over or to `FINISH`.
+    COUNT_TO = auto()  # From 1 to a whole number.
+    COUNT_BETWEEN = auto()
+    START_LIST = auto()
+    APPEND = auto()
+    SORT_PAIRS = auto()  # In place and stably, by the first of each pair.
+    FINISH = auto()
+
+    # Queues of pieces that are waiting to be looked at
+    ENQUEUE = auto()
+    DEQUEUE = auto()
+    TAKE_ONLY = auto()  # Empties a queue of one, and gives the piece.
+
+    # Dice and tables
+    MAKE_DICE = auto()
+    ADD_DICE = auto()
+    DIE = auto()  # random stream, literal number of sides: a face, less 1
+    LOOK_UP = auto()  # table, its key or a list of its keys
+
+    # Checks that end in a fault
+    FIT = auto()  # value, type, what it is for: gives the value
+    FIT_FIELD = auto()  # piece, field name, value
+    FAIL_STALE = auto()  # the `Narrow`, the value
+    FAIL_EMPTY = auto()  # the built-in
+    FAIL_TOO_LARGE = auto()
+
+
+class Service(Enum):
+    """What the machine does for the rules. `runtime.machine` says which function does each."""
+
+    # Pieces
+    CREATE = auto()
+    COPY = auto()
+    DISCARD = auto()
+    SWEEP = auto()
+    FIND_PIECE = auto()
+    FIND_SIDE = auto()
+    REMEMBER = auto()
+
+    # Dice and text
+    ROLL = auto()
+    THROW = auto()
+    TEXT = auto()
+    SHORT_TEXT = auto()
+    SAY = auto()
+
+    # Requirements and triggers
+    ENFORCE = auto()
+    REFUSE = auto()
+    REFUSE_PIECE = auto()
+    END_FORCE = auto()
+    DUE = auto()
+    FAIL_RUNAWAY = auto()
+    DECIDE = auto()
+
+    # Work
+    MEASURE = auto()
+    WEIGH = auto()
+    ALLOW_FOR_NEW_PIECES = auto()
+    FAIL_OVERWORKED = auto()
+
+    # The trace
+    NOTE = auto()
+    FORGET = auto()

@@ -1,0 +1,87 @@
+"""What the modules of lowering share while they work on one function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..program import tree
+from ..program.declarations import Local, Routine, Sort
+from .functions import Manner
+from .layout import LOG, Layout
+from .mode import Mode
+from .operations import Bind, Descriptor, Literal, Step, Value, Variable, apply, do, held
+from .primitives import Primitive, Service
+
+
+@dataclass
+class Scope:
+    """`lower` is `expressions.lower`, for the modules that it calls. `old` is for `OldValue`."""
+
+    layout: Layout
+    mode: Mode
+    lower: Callable[[Scope, tree.Expression], Value]
+    traced: bool
+    routine: Routine | None = None
+    manner: Manner = Manner.PLAIN
+    locals: dict[Local, Value] = field(default_factory=dict)
+    old: Value | None = None
+    depth: int = 0  # How many bodies have been written out in place, one within another.
+
+    @property
+    def simulating(self) -> bool:
+        return self.mode is Mode.SIMULATION
+
+    @property
+    def in_tactic(self) -> bool:
+        return self.manner is Manner.TACTIC
+
+    @property
+    def in_example(self) -> bool:
+        return self.routine is not None and self.routine.sort is Sort.EXAMPLE
+
+    @property
+    def tactic_pauses(self) -> bool:
+        """Whether it hands each action over, to be carried out as an ordinary command."""
+        return self.in_tactic and not self.simulating
+
+    def value(self, node: tree.Expression) -> Value:
+        return self.lower(self, node)
+
+    def values(self, nodes: Iterable[tree.Expression]) -> list[Value]:
+        return [self.lower(self, node) for node in nodes]
+
+    def variable(self, local: Local) -> Variable:
+        variable = self.locals.setdefault(local, Variable())
+        assert isinstance(variable, Variable)
+        return variable
+
+    def within(
+        self, parameters: Sequence[Local], arguments: Sequence[Value], steps: list[Step]
+    ) -> Scope:
+        """A scope for another routine's lines, written in place with these arguments."""
+        given: dict[Local, Value] = {}
+        for local, argument in zip(parameters, arguments, strict=False):
+            if local.reassigned:
+                steps.append(Bind(own := Variable(), argument))
+                given[local] = own
+            else:
+                given[local] = held(argument, steps)
+        return replace(self, locals=given, depth=self.depth + 1)
+
+    # The trace. A note takes in all that has been noted since its mark.
+
+    def mark(self) -> Value:
+        return apply(Primitive.LENGTH, LOG) if self.traced else Literal(0)
+
+    def noted(self, site: Descriptor, value: Value, mark: Value | None = None) -> Value:
+        if not self.traced:
+            return value
+        return apply(Service.NOTE, Literal(site), mark or self.mark(), value)
+
+    def note(self, site: Descriptor, mark: Value, values: Sequence[Value]) -> list[Step]:
+        given = apply(Primitive.MAKE_LIST, *values)
+        return [do(Service.NOTE, Literal(site), mark, given)] if self.traced else []
+
+    def forget_since(self, mark: Value) -> list[Step]:
+        return [do(Service.FORGET, mark)] if self.traced else []

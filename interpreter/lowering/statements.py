@@ -1,0 +1,186 @@
+"""Lowers statements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from ..program import tree
+from ..program.declarations import Routine, Sort
+from ..program.walking import always_ends, selection_parts, unnarrowed, walk
+from . import calls, functions, loops, writes
+from .functions import Manner
+from .layout import DRAW
+from .operations import (
+    NO,
+    NOTHING,
+    YES,
+    After,
+    Arm,
+    Bind,
+    Branch,
+    Do,
+    Invoke,
+    Literal,
+    Pause,
+    Place,
+    Return,
+    Step,
+    Value,
+    apply,
+    do,
+    held,
+    unless,
+    when,
+)
+from .primitives import Primitive, Service
+from .scope import Scope
+from .sizes import kept, shown
+
+_INLINE_NODES = 60
+_INLINE_DEPTH = 2
+_NEVER_INLINED = (tree.Stop, tree.For, tree.Each, tree.Require)
+
+
+def block(scope: Scope, body: tree.Block, known: tree.Expression | None = None) -> list[Step]:
+    """`known` is a test that has only just passed."""
+    steps: list[Step] = []
+    for node in body:
+        steps += [Place(node.span), *_statement(scope, node, known)]
+        known = None
+    return steps
+
+
+def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None) -> list[Step]:
+    match node:
+        case tree.Let() | tree.Assign():
+            return [Bind(scope.variable(node.local), scope.noted(node, kept(scope, node.value)))]
+        case tree.Store():
+            return writes.store(scope, node)
+        case tree.Perform():
+            return _perform(scope, node.call, known)
+        case tree.If():
+            arms = [
+                Arm(scope.value(test), block(scope, body, test), test.span)
+                for test, body in node.branches
+            ]
+            return [Branch(arms, block(scope, node.otherwise))]
+        case tree.For():
+            return [Place(node.selection.span), *_for(scope, node)]
+        case tree.Say():
+            text = shown(scope, node.value, wanted=scope.traced)
+            return [
+                do(Service.SAY, Literal(node), scope.mark(), text) if scope.traced else Do(text)
+            ]
+        case tree.Discard():
+            return [do(Service.DISCARD, scope.value(node.piece), Literal((scope.routine, node)))]
+        case tree.Require():
+            return _require(scope, node)
+        case tree.Return():
+            return [Return(scope.value(node.value))]
+        case tree.Stop():
+            return [Return(YES if scope.manner is Manner.TESTING else NOTHING)]
+        case tree.Victory():
+            return [Return(scope.value(node.side))]
+        case tree.Draw():
+            return [Return(Literal(DRAW))]
+        case tree.ExampleLine():
+            return [Pause(node, []), *block(scope, (node.statement,)), Pause(None, [])]
+        case tree.Expect():
+            return [Pause(node, [scope.value(node.test)])]
+        case tree.ExpectOutcome():
+            return [Pause(node, [scope.value(node.outcome)])]
+        case tree.ExpectRefusal():
+            steps: list[Step] = []
+            values = calls.arguments(scope, node.can.arguments, steps)
+            return [*steps, Pause(node, values)]
+        case tree.Broken():
+            raise AssertionError("a program with mistakes is never lowered")
+        case _:
+            assert_never(node)
+
+
+def _for(scope: Scope, node: tree.For) -> list[Step]:
+    """A loop runs over the items as they were when it began, picking them first only if it must."""
+    layout, selection, test = scope.layout, node.selection, node.selection.test
+    at_most_once = always_ends(node.body) and layout.effects.is_quiet(*selection_parts(selection))
+    if at_most_once and selection.keys:
+        steps, found = loops.find_first(scope, selection, 0)
+        return [*steps, when(found, *block(scope, node.body, test))]
+    work = layout.costs.of_turn(node.body, scope.in_tactic)
+    steady = test is None or at_most_once or (not scope.in_example and layout.is_steady(test))
+    if steady and not selection.keys:
+        return loops.each_in_turn(scope, selection, block(scope, node.body, test), work)
+    return loops.each_once_picked(scope, selection, block(scope, node.body), work)
+
+
+def _require(scope: Scope, node: tree.Require) -> list[Step]:
+    if scope.manner is Manner.TESTING:
+        return loops.leave_unless(scope, node.test, Return(NO))
+    failure: list[Step] = []
+    mark = held(scope.mark(), failure)
+    failure.append(do(Service.REFUSE, Literal((scope.routine, node)), scope.value(node.message)))
+    failure += scope.forget_since(mark)
+    if node.relied_on and scope.routine and scope.routine.sort is Sort.CONSTRAINT:
+        failure.append(Return(NOTHING))
+    return [unless(scope.noted(node, scope.value(node.test)), *failure)]
+
+
+# Calls on a line of their own
+
+
+def _perform(scope: Scope, call: tree.Call, known: tree.Expression | None) -> list[Step]:
+    routine, steps = call.routine, list[Step]()
+    mark = held(scope.mark(), steps)
+    values = calls.arguments(scope, call.arguments, steps)
+    is_command = routine.sort is Sort.ACTION and not call.usual
+    if call.usual and scope.manner is Manner.TESTING:
+        return [*steps, unless(Invoke(functions.Body(routine, Manner.TESTING), values), Return(NO))]
+    if call.usual and routine.sort is Sort.OUTCOME:
+        verdict = held(Invoke(functions.Body(routine), []), steps)
+        return [*steps, when(apply(Primitive.NOT_SAME, verdict, NOTHING), Return(verdict))]
+    if is_command and (scope.tactic_pauses or scope.in_example):
+        return [*steps, Pause(routine, values)]
+    if is_command and scope.in_tactic:
+        command = functions.Command(routine, _is_cleared(scope, call, known))
+        return [*steps, Do(Invoke(command, values))]
+    if is_command or (not call.usual and (routine.before or routine.after)):
+        run: Value = Invoke(functions.Call(routine, scope.manner), values, scope.tactic_pauses)
+    else:
+        run = run_body(scope, routine, values)
+    return [*steps, Do(scope.noted(call, run, mark))]
+
+
+def run_body(scope: Scope, routine: Routine, values: Sequence[Value]) -> Value:
+    """A call of an action's or a step's own lines; or, if they are few, the lines themselves."""
+    if not (scope.simulating and scope.depth < _INLINE_DEPTH and _is_short(routine)):
+        return Invoke(functions.Body(routine, scope.manner), values, scope.tactic_pauses)
+    steps: list[Step] = []
+    steps += block(scope.within(routine.parameters, values, steps), routine.body)
+    return After(steps, NOTHING)
+
+
+def _is_short(routine: Routine) -> bool:
+    nodes = list(walk(*routine.body))
+    return len(nodes) < _INLINE_NODES and not any(isinstance(it, _NEVER_INLINED) for it in nodes)
+
+
+def _is_cleared(scope: Scope, call: tree.Call, known: tree.Expression | None) -> bool:
+    """Whether a `can` has just passed this very call, so that to test it again is needless."""
+    layout = scope.layout
+    if known is None or not layout.effects.is_quiet(known):
+        return False
+    tests = known.operands if isinstance(known, tree.And) else (known,)
+    return all(map(layout.costs.is_fixed, call.routine.constraints)) and any(
+        isinstance(test, tree.Can)
+        and test.action is call.routine
+        and all(map(_is_same_argument, test.arguments, call.arguments))
+        for test in tests
+    )
+
+
+def _is_same_argument(one: tree.Expression, other: tree.Expression) -> bool:
+    one, other = unnarrowed(one), unnarrowed(other)
+    if isinstance(one, tree.ReadLocal) and isinstance(other, tree.ReadLocal):
+        return one.local is other.local
+    return isinstance(one, tree.DefaultArgument) and isinstance(other, tree.DefaultArgument)

@@ -1,0 +1,101 @@
+"""Lowers a write to a field, with all that must be told of it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..program import tree
+from ..program.declarations import Kind
+from ..program.effects import kind_of
+from ..program.types import ListOf, fits
+from ..program.walking import walk
+from . import functions
+from .expressions import kind_test
+from .layout import ARMED, BATTLE, JOURNAL, SPENT, VERDICT_WORK, Watch
+from .operations import (
+    NOTHING,
+    Bind,
+    Both,
+    Definition,
+    Do,
+    Either,
+    Invoke,
+    Literal,
+    Load,
+    Put,
+    Return,
+    Step,
+    Value,
+    Variable,
+    apply,
+    do,
+    held,
+    when,
+)
+from .primitives import Primitive
+from .scope import Scope
+from .sizes import kept, measured
+
+_MOST_NODES_TESTED_AT_ONCE = 16
+
+
+def store(scope: Scope, node: tree.Store) -> list[Step]:
+    name, kind, new = node.field.name, kind_of(node.owner), node.value
+    steps: list[Step] = []
+    mark = held(scope.mark(), steps)
+    owner = held(scope.value(node.owner), steps)
+    value = kept(replace(scope, old=Load(owner, scope.layout.fields[name])), new)
+    already_measured = isinstance(new, tree.MakeList | tree.Binary | tree.Without)
+    if isinstance(new.type, ListOf) and not already_measured:
+        value = measured(value, new.type)
+    value = held(value, steps)
+    if not all(fits(new.type, version.declared) for version in kind.versions(name)):
+        steps.append(do(Primitive.FIT_FIELD, owner, Literal(name), value))
+    if scope.simulating:
+        return steps + _write(scope, kind, owner, name, value)
+    old = Invoke(functions.Setter(name), [owner, value, Literal((scope.routine, node))])
+    return [*steps, Do(scope.noted(node, apply(Primitive.MAKE_LIST, owner, old, value), mark))]
+
+
+def setter(scope: Scope, name: str) -> Definition:
+    piece, new, cause, old = Variable(), Variable(), Variable(), Variable()
+    slot = scope.layout.fields[name]
+    steps: list[Step] = [Bind(old, Load(piece, slot))]
+    if not scope.simulating:
+        entry = apply(Primitive.MAKE_LIST, piece, Literal(slot), old, new, cause)
+        steps.append(do(Primitive.APPEND, JOURNAL, entry))
+    steps += _write(scope, None, piece, name, new)
+    return Definition([piece, new, cause], [*steps, Return(old)])
+
+
+def _write(scope: Scope, kind: Kind | None, piece: Value, name: str, value: Value) -> list[Step]:
+    """`kind` is what the piece is known to be, if anything."""
+    layout = scope.layout
+    steps: list[Step] = [Put(piece, layout.fields[name], value)]
+    if scope.simulating:
+        steps += [Put(piece, cache, NOTHING) for cache in layout.caches_reading(kind, name)]
+    if name in layout.outcome_reads:
+        steps.append(Put(BATTLE, VERDICT_WORK, NOTHING))
+    for watch in layout.watches:
+        if name in watch.shared:
+            steps.append(do(Primitive.ENQUEUE, watch.queue, NOTHING))
+        elif name in watch.own and (not kind or kind.is_a(watch.kind) or watch.kind.is_a(kind)):
+            enqueue = do(Primitive.ENQUEUE, watch.queue, piece)
+            tests = _may_be_due(scope, watch, kind, piece)
+            steps.append(when(Both(tests), enqueue) if tests else enqueue)
+    return steps
+
+
+def _may_be_due(scope: Scope, watch: Watch, kind: Kind | None, piece: Value) -> list[Value]:
+    """A very plain condition is tested at once, which is quicker than queueing the piece."""
+    test, holds = watch.routine.expression, None
+    if scope.layout.is_plain(test) and len(list(walk(test))) < _MOST_NODES_TESTED_AT_ONCE:
+        untraced = replace(scope, traced=False)
+        holds = untraced.within(watch.routine.parameters, [piece], []).value(test)
+    if watch.trigger is None:
+        tests = [] if kind and kind.is_a(watch.kind) else [kind_test(piece, watch.kind)]
+        return [*tests, apply(Primitive.NOT, holds)] if holds else tests
+    memory = Load(piece, scope.layout.memories[watch.trigger.name])
+    tests = [apply(Primitive.LESS, memory, Literal(SPENT))]
+    was_true = apply(Primitive.MORE, memory, Literal(ARMED))
+    return [*tests, Either([was_true, holds])] if holds else tests

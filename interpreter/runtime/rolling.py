@@ -1,0 +1,86 @@
+"""Makes the rolls that rules ask for, and charges for them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from math import floor
+
+from ...grammar import limits
+from ..lowering.costs import FREE_DICE
+from ..lowering.layout import RANDOM
+from ..lowering.mode import Mode
+from ..program import tree
+from ..values.dice import Called, Dice, Throw
+from ..values.fault import Fault
+from ..values.numbers import Number
+from .piece import Piece
+from .state import State
+from .trace import TYPED_ROLL
+
+_PLAIN_DIE, _FUSSY_DIE = 5, 15
+
+
+@lru_cache(maxsize=512)
+def throw_of(node: tree.Roll, dice: Dice, keep: int | None, face: Number | None) -> Throw:
+    if node.exploding and any(sides == 1 for _, sides in dice.groups):
+        raise Fault(f"a d1 always explodes, past the limit of {limits.EXPLOSIONS} times a die")
+    faces = range(1, dice.most_sides + 1)
+    scores: tuple[Number, ...] | None = None
+    if node.through:
+        scores = tuple(map(node.through.face_value, faces))
+    elif node.counting and face is not None:
+        scores = tuple(int(it >= face if node.counting.or_more else it <= face) for it in faces)
+    kept = (max(0, keep), node.keep.highest) if node.keep and keep is not None else None
+    return Throw(dice, kept, node.exploding, scores, node.listed)
+
+
+def _work_of(node: tree.Roll, dice: Dice) -> int:
+    if node.is_plain:
+        return sum(_PLAIN_DIE * count for count, _ in dice.groups if count > FREE_DICE)
+    scoring = dice.most_sides if node.through or node.counting else 0
+    return scoring + dice.how_many * (_FUSSY_DIE if node.keep or node.exploding else _PLAIN_DIE)
+
+
+def roll(
+    state: State,
+    node: tree.Roll,
+    mark: int,
+    dice: Dice,
+    keep: int | None,
+    face: Number | None,
+    label: str,
+    roller: Piece | None,
+) -> Called:
+    if not dice.how_many:
+        fixed: Called = () if node.listed else dice.plus
+        return state.note(node, mark, fixed)
+    state.meter.spend(_work_of(node, dice))
+    throw = throw_of(node, dice, keep, face)
+    if state.mode is Mode.SIMULATION:
+        value = throw.roll(state.memory[RANDOM.name])[0]
+    else:
+        made = state.dice.roll(throw, label, roller.name if roller else "")
+        value = made.value
+        if state.mode is Mode.TABLE:
+            state.log.extend((node, mark, made))
+    return value if isinstance(value, tuple) else value + dice.plus
+
+
+def draw(state: State, dice: Dice) -> Number:
+    """`roll`, for plain dice in a simulation."""
+    random, total = state.memory[RANDOM.name], 0
+    for count, sides in dice.groups:
+        if count > FREE_DICE:
+            state.meter.spend(_PLAIN_DIE * count)
+        total += count
+        while count:
+            total += floor(random() * sides)
+            count -= 1
+    return total + dice.plus
+
+
+def roll_for_command(state: State, throw: Throw, label: str) -> Called:
+    state.meter.spend(_PLAIN_DIE * throw.dice.how_many)
+    made = state.dice.roll(throw, label, "")
+    state.log.extend((TYPED_ROLL, len(state.log), made))
+    return made.value
