@@ -83,7 +83,7 @@ def _judge(scope: Scope) -> list[Step]:
     if outcome is None:
         return []
     work = Load(BATTLE, VERDICT_WORK)
-    work_out = [
+    work_out: list[Step] = [
         Bind(before, WORK),
         Charge(Literal(scope.layout.costs.of_routine(outcome))),
         Put(BATTLE, VERDICT, Invoke(functions.Body(outcome), [])),

@@ -27,6 +27,8 @@ _FREE_ITEMS = 32  # A list this short is handled for nothing.
 _SHORT_TEXT = 3_000
 _SHORT_LIST = 8
 _SHORT_PART = 200
+_WIDEST_NUMBER = 500
+_WIDTHS: dict[Type, int] = {TRUTH: 3, TEXT: _SHORT_PART, DICE: 700}
 
 
 # Numbers
@@ -111,7 +113,7 @@ def _width(type_: Type) -> int:
             return 100
         case ListOf():
             return _SHORT_TEXT + 1 if is_bulky(type_) else _SHORT_LIST * (_width(type_.item) + 2)
-    return {TRUTH: 3, TEXT: _SHORT_PART, DICE: 700}.get(type_, 500)
+    return _WIDTHS.get(type_, _WIDEST_NUMBER)
 
 
 def shown(scope: Scope, node: tree.Expression, wanted: bool) -> Value:

@@ -40,7 +40,8 @@ class Event(NamedTuple):
 
     def walk(self) -> Iterator[Event]:
         """Everything within, then itself: the order in which things were finished."""
-        found, waiting = [], [self]
+        found: list[Event] = []
+        waiting: list[Event] = [self]
         while waiting:
             found.append(event := waiting.pop())
             waiting += event.within
