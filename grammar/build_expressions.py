@@ -13,7 +13,7 @@ from lark import Token, Tree
 
 from . import limits, nodes
 from .diagnostics import Code, problem
-from .nodes import Name, Node, Operation
+from .nodes import Change, Name, Node, Opener, Operation, Operator
 from .positions import PlacedTree
 from .source import Source, Span
 
@@ -103,14 +103,16 @@ class ExpressionBuilder:
         sides = last if isinstance(last, Node) else self._literal(found[2], span)
         dice = nodes.Dice(span, count, sides)
         return (
-            Operation(span, found[3], (dice, self._literal(found[4], span))) if found[3] else dice
+            Operation(span, Operator(found[3]), (dice, self._literal(found[4], span)))
+            if found[3]
+            else dice
         )
 
     def _literal(self, digits: str, span: Span) -> Node:
         return nodes.Literal(span, number(digits, span))
 
     def on_list(self, span: Span, *items: Node) -> Node:
-        return Operation(span, "list", items)
+        return Operation(span, Operator.LIST, items)
 
     def on_each(self, span: Span, item: Node, selection: nodes.Selection) -> Node:
         return nodes.Each(span, item, selection)
@@ -128,34 +130,38 @@ class ExpressionBuilder:
     # Operators
 
     def on_choice(self, span: Span, then: Node, condition: Node, otherwise: Node) -> Node:
-        return Operation(span, "if", (condition, then, otherwise))
+        return Operation(span, Operator.CHOICE, (condition, then, otherwise))
 
     def on_disjunction(self, span: Span, *operands: Node) -> Node:
-        return Operation(span, "or", operands)
+        return Operation(span, Operator.OR, operands)
 
     def on_conjunction(self, span: Span, *operands: Node) -> Node:
-        return Operation(span, "and", operands)
+        return Operation(span, Operator.AND, operands)
 
     def on_not(self, span: Span, operand: Node) -> Node:
-        return Operation(span, "not", (operand,))
+        return Operation(span, Operator.NOT, (operand,))
 
     def on_binary(self, span: Span, left: Node, operator: str, right: Node) -> Node:
-        return Operation(span, operator, (left, right))
+        return Operation(span, Operator(operator), (left, right))
 
     def on_signed(self, span: Span, sign: str, operand: Node) -> Node:
-        return Operation(span, "negate", (operand,)) if sign == "-" else operand
+        return Operation(span, Operator.NEGATE, (operand,)) if sign == "-" else operand
 
     def on_is(self, span: Span, value: Node, negated: str | None, name: Name | None = None) -> Node:
         if name is None:
-            return Operation(span, "!=" if negated else "==", (value, nodes.Literal(span, None)))
+            return Operation(
+                span,
+                Operator.UNEQUAL if negated else Operator.EQUAL,
+                (value, nodes.Literal(span, None)),
+            )
         test = nodes.Is(span, value, name)
-        return Operation(span, "not", (test,)) if negated else test
+        return Operation(span, Operator.NOT, (test,)) if negated else test
 
     def on_attribute(self, span: Span, owner: Node, name: Name) -> Node:
         return nodes.Attribute(span, owner, name)
 
     def on_index(self, span: Span, items: Node, position: Node) -> Node:
-        return Operation(span, "index", (items, position))
+        return Operation(span, Operator.INDEX, (items, position))
 
     def on_call(self, span: Span, name: Name, *arguments: nodes.Argument) -> Node:
         return nodes.Call(span, name, arguments)
@@ -183,7 +189,7 @@ class ExpressionBuilder:
         return replace(nodes.Roll(span, dice, word == "faces"), **dict(options))
 
     def on_keep(self, span: Span, end: str, count: Node) -> tuple[str, Any]:
-        return "keep", (end, count)
+        return "keep", nodes.Keep(span, end == "highest", count)
 
     def on_exploding(self, span: Span) -> tuple[str, Any]:
         return "exploding", True
@@ -192,7 +198,7 @@ class ExpressionBuilder:
         return "through", table
 
     def on_counting(self, span: Span, threshold: Node, beyond: str) -> tuple[str, Any]:
-        return "counting", (beyond, threshold)
+        return "counting", nodes.Counting(span, beyond == "more", threshold)
 
     def on_label(self, span: Span, text: Token) -> tuple[str, Any]:
         return "label", self.on_text(span, text)
@@ -224,34 +230,34 @@ class StatementBuilder(ExpressionBuilder):
         return nodes.Let(span, name, type_, value)
 
     def on_assign(self, span: Span, target: Node, operator: str, value: Node) -> Node:
-        return nodes.Assign(span, target, operator[0], value)
+        return nodes.Assign(span, target, Change(operator[0]), value)
 
     def on_add(self, span: Span, value: Node, target: Node) -> Node:
-        return nodes.Assign(span, target, "add", value)
+        return nodes.Assign(span, target, Change.ADD_ITEM, value)
 
     def on_remove(self, span: Span, value: Node, target: Node) -> Node:
-        return nodes.Assign(span, target, "remove", value)
+        return nodes.Assign(span, target, Change.REMOVE_ITEM, value)
 
     def on_perform(self, span: Span, call: nodes.Call) -> Node:
         return call
 
     def on_say(self, span: Span, value: Node) -> Node:
-        return nodes.Simple(span, "say", value)
+        return nodes.Simple(span, Opener.SAY, value)
 
     def on_discard(self, span: Span, value: Node) -> Node:
-        return nodes.Simple(span, "discard", value)
+        return nodes.Simple(span, Opener.DISCARD, value)
 
     def on_return(self, span: Span, value: Node) -> Node:
-        return nodes.Simple(span, "return", value)
+        return nodes.Simple(span, Opener.RETURN, value)
 
     def on_victory(self, span: Span, value: Node) -> Node:
-        return nodes.Simple(span, "victory", value)
+        return nodes.Simple(span, Opener.VICTORY, value)
 
     def on_stop(self, span: Span) -> Node:
-        return nodes.Simple(span, "stop")
+        return nodes.Simple(span, Opener.STOP)
 
     def on_draw(self, span: Span) -> Node:
-        return nodes.Simple(span, "draw")
+        return nodes.Simple(span, Opener.DRAW)
 
     def on_require(self, span: Span, condition: Node, message: Token | None) -> Node:
         return nodes.Require(span, condition, self.on_text(span, message) if message else None)
@@ -260,7 +266,7 @@ class StatementBuilder(ExpressionBuilder):
         return nodes.Given(span, name, call)
 
     def on_expect(self, span: Span, value: Node) -> Node:
-        return nodes.Simple(span, "expect", value)
+        return nodes.Simple(span, Opener.EXPECT, value)
 
     def on_expect_refusal(self, span: Span, call: nodes.Call, by: tuple[Name, ...] | None) -> Node:
         return nodes.ExpectRefusal(span, call, by or ())

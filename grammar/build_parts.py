@@ -9,7 +9,23 @@ from lark import Token
 from . import nodes
 from .build_expressions import Description, StatementBuilder, unquoted
 from .diagnostics import Code, problem
-from .nodes import Block, Declaration, Header, Key, Name, Node, Rule, TypeName
+from .nodes import (
+    Block,
+    Declaration,
+    Header,
+    Key,
+    KeyForm,
+    Moment,
+    Name,
+    Node,
+    Opener,
+    PartSort,
+    Role,
+    Rule,
+    TypeForm,
+    TypeName,
+    Verb,
+)
 from .source import Span
 
 LANGUAGE = 1
@@ -25,7 +41,7 @@ def _described(items: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
 
 
 def _formula(value: Node) -> Block:
-    return (nodes.Simple(value.span, "return", value),)
+    return (nodes.Simple(value.span, Opener.RETURN, value),)
 
 
 class PartBuilder(StatementBuilder):
@@ -59,42 +75,53 @@ class PartBuilder(StatementBuilder):
     # House rules
 
     def on_replacement(self, span: Span, declaration: Declaration) -> Node:
-        return replace(declaration, span=span, verb="replace")
+        return replace(declaration, span=span, verb=Verb.REPLACE)
 
     def on_extension(self, span: Span, declaration: Declaration) -> Node:
-        return replace(declaration, span=span, verb="extend")
+        return replace(declaration, span=span, verb=Verb.EXTEND)
 
     def on_removal(self, span: Span, sort: str, name: Name | Token | None) -> Node:
         if (name is None) != (sort in ("outcome", "tactic")):
             raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
-        return Declaration(span, sort, self._as_name(name or Name(span, sort)), verb="remove")
+        return Declaration(
+            span, PartSort(sort), self._as_name(name or Name(span, sort)), verb=Verb.REMOVE
+        )
 
     # Kinds and words
 
     def on_kind(self, span: Span, role: str | None, name: Name, parent: Name, *items: Node) -> Node:
         description, members = _described(items)
         return nodes.Kind(
-            span, "kind", name, description, "", role or "", parent, self.plain(members)
+            span,
+            PartSort.KIND,
+            name,
+            description,
+            Verb.NONE,
+            Role(role) if role else None,
+            parent,
+            self.plain(members),
         )
 
     def on_field(
         self, span: Span, verb: str, name: Name, type_: TypeName, default: Node, text: Token | None
     ) -> Node:
-        return nodes.Field(span, verb or "", name, type_, default, None, unquoted(text or '""'))
+        return nodes.Field(
+            span, Verb(verb or ""), name, type_, default, None, unquoted(text or '""')
+        )
 
     def on_derived(
         self, span: Span, verb: str, name: Name, value: Node, text: Token | None
     ) -> Node:
         return nodes.Field(
-            span, verb or "", name, None, None, _formula(value), unquoted(text or '""')
+            span, Verb(verb or ""), name, None, None, _formula(value), unquoted(text or '""')
         )
 
     def on_derived_block(self, span: Span, verb: str | None, name: Name, block: Block) -> Node:
         description, body = _described(block)
-        return nodes.Field(span, verb or "", name, None, None, self.plain(body), description)
+        return nodes.Field(span, Verb(verb or ""), name, None, None, self.plain(body), description)
 
     def on_show(self, span: Span, verb: str | None, names: Names) -> Node:
-        return nodes.Show(span, verb or "", names)
+        return nodes.Show(span, Verb(verb or ""), names)
 
     def on_warn(self, span: Span, condition: Node, message: Token) -> Node:
         return nodes.Warn(span, condition, self.on_text(span, message))
@@ -103,33 +130,33 @@ class PartBuilder(StatementBuilder):
         return nodes.MoreWords(span, name, tuple(i for i in lines if isinstance(i, nodes.WordLine)))
 
     def on_member_removal(self, span: Span, name: Name) -> Node:
-        return nodes.Field(span, "remove", name)
+        return nodes.Field(span, Verb.REMOVE, name)
 
     def on_words(self, span: Span, name: Name, *items: Node) -> Node:
         description, lines = _described(items)
         self.plain(lines)
-        return nodes.Words(span, "words", name, description, lines=lines)
+        return nodes.Words(span, PartSort.WORDS, name, description, lines=lines)
 
     def on_word_line(self, span: Span, verb: str | None, words: Names) -> Node:
-        return nodes.WordLine(span, verb or "", words)
+        return nodes.WordLine(span, Verb(verb or ""), words)
 
     def on_named_type(self, span: Span, name: Name) -> Node:
-        return TypeName(span, "named", (name,))
+        return TypeName(span, TypeForm.NAMED, (name,))
 
     def on_whole_type(self, span: Span) -> Node:
-        return TypeName(span, "whole")
+        return TypeName(span, TypeForm.WHOLE)
 
     def on_yes_no_type(self, span: Span) -> Node:
-        return TypeName(span, "yes or no")
+        return TypeName(span, TypeForm.YES_OR_NO)
 
     def on_one_of_type(self, span: Span, words: Names) -> Node:
-        return TypeName(span, "one of", words)
+        return TypeName(span, TypeForm.ONE_OF, words)
 
     def on_list_type(self, span: Span, item: TypeName) -> Node:
-        return TypeName(span, "list", item=item)
+        return TypeName(span, TypeForm.LIST, item=item)
 
     def on_optional_type(self, span: Span, name: Name) -> Node:
-        return TypeName(span, "optional", (name,))
+        return TypeName(span, TypeForm.OPTIONAL, (name,))
 
     # Tables
 
@@ -137,53 +164,57 @@ class PartBuilder(StatementBuilder):
         description, rows = _described(items)
         self.plain(rows)
         keys, results = columns or ((), ())
-        return nodes.Table(span, "table", name, description, "", keys, results, rows)
+        return nodes.Table(span, PartSort.TABLE, name, description, Verb.NONE, keys, results, rows)
 
     def on_columns(self, span: Span, keys: Names, results: Names | None) -> tuple[Names, Names]:
         return keys, results or ()
 
     def on_row(self, span: Span, verb: str | None, keys: tuple[Key, ...], *results: Node) -> Node:
-        return nodes.Row(span, verb or "", keys, results)
+        return nodes.Row(span, Verb(verb or ""), keys, results)
 
     def on_row_removal(self, span: Span, keys: tuple[Key, ...]) -> Node:
-        return nodes.Row(span, "remove", keys, ())
+        return nodes.Row(span, Verb.REMOVE, keys, ())
 
     def on_keys(self, span: Span, *keys: Key) -> tuple[Key, ...]:
         return keys
 
     def on_exact_key(self, span: Span, value: Fraction) -> Node:
-        return Key(span, "range", value, value)
+        return Key(span, KeyForm.RANGE, value, value)
 
     def on_range_key(self, span: Span, low: Fraction, high: Fraction) -> Node:
         if low > high:
             raise problem(
                 Code.SYNTAX, "this range runs backwards", span, "put the smaller number first"
             )
-        return Key(span, "range", low, high)
+        return Key(span, KeyForm.RANGE, low, high)
 
     def on_open_key(self, span: Span, value: Fraction, beyond: str = "more") -> Node:
         return (
-            Key(span, "range", value, None) if beyond == "more" else Key(span, "range", None, value)
+            Key(span, KeyForm.RANGE, value, None)
+            if beyond == "more"
+            else Key(span, KeyForm.RANGE, None, value)
         )
 
     def on_word_key(self, span: Span, word: Name | Token | nodes.Literal) -> Node:
         if isinstance(word, nodes.Literal):
-            return Key(span, "yes or no", word="yes" if word.value else "no")
+            return Key(span, KeyForm.YES_OR_NO, word="yes" if word.value else "no")
         return Key(
-            span, "word" if isinstance(word, Name) else "text", word=self._as_name(word).text
+            span,
+            KeyForm.WORD if isinstance(word, Name) else KeyForm.TEXT,
+            word=self._as_name(word).text,
         )
 
     def on_otherwise_key(self, span: Span) -> Node:
-        return Key(span, "otherwise")
+        return Key(span, KeyForm.OTHERWISE)
 
     def on_each_key(self, span: Span, stride: Fraction | None = None) -> Node:
-        return Key(span, "each", stride)
+        return Key(span, KeyForm.EACH, stride)
 
     # Rules with a body
 
     def _rule(self, span: Span, sort: str, name: Name, block: Block, **more: Any) -> Rule:
         description, body = _described(block)
-        return Rule(span, sort, name, description, body=self.plain(body), **more)
+        return Rule(span, PartSort(sort), name, description, body=self.plain(body), **more)
 
     def on_define(
         self,
@@ -227,13 +258,13 @@ class PartBuilder(StatementBuilder):
         )
 
     def on_when(self, span: Span, condition: Node) -> dict[str, Any]:
-        return {"moment": "when", "condition": condition}
+        return {"moment": Moment.WHEN, "condition": condition}
 
     def on_hook(self, span: Span, moment: str, on: Names, condition: Node | None) -> dict[str, Any]:
-        return {"moment": moment, "on": on, "condition": condition}
+        return {"moment": Moment(moment), "on": on, "condition": condition}
 
     def on_at(self, span: Span, occasion: str) -> dict[str, Any]:
-        return {"moment": occasion}
+        return {"moment": Moment(occasion)}
 
     def on_whole_game(self, span: Span, sort: str, body: Block) -> Node:
         word = Span(self.source, span.start, span.start + len(sort))

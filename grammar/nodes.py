@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import StrEnum
 from fractions import Fraction
 
 from .frozen import Frozen
@@ -35,22 +36,22 @@ class Literal(Node):
 
 
 class Text(Node):
-    parts: tuple[str | Node, ...]
+    parts: tuple[str | Expression, ...]
 
 
 class Dice(Node):
-    count: Node
-    sides: Node
+    count: Expression
+    sides: Expression
 
 
 class Attribute(Node):
-    owner: Node
+    owner: Expression
     name: Name
 
 
 class Argument(Node):
     name: Name | None
-    value: Node
+    value: Expression
 
 
 class Call(Node):
@@ -58,27 +59,49 @@ class Call(Node):
     arguments: tuple[Argument, ...]
 
 
-class Operation(Node):
-    """Any operator. Those without a sign of their own are `negate`, `index`, `list` and `if`."""
+class Operator(StrEnum):
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    REMAINDER = "%"
+    NEGATE = "negate"
+    EQUAL = "=="
+    UNEQUAL = "!="
+    LESS = "<"
+    AT_MOST = "<="
+    MORE = ">"
+    AT_LEAST = ">="
+    IN = "in"
+    NOT_IN = "not in"
+    AND = "and"
+    OR = "or"
+    NOT = "not"
+    CHOICE = "if"  # Its operands are the test, and then the two values.
+    LIST = "list"
+    RANGE = ".."
+    INDEX = "index"
 
-    operator: str
-    operands: tuple[Node, ...]
+
+class Operation(Node):
+    operator: Operator
+    operands: tuple[Expression, ...]
 
 
 class Is(Node):
-    value: Node
+    value: Expression
     name: Name
 
 
 class Selection(Node):
     variable: Name
-    source: Node
-    condition: Node | None
-    order: tuple[Node, ...]
+    source: Expression
+    condition: Expression | None
+    order: tuple[Expression, ...]
 
 
 class Each(Node):
-    item: Node
+    item: Expression
     selection: Selection
 
 
@@ -86,15 +109,23 @@ class All(Node):
     kind: Name
 
 
-class Roll(Node):
-    """`keep` and `counting` pair their word (`highest`, `more`...) with their number."""
+class Keep(Node):
+    highest: bool
+    number: Expression
 
-    dice: Node
+
+class Counting(Node):
+    or_more: bool
+    face: Expression
+
+
+class Roll(Node):
+    dice: Expression
     faces: bool = False
-    keep: tuple[str, Node] | None = None
+    keep: Keep | None = None
     exploding: bool = False
     through: Name | None = None
-    counting: tuple[str, Node] | None = None
+    counting: Counting | None = None
     label: Text | None = None
 
 
@@ -103,51 +134,80 @@ class Can(Node):
 
 
 class Copy(Node):
-    original: Node
-    name: Node
+    original: Expression
+    name: Expression
 
 
 class Create(Node):
     call: Call
-    name: Node
+    name: Expression
+
+
+Expression = (
+    Name | Literal | Text | Dice | Attribute | Call | Operation | Is | Each | All | Roll | Can
+    | Copy | Create
+)  # fmt: skip
+
+
+class TypeForm(StrEnum):
+    NAMED = "named"
+    WHOLE = "whole"
+    YES_OR_NO = "yes or no"
+    ONE_OF = "one of"
+    LIST = "list"
+    OPTIONAL = "optional"
 
 
 class TypeName(Node):
-    """`form` is `named`, `whole`, `yes or no`, `one of`, `list` or `optional`."""
-
-    form: str
+    form: TypeForm
     names: tuple[Name, ...] = ()
     item: TypeName | None = None
 
 
 # Statements
 
-Block = tuple[Node, ...]
-
 
 class Let(Node):
     name: Name
     type: TypeName | None
-    value: Node
+    value: Expression
+
+
+class Change(StrEnum):
+    SET = "="
+    INCREASE = "+"
+    DECREASE = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    ADD_ITEM = "add"
+    REMOVE_ITEM = "remove"
 
 
 class Assign(Node):
-    """`operator` is `=`, `+`, `-`, `*`, `/`, `add` or `remove`."""
+    target: Expression
+    operator: Change
+    value: Expression
 
-    target: Node
-    operator: str
-    value: Node
+
+class Opener(StrEnum):
+    SAY = "say"
+    DISCARD = "discard"
+    RETURN = "return"
+    STOP = "stop"
+    VICTORY = "victory"
+    DRAW = "draw"
+    EXPECT = "expect"
 
 
 class Simple(Node):
-    """`say`, `discard`, `return`, `stop`, `victory`, `draw` or `expect`, and what follows it."""
+    """A statement of one word, and perhaps a value."""
 
-    word: str
-    value: Node | None = None
+    word: Opener
+    value: Expression | None = None
 
 
 class If(Node):
-    branches: tuple[tuple[Node, Block], ...]
+    branches: tuple[tuple[Expression, Block], ...]
     otherwise: Block
 
 
@@ -157,7 +217,7 @@ class For(Node):
 
 
 class Require(Node):
-    condition: Node
+    condition: Expression
     message: Text | None
 
 
@@ -178,26 +238,42 @@ class ExpectOutcome(Node):
 class Scripted(Node):
     """A line of an example with its dice: each is a called value, or the faces."""
 
-    statement: Node
+    statement: Statement
     rolls: tuple[Fraction | tuple[int, ...], ...]
 
 
-# Members of kinds, word sets and tables. `verb` is empty, `replace`, `remove` or `extend`.
+Statement = (
+    Let | Assign | Simple | If | For | Require | Call | Copy | Create
+    | Given | ExpectRefusal | ExpectOutcome | Scripted
+)  # fmt: skip
+Block = tuple[Statement, ...]
+
+
+# Members of kinds, word sets and tables
+
+
+class Verb(StrEnum):
+    """What a house rule does to something. With no verb, it is new."""
+
+    NONE = ""
+    REPLACE = "replace"
+    REMOVE = "remove"
+    EXTEND = "extend"
 
 
 class Field(Node):
     """A stored field has a type; a derived one has a formula."""
 
-    verb: str
+    verb: Verb
     name: Name
     type: TypeName | None = None
-    default: Node | None = None
+    default: Expression | None = None
     formula: Block | None = None
     description: str = ""
 
 
 class WordLine(Node):
-    verb: str
+    verb: Verb
     words: tuple[Name, ...]
 
 
@@ -207,55 +283,81 @@ class MoreWords(Node):
 
 
 class Show(Node):
-    verb: str
+    verb: Verb
     names: tuple[Name, ...]
 
 
 class Warn(Node):
-    condition: Node
+    condition: Expression
     message: Text
 
 
+Member = Field | MoreWords | Show | Require | Warn
+
+
+class KeyForm(StrEnum):
+    RANGE = "range"
+    WORD = "word"
+    TEXT = "text"
+    YES_OR_NO = "yes or no"
+    OTHERWISE = "otherwise"
+    EACH = "each"
+
+
 class Key(Node):
-    """`form` is `range`, `word`, `text`, `yes or no`, `otherwise` or `each`.
+    """A range's missing end is open. `each` keeps its stride in `low`, or none for doubling."""
 
-    A range's missing end is open. `each` keeps its stride in `low`, or none for doubling.
-    """
-
-    form: str
+    form: KeyForm
     low: Fraction | None = None
     high: Fraction | None = None
     word: str = ""
 
 
 class Row(Node):
-    verb: str
+    verb: Verb
     keys: tuple[Key, ...]
-    results: tuple[Node, ...]
+    results: tuple[Expression, ...]
 
 
 class Parameter(Node):
     name: Name
     type: TypeName
-    default: Node | None
+    default: Expression | None
 
 
 # Top-level parts
 
 
-class Declaration(Node):
-    """`sort` is the word that opens it: `kind`, `action` and so on."""
+class PartSort(StrEnum):
+    KIND = "kind"
+    WORDS = "words"
+    TABLE = "table"
+    DEFINE = "define"
+    ACTION = "action"
+    STEP = "step"
+    CONSTRAINT = "constraint"
+    TRIGGER = "trigger"
+    OUTCOME = "outcome"
+    TACTIC = "tactic"
+    EXAMPLE = "example"
 
-    sort: str
+
+class Declaration(Node):
+    sort: PartSort
     name: Name
     description: str = ""
-    verb: str = ""
+    verb: Verb = Verb.NONE
+
+
+class Role(StrEnum):
+    MAIN = "main"
+    ABSTRACT = "abstract"
 
 
 class Kind(Declaration):
-    role: str = ""
+    role: Role | None = None
     parent: Name | None = None
-    members: Block = ()
+    members: tuple[Member, ...] = ()
 
 
 class Words(Declaration):
@@ -268,17 +370,22 @@ class Table(Declaration):
     rows: tuple[Row, ...] = ()
 
 
-class Rule(Declaration):
-    """Anything with a body.
+class Moment(StrEnum):
+    WHEN = "when"
+    BEFORE = "before"
+    AFTER = "after"
+    START = "start"
+    EXPORT = "export"
 
-    A trigger's `moment` is `when`, `before`, `after`, `start` or `export`.
-    """
+
+class Rule(Declaration):
+    """Anything with a body. Only a trigger has a `moment`."""
 
     body: Block = ()
     parameters: tuple[Parameter, ...] = ()
     on: tuple[Name, ...] = ()
-    moment: str = ""
-    condition: Node | None = None
+    moment: Moment | None = None
+    condition: Expression | None = None
     once: bool = False
     ahead_of: Name | None = None
 

@@ -139,7 +139,7 @@ def _unread_example(part: Span) -> nodes.Rule | None:
     if not (heading := _EXAMPLE.match(part.text)):
         return None
     title = Span(part.source, part.start + heading.start(1), part.start + heading.end(1))
-    return nodes.Rule(part, "example", nodes.Name(title, title.text[1:-1]))
+    return nodes.Rule(part, nodes.PartSort.EXAMPLE, nodes.Name(title, title.text[1:-1]))
 
 
 def example_body(example: nodes.Rule) -> nodes.Block:

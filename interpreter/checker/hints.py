@@ -3,71 +3,120 @@
 from ...grammar.diagnostics import listing
 from ..program import types
 from ..program.declarations import Program
-from ..program.legacy import Op
-from ..program.types import PieceOf, Type, Words
+from ..program.tree import Expression
+from ..program.types import DICE, NUMBER, TEXT, TRUTH, WHOLE, ListOf, PieceOf, RowOf, Type, Words
 from .facts import path_of
+from .unrolled import mixes_in_a_roll, with_every_term_rolled
+
+HOW_TO_WRITE_DICE = "dice are written `2d6`, or `(n)d6` for n of them"
+EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"
 
 _EXAMPLES: dict[Type, str] = {
-    types.NUMBER: "use a number, such as 3 or 1.5, or a field that holds one",
-    types.WHOLE: "use a whole number, such as 3, or a field that holds one",
-    types.TRUTH: "write `yes`, `no`, or a test such as `n > 0`",
-    types.TEXT: 'text goes in quotes, and values within it in braces: "{n} left"',
-    types.DICE: "dice are written `2d6`, with no quotes",
+    NUMBER: "use a number, such as 3 or 1.5, or a field that holds one",
+    WHOLE: "use a whole number, such as 3, or a field that holds one",
+    TRUTH: "write `yes`, `no`, or a test such as `n > 0`",
+    TEXT: 'text goes in quotes, and values within it in braces: "{n} left"',
+    DICE: "dice are written `2d6`, with no quotes",
 }
 
 
-def test_first(op: Op, test: str) -> str:
-    if path_of(op):
-        return f"test it first: `if {op.span.text} {test}:`"
+def test_first(value: Expression, test: str) -> str:
+    if path_of(value):
+        return f"test it first: `if {value.span.text} {test}:`"
     return f"name it with `let x = ...`, and test that: `if x {test}:`"
 
 
-def repair(op: Op, target: Type, program: Program) -> str:
+def repair(value: Expression, target: Type, program: Program) -> str:
     """The likeliest way to make a value into what is wanted."""
-    text, source = op.span.text, op.type
-    if source == types.DICE and types.is_number(target):
-        return f"write `roll {text}` to roll it"
-    if types.is_number(source) and target == types.TRUTH:
-        return f"compare it with something, as in `{text} > 0`"
-    if isinstance(source, Words) and target == types.TRUTH:
-        return f"say what to compare it with, as in `... == {source.words[0]}`"
-    if isinstance(source, PieceOf) and source.optional and target == types.TRUTH:
-        return f"write `{text} != none`"
-    if isinstance(source, types.ListOf) and target == types.TRUTH:
-        return "use `any` or `all`, or compare its `length` with 0"
-    if source == types.TRUTH and types.is_number(target):
-        return f"write `(1 if {text} else 0)`"
-    if types.is_number(source) and target == types.DICE:
-        return "dice are written `2d6`, or `(n)d6` for n of them"
-    if source == types.NUMBER and target == types.WHOLE:
+    return (
+        _conversion(value, target, program)
+        or _list_or_item(value, target)
+        or _what_would_do(target)
+    )
+
+
+def _conversion(value: Expression, target: Type, program: Program) -> str:
+    match value.type:
+        case Words():
+            return _from_words(value.type, target)
+        case PieceOf():
+            return _from_piece(value, value.type, target, program)
+        case ListOf():
+            return _from_list(target)
+        case RowOf(table):
+            return f"pick one of its results: {listing(f'.{name}' for name in table.results)}"
+        case types.NUMBER | types.WHOLE:
+            return _from_number(value, target)
+        case types.DICE if types.is_number(target):
+            return _how_to_roll(value)
+        case types.TRUTH if types.is_number(target):
+            return f"write `(1 if {value.span.text} else 0)`"
+        case types.TEXT if isinstance(target, Words):
+            return "words are written without quotes"
+        case types.NONE if isinstance(target, PieceOf):
+            return f"declare it as `optional {target.kind.name}`"
+    return ""
+
+
+def _how_to_roll(dice: Expression) -> str:
+    if mixes_in_a_roll(dice):
+        return f"`roll` takes only the dice next to it: write `{with_every_term_rolled(dice)}`"
+    return f"write `{with_every_term_rolled(dice)}` to roll it"
+
+
+def _from_number(value: Expression, target: Type) -> str:
+    if target == TRUTH:
+        return f"compare it with something, as in `{value.span.text} > 0`"
+    if target == DICE:
+        return HOW_TO_WRITE_DICE
+    if target == WHOLE and value.type == NUMBER:
         return "round it with `floor`, `ceil` or `round`"
-    if source == types.NONE and isinstance(target, PieceOf):
-        return f"declare it as `optional {target.kind.name}`"
-    if source == types.TEXT and isinstance(target, Words):
-        return "words are written without quotes"
-    if isinstance(source, Words) and isinstance(target, Words):
+    return ""
+
+
+def _from_words(source: Words, target: Type) -> str:
+    if target == TRUTH:
+        return f"say what to compare it with, as in `... == {source.words[0]}`"
+    if isinstance(target, Words):
         strays = [word for word in source.words if word not in target.words]
         return f"{listing(strays)} is not among {listing(target.words)}"
-    if isinstance(source, types.RowOf):
-        return f"pick one of its results: {listing('.' + r for r in source.table.results)}"
-    if isinstance(source, types.ListOf) and types.is_number(target):
+    return ""
+
+
+def _from_list(target: Type) -> str:
+    if target == TRUTH:
+        return "use `any` or `all`, or compare its `length` with 0"
+    if types.is_number(target):
         return "use `length`, `sum`, `min` or `max` to get a number from a list"
-    if isinstance(source, PieceOf) and isinstance(target, PieceOf):
+    return ""
+
+
+def _from_piece(value: Expression, source: PieceOf, target: Type, program: Program) -> str:
+    text = value.span.text
+    if source.optional and target == TRUTH:
+        return f"write `{text} != none`"
+    if isinstance(target, PieceOf):
         if source.kind.is_a(target.kind):
-            return test_first(op, "!= none")
+            return test_first(value, "!= none")
         if target.kind.is_a(source.kind):
-            return test_first(op, f"is {target.kind.name}")
+            return test_first(value, f"is {target.kind.name}")
         if target.kind is program.side and "side" in source.kind.fields:
             return f"did you mean `{text}.side`?"
-    if isinstance(source, PieceOf):
-        fields = [f.name for f in source.kind.fields.values() if types.fits(f.declared, target)]
-        fields = [name for name in fields if not source.kind.fields[name].derived]
-        if fields:
-            return f"pick one of its fields, as in `{text}.{fields[0]}`"
-    if isinstance(target, types.ListOf) and types.fits(source, target.item):
-        return f"write `[{text}]`"
-    if isinstance(source, types.ListOf) and types.fits(source.item, target):
-        return f"pick one, as in `first({text})`"
+    for field in source.kind.fields.values():
+        if not field.derived and types.fits(field.declared, target):
+            return f"pick one of its fields, as in `{text}.{field.name}`"
+    return ""
+
+
+def _list_or_item(value: Expression, target: Type) -> str:
+    if isinstance(target, ListOf) and types.fits(value.type, target.item):
+        return f"write `[{value.span.text}]`"
+    if isinstance(value.type, ListOf) and types.fits(value.type.item, target):
+        return f"pick one, as in `first({value.span.text})`"
+    return ""
+
+
+def _what_would_do(target: Type) -> str:
     if isinstance(target, Words):
         return f"the choices are {listing(target.words)}"
     return _EXAMPLES.get(target, "")

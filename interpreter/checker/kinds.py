@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple, assert_never
 
 from ...grammar import limits, nodes
-from ...grammar.diagnostics import a
+from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
+from ...grammar.nodes import PartSort, Role, Verb
 from ..program import types
 from ..program.declarations import Field, Kind, Program
-from ..program.types import BROKEN, ListOf, PieceOf, Type, Words, describe
+from ..program.types import BROKEN, PieceOf, Words, describe
 from ..sources.overlay import Overlay, Part, calls_usual
 from ..sources.report import Report
+from .type_names import check_name, register, resolve, with_words
 
-_BASIC = {"number": types.NUMBER, "text": types.TEXT, "dice": types.DICE}
-_FOREIGN_TYPES = {
-    "int": "whole number", "integer": "whole number", "float": "number", "decimal": "number",
-    "bool": "yes or no", "boolean": "yes or no", "flag": "yes or no",
-    "str": "text", "string": "text", "word": "one of ...", "list": "list of ...",
-}  # fmt: skip
 _BUILT_IN_FIELDS = ("name", "side")
 
 
@@ -31,276 +29,231 @@ class Member:
     usual: Member | None = None
 
 
-class KindChecker:
-    """Leaves `members` and `requires` for the caller, which checks their formulas."""
+class KindLines(NamedTuple):
+    """The lines of all the kinds that hold formulas, which are yet to be checked."""
 
-    def __init__(self, program: Program, overlay: Overlay, report: Report) -> None:
-        self.program, self.overlay, self.report = program, overlay, report
-        self.members: dict[Kind, dict[str, Member]] = {}
-        self.requires: list[tuple[Kind, nodes.Require]] = []
-        self.warns: list[tuple[Kind, nodes.Warn]] = []
+    members: list[Member]
+    requires: list[tuple[Kind, nodes.Require]]
+    warns: list[tuple[Kind, nodes.Warn]]
 
-    def check(self) -> None:
-        program = self.program
-        for part in self.overlay.of_sort("words"):
-            words = Words((), part.name)
-            for declaration in (part.declaration, *part.extensions):
-                assert isinstance(declaration, nodes.Words)
-                words = self._with_words(words, declaration.lines)
-            program.word_sets[part.name] = self._register(words)
-        parts = {self._declare(part): part for part in self.overlay.of_sort("kind")}
-        for kind, part in parts.items():
-            self._adopt(kind, part)
-        for kind in program.all_kinds:
-            self._fill(kind, parts.get(kind))
-        for name, kind in (
-            ("battle", program.battle),
-            ("side", program.side),
-            ("piece", program.piece),
-        ):
-            program.kinds.setdefault(name, kind)
-        program.main = program.main or next(
-            (k for k in parts if k in program.piece.family and not k.abstract), None
-        )
 
-    def _declare(self, part: Part) -> Kind:
-        declaration, program = part.declaration, self.program
+def lines_of(part: Part) -> Iterator[tuple[nodes.Kind, nodes.Member]]:
+    """Each line of a kind and of its extensions, with the declaration that holds it."""
+    for declaration in (part.declaration, *part.extensions):
         assert isinstance(declaration, nodes.Kind)
-        built_in = {"battle": program.battle, "side": program.side}.get(part.name)
-        kind = built_in or Kind(part.name, declaration.name.span)
-        kind.span, kind.description = declaration.name.span, declaration.description
-        if built_in and (declaration.role or declaration.parent):
-            self.report.error(f"`{part.name}` is built in, and can only take fields", kind.span)
-        elif declaration.role == "abstract":
-            kind.abstract = True
-        elif declaration.role == "main":
-            if program.main and program.main.span.source == kind.span.source:
-                title = "only one kind can be the main one"
-                self.report.clash(title, kind.span, "", program.main.span, "this one is too")
-            program.main = kind
-        program.kinds[part.name] = kind
-        return kind
+        for line in declaration.members:
+            yield declaration, line
 
-    def _adopt(self, kind: Kind, part: Part) -> None:
-        program, parent = self.program, self.program.piece
-        assert isinstance(part.declaration, nodes.Kind)
-        if kind in (program.battle, program.side):
-            return
-        if name := part.declaration.parent:
-            named = find({"piece": parent, **program.kinds}, name.text)
-            if named is None:
-                self.report.unknown(f"there is no kind `{name.text}`", name, program.kinds)
-            elif named.is_a(kind):
-                hint = f"`{named.name}` is already a sort of `{kind.name}`" * (named is not kind)
-                self.report.error(f"{a(kind.name)} cannot be a sort of itself", name.span, hint)
-            elif named in (program.battle, program.side):
-                self.report.error(f"a piece cannot be a sort of {named.name}", name.span)
-            elif len(named.lineage) + _height(kind) > limits.KIND_DEPTH:
-                self.report.error(
-                    f"this is past the limit of {limits.KIND_DEPTH} kinds deep", name.span
-                )
-            else:
-                parent = named
-        kind.parent = parent
-        parent.children.append(kind)
 
-    def _fill(self, kind: Kind, part: Part | None) -> None:
-        if kind.parent:
-            members, kind.shown = dict(self.members[kind.parent]), list(kind.parent.shown)
-        else:
-            members = {"name": Member(Field("name", kind.span, kind, declared=types.TEXT), None)}
-            if kind is self.program.piece:
-                side = Field("side", kind.span, kind, declared=PieceOf(self.program.side))
-                members["side"] = Member(side, None)
-        self.members[kind] = members
-        shown = [nodes.Name(kind.span, name) for name in kind.shown]
-        removed: set[str] = set()
-        for declaration in (part.declaration, *part.extensions) if part else ():
-            assert isinstance(declaration, nodes.Kind)
-            for member in declaration.members:
-                match member:
-                    case nodes.Field():
-                        self._lay_field(kind, member)
-                        removed |= {member.name.text} if member.verb == "remove" else set()
-                    case nodes.MoreWords():
-                        self._extend_field(kind, member)
-                    case nodes.Require():
-                        self.requires.append((kind, member))
-                    case nodes.Warn():
-                        self.warns.append((kind, member))
-                    case nodes.Show():
-                        adds = member.verb == "extend" or (
-                            declaration.verb == "extend" and not member.verb
-                        )
-                        shown = [*shown, *member.names] if adds else list(member.names)
-        kind.fields = {name: member.field for name, member in members.items()}
-        self._show(kind, [name for name in shown if name.text not in removed - set(members)])
+def adds_columns(declaration: nodes.Kind, show: nodes.Show) -> bool:
+    """Whether it keeps the columns so far, or starts afresh."""
+    return (show.verb or declaration.verb) == Verb.EXTEND
 
-    def _show(self, kind: Kind, names: list[nodes.Name]) -> None:
-        kind.shown = []
+
+def declare_word_sets(program: Program, overlay: Overlay, report: Report) -> None:
+    for part in overlay.of_sort(PartSort.WORDS):
+        words = Words((), part.name)
+        for declaration in (part.declaration, *part.extensions):
+            assert isinstance(declaration, nodes.Words)
+            words = with_words(words, declaration.lines, report)
+        program.word_sets[part.name] = register(program, words)
+
+
+def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLines:
+    parts = {_declare(program, part, report): part for part in overlay.of_sort(PartSort.KIND)}
+    for kind, part in parts.items():
+        if kind not in (program.battle, program.side):
+            kind.parent = _parent(program, kind, part, report) or program.piece
+            kind.parent.children.append(kind)
+    lines = KindLines([], [], [])
+    members: dict[Kind, dict[str, Member]] = {}
+    for kind in program.all_kinds:
+        inherited = members[kind.parent] if kind.parent else _built_in_members(program, kind)
+        members[kind] = _Filling(program, kind, inherited, report).fill(parts.get(kind), lines)
+        lines.members.extend(it for it in members[kind].values() if it.field.owner is kind)
+    for kind in (program.battle, program.side, program.piece):
+        program.kinds.setdefault(kind.name, kind)
+    playable = (kind for kind in parts if kind.parent and not kind.abstract)
+    program.main = program.main or next(playable, None)
+    return lines
+
+
+def _declare(program: Program, part: Part, report: Report) -> Kind:
+    declaration = part.declaration
+    assert isinstance(declaration, nodes.Kind)
+    built_in = {"battle": program.battle, "side": program.side}.get(part.name)
+    kind = built_in or Kind(part.name, declaration.name.span)
+    kind.span, kind.description = declaration.name.span, declaration.description
+    if built_in and (declaration.role or declaration.parent):
+        title = f"`{part.name}` is built in, and can only take fields"
+        report.error(Code.CONFLICT, title, kind.span)
+    elif declaration.role == Role.ABSTRACT:
+        kind.abstract = True
+    elif declaration.role == Role.MAIN:
+        if program.main and program.main.span.source == kind.span.source:
+            title = "only one kind can be the main one"
+            report.clash(Code.DUPLICATE, title, kind.span, "", program.main.span, "this one is too")
+        program.main = kind
+    program.kinds[part.name] = kind
+    return kind
+
+
+def _parent(program: Program, kind: Kind, part: Part, report: Report) -> Kind | None:
+    """The parent that it names, if it can have it."""
+    assert isinstance(part.declaration, nodes.Kind)
+    if not (name := part.declaration.parent):
+        return None
+    named = find({"piece": program.piece, **program.kinds}, name.text)
+    if named is None:
+        report.unknown(f"there is no kind `{name.text}`", name, program.kinds)
+    elif named.is_a(kind):
+        hint = "" if named is kind else f"`{named.name}` is already a sort of `{kind.name}`"
+        report.error(Code.CIRCULAR, f"{a(kind.name)} cannot be a sort of itself", name.span, hint)
+    elif named in (program.battle, program.side):
+        report.error(Code.WRONG_TYPE, f"a piece cannot be a sort of {named.name}", name.span)
+    elif len(named.lineage) + _height(kind) > limits.KIND_DEPTH:
+        title = f"this is past the limit of {limits.KIND_DEPTH} kinds deep"
+        report.error(Code.LIMIT, title, name.span)
+    else:
+        return named
+    return None
+
+
+def _height(kind: Kind) -> int:
+    return 1 + max(map(_height, kind.children), default=0)
+
+
+def _built_in_members(program: Program, kind: Kind) -> dict[str, Member]:
+    fields = [Field("name", kind.span, kind, declared=types.TEXT)]
+    if kind is program.piece:
+        fields.append(Field("side", kind.span, kind, declared=PieceOf(program.side)))
+    return {field.name: Member(field, None) for field in fields}
+
+
+class _Filling:
+    """Lays one kind's lines, in order, over what it inherits."""
+
+    def __init__(
+        self, program: Program, kind: Kind, inherited: dict[str, Member], report: Report
+    ) -> None:
+        self.program, self.kind, self.report = program, kind, report
+        self.members = dict(inherited)
+        self.removed: set[str] = set()
+
+    def fill(self, part: Part | None, lines: KindLines) -> dict[str, Member]:
+        kind = self.kind
+        shown = [nodes.Name(kind.span, name) for name in kind.parent.shown] if kind.parent else []
+        for declaration, line in lines_of(part) if part else ():
+            match line:
+                case nodes.Field():
+                    self._lay_field(line)
+                case nodes.MoreWords():
+                    self._extend_field(line)
+                case nodes.Require():
+                    lines.requires.append((kind, line))
+                case nodes.Warn():
+                    lines.warns.append((kind, line))
+                case nodes.Show():
+                    kept = shown if adds_columns(declaration, line) else []
+                    shown = [*kept, *line.names]
+                case _:
+                    assert_never(line)
+        kind.fields = {name: member.field for name, member in self.members.items()}
+        self._show(shown)
+        return self.members
+
+    def _show(self, names: list[nodes.Name]) -> None:
+        kind, gone = self.kind, self.removed - self.members.keys()
         for name in names:
+            if name.text in gone:
+                continue
             field = find(kind.fields, name.text)
             if field is None:
                 self.report.unknown(f"{a(kind.name)} has no `{name.text}`", name, kind.fields)
             elif field.name not in kind.shown and not field.built_in:
                 kind.shown.append(field.name)
 
-    def _existing(self, kind: Kind, name: nodes.Name, verb: str) -> Member | None:
-        old = find(self.members[kind], name.text)
+    def _existing(self, name: nodes.Name, verb: Verb) -> Member | None:
+        old = find(self.members, name.text)
         if old is None:
-            title = f"{a(kind.name)} has no `{name.text}` to {verb}"
-            self.report.unknown(title, name, self.members[kind])
+            title = f"{a(self.kind.name)} has no `{name.text}` to {verb}"
+            self.report.unknown(title, name, self.members)
         return old
 
-    def _lay_field(self, kind: Kind, syntax: nodes.Field) -> None:
-        members, name, report = self.members[kind], syntax.name, self.report
+    def _lay_field(self, syntax: nodes.Field) -> None:
+        name, report = syntax.name, self.report
         check_name(name, report)
+        if syntax.verb == Verb.REMOVE:
+            self.removed.add(name.text)
         if name.text in _BUILT_IN_FIELDS:
-            report.error(f"`{name.text}` is built in", name.span, "choose another name")
-            return
-        old = self._existing(kind, name, syntax.verb) if syntax.verb else members.get(name.text)
-        if syntax.verb and old is None:
-            return
-        if old and not syntax.verb:
-            report.already(f"a field `{name.text}` in {a(kind.name)}", name.span, old.field.span)
-            return
-        inherited = self._inherited(kind, old.field.name) if old else None
-        if (
-            old
-            and old.field.owner is kind
-            and old.syntax
-            and old.syntax.verb
-            and not calls_usual(syntax)
-        ):
-            report.discarded(f"`{name.text}`", name.span, old.field.span)
-        if old and syntax.verb == "remove":
-            if inherited:
-                hint = f"remove it from `{inherited.owner.name}`, which it comes from"
-                report.error(f"{a(kind.name)} cannot do without `{name.text}`", name.span, hint)
-            else:
-                del members[old.field.name]
-            return
-        field = Field(
-            old.field.name if old else name.text, name.span, kind, syntax.formula is not None
-        )
-        field.description = syntax.description or (old.field.description if old else "")
-        field.declared = self.resolve(syntax.type) if syntax.type else BROKEN
-        if not inherited or self._can_stand_in(field, inherited):
-            members[field.name] = Member(field, syntax, old if old and old.field.derived else None)
+            title = f"`{name.text}` is built in"
+            report.error(Code.CONFLICT, title, name.span, "choose another name")
+        elif syntax.verb:
+            if old := self._existing(name, syntax.verb):
+                self._alter_field(old, syntax)
+        elif old := self.members.get(name.text):
+            what = f"a field `{name.text}` in {a(self.kind.name)}"
+            report.already(what, name.span, old.field.span)
+        else:
+            self.members[name.text] = Member(self._field(name.text, syntax), syntax)
 
-    def _inherited(self, kind: Kind, name: str) -> Field | None:
-        return kind.parent.fields.get(name) if kind.parent else None
+    def _field(self, name: str, syntax: nodes.Field) -> Field:
+        derived = syntax.formula is not None
+        declared = resolve(syntax.type, self.program, self.report) if syntax.type else BROKEN
+        return Field(name, syntax.name.span, self.kind, derived, declared, None, syntax.description)
+
+    def _alter_field(self, old: Member, syntax: nodes.Field) -> None:
+        kind, name = self.kind, syntax.name
+        inherited = kind.parent.fields.get(old.field.name) if kind.parent else None
+        if old.field.owner is kind and old.syntax and old.syntax.verb and not calls_usual(syntax):
+            self.report.discarded(f"`{name.text}`", name.span, old.field.span)
+        if syntax.verb != Verb.REMOVE:
+            field = self._field(old.field.name, syntax)
+            field.description = field.description or old.field.description
+            if not inherited or self._can_stand_in(field, inherited):
+                self.members[field.name] = Member(field, syntax, old if old.field.derived else None)
+        elif inherited:
+            title = f"{a(kind.name)} cannot do without `{name.text}`"
+            hint = f"remove it from `{inherited.owner.name}`, which it comes from"
+            self.report.error(Code.CONFLICT, title, name.span, hint)
+        else:
+            del self.members[old.field.name]
 
     def _can_stand_in(self, field: Field, inherited: Field) -> bool:
-        mine, theirs = field.declared, inherited.declared
         if field.derived != inherited.derived:
             was = "derived" if inherited.derived else "stored"
-        elif field.derived or types.fits(mine, theirs):
+        elif field.derived or types.fits(field.declared, inherited.declared):
             return True
         else:
-            was = describe(theirs)
+            was = describe(inherited.declared)
         title = f"`{field.name}` is {was} in {a(inherited.owner.name)}, so it must be here too"
-        self.report.clash(title, field.span, "", inherited.span, "it is declared here")
+        there = "it is declared here"
+        self.report.clash(Code.WRONG_TYPE, title, field.span, "", inherited.span, there)
         return False
 
-    def _extend_field(self, kind: Kind, more: nodes.MoreWords) -> None:
-        old = self._existing(kind, more.name, "extend")
+    def _extend_field(self, more: nodes.MoreWords) -> None:
+        old = self._existing(more.name, Verb.EXTEND)
         if old is None or (old.field.declared == BROKEN and not old.field.derived):
             return
         words, name = old.field.declared, more.name
         if not isinstance(words, Words):
-            self.report.error(f"`{name.text}` is not a choice of words", name.span, "use `replace`")
+            title = f"`{name.text}` is not a choice of words"
+            self.report.error(Code.WRONG_TYPE, title, name.span, "use `replace`")
         elif words.name:
+            title = f"the words of `{name.text}` are a named set"
             hint = f"write `extend words {words.name}: ...` outside the kind"
-            self.report.error(f"the words of `{name.text}` are a named set", name.span, hint)
+            self.report.error(Code.MISPLACED, title, name.span, hint)
         else:
-            words = self._register(self._with_words(words, more.lines))
-            self.members[kind][old.field.name] = replace(
-                old, field=replace(old.field, declared=words, owner=kind)
-            )
-            # What a piece may hold, anything that reads it as its parent's kind may meet.
-            for ancestor in kind.lineage[1:]:
-                field = ancestor.fields.get(old.field.name)
-                if field and (wider := types.join(field.declared, words)):
-                    field.declared = (
-                        wider._replace(declared=True) if isinstance(wider, Words) else wider
-                    )
+            words = register(self.program, with_words(words, more.lines, self.report))
+            field = replace(old.field, declared=words, owner=self.kind)
+            self.members[field.name] = replace(old, field=field)
+            self._widen_in_ancestors(field)
 
-    def _with_words(self, start: Words, lines: tuple[nodes.WordLine, ...]) -> Words:
-        words = dict(zip(start.words, start.words, strict=True))
-        for line in lines:
-            for word in line.words:
-                old = find(words, word.text) if line.verb else words.get(word.text)
-                if line.verb and old:
-                    del words[old]
-                elif line.verb:
-                    self.report.unknown(f"there is no word `{word.text}` to remove", word, words)
-                elif old:
-                    title = f"the word `{word.text}` is there already"
-                    self.report.error(title, word.span, "take this one out")
-                else:
-                    words[word.text] = word.text
-        if lines and not words:
-            self.report.error("this leaves no words at all", lines[-1].span)
-            return start
-        return start._replace(words=tuple(words))
-
-    def _register(self, words: Words) -> Words:
-        register(self.program, words)
-        return words
-
-    def resolve(self, syntax: nodes.TypeName) -> Type:
-        program = self.program
-        match syntax.form:
-            case "whole":
-                return types.WHOLE
-            case "yes or no":
-                return types.TRUTH
-            case "one of":
-                line = nodes.WordLine(syntax.span, "", syntax.names)
-                return self._register(self._with_words(Words(()), (line,)))
-            case "list":
-                assert syntax.item
-                return limited_list(self.resolve(syntax.item), syntax, self.report)
-        name, optional = syntax.names[0], syntax.form == "optional"
-        built_in = {"battle": program.battle, "side": program.side, "piece": program.piece}
-        if kind := find(program.kinds, name.text) or find(built_in, name.text):
-            return PieceOf(kind, optional)
-        type_ = find(program.word_sets, name.text) or find(_BASIC, name.text)
-        if type_ and optional:
-            self.report.error(
-                "only a piece can be optional", syntax.span, "give it a default instead"
-            )
-        elif type_ is None:
-            known = [*_BASIC, "whole number", "yes or no", *program.kinds, *program.word_sets]
-            title = f"there is no type or kind `{name.text}`"
-            if ours := _FOREIGN_TYPES.get(name.text.lower()):
-                self.report.error(title, name.span, f"write `{ours}`")
-            else:
-                self.report.unknown(title, name, known)
-        return type_ if type_ and not optional else BROKEN
-
-
-def check_name(name: nodes.Name, report: Report) -> None:
-    if name.text.lower() == "none":
-        report.error("only a word can be called `none`", name.span, "choose another name")
-
-
-def register(program: Program, words: Words) -> None:
-    for word in words.words:
-        sets = program.words.setdefault(word, [])
-        if words not in sets[-20:]:
-            sets.append(words)
-
-
-def limited_list(item: Type, node: nodes.Node, report: Report) -> Type:
-    if types.list_depth(item) >= limits.NESTED_LISTS:
-        report.error(
-            f"this is past the limit of {limits.NESTED_LISTS} lists within lists", node.span
-        )
-        return BROKEN
-    return BROKEN if item == BROKEN else ListOf(item)
-
-
-def _height(kind: Kind) -> int:
-    return 1 + max(map(_height, kind.children), default=0)
+    def _widen_in_ancestors(self, field: Field) -> None:
+        """What a piece may hold, anything that reads it as its parent's kind may meet."""
+        for ancestor in self.kind.lineage[1:]:
+            theirs = ancestor.fields.get(field.name)
+            if theirs and (wider := types.join(theirs.declared, field.declared)):
+                theirs.declared = (
+                    wider._replace(declared=True) if isinstance(wider, Words) else wider
+                )

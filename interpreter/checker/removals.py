@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Diagnostic
+from ...grammar.diagnostics import Code, Diagnostic
 from ..sources.layers import Stack
-
-_UNKNOWN = ("there is no ", " has no `", " means nothing here")
 
 
 def removed_by(node: nodes.Node) -> Iterator[nodes.Name]:
     match node:
-        case nodes.Declaration(verb="remove") | nodes.Field(verb="remove"):
+        case nodes.Declaration(verb=nodes.Verb.REMOVE) | nodes.Field(verb=nodes.Verb.REMOVE):
             yield node.name
-        case nodes.WordLine(verb="remove"):
+        case nodes.WordLine(verb=nodes.Verb.REMOVE):
             yield from node.words
         case nodes.Kind(members=inner) | nodes.Words(lines=inner) | nodes.MoreWords(lines=inner):
             for member in inner:
@@ -29,8 +27,9 @@ def with_removals(diagnostics: list[Diagnostic], stack: Stack) -> Iterator[Diagn
                 removals.setdefault(name.text, name)
     for found in diagnostics:
         removal = removals.get(found.span.text) if found.span and not found.other else None
-        if removal and removal.span != found.span and any(it in found.title for it in _UNKNOWN):
+        if removal and removal.span != found.span and found.code is Code.UNKNOWN_NAME:
             hint = "`replace` or `remove` this too, or keep what it needs"
-            yield replace(found, hint=hint, other=removal.span, other_hint="it is removed here")
+            there = "it is removed here"
+            yield replace(found, hint=hint, other=removal.span, other_hint=there, suggestion="")
         else:
             yield found

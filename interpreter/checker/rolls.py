@@ -1,156 +1,137 @@
-"""Checks rolls, and the making of pieces."""
-
-from __future__ import annotations
+"""Checks rolls."""
 
 from collections.abc import Iterable
 
 from ...grammar import nodes
-from ...grammar.diagnostics import a, listing
+from ...grammar.diagnostics import Code
 from ...grammar.matching import find
+from ..program import tree
 from ..program.declarations import Local
-from ..program.legacy import Op, RollForm, const, make
 from ..program.tables import Table
+from ..program.tree import Expression, Node
 from ..program.types import (
     BROKEN,
     DICE,
-    NONE,
     NOTHING,
     NUMBER,
     TEXT,
     WHOLE,
     ListOf,
-    PieceOf,
     Type,
     holds_pieces,
     is_number,
 )
-from .calls import Calls
+from ..program.walking import walk
+from .constants import dice_in, number_in
+from .facts import is_one_piece
+from .fitting import fit, fitted
+from .hints import HOW_TO_WRITE_DICE
+from .scope import Scope
 
 
-def _has_modifier(dice: Op) -> bool:
-    if dice.code == "const":
-        return dice.type == DICE and bool(dice.ref.plus)
-    return dice.code in ("+", "-") and any(is_number(it.type) for it in dice.args)
-
-
-def _is_one_piece(type_: Type) -> bool:
-    return isinstance(type_, PieceOf) and not type_.optional
-
-
-def _pieces_among(ops: Iterable[Op]) -> list[Local]:
-    return list(
-        dict.fromkeys(op.ref for op in ops if op.code == "local" and _is_one_piece(op.type))
+def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
+    dice, keep, counting = _rolled(scope, node), _keep(scope, node), _counting(scope, node)
+    label = _label(scope, node)
+    table = _face_table(scope, node.through) if node.through else None
+    readings = [it for it in (node.faces, node.through, node.counting) if it]
+    if len(readings) > 1:
+        hint = "choose `faces`, `through` or `counting`"
+        return scope.error(Code.CONFLICT, "a roll is read in only one way", node.span, hint)
+    roller = _roller(scope, label, dice)
+    return tree.Roll(
+        node.span,
+        ListOf(WHOLE) if node.faces else _type_of_total(dice, table),
+        dice,
+        label,
+        roller=tree.ReadLocal(node.span, roller.type, roller) if roller else None,
+        listed=node.faces,
+        keep=keep,
+        exploding=node.exploding,
+        through=table,
+        counting=counting,
     )
 
 
-class Rolls(Calls):
-    def on_Roll(self, node: nodes.Roll, expected: Type | None) -> Op:
-        dice, absent = self._rolled(node), const(None, NONE, node.span)
-        keep = self.fitted(node.keep[1], WHOLE, "the number to keep") if node.keep else absent
-        threshold = (
-            self.fitted(node.counting[1], NUMBER, "the face to count") if node.counting else absent
-        )
-        label = (
-            self.expression(node.label) if node.label else const(self.routine.name, TEXT, node.span)
-        )
-        table = self._face_table(node.through) if node.through else None
-        if sum(map(bool, (node.faces, node.through, node.counting))) > 1:
-            return self.error(
-                "a roll is read in only one way",
-                node.span,
-                "choose `faces`, `through` or `counting`",
-            )
-        form = RollForm(
-            node.faces, node.keep[0] if node.keep else "", node.exploding, table,
-            node.counting[0] if node.counting else "",
-        )  # fmt: skip
-        whole = dice.code == "dice" or (
-            dice.code == "const" and dice.type == DICE and isinstance(dice.ref.plus, int)
-        )
-        type_: Type = WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
-        type_ = ListOf(WHOLE) if node.faces else type_
-        roller = self._roller(label, dice)
-        who = make("local", node.span, roller.type, ref=roller) if roller else absent
-        return make("roll", node.span, type_, dice, keep, threshold, label, who, ref=form)
+def _rolled(scope: Scope, node: nodes.Roll) -> Expression:
+    dice = scope.expression(node.dice, DICE)
+    if number_in(dice) is not None:
+        title = "what is rolled must be dice, and this is a number"
+        return scope.error(Code.WRONG_TYPE, title, dice.span, HOW_TO_WRITE_DICE)
+    dice = fit(scope, dice, DICE, "what is rolled")
+    if (node.counting or node.through) and _has_modifier(dice):
+        title = "this modifier is added to the count, and not to each die"
+        hint = "to help each die, change the face to count; else add it after the roll"
+        scope.report.warn(Code.SURPRISING, title, dice.span, hint)
+    return dice
 
-    def _rolled(self, node: nodes.Roll) -> Op:
-        dice = self.expression(node.dice, DICE)
-        if dice.code == "const" and is_number(dice.type):
-            hint = "dice are written `2d6`, or `(n)d6` for n of them"
-            return self.error("what is rolled must be dice, and this is a number", dice.span, hint)
-        dice = self.fit(dice, DICE, "what is rolled")
-        if (node.counting or node.through) and _has_modifier(dice):
-            hint = "to help each die, change the face to count; else add it after the roll"
-            self.warn("this modifier is added to the count, and not to each die", dice.span, hint)
-        return dice
 
-    def _roller(self, label: Op, dice: Op) -> Local | None:
-        """Whose roll this is, for the prompt to say.
+def _keep(scope: Scope, node: nodes.Roll) -> tree.Keep | None:
+    if node.keep is None:
+        return None
+    number = fitted(scope, node.keep.number, WHOLE, "the number to keep")
+    return tree.Keep(node.keep.highest, number)
 
-        It is a piece that the label names, or the only one that the dice depend on; failing those,
-        the nearest loop's piece, or the first in sight.
-        """
-        in_label = _pieces_among(label.args if label.code == "text" else ())
-        in_dice = _pieces_among(dice.walk())
-        if in_label or len(in_dice) == 1:
-            return (in_label or in_dice)[0]
-        pieces = [it for it in self.variables.values() if _is_one_piece(it.type)]
-        if looped := [it for it in pieces if self.loops and it not in self.routine.parameters]:
-            return looped[-1]
-        acting = next((it.type for it in self.routine.parameters if holds_pieces(it.type)), None)
-        return None if isinstance(acting, ListOf) else next(iter(pieces), None)
 
-    def _face_table(self, name: nodes.Name) -> Table | None:
-        table = find(self.program.tables, name.text)
-        if table is None:
-            title, hint = f"there is no table `{name.text}`", "declare it with `table`"
-            self.report.unknown(title, name, self.program.tables, hint)
-        elif len(table.keys) != 1 or not all(
-            is_number(t) or t in (BROKEN, NOTHING) for t in (*table.key_types, table.type)
-        ):
-            hint = f"to look up the total, write `{table.name}(roll ...)`"
-            self.error("dice go through a table from one number to one number", name.span, hint)
-        return table
+def _counting(scope: Scope, node: nodes.Roll) -> tree.Counting | None:
+    if node.counting is None:
+        return None
+    face = fitted(scope, node.counting.face, NUMBER, "the face to count")
+    return tree.Counting(node.counting.or_more, face)
 
-    # New pieces
 
-    def on_Copy(self, node: nodes.Copy, expected: Type | None) -> Op:
-        self.may_change("make a piece", node.span)
-        original = self.fitted(node.original, PieceOf(self.program.piece), "what is copied")
-        return make(
-            "copy", node.span, original.type, original, self.fitted(node.name, TEXT, "a name")
-        )
+def _label(scope: Scope, node: nodes.Roll) -> Expression:
+    if node.label:
+        return scope.expression(node.label)
+    return tree.Constant(node.span, TEXT, scope.routine.name)
 
-    def on_Create(self, node: nodes.Create, expected: Type | None) -> Op:
-        self.may_change("make a piece", node.span)
-        call = node.call
-        if not (kind := self.kind_named(call.name)):
-            return self.unchecked(call)
-        if kind.name not in self.program.playable_kinds:
-            hint = f"the kinds of piece are {listing(self.program.playable_kinds)}"
-            return self.error(f"there can be no new {kind.name}", call.name.span, hint)
-        stored = {field.name: field for field in kind.stored}
-        given: dict[str, Op] = {}
-        for argument in call.arguments:
-            field = find(kind.fields, argument.name.text) if argument.name else None
-            if argument.name is None:
-                self.error("say which field this is for", argument.span, "as in `count: 10`")
-            elif field is None:
-                self.report.unknown(
-                    f"{a(kind.name)} has no `{argument.name.text}`", argument.name, stored
-                )
-            elif field.name not in stored or field.name in given:
-                why = "is given twice" if field.name in given else "cannot be given"
-                self.error(f"`{field.name}` {why}", argument.name.span)
-            else:
-                given[field.name] = self.fitted(argument.value, field.declared, f"`{field.name}`")
-        missing = [
-            name for name, field in stored.items() if name not in given and not field.routine
-        ]
-        if missing and len(given) == len(call.arguments):
-            hint = f"there is no default, so add `{missing[0]}: ...`"
-            self.error(f"{a(kind.name)} needs {listing(missing)}", call.span, hint)
-        name = self.fitted(node.name, TEXT, "a name")
-        return make(
-            "create", node.span, PieceOf(kind), name, *given.values(), ref=(kind, tuple(given))
-        )
+
+def _has_modifier(dice: Expression) -> bool:
+    if written := dice_in(dice):
+        return bool(written.plus)
+    return isinstance(dice, tree.Binary) and any(
+        is_number(term.type) for term in (dice.left, dice.right)
+    )
+
+
+def _type_of_total(dice: Expression, table: Table | None) -> Type:
+    written = dice_in(dice)
+    whole = isinstance(written.plus, int) if written else isinstance(dice, tree.MakeDice)
+    return WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
+
+
+def _face_table(scope: Scope, name: nodes.Name) -> Table | None:
+    table = find(scope.program.tables, name.text)
+    if table is None:
+        title, hint = f"there is no table `{name.text}`", "declare it with `table`"
+        scope.report.unknown(title, name, scope.program.tables, hint)
+        return None
+    scope.mention(name, table)
+    columns = (*table.key_types, table.type)
+    if len(table.keys) != 1 or not all(is_number(it) or it in (BROKEN, NOTHING) for it in columns):
+        title = "dice go through a table from one number to one number"
+        hint = f"to look up the total, write `{table.name}(roll ...)`"
+        scope.error(Code.WRONG_TYPE, title, name.span, hint)
+    return table
+
+
+def _roller(scope: Scope, label: Expression, dice: Expression) -> Local | None:
+    """Whose roll this is, for the prompt to say.
+
+    It is a piece that the label names, or the only one that the dice depend on; failing those,
+    the nearest loop's piece, or the first in sight.
+    """
+    if isinstance(label, tree.JoinText) and (in_label := _pieces_among(label.parts)):
+        return in_label[0]
+    if len(in_dice := _pieces_among(walk(dice))) == 1:
+        return in_dice[0]
+    parameters = scope.routine.parameters
+    pieces = [it for it in scope.variables.values() if is_one_piece(it.type)]
+    if scope.loops and (looped := [it for it in pieces if it not in parameters]):
+        return looped[-1]
+    acting = next((it.type for it in parameters if holds_pieces(it.type)), None)
+    return None if isinstance(acting, ListOf) else next(iter(pieces), None)
+
+
+def _pieces_among(values: Iterable[Node]) -> list[Local]:
+    reads = (it for it in values if isinstance(it, tree.ReadLocal))
+    return list(dict.fromkeys(read.local for read in reads if is_one_piece(read.type)))

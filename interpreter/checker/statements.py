@@ -1,250 +1,279 @@
-"""Checks statements, and whole bodies."""
+"""Checks statements, and that each is in a sort of routine where it belongs."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from dataclasses import replace
+from typing import assert_never
 
 from ...grammar import nodes
-from ...grammar.diagnostics import a
+from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
+from ...grammar.nodes import Opener
 from ...grammar.source import Span
+from ..program import tree
 from ..program.builtins import BUILTINS
-from ..program.declarations import Local, Routine
-from ..program.legacy import Op, broken, const, make
-from ..program.types import BROKEN, NOTHING, TEXT, TRUTH, PieceOf, Type
-from ..sources.report import Report
-from .assignments import Assignments
-from .facts import Facts, facts_from, path_of
-from .scope import SORTS, Context
+from ..program.declarations import Local, Sort
+from ..program.tree import Block, Expression, Statement
+from ..program.types import NOTHING, TEXT, TRUTH, PieceOf
+from ..program.walking import always_ends as always_ends  # SHIM
+from .arguments import broken_call, check_arguments
+from .assignments import check_assignment, check_let
+from .calls import check_can, check_usual
+from .facts import Facts, facts_from
+from .fitting import common_type, condition, fitted, shown
+from .lists import check_selection
+from .mentions import Category, Symbol
+from .scope import Scope, broken, sort_name
 
-ENDINGS = ("return", "stop", "victory", "draw")
-_BELONGS_IN = {
-    "return": ("define", "derived", "default", "condition", "formula"),
-    "stop": ("action", "step", "trigger", "tactic", "constraint", "outcome"),
-    "victory": ("outcome",),
-    "draw": ("outcome",),
-    "say": ("action", "step", "trigger", "define", "tactic", "example"),
-    "require": ("constraint", "action", "step", "require", "warn"),
-    "given": ("example",),
-    "expect": ("example",),
-    "rolled": ("example",),
+ENDINGS = ("return", "stop", "victory", "draw")  # SHIM
+GIVE_A_VALUE = (Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA)
+_BELONGS_IN: dict[str, tuple[Sort, ...]] = {
+    "return": GIVE_A_VALUE,
+    "stop": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.TACTIC, Sort.CONSTRAINT, Sort.OUTCOME),
+    "victory": (Sort.OUTCOME,),
+    "draw": (Sort.OUTCOME,),
+    "say": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.DEFINE, Sort.TACTIC, Sort.EXAMPLE),
+    "require": (Sort.CONSTRAINT, Sort.ACTION, Sort.STEP, Sort.REQUIRE, Sort.WARNING),
+    "given": (Sort.EXAMPLE,),
+    "expect": (Sort.EXAMPLE,),
+    "rolled": (Sort.EXAMPLE,),
 }
-_MOST_PASSES = 6
+_LOOK_LIKE_CALLS = (Opener.SAY, Opener.DISCARD, Opener.VICTORY)
 
 
-def always_ends(statements: tuple[Op, ...]) -> bool:
-    last = statements[-1] if statements else None
-    if last and last.code == "if":
-        return all(always_ends(block.args) for block in (*last.args[1::2], last.args[-1]))
-    return last is not None and last.code in ENDINGS
-
-
-def _mark_relied_on(routine: Routine) -> None:
-    """A failed `require` hides the lines below it only if they use what it would have shown."""
-    narrowings = [op for op in routine.walk() if op.code == "narrow"]
-    for op in routine.walk() if narrowings else ():
-        if op.code == "require" and (facts := facts_from(op.args[0], True)):
-            op.relied_on = any(
-                it.span.start >= op.span.end and path_of(it) in facts for it in narrowings
-            )
-
-
-class Statements(Assignments):
-    """A variable's type is the join of all it is given, so a body is checked until that settles."""
-
-    def __init__(self, context: Context, routine: Routine) -> None:
-        super().__init__(context, routine)
-        self.wanted: Type | None = None
-
-    def check(self, build: Callable[[], tuple[Op, ...]]) -> None:
-        routine, final = self.routine, self.report
-        for _ in range(_MOST_PASSES):
-            self.report, before = Report(final.stack), dict(self.widened)
-            routine.result, self.unsettled, self.ended = NOTHING, [], set()
-            with self.nested():
-                routine.body = build()
-            if self.widened == before:
-                break
+def check_block(scope: Scope, block: nodes.Block) -> Block:
+    lines: list[Statement] = []
+    ended = False
+    for node in block:
+        if ended:
+            title, hint = "this line is never reached", "the line above always leaves"
+            scope.report.warn(Code.NO_EFFECT, title, node.span, hint)
+            _line(scope, node)
         else:
-            self.error(
-                "the types of the variables here never settle",
-                routine.span,
-                "give them: `let n: number = 0`",
-            )
-        if routine.sort in _BELONGS_IN["return"] and not always_ends(routine.body):
-            self.error(
-                f"`{routine.name}` can end without a value", routine.span, "end it with `return`"
-            )
-            routine.result = BROKEN
-        self._keep_unsettled_calls()
-        if routine.sort in ("constraint", "action"):
-            _mark_relied_on(routine)
-        final.found.update(self.report.found)
+            lines.append(line := _line(scope, node))
+            ended = always_ends((line,))
+    return tuple(lines)
 
-    def _keep_unsettled_calls(self) -> None:
-        """A call with no known type may be recursion, so it must reach the graph of calls."""
-        kept = set(self.routine.walk()) if self.unsettled else set()
-        if lost := [op for op in self.unsettled if op not in kept]:
-            self.routine.body += (broken(self.routine.span, *lost),)
 
-    def statements(self, block: nodes.Block) -> tuple[Op, ...]:
-        ops: list[Op] = []
-        for node in block:
-            if always_ends(tuple(ops[-1:])):
-                self.warn("this line is never reached", node.span, "the line above always leaves")
-                self.statement(node)
-            else:
-                ops.append(self.statement(node))
-        return tuple(ops)
-
-    def statement(self, node: nodes.Node) -> Op:
-        op: Op = getattr(self, f"do_{type(node).__name__}")(node)
-        if self.routine.sort == "example" and op.code not in ("if", "for", "line"):
-            return make("line", node.span, NOTHING, op, ref=())
-        return op
-
-    def block(self, block: nodes.Block, span: Span, facts: Facts | None = None) -> Op:
-        with self.nested(facts):
-            return make("block", span, NOTHING, *self.statements(block))
-
-    def _placed(self, word: str, span: Span) -> bool:
-        sort = self.routine.sort
-        if sort not in _BELONGS_IN[word]:
-            hints = {"return": "write `stop` to leave early", "stop": "end it with `return`"}
-            hint = hints.get(word, f"it belongs in {a(_BELONGS_IN[word][0])}")
-            if (sort, word) == ("outcome", "return"):
-                hint = "write `victory SIDE`, or `draw`"
-            self.error(f"{SORTS.get(sort, a(sort))} cannot use `{word}`", span, hint)
-        return sort in _BELONGS_IN[word]
-
-    # Flow
-
-    def do_If(self, node: nodes.If) -> Op:
-        parts: list[Op] = []
-        failed: Facts = {}
-        survivors: list[Facts] = []
-        for condition, body in (*node.branches, (None, node.otherwise)):
-            with self.nested(failed):
-                if condition:
-                    parts.append(test := self.test(condition))
-                    self.facts.update(facts_from(test, True))
-                    failed = {**failed, **facts_from(test, False)}
-                parts.append(make("block", node.span, NOTHING, *self.statements(body)))
-                if not always_ends(parts[-1].args):
-                    survivors.append(self.facts)
-        for path, type_ in survivors[0].items() if survivors else ():
-            if all(facts.get(path) == type_ for facts in survivors):
-                self.facts[path] = type_
-        return make("if", node.span, NOTHING, *parts)
-
-    def do_For(self, node: nodes.For) -> Op:
-        with self.nested():
-            selection = self.selection(node.selection)
-            self.loops += 1
-            body = self.block(node.body, node.span)
-            self.loops -= 1
-        return make("for", node.span, NOTHING, selection, body)
-
-    def do_Call(self, node: nodes.Call) -> Op:
-        name, program = node.name.text, self.program
-        if name.lower() == "usual":
-            call = self.call_usual(node)
-            if self.routine.sort in ("define", "derived"):
-                return self.error(
-                    "the value of `usual` is not used", node.span, "write `return usual(...)`"
-                )
-        elif routine := find(program.procedures, name):
-            if self.routine.sort != "tactic":
-                self.may_change(f"call {a(routine.sort)}", node.name.span)
-            call = make("call", node.span, NOTHING, *self.arguments(node, routine), ref=routine)
-        elif name in ("say", "discard", "victory") and len(node.arguments) == 1:
-            return self.do_Simple(nodes.Simple(node.span, name, node.arguments[0].value))
-        elif find(program.defines, name) or find(program.tables, name) or name in BUILTINS:
-            return self.error(f"the value of `{name}` is not used", node.span, "keep it with `let`")
-        else:
-            title, hint = f"there is no action or step `{name}`", "declare it with `step`"
-            self.report.unknown(title, node.name, program.procedures, hint)
-            return self.unchecked(node)
-        return make("do", node.span, NOTHING, call)
-
-    def do_Copy(self, node: nodes.Copy | nodes.Create) -> Op:
-        piece = self.expression(node)
-        return make("let", node.span, NOTHING, piece, ref=Local("new piece", piece.type, node.span))
-
-    do_Create = do_Copy
-
-    def do_Require(self, node: nodes.Require) -> Op:
-        self._placed("require", node.span)
-        test = self.test(node.condition)
-        needed = const(f"It requires that {node.condition.span.one_line}.", TEXT, node.span)
-        with self.nested(facts_from(test, False)):
-            message = self.expression(node.message) if node.message else needed
-        self.facts.update(facts_from(test, True))
-        return make("require", node.span, NOTHING, test, message, ref=False)
-
-    def do_Simple(self, node: nodes.Simple) -> Op:
-        word, span = node.word, node.span
-        if word == "discard":
-            self.may_change("discard a piece", span)
-        elif not self._placed(word, span):
-            return make("stop", span) if word in ENDINGS else broken(span)
-        if node.value is None:
-            return make(word, span)
-        wanted: dict[str, Type] = {
-            "discard": PieceOf(self.program.piece),
-            "victory": PieceOf(self.program.side),
-            "expect": TRUTH,
-        }
-        if word in wanted:
-            return make(
-                word, span, NOTHING, self.fitted(node.value, wanted[word], f"what follows `{word}`")
-            )
-        if word == "say":
-            if self.routine.sort == "tactic":
-                self.warn("what a tactic says is not shown", span, "say it in an action")
-            return make(word, span, NOTHING, self.shown(node.value))
-        if self.wanted:
-            what = "a condition" if self.routine.sort == "condition" else f"`{self.routine.name}`"
-            value = self.fitted(node.value, self.wanted, what)
-        else:
-            value = self.expression(node.value, self.routine.result)
-        self.routine.result = self.common([make("", span, self.routine.result), value])
-        return make(word, span, NOTHING, value)
-
-    # Examples
-
-    def do_Scripted(self, node: nodes.Scripted) -> Op:
-        line = self.statement(node.statement)
-        if self._placed("rolled", node.span):
-            line.__dict__["rolls"] = node.rolls
+def _line(scope: Scope, node: nodes.Statement) -> Statement:
+    line = _statement(scope, node)
+    if scope.routine.sort is not Sort.EXAMPLE:
         return line
+    if isinstance(line, tree.If | tree.For | tree.ExampleLine):
+        return line
+    return tree.ExampleLine(node.span, line)
 
-    def do_Given(self, node: nodes.Given) -> Op:
-        if not self._placed("given", node.span):
-            return broken(node.span)
-        name = nodes.Text(node.name.span, (node.name.text,))
-        return self.do_Let(
-            nodes.Let(node.span, node.name, None, nodes.Create(node.span, node.call, name))
-        )
 
-    def do_ExpectRefusal(self, node: nodes.ExpectRefusal) -> Op:
-        self._placed("expect", node.span)
-        can = self.on_Can(nodes.Can(node.span, node.call), None)
-        if can.code != "can":
-            return can
-        # The refusal may come from an action that this one calls, or from a kind's `require`.
-        actions = (can.ref, *self.program.actions.values())
-        known = [constraint.name for action in actions for constraint in action.constraints]
-        for name in node.by:
-            if name.text not in (*known, *self.program.procedures, *self.program.kinds):
-                self.report.unknown(f"there is no constraint `{name.text}`", name, known)
-        return make("expect_refusal", node.span, NOTHING, can, ref=[name.text for name in node.by])
+def _statement(scope: Scope, node: nodes.Statement) -> Statement:
+    match node:
+        case nodes.Simple():
+            return _simple(scope, node)
+        case nodes.Assign():
+            return check_assignment(scope, node)
+        case nodes.Let():
+            return check_let(scope, node)
+        case nodes.Call():
+            return _perform(scope, node)
+        case nodes.If():
+            return check_if(scope, node)
+        case nodes.For():
+            return _for(scope, node)
+        case nodes.Require():
+            return _require(scope, node)
+        case nodes.Copy() | nodes.Create():
+            piece = scope.expression(node)
+            return tree.Let(node.span, Local("new piece", piece.type, node.span), piece)
+        case nodes.Scripted():
+            return _scripted(scope, node)
+        case nodes.Given():
+            return _given(scope, node)
+        case nodes.ExpectRefusal():
+            return _expect_refusal(scope, node)
+        case nodes.ExpectOutcome():
+            return _expect_outcome(scope, node)
+        case _:
+            assert_never(node)
 
-    def do_ExpectOutcome(self, node: nodes.ExpectOutcome) -> Op:
-        self._placed("expect", node.span)
-        verdict = node.verdict
-        if verdict and verdict.value:
-            wanted = self.fitted(verdict.value, PieceOf(self.program.side), "the winner")
+
+def _is_allowed(scope: Scope, word: str, span: Span) -> bool:
+    """Whether the statement that opens with this word belongs here. If not, that is reported."""
+    sort = scope.routine.sort
+    if sort in _BELONGS_IN[word]:
+        return True
+    if word == Opener.RETURN and sort is Sort.OUTCOME:
+        hint = "write `victory SIDE`, or `draw`"
+    elif word == Opener.RETURN:
+        hint = "write `stop` to leave early"
+    elif word == Opener.STOP:
+        hint = "end it with `return`"
+    else:
+        hint = f"it belongs in {a(_BELONGS_IN[word][0])}"
+    scope.error(Code.MISPLACED, f"{sort_name(sort)} cannot use `{word}`", span, hint)
+    return False
+
+
+# Flow
+
+
+def check_if(scope: Scope, node: nodes.If) -> tree.If:
+    branches: list[tree.Branch] = []
+    failed: Facts = {}
+    ways_on: list[Facts] = []
+
+    def branch(lines: nodes.Block) -> Block:
+        body = check_block(scope, lines)
+        if not always_ends(body):
+            ways_on.append(scope.facts)
+        return body
+
+    for written_test, lines in node.branches:
+        with scope.nested(failed):
+            test = condition(scope, written_test)
+            scope.facts.update(facts_from(test, True))
+            failed = {**failed, **facts_from(test, False)}
+            branches.append(tree.Branch(test, branch(lines)))
+    with scope.nested(failed):
+        otherwise = branch(node.otherwise)
+    scope.facts.update(_shared(ways_on))
+    return tree.If(node.span, tuple(branches), otherwise)
+
+
+def _shared(ways: list[Facts]) -> Facts:
+    first = ways[0] if ways else {}
+    return {path: it for path, it in first.items() if all(way.get(path) == it for way in ways)}
+
+
+def _for(scope: Scope, node: nodes.For) -> Statement:
+    with scope.nested():
+        selection = check_selection(scope, node.selection)
+        with scope.looping():
+            return tree.For(node.span, selection, check_block(scope, node.body))
+
+
+def _perform(scope: Scope, node: nodes.Call) -> Statement:
+    name, span, program = node.name.text, node.span, scope.program
+    if name.lower() == "usual":
+        return _perform_usual(scope, node)
+    if routine := find(program.procedures, name):
+        if scope.routine.sort is not Sort.TACTIC:
+            scope.may_change(f"call {a(routine.sort)}", node.name.span)
+        arguments = check_arguments(scope, node, routine)
+        return tree.Perform(span, tree.Call(span, NOTHING, routine, arguments))
+    if name in _LOOK_LIKE_CALLS and len(node.arguments) == 1:
+        return _simple(scope, nodes.Simple(span, Opener(name), node.arguments[0].value))
+    if find(program.defines, name) or find(program.tables, name) or name in BUILTINS:
+        title = f"the value of `{name}` is not used"
+        return scope.error(Code.NO_EFFECT, title, span, "keep it with `let`")
+    title, hint = f"there is no action or step `{name}`", "declare it with `step`"
+    scope.report.unknown(title, node.name, program.procedures, hint)
+    return broken_call(scope, node)
+
+
+def _perform_usual(scope: Scope, node: nodes.Call) -> Statement:
+    call = check_usual(scope, node)
+    if scope.routine.sort in (Sort.DEFINE, Sort.DERIVED):
+        title = "the value of `usual` is not used"
+        return scope.error(Code.NO_EFFECT, title, node.span, "write `return usual(...)`")
+    return tree.Perform(node.span, call) if isinstance(call, tree.Call) else call
+
+
+def _require(scope: Scope, node: nodes.Require) -> Statement:
+    _is_allowed(scope, "require", node.span)
+    test = condition(scope, node.condition)
+    message: Expression
+    if node.message:
+        with scope.nested(facts_from(test, False)):
+            message = scope.expression(node.message)
+    else:
+        needed = f"It requires that {node.condition.span.one_line}."
+        message = tree.Constant(node.span, TEXT, needed)
+    scope.facts.update(facts_from(test, True))
+    return tree.Require(node.span, test, message)
+
+
+def _simple(scope: Scope, node: nodes.Simple) -> Statement:
+    word, span, program = node.word, node.span, scope.program
+    if word == Opener.DISCARD:
+        scope.may_change("discard a piece", span)
+    elif not _is_allowed(scope, word, span):
+        return broken(span) if word in (Opener.SAY, Opener.EXPECT) else tree.Stop(span)
+    what = f"what follows `{word}`"
+    match word:
+        case Opener.RETURN:
+            return tree.Return(span, _returned(scope, _value(node)))
+        case Opener.SAY:
+            if scope.routine.sort is Sort.TACTIC:
+                title = "what a tactic says is not shown"
+                scope.report.warn(Code.NO_EFFECT, title, span, "say it in an action")
+            return tree.Say(span, shown(scope, _value(node)))
+        case Opener.STOP:
+            return tree.Stop(span)
+        case Opener.DRAW:
+            return tree.Draw(span)
+        case Opener.DISCARD:
+            return tree.Discard(span, fitted(scope, _value(node), PieceOf(program.piece), what))
+        case Opener.VICTORY:
+            return tree.Victory(span, fitted(scope, _value(node), PieceOf(program.side), what))
+        case Opener.EXPECT:
+            return tree.Expect(span, fitted(scope, _value(node), TRUTH, what))
+        case _:
+            assert_never(word)
+
+
+def _value(node: nodes.Simple) -> nodes.Expression:
+    assert node.value
+    return node.value
+
+
+def _returned(scope: Scope, node: nodes.Expression) -> Expression:
+    routine = scope.routine
+    if wanted := scope.body.wanted:
+        what = "a condition" if routine.sort is Sort.CONDITION else f"`{routine.name}`"
+        value = fitted(scope, node, wanted, what)
+    else:
+        value = scope.expression(node, routine.result)
+    routine.result = common_type(scope, [value], so_far=routine.result)
+    return value
+
+
+# Examples
+
+
+def _scripted(scope: Scope, node: nodes.Scripted) -> Statement:
+    line = _line(scope, node.statement)
+    if _is_allowed(scope, "rolled", node.span) and isinstance(line, tree.ExampleLine):
+        return replace(line, rolls=node.rolls)
+    return line
+
+
+def _given(scope: Scope, node: nodes.Given) -> Statement:
+    if not _is_allowed(scope, "given", node.span):
+        return broken(node.span)
+    piece = nodes.Create(node.span, node.call, nodes.Text(node.name.span, (node.name.text,)))
+    return check_let(scope, nodes.Let(node.span, node.name, None, piece))
+
+
+def _expect_refusal(scope: Scope, node: nodes.ExpectRefusal) -> Statement:
+    _is_allowed(scope, "expect", node.span)
+    can, program = check_can(scope, nodes.Can(node.span, node.call)), scope.program
+    if isinstance(can, tree.Broken):
+        return can
+    # The refusal may come from an action that this one calls, or from a kind's `require`.
+    actions = (can.action, *program.actions.values())
+    known = [constraint.name for action in actions for constraint in action.constraints]
+    for name in node.by:
+        if refuser := program.procedures.get(name.text) or program.kinds.get(name.text):
+            scope.mention(name, refuser)
+        elif name.text in known:
+            scope.mention(name, Symbol(Category.CONSTRAINT, name.text))
         else:
-            wanted = const("draw" if verdict else None, TEXT, node.span)
-        return make("expect_outcome", node.span, NOTHING, wanted)
+            scope.report.unknown(f"there is no constraint `{name.text}`", name, known)
+    return tree.ExpectRefusal(node.span, can, tuple(name.text for name in node.by))
+
+
+def _expect_outcome(scope: Scope, node: nodes.ExpectOutcome) -> Statement:
+    _is_allowed(scope, "expect", node.span)
+    verdict = node.verdict
+    if verdict and verdict.value:
+        winner = fitted(scope, verdict.value, PieceOf(scope.program.side), "the winner")
+        return tree.ExpectOutcome(node.span, winner)
+    outcome = tree.Constant(node.span, TEXT, "draw" if verdict else None)
+    return tree.ExpectOutcome(node.span, outcome)

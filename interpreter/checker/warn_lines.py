@@ -8,7 +8,7 @@ from .removals import removed_by
 
 
 def as_requirement(line: nodes.Warn) -> nodes.Require:
-    opposite = nodes.Operation(line.condition.span, "not", (line.condition,))
+    opposite = nodes.Operation(line.condition.span, nodes.Operator.NOT, (line.condition,))
     return nodes.Require(line.span, opposite, line.message)
 
 

@@ -3,22 +3,44 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
 
 from ...grammar import nodes
-from ...grammar.diagnostics import a
+from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
+from ...grammar.nodes import PartSort, Verb
 from ...grammar.source import Span
 from .layers import Stack
 from .report import MOST_SLIPS, Report
 
-# Parts in one family cannot share a name, because they are used in the same places.
+
+class Family(Enum):
+    """Parts in one family cannot share a name, because they are used in the same places."""
+
+    TYPE = auto()
+    FORMULA = auto()
+    PROCEDURE = auto()
+    CONSTRAINT = auto()
+    TRIGGER = auto()
+    OUTCOME = auto()
+    TACTIC = auto()
+    EXAMPLE = auto()
+
+
 FAMILIES = {
-    "kind": "type", "words": "type",
-    "define": "formula", "table": "formula",
-    "action": "procedure", "step": "procedure",
-    "constraint": "constraint", "trigger": "trigger",
-    "outcome": "outcome", "tactic": "tactic", "example": "example",
-}  # fmt: skip
+    PartSort.KIND: Family.TYPE,
+    PartSort.WORDS: Family.TYPE,
+    PartSort.DEFINE: Family.FORMULA,
+    PartSort.TABLE: Family.FORMULA,
+    PartSort.ACTION: Family.PROCEDURE,
+    PartSort.STEP: Family.PROCEDURE,
+    PartSort.CONSTRAINT: Family.CONSTRAINT,
+    PartSort.TRIGGER: Family.TRIGGER,
+    PartSort.OUTCOME: Family.OUTCOME,
+    PartSort.TACTIC: Family.TACTIC,
+    PartSort.EXAMPLE: Family.EXAMPLE,
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +56,7 @@ class Part:
         return self.usual.name if self.usual else self.declaration.name.text
 
     @property
-    def sort(self) -> str:
+    def sort(self) -> PartSort:
         return self.declaration.sort
 
     @property
@@ -44,14 +66,25 @@ class Part:
         return own or (self.usual.ahead_of if self.usual else None)
 
     @property
+    def declarations(self) -> list[nodes.Declaration]:
+        """The texts that make up the part as it stands, oldest first."""
+        earlier = self.usual.declarations if self.usual and calls_usual(self.declaration) else []
+        return [*earlier, self.declaration, *self.extensions]
+
+    @property
     def spans(self) -> list[Span]:
-        """The texts that make up the part as it is now."""
-        earlier = self.usual.spans if self.usual and calls_usual(self.declaration) else []
-        return [*earlier, self.declaration.span, *(more.span for more in self.extensions)]
+        return [declaration.span for declaration in self.declarations]
 
 
 def calls_usual(node: nodes.Node) -> bool:
     return any(isinstance(n, nodes.Name) and n.text.lower() == "usual" for n in node.walk())
+
+
+class Loss(NamedTuple):
+    """A part that no longer runs: it was removed, or replaced with no call of `usual`."""
+
+    part: Part
+    cause: nodes.Declaration
 
 
 class Overlay:
@@ -59,8 +92,9 @@ class Overlay:
 
     def __init__(self, stack: Stack, report: Report) -> None:
         self.report = report
-        self.families: dict[str, dict[str, Part]] = {family: {} for family in FAMILIES.values()}
-        self.removed: set[str] = set()
+        self.families: dict[Family, dict[str, Part]] = {family: {} for family in Family}
+        self.removed: dict[str, nodes.Name] = {}
+        self.losses: list[Loss] = []
         self._slips = 0
         for layer in stack:
             for error in layer.file.errors:
@@ -68,24 +102,24 @@ class Overlay:
             for declaration in layer.file.declarations:
                 if self._slips < MOST_SLIPS:
                     self._lay(declaration)
-        self.families["trigger"] = self._in_firing_order(self.families["trigger"])
+        self.families[Family.TRIGGER] = self._in_firing_order(self.families[Family.TRIGGER])
 
-    def of_sort(self, *sorts: str) -> list[Part]:
+    def of_sort(self, *sorts: PartSort) -> list[Part]:
         return [p for p in self.families[FAMILIES[sorts[0]]].values() if p.sort in sorts]
 
     def _lay(self, new: nodes.Declaration) -> None:
         family = self.families[FAMILIES[new.sort]]
         name, verb = new.name.text, new.verb
         old = find(family, name) if verb else family.get(name)
-        built_in = new.sort == "kind" and name in ("battle", "side")
-        if old is None and (not verb or (built_in and verb == "extend")):
+        built_in = new.sort == PartSort.KIND and name in ("battle", "side")
+        if old is None and (not verb or (built_in and verb == Verb.EXTEND)):
             family[name] = Part(new)
         elif old is None:
             self._slips += 1
             what = new.sort if new.sort == name else f"{new.sort} `{name}`"
             known = [part.name for part in self.of_sort(new.sort)]
             self.report.unknown(f"there is no {what} to {verb}", new.name, known)
-        elif not verb and new.sort == "example":
+        elif not verb and new.sort == PartSort.EXAMPLE:
             family[f"{name} {new.span.place}"] = Part(new)
         elif not verb:
             self.report.already(f"{a(old.sort)} `{name}`", new.name.span, old.declaration.name.span)
@@ -93,24 +127,30 @@ class Overlay:
             title = f"`{name}` is {a(old.sort)}, not {a(new.sort)}"
             first = old.declaration.name.span
             self.report.clash(
-                title, new.name.span, f"write `{verb} {old.sort}`", first, "declared here"
+                Code.CONFLICT,
+                title,
+                new.name.span,
+                f"write `{verb} {old.sort}`",
+                first,
+                "declared here",
             )
         else:
             self._alter(family, old, new)
 
     def _alter(self, family: dict[str, Part], old: Part, new: nodes.Declaration) -> None:
-        if new.verb == "extend":
+        if new.verb == Verb.EXTEND:
             family[old.name] = replace(old, extensions=(*old.extensions, new))
             return
         if not calls_usual(new):
+            self.losses.append(Loss(old, new))
             for earlier in (old.declaration, *old.extensions):
                 if earlier.verb:
                     self.report.discarded(f"`{old.name}`", new.name.span, earlier.name.span)
-        if new.verb == "replace":
+        if new.verb == Verb.REPLACE:
             family[old.name] = Part(new, old)
         else:
             del family[old.name]
-            self.removed.add(old.name)
+            self.removed[old.name] = new.name
 
     def _in_firing_order(self, triggers: dict[str, Part]) -> dict[str, Part]:
         """File order, except that a trigger comes before the one that it is `ahead of`."""
@@ -131,5 +171,5 @@ class Overlay:
                     trail.append(leader)
                 elif closing := triggers[leader].ahead_of:
                     title = f"this puts `{leader}` ahead of itself"
-                    self.report.error(title, closing.span, "take out one `ahead of`")
+                    self.report.error(Code.CIRCULAR, title, closing.span, "take out one `ahead of`")
         return ordered

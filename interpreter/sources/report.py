@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Code, Diagnostic, suggest
+from ...grammar.diagnostics import Code, Diagnostic, closest, suggest
 from ...grammar.source import Span
 from .layers import Stack
 
@@ -23,37 +23,48 @@ class Report:
     def add(self, diagnostic: Diagnostic) -> None:
         self.found[diagnostic] = None
 
-    def error(self, title: str, span: Span, hint: str = "") -> None:
-        self.add(Diagnostic(Code.CONFLICT, title, span, hint))
+    def error(
+        self, code: Code, title: str, span: Span, hint: str = "", suggestion: str = ""
+    ) -> None:
+        self.add(Diagnostic(code, title, span, hint, suggestion=suggestion))
 
-    def clash(self, title: str, span: Span, hint: str, other: Span, other_hint: str) -> None:
-        self.add(Diagnostic(Code.CONFLICT, title, span, hint, other, other_hint))
+    def clash(
+        self, code: Code, title: str, span: Span, hint: str, other: Span, other_hint: str
+    ) -> None:
+        self.add(Diagnostic(code, title, span, hint, other, other_hint))
+
+    def warn(
+        self,
+        code: Code,
+        title: str,
+        span: Span,
+        hint: str,
+        other: Span | None = None,
+        other_hint: str = "",
+    ) -> None:
+        self.add(Diagnostic(code, title, span, hint, other, other_hint, warning=True))
 
     def unknown(self, title: str, name: nodes.Name, known: Iterable[str], hint: str = "") -> None:
         """Report an unknown name, unless a part that did not parse may have declared it."""
-        if not any(name.text.casefold() in layer.file.unsure for layer in self.stack):
-            near = suggest(name.text, known, hint) if len(self.found) < MOST_SLIPS else ""
-            self.error(title, name.span, near)
+        if any(name.text.casefold() in layer.file.unsure for layer in self.stack):
+            return
+        if len(self.found) >= MOST_SLIPS:
+            self.error(Code.UNKNOWN_NAME, title, name.span)
+            return
+        choices = list(dict.fromkeys(known))
+        hint, nearest = suggest(name.text, choices, hint), closest(name.text, choices)
+        self.error(Code.UNKNOWN_NAME, title, name.span, hint, nearest or "")
 
     def already(self, what: str, span: Span, first: Span) -> None:
+        title = f"there is already {what}"
         hint = "put `replace` before it to change it, or choose another name"
-        self.clash(f"there is already {what}", span, hint, first, "it is declared here")
+        self.clash(Code.DUPLICATE, title, span, hint, first, "it is declared here")
 
     def discarded(self, what: str, span: Span, earlier: Span) -> None:
         """Warn if what is being thrown away is another house rule's work."""
         if earlier.source not in (span.source, self.stack[0].source):
             title = f"{span.source.name} discards what {earlier.source.name} did to {what}"
-            self.add(
-                Diagnostic(
-                    Code.CONFLICT,
-                    title,
-                    span,
-                    "this one wins",
-                    earlier,
-                    "this is lost",
-                    warning=True,
-                )
-            )
+            self.warn(Code.CONFLICT, title, span, "this one wins", earlier, "this is lost")
 
     @property
     def errors(self) -> list[Diagnostic]:

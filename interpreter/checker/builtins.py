@@ -1,0 +1,85 @@
+"""Checks calls of the formulas that every game has."""
+
+from typing import assert_never
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Code
+from ...grammar.source import Span
+from ..program import tree
+from ..program.builtins import BUILTINS, Builtin
+from ..program.tree import Expression
+from ..program.types import BROKEN, NOTHING, NUMBER, TRUTH, WHOLE, ListOf, PieceOf, Type, describe
+from .facts import is_one_piece
+from .fitting import common_type, fit, fitted
+from .hints import EMPTY_LIST
+from .scope import Scope
+
+_EXTREMES = (Builtin.MIN, Builtin.MAX)
+_NEED_AN_ITEM = (Builtin.FIRST, Builtin.LAST, *_EXTREMES)
+
+
+def check_builtin(scope: Scope, node: nodes.Call, builtin: Builtin) -> Expression:
+    values, span = [argument.value for argument in node.arguments], node.span
+    if builtin in _EXTREMES and len(values) > 1:
+        numbers = [fitted(scope, value, NUMBER, _what(builtin)) for value in values]
+        return tree.CallBuiltin(span, common_type(scope, numbers), builtin, tuple(numbers))
+    if len(values) != 1:
+        hint = f"it gives {BUILTINS[builtin]}"
+        return scope.error(Code.WRONG_TYPE, f"`{builtin}` takes one value", span, hint)
+    match builtin:
+        case Builtin.FLOOR | Builtin.CEIL | Builtin.ROUND | Builtin.ABS:
+            number = fitted(scope, values[0], NUMBER, _what(builtin))
+            type_ = number.type if builtin is Builtin.ABS else WHOLE
+            return tree.CallBuiltin(span, type_, builtin, (number,))
+        case (
+            Builtin.MIN | Builtin.MAX | Builtin.SUM | Builtin.LENGTH | Builtin.FIRST | Builtin.LAST
+            | Builtin.ANY | Builtin.ALL | Builtin.SORTED | Builtin.REVERSED
+        ):  # fmt: skip
+            return _on_a_list(scope, span, builtin, scope.expression(values[0]))
+        case _:
+            assert_never(builtin)
+
+
+def _what(builtin: Builtin) -> str:
+    return f"what `{builtin}` is given"
+
+
+def _on_a_list(scope: Scope, span: Span, builtin: Builtin, items: Expression) -> Expression:
+    if not isinstance(items.type, ListOf):
+        return items if items.type == BROKEN else _not_a_list(scope, builtin, items)
+    item = items.type.item
+    if item == NOTHING and builtin in _NEED_AN_ITEM:
+        return scope.error(Code.WRONG_TYPE, "this list is always empty", items.span, EMPTY_LIST)
+    type_: Type
+    if builtin in (Builtin.ANY, Builtin.ALL):
+        type_, items = TRUTH, fit(scope, items, ListOf(TRUTH), _what(builtin))
+    elif builtin is Builtin.LENGTH:
+        type_ = WHOLE
+    elif builtin in (Builtin.FIRST, Builtin.LAST):
+        type_ = item
+    elif builtin is Builtin.REVERSED or (builtin is Builtin.SORTED and is_one_piece(item)):
+        type_ = items.type
+    else:
+        return _on_numbers(scope, span, builtin, items, item)
+    return tree.CallBuiltin(span, type_, builtin, (items,))
+
+
+def _on_numbers(
+    scope: Scope, span: Span, builtin: Builtin, items: Expression, item: Type
+) -> Expression:
+    if item == TRUTH or isinstance(item, PieceOf):
+        title = f"`{builtin}` needs numbers, and each of these is {describe(item)}"
+        hint = "`length([x for x in ... where ...])` counts; `first([... by ...])` picks"
+        return scope.error(Code.WRONG_TYPE, title, items.span, hint)
+    items = fit(scope, items, ListOf(NUMBER), _what(builtin))
+    if builtin is Builtin.SORTED:
+        return tree.CallBuiltin(span, items.type, builtin, (items,))
+    return tree.CallBuiltin(span, WHOLE if item == WHOLE else NUMBER, builtin, (items,))
+
+
+def _not_a_list(scope: Scope, builtin: Builtin, value: Expression) -> Expression:
+    title = f"`{builtin}` needs a list, and this is {describe(value.type)}"
+    hint = f"write `{builtin}([x for x in ... where ...])`"
+    if builtin in _EXTREMES:
+        hint = f"give it two or more numbers, as in `{builtin}(0, {value.span.text})`"
+    return scope.error(Code.WRONG_TYPE, title, value.span, hint)

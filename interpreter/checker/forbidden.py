@@ -1,0 +1,99 @@
+"""Finds what a routine may not do through any depth of calls, such as a roll in a constraint."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from ...grammar import limits
+from ...grammar.diagnostics import Code
+from ..program import tree
+from ..program.declarations import Field, Kind, Routine, Sort
+from ..program.effects import EffectFinder, Effects
+from ..program.tree import Expression, Node
+from ..program.walking import walk
+from ..sources.report import Report
+from .call_graph import TOO_DEEP
+from .scope import sort_name
+
+_READ_AT_ANY_TIME = (
+    Sort.DERIVED, Sort.CONDITION, Sort.CONSTRAINT, Sort.REQUIRE, Sort.WARNING, Sort.OUTCOME,
+)  # fmt: skip
+_ROLLS_OR_SAYS = Effects.ROLLS | Effects.SAYS
+
+
+def check_effects(
+    routine: Routine, contents: list[Node], finder: EffectFinder, report: Report
+) -> None:
+    must_be_quiet = routine.sort in _READ_AT_ANY_TIME
+    if must_be_quiet:
+        _forbid_noise(contents, routine.sort, finder, report)
+    for node in contents:
+        match node:
+            case tree.Call() | tree.Can():
+                _check_order(node.arguments, finder, report)
+                if routine.sort is Sort.TACTIC and isinstance(node, tree.Call) and not node.usual:
+                    _forbid_changes(node, finder, report)
+            case tree.Lookup():
+                _check_order(node.keys, finder, report)
+            case tree.Require() if not must_be_quiet:
+                _forbid_noise(walk(node), Sort.REQUIRE, finder, report)
+            case tree.If(guards=True):
+                _forbid_noise(walk(node.branches[0].test), Sort.CONDITION, finder, report)
+
+
+def _forbid_noise(nodes: Iterable[Node], sort: Sort, finder: EffectFinder, report: Report) -> None:
+    for node in nodes:
+        if cause := finder.cause(node, _ROLLS_OR_SAYS):
+            what = "roll dice" if isinstance(cause, tree.Roll) else "say anything"
+            title = f"{sort_name(sort)} cannot {what}"
+            hint = "it is read at any time, so do this in an action, step or trigger"
+            if cause is node:
+                report.error(Code.MISPLACED, title, node.span, hint)
+            else:
+                report.clash(Code.MISPLACED, title, node.span, hint, cause.span, "it leads to this")
+
+
+def _forbid_changes(call: tree.Call, finder: EffectFinder, report: Report) -> None:
+    if cause := finder.cause(call, Effects.CHANGES, past_actions=False):
+        title = "a tactic changes the battle only by calling actions"
+        report.clash(Code.MISPLACED, title, call.span, "this step changes it", cause.span, "here")
+
+
+def _check_order(arguments: tuple[Expression, ...], finder: EffectFinder, report: Report) -> None:
+    """Arguments are worked out in the order of the parameters, which must not be noticed."""
+    written = (it for it in arguments if not isinstance(it, tree.DefaultArgument))
+    for first, second in pairwise(written):
+        if first.span.start > second.span.start and not finder.is_quiet(*arguments):
+            title = "arguments that roll dice must be written in the order they are declared"
+            hint = "move this one earlier, or roll it with `let` first"
+            report.error(Code.MISPLACED, title, first.span, hint)
+            return
+
+
+def check_defaults(kind: Kind, finder: EffectFinder, report: Report) -> None:
+    """Report defaults that need each other."""
+    settled: set[str] = set()
+
+    def follow(trail: list[Field]) -> None:
+        field = trail[-1]
+        if field.name in settled or not field.routine:
+            return
+        if field in trail[:-1]:
+            _report_circle(trail, report)
+        elif len(trail) > limits.CALL_DEPTH:
+            report.error(Code.LIMIT, TOO_DEEP, field.span)
+        else:
+            for name in sorted(it.field for it in finder.reads(field.routine) if it.parameter):
+                if name in kind.fields:
+                    follow([*trail, kind.fields[name]])
+        settled.add(field.name)
+
+    for field in kind.stored:
+        follow([field])
+
+
+def _report_circle(trail: list[Field], report: Report) -> None:
+    *_, previous, field = trail
+    circle = " → ".join(it.name for it in trail[trail.index(field) :])
+    title = f"these defaults depend on each other: {circle}"
+    hint = "give one of them a plain value"
+    report.clash(Code.CIRCULAR, title, field.span, hint, previous.span, "this leads back to it")

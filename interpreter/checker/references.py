@@ -1,0 +1,190 @@
+"""An index of every mention of every name, for an editor to follow, list and rename."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, assert_never
+
+from ...grammar import nodes
+from ...grammar.matching import find
+from ...grammar.nodes import KeyForm, PartSort, TypeForm, Verb
+from ...grammar.source import Source, Span
+from ..program.declarations import Field, Kind, Local, Program, Routine, Sort
+from ..program.tables import Table
+from .mentions import Category, Mention, Named, Symbol
+
+_PART_CATEGORIES = {
+    PartSort.KIND: Category.KIND,
+    PartSort.WORDS: Category.WORD_SET,
+    PartSort.TABLE: Category.TABLE,
+    PartSort.DEFINE: Category.DEFINE,
+    PartSort.ACTION: Category.ACTION,
+    PartSort.STEP: Category.STEP,
+    PartSort.CONSTRAINT: Category.CONSTRAINT,
+    PartSort.TRIGGER: Category.TRIGGER,
+}
+_CALLED_BY_NAME = {
+    Sort.DEFINE: Category.DEFINE,
+    Sort.ACTION: Category.ACTION,
+    Sort.STEP: Category.STEP,
+}
+
+
+class Reference(NamedTuple):
+    """`declares` is set where the name is declared or replaced."""
+
+    span: Span
+    symbol: Symbol
+    declares: bool = False
+
+
+class References:
+    """It is put together when first asked, so that play never pays for it."""
+
+    def __init__(self, sources: list[Source], gather: Callable[[], Iterable[Reference]]) -> None:
+        self._sources, self._gather = sources, gather
+
+    @cached_property
+    def all(self) -> list[Reference]:
+        """In file order."""
+        declaring: dict[tuple[Span, Symbol], bool] = {}
+        for span, symbol, declares in self._gather():
+            declaring[span, symbol] = declares or declaring.get((span, symbol), False)
+        order = {source: n for n, source in enumerate(self._sources)}
+        found = [Reference(span, symbol, it) for (span, symbol), it in declaring.items()]
+        return sorted(found, key=lambda it: (order[it.span.source], it.span.start))
+
+    def at(self, source: Source, offset: int) -> list[Symbol]:
+        """What the name at or just before the offset stands for.
+
+        It may be several things, as a constraint's `actor` is a parameter of each of its actions.
+        """
+        return [
+            symbol
+            for span, symbol, _ in self.all
+            if span.start <= offset <= span.end and span.source == source
+        ]
+
+    def mentions(self, symbol: Symbol) -> list[Span]:
+        return [it.span for it in self.all if it.symbol == symbol]
+
+    def declarations(self, symbol: Symbol) -> list[Span]:
+        """The original, and then what replaces it. A built-in field or kind has none."""
+        return [it.span for it in self.all if it.symbol == symbol and it.declares]
+
+    def to_rename(self, symbol: Symbol) -> list[Span]:
+        """Its mentions, and those of whatever shares a mention with it and so must change too."""
+        symbols = {symbol}
+        while True:
+            spans = dict.fromkeys(it.span for it in self.all if it.symbol in symbols)
+            linked = {it.symbol for it in self.all if it.span in spans}
+            if linked <= symbols:
+                return list(spans)
+            symbols |= linked
+
+
+def in_bodies(mentions: Iterable[Mention]) -> Iterator[Reference]:
+    for span, named in mentions:
+        symbol = _symbol(named)
+        # The checker writes some names itself, such as the `self` of a bare field.
+        if symbol and span.text.casefold() == symbol.name.casefold():
+            yield Reference(span, symbol, declares=symbol.owner == span)
+
+
+def _symbol(named: Named) -> Symbol | None:
+    match named:
+        case Symbol():
+            return named
+        case Local():
+            is_written = named.span.text == named.name
+            return Symbol(Category.VARIABLE, named.name, named.span) if is_written else None
+        case Field():
+            return _field_symbol(named.owner, named.name)
+        case Routine():
+            category = _CALLED_BY_NAME.get(named.sort)
+            return Symbol(category, named.name) if category else None
+        case Kind():
+            return Symbol(Category.KIND, named.name)
+        case Table():
+            return Symbol(Category.TABLE, named.name)
+        case _:
+            assert_never(named)
+
+
+def _field_symbol(kind: Kind, name: str) -> Symbol:
+    field = find(kind.fields, name)
+    name = field.name if field else name
+    first = next((it for it in reversed(kind.lineage) if name in it.fields), kind)
+    return Symbol(Category.FIELD, name, first.name)
+
+
+def in_declarations(program: Program) -> Iterator[Reference]:
+    """The names outside any formula, in the last file of the program's stack."""
+    parts = [part for layer in program.stack for part in layer.file.declarations]
+    spellings: dict[PartSort, dict[str, str]] = {sort: {} for sort in PartSort}
+    for part in parts:
+        if not part.verb:
+            spellings[part.sort][part.name.text] = part.name.text
+
+    def part_named(sort: PartSort, name: nodes.Name, declares: bool = False) -> Reference:
+        spelt = find(spellings[sort], name.text) or name.text
+        return Reference(name.span, Symbol(_PART_CATEGORIES[sort], spelt), declares)
+
+    for part in program.stack[-1].file.declarations:
+        if part.sort in _PART_CATEGORIES:
+            yield part_named(part.sort, part.name, part.verb in (Verb.NONE, Verb.REPLACE))
+        if isinstance(part, nodes.Rule) and part.ahead_of:
+            yield part_named(PartSort.TRIGGER, part.ahead_of)
+        if isinstance(part, nodes.Kind):
+            yield from _in_kind(program, part)
+            if part.parent:
+                yield part_named(PartSort.KIND, part.parent)
+        if isinstance(part, nodes.Table):
+            yield from _in_table(program, part)
+        if part.sort != PartSort.EXAMPLE:
+            yield from in_types(program, [part])
+
+
+def in_types(program: Program, roots: Iterable[nodes.Node]) -> Iterator[Reference]:
+    """The names in every type and line of words within them."""
+    for node in (node for root in roots for node in root.walk()):
+        if isinstance(node, nodes.WordLine):
+            yield from (_word(program, it.span, it.text, not node.verb) for it in node.words)
+        elif isinstance(node, nodes.TypeName) and node.form == TypeForm.ONE_OF:
+            yield from (_word(program, it.span, it.text, True) for it in node.names)
+        elif isinstance(node, nodes.TypeName) and node.names:
+            name = node.names[0]
+            if kind := find(program.kinds, name.text):
+                yield Reference(name.span, Symbol(Category.KIND, kind.name))
+            elif words := find(program.word_sets, name.text):
+                yield Reference(name.span, Symbol(Category.WORD_SET, words.name))
+
+
+def _word(program: Program, span: Span, text: str, declares: bool = False) -> Reference:
+    if text not in program.words:
+        text = find({word: word for word in program.words}, text) or text
+    return Reference(span, Symbol(Category.WORD, text), declares)
+
+
+def _in_kind(program: Program, part: nodes.Kind) -> Iterator[Reference]:
+    if not (kind := find(program.kinds, part.name.text)):
+        return
+    for line in part.members:
+        if isinstance(line, nodes.Field | nodes.MoreWords):
+            declares = isinstance(line, nodes.Field) and line.verb != Verb.REMOVE
+            yield Reference(line.name.span, _field_symbol(kind, line.name.text), declares)
+        elif isinstance(line, nodes.Show):
+            yield from (Reference(it.span, _field_symbol(kind, it.text)) for it in line.names)
+
+
+def _in_table(program: Program, part: nodes.Table) -> Iterator[Reference]:
+    if not (table := find(program.tables, part.name.text)):
+        return
+    for column in (*part.keys, *part.results):
+        yield Reference(column.span, Symbol(Category.COLUMN, column.text, table.name), True)
+    for node in (node for row in part.rows for node in row.walk()):
+        if isinstance(node, nodes.Key) and node.form == KeyForm.WORD:
+            yield _word(program, node.span, node.word)
+        elif isinstance(node, nodes.Name):
+            yield _word(program, node.span, node.text)
