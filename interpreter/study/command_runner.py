@@ -74,8 +74,8 @@ class CommandRunner:
         with machine.explaining_faults():
             machine.open(self._position.snapshot)
         self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
-        entries = (*self._position.snapshot.pieces, *machine.pieces)
-        self._entered = {Ref("piece", it.name) for it in entries}
+        listed = {Ref("piece", entry.name) for entry in self._position.snapshot.pieces}
+        self._entered = listed | {ref_to(piece) for piece in machine.pieces}
         play = self._read(machine)
         self._transaction = Transaction(machine, play) if play else None
 

@@ -191,8 +191,8 @@ def odds_after(position: Position, read: ReadPlay, question: str | None, seed: i
         weights, samples = _enumerated(runner), 0
     except TooIntricate:
         weights, samples = _sampled(runner, seed)
-    refusals = [weights.get(n, 0) for ending, n in runner.endings.items() if ending.refused]
-    refused = sum(refusals, Fraction(0))
+    refusals = {number for ending, number in runner.endings.items() if ending.refused}
+    refused = sum((weights[number] for number in weights if number in refusals), Fraction(0))
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
     distributions = _distributions(runner, weights)

@@ -146,14 +146,20 @@ def test_exact_odds_have_a_budget_of_work(odds, game):
     assert answer["distribution"] == {"yes": "1/1"}
 
 
-def test_a_sample_has_a_margin_and_is_never_certain(odds, pennon, game):
-    rules = UNIT + "action hit(b: unit):\n    b.hp = 1 if last(faces 8d100) == 100 else 0"
+# Only 1 roll in 10^16 wounds, and there are too many lists of faces to try them all.
+FLUKE = UNIT + "action hit(b: unit):\n    b.hp = 0 if last(faces 8d100) == 100 else 1"
+
+
+def test_a_sample_has_a_margin(odds, game):
     # 1.96 x the square root of 1/4 / 20,000.
-    assert odds(game(rules), "hit B")["margin"] == pytest.approx(0.00693, abs=1e-5)
-    for question in ((), ("--of", "B.hp")):
-        shown = pennon("odds", game(rules), "hit B", *question).out
-        assert "within 0.7 points" in shown and not re.search(r"certain|100\.00%", shown)
-    assert "It changes nothing" not in pennon("odds", game(rules, "{x: {B: {hp: 0}}}"), "hit B").out
+    assert odds(game(FLUKE), "hit B")["margin"] == pytest.approx(0.00693, abs=1e-5)
+
+
+@pytest.mark.parametrize(("hp", "question"), [(3, ()), (3, ("--of", "B.hp")), (1, ())])
+def test_a_sample_is_never_certain(pennon, game, hp, question):
+    shown = pennon("odds", game(FLUKE, f"{{x: {{B: {{hp: {hp}}}}}}}"), "hit B", *question).out
+    assert "within 0.7 points" in shown
+    assert not re.search(r"certain|100\.00%|changes nothing", shown)
 
 
 def rows(run):
