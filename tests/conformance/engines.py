@@ -1,15 +1,25 @@
-"""The ways in to Pennon. No other file here imports anything but the public API."""
+"""The ways in to Pennon. No other file here imports more than the public API."""
 
 import io
+import re
+from collections import deque
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.battle.changes import state_of
+from pennon.interpreter.battle.examples import ExampleRun
+from pennon.interpreter.checker.check import check, check_example
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.lowering.mode import Mode
+from pennon.interpreter.program.tree import ExpectRefusal
+from pennon.interpreter.sources.layers import with_rules
 from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.fault import Fault
 from pennon.repl.cli.dispatch import main
+
+from .loaded_dice import numbers_for
 
 
 class Ending(NamedTuple):
@@ -53,3 +63,85 @@ def python_battles(scenario, seed, numbers):
 
 # Each gives an `Ending` or a `Failure` for every battle that it is asked to fight.
 SIMULATORS = {"python": python_battles}
+
+
+def examples_in(path):
+    """Each example of this file that passes the checker, with its program."""
+    try:
+        program = check(with_rules(DISK, (), [path]))
+    except PennonError:
+        return
+    text = path.read_text(encoding="utf-8")
+    for part in program.parts:
+        if part.sort == "example" and part.declaration.name.span.source.text == text:
+            try:
+                yield program, check_example(program, part)
+            except PennonError:
+                continue
+
+
+class Line(NamedTuple):
+    """How things stand after a line of an example."""
+
+    number: int
+    work: int | None
+    state: dict
+
+
+def _cause(title):
+    """A simulation does not know which rule it is in; it leaves that to the table."""
+    return re.sub(r", in [^,]*$", "", title)
+
+
+class WatchedExample(ExampleRun):
+    """Runs at once. Its `story` is each `Line`, and then the line and cause of any failure."""
+
+    def __init__(self, program, example, mode=Mode.TABLE):
+        super().__init__(program, example, mode)
+        self.story, self.throws = [], []
+        try:
+            self.run()
+        except PennonError as error:
+            self.story += [(self.span.line, _cause(it.title)) for it in error.diagnostics]
+
+    def give_dice(self, line):
+        super().give_dice(line)
+        self.machine.dice, self.line, self.work_before = self, line, self.machine.work_done
+
+    def roll(self, throw, label, subject):
+        self.throws.append((throw, label, subject))
+        return self.dice.roll(throw, label, subject)
+
+    def check_dice_were_used(self):
+        # A refusal ends a simulation, so there it does not matter what one costs.
+        refused = isinstance(self.line.statement, ExpectRefusal)
+        work = None if refused else self.machine.work_done - self.work_before
+        self.story.append(Line(self.span.line, work, state_of(self.machine)))
+        super().check_dice_were_used()
+
+
+class SimulatedExample(WatchedExample):
+    """A simulation cannot be told its rolls, so it gets random numbers that make them."""
+
+    def __init__(self, program, example):
+        self.to_throw, self.numbers = deque(WatchedExample(program, example).throws), deque()
+        super().__init__(program, example, Mode.SIMULATION)
+        assert not self.to_throw and not self.numbers, "it throws fewer dice than the table"
+
+    def give_dice(self, line):
+        super().give_dice(line)
+        self.machine.use_random(self.random)
+
+    def random(self):
+        if not self.numbers:
+            assert self.to_throw, "it throws more dice than the table"
+            throw, label, subject = self.to_throw.popleft()
+            self.numbers += numbers_for(throw, self.dice.roll(throw, label, subject))
+        return self.numbers.popleft()
+
+
+# Each must tell the story that the table does.
+EXAMPLE_RUNNERS = {
+    "odds": lambda program, example: WatchedExample(program, example, Mode.ODDS),
+    "simulation": SimulatedExample,
+}

@@ -4,6 +4,7 @@ from .scope import MOODS, TEXTS, Term, Type
 
 SORT_KEYS = (Type.NUMBER, Type.WHOLE, Type.MOOD, Type.TRUTH, Type.TEXT)
 SHOWN = (*SORT_KEYS, Type.NUMBER, Type.DICE, Type.NUMBERS)
+POOLS = ("1d4", "2d2", "2d3", "3d2", "2d4", "(1d4 + 1d3)", "(2d2 + 1d3)")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
@@ -187,7 +188,7 @@ def length(scope, wanted):
 
 
 def pool(scope):
-    return scope.pick(["2d2", "2d3", "3d2", "2d4", f"(2 + {whole(scope)} % 2)d2"])
+    return scope.pick([*POOLS, f"({whole(scope)} % 4)d2"])
 
 
 def made_dice(scope, wanted):

@@ -1,6 +1,6 @@
 """The parts of a game, and of a house rule that changes some of them."""
 
-from .expressions import expression, number, selection, truth
+from .expressions import expression, message, number, selection, truth
 from .scope import MOODS, Field, Routine, Term, Type, block
 from .statements import VALUES, call_action, first_that_can, nested, requirement, statements
 from .tables import SUCCESSES, table
@@ -39,6 +39,7 @@ class Rules:
             (self._table, 2, 4),
             (self._stored_field, 4, 7),
             (self._formula, 3, 7),
+            (self._warning, 0, 1),
             (self._step, 0, 2),
             (self._action, 2, 3),
             (self._when_trigger, 0, 3),
@@ -91,6 +92,10 @@ class Rules:
             self.members[Type.HERO].append(replaced)
         elif self._changed():
             self.changes.append(block(f"extend kind {field.owner}", [replaced]))
+
+    def _warning(self):
+        inner = self.scope.knowing(*self._bare_fields(Type.UNIT), Term("self", Type.UNIT))
+        self.members[Type.UNIT].append(f"warn if {truth(inner)}: {message(inner)}")
 
     def _table(self):
         lines, lookups = table(self.scope)

@@ -136,7 +136,7 @@ def leave(scope):
 
 
 def say(scope):
-    return ([f"say {message(scope.but(risk=0))}"], scope) if scope.may_change else None
+    return ([f"say {message(scope)}"], scope) if scope.may_change else None
 
 
 def require(scope):

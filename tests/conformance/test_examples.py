@@ -1,0 +1,28 @@
+"""Every example, in the language's tests and in what ships, goes the same way however it is run.
+
+Whether an example ought to pass is tested elsewhere. Here each line must leave the same state and
+cost the same work as it does at the table, and a failure must have the same cause.
+"""
+
+import pytest
+from playing import ROOT
+
+from .engines import EXAMPLE_RUNNERS, WatchedExample, examples_in
+
+FILES = [
+    path
+    for pattern in ("tests/language/*.rules", "rulesets/*/*.rules", "examples/*.rules")
+    for path in sorted(ROOT.glob(pattern))
+    if "\nexample " in f"\n{path.read_text(encoding='utf-8')}"
+]
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_examples_go_as_they_do_at_the_table(path):
+    examples = list(examples_in(path))
+    assert examples or "# error:" in path.read_text(encoding="utf-8"), "no example was run"
+    for program, example in examples:
+        expected = WatchedExample(program, example).story
+        assert expected, example.name
+        for name, runner in EXAMPLE_RUNNERS.items():
+            assert runner(program, example).story == expected, f"{example.name}, in {name}"
