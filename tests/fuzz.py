@@ -27,7 +27,8 @@ from pennon.grammar.lexer import parts
 from pennon.grammar.parser import GRAMMAR
 from pennon.grammar.source import Source
 from pennon.grammar.text import decode
-from pennon.interpreter import Battle
+from pennon.interpreter.api import study
+from pennon.interpreter.api.play import LiveBattle
 from pennon.interpreter.battle.examples import run_examples
 from pennon.interpreter.battle.session import Session
 from pennon.interpreter.checker.check import check
@@ -35,12 +36,11 @@ from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.scenarios.scenario import Scenario, load_scenario
 from pennon.interpreter.sources import library
 from pennon.interpreter.sources.layers import Layer, with_rules
-from pennon.interpreter.study.battles import Arena
-from pennon.interpreter.study.position import present_of
 from pennon.interpreter.transcripts.reading import read_transcript
 from pennon.interpreter.transcripts.replay import Replayer, salvage
-from pennon.repl.prompt.asking import Asker
-from pennon.repl.prompt.loop import Table
+from pennon.interpreter.transcripts.writing import EntryWriter
+from pennon.repl.prompt.loop import Prompt
+from pennon.repl.prompt.state import PromptState
 from pennon.repl.screen import Screen
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -225,10 +225,10 @@ def commands_for(name):
 def transcript_of(name):
     if shipped := library.shelf(DISK, "battles").get(name):
         return shipped.read_text(encoding="utf-8")
-    session = Session(*battle_files(name), 1)
+    session = Session(*battle_files(name), 1, files=DISK)
     for command in commands_for(name)[:15]:
-        session.run(command)
-    return "".join(session.entries)
+        session.run_line(command)
+    return EntryWriter().all_of(session)
 
 
 # The cases
@@ -284,21 +284,21 @@ class Case:
         if "example" in part.text[:8]:
             run_examples(program)
         else:
-            self._play(Session(scenario, stack, 1), part.text)
+            self._play(Session(scenario, stack, 1, files=DISK), part.text)
 
     def _play(self, session, changed=""):
         commands = commands_for(self.battle)
         named = [it for it in commands if f" {it.split()[0]}(" in changed.split("\n")[0]]
         for command in [*named[:2], *commands[:1], "auto"]:
-            session.run(command)
+            session.run_line(command)
         if self.rng.random() < 0.25:
             self._replay(session)
-            Arena(present_of(session)).run(1, range(2), True)
+            study.simulate(study.situation_of(session), 2, 1)
 
     def _replay(self, session):
         """Whatever was played must reproduce from its own record."""
         try:
-            Replayer(read_transcript("".join(session.entries).encode(), "played")).finish()
+            Replayer(read_transcript(EntryWriter().all_of(session).encode(), "played")).finish()
         except PennonError as error:
             raise AssertionError(f"a recorded battle does not replay: {error}") from None
 
@@ -329,23 +329,27 @@ class Case:
 
     def commands(self):
         session = Session(*battle_files(self.battle), 1)
-        table = Table(Battle(session), Asker(NoLines(), self.screen, False))
+        state = PromptState()
+        state.battle = LiveBattle(session)
+        prompt = Prompt(state, NoLines(), self.screen)
         commands = commands_for(self.battle)
         for _ in range(COMMANDS_A_CASE):
             command = self.rng.choice(commands if self.rng.random() < 0.75 else LOOKING)
             if self.rng.random() < 0.1:
-                session.run(command)
+                session.run_line(command)
             # Paths are left alone, so that no file is opened but ours.
             line = self.feed(command if command.startswith("use ") else mutated(command, self.rng))
-            before, errors = session.timeline.view, table.errors
+            before, errors = session.machine.snapshot(), prompt.errors
             if self.rng.random() < 0.2:
-                table.handle(line)
-                failed = table.errors > errors
+                prompt.handle(line)
+                failed = prompt.errors > errors
             else:
-                failed = bool(table.obey(line)[0].error)
+                failed = bool(prompt.obey(line)[0].error)
             self.accepted += not failed
             if failed and "auto" not in command:
-                assert session.timeline.view == before, "a command that failed changed the battle"
+                assert session.machine.snapshot() == before, (
+                    "a command that failed changed the battle"
+                )
         self._replay(session)
 
 

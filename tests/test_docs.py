@@ -20,8 +20,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from pennon.interpreter.commands.table import COMMANDS
 from pennon.repl.cli.options import read_options
-from pennon.repl.prompt.commands import COMMANDS
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

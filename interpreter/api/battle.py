@@ -5,18 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from ...grammar.command import command_source
+from ...grammar.diagnostics import Code, PennonError, problem
+from ...grammar.matching import matching
+from ...grammar.source import Source
+from ..battle import results
 from ..battle.changes import state_of
+from ..battle.questions import Answers
+from ..battle.seeding import new_seed
 from ..battle.session import Session
-from ..battle.turn import Turn
-from ..host.disk import DISK
-from ..runtime.machine import Refusal
-from ..scenarios.scenario import load_scenario
-from ..sources import library
-from ..transcripts.replay import Replayer, open_transcript, resume
-from ..transcripts.what_if import WhatIf
+from ..commands import types
+from ..commands.table import BATTLE_COMMANDS, COMMANDS, first_word
+from ..transcripts.replay import Replayer
 from ..values.plain import Plain, plain
+from .looking import data_of, look, situation_of
+from .play import LiveBattle
+from .recording import open_transcript, warning_texts
+from .replaying import what_if
+
+if TYPE_CHECKING:
+    from .study import OddsResult, SimulationResult
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,10 @@ class Roll:
 
 @dataclass(frozen=True)
 class Result:
-    """What came of one command. If it is not `ok`, it changed nothing."""
+    """What came of one command. If it is not `ok`, it changed nothing.
+
+    `data` is the answer to a command that only looks, and None after any other.
+    """
 
     command: str
     ok: bool
@@ -41,13 +54,14 @@ class Result:
     unused: list[Plain]
     outcome: str | None
     notes: list[str]
+    data: dict[str, Any] | None = None
 
 
 class Battle:
     """A battle in progress. Make one with `load` or `resume`."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, live: LiveBattle) -> None:
+        self._live = live
 
     @classmethod
     def load(
@@ -59,35 +73,72 @@ class Battle:
         record: str | Path | None = None,
     ) -> Self:
         """Start a scenario, with house `rules` on top, and `record` it to a new file."""
-        session = Session(*load_scenario(DISK, scenario, _several(rules)), seed)
+        seed = new_seed() if seed is None else seed
+        live = LiveBattle.start(scenario, _several(rules), seed, Answers())
+        assert isinstance(live, LiveBattle)
         if record is not None:
-            session.record(Path(record))
-        return cls(session)
+            live.record(Path(record))
+        return cls(live)
 
     @classmethod
     def resume(cls, transcript: str | Path) -> Self:
         """Carry on a recorded battle, adding to its file. One that ships is left as it is."""
-        path = library.locate(DISK, str(transcript), "battle")
-        if library.is_shipped(path):
-            return cls(Replayer(open_transcript(path)).finish())
-        return cls(resume(path, lambda source, shipped: None)[0])
+        return cls(LiveBattle.resume(transcript, apart=False, remembered=False))
 
     def run(self, command: str) -> Result:
         """Give a command, as at the prompt. A mistake or refusal is a result, not an exception."""
-        return result_of(self._session.run(command))
+        session, typed = self._live.session, command
+        try:
+            source = command_source(command)
+            if not (typed := source.text) or typed.startswith("#"):
+                return result_of(results.Done(typed=typed, outcome=session.outcome))
+            return self._obey(self._live.read(source, self._built_ins_for(source)), typed)
+        except PennonError as error:
+            return result_of(results.unsuccessful(error, typed, None, session.outcome))
+
+    def _built_ins_for(self, source: Source) -> Iterable[str]:
+        """A shortened verb means a command that changes the battle, wherever it can."""
+        word, actions = (
+            first_word(source).text.removeprefix("/"),
+            self._live.session.program.actions,
+        )
+        is_short = not matching(word, COMMANDS, exactly=True)
+        fits = is_short and matching(word, [*actions, *BATTLE_COMMANDS])
+        return BATTLE_COMMANDS if fits else COMMANDS
+
+    def _obey(self, command: types.Command, typed: str) -> Result:
+        if isinstance(command, types.BattleCommand):
+            return result_of(self._live.session.run(command, typed))
+        if not isinstance(command, types.Look):
+            raise problem(Code.MISPLACED, "this command has a meaning only at the prompt")
+        done = results.Done(typed=typed, command=command, outcome=self.outcome)
+        return result_of(done, data_of(look(self._live, command)))
 
     def state(self) -> dict[str, Any]:
         """Every field, under `battle`, `sides` and `pieces`. Numbers are ints or Fractions."""
-        return state_of(self._session.machine)
+        return state_of(self._live.session.machine)
 
     @property
     def outcome(self) -> str | None:
         """None, the name of the side that has won, or `"draw"`."""
-        return self._session.outcome
+        return self._live.session.outcome
 
-    def close(self) -> None:
-        """Let go of the battle's file, if it has one."""
-        self._session.close()
+    def odds(self, command: str = "", of: str | None = None) -> OddsResult:
+        """The chances of each value `of` a formula after a command; or of all that it changes."""
+        from . import study
+
+        return study.odds_result(situation_of(self._live), command, of, self._live.session.seed)
+
+    def simulate(self, battles: int, seed: int | None = None, jobs: int = 1) -> SimulationResult:
+        """Play the battle out from here many times, from its own seed unless another is given."""
+        from . import study
+
+        seed = self._live.session.seed if seed is None else seed
+        return study.simulation_result(situation_of(self._live), battles, seed, jobs)
+
+    def close(self) -> list[str]:
+        """Let go of the battle's file. Gives warnings if another program has saved over it."""
+        return warning_texts(self._live.close())
 
     def __enter__(self) -> Self:
         return self
@@ -106,20 +157,20 @@ def replay(
 
     With `rules`, it is then played under those, with the same dice where they fit.
     """
-    replayer = Replayer(open_transcript(transcript))
-    others = _several(rules)
-    what_if = WhatIf(replayer.finish(), others) if others else None
-    battle = Battle((what_if or replayer).session)
+    replayer, others = Replayer(open_transcript(transcript)), _several(rules)
+    changed = what_if(replayer.finish(), others) if others else None
+    battle = Battle(LiveBattle((changed or replayer).session))
 
-    def tell(turn: Turn) -> None:
+    def tell(result: results.Result) -> None:
         if on_command:
-            on_command(result_of(turn), battle)
+            on_command(result_of(result), battle)
 
-    if what_if:
-        for step in what_if:
+    if changed:
+        for step in changed:
             tell(step.now)
     else:
         replayer.finish(tell)
+    session_of(battle).resume()
     return battle
 
 
@@ -128,26 +179,34 @@ def _several(rules: Iterable[str | Path]) -> list[str | Path]:
 
 
 def session_of(battle: Battle) -> Session:
-    """For Pennon's own prompt, which draws more than the public API promises."""
-    return battle._session
+    """For Pennon's own use. It is no part of the public API."""
+    return battle._live.session
 
 
-def result_of(turn: Turn) -> Result:
-    turns = [*turn.steps, turn]
-    refused = isinstance(turn.error, Refusal)
-    messages = (
-        [d.title if refused else str(d) for d in turn.error.diagnostics] if turn.error else []
-    )
+def _message(result: results.Result) -> str | None:
+    if isinstance(result, results.Refused):
+        return " ".join(diagnostic.title for diagnostic in result.error.diagnostics) or None
+    return str(result.error) if result.error else None
+
+
+def result_of(result: results.Result, data: dict[str, Any] | None = None) -> Result:
+    parts = [*result.steps, result]
+    unused = result.unused if isinstance(result, results.Done) else ()
+    if isinstance(result, results.Done) and isinstance(
+        result.command, types.Evaluate | types.RollDice
+    ):
+        data = {"value": result.value}
     return Result(
-        command=turn.typed,
-        ok=turn.error is None,
-        error=(" " if refused else "\n").join(messages) or None,
-        refused_by=list(dict.fromkeys(turn.error.by)) if isinstance(turn.error, Refusal) else [],
-        said=[text for it in turns for text in it.said],
-        rolls=[Roll(r.label, str(r.dice), plain(r.value)) for it in turns for r in it.rolls],
+        command=result.typed,
+        ok=result.error is None,
+        error=_message(result),
+        refused_by=[*dict.fromkeys(result.error.by)] if isinstance(result, results.Refused) else [],
+        said=[text for it in parts for text in it.said],
+        rolls=[Roll(r.label, str(r.dice), plain(r.value)) for it in parts for r in it.rolls],
         unused=[
-            str(c) if c.label or isinstance(c.value, tuple) else plain(c.value) for c in turn.unused
+            str(c) if c.label or isinstance(c.value, tuple) else plain(c.value) for c in unused
         ],
-        outcome=turn.outcome,
-        notes=[text for it in turns for text in it.notes],
+        outcome=result.outcome,
+        notes=[text for it in parts for text in (*it.notes, *it.warnings)],
+        data=data,
     )

@@ -22,7 +22,8 @@ from ..scenarios.deploy import Deployment
 from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, own_rules, read_scenario
 from ..sources import library
 from ..sources.layers import Stack, stacked, with_rules
-from ..transcripts.replay import Replayer, open_transcript
+from ..transcripts.replay import Replayer
+from .recording import open_transcript
 
 
 class FileSort(Enum):

@@ -11,7 +11,7 @@ from ...grammar.diagnostics import Diagnostic
 from ..battle.changes import Change
 from ..battle.session import Session
 from ..checker.check import check
-from ..commands.table import spelt
+from ..commands.types import Note
 from ..explain.blame import Cause
 from ..explain.careers import Career, Reading, careers
 from ..explain.chronicle import Account, FieldChange, Firing, PieceChange, account_of
@@ -20,8 +20,9 @@ from ..host.disk import DISK
 from ..host.user_files import write_new
 from ..program.declarations import Program
 from ..sources.layers import with_rules
-from ..transcripts.replay import Replayer, open_transcript
+from ..transcripts.replay import Replayer
 from ..transcripts.what_if import WhatIf
+from .recording import open_transcript
 
 __all__ = [
     "Account", "Alternative", "Career", "Chronicle", "Contents", "Course", "Episode", "FieldChange",
@@ -84,11 +85,13 @@ def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
     session = Replayer(transcript).finish()
     return Chronicle(
         title=session.scenario.title,
-        course=_course(session, (it.changes for it in session.moves)),
+        course=_course(session, (it.changes for it in session.played)),
         episodes=_episodes(session),
-        rolls=sum(len(it.rolls) for it in session.moves),
+        rolls=sum(len(it.rolls) for it in session.played),
         torn=transcript.torn,
-        what_if=_alternative(WhatIf(session, what_if_rules).finish()) if what_if_rules else None,
+        what_if=_alternative(WhatIf(session, what_if_rules, DISK).finish())
+        if what_if_rules
+        else None,
     )
 
 
@@ -98,15 +101,14 @@ def save_page(path: Path, text: str, replace: bool) -> None:
 
 def _episodes(session: Session) -> list[Episode]:
     episodes = []
-    for number, played in enumerate(session.moves):
-        verb, _, rest = played.text.partition(" ")  # SHIM
-        remark = rest if verb == spelt("note", played.machine.program) else None
+    for number, played in enumerate(session.played):
+        remark = played.command.text if isinstance(played.command, Note) else None
         episodes.append(Episode(number, played.text, remark, account_of(played)))
     return episodes
 
 
 def _course(session: Session, changes: Iterable[Sequence[Change]]) -> Course:
-    first, last = (it.machine.program.stack for it in (session.moves[0], session.moves[-1]))
+    first, last = (it.machine.program.stack for it in (session.played[0], session.played[-1]))
     return Course(
         first_rules=[layer.title for layer in first],
         last_rules=[layer.title for layer in last],

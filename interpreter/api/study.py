@@ -11,15 +11,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from ...grammar.command import command_source, quoted
+from ...grammar.command import command_source
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.text import shell_line
+from ..battle.results import Result
 from ..battle.rule_changes import in_mid_battle
 from ..battle.session import Session
-from ..battle.turn import Turn
 from ..commands.arguments import Reader
 from ..commands.table import read_play
-from ..commands.types import Play
+from ..commands.types import Play, Use
 from ..host.disk import DISK
 from ..host.workers import open_engine
 from ..runtime.machine import Machine
@@ -47,7 +47,8 @@ from ..study.refight import FailedBattle, fight_at_table
 from ..study.simulate import OnProgress, Simulation
 from ..study.subjects import Missing, Value
 from ..study.tally import DRAW, UNFINISHED
-from ..transcripts.replay import Replayer, open_transcript
+from ..transcripts.replay import Replayer
+from .recording import Recording, open_transcript
 
 __all__ = [
     "DRAW",
@@ -98,7 +99,7 @@ class Situation:
 
 
 def _ended(reference: str) -> Session:
-    return Replayer(open_transcript(reference)).finish()
+    return Replayer(open_transcript(reference), DISK).finish()
 
 
 def load_situation(reference: str, rules: Sequence[str] = ()) -> Situation:
@@ -206,7 +207,7 @@ class OneBattle:
     """A simulated battle as the table played it, and the file that it was saved in."""
 
     session: Session
-    turn: Turn
+    result: Result
     path: Path | None
 
 
@@ -217,14 +218,13 @@ def fight_one(
     recorded = library.is_battle(DISK, reference)
     start = _ended(reference) if recorded else Session(*load_scenario(DISK, reference, rules), seed)
     for name in rules if recorded else ():
-        if error := start.run(f"/use {quoted(name)}").error:
+        if error := start.run(Use(name)).error:
             raise error
-    session, turn = fight_at_table(start, seed, number, from_opening=not recorded)
+    session, result = fight_at_table(start, seed, number, from_opening=not recorded)
     path = library.system_path(record) if record else None
     if path:
-        session.record(path)
-        session.close()
-    return OneBattle(session, turn, path)
+        Recording.create(session, path).close()
+    return OneBattle(session, result, path)
 
 
 # For the public API

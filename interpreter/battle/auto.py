@@ -2,80 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
 
 from ...grammar import limits
-from ...grammar.command import words_of
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
-from ..commands.arguments import Reader
-from ..commands.orders import Verb, action_text
+from ..commands.plays import act_of
+from ..commands.types import Act, Auto
 from ..program.declarations import Program, Routine
-from ..runtime.machine import Decided, Refusal
-from ..runtime.piece import Piece
+from ..runtime.requirements import Refusal
 from ..values.fault import Fault
-from ..values.stream import stream
-from .dice import CommandDice, from_random
-from .transaction import _pieces_in
-from .turn import Turn
-
-if TYPE_CHECKING:
-    from .session import Session
+from .dice import CommandDice
+from .history import History
+from .results import Done, Result, unsuccessful
+from .seeding import SeededDice
+from .transaction import pieces_in, side_of_first
 
 
-def require_parts(program: Program, *parts: str) -> None:
+def require_parts(program: Program, *parts: Literal["tactic", "outcome"]) -> None:
+    known = {
+        "tactic": (program.tactic, "how to play unattended"),
+        "outcome": (program.outcome, "when a battle is over"),
+    }
     for part in parts:
-        if getattr(program, part) is None:
+        routine, purpose = known[part]
+        if routine is None:
             game = program.stack[0]
-            purpose = "how to play unattended" if part == "tactic" else "when a battle is over"
-            raise problem(
-                Code.UNKNOWN_NAME,
-                f'"{game.title}" has no `{part}`',
-                game.file.header.span,
-                f"add one, to say {purpose}",
-            )
-
-
-def side_of(session: Session, piece: Piece | None) -> Piece | None:
-    """The side that a command's first piece is on, or is."""
-    if piece is None or not piece.kind.parent:
-        return piece if piece in session.machine.sides else None
-    side: Piece = session.machine.stored(piece, "side")
-    return side
-
-
-class _Player:
-    def __init__(self, session: Session, turn: Turn, side: Piece | None) -> None:
-        self.session, self.turn, self.side = session, turn, side
-        self.sideless: dict[str, None] = {}  # Actions left out because they are nobody's.
-        self.dice = CommandDice(
-            session.dice or from_random(stream(session.seed, "tactic", len(session.moves)))
-        )
-
-    def play_round(self) -> None:
-        machine = self.session.machine
-        machine.dice = self.dice
-        with machine.explaining_faults():
-            for action, arguments in machine.tactic_round():
-                self.command(action, arguments)
-
-    def command(self, action: Routine, arguments: Sequence[Any]) -> None:
-        session = self.session
-        pieces = list(_pieces_in(tuple(arguments)))
-        if self.side and (side := side_of(session, next(iter(pieces), None))) is not self.side:
-            if side is None:
-                self.sideless[action.name] = None
-            return
-        if gone := [piece.name for piece in pieces if piece.order < 0]:
-            raise Fault(f"{gone[0]} is not in the battle")
-        session.before_step(command := action_text(action, arguments))
-        step = session.run(command)
-        if step.error:
-            raise blame_tactic(session.program, step.typed, step.error)
-        self.turn.steps.append(step)
-        session.on_step(step)
-        if step.outcome:
-            raise Decided(step.outcome)
+            title, hint = f'"{game.title}" has no `{part}`', f"add one, to say {purpose}"
+            raise problem(Code.MISSING, title, game.file.header.span, hint)
 
 
 def blame_tactic(program: Program, command: str, error: PennonError) -> PennonError:
@@ -84,32 +38,82 @@ def blame_tactic(program: Program, command: str, error: PennonError) -> PennonEr
     if isinstance(error, Refusal):
         title = f"the tactic called `{command}`, which {listing(dict.fromkeys(error.by))} refused"
         hint = "test it first with `can`"
-    return PennonError(Diagnostic(Code.USAGE, title, program.tactic.span, hint), *error.diagnostics)
+    blame = Diagnostic(Code.RULE_FAILED, title, program.tactic.span, hint)
+    return PennonError(blame, *error.diagnostics)
 
 
-def play(session: Session, turn: Turn, verb: Verb) -> None:
-    words = [word.whole for word in words_of(verb.rest.source, verb.rest.start)]
-    to_end = [word.text.lower() for word in words] in (["to", "end"], ["to", "the", "end"])
-    if len(words) > 1 and not to_end:
-        raise problem(Code.USAGE, "`auto` takes a side, `to end`, or nothing", verb.rest)
-    side = (
-        Reader(session.machine, session.scenario).piece(words[0], session.program.side)
-        if len(words) == 1
-        else None
-    )
-    require_parts(session.program, "tactic", *["outcome"] * to_end)
-    if session.outcome:
-        turn.notes.append("The battle is already decided.")
-        return
-    player = _Player(session, turn, side)
-    try:
+class AutoPlay:
+    """Take each `next_action`, run it, and `accept` what comes of it; then ask for the `result`.
+
+    The tactic waits in between, so an action may be run again and again while it gathers answers.
+    """
+
+    def __init__(self, history: History, dice: SeededDice, command: Auto, typed: str) -> None:
+        self._history, self._dice, self._command, self._typed = history, dice, command, typed
+        self._position = len(history.played)
+        self._actions = self._play()
+        self._steps: list[Done] = []
+        self._notes: list[str] = []
+        self._sideless: dict[str, None] = {}  # Actions left out because they are nobody's.
+        self._error: PennonError | None = None
+
+    def next_action(self) -> Act | None:
+        if self._error or (self._steps and self._history.outcome):
+            return None
+        try:
+            with self._history.machine.explaining_faults():
+                return next(self._actions, None)
+        except PennonError as error:
+            self._error = error
+            return None
+
+    def accept(self, result: Result) -> None:
+        if isinstance(result, Done):
+            self._steps.append(result)
+        else:
+            self._error = blame_tactic(self._history.machine.program, result.typed, result.error)
+
+    def result(self) -> Result:
+        outcome = self._history.outcome
+        if not self._steps:
+            self._dice.tactic_did_nothing(self._position)
+        result: Result
+        if self._error:
+            result = unsuccessful(self._error, self._typed, self._command, outcome)
+        else:
+            result = Done(typed=self._typed, command=self._command, outcome=outcome)
+            result.notes = self._notes
+        result.steps = self._steps
+        return result
+
+    def _play(self) -> Iterator[Act]:
+        machine, to_end = self._history.machine, self._command.to_end
+        require_parts(machine.program, "tactic")
+        if to_end:
+            require_parts(machine.program, "outcome")
+        if self._history.outcome:
+            self._notes.append("The battle is already decided.")
+            return
+        dice = CommandDice(self._dice.for_tactic(self._position))
         for _ in range(limits.ROUNDS if to_end else 1):
-            player.play_round()
-    except Decided:
-        return
-    if to_end:
-        turn.notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
-    elif not turn.steps:
-        turn.notes.append("The tactic found nothing to do.")
-    if player.sideless:
-        turn.notes.append(f"Left for you, as no side's own: {listing(player.sideless)}.")
+            machine.dice = dice
+            for action, arguments in machine.tactic_round():
+                if self._is_wanted(action, arguments):
+                    yield act_of(action, arguments)
+        if to_end:
+            self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
+        elif not self._steps:
+            self._notes.append("The tactic found nothing to do.")
+        if self._sideless:
+            self._notes.append(f"Left for you, as no side's own: {listing(self._sideless)}.")
+
+    def _is_wanted(self, action: Routine, arguments: Sequence[Any]) -> bool:
+        if wanted := self._command.side:
+            side = side_of_first(self._history.machine, tuple(arguments))
+            if side is None:
+                self._sideless[action.name] = None
+            if side is None or side.name != wanted.name:
+                return False
+        if gone := [piece.name for piece in pieces_in(tuple(arguments)) if piece.order < 0]:
+            raise Fault(f"{gone[0]} is not in the battle")
+        return True

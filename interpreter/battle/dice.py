@@ -16,8 +16,6 @@ from ..values.stream import stream
 # Makes a roll, given its label and the name of the piece that it is for.
 Fallback = Callable[[Throw, str, str], Roll]
 
-Call = CalledRoll  # SHIM
-
 
 def from_random(source: Random) -> Fallback:
     def roll(throw: Throw, label: str, subject: str) -> Roll:

@@ -11,6 +11,7 @@ from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, probl
 from ...grammar.source import Span
 from ..backends.python import new_machine
 from ..checker.check import check, check_example
+from ..commands.called import CalledRoll
 from ..lowering import functions
 from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
@@ -24,7 +25,7 @@ from ..sources.overlay import Part
 from ..values.dice import Roll, Throw
 from ..values.numbers import exact
 from ..values.plain import brief
-from .dice import Call, CommandDice
+from .dice import CommandDice
 
 _WORTH_SHOWING = (
     tree.ReadField, tree.ReadDerived, tree.Call, tree.Lookup, tree.CallBuiltin, tree.Can
@@ -110,7 +111,9 @@ class ExampleRun:
         self.give_dice(line)
 
     def give_dice(self, line: tree.ExampleLine) -> None:
-        calls = [Call(value if isinstance(value, tuple) else exact(value)) for value in line.rolls]
+        calls = [
+            CalledRoll(value if isinstance(value, tuple) else exact(value)) for value in line.rolls
+        ]
         self.machine.dice = self.dice = CommandDice(_no_dice, calls)
 
     def check_dice_were_used(self) -> None:

@@ -1,74 +1,44 @@
-"""Questions about the battle as it stands. None of them changes it, or its later dice."""
+"""What the constraints allow, as the battle stands. No question changes it, or its later dice."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, product, takewhile
 from typing import Any
 
-from ...grammar.diagnostics import Code, PennonError, listing, problem
-from ...grammar.matching import matching
-from ...grammar.parser import parse_expression
-from ...grammar.source import Source, Span
-from ..checker.check import check_formula
-from ..program.declarations import Kind, Local, Routine
+from ...grammar.diagnostics import PennonError
+from ..program import tree
+from ..program.declarations import Local, Routine, Sort
 from ..program.types import DICE, TEXT, TRUTH, ListOf, PieceOf, Type, Words
+from ..program.walking import walk
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..values.dice import make_dice
 
+Arguments = tuple[Any, ...]
+
 _MOST_TRIES = 400
+_MOST_REMEMBERED = 4
 _LIKELY: dict[Type, Any] = {TEXT: "new", DICE: make_dice(1, 6)}
 
 
-def _with_names_quoted(text: str, names: Collection[str]) -> str:
-    """`first-2.size`, `1st.size` and `Big Tom.size` are fields of those pieces, if any."""
-
-    def quote(found: re.Match[str]) -> str:
-        exactly = not found[0][0].isdigit()  # What starts with a digit is nothing else.
-        return f'"{found[1]}"' if found[1] and matching(found[1], names, exactly) else found[0]
-
-    spaced = sorted((re.escape(name) for name in names if " " in name), key=len, reverse=True)
-    name = "|".join([*spaced, r"\w+(?:[-'\u2019/]\w+)+", r"\d\w*"])
-    return re.sub(rf'(?i)"[^"]*"|(?<![\w.])({name})(?=\.[^\W\d])', quote, text)
-
-
-def formula(machine: Machine, text: str) -> Routine:
-    """Check a typed formula, in which pieces and sides go by their names."""
-    named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
-
-    def piece_named(name: str, exactly: bool) -> tuple[str, Kind] | None:
-        found = matching(name, named, exactly)
-        if len(found) > 1:
-            raise problem(
-                Code.AMBIGUOUS_NAME,
-                f"`{name}` could be {listing(found, 'or')}",
-                hint="type more of the name",
-            )
-        return (found[0], named[found[0]].kind) if found else None
-
-    source = Source("", _with_names_quoted(text, named))
-    value = parse_expression(Span(source, 0, len(source.text)))
-    return check_formula(machine.program, value, piece_named, list(named))
-
-
-def choices(machine: Machine, parameter: Local) -> list[Any]:
+def choices(machine: Machine, parameter: Local) -> Sequence[Any]:
     """Every value that a parameter can have or, where there is no end to them, a likely one."""
     type_ = parameter.type
     if isinstance(type_, PieceOf):
-        return list(machine.of_kind(type_.kind))
-    if parameter.default and (usual := parameter.default.expression).code == "const":
-        return [usual.ref]
+        return machine.of_kind(type_.kind)
+    if parameter.default and isinstance(usual := parameter.default.expression, tree.Constant):
+        return [usual.value]
     if isinstance(type_, Words):
-        return list(type_.words)
+        return type_.words
     if isinstance(type_, ListOf):
         kind = type_.item.kind if isinstance(type_.item, PieceOf) else None
         return [*((piece,) for piece in (machine.of_kind(kind) if kind else ())), ()]
     return [True, False] if type_ == TRUTH else [_LIKELY.get(type_, 1)]
 
 
-def allowed(machine: Machine, action: Routine, arguments: tuple[Any, ...]) -> bool:
+def allowed(machine: Machine, action: Routine, arguments: Arguments) -> bool:
     machine.begin()
     try:
         with machine.explaining_faults():
@@ -77,36 +47,70 @@ def allowed(machine: Machine, action: Routine, arguments: tuple[Any, ...]) -> bo
         return False
 
 
-def completions(
-    machine: Machine, action: Routine, given: tuple[Any, ...]
-) -> Iterator[tuple[Any, ...]]:
+@lru_cache(maxsize=256)
+def _tests_of_actor(action: Routine) -> list[Routine]:
+    """The requirements that a constraint opens with, if they turn on the first argument alone."""
+    tests = []
+    for constraint in action.constraints:
+        actor, others = constraint.parameters[:1], constraint.parameters[1:]
+        for line in takewhile(lambda it: isinstance(it, tree.Require), constraint.body):
+            assert isinstance(line, tree.Require)
+            locals_ = (it.local for it in walk(line.test) if isinstance(it, tree.ReadLocal))
+            if actor and not any(local in others for local in locals_):
+                body = (tree.Return(line.span, line.test),)
+                tests.append(Routine(Sort.FORMULA, action.name, line.span, "", actor, body, TRUTH))
+    return tests
+
+
+def _is_ruled_out(machine: Machine, action: Routine, actor: Any) -> bool:
+    """Whether no way of finishing the command could help, so that none need be tried."""
+    machine.begin()
+    try:
+        with machine.explaining_faults():
+            return not all(machine.evaluate(test, actor) for test in _tests_of_actor(action))
+    except PennonError:
+        return False
+
+
+def completions(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
     """The ways of finishing a command that its constraints allow."""
     rest = [choices(machine, parameter) for parameter in action.parameters[len(given) :]]
+    if given and rest and _is_ruled_out(machine, action, given[0]):
+        return
     for more in islice(product(*rest), max(_MOST_TRIES, len(machine.pieces))):
         if allowed(machine, action, (*given, *more)):
             yield (*given, *more)
 
 
-def _able_to(machine: Machine, action: Routine) -> list[Piece | None]:
+def _able_to(machine: Machine, action: Routine, among: Sequence[Piece]) -> list[Piece | None]:
     """Who could begin the action now. None stands for anyone."""
+    endings: list[Arguments] = []  # What served one piece will often serve the next.
 
     def allows(*given: Any) -> bool:
-        return next(completions(machine, action, given), None) is not None
+        if any(allowed(machine, action, (*given, *ending)) for ending in endings):
+            return True
+        found = next(completions(machine, action, given), None)
+        if found and found[len(given) :]:
+            endings[:] = [found[len(given) :], *endings][:_MOST_REMEMBERED]
+        return found is not None
 
     first = action.parameters[0].type if action.parameters else None
     actor = first.item if isinstance(first, ListOf) else first
-    by_piece = isinstance(actor, PieceOf) and actor.kind.is_a(machine.program.piece)
-    pieces = machine.of_kind(actor.kind) if isinstance(actor, PieceOf) and by_piece else ()
+    kind = actor.kind if isinstance(actor, PieceOf) else None
+    by_piece = kind is not None and kind.is_a(machine.program.piece)
+    pieces = [piece for piece in among if kind and piece.kind.is_a(kind)]
     if isinstance(first, ListOf):
         # If no piece can alone, several may, and those are not tried.
         return [piece for piece in pieces if allows((piece,))] or [None]
-    return [piece for piece in pieces if allows(piece)] if by_piece else [None] * allows()
+    if by_piece:
+        return [piece for piece in pieces if allows(piece)]
+    return [None] if allows() else []
 
 
-def options(machine: Machine) -> dict[Piece | None, list[Routine]]:
-    """Who can still do what. The actions that begin with no piece are listed under None."""
-    found: dict[Piece | None, list[Routine]] = {None: [], **{piece: [] for piece in machine.pieces}}
+def options(machine: Machine, among: Sequence[Piece]) -> dict[Piece | None, list[Routine]]:
+    """Which of these can still do what. Actions that begin with no piece are under None."""
+    found: dict[Piece | None, list[Routine]] = {None: [], **{piece: [] for piece in among}}
     for action in machine.program.actions.values():
-        for piece in _able_to(machine, action):
+        for piece in _able_to(machine, action, among):
             found[piece].append(action)
     return found

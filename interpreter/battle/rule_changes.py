@@ -2,53 +2,32 @@
 
 from __future__ import annotations
 
-from pathlib import PurePath
+from typing import assert_never
 
-from ...grammar.command import quoted, words_of
 from ...grammar.diagnostics import Code, problem
 from ...grammar.matching import matching
 from ...grammar.source import Source
-from ..commands.orders import Verb
-from ..host.disk import DISK
+from ..commands.types import Reload, RuleChange, Unuse, Use
 from ..program.declarations import Program
 from ..sources import layers
+from ..sources.files import Files
 from ..sources.layers import Stack
 from ..sources.overlay import Part
 
 
-def _argument(verb: Verb) -> str:
-    words = words_of(verb.rest.source, verb.rest.start)
-    if verb.name == "reload":
-        if words:
-            raise problem(
-                Code.USAGE,
-                "`reload` reads every rule file in force again",
-                verb.rest,
-                "`use FILE` adds one",
-            )
-        return ""
-    if not words:
-        raise problem(
-            Code.USAGE, f"say which rules to {verb.name}", verb.rest, "`rules` lists those in force"
-        )
-    return words[0].whole.text if len(words) == 1 else verb.rest.text
-
-
-def recorded_text(verb: Verb) -> str:
-    """What follows the verb in the record: a name, never a path on this machine."""
-    return f" {quoted(PurePath(name).name)}" if (name := _argument(verb)) else ""
-
-
-def stack_after(verb: Verb, stack: Stack) -> Stack:
-    if verb.name == "use":
-        new = layers.with_rules(DISK, stack, [_argument(verb)])
-        if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
-            raise problem(Code.DUPLICATE, f"`{_argument(verb)}` is already in force", verb.rest)
-    elif name := _argument(verb):
-        found = matching(name, [layer.name for layer in stack])
-        new = layers.without(stack, found[0] if len(found) == 1 else name)
-    else:
-        new = layers.reread(DISK, stack)
+def stack_after(change: RuleChange, stack: Stack, files: Files) -> Stack:
+    match change:
+        case Use():
+            new = layers.with_rules(files, stack, [change.rules])
+            if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
+                raise problem(Code.DUPLICATE, f"`{change.rules}` is already in force", change.span)
+        case Unuse():
+            found = matching(change.rules, [layer.name for layer in stack])
+            new = layers.without(stack, found[0] if len(found) == 1 else change.rules)
+        case Reload():
+            new = layers.reread(files, stack)
+        case _:
+            assert_never(change)
     return in_mid_battle(stack, new)
 
 

@@ -1,64 +1,54 @@
-"""A battle in progress. Every line goes through `Session.run`, whoever typed or recorded it."""
+"""A battle in progress. Every command goes through `Session`, whoever typed or recorded it."""
 
 from __future__ import annotations
 
-import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, assert_never
 
+from ...grammar import limits
 from ...grammar.command import command_source
 from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Source
 from ..checker.check import check
-from ..commands.orders import Orders, Verb, read_order, read_verb, spelt
-from ..host.recorder import Recorder
+from ..commands import types
+from ..commands.arguments import Reader
+from ..commands.formulas import formula, roll_formula
+from ..commands.table import BATTLE_COMMANDS, RECORDED, command_text, read_command
+from ..commands.types import BattleCommand, Recorded
 from ..program.declarations import Program
 from ..runtime.machine import Machine
-from ..runtime.piece import Piece
+from ..runtime.trace import Log
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
+from ..sources.files import Files
 from ..sources.layers import Stack
-from ..transcripts.writing import Scribe
-from ..values.dice import Roll, Throw
-from ..values.plain import text_of
-from ..values.stream import stream
-from . import auto, rule_changes
-from . import queries as looking
-from .changes import changes_between
-from .dice import Call, CommandDice, Fallback, from_random, reusing, seeded
-from .timeline import Move, Timeline, uninterrupted
-from .turn import Turn
+from ..values.dice import Roll
+from ..values.plain import plain, text_of
+from .attempt import Attempt, Script
+from .auto import AutoPlay
+from .dice import CommandDice, Fallback
+from .history import History, PlayedCommand, Revision
+from .questions import Answers, Unanswered
+from .results import Done, NeedsInput, Result, unsuccessful
+from .seeding import SeededDice, new_seed
 
-RULE_CHANGES = ("reload", "use", "unuse")
-RECORDED = (*Orders.BUILT_IN, *RULE_CHANGES, "undo", "redo", "amend")
-VERBS = (*RECORDED, "auto", "eval", "roll")
-
-# Asked for a roll, with the side of the command's first piece. None leaves the roll to Pennon.
-Ask = Callable[[Throw, str, str, str | None], Roll | None]
+_NO_QUESTIONS = Answers()
 
 
-@dataclass(frozen=True)
-class Script:
-    """What a transcript supplies in place of the dice and the disk."""
-
-    rolls: list[Roll] = field(default_factory=list)
-    stack: Stack | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class _Deed:
-    """One step for `undo`: after the first `keep` moves, `added` took the place of `removed`."""
+class LastTried(NamedTuple):
+    """What a bare `why` explains."""
 
     text: str
-    keep: int
-    removed: Sequence[Move]
-    added: Sequence[Move]
+    log: Log
+    is_formula: bool = False
 
 
 class Session:
-    """`dice`, if given, replaces the seed as the source of rolls that nobody calls out."""
+    """`recorded` holds what came of each command that belongs in a transcript, `undo` included.
+
+    Each of the `listeners` hears of one before it is returned; if one raises, it is taken back.
+    `dice` replaces the seed as the source of rolls. `script` and `answers` serve the
+    opening, which raises `Unanswered` if it has a question.
+    """
 
     def __init__(
         self,
@@ -66,272 +56,177 @@ class Session:
         stack: Stack,
         seed: int | None = None,
         *,
-        ask: Ask | None = None,
+        files: Files | None = None,
         dice: Fallback | None = None,
         script: Script | None = None,
+        answers: Answers = _NO_QUESTIONS,
     ) -> None:
-        self.scenario, self.ask, self.dice = scenario, ask, dice
-        self.seed = secrets.randbelow(10**6) if seed is None else seed
-        self.before_step: Callable[[str], None] = lambda command: None
-        self.on_step: Callable[[Turn], None] = lambda turn: None
-        self.recorder: Recorder | None = None
-        self._undo: list[_Deed] = []
-        self._redo: list[_Deed] = []
-        self._looks = 0
-        self._script, self._tape = script, list[CommandDice]()
-        self.timeline = Timeline(stack, deploy(scenario, check(stack)), self._dice_for(0))
-        self.last = self._report(Turn(""), self.moves[0])
-        self.last.changes, self.last.outcome = self.moves[0].changes, self.outcome
-        self.opening = self.last
-        self._scribe = Scribe()
-        self.entries = [self._scribe.opening(self.seed, stack, scenario, self.opening)]
+        self.scenario, self.files = scenario, files
+        self.seed = new_seed() if seed is None else seed
+        self.dice, self.history = SeededDice(self.seed, dice), History()
+        self.listeners: list[Callable[[Done], None]] = []
+        self.recorded: list[Done] = []
+        self._attempt(answers, script).open(stack, deploy(scenario, check(stack)))
+        self.opening = self.played[0]
+        self.last = LastTried("", self.opening.log)
 
     @property
     def machine(self) -> Machine:
-        return self.timeline.machine
+        return self.history.machine
 
     @property
     def program(self) -> Program:
         return self.machine.program
 
     @property
-    def moves(self) -> list[Move]:
-        return self.timeline.moves
+    def played(self) -> list[PlayedCommand]:
+        """The commands that stand. The first is the opening."""
+        return self.history.played
 
     @property
     def outcome(self) -> str | None:
-        return self.moves[-1].outcome
+        return self.history.outcome
 
-    def record(self, path: Path) -> None:
-        """Write the battle so far to a new file, and keep it up to date."""
-        self.recorder = Recorder.create(path, "".join(self.entries))
+    def reader(self, recorded: bool = False) -> Reader:
+        files = None if recorded else self.files
+        return Reader(self.machine, self.scenario, files, recorded, self.history.before)
 
-    def close(self) -> None:
-        if self.recorder:
-            self.recorder.close()
-            self.recorder = None
+    def resume(self) -> None:
+        """Say that play goes on from a record, so that `roll` gives nothing seen before."""
+        self.dice.resume(len(self.played))
 
-    def run(self, line: str, script: Script | None = None) -> Turn:
-        def understand(turn: Turn) -> None:
+    # Giving commands
+
+    def run_line(self, line: str, script: Script | None = None) -> Result:
+        """Read a command and run it. With a `script`, it is a line of a transcript."""
+        try:
             source = command_source(line)
-            turn.typed = source.text
-            if source.text and not source.text.startswith("#"):
-                self._obey(turn, read_verb(source, self.program, RECORDED if script else VERBS))
+            if not (line := source.text) or line.startswith("#"):
+                return Done(typed=line, outcome=self.outcome)
+            reader = self.reader(recorded=script is not None)
+            command = read_command(source, reader, RECORDED if script else BATTLE_COMMANDS)
+        except PennonError as error:
+            return unsuccessful(error, line, None, self.outcome)
+        assert isinstance(command, BattleCommand)
+        return self.run(command, line, script)
 
-        self._script = script
-        return self._attempt(line, understand)
+    def run(self, command: BattleCommand, typed: str = "", script: Script | None = None) -> Result:
+        """Run a command, with Pennon rolling whatever is not called out."""
+        if isinstance(command, types.Auto):
+            play = self.auto(command, typed)
+            while action := play.next_action():
+                play.accept(self.run(action))
+            return play.result()
+        if isinstance(command, types.Evaluate | types.RollDice):
+            return self._evaluate(command, typed)
+        attempt = self._attempt(_NO_QUESTIONS, script)
+        return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
 
-    def repeat(self, move: Move, stack: Stack | None) -> Turn:
-        """Play a move from another battle here, with its dice where they fit."""
+    def run_asking(self, command: Recorded, typed: str, answers: Answers) -> Result | NeedsInput:
+        """Like `run`, but it stops at the first question that has no answer yet."""
+        attempt = self._attempt(answers, None)
+        try:
+            return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
+        except Unanswered as stop:
+            # An `amend` tells the story of its correction, and not of what it runs again.
+            so_far = attempt.done if attempt.done.text else self.machine
+            said, log = tuple(so_far.said), so_far.log[:]
+            return NeedsInput(question=stop.question, rolls=attempt.rolls, said=said, log=log)
 
-        def play(turn: Turn) -> None:
-            with self._changing(turn, len(self.moves)):
-                self._report(turn, self._again(move, stack))
+    def auto(self, command: types.Auto, typed: str = "") -> AutoPlay:
+        """For a front end to drive an action at a time, so that it can show each, or ask."""
+        return AutoPlay(self.history, self.dice, command, typed)
 
-        self._script = None
-        return self._attempt(move.text, play)
+    def repeat(self, old: PlayedCommand, stack: Stack | None, fresh: Fallback | None) -> Result:
+        """Play a command from another battle here: with its dice where they fit, else `fresh`."""
+        assert old.command
+        attempt = self._attempt(_NO_QUESTIONS, None)
+        attempt.fresh = fresh
+        return self._commit(attempt, old.command, old.text, lambda: attempt.repeat(old, stack))
 
-    def _attempt(self, line: str, work: Callable[[Turn], None]) -> Turn:
-        turn, before = Turn(line), self.outcome
-        self._tape = []
+    def _attempt(self, answers: Answers, script: Script | None) -> Attempt:
+        return Attempt(self.history, self.scenario, self.dice, answers, script)
+
+    def _obey(self, attempt: Attempt, command: Recorded) -> None:
+        match command:
+            case (
+                types.Act() | types.SetField() | types.AddPiece() | types.RemovePieces()
+                | types.Note()
+            ):  # fmt: skip
+                attempt.play(command)
+            case types.Use() | types.Unuse() | types.Reload():
+                attempt.change_rules(command, self.files)
+            case types.Amend():
+                attempt.amend(command)
+            case types.Undo() | types.Redo():
+                attempt.retrace(command)
+            case _:
+                assert_never(command)
+
+    def _commit(
+        self, attempt: Attempt, command: Recorded, typed: str, work: Callable[[], None]
+    ) -> Result:
+        """Whatever the work does is with every listener before this returns, or is taken back."""
+        history, done = self.history, attempt.done
+        done.command, done.typed = command, typed or command_text(command, self.program)
+        keep, before = history.untouched_by(command), self.outcome
+        removed, count = self.played[keep:], len(self.recorded)
+        history.mark()
         self.machine.begin()
         try:
-            work(turn)
+            work()
+            self._complete(done, attempt.rolls, keep, before)
+            with history.shield():
+                for listener in self.listeners:
+                    listener(done)
+                self.recorded.append(done)
+                history.settle(command, Revision(done.text, keep, removed, self.played[keep:]))
         except PennonError as error:
-            turn = Turn(turn.typed, error=error, log=self.machine.log[:], steps=turn.steps)
-        turn.outcome, turn.decided = self.outcome, self.outcome not in (None, before)
-        turn.reopened = before is not None and self.outcome is None
-        if (turn.log or turn.text) and not (turn.steps or turn.retraced):
-            self.last = turn
-        return turn
-
-    def _obey(self, turn: Turn, verb: Verb) -> None:
-        if verb.action or verb.name in (*Orders.BUILT_IN, *RULE_CHANGES):
-            with self._changing(turn, len(self.moves)):
-                self._move(turn, verb)
-        elif verb.name == "auto":
-            auto.play(self, turn, verb)
-        elif verb.name in ("undo", "redo"):
-            self._retrace(turn, verb)
-        elif verb.name == "amend":
-            self._amend(turn, verb)
-        else:
-            self._evaluate(turn, verb)
-
-    # Dice
-
-    def _dice_for(
-        self,
-        throws: int,
-        first: Piece | None = None,
-        calls: Sequence[Call] = (),
-        earlier: Sequence[Roll] = (),
-    ) -> CommandDice:
-        """Seeded by how many commands have rolled so far, so that an undone one rolls the same."""
-        side = first and auto.side_of(self, first)
-        unasked = self.dice or from_random(stream(self.seed, throws))
-
-        def fresh(throw: Throw, label: str, subject: str) -> Roll:
-            return (
-                self.ask and self.ask(throw, label, subject, side.name if side else None)
-            ) or unasked(throw, label, subject)
-
-        script = self._script.rolls if self._script else None
-        dice = CommandDice(reusing(earlier, fresh) if earlier else fresh, list(calls), script)
-        self._tape.append(dice)
-        return dice
-
-    # Commands that are recorded
-
-    @contextmanager
-    def _changing(self, turn: Turn, keep: int, undoable: bool = True) -> Iterator[None]:
-        """Whatever happens within is on disk before it returns, or has been taken back."""
-        timeline = self.timeline
-        view, removed, stands = timeline.view, self.moves[keep:], False
-        try:
-            yield
-            with uninterrupted():
-                simple = undoable and not removed and len(self.moves) == keep + 1
-                turn.changes = (
-                    self.moves[-1].changes if simple else changes_between(view, timeline.view)
-                )
-                turn.rolls = [roll for dice in self._tape for roll in dice.rolls]
-                turn.outcome = self.outcome
-                entry = self._scribe.entry(turn)
-                if self.recorder:
-                    self.recorder.append(entry)
-                self._scribe.written(turn)
-                self.entries.append(entry)
-                if undoable:
-                    self._undo.append(_Deed(turn.text, keep, removed, self.moves[keep:]))
-                    self._redo.clear()
-                stands = True
+            done.outcome = before
+            return self._failure(error, done)
         finally:
-            if not stands and (removed or len(self.moves) > keep):
-                timeline.splice(keep, removed)
+            if len(self.recorded) == count and self.played[keep:] != removed:
+                history.splice(keep, removed)
+        told = self.played[-1] if isinstance(command, types.Undo | types.Redo) else done
+        self.last = LastTried(told.text, told.log)
+        return done
 
-    def _report(self, turn: Turn, move: Move) -> Turn:
-        turn.text, turn.log, turn.rolls = move.text, move.log, list(move.rolls)
-        turn.said += move.said
-        turn.notes += move.notes
-        return turn
+    def _complete(self, done: Done, rolls: Sequence[Roll], keep: int, before: str | None) -> None:
+        if len(done.text) > limits.COMMAND_LENGTH:  # It could not be read back.
+            limit = f"the limit of {limits.COMMAND_LENGTH:,} characters"
+            raise problem(Code.LIMIT, f"with its names in full, this command is past {limit}")
+        if isinstance(done.command, types.Play | types.RuleChange):
+            done.rolls, done.changes = self.played[keep].rolls, self.played[keep].changes
+        else:
+            done.rolls, done.changes = rolls, self.history.changes_since_mark()
+        done.outcome = self.outcome
+        done.decided = done.outcome not in (None, before)
+        done.reopened = before is not None and done.outcome is None
 
-    def _move(self, turn: Turn, verb: Verb, earlier: Sequence[Roll] = ()) -> None:
-        throws, old = self.moves[-1].throws + 1, self.program
-        if verb.name in RULE_CHANGES and not verb.action:
-            stack = (
-                self._script.stack if self._script else rule_changes.stack_after(verb, old.stack)
-            )
-            if not stack:
-                raise problem(Code.USAGE, "the rules that this loaded are missing")
-            text = spelt(verb.name, old) + rule_changes.recorded_text(verb)
-            self._report(turn, self.timeline.change_rules(text, stack, self._dice_for(throws)))
-            turn.stack = stack
-            turn.said += rule_changes.differences(old, self.program)
-            turn.notes += [f"Warning: {warning}" for warning in self.program.warnings]
-            if verb.name == "reload" and not self._script:
-                turn.notes += rule_changes.unread(stack)
-            return
-        order = Orders(self.machine, self.scenario, exactly=bool(self._script)).read(verb)
-        dice = self._dice_for(throws, order.first_piece, order.calls, earlier)
-        self._report(turn, self.timeline.play(order.text, order.carry_out, dice))
-        turn.unused = dice.unused
-        if order.calls:
-            turn.text += " rolled " + " ".join(map(str, order.calls))
+    def _failure(self, error: PennonError, done: Done) -> Result:
+        result = unsuccessful(error, done.typed, done.command, done.outcome)
+        result.log = self.machine.log[:]
+        if result.log:
+            self.last = LastTried(done.typed, result.log)
+        return result
 
-    def _again(self, move: Move, stack: Stack | None) -> Move:
-        throws = self.moves[-1].throws + 1
-        if stack:
-            return self.timeline.change_rules(
-                move.text, stack, self._dice_for(throws, earlier=move.rolls)
-            )
-        verb = read_verb(Source("", move.text), self.program, Orders.BUILT_IN, exactly=True)
-        order = Orders(self.machine, self.scenario, exactly=True).read(verb)
-        return self.timeline.play(
-            move.text, order.carry_out, self._dice_for(throws, order.first_piece, (), move.rolls)
+    def _evaluate(self, command: types.Evaluate | types.RollDice, typed: str) -> Result:
+        machine = self.machine
+        done = Done(typed=typed, command=command, outcome=self.outcome)
+        text = (
+            roll_formula(command.dice) if isinstance(command, types.RollDice) else command.formula
         )
-
-    def rules_loaded_by(self, number: int) -> Stack | None:
-        move = self.moves[number]
-        return (
-            None if move.machine is self.moves[number - 1].machine else move.machine.program.stack
-        )
-
-    def _retrace(self, turn: Turn, verb: Verb) -> None:
-        undoing = verb.name == "undo"
-        source, target = (self._undo, self._redo) if undoing else (self._redo, self._undo)
-        count = _count(verb.rest.text or "1")
-        if not count:
-            raise problem(
-                Code.USAGE, f"`{verb.name}` takes a number of commands, or nothing", verb.rest
-            )
-        if count > len(source):
-            raise problem(
-                Code.USAGE,
-                f"there {f'are only {len(source)}' if source else 'is nothing'} to {verb.name}",
-            )
-        deeds = source[-count:][::-1]
-        turn.text = spelt(verb.name, self.program) + f" {count}" * (count > 1)
-        turn.retraced = True
-        with uninterrupted():
-            with self._changing(turn, min(len(self.moves), *(deed.keep for deed in deeds)), False):
-                for deed in deeds:
-                    self.timeline.splice(deed.keep, deed.removed if undoing else deed.added)
-                    turn.said.append(f"{'Undid' if undoing else 'Redid'}: {deed.text}")
-            del source[-count:]
-            target += deeds
-        self.last = self._report(Turn(self.moves[-1].text), self.moves[-1])
-
-    def _amend(self, turn: Turn, verb: Verb) -> None:
-        digits, _, command = verb.rest.text.partition(" ")
-        number, name = _count(digits), spelt("amend", self.program)
-        if not (number and command and number < len(self.moves)):
-            title = "`amend` takes the number of a command that stands, and its correction"
-            raise problem(Code.USAGE, title, verb.rest, "amend N COMMAND; `log` gives the numbers")
-        old, numbers = self.moves[number], range(number + 1, len(self.moves))
-        later, rules = [(n, self.moves[n - 1], self.moves[n]) for n in numbers], self.program
-        with self._changing(turn, number):
-            self.timeline.splice(number, ())
-            correction = read_order(
-                Source("", command.strip()), self.program, "amend", Orders.BUILT_IN
-            )
-            self._move(turn, correction, old.rolls)
-            turn.text = f"{name} {number} {turn.text}"
-            for each in later:
-                turn.notes += self._rerun(*each)
-            if self.program.stack != rules.stack:
-                titles = " + ".join(layer.title for layer in self.program.stack)
-                turn.notes.append(f"The rules in force are now {titles}.")
-
-    def _rerun(self, number: int, previous: Move, move: Move) -> list[str]:
-        """Play a command again after an earlier one was amended, and say what differs."""
-        stack = None
-        if move.machine is not previous.machine:
-            before, after = (it.machine.program.stack for it in (previous, move))
-            stack = rule_changes.repeated(before, after, self.program.stack)
+        machine.begin()
         try:
-            new = self._again(move, stack)
+            routine = formula(machine, text)
+            machine.dice = dice = CommandDice(self.dice.for_look())
+            with machine.explaining_faults():
+                value = machine.evaluate(routine)
+                answer = f"[{machine.text(value)}]" if type(value) is tuple else text_of(value)
         except PennonError as error:
-            return [f"Dropped {number}, {move.text}: {error.diagnostics[0].title}"]
-        if (new.said, new.rolls) == (move.said, move.rolls):
-            return []
-        return [f"{number}, {move.text}, now goes: {' '.join(new.said) or 'silently'}"]
-
-    # Looking
-
-    def _evaluate(self, turn: Turn, verb: Verb) -> None:
-        machine, rolling = self.machine, verb.name == "roll"
-        if not verb.rest.text:
-            wanted = "some dice, such as 2d6+1" if rolling else "a formula, such as PIECE.FIELD * 2"
-            raise problem(Code.MISSING, f"`{verb.name}` needs {wanted}", verb.rest)
-        routine = looking.formula(machine, "roll " * rolling + verb.rest.text)
-        self._looks += 1
-        machine.dice = dice = seeded(self.seed, "look", self._looks)
-        with machine.explaining_faults():
-            value = machine.evaluate(routine)
-            answer = f"[{machine.text(value)}]" if type(value) is tuple else text_of(value)
-        turn.said, turn.rolls, turn.log = [*machine.said, answer], dice.rolls, machine.log[:]
-
-
-def _count(text: str) -> int:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0
+            return self._failure(error, done)
+        done.said, done.value = (*machine.said, answer), plain(value)
+        done.rolls, done.log = dice.rolls, machine.log[:]
+        if done.log:
+            self.last = LastTried(typed, done.log, is_formula=True)
+        return done

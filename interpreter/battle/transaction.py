@@ -13,10 +13,11 @@ from ..commands.formulas import formula
 from ..commands.types import Argument, Assigner, Play
 from ..program.declarations import Routine
 from ..program.types import DICE, NUMBER, ListOf, PieceOf, Type
-from ..runtime.machine import DiceSource, Machine
+from ..runtime.checks import fit
+from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref
-from ..runtime.support import fit
+from ..runtime.state import DiceSource
 from ..values import numbers
 from ..values.dice import Throw, add_dice
 
@@ -24,17 +25,17 @@ from ..values.dice import Throw, add_dice
 Shield = Callable[[], AbstractContextManager[object]]
 
 
-def _pieces_in(value: object) -> Iterator[Piece]:
+def pieces_in(value: object) -> Iterator[Piece]:
     if isinstance(value, Piece):
         yield value
     elif type(value) is tuple:
         for item in value:
-            yield from _pieces_in(item)
+            yield from pieces_in(item)
 
 
 def side_of_first(machine: Machine, values: tuple[object, ...]) -> Piece | None:
     """Whose command it is: the side that its first piece is on, or is."""
-    piece = next(_pieces_in(values), None)
+    piece = next(pieces_in(values), None)
     if piece is None or not piece.kind.parent:
         return piece if piece in machine.sides else None
     side: Piece = machine.stored(piece, "side")
@@ -136,6 +137,7 @@ class Transaction:
         if isinstance(value, types.ToRoll):
             dice = value.dice
             total = self.machine.roll_for_command(Throw(dice), label) if dice.how_many else 0
+            assert not isinstance(total, tuple)
             return fit(total + dice.plus, type_, f"`{label}`")
         if isinstance(value, Routine):
             return fit(self.machine.evaluate(value), type_, f"`{label}`")

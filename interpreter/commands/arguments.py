@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import cast
 
 from ...grammar.command import Item, Word, quoted
 from ...grammar.diagnostics import Code, a, problem
@@ -128,5 +129,8 @@ class Reader:
             return ref_to(self.piece(item, type_.kind, what))
         if is_number(type_) and DICE_TERM.search(item.text):
             return self.worked_out(item, what)
-        value: Argument = read_simple(item.text, type_, what, item.span, self.exactly)
-        return value
+        return self.literal(item, type_, what)
+
+    def literal(self, item: Item, type_: Type, what: str) -> Argument:
+        """A number, dice, yes or no, a word or text."""
+        return cast(Argument, read_simple(item.text, type_, what, item.span, self.exactly))

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, PennonError, listing, problem
 from ...grammar.matching import find, matching
-from ...grammar.nodes import Node
+from ...grammar.nodes import Expression, Node, Operator
 from ...grammar.parser import parse_expression
 from ...grammar.source import Source, Span
 from ..checker.check import check_formula
@@ -28,8 +28,11 @@ _WITH_OPTIONS = re.compile(
     r"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:keep|exploding|through|counting)\b)",
     re.IGNORECASE,
 )
-_ARITHMETIC = ("+", "-", "*", "/", "%", "negate", "<", "<=", ">", ">=")
-_EQUALITY = ("==", "!=", "in", "not in")
+_ARITHMETIC = (
+    Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE, Operator.REMAINDER,
+    Operator.NEGATE, Operator.LESS, Operator.AT_MOST, Operator.MORE, Operator.AT_LEAST,
+)  # fmt: skip
+_EQUALITY = (Operator.EQUAL, Operator.UNEQUAL, Operator.IN, Operator.NOT_IN)
 
 N = TypeVar("N", bound=Node)
 
@@ -51,11 +54,11 @@ def _with_options_rolled(text: str) -> str:
     return _WITH_OPTIONS.sub(lambda found: f"roll {found[1]}" if found[1] else found[0], text)
 
 
-def _has_dice_terms(node: Node) -> bool:
+def _has_dice_terms(node: Expression) -> bool:
     return any(isinstance(inner, nodes.Dice) for inner in node.walk())
 
 
-def _has_rolls(node: Node) -> bool:
+def _has_rolls(node: Expression) -> bool:
     return any(isinstance(inner, nodes.Roll) for inner in node.walk())
 
 
@@ -77,10 +80,10 @@ class _Scope:
             raise problem(Code.AMBIGUOUS_NAME, title, hint="type more of the name")
         return (found[0], self.named[found[0]].kind) if found else None
 
-    def check(self, node: Node) -> Routine:
+    def check(self, node: Expression) -> Routine:
         return check_formula(self.program, node, self._piece_named, list(self.named))
 
-    def type_of(self, node: Node) -> Type | None:
+    def type_of(self, node: Expression) -> Type | None:
         """None if it has no meaning on its own. The whole formula's check says why."""
         try:
             return self.check(node).result
@@ -94,7 +97,7 @@ class _Roller:
     def __init__(self, scope: _Scope, label: str) -> None:
         self.scope, self.label = scope, label
 
-    def rolled(self, node: Node) -> Node:
+    def rolled(self, node: Expression) -> Expression:
         match node:
             case nodes.Dice():
                 return self._roll_of(self._within(node))
@@ -110,10 +113,10 @@ class _Roller:
                 return replace(node, operands=tuple(map(self._as_number, node.operands)))
         return self._within(node)
 
-    def _roll_of(self, dice: Node) -> Node:
+    def _roll_of(self, dice: Expression) -> Expression:
         return nodes.Roll(dice.span, dice, label=nodes.Text(dice.span, (self.label,)))
 
-    def _as_number(self, node: Node) -> Node:
+    def _as_number(self, node: Expression) -> Expression:
         """Beside a dice term, a field that holds dice is rolled too."""
         holds_dice = isinstance(node, nodes.Attribute | nodes.Call | nodes.Name)
         node = self.rolled(node)
@@ -123,11 +126,13 @@ class _Roller:
         def part(value: Any) -> Any:
             if type(value) is tuple:
                 return tuple(map(part, value))
-            return self.rolled(value) if isinstance(value, Node) else value
+            if isinstance(value, Expression):
+                return self.rolled(value)
+            return self._within(value) if isinstance(value, Node) else value
 
         return replace(node, **{name: part(value) for name, value in vars(node).items()})
 
-    def _written_roll(self, node: nodes.Roll) -> Node:
+    def _written_roll(self, node: nodes.Roll) -> Expression:
         """The `roll` of `roll max(1d6, 1d8)` or `roll 2 + 1d6` belongs to the terms."""
         if isinstance(node.dice, nodes.Dice):
             return replace(node, dice=self._within(node.dice))
@@ -141,7 +146,7 @@ class _Roller:
         others = (it for it in node.operands if not _has_dice_terms(it))
         return _has_dice_terms(node) and any(_is_dice(self.scope.type_of(it)) for it in others)
 
-    def _call(self, node: nodes.Call) -> Node:
+    def _call(self, node: nodes.Call) -> Expression:
         program = self.scope.program
         routine = find(program.defines, node.name.text) or find(program.procedures, node.name.text)
         types = {it.name: it.type for it in routine.parameters} if routine else {}

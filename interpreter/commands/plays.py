@@ -14,10 +14,9 @@ from ..program.declarations import Field, Routine
 from ..program.types import DICE, NUMBER, TEXT, ListOf, PieceOf, describe, is_number
 from ..runtime.piece import Piece
 from ..runtime.snapshot import detached, group_of, ref_to
-from ..scenarios.deploy import Deployment, Pairs
+from ..scenarios.deploy import Deployment
 from ..scenarios.shipped_troops import with_shipped_troops
-from ..scenarios.typed_values import read_simple
-from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, as_scalar
+from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_scalar
 from ..values.plain import Value as RuleValue
 from .arguments import Reader, usage
 from .called import read_calls
@@ -75,6 +74,13 @@ def read_action(action: Routine, rest: Span, reader: Reader) -> Act:
     return Act(action.name, tuple(values), repeated, calls=calls)
 
 
+def _as_typed(value: Argument) -> Argument:
+    """A command is one line, and holds no tabs."""
+    if type(value) is tuple:
+        return tuple(map(_as_typed, value))
+    return re.sub("[\t\n]", " ", value) if isinstance(value, str) else value
+
+
 def act_of(action: Routine, arguments: Several[RuleValue]) -> Act:
     """The command that someone would give for this call: one that can be recorded."""
     values = list(arguments)
@@ -87,7 +93,7 @@ def act_of(action: Routine, arguments: Several[RuleValue]) -> Act:
         if isinstance(parameter.type, ListOf) and isinstance(parameter.type.item, ListOf):
             title = f"`{action.name}` takes a list of lists, which a command cannot hold"
             raise problem(Code.USAGE, title, parameter.span)
-    return Act(action.name, tuple(map(detached, values)))
+    return Act(action.name, tuple(_as_typed(detached(value)) for value in values))
 
 
 # `set`
@@ -118,8 +124,7 @@ def _amount(item: Item, field: Field, assigner: Assigner, reader: Reader) -> Arg
     if field.declared != DICE and not _PLAIN_NUMBER.fullmatch(item.text):
         return reader.worked_out(item, what)
     type_ = NUMBER if field.declared == DICE and assigner is Assigner.LOSES else field.declared
-    amount: Argument = read_simple(item.text, type_, what, item.span, reader.exactly)
-    return amount
+    return reader.literal(item, type_, what)
 
 
 def _read_change_by(rest: Span, sign: re.Match[str], reader: Reader) -> SetField:

@@ -190,13 +190,15 @@ Real dice go last, one value for each roll in the order they occur:
 
 
 def find_verb(
-    word: Span, program: Program, built_in: Iterable[str] = COMMANDS
+    word: Span, program: Program, built_in: Iterable[str] = COMMANDS, shortened: bool = True
 ) -> Routine | BuiltIn:
     """A game's action wins over a built-in of the same name; `/undo` reaches the built-in."""
     typed = word.text.removeprefix("/")
     actions = {} if word.text.startswith("/") else program.actions
     names = list(dict.fromkeys([*actions, *built_in]))
-    found = matching(typed, actions, True) or matching(ALIASES.get(typed.lower(), typed), names)
+    found = matching(typed, actions, True) or matching(
+        ALIASES.get(typed.lower(), typed), names, not shortened
+    )
     if len(found) == 1:
         return actions.get(found[0]) or COMMANDS[found[0]]
     if found:
@@ -213,11 +215,13 @@ def first_word(source: Source) -> Span:
     return Span(source, 0, len(source.text.split(" ", 1)[0]))
 
 
-def read_command(source: Source, reader: Reader, built_in: Iterable[str] = COMMANDS) -> Command:
+def read_command(
+    source: Source, reader: Reader, built_in: Iterable[str] = COMMANDS, shortened: bool = True
+) -> Command:
     """One of the game's actions, or of these built-ins. Reading changes nothing."""
     word, length = first_word(source), len(source.text)
     rest = Span(source, length - len(source.text[word.end :].lstrip()), length)
-    verb = find_verb(word, reader.machine.program, built_in)
+    verb = find_verb(word, reader.machine.program, built_in, shortened)
     if isinstance(verb, Routine):
         return plays.read_action(verb, rest, reader)
     return verb.read(rest, reader)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..battle.changes import Change
-from ..battle.timeline import Move
-from ..battle.turn import Turn
+from ..battle.history import PlayedCommand
+from ..battle.results import Result
 from ..program import tree
 from ..program.declarations import Kind, Routine, Sort
 from ..runtime.piece import Piece
@@ -52,7 +52,7 @@ class Account(NamedTuple):
     notes: Sequence[str]
 
 
-def account_of(done: Move | Turn) -> Account:
+def account_of(done: PlayedCommand | Result) -> Account:
     trace = events(done.log)
     if len(done.log) < MOST_NOTES:
         story = story_of(trace)

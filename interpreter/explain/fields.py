@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..battle.timeline import Move
+from ..battle.history import PlayedCommand
 from ..program import tree
 from ..program.declarations import Routine
 from ..runtime.machine import Machine
@@ -16,7 +16,7 @@ from .reasons import Reason, ReasonSort, explain_formula, plain_title
 from .traces import routine_of, stored_by
 
 
-def explain_field(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
+def explain_field(moves: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
     field, machine = piece.kind.fields[name], moves[-1].machine
     if field.derived and field.routine:
         return _derivation(machine, piece, field.routine)
@@ -32,7 +32,7 @@ def _derivation(machine: Machine, piece: Piece, formula: Routine) -> Reason:
     return Reason(text, formula.span, explain_formula(events(machine.log)), ReasonSort.RULE)
 
 
-def _last_change(moves: Sequence[Move], piece: Piece, name: str) -> Reason:
+def _last_change(moves: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
     ref = ref_to(piece)
     for number in reversed(range(len(moves))):
         move = moves[number]

@@ -9,10 +9,11 @@ from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..backends.python import open_machine
 from ..battle.auto import blame_tactic, require_parts
 from ..battle.dice import CommandDice, Fallback, from_random, seeded
+from ..battle.results import Result
 from ..battle.session import Session
 from ..battle.transaction import Transaction
-from ..battle.turn import Turn
 from ..commands.plays import act_of
+from ..commands.types import Auto
 from ..runtime.machine import Refusal
 from ..transcripts.replay import Replayer, transcript_of
 from .engine import Batch, Failure, Fought, battle_seed
@@ -72,12 +73,12 @@ def _fight_unrecorded(position: Position, dice: Fallback) -> None:
 
 def fight_at_table(
     session: Session, seed: int, number: int, from_opening: bool
-) -> tuple[Session, Turn]:
+) -> tuple[Session, Result]:
     """One of the simulated battles, played as a session of its own that can be recorded."""
     dice = _battle_dice(seed, number)
     if from_opening:
         twin = Session(session.scenario, session.program.stack, seed, dice=dice)
     else:
         twin = Replayer(transcript_of(session, "this battle")).finish()
-        twin.dice = dice
-    return twin, twin.run("/auto to end")
+        twin.dice.override = dice
+    return twin, twin.run(Auto(to_end=True))

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.source import Source, Span
-from ...grammar.text import clean, encoding_of, loose_text, printable, tidy
+from ...grammar.text import clean, printable, text_from, tidy
 from ..sources.layers import Layer
 from ..values.dice import Called, Roll, read_dice
 from ..values.fault import Fault
@@ -26,6 +26,10 @@ _TEXT = r'"(?:[^"\\]|\\.)*+"'
 _LONGEST_ROLL = 20 * limits.DICE  # Room for each face twice: in the value, and in brackets.
 _ROLL = re.compile(rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?")
 _FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)")
+
+
+def nowhere(source: Source, shipped: bool) -> None:
+    """For a replay that will never `reload`."""
 
 
 @dataclass(slots=True)
@@ -47,7 +51,6 @@ class Transcript:
     """
 
     source: Source
-    encoding: str
     seed: int = 0
     scenario: Source | None = None
     troops: list[Source] = field(default_factory=list)
@@ -132,8 +135,10 @@ class _Reader:
             entry.rolls.append(_roll(rest))
         elif word in ("=", "+", "-"):
             entry.changes.append(f"{word} {rest}")
-        elif word in ("typed", "outcome"):
-            setattr(entry, word, rest)
+        elif word == "typed":
+            entry.typed = rest
+        elif word == "outcome":
+            entry.outcome = rest
         elif word == "rules":
             source, marks = self._file(rest)
             if len(entry.layers) >= limits.RULE_FILES:
@@ -194,17 +199,14 @@ def _check_heading(line: Span) -> None:
         raise problem(Code.NEWER_VERSION, title, line, "upgrade Pennon to open it")
 
 
-def read_transcript(
-    data: bytes, name: str, locate: Locate = lambda source, shipped: None
-) -> Transcript:
-    encoding = encoding_of(data)
-    raw = loose_text(data, encoding)
+def read_transcript(data: bytes, name: str, locate: Locate = nowhere) -> Transcript:
+    raw = text_from(data)
     if raw.count("\n") + raw.count("\r") - raw.count("\r\n") > limits.TRANSCRIPT_LINES:
         raise problem(
             Code.LIMIT, f"`{name}` is past the limit of {limits.TRANSCRIPT_LINES:,} lines"
         )
     lines = tidy(raw).split("\n")
-    transcript = Transcript(Source(name, printable("\n".join(lines))), encoding)
+    transcript = Transcript(Source(name, printable("\n".join(lines))))
     first = next((n for n, line in enumerate(lines) if line), 0)
     _check_heading(span := transcript.source.whole_line(first + 1))
     whole = _Reader(transcript, lines, locate).read()

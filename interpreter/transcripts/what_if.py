@@ -5,48 +5,48 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from ...grammar.diagnostics import listing
-from ..battle.changes import Change
-from ..battle.dice import from_random, reusing
+from ..battle.changes import Change, Event
+from ..battle.dice import Fallback, reusing
+from ..battle.history import PlayedCommand
+from ..battle.results import Refused, Result
+from ..battle.seeding import SeededDice, any_seeded
 from ..battle.session import Session
-from ..battle.timeline import Move
-from ..battle.turn import Turn
+from ..commands.types import RuleChange
 from ..explain.blame import Blame, Cause
-from ..explain.reasons import owner_of
-from ..host.disk import DISK
-from ..program.legacy import Op
-from ..runtime.machine import Refusal
+from ..explain.traces import owner_of
+from ..program import tree
 from ..runtime.snapshot import Ref, ref_to
 from ..runtime.trace import Log, events
+from ..sources.files import Files
 from ..sources.layers import with_rules
-from ..values.plain import brief
-from ..values.stream import stream
+from ..values.plain import Plain, brief
 
 Key = tuple[Ref, str]  # A field of a piece; or, with no field, its coming or going.
 
 
 @dataclass(frozen=True)
-class Step:
+class Comparison:
     """A command as it `was`, and as it goes `now`."""
 
     number: int
-    was: Move
-    now: Turn
+    was: PlayedCommand
+    now: Result
     differs: bool
 
 
-def _results(changes: Sequence[Change]) -> dict[Key, Any]:
-    found: dict[Key, Any] = {(c.owner, ""): c.event for c in changes if c.event != "changed"}
-    return found | {(c.owner, name): new for c in changes for name, (_, new) in c.fields.items()}
+def _results(changes: Sequence[Change]) -> dict[Key, Plain]:
+    found: dict[Key, Plain] = {
+        (it.owner, ""): it.event for it in changes if it.event is not Event.CHANGED
+    }
+    return found | {(it.owner, name): new for it in changes for name, (_, new) in it.fields.items()}
 
 
 def _fields_read(log: Log) -> Iterator[Key]:
     for event in (inner for outer in events(log) for inner in outer.walk()):
-        op = event.site
-        if isinstance(op, Op) and op.code == "field" and (read := owner_of(event)):
-            yield ref_to(read), op.ref.name
+        if isinstance(event.site, tree.ReadField) and (owner := owner_of(event)):
+            yield ref_to(owner), event.site.field.name
 
 
 class WhatIf:
@@ -56,14 +56,12 @@ class WhatIf:
     A command is not counted as different for those alone.
     """
 
-    def __init__(self, original: Session, rules: Sequence[str | Path]) -> None:
-        self.original, self.rules = original, rules
-        opening = original.moves[0]
-        stack = with_rules(DISK, opening.machine.program.stack, rules)
-        dice = reusing(opening.rolls, from_random(stream(original.seed, 0)))
-        self.session = Session(original.scenario, stack, original.seed, dice=dice)
-        self.session.dice = None
-        was, now = _results(opening.changes), _results(self.session.opening.changes)
+    def __init__(self, original: Session, rules: Sequence[str | Path], files: Files) -> None:
+        self.original, self.rules, self._files = original, rules, files
+        self._keeps_seeded = any_seeded(roll for it in original.played for roll in it.rolls)
+        self.session = self._open()
+        opening, ours = original.opening, self.session.opening
+        was, now = _results(opening.changes), _results(ours.changes)
         self.unlike_at_start = {
             key: (was[key], now[key]) for key in was if key in now and was[key] != now[key]
         }
@@ -71,23 +69,37 @@ class WhatIf:
             key for key in was.keys() ^ now.keys() if key[1]
         }
         blame = Blame(opening.machine.program, self.session.program)
-        at_start = next(
-            blame.in_traces(events(opening.log), events(self.session.opening.log)), None
-        )
+        at_start = next(blame.in_traces(events(opening.log), events(ours.log)), None)
         self._start_causes = {
             key: self._for_field(blame, key) or at_start for key in self.unlike_at_start
         }
-        self.steps: list[Step] = []
-        self.first: Step | None = None
+        self.steps: list[Comparison] = []
+        self.first: Comparison | None = None
         self.cause: Cause | None = None
 
-    def __iter__(self) -> Iterator[Step]:
-        for number, move in enumerate(self.original.moves[1:], 1):
-            loaded = self.original.rules_loaded_by(number)
-            turn = self.session.repeat(move, loaded and with_rules(DISK, loaded, self.rules))
-            step = Step(number, move, turn, self._differs(move, turn))
+    def _fresh(self, number: int) -> Fallback | None:
+        """New rolls for a command. The usual ones will do if every kept roll was made by hand."""
+        dice = SeededDice(self.original.seed)
+        rules = [layer.name for layer in self.original.opening.machine.program.stack]
+        return dice.beside_kept("what if", number, *rules) if self._keeps_seeded else None
+
+    def _open(self) -> Session:
+        original, seed = self.original, self.original.seed
+        stack = with_rules(self._files, original.opening.machine.program.stack, self.rules)
+        dice = reusing(original.opening.rolls, self._fresh(0) or SeededDice(seed).for_command(0))
+        session = Session(original.scenario, stack, seed, files=self._files, dice=dice)
+        session.dice.override = None
+        return session
+
+    def __iter__(self) -> Iterator[Comparison]:
+        for number, was in enumerate(self.original.played[1:], 1):
+            stack = None
+            if isinstance(was.command, RuleChange):
+                stack = with_rules(self._files, was.machine.program.stack, self.rules)
+            now = self.session.repeat(was, stack, self._fresh(number))
+            step = Comparison(number, was, now, self._differs(was, now))
             if step.differs and self.first is None:
-                self.first, self.cause = step, self._cause(move, turn)
+                self.first, self.cause = step, next(filter(None, self._suspects(was, now)), None)
             self.steps.append(step)
             yield step
 
@@ -96,17 +108,17 @@ class WhatIf:
             pass
         return self
 
-    def _unlike(self, move: Move, turn: Turn) -> list[Key]:
-        was, now = _results(move.changes), _results(turn.changes)
-        keys = (key for key in was | now if key not in self._beside_the_point)
-        return [key for key in keys if was.get(key, ...) != now.get(key, ...)]
+    def _unlike(self, was: PlayedCommand, now: Result) -> list[Key]:
+        old, new = _results(was.changes), _results(now.changes)
+        keys = (key for key in old | new if key not in self._beside_the_point)
+        return [key for key in keys if old.get(key, ...) != new.get(key, ...)]
 
-    def _differs(self, move: Move, turn: Turn) -> bool:
+    def _differs(self, was: PlayedCommand, now: Result) -> bool:
         return (
-            bool(turn.error)
-            or [roll.dice for roll in move.rolls] != [roll.dice for roll in turn.rolls]
-            or move.outcome != turn.outcome
-            or bool(self._unlike(move, turn))
+            bool(now.error)
+            or [roll.dice for roll in was.rolls] != [roll.dice for roll in now.rolls]
+            or was.outcome != now.outcome
+            or bool(self._unlike(was, now))
         )
 
     def _for_field(self, blame: Blame, key: Key) -> Cause | None:
@@ -114,21 +126,17 @@ class WhatIf:
         pieces = (it for it in machine.everyone() if ref_to(it) == owner)
         return next((blame.for_field(machine, piece, name) for piece in pieces), None)
 
-    def _cause(self, move: Move, turn: Turn) -> Cause | None:
-        return next(filter(None, self._suspects(move, turn)), None)
-
-    def _suspects(self, move: Move, turn: Turn) -> Iterator[Cause | None]:
+    def _suspects(self, was: PlayedCommand, now: Result) -> Iterator[Cause | None]:
         """The likeliest first: a rule that ran, a value that began unlike, a field's formula."""
-        blame = Blame(move.machine.program, self.session.program)
-        if isinstance(turn.error, Refusal) and (span := turn.error.diagnostics[0].span):
-            yield Cause(listing(dict.fromkeys(turn.error.by)), span, "refuses it")
-        yield from blame.in_traces(events(move.log), events(turn.log))
-        unlike = self._unlike(move, turn)
-        for key in (*_fields_read(turn.log), *_results(turn.changes)):
+        blame = Blame(was.machine.program, self.session.program)
+        if isinstance(now, Refused) and (span := now.error.diagnostics[0].span):
+            yield Cause(listing(dict.fromkeys(now.error.by)), span, "refuses it")
+        yield from blame.in_traces(events(was.log), events(now.log))
+        for key in (*_fields_read(now.log), *_results(now.changes)):
             if cause := self._start_causes.get(key):
                 (owner, name), (old, new) = key, self.unlike_at_start[key]
                 effect = f"starts {owner.name}.{name} at {brief(new)}, not {brief(old)}"
                 yield replace(cause, effect=effect)
-        yield from (self._for_field(blame, key) for key in unlike)
-        if move.outcome != turn.outcome and (outcome := self.session.program.outcome):
-            yield Cause("the outcome", outcome.span, f"is {turn.outcome or 'undecided'}")
+        yield from (self._for_field(blame, key) for key in self._unlike(was, now))
+        if was.outcome != now.outcome and (outcome := self.session.program.outcome):
+            yield Cause("the outcome", outcome.span, f"is {now.outcome or 'undecided'}")

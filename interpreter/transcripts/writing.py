@@ -12,13 +12,11 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, problem
 from ...grammar.source import Source
 from ...grammar.text import printable, tidy
-from ..battle.changes import Change
-from ..battle.turn import Turn
-from ..scenarios.scenario import Scenario
+from ..battle.changes import Change, Event
+from ..battle.results import Done, Events
+from ..battle.session import Session
 from ..sources import library
 from ..sources.layers import Stack
 from ..values.dice import Roll, called_text
@@ -43,13 +41,13 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
     lines = []
     for change in changes:
         group, name = change.owner
-        who = "the battle" if group == "battle" else "side " * (group == "side") + _value(name)
-        if change.event == "changed":
+        who = {"battle": "the battle", "side": f"side {_value(name)}"}.get(group) or _value(name)
+        if change.event is Event.CHANGED:
             fields = [
                 f"{n} {_value(old)} -> {_value(new)}" for n, (old, new) in change.fields.items()
             ]
             lines.append(f"= {who}: {', '.join(fields)}")
-        elif change.event == "arrived":
+        elif change.event is Event.ARRIVED:
             fields = [f"{name} {_value(new)}" for name, (_, new) in change.fields.items()]
             lines.append(f"+ {who}: {', '.join([change.kind.name, *fields])}")
         else:
@@ -59,7 +57,7 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
 
 def _roll_line(roll: Roll) -> str:
     faces = f" ({called_text(roll.faces)})" if roll.faces not in ((), (roll.value,)) else ""
-    hand = " by hand" * roll.given
+    hand = " by hand" if roll.given else ""
     return f"roll {_text(roll.label)} {roll.dice} = {called_text(roll.value)}{faces}{hand}"
 
 
@@ -73,7 +71,17 @@ def _entry(heading: str, lines: Iterable[str]) -> str:
     return "".join(printable(line).replace("\n", " ") + "\n" for line in indented)
 
 
-class Scribe:
+def _story(events: Events, outcome: str | None, stack: Stack) -> list[str]:
+    lines = [_roll_line(roll) for roll in events.rolls]
+    for text in (*events.said, *events.notes):
+        for layer in stack:  # A battle is shared; the folders on this disk are not.
+            text = text.replace(layer.source.name, PurePath(layer.source.name).name)
+        lines.append(f"say {text}".rstrip())
+    lines += change_lines(events.changes)
+    return [*lines, f"outcome {outcome}"] if outcome else lines
+
+
+class EntryWriter:
     """Remembers which rule texts are in the file already, so as not to repeat them."""
 
     def __init__(self) -> None:
@@ -81,49 +89,41 @@ class Scribe:
 
     def _rule_lines(self, stack: Stack) -> Iterator[str]:
         for layer in stack:
-            name = PurePath(layer.source.name).name
-            shipped = layer.path is not None and library.is_shipped(layer.path)
-            marks = " shipped" * shipped + " base" * (not layer.asked)
+            name, marks = PurePath(layer.source.name).name, ""
+            if layer.path is not None and library.is_shipped(layer.path):
+                marks += " shipped"
+            if not layer.asked:
+                marks += " base"
             if self._latest.get(name) == layer.source.text:
                 yield f"rules {_text(name)}{marks} same"
             else:
                 yield from _file_lines("rules", layer.source, marks)
 
-    def _story(self, turn: Turn) -> list[str]:
-        lines = [_roll_line(roll) for roll in turn.rolls]
-        for text in (*turn.said, *turn.notes):
-            for layer in turn.stack or ():  # A battle is shared; the folders on this disk are not.
-                text = text.replace(layer.source.name, PurePath(layer.source.name).name)
-            lines.append(f"say {text}".rstrip())
-        lines += change_lines(turn.changes)
-        if turn.outcome:
-            lines.append(f"outcome {turn.outcome}")
-        return lines
-
-    def opening(self, seed: int, stack: Stack, scenario: Scenario, turn: Turn) -> str:
-        lines = [f"title {_text(scenario.title)}", f"seed {seed}", *self._rule_lines(stack)]
+    def opening(self, session: Session) -> str:
+        scenario, opening = session.scenario, session.opening
+        lines = [f"title {_text(scenario.title)}", f"seed {session.seed}"]
+        lines += self._rule_lines(opening.machine.program.stack)
         for source in scenario.includes:
             lines += _file_lines("troops", source)
         lines += _file_lines("scenario", scenario.source)
-        self._remember(stack)
-        return _entry(f"{HEADING} {VERSION}", [*lines, *self._story(turn)])
+        return _entry(f"{HEADING} {VERSION}", [*lines, *_story(opening, opening.outcome, ())])
 
-    def entry(self, turn: Turn) -> str:
-        if len(turn.text) > limits.COMMAND_LENGTH:  # It could not be read back.
-            raise problem(
-                Code.LIMIT,
-                "with its names in full, this command is past the limit of "
-                f"{limits.COMMAND_LENGTH:,} characters",
-            )
-        typed = [f"typed {turn.typed}"] if turn.typed != turn.text and not turn.stack else []
-        return "\n" + _entry(
-            f"> {turn.text}", [*typed, *self._rule_lines(turn.stack or ()), *self._story(turn)]
-        )
+    def entry(self, done: Done) -> str:
+        stack = done.stack or ()
+        typed = [f"typed {done.typed}"] if done.typed != done.text and not stack else []
+        lines = [*typed, *self._rule_lines(stack), *_story(done, done.outcome, stack)]
+        return "\n" + _entry(f"> {done.text}", lines)
 
-    def written(self, turn: Turn) -> None:
-        self._remember(turn.stack or ())
+    def in_file(self, stack: Stack | None) -> None:
+        """Say that an entry with these rules has been written."""
+        for layer in stack or ():
+            self._latest[PurePath(layer.source.name).name] = layer.source.text
 
-    def _remember(self, stack: Stack) -> None:
-        self._latest.update(
-            {PurePath(layer.source.name).name: layer.source.text for layer in stack}
-        )
+    def all_of(self, session: Session) -> str:
+        """The battle so far, as the start of a file."""
+        entries = [self.opening(session)]
+        self.in_file(session.opening.machine.program.stack)
+        for done in session.recorded:
+            entries.append(self.entry(done))
+            self.in_file(done.stack)
+        return "".join(entries)

@@ -2,112 +2,87 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.command import quoted
 from ...grammar.diagnostics import Code, Diagnostic
-from ...grammar.text import shown_path
-from ...interpreter import Battle
-from ...interpreter.battle.queries import completions
-from ...interpreter.battle.session import Session
-from ...interpreter.commands.orders import action_text
-from ...interpreter.host import user_files as files
-from ...interpreter.host.disk import DISK
-from ...interpreter.program.types import TEXT, PieceOf
-from ...interpreter.scenarios.scenario import load_scenario
-from ...interpreter.sources import library
-from ...interpreter.transcripts.replay import open_transcript, resume, salvage
-from ..prompt.asking import Asker
+from ...grammar.text import shell_line
+from ...interpreter.api.library import shown_path
+from ...interpreter.api.play import Answers, LiveBattle, is_recorded_battle, latest_battle, new_seed
+from ...interpreter.api.standing import command_to_try, status_of
+from ..prompt.asking import until_answered
 from ..prompt.lines import open_lines
-from ..prompt.loop import Table
+from ..prompt.loop import Prompt
+from ..prompt.state import PromptState
 from ..screen import Screen
+from ..views.result import Narrator
 from ..views.status import status_view
-from ..views.turn import story_lines
 
 
-def _carried_on(path: Path, options: Namespace) -> tuple[Session, list[Diagnostic]]:
-    """With `--record` it goes on in a new file, from as much of the old one as is sound."""
-    if options.record or library.is_shipped(path):
-        return salvage(open_transcript(path, files.rule_finder(path)))
-    return resume(path, files.rule_finder(path))
+def _carried_on(reference: str, options: Namespace, screen: Screen) -> LiveBattle:
+    battle = LiveBattle.resume(reference, apart=bool(options.record), remembered=True)
+    if options.seed not in (None, battle.session.seed):
+        title = f"--seed is ignored: this battle keeps its own seed, {battle.session.seed}"
+        screen.report([Diagnostic(Code.NO_EFFECT, title, warning=True)])
+    return battle
 
 
-def first_command(session: Session) -> str:
-    """Something to try that the constraints allow: for choice, one piece acting on an enemy."""
-    machine, found = session.machine, list[str]()
-    for action in session.program.actions.values():
-        pieces = [
-            p for p in action.parameters if isinstance(p.type, PieceOf) and p.type.kind.parent
-        ]
-        if any(parameter.type == TEXT for parameter in action.parameters) or (
-            found and len(pieces) < 2
-        ):
-            continue
-        for arguments in completions(machine, action, ()):
-            sides = {
-                machine.stored(it, "side")
-                for it, p in zip(arguments, action.parameters, strict=True)
-                if p in pieces
-            }
-            if len(sides) > 1:
-                return action_text(action, arguments)
-            found.append(action_text(action, arguments))
-    return next(iter(found), "status")
-
-
-def _opening(session: Session, interactive: bool) -> Iterator[RenderableType]:
-    played = len(session.moves) - 1
-    yield from status_view(session)
+def _opening(battle: LiveBattle, interactive: bool) -> Iterator[RenderableType]:
+    session = battle.session
+    played = len(session.played) - 1
+    yield from status_view(status_of(session))
     if not played:
-        yield from story_lines(session.opening)
+        yield from Narrator().rest(session.opening)
         yield from (Text(note, "yellow") for note in session.opening.notes)
     rules = " + ".join(layer.title for layer in session.program.stack)
     yield Text(f"Rules: {rules}. Seed: {session.seed}.", "dim")
     if played:
-        yield Text(f"Carrying on after command {played}, {session.moves[-1].text}.")
-    if session.recorder:
-        yield Text(f"Recording in {shown_path(session.recorder.path)}", "dim")
+        yield Text(f"Carrying on after command {played}, {session.played[-1].text}.")
+    if battle.path:
+        yield Text(f"Recording in {shown_path(battle.path)}", "dim")
     if interactive:
-        yield Text.assemble("Try `", (first_command(session), "bold"), "`, or `help`.")
+        yield Text.assemble("Try `", (command_to_try(session), "bold"), "`, or `help`.")
+
+
+def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str]) -> None:
+    battle, screen, interactive = prompt.state.battle, prompt.screen, prompt.lines.interactive
+    screen.report([*battle.warnings, *battle.session.program.warnings])
+    if options.record or (interactive and not battle.path):
+        battle.record(options.record or None)
+    battle.remember()
+    if not options.json:
+        screen.show(_opening(battle, interactive))
+    else:
+        notes = battle.session.opening.notes if len(battle.session.played) == 1 else ()
+        screen.aside([Text(note, "yellow") for note in notes])
+        if interactive and battle.path:
+            screen.aside([Text(f"Recording in {shown_path(battle.path)}")])
+    for rules in rules_to_use:
+        prompt.handle(f"/use {quoted(rules)}")
+    prompt.play()
+    if interactive and battle.path:
+        saved = Text(f"Saved in {shell_line(shown_path(battle.path))}")
+        screen.aside([saved, Text("`pennon play --resume` carries it on.", "dim")])
 
 
 def run_play(options: Namespace, screen: Screen) -> int:
-    lines = open_lines(plain=options.json)
-    asker = Asker(lines, screen, options.dice == "ask")
-    reference = str(files.latest_battle()) if options.resume else options.scenario or "lord-baba"
-    carrying_on = options.resume or library.is_battle(DISK, reference)
-    if carrying_on:
-        session, warnings = _carried_on(library.locate(DISK, reference, "battle"), options)
-        if options.seed not in (None, session.seed):
-            title = f"--seed is ignored: this battle keeps its own seed, {session.seed}"
-            warnings.append(Diagnostic(Code.NO_EFFECT, title, warning=True))
+    state = PromptState(Answers(ask_rolls=options.dice == "ask"))
+    lines = open_lines(state, plain=options.json)
+    reference = latest_battle() if options.resume else options.scenario or "lord-baba"
+    if carrying_on := options.resume or is_recorded_battle(reference):
+        state.battle = _carried_on(reference, options, screen)
     else:
-        session = Session(*load_scenario(DISK, reference, options.rules), options.seed, ask=asker)
-        warnings = []
-    with Battle(session) as battle:
-        screen.report([*warnings, *session.program.warnings])
-        if options.record:
-            session.record(library.system_path(options.record))
-        elif lines.interactive and not session.recorder:
-            session.record(files.new_battle_path(session.scenario.name))
-        files.remember(session)
-        table = Table(battle, asker, options.json)
-        if not options.json:
-            screen.show(_opening(session, lines.interactive))
-        elif lines.interactive and session.recorder:
-            screen.aside([Text(f"Recording in {shown_path(session.recorder.path)}")])
-        for rules in options.rules if carrying_on else ():
-            table.handle(f"/use {quoted(rules)}")
-        table.play()
-        if lines.interactive and session.recorder:
-            name = shlex.quote(shown_path(session.recorder.path))
-            screen.aside(
-                [Text(f"Saved in {name}"), Text("`pennon play --resume` carries it on.", "dim")]
-            )
-    return int(bool(table.errors) and not lines.interactive)
+        seed = new_seed() if options.seed is None else options.seed
+        start = partial(LiveBattle.start, reference, options.rules, seed)
+        state.battle = until_answered(start, state.asking, lines, screen)
+    prompt = Prompt(state, lines, screen, options.json)
+    try:
+        _sit(prompt, options, options.rules if carrying_on else [])
+    finally:
+        screen.report(state.battle.close())
+    return 1 if prompt.errors and not lines.interactive else 0

@@ -6,77 +6,60 @@ from argparse import Namespace
 
 from rich.text import Text
 
-from ...grammar.diagnostics import PennonError, plural
-from ...interpreter import Battle
-from ...interpreter.api.battle import result_of
-from ...interpreter.battle.turn import Turn
-from ...interpreter.host.disk import DISK
-from ...interpreter.host.user_files import rule_finder
-from ...interpreter.sources import library
-from ...interpreter.transcripts.replay import (
-    Replayer,
-    open_transcript,
-    recovery_advice,
-    transcript_of,
-)
-from ...interpreter.transcripts.what_if import WhatIf
-from ..prompt.asking import Asker
+from ...grammar.diagnostics import plural
+from ...interpreter.api import replaying
+from ...interpreter.api.play import Done
+from ...interpreter.api.replaying import Replayer, WhatIf
+from ...interpreter.api.standing import status_of
 from ..prompt.lines import open_lines
+from ..prompt.loop import Prompt
+from ..prompt.state import PromptState
 from ..prompt.stepping import Stepper
 from ..screen import Screen
+from ..views.result import Narrator, echo, result_json, result_view
 from ..views.status import status_view
-from ..views.turn import echo, story_lines, turn_json, turn_view
 from ..views.what_if import what_if_view
 
 
 def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:
     session = replayer.session
-    if not as_json:
-        screen.show([Text(session.scenario.title, "bold"), *story_lines(session.opening)])
+    if as_json:
+        replayer.finish_or_advise(lambda done: screen.json(result_json(done, session)))
+        return
 
-    def tell(turn: Turn) -> None:
-        if as_json:
-            screen.json(turn_json(result_of(turn), Battle(session)))
-        else:
-            screen.show([echo(turn.typed, replayer.played), *turn_view(turn)])
+    def tell(done: Done) -> None:
+        screen.show([echo(done.typed, replayer.played), *result_view(done)])
 
-    try:
-        replayer.finish(tell)
-    except PennonError as error:
-        raise PennonError(*error.diagnostics, recovery_advice(replayer)) from None
-    if not as_json:
-        screen.show(
-            [
-                "",
-                *status_view(session),
-                Text(f"Verified: {plural(replayer.played, 'command')}, all as recorded.", "green"),
-            ]
-        )
+    screen.show([Text(session.scenario.title, "bold"), *Narrator().rest(session.opening)])
+    replayer.finish_or_advise(tell)
+    verified = Text(f"Verified: {plural(replayer.played, 'command')}, all as recorded.", "green")
+    screen.show(["", *status_view(status_of(session)), verified])
 
 
 def _what_if(what_if: WhatIf, as_json: bool, screen: Screen) -> None:
     screen.report(what_if.session.program.warnings)
-    for step in what_if:
-        if as_json:
-            cause = what_if.cause if step is what_if.first else None
-            blamed = {"rule": cause.rule, "place": cause.span.place} if cause else None
-            screen.json(
-                turn_json(result_of(step.now), Battle(what_if.session))
-                | {"differs": step.differs, "cause": blamed}
-            )
     if not as_json:
-        screen.show(what_if_view(what_if))
+        screen.show(what_if_view(what_if.finish()))
+        return
+    for step in what_if:
+        cause = what_if.cause if step is what_if.first else None
+        blamed = {"rule": cause.rule, "place": cause.span.place} if cause else None
+        line = result_json(step.now, what_if.session)
+        screen.json({**line, "differs": step.differs, "cause": blamed})
 
 
 def run_replay(options: Namespace, screen: Screen) -> int:
-    path = library.locate(DISK, options.battle, "battle")
-    transcript = open_transcript(path, rule_finder(path)) if options.step else open_transcript(path)
+    open_it = replaying.open_to_branch if options.step else replaying.open_transcript
+    transcript = open_it(options.battle)
     screen.report([transcript.torn] if transcript.torn else [])
     if options.rules:
-        what_if = WhatIf(Replayer(transcript).finish(), options.rules)
+        what_if = replaying.what_if(Replayer(transcript).finish(), options.rules)
         _what_if(what_if, options.json, screen)
         if options.step:
-            transcript = transcript_of(what_if.session, "the what-if")
+            transcript = replaying.transcript_of(what_if.session, "the what-if")
     elif not options.step:
         _verify(Replayer(transcript), options.json, screen)
-    return Stepper(transcript, Asker(open_lines(), screen, False)).walk() if options.step else 0
+    if not options.step:
+        return 0
+    state = PromptState()
+    return Stepper(transcript, Prompt(state, open_lines(state), screen)).walk()

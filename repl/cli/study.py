@@ -10,14 +10,15 @@ from rich.text import Text
 from ...grammar.diagnostics import Code, problem
 from ...interpreter.api import study
 from ...interpreter.api.library import shown_path
+from ...interpreter.api.standing import status_of
 from ..progress import progress_bar
 from ..screen import Screen
 from ..views.odds import odds_view
+from ..views.result import echo, result_view
 from ..views.simulation import comparison_view, simulation_view
 from ..views.splits import search_view
 from ..views.spreadsheet import simulation_csv
 from ..views.status import status_view
-from ..views.turn import echo, turn_view
 
 _INTERRUPTED = 130
 
@@ -46,16 +47,18 @@ def run_odds(options: Namespace, screen: Screen) -> int:
 def _run_one_battle(options: Namespace, screen: Screen) -> int:
     seed, number = _seed(options), options.battle or 1
     battle = study.fight_one(options.scenario, options.rules, seed, number, options.record)
-    session, turn = battle.session, battle.turn
+    session, result = battle.session, battle.result
     if battle.path:
         screen.aside([Text(f"Battle {number} of seed {seed} is in {shown_path(battle.path)}.")])
     if options.json:
         screen.json({"battle": number, "seed": seed, "outcome": session.outcome})
     elif not battle.path:
-        screen.show([line for step in turn.steps for line in (echo(step.typed), *turn_view(step))])
-        screen.show([*turn_view(turn), "", *status_view(session)])
-    if turn.error:
-        raise turn.error
+        screen.show(
+            [line for step in result.steps for line in (echo(step.typed), *result_view(step))]
+        )
+        screen.show([*result_view(result), "", *status_view(status_of(session))])
+    if result.error:
+        raise result.error
     return 0
 
 

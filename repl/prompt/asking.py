@@ -1,50 +1,61 @@
-"""`dice ask`: asks the table for each roll."""
+"""Puts a command's questions to the table, one at a time."""
 
 from __future__ import annotations
 
-from ...grammar.command import Item, command_source
+from collections.abc import Callable
+from typing import TypeVar
+
 from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Span
-from ...interpreter.battle.dice import from_call
-from ...interpreter.commands.called import _read_call as read_call
-from ...interpreter.explain.arithmetic import roll_title
-from ...interpreter.values.dice import Roll, Throw
+from ...interpreter.api.explain import roll_title
+from ...interpreter.api.play import Answer, Answers, NeedsInput, Question
+from ...interpreter.commands.called import read_answer
 from ..screen import Screen
+from ..views.result import Narrator
 from .lines import Lines
 
+T = TypeVar("T")
 
-def _question(throw: Throw, label: str, subject: str) -> str:
-    hints = []
+
+def _wording(question: Question) -> str:
+    throw, hints = question.throw, []
     if throw.keep:
         hints.append(f"keep {'highest' if throw.keep[1] else 'lowest'} {throw.keep[0]}")
-    hints += ["exploding"] * throw.exploding + ["successes"] * bool(throw.scores)
-    hints += ["each face, like 6+4+1"] * throw.listed + ["before its modifier"] * bool(
-        throw.dice.plus
-    )
+    if throw.exploding:
+        hints.append("exploding")
+    if throw.scores:
+        hints.append("successes")
+    if throw.listed:
+        hints.append("each face, like 6+4+1")
+    if throw.dice.plus:
+        hints.append("before its modifier")
     how = f" ({', '.join(hints)})" if hints else ""
-    return f"  {roll_title(label, subject)} {throw.dice.bare}{how}? "
+    return f"  {roll_title(question.label, question.subject)} {throw.dice.bare}{how}? "
 
 
-class Asker:
-    """If `side` is set, it asks only in commands whose first piece is on that side."""
+def _ask(question: Question, lines: Lines, screen: Screen) -> Answer:
+    while True:
+        try:
+            question.check(answer := read_answer(lines.answer(_wording(question))))
+            return answer
+        except EOFError:
+            title = f"no roll was given for {question.label}, so the command is cancelled"
+            raise problem(Code.MISSING, title) from None
+        except PennonError as error:
+            if not lines.interactive:
+                raise
+            screen.report(error.diagnostics)
 
-    def __init__(self, lines: Lines, screen: Screen, on: bool) -> None:
-        self.lines, self.screen, self.on = lines, screen, on
-        self.side: str | None = None
 
-    def __call__(self, throw: Throw, label: str, subject: str, side: str | None) -> Roll | None:
-        while self.on and self.side in (None, side):
-            try:
-                source = command_source(self.lines.answer(_question(throw, label, subject)))
-                text = "+".join(source.text.replace("+", " ").replace(",", " ").split()) or "?"
-                value = read_call(Item(text, Span(source, 0, len(source.text)))).value
-                return None if value is None else from_call(throw, label, subject, value)
-            except EOFError:
-                raise problem(
-                    Code.USAGE, f"no roll was given for {label}, so the command is cancelled"
-                ) from None
-            except PennonError as error:
-                if not self.lines.interactive:
-                    raise
-                self.screen.report(error.diagnostics)
-        return None
+def until_answered(
+    run: Callable[[Answers], T | NeedsInput],
+    answers: Answers,
+    lines: Lines,
+    screen: Screen,
+    narrator: Narrator | None = None,
+) -> T:
+    """Run it again with each new answer. A `narrator` tells what leads up to each question."""
+    while isinstance(result := run(answers), NeedsInput):
+        if narrator:
+            screen.show(narrator.so_far(result))
+        answers = answers.plus(_ask(result.question, lines, screen))
+    return result

@@ -8,9 +8,8 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from prompt_toolkit import PromptSession
+from prompt_toolkit import PromptSession, print_formatted_text
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -21,13 +20,10 @@ from prompt_toolkit.styles import Style
 
 from ...grammar.matching import matching
 from ...grammar.text import printable
-from ...interpreter.host.user_files import home
-from ..views.status import summary
-from . import completion
-from .commands import ALIASES, COMMANDS
-
-if TYPE_CHECKING:
-    from .loop import Table
+from ...interpreter.api import completion
+from ...interpreter.api.play import home
+from ...interpreter.commands.table import ALIASES, COMMANDS
+from .state import PromptState
 
 _LONGEST_HIGHLIGHTED = 500
 _STYLE = Style.from_dict(
@@ -57,12 +53,12 @@ class _ForgivingHistory(FileHistory):
             super().store_string(string)
 
 
-def _state(table: Table) -> str:
-    session = table.session
+def _standing(state: PromptState) -> str:
+    session = state.battle.session
     parts = [
-        summary(session.machine, session.machine.battle),
-        f"outcome: {session.outcome}" if session.outcome else f"{len(session.moves) - 1} played",
-        "dice ask" * table.asker.on,
+        completion.headline(session),
+        f"outcome: {session.outcome}" if session.outcome else f"{len(session.played) - 1} played",
+        "dice ask" if state.asking.ask_rolls else "",
     ]
     return " · ".join(filter(None, parts))
 
@@ -70,9 +66,8 @@ def _state(table: Table) -> str:
 class PromptLines(Completer, Lexer):
     interactive = True
 
-    def __init__(self) -> None:
-        self.table: Table
-        self._state = ""
+    def __init__(self, state: PromptState) -> None:
+        self.state, self._standing = state, ""
         self._pasted: deque[str] = deque()
         self._depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
         self._session: PromptSession[str] = PromptSession(
@@ -80,11 +75,11 @@ class PromptLines(Completer, Lexer):
             bottom_toolbar=self._toolbar, reserve_space_for_menu=6,
         )  # fmt: skip
 
-    def command(self, table: Table, prompt: str) -> str:
+    def command(self, prompt: str) -> str:
         if self._pasted:
-            table.screen.write(f"{prompt}{printable(self._pasted[0][:200])}\n")
+            print_formatted_text(f"{prompt}{printable(self._pasted[0][:200])}")
             return self._pasted.popleft()
-        self.table, self._state = table, _state(table)
+        self._standing = _standing(self.state)
         first, *rest = re.split(r"\r\n|\r|\n", self._session.prompt([("class:verb", prompt)]))
         self._pasted.extend(filter(None, rest))
         return first
@@ -99,10 +94,10 @@ class PromptLines(Completer, Lexer):
 
     def _toolbar(self) -> StyleAndTextTuples:
         line = self._session.default_buffer.document.current_line_before_cursor
-        hint = completion.parameter_hint(completion.place_of(self.table.session, line))
-        if self.table.stepping:
+        hint = completion.parameter_hint(completion.place_of(self.state.battle.session, line))
+        if self.state.stepping:
             hint = [(False, "Enter plays on; back, goto N, why, branch, help")]
-        parts: StyleAndTextTuples = [("", f" {self._state} │")]
+        parts: StyleAndTextTuples = [("", f" {self._standing} │")]
         for current, text in hint or [(False, "Tab completes; `help` lists the commands")]:
             parts += [("", " "), ("class:current" if current else "", text)]
         return parts
@@ -110,9 +105,9 @@ class PromptLines(Completer, Lexer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        line, session = document.current_line_before_cursor, self.table.session
+        line, session = document.current_line_before_cursor, self.state.battle.session
         place = completion.place_of(session, line)
-        for offer in completion.Completer(session, self.table.stepping).offers(place):
+        for offer in completion.Completer(session, self.state.stepping).offers(place):
             yield Completion(
                 offer.text,
                 place.start - len(line),
@@ -121,13 +116,13 @@ class PromptLines(Completer, Lexer):
             )
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
-        return lambda number: highlighted(self.table, document.lines[number])
+        return lambda number: highlighted(self.state, document.lines[number])
 
 
-def highlighted(table: Table, line: str) -> StyleAndTextTuples:
-    session = table.session
-    names = [piece.name for piece in session.machine.everyone()]
-    verbs = [*session.program.actions, *COMMANDS, *ALIASES, *table.stepping]
+def highlighted(state: PromptState, line: str) -> StyleAndTextTuples:
+    session = state.battle.session
+    names = completion.names_in(session)
+    verbs = [*session.program.actions, *COMMANDS, *ALIASES, *state.stepping]
     styled: StyleAndTextTuples = []
     first = True
     for text in re.findall(r'"[^"]*"?|[\s,.=]+|[^\s,.="]+', line):

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from ...grammar import limits
 from ...grammar.text import stream_decoder
+from .state import PromptState
 
 
 class Lines(Protocol):
@@ -83,7 +84,7 @@ class PlainLines:
         return self._next()
 
 
-def open_lines(plain: bool = False) -> Lines:
+def open_lines(state: PromptState, plain: bool = False) -> Lines:
     if (
         plain
         or not (at_terminal() and sys.stdout.isatty())
@@ -92,4 +93,4 @@ def open_lines(plain: bool = False) -> Lines:
         return PlainLines()
     from .editor import PromptLines  # Slow to import, and of no use to a pipe.
 
-    return PromptLines()
+    return PromptLines(state)

@@ -2,107 +2,166 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
 from rich.console import RenderableType
 from rich.text import Text
 
 from ...grammar.command import command_source
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, plural, problem
-from ...grammar.matching import matching
+from ...grammar.diagnostics import Code, PennonError, plural, problem
+from ...grammar.source import Source
 from ...grammar.text import printable
-from ...interpreter import Battle
-from ...interpreter.api.battle import result_of, session_of
-from ...interpreter.battle.turn import Turn
-from ...interpreter.commands.orders import read_verb
-from ...interpreter.host.user_files import remember
+from ...interpreter.api import looking
+from ...interpreter.api.play import Answers, Done, Result, Session, unsuccessful
+from ...interpreter.commands import types
+from ...interpreter.commands.table import BuiltIn, command_text, find_verb, first_word
 from ..screen import Screen, plain_lines
-from ..views.turn import Cancelled, echo, error_view, turn_json, turn_view
-from .asking import Asker
-from .commands import ALIASES, COMMANDS
+from ..views.looking import answer_view
+from ..views.result import Narrator, echo, error_view, result_json, result_view
+from .asking import until_answered
 from .lines import Lines
-from .watching import Watcher
+from .state import PromptState
 
 
-class Table:
-    def __init__(self, battle: Battle, asker: Asker, as_json: bool = False) -> None:
-        self.asker, self.as_json = asker, as_json
-        self.lines: Lines = asker.lines
-        self.screen: Screen = asker.screen
+class Reply(NamedTuple):
+    """What came of a line. `shown` is what was drawn for a command that is not the battle's."""
+
+    result: Result
+    shown: Sequence[RenderableType] = ()
+    answer: looking.LookAnswer | None = None
+
+
+def _dice_mode_view(asking: Answers) -> list[Text]:
+    if not asking.ask_rolls:
+        return [Text("Pennon rolls the dice.")]
+    whose = f" in commands for {asking.side}" if asking.side else ""
+    return [
+        Text(f"Pennon asks for each roll{whose}."),
+        Text("Enter leaves one to Pennon; Ctrl-C cancels the command.", "dim"),
+    ]
+
+
+class Prompt:
+    def __init__(
+        self, state: PromptState, lines: Lines, screen: Screen, as_json: bool = False
+    ) -> None:
+        self.state, self.lines, self.screen, self.as_json = state, lines, screen, as_json
         self.finished, self.errors = False, 0
-        # While stepping through a replay: the stepper's own commands, with their descriptions.
-        self.stepping: dict[str, str] = {}
-        self._watcher = Watcher()
-        self.sit_at(battle)
+        self._narrator = Narrator()
 
-    def sit_at(self, battle: Battle) -> None:
-        self.battle, self.session = battle, session_of(battle)
-        self.session.ask = self.asker
-        if not self.as_json:
-            # The command comes first, so that a question about its dice makes sense.
-            self.session.before_step = lambda command: self.screen.show([echo(command, "auto")])
-            self.session.on_step = lambda step: self.screen.show(turn_view(step))
-
-    def _spelt_out(self, line: str) -> str:
-        word, space, rest = line.partition(" ")
-        is_action = matching(word, self.session.program.actions, True)
-        return line if is_action else ALIASES.get(word.lower(), word) + space + rest
-
-    def _dispatch(self, line: str) -> tuple[Turn, list[RenderableType]]:
-        session, source = self.session, command_source(self._spelt_out(line))
-        verb = read_verb(source, session.program, COMMANDS)
-        command = None if verb.action else COMMANDS[verb.name]
-        if self.stepping and not (command and command.looks):
-            hint = "`branch` starts a live one from here"
-            raise problem(Code.USAGE, "this would change the battle", hint=hint)
-        if not (command and command.handler):
-            return session.run(line), []
-        return Turn(line, outcome=session.outcome), list(command.handler(self, verb.rest))
-
-    def obey(self, line: str) -> tuple[Turn, list[RenderableType]]:
-        session, played = self.session, len(self.session.entries)
-        try:
-            turn, shown = self._dispatch(line)
-        except PennonError as error:
-            return Turn(printable(line), error=error, outcome=session.outcome), []
-        except KeyboardInterrupt:
-            if not self.lines.interactive:
-                raise
-            done = len(session.entries) - played
-            title = f"stopped after {plural(done, 'command')}" if done else "nothing has changed"
-            return Turn(
-                line, error=Cancelled(Diagnostic(Code.USAGE, title)), outcome=session.outcome
-            ), []
-        if turn.stack:
-            remember(session)
-        return turn, shown
-
-    def handle(self, line: str) -> None:
-        turn, shown = self.obey(line)
-        self.errors += bool(turn.error)
-        if self.as_json:
-            turn.said += plain_lines(shown)
-            self.screen.json(turn_json(result_of(turn), self.battle))
-        else:
-            self.screen.show([*shown, *turn_view(turn)])
-        if turn.error:
-            self.screen.aside(error_view(turn, self.screen.room))
-
-    def _give_notices(self, aloud: bool = True) -> None:
-        notices = self._watcher.notices(self.session.program.stack)
-        if notices and aloud:
-            self.screen.aside([Text(notice, "yellow") for notice in notices])
+    @property
+    def session(self) -> Session:
+        return self.state.battle.session
 
     def play(self) -> None:
         while not self.finished:
             try:
-                self._give_notices()
-                line = self.lines.command(self, "> ").strip("\ufeff \t\u00a0")
+                self._tell_of_edits()
+                line = self.lines.command("> ").strip("\ufeff \t\u00a0")
                 if line and not line.startswith("#"):
                     if not (self.lines.interactive or self.as_json):
                         self.screen.show([echo(printable(line[:1000]))])
-                    self._give_notices(aloud=line.lower().lstrip("/") != "reload")
                     self.handle(line)
             except EOFError:
                 break
             except KeyboardInterrupt:
                 if not self.lines.interactive:
                     raise
+
+    def handle(self, line: str) -> None:
+        result, shown, answer = self.obey(line)
+        if self.as_json:
+            result.said = [*result.said, *plain_lines(shown)]
+            data = None if answer is None else looking.data_of(answer)
+            self.screen.json(result_json(result, self.session, data))
+        else:
+            self.screen.show([*shown, *result_view(result, self._narrator)])
+        if not isinstance(result, Done):
+            self.errors += 1
+            self.screen.aside(error_view(result, self.screen.room))
+
+    def obey(self, line: str) -> Reply:
+        battle, typed = self.state.battle, printable(line)
+        recorded, files = len(self.session.recorded), (battle.path, self.session.program.stack)
+        try:
+            source = command_source(line)
+            typed = source.text
+            reply = self._dispatch(self._read(source), typed)
+        except PennonError as error:
+            reply = Reply(unsuccessful(error, typed, None, self.session.outcome))
+        except KeyboardInterrupt:
+            if not self.lines.interactive:
+                raise
+            done = len(self.session.recorded) - recorded
+            title = f"stopped after {plural(done, 'command')}" if done else "nothing has changed"
+            cancelled = problem(Code.CANCELLED, title)
+            reply = Reply(unsuccessful(cancelled, typed, None, self.session.outcome))
+        if (battle.path, self.session.program.stack) != files:
+            battle.remember()
+        return reply
+
+    def _tell_of_edits(self) -> None:
+        if notices := self.state.battle.edited_rules():
+            self.screen.aside([Text(notice, "yellow") for notice in notices])
+
+    def _read(self, source: Source) -> types.Command:
+        if self.state.stepping:
+            verb = find_verb(first_word(source), self.session.program)
+            if not (isinstance(verb, BuiltIn) and verb.looks):
+                hint = "`branch` starts a live one from here"
+                raise problem(Code.MISPLACED, "this would change the battle", hint=hint)
+        command = self.state.battle.read(source)
+        if isinstance(command, types.Reload):
+            self.state.battle.edited_rules()  # Whoever reloads knows of them.
+        elif not self.state.stepping:
+            self._tell_of_edits()
+        return command
+
+    def _dispatch(self, command: types.Command, typed: str) -> Reply:
+        if isinstance(command, types.Recorded):
+            return Reply(self._run(command, typed))
+        if isinstance(command, types.Auto):
+            return Reply(self._auto(command, typed))
+        if isinstance(command, types.Evaluate | types.RollDice):
+            self._narrator = Narrator()
+            return Reply(self.session.run(command, typed))
+        done = Done(typed=typed, command=command, outcome=self.session.outcome)
+        if isinstance(command, types.Quit):
+            self.finished = True
+            return Reply(done)
+        if isinstance(command, types.DiceMode):
+            if command.ask is not None:
+                self.state.asking = Answers(command.ask, command.side and command.side.name)
+            return Reply(done, _dice_mode_view(self.state.asking))
+        answer = self._look(command)
+        return Reply(done, list(answer_view(answer)), answer)
+
+    def _run(self, command: types.Recorded, typed: str) -> Result:
+        self._narrator = Narrator()
+        run = partial(self.session.run_asking, command, typed)
+        narrator = None if self.as_json else self._narrator
+        try:
+            return until_answered(run, self.state.asking, self.lines, self.screen, narrator)
+        except PennonError as error:
+            return unsuccessful(error, typed, command, self.session.outcome)
+
+    def _auto(self, command: types.Auto, typed: str) -> Result:
+        play = self.session.auto(command, typed)
+        while action := play.next_action():
+            text = command_text(action, self.session.program)
+            if not self.as_json:  # The command comes first, so that its questions make sense.
+                self.screen.show([echo(text, "auto")])
+            play.accept(result := self._run(action, text))
+            if not self.as_json:
+                self.screen.show(result_view(result, self._narrator))
+        return play.result()
+
+    def _look(self, command: types.Look) -> looking.LookAnswer:
+        if not isinstance(command, types.Simulate):
+            return looking.look(self.state.battle, command)
+        from ..progress import progress_bar  # Slow to import.
+
+        with progress_bar(self.screen.err, command.battles) as on_progress:
+            return looking.simulate(self.state.battle, command, None, on_progress)

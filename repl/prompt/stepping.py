@@ -9,16 +9,14 @@ from rich.text import Text
 from ...grammar.command import words_of
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
-from ...grammar.text import printable, shown_path
-from ...interpreter import Battle
-from ...interpreter.host.user_files import new_battle_path, remember
-from ...interpreter.sources.library import system_path
-from ...interpreter.transcripts.reading import Transcript
-from ...interpreter.transcripts.replay import Replayer, replayed_to
+from ...grammar.text import printable
+from ...interpreter.api.library import shown_path
+from ...interpreter.api.play import LiveBattle
+from ...interpreter.api.replaying import Replayer, Transcript
+from ...interpreter.api.standing import status_of
+from ..views.result import echo, result_view
 from ..views.status import status_view
-from ..views.turn import echo, turn_view
-from .asking import Asker
-from .loop import Table
+from .loop import Prompt
 
 _COMMANDS = {
     "next": "Play the next command, as Enter does",
@@ -27,23 +25,25 @@ _COMMANDS = {
     "end": "Play all the rest",
     "branch": "Start a new live battle from here",
 }
+_DIRECTIONS = {"": 1, "n": 1, "next": 1, "b": -1, "back": -1}
 _HELP = """Enter or `next` plays a command; `back` takes one back; `goto N` or `end` jumps.
 `status`, `show`, `why`, `log`, `eval` and `odds` look at the battle as it is.
 `branch [FILE]` starts a new live battle from here. `quit` stops."""
 
 
 class Stepper:
-    def __init__(self, transcript: Transcript, asker: Asker) -> None:
-        self.transcript, self.replayer = transcript, Replayer(transcript)
-        self.table, self.screen = Table(Battle(self.replayer.session), asker), asker.screen
-        self.table.stepping = _COMMANDS
+    def __init__(self, transcript: Transcript, prompt: Prompt) -> None:
+        self.transcript, self.prompt = transcript, prompt
+        self.state, self.screen, self.lines = prompt.state, prompt.screen, prompt.lines
+        self.state.stepping = _COMMANDS
+        self._rewind(0)
 
     def _say(self, text: str, style: str = "") -> None:
         self.screen.show([Text(text, style)])
 
     def _rewind(self, number: int) -> None:
-        self.replayer = replayed_to(self.transcript, number)
-        self.table.sit_at(Battle(self.replayer.session))
+        self.replayer = Replayer(self.transcript).advance_to(number)
+        self.state.battle = LiveBattle(self.replayer.session)
 
     def _go(self, number: int) -> None:
         if not 0 <= number <= self.replayer.commands:
@@ -59,60 +59,60 @@ class Stepper:
             )
         while (played := self.replayer.played) < number:
             try:
-                turn = self.replayer.step()
+                done = self.replayer.step()
             except BaseException:
                 self._rewind(played)
                 raise
-            self.screen.show([echo(turn.typed, played + 1), *turn_view(turn)])
+            self.screen.show([echo(done.typed, played + 1), *result_view(done)])
 
     def _branch(self, name: str) -> None:
-        session, words = self.table.session, words_of(Source("", name))
+        battle, words = self.state.battle, words_of(Source("", name))
         if name:
-            session.record(system_path(words[0].whole.text if len(words) == 1 else name))
-        elif self.table.lines.interactive:
-            session.record(new_battle_path(session.scenario.name))
-        remember(session)
+            battle.record(words[0].whole.text if len(words) == 1 else name)
+        elif self.lines.interactive:
+            battle.record(None)
+        battle.remember()
+        battle.session.resume()
         self._say("This is now a live battle.", "bold")
-        if session.recorder:
-            self._say(f"Recording in {shown_path(session.recorder.path)}", "dim")
-        self.table.stepping = {}
-        self.table.play()
-        self.table.finished = True
+        if battle.path:
+            self._say(f"Recording in {shown_path(battle.path)}", "dim")
+        self.state.stepping = {}
+        self.prompt.play()
+        self.prompt.finished = True
 
     def _obey(self, line: str) -> None:
         verb, _, rest = line.partition(" ")
-        verb, played = verb.lower(), self.replayer.played
-        moves = {"": 1, "n": 1, "next": 1, "b": -1, "back": -1}
-        if verb in (*moves, "goto"):
-            if not re.fullmatch("[0-9]{1,9}" if verb == "goto" else "[0-9]{0,9}", rest.strip()):
+        verb, rest, played = verb.lower(), rest.strip(), self.replayer.played
+        if verb in (*_DIRECTIONS, "goto"):
+            if not re.fullmatch("[0-9]{1,9}" if verb == "goto" else "[0-9]{0,9}", rest):
                 raise problem(Code.USAGE, f"`{verb}` takes a number")
-            self._go(int(rest) if verb == "goto" else played + moves[verb] * int(rest or 1))
+            self._go(int(rest) if verb == "goto" else played + _DIRECTIONS[verb] * int(rest or 1))
         elif verb == "end":
             self._go(max(played + 1, self.replayer.commands))
         elif verb == "branch":
-            self._branch(printable(rest.strip()))
-        elif line in ("help", "?") or (verb == "help" and rest.strip() in _COMMANDS):
+            self._branch(printable(rest))
+        elif line in ("help", "?") or (verb == "help" and rest in _COMMANDS):
             self._say(_HELP)
         elif not line.startswith("#"):
-            self.table.handle(line)
+            self.prompt.handle(line)
 
     def walk(self) -> int:
-        table = self.table
-        self.screen.show([*status_view(table.session), Text(_HELP, "dim")])
-        while not table.finished:
+        prompt, interactive = self.prompt, self.lines.interactive
+        self.screen.show([*status_view(status_of(prompt.session)), Text(_HELP, "dim")])
+        while not prompt.finished:
             try:
                 place = f"{self.replayer.played}/{self.replayer.commands}"
-                line = table.lines.command(table, f"{place}> ").strip()
-                if not table.lines.interactive:
+                line = self.lines.command(f"{place}> ").strip()
+                if not interactive:
                     self.screen.show([echo(printable(line[:1000]), place)])
                 self._obey(line)
             except PennonError as error:
-                table.errors += 1
+                prompt.errors += 1
                 self.screen.report(error.diagnostics)
             except EOFError:
                 break
             except KeyboardInterrupt:
-                if not table.lines.interactive:
+                if not interactive:
                     raise
-        table.session.close()
-        return int(bool(table.errors) and not table.lines.interactive)
+        self.screen.report(self.state.battle.close())
+        return 1 if prompt.errors and not interactive else 0

@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PurePath
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...interpreter.battle.session import Session
-from ...interpreter.battle.turn import Turn
-from ...interpreter.runtime.fields import readable, shown_fields
-from ...interpreter.transcripts.what_if import Step, WhatIf
+from ...interpreter.api.play import Done, Events, Failed, Refused, Session
+from ...interpreter.api.replaying import Comparison, WhatIf
+from ...interpreter.api.standing import status_of
 from ...interpreter.values.plain import brief
+from .result import change_lines, echo, error_view, events_view, result_view
 from .status import grid
-from .turn import change_lines, echo, error_view, turn_view
 
 _MOST_LISTED = 8
 
 
-def _both(step: Step) -> Iterator[Text]:
-    was = Turn("", said=list(step.was.said), changes=step.was.changes, log=step.was.log)
-    for heading, turn in (("as it was:", was), ("now:", step.now)):
+def _both(step: Comparison) -> Iterator[Text]:
+    was = events_view(Events(said=step.was.said, changes=step.was.changes, log=step.was.log))
+    now = result_view(step.now) if isinstance(step.now, Done) else error_view(step.now)
+    for heading, lines in (("as it was:", was), ("now:", now)):
         yield Text(f"  {heading}", "bold")
-        for line in error_view(turn) if turn.error else turn_view(turn):
-            yield Text("    ") + line
+        yield from (Text("    ") + line for line in lines)
 
 
 def _start(what_if: WhatIf) -> Iterator[Text]:
@@ -38,7 +36,7 @@ def _start(what_if: WhatIf) -> Iterator[Text]:
         yield Text(f"  and {len(unlike) - _MOST_LISTED} more", "dim")
 
 
-def _departure(what_if: WhatIf, first: Step) -> Iterator[Text]:
+def _departure(what_if: WhatIf, first: Comparison) -> Iterator[Text]:
     yield Text(f"It first turns out differently at command {first.number}:", "bold yellow")
     yield echo(first.was.text, first.number)
     yield from _both(first)
@@ -49,31 +47,30 @@ def _departure(what_if: WhatIf, first: Step) -> Iterator[Text]:
         yield Text.assemble(("Responsible: ", "bold"), "the values that differ from the start.")
 
 
-def _gist(turn: Turn) -> Text:
-    if turn.error:
-        reasons = " ".join(diagnostic.title for diagnostic in turn.error.diagnostics)
+def _gist(events: Events, with_said: bool) -> Text:
+    if isinstance(events, Refused | Failed):
+        reasons = " ".join(diagnostic.title for diagnostic in events.error.diagnostics)
         return Text.assemble(("refused: ", "red"), reasons)
-    lines = change_lines(turn.changes) or change_lines(turn.changes, everything=True)
-    changes = Text("; ").join(line[2:] for line in lines)
-    return Text(" ".join(turn.said)) or changes or Text("nothing changes", "dim")
+    if with_said and events.said:
+        return Text(" ".join(events.said))
+    lines = change_lines(events.changes) or change_lines(events.changes, everything=True)
+    return Text("; ").join(line[2:] for line in lines) or Text("nothing changes", "dim")
 
 
-def _later(step: Step) -> Iterator[Text]:
-    was, now = Turn("", said=list(step.was.said), changes=step.was.changes), step.now
-    if was.said == now.said:  # Then the difference is in what changed.
-        was, now = replace(was, said=[]), replace(now, said=[])
+def _later(step: Comparison) -> Iterator[Text]:
+    said_differs = list(step.was.said) != list(step.now.said)
     yield echo(step.was.text, step.number)
-    yield Text.assemble(("  was  ", "dim"), _gist(was))
-    yield Text.assemble(("  now  ", "dim"), _gist(now))
+    yield Text.assemble(("  was  ", "dim"), _gist(step.was, said_differs))
+    yield Text.assemble(("  now  ", "dim"), _gist(step.now, said_differs))
 
 
-def _shown_state(session: Session) -> dict[str, dict[str, str]]:
-    machine = session.machine
+def _shown_state(session: Session) -> dict[str | None, dict[str, str]]:
+    """The battle's own fields are under None."""
+    status = status_of(session)
+    pieces = {piece.name: piece.fields for side in status.sides for piece in side.pieces}
     return {
-        piece.name: {
-            name: brief(readable(machine, piece, name)) for name in shown_fields(piece.kind)
-        }
-        for piece in (machine.battle, *machine.pieces)
+        owner: {name: brief(value) for name, value in fields.items()}
+        for owner, fields in ((None, status.battle), *pieces.items())
     }
 
 
@@ -92,8 +89,8 @@ def _endings(what_if: WhatIf, rules: str) -> Iterator[RenderableType]:
         names = [name for name in old | new if old.get(name) != new.get(name)]
         for n, name in enumerate(names):
             cells = Text(old.get(name, "")), Text(new.get(name, ""), "yellow")
-            table.add_row(Text("" if n else f"  {piece}"), Text(name), *cells)
-        if not names and piece != what_if.session.machine.battle.name:
+            table.add_row(Text("" if n else f"  {piece or 'battle'}"), Text(name), *cells)
+        if piece and not names:
             alike.append(piece)
     table.add_row(
         Text("  outcome", "bold"), "", *(Text(it.outcome or "undecided") for it in sessions)

@@ -12,7 +12,7 @@ from playing import LORD_BABA, piece, played
 def test_exactly_this_is_public():
     assert pennon.interpreter.__all__ == ["Battle", "PennonError", "Result", "Roll", "replay"]
     public = {name for name in vars(Battle) if not name.startswith("_")}
-    assert public == {"load", "resume", "run", "state", "outcome", "close"}
+    assert public == {"load", "resume", "run", "state", "outcome", "close", "odds", "simulate"}
 
 
 def test_a_result_says_all_that_happened_and_nothing_is_printed(capsys):
@@ -35,9 +35,9 @@ def test_a_refusal_is_a_result_that_names_every_constraint():
     assert (result.ok, result.refused_by) == (False, ["able_to_act", "enemy_in_reach"])
 
 
-def test_a_command_of_the_prompt_is_not_sent_to_help():
-    error = played().run("options").error
-    assert "there is no command `options`" in error and "help" not in error
+def test_a_command_for_the_prompt_itself_is_refused():
+    battle = Battle.load("lord-baba")
+    assert all("only at the prompt" in battle.run(it).error for it in ("quit", "dice ask"))
 
 
 def test_state_is_exact_and_the_callers_own():

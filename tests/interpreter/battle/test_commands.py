@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from pennon.interpreter import replay
-from pennon.repl.prompt.commands import COMMANDS
+from pennon.interpreter.commands.table import COMMANDS
 from playing import LORD_BABA, objects, piece, played, shown, typed
 
 HIT = "attack spears thieves rolled 15 6 8"

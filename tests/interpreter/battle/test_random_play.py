@@ -6,7 +6,8 @@ import pytest
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.api.battle import session_of
 from pennon.interpreter.battle.queries import choices, completions
-from pennon.interpreter.commands.orders import action_text
+from pennon.interpreter.commands.plays import act_of
+from pennon.interpreter.commands.table import command_text
 
 GAMES = {
     "lord-baba": ("minimum-damage", "count=6 hp_each=4", "hp"),
@@ -26,7 +27,7 @@ def an_action(session, chance, legal=True):
     action = chance.choice(list(session.program.actions.values()))
     ways = list(completions(session.machine, action, ())) if legal else []
     anyhow = [chance.choice(choices(session.machine, it) or [None]) for it in action.parameters]
-    return action_text(action, chance.choice(ways) if ways else anyhow)
+    return command_text(act_of(action, chance.choice(ways) if ways else anyhow), session.program)
 
 
 def a_command(battle, scenario, chance):
@@ -38,7 +39,7 @@ def a_command(battle, scenario, chance):
         *[lambda: an_action(session, chance)] * 6,
         lambda: f"{an_action(session, chance)} rolled {number} ? {chance.randint(1, 6)}",
         lambda: f"force {an_action(session, chance, legal=False)}",
-        lambda: f"amend {chance.randint(1, len(session.moves))} {an_action(session, chance)}",
+        lambda: f"amend {chance.randint(1, len(session.played))} {an_action(session, chance)}",
         lambda: (
             f"set {name}.{health} {chance.choice([0, 1, '1d6'])} {chance.choice(['', 'quietly'])}"
         ),
@@ -59,9 +60,9 @@ def test_random_commands_undo_and_replay(scenario, seed):
         session = session_of(battle)
         for _ in range(50):
             command = a_command(battle, scenario, chance)
-            before, entries = whole_state(battle), len(session.entries)
+            before, entries = whole_state(battle), len(session.recorded)
             battle.run(command)
-            after, done = whole_state(battle), len(session.entries) - entries
+            after, done = whole_state(battle), len(session.recorded) - entries
             if not done:
                 assert after == before, command
             elif not command.startswith(("undo", "redo")):

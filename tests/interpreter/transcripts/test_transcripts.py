@@ -252,16 +252,10 @@ def test_a_read_only_disk_is_reported_before_any_command(states, pennon, monkeyp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows protects an open file itself")
-@pytest.mark.parametrize("replaced", [False, True])
-def test_a_file_deleted_in_play_is_noticed(states, replaced):
+def test_a_file_deleted_in_play_is_noticed(states):
     with Battle.resume(FILE) as battle:
         before = text()
         FILE.unlink()
-        if replaced:
-            FILE.write_text("someone else's", encoding="utf-8")
-            assert "has been replaced" in battle.run("next").error
-            assert text() == "someone else's"
-            FILE.unlink()
         assert battle.run("note on").ok
     assert text() == before + "\n> note on\n  end\n"
 

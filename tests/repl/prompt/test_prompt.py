@@ -6,12 +6,10 @@ import re
 import pytest
 from pennon.interpreter import replay
 from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.host.user_files import home
-from pennon.repl.prompt.asking import Asker
-from pennon.repl.prompt.completion import Completer, parameter_hint, place_of
+from pennon.interpreter.api.completion import Completer, parameter_hint, place_of
+from pennon.interpreter.api.play import LiveBattle, home
 from pennon.repl.prompt.editor import PromptLines, highlighted
-from pennon.repl.prompt.loop import Table
-from pennon.repl.screen import Screen
+from pennon.repl.prompt.state import PromptState
 from playing import LORD_BABA, MAGNUS, piece, played
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.completion import CompleteEvent
@@ -27,7 +25,7 @@ def keys(pennon, monkeypatch):
     """Run the command line with the real prompt, and press these keys at it."""
     for module in ("play", "replay"):
         target = f"pennon.repl.cli.{module}.open_lines"
-        monkeypatch.setattr(target, lambda plain=False: PromptLines())
+        monkeypatch.setattr(target, lambda state, plain=False: PromptLines(state))
 
     def press(text, *call):
         with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
@@ -163,25 +161,25 @@ def test_the_toolbar_marks_the_parameter_being_typed():
 
 
 @pytest.fixture
-def table():
+def lines():
+    state = PromptState()
+    state.battle = LiveBattle(session_of(played()))
     with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
-        lines = PromptLines()
-        lines.table = Table(played(), Asker(lines, Screen(), False))
-        yield lines.table
+        yield PromptLines(state)
 
 
-def test_a_completion_replaces_only_the_word_being_typed(table):
-    (found,) = table.lines.get_completions(Document("attack dogs,ba"), CompleteEvent())
+def test_a_completion_replaces_only_the_word_being_typed(lines):
+    (found,) = lines.get_completions(Document("attack dogs,ba"), CompleteEvent())
     assert (found.text, found.start_position) == ("Lord-Baba", -2)
 
 
-def test_highlighting(table):
+def test_highlighting(lines):
     line = "attack dogs nobody rolled 3+5"
-    parts = highlighted(table, line)
+    parts = highlighted(lines.state, line)
     assert "".join(text for _, text in parts) == line
     styles = [style for style, text in parts if text.strip()]
     assert styles == ["class:verb", "class:piece", "", "class:dice", "class:dice"]
-    assert highlighted(table, "atack") == [("class:unknown", "atack")]
+    assert highlighted(lines.state, "atack") == [("class:unknown", "atack")]
 
 
 def without_styles(text):

@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 
 from ...grammar.diagnostics import PennonError
-from ...interpreter.host.disk import DISK
-from ...interpreter.sources import library
-from ...interpreter.sources.layers import Stack
+from ..sources import library
+from ..sources.layers import Stack
+from .disk import DISK
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

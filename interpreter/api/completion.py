@@ -1,0 +1,253 @@
+"""What could come next on a half-typed line. It needs no terminal, and changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, assert_never
+
+from ...grammar.command import Item, Word, quoted, words_of
+from ...grammar.diagnostics import PennonError
+from ...grammar.source import Source, Span
+from ...grammar.text import fold
+from ..battle.queries import completions
+from ..battle.session import Session
+from ..commands.table import COMMANDS, BuiltIn, Slot, find_verb, spelt
+from ..commands.types import Formula, ToRoll
+from ..host.disk import DISK
+from ..program.builtins import BUILTINS
+from ..program.declarations import Routine
+from ..program.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
+from ..runtime.fields import readable
+from ..runtime.piece import Piece
+from ..runtime.snapshot import attached
+from ..sources import library
+from ..values.plain import brief
+from .reference import first_sentence
+from .standing import shown_values, summary
+
+
+class Offer(NamedTuple):
+    text: str
+    description: str = ""
+    legal: bool = True
+
+
+class Place(NamedTuple):
+    """The cursor is in `stem`, which begins at `start`, after the verb and the words `before`.
+
+    `verb` is None while it is still being typed, and also if it is not `known`.
+    """
+
+    verb: Routine | BuiltIn | None
+    before: list[Word]
+    stem: str
+    start: int
+    known: bool = True
+
+
+def _whole(text: str) -> Span:
+    return Span(Source("", text), 0, len(text))
+
+
+def place_of(session: Session, line: str) -> Place:
+    words, stem, start = words_of(Source("", line), finished=False), "", len(line)
+    if words and words[-1].items[-1].span.end == len(line):
+        stem, start = words[-1].items[-1].text, words[-1].items[-1].span.start
+        words.pop()
+    elif words and line.rstrip().endswith(","):
+        words.pop()
+    while words:
+        try:
+            verb = find_verb(_whole(words[0].whole.text), session.program)
+        except PennonError:
+            return Place(None, [], stem, start, known=False)
+        slots = verb.slots if isinstance(verb, BuiltIn) else ()
+        if Slot.COMMAND not in slots or len(words) <= slots.index(Slot.COMMAND):
+            return Place(verb, words[1:], stem, start)
+        words = words[slots.index(Slot.COMMAND) + 1 :]
+    return Place(None, [], stem, start)
+
+
+def names_in(session: Session) -> list[str]:
+    return [piece.name for piece in session.machine.everyone()]
+
+
+def headline(session: Session) -> str:
+    """The battle's own shown fields."""
+    return summary(shown_values(session.machine, session.machine.battle))
+
+
+def _name(piece: Piece) -> str:
+    return quoted("-".join(piece.name.split()))
+
+
+class Completer:
+    """`stepping` holds a replay's own commands; beside them, only those that look are offered."""
+
+    def __init__(self, session: Session, stepping: Mapping[str, str] | None = None) -> None:
+        self.stepping = stepping
+        self.session, self.machine, self.program = session, session.machine, session.program
+        self.reader = session.reader()
+
+    def offers(self, place: Place) -> list[Offer]:
+        """Those that fit the stem: the legal first, and of those the ones that begin with it."""
+        try:
+            found = list(self._all(place))
+        except PennonError:
+            return []
+        stem = fold(place.stem).lstrip("/")
+        keys = {offer: fold(offer.text.strip('"/').replace('"', "")) for offer in found}
+        fitting = [offer for offer in found if f" {stem}" in f" {keys[offer]}"]
+        return sorted(fitting, key=lambda it: (not it.legal, not keys[it].startswith(stem)))
+
+    def _all(self, place: Place) -> Iterator[Offer]:
+        verb, at = place.verb, len(place.before)
+        if not place.known or any(word.whole.says("rolled") for word in place.before):
+            return
+        if verb is None:
+            yield from self._verbs()
+        elif any(word.whole.says("of", "--of", "+=", "-=") for word in place.before):
+            yield from self._formula(place.stem)
+        elif isinstance(verb, BuiltIn):
+            if at < len(verb.slots) or verb.slots[-1:] in ((Slot.FORMULA,), (Slot.SETTINGS,)):
+                yield from self._for_slot(verb.slots[min(at, len(verb.slots) - 1)], place)
+        else:
+            if at < len(verb.parameters):
+                yield from self._arguments(verb, place)
+            if all(parameter.default for parameter in verb.parameters[at:]):
+                yield Offer("rolled", "give real dice: 15 3+5 damage=6 ?")
+
+    def _verbs(self) -> Iterator[Offer]:
+        own = self.stepping or {name: it.description for name, it in self.program.actions.items()}
+        yield from (Offer(name, first_sentence(text)) for name, text in own.items())
+        for command in COMMANDS.values():
+            if command.looks or not self.stepping:
+                yield Offer(spelt(command.name, self.program), first_sentence(command.description))
+
+    def _piece(self, piece: Piece, legal: bool = True) -> Offer:
+        fields = summary(shown_values(self.machine, piece))
+        return Offer(_name(piece), fields if legal else f"(not now) {fields}", legal)
+
+    def _values(self, type_: Type) -> Iterator[Offer]:
+        type_ = type_.item if isinstance(type_, ListOf) else type_
+        if isinstance(type_, PieceOf):
+            yield from map(self._piece, self.machine.of_kind(type_.kind))
+            if type_.optional:
+                yield Offer("none")
+        elif isinstance(type_, Words):
+            named = (it for it in self.program.parts if (it.sort, it.name) == ("words", type_.name))
+            description = next((first_sentence(it.declaration.description) for it in named), "")
+            yield from (Offer(word, description or type_.name) for word in type_.words)
+        elif type_ == TRUTH:
+            yield from (Offer("yes"), Offer("no"))
+
+    def _arguments(self, action: Routine, place: Place) -> Iterator[Offer]:
+        type_ = action.parameters[len(place.before)].type
+        if not isinstance(type_, PieceOf):
+            yield from self._values(type_)
+            return
+        given: list[Any] = []
+        for parameter, word in zip(action.parameters, place.before, strict=False):
+            one = Word(word.items[:1]) if isinstance(parameter.type, PieceOf) else word
+            value = self.reader.value(one, parameter.type, parameter.name)
+            given.append(attached(_with_ones_rolled(value), self.machine.find))
+        for piece in self.machine.of_kind(type_.kind):
+            if fold(place.stem) in piece.key:
+                ways = completions(self.machine, action, (*given, piece))
+                yield self._piece(piece, next(ways, None) is not None)
+
+    def _anyone(self) -> tuple[Piece, ...]:
+        return (*self.machine.pieces, *self.machine.sides, self.machine.battle)
+
+    def _fields(self, stem: str, stored_only: bool = False) -> Iterator[Offer]:
+        owner, dot, _ = stem.rpartition(".")
+        if not dot:
+            yield from (self._piece(it)._replace(text=f"{_name(it)}.") for it in self._anyone())
+            return
+        piece = self.reader.anyone(Item(owner, _whole(owner)))
+        for field in piece.kind.stored if stored_only else piece.kind.fields.values():
+            value = brief(readable(self.machine, piece, field.name), 16)
+            yield Offer(f"{quoted(owner)}.{field.name}", f"({value}) {field.description}".strip())
+
+    def _formula(self, stem: str) -> Iterator[Offer]:
+        yield from self._fields(stem)
+        described = {
+            **BUILTINS,
+            **{name: it.description for name, it in self.program.defines.items()},
+            **{name: it.description for name, it in self.program.tables.items()},
+        }
+        yield from (Offer(f"{name}(", first_sentence(text)) for name, text in described.items())
+
+    def _settings(self) -> Iterator[Offer]:
+        kinds = self.program.playable_kinds
+        for key, _ in self.session.scenario.troops.values():
+            yield Offer(f"like={quoted(key.text)}", "troops")
+        for name, kind in kinds.items():
+            yield Offer(f"kind={name}", first_sentence(kind.description))
+        fields = {it.name: it for kind in kinds.values() for it in kind.stored if not it.built_in}
+        for name, field in fields.items():
+            yield Offer(f"{name}=", field.description or written(field.type))
+
+    def _for_slot(self, slot: Slot, place: Place) -> Iterable[Offer]:
+        machine, program = self.machine, self.program
+        match slot:
+            case Slot.ANYONE:
+                return map(self._piece, self._anyone())
+            case Slot.PIECE:
+                return map(self._piece, machine.pieces)
+            case Slot.SIDE:
+                return map(self._piece, machine.sides)
+            case Slot.SIDE_OR_END:
+                return [*map(self._piece, machine.sides), Offer("to end", "finish the battle")]
+            case Slot.FIELD | Slot.STORED_FIELD:
+                return self._fields(place.stem, stored_only=slot is Slot.STORED_FIELD)
+            case Slot.VALUE:
+                piece, name = self.reader.field(place.before[0].whole)
+                return self._values(piece.kind.fields[name].type)
+            case Slot.FORMULA:
+                return self._formula(place.stem)
+            case Slot.VERB | Slot.COMMAND:
+                return self._verbs()
+            case Slot.QUIETLY:
+                return [Offer("quietly", "fire no trigger")]
+            case Slot.DICE_MODE:
+                return [Offer("ask", "the table rolls"), Offer("auto", "Pennon rolls")]
+            case Slot.RULE:
+                return [Offer(it.name, it.sort) for it in program.parts if it.sort != "example"]
+            case Slot.RULES_IN_FORCE:
+                return [Offer(quoted(layer.name), layer.title) for layer in program.stack[1:]]
+            case Slot.HOUSE_RULE:
+                return _house_rules()
+            case Slot.SETTINGS:
+                return self._settings()
+            case Slot.FREE:
+                return []
+            case _:
+                assert_never(slot)
+
+
+def _with_ones_rolled(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_with_ones_rolled, value))
+    return 1 if isinstance(value, ToRoll | Formula) else value
+
+
+def _house_rules() -> list[Offer]:
+    here = DISK.names_in(Path())
+    beside = [name for name in here if name.lower().endswith(".rules") and name.isprintable()]
+    return [Offer(quoted(name)) for name in (*library.shelf(DISK, "house-rules"), *beside)]
+
+
+def parameter_hint(place: Place) -> list[tuple[bool, str]]:
+    """The current command's parameters, each with whether the cursor is on it."""
+    verb, at = place.verb, len(place.before)
+    if not isinstance(verb, Routine):
+        return [(False, f"{verb.name} {verb.arguments}")] if verb else []
+    hint = [(False, verb.name)]
+    for n, parameter in enumerate(verb.parameters):
+        name = parameter.name.upper()
+        hint.append((n == at, f"[{name}]" if parameter.default else name))
+    if any(word.whole.says("rolled") for word in place.before):
+        return [(False, text) for _, text in hint] + [(True, "rolled 15 3+5 LABEL=6 ?")]
+    return hint + [(False, f"· {describe(it.type)}") for it in verb.parameters[at : at + 1]]

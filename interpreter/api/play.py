@@ -1,0 +1,117 @@
+"""A battle as a front end holds it: on this machine, perhaps recorded, and open to any command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ...grammar.diagnostics import Diagnostic
+from ...grammar.source import Source
+from ..battle.changes import Change, Event, state_of
+from ..battle.history import PlayedCommand
+from ..battle.questions import Answer, Answers, Question, Unanswered
+from ..battle.results import Done, Events, Failed, NeedsInput, Refused, Result, unsuccessful
+from ..battle.seeding import new_seed
+from ..battle.session import Session
+from ..commands.table import COMMANDS, read_command
+from ..commands.types import Command
+from ..host import user_files
+from ..host.disk import DISK
+from ..host.interrupts import uninterrupted
+from ..host.user_files import home
+from ..host.watching import Watcher
+from ..runtime.fields import shown_fields
+from ..scenarios.scenario import load_scenario
+from ..sources import library
+from ..transcripts.reading import nowhere
+from ..transcripts.replay import salvage
+from .recording import Recording, open_transcript
+
+__all__ = [
+    "Answer", "Answers", "Change", "Done", "Event", "Events", "Failed", "LiveBattle", "NeedsInput",
+    "PlayedCommand", "Question", "Refused", "Result", "Session", "home", "is_recorded_battle",
+    "latest_battle", "new_seed", "shown_fields", "state_of", "unsuccessful",
+]  # fmt: skip
+
+
+def is_recorded_battle(reference: str) -> bool:
+    return library.is_battle(DISK, reference)
+
+
+def latest_battle() -> str:
+    return str(user_files.latest_battle())
+
+
+class LiveBattle:
+    """Commands that change the battle go to its `session`; `looking` answers the rest.
+
+    `warnings` holds what came up in opening it.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        recording: Recording | None = None,
+        warnings: Sequence[Diagnostic] = (),
+    ) -> None:
+        self.session, self._recording, self.warnings = session, recording, warnings
+        session.files, session.history.shield = DISK, uninterrupted
+        self._watcher = Watcher()
+
+    @classmethod
+    def start(
+        cls, scenario: str | Path, rules: Iterable[str | Path], seed: int, answers: Answers
+    ) -> LiveBattle | NeedsInput:
+        loaded, stack = load_scenario(DISK, scenario, rules)
+        try:
+            return cls(Session(loaded, stack, seed, answers=answers), warnings=loaded.warnings)
+        except Unanswered as stop:
+            return NeedsInput(question=stop.question)
+
+    @classmethod
+    def resume(cls, reference: str | Path, *, apart: bool, remembered: bool) -> LiveBattle:
+        """Carry a recorded battle on in its file; or `apart` from it, from as much as is sound.
+
+        One that ships is always left as it is. With `remembered`, `reload` looks for the rule
+        files where they were when it was last played.
+        """
+        path = library.locate(DISK, str(reference), "battle")
+        locate = user_files.rule_finder(path) if remembered else nowhere
+        recording = None
+        if apart or library.is_shipped(path):
+            session, warnings = salvage(open_transcript(path, locate))
+        else:
+            session, recording, warnings = Recording.resume(path, locate)
+        session.resume()
+        return cls(session, recording, warnings)
+
+    def read(self, source: Source, built_in: Iterable[str] = COMMANDS) -> Command:
+        return read_command(source, self.session.reader(), built_in)
+
+    # Its file
+
+    @property
+    def path(self) -> Path | None:
+        return self._recording.path if self._recording else None
+
+    def record(self, file: str | Path | None) -> None:
+        """Write the battle so far to a new file, or to one in Pennon's own folder, and go on."""
+        if file is None:
+            path = user_files.new_battle_path(self.session.scenario.name)
+        else:
+            path = library.system_path(file) if isinstance(file, str) else file
+        self._recording = Recording.create(self.session, path)
+
+    def remember(self) -> None:
+        """Note it for `--resume`, with where its rule files are."""
+        if self.path:
+            user_files.remember_battle(self.path, self.session.program.stack)
+
+    def edited_rules(self) -> list[str]:
+        """A notice for each rule file that has newly come to differ from the one in force."""
+        return self._watcher.notices(self.session.program.stack)
+
+    def close(self) -> list[Diagnostic]:
+        """Let go of its file. Gives warnings about what other programs have done to that."""
+        recording, self._recording = self._recording, None
+        return recording.close() if recording else []

@@ -1,0 +1,70 @@
+"""Battles on this machine's disk: opening one to read, and keeping one written as it is played."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ...grammar import limits
+from ...grammar.diagnostics import Diagnostic
+from ..battle.results import Done
+from ..battle.session import Session
+from ..host.disk import DISK, shown_path
+from ..host.recorder import Recorder
+from ..sources import library
+from ..sources.files import read_bytes
+from ..transcripts.reading import Locate, Transcript, nowhere, read_transcript
+from ..transcripts.replay import Replayer
+from ..transcripts.writing import EntryWriter
+
+
+def open_transcript(reference: str | Path, locate: Locate = nowhere) -> Transcript:
+    path = library.locate(DISK, str(reference), "battle")
+    name = path.name if library.is_shipped(path) else shown_path(path)
+    return read_transcript(read_bytes(DISK, path, limits.TRANSCRIPT_BYTES), name, locate)
+
+
+def warning_texts(warnings: Iterable[Diagnostic]) -> list[str]:
+    return [f"Warning: {warning}" for warning in warnings]
+
+
+class Recording:
+    """Listens to a session, and has each command on disk before anyone is shown its result."""
+
+    def __init__(self, session: Session, recorder: Recorder, writer: EntryWriter) -> None:
+        self._session, self._recorder, self._writer = session, recorder, writer
+        session.listeners.append(self._write)
+
+    @classmethod
+    def create(cls, session: Session, path: Path) -> Recording:
+        """Write the battle so far to a new file, and keep it up to date."""
+        writer = EntryWriter()
+        return cls(session, Recorder.create(path, writer.all_of(session)), writer)
+
+    @classmethod
+    def resume(cls, path: Path, locate: Locate) -> tuple[Session, Recording, list[Diagnostic]]:
+        """Carry a battle on in its own file, with any warnings about that file."""
+        recorder, writer = Recorder.reopen(path), EntryWriter()
+        try:
+            transcript = read_transcript(recorder.read(), recorder.name, locate)
+            session = Replayer(transcript).finish_or_advise()
+            recorder.carry_on(transcript.whole)
+        except BaseException:
+            recorder.close()
+            raise
+        for entry in transcript.entries:
+            writer.in_file(tuple(entry.layers))
+        return session, cls(session, recorder, writer), [transcript.torn] if transcript.torn else []
+
+    @property
+    def path(self) -> Path:
+        return self._recorder.path
+
+    def _write(self, done: Done) -> None:
+        done.warnings = warning_texts(self._recorder.append(self._writer.entry(done)))
+        self._writer.in_file(done.stack)
+
+    def close(self) -> list[Diagnostic]:
+        """Gives warnings about what other programs have done to the file."""
+        self._session.listeners.remove(self._write)
+        return self._recorder.close()

@@ -1,0 +1,127 @@
+"""The rules in force and the commands on offer, as data: the answers to `rules` and `help`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...grammar import nodes
+from ...grammar.command import Item
+from ...grammar.diagnostics import Code, problem, suggest
+from ...grammar.matching import matching, pick
+from ...grammar.source import Span
+from ...grammar.text import fold
+from ..commands.arguments import usage
+from ..commands.table import COMMANDS, GROUPS, ROLLED_HELP, BuiltIn, spelt
+from ..program import tree
+from ..program.declarations import Local, Program, Routine
+from ..program.types import describe
+from ..program.walking import walk
+
+
+class RuleFile(NamedTuple):
+    title: str
+    file: str
+
+
+class RulesAnswer(NamedTuple):
+    """`parts` lists the names of each sort of part."""
+
+    files: list[RuleFile]
+    parts: dict[str, list[str]]
+
+
+class Excerpt(NamedTuple):
+    place: str
+    text: str
+
+
+class RuleTextAnswer(NamedTuple):
+    excerpts: list[Excerpt]
+
+
+class CommandHelp(NamedTuple):
+    """Only one of the game's actions has `parameters` and `constraints`, each with its meaning."""
+
+    usage: str
+    description: str
+    parameters: dict[str, str]
+    constraints: list[tuple[str, str]]
+
+
+class HelpAnswer(NamedTuple):
+    groups: dict[str, list[CommandHelp]]
+
+
+def first_sentence(description: str) -> str:
+    return description.partition(". ")[0].rstrip(".")
+
+
+def rules_in_force(program: Program) -> RulesAnswer:
+    parts: dict[str, list[str]] = {}
+    for part in program.parts:
+        if part.sort not in ("example", part.name):
+            parts.setdefault(str(part.sort), []).append(part.name)
+    return RulesAnswer([RuleFile(it.title, it.source.name) for it in program.stack], parts)
+
+
+def _field_spans(program: Program) -> Iterator[tuple[str, Span]]:
+    in_force = {field.span for kind in program.all_kinds for field in kind.fields.values()}
+    for part in program.parts:
+        for declaration in (part.declaration, *part.extensions):
+            for member in declaration.members if isinstance(declaration, nodes.Kind) else ():
+                if isinstance(member, nodes.MoreWords) or (
+                    isinstance(member, nodes.Field) and member.name.span in in_force
+                ):
+                    yield member.name.text, member.span
+
+
+def rule_text(program: Program, name: str) -> RuleTextAnswer:
+    parts = (part for part in program.parts if part.sort != "example")
+    named = [*((part.name, span) for part in parts for span in part.spans), *_field_spans(program)]
+    names = list(dict.fromkeys(name for name, _ in named))
+    if not (found := {fold(it) for it in matching(name, names)}):
+        hint = suggest(name, names, "`rules` lists them")
+        raise problem(Code.UNKNOWN_NAME, f"no rule is called `{name}`", hint=hint)
+    spans = (span for it, span in named if fold(it) in found)
+    return RuleTextAnswer(
+        [Excerpt(it.place, (" " * (it.column - 1) + it.text).expandtabs(4)) for it in spans]
+    )
+
+
+def _meaning(parameter: Local) -> str:
+    default = f"; {parameter.default.body[0].span.text} if left out" if parameter.default else ""
+    return describe(parameter.type) + default
+
+
+def _demand(constraint: Routine) -> str:
+    lines = (node for node in walk(*constraint.body) if isinstance(node, tree.Require))
+    return constraint.description or "; ".join(line.test.span.one_line for line in lines)
+
+
+def _action_help(action: Routine) -> CommandHelp:
+    parameters = {it.name.upper(): _meaning(it) for it in action.parameters}
+    constraints = [
+        ("requires" if it.name == action.name else it.name, _demand(it))
+        for it in action.constraints
+    ]
+    return CommandHelp(usage(action), action.description, parameters, constraints)
+
+
+def _built_in_help(command: BuiltIn, name: str) -> CommandHelp:
+    return CommandHelp(f"{name} {command.arguments}".rstrip(), command.description, {}, [])
+
+
+def help_on(program: Program, topic: Item) -> CommandHelp:
+    if topic.says("rolled"):
+        return CommandHelp("COMMAND rolled VALUE...", ROLLED_HELP, {}, [])
+    actions = {} if topic.text.startswith("/") else program.actions
+    name = pick(topic.text.lstrip("/"), dict.fromkeys([*actions, *COMMANDS]), "command", topic.span)
+    return _action_help(actions[name]) if name in actions else _built_in_help(COMMANDS[name], name)
+
+
+def help_on_all(program: Program) -> HelpAnswer:
+    groups = {"Actions": [_action_help(action) for action in program.actions.values()]}
+    for heading, commands in GROUPS.items():
+        groups[heading] = [_built_in_help(it, spelt(it.name, program)) for it in commands]
+    return HelpAnswer(groups)

@@ -1,0 +1,30 @@
+"""Recorded battles, to verify, to step through, or to play under other rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..battle.session import Session
+from ..host.disk import DISK
+from ..host.user_files import rule_finder
+from ..sources import library
+from ..transcripts.reading import Transcript
+from ..transcripts.replay import Replayer, transcript_of
+from ..transcripts.what_if import Comparison, WhatIf
+from .recording import open_transcript
+
+__all__ = [
+    "Comparison", "Replayer", "Transcript", "WhatIf", "open_to_branch", "open_transcript",
+    "transcript_of", "what_if",
+]  # fmt: skip
+
+
+def open_to_branch(reference: str) -> Transcript:
+    """With its rule files found on this machine, so that a branch from it can `reload` them."""
+    path = library.locate(DISK, reference, "battle")
+    return open_transcript(path, rule_finder(path))
+
+
+def what_if(original: Session, rules: Sequence[str | Path]) -> WhatIf:
+    return WhatIf(original, rules, DISK)

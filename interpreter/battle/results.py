@@ -1,0 +1,92 @@
+"""What comes of a command. Only one that is `Done` has changed anything."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ...grammar.diagnostics import PennonError
+from ..commands.called import CalledRoll
+from ..commands.types import Command
+from ..runtime.requirements import Refusal
+from ..runtime.trace import Log
+from ..sources.layers import Stack
+from ..values.dice import Roll
+from ..values.plain import Plain
+from .changes import Change
+from .questions import Question
+
+
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
+class Events:
+    """What happened as a command ran. `log` is its working, for the story and for `why`."""
+
+    rolls: Sequence[Roll] = ()
+    said: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    log: Log = field(default_factory=list)
+    changes: Sequence[Change] = ()
+
+
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
+class _Result(Events):
+    """`command` is None if what was `typed` could not be read. `outcome` is the battle's, after it.
+
+    `steps` holds the commands that `auto` gave, which stand even if it then failed. `warnings` are
+    about the battle's file, and no part of its story.
+    """
+
+    typed: str = ""
+    command: Command | None = None
+    outcome: str | None = None
+    steps: Sequence[Done] = ()
+    warnings: Sequence[str] = ()
+
+
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
+class Done(_Result):
+    """`text` is the command as it is recorded: names in full. It is empty if nothing was recorded.
+
+    `decided` marks the command that brought the outcome about, and `reopened` one that took it
+    away. `stack` is set if the rules changed, and `value` by `eval` and `roll`.
+    """
+
+    text: str = ""
+    unused: Sequence[CalledRoll] = ()
+    decided: bool = False
+    reopened: bool = False
+    stack: Stack | None = None
+    value: Plain = None
+    error: None = None
+
+
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
+class Refused(_Result):
+    """The rules forbid it. The error names each rule, beside its message."""
+
+    error: Refusal
+
+
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
+class Failed(_Result):
+    """There is a mistake in the command, or in a rule that it ran."""
+
+    error: PennonError
+
+
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
+class NeedsInput(Events):
+    """It got this far, and was taken back. Run it again with the answer to `question` added."""
+
+    question: Question
+
+
+Result = Done | Refused | Failed
+
+
+def unsuccessful(
+    error: PennonError, typed: str, command: Command | None, outcome: str | None
+) -> Refused | Failed:
+    if isinstance(error, Refusal):
+        return Refused(error=error, typed=typed, command=command, outcome=outcome)
+    return Failed(error=error, typed=typed, command=command, outcome=outcome)

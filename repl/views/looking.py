@@ -1,0 +1,66 @@
+"""Draws the answer to any command that only looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ...grammar.diagnostics import plural
+from ...interpreter.api import looking, reference, standing
+from . import rules, status
+from .why import Reasons
+
+
+def _why_view(why: looking.WhyAnswer) -> Iterator[RenderableType]:
+    if not why.reasons:
+        yield Text(
+            f"No rule ran for `{why.command}`." if why.command else "Nothing has happened yet."
+        )
+        return
+    if why.command is not None:
+        yield Text(f"Behind `{why.command}`:" if why.command else "Behind the opening:", "dim")
+    yield Reasons(why.reasons)
+
+
+def _export_view(export: looking.ExportAnswer) -> Iterator[Text]:
+    yield from map(Text, export.said)
+    yield Text(f"Wrote {plural(export.pieces, 'surviving piece')} to {export.file}.")
+    for name in export.missing_rules:
+        yield Text(f"It needs {name}, which Pennon cannot find.", "yellow")
+
+
+def answer_view(answer: looking.LookAnswer) -> Iterator[RenderableType]:
+    match answer:
+        case standing.StatusAnswer():
+            return status.status_view(answer)
+        case standing.PieceAnswer():
+            return status.piece_view(answer)
+        case standing.OptionsAnswer():
+            return status.options_view(answer)
+        case standing.LogAnswer():
+            return status.log_view(answer)
+        case reference.RulesAnswer():
+            return rules.rules_view(answer)
+        case reference.RuleTextAnswer():
+            return rules.rule_text_view(answer)
+        case reference.HelpAnswer():
+            return rules.help_view(answer)
+        case reference.CommandHelp():
+            return rules.command_help_view(answer)
+        case looking.WhyAnswer():
+            return _why_view(answer)
+        case looking.ExportAnswer():
+            return _export_view(answer)
+        case looking.OddsAnswer():
+            from .odds import odds_view  # The views of studies are slow to import.
+
+            return odds_view(answer.odds)
+        case looking.SimulationAnswer():
+            from .simulation import simulation_view
+
+            return simulation_view(answer.simulation)
+        case _:
+            assert_never(answer)
