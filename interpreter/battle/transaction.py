@@ -179,5 +179,5 @@ def _changed(old: Any, change: Any, type_: Type) -> Any:
     if type_ == DICE:
         return add_dice(old, change)
     if abs(old + change) >= numbers.BOUND:
-        raise numbers.too_big()
+        numbers.fail_too_large()
     return old + change
