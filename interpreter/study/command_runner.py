@@ -15,11 +15,12 @@ from ..commands.types import Play
 from ..lowering.mode import Mode
 from ..program.declarations import Routine
 from ..program.effects import Effects
-from ..runtime.fields import readable, shown_fields
+from ..runtime.fields import shown_fields
 from ..runtime.machine import Machine, Refusal
+from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref, ref_to
 from ..values.dice import Roll, Throw
-from ..values.fault import Fault
+from ..values.fault import NotInBattle
 from ..values.stream import stream
 from .position import Position
 from .subjects import FORMULA, OUTCOME, Missing, Reading, Subject, value_of
@@ -177,7 +178,7 @@ class CommandRunner:
 
     def _read_ending(self, refused: bool) -> int:
         if self._question:
-            self._outcome()  # At the table, a command fails if this does.
+            self._metered(self._machine.outcome)  # At the table, a command fails if this does.
             changes = [(FORMULA, self._answer(self._question))]
         else:
             changes = self._changes(self._fields())
@@ -199,29 +200,37 @@ class CommandRunner:
         for piece in machine.everyone():
             owner, kind = ref_to(piece), piece.kind
             for name in dict.fromkeys([*shown_fields(kind), *(it.name for it in kind.stored)]):
-                machine.refill()
-                readings[Subject(owner, name)] = value_of(readable(machine, piece, name))
-                self.work += _WORK_A_FIELD + machine.work_done
-        readings[OUTCOME] = self._outcome()
+                readings[Subject(owner, name)] = self._field(piece, name)
+        readings[OUTCOME] = self._metered(self._machine.outcome)
         return readings
 
-    def _outcome(self) -> Reading:
-        machine = self._machine
-        machine.refill()
-        with machine.explaining_faults():
-            outcome = value_of(machine.outcome())
-        self.work += machine.work_done
-        return outcome
+    def _field(self, piece: Piece, name: str) -> Reading:
+        """None if its formula fails, as the table shows it."""
+        machine, field = self._machine, piece.kind.fields[name]
+        self.work += _WORK_A_FIELD
+        if not (field.derived and (routine := field.routine)):
+            return value_of(machine.stored(piece, name))
+        try:
+            return self._metered(lambda: machine.look(routine, piece))
+        except PennonError:
+            return None
 
     def _answer(self, question: Routine) -> Reading:
-        machine = self._machine
-        machine.refill()
-        with machine.explaining_faults():
+        def evaluate() -> object:
             try:
-                answer: Reading = value_of(machine.evaluate(question))
-            except Fault as fault:
-                if not fault.title.endswith(" is not in the battle"):  # SHIM
-                    raise
-                answer = self._missing(Ref("piece", fault.title[:-21]))
-        self.work += _WORK_A_FIELD + machine.work_done
-        return answer
+                return self._machine.evaluate(question)
+            except NotInBattle as missing:
+                return self._missing(Ref("piece", missing.name))
+
+        self.work += _WORK_A_FIELD
+        return self._metered(evaluate)
+
+    def _metered(self, look: Callable[[], object]) -> Reading:
+        """It has a command's budget to itself, and what it uses is added to `work`."""
+        self._machine.refill()
+        try:
+            with self._machine.explaining_faults():
+                value = look()
+        finally:
+            self.work += self._machine.work_done
+        return value if isinstance(value, Missing) else value_of(value)

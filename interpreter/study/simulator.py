@@ -68,21 +68,17 @@ class Simulator:
 
     def _open(self) -> None:
         snapshot = self.position.snapshot
-        self._arrivals.clear()
+        self.machine.arrivals.clear()
         self.machine.open(snapshot)
         self._outcome_at_outset = self.machine.outcome()
-        names = [piece.name for piece in (*self.machine.pieces, *self._arrivals)]
+        names = [piece.name for piece in (*self.machine.pieces, *self.machine.arrivals)]
         self._names_at_outset = dict.fromkeys([*names, *(it.name for it in snapshot.pieces)])
-
-    @property
-    def _arrivals(self) -> list[Piece]:
-        return getattr(self.machine, "arrivals", [])  # SHIM
 
     def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
         """How battle `number` ends, and after how many rounds."""
         self._generator.seed(battle_seed(seed, number))
         self._restart()
-        self._arrivals.clear()
+        self.machine.arrivals.clear()
         if self._outcome_at_outset:
             return self._outcome_at_outset, 0
         rounds, play_round = 0, self.machine.play_round
@@ -116,7 +112,7 @@ class Simulator:
         return Fought(outcomes, Tally(Counter(outcomes), Counter(lengths), pieces))
 
     def _names_entered(self) -> Iterable[str]:
-        arrivals = [*self._arrivals, *self.machine.pieces]  # SHIM
+        arrivals = self.machine.arrivals
         if not arrivals:
             return self._names_at_outset
         return self._names_at_outset | dict.fromkeys(piece.name for piece in arrivals)

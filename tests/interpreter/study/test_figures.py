@@ -78,6 +78,13 @@ def test_a_piece_made_in_play_is_listed(simulated):
     assert (wolf["gone"], wolf["means"]["hp"], wolf["absent"]) == (0, 6, about(3 / 4))
 
 
+def test_a_piece_made_and_discarded_in_one_action_is_gone(simulated):
+    more = '    if roll 1d4 == 1:\n        create unit(side: "red") as "Wisp"\n'
+    more += '        discard first([u for u in all unit where u.name == "Wisp"])'
+    wisp = simulated(more)["pieces"]["Wisp"]
+    assert wisp["gone"] == about(1 / 4) and wisp["gone"] + wisp["absent"] == pytest.approx(1)
+
+
 def test_an_opening_that_sometimes_fails_names_the_battle(pennon, write):
     write(
         "game.rules", GAME + "trigger omen at start:\n    first(all unit).hp = 1 / (roll 1d6 - 6)"

@@ -146,6 +146,19 @@ def test_exact_odds_have_a_budget_of_work(odds, game):
     assert answer["distribution"] == {"yes": "1/1"}
 
 
+def test_the_work_of_reading_fields_counts_too(odds, game):
+    rules = """
+        kind unit:
+            hp: number = 3
+            derived slow = sum([i * hp for i in 1..30000])
+            show hp, slow
+        action hit(b: unit):
+            b.hp = roll 1d9000
+    """
+    answer = odds(game(rules, "{x: {B: {}}}"), "hit B")
+    assert not answer["exact"] and answer["samples"] < 1000
+
+
 # Only 1 roll in 10^16 wounds, and there are too many lists of faces to try them all.
 FLUKE = UNIT + "action hit(b: unit):\n    b.hp = 0 if last(faces 8d100) == 100 else 1"
 

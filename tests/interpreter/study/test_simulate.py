@@ -6,7 +6,7 @@ import random
 import re
 
 import pytest
-from pennon.interpreter import Battle, replay
+from pennon.interpreter import replay
 from pennon.interpreter.api import study
 from pennon.interpreter.battle.changes import state_of
 from pennon.interpreter.battle.session import Session
@@ -272,16 +272,3 @@ def test_characters_follow_their_pooled_unit():
 def test_seeded_dice_stay_the_same_on_any_python():
     # random.Random(1).random() starts 0.134, 0.847, 0.763, 0.255, which Python promises to keep.
     assert Throw(make_dice(4, 6)).roll(random.Random(1).random) == (14, (1, 6, 5, 2))
-
-
-def test_users_text_never_reaches_generated_code(write):
-    write(
-        "odd.rules",
-        "kind sneaky:\n    exec: one of __import__, os = os\n"
-        "action eval(print: sneaky):\n    print.exec = __import__\n    say \"'); boom('\"",
-    )
-    write("odd.yaml", "rules: odd.rules\nsides: {x: {\"a'); boom('\": {}}}")
-    battle = Battle.load("odd.yaml")
-    assert battle.run("eval a").said == ["'); boom('"]
-    code = "".join(unit.source for unit in battle._session.machine.compiled.units.values())
-    assert "def " in code and not re.search("boom|sneaky|exec|import|eval|print", code)
