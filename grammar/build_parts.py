@@ -1,17 +1,17 @@
-"""Turns lark's trees for top-level parts into syntax nodes."""
+"""Builds the syntax nodes of top-level parts."""
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
-
-from lark import Token
+from typing import NamedTuple
 
 from . import nodes
-from .build_expressions import Description, StatementBuilder, unquoted
+from .build_statements import Description, Lines, described
+from .building import Builders, Quoted
 from .diagnostics import Code, problem
 from .nodes import (
     Block,
     Declaration,
+    Expression,
     Header,
     Key,
     KeyForm,
@@ -28,253 +28,347 @@ from .nodes import (
 )
 from .source import Span
 
+builds = Builders()
+
 LANGUAGE = 1
 
 Names = tuple[Name, ...]
 Parameters = tuple[nodes.Parameter, ...]
 
 
-def _described(items: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
-    """Split off the strings that open a block."""
-    count = next((n for n, it in enumerate(items) if not isinstance(it, Description)), len(items))
-    return " ".join(item.text for item in items[:count]), items[count:]
-
-
-def _formula(value: Node) -> Block:
+def _formula(value: Expression) -> Block:
     return (nodes.Simple(value.span, Opener.RETURN, value),)
 
 
-class PartBuilder(StatementBuilder):
-    def _as_name(self, item: Name | Token) -> Name:
-        return item if isinstance(item, Name) else Name(self.span_of(item), unquoted(item))
+def _as_name(item: Name | Quoted) -> Name:
+    return item if isinstance(item, Name) else item.as_name()
 
-    # The heading
 
-    def on_header(self, span: Span, title: Token, *lines: Node) -> Node:
-        settings = [line for line in lines if isinstance(line, Header)]
-        return Header(
-            span,
-            unquoted(title),
-            " ".join(line.text for line in lines if isinstance(line, Description)),
-            tuple(name for line in settings for name in line.extends),
-            next((line.from_start for line in settings if line.from_start), None),
+def _plain(text: Quoted | None) -> str:
+    return text.plain if text else ""
+
+
+# The heading
+
+
+@builds("header")
+def _header(span: Span, title: Quoted, *lines: Node) -> Node:
+    settings = [line for line in lines if isinstance(line, Header)]
+    return Header(
+        span,
+        title.plain,
+        " ".join(line.text for line in lines if isinstance(line, Description)),
+        tuple(name for line in settings for name in line.extends),
+        next((line.from_start for line in settings if line.from_start), None),
+    )
+
+
+@builds("extends")
+def _extends(span: Span, *names: Name | Quoted) -> Node:
+    return Header(span, extends=tuple(map(_as_name, names)))
+
+
+@builds("from_start")
+def _from_start(span: Span) -> Node:
+    return Header(span, from_start=span)
+
+
+@builds("language")
+def _language(span: Span, version: str) -> Node:
+    if version != str(LANGUAGE):
+        title = f"this file is in language {version[:20]}, and this Pennon knows {LANGUAGE}"
+        raise problem(Code.NEWER_VERSION, title, span, "a newer Pennon may read it")
+    return Header(span)
+
+
+# House rules
+
+
+@builds("replacement")
+def _replacement(span: Span, declaration: Declaration) -> Node:
+    return replace(declaration, span=span, verb=Verb.REPLACE)
+
+
+@builds("extension")
+def _extension(span: Span, declaration: Declaration) -> Node:
+    return replace(declaration, span=span, verb=Verb.EXTEND)
+
+
+@builds("removal")
+def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
+    if (name is None) != (sort in ("outcome", "tactic")):
+        raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
+    return Declaration(span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE)
+
+
+# Kinds and words
+
+
+@builds("kind")
+def _kind(
+    span: Span,
+    role: str | None,
+    name: Name,
+    parent: Name | None,
+    *items: nodes.Member | Description,
+) -> Node:
+    members: tuple[nodes.Member, ...]
+    description, members = described(items)
+    return nodes.Kind(
+        span,
+        PartSort.KIND,
+        name,
+        description,
+        Verb.NONE,
+        Role(role) if role else None,
+        parent,
+        members,
+    )
+
+
+@builds("field")
+def _field(
+    span: Span,
+    verb: str | None,
+    name: Name,
+    type_: TypeName,
+    default: Expression | None,
+    text: Quoted | None,
+) -> Node:
+    return nodes.Field(span, Verb(verb or ""), name, type_, default, None, _plain(text))
+
+
+@builds("derived")
+def _derived(
+    span: Span, verb: str | None, name: Name, value: Expression, text: Quoted | None
+) -> Node:
+    return nodes.Field(span, Verb(verb or ""), name, None, None, _formula(value), _plain(text))
+
+
+@builds("derived_block")
+def _derived_block(span: Span, verb: str | None, name: Name, block: Lines) -> Node:
+    body: tuple[nodes.Statement, ...]
+    description, body = described(block)
+    return nodes.Field(span, Verb(verb or ""), name, None, None, body, description)
+
+
+@builds("show")
+def _show(span: Span, verb: str | None, names: Names) -> Node:
+    return nodes.Show(span, Verb(verb or ""), names)
+
+
+@builds("warn")
+def _warn(span: Span, condition: Expression, message: Quoted) -> Node:
+    return nodes.Warn(span, condition, message.as_text())
+
+
+@builds("more_words")
+def _more_words(span: Span, name: Name, *lines: Node) -> Node:
+    return nodes.MoreWords(span, name, tuple(i for i in lines if isinstance(i, nodes.WordLine)))
+
+
+@builds("member_removal")
+def _member_removal(span: Span, name: Name) -> Node:
+    return nodes.Field(span, Verb.REMOVE, name)
+
+
+@builds("words")
+def _words(span: Span, name: Name, *items: nodes.WordLine | Description) -> Node:
+    lines: tuple[nodes.WordLine, ...]
+    description, lines = described(items)
+    return nodes.Words(span, PartSort.WORDS, name, description, lines=lines)
+
+
+@builds("word_line")
+def _word_line(span: Span, verb: str | None, words: Names) -> Node:
+    return nodes.WordLine(span, Verb(verb or ""), words)
+
+
+@builds("named_type")
+def _named_type(span: Span, name: Name) -> Node:
+    return TypeName(span, TypeForm.NAMED, (name,))
+
+
+@builds("whole_type")
+def _whole_type(span: Span) -> Node:
+    return TypeName(span, TypeForm.WHOLE)
+
+
+@builds("yes_no_type")
+def _yes_no_type(span: Span) -> Node:
+    return TypeName(span, TypeForm.YES_OR_NO)
+
+
+@builds("one_of_type")
+def _one_of_type(span: Span, words: Names) -> Node:
+    return TypeName(span, TypeForm.ONE_OF, words)
+
+
+@builds("list_type")
+def _list_type(span: Span, item: TypeName) -> Node:
+    return TypeName(span, TypeForm.LIST, item=item)
+
+
+@builds("optional_type")
+def _optional_type(span: Span, name: Name) -> Node:
+    return TypeName(span, TypeForm.OPTIONAL, (name,))
+
+
+# Tables
+
+
+@builds("table")
+def _table(
+    span: Span, name: Name, columns: tuple[Names, Names] | None, *items: nodes.Row | Description
+) -> Node:
+    rows: tuple[nodes.Row, ...]
+    description, rows = described(items)
+    keys, results = columns or ((), ())
+    return nodes.Table(span, PartSort.TABLE, name, description, Verb.NONE, keys, results, rows)
+
+
+@builds("columns")
+def _columns(span: Span, keys: Names, results: Names | None) -> tuple[Names, Names]:
+    return keys, results or ()
+
+
+@builds("row")
+def _row(span: Span, verb: str | None, keys: tuple[Key, ...], *results: Expression) -> Node:
+    return nodes.Row(span, Verb(verb or ""), keys, results)
+
+
+@builds("row_removal")
+def _row_removal(span: Span, keys: tuple[Key, ...]) -> Node:
+    return nodes.Row(span, Verb.REMOVE, keys, ())
+
+
+@builds("exact_key")
+def _exact_key(span: Span, value: Fraction) -> Node:
+    return Key(span, KeyForm.RANGE, value, value)
+
+
+@builds("range_key")
+def _range_key(span: Span, low: Fraction, high: Fraction) -> Node:
+    if low > high:
+        raise problem(
+            Code.SYNTAX, "this range runs backwards", span, "put the smaller number first"
         )
+    return Key(span, KeyForm.RANGE, low, high)
 
-    def on_extends(self, span: Span, *names: Name | Token) -> Node:
-        return Header(span, extends=tuple(map(self._as_name, names)))
 
-    def on_from_start(self, span: Span) -> Node:
-        return Header(span, from_start=span)
+@builds("open_key")
+def _open_key(span: Span, value: Fraction, beyond: str = "more") -> Node:
+    return (
+        Key(span, KeyForm.RANGE, value, None)
+        if beyond == "more"
+        else Key(span, KeyForm.RANGE, None, value)
+    )
 
-    def on_language(self, span: Span, version: Token) -> Node:
-        if version != str(LANGUAGE):
-            title = f"this file is in language {version[:20]}, and this Pennon knows {LANGUAGE}"
-            raise problem(Code.NEWER_VERSION, title, span, "a newer Pennon may read it")
-        return Header(span)
 
-    # House rules
+@builds("word_key")
+def _word_key(span: Span, word: Name | Quoted | nodes.Literal) -> Node:
+    if isinstance(word, nodes.Literal):
+        return Key(span, KeyForm.YES_OR_NO, word="yes" if word.value else "no")
+    return Key(
+        span,
+        KeyForm.WORD if isinstance(word, Name) else KeyForm.TEXT,
+        word=_as_name(word).text,
+    )
 
-    def on_replacement(self, span: Span, declaration: Declaration) -> Node:
-        return replace(declaration, span=span, verb=Verb.REPLACE)
 
-    def on_extension(self, span: Span, declaration: Declaration) -> Node:
-        return replace(declaration, span=span, verb=Verb.EXTEND)
+@builds("otherwise_key")
+def _otherwise_key(span: Span) -> Node:
+    return Key(span, KeyForm.OTHERWISE)
 
-    def on_removal(self, span: Span, sort: str, name: Name | Token | None) -> Node:
-        if (name is None) != (sort in ("outcome", "tactic")):
-            raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
-        return Declaration(
-            span, PartSort(sort), self._as_name(name or Name(span, sort)), verb=Verb.REMOVE
-        )
 
-    # Kinds and words
+@builds("each_key")
+def _each_key(span: Span, stride: Fraction | None = None) -> Node:
+    return Key(span, KeyForm.EACH, stride)
 
-    def on_kind(self, span: Span, role: str | None, name: Name, parent: Name, *items: Node) -> Node:
-        description, members = _described(items)
-        return nodes.Kind(
-            span,
-            PartSort.KIND,
-            name,
-            description,
-            Verb.NONE,
-            Role(role) if role else None,
-            parent,
-            self.plain(members),
-        )
 
-    def on_field(
-        self, span: Span, verb: str, name: Name, type_: TypeName, default: Node, text: Token | None
-    ) -> Node:
-        return nodes.Field(
-            span, Verb(verb or ""), name, type_, default, None, unquoted(text or '""')
-        )
+# Rules with a body
 
-    def on_derived(
-        self, span: Span, verb: str, name: Name, value: Node, text: Token | None
-    ) -> Node:
-        return nodes.Field(
-            span, Verb(verb or ""), name, None, None, _formula(value), unquoted(text or '""')
-        )
 
-    def on_derived_block(self, span: Span, verb: str | None, name: Name, block: Block) -> Node:
-        description, body = _described(block)
-        return nodes.Field(span, Verb(verb or ""), name, None, None, self.plain(body), description)
+class _Timing(NamedTuple):
+    moment: Moment
+    on: Names = ()
+    condition: Expression | None = None
 
-    def on_show(self, span: Span, verb: str | None, names: Names) -> Node:
-        return nodes.Show(span, Verb(verb or ""), names)
 
-    def on_warn(self, span: Span, condition: Node, message: Token) -> Node:
-        return nodes.Warn(span, condition, self.on_text(span, message))
+def _rule(
+    span: Span, sort: PartSort, name: Name, block: Lines, given: Parameters | None = None
+) -> Rule:
+    body: Block
+    description, body = described(block)
+    return Rule(span, sort, name, description, body=body, parameters=given or ())
 
-    def on_more_words(self, span: Span, name: Name, *lines: Node) -> Node:
-        return nodes.MoreWords(span, name, tuple(i for i in lines if isinstance(i, nodes.WordLine)))
 
-    def on_member_removal(self, span: Span, name: Name) -> Node:
-        return nodes.Field(span, Verb.REMOVE, name)
+@builds("define")
+def _define(
+    span: Span,
+    name: Name,
+    given: Parameters | None,
+    body: Expression | Lines,
+    text: Quoted | None = None,
+) -> Node:
+    if not isinstance(body, tuple):
+        body = (Description(span, _plain(text)), *_formula(body))
+    return _rule(span, PartSort.DEFINE, name, body, given)
 
-    def on_words(self, span: Span, name: Name, *items: Node) -> Node:
-        description, lines = _described(items)
-        self.plain(lines)
-        return nodes.Words(span, PartSort.WORDS, name, description, lines=lines)
 
-    def on_word_line(self, span: Span, verb: str | None, words: Names) -> Node:
-        return nodes.WordLine(span, Verb(verb or ""), words)
+@builds("procedure")
+def _procedure(span: Span, sort: str, name: Name, given: Parameters | None, body: Lines) -> Node:
+    return _rule(span, PartSort(sort), name, body, given)
 
-    def on_named_type(self, span: Span, name: Name) -> Node:
-        return TypeName(span, TypeForm.NAMED, (name,))
 
-    def on_whole_type(self, span: Span) -> Node:
-        return TypeName(span, TypeForm.WHOLE)
+@builds("constraint")
+def _constraint(span: Span, name: Name, on: Names, body: Lines) -> Node:
+    return replace(_rule(span, PartSort.CONSTRAINT, name, body), on=on)
 
-    def on_yes_no_type(self, span: Span) -> Node:
-        return TypeName(span, TypeForm.YES_OR_NO)
 
-    def on_one_of_type(self, span: Span, words: Names) -> Node:
-        return TypeName(span, TypeForm.ONE_OF, words)
+@builds("trigger")
+def _trigger(
+    span: Span,
+    name: Name,
+    given: Parameters | None,
+    once: str | None,
+    timing: _Timing,
+    ahead_of: Name | None,
+    body: Lines,
+) -> Node:
+    rule = _rule(span, PartSort.TRIGGER, name, body, given)
+    moment, on, condition = timing
+    return replace(
+        rule, moment=moment, on=on, condition=condition, once=bool(once), ahead_of=ahead_of
+    )
 
-    def on_list_type(self, span: Span, item: TypeName) -> Node:
-        return TypeName(span, TypeForm.LIST, item=item)
 
-    def on_optional_type(self, span: Span, name: Name) -> Node:
-        return TypeName(span, TypeForm.OPTIONAL, (name,))
+@builds("when")
+def _when(span: Span, condition: Expression) -> _Timing:
+    return _Timing(Moment.WHEN, condition=condition)
 
-    # Tables
 
-    def on_table(self, span: Span, name: Name, columns: tuple[Names, Names], *items: Node) -> Node:
-        description, rows = _described(items)
-        self.plain(rows)
-        keys, results = columns or ((), ())
-        return nodes.Table(span, PartSort.TABLE, name, description, Verb.NONE, keys, results, rows)
+@builds("hook")
+def _hook(span: Span, moment: str, on: Names, condition: Expression | None) -> _Timing:
+    return _Timing(Moment(moment), on, condition)
 
-    def on_columns(self, span: Span, keys: Names, results: Names | None) -> tuple[Names, Names]:
-        return keys, results or ()
 
-    def on_row(self, span: Span, verb: str | None, keys: tuple[Key, ...], *results: Node) -> Node:
-        return nodes.Row(span, Verb(verb or ""), keys, results)
+@builds("at")
+def _at(span: Span, occasion: str) -> _Timing:
+    return _Timing(Moment(occasion))
 
-    def on_row_removal(self, span: Span, keys: tuple[Key, ...]) -> Node:
-        return nodes.Row(span, Verb.REMOVE, keys, ())
 
-    def on_keys(self, span: Span, *keys: Key) -> tuple[Key, ...]:
-        return keys
+@builds("whole_game")
+def _whole_game(span: Span, sort: str, body: Lines) -> Node:
+    word = Span(span.source, span.start, span.start + len(sort))
+    return _rule(span, PartSort(sort), Name(word, sort), body)
 
-    def on_exact_key(self, span: Span, value: Fraction) -> Node:
-        return Key(span, KeyForm.RANGE, value, value)
 
-    def on_range_key(self, span: Span, low: Fraction, high: Fraction) -> Node:
-        if low > high:
-            raise problem(
-                Code.SYNTAX, "this range runs backwards", span, "put the smaller number first"
-            )
-        return Key(span, KeyForm.RANGE, low, high)
+@builds("example")
+def _example(span: Span, title: Quoted, body: Lines) -> Node:
+    return _rule(span, PartSort.EXAMPLE, title.as_name(), body)
 
-    def on_open_key(self, span: Span, value: Fraction, beyond: str = "more") -> Node:
-        return (
-            Key(span, KeyForm.RANGE, value, None)
-            if beyond == "more"
-            else Key(span, KeyForm.RANGE, None, value)
-        )
 
-    def on_word_key(self, span: Span, word: Name | Token | nodes.Literal) -> Node:
-        if isinstance(word, nodes.Literal):
-            return Key(span, KeyForm.YES_OR_NO, word="yes" if word.value else "no")
-        return Key(
-            span,
-            KeyForm.WORD if isinstance(word, Name) else KeyForm.TEXT,
-            word=self._as_name(word).text,
-        )
-
-    def on_otherwise_key(self, span: Span) -> Node:
-        return Key(span, KeyForm.OTHERWISE)
-
-    def on_each_key(self, span: Span, stride: Fraction | None = None) -> Node:
-        return Key(span, KeyForm.EACH, stride)
-
-    # Rules with a body
-
-    def _rule(self, span: Span, sort: str, name: Name, block: Block, **more: Any) -> Rule:
-        description, body = _described(block)
-        return Rule(span, PartSort(sort), name, description, body=self.plain(body), **more)
-
-    def on_define(
-        self,
-        span: Span,
-        name: Name,
-        given: Parameters,
-        body: Node | Block,
-        text: Token | None = None,
-    ) -> Node:
-        if isinstance(body, Node):
-            body = (Description(span, unquoted(text or '""')), *_formula(body))
-        return self._rule(span, "define", name, body, parameters=given or ())
-
-    def on_procedure(
-        self, span: Span, sort: str, name: Name, given: Parameters, body: Block
-    ) -> Node:
-        return self._rule(span, sort, name, body, parameters=given or ())
-
-    def on_constraint(self, span: Span, name: Name, on: Names, body: Block) -> Node:
-        return self._rule(span, "constraint", name, body, on=on)
-
-    def on_trigger(
-        self,
-        span: Span,
-        name: Name,
-        given: Parameters,
-        once: str,
-        when: dict[str, Any],
-        ahead_of: Name | None,
-        body: Block,
-    ) -> Node:
-        return self._rule(
-            span,
-            "trigger",
-            name,
-            body,
-            parameters=given or (),
-            once=bool(once),
-            ahead_of=ahead_of,
-            **when,
-        )
-
-    def on_when(self, span: Span, condition: Node) -> dict[str, Any]:
-        return {"moment": Moment.WHEN, "condition": condition}
-
-    def on_hook(self, span: Span, moment: str, on: Names, condition: Node | None) -> dict[str, Any]:
-        return {"moment": Moment(moment), "on": on, "condition": condition}
-
-    def on_at(self, span: Span, occasion: str) -> dict[str, Any]:
-        return {"moment": Moment(occasion)}
-
-    def on_whole_game(self, span: Span, sort: str, body: Block) -> Node:
-        word = Span(self.source, span.start, span.start + len(sort))
-        return self._rule(span, sort, Name(word, sort), body)
-
-    def on_example(self, span: Span, title: Token, body: Block) -> Node:
-        return self._rule(span, "example", self._as_name(title), body)
-
-    def on_parameters(self, span: Span, *parameters: nodes.Parameter) -> Parameters:
-        return parameters
-
-    def on_parameter(self, span: Span, name: Name, type_: TypeName, default: Node | None) -> Node:
-        return nodes.Parameter(span, name, type_, default)
+@builds("parameter")
+def _parameter(span: Span, name: Name, type_: TypeName, default: Expression | None) -> Node:
+    return nodes.Parameter(span, name, type_, default)

@@ -2,6 +2,9 @@
 
 Where the grammar allows both, the two readings are followed side by side through lark's parse
 table until one fails. If both reach the end of the line, the keyword wins.
+
+The table is not part of lark's public interface, so `pyproject.toml` pins its version. The public
+way, copying an interactive parser for each reading, would build trees for readings that fail.
 """
 
 from collections.abc import Sequence

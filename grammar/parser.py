@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
-from . import limits, nodes
-from .build_parts import PartBuilder
+from . import build_expressions, build_parts, build_statements, building, limits, nodes
 from .diagnostics import Code, Diagnostic, PennonError, problem
 from .keywords import Readings
 from .lexer import Lexeme, lexemes_of, line_lexemes, parts
@@ -22,6 +20,9 @@ from .source import Source, Span
 from .syntax_errors import explain
 
 GRAMMAR = Path(__file__).with_name("rules.lark")
+_BUILDERS = building.Builders(
+    building.builds, build_expressions.builds, build_statements.builds, build_parts.builds
+)
 _MOST_ERRORS = 200
 _EXAMPLE = re.compile(r'example ("[^"\\]+"):')
 _NESTS = {"binary", "not", "signed", "choice", "block", "call", "list", "each", "index", "roll"}
@@ -43,7 +44,7 @@ class _FedByHand(Lexer):
     def __init__(self, configuration: object) -> None:
         pass
 
-    def lex(self, *_: Any) -> Iterator[Token]:
+    def lex(self, *_: object) -> Iterator[Token]:
         return iter(())
 
 
@@ -60,7 +61,7 @@ def _private_cache() -> str | bool:
     return str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False
 
 
-def build_parser(**options: Any) -> Lark:
+def build_parser(**options: bool | str) -> Lark:
     return Lark(
         GRAMMAR.read_text(encoding="utf-8"),
         parser="lalr",
@@ -116,7 +117,7 @@ def _limit_depth(root: PlacedTree, source: Source) -> None:
         waiting += [(child, depth) for child in tree.children if isinstance(child, PlacedTree)]
 
 
-def parse_expression(span: Span, depth: int = 0) -> nodes.Node:
+def parse_expression(span: Span, depth: int = 0) -> nodes.Expression:
     """Parse a formula that stands alone: one typed at the prompt, or between braces in text."""
     if depth > 3:
         raise _too_deep(span)
@@ -124,8 +125,15 @@ def parse_expression(span: Span, depth: int = 0) -> nodes.Node:
     if not lexemes:
         raise problem(Code.SYNTAX, "a value is missing here", span)
     lexemes.append(Lexeme("_NL", "", lexemes[-1].end, lexemes[-1].end))
-    builder = PartBuilder(span.source, lambda inner: parse_expression(inner, depth + 1))
-    node: nodes.Node = builder.build(_tree(span.source, lexemes, "lone_expression").children[0])
+    tree = _tree(span.source, lexemes, "lone_expression").children[0]
+    node = _BUILDERS.build(tree, span.source, lambda inner: parse_expression(inner, depth + 1))
+    assert isinstance(node, nodes.Expression)
+    return node
+
+
+def _parse_part(source: Source, lexemes: list[Lexeme]) -> nodes.Header | nodes.Declaration:
+    node = _BUILDERS.build(_tree(source, lexemes, "part"), source, parse_expression)
+    assert isinstance(node, nodes.Header | nodes.Declaration)
     return node
 
 
@@ -146,10 +154,9 @@ def example_body(example: nodes.Rule) -> nodes.Block:
     """Its statements, which a `sound` file leaves unread until now."""
     if example.body:
         return example.body
-    source = example.span.source
-    tree = _tree(source, lexemes_of(example.span), "part")
-    body: nodes.Block = PartBuilder(source, parse_expression).build(tree).body
-    return body
+    read = _parse_part(example.span.source, lexemes_of(example.span))
+    assert isinstance(read, nodes.Rule)
+    return read.body
 
 
 @lru_cache(maxsize=64)
@@ -162,13 +169,12 @@ def parse(source: Source, sound: bool = False) -> RuleFile:
     declarations: list[nodes.Declaration] = []
     errors: list[Diagnostic] = []
     unsure: set[str] = set()
-    builder = PartBuilder(source, parse_expression)
     for part in parts(source):
         try:
             if sound and (example := _unread_example(part)):
                 declarations.append(example)
             elif lexemes := lexemes_of(part):
-                node = builder.build(_tree(source, lexemes, "part"))
+                node = _parse_part(source, lexemes)
                 if isinstance(node, nodes.Header):
                     header = _merged(header, node)
                 else:
@@ -178,7 +184,7 @@ def parse(source: Source, sound: bool = False) -> RuleFile:
             unsure.update(_names_declared(part))
             if len(errors) >= _MOST_ERRORS:
                 errors.append(
-                    Diagnostic(Code.SYNTAX, f"stopped reading after {_MOST_ERRORS} errors", part)
+                    Diagnostic(Code.LIMIT, f"stopped reading after {_MOST_ERRORS} errors", part)
                 )
                 break
     return RuleFile(source, header, tuple(declarations), tuple(errors), frozenset(unsure))

@@ -1,6 +1,7 @@
 """Gives lark's trees their places in the text.
 
 Lark's own `propagate_positions` does this too, but takes as long as all the rest of parsing.
+Lark has no public way to wrap its callbacks, so `pyproject.toml` pins its version.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,7 @@
 """Puts a syntax error into words for someone who does not program."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from .diagnostics import Code, Diagnostic, closest, listing
 from .keywords import RESERVED
@@ -52,7 +53,11 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
         near = closest(found.text, _PARTS)
         hint = f"did you mean `{near}`?" if near else "indent it if it belongs to the part above"
         return Diagnostic(
-            Code.SYNTAX, f"a part of the rules cannot start with `{found.text}`", span, hint
+            Code.SYNTAX,
+            f"a part of the rules cannot start with `{found.text}`",
+            span,
+            hint,
+            suggestion=near or "",
         )
     first = at
     while first and lexemes[first - 1].sort not in ("_NL", "_INDENT", "_DEDENT"):
@@ -64,9 +69,8 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
         title = "this line stops too soon"
     else:
         title = f"`{found.text[:40]}` does not fit here"
-    return Diagnostic(
-        Code.SYNTAX, title, span, _known_slip(line, found, expected) or _wanted(expected)
-    )
+    following = lexemes[at + 1] if at + 1 < len(lexemes) else None
+    return Diagnostic(Code.SYNTAX, title, span, _advice(_Stumble(line, found, following, expected)))
 
 
 def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
@@ -77,51 +81,121 @@ def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
         )
     if word.text.lower() not in _OPENERS + _PARTS and (near := closest(word.text, _OPENERS)):
         return Diagnostic(
-            Code.SYNTAX, f"a line cannot start with `{word.text}`", span, f"did you mean `{near}`?"
+            Code.SYNTAX,
+            f"a line cannot start with `{word.text}`",
+            span,
+            f"did you mean `{near}`?",
+            suggestion=near,
         )
     return None
 
 
-def _known_slip(line: Sequence[Lexeme], found: Lexeme, expected: set[str]) -> str:
-    words = [lexeme.text for lexeme in line]
-    text = found.text
+class _Stumble(NamedTuple):
+    """Where the parser stopped: the line so far, what it found, and what it could have taken."""
+
+    line: Sequence[Lexeme]
+    found: Lexeme
+    following: Lexeme | None
+    expected: set[str]
+
+    @property
+    def words(self) -> list[str]:
+        return [lexeme.text for lexeme in self.line]
+
+    @property
+    def after_a_number(self) -> bool:
+        return bool(self.line) and self.line[-1].sort == "NUMBER"
+
+
+def _advice(stumble: _Stumble) -> str:
+    """For the slips that people are known to make; failing those, what was expected."""
+    return (
+        _about_rolls(stumble)
+        or _about_signs(stumble)
+        or _about_commas(stumble)
+        or _about_lists(stumble)
+        or _about_openers(stumble)
+        or _about_names(stumble)
+        or _wanted(stumble.expected)
+    )
+
+
+def _about_rolls(stumble: _Stumble) -> str:
+    words, found, expected = stumble.words, stumble.found, stumble.expected
     if "counting" in words[-5:] and "more" not in words and "less" not in words:
         return "say which faces count, as in `counting 5 or more`"
-    if text == ":" and "->" in expected and line and line[-1].sort == "NUMBER":
+    after_a_value = "+" in expected and "NUMBER" not in expected
+    if found.sort == "DICE" and found.text[0] in "dD" and after_a_value:
+        return f"put the number of dice in brackets, as in `(n){found.text}`"
+    if found.text == "as" and ("roll" in words or "faces" in words):
+        return 'the label goes straight after the dice: `roll 1d20 as "to hit" + bonus`'
+    return ""
+
+
+def _about_signs(stumble: _Stumble) -> str:
+    words, text, expected = stumble.words, stumble.found.text, stumble.expected
+    if text == ":" and "->" in expected and stumble.after_a_number:
         return "write odds as a fraction: 3/1 for 3:1"
-    if text == "for" and "for" in words:
-        return "a list has one `for`; for two, `add` to a list within two loops"
-    if found.sort == "DICE" and text[0] in "dD" and "+" in expected and "NUMBER" not in expected:
-        return f"put the number of dice in brackets, as in `(n){text}`"
-    if found.sort == "_NL" and ":" in expected and "(" not in words[-2:]:
+    if stumble.found.sort == "_NL" and ":" in expected and "(" not in words[-2:]:
         return "end it with `:`" if len(words) > 1 else "a field is written `name: number = 0`"
     if text == "=" and "==" in expected:
         return "write `==` to compare"
+    if text == "=" and ":" in expected and len(words) <= 2:
+        return "a field needs a type, as in `name: number = 0`"
     if text == "==" and "=" in expected:
         return "write a single `=` to give something a value"
     if text in _COMPARERS and any(word in _COMPARERS for word in words):
         return "compare two things at a time: `1 < n and n < 5`"
-    if text == "as" and ("roll" in words or "faces" in words):
-        return 'the label goes straight after the dice: `roll 1d20 as "to hit" + bonus`'
-    if text == "," and line and line[-1].sort == "NUMBER":
-        return "write decimals with a point (4.5), and thousands with no comma"
-    if text in (",", ")") and (expected == {":"} or ")" in expected) and words[:1] != ["table"]:
-        return "give each parameter a type, as in `(target: unit, bonus: number)`"
-    if text == "=" and ":" in expected and len(words) <= 2:
-        return "a field needs a type, as in `name: number = 0`"
-    if text == "else" and not line:
-        return "an `else` lines up with its `if`"
-    if words == ["extend"]:
-        return "a kind, words or a table can be extended; `replace` anything else, and call `usual`"
-    if found.sort == "WORD":
-        if text.lower() in RESERVED and "NAME" in expected and "NUMBER" not in expected:
-            return f"`{text}` is one of the few reserved words; choose another name"
-        if near := closest(text, sorted(word for word in expected if word.islower())):
-            return f"did you mean `{near}`?"
-        return _FOREIGN.get(text, "")
-    if found.sort == "DICE" and "NAME" in expected:
-        return f"`{text}` reads as dice; choose another name"
     return ""
+
+
+def _about_commas(stumble: _Stumble) -> str:
+    found, following, expected = stumble.found, stumble.following, stumble.expected
+    if found.text == "," and stumble.after_a_number and following:
+        if following.sort in ("NUMBER", "DICE") and following.start == found.end:
+            return "write decimals with a point (4.5), and thousands with no comma"
+    if found.text == "," and "_NL" in expected and "+" in expected:
+        return "only one value goes here; to give several, make a list, as in `[1, 2]`"
+    in_parameters = expected == {":"} or ")" in expected
+    if found.text in (",", ")") and in_parameters and stumble.words[:1] != ["table"]:
+        return "give each parameter a type, as in `(target: unit, bonus: number)`"
+    return ""
+
+
+def _about_lists(stumble: _Stumble) -> str:
+    words, text = stumble.words, stumble.found.text
+    if text == "for" and "for" in words:
+        return "a list has one `for`; for two, `add` to a list within two loops"
+    if text == "[" and _ends_in_all_kind(words):
+        return f"put the list in brackets first, as in `(all {words[-1]})[1]`"
+    if text == "." and _ends_in_all_kind(words):
+        return f"`all {words[-1]}` is a list; for a field of each, write `[x.FIELD for x in ...]`"
+    return ""
+
+
+def _ends_in_all_kind(words: list[str]) -> bool:
+    return len(words) >= 2 and words[-2].lower() == "all" and words[-1].isidentifier()
+
+
+def _about_openers(stumble: _Stumble) -> str:
+    if stumble.found.text == "else" and not stumble.line:
+        return "an `else` lines up with its `if`"
+    if stumble.words == ["extend"]:
+        return "a kind, words or a table can be extended; `replace` anything else, and call `usual`"
+    return ""
+
+
+def _about_names(stumble: _Stumble) -> str:
+    found, expected = stumble.found, stumble.expected
+    if found.sort == "DICE" and "NAME" in expected:
+        return f"`{found.text}` reads as dice; choose another name"
+    if found.sort != "WORD":
+        return ""
+    if found.text.lower() in RESERVED and "NAME" in expected and "NUMBER" not in expected:
+        return f"`{found.text}` is one of the few reserved words; choose another name"
+    if near := closest(found.text, sorted(word for word in expected if word.islower())):
+        return f"did you mean `{near}`?"
+    return _FOREIGN.get(found.text, "")
 
 
 def _wanted(expected: set[str]) -> str:
@@ -135,6 +209,9 @@ def _wanted(expected: set[str]) -> str:
     if "+" in expected and "*" in expected:
         words = [word for word in words if word not in _OPERATORS]
     wanted = [listing(words, "or")] if words else []
+    if "_NL" in expected:
+        expected = expected - {"STRING"}  # A description may end a line, but is never missed.
     wanted += [text for name, text in _CLASSES.items() if name in expected]
-    wanted += ["the end of the line"] if "_NL" in expected else []
+    if "_NL" in expected:
+        wanted.append("the end of the line")
     return f"expected {', or '.join(wanted)}" if wanted else ""

@@ -53,7 +53,7 @@ def check_assignment(scope: Scope, node: nodes.Assign) -> Statement:
 
 def _note_present(scope: Scope, target: Expression, value: Expression) -> None:
     if is_one_piece(value.type):
-        scope.facts.update(present(target))
+        scope.learn(present(target))
 
 
 def _lacks_let(scope: Scope, target: nodes.Name, change: Change) -> bool:

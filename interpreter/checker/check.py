@@ -14,7 +14,7 @@ from ...grammar.source import Span
 from ..program.declarations import Kind, Program, Routine, Sort
 from ..program.effects import EffectFinder
 from ..program.walking import walk
-from ..sources.layers import Stack
+from ..sources.layers import Stack, displaced_warnings
 from ..sources.overlay import Overlay, Part
 from ..sources.report import Report
 from . import routines
@@ -90,7 +90,7 @@ def check_stack(stack: Stack) -> Checked:
     except RecursionError:
         where = context.underway[-1].span if context.underway else stack[-1].file.header.span
         report.add(_too_nested(where))
-    diagnostics = list(with_removals(report.in_file_order(), stack))
+    diagnostics = [*displaced_warnings(stack), *with_removals(report.in_file_order(), stack)]
     program.warnings = [diagnostic for diagnostic in diagnostics if diagnostic.warning]
     return Checked(program, diagnostics, context.mentions)
 

@@ -99,7 +99,7 @@ def _in_turn(scope: Scope, node: nodes.Operation, goes_on_if: bool) -> tuple[Exp
     with scope.nested():
         for operand in node.operands:
             tests.append(test := condition(scope, operand))
-            scope.facts.update(facts_from(test, goes_on_if))
+            scope.learn(facts_from(test, goes_on_if))
     return tuple(tests)
 
 

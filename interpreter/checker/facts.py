@@ -60,7 +60,19 @@ def facts_from(test: Expression, holds: bool) -> Facts:
 
 
 def _from_each(tests: tuple[Expression, ...], holds: bool) -> Facts:
-    return {path: type_ for test in tests for path, type_ in facts_from(test, holds).items()}
+    facts: Facts = {}
+    for test in tests:
+        facts = combined(facts, facts_from(test, holds))
+    return facts
+
+
+def combined(known: Facts, more: Facts) -> Facts:
+    """Both. That a piece is a hero does not undo its being a king, which is a sort of hero."""
+    facts = dict(known)
+    for path, type_ in more.items():
+        if path not in known or not types.fits(known[path], type_):
+            facts[path] = type_
+    return facts
 
 
 def _from_equality(test: tree.Compare, equal: bool) -> Facts:

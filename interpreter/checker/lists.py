@@ -78,7 +78,7 @@ def check_selection(scope: Scope, node: nodes.Selection) -> tree.Selection:
     with scope.looping():
         test = condition(scope, node.condition) if node.condition else None
         if test:
-            scope.facts.update(facts_from(test, True))
+            scope.learn(facts_from(test, True))
         keys = [ordered(scope, scope.expression(key)) for key in node.order]
     return tree.Selection(node.span, variable, source, test, tuple(keys))
 

@@ -254,5 +254,5 @@ def _attached_block(scope: Scope, rule: nodes.Rule, as_usual: bool) -> tree.Bloc
         return (replace(check_if(scope, guarded), guards=True),)
     # What a `when` tests is known to hold, unless `usual` runs the block at some other time.
     if rule.condition and not as_usual:
-        scope.facts.update(facts_from(condition(scope, rule.condition), True))
+        scope.learn(facts_from(condition(scope, rule.condition), True))
     return check_block(scope, rule.body)

@@ -15,7 +15,7 @@ from ..program.declarations import Kind, Local, Program, Routine, Sort
 from ..program.tree import Expression
 from ..program.types import BROKEN, Type
 from ..sources.report import Report
-from .facts import Facts
+from .facts import Facts, combined
 from .mentions import Mention, Named
 from .type_names import check_name
 
@@ -128,7 +128,7 @@ class Scope:
     def nested(self, facts: Facts | None = None) -> Iterator[None]:
         """Variables and facts end with the block; a fact that it undid stays undone."""
         variables, known = dict(self.variables), self.facts
-        self.facts = {**known, **(facts or {})}
+        self.facts = combined(known, facts or {})
         yield
         self.ended |= self.variables.keys() - variables.keys()
         self.variables = variables
@@ -139,6 +139,10 @@ class Scope:
         self.loops += 1
         yield
         self.loops -= 1
+
+    def learn(self, facts: Facts) -> None:
+        if facts:
+            self.facts = combined(self.facts, facts)
 
     def forget(self, changed: Local | str) -> None:
         """Drop what is known through a variable, or through any field of this name."""

@@ -17,7 +17,7 @@ from ..program.walking import always_ends as always_ends  # SHIM
 from .arguments import broken_call, check_arguments
 from .assignments import check_assignment, check_let
 from .calls import check_can, check_usual
-from .facts import Facts, facts_from
+from .facts import Facts, combined, facts_from
 from .fitting import common_type, condition, fitted, shown
 from .lists import check_selection
 from .mentions import Category, Symbol
@@ -127,12 +127,12 @@ def check_if(scope: Scope, node: nodes.If) -> tree.If:
     for written_test, lines in node.branches:
         with scope.nested(failed):
             test = condition(scope, written_test)
-            scope.facts.update(facts_from(test, True))
-            failed = {**failed, **facts_from(test, False)}
+            scope.learn(facts_from(test, True))
+            failed = combined(failed, facts_from(test, False))
             branches.append(tree.Branch(test, branch(lines)))
     with scope.nested(failed):
         otherwise = branch(node.otherwise)
-    scope.facts.update(_shared(ways_on))
+    scope.learn(_shared(ways_on))
     return tree.If(node.span, tuple(branches), otherwise)
 
 
@@ -185,7 +185,7 @@ def _require(scope: Scope, node: nodes.Require) -> Statement:
     else:
         needed = f"It requires that {node.condition.span.one_line}."
         message = tree.Constant(node.span, TEXT, needed)
-    scope.facts.update(facts_from(test, True))
+    scope.learn(facts_from(test, True))
     return tree.Require(node.span, test, message)
 
 

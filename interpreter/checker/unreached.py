@@ -8,29 +8,45 @@ from ...grammar.matching import find
 from ...grammar.nodes import PartSort
 from ..program import tree
 from ..program.declarations import Program, Routine, Sort
-from ..sources.overlay import Overlay, Part
+from ..sources.overlay import Loss, Overlay, Part, calls_usual
 from ..sources.report import Report
 from .call_graph import Contents, edges_among
+from .kinds import lines_of
 
 
 def warn_of_unreached_changes(
     program: Program, overlay: Overlay, contents: Contents, report: Report
 ) -> None:
-    if not overlay.losses:
-        return
     game = program.stack[0].source
     attached = [
         rule
         for part in overlay.of_sort(PartSort.TRIGGER) + overlay.of_sort(PartSort.CONSTRAINT)
         if isinstance(rule := part.declaration, nodes.Rule) and rule.span.source != game
     ]
-    idle = _idle_parts(program, overlay, contents)
-    for loss in overlay.losses:
-        for part in _cut_off(loss.part, idle):
+    losses = [*overlay.losses, *_lost_fields(overlay)]
+    idle = _idle_parts(program, overlay, contents) if len(program.stack) > 1 and losses else []
+    for loss in losses:
+        for part in _cut_off(loss, idle):
             for change in _changes_to(part, attached):
                 if change.span.source != game:
-                    why = f"nothing calls `{part.name}`"
-                    _warn(change, why, loss.cause, f"call `{part.name}` or `usual` there", report)
+                    _warn_of_cut_off(change, part, loss.cause, report)
+    _warn_of_removed_targets(program, overlay, attached, report)
+
+
+def _lost_fields(overlay: Overlay) -> Iterator[Loss]:
+    for part in overlay.of_sort(PartSort.KIND):
+        latest: dict[str, nodes.Field] = {}
+        for _, line in lines_of(part):
+            if isinstance(line, nodes.Field):
+                old = latest.get(line.name.text.casefold())
+                if old and not calls_usual(line):
+                    yield Loss([old], line)
+                latest[line.name.text.casefold()] = line
+
+
+def _warn_of_removed_targets(
+    program: Program, overlay: Overlay, attached: list[nodes.Rule], report: Report
+) -> None:
     for rule in attached:
         for name in rule.on:
             removal = overlay.removed.get(name.text)
@@ -48,11 +64,12 @@ def _title(change: nodes.Name, why: str, cause: nodes.Name) -> str:
     return f"this part of {ours.name} has no effect: with {theirs.name}, {why}"
 
 
-def _warn(
-    change: nodes.Name, why: str, cause: nodes.Declaration, cure: str, report: Report
+def _warn_of_cut_off(
+    change: nodes.Name, part: Part, cause: nodes.Declaration | nodes.Field, report: Report
 ) -> None:
-    title, there = _title(change, why, cause.name), "the call went with what this replaces"
-    hint = f"make the change in `{cause.name.text}`, or {cure}"
+    title = _title(change, f"nothing calls `{part.name}`", cause.name)
+    hint = f"make the change in `{cause.name.text}`, or call `{part.name}` or `usual` there"
+    there = "the call went with what this replaces"
     if cause.verb == nodes.Verb.REMOVE:
         hint, there = "leave out one of the two", "the call went with what this removes"
     report.warn(Code.NO_EFFECT, title, change.span, hint, cause.name.span, there)
@@ -92,9 +109,9 @@ def _idle_parts(program: Program, overlay: Overlay, contents: Contents) -> list[
     return [part for part in parts if (part.sort, part.name) not in used]
 
 
-def _cut_off(lost: Part, idle: list[Part]) -> Iterator[Part]:
-    """The idle parts that the lost one called, at any remove. It is unchecked, so go by names."""
-    waiting = list(lost.declarations)
+def _cut_off(loss: Loss, idle: list[Part]) -> Iterator[Part]:
+    """The idle parts that the lost text called, at any remove. It is unchecked, so go by names."""
+    waiting = list(loss.lost)
     while waiting and idle:
         declaration = waiting.pop()
         names = {

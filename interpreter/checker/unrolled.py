@@ -43,8 +43,10 @@ def warn_of_unrolled_dice(contents: list[Node], report: Report) -> None:
     if not sums:
         return
     settled = set(walk(*(it.dice for it in contents if isinstance(it, tree.Roll))))
+    # `blade += roll 1d4` is meant to leave dice. Its sum has the span of the whole line.
+    lines = {it.span for it in contents if isinstance(it, tree.Store | tree.Assign)}
     for total in sums:
-        if total not in settled:
+        if total not in settled and total.span not in lines:
             settled.update(walk(total))
             title = "only some of these dice are rolled, so this gives dice and not a number"
             hint = f"write `{with_every_term_rolled(total)}`, or name the roll with `let` first"

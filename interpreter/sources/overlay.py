@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -81,10 +82,10 @@ def calls_usual(node: nodes.Node) -> bool:
 
 
 class Loss(NamedTuple):
-    """A part that no longer runs: it was removed, or replaced with no call of `usual`."""
+    """What does not run: it was removed, or replaced with no call of `usual`."""
 
-    part: Part
-    cause: nodes.Declaration
+    lost: Sequence[nodes.Declaration | nodes.Field]
+    cause: nodes.Declaration | nodes.Field
 
 
 class Overlay:
@@ -142,7 +143,7 @@ class Overlay:
             family[old.name] = replace(old, extensions=(*old.extensions, new))
             return
         if not calls_usual(new):
-            self.losses.append(Loss(old, new))
+            self.losses.append(Loss(old.declarations, new))
             for earlier in (old.declaration, *old.extensions):
                 if earlier.verb:
                     self.report.discarded(f"`{old.name}`", new.name.span, earlier.name.span)

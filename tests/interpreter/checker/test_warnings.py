@@ -1,0 +1,131 @@
+"""House rules that load and then do nothing, alone or because of each other."""
+
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+from pennon.grammar.diagnostics import Code
+from pennon.interpreter.checker.check import check
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.sources.layers import with_rules
+from playing import ROOT
+
+BLESS = "replace define hits(a: combatant, t: combatant, bonus: number) = usual(a, t, bonus + 1)"
+CRIT = """
+replace step strike(attacker: combatant, target: combatant, bonus: number):
+    if roll 1d20 + bonus >= armour_to_beat(attacker, target):
+        hurt(target, damage_dealt(attacker, target))
+"""
+GAME = """
+kind band:
+    ac: number = 10
+    hp: number = 5
+    warn if ac < 5: "{self} is nearly naked."
+kind chief is band
+"""
+HOUSE_RULES = sorted((ROOT / "rulesets" / "house-rules").glob("*.rules"))
+
+
+@pytest.fixture
+def load(write):
+    def load_rules(game="skirmish", **texts):
+        files = [write(f"{name}.rules", f'extends "{game}"\n{it}\n') for name, it in texts.items()]
+        return check(with_rules(DISK, (), [game, *files]))
+
+    return load_rules
+
+
+@pytest.mark.parametrize("order", [("bless", "crit"), ("crit", "bless")])
+def test_a_change_that_nothing_calls_names_both_house_rules(load, order):
+    texts = {"bless": BLESS, "crit": CRIT}
+    (warning,) = load(**{name: texts[name] for name in order}).warnings
+    assert warning.code is Code.NO_EFFECT
+    assert (warning.span.source.name, warning.span.text) == ("bless.rules", "hits")
+    assert (warning.other.source.name, warning.other.text) == ("crit.rules", "strike")
+    assert "bless.rules" in warning.title
+    assert "crit.rules" in warning.title
+
+
+def test_changes_that_both_run_get_no_warning(load):
+    assert load(bless=BLESS).warnings == load(crit=CRIT).warnings == []
+    wraps = "replace step strike(a: combatant, t: combatant, bonus: number): usual(a, t, bonus)"
+    assert load(bless=BLESS, wraps=wraps).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("change", "cause", "lost"),
+    [
+        ('trigger t after close: say "x"', "remove action engage\nremove action attack", "close"),
+        ("replace define leadership(u: unit) = 1", "replace step check_morale(u: unit, bonus: number): stop", "leadership"),
+        ("extend table scale_for:\n    replace 2-5 -> 2", "extend kind combatant:\n    replace derived scale = 1", "scale_for"),
+        ('trigger t before heal: say "x"', "remove action heal", "heal"),
+    ],
+)  # fmt: skip
+def test_whatever_is_cut_off_at_any_remove_is_named(load, change, cause, lost):
+    if "remove action attack" in cause:
+        cause += "\nremove tactic\nremove step take_turn"
+    warnings = load(change=change, cause=cause).warnings
+    assert {(it.span.text, it.other.source.name) for it in warnings} == {(lost, "cause.rules")}
+
+
+@pytest.mark.parametrize(
+    ("line", "missed"),
+    [
+        ("extend status: waiting", "`unit` and `character`"),
+        ("show move", "`character`"),
+        ("replace show move", "`character`"),
+        ("replace derived alive = 1", "`unit`"),
+        ("replace hp: number = 3", "`unit`"),
+    ],
+)
+def test_an_extension_names_the_subkinds_that_it_misses(load, line, missed):
+    (warning,) = load(mine=f"extend kind combatant:\n    {line}").warnings
+    assert f"does not reach {missed}," in warning.title
+
+
+def test_doing_as_the_warning_says_ends_it(load):
+    lines = ":\n    extend status: waiting\n    show move\n"
+    program = load(
+        mine="".join(f"extend kind {k}{lines}" for k in ("combatant", "unit", "character"))
+    )
+    assert program.warnings == []
+    assert "waiting" in program.kinds["character"].fields["status"].type.words
+
+
+def test_ahead_of_orders_a_house_rule_before_the_game(load, write, pennon):
+    recover = "trigger recover(u: unit) at export ahead of muster:\n    u.hp += u.hp_each * floor((u.count - u.alive) / 2)"  # fmt: skip
+    assert load(recover=recover).warnings == []
+    write("s.yaml", "rules: skirmish\nsides: {red: {mob: {count: 10, hp_each: 4, morale: 12}}}")
+    run = pennon(
+        "play", "s.yaml", "--rules", "recover.rules", stdin="damage mob 16\nexport x.yaml\n"
+    )
+    assert run.status == 0, run.err
+    assert "count: 8" in Path("x.yaml").read_text(encoding="utf-8")
+
+
+def test_ahead_of_a_trigger_of_another_moment_is_a_warning(load):
+    (warning,) = load(mine='trigger t at start ahead of muster: say "x"').warnings
+    assert (warning.code, warning.span.text) == (Code.NO_EFFECT, "muster")
+
+
+@pytest.mark.parametrize(
+    ("change", "counts"),
+    [
+        ("band:\n    replace hp: number = 1", (1, 1)),
+        ("band:\n    replace ac: number = 9", (0, 0)),
+        ('band:\n    replace ac: text = "mail"', (0, 0)),
+        ("band:\n    remove ac", (0, 0)),
+        ("chief:\n    replace ac: number = 2", (1, 0)),
+        ('chief:\n    warn if hp > 9: "Big."', (1, 2)),
+        ('band:\n    replace ac: number = 9\n    warn if ac > 9: "Odd."', (1, 1)),
+    ],
+)
+def test_a_warn_line_goes_with_the_field_that_it_names(load, write, change, counts):
+    kinds = load(write("game.rules", GAME), mine=f"extend kind {change}").kinds
+    assert (len(kinds["band"].warnings), len(kinds["chief"].warnings)) == counts
+
+
+def test_nothing_that_ships_gets_a_warning():
+    files = [*(ROOT / "rulesets").rglob("*.rules"), *(ROOT / "examples").glob("*.rules")]
+    for stack in [*([file] for file in files), *permutations(HOUSE_RULES, 2)]:
+        assert check(with_rules(DISK, (), stack)).warnings == [], stack
