@@ -6,7 +6,6 @@ from ..program import tree, types
 from ..program.declarations import Local
 from ..program.tree import Block, Expression, Statement
 from ..program.types import PieceOf
-from ..program.walking import unnarrowed as unnarrowed  # SHIM
 
 Path = tuple[Local | str, ...]  # A variable or the battle, and then names of fields.
 Facts = dict[Path, PieceOf]

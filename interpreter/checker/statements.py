@@ -13,7 +13,7 @@ from ..program.builtins import BUILTINS
 from ..program.declarations import Local, Sort
 from ..program.tree import Block, Expression, Statement
 from ..program.types import NOTHING, TEXT, TRUTH, PieceOf
-from ..program.walking import always_ends as always_ends  # SHIM
+from ..program.walking import always_ends
 from .arguments import broken_call, check_arguments
 from .assignments import check_assignment, check_let
 from .calls import check_can, check_usual
@@ -23,7 +23,6 @@ from .lists import check_selection
 from .mentions import Category, Symbol
 from .scope import Scope, broken, sort_name
 
-ENDINGS = ("return", "stop", "victory", "draw")  # SHIM
 GIVE_A_VALUE = (Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA)
 _BELONGS_IN: dict[str, tuple[Sort, ...]] = {
     "return": GIVE_A_VALUE,

@@ -27,11 +27,12 @@ def kinds_warned(line: nodes.Warn, kind: Kind, stack: Stack) -> list[Kind]:
         if isinstance(member, nodes.Field) and member.verb
     }
     sources = [layer.source for layer in later]
+    rebuilt = any(it.span.source in sources for it in kind.lineage)
 
     def is_changed_in(heir: Kind) -> bool:
         fields = (find(heir.fields, name) for name in names)
         return any(field and field.span.source in sources for field in fields)
 
-    if names & removed or dotted & replaced or is_changed_in(kind):
+    if rebuilt or names & removed or dotted & replaced or is_changed_in(kind):
         return []
     return [heir for heir in kind.family if not is_changed_in(heir)]

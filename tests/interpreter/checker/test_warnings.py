@@ -55,15 +55,25 @@ def test_changes_that_both_run_get_no_warning(load):
 @pytest.mark.parametrize(
     ("change", "cause", "lost"),
     [
-        ('trigger t after close: say "x"', "remove action engage\nremove action attack", "close"),
-        ("replace define leadership(u: unit) = 1", "replace step check_morale(u: unit, bonus: number): stop", "leadership"),
-        ("extend table scale_for:\n    replace 2-5 -> 2", "extend kind combatant:\n    replace derived scale = 1", "scale_for"),
+        (
+            'trigger t after close: say "x"',
+            "remove action engage\nremove action attack\nremove tactic\nremove step take_turn",
+            "close",
+        ),
+        (
+            "replace define leadership(u: unit) = 1",
+            "replace step check_morale(u: unit, bonus: number): stop",
+            "leadership",
+        ),
+        (
+            "extend table scale_for:\n    replace 2-5 -> 2",
+            "extend kind combatant:\n    replace derived scale = 1",
+            "scale_for",
+        ),
         ('trigger t before heal: say "x"', "remove action heal", "heal"),
     ],
-)  # fmt: skip
+)
 def test_whatever_is_cut_off_at_any_remove_is_named(load, change, cause, lost):
-    if "remove action attack" in cause:
-        cause += "\nremove tactic\nremove step take_turn"
     warnings = load(change=change, cause=cause).warnings
     assert {(it.span.text, it.other.source.name) for it in warnings} == {(lost, "cause.rules")}
 
@@ -93,7 +103,10 @@ def test_doing_as_the_warning_says_ends_it(load):
 
 
 def test_ahead_of_orders_a_house_rule_before_the_game(load, write, pennon):
-    recover = "trigger recover(u: unit) at export ahead of muster:\n    u.hp += u.hp_each * floor((u.count - u.alive) / 2)"  # fmt: skip
+    recover = (
+        "trigger recover(u: unit) at export ahead of muster:\n"
+        "    u.hp += u.hp_each * floor((u.count - u.alive) / 2)"
+    )
     assert load(recover=recover).warnings == []
     write("s.yaml", "rules: skirmish\nsides: {red: {mob: {count: 10, hp_each: 4, morale: 12}}}")
     run = pennon(
@@ -125,7 +138,15 @@ def test_a_warn_line_goes_with_the_field_that_it_names(load, write, change, coun
     assert (len(kinds["band"].warnings), len(kinds["chief"].warnings)) == counts
 
 
+def test_a_warn_line_goes_with_a_kind_that_it_inherits_from(load, write):
+    game = write("game.rules", f'{GAME}kind king is chief:\n    warn if hp > 9: "Big."')
+    assert load(game, mine="replace kind band:\n    luck: number").kinds["king"].warnings == []
+
+
 def test_nothing_that_ships_gets_a_warning():
     files = [*(ROOT / "rulesets").rglob("*.rules"), *(ROOT / "examples").glob("*.rules")]
-    for stack in [*([file] for file in files), *permutations(HOUSE_RULES, 2)]:
+    games = {file: with_rules(DISK, (), [file])[0].name for file in HOUSE_RULES}
+    pairs = [(one, other) for one, other in permutations(games, 2) if games[one] == games[other]]
+    assert len(pairs) >= 12
+    for stack in [*([file] for file in files), *pairs]:
         assert check(with_rules(DISK, (), stack)).warnings == [], stack
