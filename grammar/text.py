@@ -5,13 +5,11 @@ spaces, and no character that could steer a terminal.
 """
 
 import codecs
-import contextlib
 import json
 import re
 import shlex
 import sys
 import unicodedata
-from pathlib import Path
 
 from .diagnostics import Code, problem
 from .source import Source, Span
@@ -89,10 +87,6 @@ def clean(text: str, name: str) -> Source:
     return Source(name, text)
 
 
-def loose_text(data: bytes, encoding: str) -> str:  # SHIM
-    return text_from(data)
-
-
 def decode(data: bytes, name: str) -> Source:
     return clean(text_from(data), name)
 
@@ -103,13 +97,6 @@ def shell_line(*words: str) -> str:
         quoted = (word.replace('"', '""') for word in words)
         return " ".join(it if _BARE_ON_WINDOWS.fullmatch(it) else f'"{it}"' for it in quoted)
     return shlex.join(words)
-
-
-def shown_path(path: Path) -> str:  # SHIM
-    """A path as a message should give it: short, and safe to print."""
-    with contextlib.suppress(ValueError, OSError):
-        path = path.relative_to(Path.cwd())
-    return printable(as_typed(str(path))).replace("\n", " ")
 
 
 def as_typed(argument: str) -> str:

@@ -136,9 +136,9 @@ class Recorder:
     `path` changes if another program will not let go of it.
     """
 
-    def __init__(self, path: Path, mode: str | FileIO) -> None:  # SHIM: only a FileIO
+    def __init__(self, path: Path, locked: FileIO) -> None:
         self.path = path.absolute()
-        self._file = _open_locked(path, "r+") if isinstance(mode, str) else mode
+        self._file = locked
         self._stamp = _stamp(self.path)
         self._content = bytearray()
         self._encoding = "utf-8"
@@ -171,7 +171,7 @@ class Recorder:
         self._content = bytearray(data)
         return data
 
-    def carry_on(self, whole: str, encoding: str = "") -> None:  # SHIM: no `encoding`
+    def carry_on(self, whole: str) -> None:
         """Go on after `whole`, the text of the file's finished entries, dropping what follows."""
         # New entries take no byte-order mark, so they are encoded as what follows the mark is.
         mark = len("".encode(encoding_of(self._content)))

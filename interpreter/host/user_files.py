@@ -9,7 +9,6 @@ import os
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
@@ -93,11 +92,6 @@ def remember_battle(path: Path, stack: Stack) -> None:
     with contextlib.suppress(OSError, PennonError):
         home().mkdir(parents=True, exist_ok=True)
         write_new(home() / "recent.json", json.dumps(latest), replace=True)
-
-
-def remember(session: Any) -> None:  # SHIM
-    if session.recorder:
-        remember_battle(session.recorder.path, session.program.stack)
 
 
 def latest_battle() -> Path:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import yaml
 
@@ -151,12 +151,3 @@ def survivors_of(machine: Machine, title: str, folder: Path) -> Export:
             sides[machine.stored(piece, "side").name][piece.name] = _lines(machine, piece, kept)
     scenario["sides"] = {**sides}
     return Export(_yaml_text(scenario), len(survivors), [*machine.said, *notes])
-
-
-def export(session: Any, folder: Path) -> Export:  # SHIM
-    from ..backends.python import open_machine
-    from ..battle.dice import seeded
-
-    dice = seeded(session.seed, "export")
-    machine = open_machine(session.program, session.machine.snapshot(), dice)
-    return survivors_of(machine, session.scenario.title, folder.resolve())

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections import deque
-from typing import Any, Protocol
+from typing import Protocol
 
 from ...grammar import limits
 from ...grammar.text import stream_decoder
@@ -73,8 +73,7 @@ class PlainLines:
                 raise EOFError
         return self._waiting.popleft()
 
-    def command(self, *arguments: Any) -> str:  # SHIM: only `prompt: str`
-        prompt = arguments[-1]
+    def command(self, prompt: str) -> str:
         if self.interactive:
             print(prompt, end="", file=sys.stderr, flush=True)
         return self._next()

@@ -149,3 +149,20 @@ def test_a_battle_in_progress_can_be_reported(battle):
     command = [sys.executable, "-m", "pennon.repl", "report", FILE]
     run = subprocess.run(command, capture_output=True)
     assert run.returncode == 0 and b"thieves" in run.stdout
+
+
+@pytest.mark.parametrize("after", [b"", b"next\n"])
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_the_player_is_told_on_the_next_command_or_on_quitting(after, options):
+    command = [sys.executable, "-m", "pennon.repl", "play", "--record", FILE, *options]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        process.stdin.write(b"damage thieves 1 rolled 2\n")
+        process.stdin.flush()
+        assert any(
+            b"thieves" in line and b"139" in line for line in iter(process.stdout.readline, b"")
+        )
+        in_place(b"mine")
+        out, err = process.communicate(after)
+    assert process.returncode == 0 and b"b-edited.battle" in out + err
+    assert (thieves_hp(), EDITED.read_bytes()) == (139, b"mine")

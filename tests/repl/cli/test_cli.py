@@ -79,6 +79,7 @@ def test_the_json_of_lord_baba(pennon):
         "unused": [],
         "outcome": None,
         "notes": [],
+        "data": None,
     }
 
 
