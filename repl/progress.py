@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import Progress
 
-from ..interpreter.api import study
 from ..interpreter.api.study import OnProgress
-from .screen import Screen
 
 _SECONDS_A_FRAME = 0.1
 
@@ -31,16 +29,3 @@ def progress_bar(console: Console, total: int) -> Iterator[OnProgress]:
             progress.update(task, completed=fought, refresh=due)
 
         yield advance
-
-
-def simulated(  # SHIM
-    positions: Sequence[study.Position],  # type: ignore
-    arguments: Sequence[Sequence[str]],
-    battles: int,
-    seed: int,
-    jobs: int | None,
-    screen: Screen,
-) -> list[study.Simulation]:
-    situation = study.Situation(None, positions[0], arguments[0])  # type: ignore
-    with progress_bar(screen.err, battles) as on_progress:
-        return [study.simulate(situation, battles, seed, jobs, on_progress)]

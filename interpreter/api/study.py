@@ -5,7 +5,6 @@ It takes a while to import, so a front end does that when the first such questio
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -16,6 +15,7 @@ from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.text import shell_line
 from ..battle.results import Result
 from ..battle.rule_changes import in_mid_battle
+from ..battle.seeding import new_seed
 from ..battle.session import Session
 from ..commands.arguments import Reader
 from ..commands.table import read_play
@@ -43,7 +43,7 @@ from ..study.force import Force
 from ..study.odds import Distribution, Odds, Prospect, odds_after
 from ..study.optimize import Measured, Search
 from ..study.position import Position, opening_of, present_of
-from ..study.refight import FailedBattle, fight_at_table
+from ..study.refight import FailedBattle, fight_from_opening, fight_on
 from ..study.simulate import OnProgress, Simulation
 from ..study.subjects import Missing, Value
 from ..study.tally import DRAW, UNFINISHED
@@ -117,10 +117,6 @@ def load_situation(reference: str, rules: Sequence[str] = ()) -> Situation:
 def situation_of(session: Session, file: str | Path | None = None) -> Situation:
     """A battle as it stands, and the `file` that it is recorded in. No study changes it."""
     return Situation(session.scenario, present_of(session), [str(file or "THIS.battle")])
-
-
-def new_seed() -> int:
-    return secrets.randbelow(10**6)
 
 
 def odds(situation: Situation, command: str, of: str | None = None, seed: int = 0) -> Odds:
@@ -215,12 +211,14 @@ def fight_one(
     reference: str, rules: Sequence[str], seed: int, number: int, record: str | None
 ) -> OneBattle:
     """Battle `number` of those that `simulate` fights from this seed."""
-    recorded = library.is_battle(DISK, reference)
-    start = _ended(reference) if recorded else Session(*load_scenario(DISK, reference, rules), seed)
-    for name in rules if recorded else ():
-        if error := start.run(Use(name)).error:
-            raise error
-    session, result = fight_at_table(start, seed, number, from_opening=not recorded)
+    if library.is_battle(DISK, reference):
+        start = _ended(reference)
+        for name in rules:
+            if error := start.run(Use(name)).error:
+                raise error
+        session, result = fight_on(start, seed, number)
+    else:
+        session, result = fight_from_opening(*load_scenario(DISK, reference, rules), seed, number)
     path = library.system_path(record) if record else None
     if path:
         Recording.create(session, path).close()

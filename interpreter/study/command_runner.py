@@ -67,6 +67,7 @@ class CommandRunner:
         probe = CommandDice(from_random(stream(0)))
         self._open(probe)
         self._reopens = bool(probe.rolls)
+        self.names_at_outset = {it.name for it in self._machine.everyone()}
         self.before = self._opening = self._fields()
 
     def _open(self, dice: CommandDice) -> None:
@@ -80,24 +81,26 @@ class CommandRunner:
         play = self._read(machine)
         self._transaction = Transaction(machine, play) if play else None
 
-    def ask(self, question: str) -> None:
-        """Read this formula from now on. Its names must be those of pieces that are here."""
-        self._question = formula(self._machine, command_source(question).text)
-        self.before, self.unsettled = {}, {}
-        if Effects.ROLLS in self._machine.effects.of_routine(self._question):
-            self._by_state = None
+    def read_formula(self, text: str) -> Routine:
+        """Among the pieces that are here."""
+        return formula(self._machine, command_source(text).text)
 
-    def ask_after(self, question: str, dice: Fallback) -> bool:
-        """The same, of the pieces that are here after a run. Says whether it names only those."""
+    def read_formula_after(self, text: str, dice: Fallback) -> Routine | None:
+        """Among the pieces that are here after a run. None if it means nothing among them."""
 
-        def try_asking(refused: bool) -> bool:
+        def read(refused: bool) -> Routine | None:
             try:
-                self.ask(question)
+                return self.read_formula(text)
             except PennonError:
-                return False
-            return True
+                return None
 
-        return self._run(dice, try_asking)
+        return self._run(dice, read)
+
+    def ask(self, question: Routine) -> None:
+        """Read this formula in place of the fields. Call it before any `run`."""
+        self._question, self.before, self.unsettled = question, {}, {}
+        if Effects.ROLLS in self._machine.effects.of_routine(question):
+            self._by_state = None
 
     def run(self, dice: Fallback) -> int:
         """The number of the ending that these dice lead to."""

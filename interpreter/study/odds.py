@@ -14,7 +14,11 @@ from statistics import fmean, median_low, stdev
 
 from ...grammar import limits
 from ...grammar.diagnostics import PennonError
+from ...grammar.text import fold
 from ..battle.dice import from_random
+from ..program.declarations import Routine
+from ..program.tree import NamedPiece
+from ..program.walking import walk
 from ..runtime.fields import shown_fields
 from ..values.chances import TooIntricate
 from ..values.stream import stream
@@ -66,18 +70,33 @@ class Odds:
         return widest_margin(self.samples) if self.samples else 0
 
 
-def _ask(runner: CommandRunner, question: str) -> None:
-    """It may name a piece that arrives only if the dice fall a certain way."""
+def _names_in(question: Routine) -> set[str]:
+    return {node.name for node in walk(*question.body) if isinstance(node, NamedPiece)}
+
+
+def _about_a_newcomer(runner: CommandRunner, text: str) -> Routine | None:
+    """The formula, if it names a piece that arrives when the dice fall some way."""
+    dice, limit = from_random(stream(0)), runner.work + _SCOUTING_WORK
+    for _ in range(_TRIES_FOR_NAMES):
+        question = runner.read_formula_after(text, dice)
+        if question and _names_in(question) - runner.names_at_outset:
+            return question
+        if runner.work > limit:
+            break
+    return None
+
+
+def _question(runner: CommandRunner, text: str) -> Routine:
+    """What looks like the start of one piece's name may be the whole name of a newcomer."""
     try:
-        runner.ask(question)
+        question = runner.read_formula(text)
     except PennonError:
-        dice, limit = from_random(stream(0)), runner.work + _SCOUTING_WORK
-        for _ in range(_TRIES_FOR_NAMES):
-            if runner.ask_after(question, dice):
-                return
-            if runner.work > limit:
-                break
+        if later := _about_a_newcomer(runner, text):
+            return later
         raise
+    if all(fold(name) in fold(text) for name in _names_in(question)):
+        return question
+    return _about_a_newcomer(runner, text) or question
 
 
 def _surely_above(estimates: list[int], limit: int) -> bool:
@@ -176,17 +195,11 @@ def _prospects(
     ]
 
 
-def odds(position, scenario, command, question, seed):  # type: ignore  # SHIM: for the prompt
-    from ..api import study
-
-    return study.odds(study.Situation(scenario, position, []), command, question, seed)
-
-
 def odds_after(position: Position, read: ReadPlay, question: str | None, seed: int) -> Odds:
     """The chances of each answer to `question` after a command; or, of all that it can change."""
     runner = CommandRunner(position, read)
     if question is not None:
-        _ask(runner, question)
+        runner.ask(_question(runner, question))
     try:
         weights, samples = _enumerated(runner), 0
     except TooIntricate:

@@ -11,11 +11,14 @@ from ..battle.auto import blame_tactic, require_parts
 from ..battle.dice import CommandDice, Fallback, from_random, seeded
 from ..battle.results import Result
 from ..battle.session import Session
-from ..battle.transaction import Transaction
+from ..battle.transaction import Transaction, pieces_in
 from ..commands.plays import act_of
 from ..commands.types import Auto
 from ..runtime.machine import Refusal
+from ..scenarios.scenario import Scenario
+from ..sources.layers import Stack
 from ..transcripts.replay import Replayer, transcript_of
+from ..values.fault import NotInBattle
 from .engine import Batch, Failure, Fought, battle_seed
 from .position import Position
 
@@ -63,6 +66,8 @@ def _fight_unrecorded(position: Position, dice: Fallback) -> None:
         machine.outcome()
         for _ in range(limits.ROUNDS):
             for action, arguments in machine.tactic_round():
+                if gone := [piece for piece in pieces_in(tuple(arguments)) if piece.order < 0]:
+                    raise NotInBattle(gone[0].name)
                 try:
                     Transaction(machine, act_of(action, arguments)).run(CommandDice(dice))
                 except Refusal as refusal:
@@ -71,14 +76,16 @@ def _fight_unrecorded(position: Position, dice: Fallback) -> None:
                     return
 
 
-def fight_at_table(
-    session: Session, seed: int, number: int, from_opening: bool
+def fight_from_opening(
+    scenario: Scenario, stack: Stack, seed: int, number: int
 ) -> tuple[Session, Result]:
-    """One of the simulated battles, played as a session of its own that can be recorded."""
-    dice = _battle_dice(seed, number)
-    if from_opening:
-        twin = Session(session.scenario, session.program.stack, seed, dice=dice)
-    else:
-        twin = Replayer(transcript_of(session, "this battle")).finish()
-        twin.dice.override = dice
-    return twin, twin.run(Auto(to_end=True))
+    """One of the simulated battles, played as a session that can be recorded."""
+    session = Session(scenario, stack, seed, dice=_battle_dice(seed, number))
+    return session, session.run(Auto(to_end=True))
+
+
+def fight_on(session: Session, seed: int, number: int) -> tuple[Session, Result]:
+    """The same, from where a battle stands. It is played in a copy of that battle."""
+    copy = Replayer(transcript_of(session, "this battle")).finish()
+    copy.dice.override = _battle_dice(seed, number)
+    return copy, copy.run(Auto(to_end=True))

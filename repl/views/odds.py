@@ -152,7 +152,7 @@ def _field_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]:
     yield _bars(rows, sampled, with_fractions=False)
 
 
-def odds_view(odds: Odds, *_: object) -> Iterator[RenderableType]:  # SHIM: the unused arguments
+def odds_view(odds: Odds) -> Iterator[RenderableType]:
     sampled = bool(odds.samples)
     view = _field_view if odds.formula is None else _formula_view
     for prospect in [it for it in odds.prospects if it.shown] or odds.prospects:

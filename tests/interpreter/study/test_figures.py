@@ -85,6 +85,24 @@ def test_a_piece_made_and_discarded_in_one_action_is_gone(simulated):
     assert wisp["gone"] == about(1 / 4) and wisp["gone"] + wisp["absent"] == pytest.approx(1)
 
 
+def test_a_tactic_that_uses_a_gone_piece_is_placed(pennon, write):
+    tactic = "let a = first(all unit)\n    drop(a)\n    fight(a)"
+    rules = GAME.replace("fight(first(all unit))", tactic) + "action drop(a: unit):\n    discard a"
+    write("game.rules", rules)
+    write("game.yaml", "rules: game.rules\nsides: {red: {A: {}}}")
+    run = pennon("simulate", "game.yaml", "-n", 1, "--jobs", 1)
+    table = pennon("play", "game.yaml", stdin="auto\n")
+    assert run.status == 1 and "A is not in the battle" in run.err
+    assert run.err.startswith(table.err) and table.err
+
+
+def test_a_recorded_battle_can_be_fought_on_under_a_house_rule(pennon):
+    assert pennon("play", "the-ford", "--record", "a.battle", stdin="next\n").status == 0
+    common = "simulate", "a.battle", "--rules", "minimum-damage", "--seed", 1, "--json"
+    winner = json.loads(pennon(*common, "--battle", 1).out)["outcome"]
+    assert json.loads(pennon(*common, "-n", 1, "--jobs", 1).out)["wins"][winner] == 1
+
+
 def test_an_opening_that_sometimes_fails_names_the_battle(pennon, write):
     write(
         "game.rules", GAME + "trigger omen at start:\n    first(all unit).hp = 1 / (roll 1d6 - 6)"

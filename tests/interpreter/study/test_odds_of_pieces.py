@@ -66,6 +66,12 @@ def test_a_piece_that_may_arrive_is_otherwise_absent(odds, game):
     assert odds(game(CALL), "call", "--of", "Wolf.hp")["distribution"] == expected
 
 
+def test_a_newcomer_is_not_taken_for_a_piece_whose_name_starts_alike(odds, game):
+    scenario = game(CALL, "{red: {Wolfgang: {}}}")
+    assert odds(scenario, "call", "--of", "Wolf.hp")["distribution"]["absent"] == "19/20"
+    assert odds(scenario, "call", "--of", "Wolfg.hp")["distribution"] == {"3": "1/1"}
+
+
 def test_a_piece_that_never_arrives_is_an_error(pennon, game):
     run = pennon("odds", game(CALL), "call", "--of", "Bear.hp")
     assert run.status == 1 and "`Bear`" in run.err

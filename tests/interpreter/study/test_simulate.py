@@ -16,7 +16,7 @@ from pennon.interpreter.study.estimates import paired_change, share
 from pennon.interpreter.study.force import Force
 from pennon.interpreter.study.optimize import splits
 from pennon.interpreter.study.position import opening_of, present_of
-from pennon.interpreter.study.refight import fight_at_table
+from pennon.interpreter.study.refight import fight_from_opening, fight_on
 from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.dice import Throw, make_dice
 
@@ -111,7 +111,7 @@ def test_table_play_and_simulation_reach_the_same_state(scenario, rules, example
     simulator = Simulator(opening_of(*loaded))
     for number in range(1, 5):
         outcome, _ = simulator.fight(7, number)
-        session, turn = fight_at_table(Session(*loaded, 7), 7, number, from_opening=True)
+        session, turn = fight_from_opening(*loaded, 7, number)
         assert turn.error is None and len(turn.steps) > 1
         assert session.outcome == getattr(outcome, "name", outcome)
         assert state_of(session.machine) == state_of(simulator.machine)
@@ -124,10 +124,10 @@ def test_table_play_and_simulation_reach_the_same_state(scenario, rules, example
 def test_simulation_starts_from_the_present_moment():
     session = Session(*load_scenario(DISK, "lord-baba"), 1)
     for command in ("withdraw spears", "withdraw swords", "withdraw dogs", "undo"):
-        assert session.run(command).error is None
+        assert session.run_line(command).error is None
     simulator = Simulator(present_of(session))
     simulator.fight(3, 1)
-    twin, _ = fight_at_table(session, 3, 1, from_opening=False)
+    twin, _ = fight_on(session, 3, 1)
     assert state_of(simulator.machine) == state_of(twin.machine)
     assert state_of(simulator.machine)["pieces"]["spears"]["status"] == "withdrawn"
 
