@@ -16,6 +16,7 @@ _SEGMENT = re.compile(
         | (?P<bare>[^\s,"\u201c\u201d\u201e]+)""",
     re.VERBOSE,
 )
+DICE_TERM = re.compile(r"(?<![\w.])[0-9]*[dD](?:[0-9]+(?!\w)|\()")
 _PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#\[][^\s,\"\u201c\u201d\u201e]*")
 
 
@@ -93,7 +94,7 @@ def words_of(source: Source, start: int = 0, finished: bool = True) -> list[Word
 
 
 def with_sums_joined(words: list[Word]) -> list[Word]:
-    """`2d6 + 1` is one value, spaces and all."""
+    """`2d6 + 1` or `1d6 * 10` is one value, spaces and all."""
     joined: list[Word] = []
     for word in words:
         joined.append(word)
@@ -106,11 +107,13 @@ def with_sums_joined(words: list[Word]) -> list[Word]:
 
 
 def _is_sum(left: Word, sign: Word, right: Word) -> bool:
-    return (
-        sign.whole.says("+", "-", "\u2212")
-        and left.whole.span.text[-1].isdigit()
-        and bool(re.match("[dD]?[0-9]", right.whole.span.text))
-    )
+    if not sign.whole.says("+", "-", "\u2212", "*", "/"):
+        return False
+    before, after = left.whole.span.text, right.whole.span.text
+    if DICE_TERM.search(before) or DICE_TERM.search(after):
+        return all(re.search(r"[0-9()]|\w\.\w", side) for side in (before, after))
+    is_numbers = before[-1].isdigit() and bool(re.match("[0-9]", after))
+    return is_numbers and not sign.whole.says("*", "/")
 
 
 def quoted(text: str) -> str:

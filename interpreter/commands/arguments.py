@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import cast
 
-from ...grammar.command import Item, Word, quoted
+from ...grammar.command import DICE_TERM, Item, Word, quoted
 from ...grammar.diagnostics import Code, a, problem
 from ...grammar.matching import matching, pick
 from ...grammar.source import Span
@@ -23,7 +23,7 @@ from ..sources.files import Files
 from ..values.dice import read_dice
 from ..values.fault import Fault
 from ..values.plain import text_of
-from .formulas import DICE_TERM, formula
+from .formulas import formula
 from .types import Argument, Formula, ToRoll
 
 

@@ -22,7 +22,6 @@ from ..program.declarations import Kind, Routine
 from ..program.types import DICE, ListOf, Type
 from ..runtime.machine import Machine
 
-DICE_TERM = re.compile(r"(?<![\w.])[0-9]*[dD](?:[0-9]+(?!\w)|\()")
 _WITH_OPTIONS = re.compile(
     r'"[^"]*"|\b(?:roll|faces) +\w+'
     r"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:keep|exploding|through|counting)\b)",
@@ -110,7 +109,7 @@ class _Roller:
             case nodes.Operation() if node.operator in _ARITHMETIC and (
                 _has_dice_terms(node) or _has_rolls(node)
             ):
-                return replace(node, operands=tuple(map(self._as_number, node.operands)))
+                return self._as_number(node)
         return self._within(node)
 
     def _roll_of(self, dice: Expression) -> Expression:
@@ -118,9 +117,11 @@ class _Roller:
 
     def _as_number(self, node: Expression) -> Expression:
         """Beside a dice term, a field that holds dice is rolled too."""
-        holds_dice = isinstance(node, nodes.Attribute | nodes.Call | nodes.Name)
+        if isinstance(node, nodes.Operation) and node.operator in _ARITHMETIC:
+            return replace(node, operands=tuple(map(self._as_number, node.operands)))
         node = self.rolled(node)
-        return self._roll_of(node) if holds_dice and self.scope.type_of(node) == DICE else node
+        is_number = isinstance(node, nodes.Roll | nodes.Literal)
+        return node if is_number or self.scope.type_of(node) != DICE else self._roll_of(node)
 
     def _within(self, node: N) -> N:
         def part(value: Any) -> Any:

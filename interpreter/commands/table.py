@@ -8,13 +8,14 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ...grammar.command import DICE_TERM
 from ...grammar.diagnostics import Code, closest, listing, problem, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Source, Span
 from ..program.declarations import Program, Routine
 from . import built_ins, plays, types
 from .arguments import Reader
-from .formulas import DICE_TERM, roll_formula
+from .formulas import roll_formula
 from .printing import other_words, play_words
 from .types import Command, Play, Recorded
 

@@ -1,0 +1,114 @@
+"""At the prompt every dice term is rolled, wherever it stands."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from pennon.interpreter import replay
+from playing import piece, played
+
+FORMULAS = [
+    ("1d8+1d6", (8, 6), lambda a, b: a + b),
+    ("2+1d6", (6,), lambda a: 2 + a),
+    ("1d20-1d4", (20, 4), lambda a, b: a - b),
+    ("1d6/2", (6,), lambda a: Fraction(a, 2)),
+    ("-1d4 + d6 * 10", (4, 6), lambda a, b: 10 * b - a),
+    ("max(1d6, 1d8)", (6, 8), max),
+    ("1d4 * (1d4 + 1)", (4, 4), lambda a, b: a * (b + 1)),
+    ("1d20+1d4 >= 15", (20, 4), lambda a, b: a + b >= 15),
+    ("1d4 + (spears.damage + 1)", (4, 6), lambda a, b: a + b + 1),
+]
+
+
+@pytest.mark.parametrize("verb", ["roll", "eval"])
+@pytest.mark.parametrize(("formula", "dice", "work_out"), FORMULAS)
+def test_each_term_is_rolled(verb, formula, dice, work_out):
+    result = played().run(f"{verb} {formula}")
+    assert [roll.dice for roll in result.rolls] == [f"1d{sides}" for sides in dice]
+    assert result.data == {"value": work_out(*(roll.value for roll in result.rolls))}
+
+
+@pytest.mark.parametrize(("formula", "dice", "work_out"), FORMULAS)
+def test_odds_count_each_term(formula, dice, work_out):
+    ways = Counter(work_out(*faces) for faces in product(*(range(1, n + 1) for n in dice)))
+    chances = {value: Fraction(count, ways.total()) for value, count in ways.items()}
+    battle = played()
+    assert battle.odds(of=formula).distribution == chances
+    at_the_prompt = battle.run(f"odds {formula}").data["distribution"]
+    assert sorted(map(Fraction, at_the_prompt.values())) == sorted(chances.values())
+
+
+def test_a_later_term_may_have_options():
+    result = played().run("roll 1d8 + 4d6 keep highest 1")
+    assert [roll.dice for roll in result.rolls] == ["1d8", "4d6"] and result.rolls[1].value <= 6
+
+
+@pytest.mark.parametrize(
+    ("formula", "said"), [("spears.damage", "1d6"), ("dogs.damage == 2d4", "yes")]
+)
+def test_dice_that_are_wanted_as_dice_are_left_alone(formula, said):
+    result = played().run(f"eval {formula}")
+    assert (result.said, result.rolls) == ([said], [])
+
+
+@pytest.mark.parametrize("formula", ["5", "2 + 3", "spears.hp"])
+def test_a_roll_with_no_dice_is_an_error(formula):
+    assert "must be dice" in played().run(f"roll {formula}").error
+
+
+@pytest.mark.parametrize(
+    ("amount", "damage"),
+    [
+        ("2d6/2 rolled 7", Fraction(7, 2)),
+        ("1d6 * 2 rolled 4", 8),
+        ("1d20 - 1d4 rolled 9 2", 7),
+        ("max(1d6, 1d8) + 1 rolled 3 5", 6),
+        ("1d4 + dogs.to_hit rolled 1", 3),
+    ],
+)
+def test_a_formula_of_dice_stands_for_a_number_and_replays(amount, damage):
+    played(f"damage thieves {amount}", record="a.battle").close()
+    assert piece(replay("a.battle"), "thieves")["hp"] == 140 - damage
+
+
+@pytest.fixture
+def pools(write):
+    write(
+        "pools.rules",
+        """
+        kind man:
+            hp: number = 5
+            marks: list of number = []
+        action shoot(b: man, n: whole number):
+            b.hp -= roll (n)d6 counting 4 or more as "to hit"
+        action ace(b: man):
+            b.hp -= roll 1d6 exploding as "trait"
+        """,
+    )
+    return write("pools.yaml", "rules: pools.rules\nsides: {red: {a: {}}}")
+
+
+def test_dice_in_a_list_of_numbers_are_rolled(pools):
+    assert piece(played("set a.marks 1d6,2 rolled 4", scenario=pools), "a")["marks"] == [4, 2]
+
+
+@pytest.mark.parametrize(
+    ("command", "hp"),
+    [
+        ("shoot a 1 rolled [1]", 5),
+        ("shoot a 1 rolled [5]", 4),
+        ("shoot a 1 rolled 1", 4),
+        ("shoot a 1 rolled to-hit=[1]", 5),
+        ("shoot a 2 rolled to-hit=[4, 1]", 4),
+        ("shoot a 2 rolled [6 4]", 3),
+        ("ace a rolled [3]", 2),
+    ],
+)
+def test_brackets_are_faces_for_one_die_too(pools, command, hp):
+    played(command, scenario=pools, record="a.battle").close()
+    assert piece(replay("a.battle"), "a")["hp"] == hp
+
+
+def test_one_face_is_not_taken_for_the_total_of_two_dice(pools):
+    assert "1 face cannot be 2d6" in played(scenario=pools).run("shoot a 2 rolled [1]").error
