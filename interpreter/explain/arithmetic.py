@@ -209,14 +209,3 @@ def _name_of(site: Site) -> str:
             return ""
         case _:
             assert_never(site)
-
-
-# SHIM: import these from `interpreter.api.explain`.
-from .rolls import roll_text as roll_text  # noqa: E402
-from .rolls import roll_title as roll_title  # noqa: E402
-
-
-def story(log):  # type: ignore[no-untyped-def]  # SHIM
-    from .story import story
-
-    return story(log)

@@ -214,9 +214,3 @@ def _verdict(event: Event, constraint: Routine) -> Reason:
             failed.append(Reason(text, line.site.span, explain_formula(line.within[:1])))
     text = f"{plain_title(constraint)}: {'refuses' if failed else 'met'}"
     return Reason(text, constraint.span, failed, ReasonSort.RULE)
-
-
-def explain_field(moves, piece, name):  # type: ignore[no-untyped-def]  # SHIM
-    from .fields import explain_field
-
-    return explain_field(moves, piece, name)
