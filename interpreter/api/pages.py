@@ -89,9 +89,7 @@ def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
         episodes=_episodes(session),
         rolls=sum(len(it.rolls) for it in session.played),
         torn=transcript.torn,
-        what_if=_alternative(WhatIf(session, what_if_rules, DISK).finish())
-        if what_if_rules
-        else None,
+        what_if=_alternative(session, what_if_rules) if what_if_rules else None,
     )
 
 
@@ -117,7 +115,8 @@ def _course(session: Session, changes: Iterable[Sequence[Change]]) -> Course:
     )
 
 
-def _alternative(what_if: WhatIf) -> Alternative:
+def _alternative(session: Session, rules: Sequence[str]) -> Alternative:
+    what_if = WhatIf(session, rules, DISK).finish()
     changes = [what_if.session.opening.changes, *(step.now.changes for step in what_if.steps)]
     return Alternative(
         course=_course(what_if.session, changes),

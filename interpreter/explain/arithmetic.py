@@ -12,10 +12,10 @@ from ..program.declarations import Local, Routine
 from ..program.tree import Operator, Relation
 from ..program.types import RowOf, is_number
 from ..program.walking import as_written, children
-from ..runtime.trace import Event
+from ..runtime.trace import Event, Site
 from ..values.dice import Roll, called_text
 from ..values.plain import brief
-from .traces import Site, has_roll, operand, total_of
+from .traces import has_roll, operand, total_of
 
 Sum = tree.Binary | tree.Compare | tree.Negate | tree.CallBuiltin
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -96,7 +96,7 @@ def _game_part(part: Part) -> GamePart:
     )
 
 
-def _members(declaration: nodes.Declaration) -> nodes.Block:
+def _members(declaration: nodes.Declaration) -> Sequence[nodes.Node]:
     return declaration.members if isinstance(declaration, nodes.Kind) else ()
 
 

@@ -16,12 +16,12 @@ from .reasons import Reason, ReasonSort, explain_formula, plain_title
 from .traces import routine_of, stored_by
 
 
-def explain_field(moves: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
-    field, machine = piece.kind.fields[name], moves[-1].machine
+def explain_field(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
+    field, machine = piece.kind.fields[name], played[-1].machine
     if field.derived and field.routine:
         return _derivation(machine, piece, field.routine)
     text = f"{piece.name}.{name} = {brief(machine.stored(piece, name))} (stored)"
-    return Reason(text, field.span, [_last_change(moves, piece, name)], ReasonSort.RULE)
+    return Reason(text, field.span, [_last_change(played, piece, name)], ReasonSort.RULE)
 
 
 def _derivation(machine: Machine, piece: Piece, formula: Routine) -> Reason:
@@ -32,17 +32,17 @@ def _derivation(machine: Machine, piece: Piece, formula: Routine) -> Reason:
     return Reason(text, formula.span, explain_formula(events(machine.log)), ReasonSort.RULE)
 
 
-def _last_change(moves: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
+def _last_change(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
     ref = ref_to(piece)
-    for number in reversed(range(len(moves))):
-        move = moves[number]
-        by = f"command {number}, {move.text}" if number else "the opening of the battle"
-        slot = move.machine.slot_of(name)
-        for owner, written, old, new, cause in reversed(move.writes):
+    for number in reversed(range(len(played))):
+        command = played[number]
+        by = f"command {number}, {command.text}" if number else "the opening of the battle"
+        slot = command.machine.slot_of(name)
+        for owner, written, old, new, cause in reversed(command.writes):
             if written == slot and ref_to(owner) == ref and old != new:
-                rules = _rules_around(move.log, cause[1], owner, cause[0]) if cause else ()
+                rules = _rules_around(command.log, cause[1], owner, cause[0]) if cause else ()
                 return Reason(f"changed from {brief(old)} by {by}", None, rules)
-        if any(change.owner == ref and name in change.fields for change in move.changes):
+        if any(change.owner == ref and name in change.fields for change in command.changes):
             return Reason(f"unchanged since {by}")
     return Reason("it has never changed")
 

@@ -16,7 +16,6 @@ from ..values.plain import brief
 from .arithmetic import SumWriter, as_sum, is_mismatch
 from .rolls import traced_roll_text
 from .traces import (
-    Site,
     Unremarkable,
     deciding,
     has_roll,
@@ -96,7 +95,7 @@ class _Explainer:
         return has_roll(event) or not self._rolled.isdisjoint(read)
 
     def _reasons(self, event: Event, every_sum: bool) -> list[Reason]:
-        site: Site = event.site
+        site = event.site
         if isinstance(site, Unremarkable | tree.ReadLocal | tree.CallBuiltin):
             return self._within(event, every_sum)
         match site:

@@ -10,11 +10,11 @@ from ..program import tree
 from ..program.builtins import Builtin
 from ..program.declarations import Local, Routine, Sort
 from ..program.walking import as_written
-from ..runtime.trace import Event, Log, events
+from ..runtime.trace import Event, Log, Site, events
 from ..values.dice import Roll
 from .arithmetic import SumWriter, as_sum, is_mismatch
 from .rolls import traced_roll_text
-from .traces import Site, Unremarkable, deciding
+from .traces import Unremarkable, deciding
 
 
 class LineSort(StrEnum):
@@ -78,7 +78,7 @@ class _Teller:
             self.lines.append(StoryLine(LineSort.SUM, name, working))
 
     def _visit(self, event: Event, rolled: set[Local]) -> bool:
-        site: Site = event.site
+        site = event.site
         if isinstance(site, Unremarkable | tree.ReadField | tree.Lookup):
             return self._within(event, rolled)
         match site:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Routine
@@ -9,8 +11,7 @@ from ..program.walking import as_written
 from ..runtime.piece import Piece
 from ..runtime.trace import Event
 from ..values.dice import Roll
-
-Site = tree.Node | Routine
+from ..values.plain import Value
 
 # These have no line of their own, in a story or in `why`: only what happens within them is told.
 Unremarkable = (
@@ -44,12 +45,12 @@ def has_roll(event: Event) -> bool:
     return any(isinstance(it.value, Roll) for it in event.walk())
 
 
-def total_of(event: Event) -> object:
+def total_of(event: Event) -> Value:
     """Its value, which for a roll includes the dice's own modifier."""
     roll = event.value
-    if isinstance(roll, Roll) and not isinstance(roll.value, tuple):
-        return roll.value + roll.dice.plus
-    return roll
+    if not isinstance(roll, Roll):
+        return cast(Value, roll)
+    return roll.value if isinstance(roll.value, tuple) else roll.value + roll.dice.plus
 
 
 def owner_of(event: Event) -> Piece | None:
@@ -85,7 +86,7 @@ def routine_of(event: Event) -> Routine | None:
     return None
 
 
-def keys_of(event: Event) -> list[object]:
+def keys_of(event: Event) -> list[Value]:
     """What a look-up looked for; or nothing, if any of that is not known."""
     assert isinstance(event.site, tree.Lookup)
     found = [operand(event, key) for key in event.site.keys]

@@ -13,7 +13,7 @@ def chain(calls, terms):
     )
 
 
-@pytest.mark.parametrize(("calls", "terms"), [(37, 3), (3, 50)])
+@pytest.mark.parametrize(("calls", "terms"), [(37, 3), (3, 50), (37, 50)])
 def test_a_deep_trace_is_told_by_play_why_report_and_what_if(pennon, write, calls, terms):
     write("deep.rules", chain(calls, terms))
     write("more.rules", "replace define f0(x: number) = roll 1d6 + 1\n")
