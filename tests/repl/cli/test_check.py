@@ -96,3 +96,16 @@ def test_wildcards_are_expanded_where_the_shell_has_not(pennon, write):
         "[old] b.rules",
     ]
     assert pennon("check", "*.yaml").status == 1 and len(list(Path().iterdir())) == 3
+
+
+@pytest.mark.parametrize("call", ["play", "rulebook skirmish", "odds lord-baba --of 1"])
+def test_rules_that_a_whole_game_replaces_are_named(pennon, call):
+    run = pennon(*call.split(), "--rules", "m20", "--rules", "skirmish")
+    assert run.status == 0 and "`m20.rules` is not used" in run.err
+    assert pennon(*call.split(), "--rules", "skirmish", "--rules", "m20").err == ""
+
+
+def test_a_warning_about_the_opening_is_shown(pennon, write):
+    write("g.rules", GAME + '    warn if hp > 9: "{name} is very tough."\n')
+    run = pennon("check", write("s.yaml", "rules: g.rules\nsides: {red: {a: {hp: 10}}}"))
+    assert run.status == 0 and "warning:" in run.err and "a is very tough." in run.err

@@ -93,7 +93,13 @@ def test_the_json_of_magnus(pennon):
 @pytest.mark.parametrize(("battle", "commands"), [("lord-baba", LORD_BABA), ("magnus", MAGNUS)])
 def test_a_shipped_battle_replays_as_its_commands_play(pennon, battle, commands):
     live = pennon("play", battle, "--json", stdin=typed(*commands))
-    assert pennon("replay", battle, "--json") == live
+    replayed = pennon("replay", battle, "--json")
+    assert (replayed.status, replayed.err) == (live.status, live.err) == (0, "")
+    for recorded, played in zip(objects(replayed), objects(live), strict=True):
+        # A recording holds the rules as they were, and those that ship may say more.
+        said = recorded.pop("said")
+        assert [line for line in played.pop("said") if line in said] == said
+        assert recorded == played
 
 
 def test_a_number_is_text_only_if_no_decimal_holds_it(pennon):
