@@ -95,7 +95,7 @@ class Situation:
 
     @property
     def warnings(self) -> Sequence[Diagnostic]:
-        return self.position.program.warnings
+        return (*self.scenario.warnings, *self.position.program.warnings)
 
 
 def _ended(reference: str) -> Session:
@@ -205,6 +205,7 @@ class OneBattle:
     session: Session
     result: Result
     path: Path | None
+    warnings: Sequence[Diagnostic]
 
 
 def fight_one(
@@ -222,7 +223,8 @@ def fight_one(
     path = library.system_path(record) if record else None
     if path:
         Recording.create(session, path).close()
-    return OneBattle(session, result, path)
+    warnings = (*session.scenario.warnings, *session.program.warnings)
+    return OneBattle(session, result, path, warnings)
 
 
 # For the public API

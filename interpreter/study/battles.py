@@ -1,4 +1,4 @@
-# SHIM: for tests/fuzz.py and benchmarks/studies.py, until they use simulator.Simulator.
+# SHIM: for benchmarks/studies.py, until it uses simulator.Simulator.
 from .engine import Failure, Fought
 from .position import Position
 from .refight import check_opening
@@ -10,5 +10,5 @@ class Arena(Simulator):
         check_opening(position)
         super().__init__(position)
 
-    def run(self, seed: int, numbers: range, detailed: bool) -> Fought | Failure:  # type: ignore
+    def run(self, seed: int, numbers: range, detailed: bool) -> Fought | Failure:
         return super().run(seed, numbers, detailed)

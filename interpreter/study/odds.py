@@ -67,7 +67,7 @@ class Odds:
     @property
     def margin(self) -> float:
         """How far out each chance may be, at 95%."""
-        return widest_margin(self.samples) if self.samples else 0
+        return widest_margin(self.samples) if self.samples else 0.0
 
 
 def _names_in(question: Routine) -> set[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Sequence
 
 from rich.text import Text
 
@@ -23,8 +22,8 @@ from ..views.status import status_view
 _INTERRUPTED = 130
 
 
-def _situation(reference: str, rules: Sequence[str], screen: Screen) -> study.Situation:
-    situation = study.load_situation(reference, rules)
+def _situation(options: Namespace, screen: Screen) -> study.Situation:
+    situation = study.load_situation(options.scenario, options.rules)
     screen.report(situation.warnings)
     return situation
 
@@ -35,7 +34,7 @@ def _seed(options: Namespace) -> int:
 
 
 def run_odds(options: Namespace, screen: Screen) -> int:
-    situation = _situation(options.scenario, options.rules, screen)
+    situation = _situation(options, screen)
     odds = study.odds(situation, options.order, options.of, options.seed or 0)
     if options.json:
         screen.json(study.odds_data(odds))
@@ -48,6 +47,7 @@ def _run_one_battle(options: Namespace, screen: Screen) -> int:
     seed, number = _seed(options), options.battle or 1
     battle = study.fight_one(options.scenario, options.rules, seed, number, options.record)
     session, result = battle.session, battle.result
+    screen.report(battle.warnings)
     if battle.path:
         screen.aside([Text(f"Battle {number} of seed {seed} is in {shown_path(battle.path)}.")])
     if options.json:
@@ -65,7 +65,7 @@ def _run_one_battle(options: Namespace, screen: Screen) -> int:
 def run_simulate(options: Namespace, screen: Screen) -> int:
     if options.battle or options.record:
         return _run_one_battle(options, screen)
-    situation = _situation(options.scenario, options.rules, screen)
+    situation = _situation(options, screen)
     with progress_bar(screen.err, options.battles) as on_progress:
         result = study.simulate(
             situation, options.battles, _seed(options), options.jobs, on_progress
@@ -90,9 +90,10 @@ def _rules_of_variants(options: Namespace) -> dict[str, list[str]]:
 
 def run_compare(options: Namespace, screen: Screen) -> int:
     variants = {
-        name: _situation(options.scenario, rules, screen)
+        name: study.load_situation(options.scenario, rules)
         for name, rules in _rules_of_variants(options).items()
     }
+    screen.report(dict.fromkeys(warning for it in variants.values() for warning in it.warnings))
     with progress_bar(screen.err, options.battles * len(variants)) as on_progress:
         results = study.compare(
             variants, options.battles, _seed(options), options.jobs, on_progress
@@ -105,7 +106,7 @@ def run_compare(options: Namespace, screen: Screen) -> int:
 
 
 def run_optimize(options: Namespace, screen: Screen) -> int:
-    situation = _situation(options.scenario, options.rules, screen)
+    situation = _situation(options, screen)
     with progress_bar(screen.err, options.battles) as on_progress:
         search = study.optimize(
             situation,

@@ -197,3 +197,24 @@ def test_the_public_result_needs_no_other_process(toss, pennon, monkeypatch):
 def test_the_public_result_checks_its_arguments(toss, battles, seed):
     with pytest.raises(PennonError, match="must be a whole number"):
         study.simulation_result(study.load_situation(toss()), battles, seed)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "odds more.yaml toss",
+        "simulate more.yaml -n 2 --jobs 1",
+        "simulate more.yaml --battle 1",
+        "compare more.yaml edge.rules -n 2 --jobs 1",
+        "optimize more.yaml a --max-units 1 -n 100 --jobs 1",
+    ],
+)
+def test_a_scenarios_warning_is_given_once(pennon, toss, write, call):
+    write("edge.rules", 'extends "toss.rules"\nreplace define needed() = 52')
+    write("old.yaml", "troops: {few: {count: 2}}\nsides: {lost: {b: {count: 1}}}")
+    toss()
+    write(
+        "more.yaml", "rules: toss.rules\ninclude: old.yaml\nsides: {us: {a: {like: few}}, them: {}}"
+    )
+    run = pennon(*call.split())
+    assert run.status == 0 and run.err.count("warning:") == 1 and "old.yaml" in run.err
