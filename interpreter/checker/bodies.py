@@ -3,7 +3,6 @@
 from ...grammar import nodes
 from ...grammar.diagnostics import Code
 from ...grammar.source import Span
-from ..program import tree
 from ..program.declarations import Routine, Sort
 from ..program.types import BROKEN, NOTHING, Type
 from ..program.walking import always_ends, walk
@@ -73,6 +72,7 @@ def _finish(scope: Scope) -> None:
         kept = set(walk(*routine.body))
         if lost := [call for call in scope.untyped_calls if call not in kept]:
             routine.body += (broken(routine.span, *lost),)
-    if routine.sort in (Sort.CONSTRAINT, Sort.ACTION):
-        narrowings = [node for node in walk(*routine.body) if isinstance(node, tree.Narrow)]
+    if scope.narrowings and routine.sort in (Sort.CONSTRAINT, Sort.ACTION):
+        kept = set(walk(*routine.body))
+        narrowings = [it for it in scope.narrowings if it in kept]
         routine.body = with_reliance_marked(routine.body, narrowings)

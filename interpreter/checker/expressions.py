@@ -21,7 +21,9 @@ def check_expression(scope: Scope, node: nodes.Expression, expected: Type | None
     value = _as_written(scope, node, expected)
     if value.type == BROKEN and isinstance(value, tree.Call | tree.ReadDerived):
         scope.untyped_calls.append(value)
-    return narrowed(value, scope.facts) if scope.facts else value
+    if scope.facts and isinstance(value := narrowed(value, scope.facts), tree.Narrow):
+        scope.narrowings.append(value)
+    return value
 
 
 def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> Expression:

@@ -7,7 +7,7 @@ from ...grammar import limits
 from ...grammar.diagnostics import Code
 from ..program import tree
 from ..program.declarations import Field, Kind, Routine, Sort
-from ..program.effects import EffectFinder, Effects
+from ..program.effects import EffectFinder, Effects, callees
 from ..program.tree import Expression, Node
 from ..program.walking import walk
 from ..sources.report import Report
@@ -42,7 +42,8 @@ def check_effects(
 
 def _forbid_noise(nodes: Iterable[Node], sort: Sort, finder: EffectFinder, report: Report) -> None:
     for node in nodes:
-        if cause := finder.cause(node, _ROLLS_OR_SAYS):
+        may_be_noisy = isinstance(node, (tree.Roll, tree.Say)) or callees(node)
+        if may_be_noisy and (cause := finder.cause(node, _ROLLS_OR_SAYS)):
             what = "roll dice" if isinstance(cause, tree.Roll) else "say anything"
             title = f"{sort_name(sort)} cannot {what}"
             hint = "it is read at any time, so do this in an action, step or trigger"
@@ -53,6 +54,8 @@ def _forbid_noise(nodes: Iterable[Node], sort: Sort, finder: EffectFinder, repor
 
 
 def _forbid_changes(call: tree.Call, finder: EffectFinder, report: Report) -> None:
+    if call.routine.sort is Sort.ACTION:
+        return
     if cause := finder.cause(call, Effects.CHANGES, past_actions=False):
         title = "a tactic changes the battle only by calling actions"
         report.clash(Code.MISPLACED, title, call.span, "this step changes it", cause.span, "here")

@@ -98,6 +98,7 @@ class Scope:
         self.facts: Facts = {}
         self.loops = 0
         self.needed: list[Routine] = []
+        self.narrowings: list[tree.Narrow] = []
         self.untyped_calls: list[Expression] = []
         self._check_expression = check_expression
 
