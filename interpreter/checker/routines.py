@@ -66,10 +66,8 @@ def lift_opening_requirements(context: Context, action: Routine) -> None:
 
 
 def _new_routine(part: Part, parameters: list[Local]) -> Routine:
-    described = part
-    while described.usual and not described.declaration.description:
-        described = described.usual
-    span, description = part.declaration.name.span, described.declaration.description
+    descriptions = (it.declaration.description for it in part.history)
+    span, description = part.declaration.name.span, next(filter(None, descriptions), "")
     return Routine(Sort(part.sort), part.name, span, description, parameters)
 
 

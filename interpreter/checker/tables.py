@@ -59,9 +59,7 @@ def _written(part: Part) -> nodes.Table:
 
 def _empty_table(part: Part, report: Report) -> Table:
     """A replacement that names no columns keeps those of the original."""
-    headed = part
-    while headed.usual and not _written(headed).keys:
-        headed = headed.usual
+    headed = next((it for it in part.history if _written(it).keys), part)
     heading, span = _written(headed), part.declaration.name.span
     keys = [name.text for name in heading.keys]
     results = [name.text for name in heading.results] or [part.name]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from ...grammar import nodes
@@ -53,6 +54,14 @@ class Part:
     extensions: tuple[nodes.Declaration, ...] = ()
 
     @property
+    def history(self) -> Iterator[Part]:
+        """Itself, what it replaced, what that replaced, and so on."""
+        part: Part | None = self
+        while part:
+            yield part
+            part = part.usual
+
+    @cached_property
     def name(self) -> str:
         return self.usual.name if self.usual else self.declaration.name.text
 
@@ -63,14 +72,20 @@ class Part:
     @property
     def ahead_of(self) -> nodes.Name | None:
         """The trigger that this one goes before. A replacement keeps the original's place."""
-        own = self.declaration.ahead_of if isinstance(self.declaration, nodes.Rule) else None
-        return own or (self.usual.ahead_of if self.usual else None)
+        rules = (part.declaration for part in self.history)
+        return next(
+            (it.ahead_of for it in rules if isinstance(it, nodes.Rule) and it.ahead_of), None
+        )
 
     @property
     def declarations(self) -> list[nodes.Declaration]:
         """The texts that make up the part as it stands, oldest first."""
-        earlier = self.usual.declarations if self.usual and calls_usual(self.declaration) else []
-        return [*earlier, self.declaration, *self.extensions]
+        newest_first: list[nodes.Declaration] = []
+        for part in self.history:
+            newest_first += [*reversed(part.extensions), part.declaration]
+            if not (part.usual and calls_usual(part.declaration)):
+                break
+        return newest_first[::-1]
 
     @property
     def spans(self) -> list[Span]:

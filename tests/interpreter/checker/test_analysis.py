@@ -130,3 +130,11 @@ def test_a_long_chain_of_long_formulas_is_checked_in_either_order(write, step, a
     program, diagnostics, _ = analysed(write("deep.rules", "\n".join(["kind u", *lines])))
     assert diagnostics == []
     assert program.defines["f37"].result == WHOLE
+
+
+def test_a_part_may_be_replaced_any_number_of_times(write):
+    replacements = "".join(f"replace define n() = {n}\n" for n in range(1, 1201))
+    program, diagnostics, _ = analysed(
+        write("many.rules", f"kind u\ndefine n() = 0\n{replacements}")
+    )
+    assert (diagnostics, program.defines["n"].expression.value) == ([], 1200)

@@ -3,6 +3,9 @@
 import json
 
 import pytest
+from pennon.interpreter.checker.check import check
+from pennon.interpreter.host.disk import DISK
+from pennon.interpreter.sources.layers import with_rules
 
 GAME = """
     ruleset "Duel"
@@ -292,3 +295,22 @@ def test_usual_in_the_outcome_passes_on_its_verdict(house, play):
     text = 'replace outcome:\n    usual()\n    if battle.log != "12":\n        draw'
     records = play("status\nhit ann", house("timed", text, base="knockout.rules"))
     assert [record["outcome"] for record in records] == ["draw", "blue"]
+
+
+def fencer_under(*files):
+    return check(with_rules(DISK, (), files)).kinds["fencer"]
+
+
+def test_show_adds_columns_and_replace_show_starts_afresh(house):
+    more = house("more", "extend kind fencer:\n    show reach")
+    fresh = house("fresh", "extend kind fencer:\n    replace show reach")
+    assert fencer_under(more).shown == ["hp", "luck", "reach"]
+    assert fencer_under(fresh).shown == ["reach"]
+
+
+def test_a_replaced_field_keeps_its_description_unless_it_brings_one(house):
+    first = house("first", 'extend kind fencer:\n    replace hp: number = 5 "Wind."')
+    silent = house("silent", "extend kind fencer:\n    replace hp: number = 6", first)
+    second = house("second", 'extend kind fencer:\n    replace hp: number = 6 "Blood."', first)
+    assert fencer_under(silent).fields["hp"].description == "Wind."
+    assert fencer_under(second).fields["hp"].description == "Blood."
