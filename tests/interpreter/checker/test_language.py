@@ -20,6 +20,8 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 FOLDER = ROOT / "tests" / "language"
 EXPECTATION = re.compile(r"# (error|warning): (.*?)(?=\s+# |$)")
 
+OPENING_NOTES = {"game_naval": "`hoist` is already true of red, so it does not fire.\n"}
+
 
 class TextSnapshot(SingleFileSnapshotExtension):
     _write_mode = WriteMode.TEXT
@@ -65,7 +67,7 @@ def test_rule_file(path):
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.yaml")), ids=lambda path: path.stem)
 def test_whole_game_plays_itself(path, pennon):
     played = pennon("play", path, "--seed", 1, "--json", stdin="auto\n")
-    assert (played.status, played.err) == (0, "")
+    assert (played.status, played.err) == (0, OPENING_NOTES.get(path.stem, ""))
     simulated = pennon("simulate", path, "-n", 30, "--seed", 1, "--jobs", 1, "--json")
     assert (simulated.status, simulated.err) == (0, "")
     assert sum(json.loads(simulated.out)["wins"].values()) > 0.5
