@@ -16,8 +16,8 @@ from pennon.interpreter import Battle
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.scenarios.scenario import load_scenario
 from pennon.interpreter.sources import library
-from pennon.interpreter.study.battles import Arena
 from pennon.interpreter.study.position import opening_of
+from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.chances import weights_of
 from pennon.interpreter.values.dice import Throw, make_dice
 
@@ -27,15 +27,15 @@ EQUAL_FORCES = Path(__file__).resolve().parent.parent / "examples" / "equal-forc
 def against_the_yardstick() -> Iterator[Figure]:
     scenario = library.locate(DISK, "the-ford", "scenario")
     rows = yardstick.read(yaml.safe_load(scenario.read_text(encoding="utf-8")))
-    arena, dice, seeds = (
-        Arena(opening_of(*load_scenario(DISK, scenario))),
+    simulator, dice, seeds = (
+        Simulator(opening_of(*load_scenario(DISK, scenario))),
         random.Random(1),
         count(),
     )
     theirs, ours = in_turn(
         [
             lambda: cpu_seconds(lambda: [yardstick.fight(rows, dice.random) for _ in range(400)]),
-            lambda: cpu_seconds(lambda: arena.run(next(seeds), range(400), detailed=True)),
+            lambda: cpu_seconds(lambda: simulator.run(next(seeds), range(400), with_pieces=True)),
         ],
         times=31,
     )

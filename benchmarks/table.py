@@ -102,6 +102,31 @@ def many_pieces() -> Iterator[Figure]:
     yield Figure(f"{what}, memory", many.megabytes / few.megabytes, "×", detail, most=10)
 
 
+def cost_of_a_command() -> Iterator[Figure]:
+    def damaging(battle: Battle) -> None:
+        for _ in range(100):
+            assert battle.run("damage blue0 0.001").ok
+
+    battles = [Battle.load(_army(pieces), seed=1) for pieces in (12, 1_200)]
+    few, many = in_turn([partial(cpu_seconds, partial(damaging, it)) for it in battles], times=9)
+    yield Figure("damage, among 1,200 pieces ÷ 12", many / few, "×", f"{many * 10:.2f} ms", most=6)
+
+
+def cost_of_amending() -> Iterator[Figure]:
+    game = "kind thing:\n    n: number = 0\naction go(t: thing, rolls: whole number):\n"
+    game += "    for i in 1..rolls:\n        t.n += roll 1d6\n"
+    Path("rolls.rules").write_text(game, encoding="utf-8")
+    Path("rolls.yaml").write_text("rules: rolls.rules\nsides: {a: {b: {}}}", encoding="utf-8")
+
+    def amending(rolls: int) -> float:
+        battle = Battle.load("rolls.yaml", seed=1)
+        assert battle.run(f"go b {rolls}").ok
+        return cpu_seconds(partial(battle.run, f"amend 1 go b {rolls + 1}"))
+
+    few, many = in_turn([partial(amending, rolls) for rolls in (1_000, 10_000)], times=5)
+    yield Figure("amend, 10,000 rolls ÷ 1,000", many / few, "×", f"{many:.2f} s", most=12)
+
+
 def _skirmish_times(copies: int) -> str:
     """The game, and copies of it with every part under another name."""
     source = library.read(DISK, library.locate(DISK, "skirmish", "rule file"))
@@ -138,4 +163,12 @@ def refusals() -> Iterator[Figure]:
     yield Figure("slowest refusal under a 1 GB cap ÷ a start", slowest / ordinary, "×", name, 2)
 
 
-MEASURES = (first_prompt, long_battles, many_pieces, long_rules, refusals)
+MEASURES = (
+    first_prompt,
+    long_battles,
+    many_pieces,
+    cost_of_a_command,
+    cost_of_amending,
+    long_rules,
+    refusals,
+)

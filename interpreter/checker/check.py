@@ -12,7 +12,7 @@ from ...grammar.nodes import PartSort
 from ...grammar.parser import example_body
 from ...grammar.source import Span
 from ..program.declarations import Kind, Program, Routine, Sort
-from ..program.effects import EffectFinder
+from ..program.effects import effects_in
 from ..program.walking import walk
 from ..sources.layers import Stack, displaced_warnings
 from ..sources.overlay import Overlay, Part
@@ -130,7 +130,7 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
         routines.lift_opening_requirements(context, action)
     contents = {routine: list(walk(*routine.body)) for routine in program.routines}
     if check_calls(contents, report):
-        finder = EffectFinder()
+        finder = effects_in(program)
         for routine in program.routines:
             check_effects(routine, contents[routine], finder, report)
         for kind in program.all_kinds:

@@ -9,9 +9,9 @@ from itertools import product, takewhile
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
-from ...grammar.nodes import PartSort
+from ...grammar.nodes import Moment, PartSort
 from ..program import tree
-from ..program.declarations import Kind, Local, Moment, Routine, Sort, Trigger
+from ..program.declarations import Kind, Local, Routine, Sort, Trigger
 from ..program.types import BROKEN, TRUTH, PieceOf, fits, list_depth
 from ..sources.overlay import Overlay, Part
 from .bodies import block_body, formula_body

@@ -11,7 +11,7 @@ from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf
 from .operations import After, Select, Step, Value, apply, held
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import bounded, grows_fast, measured
+from .sizes import bounded, grows_fast, handled, measured
 
 _OPERATORS = {
     Operator.ADD: Primitive.ADD,
@@ -44,13 +44,13 @@ def binary(scope: Scope, node: tree.Binary) -> Value:
 
 
 def compare(scope: Scope, node: tree.Compare) -> Value:
-    left, right = scope.value(node.left), scope.value(node.right)
+    is_list = isinstance(node.left.type, ListOf)
+    left = handled(scope, node.left) if is_list else scope.value(node.left)
+    right = scope.value(node.right)
     if isinstance(node.left.type, PieceOf) or isinstance(node.right.type, PieceOf):
         same = node.relation is Relation.EQUAL
         return apply(Primitive.SAME if same else Primitive.NOT_SAME, left, right)
-    if isinstance(node.left.type, ListOf):
-        left = measured(left, node.left.type)
-    elif node.left.type == NUMBER and isinstance(node.right, tree.Constant):
+    if node.left.type == NUMBER and isinstance(node.right, tree.Constant):
         if node.right.value == 0:
             left = apply(Primitive.NUMERATOR, left)  # It has the same sign, and is whole.
     return apply(_RELATIONS[node.relation], left, right)

@@ -10,19 +10,7 @@ from ..program.effects import kind_of
 from ..program.types import PieceOf
 from . import functions
 from .layout import ORDER
-from .operations import (
-    YES,
-    After,
-    Both,
-    Invoke,
-    Literal,
-    Load,
-    Otherwise,
-    Step,
-    Value,
-    apply,
-    held,
-)
+from .operations import YES, After, Both, Invoke, Literal, Load, Otherwise, Step, Value, apply, held
 from .primitives import Primitive
 from .scope import Scope
 from .sizes import passed

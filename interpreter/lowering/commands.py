@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ...grammar import limits
 from ..program.declarations import Routine, Sort
 from . import functions
 from .costs import COMMAND_SHARE
@@ -36,6 +37,8 @@ from .scope import Scope
 from .statements import run_body
 from .triggers import is_unsettled, noted_whatever_happens
 
+_OUT_OF_DATE = apply(Primitive.SAME, Load(BATTLE, VERDICT_WORK), NOTHING)
+
 
 def call(scope: Scope, routine: Routine) -> Definition:
     parameters = [Variable() for _ in routine.parameters]
@@ -49,7 +52,7 @@ def _call(scope: Scope, routine: Routine, values: Sequence[Value], cleared: bool
         return [Do(Invoke(hook, values, scope.tactic_pauses)) for hook in named]
 
     steps: list[Step] = []
-    if routine.sort is Sort.ACTION and not cleared:
+    if routine.sort is Sort.ACTION and not cleared and (routine.constraints or values):
         enforce = do(Service.ENFORCE, Literal(routine), apply(Primitive.MAKE_LIST, *values))
         # Only a refusal needs its reasons gathered, and nothing is forced in a simulation.
         allowed = Invoke(functions.Allows(routine), values)
@@ -60,11 +63,12 @@ def _call(scope: Scope, routine: Routine, values: Sequence[Value], cleared: bool
 
 def perform(scope: Scope, action: Routine) -> Definition:
     parameters = [Variable() for _ in action.parameters]
-    return Definition(parameters, _perform(scope, action, parameters, cleared=False))
+    charge = Charge(Literal(scope.layout.costs.of_command(action)))
+    return Definition(parameters, [charge, *_perform(scope, action, parameters, cleared=False)])
 
 
 def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
-    steps: list[Step] = [Charge(Literal(scope.layout.costs.of_command(action)))]
+    steps: list[Step] = []
     mark = held(scope.mark(), steps)
     run = [Place(action.span, action), *_call(scope, action, values, cleared), Place(None)]
     steps += noted_whatever_happens(run, scope.note(action, mark, values))
@@ -74,40 +78,46 @@ def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bo
 
 
 def judge(scope: Scope) -> Definition:
-    return Definition([], [*_judge(scope), Return(Load(BATTLE, VERDICT))])
-
-
-def _judge(scope: Scope) -> list[Step]:
     """A verdict that still stands is not worked out again, but it is paid for again."""
     outcome, before = scope.layout.program.outcome, Variable()
     if outcome is None:
-        return []
-    work = Load(BATTLE, VERDICT_WORK)
+        return Definition([], [])
     work_out: list[Step] = [
         Bind(before, WORK),
         Charge(Literal(scope.layout.costs.of_routine(outcome))),
         Put(BATTLE, VERDICT, Invoke(functions.Body(outcome), [])),
         Put(BATTLE, VERDICT_WORK, apply(Primitive.SUBTRACT, before, WORK)),
     ]
-    return [Branch([Arm(apply(Primitive.SAME, work, NOTHING), work_out)], [Charge(work)])]
+    choice = Branch([Arm(_OUT_OF_DATE, work_out)], [Charge(Load(BATTLE, VERDICT_WORK))])
+    return Definition([], [choice, Return(Load(BATTLE, VERDICT))])
 
 
 def command(scope: Scope, action: Routine, cleared: bool) -> Definition:
     """What `Machine.tactic_round` and its caller do between them, for a tactic that runs on."""
     parameters = [Variable() for _ in action.parameters]
-    left, budget, share = Variable(), Variable(), Variable()
-    verdict = Load(BATTLE, VERDICT)
-    done = apply(Primitive.SUBTRACT, budget, WORK)
-    steps = [
-        Bind(left, WORK),
-        Bind(budget, BUDGET),
-        Bind(WORK, budget),
-        *_perform(scope, action, parameters, cleared),
-        *_judge(scope),
+    left, budget, unspent, verdict = Variable(), Variable(), Variable(), Variable()
+    cost, overworked = scope.layout.costs.of_command(action), do(Service.FAIL_OVERWORKED)
+    steps: list[Step] = [Bind(left, WORK), Bind(budget, BUDGET)]
+    steps.append(Bind(WORK, apply(Primitive.SUBTRACT, budget, Literal(cost))))
+    if cost > limits.WORK:
+        steps.append(Charge(Literal(0)))
+    steps += _perform(scope, action, parameters, cleared)
+    judge_again: list[Step] = [
+        Bind(verdict, Invoke(functions.Judge(), [])),
         when(apply(Primitive.NOT_SAME, verdict, NOTHING), do(Service.DECIDE, verdict)),
-        Bind(share, apply(Primitive.FLOOR_DIVIDE, done, Literal(COMMAND_SHARE))),
-        Bind(WORK, left),
+        Bind(unspent, WORK),
+    ]
+    # A verdict that still stands can only be that the battle goes on.
+    pay_again: list[Step] = [
+        Bind(unspent, apply(Primitive.SUBTRACT, WORK, Load(BATTLE, VERDICT_WORK))),
+        when(apply(Primitive.LESS, unspent, Literal(0)), overworked),
+    ]
+    done = apply(Primitive.SUBTRACT, budget, unspent)
+    share = apply(Primitive.FLOOR_DIVIDE, done, Literal(COMMAND_SHARE))
+    steps += [
+        Branch([Arm(_OUT_OF_DATE, judge_again)], pay_again),
+        Bind(WORK, apply(Primitive.SUBTRACT, left, share)),
         when(apply(Primitive.MORE, BUDGET, budget), do(Service.ALLOW_FOR_NEW_PIECES)),
-        Charge(share),
+        when(apply(Primitive.LESS, WORK, Literal(0)), overworked),
     ]
     return Definition(parameters, steps)

@@ -25,7 +25,7 @@ from .operations import (
 )
 from .primitives import Primitive, Service
 from .scope import Scope
-from .sizes import kept, measured
+from .sizes import handled, kept, measured
 
 # A roll is noted by the machine. The rest would tell a reader nothing.
 _UNTRACED = (
@@ -135,7 +135,7 @@ def _builtin(scope: Scope, node: tree.CallBuiltin) -> Value:
         case Builtin.MIN | Builtin.MAX:
             if len(node.arguments) > 1:
                 return arithmetic.extreme(scope, node)
-            items = lists.not_empty(lists.of_list(scope, first), node.builtin)
+            items = lists.not_empty(handled(scope, first), node.builtin)
             lowest = node.builtin is Builtin.MIN
             return apply(Primitive.LOWEST if lowest else Primitive.HIGHEST, items)
         case Builtin.SUM:
@@ -151,7 +151,7 @@ def _builtin(scope: Scope, node: tree.CallBuiltin) -> Value:
         case Builtin.SORTED:
             return lists.in_order(scope, first)
         case Builtin.REVERSED:
-            return apply(Primitive.REVERSED, lists.of_list(scope, first))
+            return apply(Primitive.REVERSED, handled(scope, first))
         case _:
             assert_never(node.builtin)
 

@@ -8,7 +8,7 @@ from typing import NewType
 from ...grammar.frozen import Frozen
 from ..program import tree
 from ..program.declarations import Kind, Program, Routine, Trigger
-from ..program.effects import EffectFinder, Effects, callees
+from ..program.effects import Effects, callees, effects_in
 from ..program.types import holds_pieces
 from ..program.walking import walk
 from .costs import Costs
@@ -64,7 +64,7 @@ class Layout:
     """Fields of one name share a slot, whatever their kind. `rosters` list each kind's pieces."""
 
     def __init__(self, program: Program) -> None:
-        self.program, self.effects, self.costs = program, EffectFinder(), Costs()
+        self.program, self.effects, self.costs = program, effects_in(program), Costs()
         kinds = program.all_kinds
         stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
         self.fields = {"name": NAME} | {name: Slot(f"s{n}") for n, name in enumerate(stored)}

@@ -22,7 +22,7 @@ from .operations import (
 )
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import bounded, is_bulky, kept, measured
+from .sizes import bounded, handled, is_bulky, kept, measured
 
 
 def _weighed(items: Value, node: tree.Expression) -> Value:
@@ -34,9 +34,9 @@ def make_list(scope: Scope, node: tree.MakeList) -> Value:
 
 
 def contains(scope: Scope, node: tree.Contains) -> Value:
-    item, items = scope.value(node.item), scope.value(node.items)
-    if not isinstance(node.items, tree.MakeList):
-        items = measured(items, node.items.type)
+    item = scope.value(node.item)
+    written_out = isinstance(node.items, tree.MakeList)
+    items = scope.value(node.items) if written_out else handled(scope, node.items)
     return apply(Primitive.CONTAINS, item, items)
 
 
@@ -62,18 +62,13 @@ def each(scope: Scope, node: tree.Each) -> Value:
 def any_or_all(scope: Scope, node: tree.CallBuiltin) -> Value:
     (items,), wanted = node.arguments, node.builtin is Builtin.ANY
     if not (isinstance(items, tree.Each) and scope.layout.effects.is_quiet(items)):
-        return apply(Primitive.ANY if wanted else Primitive.ALL, of_list(scope, items))
+        return apply(Primitive.ANY if wanted else Primitive.ALL, handled(scope, items))
     result = Variable()
     found = (when if wanted else unless)(
         scope.value(items.item), Bind(result, Literal(wanted)), Break()
     )
     search = loops.each_in_turn(scope, items.selection, [found], _item_work(scope, items))
     return After([Bind(result, Literal(not wanted)), *search], result)
-
-
-def of_list(scope: Scope, items: tree.Expression) -> Value:
-    """A list that a built-in is about to go through."""
-    return measured(scope.value(items), items.type)
 
 
 def not_empty(items: Value, builtin: Builtin) -> Value:
@@ -93,8 +88,8 @@ def first(scope: Scope, items: tree.Expression) -> Value:
 
 def in_order(scope: Scope, items: tree.Expression) -> Value:
     pieces = isinstance(items.type, ListOf) and isinstance(items.type.item, PieceOf)
-    return apply(Primitive.IN_FILE_ORDER if pieces else Primitive.SORTED, of_list(scope, items))
+    return apply(Primitive.IN_FILE_ORDER if pieces else Primitive.SORTED, handled(scope, items))
 
 
 def total(scope: Scope, node: tree.CallBuiltin) -> Value:
-    return bounded(apply(Primitive.SUM, of_list(scope, node.arguments[0])), node.type)
+    return bounded(apply(Primitive.SUM, handled(scope, node.arguments[0])), node.type)

@@ -41,7 +41,7 @@ def _drawn(scope: Scope, node: tree.Roll) -> Value:
         steps.append(Do(_label(scope, node.label)))
     known = dice.value if isinstance(dice, Literal) else None
     if not isinstance(known, Dice) or known.how_many > FREE_DICE:
-        return After(steps, apply(Service.THROW, dice))
+        return After(steps, apply(Service.THROW, dice, RANDOM))
     total: Value = Literal(known.plus + known.how_many)
     for count, sides in known.groups:
         for _ in range(count):

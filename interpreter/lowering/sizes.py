@@ -65,11 +65,17 @@ def _may_grow(node: tree.Node) -> bool:
     return isinstance(node, tree.Call | tree.ReadDerived)
 
 
+def _is_checked(node: tree.Expression) -> bool:
+    if isinstance(node, tree.Call) and len(node.routine.body) == 1:
+        line = node.routine.body[0]
+        return isinstance(line, tree.Return) and _is_checked(line.value)
+    return isinstance(node, tree.Binary) and grows_fast(node)
+
+
 def kept(scope: Scope, node: tree.Expression) -> Value:
     """The value of something that is going into a variable, a field or a list."""
     value = scope.value(node)
-    checked = isinstance(node, tree.Binary) and grows_fast(node)
-    if is_number(node.type) and not checked and any(map(_may_grow, walk(node))):
+    if is_number(node.type) and not _is_checked(node) and any(map(_may_grow, walk(node))):
         return bounded(value, node.type)
     return value
 
@@ -99,6 +105,13 @@ def measured(items: Value, type_: Type) -> Value:
         long = apply(Primitive.MORE, apply(Primitive.LENGTH, items), Literal(_FREE_ITEMS))
         steps.append(when(long, do(Service.MEASURE, items)))
     return After(steps, items)
+
+
+def handled(scope: Scope, node: tree.Expression) -> Value:
+    """A list that is about to be gone through or stored. One that was just made is paid for."""
+    made = isinstance(node, tree.Binary | tree.Range)
+    weighed = isinstance(node, tree.MakeList | tree.Each) and is_bulky(node.type)
+    return scope.value(node) if made or weighed else measured(scope.value(node), node.type)
 
 
 # Text that is only for show

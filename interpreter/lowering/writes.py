@@ -34,7 +34,7 @@ from .operations import (
 )
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import kept, measured
+from .sizes import handled, kept
 
 _MOST_NODES_TESTED_AT_ONCE = 16
 
@@ -44,11 +44,9 @@ def store(scope: Scope, node: tree.Store) -> list[Step]:
     steps: list[Step] = []
     mark = held(scope.mark(), steps)
     owner = held(scope.value(node.owner), steps)
-    value = kept(replace(scope, old=Load(owner, scope.layout.fields[name])), new)
-    already_measured = isinstance(new, tree.MakeList | tree.Binary | tree.Without)
-    if isinstance(new.type, ListOf) and not already_measured:
-        value = measured(value, new.type)
-    value = held(value, steps)
+    inner = replace(scope, old=Load(owner, scope.layout.fields[name]))
+    may_be_long = isinstance(new.type, ListOf) and not isinstance(new, tree.MakeList | tree.Without)
+    value = held(handled(inner, new) if may_be_long else kept(inner, new), steps)
     if not all(fits(new.type, version.declared) for version in kind.versions(name)):
         steps.append(do(Primitive.FIT_FIELD, owner, Literal(name), value))
     if scope.simulating:

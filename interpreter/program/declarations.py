@@ -5,13 +5,13 @@ Lowering, the explanations and the rulebook all work from this, never from the s
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...grammar.diagnostics import Diagnostic
+from ...grammar.nodes import Moment
 from ...grammar.source import Span
 from ..sources.layers import Stack
 from ..sources.overlay import Part
@@ -39,14 +39,6 @@ class Sort(StrEnum):
     WARNING = "warn"  # A line of a kind. Its body is a `Require` of the opposite of its test.
     CONDITION = "condition"  # What a `when` trigger watches for.
     FORMULA = "formula"  # Typed at the prompt.
-
-
-class Moment(StrEnum):
-    WHEN = "when"
-    BEFORE = "before"
-    AFTER = "after"
-    START = "start"
-    EXPORT = "export"
 
 
 @dataclass(eq=False)
@@ -104,10 +96,6 @@ class Routine:
         if isinstance(first, tree.If) and first.guards:
             return first.branches[0]
         return None, self.body
-
-    def walk(self) -> Iterator[Any]:  # To be deleted, with `legacy`.
-        for statement in self.body:
-            yield from statement.walk()
 
 
 @dataclass(eq=False, repr=False)

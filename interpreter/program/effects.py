@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Flag, auto
+from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from . import tree
 from .builtins import Builtin
-from .declarations import Kind, Local, Routine, Sort
+from .declarations import Kind, Local, Program, Routine, Sort
 from .tree import Expression, Node
 from .types import ListOf, PieceOf
 from .walking import children, unnarrowed, walk
@@ -167,3 +168,9 @@ class EffectFinder:
             passed = dict(zip(routine.parameters, arguments, strict=False))
             for name, who in self.reads(routine):
                 yield Read(name, _fixed_local(passed[who]) if who in passed else None)
+
+
+@lru_cache(maxsize=16)
+def effects_in(program: Program) -> EffectFinder:
+    """For a program whose bodies have all been checked. All its users share the answers."""
+    return EffectFinder()

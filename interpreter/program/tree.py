@@ -10,10 +10,10 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...grammar.frozen import Frozen
 from ...grammar.source import Span
 from ..values.plain import Value
 from .builtins import Builtin
-from .legacy import Base
 from .types import Type
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .tables import Table
 
 
-class Located(Base):
+class Located(Frozen):
     span: Span
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, NoReturn, assert_never
 
 from ...grammar.diagnostics import Code, Diagnostic, PennonError
+from ...grammar.nodes import Moment
 from ..lowering import functions
 from ..lowering.costs import COMMAND_SHARE
 from ..lowering.functions import Manner
@@ -18,7 +19,7 @@ from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
 from ..lowering.primitives import Service
 from ..program import tree
-from ..program.declarations import Kind, Moment, Routine, Trigger
+from ..program.declarations import Kind, Routine, Trigger
 from ..program.types import PieceOf
 from ..values.dice import Called, Random, Throw
 from ..values.fault import Fault
@@ -202,17 +203,19 @@ class Machine(State):
 
     # The tactic
 
-    def _start_round(self) -> Pauses:
+    @cached_property
+    def _tactic(self) -> tuple[Callable[[], Pauses], int]:
+        """Its function, and the fixed cost of a round."""
         tactic = self.program.tactic
         assert tactic
-        self.meter.start_round(len(self.pieces))
-        self.meter.spend(self.layout.costs.of_routine(tactic, in_tactic=True))
-        pauses: Pauses = self.code.function(functions.Body(tactic, Manner.TACTIC))()
-        return pauses
+        cost = self.layout.costs.of_routine(tactic, in_tactic=True)
+        return self.code.function(functions.Body(tactic, Manner.TACTIC)), cost
 
     def tactic_round(self) -> Iterator[tuple[Routine, Sequence[Any]]]:
         """The actions that a round of the tactic calls. Carry each out before taking the next."""
-        for action, arguments in self._start_round():
+        play, cost = self._tactic
+        self.meter.start_round(len(self.pieces), cost)
+        for action, arguments in play():
             assert isinstance(action, Routine)
             left, dice, self._command_work = self.meter.left, self.dice, 0
             yield action, arguments
@@ -227,7 +230,9 @@ class Machine(State):
 
     def play_round(self) -> None:
         """A whole round of the tactic, which does not pause. Raises `Decided` if that ends it."""
-        self._start_round()
+        play, cost = self._tactic
+        self.meter.start_round(len(self.pieces), cost)
+        play()
 
     def checkpoint(self) -> Callable[[], None]:
         """Gives the means to undo whatever the rules do from here on, again and again."""

@@ -10,7 +10,7 @@ from ..lowering.costs import FREE_DICE
 from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
 from ..program import tree
-from ..values.dice import Called, Dice, Throw
+from ..values.dice import Called, Dice, Random, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
 from .piece import Piece
@@ -66,9 +66,9 @@ def roll(
     return value if isinstance(value, tuple) else value + dice.plus
 
 
-def draw(state: State, dice: Dice) -> Number:
+def draw(state: State, dice: Dice, random: Random) -> Number:
     """`roll`, for plain dice in a simulation."""
-    random, total = state.memory[RANDOM.name], 0
+    total = 0
     for count, sides in dice.groups:
         if count > FREE_DICE:
             state.meter.spend(_PLAIN_DIE * count)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from ...grammar import limits
@@ -70,6 +70,7 @@ class State:
         self.memory |= {JOURNAL.name: self.journal, LOG.name: self.log}
         self.memory[DEPARTED.name] = self.departed
         self.meter = Meter(self.memory)
+        self._bodies: dict[Routine, tuple[Callable[..., Any], int]] = {}
         self._fields = {slot: name for name, slot in layout.fields.items() if name != "name"}
 
     # Pieces
@@ -180,8 +181,12 @@ class State:
     # Running a rule
 
     def evaluate(self, routine: Routine, *arguments: object) -> Any:
-        self.meter.spend(self.layout.costs.of_routine(routine))
-        return self.code.function(functions.Body(routine))(*arguments)
+        if routine not in self._bodies:
+            cost = self.layout.costs.of_routine(routine)
+            self._bodies[routine] = self.code.function(functions.Body(routine)), cost
+        run, cost = self._bodies[routine]
+        self.meter.spend(cost)
+        return run(*arguments)
 
     def look(self, routine: Routine, *arguments: object) -> Any:
         """Work something out, and leave no trace of it."""

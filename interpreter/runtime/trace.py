@@ -45,7 +45,7 @@ class Event(NamedTuple):
         while waiting:
             found.append(event := waiting.pop())
             waiting += event.within
-        return reversed(found)
+        yield from reversed(found)
 
 
 def events(log: Sequence[Any]) -> list[Event]:

@@ -38,9 +38,11 @@ class Meter:
     def start_command(self) -> None:
         self.left = self._granted = self._memory[BUDGET.name]
 
-    def start_round(self, pieces: int) -> None:
-        self.left, self._allowed_for = self._memory[BUDGET.name], 0
-        self.allow_for(pieces)
+    def start_round(self, pieces: int, cost: int) -> None:
+        memory, self._allowed_for = self._memory, pieces
+        memory[WORK.name] = left = memory[BUDGET.name] + limits.ROUND_WORK_A_PIECE * pieces - cost
+        if left < 0:
+            fail_overworked()
 
     def allow_for(self, pieces: int) -> None:
         """A round that has made more pieces is allowed more work for them."""

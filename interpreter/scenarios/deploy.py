@@ -13,8 +13,8 @@ from ...grammar.source import Span
 from ...grammar.text import fold
 from ..program.declarations import Field, Kind, Program
 from ..program.types import TEXT, ListOf, PieceOf, Type, describe, holds_pieces
+from ..runtime.piece import check_name
 from ..runtime.snapshot import Entry, Ref, Snapshot
-from ..runtime.world import check_name
 from ..values import plain
 from ..values.fault import Fault
 from .scenario import Scenario

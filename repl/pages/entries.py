@@ -11,9 +11,10 @@ from itertools import takewhile
 from typing import assert_never
 
 from ...grammar.diagnostics import a
+from ...grammar.nodes import Moment
 from ...interpreter.api.pages import Contents, GamePart, PartSort
 from ...interpreter.program import tree
-from ...interpreter.program.declarations import Moment, Routine, Sort, Trigger
+from ...interpreter.program.declarations import Routine, Sort, Trigger
 from ...interpreter.program.types import PieceOf, Words
 from .descriptions import Descriptions
 from .document import Block, Bullet, Bullets, Group, Paragraph

@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .agreements import check_game
-from .generator import generate
+from pennon.tests.conformance.agreements import check_game
+from pennon.tests.conformance.generator import generate
 
 DISAGREE = "games that disagree"
 

@@ -5,9 +5,8 @@ from collections import Counter
 from fractions import Fraction
 
 from pennon.interpreter import Battle, PennonError, replay
-
-from .engines import SIMULATORS, Ending, Failure, command_line
-from .enumeration import CanFail, TooMany, chances
+from pennon.tests.conformance.engines import SIMULATORS, Ending, Failure, command_line
+from pennon.tests.conformance.enumeration import CanFail, TooMany, chances
 
 BATTLES = range(1, 4)
 MOST_FALLS = 150

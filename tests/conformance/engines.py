@@ -18,8 +18,7 @@ from pennon.interpreter.sources.layers import with_rules
 from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.fault import Fault
 from pennon.repl.cli.dispatch import main
-
-from .loaded_dice import numbers_for
+from pennon.tests.conformance.loaded_dice import numbers_for
 
 
 class Ending(NamedTuple):

@@ -5,9 +5,8 @@ cost the same work as it does at the table, and a failure must have the same cau
 """
 
 import pytest
+from pennon.tests.conformance.engines import EXAMPLE_RUNNERS, WatchedExample, examples_in
 from playing import ROOT
-
-from .engines import EXAMPLE_RUNNERS, WatchedExample, examples_in
 
 FILES = [
     path

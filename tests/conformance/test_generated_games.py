@@ -4,9 +4,8 @@ from collections import Counter
 
 import pytest
 from pennon.interpreter import Battle
-
-from .agreements import check_game, simulation_matches_the_table
-from .generator import Game, generate
+from pennon.tests.conformance.agreements import check_game, simulation_matches_the_table
+from pennon.tests.conformance.generator import Game, generate
 
 GAMES_A_TEST = 6
 

@@ -1,6 +1,6 @@
 """Expressions of a wanted type. Each form is a function, and `FORMS` lists them by type."""
 
-from .scope import MOODS, TEXTS, Term, Type
+from pennon.tests.conformance.generator.scope import MOODS, TEXTS, Term, Type
 
 SORT_KEYS = (Type.NUMBER, Type.WHOLE, Type.MOOD, Type.TRUTH, Type.TEXT)
 SHOWN = (*SORT_KEYS, Type.NUMBER, Type.DICE, Type.NUMBERS)

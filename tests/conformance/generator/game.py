@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from .rules import Rules
-from .scope import MOODS, Scope, Type
+from pennon.tests.conformance.generator.rules import Rules
+from pennon.tests.conformance.generator.scope import MOODS, Scope, Type
 
 NAMES = ("ann", "bob", "cat", "dan", "eve")
 SIDES = ("red", "blue")

@@ -1,9 +1,22 @@
 """The parts of a game, and of a house rule that changes some of them."""
 
-from .expressions import expression, message, number, selection, truth
-from .scope import MOODS, Field, Routine, Term, Type, block
-from .statements import VALUES, call_action, first_that_can, nested, requirement, statements
-from .tables import SUCCESSES, table
+from pennon.tests.conformance.generator.expressions import (
+    expression,
+    message,
+    number,
+    selection,
+    truth,
+)
+from pennon.tests.conformance.generator.scope import MOODS, Field, Routine, Term, Type, block
+from pennon.tests.conformance.generator.statements import (
+    VALUES,
+    call_action,
+    first_that_can,
+    nested,
+    requirement,
+    statements,
+)
+from pennon.tests.conformance.generator.tables import SUCCESSES, table
 
 KINDS = {
     Type.BATTLE: "kind battle",

@@ -1,6 +1,6 @@
 """Blocks of statements. A form gives its lines, and the scope for the lines after it."""
 
-from .expressions import (
+from pennon.tests.conformance.generator.expressions import (
     arguments,
     divisor,
     expression,
@@ -10,7 +10,7 @@ from .expressions import (
     selection,
     truth,
 )
-from .scope import Term, Type, block
+from pennon.tests.conformance.generator.scope import Term, Type, block
 
 VALUES = (Type.NUMBER, Type.NUMBER, Type.WHOLE, Type.TRUTH, Type.MOOD, Type.TEXT, Type.DICE)
 ASSIGNED = (*VALUES, Type.NUMBER, Type.NUMBERS, Type.UNITS)

@@ -1,4 +1,0 @@
-# SHIM
-from .checks import fit
-
-__all__ = ["fit"]
