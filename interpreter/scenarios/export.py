@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import yaml
 
 from ..program import tree
-from ..program.declarations import Field
+from ..program.declarations import Field, Moment
 from ..program.types import PieceOf
 from ..runtime.fields import survives
 from ..runtime.machine import Machine
@@ -128,7 +128,7 @@ def survivors_of(machine: Machine, title: str, folder: Path) -> Export:
     """
     machine.begin()
     with machine.explaining_faults():
-        machine.fire_at("export")
+        machine.fire_at(Moment.EXPORT)
         machine.settle_quietly()
     survivors = [piece for piece in machine.pieces if survives(machine, piece)]
     standing = [machine.battle, *machine.sides, *survivors]

@@ -75,6 +75,13 @@ def test_what_include_leaves_out_is_named(pennon, write, included, lost):
     assert lost in run.err and "more.yaml:2" in run.err
 
 
+@pytest.mark.parametrize("call", ["play s.yaml", "simulate s.yaml -n 1", "odds s.yaml --of 1"])
+def test_it_is_named_wherever_a_scenario_loads(pennon, write, call):
+    write("more.yaml", "troops: {}\nsides: {blue: {b: {}}}\n")
+    write("s.yaml", SCENARIO)
+    assert pennon(*call.split()).err.count("the pieces here are left out") == 1
+
+
 def test_a_troop_file_may_name_the_rules_that_are_in_force(pennon, write):
     write("more.yaml", "title: More\nrules: skirmish\ntroops: {}\n")
     assert pennon("check", write("s.yaml", SCENARIO)).err == ""
