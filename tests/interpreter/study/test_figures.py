@@ -133,7 +133,7 @@ define needed() = 50
 action toss():
     for p in all pile:
         for i in 1..p.count:
-            let wasted = roll 1d6
+            let _wasted = roll 1d6
     battle.winner = first(all side) if roll 1d100 <= needed() else last(all side)
 outcome:
     if battle.winner != none:
