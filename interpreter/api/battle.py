@@ -112,7 +112,9 @@ class Battle:
         if not isinstance(command, types.Look):
             raise problem(Code.MISPLACED, "this command has a meaning only at the prompt")
         done = results.Done(typed=typed, command=command, outcome=self.outcome)
-        return result_of(done, data_of(look(self._live, command)))
+        data = data_of(look(self._live, command))
+        done.warnings = self._live.verify_file()
+        return result_of(done, data)
 
     def state(self) -> dict[str, Any]:
         """Every field, under `battle`, `sides` and `pieces`. Numbers are ints or Fractions."""

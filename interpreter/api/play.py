@@ -25,7 +25,7 @@ from ..scenarios.scenario import load_scenario
 from ..sources import library
 from ..transcripts.reading import nowhere
 from ..transcripts.replay import salvage
-from .recording import Recording, open_transcript
+from .recording import Recording, open_transcript, warning_texts
 
 __all__ = [
     "Answer", "Answers", "Change", "Done", "Event", "Events", "Failed", "LiveBattle", "NeedsInput",
@@ -106,6 +106,10 @@ class LiveBattle:
         """Note it for `--resume`, with where its rule files are."""
         if self.path:
             user_files.remember_battle(self.path, self.session.program.stack)
+
+    def verify_file(self) -> list[str]:
+        """Warnings about its file, for after a command that has had nothing to write there."""
+        return warning_texts(self._recording.verify()) if self._recording else []
 
     def edited_rules(self) -> list[str]:
         """A notice for each rule file that has newly come to differ from the one in force."""

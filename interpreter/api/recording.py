@@ -64,6 +64,10 @@ class Recording:
         done.warnings = warning_texts(self._recorder.append(self._writer.entry(done)))
         self._writer.in_file(done.stack)
 
+    def verify(self) -> list[Diagnostic]:
+        """Put the battle back if another program has saved over it, and warn of that."""
+        return self._recorder.verify()
+
     def close(self) -> list[Diagnostic]:
         """Gives warnings about what other programs have done to the file."""
         self._session.listeners.remove(self._write)

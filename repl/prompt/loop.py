@@ -136,6 +136,7 @@ class Prompt:
                 self.state.asking = Answers(command.ask, command.side and command.side.name)
             return Reply(done, _dice_mode_view(self.state.asking))
         answer = self._look(command)
+        done.warnings = self.state.battle.verify_file()
         return Reply(done, list(answer_view(answer)), answer)
 
     def _run(self, command: types.Recorded, typed: str) -> Result:

@@ -1,8 +1,10 @@
 """The commands that only look give their answers as data, in Python and in JSON alike."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
+from pennon.interpreter import replay
 from playing import objects, played, typed
 
 ATTACK = "attack spears thieves rolled 15 6 8"
@@ -55,3 +57,11 @@ def test_odds_and_simulation():
     simulation = battle.simulate(20, seed=3)
     assert simulation.battles == 20 and simulation.wins == battle.simulate(20, seed=3).wins
     assert battle.state() == played().state()
+
+
+@pytest.mark.parametrize("command", ["status", "note on"])
+def test_word_of_an_editors_save_comes_with_the_next_result(command):
+    with played(ATTACK, record="a.battle") as battle:
+        Path("a.battle").write_text("saved over", encoding="utf-8")
+        assert any("another program" in note for note in battle.run(command).notes)
+        assert replay("a.battle").state() == battle.state()
