@@ -23,7 +23,6 @@ from ..values.plain import Plain, plain
 from .looking import data_of, look, situation_of
 from .play import LiveBattle
 from .recording import open_transcript, warning_texts
-from .replaying import what_if
 
 if TYPE_CHECKING:
     from .study import OddsResult, SimulationResult
@@ -159,6 +158,8 @@ def replay(
 
     With `rules`, it is then played under those, with the same dice where they fit.
     """
+    from .replaying import what_if  # Slow to import, and of no use in play.
+
     replayer, others = Replayer(open_transcript(transcript)), _several(rules)
     changed = what_if(replayer.finish(), others) if others else None
     battle = Battle(LiveBattle((changed or replayer).session))

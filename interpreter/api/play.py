@@ -16,7 +16,7 @@ from ..battle.session import Session
 from ..commands.table import COMMANDS, read_command
 from ..commands.types import Command
 from ..host import user_files
-from ..host.disk import DISK
+from ..host.disk import DISK, shown_path
 from ..host.interrupts import uninterrupted
 from ..host.user_files import home
 from ..host.watching import Watcher
@@ -93,6 +93,11 @@ class LiveBattle:
     @property
     def path(self) -> Path | None:
         return self._recording.path if self._recording else None
+
+    @property
+    def shown_path(self) -> str:
+        """Its file as a message should name it; empty if it has none."""
+        return shown_path(self.path) if self.path else ""
 
     def record(self, file: str | Path | None) -> None:
         """Write the battle so far to a new file, or to one in Pennon's own folder, and go on."""

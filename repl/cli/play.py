@@ -12,7 +12,6 @@ from rich.text import Text
 from ...grammar.command import quoted
 from ...grammar.diagnostics import Code, Diagnostic
 from ...grammar.text import shell_line
-from ...interpreter.api.library import shown_path
 from ...interpreter.api.play import Answers, LiveBattle, is_recorded_battle, latest_battle, new_seed
 from ...interpreter.api.standing import command_to_try, status_of
 from ..prompt.asking import until_answered
@@ -44,7 +43,7 @@ def _opening(battle: LiveBattle, interactive: bool) -> Iterator[RenderableType]:
     if played:
         yield Text(f"Carrying on after command {played}, {session.played[-1].text}.")
     if battle.path:
-        yield Text(f"Recording in {shown_path(battle.path)}", "dim")
+        yield Text(f"Recording in {battle.shown_path}", "dim")
     if interactive:
         yield Text.assemble("Try `", (command_to_try(session), "bold"), "`, or `help`.")
 
@@ -61,12 +60,12 @@ def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str]) -> None:
         notes = battle.session.opening.notes if len(battle.session.played) == 1 else ()
         screen.aside([Text(note, "yellow") for note in notes])
         if interactive and battle.path:
-            screen.aside([Text(f"Recording in {shown_path(battle.path)}")])
+            screen.aside([Text(f"Recording in {battle.shown_path}")])
     for rules in rules_to_use:
         prompt.handle(f"/use {quoted(rules)}")
     prompt.play()
     if interactive and battle.path:
-        saved = Text(f"Saved in {shell_line(shown_path(battle.path))}")
+        saved = Text(f"Saved in {shell_line(battle.shown_path)}")
         screen.aside([saved, Text("`pennon play --resume` carries it on.", "dim")])
 
 

@@ -10,7 +10,6 @@ from ...grammar.command import words_of
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
 from ...grammar.text import printable
-from ...interpreter.api.library import shown_path
 from ...interpreter.api.play import LiveBattle
 from ...interpreter.api.replaying import Replayer, Transcript
 from ...interpreter.api.standing import status_of
@@ -75,7 +74,7 @@ class Stepper:
         battle.session.resume()
         self._say("This is now a live battle.", "bold")
         if battle.path:
-            self._say(f"Recording in {shown_path(battle.path)}", "dim")
+            self._say(f"Recording in {battle.shown_path}", "dim")
         self.state.stepping = {}
         self.prompt.play()
         self.prompt.finished = True
