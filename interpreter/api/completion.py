@@ -20,7 +20,6 @@ from ..program.declarations import Routine
 from ..program.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
 from ..runtime.fields import readable
 from ..runtime.piece import Piece
-from ..runtime.snapshot import attached
 from ..sources import library
 from ..values.plain import brief
 from .reference import first_sentence
@@ -151,7 +150,7 @@ class Completer:
         for parameter, word in zip(action.parameters, place.before, strict=False):
             one = Word(word.items[:1]) if isinstance(parameter.type, PieceOf) else word
             value = self.reader.value(one, parameter.type, parameter.name)
-            given.append(attached(_with_ones_rolled(value), self.machine.find))
+            given.append(self.machine.attach(_with_ones_rolled(value)))
         for piece in self.machine.of_kind(type_.kind):
             if fold(place.stem) in piece.key:
                 ways = completions(self.machine, action, (*given, piece))

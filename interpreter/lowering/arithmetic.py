@@ -7,7 +7,7 @@ from functools import reduce
 from ..program import tree
 from ..program.builtins import Builtin
 from ..program.tree import Operator, Relation
-from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf
+from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf, RecordOf
 from .operations import After, Select, Step, Value, apply, held
 from .primitives import Primitive
 from .scope import Scope
@@ -44,8 +44,8 @@ def binary(scope: Scope, node: tree.Binary) -> Value:
 
 
 def compare(scope: Scope, node: tree.Compare) -> Value:
-    is_list = isinstance(node.left.type, ListOf)
-    left = handled(scope, node.left) if is_list else scope.value(node.left)
+    is_large = isinstance(node.left.type, ListOf | RecordOf)
+    left = handled(scope, node.left) if is_large else scope.value(node.left)
     right = scope.value(node.right)
     if isinstance(node.left.type, PieceOf) or isinstance(node.right.type, PieceOf):
         same = node.relation is Relation.EQUAL

@@ -8,7 +8,7 @@ from ..program import tree
 from ..program.declarations import Routine, Sort
 from ..program.effects import callees, with_attached
 from ..program.tree import Block, Node
-from ..program.types import ListOf
+from ..program.types import ListOf, RecordOf
 from ..program.walking import always_ends, children, walk
 
 COMMAND_COST = 1_000  # What the tactic pays for each action that it calls,
@@ -25,6 +25,12 @@ _COSTS: dict[type[Node], int] = {
     tree.JoinText: 10,
     tree.Lookup: 4,
     tree.Store: 12,
+    tree.Update: 20,
+    tree.MakeRecord: 50,
+    tree.Give: 200,
+    tree.Take: 200,
+    tree.AskWhether: 200,
+    tree.AskWhich: 200,
 }
 _METERED = (tree.For, tree.Each, tree.JoinText, tree.Roll, tree.Create, tree.Copy, tree.Discard)
 
@@ -95,7 +101,7 @@ class Costs:
         return self._fixed[routine]
 
     def _adds_nothing(self, node: Node) -> bool:
-        has_list = isinstance(node, tree.Typed) and isinstance(node.type, ListOf)
+        has_list = isinstance(node, tree.Typed) and isinstance(node.type, ListOf | RecordOf)
         if has_list or isinstance(node, (*_METERED, tree.Say)):
             return False
         return all(map(self.is_fixed, callees(node)))

@@ -9,7 +9,7 @@ from ..program import tree
 from ..program.declarations import Kind, Local, Routine
 from ..program.types import PieceOf
 from ..program.walking import walk
-from . import calls, commands, expressions, functions, triggers, writes
+from . import calls, commands, expressions, functions, records, triggers, writes
 from .functions import Function, Manner
 from .layout import Layout, Slot
 from .mode import Mode
@@ -67,6 +67,8 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
             return writes.setter(scope, function.field)
         case functions.Derived():
             return _derived(scope, function.kind, function.field)
+        case functions.Builder():
+            return records.builder(scope, function.record, function.given)
         case functions.Reader():
             return _reader(scope, function.kind, function.fields)
         case functions.Restorer():

@@ -7,8 +7,9 @@ from typing import assert_never
 from ..program import tree
 from ..program.builtins import Builtin
 from ..program.declarations import Kind
-from ..program.types import WHOLE, PieceOf
-from . import arithmetic, calls, lists, loops, rolls
+from ..program.effects import CONDITIONS
+from ..program.types import DICE, WHOLE, PieceOf, is_number
+from . import arithmetic, calls, lists, loops, questions, records, rolls
 from .layout import BATTLE
 from .operations import (
     NOTHING,
@@ -21,15 +22,18 @@ from .operations import (
     Step,
     Value,
     apply,
+    do,
     held,
+    when,
 )
 from .primitives import Primitive, Service
 from .scope import Scope
 from .sizes import handled, kept, measured
 
-# A roll is noted by the machine. The rest would tell a reader nothing.
+# A roll or a question is noted by the machine. The rest would tell a reader nothing.
 _UNTRACED = (
-    tree.Constant, tree.TheBattle, tree.NamedPiece, tree.Roll, tree.Narrow, tree.Fit, tree.Rank
+    tree.Constant, tree.TheBattle, tree.NamedPiece, tree.Roll, tree.Narrow, tree.Fit, tree.Rank,
+    tree.AskWhether, tree.AskWhich,
 )  # fmt: skip
 
 
@@ -46,7 +50,7 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.ReadLocal():
             return scope.locals.get(node.local) or scope.variable(node.local)
         case tree.ReadField():
-            return Load(value(node.owner), scope.layout.fields[node.field.name])
+            return _field(scope, node)
         case tree.ReadDerived():
             return calls.derived(scope, node)
         case tree.Binary():
@@ -109,6 +113,23 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
             return lists.without(scope, node)
         case tree.Each():
             return lists.each(scope, node)
+        case tree.MakeRecord():
+            return records.make(scope, node)
+        case tree.ReadMember():
+            return records.member(scope, node)
+        case tree.Update():
+            return records.update(scope, node)
+        case tree.OldPart():
+            assert scope.old_part
+            return scope.old_part
+        case tree.HasCondition():
+            conditions = Load(value(node.piece), scope.layout.fields[CONDITIONS])
+            return apply(Primitive.HAS_CONDITION, conditions, Literal(node.condition.name))
+        case tree.Following():
+            position = apply(Primitive.POSITION, Literal(node.words), value(node.operand))
+            return apply(Primitive.PART, Literal((*node.words[1:], node.words[0])), position)
+        case tree.AskWhether() | tree.AskWhich():
+            return questions.ask(scope, node)
         case tree.MakeDice():
             return apply(Primitive.MAKE_DICE, value(node.count), value(node.sides))
         case tree.Roll():
@@ -152,8 +173,26 @@ def _builtin(scope: Scope, node: tree.CallBuiltin) -> Value:
             return lists.in_order(scope, first)
         case Builtin.REVERSED:
             return apply(Primitive.REVERSED, handled(scope, first))
+        case Builtin.TIMES:
+            return apply(Primitive.REPEAT_DICE, *scope.values(node.arguments))
+        case Builtin.AVERAGE:
+            return apply(Primitive.AVERAGE, scope.value(first))
+        case Builtin.FOLLOWING:
+            raise AssertionError("it has a node of its own")
         case _:
             assert_never(node.builtin)
+
+
+def _field(scope: Scope, node: tree.ReadField) -> Value:
+    """A trace tells which conditions have had a part in a number, or in dice."""
+    owner, slots, name = scope.value(node.owner), scope.layout.fields, node.field.name
+    if not (scope.traced and (is_number(node.type) or node.type == DICE)):
+        return Load(owner, slots[name])
+    steps: list[Step] = []
+    owner = held(owner, steps)
+    has_any = apply(Primitive.HAS_ITEMS, Load(owner, slots[CONDITIONS]))
+    steps.append(when(has_any, do(Service.NOTE_MODIFIERS, owner, Literal(name))))
+    return After(steps, Load(owner, slots[name]))
 
 
 def kind_test(piece: Value, kind: Kind) -> Value:

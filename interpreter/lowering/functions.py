@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 
 from ...grammar.frozen import Frozen
-from ..program.declarations import Kind, Routine
+from ..program.declarations import Kind, RecordType, Routine
 from .layout import Slot, Watch
 
 
@@ -103,6 +103,13 @@ class Derived(_Name):
     field: str
 
 
+class Builder(_Name):
+    """Makes a record from these fields, and the defaults of the rest."""
+
+    record: RecordType
+    given: tuple[str, ...]
+
+
 class Reader(_Name):
     """Gives several fields of one piece."""
 
@@ -118,5 +125,5 @@ class Restorer(_Name):
 
 Function = (
     Body | Hook | Call | Allows | Perform | Command | Settle | Judge | Scan | Rearm | Uphold
-    | Setter | Derived | Reader | Restorer
+    | Setter | Derived | Builder | Reader | Restorer
 )  # fmt: skip

@@ -8,7 +8,7 @@ from typing import NewType
 from ...grammar.frozen import Frozen
 from ..program import tree
 from ..program.declarations import Kind, Program, Routine, Trigger
-from ..program.effects import Effects, callees, effects_in
+from ..program.effects import CONDITIONS, Effects, callees, effects_in
 from ..program.types import holds_pieces
 from ..program.walking import walk
 from .costs import Costs
@@ -22,6 +22,7 @@ ORDER = Slot("order")  # Its place in file order, or -1 once it has left.
 # In the battle: its outcome, and the work that this took, which is none if it is out of date.
 VERDICT = Slot("verdict")
 VERDICT_WORK = Slot("verdict_work")
+DEADLINES = Slot("deadlines")  # In the battle: for each clock, a time before which nothing ends.
 
 # A trigger's memory of one piece.
 ARMED, HOLDING, SPENT = 0, 1, 2
@@ -67,7 +68,8 @@ class Layout:
         self.program, self.effects, self.costs = program, effects_in(program), Costs()
         kinds = program.all_kinds
         stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
-        self.fields = {"name": NAME} | {name: Slot(f"s{n}") for n, name in enumerate(stored)}
+        self.fields = {"name": NAME, CONDITIONS: Slot("conditions")}
+        self.fields |= {name: Slot(f"s{n}") for n, name in enumerate(stored)}
         self.rosters = {kind: Global(f"roster{n}") for n, kind in enumerate(kinds)}
         remembering = (it for it in program.triggers if it.condition or it.once)
         self.memories = {trigger.name: Slot(f"m{n}") for n, trigger in enumerate(remembering)}
@@ -122,6 +124,8 @@ class Layout:
         """The stored fields that some rule can change."""
         nodes = [node for routine in self.program.routines for node in walk(*routine.body)]
         names = {node.field.name for node in nodes if isinstance(node, tree.Store)}
+        for condition in self.program.conditions.values():
+            names |= {CONDITIONS, *(it.field for lines in condition.lines.values() for it in lines)}
         if any(isinstance(node, tree.Discard) for node in nodes):
             fields = (field for kind in self.program.all_kinds for field in kind.stored)
             names |= {it.name for it in fields if holds_pieces(it.declared) and not it.built_in}
@@ -137,13 +141,21 @@ class Layout:
         """Whether it calls nothing, and so may be worked out at any time with nobody noticing."""
         return not self.effects.of(test) and not any(map(callees, walk(test)))
 
-    def is_steady(self, test: tree.Expression) -> bool:
-        """Whether no rule can change what a test says of a piece."""
-        return self.is_plain(test) and not any(
-            (isinstance(node, tree.ReadField) and node.field.name in self.written)
-            or (isinstance(node, tree.ReadLocal) and node.local.reassigned)
-            for node in walk(test)
-        )
+    def is_steady(self, test: tree.Expression, across_commands: bool) -> bool:
+        """Whether nothing can change what a test says of a piece.
+
+        Between commands a condition may end, and one that was made up may have changed any field.
+        """
+
+        def may_change(node: tree.Node) -> bool:
+            if isinstance(node, tree.ReadField) and across_commands and self.program.clocks:
+                return node.field.name in self.written or not node.field.built_in
+            if isinstance(node, tree.ReadField):
+                return node.field.name in self.written
+            reassigned = isinstance(node, tree.ReadLocal) and node.local.reassigned
+            return reassigned or isinstance(node, tree.HasCondition)
+
+        return self.is_plain(test) and not any(map(may_change, walk(test)))
 
     def is_small(self, routine: Routine, most_work: int) -> bool:
         """Whether it is one short formula, which can be written out in place of a call."""

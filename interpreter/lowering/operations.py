@@ -15,6 +15,7 @@ from ..program.declarations import Kind, Routine, Trigger
 from ..program.tables import Table
 from ..program.types import Type
 from ..values import plain
+from ..values.records import Shape
 from .functions import Function
 from .layout import Global, Slot
 from .primitives import Primitive, Service
@@ -22,7 +23,7 @@ from .primitives import Primitive, Service
 # What made a write: the rule and its line, if any.
 Cause = tuple[Routine | None, tree.Statement] | None
 # A part of the checked program, which an operation may be given to say what it is about.
-Descriptor = tree.Node | Routine | Trigger | Kind | frozenset[Kind] | Table | Type | Cause
+Descriptor = tree.Node | Routine | Trigger | Kind | frozenset[Kind] | Shape | Table | Type | Cause
 
 
 # Values

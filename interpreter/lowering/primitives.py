@@ -47,6 +47,7 @@ class Primitive(Enum):
     POSITION = auto()  # list, item that is known to be there
     CONTAINS = auto()  # item, list
     JOIN = auto()
+    WITH_ITEM = auto()  # list, position from 1 that is known to be there, item
     WITHOUT = auto()  # list, item
     REVERSED = auto()
     SORTED = auto()
@@ -64,6 +65,12 @@ class Primitive(Enum):
     SORT_PAIRS = auto()  # In place and stably, by the first of each pair.
     FINISH = auto()
 
+    # Records and conditions
+    MAKE_RECORD = auto()  # shape, list of values
+    FIELD = auto()  # record, position from 0
+    WITH_FIELD = auto()  # record, position from 0, value
+    HAS_CONDITION = auto()  # what a piece holds, name
+
     # Queues of pieces that are waiting to be looked at
     ENQUEUE = auto()
     DEQUEUE = auto()
@@ -72,6 +79,9 @@ class Primitive(Enum):
     # Dice and tables
     MAKE_DICE = auto()
     ADD_DICE = auto()
+    REPEAT_DICE = auto()  # times, dice
+    MOST_SIDES = auto()
+    AVERAGE = auto()
     DIE = auto()  # random stream, literal number of sides: a face, less 1
     LOOK_UP = auto()  # table, its key or a list of its keys
 
@@ -80,6 +90,7 @@ class Primitive(Enum):
     FIT_FIELD = auto()  # piece, field name, value
     FAIL_STALE = auto()  # the `Narrow`, the value
     FAIL_EMPTY = auto()  # the built-in
+    FAIL_NO_CHOICES = auto()
     FAIL_TOO_LARGE = auto()
 
 
@@ -95,7 +106,13 @@ class Service(Enum):
     FIND_SIDE = auto()
     REMEMBER = auto()
 
-    # Dice and text
+    # Conditions
+    GIVE = auto()
+    TAKE = auto()
+    END_EXPIRED = auto()
+
+    # Dice, questions and text
+    ASK = auto()
     ROLL = auto()
     THROW = auto()
     TEXT = auto()
@@ -119,4 +136,5 @@ class Service(Enum):
 
     # The trace
     NOTE = auto()
+    NOTE_MODIFIERS = auto()
     FORGET = auto()

@@ -2,29 +2,47 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..program import tree
 from ..values.dice import Dice
 from .costs import FREE_DICE
 from .layout import RANDOM
-from .operations import NOTHING, After, Do, Literal, Step, Value, apply, held
+from .operations import NOTHING, After, Charge, Do, Literal, Loop, Step, Value, apply, do, held
 from .primitives import Primitive, Service
 from .scope import Scope
-from .sizes import shown
+from .sizes import kept, shown
 
 
 def roll(scope: Scope, node: tree.Roll) -> Value:
     if scope.simulating and node.is_plain:
         return _drawn(scope, node)
-    return apply(
-        Service.ROLL,
-        Literal(node),
-        scope.mark(),
-        scope.value(node.dice),
+    steps: list[Step] = []
+    mark, dice = held(scope.mark(), steps), held(scope.value(node.dice), steps)
+    options = (
+        scope.value(node.reroll.face) if node.reroll else NOTHING,
         scope.value(node.keep.number) if node.keep else NOTHING,
         scope.value(node.counting.face) if node.counting else NOTHING,
+        _scores(scope, node.scoring, dice) if node.scoring else NOTHING,
         _label(scope, node.label),
         scope.value(node.roller) if node.roller else NOTHING,
     )
+    return After(steps, apply(Service.ROLL, Literal(node), mark, dice, *options))
+
+
+def _scores(scope: Scope, scoring: tree.Scoring, dice: Value) -> Value:
+    """What each face is worth. How that was worked out would swamp a trace."""
+    steps: list[Step] = []
+    mark, scores = held(scope.mark(), steps), held(apply(Primitive.START_LIST), steps)
+    sides = held(apply(Primitive.MOST_SIDES, dice), steps)
+    work = Literal(2 + scope.layout.costs.of([scoring.formula]))
+    score = do(Primitive.APPEND, scores, kept(replace(scope, traced=False), scoring.formula))
+    steps += [
+        Charge(apply(Primitive.MULTIPLY, sides, work)),
+        Loop(scope.variable(scoring.face), apply(Primitive.COUNT_TO, sides), [score]),
+        *scope.forget_since(mark),
+    ]
+    return After(steps, apply(Primitive.FINISH, scores))
 
 
 def _label(scope: Scope, label: tree.Expression) -> Value:

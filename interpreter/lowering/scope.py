@@ -16,7 +16,7 @@ from .primitives import Primitive, Service
 
 @dataclass
 class Scope:
-    """`lower` is `expressions.lower`, for the modules that it calls. `old` is for `OldValue`."""
+    """`lower` is `expressions.lower`, for the modules that it calls."""
 
     layout: Layout
     mode: Mode
@@ -25,7 +25,8 @@ class Scope:
     routine: Routine | None = None
     manner: Manner = Manner.PLAIN
     locals: dict[Local, Value] = field(default_factory=dict)
-    old: Value | None = None
+    old: Value | None = None  # What an `OldValue` stands for here,
+    old_part: Value | None = None  # and an `OldPart`.
     depth: int = 0  # How many bodies have been written out in place, one within another.
 
     @property

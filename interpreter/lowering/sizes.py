@@ -3,7 +3,19 @@
 from __future__ import annotations
 
 from ..program import tree
-from ..program.types import DICE, TEXT, TRUTH, WHOLE, ListOf, PieceOf, Type, Words, is_number
+from ..program.effects import callees
+from ..program.types import (
+    DICE,
+    TEXT,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    RecordOf,
+    Type,
+    Words,
+    is_number,
+)
 from ..program.walking import walk
 from ..values.plain import text_of
 from .operations import (
@@ -62,7 +74,7 @@ def _may_grow(node: tree.Node) -> bool:
     if isinstance(node, tree.Binary) and is_number(node.type):
         small = any(isinstance(it, tree.Constant | tree.Roll) for it in (node.left, node.right))
         return node.operator is tree.Operator.MULTIPLY or not small
-    return isinstance(node, tree.Call | tree.ReadDerived)
+    return bool(callees(node))
 
 
 def _is_checked(node: tree.Expression) -> bool:
@@ -91,17 +103,20 @@ def passed(scope: Scope, node: tree.Expression) -> Value:
 
 
 def is_bulky(type_: Type) -> bool:
-    """Whether a list's size is more than its length."""
-    return isinstance(type_, ListOf) and (isinstance(type_.item, ListOf) or type_.item == TEXT)
+    """Whether its size is more than its length."""
+    if isinstance(type_, RecordOf):
+        return any(isinstance(it.declared, ListOf | RecordOf) for it in type_.record.stored)
+    item = type_.item if isinstance(type_, ListOf) else None
+    return isinstance(item, ListOf | RecordOf) or item == TEXT
 
 
 def measured(items: Value, type_: Type) -> Value:
-    """Pay for handling a list, and keep it within the limit."""
+    """Pay for handling a list or a record, and keep it within the limit."""
     steps: list[Step] = []
     items = held(items, steps)
     if is_bulky(type_):
         steps.append(do(Service.WEIGH, items))
-    else:
+    elif isinstance(type_, ListOf):
         long = apply(Primitive.MORE, apply(Primitive.LENGTH, items), Literal(_FREE_ITEMS))
         steps.append(when(long, do(Service.MEASURE, items)))
     return After(steps, items)
@@ -109,7 +124,7 @@ def measured(items: Value, type_: Type) -> Value:
 
 def handled(scope: Scope, node: tree.Expression) -> Value:
     """A list that is about to be gone through or stored. One that was just made is paid for."""
-    made = isinstance(node, tree.Binary | tree.Range)
+    made = isinstance(node, tree.Binary | tree.Range | tree.Update | tree.MakeRecord)
     weighed = isinstance(node, tree.MakeList | tree.Each) and is_bulky(node.type)
     return scope.value(node) if made or weighed else measured(scope.value(node), node.type)
 
@@ -124,18 +139,25 @@ def _width(type_: Type) -> int:
             return max(map(len, type_.words))
         case PieceOf():
             return 100
+        case RecordOf():
+            return _SHORT_TEXT + 1
         case ListOf():
             return _SHORT_TEXT + 1 if is_bulky(type_) else _SHORT_LIST * (_width(type_.item) + 2)
     return _WIDTHS.get(type_, _WIDEST_NUMBER)
 
 
+def _by_name(node: tree.Expression) -> tree.Expression:
+    name = node.type.record.fields.get("name") if isinstance(node.type, RecordOf) else None
+    return tree.ReadMember(node.span, name.type, node, name) if name and not name.derived else node
+
+
 def shown(scope: Scope, node: tree.Expression, wanted: bool) -> Value:
-    """What is said, or the label of a roll.
+    """What is said or asked, or the label of a roll.
 
     If it is not `wanted`, its parts must still be worked out, since they may roll or fail. A short
     one cannot reach any limit, so it is free, and is put together only if it is wanted.
     """
-    parts = node.parts if isinstance(node, tree.JoinText) else (node,)
+    parts = [_by_name(it) for it in (node.parts if isinstance(node, tree.JoinText) else (node,))]
     steps: list[Step] = []
     width = sum(
         len(text_of(it.value)) if isinstance(it, tree.Constant) else _width(it.type) for it in parts

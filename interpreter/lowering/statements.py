@@ -74,6 +74,13 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             ]
         case tree.Discard():
             return [do(Service.DISCARD, scope.value(node.piece), Literal((scope.routine, node)))]
+        case tree.Give():
+            return [_give(scope, node)]
+        case tree.Take():
+            name, cause = Literal(node.condition.name), Literal((scope.routine, node))
+            return [
+                Do(scope.noted(node, apply(Service.TAKE, scope.value(node.piece), name, cause)))
+            ]
         case tree.Require():
             return _require(scope, node)
         case tree.Return():
@@ -85,7 +92,11 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
         case tree.Draw():
             return [Return(Literal(DRAW))]
         case tree.ExampleLine():
-            return [Pause(node, []), *block(scope, (node.statement,)), Pause(None, [])]
+            return [
+                Pause(node, scope.values(node.answers)),
+                *block(scope, (node.statement,)),
+                Pause(None, []),
+            ]
         case tree.Expect():
             return [Pause(node, [scope.value(node.test)])]
         case tree.ExpectOutcome():
@@ -108,10 +119,23 @@ def _for(scope: Scope, node: tree.For) -> list[Step]:
         steps, found = loops.find_first(scope, selection, 0)
         return [*steps, when(found, *block(scope, node.body, test))]
     work = layout.costs.of_turn(node.body, scope.in_tactic)
-    steady = test is None or at_most_once or (not scope.in_example and layout.is_steady(test))
+    steady = (
+        test is None
+        or at_most_once
+        or (not scope.in_example and layout.is_steady(test, scope.in_tactic))
+    )
     if steady and not selection.keys:
         return loops.each_in_turn(scope, selection, block(scope, node.body, test), work)
     return loops.each_once_picked(scope, selection, block(scope, node.body), work)
+
+
+def _give(scope: Scope, node: tree.Give) -> Step:
+    piece, lasting = scope.value(node.piece), node.lasting
+    clock, time = (
+        (Literal(lasting.clock.name), scope.value(lasting.time)) if lasting else (NOTHING, NOTHING)
+    )
+    name, cause = Literal(node.condition.name), Literal((scope.routine, node))
+    return Do(scope.noted(node, apply(Service.GIVE, piece, name, clock, time, cause)))
 
 
 def _require(scope: Scope, node: tree.Require) -> list[Step]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..program import tree
 from ..program.declarations import Routine
 from . import functions
-from .layout import ARMED, BATTLE, DEPARTED, FIRINGS, HOLDING, ORDER, SPENT, Slot, Watch
+from .layout import ARMED, BATTLE, DEADLINES, DEPARTED, FIRINGS, HOLDING, ORDER, SPENT, Slot, Watch
 from .operations import (
     NOTHING,
     Arm,
@@ -42,6 +42,7 @@ from .scope import Scope
 from .statements import block
 
 _FREE_WORK = 2_000  # A condition that costs no more is paid for by the write that queued it.
+_TIME_MATTERS = apply(Primitive.HAS_ITEMS, Load(BATTLE, DEADLINES))
 
 
 def _remember(scope: Scope, piece: Value, memory: Slot, state: int) -> Step:
@@ -83,14 +84,15 @@ def noted_whatever_happens(steps: list[Step], note: list[Step]) -> list[Step]:
 
 
 def is_unsettled(scope: Scope) -> Value:
-    return Either([apply(Primitive.HAS_ITEMS, DEPARTED), *map(_waiting, scope.layout.watches)])
+    tests = [apply(Primitive.HAS_ITEMS, DEPARTED), *map(_waiting, scope.layout.watches)]
+    return Either([*tests, _TIME_MATTERS] if scope.layout.program.clocks else tests)
 
 
 def settle(scope: Scope) -> Definition:
     count, fired, previous = Variable(), Variable(), Variable()
     none_fired = apply(Primitive.SAME, fired, NOTHING)
     turn: list[Step] = [when(apply(Primitive.HAS_ITEMS, DEPARTED), do(Service.SWEEP))]
-    turn.append(Bind(fired, NOTHING))
+    turn += [when(_TIME_MATTERS, do(Service.END_EXPIRED)), Bind(fired, NOTHING)]
     for watch in scope.layout.triggers:
         scan = Bind(fired, Invoke(functions.Scan(watch), []))
         turn.append(when(Both([_waiting(watch), none_fired]), scan))

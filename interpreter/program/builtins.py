@@ -18,6 +18,9 @@ class Builtin(StrEnum):
     ALL = "all"
     SORTED = "sorted"
     REVERSED = "reversed"
+    TIMES = "times"
+    AVERAGE = "average"
+    FOLLOWING = "following"
 
 
 BUILTINS: dict[str, str] = {
@@ -35,4 +38,7 @@ BUILTINS: dict[str, str] = {
     Builtin.ALL: "whether every item of a list is yes",
     Builtin.SORTED: "numbers from lowest to highest, or pieces in file order",
     Builtin.REVERSED: "a list back to front",
+    Builtin.TIMES: "so many lots of some dice, as one pool",
+    Builtin.AVERAGE: "what some dice roll on average",
+    Builtin.FOLLOWING: "the next word of its set, and the first after the last",
 }

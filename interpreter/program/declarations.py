@@ -8,13 +8,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.nodes import Moment
 from ...grammar.source import Span
 from ..sources.layers import Stack
 from ..sources.overlay import Part
+from ..values.conditions import Alteration
+from ..values.records import Shape
 from . import tree
 from .types import BROKEN, NOTHING, Type, Words
 
@@ -38,17 +40,24 @@ class Sort(StrEnum):
     REQUIRE = "require"  # A line of a kind.
     WARNING = "warn"  # A line of a kind. Its body is a `Require` of the opposite of its test.
     CONDITION = "condition"  # What a `when` trigger watches for.
+    CHOICES = "choices"  # What a parameter may be.
+    CLOCK = "clock"
+    MODIFIER = "modifier"  # The right-hand side of a line of a condition.
     FORMULA = "formula"  # Typed at the prompt.
 
 
 @dataclass(eq=False)
 class Local:
-    """A parameter, a `let` or a loop's variable."""
+    """A parameter, a `let` or a loop's variable.
+
+    A parameter's `default` and its list of `choices` are worked out from the parameters before it.
+    """
 
     name: str
     type: Type
     span: Span
     default: Routine | None = None
+    choices: Routine | None = None
     reassigned: bool = False
 
 
@@ -79,6 +88,10 @@ class Routine:
                 return f"a requirement of `{self.name}`"
             case Sort.WARNING:
                 return f"a warning of `{self.name}`"
+            case Sort.CHOICES:
+                return f"the choices for `{self.name}`"
+            case Sort.MODIFIER:
+                return f"condition `{self.name}`"
             case Sort.CONDITION:
                 return f"trigger `{self.name}`"
         return f"{self.sort} `{self.name}`"
@@ -89,6 +102,16 @@ class Routine:
         line = self.body[0]
         assert isinstance(line, tree.Return | tree.Require)
         return line.value if isinstance(line, tree.Return) else line.test
+
+    @cached_property
+    def test_alone(self) -> Routine:
+        """A kind's `require` or `warn` line as a formula that says whether all is well."""
+        return self.giving(self.expression)
+
+    def giving(self, value: tree.Expression) -> Routine:
+        """A formula with the same name and parameters."""
+        body = (tree.Return(value.span, value),)
+        return Routine(self.sort, self.name, self.span, "", self.parameters, body)
 
     def split_hook(self) -> tuple[tree.Expression | None, tree.Block]:
         """A before or after trigger's condition, if it has one, and what it then does."""
@@ -104,7 +127,7 @@ class Field:
 
     name: str
     span: Span
-    owner: Kind
+    owner: Kind | RecordType
     derived: bool = False
     declared: Type = BROKEN
     routine: Routine | None = None
@@ -116,7 +139,7 @@ class Field:
 
     @property
     def built_in(self) -> bool:
-        return self.name in ("name", "side")
+        return isinstance(self.owner, Kind) and self.name in ("name", "side")
 
 
 @dataclass(eq=False, repr=False)
@@ -159,6 +182,53 @@ class Kind:
 
 
 @dataclass(eq=False, repr=False)
+class RecordType:
+    """The formulas and defaults of its fields take the record as `self`."""
+
+    name: str
+    span: Span
+    description: str = ""
+    fields: dict[str, Field] = field(default_factory=dict)
+
+    @cached_property
+    def stored(self) -> list[Field]:
+        return [it for it in self.fields.values() if not it.derived]
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(self.name, tuple(it.name for it in self.stored))
+
+
+class Clock(NamedTuple):
+    """`routine` gives the time. `plural` is its name too, if the rules give no other."""
+
+    name: str
+    plural: str
+    span: Span
+    description: str
+    routine: Routine
+
+
+class ConditionLine(NamedTuple):
+    """`operand` takes the piece as `self`."""
+
+    span: Span
+    field: str
+    alteration: Alteration
+    operand: Routine
+
+
+@dataclass(eq=False, repr=False)
+class Condition:
+    """`lines` holds, for each kind, those that change a field which it has."""
+
+    name: str
+    span: Span
+    description: str = ""
+    lines: dict[Kind, list[ConditionLine]] = field(default_factory=dict)
+
+
+@dataclass(eq=False, repr=False)
 class Trigger:
     """`kind` is what it watches, one at a time. A hook's routines hang on what it hooks."""
 
@@ -181,6 +251,9 @@ class Program:
     side: Kind
     main: Kind | None = None
     kinds: dict[str, Kind] = field(default_factory=dict)
+    records: dict[str, RecordType] = field(default_factory=dict)
+    clocks: dict[str, Clock] = field(default_factory=dict)
+    conditions: dict[str, Condition] = field(default_factory=dict)
     word_sets: dict[str, Words] = field(default_factory=dict)
     words: dict[str, list[Words]] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)

@@ -9,12 +9,13 @@ from typing import NamedTuple, assert_never
 
 from . import tree
 from .builtins import Builtin
-from .declarations import Kind, Local, Program, Routine, Sort
+from .declarations import Field, Kind, Local, Program, Routine, Sort
 from .tree import Expression, Node
-from .types import ListOf, PieceOf
+from .types import ListOf, PieceOf, RecordOf
 from .walking import children, unnarrowed, walk
 
 ROSTER = ""  # Stands for the list of pieces among the names of fields.
+CONDITIONS = "(conditions)"  # And this for the conditions that a piece holds.
 
 
 class Effects(Flag):
@@ -22,13 +23,14 @@ class Effects(Flag):
 
     NONE = 0
     ROLLS = auto()
+    ASKS = auto()
     SAYS = auto()
     WRITES = auto()
     CREATES = auto()
     DISCARDS = auto()
     MAY_FAIL = auto()
     CHANGES = WRITES | CREATES | DISCARDS
-    NOTICEABLE = ROLLS | SAYS | CHANGES
+    NOTICEABLE = ROLLS | ASKS | SAYS | CHANGES
 
 
 class Read(NamedTuple):
@@ -45,7 +47,9 @@ def own_effects(node: Node) -> Effects:
             return Effects.ROLLS | Effects.MAY_FAIL
         case tree.Say():
             return Effects.SAYS | Effects.MAY_FAIL
-        case tree.Store():
+        case tree.AskWhether() | tree.AskWhich():
+            return Effects.ASKS | Effects.MAY_FAIL
+        case tree.Store() | tree.Give() | tree.Take():
             return Effects.WRITES | Effects.MAY_FAIL
         case tree.Copy() | tree.Create():
             return Effects.CREATES | Effects.MAY_FAIL
@@ -57,17 +61,20 @@ def own_effects(node: Node) -> Effects:
             | tree.Index() | tree.Contains() | tree.Without() | tree.Each() | tree.MakeDice()
             | tree.CallBuiltin() | tree.Let() | tree.Assign() | tree.Perform() | tree.For()
             | tree.Require() | tree.ExampleLine() | tree.Expect() | tree.ExpectRefusal()
-            | tree.ExpectOutcome()
+            | tree.ExpectOutcome() | tree.MakeRecord() | tree.Update()
         ):  # fmt: skip
             return Effects.MAY_FAIL
         case tree.Compare():
-            return Effects.MAY_FAIL if isinstance(node.left.type, ListOf) else Effects.NONE
+            return (
+                Effects.MAY_FAIL if isinstance(node.left.type, ListOf | RecordOf) else Effects.NONE
+            )
         case (
             tree.Constant() | tree.ReadLocal() | tree.TheBattle() | tree.ReadField()
             | tree.ReadDerived() | tree.OldValue() | tree.ReadColumn() | tree.Negate() | tree.Not()
             | tree.And() | tree.Or() | tree.Choice() | tree.IsKind() | tree.Rank() | tree.AllOf()
             | tree.Call() | tree.DefaultArgument() | tree.Can() | tree.If() | tree.Return()
-            | tree.Stop() | tree.Victory() | tree.Draw()
+            | tree.Stop() | tree.Victory() | tree.Draw() | tree.HasCondition() | tree.Following()
+            | tree.ReadMember() | tree.OldPart()
         ):  # fmt: skip
             return Effects.NONE
         case _:
@@ -85,8 +92,15 @@ def callees(node: Node) -> list[Routine]:
             return list(node.action.constraints)
         case tree.ReadDerived():
             return kind_of(node.owner).formulas(node.field.name)
-        case tree.Create():
-            return [it.routine for it in node.kind.stored if it.routine and it not in node.fields]
+        case tree.ReadMember():
+            return [node.field.routine] if node.field.derived and node.field.routine else []
+        case tree.Create() | tree.MakeRecord():
+            stored = node.kind.stored if isinstance(node, tree.Create) else node.record.stored
+            return [it.routine for it in stored if it.routine and it not in node.fields]
+        case tree.Give():
+            lines = (line for lines in node.condition.lines.values() for line in lines)
+            operands = list(dict.fromkeys(line.operand for line in lines))
+            return [*operands, node.lasting.clock.routine] if node.lasting else operands
     return []
 
 
@@ -115,6 +129,7 @@ class EffectFinder:
 
     def __init__(self) -> None:
         self._effects: dict[Routine, Effects] = {}
+        self._members: dict[Routine, set[Field]] = {}
         self._reads: dict[Routine, set[Read]] = {}
 
     def of(self, *nodes: Node) -> Effects:
@@ -132,7 +147,7 @@ class EffectFinder:
         return self._effects[routine]
 
     def is_quiet(self, *nodes: Node) -> bool:
-        """Whether they neither roll, say nor change anything."""
+        """Whether they neither roll, ask, say nor change anything."""
         return not self.of(*nodes) & Effects.NOTICEABLE
 
     def cause(self, node: Node, effects: Effects, past_actions: bool = True) -> Node | None:
@@ -158,12 +173,24 @@ class EffectFinder:
             }
         return self._reads[routine]
 
+    def members_read(self, routine: Routine) -> set[Field]:
+        """The fields of records that it may read."""
+        if routine not in self._members:
+            found = self._members[routine] = set()
+            for node in walk(*routine.body):
+                if isinstance(node, tree.ReadMember):
+                    found.add(node.field)
+                found.update(*map(self.members_read, callees(node)))
+        return self._members[routine]
+
     def _reads_of(self, node: Node) -> Iterator[Read]:
         if isinstance(node, tree.ReadField) and node.field.name != "name":
             yield Read(node.field.name, _fixed_local(node.owner))
+        if isinstance(node, tree.HasCondition):
+            yield Read(CONDITIONS, _fixed_local(node.piece))
         if _reads_roster(node):
             yield Read(ROSTER, None)
-        arguments = () if isinstance(node, tree.Create) else children(node)
+        arguments = () if isinstance(node, tree.Create | tree.MakeRecord) else children(node)
         for routine in callees(node):
             passed = dict(zip(routine.parameters, arguments, strict=False))
             for name, who in self.reads(routine):

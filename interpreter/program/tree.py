@@ -17,7 +17,7 @@ from .builtins import Builtin
 from .types import Type
 
 if TYPE_CHECKING:
-    from .declarations import Field, Kind, Local, Routine
+    from .declarations import Clock, Condition, Field, Kind, Local, RecordType, Routine
     from .tables import Table
 
 
@@ -145,6 +145,18 @@ class IsKind(Typed):
     kind: Kind
 
 
+class HasCondition(Typed):
+    piece: Expression
+    condition: Condition
+
+
+class Following(Typed):
+    """The word after this one among `words`, and the first after the last."""
+
+    operand: Expression
+    words: tuple[str, ...]
+
+
 class JoinText(Typed):
     parts: tuple[Expression, ...]
 
@@ -226,6 +238,54 @@ class Each(Typed):
     item: Expression
 
 
+# Records, and parts of values
+
+
+class MakeRecord(Typed):
+    """`values` go with `fields`. The other fields take their defaults."""
+
+    record: RecordType
+    fields: tuple[Field, ...]
+    values: tuple[Expression, ...]
+
+
+class ReadMember(Typed):
+    """A field of a record, stored or derived."""
+
+    record: Expression
+    field: Field
+
+
+class Update(Typed):
+    """The whole, with a new value at the end of a path of positions and records' fields.
+
+    `u.weapons[1].count -= 1` is a `Store` of this, whose `whole` is the `OldValue`.
+    """
+
+    whole: Expression
+    path: tuple[Expression | Field, ...]
+    value: Expression
+
+
+class OldPart(Typed):
+    """Within the value of an `Update`, what is at the end of its path so far."""
+
+
+# Questions
+
+
+class AskWhether(Typed):
+    asked: Expression
+    question: Expression
+    default: Expression
+
+
+class AskWhich(Typed):
+    asked: Expression
+    question: Expression
+    choices: Expression
+
+
 # Dice
 
 
@@ -235,8 +295,25 @@ class MakeDice(Typed):
 
 
 class Keep(NamedTuple):
+    """`keep highest N`; or, if it `drops`, `drop highest N`."""
+
     highest: bool
     number: Expression
+    drops: bool = False
+
+
+class Reroll(NamedTuple):
+    """`relation` is `EQUAL`, `AT_MOST` or `AT_LEAST`."""
+
+    relation: Relation
+    face: Expression
+
+
+class Scoring(NamedTuple):
+    """What a die is worth. The formula is worked out once for each face, before the roll."""
+
+    face: Local
+    formula: Expression
 
 
 class Counting(NamedTuple):
@@ -255,17 +332,22 @@ class Roll(Typed):
     exploding: bool = False
     through: Table | None = None
     counting: Counting | None = None
+    reroll: Reroll | None = None
+    scoring: Scoring | None = None
 
     @property
     def is_plain(self) -> bool:
         """Whether its dice are just added up."""
-        return not (self.listed or self.keep or self.exploding or self.through or self.counting)
+        scored = self.through or self.counting or self.scoring
+        return not (self.listed or self.keep or self.exploding or self.reroll or scored)
 
 
 # Calls
 
 
 class CallBuiltin(Typed):
+    """Any but `following`, which has a node of its own."""
+
     builtin: Builtin
     arguments: tuple[Expression, ...]
 
@@ -309,9 +391,12 @@ class Create(Typed):
 Expression = (
     Constant | ReadLocal | TheBattle | NamedPiece | SideNamed | ReadField | ReadDerived | OldValue
     | Lookup | ReadColumn
-    | Binary | Negate | Compare | Not | And | Or | Choice | IsKind | JoinText
+    | Binary | Negate | Compare | Not | And | Or | Choice | IsKind | HasCondition | Following
+    | JoinText
     | Narrow | Fit | Rank | Broken
     | MakeList | Range | AllOf | Index | Contains | Without | Each
+    | MakeRecord | ReadMember | Update | OldPart
+    | AskWhether | AskWhich
     | MakeDice | Roll
     | CallBuiltin | Call | DefaultArgument | Can
     | Copy | Create
@@ -369,6 +454,22 @@ class Discard(Located):
     piece: Expression
 
 
+class Lasting(NamedTuple):
+    time: Expression
+    clock: Clock
+
+
+class Give(Located):
+    condition: Condition
+    piece: Expression
+    lasting: Lasting | None = None
+
+
+class Take(Located):
+    condition: Condition
+    piece: Expression
+
+
 class Require(Located):
     """`relied_on` says that the lines below use what the test shows, and cannot run if it fails."""
 
@@ -397,10 +498,11 @@ class Draw(Located):
 
 
 class ExampleLine(Located):
-    """Each line of an example is a command. `rolls` are what follows its `rolled`."""
+    """A line of an example is a command, with what follows its `rolled` and its `answered`."""
 
     statement: Statement
     rolls: tuple[Fraction | tuple[int, ...], ...] = ()
+    answers: tuple[Expression, ...] = ()
 
 
 class Expect(Located):
@@ -419,7 +521,7 @@ class ExpectOutcome(Located):
 
 
 Statement = (
-    Let | Assign | Store | Perform | If | For | Say | Discard | Require
+    Let | Assign | Store | Perform | If | For | Say | Discard | Give | Take | Require
     | Return | Stop | Victory | Draw
     | ExampleLine | Expect | ExpectRefusal | ExpectOutcome
     | Broken

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...grammar.diagnostics import a, listing
 
 if TYPE_CHECKING:
-    from .declarations import Kind
+    from .declarations import Kind, RecordType
     from .tables import Table
 
 
@@ -32,11 +32,15 @@ class ListOf(NamedTuple):
     item: Type
 
 
+class RecordOf(NamedTuple):
+    record: RecordType
+
+
 class RowOf(NamedTuple):
     table: Table
 
 
-Type = Basic | Words | PieceOf | ListOf | RowOf
+Type = Basic | Words | PieceOf | ListOf | RecordOf | RowOf
 
 NUMBER = Basic("a number")
 WHOLE = Basic("a whole number")
@@ -58,6 +62,8 @@ def describe(type_: Type) -> str:
             return a(kind.name) + (" or none" if optional else "")
         case ListOf(item):
             return "an empty list" if item == NOTHING else f"a list (each item {describe(item)})"
+        case RecordOf(record):
+            return a(record.name)
         case RowOf(table):
             return f"a row of `{table.name}`"
     return type_.description
@@ -69,7 +75,9 @@ def written(type_: Type) -> str:
         case Words(words, name):
             return name or "one of " + ", ".join(words)
         case PieceOf(kind, optional):
-            return "optional " * optional + kind.name
+            return f"optional {kind.name}" if optional else kind.name
+        case RecordOf(record):
+            return record.name
         case ListOf(item):
             return f"list of {written(item)}"
     return describe(type_).removeprefix("a ")

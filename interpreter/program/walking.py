@@ -18,6 +18,7 @@ def children(node: Node) -> tuple[Node, ...]:
             | tree.TheBattle()
             | tree.NamedPiece()
             | tree.OldValue()
+            | tree.OldPart()
             | tree.AllOf()
             | tree.DefaultArgument()
             | tree.Stop()
@@ -30,7 +31,9 @@ def children(node: Node) -> tuple[Node, ...]:
             return node.left, node.right
         case tree.Call() | tree.Can() | tree.CallBuiltin():
             return node.arguments
-        case tree.Negate() | tree.Not() | tree.Narrow() | tree.Fit() | tree.Rank():
+        case (
+            tree.Negate() | tree.Not() | tree.Narrow() | tree.Fit() | tree.Rank() | tree.Following()
+        ):
             return (node.operand,)
         case tree.Let() | tree.Assign() | tree.Say() | tree.Return():
             return (node.value,)
@@ -55,7 +58,7 @@ def children(node: Node) -> tuple[Node, ...]:
             return (node.row,)
         case tree.Choice():
             return node.test, node.then, node.otherwise
-        case tree.IsKind() | tree.Discard():
+        case tree.IsKind() | tree.HasCondition() | tree.Discard() | tree.Take():
             return (node.piece,)
         case tree.MakeList():
             return node.items
@@ -74,9 +77,25 @@ def children(node: Node) -> tuple[Node, ...]:
         case tree.MakeDice():
             return node.count, node.sides
         case tree.Roll():
-            keep = node.keep.number if node.keep else None
-            face = node.counting.face if node.counting else None
-            return tuple(filter(None, (node.dice, keep, face, node.label, node.roller)))
+            options = (
+                node.reroll.face if node.reroll else None,
+                node.keep.number if node.keep else None,
+                node.counting.face if node.counting else None,
+                node.scoring.formula if node.scoring else None,
+            )
+            return tuple(filter(None, (node.dice, *options, node.label, node.roller)))
+        case tree.MakeRecord():
+            return node.values
+        case tree.ReadMember():
+            return (node.record,)
+        case tree.Update():
+            return (node.whole, *(it for it in node.path if isinstance(it, tree.Typed)), node.value)
+        case tree.AskWhether():
+            return node.asked, node.question, node.default
+        case tree.AskWhich():
+            return node.asked, node.question, node.choices
+        case tree.Give():
+            return (node.piece, node.lasting.time) if node.lasting else (node.piece,)
         case tree.Copy():
             return node.original, node.name
         case tree.Create():
@@ -84,7 +103,7 @@ def children(node: Node) -> tuple[Node, ...]:
         case tree.Victory():
             return (node.side,)
         case tree.ExampleLine():
-            return (node.statement,)
+            return (*node.answers, node.statement)
         case tree.Expect():
             return (node.test,)
         case tree.ExpectRefusal():

@@ -11,10 +11,13 @@ from ...grammar.text import fold
 from ..lowering.layout import ARMED, HOLDING, SPENT, Slot
 from ..lowering.mode import Mode
 from ..program.declarations import Kind, Trigger
+from ..program.effects import CONDITIONS
 from ..values.fault import Fault, NotInBattle
+from . import conditions
+from .attaching import attached
 from .checks import fit_field
 from .piece import Battlefield, Piece, check_name
-from .snapshot import Entry, Ref, Snapshot, attached
+from .snapshot import Entry, Ref, Snapshot
 from .state import PIECES, SIDES, State
 
 P = TypeVar("P", bound=Piece)
@@ -29,12 +32,20 @@ class Arrivals:
     def __init__(self, state: State) -> None:
         self._state, layout = state, state.layout
         self._caches = list(layout.caches.values()) if state.mode is Mode.SIMULATION else []
-        self._fields = {slot: name for name, slot in layout.fields.items() if name != "name"}
+        self._fields = {
+            slot: name for name, slot in layout.fields.items() if name not in ("name", CONDITIONS)
+        }
+        self._conditions = layout.fields[CONDITIONS]
         self._defaulting: set[tuple[Piece, Slot]] = set()
         self._piece, self._battle = self._unfinished(Piece), self._unfinished(Battlefield)
 
     def _unfinished(self, base: type[P]) -> type[P]:
-        slots = (*self._fields, *self._caches, *self._state.layout.memories.values())
+        slots = (
+            *self._fields,
+            self._conditions,
+            *self._caches,
+            *self._state.layout.memories.values(),
+        )
         finished = type(base.__name__, (base,), {"__slots__": slots})
         lazy = {"__slots__": (), "__getattr__": lambda piece, slot: self._default(piece, slot)}
         return type("Unfinished", (finished,), lazy)
@@ -42,6 +53,7 @@ class Arrivals:
     def _start(self, piece: P, kind: Kind, name: str) -> P:
         piece.kind, piece.name, piece.key = kind, name, fold(name)
         piece.order, piece.origin = -1, None
+        setattr(piece, self._conditions, ())
         for slot in self._caches:
             setattr(piece, slot, None)
         for trigger in self._state.program.triggers:
@@ -130,7 +142,7 @@ class Arrivals:
             raise NotInBattle(original.name)
         state, piece = self._state, self._new(original.kind, name)
         piece.origin = original
-        for slot in self._fields:
+        for slot in (*self._fields, self._conditions):
             setattr(piece, slot, getattr(original, slot))
         for slot in state.layout.memories.values():
             setattr(piece, slot, SPENT if getattr(original, slot) == SPENT else ARMED)
@@ -154,7 +166,7 @@ class Arrivals:
         """Start afresh from a snapshot, which may have been taken under other rules."""
         state, program = self._state, self._state.program
         battle = self._start(self._battle(), program.battle, "battle")
-        battle.verdict = None
+        battle.verdict, battle.deadlines = None, ()
         battle.sides = tuple(self._new(program.side, entry.name) for entry in snapshot.sides)
         battle.pieces = tuple(self._new(self._kind_of(it), it.name) for it in snapshot.pieces)
         state.start_with(battle)
@@ -164,9 +176,11 @@ class Arrivals:
             piece.origin = state.by_key.get(fold(entry.origin)) if entry.origin else None
             for field in piece.kind.stored:
                 if field.name in entry.values:
-                    value = attached(entry.values[field.name], state.find)
+                    value = attached(state, entry.values[field.name])
                     fit_field(piece, field.name, value)
                     setattr(piece, state.layout.fields[field.name], value)
+        for piece, entry in entries.items():
+            conditions.restore(state, piece, entry.conditions)
         self._finish(state.everyone(), {piece: entry.memory for piece, entry in entries.items()})
 
     def _kind_of(self, entry: Entry) -> Kind:

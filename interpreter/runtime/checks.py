@@ -10,6 +10,7 @@ from ..values.dice import Dice
 from ..values.fault import Fault
 from ..values.numbers import Ratio
 from ..values.plain import brief
+from ..values.records import Record
 from .piece import Piece
 
 T = TypeVar("T")
@@ -31,6 +32,8 @@ def conforms(value: object, type_: Type) -> bool:
             if isinstance(value, Piece):
                 return value.kind.is_a(type_.kind)
             return value is None and type_.optional
+        case types.RecordOf():
+            return isinstance(value, Record) and value.shape == type_.record.shape
         case types.ListOf():
             return type(value) is tuple and all(conforms(item, type_.item) for item in value)
     return type(value) in _PYTHON_TYPES.get(type_, ())

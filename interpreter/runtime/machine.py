@@ -5,46 +5,37 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from operator import attrgetter
-from typing import Any, NoReturn, assert_never
+from typing import Any
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
+from ...grammar.diagnostics import PennonError
 from ...grammar.nodes import Moment
 from ..lowering import functions
 from ..lowering.costs import COMMAND_SHARE
 from ..lowering.functions import Manner
-from ..lowering.layout import ARMED, FIRINGS, HOLDING, KIND, ORDER, RANDOM, SPENT
+from ..lowering.layout import ARMED, HOLDING, KIND, ORDER, RANDOM, SPENT
 from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
-from ..lowering.primitives import Service
-from ..program import tree
-from ..program.declarations import Kind, Routine, Trigger
-from ..program.types import PieceOf
+from ..program.declarations import Kind, Routine
+from ..program.effects import CONDITIONS
+from ..values.conditions import Gift, Held
 from ..values.dice import Called, Random, Throw
 from ..values.fault import Fault
-from ..values.plain import joined_text
-from . import departures, rolling, trace
+from . import conditions, departures, rolling
 from .arrivals import Arrivals
+from .attaching import attached
 from .backend import Backend
 from .faults import placed_fault, placed_refusal
 from .piece import Piece
-from .requirements import Constraints, Refusal, Warnings, refuse_piece
-from .snapshot import Entry, Ref, Snapshot, detached
+from .requirements import Refusal, Warnings
+from .services import Decided, Outcome, services
+from .snapshot import Entry, Snapshot, detached
 from .state import DiceSource, State
-from .work import fail_overworked
 
 __all__ = ["Decided", "DiceSource", "Machine", "Outcome", "Refusal"]
 
-Outcome = Piece | str | None
 Pauses = Iterator[tuple[Descriptor, list[Any]]]
-
-
-class Decided(Exception):
-    """Stops a tactic in mid-round, because the battle has an outcome."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
 
 
 class Machine(State):
@@ -52,16 +43,19 @@ class Machine(State):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend.layout, backend.mode)
-        self._arrivals, self._constraints = Arrivals(self), Constraints(self)
+        self._arrivals = Arrivals(self)
         self._warnings = Warnings(self)
         self._command_work = 0
-        self.code = backend.link(self.memory, {it: self._service(it) for it in Service})
+        self.code = backend.link(self.memory, services(self, self._arrivals))
 
     # Opening
 
     def open(self, snapshot: Snapshot) -> None:
         try:
             self._arrivals.load(snapshot)
+            for piece, entry in zip(self.everyone(), snapshot.entries, strict=True):
+                for gift in entry.gifts:
+                    self.give(piece, gift)
             self._settle_triggers()
             if not snapshot.opened:
                 self.fire_at(Moment.START)
@@ -95,7 +89,9 @@ class Machine(State):
             if trigger.name in memories and piece.kind.is_a(trigger.kind)
         }
         origin = piece.origin.name if piece.origin else None
-        return Entry(piece.name, piece.kind.name, values, memory, origin)
+        return Entry(
+            piece.name, piece.kind.name, values, memory, origin, None, self.conditions_of(piece)
+        )
 
     # Commands
 
@@ -126,6 +122,17 @@ class Machine(State):
 
     def discard(self, piece: Piece) -> None:
         departures.discard(self, piece)
+
+    def give(self, piece: Piece, gift: Gift) -> None:
+        conditions.give(self, piece, gift)
+
+    def take(self, piece: Piece, condition: str) -> bool:
+        """Says whether the piece had it."""
+        return conditions.take(self, piece, condition)
+
+    def attach(self, value: object) -> Any:
+        """A value from a scenario or a command: its pieces are found, and its records completed."""
+        return attached(self, value)
 
     def roll_for_command(self, throw: Throw, label: str) -> Called:
         """Dice that were typed in place of a number, and so belong to no rule."""
@@ -194,6 +201,10 @@ class Machine(State):
         with self.meter.apart():
             return self.look(field.routine, piece)
 
+    def conditions_of(self, piece: Piece) -> tuple[Held, ...]:
+        """In the order they were given, each with the time that it has left."""
+        return conditions.with_time_left(self, piece) if conditions.held_by(self, piece) else ()
+
     def allows(self, action: Routine, arguments: Sequence[object]) -> bool:
         self.meter.spend(sum(map(self.layout.costs.of_routine, action.constraints)))
         return bool(self.code.function(functions.Allows(action))(*arguments))
@@ -217,9 +228,10 @@ class Machine(State):
         self.meter.start_round(len(self.pieces), cost)
         for action, arguments in play():
             assert isinstance(action, Routine)
-            left, dice, self._command_work = self.meter.left, self.dice, 0
+            left, dice, answers = self.meter.left, self.dice, self.answers
+            self._command_work = 0
             yield action, arguments
-            self.meter.left, self.dice = left, dice
+            self.meter.left, self.dice, self.answers = left, dice, answers
             self.meter.allow_for(len(self.pieces))
             self.meter.spend(self._command_work // COMMAND_SHARE)
 
@@ -238,14 +250,18 @@ class Machine(State):
         """Gives the means to undo whatever the rules do from here on, again and again."""
         layout = self.layout
         caches = layout.caches.values() if self.mode is Mode.SIMULATION else ()
-        written = (layout.fields[name] for name in sorted(layout.written))
+        names = set(layout.written)
+        for held in (it for piece in self.everyone() for it in conditions.held_by(self, piece)):
+            names |= {CONDITIONS, *(it.modifier.field for it in held.modifications)}
+        written = (layout.fields[name] for name in sorted(names))
         slots = (ORDER, KIND, *written, *caches, *layout.memories.values())
         rows = [(piece, *attrgetter(*slots)(piece)) for piece in self.everyone()]
-        restore, pieces = self.code.function(functions.Restorer(slots)), self.pieces
+        restore, battle = self.code.function(functions.Restorer(slots)), self.battle
+        pieces, deadlines = battle.pieces, battle.deadlines
 
         def come_back() -> None:
             restore(rows)
-            self.battle.pieces = pieces
+            battle.pieces, battle.deadlines = pieces, deadlines
             self.at_rest()
 
         return come_back
@@ -256,90 +272,3 @@ class Machine(State):
 
     def refill(self) -> None:
         self.meter.start_command()
-
-    # What the rules call on
-
-    def _service(self, service: Service) -> Callable[..., object]:
-        match service:
-            case Service.CREATE:
-                return self._arrivals.create
-            case Service.COPY:
-                return self._arrivals.copy
-            case Service.DISCARD:
-                return partial(departures.discard, self)
-            case Service.SWEEP:
-                return partial(departures.sweep, self)
-            case Service.FIND_PIECE:
-                return self._find_piece
-            case Service.FIND_SIDE:
-                return self._arrivals.side
-            case Service.REMEMBER:
-                return self.put
-            case Service.ROLL:
-                return partial(rolling.roll, self)
-            case Service.THROW:
-                return partial(rolling.draw, self)
-            case Service.TEXT:
-                return self.meter.text
-            case Service.SHORT_TEXT:
-                return joined_text
-            case Service.SAY:
-                return self._say
-            case Service.ENFORCE:
-                return self._constraints.enforce
-            case Service.REFUSE:
-                return self._constraints.refuse
-            case Service.REFUSE_PIECE:
-                return refuse_piece
-            case Service.END_FORCE:
-                return partial(setattr, self, "forced", False)
-            case Service.DUE:
-                return self._due
-            case Service.FAIL_RUNAWAY:
-                return self._fail_runaway
-            case Service.DECIDE:
-                return _decide
-            case Service.MEASURE:
-                return self.meter.measure
-            case Service.WEIGH:
-                return self.meter.weigh
-            case Service.ALLOW_FOR_NEW_PIECES:
-                return lambda: self.meter.allow_for(len(self.pieces))
-            case Service.FAIL_OVERWORKED:
-                return fail_overworked
-            case Service.NOTE:
-                return partial(trace.note, self.log)
-            case Service.FORGET:
-                return partial(trace.forget, self.log)
-            case _:
-                assert_never(service)
-
-    def _find_piece(self, name: str, type_: PieceOf) -> Piece:
-        return self.find(Ref("side" if type_.kind is self.program.side else "piece", name))
-
-    def _say(self, node: tree.Say, mark: int, text: str) -> None:
-        self.said.append(text)
-        self.log.extend((node, mark, text))
-
-    def _due(self, queue: set[Any], everyone: tuple[Piece, ...], work: int) -> list[Piece]:
-        """The pieces in a watch's queue, in file order. `work` is the cost of looking at one."""
-        if None in queue:
-            queue.remove(None)
-            queue.update(everyone)
-            self.meter.spend(len(everyone) * work)
-        self.meter.spend(len(queue))
-        return sorted(queue, key=attrgetter("order"))
-
-    def _fail_runaway(self, before: Trigger, last: Trigger) -> NoReturn:
-        title = (
-            f"triggers set each other off past the limit of {self.memory[FIRINGS.name]:,} firings"
-        )
-        raise PennonError(
-            Diagnostic(
-                Code.LIMIT, title, last.span, "this fired last", before.span, "and this before it"
-            )
-        )
-
-
-def _decide(outcome: Outcome) -> NoReturn:
-    raise Decided(outcome)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...grammar import limits
 from ...grammar.text import fold
 from ..program.declarations import Kind
+from ..values.conditions import Duration
 from ..values.fault import Fault
 from ..values.plain import Named
 
@@ -26,9 +27,10 @@ class Piece(Named):
 class Battlefield(Piece):
     """The battle itself. It holds the lists of pieces, so that the journal can undo those too."""
 
-    __slots__ = ("pieces", "sides", "verdict", "verdict_work")
+    __slots__ = ("deadlines", "pieces", "sides", "verdict", "verdict_work")
     pieces: tuple[Piece, ...]
     sides: tuple[Piece, ...]
+    deadlines: tuple[Duration, ...]
     verdict: Piece | str | None
     verdict_work: int | None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NoReturn
 
 from ...grammar.diagnostics import Code, Diagnostic, PennonError
@@ -88,12 +89,16 @@ def refuse_piece(requirement: Routine, piece: Piece, message: str) -> NoReturn:
     raise Refusal([(requirement.name, failure)], piece.name)
 
 
+@lru_cache(maxsize=256)
+def _message_alone(warning: Routine) -> Routine:
+    return warning.giving(_line_of(warning).message)
+
+
 class Warnings:
     """A kind's `warn if` lines. Each is given when a piece arrives, or a `set` makes it true."""
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._formulas: dict[Routine, tuple[Routine, Routine]] = {}
         self._untrue: dict[tuple[Piece, Routine], None] = {}
 
     def clear(self) -> None:
@@ -119,19 +124,10 @@ class Warnings:
 
     def _message(self, piece: Piece, warning: Routine) -> str | None:
         """A warning never stops a command, so one that cannot be worked out says just that."""
-        if warning not in self._formulas:
-            line = _line_of(warning)
-            self._formulas[warning] = _giving(warning, line.test), _giving(warning, line.message)
-        all_is_well, message = self._formulas[warning]
         try:
             with self._state.meter.apart():
-                if self._state.look(all_is_well, piece):
+                if self._state.look(warning.test_alone, piece):
                     return None
-                return str(self._state.look(message, piece))
+                return str(self._state.look(_message_alone(warning), piece))
         except (Fault, ZeroDivisionError):
             return f"the warning at {warning.span.place} cannot be worked out for {piece.name}."
-
-
-def _giving(warning: Routine, value: tree.Expression) -> Routine:
-    body = (tree.Return(value.span, value),)
-    return Routine(warning.sort, warning.name, warning.span, "", warning.parameters, body)

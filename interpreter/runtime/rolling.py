@@ -10,6 +10,7 @@ from ..lowering.costs import FREE_DICE
 from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
 from ..program import tree
+from ..values import numbers
 from ..values.dice import Called, Dice, Random, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
@@ -20,25 +21,49 @@ from .trace import TYPED_ROLL
 _PLAIN_DIE, _FUSSY_DIE = 5, 15
 
 
+def _rerolled(relation: tree.Relation, face: Number, dice: Dice) -> range:
+    low = 1 if relation is tree.Relation.AT_MOST else max(1, numbers.ceil(face))
+    high = dice.most_sides if relation is tree.Relation.AT_LEAST else numbers.floor(face)
+    for count, sides in dice.groups:
+        if count and low == 1 and high >= sides:
+            hint = "leave at least one face to stand"
+            raise Fault(f"this rerolls every face of a d{sides}", hint)
+    return range(low, min(high, dice.most_sides) + 1)
+
+
 @lru_cache(maxsize=512)
-def throw_of(node: tree.Roll, dice: Dice, keep: int | None, face: Number | None) -> Throw:
+def throw_of(
+    node: tree.Roll,
+    dice: Dice,
+    reroll: Number | None,
+    keep: int | None,
+    face: Number | None,
+    scores: tuple[Number, ...] | None,
+) -> Throw:
     if node.exploding and any(sides == 1 for _, sides in dice.groups):
         raise Fault(f"a d1 always explodes, past the limit of {limits.EXPLOSIONS} times a die")
+    throw = Throw(dice, None, node.exploding, scores, node.listed)
     faces = range(1, dice.most_sides + 1)
-    scores: tuple[Number, ...] | None = None
     if node.through:
-        scores = tuple(map(node.through.face_value, faces))
+        throw = throw._replace(scores=tuple(map(node.through.face_value, faces)))
     elif node.counting and face is not None:
-        scores = tuple(int(it >= face if node.counting.or_more else it <= face) for it in faces)
-    kept = (max(0, keep), node.keep.highest) if node.keep and keep is not None else None
-    return Throw(dice, kept, node.exploding, scores, node.listed)
+        counted = (it >= face if node.counting.or_more else it <= face for it in faces)
+        throw = throw._replace(scores=tuple(map(int, counted)))
+    if node.keep and keep is not None:
+        kept = dice.how_many - max(0, keep) if node.keep.drops else keep
+        throw = throw._replace(keep=(max(0, kept), node.keep.highest != node.keep.drops))
+    if node.reroll and reroll is not None:
+        throw = throw._replace(rerolled=_rerolled(node.reroll.relation, reroll, dice))
+    return throw
 
 
 def _work_of(node: tree.Roll, dice: Dice) -> int:
     if node.is_plain:
         return sum(_PLAIN_DIE * count for count, _ in dice.groups if count > FREE_DICE)
     scoring = dice.most_sides if node.through or node.counting else 0
-    return scoring + dice.how_many * (_FUSSY_DIE if node.keep or node.exploding else _PLAIN_DIE)
+    return scoring + dice.how_many * (
+        _FUSSY_DIE if node.keep or node.exploding or node.reroll else _PLAIN_DIE
+    )
 
 
 def roll(
@@ -46,8 +71,10 @@ def roll(
     node: tree.Roll,
     mark: int,
     dice: Dice,
+    reroll: Number | None,
     keep: int | None,
     face: Number | None,
+    scores: tuple[Number, ...] | None,
     label: str,
     roller: Piece | None,
 ) -> Called:
@@ -55,7 +82,7 @@ def roll(
         fixed: Called = () if node.listed else dice.plus
         return state.note(node, mark, fixed)
     state.meter.spend(_work_of(node, dice))
-    throw = throw_of(node, dice, keep, face)
+    throw = throw_of(node, dice, reroll, keep, face, scores)
     if state.mode is Mode.SIMULATION:
         value = throw.roll(state.memory[RANDOM.name])[0]
     else:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...grammar.source import Span
+from ..values.conditions import Gift, Held
 from .piece import Piece
 
 
@@ -28,6 +28,8 @@ class Entry:
     memory: dict[str, int] = field(default_factory=dict)
     origin: str | None = None
     span: Span | None = None
+    conditions: tuple[Held, ...] = ()  # Their changes are already in `values`.
+    gifts: tuple[Gift, ...] = ()  # To be given as the battle opens.
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,3 @@ def detached(value: Any) -> Any:
     if isinstance(value, Piece):
         return ref_to(value)
     return tuple(map(detached, value)) if type(value) is tuple else value
-
-
-def attached(value: Any, find: Callable[[Ref], Piece]) -> Any:
-    if isinstance(value, Ref):
-        return find(value)
-    return tuple(attached(item, find) for item in value) if type(value) is tuple else value

@@ -26,6 +26,7 @@ from ..program.declarations import Kind, Routine
 from ..program.effects import ROSTER
 from ..values.dice import Roll, Throw
 from ..values.fault import Fault, NotInBattle
+from ..values.questions import Answer, Question
 from .backend import Linked, Memory
 from .piece import Battlefield, Piece
 from .snapshot import Ref
@@ -40,6 +41,18 @@ PIECES, SIDES = Slot("pieces"), Slot("sides")
 
 class DiceSource(Protocol):
     def roll(self, throw: Throw, label: str, subject: str) -> Roll: ...
+
+
+class AnswerSource(Protocol):
+    def answer(self, question: Question) -> Answer: ...
+
+
+class _Defaults:
+    def answer(self, question: Question) -> Answer:
+        return Answer(question, question.default)
+
+
+DEFAULT_ANSWERS: AnswerSource = _Defaults()
 
 
 class State:
@@ -62,6 +75,7 @@ class State:
         self.log: Log = []
         self.said: list[str] = []
         self.notes: list[str] = []
+        self.answers = DEFAULT_ANSWERS
         self.forced = False
         self.arrivals: list[Piece] = []  # Those made in play, until someone clears it.
         self.departed: list[Cause] = []
@@ -140,7 +154,10 @@ class State:
         return self.layout.fields.get(field)
 
     def field_in(self, slot: Slot) -> str | None:
-        """None for a slot that no rule can read, such as a trigger's memory."""
+        """None for a slot that no rule can read, such as a trigger's memory.
+
+        A piece's conditions count as a field, called `effects.CONDITIONS`.
+        """
         return self._fields.get(slot)
 
     def store(self, piece: Piece, name: str, value: object, cause: Cause) -> None:

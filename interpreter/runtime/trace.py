@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from ...grammar.source import Source, Span
@@ -11,16 +12,27 @@ from ..program.declarations import Routine
 from ..program.types import NONE, NUMBER
 
 T = TypeVar("T")
-Site = tree.Node | Routine
+
+
+class Mark(Enum):
+    """Sites that are no part of any rule."""
+
+    MODIFIED = auto()  # Within a `ReadField`. Its value is a condition's name and a `Modification`.
+
+
+MODIFIED = Mark.MODIFIED
+Site = tree.Node | Routine | Mark
 # Three items a note: its site, the log's length when that began, and the value.
 Log = list[Any]
 
 MOST_NOTES = 3 * 20_000
 _DEEPEST = 120  # So that a pass over events may be recursive.
+_NEVER_CUT = (tree.Roll, tree.AskWhether, tree.AskWhich, tree.Say)
 
 _NOWHERE = Span(Source("", ""), 0, 0)
 _NOTHING = tree.Constant(_NOWHERE, NONE, None)
 TYPED_ROLL = tree.Roll(_NOWHERE, NUMBER, _NOTHING, _NOTHING)
+NARRATION = tree.Say(_NOWHERE, _NOTHING)  # What Pennon itself says, as when a condition ends.
 
 
 def note(log: Log, site: Site, mark: int, value: T) -> T:
@@ -62,9 +74,9 @@ def events(log: Sequence[Any]) -> list[Event]:
 
 
 def _cut(event: Event, levels: int) -> Event:
-    """Below so many levels, only the rolls and what was said are kept."""
+    """Below so many levels, only the rolls, the questions and what was said are kept."""
     if levels:
         return event._replace(within=tuple(_cut(inner, levels - 1) for inner in event.within))
     inner = (it for it in event.walk() if it is not event)
-    kept = (it._replace(within=()) for it in inner if isinstance(it.site, tree.Roll | tree.Say))
+    kept = (it._replace(within=()) for it in inner if isinstance(it.site, _NEVER_CUT))
     return event._replace(within=tuple(kept))

@@ -11,6 +11,7 @@ from ..lowering.layout import BUDGET, WORK
 from ..values.fault import Fault
 from ..values.lists import too_long
 from ..values.plain import joined_text
+from ..values.records import Record
 from .backend import Memory
 
 
@@ -70,12 +71,13 @@ class Meter:
             raise too_long()
         self.spend(len(items))
 
-    def weigh(self, items: tuple[object, ...]) -> int:
-        """Like `measure`, counting the items of inner lists and the length of texts."""
+    def weigh(self, whole: tuple[object, ...] | Record) -> int:
+        """Like `measure`, counting what inner lists and records hold, and the length of texts."""
+        items = whole.values if isinstance(whole, Record) else whole
         size = len(items)
         self.spend(5 * size)
         for item in items:
-            if type(item) is tuple:
+            if type(item) is tuple or isinstance(item, Record):
                 size += self.weigh(item)
             elif type(item) is str:
                 size += len(item) // 10

@@ -31,10 +31,17 @@ class _Effort:
 def _one_die(throw: Throw, sides: int) -> list[tuple[Faces, int]]:
     """Each run of faces that one die can show, from the lowest total up, with its weight."""
     most = limits.EXPLOSIONS if throw.exploding else 0
-    return [
+    runs = [
         ((sides,) * bursts + (face,), sides ** (most - bursts))
         for bursts in range(most + 1)
-        for face in range(1, sides + (bursts == most))
+        for face in range(1, sides + 1 if bursts == most else sides)
+    ]
+    if not (again := sum(face in throw.rerolled for face in range(1, sides + 1))):
+        return runs
+    # A face comes up at the second try, or, if it is not one to reroll, at the first.
+    return [
+        (faces, weight * (again if faces[0] in throw.rerolled else again + sides))
+        for faces, weight in runs
     ]
 
 

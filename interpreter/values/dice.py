@@ -10,7 +10,7 @@ from ...grammar import limits
 from ...grammar.diagnostics import plural
 from ...grammar.text import plain_signs
 from .fault import Fault
-from .numbers import BOUND, Number, Ratio, fail_too_large, number_text, read_number
+from .numbers import BOUND, Number, Ratio, fail_too_large, number_text, ratio, read_number
 
 Random = Callable[[], float]
 Faces = tuple[int, ...]
@@ -78,6 +78,27 @@ def add_dice(left: Dice | Number, right: Dice | Number) -> Dice:
     return Dice(tuple((count, sides) for sides, count in counts.items()), plus)
 
 
+def subtract_dice(dice: Dice, less: Dice | Number) -> Dice:
+    """Takes dice out of a pool, as far as it has them."""
+    if not isinstance(less, Dice):
+        return add_dice(dice, -less)
+    fewer = {sides: count for count, sides in less.groups}
+    left = ((count - fewer.get(sides, 0), sides) for count, sides in dice.groups)
+    groups = tuple((count, sides) for count, sides in left if count > 0)
+    return add_dice(Dice(groups or ((0, 6),), dice.plus), -less.plus)
+
+
+def repeat_dice(times: int, dice: Dice) -> Dice:
+    times = max(0, times)
+    return add_dice(
+        Dice(tuple((times * count, sides) for count, sides in dice.groups)), times * dice.plus
+    )
+
+
+def average(dice: Dice) -> Number:
+    return ratio(sum(count * (sides + 1) for count, sides in dice.groups), 2) + dice.plus
+
+
 def fixed_dice(number: Number) -> Dice:
     """Where dice are wanted, a plain number is a result that needs no roll."""
     return add_dice(make_dice(0, 6), number)
@@ -115,7 +136,8 @@ class Throw(NamedTuple):
 
     `keep` pairs a number of dice with whether they are the highest. `scores` gives what each face
     is worth, from face 1 up, where that is not its pips. An exploding die and the dice it sets off
-    are kept or dropped together, by their total.
+    are kept or dropped together, by their total. A die whose first face is among `rerolled` is
+    rolled once more before anything else, and only the new face is ever told.
     """
 
     dice: Dice
@@ -123,24 +145,24 @@ class Throw(NamedTuple):
     exploding: bool = False
     scores: tuple[Number, ...] | None = None
     listed: bool = False
-
-    @property
-    def plain(self) -> bool:
-        return not (self.keep or self.exploding or self.scores or self.listed)
+    rerolled: range = range(0)
 
     def __str__(self) -> str:
         return f"{self.dice.bare} exploding" if self.exploding else self.dice.bare
 
     @property
     def advice(self) -> str:
-        return "a die that shows its highest face is rolled again" if self.exploding else ""
+        if self.exploding:
+            return "a die that shows its highest face is rolled again"
+        return "give the faces as they stand after the rerolls" if self.rerolled else ""
 
-    def chains(self, next_face: Callable[[int], int]) -> list[Faces]:
+    def chains(self, next_face: Callable[[int], int], rerolled: range = range(0)) -> list[Faces]:
         """The faces that each die shows, asking for one at a time."""
         chains = []
         for count, sides in self.dice.groups:
             for _ in range(count):
-                chain = [next_face(sides)]
+                first = next_face(sides)
+                chain = [next_face(sides) if first in rerolled else first]
                 while self.exploding and chain[-1] == sides and len(chain) <= limits.EXPLOSIONS:
                     chain.append(next_face(sides))
                 chains.append(tuple(chain))
@@ -161,8 +183,8 @@ class Throw(NamedTuple):
 
     def roll(self, random: Random) -> tuple[Called, Faces]:
         # Of `random.Random`, only `random()` is promised to stay the same between Pythons.
-        if self.keep or self.exploding:
-            chains = self.chains(lambda sides: int(random() * sides) + 1)
+        if self.keep or self.exploding or self.rerolled:
+            chains = self.chains(lambda sides: int(random() * sides) + 1, self.rerolled)
             return self.value(chains), tuple(face for chain in chains for face in chain)
         faces = [int(random() * s) + 1 for count, s in self.dice.groups for _ in range(count)]
         return self.score(faces), tuple(faces)

@@ -34,3 +34,7 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
         return items
     at = items.index(item)
     return items[:at] + items[at + 1 :]
+
+
+def with_item(items: tuple[T, ...], position: int, item: T) -> tuple[T, ...]:
+    return (*items[: position - 1], item, *items[position:])

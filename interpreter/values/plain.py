@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeGuard, cast
 
@@ -10,8 +10,9 @@ from ...grammar import limits
 from .dice import Dice
 from .fault import Fault
 from .numbers import Ratio, number_text
+from .records import Record
 
-Plain = int | Fraction | bool | str | None | list["Plain"]
+Plain = int | Fraction | bool | str | None | list["Plain"] | dict[str, "Plain"]
 
 
 class Named:
@@ -22,7 +23,7 @@ class Named:
 
 
 # A word is text, a list is a tuple, and a whole number is always an `int`.
-Value = int | Ratio | bool | str | Dice | Named | None | tuple["Value", ...]
+Value = int | Ratio | bool | str | Dice | Record | Named | None | tuple["Value", ...]
 
 
 def _is_list(value: object) -> TypeGuard[Sequence[object]]:
@@ -41,9 +42,19 @@ def text_of(value: object) -> str:
         return number_text(value)
     if value is None:
         return "none"
+    if isinstance(value, Record | dict):
+        return _record_text(value.fields if isinstance(value, Record) else value)
     if _is_list(value):
         return ", ".join(f"[{text_of(it)}]" if _is_list(it) else text_of(it) for it in value)
     return str(value)
+
+
+def _record_text(fields: Mapping[str, object]) -> str:
+    """A record goes by its name, if it has one."""
+    if "name" in fields:
+        return text_of(fields["name"])
+    shown = (f"{name}: {brief(value, limits.TEXT_LENGTH)}" for name, value in fields.items())
+    return "{" + ", ".join(shown) + "}"
 
 
 def brief(value: object, most: int = 60) -> str:
@@ -65,9 +76,11 @@ def joined_text(*parts: object) -> str:
 
 
 def plain(value: object) -> Plain:
-    """Pieces and dice become text, lists become lists, and numbers stay exact."""
+    """Pieces and dice become text, lists become lists, records dicts, and numbers stay exact."""
     if isinstance(value, Named | Dice):
         return text_of(value)
+    if isinstance(value, Record):
+        return {name: plain(item) for name, item in value.fields.items()}
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if isinstance(value, Ratio):

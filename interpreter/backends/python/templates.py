@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 
 from ...lowering.primitives import Primitive
 from ...runtime import checks
-from ...values import dice, lists, numbers
+from ...values import conditions, dice, lists, numbers, questions, records
 
 # `{0}` is the first operand. One that stands twice is put in a variable first.
 TEMPLATES = {
@@ -46,6 +46,7 @@ TEMPLATES = {
     Primitive.POSITION: "{0}.index({1})",
     Primitive.CONTAINS: "({0} in {1})",
     Primitive.JOIN: "({0} + {1})",
+    Primitive.WITH_ITEM: "with_item({0}, {1}, {2})",
     Primitive.WITHOUT: "without({0}, {1})",
     Primitive.REVERSED: "{0}[::-1]",
     Primitive.SORTED: "tuple(sorted({0}))",
@@ -61,25 +62,34 @@ TEMPLATES = {
     Primitive.APPEND: "{0}.append({1})",
     Primitive.SORT_PAIRS: "{0}.sort(key=first_of_pair)",
     Primitive.FINISH: "tuple({0})",
+    Primitive.MAKE_RECORD: "Record({0}, {1})",
+    Primitive.FIELD: "{0}.values[{1}]",
+    Primitive.WITH_FIELD: "with_field({0}, {1}, {2})",
+    Primitive.HAS_CONDITION: "(has_condition({0}, {1}) if {0} else False)",
     Primitive.ENQUEUE: "{0}.add({1})",
     Primitive.DEQUEUE: "{0}.discard({1})",
     Primitive.TAKE_ONLY: "{0}.pop()",
     Primitive.MAKE_DICE: "make_dice({0}, {1})",
     Primitive.ADD_DICE: "add_dice({0}, {1})",
+    Primitive.REPEAT_DICE: "repeat_dice({0}, {1})",
+    Primitive.MOST_SIDES: "{0}.most_sides",
+    Primitive.AVERAGE: "average({0})",
     Primitive.DIE: "whole({0}() * {1}.0)",
     Primitive.LOOK_UP: "{0}.answers[{1}]",
     Primitive.FIT: "fit({0}, {1}, {2})",
     Primitive.FIT_FIELD: "fit_field({0}, {1}, {2})",
     Primitive.FAIL_STALE: "fail_stale({0}, {1})",
     Primitive.FAIL_EMPTY: "fail_empty({0})",
+    Primitive.FAIL_NO_CHOICES: "fail_no_choices()",
     Primitive.FAIL_TOO_LARGE: "fail_too_large()",
 }
 
 _FUNCTIONS = (
     abs, all, any, int, len, max, min, sorted, sum, tuple, type,
     numbers.divide, numbers.quotient, numbers.floor, numbers.ceil, numbers.nearest,
-    numbers.fail_too_large, dice.make_dice, dice.add_dice,
-    lists.between, lists.item_at, lists.without, lists.fail_empty,
+    numbers.fail_too_large, dice.make_dice, dice.add_dice, dice.repeat_dice, dice.average,
+    records.Record, records.with_field, conditions.has_condition, questions.fail_no_choices,
+    lists.between, lists.item_at, lists.with_item, lists.without, lists.fail_empty,
     checks.fit, checks.fit_field, checks.fail_stale,
 )  # fmt: skip
 HELPERS: dict[str, object] = {
