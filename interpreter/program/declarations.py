@@ -34,6 +34,7 @@ class Sort(StrEnum):
     TRIGGER = "trigger"
     OUTCOME = "outcome"
     TACTIC = "tactic"
+    HEADLINE = "headline"
     EXAMPLE = "example"
     DERIVED = "derived"
     DEFAULT = "default"
@@ -75,12 +76,13 @@ class Routine:
     constraints: list[Routine] = field(default_factory=list)
     before: list[Routine] = field(default_factory=list)
     after: list[Routine] = field(default_factory=list)
+    referee: bool = False  # An action that is the referee's correction, and no piece's doing.
 
     @property
     def title(self) -> str:
         """What a message calls it."""
         match self.sort:
-            case Sort.TACTIC | Sort.OUTCOME:
+            case Sort.TACTIC | Sort.OUTCOME | Sort.HEADLINE:
                 return f"the {self.sort}"
             case Sort.DEFAULT:
                 return f"a default of `{self.name}`"
@@ -262,6 +264,7 @@ class Program:
     triggers: list[Trigger] = field(default_factory=list)
     outcome: Routine | None = None
     tactic: Routine | None = None
+    headline: Routine | None = None
     routines: list[Routine] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)

@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 from ...grammar import limits
 from ...grammar.diagnostics import Code, a, listing, problem
 from ...grammar.text import fold
-from ..lowering.layout import ARMED, HOLDING, SPENT, Slot
+from ..lowering.layout import ARMED, HOLDING, NAME, SPENT, Slot
 from ..lowering.mode import Mode
 from ..program.declarations import Kind, Trigger
 from ..program.effects import CONDITIONS
+from ..program.types import is_number
+from ..values.dice import Dice
 from ..values.fault import Fault, NotInBattle
-from . import conditions
+from . import conditions, rolling
 from .attaching import attached
 from .checks import fit_field
 from .piece import Battlefield, Piece, check_name
@@ -52,7 +54,7 @@ class Arrivals:
 
     def _start(self, piece: P, kind: Kind, name: str) -> P:
         piece.kind, piece.name, piece.key = kind, name, fold(name)
-        piece.order, piece.origin = -1, None
+        piece.order, piece.origin, piece.notes = -1, None, ""
         setattr(piece, self._conditions, ())
         for slot in self._caches:
             setattr(piece, slot, None)
@@ -141,7 +143,7 @@ class Arrivals:
         if original.order < 0:
             raise NotInBattle(original.name)
         state, piece = self._state, self._new(original.kind, name)
-        piece.origin = original
+        piece.origin, piece.notes = original, original.notes
         for slot in (*self._fields, self._conditions):
             setattr(piece, slot, getattr(original, slot))
         for slot in state.layout.memories.values():
@@ -151,6 +153,18 @@ class Arrivals:
             if other.origin in family:
                 family.add(other)
         return self._enter(piece, max(n for n, it in enumerate(state.pieces, 1) if it in family))
+
+    def rename(self, piece: Piece, name: str) -> None:
+        state = self._state
+        check_name(name)
+        if (other := state.by_key.get(fold(name), piece)) is not piece:
+            raise Fault(f"the name {other.name} is in use")
+        state.put(piece, NAME, name)
+        state.put(piece, Slot("key"), fold(name))
+        # A new list of the same pieces, so that they are indexed again, also after an undo.
+        state.line_up(PIECES, [*state.pieces])
+        for queue in state.queues.values():
+            queue.add(None)  # Any rule may read a name.
 
     def side(self, name: str, may_make: bool) -> Piece:
         state = self._state
@@ -174,9 +188,12 @@ class Arrivals:
         entries = dict(zip(state.everyone(), snapshot.entries, strict=True))
         for piece, entry in entries.items():
             piece.origin = state.by_key.get(fold(entry.origin)) if entry.origin else None
+            piece.notes = entry.notes
             for field in piece.kind.stored:
                 if field.name in entry.values:
                     value = attached(state, entry.values[field.name])
+                    if isinstance(value, Dice) and is_number(field.declared):
+                        value = rolling.roll_for_field(state, value, piece, field.name)
                     fit_field(piece, field.name, value)
                     setattr(piece, state.layout.fields[field.name], value)
         for piece, entry in entries.items():

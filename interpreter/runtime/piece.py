@@ -14,12 +14,13 @@ class Piece(Named):
     """A piece, a side or the battle. Each machine's subclass adds the slots of its layout.
 
     `key` is its name, folded. `order` is its place in file order, or -1 once it has left.
-    `origin` is what it is a copy of.
+    `origin` is what it is a copy of. `notes` are for people, and no rule can read them.
     """
 
-    __slots__ = ("key", "kind", "order", "origin")
+    __slots__ = ("key", "kind", "notes", "order", "origin")
     kind: Kind
     key: str
+    notes: str
     order: int
     origin: Piece | None
 

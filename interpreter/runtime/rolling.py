@@ -11,7 +11,7 @@ from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
 from ..program import tree
 from ..values import numbers
-from ..values.dice import Called, Dice, Random, Throw
+from ..values.dice import Called, Dice, Random, Roll, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
 from .piece import Piece
@@ -57,9 +57,13 @@ def throw_of(
     return throw
 
 
+def _plain_work(dice: Dice) -> int:
+    return sum(_PLAIN_DIE * count for count, _ in dice.groups if count > FREE_DICE)
+
+
 def _work_of(node: tree.Roll, dice: Dice) -> int:
     if node.is_plain:
-        return sum(_PLAIN_DIE * count for count, _ in dice.groups if count > FREE_DICE)
+        return _plain_work(dice)
     scoring = dice.most_sides if node.through or node.counting else 0
     return scoring + dice.how_many * (
         _FUSSY_DIE if node.keep or node.exploding or node.reroll else _PLAIN_DIE
@@ -87,7 +91,7 @@ def roll(
         value = throw.roll(state.memory[RANDOM.name])[0]
     else:
         made = state.dice.roll(throw, label, roller.name if roller else "")
-        value = made.value
+        value = _with_modifier(made)
         if state.mode is Mode.TABLE:
             state.log.extend((node, mark, made))
     return value if isinstance(value, tuple) else value + dice.plus
@@ -106,8 +110,23 @@ def draw(state: State, dice: Dice, random: Random) -> Number:
     return total + dice.plus
 
 
-def roll_for_command(state: State, throw: Throw, label: str) -> Called:
-    state.meter.spend(_PLAIN_DIE * throw.dice.how_many)
-    made = state.dice.roll(throw, label, "")
+def _with_modifier(made: Roll) -> Called:
+    return made.value if isinstance(made.value, tuple) else made.value + made.modifier
+
+
+def roll_for_field(state: State, dice: Dice, piece: Piece, field: str) -> Number:
+    """Dice that a scenario gives in place of a number."""
+    if not dice.how_many:
+        return dice.plus
+    if state.mode is Mode.SIMULATION:
+        return draw(state, dice, state.memory[RANDOM.name])
+    total = roll_for_command(state, Throw(dice), field, piece.name)
+    assert not isinstance(total, tuple)
+    return total + dice.plus
+
+
+def roll_for_command(state: State, throw: Throw, label: str, subject: str = "") -> Called:
+    state.meter.spend(_plain_work(throw.dice))
+    made = state.dice.roll(throw, label, subject)
     state.log.extend((TYPED_ROLL, len(state.log), made))
-    return made.value
+    return _with_modifier(made)

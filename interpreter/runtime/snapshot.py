@@ -29,6 +29,7 @@ class Entry:
     origin: str | None = None
     span: Span | None = None
     conditions: tuple[Held, ...] = ()  # Their changes are already in `values`.
+    notes: str = ""
     gifts: tuple[Gift, ...] = ()  # To be given as the battle opens.
 
 

@@ -183,7 +183,9 @@ class State:
 
     def _bear_on_outcome(self, writes: Sequence[Write]) -> bool:
         reads = self.layout.outcome_reads
-        return any(self._fields.get(write[1], ROSTER) in reads for write in writes)
+        return any(
+            self._fields.get(slot) in reads or slot in (PIECES, SIDES) for _, slot, *_ in writes
+        )
 
     def at_rest(self, outcome_may_differ: bool = True) -> None:
         """The state is one that triggers had settled in before, so nothing is due."""

@@ -210,7 +210,10 @@ class Throw(NamedTuple):
 
 
 class Roll(NamedTuple):
-    """A roll that happened. `value` is what a player calls out, before the dice's modifier."""
+    """A roll that happened. `value` is what a player calls out, before the dice's modifier.
+
+    `modifier` is one that the referee has given to this roll alone.
+    """
 
     label: str
     dice: Dice
@@ -218,6 +221,7 @@ class Roll(NamedTuple):
     faces: Faces = ()
     given: bool = False
     subject: str = ""
+    modifier: Number = 0
 
 
 def called_text(value: Called) -> str:
