@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -24,7 +25,8 @@ from ..sources.layers import foundation
 from ..sources.overlay import Part
 from ..values.dice import Roll, Throw
 from ..values.numbers import exact
-from ..values.plain import brief
+from ..values.plain import Value, brief, text_of
+from ..values.questions import Answer, Question
 from .dice import CommandDice
 
 _WORTH_SHOWING = (
@@ -55,6 +57,30 @@ def _no_dice(throw: Throw, label: str, subject: str) -> Roll:
     raise _failure(title, hint="add it after `rolled`")
 
 
+class _Answers:
+    """What follows `answered` on one line. A question that is left over takes its default."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self._waiting = deque(values)
+
+    def answer(self, question: Question) -> Answer:
+        if not self._waiting:
+            return Answer(question, question.default)
+        value = self._waiting.popleft()
+        # A record may be given by its name. `yes` is not 1.
+        choices = [it for it in question.choices if isinstance(it, bool) == isinstance(value, bool)]
+        by_name = (it for it in choices if isinstance(value, str) and text_of(it) == value)
+        for choice in (*(it for it in choices if it == value), *by_name):
+            return Answer(question, choice, given=True)
+        hint = f"the choices are {listing(map(brief, question.choices), 'or')}"
+        raise _failure(f'`{brief(value)}` is no answer to "{question.text}"', hint=hint)
+
+    def check_all_were_used(self) -> None:
+        if self._waiting:
+            unused = listing(map(brief, self._waiting))
+            raise _failure(f"nothing asked for the answer {unused} here", hint="take it out")
+
+
 class ExampleRun:
     """One run of one example. A subclass may feed it its dice in another way."""
 
@@ -62,6 +88,7 @@ class ExampleRun:
         self.machine = new_machine(program, mode)
         self.example, self.span = example, example.span
         self.machine.dice = self.dice = CommandDice(_no_dice)
+        self._answers = _Answers(())
 
     def run(self) -> None:
         """Raises `PennonError` if it fails."""
@@ -88,6 +115,7 @@ class ExampleRun:
         match subject:
             case tree.ExampleLine():
                 self._begin(subject)
+                self.machine.answers = self._answers = _Answers(values)
             case Routine():
                 self.machine.perform(subject, values)
             case tree.Expect():
@@ -100,6 +128,7 @@ class ExampleRun:
             case _:
                 self.machine.settle()
                 self.check_dice_were_used()
+                self._answers.check_all_were_used()
 
     def _begin(self, line: tree.ExampleLine) -> None:
         """The whole example shares one budget, so that a loop in it must end soon."""

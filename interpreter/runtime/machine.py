@@ -89,9 +89,8 @@ class Machine(State):
             if trigger.name in memories and piece.kind.is_a(trigger.kind)
         }
         origin = piece.origin.name if piece.origin else None
-        return Entry(
-            piece.name, piece.kind.name, values, memory, origin, None, self.conditions_of(piece)
-        )
+        held = self.conditions_of(piece)
+        return Entry(piece.name, piece.kind.name, values, memory, origin, None, held, piece.notes)
 
     # Commands
 
@@ -116,9 +115,19 @@ class Machine(State):
         self.store(piece, name, value, None)
 
     def create(
-        self, what: tuple[Kind, Sequence[str]], values: Sequence[object], name: str, last: bool
+        self,
+        what: tuple[Kind, Sequence[str]],
+        values: Sequence[object],
+        name: str,
+        last: bool,
+        notes: str = "",
     ) -> Piece:
-        return self._arrivals.create(*what, values, name, last)
+        piece = self._arrivals.create(*what, values, name, last)
+        piece.notes = notes
+        return piece
+
+    def rename(self, piece: Piece, name: str) -> None:
+        self._arrivals.rename(piece, name)
 
     def discard(self, piece: Piece) -> None:
         departures.discard(self, piece)
@@ -200,6 +209,11 @@ class Machine(State):
             return self.stored(piece, name)
         with self.meter.apart():
             return self.look(field.routine, piece)
+
+    def headline(self) -> str:
+        """Where the fight stands, in the game's own words."""
+        with self.meter.apart():
+            return str(self.look(self.program.headline)) if self.program.headline else ""
 
     def conditions_of(self, piece: Piece) -> tuple[Held, ...]:
         """In the order they were given, each with the time that it has left."""
