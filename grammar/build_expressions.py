@@ -130,6 +130,21 @@ def _is(span: Span, value: Expression, negated: str | None, name: Name | None = 
     return Operation(span, Operator.NOT, (test,)) if negated else test
 
 
+@builds("has")
+def _has(span: Span, piece: Expression, condition: Name) -> Expression:
+    return nodes.Has(span, piece, condition)
+
+
+@builds("ask_whether")
+def _ask_whether(span: Span, asked: Expression, text: Quoted, default: Expression) -> Expression:
+    return nodes.AskWhether(span, asked, text.as_text(), default)
+
+
+@builds("ask_which")
+def _ask_which(span: Span, asked: Expression, text: Quoted, choices: Expression) -> Expression:
+    return nodes.AskWhich(span, asked, text.as_text(), choices)
+
+
 @builds("attribute")
 def _attribute(span: Span, owner: Expression, name: Name) -> Expression:
     return nodes.Attribute(span, owner, name)
@@ -177,16 +192,25 @@ class _Exploding(nodes.Node):
     pass
 
 
-_RollOption = nodes.Keep | nodes.Counting | _Exploding | Name | nodes.Text
+class _Scoring(nodes.Node):
+    formula: Expression
+
+
+_RollOption = nodes.Reroll | _Scoring | nodes.Keep | nodes.Counting | _Exploding | Name | nodes.Text
 
 
 @builds("roll")
 def _roll(span: Span, word: str, dice: Expression, *options: _RollOption) -> Expression:
     if len({type(option) for option in options}) < len(options):
-        raise problem(Code.DUPLICATE, "this roll says the same thing twice", span)
+        hint = "give each option once, and only one of `keep` and `drop`"
+        raise problem(Code.DUPLICATE, "this roll says the same thing twice", span, hint)
     roll = nodes.Roll(span, dice, faces=word == "faces")
     for option in options:
         match option:
+            case nodes.Reroll():
+                roll = replace(roll, reroll=option)
+            case _Scoring():
+                roll = replace(roll, scoring=option.formula)
             case nodes.Keep():
                 roll = replace(roll, keep=option)
             case nodes.Counting():
@@ -203,8 +227,19 @@ def _roll(span: Span, word: str, dice: Expression, *options: _RollOption) -> Exp
 
 
 @builds("keep")
-def _keep(span: Span, end: str, count: Expression) -> _RollOption:
-    return nodes.Keep(span, end == "highest", count)
+def _keep(span: Span, word: str, end: str, count: Expression) -> _RollOption:
+    return nodes.Keep(span, end == "highest", count, drops=word == "drop")
+
+
+@builds("reroll")
+def _reroll(span: Span, face: Expression, beyond: str = "") -> _RollOption:
+    relations = {"": Operator.EQUAL, "less": Operator.AT_MOST, "more": Operator.AT_LEAST}
+    return nodes.Reroll(span, relations[beyond], face)
+
+
+@builds("scoring")
+def _scoring(span: Span, formula: Expression) -> _RollOption:
+    return _Scoring(span, formula)
 
 
 @builds("exploding")

@@ -101,7 +101,7 @@ def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
     return Declaration(span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE)
 
 
-# Kinds and words
+# Kinds, records and words
 
 
 @builds("kind")
@@ -124,6 +124,13 @@ def _kind(
         parent,
         members,
     )
+
+
+@builds("record")
+def _record(span: Span, name: Name, *items: nodes.Member | Description) -> Node:
+    members: tuple[nodes.Member, ...]
+    description, members = described(items)
+    return nodes.Record(span, PartSort.RECORD, name, description, members=members)
 
 
 @builds("field")
@@ -214,6 +221,33 @@ def _optional_type(span: Span, name: Name) -> Node:
     return TypeName(span, TypeForm.OPTIONAL, (name,))
 
 
+# Clocks and conditions
+
+
+@builds("clock")
+def _clock(
+    span: Span, name: Name, plural: Name | None, time: Expression, text: Quoted | None
+) -> Node:
+    return nodes.Clock(span, PartSort.CLOCK, name, _plain(text), body=_formula(time), plural=plural)
+
+
+@builds("condition")
+def _condition(span: Span, name: Name, *items: nodes.Modifier | Description) -> Node:
+    lines: tuple[nodes.Modifier, ...]
+    description, lines = described(items)
+    return nodes.Condition(span, PartSort.CONDITION, name, description, lines=lines)
+
+
+@builds("modifier")
+def _modifier(span: Span, verb: str | None, field: Name, operator: str, value: Expression) -> Node:
+    return nodes.Modifier(span, Verb(verb or ""), field, nodes.Change(operator[0]), value)
+
+
+@builds("modifier_removal")
+def _modifier_removal(span: Span, field: Name) -> Node:
+    return nodes.Modifier(span, Verb.REMOVE, field)
+
+
 # Tables
 
 
@@ -263,6 +297,33 @@ def _open_key(span: Span, value: Fraction, beyond: str = "more") -> Node:
         if beyond == "more"
         else Key(span, KeyForm.RANGE, None, value)
     )
+
+
+@builds("over_key")
+def _over_key(span: Span, value: Fraction) -> Node:
+    return Key(span, KeyForm.RANGE, low=value, over=True)
+
+
+@builds("under_key")
+def _under_key(span: Span, value: Fraction) -> Node:
+    return Key(span, KeyForm.RANGE, high=value, under=True)
+
+
+@builds("between_key")
+def _between_key(span: Span, one: Key, other: Key) -> Node:
+    lower, upper = (one, other) if other.low is None else (other, one)
+    if lower.low is None or upper.high is None:
+        hint = "give one end from each side, as in `over 1 and under 2`"
+        raise problem(Code.SYNTAX, "these two ends face the same way", span, hint)
+    if lower.low > upper.high or (lower.low == upper.high and (lower.over or upper.under)):
+        hint = "for the numbers outside a range, write `or`"
+        raise problem(Code.SYNTAX, "no number is in this range", span, hint)
+    return Key(span, KeyForm.RANGE, lower.low, upper.high, over=lower.over, under=upper.under)
+
+
+@builds("either_key")
+def _either_key(span: Span, *options: Key) -> Node:
+    return Key(span, KeyForm.EITHER, options=options)
 
 
 @builds("word_key")
@@ -370,5 +431,7 @@ def _example(span: Span, title: Quoted, body: Lines) -> Node:
 
 
 @builds("parameter")
-def _parameter(span: Span, name: Name, type_: TypeName, default: Expression | None) -> Node:
-    return nodes.Parameter(span, name, type_, default)
+def _parameter(
+    span: Span, name: Name, type_: TypeName, choices: Expression | None, default: Expression | None
+) -> Node:
+    return nodes.Parameter(span, name, type_, default, choices)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import takewhile
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from . import nodes
 from .building import Builders, Quoted, number
@@ -94,6 +94,18 @@ def _discard(span: Span, value: Expression) -> Statement:
     return nodes.Simple(span, Opener.DISCARD, value)
 
 
+@builds("give")
+def _give(
+    span: Span, condition: Name, piece: Expression, time: Expression | None, clock: Name | None
+) -> Statement:
+    return nodes.Give(span, condition, piece, time, clock)
+
+
+@builds("take")
+def _take(span: Span, condition: Name, piece: Expression) -> Statement:
+    return nodes.Take(span, condition, piece)
+
+
 @builds("return")
 def _return(span: Span, value: Expression) -> Statement:
     return nodes.Simple(span, Opener.RETURN, value)
@@ -139,9 +151,26 @@ def _expect_outcome(span: Span, verdict: nodes.Simple | None = None) -> Statemen
     return nodes.ExpectOutcome(span, verdict)
 
 
+class _Script(NamedTuple):
+    rolls: tuple[Fraction | tuple[int, ...], ...] = ()
+    answers: tuple[Expression, ...] = ()
+
+
 @builds("scripted")
-def _scripted(span: Span, statement: Statement, *rolls: Fraction | tuple[int, ...]) -> Statement:
-    return nodes.Scripted(span, statement, rolls)
+def _scripted(span: Span, statement: Statement, *scripts: _Script) -> Statement:
+    rolls = tuple(roll for script in scripts for roll in script.rolls)
+    answers = tuple(answer for script in scripts for answer in script.answers)
+    return nodes.Scripted(span, statement, rolls, answers)
+
+
+@builds("rolled")
+def _rolled(span: Span, *rolls: Fraction | tuple[int, ...]) -> _Script:
+    return _Script(rolls=rolls)
+
+
+@builds("answered")
+def _answered(span: Span, *answers: Expression) -> _Script:
+    return _Script(answers=answers)
 
 
 @builds("called_value")

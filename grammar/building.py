@@ -56,7 +56,7 @@ builds = Builders()
 @builds(
     "sort", "role", "replacing", "extending", "removing", "sign", "beyond", "procedure_sort",
     "once", "around", "occasion", "whole_game_sort", "assigner", "comparer", "negated",
-    "through_to", "multiplier", "thrower", "end",
+    "through_to", "multiplier", "thrower", "end", "keeper",
 )  # fmt: skip
 def _keywords(span: Span, *words: str) -> str:
     return " ".join(words).lower()

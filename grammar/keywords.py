@@ -1,14 +1,15 @@
 """Decides whether a word is a keyword or a name, so that games may use nearly any word.
 
 Where the grammar allows both, the two readings are followed side by side through lark's parse
-table until one fails. If both reach the end of the line, the keyword wins.
+table until one fails. If both reach the end of the line, the keyword wins; but a reading that needs
+one of the `LATER` keywords loses to any that does not, so that a new keyword changes no old file.
 
 The table is not part of lark's public interface, so `pyproject.toml` pins its version. The public
 way, copying an interactive parser for each reading, would build trees for readings that fail.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Lark
 from lark.parsers.lalr_analysis import Shift
@@ -16,15 +17,28 @@ from lark.parsers.lalr_analysis import Shift
 from .lexer import Lexeme
 
 RESERVED = frozenset({"and", "or", "not", "if", "else", "in", "is", "for", "yes", "no", "return"})
+LATER = frozenset({
+    "record", "clock", "condition", "give", "take", "has", "ask", "default", "answered",
+    "reroll", "drop", "scoring", "over", "under", "warn", "ahead",
+})  # fmt: skip
 _MOST_READINGS = 16
 _MOST_LOOKAHEAD = 200
 
 Stack = tuple[int, ...]
 
 
+class _Reading(NamedTuple):
+    """One way to read a line. `first` is what it makes of the word in question."""
+
+    stack: Stack
+    first: str = ""
+    is_later: bool = False
+
+
 class Readings:
     def __init__(self, parser: Lark) -> None:
         self.terminals = {terminal.pattern.value: terminal.name for terminal in parser.terminals}
+        self._later = {self.terminals[word] for word in LATER} | {"_REROLL_BEYOND"}
         state = parser.parse_interactive("", start="part").parser_state
         self._table: Any = state.parse_conf.states
 
@@ -42,6 +56,8 @@ class Readings:
             return ("_NEXT", keyword)
         if word == "or" and following.text.lower() in ("more", "less"):
             return ("_OR_BEYOND", keyword)
+        if word == "reroll":
+            return ("_REROLL_BEYOND", keyword, "NAME")
         if sort == "SIGN" or word in RESERVED:
             return (keyword,)
         if following.text == "(" and following.start == end:
@@ -52,23 +68,29 @@ class Readings:
         candidates = self.candidates(lexemes, at)
         if len(candidates) == 1:
             return candidates[0]
-        readings = {
-            stack: terminal
-            for terminal in candidates
-            if (stack := self.advance(tuple(states), terminal))
-        }
+        readings = self._further([_Reading(tuple(states))], candidates)
         stop = at + _MOST_LOOKAHEAD
-        while len(set(readings.values())) > 1 and lexemes[at].sort != "_NL" and at < stop:
+        while len({it.first for it in readings}) > 1 and lexemes[at].sort != "_NL" and at < stop:
             at += 1
-            further: dict[Stack, str] = {}
-            for before, first in readings.items():
-                for terminal in self.candidates(lexemes, at):
-                    if len(further) < _MOST_READINGS and (stack := self.advance(before, terminal)):
-                        further.setdefault(stack, first)
-            if not further:
+            if not (further := self._further(readings, self.candidates(lexemes, at))):
                 break
             readings = further
-        return next(iter(readings.values()), candidates[0])
+        return readings[0].first if readings else candidates[0]
+
+    def _further(self, readings: list[_Reading], candidates: tuple[str, ...]) -> list[_Reading]:
+        """Those that can take one more token, the preferred one first."""
+        found = [
+            _Reading(stack, first or terminal, is_later or terminal in self._later)
+            for before, first, is_later in readings
+            for terminal in candidates
+            if (stack := self.advance(before, terminal))
+        ]
+        if len(found) < 2:
+            return found
+        distinct: dict[Stack, _Reading] = {}
+        for reading in sorted(found, key=lambda it: it.is_later):
+            distinct.setdefault(reading.stack, reading)
+        return list(distinct.values())[:_MOST_READINGS]
 
     def advance(self, stack: Stack, terminal: str) -> Stack:
         """The parser's states after one more token; empty if the token does not fit."""

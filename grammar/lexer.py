@@ -44,7 +44,8 @@ _CLOSERS = {"(": ")", "[": "]"}
 _JOINS_EITHER = {"==", "!=", "<", "<=", ">", ">=", "+", "*", "/", "%", "in", "and", "or"}
 _JOINS_EITHER |= {"if", "else", "where", "by"}
 _JOINS_NEXT_LINE = _JOINS_EITHER | {"=", "+=", "-=", "*=", "/=", ",", "-"}
-_JOINS_LAST_LINE = _JOINS_EITHER | {"rolled"}
+_JOINS_LAST_LINE = _JOINS_EITHER | {"rolled", "answered", "has"}
+ROLL_OPTIONS = {"reroll", "exploding", "keep", "drop", "through", "counting", "scoring"}
 _STRAY_HINTS = {
     "```": "this is a code fence from a web page or chat; delete the line",
     "~~~": "this is a code fence from a web page or chat; delete the line",
@@ -172,7 +173,27 @@ def _continues(above: list[Lexeme], line: list[Lexeme]) -> bool:
     last, first = above[-1].text.lower(), line[0].text.lower()
     if last == ":" or (first == "if" and line[-1].text == ":"):
         return False
+    if first in ROLL_OPTIONS or first == "as":
+        return last in _JOINS_NEXT_LINE or _mentions(above, "roll", "faces")
+    if {first, last} & {"default", "from"} and _mentions(above, "ask"):
+        return True
     return last in _JOINS_NEXT_LINE or first in _JOINS_LAST_LINE or line[0].sort == "STRING"
+
+
+def _mentions(line: list[Lexeme], *words: str) -> bool:
+    return any(lexeme.text.lower() in words for lexeme in reversed(line))
+
+
+def _join(above: list[Lexeme], line: list[Lexeme]) -> None:
+    """Before `as`, dice and their modifier are one token, even if the line breaks there."""
+    if line[0].text == "as" and len(above) >= 3:
+        dice, sign, number = above[-3:]
+        modified = dice.sort == "DICE" and sign.text in ("+", "-") and number.sort == "NUMBER"
+        if modified and number.text.isdigit():
+            above[-3:] = [
+                Lexeme("DICE", dice.text + sign.text + number.text, dice.start, number.end)
+            ]
+    above.extend(line)
 
 
 def _logical_lines(part: Span) -> list[tuple[str, list[Lexeme]]]:
@@ -182,7 +203,7 @@ def _logical_lines(part: Span) -> list[tuple[str, list[Lexeme]]]:
         if opened or (
             lines and len(indent) > len(lines[-1][0]) and _continues(lines[-1][1], lexemes)
         ):
-            lines[-1][1].extend(lexemes)
+            _join(lines[-1][1], lexemes)
         else:
             lines.append((indent, list(lexemes)))
         _match_brackets(lexemes, opened, part.source)

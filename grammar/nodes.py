@@ -93,6 +93,11 @@ class Is(Node):
     name: Name
 
 
+class Has(Node):
+    piece: Expression
+    condition: Name
+
+
 class Selection(Node):
     variable: Name
     source: Expression
@@ -112,6 +117,14 @@ class All(Node):
 class Keep(Node):
     highest: bool
     number: Expression
+    drops: bool = False
+
+
+class Reroll(Node):
+    """`relation` is `EQUAL`, `AT_MOST` or `AT_LEAST`."""
+
+    relation: Operator
+    face: Expression
 
 
 class Counting(Node):
@@ -127,6 +140,20 @@ class Roll(Node):
     through: Name | None = None
     counting: Counting | None = None
     label: Text | None = None
+    reroll: Reroll | None = None
+    scoring: Expression | None = None
+
+
+class AskWhether(Node):
+    asked: Expression
+    question: Text
+    default: Expression
+
+
+class AskWhich(Node):
+    asked: Expression
+    question: Text
+    choices: Expression
 
 
 class Can(Node):
@@ -145,7 +172,7 @@ class Create(Node):
 
 Expression = (
     Name | Literal | Text | Dice | Attribute | Call | Operation | Is | Each | All | Roll | Can
-    | Copy | Create
+    | Copy | Create | Has | AskWhether | AskWhich
 )  # fmt: skip
 
 
@@ -221,6 +248,20 @@ class Require(Node):
     message: Text | None
 
 
+class Give(Node):
+    """It has both a `time` and a `clock`, or neither."""
+
+    condition: Name
+    piece: Expression
+    time: Expression | None
+    clock: Name | None
+
+
+class Take(Node):
+    condition: Name
+    piece: Expression
+
+
 class Given(Node):
     name: Name
     call: Call
@@ -236,20 +277,21 @@ class ExpectOutcome(Node):
 
 
 class Scripted(Node):
-    """A line of an example with its dice: each is a called value, or the faces."""
+    """A line of an example with its dice and answers. A roll is a called value, or the faces."""
 
     statement: Statement
-    rolls: tuple[Fraction | tuple[int, ...], ...]
+    rolls: tuple[Fraction | tuple[int, ...], ...] = ()
+    answers: tuple[Expression, ...] = ()
 
 
 Statement = (
-    Let | Assign | Simple | If | For | Require | Call | Copy | Create
+    Let | Assign | Simple | If | For | Require | Call | Copy | Create | Give | Take
     | Given | ExpectRefusal | ExpectOutcome | Scripted
 )  # fmt: skip
 Block = tuple[Statement, ...]
 
 
-# Members of kinds, word sets and tables
+# Members of kinds, records, word sets, conditions and tables
 
 
 class Verb(StrEnum):
@@ -295,6 +337,15 @@ class Warn(Node):
 Member = Field | MoreWords | Show | Require | Warn
 
 
+class Modifier(Node):
+    """A line of a condition. One that removes has no value."""
+
+    verb: Verb
+    field: Name
+    operator: Change = Change.SET
+    value: Expression | None = None
+
+
 class KeyForm(StrEnum):
     RANGE = "range"
     WORD = "word"
@@ -302,15 +353,22 @@ class KeyForm(StrEnum):
     YES_OR_NO = "yes or no"
     OTHERWISE = "otherwise"
     EACH = "each"
+    EITHER = "either"
 
 
 class Key(Node):
-    """A range's missing end is open. `each` keeps its stride in `low`, or none for doubling."""
+    """A range's missing end is open. It leaves out `low` if it is `over`, and `high` if `under`.
+
+    `each` keeps its stride in `low`, or none for doubling. `a or b` has `options`.
+    """
 
     form: KeyForm
     low: Fraction | None = None
     high: Fraction | None = None
     word: str = ""
+    over: bool = False
+    under: bool = False
+    options: tuple[Key, ...] = ()
 
 
 class Row(Node):
@@ -323,6 +381,7 @@ class Parameter(Node):
     name: Name
     type: TypeName
     default: Expression | None
+    choices: Expression | None = None
 
 
 # Top-level parts
@@ -330,7 +389,10 @@ class Parameter(Node):
 
 class PartSort(StrEnum):
     KIND = "kind"
+    RECORD = "record"
     WORDS = "words"
+    CLOCK = "clock"
+    CONDITION = "condition"
     TABLE = "table"
     DEFINE = "define"
     ACTION = "action"
@@ -358,6 +420,14 @@ class Kind(Declaration):
     role: Role | None = None
     parent: Name | None = None
     members: tuple[Member, ...] = ()
+
+
+class Record(Declaration):
+    members: tuple[Member, ...] = ()
+
+
+class Condition(Declaration):
+    lines: tuple[Modifier, ...] = ()
 
 
 class Words(Declaration):
@@ -388,6 +458,10 @@ class Rule(Declaration):
     condition: Expression | None = None
     once: bool = False
     ahead_of: Name | None = None
+
+
+class Clock(Rule):
+    plural: Name | None = None
 
 
 class Header(Node):

@@ -27,6 +27,7 @@ _MOST_ERRORS = 200
 _EXAMPLE = re.compile(r'example ("[^"\\]+"):')
 _NESTS = {"binary", "not", "signed", "choice", "block", "call", "list", "each", "index", "roll"}
 _NESTS |= {"attribute", "conjunction", "disjunction", "list_type", "dice", "copy", "create"}
+_NESTS |= {"ask_whether", "ask_which"}
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ def _parse_part(source: Source, lexemes: list[Lexeme]) -> nodes.Header | nodes.D
 
 def _names_declared(part: Span) -> list[str]:
     words = re.findall(r"\w+", part.text.casefold())
-    declares_many = {"kind", "words", "table"} & set(words[:3])
+    declares_many = {"kind", "record", "words", "table"} & set(words[:3])
     return words if declares_many else words[:3] + re.findall(r"\w+", part.text.split("\n")[0])
 
 

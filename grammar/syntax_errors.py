@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from .diagnostics import Code, Diagnostic, closest, listing
 from .keywords import RESERVED
-from .lexer import Lexeme
+from .lexer import ROLL_OPTIONS, Lexeme
 from .source import Source, Span
 
 _PARTS = (
     "ruleset", "kind", "words", "table", "define", "action", "step", "constraint", "trigger",
     "outcome", "tactic", "example", "replace", "extend", "remove", "extends", "main", "abstract",
+    "record", "clock", "condition",
 )  # fmt: skip
 _OPENERS = (
     "let", "if", "else", "for", "add", "remove", "say", "discard", "return", "stop", "victory",
     "require", "given", "expect", "derived", "show", "replace", "extend", "extends", "language",
-    "otherwise", "each",
+    "otherwise", "each", "give", "take",
 )  # fmt: skip
 _FOREIGN = {
     "elif": "write `else if`",
@@ -29,8 +30,8 @@ _FOREIGN = {
     "x": "write `*` to multiply",
 }
 _COMPARERS = ("<", "<=", ">", ">=", "==", "!=")
-_OPERATORS = {*_COMPARERS, *"+-*/%.[(", "..", "and", "or", "not", "in", "is", "if"}
-_ROLL_OPTIONS = {"keep", "exploding", "through", "counting"}
+_OPERATORS = {*_COMPARERS, *"+-*/%.[(", "..", "and", "or", "not", "in", "is", "if", "has"}
+_NEVER_MISSED = {*ROLL_OPTIONS, "rolled", "answered", "ahead"}
 _CLASSES = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in double quotes"}
 
 
@@ -111,6 +112,8 @@ def _advice(stumble: _Stumble) -> str:
     """For the slips that people are known to make; failing those, what was expected."""
     return (
         _about_rolls(stumble)
+        or _about_questions(stumble)
+        or _about_conditions(stumble)
         or _about_signs(stumble)
         or _about_commas(stumble)
         or _about_lists(stumble)
@@ -129,6 +132,31 @@ def _about_rolls(stumble: _Stumble) -> str:
         return f"put the number of dice in brackets, as in `(n){found.text}`"
     if found.text == "as" and ("roll" in words or "faces" in words):
         return 'the label goes straight after the dice: `roll 1d20 as "to hit" + bonus`'
+    if found.text in ROLL_OPTIONS and after_a_value and ("roll" in words or "faces" in words):
+        return f"it goes straight after the dice, as in `roll (1d8 + 1d6) {found.text} ...`"
+    if words[-1:] in (["keep"], ["drop"]) and "highest" in expected:
+        return f"say which dice, as in `{words[-1]} lowest 1`"
+    return ""
+
+
+def _about_questions(stumble: _Stumble) -> str:
+    if "default" in stumble.expected:
+        return "end it with `default yes`, `default no` or a test; or, to pick an item, `from LIST`"
+    if "ask" in stumble.words[-2:]:
+        return 'say who is asked, and then what: `ask target "Spend luck?" default no`'
+    return ""
+
+
+def _about_conditions(stumble: _Stumble) -> str:
+    words, expected = stumble.words, stumble.expected
+    if words[:1] == ["give"] and "for" in words and "NAME" in expected:
+        return "give a time and its clock, as in `for 3 rounds`"
+    if words[:1] == ["clock"] and "=" in expected:
+        return "a clock is written `clock round, rounds = battle.round`"
+    if words[-1:] == ["has"] and stumble.found.text in ("no", "not"):
+        return "put `not` first, as in `not target has blessed`"
+    if "+=" in expected and "." not in expected:
+        return "a line of a condition changes one field, as in `morale += 1`"
     return ""
 
 
@@ -181,7 +209,10 @@ def _about_openers(stumble: _Stumble) -> str:
     if stumble.found.text == "else" and not stumble.line:
         return "an `else` lines up with its `if`"
     if stumble.words == ["extend"]:
-        return "a kind, words or a table can be extended; `replace` anything else, and call `usual`"
+        return (
+            "a kind, words or a table can be extended, as can a record or a condition; "
+            "`replace` anything else, and call `usual`"
+        )
     return ""
 
 
@@ -203,9 +234,7 @@ def _wanted(expected: set[str]) -> str:
         return "a value should come here, such as a number or a name"
     if "NAME" in expected and "whole" in expected:
         return "a type should come here, such as `number`, `dice` or `yes or no`"
-    words = sorted(
-        w for w in expected - _ROLL_OPTIONS if not w.isupper() and w not in ("rolled", "ahead")
-    )
+    words = sorted(word for word in expected - _NEVER_MISSED if not word.isupper())
     if "+" in expected and "*" in expected:
         words = [word for word in words if word not in _OPERATORS]
     wanted = [listing(words, "or")] if words else []

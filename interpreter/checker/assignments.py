@@ -1,4 +1,4 @@
-"""Checks `let`, and every change to a variable or a field."""
+"""Checks `let`, and every change to a variable, a field, or a part of one."""
 
 from typing import assert_never
 
@@ -6,8 +6,9 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Code
 from ...grammar.nodes import Change
 from ..program import tree, types
+from ..program.declarations import Field, Local
 from ..program.tree import Expression, Operator, Statement
-from ..program.types import BROKEN, NOTHING, ListOf, describe
+from ..program.types import BROKEN, NOTHING, ListOf, Type, describe
 from ..program.walking import unnarrowed
 from .arithmetic import combine
 from .facts import is_one_piece, present
@@ -15,6 +16,8 @@ from .fitting import common_type, fit, fitted
 from .names import found_elsewhere, names_a_value
 from .scope import Scope, broken
 from .type_names import list_of, resolve
+
+Path = tuple[Expression | Field, ...]
 
 
 def check_let(scope: Scope, node: nodes.Let) -> Statement:
@@ -46,9 +49,64 @@ def check_assignment(scope: Scope, node: nodes.Assign) -> Statement:
         return _assign(scope, node, target)
     if isinstance(target, tree.ReadField):
         return _store(scope, node, target)
+    whole, path = _whole_and_path(target)
+    if isinstance(whole, tree.ReadLocal | tree.ReadField):
+        return _change_part(scope, node, whole, path, target)
     value = scope.expression(node.value, target.type)
-    _report_unchangeable(scope, target)
+    _report_unchangeable(scope, whole)
     return broken(node.span, value)
+
+
+def _whole_and_path(target: Expression) -> tuple[Expression, Path]:
+    """`u.weapons[1].count` is the path `[1].count` within `u.weapons`."""
+    match target:
+        case tree.Index():
+            whole, path = _whole_and_path(target.items)
+            return whole, (*path, target.position)
+        case tree.ReadMember() if not target.field.derived:
+            whole, path = _whole_and_path(target.record)
+            return whole, (*path, target.field)
+    return target, ()
+
+
+def _change_part(
+    scope: Scope,
+    node: nodes.Assign,
+    whole: tree.ReadLocal | tree.ReadField,
+    path: Path,
+    part: Expression,
+) -> Statement:
+    value, wanted = _new_value(scope, node, tree.OldPart(part.span, part.type)), part.type
+    if isinstance(whole, tree.ReadLocal) and not any(isinstance(step, Field) for step in path):
+        wanted = _widened_item(scope, whole.local, len(path), value.type) or wanted
+    value = fit(scope, value, wanted, f"`{part.span.one_line}`")
+    if isinstance(whole, tree.ReadField):
+        scope.may_change("change a field", node.span)
+        old = tree.OldValue(whole.span, whole.type, whole.field)
+        changed = tree.Update(node.span, whole.type, old, path, value)
+        return tree.Store(node.span, whole.owner, whole.field, changed)
+    if whole.local.name == "self":
+        return scope.error(Code.MISPLACED, "`self` cannot change", node.span, "copy it with `let`")
+    whole.local.reassigned = True
+    return tree.Assign(
+        node.span, whole.local, tree.Update(node.span, whole.type, whole, path, value)
+    )
+
+
+def _widened_item(scope: Scope, local: Local, depth: int, item: Type) -> Type | None:
+    """A list with no written type makes room for a new item. Gives the type that then fits."""
+    holder = item
+    for _ in range(depth):
+        holder = ListOf(holder)
+    return item if _widen(scope, local, holder) else None
+
+
+def _widen(scope: Scope, local: Local, given: Type) -> bool:
+    wider = types.join(local.type, given) if local in scope.elastic else None
+    if wider is None or wider in (local.type, BROKEN):
+        return False
+    local.type = scope.widened[local.span] = wider
+    return True
 
 
 def _note_present(scope: Scope, target: Expression, value: Expression) -> None:
@@ -74,9 +132,7 @@ def _assign(scope: Scope, node: nodes.Assign, target: tree.ReadLocal) -> Stateme
         return scope.error(Code.MISPLACED, "`self` cannot change", node.span)
     local.reassigned = True
     scope.forget(local)
-    wider = types.join(local.type, value.type) if local in scope.elastic else None
-    if wider and wider not in (local.type, BROKEN):
-        local.type = scope.widened[local.span] = wider
+    _widen(scope, local, value.type)
     value = fit(scope, value, local.type, f"`{local.name}`")
     _note_present(scope, tree.ReadLocal(target.span, local.type, local), value)
     return tree.Assign(node.span, local, value)
@@ -96,13 +152,13 @@ def _store(scope: Scope, node: nodes.Assign, target: tree.ReadField) -> Statemen
 
 
 def _report_unchangeable(scope: Scope, target: Expression) -> None:
-    if isinstance(target, tree.ReadDerived):
+    if isinstance(target, tree.ReadDerived | tree.ReadMember):
         field, hint = target.field, "change what it derives from"
         title = f"`{field.name}` is derived, so it cannot be changed"
         scope.report.clash(Code.MISPLACED, title, target.span, hint, field.span, "its formula")
-    elif isinstance(target, tree.Index):
-        hint = "use `add` and `remove`, or build a new list with `[... for ...]`"
-        scope.error(Code.MISPLACED, "one item of a list cannot be changed", target.span, hint)
+    elif isinstance(target, tree.CallBuiltin) and isinstance(target.type, types.RecordOf):
+        hint = "give the record's place in its list, as in `weapons[1]`"
+        scope.error(Code.MISPLACED, "this is a copy, so a change would be lost", target.span, hint)
     elif target.type != BROKEN:
         title = "only a variable or a field can be changed"
         scope.error(Code.MISPLACED, title, target.span, "start a variable with `let`")
@@ -132,7 +188,8 @@ def _changed_list(scope: Scope, node: nodes.Assign, old: Expression) -> Expressi
         item = unnarrowed(item)
         common_type(scope, [item], so_far=old.type.item)
         return tree.Without(node.span, old.type, old, item)
-    if not (isinstance(old, tree.ReadLocal) and old.local in scope.elastic):
+    may_widen = isinstance(old, tree.ReadLocal) and old.local in scope.elastic
+    if not (may_widen or isinstance(old, tree.OldPart)):
         item = fit(scope, item, old.type.item, "what is added")
     more = tree.MakeList(item.span, list_of(item.type, node.span, scope.report), (item,))
     return combine(scope, Operator.ADD, node.span, old, more)

@@ -3,12 +3,25 @@
 from typing import assert_never
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Code
+from ...grammar.diagnostics import Code, listing
 from ...grammar.source import Span
 from ..program import tree
 from ..program.builtins import BUILTINS, Builtin
 from ..program.tree import Expression
-from ..program.types import BROKEN, NOTHING, NUMBER, TRUTH, WHOLE, ListOf, PieceOf, Type, describe
+from ..program.types import (
+    BROKEN,
+    DICE,
+    NOTHING,
+    NUMBER,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    Type,
+    Words,
+    describe,
+    fits,
+)
 from .facts import is_one_piece
 from .fitting import common_type, fit, fitted
 from .hints import EMPTY_LIST
@@ -18,15 +31,26 @@ _EXTREMES = (Builtin.MIN, Builtin.MAX)
 _NEED_AN_ITEM = (Builtin.FIRST, Builtin.LAST, *_EXTREMES)
 
 
-def check_builtin(scope: Scope, node: nodes.Call, builtin: Builtin) -> Expression:
+def check_builtin(
+    scope: Scope, node: nodes.Call, builtin: Builtin, expected: Type | None
+) -> Expression:
     values, span = [argument.value for argument in node.arguments], node.span
     if builtin in _EXTREMES and len(values) > 1:
         numbers = [fitted(scope, value, NUMBER, _what(builtin)) for value in values]
         return tree.CallBuiltin(span, common_type(scope, numbers), builtin, tuple(numbers))
-    if len(values) != 1:
+    count, takes = (2, "a number and dice") if builtin is Builtin.TIMES else (1, "one value")
+    if len(values) != count:
         hint = f"it gives {BUILTINS[builtin]}"
-        return scope.error(Code.WRONG_TYPE, f"`{builtin}` takes one value", span, hint)
+        return scope.error(Code.WRONG_TYPE, f"`{builtin}` takes {takes}", span, hint)
     match builtin:
+        case Builtin.TIMES:
+            times = fitted(scope, values[0], WHOLE, "the number of times")
+            dice = fitted(scope, values[1], DICE, "what `times` repeats")
+            return tree.CallBuiltin(span, DICE, builtin, (times, dice))
+        case Builtin.AVERAGE:
+            return _average(scope, span, scope.expression(values[0]))
+        case Builtin.FOLLOWING:
+            return _following(scope, span, scope.expression(values[0], expected), expected)
         case Builtin.FLOOR | Builtin.CEIL | Builtin.ROUND | Builtin.ABS:
             number = fitted(scope, values[0], NUMBER, _what(builtin))
             type_ = number.type if builtin is Builtin.ABS else WHOLE
@@ -42,6 +66,38 @@ def check_builtin(scope: Scope, node: nodes.Call, builtin: Builtin) -> Expressio
 
 def _what(builtin: Builtin) -> str:
     return f"what `{builtin}` is given"
+
+
+def _average(scope: Scope, span: Span, value: Expression) -> Expression:
+    if isinstance(value.type, ListOf):
+        hint = f"write `sum({value.span.text}) / length({value.span.text})`"
+        return scope.error(
+            Code.WRONG_TYPE, "`average` needs dice, and this is a list", value.span, hint
+        )
+    dice = fit(scope, value, DICE, _what(Builtin.AVERAGE))
+    return tree.CallBuiltin(span, NUMBER, Builtin.AVERAGE, (dice,))
+
+
+def _following(scope: Scope, span: Span, word: Expression, expected: Type | None) -> Expression:
+    if word.type == BROKEN:
+        return word
+    if not isinstance(word.type, Words):
+        title = f"`following` needs a word, and this is {describe(word.type)}"
+        return scope.error(Code.WRONG_TYPE, title, word.span, "give it a word of a set")
+    sets = _sets_holding(scope, word.type, expected)
+    if len(sets) == 1:
+        return tree.Following(span, sets[0], word, sets[0].words)
+    title = f"no one set of words gives the order of {listing(word.type.words)}"
+    hint = "say which set is meant, as in `let now: SET = ...`"
+    return scope.error(Code.AMBIGUOUS_NAME, title, word.span, hint)
+
+
+def _sets_holding(scope: Scope, words: Words, expected: Type | None) -> list[Words]:
+    for type_ in (words, expected):
+        if isinstance(type_, Words) and type_.declared and fits(words, type_):
+            return [type_]
+    sets = [it for it in scope.program.words.get(words.words[0], []) if fits(words, it)]
+    return list({it.words: it for it in [it for it in sets if it.declared] or sets}.values())
 
 
 def _on_a_list(scope: Scope, span: Span, builtin: Builtin, items: Expression) -> Expression:

@@ -14,16 +14,21 @@ from ..program.types import NOTHING, TRUTH, Type, Words
 from .arguments import broken_call, by_name, check_arguments
 from .builtins import check_builtin
 from .fitting import fit
+from .making import check_record
 from .scope import Scope, broken
 
 _ALIASES = {"len": "length", "count": "length", "size": "length", "ceiling": "ceil", "int": "floor"}
 
 
-def check_call(scope: Scope, node: nodes.Call) -> Expression:
+def check_call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
     name, program = node.name.text, scope.program
     if name.lower() == "usual":
         call = check_usual(scope, node)
-        if isinstance(call, tree.Call) and call.routine.sort not in (Sort.DEFINE, Sort.DERIVED):
+        if isinstance(call, tree.Call) and call.routine.sort not in (
+            Sort.DEFINE,
+            Sort.DERIVED,
+            Sort.CLOCK,
+        ):
             hint = "put it on a line of its own"
             return scope.error(Code.MISPLACED, "this `usual` gives no value", node.span, hint)
         return call
@@ -32,8 +37,10 @@ def check_call(scope: Scope, node: nodes.Call) -> Expression:
         return tree.Call(node.span, scope.result_of(routine), routine, arguments)
     if table := find(program.tables, name):
         return _lookup(scope, node, table)
+    if record := find(program.records, name):
+        return check_record(scope, node, record)
     if name.lower() in BUILTINS:
-        return check_builtin(scope, node, Builtin(name.lower()))
+        return check_builtin(scope, node, Builtin(name.lower()), expected)
     if name in ("roll", "faces") and len(node.arguments) == 1:
         return scope.expression(nodes.Roll(node.span, node.arguments[0].value, name == "faces"))
     return _not_a_formula(scope, node)
@@ -88,7 +95,7 @@ def _not_a_formula(scope: Scope, node: nodes.Call) -> Expression:
     if ours := _ALIASES.get(name):
         title = f"there is no formula `{name}`"
         return scope.error(Code.UNKNOWN_NAME, title, span, f"did you mean `{ours}`?", ours)
-    known = [*program.defines, *program.tables, *BUILTINS]
+    known = [*program.defines, *program.tables, *program.records, *BUILTINS]
     title = f"there is no formula or table `{name}`"
     scope.report.unknown(title, node.name, known, "declare it with `define`")
     return broken_call(scope, node)

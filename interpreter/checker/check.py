@@ -20,10 +20,12 @@ from ..sources.report import Report
 from . import routines
 from .bodies import block_body, check_body, check_pending, formula_body
 from .call_graph import Contents, check_calls
+from .conditions import declare_clocks, declare_conditions
 from .forbidden import check_defaults, check_effects
 from .kinds import declare_kinds, declare_word_sets
 from .mentions import Mention
 from .missed_subkinds import warn_of_missed_subkinds
+from .records import declare_records, name_records
 from .removals import with_removals
 from .scope import Body, Context, PieceFinder
 from .tables import declare_tables
@@ -110,11 +112,15 @@ def _declare(context: Context, overlay: Overlay) -> None:
 
     program.parts = [part for family in overlay.families.values() for part in family.values()]
     declare_word_sets(program, overlay, report)
+    name_records(program, overlay, report)
     kind_lines = declare_kinds(program, overlay, report)
+    kind_lines.members.extend(declare_records(program, overlay, report))
     program.defines = callables(PartSort.DEFINE)
     program.procedures = callables(PartSort.ACTION, PartSort.STEP)
     declare_tables(program, overlay, report)
     routines.declare_kind_lines(context, kind_lines)
+    declare_clocks(context, overlay)
+    declare_conditions(context, overlay)
     for part in overlay.of_sort(PartSort.CONSTRAINT):
         routines.declare_constraint(context, overlay, part)
     for part in overlay.of_sort(PartSort.TRIGGER):
@@ -128,13 +134,14 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
     program, report = context.program, context.report
     for action in program.actions.values():
         routines.lift_opening_requirements(context, action)
+    routines.enforce_choices(context)
     contents = {routine: list(walk(*routine.body)) for routine in program.routines}
     if check_calls(contents, report):
         finder = effects_in(program)
         for routine in program.routines:
             check_effects(routine, contents[routine], finder, report)
-        for kind in program.all_kinds:
-            check_defaults(kind, finder, report)
+        for owner in (*program.all_kinds, *program.records.values()):
+            check_defaults(owner, finder, report)
     # A mistake hides calls and reads, and these warnings would only be its echoes.
     if not report.errors:
         _warn_of_idle_rules(program, overlay, contents, report)

@@ -10,7 +10,19 @@ from ...grammar.nodes import Operator
 from ..program import tree
 from ..program.tree import Expression
 from ..program.types import BROKEN, DICE, TEXT, TRUTH, Type, Words
-from . import arithmetic, calls, comparisons, fields, lists, literals, names, new_pieces, rolls
+from . import (
+    arithmetic,
+    calls,
+    comparisons,
+    fields,
+    giving,
+    lists,
+    literals,
+    making,
+    names,
+    questions,
+    rolls,
+)
 from .constants import as_dice
 from .facts import facts_from, narrowed
 from .fitting import common_type, condition
@@ -19,7 +31,7 @@ from .scope import Scope
 
 def check_expression(scope: Scope, node: nodes.Expression, expected: Type | None) -> Expression:
     value = _as_written(scope, node, expected)
-    if value.type == BROKEN and isinstance(value, tree.Call | tree.ReadDerived):
+    if value.type == BROKEN and isinstance(value, tree.Call | tree.ReadDerived | tree.ReadMember):
         scope.untyped_calls.append(value)
     if scope.facts and isinstance(value := narrowed(value, scope.facts), tree.Narrow):
         scope.narrowings.append(value)
@@ -41,11 +53,17 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
         case nodes.Dice():
             return literals.check_dice(scope, node)
         case nodes.Call():
-            return calls.check_call(scope, node)
+            return calls.check_call(scope, node, expected)
         case nodes.Can():
             return calls.check_can(scope, node)
         case nodes.Is():
             return comparisons.check_is(scope, node)
+        case nodes.Has():
+            return giving.check_has(scope, node)
+        case nodes.AskWhether():
+            return questions.check_ask_whether(scope, node)
+        case nodes.AskWhich():
+            return questions.check_ask_which(scope, node, expected)
         case nodes.All():
             return lists.check_all(scope, node)
         case nodes.Each():
@@ -53,9 +71,9 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
         case nodes.Roll():
             return rolls.check_roll(scope, node)
         case nodes.Copy():
-            return new_pieces.check_copy(scope, node)
+            return making.check_copy(scope, node)
         case nodes.Create():
-            return new_pieces.check_create(scope, node)
+            return making.check_create(scope, node)
         case _:
             assert_never(node)
 

@@ -1,15 +1,15 @@
-"""Checks what follows a dot: a piece's field, or one result of a table's row."""
+"""Checks what follows a dot: a field of a piece or a record, or one result of a table's row."""
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program import tree
-from ..program.declarations import Field, Kind, Sort
+from ..program.declarations import Field, Kind, RecordType, Sort
 from ..program.effects import kind_of
 from ..program.tables import Table
 from ..program.tree import Expression
-from ..program.types import BROKEN, NOTHING, ListOf, PieceOf, RowOf, Type, describe, join
+from ..program.types import BROKEN, NOTHING, ListOf, PieceOf, RecordOf, RowOf, Type, describe, join
 from .fitting import quoted_piece
 from .hints import test_first
 from .mentions import Category, Symbol
@@ -24,10 +24,12 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         return owner
     if isinstance(owner.type, PieceOf):
         return _field_of(scope, owner, owner.type, node)
+    if isinstance(owner.type, RecordOf):
+        return _member_of(scope, owner, owner.type.record, node)
     if isinstance(owner.type, RowOf):
         return _column_of(scope, owner, owner.type.table, node)
     if owner.type != BROKEN:
-        hint = "only pieces, sides and the battle have fields"
+        hint = "only records, pieces, sides and the battle have fields"
         if isinstance(owner.type, ListOf):
             hint = "pick one with `first`, count them with `length`, or loop with `for`"
         title = f"{describe(owner.type)} has no `{name.text}`"
@@ -36,6 +38,11 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
 
 
 def read_field(scope: Scope, owner: Expression, field: Field, span: Span) -> Expression:
+    if isinstance(field.owner, RecordType):
+        formula = field.routine if field.derived else None
+        return tree.ReadMember(
+            span, scope.result_of(formula) if formula else field.declared, owner, field
+        )
     if not field.derived:
         return tree.ReadField(span, field.declared, owner, field)
     return tree.ReadDerived(span, _derived_type(scope, kind_of(owner), field), owner, field)
@@ -54,6 +61,17 @@ def _derived_type(scope: Scope, kind: Kind, field: Field) -> Type:
             scope.report.clash(Code.WRONG_TYPE, title, version.span, "", field.span, contrast)
         type_ = joined or BROKEN
     return type_
+
+
+def _member_of(
+    scope: Scope, owner: Expression, record: RecordType, node: nodes.Attribute
+) -> Expression:
+    name = node.name
+    if not (field := find(record.fields, name.text)):
+        scope.report.unknown(f"{a(record.name)} has no `{name.text}`", name, record.fields)
+        return broken(node.span, owner)
+    scope.mention(name, field)
+    return read_field(scope, owner, field, node.span)
 
 
 def _column_of(scope: Scope, row: Expression, table: Table, node: nodes.Attribute) -> Expression:

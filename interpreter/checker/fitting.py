@@ -40,6 +40,20 @@ def fit(scope: Scope, value: Expression, target: Type, what: str) -> Expression:
     return broken(value.span, value)
 
 
+def someone(scope: Scope, node: nodes.Expression, what: str) -> Expression:
+    """One piece or side, or the battle."""
+    value = scope.expression(node)
+    value = quoted_piece(scope, value) or value
+    if isinstance(value.type, PieceOf):
+        return fit(scope, value, PieceOf(value.type.kind), what)
+    if value.type in (TEXT, BROKEN):
+        return fit(scope, value, PieceOf(scope.program.side), what)
+    title = f"{what} must be a piece or a side, and this is {describe(value.type)}"
+    hint = "go through the list with `for`" if isinstance(value.type, types.ListOf) else "name one"
+    scope.error(Code.WRONG_TYPE, title, value.span, hint)
+    return broken(value.span, value)
+
+
 def named_piece(scope: Scope, name: str, span: Span, exactly: bool) -> Expression | None:
     found = scope.body.find_piece(name, exactly) if scope.body.find_piece else None
     if found is None:

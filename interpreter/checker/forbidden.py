@@ -6,7 +6,7 @@ from itertools import pairwise
 from ...grammar import limits
 from ...grammar.diagnostics import Code
 from ..program import tree
-from ..program.declarations import Field, Kind, Routine, Sort
+from ..program.declarations import Field, Kind, RecordType, Routine, Sort
 from ..program.effects import EffectFinder, Effects, callees
 from ..program.tree import Expression, Node
 from ..program.walking import walk
@@ -16,8 +16,11 @@ from .scope import sort_name
 
 _READ_AT_ANY_TIME = (
     Sort.DERIVED, Sort.CONDITION, Sort.CONSTRAINT, Sort.REQUIRE, Sort.WARNING, Sort.OUTCOME,
+    Sort.CHOICES, Sort.CLOCK,
 )  # fmt: skip
-_ROLLS_OR_SAYS = Effects.ROLLS | Effects.SAYS
+_NOISE = Effects.ROLLS | Effects.ASKS | Effects.SAYS
+_NOISY = (tree.Roll, tree.Say, tree.AskWhether, tree.AskWhich)
+_AT_ANY_TIME = "it is read at any time, so do this in an action, step or trigger"
 
 
 def check_effects(
@@ -32,6 +35,9 @@ def check_effects(
                 _check_order(node.arguments, finder, report)
                 if routine.sort is Sort.TACTIC and isinstance(node, tree.Call) and not node.usual:
                     _forbid_changes(node, finder, report)
+            case tree.Roll(scoring=tree.Scoring(formula=formula)):
+                hint = "it is worked out for every face, so do this first, with `let`"
+                _forbid(walk(formula), _NOISE, "a `scoring` formula", hint, finder, report)
             case tree.Lookup():
                 _check_order(node.keys, finder, report)
             case tree.Require() if not must_be_quiet:
@@ -41,12 +47,27 @@ def check_effects(
 
 
 def _forbid_noise(nodes: Iterable[Node], sort: Sort, finder: EffectFinder, report: Report) -> None:
+    _forbid(nodes, _NOISE, sort_name(sort), _AT_ANY_TIME, finder, report)
+
+
+def _deed(cause: Node) -> str:
+    if isinstance(cause, tree.Roll):
+        return "roll dice"
+    return "say anything" if isinstance(cause, tree.Say) else "ask a question"
+
+
+def _forbid(
+    nodes: Iterable[Node],
+    effects: Effects,
+    who: str,
+    hint: str,
+    finder: EffectFinder,
+    report: Report,
+) -> None:
     for node in nodes:
-        may_be_noisy = isinstance(node, (tree.Roll, tree.Say)) or callees(node)
-        if may_be_noisy and (cause := finder.cause(node, _ROLLS_OR_SAYS)):
-            what = "roll dice" if isinstance(cause, tree.Roll) else "say anything"
-            title = f"{sort_name(sort)} cannot {what}"
-            hint = "it is read at any time, so do this in an action, step or trigger"
+        may_be_noisy = isinstance(node, _NOISY) or callees(node)
+        if may_be_noisy and (cause := finder.cause(node, effects)):
+            title = f"{who} cannot {_deed(cause)}"
             if cause is node:
                 report.error(Code.MISPLACED, title, node.span, hint)
             else:
@@ -72,8 +93,8 @@ def _check_order(arguments: tuple[Expression, ...], finder: EffectFinder, report
             return
 
 
-def check_defaults(kind: Kind, finder: EffectFinder, report: Report) -> None:
-    """Report defaults that need each other."""
+def check_defaults(owner: Kind | RecordType, finder: EffectFinder, report: Report) -> None:
+    """Report defaults that ask, or that need each other."""
     settled: set[str] = set()
 
     def follow(trail: list[Field]) -> None:
@@ -85,13 +106,24 @@ def check_defaults(kind: Kind, finder: EffectFinder, report: Report) -> None:
         elif len(trail) > limits.CALL_DEPTH:
             report.error(Code.LIMIT, TOO_DEEP, field.span)
         else:
-            for name in sorted(it.field for it in finder.reads(field.routine) if it.parameter):
-                if name in kind.fields:
-                    follow([*trail, kind.fields[name]])
+            for needed in _needed_by(field.routine, owner, finder):
+                follow([*trail, needed])
         settled.add(field.name)
 
-    for field in kind.stored:
+    for field in owner.stored:
         follow([field])
+        if field.routine and finder.of_routine(field.routine) & Effects.ASKS:
+            hint = "ask in an action, or in a trigger `at start`"
+            _forbid(
+                walk(*field.routine.body), Effects.ASKS, "a field's default", hint, finder, report
+            )
+
+
+def _needed_by(default: Routine, owner: Kind | RecordType, finder: EffectFinder) -> list[Field]:
+    if isinstance(owner, RecordType):
+        return [field for field in owner.stored if field in finder.members_read(default)]
+    names = sorted(it.field for it in finder.reads(default) if it.parameter)
+    return [owner.fields[name] for name in names if name in owner.fields]
 
 
 def _report_circle(trail: list[Field], report: Report) -> None:

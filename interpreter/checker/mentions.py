@@ -10,6 +10,9 @@ from ..program.tables import Table
 
 class Category(Enum):
     KIND = auto()
+    RECORD = auto()
+    CLOCK = auto()
+    CONDITION = auto()
     WORD_SET = auto()
     WORD = auto()
     FIELD = auto()

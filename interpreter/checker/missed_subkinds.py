@@ -13,7 +13,7 @@ from ..sources.overlay import Overlay, calls_usual
 from ..sources.report import Report
 from .kinds import adds_columns, lines_of
 
-Lines = list[tuple[nodes.Kind, nodes.Member]]
+Lines = list[tuple[nodes.Declaration, nodes.Member]]
 Obstacle = nodes.Field | nodes.Show
 Change = TypeVar("Change", bound=nodes.Member)
 

@@ -7,9 +7,9 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Code, listing, suggest
 from ...grammar.matching import find
 from ..program import tree
-from ..program.declarations import Field, Kind, Local, Sort
+from ..program.declarations import Field, Local, Sort
 from ..program.tree import Expression
-from ..program.types import BROKEN, TEXT, PieceOf, Type, Words
+from ..program.types import BROKEN, TEXT, PieceOf, RecordOf, Type, Words
 from .constants import word_constant
 from .fields import read_field
 from .fitting import named_piece
@@ -63,16 +63,19 @@ def _word_among(scope: Scope, node: nodes.Name, words: Words) -> Expression | No
     return word_constant(node.span, word)
 
 
-def _own_kind(scope: Scope) -> Kind | None:
-    own = scope.variables.get("self")
-    return own.type.kind if own and isinstance(own.type, PieceOf) else None
+def _fields_of(local: Local | None) -> dict[str, Field]:
+    match local.type if local else None:
+        case PieceOf(kind):
+            return kind.fields
+        case RecordOf(record):
+            return record.fields
+    return {}
 
 
 def _own_field(scope: Scope, name: str) -> Field | None:
-    """Within a kind, its fields go by their bare names."""
-    if kind := _own_kind(scope):
-        return kind.fields.get(name) if name in scope.program.words else find(kind.fields, name)
-    return None
+    """Within a kind, a record or a condition, fields go by their bare names."""
+    fields = _fields_of(scope.variables.get("self"))
+    return fields.get(name) if name in scope.program.words else find(fields, name)
 
 
 def _holds_one_of(scope: Scope, name: str, expected: Words) -> bool:
@@ -121,8 +124,7 @@ def _report_unknown(scope: Scope, node: nodes.Name, expected: Type | None) -> No
         scope.report.unknown(title, node, [*choices, *scope.variables], hint)
     else:
         known = [*scope.variables, "battle", *scope.body.piece_names]
-        if kind := _own_kind(scope):
-            known += kind.fields
+        known += _fields_of(scope.variables.get("self"))
         hint = f"the names here are {listing(known)}"
         if expected in (TEXT, PieceOf(program.side)):
             hint = f'text goes in quotes: "{name}"'
@@ -145,6 +147,10 @@ def found_elsewhere(scope: Scope, name: str) -> Advice | None:
         return Advice("write `expect victory SIDE`, `expect draw` or `expect no outcome`")
     if name in program.kinds:
         return Advice(f"it is a kind; `all {name}` lists them")
+    if name in program.records:
+        return Advice(f"it is a record; `{name}(...)` makes one")
+    if name in program.conditions:
+        return Advice(f"it is a condition; test it with `PIECE has {name}`")
     if ours := _FOREIGN_VALUES.get(name.lower()):
         return Advice(f"write `{ours}`", ours)
     return None
@@ -152,6 +158,6 @@ def found_elsewhere(scope: Scope, name: str) -> Advice | None:
 
 def _owner_in_sight(scope: Scope, field: str) -> str | None:
     for local in scope.variables.values():
-        if isinstance(local.type, PieceOf) and field in local.type.kind.fields:
+        if field in _fields_of(local):
             return local.name
     return "battle" if field in scope.program.battle.fields else None

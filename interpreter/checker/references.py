@@ -10,12 +10,15 @@ from ...grammar import nodes
 from ...grammar.matching import find
 from ...grammar.nodes import KeyForm, PartSort, TypeForm, Verb
 from ...grammar.source import Source, Span
-from ..program.declarations import Field, Kind, Local, Program, Routine, Sort
+from ..program.declarations import Field, Kind, Local, Program, RecordType, Routine, Sort
 from ..program.tables import Table
 from .mentions import Category, Mention, Named, Symbol
 
 _PART_CATEGORIES = {
     PartSort.KIND: Category.KIND,
+    PartSort.RECORD: Category.RECORD,
+    PartSort.CLOCK: Category.CLOCK,
+    PartSort.CONDITION: Category.CONDITION,
     PartSort.WORDS: Category.WORD_SET,
     PartSort.TABLE: Category.TABLE,
     PartSort.DEFINE: Category.DEFINE,
@@ -112,10 +115,11 @@ def _symbol(named: Named) -> Symbol | None:
             assert_never(named)
 
 
-def _field_symbol(kind: Kind, name: str) -> Symbol:
-    field = find(kind.fields, name)
+def _field_symbol(owner: Kind | RecordType, name: str) -> Symbol:
+    field = find(owner.fields, name)
     name = field.name if field else name
-    first = next((it for it in reversed(kind.lineage) if name in it.fields), kind)
+    lineage = owner.lineage if isinstance(owner, Kind) else []
+    first = next((it for it in reversed(lineage) if name in it.fields), owner)
     return Symbol(Category.FIELD, name, first.name)
 
 
@@ -136,10 +140,14 @@ def in_declarations(program: Program) -> Iterator[Reference]:
             yield part_named(part.sort, part.name, part.verb in (Verb.NONE, Verb.REPLACE))
         if isinstance(part, nodes.Rule) and part.ahead_of:
             yield part_named(PartSort.TRIGGER, part.ahead_of)
-        if isinstance(part, nodes.Kind):
-            yield from _in_kind(program, part)
-            if part.parent:
-                yield part_named(PartSort.KIND, part.parent)
+        if isinstance(part, nodes.Kind | nodes.Record):
+            yield from _in_members(program, part)
+        if isinstance(part, nodes.Kind) and part.parent:
+            yield part_named(PartSort.KIND, part.parent)
+        if isinstance(part, nodes.Clock) and part.plural:
+            yield part_named(PartSort.CLOCK, part.plural, declares=True)
+        if isinstance(part, nodes.Condition):
+            yield from _in_condition(program, part)
         if isinstance(part, nodes.Table):
             yield from _in_table(program, part)
         if part.sort != PartSort.EXAMPLE:
@@ -157,6 +165,8 @@ def in_types(program: Program, roots: Iterable[nodes.Node]) -> Iterator[Referenc
             name = node.names[0]
             if kind := find(program.kinds, name.text):
                 yield Reference(name.span, Symbol(Category.KIND, kind.name))
+            elif record := find(program.records, name.text):
+                yield Reference(name.span, Symbol(Category.RECORD, record.name))
             elif words := find(program.word_sets, name.text):
                 yield Reference(name.span, Symbol(Category.WORD_SET, words.name))
 
@@ -167,15 +177,23 @@ def _word(program: Program, span: Span, text: str, declares: bool = False) -> Re
     return Reference(span, Symbol(Category.WORD, text), declares)
 
 
-def _in_kind(program: Program, part: nodes.Kind) -> Iterator[Reference]:
-    if not (kind := find(program.kinds, part.name.text)):
+def _in_condition(program: Program, part: nodes.Condition) -> Iterator[Reference]:
+    for name in (line.field for line in part.lines):
+        for kind in program.all_kinds:
+            if find(kind.fields, name.text):
+                yield Reference(name.span, _field_symbol(kind, name.text))
+
+
+def _in_members(program: Program, part: nodes.Kind | nodes.Record) -> Iterator[Reference]:
+    owners: dict[str, Kind | RecordType] = {**program.kinds, **program.records}
+    if not (owner := find(owners, part.name.text)):
         return
     for line in part.members:
         if isinstance(line, nodes.Field | nodes.MoreWords):
             declares = isinstance(line, nodes.Field) and line.verb != Verb.REMOVE
-            yield Reference(line.name.span, _field_symbol(kind, line.name.text), declares)
+            yield Reference(line.name.span, _field_symbol(owner, line.name.text), declares)
         elif isinstance(line, nodes.Show):
-            yield from (Reference(it.span, _field_symbol(kind, it.text)) for it in line.names)
+            yield from (Reference(it.span, _field_symbol(owner, it.text)) for it in line.names)
 
 
 def _in_table(program: Program, part: nodes.Table) -> Iterator[Reference]:

@@ -14,7 +14,12 @@ def removed_by(node: nodes.Node) -> Iterator[nodes.Name]:
             yield node.name
         case nodes.WordLine(verb=nodes.Verb.REMOVE):
             yield from node.words
-        case nodes.Kind(members=inner) | nodes.Words(lines=inner) | nodes.MoreWords(lines=inner):
+        case (
+            nodes.Kind(members=inner)
+            | nodes.Record(members=inner)
+            | nodes.Words(lines=inner)
+            | nodes.MoreWords(lines=inner)
+        ):
             for member in inner:
                 yield from removed_by(member)
 

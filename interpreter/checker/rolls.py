@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from ...grammar import nodes
+from ...grammar import limits, nodes
 from ...grammar.diagnostics import Code
 from ...grammar.matching import find
-from ..program import tree
+from ..program import tree, types
+from ..program.builtins import Builtin
 from ..program.declarations import Local
 from ..program.tables import Table
 from ..program.tree import Expression, Node
@@ -22,6 +23,7 @@ from ..program.types import (
     is_number,
 )
 from ..program.walking import walk
+from ..values.numbers import Number
 from .constants import dice_in, number_in
 from .facts import is_one_piece
 from .fitting import fit, fitted
@@ -31,16 +33,18 @@ from .scope import Scope
 
 def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
     dice, keep, counting = _rolled(scope, node), _keep(scope, node), _counting(scope, node)
+    reroll = _reroll(scope, node.reroll, dice) if node.reroll else None
+    scoring = _scoring(scope, node.scoring) if node.scoring else None
     label = _label(scope, node)
     table = _face_table(scope, node.through) if node.through else None
-    readings = [it for it in (node.faces, node.through, node.counting) if it]
+    readings = [it for it in (node.faces, node.through, node.counting, node.scoring) if it]
     if len(readings) > 1:
-        hint = "choose `faces`, `through` or `counting`"
+        hint = "choose `faces`, `through`, `counting` or `scoring`"
         return scope.error(Code.CONFLICT, "a roll is read in only one way", node.span, hint)
     roller = _roller(scope, label, dice)
     return tree.Roll(
         node.span,
-        ListOf(WHOLE) if node.faces else _type_of_total(dice, table),
+        ListOf(WHOLE) if node.faces else _type_of_total(dice, table, scoring),
         dice,
         label,
         roller=tree.ReadLocal(node.span, roller.type, roller) if roller else None,
@@ -49,6 +53,8 @@ def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
         exploding=node.exploding,
         through=table,
         counting=counting,
+        reroll=reroll,
+        scoring=scoring,
     )
 
 
@@ -58,7 +64,7 @@ def _rolled(scope: Scope, node: nodes.Roll) -> Expression:
         title = "what is rolled must be dice, and this is a number"
         return scope.error(Code.WRONG_TYPE, title, dice.span, HOW_TO_WRITE_DICE)
     dice = fit(scope, dice, DICE, "what is rolled")
-    if (node.counting or node.through) and _has_modifier(dice):
+    if (node.counting or node.through or node.scoring) and _has_modifier(dice):
         title = "this modifier is added to the count, and not to each die"
         hint = "to help each die, change the face to count; else add it after the roll"
         scope.report.warn(Code.SURPRISING, title, dice.span, hint)
@@ -68,8 +74,49 @@ def _rolled(scope: Scope, node: nodes.Roll) -> Expression:
 def _keep(scope: Scope, node: nodes.Roll) -> tree.Keep | None:
     if node.keep is None:
         return None
-    number = fitted(scope, node.keep.number, WHOLE, "the number to keep")
-    return tree.Keep(node.keep.highest, number)
+    what = "the number to drop" if node.keep.drops else "the number to keep"
+    return tree.Keep(
+        node.keep.highest, fitted(scope, node.keep.number, WHOLE, what), node.keep.drops
+    )
+
+
+def _reroll(scope: Scope, node: nodes.Reroll, dice: Expression) -> tree.Reroll:
+    relation = tree.Relation(node.relation)
+    wanted = WHOLE if relation is tree.Relation.EQUAL else NUMBER
+    face = fitted(scope, node.face, wanted, "the face to reroll")
+    number, sizes = number_in(face), _known_sizes(dice)
+    if number is None:
+        return tree.Reroll(relation, face)
+    low = 1 if relation is tree.Relation.AT_MOST else number
+    high = limits.SIDES if relation is tree.Relation.AT_LEAST else number
+    if covered := [sides for sides in sizes or [limits.SIDES] if low <= 1 and high >= sides]:
+        title = f"this rerolls every face of {f'a d{covered[0]}' if sizes else 'the dice'}"
+        scope.error(Code.BAD_VALUE, title, node.span, "leave at least one face to stand")
+    elif high < 1 or (sizes and low > max(sizes)):
+        hint = "name a face that the dice can show"
+        scope.report.warn(Code.NO_EFFECT, "this never rerolls anything", node.span, hint)
+    return tree.Reroll(relation, face)
+
+
+def _known_sizes(dice: Expression) -> list[Number]:
+    """How many sides each sort of die has; or nothing, if only play can show."""
+    if written := dice_in(dice):
+        return [sides for count, sides in written.groups if count]
+    sides = number_in(dice.sides) if isinstance(dice, tree.MakeDice) else None
+    return [] if sides is None else [sides]
+
+
+def _scoring(scope: Scope, node: nodes.Expression) -> tree.Scoring:
+    with scope.nested(), scope.looping():
+        scope.variables["face"] = face = Local(
+            "face", WHOLE, node.span._replace(end=node.span.start)
+        )
+        formula = fitted(scope, node, NUMBER, "what a die scores")
+    scope.ended.discard("face")
+    if isinstance(formula, tree.ReadLocal | tree.Constant):
+        hint = "put the whole formula of `face` in brackets, as in `scoring (face - 1)`"
+        scope.report.warn(Code.SURPRISING, "only this much is the score", node.span, hint)
+    return tree.Scoring(face, formula)
 
 
 def _counting(scope: Scope, node: nodes.Roll) -> tree.Counting | None:
@@ -93,10 +140,23 @@ def _has_modifier(dice: Expression) -> bool:
     )
 
 
-def _type_of_total(dice: Expression, table: Table | None) -> Type:
-    written = dice_in(dice)
-    whole = isinstance(written.plus, int) if written else isinstance(dice, tree.MakeDice)
-    return WHOLE if whole and (table is None or table.type == WHOLE) else NUMBER
+def _type_of_total(dice: Expression, table: Table | None, scoring: tree.Scoring | None) -> Type:
+    score = table.type if table else scoring.formula.type if scoring else WHOLE
+    return WHOLE if score == WHOLE and _has_whole_modifier(dice) else NUMBER
+
+
+def _has_whole_modifier(dice: Expression) -> bool:
+    """Dice that come from a field or a formula may have any modifier."""
+    if written := dice_in(dice):
+        return isinstance(written.plus, int)
+    match dice:
+        case tree.Binary(type=types.DICE):
+            return _has_whole_modifier(dice.left) and _has_whole_modifier(dice.right)
+        case tree.Choice():
+            return _has_whole_modifier(dice.then) and _has_whole_modifier(dice.otherwise)
+        case tree.CallBuiltin(builtin=Builtin.TIMES):
+            return _has_whole_modifier(dice.arguments[1])
+    return dice.type == WHOLE or isinstance(dice, tree.MakeDice)
 
 
 def _face_table(scope: Scope, name: nodes.Name) -> Table | None:

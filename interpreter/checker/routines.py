@@ -11,13 +11,15 @@ from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
 from ...grammar.nodes import Moment, PartSort
 from ..program import tree
-from ..program.declarations import Kind, Local, Routine, Sort, Trigger
-from ..program.types import BROKEN, TRUTH, PieceOf, fits, list_depth
+from ..program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
+from ..program.types import BROKEN, TRUTH, ListOf, PieceOf, RecordOf, Type, fits, list_depth
 from ..sources.overlay import Overlay, Part
 from .bodies import block_body, formula_body
+from .choices import requirements_of_choices
 from .facts import facts_from
 from .fitting import condition
-from .kinds import KindLines, Member
+from .kinds import KindLines
+from .members import Member
 from .scope import Body, Context, Scope
 from .statements import check_block, check_if
 from .type_names import check_name, resolve
@@ -48,11 +50,12 @@ def _once(declare: Callable[[], Routine | None]) -> Callable[[], Routine | None]
 # Defines, actions, steps, the outcome and the tactic
 
 
-def declare_callable(context: Context, part: Part) -> Routine:
+def declare_callable(context: Context, part: Part, wanted: Type | None = None) -> Routine:
     rule, older = rule_of(part), part.usual
     body = block_body(_new_routine(part, _parameters(context, rule)), rule.body)
+    body.wanted = wanted
     if older:
-        body.usual = _once(lambda: declare_callable(context, older))
+        body.usual = _once(lambda: declare_callable(context, older, wanted))
     return context.schedule(body)
 
 
@@ -63,6 +66,21 @@ def lift_opening_requirements(context: Context, action: Routine) -> None:
         constraint.body, action.body = lines, action.body[len(lines) :]
         action.constraints.append(constraint)
         context.program.routines.append(constraint)
+
+
+def enforce_choices(context: Context) -> None:
+    """An action's choices are its first constraint. A step, or a `usual`, opens with them."""
+    program = context.program
+    for routine in [it for it in program.routines if it.sort in (Sort.ACTION, Sort.STEP)]:
+        lines = requirements_of_choices(routine)
+        if lines and program.actions.get(routine.name) is routine:
+            constraint = Routine(
+                Sort.CONSTRAINT, routine.name, routine.span, "", routine.parameters, lines
+            )
+            routine.constraints.insert(0, constraint)
+            program.routines.append(constraint)
+        else:
+            routine.body = (*lines, *routine.body)
 
 
 def _new_routine(part: Part, parameters: list[Local]) -> Routine:
@@ -84,6 +102,18 @@ def _parameters(context: Context, rule: nodes.Rule) -> list[Local]:
         if syntax.default:
             routine = Routine(Sort.DEFAULT, name.text, name.span, parameters=_copies(parameters))
             local.default = context.schedule(formula_body(routine, syntax.default, local.type))
+        if syntax.choices and rule.sort in (PartSort.ACTION, PartSort.STEP):
+            span = syntax.choices.span
+            routine = Routine(Sort.CHOICES, name.text, span, parameters=_copies(parameters))
+            local.choices = context.schedule(
+                formula_body(routine, syntax.choices, ListOf(local.type))
+            )
+        elif syntax.choices:
+            title, hint = (
+                f"{a(rule.sort)} refuses nothing, so it has no choices",
+                "only an action or a step has",
+            )
+            context.report.error(Code.MISPLACED, title, syntax.choices.span, hint)
         parameters.append(local)
     return parameters
 
@@ -118,8 +148,9 @@ def declare_kind_lines(context: Context, lines: KindLines) -> None:
                 heir.warnings.append(routine)
 
 
-def _self(kind: Kind) -> list[Local]:
-    return [Local("self", PieceOf(kind), kind.span)]
+def _self(owner: Kind | RecordType) -> list[Local]:
+    type_ = PieceOf(owner) if isinstance(owner, Kind) else RecordOf(owner)
+    return [Local("self", type_, owner.span)]
 
 
 def _declare_member(context: Context, member: Member) -> Routine | None:

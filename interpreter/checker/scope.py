@@ -27,6 +27,8 @@ _SORT_NAMES = {
     Sort.WARNING: "a warning",
     Sort.CONDITION: "a trigger's condition",
     Sort.OUTCOME: "the outcome",
+    Sort.CHOICES: "a list of choices",
+    Sort.MODIFIER: "a condition",
 }
 
 

@@ -19,11 +19,15 @@ from .assignments import check_assignment, check_let
 from .calls import check_can, check_usual
 from .facts import Facts, combined, facts_from
 from .fitting import common_type, condition, fitted, shown
+from .giving import check_give, check_take
 from .lists import check_selection
 from .mentions import Category, Symbol
+from .questions import check_answer
 from .scope import Scope, broken, sort_name
 
-GIVE_A_VALUE = (Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA)
+GIVE_A_VALUE = (
+    Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA, Sort.CHOICES, Sort.CLOCK,
+)  # fmt: skip
 _BELONGS_IN: dict[str, tuple[Sort, ...]] = {
     "return": GIVE_A_VALUE,
     "stop": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.TACTIC, Sort.CONSTRAINT, Sort.OUTCOME),
@@ -34,6 +38,7 @@ _BELONGS_IN: dict[str, tuple[Sort, ...]] = {
     "given": (Sort.EXAMPLE,),
     "expect": (Sort.EXAMPLE,),
     "rolled": (Sort.EXAMPLE,),
+    "answered": (Sort.EXAMPLE,),
 }
 _LOOK_LIKE_CALLS = (Opener.SAY, Opener.DISCARD, Opener.VICTORY)
 
@@ -77,6 +82,10 @@ def _statement(scope: Scope, node: nodes.Statement) -> Statement:
             return _for(scope, node)
         case nodes.Require():
             return _require(scope, node)
+        case nodes.Give():
+            return check_give(scope, node)
+        case nodes.Take():
+            return check_take(scope, node)
         case nodes.Copy() | nodes.Create():
             piece = scope.expression(node)
             return tree.Let(node.span, Local("new piece", piece.type, node.span), piece)
@@ -158,7 +167,8 @@ def _perform(scope: Scope, node: nodes.Call) -> Statement:
         return tree.Perform(span, tree.Call(span, NOTHING, routine, arguments))
     if name in _LOOK_LIKE_CALLS and len(node.arguments) == 1:
         return _simple(scope, nodes.Simple(span, Opener(name), node.arguments[0].value))
-    if find(program.defines, name) or find(program.tables, name) or name in BUILTINS:
+    formulas = {**program.defines, **program.tables, **program.records}
+    if find(formulas, name) or name in BUILTINS:
         title = f"the value of `{name}` is not used"
         return scope.error(Code.NO_EFFECT, title, span, "keep it with `let`")
     title, hint = f"there is no action or step `{name}`", "declare it with `step`"
@@ -225,7 +235,8 @@ def _value(node: nodes.Simple) -> nodes.Expression:
 def _returned(scope: Scope, node: nodes.Expression) -> Expression:
     routine = scope.routine
     if wanted := scope.body.wanted:
-        what = "a condition" if routine.sort is Sort.CONDITION else f"`{routine.name}`"
+        titles = {Sort.CONDITION: "a condition", Sort.CHOICES: routine.title}
+        what = titles.get(routine.sort, f"`{routine.name}`")
         value = fitted(scope, node, wanted, what)
     else:
         value = scope.expression(node, routine.result)
@@ -237,9 +248,10 @@ def _returned(scope: Scope, node: nodes.Expression) -> Expression:
 
 
 def _scripted(scope: Scope, node: nodes.Scripted) -> Statement:
-    line = _line(scope, node.statement)
-    if _is_allowed(scope, "rolled", node.span) and isinstance(line, tree.ExampleLine):
-        return replace(line, rolls=node.rolls)
+    answers = tuple(check_answer(scope, answer) for answer in node.answers)
+    line, word = _line(scope, node.statement), "rolled" if node.rolls else "answered"
+    if _is_allowed(scope, word, node.span) and isinstance(line, tree.ExampleLine):
+        return replace(line, rolls=node.rolls, answers=answers)
     return line
 
 

@@ -8,18 +8,18 @@ from math import floor
 from ...grammar.diagnostics import Code
 from ...grammar.nodes import Key, KeyForm
 from ...grammar.source import Span
-from ..program.tables import Row, Table, ends, matches
+from ..program.tables import End, Row, Table, ends, matches
 from ..sources.report import Report
 from ..values.numbers import exact, number_text
 
 Sample = Fraction | str
-Identity = tuple[tuple[KeyForm, Fraction | None, Fraction | None, str], ...]
+Identity = tuple[tuple[KeyForm, tuple[End, End] | None, str], ...]
 
 
 def identity(keys: Sequence[Key]) -> Identity:
     """The same for keys that mean the same row. A table has one `each` row, whatever its stride."""
     return tuple(
-        (key.form, None if key.form == KeyForm.EACH else key.low, key.high, key.word.casefold())
+        (key.form, None if key.form == KeyForm.EACH else ends(key), key.word.casefold())
         for key in keys
     )
 
@@ -79,10 +79,16 @@ def _gaps(table: Table, at: int) -> Iterator[tuple[tuple[Row, Row], Fraction]]:
 
 
 def _first_between(below: Key, above: Key) -> Fraction | None:
-    """The first whole number that falls between them. Two single numbers may skip."""
+    """The first whole number that falls between them, or an end that `over` or `under` leaves out.
+
+    Two single numbers may skip.
+    """
     ranged = below.low != below.high or above.low != above.high
     if below.high is None or above.low is None or not ranged:
         return None
+    if below.under or above.over:
+        left_out = below.high if below.under else above.low
+        return left_out if ends(below)[1] < End(left_out) < ends(above)[0] else None
     following = Fraction(floor(below.high) + 1)
     return following if following < above.low else None
 
@@ -95,8 +101,15 @@ def _is_covered(table: Table, row: Row, at: int, missing: Fraction) -> bool:
 
 
 def _samples(key: Key) -> list[Sample]:
-    """Values that the key stands for: a range's ends, or its word."""
-    return [end for end in (key.low, key.high) if end is not None] or [key.word]
+    """Values that the key stands for: those at or near a range's ends, or its word."""
+    low, high = key.low, key.high
+    step = Fraction(1) if low is None or high is None else min(Fraction(1), (high - low) / 2)
+    samples: list[Sample] = []
+    if low is not None:
+        samples.append(low + step if key.over else low)
+    if high is not None:
+        samples.append(high - step if key.under else high)
+    return samples or [key.word]
 
 
 def _answers(key: Key, sample: Sample) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice, product
 from math import inf
 
 from ...grammar import limits, nodes
@@ -77,7 +78,7 @@ def _rows_in_force(part: Part, report: Report) -> list[nodes.Row]:
     rows: list[nodes.Row] = []
     for table in (part.declaration, *part.extensions):
         assert isinstance(table, nodes.Table)
-        for row in table.rows:
+        for row in (row for written in table.rows for row in _one_for_each_option(written)):
             if len(rows) >= limits.TABLE_ROWS:
                 title = f"this is past the limit of {limits.TABLE_ROWS:,} rows a table"
                 report.error(Code.LIMIT, title, keys_span(row.keys))
@@ -87,6 +88,12 @@ def _rows_in_force(part: Part, report: Report) -> list[nodes.Row]:
             else:
                 rows.append(row)
     return rows
+
+
+def _one_for_each_option(row: nodes.Row) -> Iterator[nodes.Row]:
+    """`hill or woods` is two rows, so a house rule may change either, or both."""
+    every_way = product(*(key.options or (key,) for key in row.keys))
+    return (replace(row, keys=keys) for keys in islice(every_way, limits.TABLE_ROWS + 1))
 
 
 def _alter_row(table: str, rows: list[nodes.Row], new: nodes.Row, report: Report) -> None:
@@ -185,7 +192,7 @@ class _Filling:
         title = f"this row has {plural(given, what)}, and `{self.table.name}` has {len(names)}"
         hint = f"give {listing(names)}; decimals are written with a point (4.5)"
         if len(row.keys) > len(self.table.keys):
-            hint = "commas separate columns, so give each word or range a row of its own"
+            hint = "commas separate columns, so join words with `or`, or give each a row of its own"
         self.report.error(Code.BAD_TABLE, title, row.span, hint)
 
     def _key_column(self, rows: list[nodes.Row], at: int) -> list[nodes.Key]:
@@ -255,10 +262,13 @@ class _Filling:
         if table.onward:
             title = "a table goes on in only one way"
             self.report.clash(Code.BAD_TABLE, title, row.span, "", table.onward.span, "")
-        elif not tops or max(tops) == inf or not all(map(is_number, table.result_types)):
+        elif not tops or max(tops).number == inf or not all(map(is_number, table.result_types)):
             hint = "it needs number keys with a highest one, and number results"
             self.report.error(Code.BAD_TABLE, "`each` cannot continue this table", row.span, hint)
-        elif (max(tops) if stride is None else stride) <= 0:
+        elif max(tops).nudge:
+            hint = "end the last range at a number that it includes, as in `10 or less`"
+            self.report.error(Code.BAD_TABLE, "`each` cannot follow `under`", row.span, hint)
+        elif (max(tops).number if stride is None else stride) <= 0:
             title = "`each` needs a step, or a last key, above 0"
             self.report.error(Code.BAD_TABLE, title, row.span)
         else:

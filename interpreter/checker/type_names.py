@@ -10,7 +10,7 @@ from ...grammar.nodes import TypeForm
 from ...grammar.source import Span
 from ..program import types
 from ..program.declarations import Program
-from ..program.types import BROKEN, ListOf, PieceOf, Type, Words
+from ..program.types import BROKEN, ListOf, PieceOf, RecordOf, Type, Words
 from ..sources.report import Report
 
 _BASIC = {"number": types.NUMBER, "text": types.TEXT, "dice": types.DICE}
@@ -45,7 +45,9 @@ def _named(syntax: nodes.TypeName, program: Program, report: Report) -> Type:
     built_in = {"battle": program.battle, "side": program.side, "piece": program.piece}
     if kind := find(program.kinds, name.text) or find(built_in, name.text):
         return PieceOf(kind, optional)
-    type_ = find(program.word_sets, name.text) or find(_BASIC, name.text)
+    records = {it.name: RecordOf(it) for it in program.records.values()}
+    named: dict[str, Type] = {**program.word_sets, **records}
+    type_ = find(named, name.text) or find(_BASIC, name.text)
     if type_ is None:
         _report_unknown(name, program, report)
     elif optional:
@@ -64,7 +66,7 @@ def _report_unknown(name: nodes.Name, program: Program, report: Report) -> None:
         report.error(Code.UNKNOWN_NAME, title, name.span, f"write `{ours}`")
     else:
         known = [*_BASIC, "whole number", "yes or no", *program.kinds, *program.word_sets]
-        report.unknown(title, name, known)
+        report.unknown(title, name, [*known, *program.records])
 
 
 def list_of(item: Type, span: Span, report: Report) -> Type:

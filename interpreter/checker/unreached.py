@@ -34,7 +34,7 @@ def warn_of_unreached_changes(
 
 
 def _lost_fields(overlay: Overlay) -> Iterator[Loss]:
-    for part in overlay.of_sort(PartSort.KIND):
+    for part in overlay.of_sort(PartSort.KIND, PartSort.RECORD):
         latest: dict[str, nodes.Field] = {}
         for _, line in lines_of(part):
             if isinstance(line, nodes.Field):
@@ -85,6 +85,11 @@ def _reached(program: Program, contents: Contents) -> set[Routine]:
         roots += [] if trigger.on else [trigger.routine, trigger.condition]
     for kind in program.all_kinds:
         roots += [*kind.requires, *kind.warnings, *(it.routine for it in kind.fields.values())]
+    for record in program.records.values():
+        roots += [field.routine for field in record.fields.values()]
+    for condition in program.conditions.values():  # Any can be given at the prompt.
+        roots += [line.operand for lines in condition.lines.values() for line in lines]
+    roots += [clock.routine for clock in program.clocks.values()]
     reached = {routine for routine in roots if routine}
     waiting = list(reached)
     while waiting:

@@ -9,6 +9,8 @@ from ..program.tree import Block, Node, Statement
 from ..program.walking import selection_parts, walk
 from ..sources.report import Report
 
+_A_COPY = "a variable holds a copy; change it where it is kept, as in `u.weapons[i].count -= 1`"
+
 
 def warn_of_unread_values(
     routine: Routine, contents: list[Node], hooked: Routine | None, report: Report
@@ -23,7 +25,10 @@ def warn_of_unread_values(
         _read_from_start(routine.body, set(), lost)
     for line in lost:
         title = f"this value of `{line.local.name}` is never read"
-        report.warn(Code.NO_EFFECT, title, line.span, _advice(routine, line.local, hooked))
+        hint = (
+            _A_COPY if isinstance(line.value, tree.Update) else _advice(routine, line.local, hooked)
+        )
+        report.warn(Code.NO_EFFECT, title, line.span, hint)
     for change in changes:
         if isinstance(change, tree.Let) and change.local not in read and _is_a_slip(change):
             title = f"`{change.local.name}` is never read"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import cast
+from typing import NamedTuple, cast
 
 from ...grammar import limits, nodes
 from ...grammar.source import Span
@@ -115,8 +115,9 @@ class _Column:
         elif key.form != "range":
             self._by_word[key.word] = self._by_word.get(key.word, 0) | row
         else:
-            first = 0 if key.low is None else self._stretch(exact(key.low))
-            last = 2 * len(self._ends) if key.high is None else self._stretch(exact(key.high))
+            first = 0 if key.low is None else self._stretch(exact(key.low)) + key.over
+            top = 2 * len(self._ends)
+            last = top if key.high is None else self._stretch(exact(key.high)) - key.under
             for stretch in range(first, last + 1):
                 self._by_stretch[stretch] |= row
 
@@ -146,13 +147,21 @@ class _Answers(dict[Value, Value]):
         return result
 
 
-def ends(key: nodes.Key) -> tuple[Fraction | float, Fraction | float]:
-    return -inf if key.low is None else key.low, inf if key.high is None else key.high
+class End(NamedTuple):
+    """Where a range stops: at a number, or a `nudge` of 1 just above it, or of -1 just below."""
+
+    number: Fraction | float
+    nudge: int = 0
+
+
+def ends(key: nodes.Key) -> tuple[End, End]:
+    low = End(-inf if key.low is None else key.low, 1 if key.over else 0)
+    return low, End(inf if key.high is None else key.high, -1 if key.under else 0)
 
 
 def matches(key: nodes.Key, value: Fraction | str) -> bool:
     if key.form == "range" and not isinstance(value, str):
-        return ends(key)[0] <= value <= ends(key)[1]
+        return ends(key)[0] <= End(value) <= ends(key)[1]
     return key.form == "otherwise" or key.word == value
 
 

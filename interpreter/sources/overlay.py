@@ -21,6 +21,8 @@ class Family(Enum):
     """Parts in one family cannot share a name, because they are used in the same places."""
 
     TYPE = auto()
+    CLOCK = auto()
+    CONDITION = auto()
     FORMULA = auto()
     PROCEDURE = auto()
     CONSTRAINT = auto()
@@ -32,7 +34,10 @@ class Family(Enum):
 
 FAMILIES = {
     PartSort.KIND: Family.TYPE,
+    PartSort.RECORD: Family.TYPE,
     PartSort.WORDS: Family.TYPE,
+    PartSort.CLOCK: Family.CLOCK,
+    PartSort.CONDITION: Family.CONDITION,
     PartSort.DEFINE: Family.FORMULA,
     PartSort.TABLE: Family.FORMULA,
     PartSort.ACTION: Family.PROCEDURE,
@@ -166,7 +171,8 @@ class Overlay:
             family[old.name] = Part(new, old)
         else:
             del family[old.name]
-            self.removed[old.name] = new.name
+            if new.sort not in (PartSort.CLOCK, PartSort.CONDITION):
+                self.removed[old.name] = new.name
 
     def _in_firing_order(self, triggers: dict[str, Part]) -> dict[str, Part]:
         """File order, except that a trigger comes before the one that it is `ahead of`."""

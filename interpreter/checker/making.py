@@ -1,14 +1,15 @@
-"""Checks `copy` and `create`."""
+"""Checks `copy`, `create`, and the making of a record."""
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, a, listing
 from ...grammar.matching import find
 from ..program import tree
-from ..program.declarations import Field, Kind
+from ..program.declarations import Field, Kind, RecordType
 from ..program.tree import Expression
-from ..program.types import TEXT, PieceOf
+from ..program.types import TEXT, PieceOf, RecordOf
 from .arguments import broken_call
 from .fitting import fitted
+from .mentions import Category, Symbol
 from .scope import Scope
 
 
@@ -28,28 +29,38 @@ def check_create(scope: Scope, node: nodes.Create) -> Expression:
         hint = f"the kinds of piece are {listing(playable)}"
         return scope.error(Code.WRONG_TYPE, title, call.name.span, hint)
     given = _given_fields(scope, call, kind)
-    missing = [field.name for field in kind.stored if field not in given and not field.routine]
-    if missing and len(given) == len(call.arguments):
-        hint = f"there is no default, so add `{missing[0]}: ...`"
-        scope.error(Code.MISSING, f"{a(kind.name)} needs {listing(missing)}", call.span, hint)
     name = fitted(scope, node.name, TEXT, "a name")
     return tree.Create(node.span, PieceOf(kind), kind, tuple(given), tuple(given.values()), name)
 
 
-def _given_fields(scope: Scope, call: nodes.Call, kind: Kind) -> dict[Field, Expression]:
+def check_record(scope: Scope, call: nodes.Call, record: RecordType) -> Expression:
+    scope.mention(call.name, Symbol(Category.RECORD, record.name))
+    given = _given_fields(scope, call, record)
+    return tree.MakeRecord(call.span, RecordOf(record), record, tuple(given), tuple(given.values()))
+
+
+def _given_fields(
+    scope: Scope, call: nodes.Call, owner: Kind | RecordType
+) -> dict[Field, Expression]:
     given: dict[Field, Expression] = {}
     for argument in call.arguments:
         if (label := argument.name) is None:
             title = "say which field this is for"
             scope.error(Code.MISSING, title, argument.span, "as in `count: 10`")
-        elif (field := find(kind.fields, label.text)) is None:
-            known = [field.name for field in kind.stored]
-            scope.report.unknown(f"{a(kind.name)} has no `{label.text}`", label, known)
+        elif (field := find(owner.fields, label.text)) is None:
+            known = [field.name for field in owner.stored]
+            scope.report.unknown(f"{a(owner.name)} has no `{label.text}`", label, known)
         elif field in given:
             scope.error(Code.DUPLICATE, f"`{field.name}` is given twice", label.span)
-        elif field not in kind.stored:
-            scope.error(Code.MISPLACED, f"`{field.name}` cannot be given", label.span)
+        elif field not in owner.stored:
+            scope.error(
+                Code.MISPLACED, f"`{field.name}` cannot be given", label.span, "leave it out"
+            )
         else:
             scope.mention(label, field)
             given[field] = fitted(scope, argument.value, field.declared, f"`{field.name}`")
+    missing = [field.name for field in owner.stored if field not in given and not field.routine]
+    if missing and len(given) == len(call.arguments):
+        hint = f"there is no default, so add `{missing[0]}: ...`"
+        scope.error(Code.MISSING, f"{a(owner.name)} needs {listing(missing)}", call.span, hint)
     return given

@@ -1,0 +1,171 @@
+"""Builds the clocks and conditions, with house rules applied."""
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Code, a
+from ...grammar.matching import find
+from ...grammar.nodes import Change, PartSort, Verb
+from ..program import tree
+from ..program.declarations import (
+    Clock,
+    Condition,
+    ConditionLine,
+    Field,
+    Kind,
+    Local,
+    Routine,
+    Sort,
+)
+from ..program.tree import Expression
+from ..program.types import (
+    BROKEN,
+    DICE,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    PieceOf,
+    Type,
+    Words,
+    describe,
+    is_number,
+)
+from ..sources.overlay import Overlay, Part
+from ..sources.report import Report
+from ..values.conditions import Alteration
+from .constants import number_in
+from .fitting import fit, fitted
+from .routines import declare_callable
+from .scope import Body, Context, Scope
+
+_ALTERATIONS = {
+    Change.SET: Alteration.SET,
+    Change.INCREASE: Alteration.ADD,
+    Change.DECREASE: Alteration.SUBTRACT,
+    Change.MULTIPLY: Alteration.MULTIPLY,
+    Change.DIVIDE: Alteration.DIVIDE,
+}
+
+
+def declare_clocks(context: Context, overlay: Overlay) -> None:
+    taken: dict[str, Clock] = {}
+    for part in overlay.of_sort(PartSort.CLOCK):
+        written = (it.declaration for it in part.history)
+        plurals = (it.plural for it in written if isinstance(it, nodes.Clock) and it.plural)
+        plural = next((it.text for it in plurals), part.name)
+        routine = declare_callable(context, part, wanted=NUMBER)
+        clock = Clock(part.name, plural, routine.span, routine.description, routine)
+        context.program.clocks[part.name] = clock
+        for word in (part.name, plural):
+            if (other := taken.setdefault(word.casefold(), clock)) is not clock:
+                title = f"two clocks go by `{word}`"
+                context.report.clash(
+                    Code.DUPLICATE, title, clock.span, "rename one", other.span, "the other"
+                )
+
+
+def declare_conditions(context: Context, overlay: Overlay) -> None:
+    for part in overlay.of_sort(PartSort.CONDITION):
+        texts = (*reversed(part.extensions), *(it.declaration for it in part.history))
+        description = next((it.description for it in texts if it.description), "")
+        condition = Condition(part.name, part.declaration.name.span, description)
+        context.program.conditions[part.name] = condition
+        for line in _lines_in_force(part, context.report):
+            _declare_line(context, condition, line)
+
+
+def _lines_in_force(part: Part, report: Report) -> list[nodes.Modifier]:
+    lines: list[nodes.Modifier] = []
+    for declaration in (part.declaration, *part.extensions):
+        assert isinstance(declaration, nodes.Condition)
+        for line in declaration.lines:
+            field = line.field
+            if line.verb:
+                kept = [it for it in lines if it.field.text.casefold() != field.text.casefold()]
+                if len(kept) == len(lines):
+                    title = f"`{part.name}` has no line for `{field.text}` to {line.verb}"
+                    report.unknown(title, field, [it.field.text for it in lines])
+                lines = kept
+            if line.verb != Verb.REMOVE:
+                lines.append(line)
+    return lines
+
+
+def _declare_line(context: Context, condition: Condition, line: nodes.Modifier) -> None:
+    """A subkind shares its parent's formula, unless it gives the field another type."""
+    declared: dict[Kind, tuple[Type, ConditionLine]] = {}
+    for kind, field in _changed_by(context, line).items():
+        inherited = declared.get(kind.parent) if kind.parent else None
+        if inherited and inherited[0] == field.declared:
+            checked = inherited[1]
+        else:
+            operand = _declare_operand(context, condition, line, kind, field)
+            checked = ConditionLine(line.span, field.name, _ALTERATIONS[line.operator], operand)
+        declared[kind] = field.declared, checked
+        condition.lines.setdefault(kind, []).append(checked)
+
+
+def _changed_by(context: Context, line: nodes.Modifier) -> dict[Kind, Field]:
+    """The kinds that have its field, in a form that it can change."""
+    name, report, kinds = line.field, context.report, context.program.all_kinds
+    fields = {kind: field for kind in kinds if (field := find(kind.fields, name.text))}
+    if not fields:
+        known = [field.name for kind in kinds for field in kind.stored if not field.built_in]
+        report.unknown(f"no kind has a field `{name.text}`", name, known)
+    obstacles = {field: it for field in fields.values() if (it := _obstacle(field, line.operator))}
+    changed = {kind: field for kind, field in fields.items() if field not in obstacles}
+    for field, (reason, hint) in obstacles.items():
+        if changed:
+            title = f"this does nothing to {a(field.owner.name)}, whose {reason}"
+            report.warn(Code.NO_EFFECT, title, name.span, hint, field.span, "it is declared here")
+        else:
+            title = f"a condition cannot make this change: {reason}"
+            report.error(Code.WRONG_TYPE, title, name.span, hint)
+    return changed
+
+
+def _obstacle(field: Field, change: Change) -> tuple[str, str] | None:
+    """Why the change cannot be made and later undone, and what to do instead."""
+    type_ = field.declared
+    if field.built_in:
+        return f"`{field.name}` is built in", "change one of the game's own fields"
+    if field.derived:
+        return (
+            f"`{field.name}` is derived",
+            "change what it derives from, or test `has` in its formula",
+        )
+    if is_number(type_) or type_ == BROKEN:
+        return None
+    reason = f"`{field.name}` is {describe(type_)}"
+    if type_ == DICE:
+        scales = change in (Change.MULTIPLY, Change.DIVIDE)
+        return (reason, "dice take `=`, `+=` or `-=`") if scales else None
+    if type_ in (TRUTH, TEXT) or isinstance(type_, Words):
+        return None if change is Change.SET else (reason, "write `=`")
+    return reason, "it changes numbers, dice, words, text, and yes or no"
+
+
+def _declare_operand(
+    context: Context, condition: Condition, line: nodes.Modifier, kind: Kind, field: Field
+) -> Routine:
+    piece = Local("self", PieceOf(kind), kind.span)
+    routine = Routine(Sort.MODIFIER, condition.name, line.span, parameters=[piece])
+
+    def build(scope: Scope) -> tree.Block:
+        value = _operand(scope, line, field)
+        routine.result = value.type
+        return (tree.Return(value.span, value),)
+
+    return context.schedule(Body(routine, build))
+
+
+def _operand(scope: Scope, line: nodes.Modifier, field: Field) -> Expression:
+    assert line.value
+    if line.operator is Change.SET:
+        return fitted(scope, line.value, field.declared, f"`{field.name}`")
+    value, what = scope.expression(line.value), f"the change to `{field.name}`"
+    if line.operator is Change.DIVIDE and number_in(value) == 0:
+        return scope.error(Code.BAD_VALUE, "this divides by zero", line.span)
+    if line.operator in (Change.MULTIPLY, Change.DIVIDE):
+        return fit(scope, value, NUMBER, what)
+    if field.declared == DICE and is_number(value.type):
+        return value
+    return fit(scope, value, field.declared, what)
