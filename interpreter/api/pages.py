@@ -14,7 +14,15 @@ from ..checker.check import check
 from ..commands.types import Note
 from ..explain.blame import Cause
 from ..explain.careers import Career, Reading, careers
-from ..explain.chronicle import Account, FieldChange, Firing, PieceChange, account_of
+from ..explain.chronicle import (
+    Account,
+    FieldChange,
+    Firing,
+    PieceChange,
+    Stint,
+    account_of,
+    stints_in,
+)
 from ..explain.contents import Contents, GameFile, GamePart, PartSort, contents_of
 from ..host.disk import DISK
 from ..host.user_files import write_new
@@ -26,7 +34,7 @@ from .recording import open_transcript
 
 __all__ = [
     "Account", "Alternative", "Career", "Chronicle", "Contents", "Course", "Episode", "FieldChange",
-    "Firing", "GameFile", "GamePart", "PartSort", "PieceChange", "Reading",
+    "Firing", "GameFile", "GamePart", "PartSort", "PieceChange", "Reading", "Stint",
     "contents_of", "load_chronicle", "load_game", "save_page",
 ]  # fmt: skip
 
@@ -70,6 +78,7 @@ class Chronicle:
     title: str
     course: Course
     episodes: list[Episode]
+    stints: list[Stint]
     rolls: int
     torn: Diagnostic | None
     what_if: Alternative | None
@@ -87,6 +96,7 @@ def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
         title=session.scenario.title,
         course=_course(session, (it.changes for it in session.played)),
         episodes=_episodes(session),
+        stints=stints_in(session.played),
         rolls=sum(len(it.rolls) for it in session.played),
         torn=transcript.torn,
         what_if=_alternative(session, what_if_rules) if what_if_rules else None,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import assert_never
 
 from ..program import tree
@@ -12,9 +13,11 @@ from ..program.declarations import Local, Routine
 from ..program.tree import Operator, Relation
 from ..program.types import RowOf, is_number
 from ..program.walking import as_written, children
-from ..runtime.trace import Event, Site
+from ..runtime.trace import Event, Mark, Site
 from ..values.dice import Roll, called_text
+from ..values.numbers import Number, Ratio
 from ..values.plain import brief
+from .shares import Shares
 from .traces import has_roll, operand, total_of
 
 Sum = tree.Binary | tree.Compare | tree.Negate | tree.CallBuiltin
@@ -63,9 +66,10 @@ class SumWriter:
     """The `rolled` variables hold what dice gave, and go unnamed.
 
     A factor of 1 that has no name is left out. If `terse`, so is whatever else made no difference:
-    a modifier of 0, or a fixed limit that was not reached.
+    a modifier of 0, or a fixed limit that was not reached. A condition's part is always named.
     """
 
+    shares: Shares
     rolled: Collection[Local] = ()
     terse: bool = False
 
@@ -87,7 +91,7 @@ class SumWriter:
 
     def _takes_a_step(self, event: Event) -> bool:
         if isinstance(event.value, Roll):
-            return bool(event.value.dice.plus)
+            return len(self._roll_addends(event)) > 1
         if isinstance(event.site, tree.Negate):
             inner = self._shortened(operand(event, event.site.operand))
             return inner is not None and (self._takes_a_step(inner) or bool(self._name(inner)))
@@ -96,11 +100,10 @@ class SumWriter:
     def _term(self, event: Event | None, binding: int = 0) -> str:
         if (event := self._shortened(event)) is None:
             return "…"
-        if isinstance(roll := event.value, Roll):
-            return _roll_term(roll, binding)
         if (site := as_sum(event)) is None:
-            name = self._name(event)
-            return f"{brief(event.value)} ({name})" if name else brief(event.value)
+            first, *more = self._addends(event)
+            text = reduce(_plus, more, first)
+            return f"({text})" if more and binding > 1 else text
         operands = [operand(event, part) for part in _parts(site)]
         match site:
             case tree.CallBuiltin():
@@ -113,11 +116,36 @@ class SumWriter:
                 sign, own = _OPERATORS[site.operator]
             case _:
                 assert_never(site)
-        left, right = self._term(operands[0], own), self._term(operands[1], own + 1)
-        text = f"{left} {sign} {right}"
-        if sign == "+" and right.startswith("-") and not _is_remainder(operands[1]):
-            text = f"{left} − {right[1:]}"
+        if sign == "+" and not _is_remainder(operands[1]):
+            # Only a sum that its author bracketed keeps its brackets here.
+            right = self._shortened(operands[1])
+            tightness = own + 1 if right and as_sum(right) else own
+            text = _plus(self._term(operands[0], own), self._term(right, tightness))
+        else:
+            text = f"{self._term(operands[0], own)} {sign} {self._term(operands[1], own + 1)}"
         return f"({text})" if own < binding else text
+
+    def _addends(self, event: Event) -> list[str]:
+        """A value, less what conditions add to it; and then what each adds."""
+        if isinstance(event.value, Roll):
+            return self._roll_addends(event)
+        value, parts = total_of(event), self.shares.of(event)
+        added = {name: amount for name, amount in parts.items() if amount}
+        mixed_in = [f"with {name}" for name, amount in parts.items() if amount is None]
+        note = ", ".join(filter(None, (self._name(event), *mixed_in)))
+        if not (added and isinstance(value, int | Ratio)):
+            return [_named(value, note)]
+        own = value - sum(added.values())
+        shown = [_named(own, note)] if own or mixed_in or not self.terse else []
+        return [*shown, *(_named(amount, name) for name, amount in added.items())]
+
+    def _roll_addends(self, event: Event) -> list[str]:
+        site, roll = event.site, event.value
+        assert isinstance(site, tree.Roll)
+        parts = self.shares.of(operand(event, site.dice))
+        added: dict[str, Number] = {name: amount for name, amount in parts.items() if amount}
+        amounts = {"": roll.dice.plus - sum(added.values()), **added, "one-off": roll.modifier}
+        return [called_text(roll.value), *(_named(n, name) for name, n in amounts.items() if n)]
 
     def _name(self, event: Event) -> str:
         return "" if self._is_rolled(event) else _name_of(event.site)
@@ -145,7 +173,7 @@ class SumWriter:
         if left is None or right is None:
             return None
         for kept, other in ((left, right), (right, left)):
-            if has_roll(other) or self._is_rolled(other):
+            if has_roll(other) or self._is_rolled(other) or self.shares.of(other):
                 continue
             if isinstance(site, tree.CallBuiltin):
                 is_fixed = isinstance(other.site, tree.Constant)
@@ -174,22 +202,22 @@ def _is_remainder(event: Event | None) -> bool:
     return isinstance(site, tree.Binary) and site.operator is Operator.REMAINDER
 
 
-def _roll_term(roll: Roll, binding: int) -> str:
-    called, plus = called_text(roll.value), roll.dice.plus
-    if not plus:
-        return called
-    text = f"{called} {'+' if plus > 0 else '−'} {brief(abs(plus))}"
-    return f"({text})" if binding > 1 else text
+def _named(value: object, name: str) -> str:
+    return f"{brief(value)} ({name})" if name else brief(value)
+
+
+def _plus(left: str, right: str) -> str:
+    return f"{left} − {right[1:]}" if right.startswith("-") else f"{left} + {right}"
 
 
 def _name_of(site: Site) -> str:
     """What goes in brackets after a value, to say where it came from."""
-    if isinstance(site, Routine | tree.Statement):
+    if isinstance(site, Routine | Mark | tree.Statement):
         return ""
     match site:
         case tree.ReadLocal():
             return site.local.name
-        case tree.ReadField() | tree.ReadDerived() | tree.OldValue():
+        case tree.ReadField() | tree.ReadDerived() | tree.ReadMember() | tree.OldValue():
             return site.field.name
         case tree.Lookup():
             return site.table.name
@@ -205,6 +233,8 @@ def _name_of(site: Site) -> str:
             | tree.Rank() | tree.MakeList() | tree.Range() | tree.AllOf() | tree.Index()
             | tree.Contains() | tree.Without() | tree.Each() | tree.MakeDice() | tree.Roll()
             | tree.CallBuiltin() | tree.DefaultArgument() | tree.Can() | tree.Copy() | tree.Create()
+            | tree.HasCondition() | tree.Following() | tree.MakeRecord() | tree.Update()
+            | tree.OldPart() | tree.AskWhether() | tree.AskWhich()
         ):  # fmt: skip
             return ""
         case _:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from ...grammar.diagnostics import PennonError
+from ...grammar.diagnostics import PennonError, listing
 from ...grammar.source import Span
 from ..battle.dice import seeded
 from ..program import tree
-from ..program.declarations import Program, Routine, Sort
+from ..program.declarations import Condition, Field, Program, RecordType, Routine, Sort
+from ..program.types import ListOf, RecordOf, Type
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
-from ..runtime.trace import Event, events
+from ..runtime.trace import NARRATION, Event, events
 from ..values.plain import brief, plain
+from ..values.questions import Answer
 from .traces import routine_of, row_of
 
 
@@ -36,15 +39,50 @@ def _wording(routine: Routine, program: Program) -> tuple[str, ...]:
     return routine.sort, routine.name, *texts
 
 
+def _lines_of(condition: Condition) -> set[tuple[str, str]]:
+    """Each field that it changes, with the line that does so."""
+    return {(it.field, it.span.one_line) for lines in condition.lines.values() for it in lines}
+
+
+def _records_in(type_: Type) -> Iterator[RecordType]:
+    if isinstance(type_, ListOf):
+        yield from _records_in(type_.item)
+    elif isinstance(type_, RecordOf):
+        yield type_.record
+        for field in type_.record.stored:
+            yield from _records_in(field.type)
+
+
 def _rules_in(among: Sequence[Event]) -> Iterator[tuple[str, Event]]:
-    """The outermost rules that ran and tables that were read, each with its name."""
+    """The outermost uses of rules, tables, conditions and records, each with its name."""
     for event in among:
         if routine := routine_of(event):
             yield routine.name, event
         elif isinstance(event.site, tree.Lookup):
             yield event.site.table.name, event
+        elif isinstance(event.site, tree.Give):
+            yield event.site.condition.name, event
+        elif isinstance(event.site, tree.MakeRecord):
+            yield event.site.record.name, event
         else:
             yield from _rules_in(event.within)
+
+
+def _endings(trace: Sequence[Event]) -> list[object]:
+    return [it.value for event in trace for it in event.walk() if it.site is NARRATION]
+
+
+def _other_answer(was: Event | None, now: Event) -> str:
+    """The first question that is new, or is answered differently."""
+    old, new = (
+        [it.value for it in event.walk() if isinstance(it.value, Answer)] if event else []
+        for event in (was, now)
+    )
+    for before, answer in zip_longest(old, new):
+        if answer and (not before or plain(before.value) != plain(answer.value)):
+            text = f"asks “{answer.question.text}” and takes {brief(answer.value)}"
+            return f"{text}, not {brief(before.value)}" if before else text
+    return ""
 
 
 def _numbered(among: Sequence[Event]) -> dict[tuple[str, int], Event]:
@@ -67,6 +105,14 @@ class Blame:
         return _wording(routine, self.new) not in self.known[self.old]
 
     def in_traces(self, was: Sequence[Event], now: Sequence[Event]) -> Iterator[Cause]:
+        yield from self._in_rules(was, now)
+        if (old := _endings(was)) != (new := _endings(now)):
+            effect = "ends a condition" if len(new) >= len(old) else "lets a condition last"
+            for clock in self.new.clocks.values():
+                if clock.name in self.old.clocks and self._is_new(clock.routine):
+                    yield Cause(f"clock `{clock.name}`", clock.span, effect)
+
+    def _in_rules(self, was: Sequence[Event], now: Sequence[Event]) -> Iterator[Cause]:
         before, after = _numbered(was), _numbered(now)
         for key, event in after.items():
             yield from self._in_rule(before.get(key), event)
@@ -78,16 +124,39 @@ class Blame:
                 yield Cause(routine.title, routine.span, "no longer applies", routine)
 
     def _in_rule(self, was: Event | None, now: Event) -> Iterator[Cause]:
-        routine, effect = routine_of(now), ""
-        if routine is None or routine.sort in (Sort.DEFINE, Sort.DERIVED):
+        site, routine = now.site, routine_of(now)
+        if isinstance(site, tree.Give):
+            effect = ""
+            yield from self._in_condition(site.condition.name)
+        elif routine is None or routine.sort in (Sort.DEFINE, Sort.DERIVED):
             if was and plain(was.value) == plain(now.value):
                 return
             effect = f"gives {brief(now.value)}" + (f", not {brief(was.value)}" if was else "")
+        else:
+            effect = _other_answer(was, now)
         if routine and routine.sort is not Sort.CONSTRAINT and self._is_new(routine):
             yield Cause(routine.title, routine.span, effect, routine)
-        yield from self.in_traces(was.within if was else (), now.within)
-        if routine is None:
+        if isinstance(site, tree.MakeRecord):
+            yield from self._in_defaults(it for it in site.record.stored if it not in site.fields)
+        yield from self._in_rules(was.within if was else (), now.within)
+        if isinstance(site, tree.Lookup):
             yield from self._in_table(now, effect)
+
+    def _in_condition(self, name: str, field: str | None = None) -> Iterator[Cause]:
+        old, new = self.old.conditions.get(name), self.new.conditions.get(name)
+        if old and new:
+            fields = sorted({field for field, _ in _lines_of(old) ^ _lines_of(new)})
+            if fields and field in (None, *fields):
+                yield Cause(
+                    f"condition `{name}`", new.span, f"changes {listing(fields)} differently"
+                )
+
+    def _in_defaults(self, fields: Iterable[Field]) -> Iterator[Cause]:
+        """Of records. A default that was replaced is likelier than that of a new field."""
+        changed = [it for it in fields if it.routine and self._is_new(it.routine)]
+        known = {(name, field) for name, it in self.old.records.items() for field in it.fields}
+        for field in sorted(changed, key=lambda it: (it.owner.name, it.name) not in known):
+            yield Cause(f"the default of `{field.name}` in record `{field.owner.name}`", field.span)
 
     def _in_table(self, lookup: Event, effect: str) -> Iterator[Cause]:
         assert isinstance(lookup.site, tree.Lookup)
@@ -104,12 +173,22 @@ class Blame:
                 yield Cause(f"the row `{row}` of table `{table.name}`", span, effect)
 
     def for_field(self, machine: Machine, piece: Piece, name: str) -> Cause | None:
-        """The change behind a field's formula or default, by working that out as things stand."""
+        """The change behind a field: in a condition, in its formula, or in a default."""
         field = piece.kind.fields.get(name)
-        if field is None or field.routine is None:
+        if field is None:
+            return None
+        for held in machine.conditions_of(piece):
+            for cause in self._in_condition(held.name, name):
+                return cause
+        members = (it for record in _records_in(field.type) for it in record.stored)
+        return self._in_formula(machine, piece, field) or next(self._in_defaults(members), None)
+
+    def _in_formula(self, machine: Machine, piece: Piece, field: Field) -> Cause | None:
+        if field.routine is None:
             return None
         if self._is_new(field.routine):
-            return Cause(f"the {'formula' if field.derived else 'default'} of `{name}`", field.span)
+            what = "formula" if field.derived else "default"
+            return Cause(f"the {what} of `{field.name}`", field.span)
         machine.begin()
         machine.dice = seeded("blame")
         try:
@@ -117,4 +196,4 @@ class Blame:
                 machine.evaluate(field.routine, piece)
         except PennonError:
             return None
-        return next(self.in_traces((), events(machine.log)), None)
+        return next(self._in_rules((), events(machine.log)), None)

@@ -13,6 +13,7 @@ from ..program.declarations import Kind, Routine, Sort
 from ..runtime.piece import Piece
 from ..runtime.trace import MOST_NOTES, Event, events
 from ..values.plain import Plain
+from .conditions import transitions
 from .rolls import roll_text
 from .story import LineSort, StoryLine, story_of
 from .traces import subjects_of
@@ -42,6 +43,15 @@ class PieceChange(NamedTuple):
     fields: list[FieldChange]
 
 
+class Stint(NamedTuple):
+    """A stretch for which a piece held a condition, by the numbers of the commands."""
+
+    piece: str
+    condition: str
+    given: int
+    ended: int | None = None
+
+
 class Account(NamedTuple):
     """`clock` holds the changes to what the rules show of the battle itself."""
 
@@ -63,6 +73,20 @@ def account_of(done: PlayedCommand | Result) -> Account:
     pieces = [_piece_change(it) for it in done.changes if it.owner.group == "piece"]
     clock = [field for it in done.changes if it.owner.group == "battle" for field in _shown(it)]
     return Account(story, [*_firings(trace)], pieces, clock, done.notes)
+
+
+def stints_in(played: Sequence[PlayedCommand]) -> list[Stint]:
+    stints: list[Stint] = []
+    running: dict[tuple[str, str], int] = {}
+    for number, command in enumerate(played):
+        for piece, held, gained in transitions(command):
+            key = piece.name, held.name
+            if gained:
+                running[key] = len(stints)
+                stints.append(Stint(*key, number))
+            elif (at := running.pop(key, None)) is not None:
+                stints[at] = stints[at]._replace(ended=number)
+    return stints
 
 
 def _shown(change: Change) -> list[FieldChange]:

@@ -15,18 +15,21 @@ from ..sources.overlay import Part
 
 
 class PartSort(StrEnum):
-    """Examples are no part of the rules."""
+    """In the order of a rulebook. Examples and the headline are no part of the rules."""
 
-    KIND = "kind"
-    WORDS = "words"
+    CLOCK = "clock"
     ACTION = "action"
     CONSTRAINT = "constraint"
+    CONDITION = "condition"
     STEP = "step"
     DEFINE = "define"
     TABLE = "table"
     TRIGGER = "trigger"
     OUTCOME = "outcome"
     TACTIC = "tactic"
+    WORDS = "words"
+    KIND = "kind"
+    RECORD = "record"
 
 
 class FieldLine(NamedTuple):
@@ -78,7 +81,7 @@ class Contents(NamedTuple):
 
 
 def contents_of(program: Program) -> Contents:
-    parts = [_game_part(part) for part in program.parts if part.sort != "example"]
+    parts = [_game_part(part) for part in program.parts if part.sort in set[str](PartSort)]
     return Contents(program, [_game_file(layer) for layer in program.stack], parts)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..battle.history import PlayedCommand
 from ..program import tree
@@ -10,10 +10,12 @@ from ..program.declarations import Routine
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
-from ..runtime.trace import Event, Log, events
+from ..runtime.trace import NARRATION, Event, Log, events
 from ..values.plain import brief
+from .conditions import modification_text, time_text, transitions
+from .differences import differences
 from .reasons import Reason, ReasonSort, explain_formula, plain_title
-from .traces import routine_of, stored_by
+from .traces import operand, routine_of, stored_by
 
 
 def explain_field(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
@@ -21,7 +23,20 @@ def explain_field(played: Sequence[PlayedCommand], piece: Piece, name: str) -> R
     if field.derived and field.routine:
         return _derivation(machine, piece, field.routine)
     text = f"{piece.name}.{name} = {brief(machine.stored(piece, name))} (stored)"
-    return Reason(text, field.span, [_last_change(played, piece, name)], ReasonSort.RULE)
+    because = [*_conditions_on(machine, piece, name), _last_change(played, piece, name)]
+    return Reason(text, field.span, because, ReasonSort.RULE)
+
+
+def _conditions_on(machine: Machine, piece: Piece, name: str) -> Iterator[Reason]:
+    program = machine.program
+    for condition, left, modifications in machine.conditions_of(piece):
+        declared = program.conditions.get(condition)
+        lasting = "until it is taken"
+        if left:
+            lasting = f"{time_text(left.time, program.clocks[left.clock])} left"
+        for modification in (it for it in modifications if it.modifier.field == name):
+            text = f"{modification_text(condition, modification)}, {lasting}"
+            yield Reason(text, declared.span if declared else None, (), ReasonSort.RULE)
 
 
 def _derivation(machine: Machine, piece: Piece, formula: Routine) -> Reason:
@@ -41,10 +56,33 @@ def _last_change(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Re
         for owner, written, old, new, cause in reversed(command.writes):
             if written == slot and ref_to(owner) == ref and old != new:
                 rules = _rules_around(command.log, cause[1], owner, cause[0]) if cause else ()
-                return Reason(f"changed from {brief(old)} by {by}", None, rules)
+                endings = () if cause else _endings(command, owner, name)
+                return Reason(f"{_shift(name, old, new)} by {by}", None, [*endings, *rules])
         if any(change.owner == ref and name in change.fields for change in command.changes):
             return Reason(f"unchanged since {by}")
     return Reason("it has never changed")
+
+
+def _shift(name: str, old: object, new: object) -> str:
+    return ", ".join(
+        f"changed from {was}" if path == name else f"{path} changed from {was} to {now}"
+        for path, was, now in differences(name, old, new)
+    )
+
+
+def _endings(command: PlayedCommand, owner: Piece, name: str) -> Iterator[Reason]:
+    """Of the conditions that had changed the field, if no rule took them."""
+    # Pennon itself speaks when a condition's time is up, and not when one is taken by hand.
+    expired = any(site is NARRATION for site in command.log[::3])
+    for piece, held, gained in transitions(command):
+        changed_it = any(it.modifier.field == name for it in held.modifications)
+        if piece is owner and changed_it and not gained:
+            clock = command.machine.program.clocks.get(held.end.clock) if held.end else None
+            if held.end and clock and expired:
+                text = f"{held.name} ran out at {clock.name} {brief(held.end.time)}"
+                yield Reason(text, clock.span, (), ReasonSort.RULE)
+            else:
+                yield Reason(f"{held.name} was taken away")
 
 
 def _rules_around(
@@ -54,7 +92,7 @@ def _rules_around(
 
     def trail(among: Sequence[Event]) -> list[Reason]:
         for event in reversed(among):
-            if event.site is store and stored_by(event)[0] is owner:
+            if event.site is store and _written_to(event) in (owner, None):
                 return [Reason(store.span.one_line, store.span)]
             if inner := trail(event.within):
                 if rule := routine_of(event):
@@ -63,3 +101,10 @@ def _rules_around(
         return []
 
     return trail(events(log)) or [Reason(plain_title(routine) if routine else "", store.span)]
+
+
+def _written_to(event: Event) -> object:
+    if isinstance(event.site, tree.Give | tree.Take):
+        piece = operand(event, event.site.piece)
+        return piece and piece.value
+    return stored_by(event)[0]

@@ -9,14 +9,19 @@ from typing import NamedTuple, assert_never
 from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Local, Program, Routine, Sort
-from ..program.walking import as_written
-from ..runtime.trace import MOST_NOTES, Event, Log, events
+from ..program.walking import as_written, children
+from ..runtime.trace import MODIFIED, MOST_NOTES, Event, Log, events
 from ..values.dice import Roll
 from ..values.plain import brief
+from ..values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
+from .conditions import condition_text, modification_text
+from .differences import differences
 from .rolls import traced_roll_text
+from .shares import Shares
 from .traces import (
     Unremarkable,
+    answer_text,
     deciding,
     has_roll,
     keys_of,
@@ -26,7 +31,11 @@ from .traces import (
     row_of,
     stored_by,
     subjects_of,
+    total_of,
 )
+
+_Told = Routine | tree.Say  # Outside any rule, Pennon says that a condition has ended.
+_Call = tree.Call | tree.ReadDerived | tree.ReadMember
 
 
 class ReasonSort(Enum):
@@ -47,8 +56,8 @@ class Reason(NamedTuple):
 def explain_command(log: Log, program: Program, fields: bool = False) -> list[Reason]:
     """With `fields`, it goes down to stored fields, as suits a formula typed at the prompt."""
     # What was worked out outside any rule went into defaults, which matter only if they rolled.
-    told = [it for it in events(log) if fields or isinstance(it.site, Routine) or has_roll(it)]
-    reasons = _Explainer(fields, program).body(told, fields)
+    told = [it for it in events(log) if fields or isinstance(it.site, _Told) or has_roll(it)]
+    reasons = _Explainer(Shares(told), fields, program).body(told, fields)
     if len(log) >= MOST_NOTES:
         reasons.append(Reason("… this command did too much for all of it to be kept"))
     return reasons
@@ -56,7 +65,7 @@ def explain_command(log: Log, program: Program, fields: bool = False) -> list[Re
 
 def explain_formula(trace: Sequence[Event]) -> list[Reason]:
     """Every sum, down to stored fields."""
-    return _Explainer(fields=True).body(trace, every_sum=True)
+    return _Explainer(Shares(trace), fields=True).body(trace, every_sum=True)
 
 
 def plain_title(routine: Routine) -> str:
@@ -69,8 +78,8 @@ class _Explainer:
     `every_sum` holds within a formula. Elsewhere a sum is told only if dice went into it.
     """
 
-    def __init__(self, fields: bool, program: Program | None = None) -> None:
-        self._fields = fields
+    def __init__(self, shares: Shares, fields: bool, program: Program | None = None) -> None:
+        self._shares, self._fields = shares, fields
         self._conditions = {it.routine: it.condition for it in program.triggers} if program else {}
         self._derived_told: set[str] = set()
         self._rolled: set[Local] = set()  # Variables whose values came from dice.
@@ -88,7 +97,7 @@ class _Explainer:
 
     def _working(self, event: Event, every_sum: bool) -> str:
         matters = (every_sum or self._owes_to_dice(event)) and not is_mismatch(event)
-        return SumWriter().equation(event) if self._fields or matters else ""
+        return SumWriter(self._shares).equation(event) if self._fields or matters else ""
 
     def _owes_to_dice(self, event: Event) -> bool:
         read = (it.site.local for it in event.walk() if isinstance(it.site, tree.ReadLocal))
@@ -101,7 +110,9 @@ class _Explainer:
         match site:
             case Routine():
                 return [self._rule(event, site)]
-            case tree.Call() | tree.ReadDerived():
+            case tree.ReadMember() if not site.field.derived:
+                return [*self._within(event, every_sum), *self._member(event, site)]
+            case tree.Call() | tree.ReadDerived() | tree.ReadMember():
                 return [*self._call(event, site, every_sum)]
             case tree.Let() | tree.Assign():
                 if self._owes_to_dice(event):
@@ -109,10 +120,15 @@ class _Explainer:
                 return self.body(event.within, every_sum or isinstance(event.value, int))
             case tree.Store():
                 return self._store(event, site)
-            case tree.Can():
+            case tree.Can() | tree.HasCondition():
                 return [Reason(f"{site.span.one_line}: {brief(event.value)}", site.span)]
+            case tree.Give() | tree.Take():
+                inner, text = self.body(event.within, every_sum), condition_text(event, site)
+                return [Reason(text.removesuffix("."), site.span, inner)] if text else inner
+            case tree.AskWhether() | tree.AskWhich():
+                return self._question(event, site)
             case tree.Roll():
-                return _roll(event, site, self._within(event, every_sum))
+                return self._roll(event, site, self._within(event, every_sum))
             case tree.Lookup():
                 return _lookup(event, site, self._within(event, every_sum))
             case tree.Say():
@@ -129,14 +145,42 @@ class _Explainer:
 
     def _stored(self, event: Event, site: tree.ReadField) -> Iterator[Reason]:
         if self._fields and (owner := owner_of(event)):
-            yield Reason(f"{owner.name}.{site.field.name} = {brief(event.value)} (stored)")
+            text = f"{owner.name}.{site.field.name} = {brief(event.value)} (stored)"
+            modified = (it.value for it in event.within if it.site is MODIFIED)
+            yield Reason(text, None, [Reason(modification_text(*it)) for it in modified])
+
+    def _member(self, event: Event, site: tree.ReadMember) -> Iterator[Reason]:
+        if self._fields and (record := operand(event, site.record)):
+            yield Reason(f"{brief(record.value)}.{site.field.name} = {brief(event.value)}")
+
+    def _roll(self, event: Event, site: tree.Roll, inner: list[Reason]) -> list[Reason]:
+        if not isinstance(event.value, Roll):  # There were no dice to roll.
+            return inner
+        text = traced_roll_text(event, self._shares) + (", by hand" if event.value.given else "")
+        is_modified = event.value.modifier or self._shares.of(operand(event, site.dice))
+        if is_modified and (working := SumWriter(self._shares).equation(event)):
+            inner = [*inner, Reason(working)]
+        return [Reason(f"roll {text}", site.span, inner, ReasonSort.ROLL)]
+
+    def _question(self, event: Event, site: tree.AskWhether | tree.AskWhich) -> list[Reason]:
+        """The default is explained only if it was taken."""
+        answer = event.value
+        taken = isinstance(answer, Answer) and not answer.given
+        inner = self.body([it for it in event.within if taken or has_roll(it)], every_sum=True)
+        if not isinstance(answer, Answer):  # There was only one choice.
+            return inner
+        return [Reason(f"ask {answer_text(answer)}", site.span, inner)]
 
     def _store(self, event: Event, site: tree.Store) -> list[Reason]:
         owner, old, new = stored_by(event)
         if old == new and not has_roll(event):
             return []
-        shift = f"stays {brief(old)}" if old == new else f"{brief(old)} → {brief(new)}"
-        text = f"{owner.name}.{site.field.name}: {shift}"
+        value = as_written(site.value)
+        depth = len(value.path) if isinstance(value, tree.Update) else 0
+        text = ", ".join(
+            f"{path}: stays {was}" if old == new else f"{path}: {was} → {now}"
+            for path, was, now in differences(f"{owner.name}.{site.field.name}", old, new, depth)
+        )
         return [Reason(text, site.span, self.body(event.within, every_sum=False))]
 
     def _rule(self, event: Event, routine: Routine) -> Reason:
@@ -150,9 +194,7 @@ class _Explainer:
             because.insert(0, Reason(f"when {test.one_line}", test))
         return Reason(plain_title(routine) + given, routine.span, because, ReasonSort.RULE)
 
-    def _call(
-        self, event: Event, site: tree.Call | tree.ReadDerived, every_sum: bool
-    ) -> Iterator[Reason]:
+    def _call(self, event: Event, site: _Call, every_sum: bool) -> Iterator[Reason]:
         routine, arguments = routine_of(event), [as_written(it) for it in _arguments(site)]
         assert routine
         yield from self.body([it for it in event.within if it.site in arguments], every_sum)
@@ -170,13 +212,13 @@ class _Explainer:
             yield Reason(text, routine.span, because, sort)
 
 
-def _arguments(site: tree.Call | tree.ReadDerived) -> Sequence[tree.Expression]:
-    return site.arguments if isinstance(site, tree.Call) else (site.owner,)
+def _arguments(site: _Call) -> Sequence[tree.Expression]:
+    return [part for part in children(site) if isinstance(part, tree.Expression)]
 
 
-def _call_text(event: Event, site: tree.Call | tree.ReadDerived, routine: Routine) -> str:
-    values = [it.value for part in _arguments(site) if (it := operand(event, part))]
-    given = ", ".join(brief(it.value if isinstance(it, Roll) else it) for it in values)
+def _call_text(event: Event, site: _Call, routine: Routine) -> str:
+    found = (operand(event, part) for part in _arguments(site))
+    given = ", ".join(brief(total_of(it)) for it in found if it)
     if routine.sort is Sort.DERIVED:
         text = f"{given}.{routine.name}"
     else:
@@ -188,13 +230,6 @@ def _call_text(event: Event, site: tree.Call | tree.ReadDerived, routine: Routin
 
 def _holds_roll(reason: Reason) -> bool:
     return reason.sort is ReasonSort.ROLL or any(map(_holds_roll, reason.because))
-
-
-def _roll(event: Event, site: tree.Roll, inner: list[Reason]) -> list[Reason]:
-    if not isinstance(event.value, Roll):  # There were no dice to roll.
-        return inner
-    text = f"roll {traced_roll_text(event)}{', by hand' if event.value.given else ''}"
-    return [Reason(text, site.span, inner, ReasonSort.ROLL)]
 
 
 def _lookup(event: Event, site: tree.Lookup, inner: list[Reason]) -> list[Reason]:

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
 from ..program import tree
-from ..runtime.trace import Event
+from ..program.tree import Relation
+from ..runtime.trace import Event, Mark
 from ..values.dice import Roll, called_text
+from ..values.numbers import Number
 from ..values.plain import brief
+from .shares import Shares
 from .traces import operand, total_of
 
 _MOST_FACES = 20
+_MOST_BANDS = 4
+# What follows the face that a `reroll` names.
+BEYOND = {Relation.EQUAL: "", Relation.AT_MOST: " or less", Relation.AT_LEAST: " or more"}
 
 
 def roll_title(label: str, subject: str) -> str:
@@ -23,16 +32,47 @@ def roll_text(roll: Roll, scored: bool = False) -> str:
     return f"{text} ({faces})" if faces else text
 
 
-def traced_roll_text(event: Event) -> str:
-    """A trace also knows how the faces were read, and the number that they needed."""
+def traced_roll_text(event: Event, shares: Shares) -> str:
+    """A trace also knows how the faces were read, and which conditions had a part in that."""
     site, roll = event.site, event.value
     assert isinstance(site, tree.Roll)
     assert isinstance(roll, Roll)
-    text = roll_text(roll, scored=bool(site.counting or site.through))
-    if site.counting and (needed := operand(event, site.counting.face)):
+    dice = operand(event, site.dice)
+    # What a condition adds to the dice is named in the sum.
+    names = [name for name, amount in shares.of(dice).items() if amount is None]
+    names += [name for it in event.within if it is not dice for name in shares.of(it)]
+    text = roll_text(roll, scored=bool(site.counting or site.through or site.scoring))
+    conditions = (f"with {name}" for name in dict.fromkeys(names))
+    return ", ".join((text, *_options(event, site), *conditions))
+
+
+def _options(event: Event, site: tree.Roll) -> Iterator[str]:
+    def number(part: tree.Expression) -> str:
+        found = operand(event, part)
+        return brief(total_of(found)) if found else "…"
+
+    if site.reroll:
+        yield f"rerolling {number(site.reroll.face)}{BEYOND[site.reroll.relation]}"
+    if site.keep and site.keep.drops:
+        end = "highest" if site.keep.highest else "lowest"
+        yield f"dropping the {end} {number(site.keep.number)}"
+    if site.counting:
         direction = "more" if site.counting.or_more else "less"
-        return f"{text}, counting {brief(total_of(needed))} or {direction}"
-    return text
+        yield f"counting {number(site.counting.face)} or {direction}"
+    for scores in (it.value for it in event.within if isinstance(it.site, Mark)):
+        yield _scoring_text(scores)
+
+
+def _scoring_text(scores: Sequence[Number]) -> str:
+    """Such as `scoring 1 for 4–5 and 2 for 6`. Faces that score nothing are left out."""
+    bands = []
+    for score, run in groupby(enumerate(scores, 1), key=lambda pair: pair[1]):
+        low, *higher = (face for face, _ in run)
+        if score:
+            bands.append(f"{brief(score)} for {low}" + (f"–{higher[-1]}" if higher else ""))
+    if len(bands) > _MOST_BANDS:
+        return "scoring each face"
+    return f"scoring {' and '.join(bands) or 'nothing'}"
 
 
 def _faces_text(roll: Roll, scored: bool) -> str:

@@ -12,15 +12,20 @@ from ..program.declarations import Local, Routine, Sort
 from ..program.walking import as_written
 from ..runtime.trace import Event, Log, Site, events
 from ..values.dice import Roll
+from ..values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
+from .conditions import condition_text
 from .rolls import traced_roll_text
-from .traces import Unremarkable, deciding
+from .shares import Shares
+from .traces import Unremarkable, answer_text, deciding
 
 
 class LineSort(StrEnum):
     ROLL = "roll"
     SUM = "sum"
     SAY = "say"
+    ANSWER = "answer"
+    CONDITION = "condition"  # One that a rule gave or took. The end of its time is said.
 
 
 class StoryLine(NamedTuple):
@@ -36,7 +41,7 @@ def story(log: Log) -> list[StoryLine]:
 
 
 def story_of(trace: Sequence[Event]) -> list[StoryLine]:
-    teller = _Teller()
+    teller = _Teller(Shares(trace))
     teller.body(trace, set())
     return teller.lines
 
@@ -48,8 +53,9 @@ class _Teller:
     returns whether its value did.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, shares: Shares) -> None:
         self.lines: list[StoryLine] = []
+        self._shares = shares
         self._last_sum: Event | None = None
         self._pools: set[Local] = set()  # Variables that hold all the faces of a roll.
 
@@ -60,7 +66,7 @@ class _Teller:
     def _with_sum(self, event: Event, rolled: set[Local], name: str) -> bool:
         if not self._visit(event, rolled):
             return False
-        decider, sums = deciding(event), SumWriter(rolled, terse=True)
+        decider, sums = deciding(event), SumWriter(self._shares, rolled, terse=True)
         if isinstance(decider.value, Roll) or (as_sum(decider) and not is_mismatch(decider)):
             self._add_sum(decider, name, sums.exact_match(decider) or sums.equation(decider))
         return True
@@ -79,7 +85,7 @@ class _Teller:
 
     def _visit(self, event: Event, rolled: set[Local]) -> bool:
         site = event.site
-        if isinstance(site, Unremarkable | tree.ReadField | tree.Lookup):
+        if isinstance(site, Unremarkable | tree.ReadField | tree.Lookup | tree.HasCondition):
             return self._within(event, rolled)
         match site:
             case Routine():
@@ -91,8 +97,18 @@ class _Teller:
             case tree.Say():
                 self._within(event, rolled)
                 self.lines.append(StoryLine(LineSort.SAY, str(event.value)))
+            case tree.Give() | tree.Take():
+                self.body(event.within, rolled)
+                if text := condition_text(event, site):
+                    self.lines.append(StoryLine(LineSort.CONDITION, text))
+            case tree.AskWhether() | tree.AskWhich():
+                self._within(event, rolled)
+                if isinstance(event.value, Answer):
+                    self.lines.append(StoryLine(LineSort.ANSWER, answer_text(event.value)))
             case tree.ReadDerived() | tree.Can():
                 pass  # These cannot roll.
+            case tree.ReadMember():
+                return self._within(event, rolled)
             case tree.ReadLocal():
                 return site.local in rolled
             case tree.CallBuiltin():
@@ -113,7 +129,7 @@ class _Teller:
         from_dice = self._within(event, rolled)
         if not isinstance(event.value, Roll):  # There were no dice to roll.
             return from_dice
-        self.lines.append(StoryLine(LineSort.ROLL, traced_roll_text(event)))
+        self.lines.append(StoryLine(LineSort.ROLL, traced_roll_text(event, self._shares)))
         return True
 
     def _variable(self, event: Event, site: tree.Let | tree.Assign, rolled: set[Local]) -> None:

@@ -9,9 +9,11 @@ from ..program import tree
 from ..program.declarations import Routine
 from ..program.walking import as_written
 from ..runtime.piece import Piece
-from ..runtime.trace import Event
+from ..runtime.trace import Event, Mark
 from ..values.dice import Roll
-from ..values.plain import Value
+from ..values.numbers import Ratio
+from ..values.plain import Value, brief
+from ..values.questions import Answer
 
 # These have no line of their own, in a story or in `why`: only what happens within them is told.
 Unremarkable = (
@@ -20,9 +22,10 @@ Unremarkable = (
     | tree.Choice | tree.IsKind | tree.JoinText | tree.Narrow | tree.Fit | tree.Rank | tree.Broken
     | tree.MakeList | tree.Range | tree.AllOf | tree.Index | tree.Contains | tree.Without
     | tree.Each | tree.MakeDice | tree.DefaultArgument | tree.Copy | tree.Create
+    | tree.Following | tree.MakeRecord | tree.Update | tree.OldPart
     | tree.Perform | tree.If | tree.For | tree.Discard | tree.Require | tree.Return | tree.Stop
     | tree.Victory | tree.Draw
-    | tree.ExampleLine | tree.Expect | tree.ExpectRefusal | tree.ExpectOutcome
+    | Mark | tree.ExampleLine | tree.Expect | tree.ExpectRefusal | tree.ExpectOutcome
 )  # fmt: skip
 
 
@@ -35,8 +38,9 @@ def operand(event: Event, part: tree.Expression) -> Event | None:
 
 
 def deciding(event: Event) -> Event:
-    """The part of `a or b`, `not a` or `a if b else c` that was looked at last."""
-    while isinstance(event.site, tree.And | tree.Or | tree.Not | tree.Choice) and event.within:
+    """The part of `a or b`, `not a`, `a if b else c` or `a[b] = c` that was looked at last."""
+    passing = tree.And | tree.Or | tree.Not | tree.Choice | tree.Update
+    while isinstance(event.site, passing) and event.within:
         event = event.within[-1]
     return event
 
@@ -46,11 +50,19 @@ def has_roll(event: Event) -> bool:
 
 
 def total_of(event: Event) -> Value:
-    """Its value, which for a roll includes the dice's own modifier."""
-    roll = event.value
-    if not isinstance(roll, Roll):
-        return cast(Value, roll)
-    return roll.value if isinstance(roll.value, tuple) else roll.value + roll.dice.plus
+    """Its value, which for a roll includes the modifiers."""
+    match value := event.value:
+        case Answer() | Roll(value=tuple()):
+            return value.value
+        case Roll(value=int() | Ratio() as called):
+            return called + value.dice.plus + value.modifier
+    return cast(Value, value)
+
+
+def answer_text(answer: Answer) -> str:
+    question, default = answer.question, "" if answer.given else " (by default)"
+    ending = "" if question.text.endswith(("?", ":")) else ":"
+    return f"{question.asked}: {question.text}{ending} {brief(answer.value)}{default}"
 
 
 def owner_of(event: Event) -> Piece | None:
@@ -83,6 +95,8 @@ def routine_of(event: Event) -> Routine | None:
         case tree.ReadDerived():
             owner = owner_of(event)
             return (owner.kind.fields[site.field.name] if owner else site.field).routine
+        case tree.ReadMember() if site.field.derived:
+            return site.field.routine
     return None
 
 

@@ -14,13 +14,13 @@ from ...grammar.diagnostics import a
 from ...grammar.nodes import Moment
 from ...interpreter.api.pages import Contents, GamePart, PartSort
 from ...interpreter.program import tree
-from ...interpreter.program.declarations import Routine, Sort, Trigger
+from ...interpreter.program.declarations import Clock, Condition, Routine, Sort, Trigger
 from ...interpreter.program.types import PieceOf, Words
 from .descriptions import Descriptions
 from .document import Block, Bullet, Bullets, Group, Paragraph
 from .english.conditions import clause
 from .english.context import nouns
-from .english.sentences import context_for, formula, instructions, requirements
+from .english.sentences import context_for, formula, instructions, modification, requirements
 from .kinds import KindEntry, choices, usual_of
 from .lookups import lookup_grid
 from .outline import Outline
@@ -62,6 +62,15 @@ class Entries:
         match part.sort:
             case PartSort.KIND:
                 return KindEntry(program.kinds[part.name], part, self._outline, self.cited).blocks()
+            case PartSort.RECORD:
+                return KindEntry(
+                    program.records[part.name], part, self._outline, self.cited
+                ).blocks()
+            case PartSort.CLOCK:
+                return [Paragraph(spaced(title, self._clock(program.clocks[part.name], part)))]
+            case PartSort.CONDITION:
+                changes = self._changes(program.conditions[part.name])
+                return [Paragraph(spaced(title, quiet("A condition."), part.description, changes))]
             case PartSort.WORDS:
                 words = choices(program.word_sets[part.name])
                 return [Paragraph(spaced(title, part.description, words))]
@@ -89,6 +98,16 @@ class Entries:
                 return self._constraint(part, title)
             case _:
                 assert_never(part.sort)
+
+    def _clock(self, clock: Clock, part: GamePart) -> Text:
+        reading = formula(context_for(clock.routine, self.cited), clock.routine.body)
+        told = concat(f"Time in {spoken(clock.plural)} is counted by ", reading, ".")
+        return part.description or told
+
+    def _changes(self, condition: Condition) -> Text:
+        lines = {it.span: it for lines in condition.lines.values() for it in lines}
+        told = [modification(context_for(it.operand, self.cited), it) for it in lines.values()]
+        return concat("While it lasts, ", series(told), ".") if told else ""
 
     def _trigger(self, part: GamePart, title: Text) -> list[Block]:
         trigger = next((it for it in self._program.triggers if it.name == part.name), None)
@@ -182,9 +201,20 @@ class Entries:
             else:
                 told.append(self._requirement(constraint, part))
         opening = concat(capital(separated(", ", named)), ".") if named else ""
-        for text in (spaced(opening, *told, *self._usual_needs(action)), *added):
+        for text in (
+            spaced(opening, *self._choices(action), *told, *self._usual_needs(action)),
+            *added,
+        ):
             if text:
                 yield Paragraph(spaced(strong("Needs:"), text), "needs")
+
+    def _choices(self, action: Routine) -> Iterator[Text]:
+        for local in action.parameters:
+            if local.choices:
+                among = formula(context_for(local.choices, self.cited), local.choices.body)
+                yield concat(
+                    capital(context_for(action, []).name(local)), " is one of ", among, "."
+                )
 
     def _usual_needs(self, action: Routine) -> Iterator[Text]:
         """An action that goes on to what it replaced is still held to what that requires."""

@@ -1,4 +1,4 @@
-"""The rulebook's entry for a kind, with a table of its fields."""
+"""The rulebook's entry for a kind or a record, with a table of its fields."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ...grammar.diagnostics import a
 from ...grammar.source import Span
 from ...interpreter.api.pages import GamePart
 from ...interpreter.program import tree
-from ...interpreter.program.declarations import Field, Kind, Routine
+from ...interpreter.program.declarations import Field, Kind, RecordType, Routine
 from ...interpreter.program.types import Words
 from ...interpreter.program.walking import walk
 from .document import Block, Grid, Paragraph
@@ -50,14 +50,16 @@ class KindEntry:
     Its `warn if` lines are advice for whoever writes a scenario, and not rules for players.
     """
 
-    kind: Kind
+    kind: Kind | RecordType
     part: GamePart
     outline: Outline
     cited: list[Routine]
 
     def blocks(self) -> list[Block]:
-        kind = self.kind
-        parent = kind.parent.name if kind.parent and kind.parent.parent else ""
+        kind, parent, requires = self.kind, "", []
+        if isinstance(kind, Kind):
+            parent = kind.parent.name if kind.parent and kind.parent.parent else ""
+            requires = [it for it in kind.requires if it.name == kind.name]
         opening = spaced(
             strong(heading_for(kind.name) + "."),
             self.outline.mark([self.part.span]),
@@ -69,7 +71,7 @@ class KindEntry:
         if own:
             rows = [self._row(field) for field in own]
             blocks.append(Grid(["Field", "Default", "Meaning"], rows, "fields"))
-        if always := [self._requirement(it) for it in kind.requires if it.name == kind.name]:
+        if always := [self._requirement(it) for it in requires]:
             blocks.append(Paragraph(spaced(strong("Always:"), *always), "needs"))
         return blocks
 

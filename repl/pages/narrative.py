@@ -6,8 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from ...grammar.diagnostics import Diagnostic
-from ...interpreter.api.explain import LineSort, StoryLine
-from ...interpreter.api.pages import Account, Chronicle, Episode, FieldChange, Firing, PieceChange
+from ...interpreter.api.explain import LineSort, StoryLine, differences
+from ...interpreter.api.pages import (
+    Account,
+    Chronicle,
+    Episode,
+    FieldChange,
+    Firing,
+    PieceChange,
+    Stint,
+)
 from .document import Block, CommandBlock, Grid, Heading, Quotation
 from .rosters import field_text
 from .styled import Text, capital, heading_for, quiet, spaced, spoken, strong, unstyled
@@ -27,6 +35,14 @@ def turning_points(episodes: Sequence[Episode]) -> Grid | None:
     width = 4 if any(row[3] for row in rows) else 3
     head = ["No.", "Piece", "Trigger", "What came of it"]
     return Grid(head[:width], [row[:width] for row in rows], "pieces") if rows else None
+
+
+def conditions(stints: Sequence[Stint]) -> Grid:
+    rows = [
+        [piece, spoken(name), str(given or "start"), "still held" if ended is None else str(ended)]
+        for piece, name, given, ended in stints
+    ]
+    return Grid(["Piece", "Condition", "Given at no.", "Ended at no."], rows, "pieces")
 
 
 def tale(chronicle: Chronicle) -> Iterator[Block]:
@@ -63,7 +79,7 @@ def _lines(account: Account) -> list[Text]:
 def _line(line: StoryLine) -> Text:
     working = line.working.replace("_", " ")
     match line.sort:
-        case LineSort.SAY:
+        case LineSort.SAY | LineSort.CONDITION | LineSort.ANSWER:
             return line.text
         case LineSort.SUM:
             return quiet(": ".join(filter(None, (spoken(line.text), working))))
@@ -73,11 +89,16 @@ def _line(line: StoryLine) -> Text:
             assert_never(line.sort)
 
 
+def _shifts(change: FieldChange) -> list[str]:
+    kind, name, old, new = change
+    parts = [(name, field_text(kind, name, old), field_text(kind, name, new))]
+    if parts[0][1] == parts[0][2]:
+        parts = [*differences(name, old, new)]
+    return [f"{spoken(path)} {was} → {now}" for path, was, now in parts]
+
+
 def _change(change: PieceChange) -> str:
     if change.arrived or change.left:
         return f"{change.name} {'arrived' if change.arrived else 'left'}"
-    shifts = [
-        f"{spoken(name)} {field_text(kind, name, old)} → {field_text(kind, name, new)}"
-        for kind, name, old, new in change.fields
-    ]
+    shifts = [text for field in change.fields for text in _shifts(field)]
     return f"{change.name}: {', '.join(shifts)}" if shifts else ""

@@ -16,10 +16,12 @@ _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)
 
 def _chapter_for(sort: PartSort) -> str:
     match sort:
-        case PartSort.KIND | PartSort.WORDS:
+        case PartSort.KIND | PartSort.RECORD | PartSort.WORDS:
             return "The pieces"
-        case PartSort.ACTION | PartSort.CONSTRAINT:
-            return "Actions"
+        case PartSort.CLOCK | PartSort.ACTION | PartSort.CONSTRAINT:
+            return "How to play"
+        case PartSort.CONDITION:
+            return "Conditions"
         case PartSort.STEP | PartSort.DEFINE:
             return "Working things out"
         case PartSort.TABLE:

@@ -11,7 +11,7 @@ from ...interpreter.program.declarations import Sort
 from . import rosters
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
-from .narrative import tale, turning_points
+from .narrative import conditions, tale, turning_points
 from .styled import Styled, Text, concat, plain_series, series, spaced, strong, term
 from .web import as_html
 
@@ -49,6 +49,8 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
     yield from _strength(chronicle, others, html)
     if moments := turning_points(chronicle.episodes):
         yield from (Heading("Turning points"), moments)
+    if chronicle.stints:
+        yield from (Heading("Conditions"), conditions(chronicle.stints))
     if story := [*tale(chronicle)]:
         yield from (Heading("The story"), Group("story", story))
     yield Heading("The survivors")

@@ -8,11 +8,11 @@ from ....grammar.diagnostics import a
 from ....interpreter.program import tree
 from ....interpreter.program.builtins import Builtin
 from ....interpreter.program.tree import Expression, Relation
-from ....interpreter.program.types import NONE, PieceOf, Words
+from ....interpreter.program.types import NONE, Words, is_number
 from ....interpreter.program.walking import as_written
 from ..styled import Styled, bracketed, concat, separated, series, spaced, spoken, term, unstyled
-from .context import IT, ITS, Context
-from .phrases import TIGHTEST, FieldRead, called, closed, given, is_quantifier
+from .context import IT, ITS, Context, noun_for
+from .phrases import TIGHTEST, FieldRead, by_default, called, closed, given, is_quantifier
 
 # What is said when it holds, and when it does not.
 _RELATIONS = {
@@ -39,6 +39,17 @@ def clause(context: Context, test: Expression, holds: bool = True) -> Styled:
             return spaced(closed(context, test.item), is_, "among", closed(context, test.items))
         case tree.IsKind():
             return spaced(closed(context, test.piece), is_, a(spoken(test.kind.name)))
+        case tree.HasCondition():
+            has = "has" if holds else "does not have"
+            return spaced(
+                closed(context, test.piece), has, "the", term(test.condition.name), "condition"
+            )
+        case tree.AskWhether():
+            answers = "answers yes to" if holds else "answers no to"
+            asked, question = closed(context, test.asked), closed(context, test.question)
+            return spaced(asked, answers, question, by_default(context, test))
+        case tree.ReadMember():
+            return spaced(closed(context, test.record), is_, "marked", term(test.field.name))
         case tree.Can():
             action = context.cite(test.action)
             return concat(action, f" {is_} allowed", given(context, test.arguments))
@@ -130,7 +141,7 @@ def selected(
 ) -> Styled:
     """Such as "each band whose side is …". Call it while the variable is `looping`."""
     local = selection.variable
-    noun = spoken(local.type.kind.name) if isinstance(local.type, PieceOf) else "item"
+    noun = noun_for(local.type) or ("number" if is_number(local.type) else "item")
     parts = [concat(a(noun) if quantifier == "a" else f"{quantifier} {noun}")]
     if not context.is_pointed_at(local):
         parts.append(context.name(local))

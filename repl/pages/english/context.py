@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from ....interpreter.program import tree
 from ....interpreter.program.declarations import Local, Routine, Sort
-from ....interpreter.program.types import PieceOf
+from ....interpreter.program.types import PieceOf, RecordOf, Type
 from ..styled import Styled, concat, spoken, term
 
 IT, ITS = "it", "its"
@@ -16,11 +16,19 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NOT_NOUNS = ("self", "from", "into", "onto", "with", "other", "against")
 
 
+def noun_for(type_: Type) -> str:
+    """What a piece or a record is called. Other values go by the names of their variables."""
+    match type_:
+        case PieceOf():
+            return spoken(type_.kind.name)
+        case RecordOf():
+            return spoken(type_.record.name)
+    return ""
+
+
 def _kind_in_place_of(local: Local) -> str:
     """Its kind, if its own name would mean nothing in a sentence."""
-    if isinstance(local.type, PieceOf) and (len(local.name) <= 2 or local.name in _NOT_NOUNS):
-        return spoken(local.type.kind.name)
-    return ""
+    return noun_for(local.type) if len(local.name) <= 2 or local.name in _NOT_NOUNS else ""
 
 
 def nouns(parameters: list[Local]) -> dict[Local, str]:
@@ -58,7 +66,7 @@ class Context:
         self._determined = {
             local: (_article(local), noun)
             for local, noun in nouns(routine.parameters).items()
-            if isinstance(local.type, PieceOf)
+            if noun_for(local.type)
         }
         self._pointed_at: set[Local] = set()
 
@@ -82,12 +90,12 @@ class Context:
 
     def goes_without_saying(self, owner: Local) -> bool:
         """Within a kind, its own fields need no owner: "count × member hp"."""
-        within_kind = self._routine.sort in (Sort.DEFAULT, Sort.DERIVED)
+        within_kind = self._routine.sort in (Sort.DEFAULT, Sort.DERIVED, Sort.MODIFIER)
         return within_kind and owner.name == "self" and not self.subject
 
     def introduce(self, local: Local) -> Styled:
         phrase = "the", _kind_in_place_of(local) or spoken(local.name)
-        if isinstance(local.type, PieceOf) and phrase not in self._determined.values():
+        if noun_for(local.type) and phrase not in self._determined.values():
             self._determined[local] = phrase
         return self.name(local)
 
@@ -98,8 +106,8 @@ class Context:
     @contextmanager
     def looping(self, local: Local) -> Iterator[None]:
         """A loop's variable is "that unit", unless an outer loop's already is."""
-        if isinstance(local.type, PieceOf):
-            phrase = "that", spoken(local.type.kind.name)
+        if noun := noun_for(local.type):
+            phrase = "that", noun
             if phrase not in self._determined.values():
                 self._determined[local] = phrase
                 self._pointed_at.add(local)

@@ -24,12 +24,16 @@ OPERATORS = {
 }
 TIGHTEST = 3
 
+Ask = tree.AskWhether | tree.AskWhich
 FieldRead = tree.ReadField | tree.ReadDerived
-Test = tree.Compare | tree.Contains | tree.And | tree.Or | tree.Not | tree.IsKind | tree.Can
+Test = (
+    tree.Compare | tree.Contains | tree.And | tree.Or | tree.Not | tree.IsKind | tree.Can
+    | tree.HasCondition
+)  # fmt: skip
 
 # These run on to the right, so a reader could not tell where they end within something larger.
-_OpenEnded = Test | tree.Choice | tree.Each | tree.Create | tree.Copy
-_SELF_CONTAINED = (Builtin.LENGTH, Builtin.FIRST, Builtin.LAST, Builtin.SUM)
+_OpenEnded = Test | Ask | tree.Choice | tree.Each | tree.Create | tree.Copy | tree.MakeRecord
+_SELF_CONTAINED = (Builtin.LENGTH, Builtin.FIRST, Builtin.LAST, Builtin.SUM, Builtin.AVERAGE)
 
 
 def is_quantifier(node: Expression) -> bool:
@@ -64,12 +68,16 @@ def called(context: Context, call: tree.Call) -> Styled:
     return concat("the usual " if call.usual else "", context.cite(call.routine))
 
 
+def by_default(context: Context, ask: tree.AskWhether) -> Styled:
+    return bracketed(concat("by default, ", context.value(ask.default)))
+
+
 def field_of(context: Context, owner: Expression, name: str) -> Styled:
     owner = as_written(owner)
     if isinstance(owner, tree.ReadLocal):
         if context.goes_without_saying(owner.local):
             return term(name)
         return concat(context.possessive(owner.local), " ", term(name))
-    if isinstance(owner, tree.TheBattle | FieldRead):
+    if isinstance(owner, tree.TheBattle | FieldRead | tree.ReadMember):
         return concat(context.value(owner), "’s ", term(name))
     return concat("the ", term(name), " of ", closed(context, owner))

@@ -6,16 +6,25 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from ....interpreter.program import tree
-from ....interpreter.program.declarations import Routine
+from ....interpreter.program.declarations import ConditionLine, Field, Routine
 from ....interpreter.program.tree import Block, Expression, Operator
 from ....interpreter.program.types import TRUTH
 from ....interpreter.program.walking import as_written, walk
+from ....interpreter.values.conditions import Alteration
 from ..document import Bullet
-from ..styled import Styled, Text, capital, concat, separated, spaced, term
+from ..styled import Styled, Text, capital, concat, separated, spaced, spoken, term
 from .conditions import clause, selected
 from .context import Context
-from .phrases import TIGHTEST, Test, called, closed, field_of, given, is_quantifier
+from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_quantifier
 from .values import value
+
+_OPERATOR_OF = {
+    Alteration.ADD: Operator.ADD,
+    Alteration.SUBTRACT: Operator.SUBTRACT,
+    Alteration.MULTIPLY: Operator.MULTIPLY,
+    Alteration.DIVIDE: Operator.DIVIDE,
+}
+_Active = tree.Roll | tree.Call | Ask
 
 
 class _Step(NamedTuple):
@@ -58,6 +67,28 @@ def requirements(context: Context, body: Block) -> Styled:
     """A sentence of clauses that must all be true."""
     clauses = _flattened(_steps(context, body, _Manner(as_needs=True)))
     return concat(capital(clauses or "nothing"), ".")
+
+
+def giving(context: Context, line: tree.Give | tree.Take) -> Styled:
+    piece, condition = (
+        closed(context, line.piece),
+        spaced("the", term(line.condition.name), "condition"),
+    )
+    if isinstance(line, tree.Take):
+        return spaced("take", condition, "from", piece)
+    if not line.lasting:
+        return spaced("give", piece, condition)
+    time, clock = line.lasting
+    is_one = isinstance(time, tree.Constant) and time.value == 1
+    unit = spoken(clock.name if is_one else clock.plural)
+    return spaced("give", piece, condition, "for", closed(context, time, TIGHTEST), unit)
+
+
+def modification(context: Context, line: ConditionLine) -> Styled:
+    target, operand = term(line.field), as_written(line.operand.expression)
+    if line.alteration is Alteration.SET:
+        return spaced(target, "becomes", value(context, operand))
+    return _adjustment(context, target, _OPERATOR_OF[line.alteration], operand)
 
 
 def _sole_result(body: Block) -> Expression | None:
@@ -114,10 +145,12 @@ def _statement(context: Context, line: tree.Statement, manner: _Manner) -> Itera
         case tree.Return():
             yield _Step(_result(context, as_written(line.value)))
         case tree.Say():
-            if manner.announcing or any(isinstance(it, tree.Roll | tree.Call) for it in walk(line)):
+            if manner.announcing or any(isinstance(it, _Active) for it in walk(line)):
                 yield _Step(spaced("announce", value(context, line.value)))
         case tree.Discard():
             yield _Step(spaced("take", value(context, line.piece), "out of the battle"))
+        case tree.Give() | tree.Take():
+            yield _Step(giving(context, line))
         case tree.Victory():
             yield _Step(spaced(value(context, line.side), "wins"))
         case tree.Draw():
@@ -161,7 +194,15 @@ def _store(context: Context, line: tree.Store) -> Styled:
 
 
 def _change(context: Context, target: Styled, line: tree.Assign | tree.Store) -> Styled:
-    match new := as_written(line.value):
+    new = as_written(line.value)
+    if isinstance(new, tree.Update):
+        for step in new.path:
+            if isinstance(step, Field):
+                target = spaced("the", term(step.name), "of", target)
+            else:
+                target = spaced("item", closed(context, step, TIGHTEST), "of", target)
+        new = as_written(new.value)
+    match new:
         case tree.Binary(left=old, right=amount) if _is_old_value(old, line):
             return _adjustment(context, target, new.operator, as_written(amount))
         case tree.JoinText(parts=[old, more]) if _is_old_value(old, line):
@@ -173,8 +214,8 @@ def _change(context: Context, target: Styled, line: tree.Assign | tree.Store) ->
 
 def _is_old_value(node: Expression, line: tree.Assign | tree.Store) -> bool:
     node = as_written(node)
-    if isinstance(line, tree.Store):
-        return isinstance(node, tree.OldValue)
+    if isinstance(line, tree.Store) or isinstance(as_written(line.value), tree.Update):
+        return isinstance(node, tree.OldValue | tree.OldPart)
     return isinstance(node, tree.ReadLocal) and node.local is line.local
 
 

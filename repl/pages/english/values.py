@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import assert_never
 
+from ....grammar.diagnostics import a
+from ....interpreter.api.explain import BEYOND
 from ....interpreter.program import tree
 from ....interpreter.program.builtins import Builtin
 from ....interpreter.program.tree import Expression
@@ -41,6 +43,20 @@ def value(context: Context, node: Expression) -> Styled:
             return concat("the ", "side ", tight(node.name))
         case tree.ReadField() | tree.ReadDerived():
             return field_of(context, node.owner, node.field.name)
+        case tree.ReadMember():
+            return field_of(context, node.record, node.field.name)
+        case tree.OldPart():
+            return concat("what it was")
+        case tree.Update():
+            raise AssertionError("this is only ever the whole of an assignment")
+        case tree.Following():
+            return concat("the ", "one after ", tight(node.operand))
+        case tree.AskWhether():
+            return concat("whether ", clause(context, node))
+        case tree.AskWhich():
+            asked = spaced("what", tight(node.asked), "answers to", tight(node.question))
+            choices = spaced("choosing from", tight(node.choices), "(by default, the first)")
+            return concat(asked, ", ", choices)
         case tree.OldValue():
             return concat("the ", term(node.field.name), " so far")
         case tree.Lookup():
@@ -84,7 +100,10 @@ def value(context: Context, node: Expression) -> Styled:
         case tree.Copy():
             return spaced("a copy of", tight(node.original), "named", tight(node.name))
         case tree.Create():
-            return _create(context, node)
+            piece = spaced(f"a new {spoken(node.kind.name)} named", closed(context, node.name))
+            return _with_fields(context, piece, node)
+        case tree.MakeRecord():
+            return _with_fields(context, a(spoken(node.record.name)), node)
         case tree.Broken():
             return concat(node.span.one_line)
         case _:
@@ -156,6 +175,13 @@ def _builtin(context: Context, node: tree.CallBuiltin) -> Styled:
             return before("first of")
         case Builtin.LAST:
             return before("last of")
+        case Builtin.AVERAGE:
+            return before("average of")
+        case Builtin.FOLLOWING:
+            return before("one after")
+        case Builtin.TIMES:
+            lots, dice = (closed(context, it, TIGHTEST) for it in node.arguments)
+            return spaced(lots, "lots of", dice)
         case Builtin.LENGTH:
             if not isinstance(first, tree.AllOf):
                 return before("number in")
@@ -188,11 +214,17 @@ def _dice(context: Context, node: tree.MakeDice) -> Styled:
 
 
 def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:
+    if roll.reroll:
+        face = concat(closed(context, roll.reroll.face), BEYOND[roll.reroll.relation])
+        yield spaced("rerolling once each die that shows", face)
     if roll.exploding:
         yield "exploding"
     if roll.keep:
         end = "highest" if roll.keep.highest else "lowest"
-        yield spaced("keeping the", end, closed(context, roll.keep.number))
+        verb = "dropping" if roll.keep.drops else "keeping"
+        yield spaced(verb, "the", end, closed(context, roll.keep.number))
+    if roll.scoring:
+        yield spaced("each die scoring", value(context, roll.scoring.formula))
     if roll.through:
         yield spaced("each die read from the", term(roll.through.name), "table")
     if roll.counting:
@@ -202,8 +234,7 @@ def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:
         yield "each die apart, highest first"
 
 
-def _create(context: Context, node: tree.Create) -> Styled:
+def _with_fields(context: Context, thing: Text, node: tree.Create | tree.MakeRecord) -> Styled:
     pairs = zip(node.fields, node.values, strict=True)
     fields = series(spaced(term(it.name), "set to", closed(context, new)) for it, new in pairs)
-    piece = spaced(f"a new {spoken(node.kind.name)} named", closed(context, node.name))
-    return separated(", with ", [piece, fields])
+    return separated(", with ", [thing, fields])
