@@ -10,7 +10,7 @@ from typing import assert_never
 
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from ...grammar.matching import matching
-from ...grammar.text import fold, shell_line
+from ...grammar.text import shell_line
 from ..battle.examples import ExampleResult, run_examples
 from ..battle.session import Session
 from ..checker.check import check
@@ -78,9 +78,11 @@ def check_file(reference: str, rules: Sequence[str] = ()) -> Findings:
 
 def _identify(reference: str) -> tuple[FileSort, Path]:
     """By its ending, or by the shelf that its name is on. Anything else must be rules."""
+    is_own = library.own_file(DISK, reference, FileSort.RULES.value)
     for sort in FileSort:
-        shipped = map(fold, library.shelf(DISK, *library.SHELVES[sort.value]))
-        if reference.lower().endswith(library.SUFFIXES[sort.value]) or fold(reference) in shipped:
+        ships = library.shipped_file(DISK, reference, sort.value) and not is_own
+        by_name = ships or library.is_reserved(reference, sort.value)
+        if by_name or reference.lower().endswith(library.SUFFIXES[sort.value]):
             path = library.locate(DISK, reference, sort.value)
             if sort is FileSort.SCENARIO and is_troop_file(DISK, path):
                 return FileSort.TROOPS, path

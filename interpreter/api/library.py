@@ -35,7 +35,7 @@ __all__ = [
 class ShippedRules:
     name: str
     description: str
-    extends: tuple[str, ...]
+    game: str | None  # What a house rule is for.
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,10 @@ class Catalogue:
     battles: list[ShippedBattle]
 
 
-def _rules(path: Path) -> ShippedRules:
+def _rules(name: str, path: Path) -> ShippedRules:
     header = parse(library.read(DISK, path), sound=True).header
-    return ShippedRules(path.stem, header.description, tuple(it.text for it in header.extends))
+    game = header.extends[0].text.partition("/")[0] if header.extends else None
+    return ShippedRules(name, header.description, game)
 
 
 def _scenario(path: Path) -> ShippedScenario:
@@ -91,8 +92,8 @@ def catalogue() -> Catalogue:
         return list(library.shelf(DISK, folder).values())
 
     return Catalogue(
-        games=[_rules(path) for path in paths("games")],
-        house_rules=[_rules(path) for path in paths("house-rules")],
+        games=[_rules(*it) for it in library.shelf(DISK, "games").items()],
+        house_rules=[_rules(*it) for it in library.shelf(DISK, "house-rules").items()],
         scenarios=[_scenario(path) for path in paths("scenarios")],
         troops=[_troops(path) for path in paths("troops")],
         battles=[_battle(path) for path in paths("battles")],
@@ -101,9 +102,11 @@ def catalogue() -> Catalogue:
 
 def copy_shipped(name: str, to: str | None = None) -> Path:
     """Copy a starter, or anything else that ships, to a new file. Gives that file's path."""
-    # A battle goes by its full name, since a scenario has the short one.
+    # A battle goes by its full name, and so does anything else whose short one is taken.
     originals = {path.name: path for path in library.shelf(DISK, "battles").values()}
-    originals |= library.shelf(DISK, "games", "house-rules", "scenarios", "troops", "starters")
+    for folder in ("starters", "games", "house-rules", "scenarios", "troops"):
+        for short, path in library.shelf(DISK, folder).items():
+            originals[path.name if short in originals else short] = path
     original = originals[pick(name, originals, "starter or shipped file called", None, True)]
     wanted = to or f"my-{original.stem}"
     suffixes = (".yaml", ".yml") if original.suffix == ".yaml" else (original.suffix,)

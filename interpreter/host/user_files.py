@@ -107,7 +107,7 @@ def rule_finder(battle: Path) -> Locate:
 
     def locate(source: Source, shipped: bool) -> Path | None:
         if shipped:
-            return library.shelf(DISK, *library.SHELVES["rule file"]).get(Path(source.name).stem)
+            return library.shipped_file(DISK, source.name.removesuffix(".rules"), "rule file")
         path = paths.get(_fingerprint(source))
         return Path(path) if path else None
 

@@ -2,38 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
 from ...grammar.matching import matching, pick
-from ...grammar.source import Span
 from ...grammar.text import fold
-from ..program.declarations import Field, Kind, Program
-from ..program.types import TEXT, ListOf, PieceOf, Type, describe, holds_pieces
+from ..program.declarations import Field, Kind, Program, RecordType
+from ..program.types import DICE, RecordOf, holds_pieces, is_number
 from ..runtime.piece import check_name
 from ..runtime.snapshot import Entry, Ref, Snapshot
-from ..values import plain
+from ..values.conditions import Gift
 from ..values.fault import Fault
+from .gifts import read_gifts
+from .given_values import Given, ValueReader, lacking, record_field, refuse_derived
 from .scenario import Scenario
-from .typed_values import read_simple
-from .yaml_nodes import (
-    Mapping,
-    Pairs,
-    Scalar,
-    Value,
-    as_items,
-    as_mapping,
-    as_scalar,
-    is_blank,
-    too_many_values,
-)
+from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, as_scalars, is_blank
 
-# A value as a snapshot holds it, with pieces by name.
-_Given: TypeAlias = "plain.Value | Ref | tuple[_Given, ...]"
-
+_EXTRAS = ("conditions", "notes")  # Any piece may have these, unless they are fields of its kind.
+_LOOKS_LIKE_DICE = re.compile(r"[dD][0-9]")
 _MOST_ERRORS = 200
 
 
@@ -45,17 +35,24 @@ class _Listed(NamedTuple):
 
 
 class Deployment:
-    """`cast` holds the name and kind of each piece and side that a field may refer to."""
+    """Collects the errors that it meets, until `finish`."""
 
     def __init__(self, scenario: Scenario, program: Program) -> None:
         self.scenario, self.program = scenario, program
-        self.cast: dict[tuple[str, str], tuple[str, Kind]] = {}
+        self.reader = ValueReader(scenario.troops, program)
         self.errors: dict[Diagnostic, None] = {}
-        self.slips = self.values = 0
-        self.troop_names = [name.text for name, _ in scenario.troops.values()]
+        self.slips = 0
         self.fields = {
             kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
         }
+
+    @property
+    def cast(self) -> dict[tuple[str, str], tuple[str, Kind]]:
+        return self.reader.cast
+
+    @cast.setter
+    def cast(self, cast: dict[tuple[str, str], tuple[str, Kind]]) -> None:
+        self.reader.cast = cast
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -64,52 +61,29 @@ class Deployment:
         except PennonError as error:
             self.errors.update(dict.fromkeys(error.diagnostics))
             self.slips += 1  # One slip in some troops comes up for each piece that is like them.
-            if self.slips >= _MOST_ERRORS or self.values > limits.YAML_VALUES:
+            if self.slips >= _MOST_ERRORS or self.reader.count > limits.YAML_VALUES:
                 self.finish()
-
-    def _count(self, values: int, span: Span) -> None:
-        """`like` copies values as an alias does, so it has the same limit."""
-        self.values += values
-        if self.values > limits.YAML_VALUES:
-            raise too_many_values(span)
 
     def finish(self) -> None:
         if self.errors:
             raise PennonError(*sorted(self.errors, key=lambda d: d.span.start if d.span else 0))
 
-    def _is_field(self, key: str, value: Value, names: list[str]) -> bool:
-        """A game may have a field called `kind` or `like`; its value then tells which is meant."""
-        used = any(key in fields for fields in self.fields.values())
-        return used and not (isinstance(value, Scalar) and matching(value.text, names, True))
+    def _is_field(self, key: str) -> bool:
+        return any(key in fields for fields in self.fields.values())
 
     def flattened(self, value: Value, what: str) -> Pairs:
         """A piece's own lines over those of the troops it is `like`."""
-        pairs = dict(as_mapping(value, what).pairs)
-        troops, names, seen = self.scenario.troops, self.troop_names, set[str]()
-        while "like" in pairs and not self._is_field("like", pairs["like"][1], names):
-            like = as_scalar(pairs.pop("like")[1], "`like`")
-            if (key := fold(like.text)) not in troops:
-                hint = suggest(like.text, names) or "list them under `troops:`, or `include` a file"
-                raise problem(
-                    Code.UNKNOWN_NAME, f"there are no troops called `{like.text}`", like.span, hint
-                )
-            if key in seen:
-                raise problem(
-                    Code.CIRCULAR, "these troops are `like` each other in a circle", like.span
-                )
-            if len(seen) >= limits.YAML_NESTING:
-                title = f"this is past the limit of {limits.YAML_NESTING} troops `like` each other"
-                raise problem(Code.LIMIT, title, like.span)
-            seen.add(key)
-            pairs = {**as_mapping(troops[key][1], f"`{like.text}`").pairs, **pairs}
-        self._count(len(pairs), value.span)
-        return pairs
+        return self.reader.flattened(value, what, self._is_field("like"))
 
     def kind_of(self, name: Scalar, pairs: Pairs) -> Kind:
+        """A game may have a field called `kind`; its value then tells which is meant."""
         kinds = self.program.playable_kinds
-        if "kind" in pairs and not self._is_field("kind", pairs["kind"][1], list(kinds)):
-            written = as_scalar(pairs.pop("kind")[1], "`kind`")
-            return kinds[pick(written.text, kinds, "kind", written.span, True)]
+        if "kind" in pairs:
+            value = pairs["kind"][1]
+            names_one = isinstance(value, Scalar) and matching(value.text, kinds, True)
+            if names_one or not self._is_field("kind"):
+                written = as_scalar(pairs.pop("kind")[1], "`kind`")
+                return kinds[pick(written.text, kinds, "kind", written.span, True)]
         if self.program.main is None:
             raise problem(
                 Code.MISSING,
@@ -139,25 +113,15 @@ class Deployment:
         for other in self.program.playable_kinds.values():
             if kind.parent and fold(key.text) in self.fields[other]:
                 return f"{a(other.name)} has: add `kind: {other.name}`"
-        return suggest(key.text, [it.name for it in kind.stored])
+        stored = [it.name for it in kind.stored]
+        return suggest(key.text, [*stored, *_EXTRAS], suggest(key.text, stored))
 
     def field(self, kind: Kind, key: Scalar) -> Field:
         field = kind.fields.get(key.text) or self.fields[kind].get(fold(key.text))
         if field is None:
             title = f"{a(kind.name)} has no `{key.text}`"
             raise problem(Code.UNKNOWN_NAME, title, key.span, self._hint_for_unknown(kind, key))
-        if field.derived:
-            title = f"`{field.name}` is derived, so it cannot be given"
-            raise PennonError(
-                Diagnostic(
-                    Code.MISPLACED,
-                    title,
-                    key.span,
-                    "give what it derives from",
-                    field.span,
-                    "its formula",
-                )
-            )
+        refuse_derived(field, key)
         if field.built_in:
             raise problem(
                 Code.MISPLACED,
@@ -167,79 +131,82 @@ class Deployment:
             )
         return field
 
+    def field_value(self, value: Value, field: Field) -> Given:
+        """Dice may stand for a number: they are rolled as the piece arrives."""
+        rolled = isinstance(value, Scalar) and _LOOKS_LIKE_DICE.search(value.text)
+        type_ = DICE if rolled and is_number(field.declared) else field.declared
+        return self.reader.value(value, type_, f"`{field.name}`")
+
+    def _extras(self, kind: Kind, pairs: Pairs) -> tuple[Pairs, str, tuple[Gift, ...]]:
+        """The lines that give fields, the notes, and the conditions."""
+        extras = {it: pairs[it][1] for it in _EXTRAS if it in pairs and it not in self.fields[kind]}
+        notes, gifts = "", tuple[Gift, ...]()
+        with self.collecting():
+            notes = " ".join(it.text for it in as_scalars(extras.get("notes"), "`notes`"))
+            if "conditions" in extras:
+                gifts = read_gifts(extras["conditions"], kind, self.program)
+        return {key: pair for key, pair in pairs.items() if key not in extras}, notes, gifts
+
     def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> Entry:
-        values: dict[str, _Given] = {"side": Ref("side", side)} if side else {}
+        values: dict[str, Given] = {"side": Ref("side", side)} if side else {}
+        pairs, notes, gifts = self._extras(kind, pairs)
         known = 0
         for key, value in pairs.values():
             with self.collecting():
                 field = self.field(kind, key)
                 known += 1
                 values[field.name] = None  # A bad value is not a missing one too.
-                values[field.name] = self.value(value, field.declared, f"`{field.name}`")
+                values[field.name] = self.field_value(value, field)
         missing = [it.name for it in kind.stored if not it.routine and it.name not in values]
         if missing and known == len(pairs):  # Or else it may only be misspelt.
-            hint = f"{a(kind.name)} has no default for {'it' if len(missing) == 1 else 'them'}"
-            self.errors[
-                Diagnostic(Code.MISSING, f"{name.text} needs {listing(missing)}", name.span, hint)
-            ] = None
-        return Entry(name.text, kind.name, values, span=name.span)
+            self.errors[lacking(name.text, kind.name, missing, name.span).diagnostics[0]] = None
+        return Entry(name.text, kind.name, values, span=name.span, notes=notes, gifts=gifts)
 
-    def value(self, value: Value, type_: Type, what: str) -> _Given:
-        if isinstance(type_, ListOf):
-            items = as_items(value)
-            if isinstance(value, Scalar) and "," in value.text and not value.quoted:
-                raise problem(
-                    Code.BAD_VALUE, f"{what} is a list", value.span, f"write [{value.text}]"
+    def _slips(self, pairs: Pairs, sort: Kind | RecordType) -> list[PennonError]:
+        """What is wrong with troops, if they are for that sort of piece or record."""
+        slips = []
+        for folded, (key, value) in pairs.items():
+            try:
+                if isinstance(sort, RecordType):
+                    field = record_field(sort, key)
+                    self.reader.value(value, field.declared, f"`{field.name}`")
+                    continue
+                anywhere = (it[folded] for it in self.fields.values() if folded in it)
+                field = (
+                    self.fields[sort].get(folded) or next(anywhere, None) or self.field(sort, key)
                 )
-            self._count(len(items), value.span)
-            return tuple(self.value(item, type_.item, f"an item of {what}") for item in items)
-        if isinstance(type_, PieceOf):
-            return self._reference(value, type_, what)
-        scalar = as_scalar(value, what)
-        return read_simple(
-            scalar.text if type_ == TEXT else scalar.text.strip(), type_, what, scalar.span, True
-        )
+                if not field.derived and not holds_pieces(field.declared):
+                    self.field_value(value, field)
+            except PennonError as error:
+                slips.append(error)
+        return slips
 
-    def _reference(self, value: Value, type_: PieceOf, what: str) -> Ref | None:
-        if type_.optional and is_blank(value):
-            return None
-        scalar = as_scalar(value, what)
-        group = "piece" if type_.kind.is_a(self.program.piece) else type_.kind.name
-        name, kind = self.cast.get((group, fold(scalar.text)), ("", None))
-        if kind is None and type_.optional and scalar.text.lower() in ("none", "null", "~"):
-            return None
-        if kind is None:
-            known = [name for (among, _), (name, _) in self.cast.items() if among == group]
-            raise problem(
-                Code.UNKNOWN_NAME,
-                f"there is no {group} `{scalar.text}`",
-                scalar.span,
-                suggest(scalar.text, known),
-            )
-        if not kind.is_a(type_.kind):
-            raise problem(
-                Code.WRONG_TYPE,
-                f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}",
-                scalar.span,
-            )
-        return Ref(group, name)
+    def _check_troops(self, name: Scalar, troops: Value) -> list[PennonError]:
+        """Those that nothing has used are taken for whatever they come nearest to."""
+        pairs = self.flattened(troops, f"`{name.text}`")
+        if record := self.reader.used_as.get(fold(name.text)):
+            return self._slips(pairs, record)
+        as_records = (self._slips(pairs, it) for it in self.program.records.values())
+        try:
+            kind = self.kind_of(name, own := dict(pairs))
+            slips = self._slips(self._extras(kind, own)[0], kind)
+        except PennonError as error:
+            slips = [error]
+        return min([slips, *as_records], key=len) if slips else []
 
     def check_own_troops(self) -> None:
         """A slip in troops that nobody uses yet is still a slip."""
-        known = {key: field for fields in self.fields.values() for key, field in fields.items()}
-        for name, troop in self.scenario.own_troops.values():
+        for name, troops in self.scenario.own_troops.values():
             with self.collecting():
-                pairs = self.flattened(troop, f"`{name.text}`")
-                kind = self.kind_of(name, pairs)
-                for folded, (key, value) in pairs.items():
-                    with self.collecting():
-                        field = (
-                            self.fields[kind].get(folded)
-                            or known.get(folded)
-                            or self.field(kind, key)
-                        )
-                        if not field.derived and not holds_pieces(field.declared):
-                            self.value(value, field.declared, f"`{field.name}`")
+                if slips := self._check_troops(name, troops):
+                    raise PennonError(*(it for slip in slips for it in slip.diagnostics))
+
+    def _is_the_sides_own(self, key: str, value: Value) -> bool:
+        """Whether a line under a side is about that side, and is not one of its pieces."""
+        field = self.fields[self.program.side].get(key)
+        if isinstance(value, Mapping):
+            return field is not None and isinstance(field.declared, RecordOf)
+        return field is not None or (key in _EXTRAS and not is_blank(value))
 
     def _enlist(self, name: Scalar, value: Value, side: str, pieces: dict[str, _Listed]) -> None:
         if first := pieces.get(fold(name.text)):
@@ -277,7 +244,7 @@ class Deployment:
             own: Pairs = {}
             sides.append(_Listed(side, program.side, own))
             for key, (name, value) in as_mapping(members, f"the side `{side.text}`").pairs.items():
-                if key in self.fields[program.side] and not isinstance(value, Mapping):
+                if self._is_the_sides_own(key, value):
                     own[key] = name, value
                 elif len(pieces) >= limits.PIECES:
                     raise problem(
@@ -286,7 +253,6 @@ class Deployment:
                 else:
                     with self.collecting():
                         self._enlist(name, value, side.text, pieces)
-        self.check_own_troops()
         battle = root.get("battle") or Mapping(root.span, {})
         opening = Snapshot(
             self.entry(
@@ -295,6 +261,7 @@ class Deployment:
             tuple(self.entry(*side) for side in sides),
             tuple(self.entry(*piece) for piece in pieces.values()),
         )
+        self.check_own_troops()
         self.finish()
         return opening
 

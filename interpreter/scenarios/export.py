@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 import yaml
 
+from ...grammar.matching import find
 from ..program import tree
-from ..program.declarations import Field, Moment
+from ..program.declarations import Field, Moment, Program
 from ..program.types import PieceOf
 from ..runtime.fields import survives
 from ..runtime.machine import Machine
@@ -18,6 +19,8 @@ from ..runtime.piece import Piece
 from ..sources import library
 from ..sources.layers import Layer
 from ..values.plain import Value, text_of
+from ..values.records import Record
+from .gifts import gift_text
 
 _Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
 
@@ -59,7 +62,7 @@ def _yaml_text(document: _Yaml) -> str:
 
 def _reference(layer: Layer, folder: Path) -> str:
     if layer.path is None:
-        return Path(layer.source.name).name
+        return layer.file_name
     if library.is_shipped(layer.path):
         return layer.name
     try:
@@ -106,18 +109,38 @@ def _without_fallen(value: Value, kept: set[Piece]) -> Value:
     return None if isinstance(value, Piece) and value not in kept else value
 
 
-def _as_yaml(value: Value) -> _Yaml:
-    return [_as_yaml(item) for item in value] if type(value) is tuple else text_of(value)
+def _as_yaml(value: Value, program: Program) -> _Yaml:
+    if isinstance(value, Record):
+        fields = zip(program.records[value.shape.name].stored, value.values, strict=True)
+        return {it.name: _as_yaml(own, program) for it, own in fields if not _is_default(it, own)}
+    return [_as_yaml(it, program) for it in value] if type(value) is tuple else text_of(value)
+
+
+def _end_timed_conditions(machine: Machine) -> None:
+    for piece in machine.everyone():
+        for held in reversed(machine.conditions_of(piece)):
+            if held.end:
+                machine.take(piece, held.name)
 
 
 def _lines(machine: Machine, piece: Piece, kept: set[Piece]) -> dict[str, _Yaml]:
+    """It takes the piece's conditions, whose changes are made again when the scenario opens."""
+    program, conditions = machine.program, machine.conditions_of(piece)
+    for held in reversed(conditions):
+        machine.take(piece, held.name)
     lines: dict[str, _Yaml] = {}
-    if piece.kind.parent and piece.kind is not machine.program.main:
+    if piece.kind.parent and piece.kind is not program.main:
         lines["kind"] = piece.kind.name
     for field in piece.kind.stored:
         value = _without_fallen(machine.stored(piece, field.name), kept)
         if not field.built_in and not _is_default(field, value):
-            lines[field.name] = _as_yaml(value)
+            lines[field.name] = _as_yaml(value, program)
+    gifts: _Yaml = [gift_text(held, program) for held in conditions]
+    for key, extra in (("conditions", gifts), ("notes", piece.notes)):
+        if extra and find(piece.kind.fields, key):
+            machine.said.append(f"{piece.name}: its {key} are left out, as a field has that name.")
+        elif extra:
+            lines[key] = extra
     return lines
 
 
@@ -129,6 +152,7 @@ def survivors_of(machine: Machine, title: str, folder: Path) -> Export:
     machine.begin()
     with machine.explaining_faults():
         machine.fire_at(Moment.EXPORT)
+        _end_timed_conditions(machine)
         machine.settle_quietly()
     survivors = [piece for piece in machine.pieces if survives(machine, piece)]
     standing = [machine.battle, *machine.sides, *survivors]

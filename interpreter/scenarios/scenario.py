@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PurePath
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from ...grammar.source import Source
-from ...grammar.text import fold
 from ..sources import library
 from ..sources.files import Files
-from ..sources.layers import Stack, with_files, with_rules
+from ..sources.layers import Stack, layers_named, with_files, with_rules
 from .yaml_nodes import (
     Mapping,
     Pairs,
@@ -142,9 +141,8 @@ def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
             title = f"`include` takes only troops, so the {what} here are left out"
             hint = f"move them under `{key}:` in the scenario"
             yield Diagnostic(Code.NO_EFFECT, title, root.pairs[key][0].span, hint, warning=True)
-    in_force = {fold(layer.name) for layer in stack}
     for name in as_items(root.get("rules")):
-        if isinstance(name, Scalar) and fold(PureWindowsPath(name.text).stem) not in in_force:
+        if isinstance(name, Scalar) and not layers_named(stack, name.text):
             title = f"`include` takes only troops, so `{name.text}` is not in force"
             hint = "if these troops need it, add it to the scenario's `rules`"
             yield Diagnostic(Code.NO_EFFECT, title, name.span, hint, warning=True)

@@ -46,7 +46,7 @@ def _fitting_lines(troop_file: Scenario, like: Scalar, program: Program, own: Pa
         for key, (name, value) in lines.items():
             if key != "kind" and key not in own:
                 field = deployment.field(kind, name)
-                deployment.value(value, field.declared, f"`{field.name}`")
+                deployment.field_value(value, field)
                 _refuse_if_changed(field, program)
     except PennonError as error:
         title = f"the `{like.text}` that ship with Pennon do not fit these rules"

@@ -5,7 +5,7 @@ A stack of layers holds every text it needs, so building rules from one never op
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PureWindowsPath
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
@@ -35,8 +35,15 @@ class Layer:
         return parse(self.source, sound=self.path is None or library.is_shipped(self.path))
 
     @property
+    def file_name(self) -> str:
+        """With no folder of this machine's. One that ships under its game keeps that game's."""
+        if self.path is None or library.is_shipped(self.path):
+            return library.recorded_name(self.source.name)
+        return PurePath(self.source.name).name
+
+    @property
     def name(self) -> str:
-        return PurePath(self.source.name).stem
+        return self.file_name.removesuffix(PurePath(self.file_name).suffix)
 
     @property
     def title(self) -> str:
@@ -59,6 +66,18 @@ class Layer:
 Stack = tuple[Layer, ...]
 
 
+def layers_named(stack: Stack, reference: str) -> list[Layer]:
+    """Those that a name under `extends` or `rules` stands for."""
+    path = PureWindowsPath(reference)  # It takes either slash.
+    in_full = [layer for layer in stack if fold(layer.name) == fold(path.as_posix())]
+    return in_full or [layer for layer in stack if fold(layer.name) == fold(path.stem)]
+
+
+def _bases(stack: Stack, layer: Layer) -> list[Layer]:
+    named = (it for base in layer.file.header.extends for it in layers_named(stack, base.text))
+    return [it for it in named if it is not layer]
+
+
 def _with_bases(
     files: Files, path: Path, asked_at: Span | None, trail: dict[Path, Span], found: list[Layer]
 ) -> None:
@@ -78,6 +97,8 @@ def _with_bases(
     layer = Layer(library.read(files, path, asked_at), path, asked=not trail)
     for base in layer.file.header.extends:
         base_path = library.locate(files, base.text, "rule file", path.parent, base.span)
+        if base_path == path:  # A house rule may be named after the game that it is for.
+            base_path = library.shipped_file(files, base.text, "rule file") or path
         _with_bases(files, base_path, base.span, {**trail, path: base.span}, found)
     if found and not layer.is_house_rule:
         raise _other_game(layer, found[0], asked_at)
@@ -162,8 +183,9 @@ def displaced_warnings(stack: Stack) -> list[Diagnostic]:
 
 
 def without(stack: Stack, name: str) -> Stack:
-    wanted = fold(PurePath(name).stem if name.lower().endswith(".rules") else name)
+    wanted = fold(name).removesuffix(".rules")
     named = [layer for layer in stack if wanted in (fold(layer.name), fold(layer.title))]
+    named = [it for it in named if fold(it.name) == wanted] or named or layers_named(stack, name)
     if not named:
         hint = suggest(name, [layer.name for layer in stack[1:]])
         raise problem(Code.UNKNOWN_NAME, f"no house rule called `{name}` is in force", hint=hint)
@@ -175,23 +197,39 @@ def without(stack: Stack, name: str) -> Stack:
         )
     for layer in stack:
         for base in layer.file.header.extends:
-            if fold(PurePath(base.text).stem) == fold(named[-1].name):
+            if layer is not named[-1] and named[-1] in layers_named(stack, base.text):
                 raise problem(
                     Code.CONFLICT,
                     f"`{layer.name}` builds on `{name}`",
                     base.span,
                     "`unuse` it first",
                 )
-    return tuple(replace(layer, asked=True) for layer in stack if layer is not named[-1])
+    return _less(stack, named[-1])
+
+
+def _less(stack: Stack, unwanted: Layer) -> Stack:
+    """What it builds on stays in force, unless it is a bundle: no more than a list of others."""
+    rest = tuple(layer for layer in stack if layer is not unwanted)
+    if _is_bundle(unwanted):
+        wanted = (layer for layer in rest if layer.asked)
+        needed = {it.source for layer in wanted for it in foundation(rest, layer.source)}
+        rest = (rest[0], *(layer for layer in rest[1:] if layer.source in needed))
+    bundled = [it for layer in rest if _is_bundle(layer) for it in _bases(rest, layer)]
+    return tuple(it if it in bundled else replace(it, asked=True) for it in rest)
+
+
+def _is_bundle(layer: Layer) -> bool:
+    return all(it.sort == "example" for it in layer.file.declarations)
 
 
 def foundation(stack: Stack, source: Source) -> Stack:
     """One file of the stack, with just the game and the house rules that it builds on."""
     needed: list[Layer] = []
+    bases: list[Layer] = []
     for layer in reversed(stack):
-        bases = {fold(PurePath(b.text).stem) for it in needed for b in it.file.header.extends}
-        if layer.source == source or layer is stack[0] or fold(layer.name) in bases:
+        if layer.source == source or layer is stack[0] or layer in bases:
             needed.insert(0, layer)
+            bases += _bases(stack, layer)
     return tuple(needed)
 
 

@@ -1,12 +1,13 @@
-"""Turns a name or path into a file: a bare name is something that ships with Pennon."""
+"""Turns a name or path into a file: the user's own, or one that ships with Pennon."""
 
 import contextlib
 import os
+import re
 import unicodedata
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ... import rulesets
-from ...grammar.diagnostics import Code, problem, suggest
+from ...grammar.diagnostics import Code, closest, problem
 from ...grammar.source import Source, Span
 from ...grammar.text import decode, fold
 from .files import Files, read_bytes
@@ -25,14 +26,42 @@ SUFFIXES = {
     "battle": (".battle",),
 }
 
+# These have always meant what ships. Any other name may already be that of a user's own file.
+_RESERVED = {
+    "rule file": (
+        *("skirmish", "rule of five", "descending ac", "m20"),
+        *("minimum damage", "sweeping attacks", "wound penalties"),
+    ),
+    "scenario": ("lord baba", "magnus", "the ford", "the pass"),
+    "troop file": ("old school",),
+    "battle": ("lord baba", "magnus"),
+}
+_UNDER_A_GAME = re.compile(r"[a-z0-9-]+/[a-z0-9-]+\.rules")
+
+
+def _shipped_name(path: Path) -> str:
+    """Such as `m20.rules` or `skirmish/criticals.rules`."""
+    return "/".join(path.relative_to(ROOT).parts[1:])
+
 
 def shelf(files: Files, *folders: str) -> dict[str, Path]:
-    paths = (ROOT / folder / name for folder in folders for name in files.names_in(ROOT / folder))
-    return {path.stem: path for path in paths if path.suffix}
+    """By name. What is in a game's folder comes last, and goes by `GAME/NAME`."""
+    paths = [ROOT / folder / name for folder in folders for name in files.names_in(ROOT / folder)]
+    paths += [it / name for it in paths if not it.suffix for name in files.names_in(it)]
+    return {_shipped_name(path).removesuffix(path.suffix): path for path in paths if path.suffix}
 
 
 def is_shipped(path: Path) -> bool:
-    return path.parent.parent == ROOT
+    return ROOT in path.parents[1:3]
+
+
+def is_reserved(reference: str, what: str) -> bool:
+    return fold(reference) in _RESERVED.get(what, ())
+
+
+def recorded_name(name: str) -> str:
+    """A file's name as a transcript gives it: with no folder, unless that is a game's."""
+    return name if _UNDER_A_GAME.fullmatch(name) else PurePath(name).name
 
 
 def is_battle(files: Files, reference: str) -> bool:
@@ -66,32 +95,48 @@ def _as_stored(files: Files, path: Path) -> Path | None:
     return path.with_name(alike[0]) if len(alike) == 1 else None
 
 
+def shipped_file(files: Files, reference: str, what: str) -> Path | None:
+    wanted = fold(reference.replace("\\", "/"))
+    on_shelf = shelf(files, *SHELVES[what]).items()
+    return next((path for name, path in on_shelf if fold(name) == wanted), None)
+
+
+def own_file(files: Files, reference: str, what: str, folder: Path | None = None) -> Path | None:
+    for spelling in dict.fromkeys((reference, reference.replace("\\", "/"))):
+        for suffix in ("", *SUFFIXES[what]):
+            found = _as_stored(files, (folder or Path()) / system_path(spelling + suffix))
+            if found and not files.is_folder(found):
+                return files.resolve(found)
+    return None
+
+
 def locate(
     files: Files, reference: str, what: str, folder: Path | None = None, span: Span | None = None
 ) -> Path:
-    shipped = shelf(files, *SHELVES[what])
-    for name, path in shipped.items():
-        if fold(name) == fold(reference):
-            return path
-    base = folder or Path()
-    for spelling in dict.fromkeys((reference, reference.replace("\\", "/"))):
-        for suffix in ("", *SUFFIXES[what]):
-            found = _as_stored(files, base / system_path(spelling + suffix))
-            if found and not files.is_folder(found):
-                return files.resolve(found)
-    if what == "battle" and (found := shipped.get(reference.removesuffix(".battle"))):
+    name = reference.removesuffix(".battle") if what == "battle" else reference
+    shipped = shipped_file(files, name, what)
+    if shipped and is_reserved(reference, what):
+        return shipped
+    if found := own_file(files, reference, what, folder) or shipped:
         return found
-    wanted = base / system_path(reference)
-    beside = [
-        name for name in files.names_in(wanted.parent) if name.lower().endswith(SUFFIXES[what])
-    ]
-    hint = suggest(wanted.name, [*shipped, *beside], "`pennon list` shows what ships")
+    wanted = (folder or Path()) / system_path(reference)
     name = files.shown(wanted) if wanted.suffix else reference
+    hint = _hint(files, what, wanted)
     raise problem(Code.UNKNOWN_NAME, f"there is no {what} `{name}`", span, hint)
 
 
+def _hint(files: Files, what: str, wanted: Path) -> str:
+    """`criticals` may be a slip for `skirmish/criticals`, and `skirmish/m20` for `m20`."""
+    shipped = shelf(files, *SHELVES[what])
+    beside = [it for it in files.names_in(wanted.parent) if it.lower().endswith(SUFFIXES[what])]
+    known = {path.stem: name for name, path in shipped.items()} | {it: it for it in beside}
+    if not (near := closest(wanted.name, known)):
+        return "`pennon list` shows what ships"
+    return f"did you mean `{known[near]}`?"
+
+
 def name_of(files: Files, path: Path) -> str:
-    return path.name if is_shipped(path) else files.shown(path)
+    return _shipped_name(path) if is_shipped(path) else files.shown(path)
 
 
 def read(files: Files, path: Path, span: Span | None = None) -> Source:

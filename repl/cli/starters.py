@@ -17,8 +17,7 @@ from ..views.status import grid
 def _about(shipped: library.Shipped) -> str:
     match shipped:
         case library.ShippedRules():
-            bases = "".join(f"For {base}. " for base in shipped.extends)
-            return bases + first_sentence(shipped.description)
+            return first_sentence(shipped.description)
         case library.ShippedScenario():
             return shipped.title
         case library.ShippedTroops():
@@ -32,13 +31,18 @@ def _about(shipped: library.Shipped) -> str:
 def run_list(options: Namespace, screen: Screen) -> int:
     catalogue, table = library.catalogue(), grid("", "")
     table.columns[0].no_wrap = True
+    house_rules: dict[str, list[library.Shipped]] = {}
+    for rule in catalogue.house_rules:
+        house_rules.setdefault(f"For {rule.game or 'any game'}", []).append(rule)
     for heading, use, shelf in (
         ("Games", "pennon rulebook NAME", catalogue.games),
-        ("House rules", "pennon play --rules NAME", catalogue.house_rules),
+        *((game, "House rules: --rules NAME", its) for game, its in house_rules.items()),
         ("Scenarios", "pennon play NAME", catalogue.scenarios),
         ("Troops", "`include: NAME` in a scenario", catalogue.troops),
         ("Recorded battles", "pennon replay NAME", catalogue.battles),
     ):
+        if table.rows:
+            table.add_row()
         table.add_row(Text(heading, "bold"), Text(use, "cyan"))
         for shipped in shelf:
             table.add_row(Text(f"  {shipped.name}"), Text(_about(shipped)))

@@ -126,7 +126,7 @@ def test_a_recorded_battle_is_carried_on(pennon, which):
 
 
 def test_list_names_all_that_ships(pennon):
-    listed = {line.split()[0] for line in pennon("list").out.splitlines()}
+    listed = {line.split()[0] for line in pennon("list").out.splitlines() if line.strip()}
     assert {"skirmish", "m20", "the-pass", "old-school", *SHIPPED} <= listed
 
 

@@ -1,0 +1,120 @@
+"""The conditions that a piece starts with, in the words that follow `give` at the prompt."""
+
+from __future__ import annotations
+
+import re
+from difflib import get_close_matches
+
+from ...grammar.diagnostics import Code, a, problem, suggest
+from ...grammar.matching import matching, pick
+from ...grammar.source import Span
+from ...grammar.text import fold, plain_signs
+from ..program import types
+from ..program.declarations import Kind, Program
+from ..runtime.piece import check_name
+from ..values.conditions import Alteration, Duration, Gift, Held, Modifier
+from ..values.fault import Fault
+from ..values.numbers import read_number
+from ..values.plain import text_of
+from .typed_values import read_simple
+from .yaml_nodes import Scalar, Value, as_scalars
+
+_CHANGE = re.compile(r"(\w+) ?([-+*/]=?|=) ?(.+)")
+_NEXT_CHANGE = re.compile(r", ?(?=\w+ ?[-+*/=])")
+_USAGE = "write it like `blessed for 3 rounds` or `cover with ac +2, save -1`"
+_NO_CHANGES = "nothing"
+
+
+def _duration(text: str, span: Span, program: Program) -> Duration:
+    amount, _, unit = text.partition(" ")
+    time = read_number(amount)
+    if time is None or time <= 0 or not unit:
+        raise problem(Code.BAD_VALUE, f"`{text}` is not a length of time", span, _USAGE)
+    clocks = {word: it.name for it in program.clocks.values() for word in (it.name, it.plural)}
+    if not clocks:
+        raise problem(Code.UNKNOWN_NAME, "these rules have no clock", span, f"delete `for {text}`")
+    return Duration(clocks[pick(unit, clocks, "clock", span, True)], time)
+
+
+def _modifier(text: str, span: Span, kind: Kind) -> Modifier:
+    if not (change := _CHANGE.fullmatch(plain_signs(text))):
+        raise problem(Code.SYNTAX, f"`{text}` is not a change to a field", span, _USAGE)
+    fields = {it.name: it for it in kind.stored if not it.built_in}
+    if not (found := matching(change[1], fields, True)):
+        title = f"{a(kind.name)} has no `{change[1]}` to change"
+        raise problem(Code.UNKNOWN_NAME, title, span, suggest(change[1], fields))
+    name, type_ = found[0], fields[found[0]].declared
+    alteration = Alteration(change[2].removesuffix("=") + "=")
+    if alteration not in _alterations(type_):
+        title = f"`{name}` is {types.describe(type_)}, which `{change[2]}` cannot change"
+        raise problem(Code.WRONG_TYPE, title, span)
+    if alteration in (Alteration.MULTIPLY, Alteration.DIVIDE):
+        type_ = types.NUMBER
+    operand = read_simple(text[change.start(3) :], type_, f"`{name}`", span, True)
+    if alteration is Alteration.DIVIDE and operand == 0:
+        raise problem(Code.BAD_VALUE, "this divides by zero", span)
+    return Modifier(name, alteration, operand)
+
+
+def _alterations(type_: types.Type) -> tuple[Alteration, ...]:
+    if types.is_number(type_):
+        return tuple(Alteration)
+    if type_ == types.DICE:
+        return Alteration.SET, Alteration.ADD, Alteration.SUBTRACT
+    return (Alteration.SET,) if isinstance(type_, types.Basic | types.Words) else ()
+
+
+def _misspelt(name: str, program: Program) -> list[str]:
+    return get_close_matches(name.casefold(), program.conditions, n=1, cutoff=0.8)
+
+
+def _gift(item: Scalar, kind: Kind, program: Program) -> Gift:
+    start, _, changes = " ".join(item.text.split()).partition(" with ")
+    name, _, time = start.partition(" for ")
+    try:
+        check_name(name)
+        duration = _duration(time, item.span, program) if time else None
+    except Fault as fault:
+        raise problem(Code.BAD_VALUE, fault.title, item.span, fault.hint) from None
+    if declared := matching(name, program.conditions, True):
+        if changes:
+            title, hint = f"the rules say what `{name}` does", "delete `with ...`, or rename this"
+            raise problem(Code.CONFLICT, title, item.span, hint)
+        return Gift(declared[0], duration)
+    if "," in name:
+        raise problem(Code.BAD_VALUE, "`conditions` is a list", item.span, f"write [{item.text}]")
+    if re.search(r"[+=*]|[- ][0-9]| (for|with)$", name):
+        raise problem(Code.SYNTAX, f"`{name}` is not the name of a condition", item.span, _USAGE)
+    if not changes and (meant := _misspelt(name, program)):
+        hint = f"did you mean `{meant[0]}`? If it is your own, add `with {_NO_CHANGES}`"
+        raise problem(Code.UNKNOWN_NAME, f"there is no condition `{name}`", item.span, hint)
+    listed = _NEXT_CHANGE.split(changes) if changes not in ("", _NO_CHANGES) else []
+    return Gift(name, duration, tuple(_modifier(it, item.span, kind) for it in listed))
+
+
+def read_gifts(value: Value, kind: Kind, program: Program) -> tuple[Gift, ...]:
+    items: list[Scalar] = []
+    for item in as_scalars(value, "a condition"):
+        is_change = _CHANGE.fullmatch(item.text) and " with " not in item.text
+        names_field = fold(re.split(r"\W", item.text)[0]) in map(fold, kind.fields)
+        if items and " with " in items[-1].text and is_change and names_field:
+            before = items.pop()  # In `[...]`, YAML has taken the comma for its own.
+            item = Scalar(before.span._replace(end=item.span.end), f"{before.text}, {item.text}")
+        items.append(item)
+    gifts: dict[str, Gift] = {}
+    for item in items:
+        gift = _gift(item, kind, program)
+        if gifts.setdefault(fold(gift.name), gift) is not gift:
+            raise problem(Code.DUPLICATE, f"`{gift.name}` is given twice", item.span, "delete one")
+    return tuple(gifts.values())
+
+
+def gift_text(held: Held, program: Program) -> str:
+    """What gives that condition again, for good."""
+    if held.name in program.conditions:
+        return held.name
+    modifiers = (it.modifier for it in held.modifications)
+    changes = ", ".join(f"{it.field} {it.alteration} {text_of(it.operand)}" for it in modifiers)
+    if changes or _misspelt(held.name, program):
+        return f"{held.name} with {changes or _NO_CHANGES}"
+    return held.name
