@@ -12,7 +12,7 @@ from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, su
 from ...grammar.matching import matching, pick
 from ...grammar.text import fold
 from ..program.declarations import Field, Kind, Program, RecordType
-from ..program.types import DICE, RecordOf, holds_pieces, is_number
+from ..program.types import DICE, RecordOf, Type, holds_pieces, is_number
 from ..runtime.piece import check_name
 from ..runtime.snapshot import Entry, Ref, Snapshot
 from ..values.conditions import Gift
@@ -130,6 +130,9 @@ class Deployment:
                 "delete this",
             )
         return field
+
+    def value(self, value: Value, type_: Type, what: str) -> Given:
+        return self.reader.value(value, type_, what)
 
     def field_value(self, value: Value, field: Field) -> Given:
         """Dice may stand for a number: they are rolled as the piece arrives."""
