@@ -96,7 +96,7 @@ def _extension(span: Span, declaration: Declaration) -> Node:
 
 @builds("removal")
 def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
-    if (name is None) != (sort in ("outcome", "tactic")):
+    if (name is None) != (sort in ("outcome", "tactic", "headline")):
         raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
     return Declaration(span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE)
 
@@ -372,14 +372,23 @@ def _define(
     body: Expression | Lines,
     text: Quoted | None = None,
 ) -> Node:
-    if not isinstance(body, tuple):
-        body = (Description(span, _plain(text)), *_formula(body))
-    return _rule(span, PartSort.DEFINE, name, body, given)
+    return _rule(span, PartSort.DEFINE, name, _as_lines(body, text), given)
+
+
+def _as_lines(body: Expression | Lines, text: Quoted | None) -> Lines:
+    if isinstance(body, tuple):
+        return body
+    return (Description(body.span, _plain(text)), *_formula(body))
 
 
 @builds("procedure")
 def _procedure(span: Span, sort: str, name: Name, given: Parameters | None, body: Lines) -> Node:
     return _rule(span, PartSort(sort), name, body, given)
+
+
+@builds("referee_action")
+def _referee_action(span: Span, name: Name, given: Parameters | None, body: Lines) -> Node:
+    return replace(_rule(span, PartSort.ACTION, name, body, given), referee=True)
 
 
 @builds("constraint")
@@ -423,6 +432,11 @@ def _at(span: Span, occasion: str) -> _Timing:
 def _whole_game(span: Span, sort: str, body: Lines) -> Node:
     word = Span(span.source, span.start, span.start + len(sort))
     return _rule(span, PartSort(sort), Name(word, sort), body)
+
+
+@builds("headline")
+def _headline(span: Span, body: Expression | Lines, text: Quoted | None = None) -> Node:
+    return _whole_game(span, "headline", _as_lines(body, text))
 
 
 @builds("example")

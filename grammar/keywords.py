@@ -19,7 +19,7 @@ from .lexer import Lexeme
 RESERVED = frozenset({"and", "or", "not", "if", "else", "in", "is", "for", "yes", "no", "return"})
 LATER = frozenset({
     "record", "clock", "condition", "give", "take", "has", "ask", "default", "answered",
-    "reroll", "drop", "scoring", "over", "under", "warn", "ahead",
+    "reroll", "drop", "scoring", "over", "under", "warn", "ahead", "headline", "referee",
 })  # fmt: skip
 _MOST_READINGS = 16
 _MOST_LOOKAHEAD = 200

@@ -401,6 +401,7 @@ class PartSort(StrEnum):
     TRIGGER = "trigger"
     OUTCOME = "outcome"
     TACTIC = "tactic"
+    HEADLINE = "headline"
     EXAMPLE = "example"
 
 
@@ -458,6 +459,7 @@ class Rule(Declaration):
     condition: Expression | None = None
     once: bool = False
     ahead_of: Name | None = None
+    referee: bool = False
 
 
 class Clock(Rule):

@@ -11,7 +11,7 @@ from .source import Source, Span
 _PARTS = (
     "ruleset", "kind", "words", "table", "define", "action", "step", "constraint", "trigger",
     "outcome", "tactic", "example", "replace", "extend", "remove", "extends", "main", "abstract",
-    "record", "clock", "condition",
+    "record", "clock", "condition", "headline", "referee",
 )  # fmt: skip
 _OPENERS = (
     "let", "if", "else", "for", "add", "remove", "say", "discard", "return", "stop", "victory",
@@ -208,6 +208,10 @@ def _ends_in_all_kind(words: list[str]) -> bool:
 def _about_openers(stumble: _Stumble) -> str:
     if stumble.found.text == "else" and not stumble.line:
         return "an `else` lines up with its `if`"
+    if stumble.words[-1:] == ["referee"] and "action" in stumble.expected:
+        return "only an action can be the referee's: write `referee action`"
+    if stumble.words[:1] == ["extends"] and stumble.found.text in ("/", "-", "."):
+        return 'put the name in quotes, as in `extends "skirmish/criticals"`'
     if stumble.words == ["extend"]:
         return (
             "a kind, words or a table can be extended, as can a record or a condition; "

@@ -1,11 +1,13 @@
 """Matches a call's arguments, given in order or by name, to what they are for."""
 
+from collections.abc import Sequence
+
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, listing
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program import tree
-from ..program.declarations import Routine
+from ..program.declarations import Local, Routine
 from ..program.tables import Table
 from ..program.tree import Expression
 from ..program.types import BROKEN
@@ -14,8 +16,10 @@ from .mentions import Category, Named, Symbol
 from .scope import Scope, broken
 
 
-def check_arguments(scope: Scope, node: nodes.Call, routine: Routine) -> tuple[Expression, ...]:
-    """One for each parameter, in the order declared."""
+def check_arguments(
+    scope: Scope, node: nodes.Call, routine: Routine, inherited: Sequence[Local] = ()
+) -> tuple[Expression, ...]:
+    """One for each parameter, in the order declared. `usual` passes on what was `inherited`."""
     scope.mention(node.name, routine)
     parameters = {parameter.name: parameter for parameter in routine.parameters}
     given: dict[str, Expression] = {}
@@ -23,6 +27,10 @@ def check_arguments(scope: Scope, node: nodes.Call, routine: Routine) -> tuple[E
         what = f"the `{name}` of `{routine.name}`"
         given[name] = fitted(scope, value, parameters[name].type, what)
     reported = len(given) < len(node.arguments)
+    for local in inherited:
+        given.setdefault(
+            local.name, tree.ReadLocal(node.span._replace(start=node.span.end), local.type, local)
+        )
     for name, parameter in parameters.items():
         if name not in given and parameter.default:
             given[name] = tree.DefaultArgument(node.span, parameter.type, parameter.default)

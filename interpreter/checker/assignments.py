@@ -76,8 +76,10 @@ def _change_part(
     path: Path,
     part: Expression,
 ) -> Statement:
-    value, wanted = _new_value(scope, node, tree.OldPart(part.span, part.type)), part.type
-    if isinstance(whole, tree.ReadLocal) and not any(isinstance(step, Field) for step in path):
+    in_a_record = any(isinstance(step, Field) for step in path)
+    elastic = isinstance(whole, tree.ReadLocal) and whole.local in scope.elastic and not in_a_record
+    value, wanted = _new_value(scope, node, tree.OldPart(part.span, part.type), elastic), part.type
+    if isinstance(whole, tree.ReadLocal) and elastic:
         wanted = _widened_item(scope, whole.local, len(path), value.type) or wanted
     value = fit(scope, value, wanted, f"`{part.span.one_line}`")
     if isinstance(whole, tree.ReadField):
@@ -127,7 +129,7 @@ def _report_no_variable(scope: Scope, name: nodes.Name) -> None:
 
 
 def _assign(scope: Scope, node: nodes.Assign, target: tree.ReadLocal) -> Statement:
-    local, value = target.local, _new_value(scope, node, target)
+    local, value = target.local, _new_value(scope, node, target, target.local in scope.elastic)
     if local.name == "self":
         return scope.error(Code.MISPLACED, "`self` cannot change", node.span)
     local.reassigned = True
@@ -140,7 +142,7 @@ def _assign(scope: Scope, node: nodes.Assign, target: tree.ReadLocal) -> Stateme
 
 def _store(scope: Scope, node: nodes.Assign, target: tree.ReadField) -> Statement:
     field = target.field
-    value = _new_value(scope, node, tree.OldValue(target.span, target.type, field))
+    value = _new_value(scope, node, tree.OldValue(target.span, target.type, field), elastic=False)
     scope.may_change("change a field", node.span)
     if field.name == "name":
         hint = "`copy` makes a piece anew"
@@ -164,7 +166,8 @@ def _report_unchangeable(scope: Scope, target: Expression) -> None:
         scope.error(Code.MISPLACED, title, target.span, "start a variable with `let`")
 
 
-def _new_value(scope: Scope, node: nodes.Assign, old: Expression) -> Expression:
+def _new_value(scope: Scope, node: nodes.Assign, old: Expression, elastic: bool) -> Expression:
+    """An `elastic` list has no written type, and takes on that of what is added."""
     match node.operator:
         case Change.SET:
             return scope.expression(node.value, old.type)
@@ -172,12 +175,12 @@ def _new_value(scope: Scope, node: nodes.Assign, old: Expression) -> Expression:
             amount = scope.expression(node.value, old.type)
             return combine(scope, Operator(node.operator), node.span, old, amount)
         case Change.ADD_ITEM | Change.REMOVE_ITEM:
-            return _changed_list(scope, node, old)
+            return _changed_list(scope, node, old, elastic)
         case _:
             assert_never(node.operator)
 
 
-def _changed_list(scope: Scope, node: nodes.Assign, old: Expression) -> Expression:
+def _changed_list(scope: Scope, node: nodes.Assign, old: Expression, elastic: bool) -> Expression:
     if old.type == BROKEN:
         return broken(old.span)
     if not isinstance(old.type, ListOf):
@@ -188,8 +191,7 @@ def _changed_list(scope: Scope, node: nodes.Assign, old: Expression) -> Expressi
         item = unnarrowed(item)
         common_type(scope, [item], so_far=old.type.item)
         return tree.Without(node.span, old.type, old, item)
-    may_widen = isinstance(old, tree.ReadLocal) and old.local in scope.elastic
-    if not (may_widen or isinstance(old, tree.OldPart)):
+    if not elastic:
         item = fit(scope, item, old.type.item, "what is added")
     more = tree.MakeList(item.span, list_of(item.type, node.span, scope.report), (item,))
     return combine(scope, Operator.ADD, node.span, old, more)

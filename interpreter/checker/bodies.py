@@ -8,8 +8,8 @@ from ..program.types import BROKEN, NOTHING, Type
 from ..program.walking import always_ends, walk
 from .expressions import check_expression
 from .facts import with_reliance_marked
-from .scope import Body, Context, Scope, broken
-from .statements import GIVE_A_VALUE, check_block
+from .scope import GIVE_A_VALUE, Body, Context, Scope, broken
+from .statements import check_block
 
 _MOST_PASSES = 6
 

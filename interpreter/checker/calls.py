@@ -1,6 +1,7 @@
 """Checks calls that give a value: of defines, tables, `usual` and `can`."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, a, listing, plural
@@ -15,7 +16,7 @@ from .arguments import broken_call, by_name, check_arguments
 from .builtins import check_builtin
 from .fitting import fit
 from .making import check_record
-from .scope import Scope, broken
+from .scope import GIVE_A_VALUE, Scope, broken
 
 _ALIASES = {"len": "length", "count": "length", "size": "length", "ceiling": "ceil", "int": "floor"}
 
@@ -24,11 +25,7 @@ def check_call(scope: Scope, node: nodes.Call, expected: Type | None) -> Express
     name, program = node.name.text, scope.program
     if name.lower() == "usual":
         call = check_usual(scope, node)
-        if isinstance(call, tree.Call) and call.routine.sort not in (
-            Sort.DEFINE,
-            Sort.DERIVED,
-            Sort.CLOCK,
-        ):
+        if isinstance(call, tree.Call) and call.routine.sort not in GIVE_A_VALUE:
             hint = "put it on a line of its own"
             return scope.error(Code.MISPLACED, "this `usual` gives no value", node.span, hint)
         return call
@@ -51,9 +48,9 @@ def check_usual(scope: Scope, node: nodes.Call) -> tree.Call | tree.Broken:
     if routine is None:
         hint = "it calls the part that a `replace` has replaced"
         return scope.error(Code.MISPLACED, "there is no `usual` here", node.name.span, hint)
-    if not node.arguments and all(it.name in scope.variables for it in routine.parameters):
+    if not node.arguments:
         node = _passing_on(scope, node, routine)
-    arguments = check_arguments(scope, node, routine)
+    arguments = check_arguments(scope, node, routine, scope.body.inherited)
     return tree.Call(node.span, scope.result_of(routine), routine, arguments, usual=True)
 
 
@@ -70,9 +67,17 @@ def check_can(scope: Scope, node: nodes.Can) -> tree.Can | tree.Broken:
 
 
 def _passing_on(scope: Scope, node: nodes.Call, routine: Routine) -> nodes.Call:
-    """`usual()`, written out with the variables that share its parameters' names."""
+    """`usual()`, written out with the variables that share its parameters' names.
+
+    The last parameters need none, if they have defaults.
+    """
+    shared = list(takewhile(lambda it: it.name in scope.variables, routine.parameters))
+    if any(
+        it.name in scope.variables or not it.default for it in routine.parameters[len(shared) :]
+    ):
+        return node
     arguments = []
-    for parameter in routine.parameters:
+    for parameter in shared:
         scope.mentions.append((scope.variables[parameter.name].span, parameter))
         arguments.append(nodes.Argument(node.span, None, nodes.Name(node.span, parameter.name)))
     return replace(node, arguments=tuple(arguments))

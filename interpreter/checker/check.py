@@ -22,6 +22,7 @@ from .bodies import block_body, check_body, check_pending, formula_body
 from .call_graph import Contents, check_calls
 from .conditions import declare_clocks, declare_conditions
 from .forbidden import check_defaults, check_effects
+from .headline import check_headline
 from .kinds import declare_kinds, declare_word_sets
 from .mentions import Mention
 from .missed_subkinds import warn_of_missed_subkinds
@@ -88,6 +89,7 @@ def check_stack(stack: Stack) -> Checked:
     try:
         _declare(context, overlay)
         check_pending(context)
+        check_headline(context, overlay)
         _check_whole_game(context, overlay)
     except RecursionError:
         where = context.underway[-1].span if context.underway else stack[-1].file.header.span
@@ -140,8 +142,10 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
         finder = effects_in(program)
         for routine in program.routines:
             check_effects(routine, contents[routine], finder, report)
-        for owner in (*program.all_kinds, *program.records.values()):
-            check_defaults(owner, finder, report)
+        for kind in program.all_kinds:
+            check_defaults(kind, finder, report)
+        for record in program.records.values():
+            check_defaults(record, finder, report)
     # A mistake hides calls and reads, and these warnings would only be its echoes.
     if not report.errors:
         _warn_of_idle_rules(program, overlay, contents, report)

@@ -92,7 +92,7 @@ def _lines_in_force(part: Part, report: Report) -> list[nodes.Modifier]:
 def _declare_line(context: Context, condition: Condition, line: nodes.Modifier) -> None:
     """A subkind shares its parent's formula, unless it gives the field another type."""
     declared: dict[Kind, tuple[Type, ConditionLine]] = {}
-    for kind, field in _changed_by(context, line).items():
+    for kind, field in _able_to_work_out(context, line, _changed_by(context, line)).items():
         inherited = declared.get(kind.parent) if kind.parent else None
         if inherited and inherited[0] == field.declared:
             checked = inherited[1]
@@ -120,6 +120,33 @@ def _changed_by(context: Context, line: nodes.Modifier) -> dict[Kind, Field]:
             title = f"a condition cannot make this change: {reason}"
             report.error(Code.WRONG_TYPE, title, name.span, hint)
     return changed
+
+
+def _able_to_work_out(
+    context: Context, line: nodes.Modifier, changed: dict[Kind, Field]
+) -> dict[Kind, Field]:
+    """If only some of the kinds have the fields that its formula reads, it is for those."""
+    program = context.program
+    names = [
+        it for it in _bare_names(line) if it not in program.words and it not in program.defines
+    ]
+    read = [name for name in names if any(find(kind.fields, name) for kind in changed)]
+    lacks = {kind: [name for name in read if not find(kind.fields, name)] for kind in changed}
+    able = {kind: field for kind, field in changed.items() if not lacks[kind]}
+    for kind, missing in lacks.items():
+        if able and missing and not kind.abstract:
+            title = f"this does nothing to {a(kind.name)}, which has no `{missing[0]}`"
+            hint = "give it that field, or rename the one that it has"
+            context.report.warn(Code.NO_EFFECT, title, line.span, hint)
+    return able or changed
+
+
+def _bare_names(line: nodes.Modifier) -> list[str]:
+    within = list(line.value.walk()) if line.value else []
+    labels = {
+        it.name for it in within if isinstance(it, nodes.Attribute | nodes.Call | nodes.Argument)
+    }
+    return [it.text for it in within if isinstance(it, nodes.Name) and it not in labels]
 
 
 def _obstacle(field: Field, change: Change) -> tuple[str, str] | None:

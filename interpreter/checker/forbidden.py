@@ -16,7 +16,7 @@ from .scope import sort_name
 
 _READ_AT_ANY_TIME = (
     Sort.DERIVED, Sort.CONDITION, Sort.CONSTRAINT, Sort.REQUIRE, Sort.WARNING, Sort.OUTCOME,
-    Sort.CHOICES, Sort.CLOCK,
+    Sort.CHOICES, Sort.CLOCK, Sort.HEADLINE,
 )  # fmt: skip
 _NOISE = Effects.ROLLS | Effects.ASKS | Effects.SAYS
 _NOISY = (tree.Roll, tree.Say, tree.AskWhether, tree.AskWhich)
@@ -65,6 +65,8 @@ def _forbid(
     report: Report,
 ) -> None:
     for node in nodes:
+        if isinstance(node, tree.Call) and node.routine.sort is Sort.CHOICES:
+            continue  # Nobody wrote this call, and the choices are checked by themselves.
         may_be_noisy = isinstance(node, _NOISY) or callees(node)
         if may_be_noisy and (cause := finder.cause(node, effects)):
             title = f"{who} cannot {_deed(cause)}"
@@ -112,11 +114,25 @@ def check_defaults(owner: Kind | RecordType, finder: EffectFinder, report: Repor
 
     for field in owner.stored:
         follow([field])
+        if field.routine and isinstance(owner, RecordType):
+            _forbid_whole_self(field.routine, report)
         if field.routine and finder.of_routine(field.routine) & Effects.ASKS:
             hint = "ask in an action, or in a trigger `at start`"
             _forbid(
                 walk(*field.routine.body), Effects.ASKS, "a field's default", hint, finder, report
             )
+
+
+def _forbid_whole_self(default: Routine, report: Report) -> None:
+    contents = list(walk(*default.body))
+    in_part = {node.record for node in contents if isinstance(node, tree.ReadMember)}
+    for node in contents:
+        if isinstance(node, tree.ReadLocal) and node.local in default.parameters:
+            if node not in in_part:
+                title = "the record is not whole until its defaults are worked out"
+                report.error(
+                    Code.CIRCULAR, title, node.span, "use its fields, or make this derived"
+                )
 
 
 def _needed_by(default: Routine, owner: Kind | RecordType, finder: EffectFinder) -> list[Field]:

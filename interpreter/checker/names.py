@@ -139,6 +139,8 @@ def found_elsewhere(scope: Scope, name: str) -> Advice | None:
     if target and name in scope.body.rival_parameters:
         given = listing(it.name for it in target.parameters) or "nothing"
         return Advice(f"`{target.name}` has no `{name}`; it takes {given}")
+    if any(it.name == name for it in scope.body.inherited):
+        return Advice("the replacement leaves out this parameter; write it in to use it")
     if owner := _owner_in_sight(scope, name):
         return Advice(f"did you mean `{owner}.{name}`?", f"{owner}.{name}")
     if name in program.defines or name in program.tables:

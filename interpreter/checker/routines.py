@@ -9,10 +9,10 @@ from itertools import product, takewhile
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
-from ...grammar.nodes import Moment, PartSort
+from ...grammar.nodes import Moment
 from ..program import tree
 from ..program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
-from ..program.types import BROKEN, TRUTH, ListOf, PieceOf, RecordOf, Type, fits, list_depth
+from ..program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits
 from ..sources.overlay import Overlay, Part
 from .bodies import block_body, formula_body
 from .choices import requirements_of_choices
@@ -20,19 +20,15 @@ from .facts import facts_from
 from .fitting import condition
 from .kinds import KindLines
 from .members import Member
+from .parameters import copies, declare_parameters, inherit_parameters
 from .scope import Body, Context, Scope
 from .statements import check_block, check_if
-from .type_names import check_name, resolve
 from .warn_lines import as_requirement, kinds_warned
 
 
 def rule_of(part: Part) -> nodes.Rule:
     assert isinstance(part.declaration, nodes.Rule)
     return part.declaration
-
-
-def _copies(parameters: list[Local]) -> list[Local]:
-    return [replace(parameter, reassigned=False) for parameter in parameters]
 
 
 def _once(declare: Callable[[], Routine | None]) -> Callable[[], Routine | None]:
@@ -52,8 +48,10 @@ def _once(declare: Callable[[], Routine | None]) -> Callable[[], Routine | None]
 
 def declare_callable(context: Context, part: Part, wanted: Type | None = None) -> Routine:
     rule, older = rule_of(part), part.usual
-    body = block_body(_new_routine(part, _parameters(context, rule)), rule.body)
-    body.wanted = wanted
+    own = declare_parameters(context, rule)
+    inherited = inherit_parameters(context, part, own)
+    body = block_body(_new_routine(part, [*own, *inherited]), rule.body)
+    body.wanted, body.inherited = wanted, inherited
     if older:
         body.usual = _once(lambda: declare_callable(context, older, wanted))
     return context.schedule(body)
@@ -86,47 +84,8 @@ def enforce_choices(context: Context) -> None:
 def _new_routine(part: Part, parameters: list[Local]) -> Routine:
     descriptions = (it.declaration.description for it in part.history)
     span, description = part.declaration.name.span, next(filter(None, descriptions), "")
-    return Routine(Sort(part.sort), part.name, span, description, parameters)
-
-
-def _parameters(context: Context, rule: nodes.Rule) -> list[Local]:
-    parameters: list[Local] = []
-    for syntax in rule.parameters:
-        name = syntax.name
-        local = Local(name.text, resolve(syntax.type, context.program, context.report), name.span)
-        context.mentions.append((name.span, local))
-        _check_parameter(context, syntax, parameters)
-        if rule.sort == PartSort.ACTION and list_depth(local.type) > 1:
-            title = "a list of lists cannot be typed at the prompt"
-            context.report.error(Code.WRONG_TYPE, title, syntax.span, "use a step")
-        if syntax.default:
-            routine = Routine(Sort.DEFAULT, name.text, name.span, parameters=_copies(parameters))
-            local.default = context.schedule(formula_body(routine, syntax.default, local.type))
-        if syntax.choices and rule.sort in (PartSort.ACTION, PartSort.STEP):
-            span = syntax.choices.span
-            routine = Routine(Sort.CHOICES, name.text, span, parameters=_copies(parameters))
-            local.choices = context.schedule(
-                formula_body(routine, syntax.choices, ListOf(local.type))
-            )
-        elif syntax.choices:
-            title, hint = (
-                f"{a(rule.sort)} refuses nothing, so it has no choices",
-                "only an action or a step has",
-            )
-            context.report.error(Code.MISPLACED, title, syntax.choices.span, hint)
-        parameters.append(local)
-    return parameters
-
-
-def _check_parameter(context: Context, syntax: nodes.Parameter, earlier: list[Local]) -> None:
-    name, report = syntax.name, context.report
-    check_name(name, report)
-    if any(it.name == name.text for it in earlier):
-        title = f"there are two parameters called `{name.text}`"
-        report.error(Code.DUPLICATE, title, name.span, "rename one")
-    if not syntax.default and earlier and earlier[-1].default:
-        hint = f"move `{name.text}` earlier, or give it a default"
-        report.error(Code.MISPLACED, "parameters with a default come last", name.span, hint)
+    referee = any(rule_of(it).referee for it in part.history)
+    return Routine(Sort(part.sort), part.name, span, description, parameters, referee=referee)
 
 
 # The lines of kinds
@@ -179,7 +138,7 @@ def declare_constraint(context: Context, overlay: Overlay, part: Part) -> None:
 def declare_trigger(context: Context, overlay: Overlay, part: Part) -> None:
     rule, program = rule_of(part), context.program
     assert rule.moment
-    moment, parameters = Moment(rule.moment), _parameters(context, rule)
+    moment, parameters = Moment(rule.moment), declare_parameters(context, rule)
     targets = _targets(context, overlay, part, program.procedures, "action or step")
     if rule.on:
         _check_repeated(context, parameters, targets, rule)
@@ -194,7 +153,7 @@ def declare_trigger(context: Context, overlay: Overlay, part: Part) -> None:
         part.name, first.span, first.description, moment, rule.once, kind, first, on=targets
     )
     if moment is Moment.WHEN and rule.condition:
-        watch = Routine(Sort.CONDITION, part.name, first.span, parameters=_copies(parameters))
+        watch = Routine(Sort.CONDITION, part.name, first.span, parameters=copies(parameters))
         trigger.condition = context.schedule(formula_body(watch, rule.condition, TRUTH))
     program.triggers.append(trigger)
 
@@ -261,7 +220,7 @@ def _declare_attached(
     rule, older = rule_of(part), part.usual
     named = (context.program.procedures.get(name.text) for name in rule.on)
     body = Body(
-        _new_routine(part, _copies(parameters)),
+        _new_routine(part, copies(parameters)),
         lambda scope: _attached_block(scope, rule, as_usual),
         attached_to=target,
         rival_parameters=frozenset(p.name for it in named if it for p in it.parameters),
@@ -270,7 +229,7 @@ def _declare_attached(
     def declare_older() -> Routine | None:
         if older is None:
             return None
-        own = _parameters(context, rule_of(older))
+        own = declare_parameters(context, rule_of(older))
         return _declare_attached(context, older, own or parameters, target, as_usual=True)
 
     body.usual = _once(declare_older)

@@ -21,12 +21,17 @@ from .type_names import check_name
 
 PieceFinder = Callable[[str, bool], tuple[str, Kind] | None]
 
+GIVE_A_VALUE = (
+    Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA, Sort.CHOICES, Sort.CLOCK,
+    Sort.HEADLINE,
+)  # fmt: skip
 _SORT_NAMES = {
     Sort.DERIVED: "a derived field",
     Sort.REQUIRE: "a requirement",
     Sort.WARNING: "a warning",
     Sort.CONDITION: "a trigger's condition",
     Sort.OUTCOME: "the outcome",
+    Sort.HEADLINE: "the headline",
     Sort.CHOICES: "a list of choices",
     Sort.MODIFIER: "a condition",
 }
@@ -46,13 +51,15 @@ class Body:
 
     `wanted` is the type that it must return, and `usual` gives the routine that it replaced. A
     constraint or hook is `attached_to` one routine at a time, though `rival_parameters` may belong
-    to the others that it names. Only at the prompt do pieces go by name.
+    to the others that it names. Only at the prompt do pieces go by name. The `inherited`
+    parameters, which a replacement has left out, are seen only by `usual`.
     """
 
     routine: Routine
     build: Callable[[Scope], tree.Block]
     wanted: Type | None = None
     usual: Callable[[], Routine | None] | None = None
+    inherited: Sequence[Local] = ()
     attached_to: Routine | None = None
     rival_parameters: frozenset[str] = frozenset()
     find_piece: PieceFinder | None = None
@@ -93,7 +100,7 @@ class Scope:
         self.body, self.routine = body, body.routine
         self.report = Report(context.report.stack)
         self.mentions: list[Mention] = []
-        self.variables = {local.name: local for local in body.routine.parameters}
+        self.variables = {it.name: it for it in body.routine.parameters if it not in body.inherited}
         self.ended: set[str] = set()
         self.elastic: set[Local] = set()
         self.widened = widened

@@ -23,11 +23,8 @@ from .giving import check_give, check_take
 from .lists import check_selection
 from .mentions import Category, Symbol
 from .questions import check_answer
-from .scope import Scope, broken, sort_name
+from .scope import GIVE_A_VALUE, Scope, broken, sort_name
 
-GIVE_A_VALUE = (
-    Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA, Sort.CHOICES, Sort.CLOCK,
-)  # fmt: skip
 _BELONGS_IN: dict[str, tuple[Sort, ...]] = {
     "return": GIVE_A_VALUE,
     "stop": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.TACTIC, Sort.CONSTRAINT, Sort.OUTCOME),
@@ -178,7 +175,7 @@ def _perform(scope: Scope, node: nodes.Call) -> Statement:
 
 def _perform_usual(scope: Scope, node: nodes.Call) -> Statement:
     call = check_usual(scope, node)
-    if scope.routine.sort in (Sort.DEFINE, Sort.DERIVED):
+    if scope.routine.sort in GIVE_A_VALUE:
         title = "the value of `usual` is not used"
         return scope.error(Code.NO_EFFECT, title, node.span, "write `return usual(...)`")
     return tree.Perform(node.span, call) if isinstance(call, tree.Call) else call

@@ -77,7 +77,7 @@ def _warn_of_cut_off(
 
 def _reached(program: Program, contents: Contents) -> set[Routine]:
     """All that a command, a trigger or a look at a field may set running."""
-    roots = [program.outcome, program.tactic]
+    roots = [program.outcome, program.tactic, program.headline]
     for action in program.actions.values():
         roots += [action, *action.constraints, *action.before, *action.after]
         roots += [parameter.default for parameter in action.parameters]

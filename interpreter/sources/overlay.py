@@ -29,6 +29,7 @@ class Family(Enum):
     TRIGGER = auto()
     OUTCOME = auto()
     TACTIC = auto()
+    HEADLINE = auto()
     EXAMPLE = auto()
 
 
@@ -46,6 +47,7 @@ FAMILIES = {
     PartSort.TRIGGER: Family.TRIGGER,
     PartSort.OUTCOME: Family.OUTCOME,
     PartSort.TACTIC: Family.TACTIC,
+    PartSort.HEADLINE: Family.HEADLINE,
     PartSort.EXAMPLE: Family.EXAMPLE,
 }
 
@@ -143,7 +145,8 @@ class Overlay:
         elif not verb and new.sort == PartSort.EXAMPLE:
             family[f"{name} {new.span.place}"] = Part(new)
         elif not verb:
-            self.report.already(f"{a(old.sort)} `{name}`", new.name.span, old.declaration.name.span)
+            what = a(old.sort) if old.sort == name else f"{a(old.sort)} `{name}`"
+            self.report.already(what, new.name.span, old.declaration.name.span)
         elif old.sort != new.sort:
             title = f"`{name}` is {a(old.sort)}, not {a(new.sort)}"
             first = old.declaration.name.span
@@ -171,7 +174,7 @@ class Overlay:
             family[old.name] = Part(new, old)
         else:
             del family[old.name]
-            if new.sort not in (PartSort.CLOCK, PartSort.CONDITION):
+            if new.sort not in (PartSort.CLOCK, PartSort.CONDITION, PartSort.HEADLINE):
                 self.removed[old.name] = new.name
 
     def _in_firing_order(self, triggers: dict[str, Part]) -> dict[str, Part]:

@@ -54,14 +54,21 @@ def test_every_mention_in_skirmish_is_found(symbol):
     assert 5 < len(analysed("skirmish").references.mentions(symbol)) < len(expected)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("rulesets/*/*.rules")), ids=lambda it: it.stem)
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(ROOT.glob("rulesets/*/*.rules")), ROOT / "examples" / "storm.rules"],
+    ids=lambda it: it.stem,
+)
 def test_no_name_is_left_out(path):
     analysis = analysed(path, examples=True)
     indexed = {reference.span for reference in analysis.references.all}
     own = {*BUILTINS, "usual", "self", "battle", "number", "text", "dice", "outcome", "tactic"}
+    own |= {"face", "headline"}
     for part in analysis.program.stack[-1].file.declarations:
         roots = example_body(part) if part.sort == "example" else [part]
         names = [it for root in roots for it in root.walk() if isinstance(it, nodes.Name)]
+        lines = [it for root in roots for it in root.walk() if isinstance(it, nodes.Scripted)]
+        names = set(names) - {answer for line in lines for answer in line.answers}
         assert [it.span for it in names if it.text not in own and it.span not in indexed] == []
 
 
