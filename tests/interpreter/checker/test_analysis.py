@@ -145,3 +145,20 @@ def test_a_part_may_be_replaced_any_number_of_times(write):
         write("many.rules", f"kind u\ndefine n() = 0\n{replacements}")
     )
     assert (diagnostics, program.defines["n"].expression.value) == ([], 1200)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "count"),
+    [
+        (Symbol(Category.CONDITION, "pinned"), 3),
+        (Symbol(Category.RECORD, "weapon"), 3),
+        (Symbol(Category.CLOCK, "rounds"), 2),
+        (Symbol(Category.FIELD, "shots", "weapon"), 3),
+        (Symbol(Category.FIELD, "aim", "company"), 3),
+        (Symbol(Category.WORD, "rubble"), 2),
+    ],
+)
+def test_records_conditions_and_clocks_are_indexed(symbol, count):
+    references = analysed(ROOT / "examples" / "storm.rules").references
+    assert [span.text for span in references.mentions(symbol)] == [symbol.name] * count
+    assert len(references.declarations(symbol)) == 1

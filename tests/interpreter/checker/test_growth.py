@@ -163,3 +163,20 @@ def test_a_headline_gives_way_to_a_house_rule(under, rule):
 
 def test_a_headline_can_be_added_to(under):
     assert under('replace headline = usual() + "!"', "define other = 1").headline
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "extend condition blessed: hp += harm(1)",
+        "replace clock round = harm(1)",
+        "extend record blade:\n  derived bite = harm(1)",
+        'replace headline = "{harm(1)}"',
+        "action aim(n: number in [harm(1)]): say n",
+    ],
+)
+def test_a_change_is_not_idle_if_any_sort_of_formula_reaches_it(under, user):
+    change = "replace define harm(n: number, bonus: number = 0) = 2"
+    cut_off = "remove action hit\nremove action lunge\nremove constraint near"
+    assert ["nothing calls `harm`" in it.title for it in under(change, cut_off).warnings] == [True]
+    assert under(change, f"{cut_off}\n{user}").warnings == []
