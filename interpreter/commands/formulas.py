@@ -21,10 +21,11 @@ from ..checker.check import check_formula
 from ..program.declarations import Kind, Routine
 from ..program.types import DICE, ListOf, Type
 from ..runtime.machine import Machine
+from .notation import OPTION_WORDS, Translation, translate
 
 _WITH_OPTIONS = re.compile(
     r'"[^"]*"|\b(?:roll|faces) +\w+'
-    r"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:keep|exploding|through|counting)\b)",
+    rf"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:{OPTION_WORDS})\b)",
     re.IGNORECASE,
 )
 _ARITHMETIC = (
@@ -78,6 +79,16 @@ class _Scope:
             title = f"`{name}` could be {listing(found, 'or')}"
             raise problem(Code.AMBIGUOUS_NAME, title, hint="type more of the name")
         return (found[0], self.named[found[0]].kind) if found else None
+
+    def _is_name(self, word: str) -> bool:
+        program = self.program
+        known = [*program.words, *program.defines, *program.tables, *program.kinds]
+        return bool(
+            matching(word, self.named) or matching(word, [*known, *program.conditions], True)
+        )
+
+    def translated(self, text: str, label: str = "roll") -> Translation:
+        return translate(_with_names_quoted(text, self.named), self._is_name, label)
 
     def check(self, node: Expression) -> Routine:
         return check_formula(self.program, node, self._piece_named, list(self.named))
@@ -162,11 +173,16 @@ class _Roller:
 def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
     """Check a typed formula. `label` names the rolls that are put into it."""
     scope = _Scope(machine)
-    source = Source("", _with_options_rolled(_with_names_quoted(text, scope.named)))
+    source = Source("", _with_options_rolled(scope.translated(text, label).formula))
     written = parse_expression(Span(source, 0, len(source.text)))
     rolled = _Roller(scope, label).rolled(written)
     # With nothing to roll, as in `roll 5`, the mistake is best told in its own words.
     return scope.check(rolled if _has_rolls(rolled) else written)
+
+
+def dice_notes(machine: Machine, text: str) -> list[str]:
+    """How a formula's dice are read, where a player may have meant something else."""
+    return _Scope(machine).translated(text).notes
 
 
 def roll_formula(dice: str) -> str:
