@@ -17,7 +17,8 @@ _SEGMENT = re.compile(
     re.VERBOSE,
 )
 DICE_TERM = re.compile(r"(?<![\w.])[0-9]*[dD](?:[0-9]+(?!\w)|\()")
-_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#\[][^\s,\"\u201c\u201d\u201e]*")
+_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#\[{][^\s,\"\u201c\u201d\u201e]*")
+_KEYWORDS = ("none", "rolled", "quietly", "with", "answered")
 
 
 class Item(NamedTuple):
@@ -93,6 +94,22 @@ def words_of(source: Source, start: int = 0, finished: bool = True) -> list[Word
     return [Word(tuple(items)) for items in words]
 
 
+def with_braces_joined(words: list[Word]) -> list[Word]:
+    """`{name: bow, count: 4}` is one item, just as it was typed."""
+    joined: list[list[Item]] = []
+    depth = 0
+    for word in words:
+        for at, item in enumerate(word.items):
+            bare = "".join(it["bare"] or "" for it in _SEGMENT.finditer(item.span.text))
+            if depth > 0:
+                item = Item("", joined[-1].pop().span._replace(end=item.span.end))
+            elif not at:
+                joined.append([])
+            joined[-1].append(Item(item.span.text, item.span) if depth or "{" in bare else item)
+            depth = max(0, depth + bare.count("{") - bare.count("}"))
+    return [Word(tuple(items)) for items in joined]
+
+
 def with_sums_joined(words: list[Word]) -> list[Word]:
     """`2d6 + 1` or `1d6 * 10` is one value, spaces and all."""
     joined: list[Word] = []
@@ -118,6 +135,6 @@ def _is_sum(left: Word, sign: Word, right: Word) -> bool:
 
 def quoted(text: str) -> str:
     """Text as a command must give it, to be read back as one item and as nothing else."""
-    if _PLAIN.fullmatch(text) and text.lower() not in ("none", "rolled", "quietly"):
+    if _PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS:
         return text
     return '"' + text.replace('"', '""') + '"'

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -41,7 +41,8 @@ class Roll:
 class Result:
     """What came of one command. If it is not `ok`, it changed nothing.
 
-    `data` is the answer to a command that only looks, and None after any other.
+    `data` is the answer to a command that only looks, and None after any other. `answers` holds the
+    `question` and the `value` of each that the rules asked.
     """
 
     command: str
@@ -54,6 +55,7 @@ class Result:
     outcome: str | None
     notes: list[str]
     data: dict[str, Any] | None = None
+    answers: list[dict[str, Plain]] = field(default_factory=list)
 
 
 class Battle:
@@ -95,7 +97,7 @@ class Battle:
         except PennonError as error:
             return result_of(results.unsuccessful(error, typed, None, session.outcome))
 
-    def _built_ins_for(self, source: Source) -> Iterable[str]:
+    def _built_ins_for(self, source: Source) -> Collection[str]:
         """A shortened verb means a command that changes the battle, wherever it can."""
         word, actions = (
             first_word(source).text.removeprefix("/"),
@@ -116,7 +118,7 @@ class Battle:
         return result_of(done, data)
 
     def state(self) -> dict[str, Any]:
-        """Every field, under `battle`, `sides` and `pieces`. Numbers are ints or Fractions."""
+        """Every field, under `battle`, `sides` and `pieces`, and the `conditions` held."""
         return state_of(self._live.session.machine)
 
     @property
@@ -192,9 +194,13 @@ def _message(result: results.Result) -> str | None:
     return str(result.error) if result.error else None
 
 
+def _unused(done: results.Done) -> list[Plain]:
+    calls = [str(c) if c.label or type(c.value) is tuple else plain(c.value) for c in done.unused]
+    return [*calls, *map(str, done.unused_one_offs), *done.unused_answers]
+
+
 def result_of(result: results.Result, data: dict[str, Any] | None = None) -> Result:
     parts = [*result.steps, result]
-    unused = result.unused if isinstance(result, results.Done) else ()
     if isinstance(result, results.Done) and isinstance(
         result.command, types.Evaluate | types.RollDice
     ):
@@ -206,10 +212,9 @@ def result_of(result: results.Result, data: dict[str, Any] | None = None) -> Res
         refused_by=[*dict.fromkeys(result.error.by)] if isinstance(result, results.Refused) else [],
         said=[text for it in parts for text in it.said],
         rolls=[Roll(r.label, str(r.dice), plain(r.value)) for it in parts for r in it.rolls],
-        unused=[
-            str(c) if c.label or isinstance(c.value, tuple) else plain(c.value) for c in unused
-        ],
+        unused=_unused(result) if isinstance(result, results.Done) else [],
         outcome=result.outcome,
         notes=[text for it in parts for text in (*it.notes, *it.warnings)],
         data=data,
+        answers=[{"question": a.question, "value": a.value} for it in parts for a in it.answers],
     )

@@ -4,26 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from ...grammar.command import Item, Word, quoted, words_of
 from ...grammar.diagnostics import PennonError
+from ...grammar.matching import matching
 from ...grammar.source import Source, Span
 from ...grammar.text import fold
 from ..battle.queries import completions
 from ..battle.session import Session
+from ..commands.labels import labelled
+from ..commands.plays import read_arguments
+from ..commands.records import Nearby, choices_of, details, pieces_in, places_for
 from ..commands.table import COMMANDS, BuiltIn, Slot, find_verb, spelt
-from ..commands.types import Formula, ToRoll
 from ..host.disk import DISK
 from ..program.builtins import BUILTINS
 from ..program.declarations import Routine
-from ..program.types import TRUTH, ListOf, PieceOf, Type, Words, describe, written
+from ..program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words, describe, written
 from ..runtime.fields import readable
 from ..runtime.piece import Piece
 from ..sources import library
 from ..values.plain import brief
 from .reference import first_sentence
-from .standing import shown_values, summary
+from .standing import headline_of, shown_values, summary
+
+_ENDLESS_SLOTS = ((Slot.FORMULA,), (Slot.SETTINGS,), (Slot.GIFT,))
 
 
 class Offer(NamedTuple):
@@ -73,8 +78,9 @@ def names_in(session: Session) -> list[str]:
 
 
 def headline(session: Session) -> str:
-    """The battle's own shown fields."""
-    return summary(shown_values(session.machine, session.machine.battle))
+    """The game's own; or else the fields that it shows of the battle."""
+    machine = session.machine
+    return headline_of(machine) or summary(shown_values(machine, machine.battle))
 
 
 def _name(piece: Piece) -> str:
@@ -102,19 +108,22 @@ class Completer:
 
     def _all(self, place: Place) -> Iterator[Offer]:
         verb, at = place.verb, len(place.before)
-        if not place.known or any(word.whole.says("rolled") for word in place.before):
+        if not place.known or any(it.whole.says("rolled", "answered") for it in place.before):
             return
         if verb is None:
             yield from self._verbs()
         elif any(word.whole.says("of", "--of", "+=", "-=") for word in place.before):
             yield from self._formula(place.stem)
         elif isinstance(verb, BuiltIn):
-            if at < len(verb.slots) or verb.slots[-1:] in ((Slot.FORMULA,), (Slot.SETTINGS,)):
+            if at < len(verb.slots) or verb.slots[-1:] in _ENDLESS_SLOTS:
                 yield from self._for_slot(verb.slots[min(at, len(verb.slots) - 1)], place)
         else:
             if at < len(verb.parameters):
                 yield from self._arguments(verb, place)
             if all(parameter.default for parameter in verb.parameters[at:]):
+                if place.stem:
+                    yield Offer("with", "a one-off modifier: LABEL -2")
+                    yield Offer("answered", "answers to the rules' questions")
                 yield Offer("rolled", "give real dice: 15 3+5 damage=6 ?")
 
     def _verbs(self) -> Iterator[Offer]:
@@ -128,7 +137,7 @@ class Completer:
         fields = summary(shown_values(self.machine, piece))
         return Offer(_name(piece), fields if legal else f"(not now) {fields}", legal)
 
-    def _values(self, type_: Type) -> Iterator[Offer]:
+    def _values(self, type_: Type, nearby: Nearby) -> Iterator[Offer]:
         type_ = type_.item if isinstance(type_, ListOf) else type_
         if isinstance(type_, PieceOf):
             yield from map(self._piece, self.machine.of_kind(type_.kind))
@@ -138,23 +147,33 @@ class Completer:
             named = (it for it in self.program.parts if (it.sort, it.name) == ("words", type_.name))
             description = next((first_sentence(it.declaration.description) for it in named), "")
             yield from (Offer(word, description or type_.name) for word in type_.words)
+        elif isinstance(type_, RecordOf):
+            nearest = next(places_for(self.machine, type_.record, nearby), {})
+            yield from (Offer(quoted(label), details(it)) for label, it in nearest.items())
+            troops = self.reader.troops_of(type_.record)
+            yield from (Offer(quoted(name), "troops") for name in troops if name not in nearest)
         elif type_ == TRUTH:
             yield from (Offer("yes"), Offer("no"))
 
     def _arguments(self, action: Routine, place: Place) -> Iterator[Offer]:
-        type_ = action.parameters[len(place.before)].type
-        if not isinstance(type_, PieceOf):
-            yield from self._values(type_)
+        machine, parameter = self.machine, action.parameters[len(place.before)]
+        *_, given = read_arguments(action, place.before, self.reader)
+        if parameter.choices and not isinstance(parameter.type, ListOf):
+            among = labelled(choices_of(machine, parameter, given))
+        elif isinstance(parameter.type, PieceOf):
+            among = labelled(machine.of_kind(parameter.type.kind))
+        else:
+            yield from self._values(parameter.type, Nearby(pieces=[*pieces_in(tuple(given))]))
             return
-        given: list[Any] = []
-        for parameter, word in zip(action.parameters, place.before, strict=False):
-            one = Word(word.items[:1]) if isinstance(parameter.type, PieceOf) else word
-            value = self.reader.value(one, parameter.type, parameter.name)
-            given.append(self.machine.attach(_with_ones_rolled(value)))
-        for piece in self.machine.of_kind(type_.kind):
-            if fold(place.stem) in piece.key:
-                ways = completions(self.machine, action, (*given, piece))
-                yield self._piece(piece, next(ways, None) is not None)
+        for label, value in among.items():
+            if fold(place.stem) in fold(label):
+                legal = next(completions(machine, action, (*given, value)), None) is not None
+                if isinstance(value, Piece):
+                    yield self._piece(value, legal)
+                else:
+                    yield Offer(
+                        quoted(label), ("" if legal else "(not now) ") + details(value), legal
+                    )
 
     def _anyone(self) -> tuple[Piece, ...]:
         return (*self.machine.pieces, *self.machine.sides, self.machine.battle)
@@ -163,6 +182,12 @@ class Completer:
         owner, dot, _ = stem.rpartition(".")
         if not dot:
             yield from (self._piece(it)._replace(text=f"{_name(it)}.") for it in self._anyone())
+            return
+        if not matching(owner, names_in(self.session)):
+            type_ = self.reader.part(Item(owner, _whole(owner))).type
+            members = type_.record.fields.values() if isinstance(type_, RecordOf) else ()
+            fitting = (it for it in members if not (stored_only and it.derived))
+            yield from (Offer(f"{quoted(owner)}.{it.name}", it.description) for it in fitting)
             return
         piece = self.reader.anyone(Item(owner, _whole(owner)))
         for field in piece.kind.stored if stored_only else piece.kind.fields.values():
@@ -177,6 +202,22 @@ class Completer:
             **{name: it.description for name, it in self.program.tables.items()},
         }
         yield from (Offer(f"{name}(", first_sentence(text)) for name, text in described.items())
+
+    def _conditions(self) -> Iterable[Offer]:
+        held = (it for piece in self._anyone() for it in self.machine.conditions_of(piece))
+        declared = {name: it.description for name, it in self.program.conditions.items()}
+        described = {it.name: "made up" for it in held} | declared
+        return (Offer(quoted(name), first_sentence(text)) for name, text in described.items())
+
+    def _gift(self, place: Place) -> Iterable[Offer]:
+        if place.before[-2].whole.says("for"):
+            return (Offer(it.plural, it.description) for it in self.program.clocks.values())
+        if place.before[-1].whole.says("with"):
+            pieces = map(self.reader.anyone, place.before[2].items)
+            fields = (field for it in pieces for field in it.kind.stored if not field.built_in)
+            return {Offer(it.name, it.description): None for it in fields}
+        offers = [Offer("for", "how long it lasts"), Offer("with", "what a made-up one changes")]
+        return () if place.before[-1].whole.says("for") else offers
 
     def _settings(self) -> Iterator[Offer]:
         kinds = self.program.playable_kinds
@@ -202,8 +243,16 @@ class Completer:
             case Slot.FIELD | Slot.STORED_FIELD:
                 return self._fields(place.stem, stored_only=slot is Slot.STORED_FIELD)
             case Slot.VALUE:
-                piece, name = self.reader.field(place.before[0].whole)
-                return self._values(piece.kind.fields[name].type)
+                part = self.reader.part(place.before[0].whole)
+                return self._values(part.type, Nearby(pieces=[part.piece]))
+            case Slot.CONDITION:
+                return self._conditions()
+            case Slot.TO:
+                return [Offer("to")]
+            case Slot.FROM:
+                return [Offer("from")]
+            case Slot.GIFT:
+                return self._gift(place)
             case Slot.FORMULA:
                 return self._formula(place.stem)
             case Slot.VERB | Slot.COMMAND:
@@ -224,12 +273,6 @@ class Completer:
                 return []
             case _:
                 assert_never(slot)
-
-
-def _with_ones_rolled(value: Any) -> Any:
-    if type(value) is tuple:
-        return tuple(map(_with_ones_rolled, value))
-    return 1 if isinstance(value, ToRoll | Formula) else value
 
 
 def _house_rules() -> list[Offer]:

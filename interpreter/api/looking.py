@@ -13,6 +13,7 @@ from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..battle.session import LastTried, Session
 from ..commands import types
+from ..commands.parts import part_of
 from ..explain.fields import explain_field
 from ..explain.reasons import Reason, explain_command
 from ..host.disk import DISK, shown_path
@@ -62,7 +63,10 @@ def look(battle: LiveBattle, command: types.Look) -> LookAnswer:
         case types.Status():
             return standing.status_of(session)
         case types.Show():
-            return standing.fields_of(machine, machine.find(command.owner))
+            piece = machine.find(command.owner)
+            if command.field:
+                return standing.part_shown(machine, piece, command.field, command.path)
+            return standing.fields_of(machine, piece)
         case types.Options():
             return standing.options_of(machine, command.only and machine.find(command.only))
         case types.ShowLog():
@@ -71,7 +75,10 @@ def look(battle: LiveBattle, command: types.Look) -> LookAnswer:
             return _why(session, command)
         case types.WhyField():
             piece = machine.find(command.owner)
-            return WhyAnswer(None, [explain_field(session.played, piece, command.field)])
+            with machine.explaining_faults():
+                part_of(machine, machine.read(piece, command.field), command.field, command.path)
+            reason = explain_field(session.played, piece, command.field)  # SHIM: no path
+            return WhyAnswer(None, [reason])
         case types.ShowRules(name=name):
             if name is None:
                 return reference.rules_in_force(program)

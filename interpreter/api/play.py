@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Source
 from ..battle.changes import Change, Event, state_of
 from ..battle.history import PlayedCommand
-from ..battle.questions import Answer, Answers, Question, Unanswered
+from ..battle.questions import Answer, Answers, ChoiceWanted, Question, RollWanted, Unanswered
 from ..battle.results import Done, Events, Failed, NeedsInput, Refused, Result, unsuccessful
 from ..battle.seeding import new_seed
 from ..battle.session import Session
@@ -28,9 +28,10 @@ from ..transcripts.replay import salvage
 from .recording import Recording, open_transcript, warning_texts
 
 __all__ = [
-    "Answer", "Answers", "Change", "Done", "Event", "Events", "Failed", "LiveBattle", "NeedsInput",
-    "PlayedCommand", "Question", "Refused", "Result", "Session", "home", "is_recorded_battle",
-    "latest_battle", "new_seed", "shown_fields", "state_of", "unsuccessful",
+    "Answer", "Answers", "Change", "ChoiceWanted", "Done", "Event", "Events", "Failed",
+    "LiveBattle", "NeedsInput", "PlayedCommand", "Question", "Refused", "Result", "RollWanted",
+    "Session", "home", "is_recorded_battle", "latest_battle", "new_seed", "shown_fields",
+    "state_of", "unsuccessful",
 ]  # fmt: skip
 
 
@@ -66,7 +67,7 @@ class LiveBattle:
         try:
             return cls(Session(loaded, stack, seed, answers=answers), warnings=loaded.warnings)
         except Unanswered as stop:
-            return NeedsInput(question=stop.question)
+            return NeedsInput(question=stop.question, said=stop.said, log=stop.log)
 
     @classmethod
     def resume(cls, reference: str | Path, *, apart: bool, remembered: bool) -> LiveBattle:
@@ -85,7 +86,7 @@ class LiveBattle:
         session.resume()
         return cls(session, recording, warnings)
 
-    def read(self, source: Source, built_in: Iterable[str] = COMMANDS) -> Command:
+    def read(self, source: Source, built_in: Collection[str] = COMMANDS) -> Command:
         return read_command(source, self.session.reader(), built_in)
 
     # Its file

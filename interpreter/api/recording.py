@@ -15,7 +15,8 @@ from ..sources import library
 from ..sources.files import read_bytes
 from ..transcripts.reading import Locate, Transcript, nowhere, read_transcript
 from ..transcripts.replay import Replayer
-from ..transcripts.writing import EntryWriter
+from ..transcripts.versions import LATEST, version_for
+from ..transcripts.writing import HEADING, EntryWriter
 
 
 def open_transcript(reference: str | Path, locate: Locate = nowhere) -> Transcript:
@@ -44,7 +45,7 @@ class Recording:
     @classmethod
     def resume(cls, path: Path, locate: Locate) -> tuple[Session, Recording, list[Diagnostic]]:
         """Carry a battle on in its own file, with any warnings about that file."""
-        recorder, writer = Recorder.reopen(path), EntryWriter()
+        recorder = Recorder.reopen(path)
         try:
             transcript = read_transcript(recorder.read(), recorder.name, locate)
             session = Replayer(transcript).finish_or_advise()
@@ -52,6 +53,7 @@ class Recording:
         except BaseException:
             recorder.close()
             raise
+        writer = EntryWriter(transcript.version)
         for entry in transcript.entries:
             writer.in_file(tuple(entry.layers))
         return session, cls(session, recorder, writer), [transcript.torn] if transcript.torn else []
@@ -61,6 +63,10 @@ class Recording:
         return self._recorder.path
 
     def _write(self, done: Done) -> None:
+        if (old := self._writer.version) < LATEST and (new := version_for(done)) > old:
+            # The heading goes first: the newer format holds all that the older does.
+            self._recorder.overwrite(f"{HEADING} {old}", f"{HEADING} {new}")
+            self._writer.version = new
         done.warnings = warning_texts(self._recorder.append(self._writer.entry(done)))
         self._writer.in_file(done.stack)
 

@@ -12,9 +12,9 @@ from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ...grammar.text import fold
 from ..commands.arguments import usage
-from ..commands.table import COMMANDS, GROUPS, ROLLED_HELP, BuiltIn, spelt
+from ..commands.table import CLAUSES, COMMANDS, GROUPS, BuiltIn, spelt, verbs_matching
 from ..program import tree
-from ..program.declarations import Local, Program, Routine
+from ..program.declarations import Kind, Local, Program, RecordType, Routine
 from ..program.types import describe
 from ..program.walking import walk
 
@@ -66,10 +66,13 @@ def rules_in_force(program: Program) -> RulesAnswer:
 
 
 def _field_spans(program: Program) -> Iterator[tuple[str, Span]]:
-    in_force = {field.span for kind in program.all_kinds for field in kind.fields.values()}
+    owners: list[Kind | RecordType] = [*program.all_kinds, *program.records.values()]
+    in_force = {field.span for it in owners for field in it.fields.values()}
     for part in program.parts:
         for declaration in (part.declaration, *part.extensions):
-            for member in declaration.members if isinstance(declaration, nodes.Kind) else ():
+            for member in (
+                declaration.members if isinstance(declaration, nodes.Kind | nodes.Record) else ()
+            ):
                 if isinstance(member, nodes.MoreWords) or (
                     isinstance(member, nodes.Field) and member.name.span in in_force
                 ):
@@ -91,7 +94,8 @@ def rule_text(program: Program, name: str) -> RuleTextAnswer:
 
 def _meaning(parameter: Local) -> str:
     default = f"; {parameter.default.body[0].span.text} if left out" if parameter.default else ""
-    return describe(parameter.type) + default
+    among = f" in {parameter.choices.body[0].span.one_line}" if parameter.choices else ""
+    return describe(parameter.type) + among + default
 
 
 def _demand(constraint: Routine) -> str:
@@ -113,15 +117,19 @@ def _built_in_help(command: BuiltIn, name: str) -> CommandHelp:
 
 
 def help_on(program: Program, topic: Item) -> CommandHelp:
-    if topic.says("rolled"):
-        return CommandHelp("COMMAND rolled VALUE...", ROLLED_HELP, {}, [])
-    actions = {} if topic.text.startswith("/") else program.actions
-    name = pick(topic.text.lstrip("/"), dict.fromkeys([*actions, *COMMANDS]), "command", topic.span)
+    actions, typed = {} if topic.text.startswith("/") else program.actions, topic.text.lstrip("/")
+    found = verbs_matching(typed, actions, COMMANDS, exactly=False)
+    if topic.says(*CLAUSES) and not matching(typed, actions, exactly=True):
+        return CommandHelp(*CLAUSES[typed.lower()], {}, [])
+    name = pick(typed, found or dict.fromkeys([*actions, *COMMANDS]), "command", topic.span)
     return _action_help(actions[name]) if name in actions else _built_in_help(COMMANDS[name], name)
 
 
 def help_on_all(program: Program) -> HelpAnswer:
-    groups = {"Actions": [_action_help(action) for action in program.actions.values()]}
+    groups: dict[str, list[CommandHelp]] = {"Actions": []}
+    for action in program.actions.values():
+        heading = "The referee's actions" if action.referee else "Actions"
+        groups.setdefault(heading, []).append(_action_help(action))
     for heading, commands in GROUPS.items():
         groups[heading] = [_built_in_help(it, spelt(it.name, program)) for it in commands]
     return HelpAnswer(groups)

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ...grammar.diagnostics import PennonError
 from ..battle import queries
+from ..battle.changes import Event
 from ..battle.session import Session
+from ..commands.labels import one_line
+from ..commands.parts import part_of, path_text
 from ..commands.plays import act_of
 from ..commands.table import command_text
+from ..commands.types import Path
 from ..explain.rolls import roll_text
 from ..program import tree
 from ..program.declarations import Field, Routine
@@ -16,24 +22,33 @@ from ..program.types import TEXT, PieceOf, is_number
 from ..runtime.fields import readable, shown_fields, survives
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
+from ..runtime.snapshot import Ref, ref_to
 from ..values.plain import Plain, brief, plain
+from ..values.records import Record
+from .details import HeldCondition, conditions_held, details_of
 
 Fields = dict[str, Plain]
 
 
 class PieceStatus(NamedTuple):
-    """`at_default` says, of each word, whether it is still the one that pieces start with."""
+    """`at_default` says, of each word, whether it is still the one that pieces start with.
+
+    `details` holds, as text, the fields that its kind does not show but a player needs to know.
+    """
 
     name: str
     fields: Fields
     at_default: dict[str, bool]
     survives: bool
+    conditions: list[HeldCondition]
+    details: dict[str, str]
 
 
 class SideStatus(NamedTuple):
     name: str
     fields: Fields
     pieces: list[PieceStatus]
+    conditions: list[HeldCondition]
 
 
 class Column(NamedTuple):
@@ -49,6 +64,8 @@ class StatusAnswer(NamedTuple):
     columns: list[Column]
     sides: list[SideStatus]
     outcome: str | None
+    headline: str
+    conditions: list[HeldCondition]
 
 
 class FieldValue(NamedTuple):
@@ -62,18 +79,21 @@ class FieldValue(NamedTuple):
 
 
 class PieceAnswer(NamedTuple):
-    """`kind` is None for a side or the battle."""
+    """`kind` is None for a side, the battle or a list."""
 
     name: str
     kind: str | None
     fields: list[FieldValue]
+    conditions: Sequence[HeldCondition] = ()
+    notes: str = ""
 
 
 class OptionsAnswer(NamedTuple):
-    """The actions that each piece could begin, and those that begin with no piece."""
+    """The actions that each piece could begin, those that begin with none, and the referee's."""
 
     pieces: dict[str, list[str]]
     anyone: list[str]
+    referee: list[str]
 
 
 class LoggedCommand(NamedTuple):
@@ -81,6 +101,7 @@ class LoggedCommand(NamedTuple):
     command: str
     rolls: list[str]
     said: list[str]
+    answers: list[str]
 
 
 class LogAnswer(NamedTuple):
@@ -105,54 +126,117 @@ def _default_word(field: Field) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _piece_status(machine: Machine, piece: Piece) -> PieceStatus:
+def _fields_changed(session: Session) -> dict[Ref, set[str]]:
+    changed: dict[Ref, set[str]] = {}
+    for change in (change for played in session.played for change in played.changes):
+        if change.event is Event.CHANGED:
+            changed.setdefault(change.owner, set()).update(change.fields)
+    return changed
+
+
+def _piece_status(machine: Machine, piece: Piece, changed: Collection[str]) -> PieceStatus:
     fields = shown_values(machine, piece)
     defaults = {name: _default_word(piece.kind.fields[name]) for name in fields}
     at_default = {name: fields[name] == it for name, it in defaults.items() if it is not None}
-    return PieceStatus(piece.name, fields, at_default, survives(machine, piece))
+    held, details = conditions_held(machine, piece), dict(details_of(machine, piece, changed))
+    return PieceStatus(piece.name, fields, at_default, survives(machine, piece), held, details)
+
+
+def headline_of(machine: Machine) -> str:
+    """The game's own, or else nothing. If it fails, that is said in its place."""
+    try:
+        with machine.explaining_faults():
+            return one_line(machine.headline())
+    except PennonError as error:
+        return f"The headline fails: {error.diagnostics[0].title}."
 
 
 def status_of(session: Session) -> StatusAnswer:
     machine = session.machine
-    sides = {it: SideStatus(it.name, shown_values(machine, it), []) for it in machine.sides}
+    sides = {
+        it: SideStatus(it.name, shown_values(machine, it), [], conditions_held(machine, it))
+        for it in machine.sides
+    }
+    changed = _fields_changed(session)
     for piece in machine.pieces:
-        sides[machine.stored(piece, "side")].pieces.append(_piece_status(machine, piece))
+        status = _piece_status(machine, piece, changed.get(ref_to(piece), ()))
+        sides[machine.stored(piece, "side")].pieces.append(status)
     kinds = dict.fromkeys(piece.kind for piece in machine.pieces)
     fields = {name: kind.fields[name] for kind in kinds for name in shown_fields(kind)}
     columns = [Column(name, is_number(field.type)) for name, field in fields.items()]
     battle = shown_values(machine, machine.battle)
-    return StatusAnswer(session.scenario.title, battle, columns, [*sides.values()], session.outcome)
+    return StatusAnswer(
+        session.scenario.title,
+        battle,
+        columns,
+        [*sides.values()],
+        session.outcome,
+        headline_of(machine),
+        conditions_held(machine, machine.battle),
+    )
 
 
-def _field_value(machine: Machine, piece: Piece, field: Field) -> FieldValue:
+def _field_value(
+    machine: Machine, name: str, read: Callable[[], object], field: Field | None = None
+) -> FieldValue:
     value, error = None, None
     try:
-        with machine.explaining_faults():
-            value = plain(machine.read(piece, field.name))
+        with machine.meter.apart(), machine.explaining_faults():
+            value = plain(read())
     except PennonError as failure:
         error = failure.diagnostics[0].title
-    return FieldValue(field.name, value, field.derived, field.description, error)
+    derived, description = (field.derived, field.description) if field else (False, "")
+    return FieldValue(name, value, derived, description, error)
 
 
 def fields_of(machine: Machine, piece: Piece) -> PieceAnswer:
-    fields = (field for field in piece.kind.fields.values() if field.name != "name")
+    fields = [
+        _field_value(machine, name, partial(machine.read, piece, name), field)
+        for name, field in piece.kind.fields.items()
+        if name != "name"
+    ]
     kind = piece.kind.name if piece.kind.parent else None
-    return PieceAnswer(piece.name, kind, [_field_value(machine, piece, it) for it in fields])
+    return PieceAnswer(piece.name, kind, fields, conditions_held(machine, piece), piece.notes)
+
+
+def part_shown(machine: Machine, piece: Piece, field: str, path: Path) -> PieceAnswer:
+    """A record's fields, a list's items, or one value."""
+    with machine.explaining_faults():
+        part = part_of(machine, machine.read(piece, field), field, path)
+    name = f"{piece.name}.{path_text(field, path)}"
+    if isinstance(part, Piece):
+        return fields_of(machine, part)
+    if isinstance(part, Record):
+        members = machine.program.records[part.shape.name].fields.items()
+        rows = [
+            _field_value(machine, n, partial(part_of, machine, part, "", (n,)), it)
+            for n, it in members
+        ]
+        return PieceAnswer(name, part.shape.name, rows)
+    items = {f"[{n}]": it for n, it in enumerate(part, 1)} if type(part) is tuple else {}
+    rows = [FieldValue(n, plain(it), False, "", None) for n, it in (items or {"is": part}).items()]
+    return PieceAnswer(name, None, rows)
 
 
 def options_of(machine: Machine, only: Piece | None) -> OptionsAnswer:
     """For everyone; or for `only` one piece, or those on one side."""
     pieces = [it for it in machine.pieces if only in (None, it, machine.stored(it, "side"))]
     found = queries.options(machine, pieces)
-    names = {it.name: [action.name for action in found[it]] for it in pieces}
-    return OptionsAnswer(names, [] if only else [action.name for action in found[None]])
+    own = {who: [it.name for it in actions if not it.referee] for who, actions in found.items()}
+    possible = {action for actions in found.values() for action in actions}
+    referee = [
+        name for name, it in machine.program.actions.items() if it.referee and it in possible
+    ]
+    return OptionsAnswer({it.name: own[it] for it in pieces}, [] if only else own[None], referee)
 
 
 def log_of(session: Session, last: int | None) -> LogAnswer:
     played, commands = session.played, []
     for number in range(1 if last is None else max(1, len(played) - last), len(played)):
         rolls = [roll_text(roll._replace(subject="")) for roll in played[number].rolls]
-        commands.append(LoggedCommand(number, played[number].text, rolls, [*played[number].said]))
+        text, said = played[number].text, [*played[number].said]
+        answers = [f"{it.question} {it.label}" for it in played[number].answers]
+        commands.append(LoggedCommand(number, text, rolls, said, answers))
     return LogAnswer(len(played) - 1, commands)
 
 
@@ -166,10 +250,11 @@ def command_to_try(session: Session) -> str:
     machine, first = session.machine, None
     for action in session.program.actions.values():
         pieces = _positions_of_pieces(action)
-        if any(it.type == TEXT for it in action.parameters) or (first and len(pieces) < 2):
+        takes_text = any(it.type == TEXT for it in action.parameters)
+        if action.referee or takes_text or (first and len(pieces) < 2):
             continue
         for arguments in queries.completions(machine, action, ()):
             if len({machine.stored(arguments[at], "side") for at in pieces}) > 1:
-                return command_text(act_of(action, arguments), session.program)
-            first = first or command_text(act_of(action, arguments), session.program)
+                return command_text(act_of(action, arguments, machine), session.program)
+            first = first or command_text(act_of(action, arguments, machine), session.program)
     return first or "status"

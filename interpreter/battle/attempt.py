@@ -3,38 +3,56 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
-from ..backends.python import open_machine
+from ...grammar.text import fold
+from ..backends.python import new_machine
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
 from ..commands.table import PLAYS, command_text, read_command, spelt
 from ..commands.types import Play, RuleChange
+from ..lowering.mode import Mode
+from ..runtime.piece import Piece
 from ..runtime.snapshot import Snapshot
+from ..runtime.state import DEFAULT_ANSWERS
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
 from ..sources.layers import Stack
 from ..values.dice import Roll
 from . import rule_changes
+from .answers import Answered, CommandAnswers, keeping
 from .dice import CommandDice, Fallback, reusing
+from .foresight import certain_refusal, needed
 from .history import History, PlayedCommand
-from .questions import Answers, Asker
-from .results import Done
+from .questions import Answers, Asker, RollWanted, Unanswered
+from .renaming import Aliases
+from .results import Done, Events
 from .seeding import SeededDice, any_seeded
-from .surprises import surprises_of_set
-from .transaction import Transaction
+from .surprises import surprises_of
+from .transaction import Transaction, side_of_first
 
 
 class Script(NamedTuple):
-    """What a transcript supplies in place of the dice and the disk. Rolls are taken from it."""
+    """What a transcript supplies in place of the dice, the players and the disk. It is used up."""
 
     rolls: deque[Roll]
+    answers: deque[Answered]
     stack: Stack = ()
+
+
+class Supplies(NamedTuple):
+    """The dice and the answers of one command."""
+
+    dice: CommandDice
+    answers: CommandAnswers
+
+
+_NOTHING_KEPT = Events()
 
 
 class Attempt:
@@ -51,68 +69,109 @@ class Attempt:
         self.history, self.scenario, self.dice, self.script = history, scenario, dice, script
         self.done = Done()
         self.fresh: Fallback | None = None  # In place of each command's usual dice.
-        self._asker = Asker(answers)
-        self._dice_used: list[CommandDice] = []
+        self._asker, self._aliases = Asker(answers), Aliases()
+        self._used: list[Supplies] = []
 
     @property
     def rolls(self) -> list[Roll]:
         """All that were made, even for a command that `amend` then dropped: a replay needs them."""
-        return [roll for dice in self._dice_used for roll in dice.rolls]
+        return [roll for it in self._used for roll in it.dice.rolls]
 
-    def _dice(
-        self, side: str | None, calls: types.Calls = (), kept: Sequence[Roll] = ()
-    ) -> CommandDice:
-        played = self.history.played
+    @property
+    def answers(self) -> list[Answered]:
+        return [answer for it in self._used for answer in it.answers.answered]
+
+    def _side_of(self, acting: Piece | None, subject: str) -> str | None:
+        """A roll that is no piece's own is the command's."""
+        if self.history.played:
+            machine = self.history.machine
+            if roller := machine.by_key.get(fold(subject)) or machine.side_named(subject):
+                acting = side_of_first(machine, (roller,))
+        return acting.name if acting else None
+
+    def _supplies(
+        self, kept: Events, play: Play | None = None, side: Piece | None = None
+    ) -> Supplies:
+        played, script = self.history.played, self.script
         own = self.fresh or self.dice.for_command(played[-1].throws + 1 if played else 0)
-        fresh = self._asker.rolls(side, own)
-        script = self.script.rolls if self.script else None
-        self._dice_used.append(CommandDice(reusing(kept, fresh) if kept else fresh, calls, script))
-        return self._dice_used[-1]
+        fresh, chooser = self._asker.rolls(partial(self._side_of, side), own), self._asker.choices()
+        dice = CommandDice(
+            reusing(kept.rolls, fresh) if kept.rolls else fresh,
+            play.calls if play else (),
+            script.rolls if script else None,
+        )
+        answers = CommandAnswers(
+            play.answers if play else (),
+            keeping(kept.answers, chooser) if kept.answers else chooser,
+            script.answers if script else None,
+        )
+        self._used.append(Supplies(dice, answers))
+        return self._used[-1]
 
     def _report(self, played: PlayedCommand) -> None:
         done = self.done
-        done.text, done.log, done.said, done.notes = (
-            played.text,
-            played.log,
-            played.said,
-            played.notes,
-        )
+        done.text, done.log = played.text, played.log
+        done.said, done.notes = played.said, played.notes
 
-    def open(self, stack: Stack, snapshot: Snapshot) -> None:
-        dice = self._dice(None)
-        machine = open_machine(check(stack), snapshot, dice)
-        self.history.add(None, "", machine, dice.rolls)
+    def _open(
+        self, change: RuleChange | None, text: str, stack: Stack, snapshot: Snapshot, kept: Events
+    ) -> PlayedCommand:
+        machine = new_machine(check(stack), Mode.TABLE)
+        machine.dice, machine.answers = dice, answers = self._supplies(kept)
+        try:
+            with machine.explaining_faults():
+                machine.open(snapshot)
+        except Unanswered as stop:
+            stop.said, stop.log = machine.said, machine.log
+            raise
+        machine.answers = DEFAULT_ANSWERS
+        return self.history.add(change, text, machine, dice.rolls, answers.answered)
+
+    def open(self, stack: Stack, snapshot: Snapshot, kept: Events | None) -> None:
+        self._open(None, "", stack, snapshot, kept or _NOTHING_KEPT)
 
     # Plays
 
-    def _carry_out(self, play: Play, kept: Sequence[Roll]) -> PlayedCommand:
+    def _carry_out(self, play: Play, kept: Events) -> PlayedCommand:
         history, machine = self.history, self.history.machine
         transaction = Transaction(machine, play, history.shield)
-        side = transaction.side
-        dice = self._dice(side.name if side else None, play.calls, kept)
-        bare = replace(play, calls=()) if play.calls else play
+        dice, answers = supplies = self._supplies(kept, play, transaction.side)
+        bare = replace(play, calls=(), answers=()) if play.calls or play.answers else play
         try:
-            transaction.run(dice)
-            if isinstance(play, types.SetField):
-                machine.notes += surprises_of_set(machine, play)
-            return history.add(bare, command_text(bare, machine.program), machine, dice.rolls)
+            transaction.run(dice, answers)
+            machine.notes += surprises_of(machine, play)
+            text = command_text(bare, machine.program)
+            return history.add(bare, text, machine, dice.rolls, answers.answered)
+        except Unanswered as stop:
+            self._look_ahead(stop, transaction, supplies)
+            raise
         except BaseException:
             transaction.take_back()
             raise
 
-    def play(self, play: Play, kept: Sequence[Roll] = ()) -> None:
+    def _look_ahead(self, stop: Unanswered, transaction: Transaction, so_far: Supplies) -> None:
+        """Nothing is asked for a command that will be refused, and a roll says what it needs."""
+        stop.said, stop.log = tuple(transaction.machine.said), transaction.machine.log[:]
+        if not self._asker.has_asked and (refusal := certain_refusal(transaction)):
+            raise refusal
+        if isinstance(wanted := stop.question, RollWanted):
+            need = needed(transaction, so_far.dice.rolls, so_far.answers.answered, wanted.throw)
+            stop.question = wanted._replace(need=need)
+
+    def play(self, play: Play, kept: Events = _NOTHING_KEPT) -> None:
         self._report(self._carry_out(play, kept))
-        if play.calls:
-            self.done.text = command_text(play, self.history.machine.program)
-            self.done.unused = self._dice_used[-1].unused
+        done, (dice, answers) = self.done, self._used[-1]
+        if play.calls or play.answers:
+            done.text = command_text(play, self.history.machine.program)
+        done.unused, done.unused_one_offs = dice.unused, dice.unused_one_offs
+        done.unused_answers = answers.unused
 
     # Changes of rules
 
-    def _switch(self, change: RuleChange, stack: Stack, kept: Sequence[Roll]) -> PlayedCommand:
+    def _switch(self, change: RuleChange, stack: Stack, kept: Events) -> PlayedCommand:
         """The battle moves to a new machine. The old one is left as it is, for `undo`."""
-        old, dice = self.history.machine, self._dice(None, kept=kept)
-        machine = open_machine(check(stack), old.snapshot(), dice)
-        return self.history.add(change, command_text(change, old.program), machine, dice.rolls)
+        old = self.history.machine
+        return self._open(change, command_text(change, old.program), stack, old.snapshot(), kept)
 
     def change_rules(self, change: RuleChange, files: Files | None) -> None:
         old, done = self.history.machine.program, self.done
@@ -122,9 +181,9 @@ class Attempt:
             stack = rule_changes.stack_after(change, old.stack, files) if files else ()
         if not stack:
             raise problem(Code.MISSING, "the rules that this loads are missing")
-        self._report(self._switch(change, stack, ()))
+        self._report(self._switch(change, stack, _NOTHING_KEPT))
         new = self.history.machine.program
-        done.stack, done.said = stack, (*done.said, *rule_changes.differences(old, new))
+        done.program, done.said = new, (*done.said, *rule_changes.differences(old, new))
         done.notes = (*done.notes, *(f"Warning: {warning}" for warning in new.warnings))
         if isinstance(change, types.Reload) and not self.script:
             done.notes = (*done.notes, *rule_changes.unread(stack))
@@ -148,18 +207,24 @@ class Attempt:
         machine, command = self.history.machine, old.command
         if isinstance(command, RuleChange):
             assert stack
-            return self._switch(command, stack, old.rolls)
+            return self._switch(command, stack, old)
+        assert command
+        command = self._aliases.applied_to(command)
         if old.machine.program.stack != machine.program.stack:
             # Under other rules the same words may stand for other values, or for none.
             reader = Reader(machine, self.scenario, exactly=True)
-            again = read_command(Source("", old.text), reader, PLAYS, shortened=False)
+            again = read_command(
+                Source("", command_text(command, old.machine.program)),
+                reader,
+                PLAYS,
+                shortened=False,
+            )
             assert isinstance(again, Play)
             command = again
-        assert command
-        return self._carry_out(command, old.rolls)
+        return self._carry_out(command, old)
 
     def repeat(self, old: PlayedCommand, stack: Stack | None) -> None:
-        """Play a command from another battle, with its dice where they fit."""
+        """Play a command from another battle, with its dice and answers where they fit."""
         self._report(new := self._again(old, stack))
         _keep_count(new, old)
 
@@ -169,7 +234,8 @@ class Attempt:
         if any_seeded(roll for it in old[1:] for roll in it.rolls):
             self.fresh = self.dice.beside_kept("amend", len(history.undoable))
         history.splice(number, ())
-        self.play(command.correction, old[1].rolls)
+        self.play(command.correction, old[1])
+        self._aliases.follow(old[1].command, command.correction)
         _keep_count(history.played[-1], old[1])
         done.text = f"{spelt('amend', rules)} {number} {done.text}"
         notes = [self._rerun(number + n - 1, old[n - 1], old[n]) for n in range(2, len(old))]
@@ -186,9 +252,11 @@ class Attempt:
         try:
             new = self._again(old, stack)
         except PennonError as error:
+            self._aliases.follow(old.command, None)
             return f"Dropped {number}, {old.text}: {error.diagnostics[0].title}"
         _keep_count(new, old)
-        if (new.said, new.rolls) == (old.said, old.rolls):
+        self._aliases.follow(old.command, new.command)
+        if (new.said, new.rolls, new.answers) == (old.said, old.rolls, old.answers):
             return ""
         return f"{number}, {old.text}, now goes: {' '.join(new.said) or 'silently'}"
 

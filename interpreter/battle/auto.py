@@ -99,7 +99,7 @@ class AutoPlay:
             machine.dice = dice
             for action, arguments in machine.tactic_round():
                 if self._is_wanted(action, arguments):
-                    yield act_of(action, arguments)
+                    yield act_of(action, arguments, machine)
         if to_end:
             self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
         elif not self._steps:

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ..program.declarations import Kind
+from ..program.declarations import Kind, Program
 from ..program.effects import ROSTER
+from ..runtime.conditions import held_by
 from ..runtime.fields import readable
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref, ref_to
 from ..runtime.state import Write
-from ..values.plain import Plain, plain
+from ..values.conditions import Duration
+from ..values.plain import Plain, brief, plain
 
 
 class Event(StrEnum):
@@ -23,14 +25,27 @@ class Event(StrEnum):
     LEFT = "left"
 
 
+class ConditionChange(NamedTuple):
+    """One that has ended; or is `held`, and new or timed anew. `left` is its time, in words."""
+
+    name: str
+    held: bool
+    end: Duration | None = None
+    left: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What happened to one piece, side or the battle. `fields` holds old values and new."""
+    """What happened to one piece, side or the battle. `fields` holds old values and new.
+
+    A piece that is renamed goes by its new name, and has `name` among the fields.
+    """
 
     owner: Ref
     kind: Kind
     event: Event
     fields: dict[str, tuple[Plain, Plain]]
+    conditions: Sequence[ConditionChange] = ()
 
 
 class _Layout(NamedTuple):
@@ -47,7 +62,9 @@ class _Layout(NamedTuple):
 class _Row(NamedTuple):
     piece: Piece
     layout: _Layout
+    name: str
     values: tuple[Any, ...]
+    conditions: dict[str, ConditionChange]
 
     def by_name(self) -> dict[str, Any]:
         return dict(zip(self.layout.stored + self.layout.derived, self.values, strict=True))
@@ -80,12 +97,35 @@ def _layout_of(machine: Machine, kind: Kind) -> _Layout:
 def _differences(old: _Row | None, new: _Row) -> dict[str, tuple[Plain, Plain]]:
     before = old.by_name() if old else {}
     found: dict[str, tuple[Plain, Plain]] = {}
+    if old and old.name != new.name:
+        found["name"] = old.name, new.name
     for name, value in new.by_name().items():
         if name not in before:
             found[name] = None, plain(value)
         elif before[name] is not value and (was := plain(before[name])) != (now := plain(value)):
             found[name] = was, now
     return found
+
+
+def time_left(program: Program, left: Duration | None) -> str:
+    if left is None:
+        return ""
+    clock = program.clocks[left.clock]
+    return f"{brief(left.time)} {clock.name if left.time == 1 else clock.plural}".replace("_", " ")
+
+
+def _conditions(machine: Machine, piece: Piece) -> dict[str, ConditionChange]:
+    if not (held := held_by(machine, piece)):
+        return {}
+    with machine.explaining_faults():
+        left = [time_left(machine.program, it.end) for it in machine.conditions_of(piece)]
+    return {it.name: ConditionChange(it.name, True, it.end, left[n]) for n, it in enumerate(held)}
+
+
+def _condition_changes(old: _Row | None, new: _Row) -> list[ConditionChange]:
+    before, after = old.conditions if old else {}, new.conditions
+    ended = [ConditionChange(name, held=False) for name in before if name not in after]
+    return ended + [it for n, it in after.items() if n not in before or before[n].end != it.end]
 
 
 class View:
@@ -106,7 +146,8 @@ class View:
             written = set(filter(None, map(machine.field_in, {write[1] for write in writes})))
             if machine.pieces is not now.pieces or machine.sides is not now.sides:
                 before, after = {*now.sides, *now.pieces}, {*machine.sides, *machine.pieces}
-                rows = dict.fromkeys(map(ref_to, before - after))
+                held = ((ref, row.piece) for ref, row in now.rows.items() if row)
+                rows = {ref: None for ref, it in held if it not in after or it.name != ref.name}
                 stale |= after - before
                 written.add(ROSTER)
             stale.update(self._depending_on(machine, written))
@@ -127,9 +168,8 @@ class View:
     def _row(self, machine: Machine, piece: Piece) -> _Row:
         layout = self._layout(machine, piece.kind)
         stored = [machine.stored(piece, name) for name in layout.stored]
-        return _Row(
-            piece, layout, (*stored, *(readable(machine, piece, n) for n in layout.derived))
-        )
+        values = (*stored, *(readable(machine, piece, name) for name in layout.derived))
+        return _Row(piece, layout, piece.name, values, _conditions(machine, piece))
 
     def update(self, reading: Reading) -> Reading:
         """Take these rows, and give those that they replace."""
@@ -149,18 +189,21 @@ class View:
 
     def changes_since(self, before: Reading) -> list[Change]:
         """Those who have left, and then the rest, each in file order."""
-        rows, changes = self._now.rows, []
-        if gone := {old.piece for ref, old in before.rows.items() if old and ref not in rows}:
-            names = set(map(ref_to, gone))
-            left = (it for it in (*before.sides, *before.pieces) if ref_to(it) in names)
-            changes += [Change(ref_to(it), it.kind, Event.LEFT, {}) for it in left]
-        present = [(ref, row) for ref in before.rows if (row := rows.get(ref))]
-        for ref, row in sorted(present, key=lambda it: it[1].piece.order):
-            old = before.rows[ref]
-            if (fields := _differences(old, row)) or old is None:
+        olds = {row.piece: (ref, row) for ref, row in before.rows.items() if row}
+        rows = ((ref, self._now.rows.get(ref)) for ref in before.rows)
+        present = sorted(((ref, row) for ref, row in rows if row), key=lambda it: it[1].piece.order)
+        same = {row.piece: olds.pop(row.piece)[1] for _, row in present if row.piece in olds}
+        changes = []
+        for ref, row in present:
+            old = same.get(row.piece)
+            if not old and (namesake := before.rows[ref]) and olds.pop(namesake.piece, None):
+                old = namesake  # As on another machine.
+            fields, conditions = _differences(old, row), _condition_changes(old, row)
+            if fields or conditions or old is None:
                 event = Event.CHANGED if old else Event.ARRIVED
-                changes.append(Change(ref, row.piece.kind, event, fields))
-        return changes
+                changes.append(Change(ref, row.piece.kind, event, fields, conditions))
+        left = [it for it in (*before.sides, *before.pieces) if it in olds] if olds else []
+        return [*(Change(olds[it][0], it.kind, Event.LEFT, {}) for it in left), *changes]
 
 
 def state_of(machine: Machine) -> dict[str, Any]:
@@ -170,8 +213,21 @@ def state_of(machine: Machine) -> dict[str, Any]:
         names = (name for name in piece.kind.fields if name != "name")
         return {name: plain(readable(machine, piece, name)) for name in names}
 
+    conditions: dict[str, list[Plain]] = {}
+    for piece in (*machine.pieces, *machine.sides, machine.battle):
+        for name, left, _ in machine.conditions_of(piece):
+            is_taken = not piece.kind.parent and piece.key in machine.by_key
+            owner = (
+                f"{'the' if piece is machine.battle else 'side'} {piece.name}"
+                if is_taken
+                else piece.name
+            )
+            conditions.setdefault(owner, []).append(
+                {"name": name, "left": plain(left.time) if left else None}
+            )
     return {
         "battle": fields(machine.battle),
         "sides": {side.name: fields(side) for side in machine.sides},
         "pieces": {piece.name: fields(piece) for piece in machine.pieces},
+        "conditions": conditions,
     }

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from ...grammar.diagnostics import Code, problem
 from ...grammar.text import fold
-from ..commands.called import CalledRoll
+from ..commands.called import CalledRoll, OneOff
 from ..values.chances import called_value
 from ..values.dice import Called, Random, Roll, Throw, called_text
 from ..values.fault import Fault
@@ -84,13 +84,14 @@ def _as_recorded(throw: Throw, label: str, subject: str, script: deque[Roll]) ->
     if called_text(roll.value) != called_text(old.value):
         title = f"the faces recorded for {label} do not make {called_text(old.value)}"
         raise problem(Code.NOT_REPRODUCED, title)
-    return roll._replace(given=old.given)
+    return roll._replace(given=old.given, modifier=old.modifier)
 
 
 class CommandDice:
     """The dice of one command: first what was called out with it, then the fallback.
 
-    A `script` of recorded rolls overrules both, and must agree with the calls.
+    A `script` of recorded rolls overrules both, and must agree with the calls. Each of the
+    `one_offs` modifies every roll that has its label.
     """
 
     def __init__(
@@ -101,6 +102,8 @@ class CommandDice:
     ) -> None:
         self.fallback, self.script = fallback, script
         self.rolls: list[Roll] = []
+        self.one_offs: Sequence[OneOff] = ()
+        self._used: set[OneOff] = set()
         self._waiting: dict[str, deque[tuple[int, CalledRoll]]] = {}
         for at, call in enumerate(calls):
             key = fold(call.label) or call.label
@@ -125,8 +128,26 @@ class CommandDice:
                 given, recorded = called_text(called.value), called_text(roll.value)
                 title = f"it gives {given} for {label}, and the recorded roll is {recorded}"
                 raise problem(Code.NOT_REPRODUCED, title)
+        if self.one_offs or roll.modifier:
+            roll = self._modified(roll, throw)
         self.rolls.append(roll)
         return roll
+
+    def _modified(self, roll: Roll, throw: Throw) -> Roll:
+        """A list of faces is no number, and so takes no modifier."""
+        whole, subject = fold(roll.label), fold(roll.subject)
+        short = whole.removeprefix(f"{subject} ")
+        labels = () if throw.listed else (whole, short, f"{subject} {short}")
+        self._used.update(found := [it for it in self.one_offs if fold(it.label) in labels])
+        modifier = sum(it.amount for it in found)
+        if self.script is not None and modifier != roll.modifier:
+            title = f"the modifier recorded for {roll.label} is not the one that it gives"
+            raise problem(Code.NOT_REPRODUCED, title)
+        return roll._replace(modifier=modifier)
+
+    @property
+    def unused_one_offs(self) -> list[OneOff]:
+        return [it for it in self.one_offs if it not in self._used]
 
     @property
     def unused(self) -> list[CalledRoll]:

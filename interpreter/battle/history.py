@@ -12,6 +12,7 @@ from ..runtime.machine import Machine
 from ..runtime.state import Write
 from ..values.dice import Roll
 from ..values.plain import text_of
+from .answers import Answered
 from .changes import Change, View
 from .results import Events
 from .transaction import Shield
@@ -19,7 +20,7 @@ from .transaction import Shield
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PlayedCommand(Events):
-    """One command as it ran, without the dice that were called out with it. None is the opening.
+    """One command as it ran, without the dice and answers that came with it. None is the opening.
 
     `throws` counts the commands that have rolled dice, up to and including this one.
     """
@@ -67,7 +68,12 @@ class History:
         return self._view.changes_since(self._mark)
 
     def add(
-        self, command: Play | RuleChange | None, text: str, machine: Machine, rolls: Sequence[Roll]
+        self,
+        command: Play | RuleChange | None,
+        text: str,
+        machine: Machine,
+        rolls: Sequence[Roll],
+        answers: Sequence[Answered],
     ) -> PlayedCommand:
         """Keep what the machine has just done. If this raises, its journal is untouched."""
         with machine.explaining_faults():
@@ -81,7 +87,7 @@ class History:
                 command=command, text=text, machine=machine, writes=tuple(machine.journal),
                 outcome=text_of(outcome) if outcome else None, throws=throws, rolls=tuple(rolls),
                 said=tuple(machine.said), notes=tuple(machine.notes), log=machine.log[:],
-                changes=self._view.changes_since(before),
+                answers=tuple(answers), changes=self._view.changes_since(before),
             )  # fmt: skip
             self.played.append(played)
             machine.journal.clear()

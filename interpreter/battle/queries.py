@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product, takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from ...grammar.diagnostics import PennonError
+from ..commands.records import Nearby, choices_of, is_whole, places_for
 from ..program import tree
 from ..program.declarations import Local, Routine, Sort
-from ..program.types import DICE, TEXT, TRUTH, ListOf, PieceOf, Type, Words
+from ..program.types import DICE, TEXT, TRUTH, ListOf, PieceOf, RecordOf, Type, Words
 from ..program.walking import walk
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
@@ -23,13 +24,17 @@ _MOST_REMEMBERED = 4
 _LIKELY: dict[Type, Any] = {TEXT: "new", DICE: make_dice(1, 6)}
 
 
-def choices(machine: Machine, parameter: Local) -> Sequence[Any]:
+def choices(machine: Machine, parameter: Local, earlier: Arguments) -> Sequence[Any]:
     """Every value that a parameter can have or, where there is no end to them, a likely one."""
+    if parameter.choices:
+        return choices_of(machine, parameter, earlier)
     type_ = parameter.type
     if isinstance(type_, PieceOf):
         return machine.of_kind(type_.kind)
     if parameter.default and isinstance(usual := parameter.default.expression, tree.Constant):
         return [usual.value]
+    if isinstance(type_, RecordOf):
+        return [*dict.fromkeys(next(places_for(machine, type_.record, Nearby()), {}).values())]
     if isinstance(type_, Words):
         return type_.words
     if isinstance(type_, ListOf):
@@ -72,14 +77,23 @@ def _is_ruled_out(machine: Machine, action: Routine, actor: Any) -> bool:
         return False
 
 
+def _ways(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
+    if len(given) == len(action.parameters):
+        yield given
+        return
+    for value in choices(machine, action.parameters[len(given)], given):
+        yield from _ways(machine, action, (*given, value))
+
+
 def completions(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
     """The ways of finishing a command that its constraints allow."""
-    rest = [choices(machine, parameter) for parameter in action.parameters[len(given) :]]
-    if given and rest and _is_ruled_out(machine, action, given[0]):
+    if 0 < len(given) < len(action.parameters) and _is_ruled_out(machine, action, given[0]):
         return
-    for more in islice(product(*rest), max(_MOST_TRIES, len(machine.pieces))):
-        if allowed(machine, action, (*given, *more)):
-            yield (*given, *more)
+    if not is_whole(machine, given):
+        yield given  # There is no telling, until the command runs.
+        return
+    ways = islice(_ways(machine, action, given), max(_MOST_TRIES, len(machine.pieces)))
+    yield from (way for way in ways if allowed(machine, action, way))
 
 
 def _able_to(machine: Machine, action: Routine, among: Sequence[Piece]) -> list[Piece | None]:

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...grammar.diagnostics import PennonError
-from ..commands.called import CalledRoll
+from ..commands.called import CalledRoll, OneOff
 from ..commands.types import Command
+from ..program.declarations import Program
 from ..runtime.requirements import Refusal
 from ..runtime.trace import Log
 from ..sources.layers import Stack
 from ..values.dice import Roll
 from ..values.plain import Plain
+from .answers import Answered
 from .changes import Change
 from .questions import Question
 
@@ -22,6 +24,7 @@ class Events:
     """What happened as a command ran. `log` is its working, for the story and for `why`."""
 
     rolls: Sequence[Roll] = ()
+    answers: Sequence[Answered] = ()
     said: Sequence[str] = ()
     notes: Sequence[str] = ()
     log: Log = field(default_factory=list)
@@ -48,16 +51,22 @@ class Done(_Result):
     """`text` is the command as it is recorded: names in full. It is empty if nothing was recorded.
 
     `decided` marks the command that brought the outcome about, and `reopened` one that took it
-    away. `stack` is set if the rules changed, and `value` by `eval` and `roll`.
+    away. `program` is set if the rules changed, and `value` by `eval` and `roll`.
     """
 
     text: str = ""
     unused: Sequence[CalledRoll] = ()
+    unused_one_offs: Sequence[OneOff] = ()
+    unused_answers: Sequence[str] = ()
     decided: bool = False
     reopened: bool = False
-    stack: Stack | None = None
+    program: Program | None = None
     value: Plain = None
     error: None = None
+
+    @property
+    def stack(self) -> Stack | None:
+        return self.program.stack if self.program else None
 
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
 from ...grammar import limits
@@ -21,14 +21,13 @@ from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
 from ..sources.layers import Stack
-from ..values.dice import Roll
 from ..values.plain import plain, text_of
 from .attempt import Attempt, Script
 from .auto import AutoPlay
 from .dice import CommandDice, Fallback
 from .history import History, PlayedCommand, Revision
 from .questions import Answers, Unanswered
-from .results import Done, NeedsInput, Result, unsuccessful
+from .results import Done, Events, NeedsInput, Result, unsuccessful
 from .seeding import SeededDice, new_seed
 
 _NO_QUESTIONS = Answers()
@@ -46,8 +45,9 @@ class Session:
     """`recorded` holds what came of each command that belongs in a transcript, `undo` included.
 
     Each of the `listeners` hears of one before it is returned; if one raises, it is taken back.
-    `dice` replaces the seed as the source of rolls. `script` and `answers` serve the
-    opening, which raises `Unanswered` if it has a question.
+    `dice` replaces the seed as the source of rolls. `script`, `answers`, and the dice and answers
+    `kept` from another battle serve the opening, which raises `Unanswered` if it has a question.
+    `dice_mode` is for a front end to follow: it says which rolls the table wants to be asked for.
     """
 
     def __init__(
@@ -60,13 +60,15 @@ class Session:
         dice: Fallback | None = None,
         script: Script | None = None,
         answers: Answers = _NO_QUESTIONS,
+        kept: Events | None = None,
     ) -> None:
         self.scenario, self.files = scenario, files
         self.seed = new_seed() if seed is None else seed
         self.dice, self.history = SeededDice(self.seed, dice), History()
         self.listeners: list[Callable[[Done], None]] = []
         self.recorded: list[Done] = []
-        self._attempt(answers, script).open(stack, deploy(scenario, check(stack)))
+        self.dice_mode = types.DiceMode(ask=False)
+        self._attempt(answers, script).open(stack, deploy(scenario, check(stack)), kept)
         self.opening = self.played[0]
         self.last = LastTried("", self.opening.log)
 
@@ -107,6 +109,8 @@ class Session:
             command = read_command(source, reader, RECORDED if script else BATTLE_COMMANDS)
         except PennonError as error:
             return unsuccessful(error, line, None, self.outcome)
+        if isinstance(command, types.DiceMode):
+            return self.choose_dice(command, line)
         assert isinstance(command, BattleCommand)
         return self.run(command, line, script)
 
@@ -129,9 +133,26 @@ class Session:
             return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
         except Unanswered as stop:
             # An `amend` tells the story of its correction, and not of what it runs again.
-            so_far = attempt.done if attempt.done.text else self.machine
-            said, log = tuple(so_far.said), so_far.log[:]
+            so_far = attempt.done if attempt.done.text else stop
+            said, log = so_far.said, so_far.log
             return NeedsInput(question=stop.question, rolls=attempt.rolls, said=said, log=log)
+
+    def choose_dice(self, mode: types.DiceMode, typed: str = "") -> Done:
+        """It goes in the record, but is no step of the battle, and cannot be undone."""
+        done = Done(
+            typed=typed or command_text(mode, self.program), command=mode, outcome=self.outcome
+        )
+        if mode.ask is not None and vars(mode) != vars(self.dice_mode):
+            done.text = command_text(mode, self.program)
+            with self.history.shield():
+                self._record(done)
+                self.dice_mode = mode
+        return done
+
+    def _record(self, done: Done) -> None:
+        for listener in self.listeners:
+            listener(done)
+        self.recorded.append(done)
 
     def auto(self, command: types.Auto, typed: str = "") -> AutoPlay:
         """For a front end to drive an action at a time, so that it can show each, or ask."""
@@ -151,7 +172,7 @@ class Session:
         match command:
             case (
                 types.Act() | types.SetField() | types.AddPiece() | types.RemovePieces()
-                | types.Note()
+                | types.RenamePiece() | types.GiveCondition() | types.TakeCondition() | types.Note()
             ):  # fmt: skip
                 attempt.play(command)
             case types.Use() | types.Unuse() | types.Reload():
@@ -175,11 +196,9 @@ class Session:
         self.machine.begin()
         try:
             work()
-            self._complete(done, attempt.rolls, keep, before)
+            self._complete(attempt, keep, before)
             with history.shield():
-                for listener in self.listeners:
-                    listener(done)
-                self.recorded.append(done)
+                self._record(done)
                 history.settle(command, Revision(done.text, keep, removed, self.played[keep:]))
         except PennonError as error:
             done.outcome = before
@@ -191,14 +210,16 @@ class Session:
         self.last = LastTried(told.text, told.log)
         return done
 
-    def _complete(self, done: Done, rolls: Sequence[Roll], keep: int, before: str | None) -> None:
+    def _complete(self, attempt: Attempt, keep: int, before: str | None) -> None:
+        done = attempt.done
         if len(done.text) > limits.COMMAND_LENGTH:  # It could not be read back.
             limit = f"the limit of {limits.COMMAND_LENGTH:,} characters"
             raise problem(Code.LIMIT, f"with its names in full, this command is past {limit}")
+        done.rolls, done.answers = attempt.rolls, attempt.answers
         if isinstance(done.command, types.Play | types.RuleChange):
-            done.rolls, done.changes = self.played[keep].rolls, self.played[keep].changes
+            done.changes = self.played[keep].changes
         else:
-            done.rolls, done.changes = rolls, self.history.changes_since_mark()
+            done.changes = self.history.changes_since_mark()
         done.outcome = self.outcome
         done.decided = done.outcome not in (None, before)
         done.reopened = before is not None and done.outcome is None

@@ -1,33 +1,69 @@
-"""Notes for a `set` that does just what it says, which may not be what was meant."""
+"""Notes for a command that does just what it says, which may not be what was meant."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ...grammar.diagnostics import PennonError, listing
+from ...grammar.diagnostics import PennonError, closest, listing
+from ...grammar.matching import matching
 from ..commands.arguments import written
-from ..commands.types import SetField
+from ..commands.parts import part_of, path_text
+from ..commands.types import GiveCondition, Play, SetField, TakeCondition
 from ..program.declarations import Field
-from ..program.effects import Effects
+from ..program.effects import CONDITIONS, Effects
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
-from ..runtime.snapshot import detached
+from ..runtime.snapshot import detached, ref_to
 from ..values.numbers import Number
 from ..values.plain import brief
 
 
-def surprises_of_set(machine: Machine, command: SetField) -> Iterator[str]:
-    """Call it while the journal still holds what the command wrote."""
+def surprises_of(machine: Machine, play: Play) -> Iterable[str]:
+    """Call it while the journal still holds what the play wrote."""
+    match play:
+        case SetField():
+            return _of_set(machine, play)
+        case GiveCondition():
+            return _of_give(machine, play)
+        case TakeCondition():
+            return _of_take(machine, play)
+    return ()
+
+
+def _of_give(machine: Machine, command: GiveCondition) -> Iterator[str]:
+    name, declared = command.name, machine.program.conditions
+    if name not in declared:
+        if near := next(iter(matching(name, declared)), None) or closest(name, declared):
+            yield f"The rules have no `{name}`, so it is made up. Did you mean `{near}`?"
+    elif any(declared[name].lines.values()):
+        kinds = (it for it in machine.everyone() if not declared[name].lines.get(it.kind))
+        for piece in (it for it in kinds if ref_to(it) in command.owners):
+            yield f"{piece.name} has no field that `{name}` changes."
+
+
+def _of_take(machine: Machine, command: TakeCondition) -> Iterator[str]:
+    slot, name = machine.slot_of(CONDITIONS), command.name
+    changed = {ref_to(write[0]) for write in machine.journal if write[1] == slot}
+    for piece in machine.everyone():
+        if ref_to(piece) in command.owners and ref_to(piece) not in changed:
+            near = closest(name, (it.name for it in machine.conditions_of(piece)))
+            yield f"{piece.name}: no `{name}` to take." + (
+                f" Did you mean `{near}`?" if near else ""
+            )
+
+
+def _of_set(machine: Machine, command: SetField) -> Iterator[str]:
     slot = machine.slot_of(command.field)
     first = next((write for write in machine.journal if write[1] == slot), None)
     if first is None or first[0].name != command.owner.name or first[0].order < 0:
         return
-    piece, old, new = first[0], first[2], first[3]
-    target = f"{written(command.owner)}.{command.field}"
+    piece, name = first[0], path_text(command.field, command.path)
+    old, new = (part_of(machine, whole, command.field, command.path) for whole in first[2:4])
+    target = f"{written(command.owner)}.{name}"
     if command.signed and isinstance(new, Number) and old != 0:
         verb, sign = ("add", "+=") if new >= 0 else ("subtract", "-=")
         yield (
-            f"That sets {command.field} to {brief(new)}. To {verb} {brief(abs(new))} instead, "
+            f"That sets {name} to {brief(new)}. To {verb} {brief(abs(new))} instead, "
             f"`undo` and type `set {target} {sign} {brief(abs(new))}`."
         )
     if old != new:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, assert_never
 
@@ -10,6 +10,10 @@ from ...grammar.matching import pick
 from ..commands import types
 from ..commands.arguments import find_piece
 from ..commands.formulas import formula
+from ..commands.parts import checked_path, part_of, path_text, with_part
+from ..commands.plays import nearby_at
+from ..commands.records import Nearby, record_type_in, with_records
+from ..commands.records import pieces_in as pieces_in
 from ..commands.types import Argument, Assigner, Play
 from ..program.declarations import Routine
 from ..program.types import DICE, NUMBER, ListOf, PieceOf, Type
@@ -17,20 +21,16 @@ from ..runtime.checks import fit
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref
-from ..runtime.state import DiceSource
+from ..runtime.state import DEFAULT_ANSWERS
 from ..values import numbers
+from ..values.conditions import Duration, Gift
 from ..values.dice import Throw, add_dice
+from ..values.records import Record
+from .answers import CommandAnswers
+from .dice import CommandDice
 
 # Holds Ctrl-C off during something brief that must not be left half done.
 Shield = Callable[[], AbstractContextManager[object]]
-
-
-def pieces_in(value: object) -> Iterator[Piece]:
-    if isinstance(value, Piece):
-        yield value
-    elif type(value) is tuple:
-        for item in value:
-            yield from pieces_in(item)
 
 
 def side_of_first(machine: Machine, values: tuple[object, ...]) -> Piece | None:
@@ -51,22 +51,29 @@ class Transaction:
     def __init__(self, machine: Machine, play: Play, shield: Shield = nullcontext) -> None:
         self.machine, self.play, self.shield = machine, play, shield
         self._operands = self._find_operands()
+        self.answers = CommandAnswers()  # Those of the last run.
 
     @property
     def side(self) -> Piece | None:
         return side_of_first(self.machine, self._operands)
 
-    def run(self, dice: DiceSource) -> None:
-        """It happens whole, and is then in the machine's journal; or it raises, and has not."""
+    def run(self, dice: CommandDice, answers: CommandAnswers | None = None) -> None:
+        """It happens whole, and is then in the machine's journal; or it raises, and has not.
+
+        Without `answers`, questions get the play's own, and then their defaults.
+        """
         machine = self.machine
         machine.begin()
-        machine.dice = dice
+        machine.dice, dice.one_offs = dice, self.play.one_offs
+        machine.answers = self.answers = answers or CommandAnswers(self.play.answers)
         try:
             with machine.explaining_faults():
                 self._carry_out()
         except BaseException:
             self.take_back()
             raise
+        finally:
+            machine.answers = DEFAULT_ANSWERS
 
     def take_back(self) -> None:
         with self.shield():
@@ -82,22 +89,31 @@ class Transaction:
                 given = zip(play.arguments, program.actions[play.action].parameters, strict=False)
                 return tuple(self._found(value, it.type, it.name) for value, it in given)
             case types.SetField():
-                kinds = {"battle": program.battle, "side": program.side, "piece": program.piece}
-                owner = self._found(play.owner, PieceOf(kinds[play.owner.group]), play.field)
+                owner = self._owner(play.owner)
                 stored = {it.name: it.declared for it in owner.kind.stored}
-                type_ = stored[
-                    pick(play.field, stored, f"field of {owner.name} called", None, True)
-                ]
-                return owner, self._found(play.value, type_, play.field)
+                name = pick(play.field, stored, f"field of {owner.name} called", None, True)
+                _, type_ = checked_path(
+                    name, stored[name], play.path, None, exactly=True, stored=True
+                )
+                return owner, self._found(play.value, type_, play.field), type_
             case types.AddPiece():
                 fields = program.playable_kinds[play.kind].fields
                 return tuple(self._found(it, fields[n].declared, n) for n, it in play.values)
             case types.RemovePieces():
                 return tuple(self._found(it, PieceOf(program.piece), "") for it in play.pieces)
+            case types.RenamePiece():
+                return (self._owner(play.piece),)
+            case types.GiveCondition() | types.TakeCondition():
+                return tuple(map(self._owner, play.owners))
             case types.Note():
                 return ()
             case _:
                 assert_never(play)
+
+    def _owner(self, ref: Ref) -> Piece:
+        program = self.machine.program
+        kind = {"battle": program.battle, "side": program.side, "piece": program.piece}[ref.group]
+        return find_piece(self.machine, ref.name, kind, "this", None, True)
 
     def _found(self, value: Argument, type_: Type, label: str) -> Any:
         if isinstance(value, Ref) and isinstance(type_, PieceOf):
@@ -119,9 +135,15 @@ class Transaction:
             case types.SetField():
                 self._set(play)
             case types.AddPiece():
-                kind = machine.program.playable_kinds[play.kind]
-                fields = [name for name, _ in play.values]
-                machine.create((kind, fields), list(self._operands), play.name, False)
+                self._add(play)
+            case types.RenamePiece():
+                machine.rename(self._operands[0], play.name)
+                machine.settle()
+            case types.GiveCondition():
+                self._give(play)
+            case types.TakeCondition():
+                for piece in self._operands:
+                    machine.take(piece, play.name)
                 machine.settle()
             case types.RemovePieces():
                 for piece in self._operands:
@@ -139,6 +161,8 @@ class Transaction:
             total = self.machine.roll_for_command(Throw(dice), label) if dice.how_many else 0
             assert not isinstance(total, tuple)
             return fit(total + dice.plus, type_, f"`{label}`")
+        if isinstance(value, Record):
+            return self.machine.attach(value)
         if isinstance(value, Routine):
             return fit(self.machine.evaluate(value), type_, f"`{label}`")
         if type(value) is tuple and isinstance(type_, ListOf):
@@ -153,22 +177,48 @@ class Transaction:
                 given[play.repeated] = each
             pairs = zip(given, action.parameters, strict=False)
             arguments = [self._worked_out(value, it.type, it.name) for value, it in pairs]
+            for at, parameter in enumerate(action.parameters[: len(arguments)]):
+                if record_type_in(parameter.type):
+                    nearby = nearby_at(machine, action, arguments, at)
+                    arguments[at] = with_records(machine, arguments[at], parameter.type, nearby)
             for parameter in action.parameters[len(arguments) :]:
                 assert parameter.default
                 arguments.append(machine.evaluate(parameter.default, *arguments))
             machine.forced = play.forced
             machine.perform(action, arguments)
 
+    def _add(self, play: types.AddPiece) -> None:
+        machine, fields = self.machine, [name for name, _ in play.values]
+        kind = machine.program.playable_kinds[play.kind]
+        given = zip(fields, self._operands, strict=True)
+        values = [self._worked_out(it, kind.fields[name].declared, name) for name, it in given]
+        piece = machine.create((kind, fields), values, play.name, False, play.notes)
+        for gift in play.gifts:
+            machine.give(piece, gift)
+        machine.settle()
+
+    def _give(self, play: types.GiveCondition) -> None:
+        duration = None
+        if play.lasting:
+            time, clock = play.lasting
+            time = self._found(time, NUMBER, play.name)
+            duration = Duration(clock, self._worked_out(time, NUMBER, play.name))
+        for piece in self._operands:
+            self.machine.give(piece, Gift(play.name, duration, play.modifiers))
+        self.machine.settle()
+
     def _set(self, play: types.SetField) -> None:
-        machine, (owner, given) = self.machine, self._operands
-        type_ = owner.kind.fields[play.field].declared
+        machine, (owner, given, type_) = self.machine, self._operands
+        whole, label = machine.stored(owner, play.field), path_text(play.field, play.path)
+        old = part_of(machine, whole, play.field, play.path)
         if play.assigner is Assigner.BECOMES:
-            value = self._worked_out(given, type_, play.field)
+            value = self._worked_out(given, type_, label)
+            value = with_records(machine, value, type_, Nearby(pieces=[owner]))
         else:
-            amount = self._worked_out(given, NUMBER, play.field)
-            change = amount if play.assigner is Assigner.GAINS else -amount
-            value = _changed(machine.stored(owner, play.field), change, type_)
-        machine.write(owner, play.field, fit(value, type_, f"`{play.field}`"))
+            amount = self._worked_out(given, NUMBER, label)
+            value = _changed(old, amount if play.assigner is Assigner.GAINS else -amount, type_)
+        value = fit(value, type_, f"`{label}`")
+        machine.write(owner, play.field, with_part(whole, play.path, value))
         if play.quietly:
             machine.settle_quietly()
         else:

@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 from ...grammar.command import DICE_TERM, Item, Word, quoted
-from ...grammar.diagnostics import Code, a, problem
+from ...grammar.diagnostics import Code, PennonError, a, problem
 from ...grammar.matching import matching, pick
-from ...grammar.source import Span
+from ...grammar.source import Source, Span
 from ...grammar.text import fold
-from ..program.declarations import Kind, Routine
-from ..program.types import TEXT, ListOf, PieceOf, Type, describe, is_number
+from ..program.declarations import Kind, RecordType, Routine
+from ..program.types import TEXT, ListOf, PieceOf, RecordOf, Type, describe, is_number
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref, ref_to
+from ..scenarios import yaml_nodes
+from ..scenarios.given_values import ValueReader
 from ..scenarios.scenario import Scenario
 from ..scenarios.typed_values import read_simple
 from ..sources.files import Files
 from ..values.dice import read_dice
 from ..values.fault import Fault
 from ..values.plain import text_of
+from ..values.records import Record
 from .formulas import formula
-from .types import Argument, Formula, ToRoll
+from .parts import FIELD_AND_PATH, checked_path, read_path
+from .records import Nearby, find_record, no_such_record, places_for, written_out
+from .types import Argument, Formula, Path, RecordNamed, ToRoll, is_list
 
 
 def written(value: Argument) -> str:
@@ -32,9 +37,11 @@ def written(value: Argument) -> str:
     match value:
         case ToRoll(dice):
             return str(dice)
-        case Formula(text) | Ref(name=text) | str(text):
+        case Record():
+            return written_out(value)
+        case Formula(text) | RecordNamed(text) | Ref(name=text) | str(text):
             return quoted(text)
-    if type(value) is tuple:
+    if is_list(value):
         return ",".join(map(written, value)) or "none"
     return text_of(value)
 
@@ -58,6 +65,18 @@ def find_piece(
         title = f"{what} must be {a(kind.name)}, and {piece.name} is {a(piece.kind.name)}"
         raise problem(Code.WRONG_TYPE, title, span)
     return piece
+
+
+class Part(NamedTuple):
+    """What is at the end of a `path` within a piece's field."""
+
+    piece: Piece
+    field: str
+    path: Path
+    type: Type
+
+
+_NOTHING_NEARBY = Nearby()
 
 
 @dataclass(frozen=True)
@@ -89,26 +108,38 @@ class Reader:
             among = {it.name: it for it in machine.everyone()}
         return among[pick(item.text, among, "piece", item.span, self.exactly)]
 
-    def field(self, item: Item) -> tuple[Piece, str]:
-        """`PIECE.FIELD`."""
-        owner, dot, name = item.text.rpartition(".")
-        if not (owner and dot and name):
+    def part(self, item: Item, stored: bool = False) -> Part:
+        """`PIECE.FIELD`, and any path within it. A piece's name may have dots of its own."""
+        dots = (at for at in range(1, len(item.text)) if item.text[at] == ".")
+        splits = [(at, it) for at in dots if (it := FIELD_AND_PATH.fullmatch(item.text, at + 1))]
+        if not splits:
             title = "name a piece and a field, with a dot between"
             raise problem(Code.USAGE, title, item.span, "as in PIECE.FIELD")
-        piece = self.anyone(item._replace(text=owner), name)
-        what = f"field of {piece.name} called"
-        return piece, pick(name, piece.kind.fields, what, item.span, self.exactly)
+        names = [it.name for it in self.machine.everyone()]
+        owned = (it for it in splits[::-1] if matching(item.text[: it[0]], names, self.exactly))
+        at, found = next(owned, splits[0])
+        piece = self.anyone(item._replace(text=item.text[:at]), found[1])
+        fields, what = piece.kind.fields, f"field of {piece.name} called"
+        name = pick(found[1], fields, what, item.span, self.exactly)
+        path = read_path(found[2])
+        return Part(piece, name, *checked_path(
+            name, fields[name].type, path, item.span, exactly=self.exactly, stored=stored
+        ))  # fmt: skip
 
-    def value(self, word: Word, type_: Type, what: str) -> Argument:
+    def value(
+        self, word: Word, type_: Type, what: str, nearby: Nearby = _NOTHING_NEARBY
+    ) -> Argument:
         if isinstance(type_, ListOf):
             if isinstance(type_.item, ListOf):
                 raise problem(Code.USAGE, "a list of lists cannot be typed", word.whole.span)
             items = () if word.whole.says("none") else word.listed
-            return tuple(self._one(item, type_.item, f"an item of {what}") for item in items)
+            return tuple(
+                self._one(item, type_.item, f"an item of {what}", nearby) for item in items
+            )
         if len(word.items) > 1 and not (is_number(type_) or type_ == TEXT):
             title = f"{what} is {describe(type_)}, not a list"
             raise problem(Code.WRONG_TYPE, title, word.whole.span)
-        return self._one(word.whole, type_, what)
+        return self._one(word.whole, type_, what, nearby)
 
     def worked_out(self, item: Item, what: str) -> ToRoll | Formula:
         """A number that is given as dice, or as a formula."""
@@ -122,7 +153,9 @@ class Reader:
             raise problem(Code.WRONG_TYPE, title, item.span)
         return Formula(item.text)
 
-    def _one(self, item: Item, type_: Type, what: str) -> Argument:
+    def _one(self, item: Item, type_: Type, what: str, nearby: Nearby) -> Argument:
+        if isinstance(type_, RecordOf):
+            return self._record(item, type_.record, what, nearby)
         if isinstance(type_, PieceOf):
             if type_.optional and item.says("none"):
                 return None
@@ -134,3 +167,44 @@ class Reader:
     def literal(self, item: Item, type_: Type, what: str) -> Argument:
         """A number, dice, yes or no, a word or text."""
         return cast(Argument, read_simple(item.text, type_, what, item.span, self.exactly))
+
+    # Records
+
+    def _record(self, item: Item, type_: RecordType, what: str, nearby: Nearby) -> Argument:
+        if item.text.startswith("{") and not item.quoted:
+            return self._record_of(yaml_nodes.read_yaml(Source("", item.text)), type_, what)
+        if found := find_record(self.machine, item.text, type_, nearby, item.span, self.exactly):
+            return RecordNamed(found[0])
+        return self._record_of(self._like_troops(item, type_, nearby), type_, what)
+
+    def _record_of(self, lines: yaml_nodes.Value, type_: RecordType, what: str) -> Record:
+        reader = ValueReader(self.scenario.troops, self.machine.program)
+        return cast(Record, reader.value(lines, RecordOf(type_), what))
+
+    def troops_of(self, type_: RecordType) -> dict[str, yaml_nodes.Value]:
+        """The names of the scenario's troops that are records of this type."""
+        found: dict[str, yaml_nodes.Value] = {}
+        for name, _ in self.scenario.troops.values():
+            with suppress(PennonError):
+                self._record_of(name, type_, "")
+                found[name.text] = name
+        return found
+
+    def _like_troops(self, item: Item, type_: RecordType, nearby: Nearby) -> yaml_nodes.Value:
+        if matching(item.text, troops := self.troops_of(type_), self.exactly):
+            return troops[pick(item.text, troops, type_.name, item.span, self.exactly)]
+        nearest = next(places_for(self.machine, type_, nearby), {})
+        known = nearest if nearby.choices else [*nearest, *troops]
+        raise no_such_record(item.text, type_, known, item.span)
+
+    def record_for_new_piece(self, item: Item, type_: RecordType) -> yaml_nodes.Value:
+        """As a scenario has it. Troops come first, since those on the table may be spent."""
+        text, machine = item.text, self.machine
+        if not text.startswith("{"):
+            found = None
+            if not matching(text, self.troops_of(type_), exactly=True):
+                found = find_record(machine, text, type_, Nearby(), item.span, self.exactly)
+            if found is None:
+                return self._like_troops(item, type_, Nearby())
+            text = written_out(found[1])
+        return yaml_nodes.read_yaml(Source("", text))

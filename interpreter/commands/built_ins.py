@@ -6,7 +6,7 @@ import re
 
 from ...grammar.command import Item, words_of
 from ...grammar.diagnostics import Code, problem
-from ...grammar.matching import pick
+from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ..runtime.snapshot import ref_to
 from . import types
@@ -89,7 +89,11 @@ def read_roll(rest: Span, reader: Reader) -> types.RollDice:
 
 
 def read_show(rest: Span, reader: Reader) -> types.Show:
-    return types.Show(ref_to(reader.anyone(_name(rest, "a piece"))))
+    item = _name(rest, "a piece")
+    if "." not in item.text or matching(item.text, (it.name for it in reader.machine.everyone())):
+        return types.Show(ref_to(reader.anyone(item)))
+    piece, field, path, _ = reader.part(item)
+    return types.Show(ref_to(piece), field, path)
 
 
 def read_status(rest: Span, reader: Reader) -> types.Status | types.Show:
@@ -104,8 +108,8 @@ def read_options(rest: Span, reader: Reader) -> types.Options:
 def read_why(rest: Span, reader: Reader) -> types.WhyCommand | types.WhyField:
     if not rest.text or number_in(rest.text) is not None:
         return types.WhyCommand(number_in(rest.text), rest)
-    piece, name = reader.field(_name(rest, "a field"))
-    return types.WhyField(ref_to(piece), name)
+    piece, field, path, _ = reader.part(_name(rest, "a field"))
+    return types.WhyField(ref_to(piece), field, path)
 
 
 def read_log(rest: Span, reader: Reader) -> types.ShowLog:

@@ -11,7 +11,7 @@ from ...grammar.source import Span
 from ...grammar.text import plain_signs
 from ..values.dice import Called, called_text
 from ..values.fault import Fault
-from ..values.numbers import read_number
+from ..values.numbers import Number, number_text, read_number
 
 _FACES = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})+|\[[0-9]{1,9}(\+[0-9]{1,9})*\]")
 
@@ -27,6 +27,17 @@ class CalledRoll(NamedTuple):
         if isinstance(self.value, tuple) and len(self.value) == 1:
             text = f"[{text}]"  # Without its brackets it would be read back as a total.
         return f"{quoted(self.label)}={text}" if self.label else text
+
+
+class OneOff(NamedTuple):
+    """A modifier for the rolls of one command that have this label."""
+
+    label: str
+    amount: Number
+
+    def __str__(self) -> str:
+        label = " ".join(map(quoted, self.label.split()))
+        return f"{label} {'' if self.amount < 0 else '+'}{number_text(self.amount)}"
 
 
 def _read_call(item: Item) -> CalledRoll:

@@ -1,40 +1,43 @@
-"""Reads the commands that change the pieces: the game's actions, `set`, `add` and the like."""
+"""Reads the commands that change the pieces: the game's actions, `set`, `remove` and the like."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence as Several
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-from ...grammar.command import Item, Word, with_sums_joined, words_of
+from ...grammar.command import Item, Word, words_of
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ...grammar.source import Source, Span
-from ...grammar.text import fold, plain_signs
+from ...grammar.text import plain_signs
 from ..program import tree
-from ..program.declarations import Field, Routine
+from ..program.declarations import Routine
 from ..program.types import DICE, NUMBER, TEXT, ListOf, PieceOf, describe, is_number
-from ..runtime.piece import Piece
-from ..runtime.snapshot import detached, group_of, ref_to
-from ..scenarios.deploy import Deployment
-from ..scenarios.shipped_troops import with_shipped_troops
-from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_scalar
-from ..values.plain import Value as RuleValue
-from .arguments import Reader, usage
-from .called import read_calls
-from .types import Act, AddPiece, Argument, Assigner, Calls, Note, RemovePieces, SetField
+from ..runtime.machine import Machine
+from ..runtime.snapshot import Ref, detached, ref_to
+from ..values.plain import Value
+from ..values.records import Record
+from .arguments import Part, Reader, usage
+from .clauses import across, read_with_clauses
+from .parts import path_text
+from .records import Nearby, by_name, choices_of, pieces_in, record_type_in, with_records
+from .types import (
+    Act,
+    Argument,
+    Assigner,
+    Formula,
+    Note,
+    RemovePieces,
+    RenamePiece,
+    SetField,
+    ToRoll,
+    is_list,
+)
 
-_CHANGE_BY = re.compile(r"\.[\w-]+?( *([-+\u2212]=) *)")
+_CHANGE_BY = re.compile(r"\.[\w\[\]-]+?( *([-+\u2212]=) *)")
 _PLAIN_NUMBER = re.compile(r"[-+\u2212]?[0-9.,]+(/[0-9]+)?")
 _SET_USAGE = "set PIECE.FIELD VALUE [quietly]; `+= 2` or `-= 1d6` changes a number"
-
-
-def _words_and_calls(rest: Span) -> tuple[list[Word], Calls]:
-    words = with_sums_joined(words_of(rest.source, rest.start))
-    at = next((n for n, word in enumerate(words) if word.whole.says("rolled")), len(words))
-    return words[:at], read_calls(words[at + 1 :])
-
-
-def _across(words: Several[Word]) -> Span:
-    return words[0].whole.span._replace(end=words[-1].whole.span.end)
 
 
 # Actions
@@ -50,39 +53,79 @@ def _fitted_to(action: Routine, words: list[Word]) -> list[Word]:
         span = words[len(parameters)].whole.span
         raise problem(Code.USAGE, f"`{action.name}` has no use for this", span, hint)
     last = words[len(parameters) - 1 :]
-    text = Item(" ".join(word.whole.text for word in last), _across(last))
+    text = Item(" ".join(word.whole.text for word in last), across(last))
     return [*words[: len(parameters) - 1], Word((text,))]
 
 
-def read_action(action: Routine, rest: Span, reader: Reader) -> Act:
-    words, calls = _words_and_calls(rest)
-    words = _fitted_to(action, words)
-    values: list[Argument] = []
-    repeated: int | None = None
-    for at, (parameter, word) in enumerate(zip(action.parameters, words, strict=False)):
+def _stand_in(machine: Machine, value: Argument) -> Any:
+    """Near enough to what it will be when the command runs, to work out choices from."""
+    if type(value) is tuple:
+        return tuple(_stand_in(machine, item) for item in value)
+    if isinstance(value, Ref):
+        return machine.find(value)
+    return 1 if isinstance(value, ToRoll | Formula) else value
+
+
+def nearby_at(machine: Machine, action: Routine, arguments: Sequence[Any], at: int) -> Nearby:
+    """Where to look for the record that one argument names. Those before it have been found."""
+    choices = choices_of(machine, action.parameters[at], arguments[:at])
+    return Nearby(choices, [*pieces_in(tuple(arguments))])
+
+
+def read_arguments(
+    action: Routine, words: Sequence[Word], reader: Reader
+) -> tuple[list[Argument], int | None, list[Any]]:
+    """The arguments, which of them is repeated, and stand-ins for those of its first run."""
+    machine, values, repeated = reader.machine, list[Argument](), None
+    given = list(enumerate(zip(action.parameters, words, strict=False)))
+    for at, (parameter, word) in given:
         what, type_ = f"`{parameter.name}`", parameter.type
-        if not (isinstance(type_, PieceOf) and len(word.items) > 1):
+        if record_type_in(type_):
+            values.append(None)  # It may be held by a piece that is named later.
+        elif not (isinstance(type_, PieceOf) and len(word.items) > 1):
             values.append(reader.value(word, type_, what))
-            continue
-        if repeated is not None:
+        elif repeated is not None:
             raise problem(Code.USAGE, "only one piece in a command can be a list", word.whole.span)
-        repeated = at
-        values.append(tuple(ref_to(reader.piece(it, type_.kind, what)) for it in word.listed))
+        else:
+            repeated = at
+            values.append(tuple(ref_to(reader.piece(it, type_.kind, what)) for it in word.listed))
+    stand_ins = [_stand_in(machine, value) for value in values]
+    if repeated is not None:
+        stand_ins[repeated] = stand_ins[repeated][0]
+    for at, (parameter, word) in given:
+        if record_type_in(parameter.type):
+            nearby = nearby_at(machine, action, stand_ins, at)
+            values[at] = reader.value(word, parameter.type, f"`{parameter.name}`", nearby)
+            stand_ins[at] = with_records(machine, values[at], parameter.type, nearby)
+    return values, repeated, stand_ins
+
+
+def _act(action: Routine, rest: Span, reader: Reader, words: list[Word]) -> Act:
+    words = _fitted_to(action, words)
+    values, repeated, _ = read_arguments(action, words, reader)
     if missing := [it.name for it in action.parameters[len(words) :] if not it.default]:
         title = f"`{action.name}` needs its {listing(missing)}"
         raise problem(Code.MISSING, title, rest._replace(start=rest.end), usage(action))
-    return Act(action.name, tuple(values), repeated, calls=calls)
+    return Act(action.name, tuple(values), repeated)
+
+
+def read_action(action: Routine, rest: Span, reader: Reader) -> Act:
+    needed = sum(not it.default for it in action.parameters)
+    return read_with_clauses(rest, reader.machine, partial(_act, action, rest, reader), needed)
 
 
 def _as_typed(value: Argument) -> Argument:
     """A command is one line, and holds no tabs."""
-    if type(value) is tuple:
+    if is_list(value):
         return tuple(map(_as_typed, value))
     return re.sub("[\t\n]", " ", value) if isinstance(value, str) else value
 
 
-def act_of(action: Routine, arguments: Several[RuleValue]) -> Act:
-    """The command that someone would give for this call: one that can be recorded."""
+def act_of(action: Routine, arguments: Sequence[Value], machine: Machine | None = None) -> Act:
+    """The command that someone would give for this call: one that can be recorded.
+
+    Given the `machine`, a record goes by its name wherever that would find it.
+    """
     values = list(arguments)
     while values and (default := action.parameters[len(values) - 1].default):
         usual = default.expression
@@ -93,15 +136,20 @@ def act_of(action: Routine, arguments: Several[RuleValue]) -> Act:
         if isinstance(parameter.type, ListOf) and isinstance(parameter.type.item, ListOf):
             title = f"`{action.name}` takes a list of lists, which a command cannot hold"
             raise problem(Code.USAGE, title, parameter.span)
-    return Act(action.name, tuple(_as_typed(detached(value)) for value in values))
+    typed = [_as_typed(detached(value)) for value in values]
+    for at, value in enumerate(values):
+        if machine and isinstance(value, Record):
+            nearby = nearby_at(machine, action, values, at)
+            typed[at] = by_name(machine, value, nearby)
+    return Act(action.name, tuple(typed))
 
 
 # `set`
 
 
-def _stored_field(item: Item, reader: Reader) -> tuple[Piece, Field]:
-    piece, name = reader.field(item)
-    field = piece.kind.fields[name]
+def _stored_part(item: Item, reader: Reader) -> Part:
+    part = reader.part(item, stored=True)
+    name, field = part.field, part.piece.kind.fields[part.field]
     if field.derived and field.routine:
         reads = reader.machine.effects.reads(field.routine)
         sources = listing(sorted({read.field for read in reads if read.field})) or "its formula"
@@ -111,33 +159,32 @@ def _stored_field(item: Item, reader: Reader) -> tuple[Piece, Field]:
             Diagnostic(Code.MISPLACED, title, item.span, hint, field.span, "its formula")
         )
     if name == "name":
-        raise problem(Code.MISPLACED, "a name cannot change", item.span)
-    return piece, field
+        raise problem(Code.MISPLACED, "a name cannot be set", item.span, "`rename` changes it")
+    return part
 
 
-def _amount(item: Item, field: Field, assigner: Assigner, reader: Reader) -> Argument:
+def _amount(item: Item, part: Part, assigner: Assigner, reader: Reader) -> Argument:
     """What follows `+=` or `-=`."""
-    what = f"a change to `{field.name}`"
-    if not (is_number(field.declared) or field.declared == DICE):
-        title = f"`{assigner}` changes a number, and `{field.name}` is {describe(field.declared)}"
+    name, type_ = path_text(part.field, part.path), part.type
+    if not (is_number(type_) or type_ == DICE):
+        title = f"`{assigner}` changes a number, and `{name}` is {describe(type_)}"
         raise problem(Code.WRONG_TYPE, title, item.span, "give the whole of its new value")
-    if field.declared != DICE and not _PLAIN_NUMBER.fullmatch(item.text):
-        return reader.worked_out(item, what)
-    type_ = NUMBER if field.declared == DICE and assigner is Assigner.LOSES else field.declared
-    return reader.literal(item, type_, what)
+    if type_ != DICE and not _PLAIN_NUMBER.fullmatch(item.text):
+        return reader.worked_out(item, f"a change to `{name}`")
+    type_ = NUMBER if type_ == DICE and assigner is Assigner.LOSES else type_
+    return reader.literal(item, type_, f"a change to `{name}`")
 
 
-def _read_change_by(rest: Span, sign: re.Match[str], reader: Reader) -> SetField:
+def _change_by(rest: Span, sign: re.Match[str], reader: Reader, words: list[Word]) -> SetField:
     source, assigner = rest.source, Assigner(plain_signs(sign[2]))
     target = words_of(Source(source.name, source.text[: sign.start(1)]), rest.start)
-    words, calls = _words_and_calls(rest._replace(start=sign.end()))
     if quietly := len(words) > 1 and words[-1].whole.says("quietly"):
         words.pop()
     if len(target) != 1 or not words:
         raise problem(Code.USAGE, "`set` takes a field and a value", rest, _SET_USAGE)
-    piece, field = _stored_field(target[0].whole, reader)
-    amount = _amount(Item(_across(words).text, _across(words)), field, assigner, reader)
-    return SetField(ref_to(piece), field.name, amount, assigner, quietly, calls=calls)
+    part = _stored_part(target[0].whole, reader)
+    amount = _amount(Item(across(words).text, across(words)), part, assigner, reader)
+    return SetField(ref_to(part.piece), part.field, amount, assigner, quietly, path=part.path)
 
 
 def _change_sign(rest: Span) -> re.Match[str] | None:
@@ -148,84 +195,53 @@ def _change_sign(rest: Span) -> re.Match[str] | None:
     return sign if sign and sign.start() < first[0].whole.span.end else None
 
 
-def read_set(rest: Span, reader: Reader) -> SetField:
-    if sign := _change_sign(rest):
-        return _read_change_by(rest, sign, reader)
-    words, calls = _words_and_calls(rest)
+def _assignment(rest: Span, reader: Reader, words: list[Word]) -> SetField:
     if quietly := len(words) > 2 and words[-1].whole.says("quietly"):
         words.pop()
     if is_explicit := len(words) == 3 and words[1].whole.says("=", "to"):
         del words[1]
     if len(words) != 2:
         raise problem(Code.USAGE, "`set` takes a field and a value", rest, _SET_USAGE)
-    piece, field = _stored_field(words[0].whole, reader)
-    value = reader.value(words[1], field.declared, f"`{field.name}`")
+    piece, field, path, type_ = _stored_part(words[0].whole, reader)
+    value = reader.value(words[1], type_, f"`{path_text(field, path)}`", Nearby(pieces=[piece]))
     has_sign = plain_signs(words[1].whole.text).startswith(("+", "-"))
     signed = has_sign and not (is_explicit or reader.exactly)
-    return SetField(ref_to(piece), field.name, value, Assigner.BECOMES, quietly, signed, calls)
+    return SetField(ref_to(piece), field, value, Assigner.BECOMES, quietly, signed, path)
 
 
-# `add`, `remove` and `note`
+def read_set(rest: Span, reader: Reader) -> SetField:
+    if sign := _change_sign(rest):
+        read = partial(_change_by, rest, sign, reader)
+        return read_with_clauses(rest._replace(start=sign.end()), reader.machine, read, 1)
+    return read_with_clauses(rest, reader.machine, partial(_assignment, rest, reader), 2)
 
 
-def _settings(words: list[Word]) -> Pairs:
-    """`count=12`, `count: 12` or `like wolves`, as a scenario would give them."""
-    lines: Pairs = {}
-    items = [(item, bool(n)) for word in words for n, item in enumerate(word.items)][::-1]
-    while items:
-        item, _ = items.pop()
-        key, text = (*re.split("[=:]", item.text, maxsplit=1), "")[:2]
-        if not text and not (item.quoted and key != item.text):
-            if not items:
-                hint = "write FIELD=VALUE; a name with spaces takes quotes or hyphens"
-                raise problem(Code.MISSING, f"`{key}` needs a value", item.span, hint)
-            text = items.pop()[0].text
-        values = [Scalar(item.span, text, True)]
-        while items and items[-1][1] and not re.search("[=:]", items[-1][0].text):
-            more = items.pop()[0]
-            values.append(Scalar(more.span, more.text, True))
-        if fold(key) in lines:
-            raise problem(Code.DUPLICATE, f"`{key}` is given twice", item.span)
-        value = values[0] if len(values) == 1 else Sequence(item.span, tuple(values))
-        lines[fold(key)] = Scalar(item.span, key), value
-    return lines
-
-
-def _texts(key: Scalar, value: Value) -> tuple[str, ...]:
-    items = value.items if isinstance(value, Sequence) else (value,)
-    return tuple(as_scalar(item, f"`{key.text}`").text for item in items)
-
-
-def read_add(rest: Span, reader: Reader) -> AddPiece:
-    machine, (words, calls) = reader.machine, _words_and_calls(rest)
-    if len(words) > 2 and words[1].whole.says("to"):
-        del words[1]
-    if len(words) < 2:
-        hint = "add NAME SIDE [like TROOPS] [FIELD=VALUE ...]"
-        raise problem(Code.USAGE, "`add` takes a name and a side", rest, hint)
-    name = Scalar(words[0].whole.span, words[0].whole.text)
-    side = reader.piece(words[1].whole, machine.program.side)
-    lines = _settings(words[2:])
-    if reader.files:  # Their fields are spelt out, so that the record needs no other file.
-        lines = with_shipped_troops(reader.files, reader.scenario, machine.program, lines)
-    deployment = Deployment(reader.scenario, machine.program)
-    deployment.cast = {(group_of(it), it.key): (it.name, it.kind) for it in machine.everyone()}
-    pairs = deployment.flattened(Mapping(rest, lines), "the new piece")
-    kind = deployment.kind_of(name, pairs)
-    entry = deployment.entry(name, kind, pairs, side.name)
-    deployment.finish()
-    settings = tuple((key.text, _texts(key, value)) for key, value in lines.values())
-    values = tuple(entry.values.items())
-    return AddPiece(entry.name, ref_to(side), kind.name, values, settings, calls)
+# `remove`, `rename` and `note`
 
 
 def read_remove(rest: Span, reader: Reader) -> RemovePieces:
-    words, calls = _words_and_calls(rest)
-    if len(words) != 1:
-        title = "`remove` takes a piece, or several with commas"
-        raise problem(Code.USAGE, title, rest, "remove PIECE")
-    kind = reader.machine.program.piece
-    return RemovePieces(tuple(ref_to(reader.piece(it, kind)) for it in words[0].items), calls)
+    def read(words: list[Word]) -> RemovePieces:
+        if len(words) != 1:
+            title = "`remove` takes a piece, or several with commas"
+            raise problem(Code.USAGE, title, rest, "remove PIECE")
+        kind = reader.machine.program.piece
+        return RemovePieces(tuple(ref_to(reader.piece(it, kind)) for it in words[0].items))
+
+    return read_with_clauses(rest, reader.machine, read, 1)
+
+
+def read_rename(rest: Span, reader: Reader) -> RenamePiece:
+    def read(words: list[Word]) -> RenamePiece:
+        if len(words) > 2 and words[1].whole.says("to", "as"):
+            del words[1]
+        if len(words) < 2:
+            raise problem(
+                Code.USAGE, "`rename` takes a piece and a name", rest, "rename PIECE NAME"
+            )
+        piece = reader.piece(words[0].whole, reader.machine.program.piece)
+        return RenamePiece(ref_to(piece), " ".join(word.whole.text for word in words[1:]))
+
+    return read_with_clauses(rest, reader.machine, read, 2)
 
 
 def read_note(rest: Span, reader: Reader) -> Note:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from pathlib import PurePath
-from typing import assert_never
+from typing import assert_never, cast
 
 from ...grammar.command import quoted
+from ..program.declarations import Program
+from ..program.types import TEXT
+from ..values.conditions import Alteration, Modifier
 from . import types
 from .arguments import written
+from .parts import path_text
 
 
 def _assignment(command: types.SetField) -> list[str]:
-    words = [f"{written(command.owner)}.{command.field}"]
+    words = [f"{written(command.owner)}.{path_text(command.field, command.path)}"]
     if command.assigner is types.Assigner.BECOMES:
         words.append(written(command.value))
     elif isinstance(command.value, types.Formula):
@@ -21,34 +25,77 @@ def _assignment(command: types.SetField) -> list[str]:
     return [*words, "quietly"] if command.quietly else words
 
 
-def _setting(key: str, texts: tuple[str, ...]) -> str:
-    return f"{'_'.join(key.split())}={','.join(map(quoted, texts or ('',)))}"
+def _modifier(modifier: Modifier) -> str:
+    field, alteration, operand = modifier
+    text = written(cast(types.Argument, operand))
+    is_short = alteration is not Alteration.SET and text[0].isdigit()
+    return f"{field} {alteration[0]}{text}" if is_short else f"{field} {alteration} {text}"
 
 
-def play_words(command: types.Play) -> list[str]:
+def _gift(command: types.GiveCondition, program: Program) -> list[str]:
+    words = [quoted(command.name), "to", written(command.owners)]
+    if command.lasting:
+        time, clock = command.lasting
+        words += ["for", written(time), clock if time == 1 else program.clocks[clock].plural]
+    if command.modifiers:
+        words += ["with", ", ".join(map(_modifier, command.modifiers))]
+    return words
+
+
+def _has_open_end(command: types.Play, program: Program) -> bool:
+    """Whether `with` or `answered` might be read as more of the play itself."""
+    if isinstance(command, types.Act):
+        parameters = program.actions[command.action].parameters
+        return any(it.type == TEXT for it in parameters[-1:] + parameters[len(command.arguments) :])
+    return isinstance(command, types.RenamePiece) or (
+        isinstance(command, types.GiveCondition) and bool(command.one_offs)
+    )
+
+
+def _clauses(command: types.Play, program: Program) -> list[str]:
+    one_offs = ["with", ", ".join(map(str, command.one_offs))] if command.one_offs else []
+    answers = [quoted(it.text) for it in command.answers]
+    answered = ["answered", ", ".join(answers)] if answers else []
+    rolled = ["rolled", *map(str, command.calls)]
+    if (one_offs or answered) and _has_open_end(command, program):
+        return [*rolled, *one_offs, *answered]
+    return [*one_offs, *(rolled if command.calls else ()), *answered]
+
+
+def play_words(command: types.Play, program: Program) -> list[str]:
     match command:
         case types.Act():
             words = [written(argument) for argument in command.arguments]
         case types.SetField():
             words = _assignment(command)
         case types.AddPiece():
-            settings = (_setting(*setting) for setting in command.settings)
-            words = [quoted(command.name), written(command.side), *settings]
+            words = [quoted(command.name), written(command.side), *command.settings]
         case types.RemovePieces():
             words = [written(command.pieces)]
+        case types.RenamePiece():
+            words = [written(command.piece), quoted(command.name)]
+        case types.GiveCondition():
+            words = _gift(command, program)
+        case types.TakeCondition():
+            words = [quoted(command.name), "from", written(command.owners)]
         case types.Note():
             words = [command.text]
         case _:
             assert_never(command)
-    return [*words, "rolled", *map(str, command.calls)] if command.calls else words
+    return [*words, *_clauses(command, program)]
 
 
-def other_words(command: types.RuleChange | types.Undo | types.Redo) -> list[str]:
+def other_words(command: types.RuleChange | types.Undo | types.Redo | types.DiceMode) -> list[str]:
     match command:
         case types.Use() | types.Unuse():
             return [quoted(PurePath(command.rules).name)]  # Never a path on this machine.
         case types.Undo() | types.Redo():
             return [str(command.count)] if command.count > 1 else []
+        case types.DiceMode():
+            return [
+                "ask" if command.ask else "auto",
+                *([written(command.side)] if command.side else ()),
+            ]
         case types.Reload():
             return []
         case _:

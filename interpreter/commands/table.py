@@ -9,11 +9,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...grammar.command import DICE_TERM
-from ...grammar.diagnostics import Code, closest, listing, problem, suggest
+from ...grammar.diagnostics import Code, PennonError, closest, listing, problem, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Source, Span
 from ..program.declarations import Program, Routine
-from . import built_ins, plays, types
+from . import adding, built_ins, conditions, plays, types
 from .arguments import Reader
 from .formulas import roll_formula
 from .printing import other_words, play_words
@@ -39,13 +39,18 @@ class Slot(Enum):
     RULE = auto()
     HOUSE_RULE = auto()
     RULES_IN_FORCE = auto()
+    CONDITION = auto()
+    TO = auto()
+    FROM = auto()
+    GIFT = auto()
     FREE = auto()
 
 
 class BuiltIn(NamedTuple):
     """`makes` is the type that `read` gives, and that is printed under this name.
 
-    The first sentence of its `description` must fit beside its usage in 80 columns.
+    The first sentence of its `description` must fit beside its usage in 80 columns. One that
+    `defers` is meant only by a word that fits no action and no other command, even in part.
     """
 
     name: str
@@ -54,6 +59,7 @@ class BuiltIn(NamedTuple):
     makes: type[Command]
     read: Callable[[Span, Reader], Command]
     slots: tuple[Slot, ...] = ()
+    defers: bool = False
 
     @property
     def looks(self) -> bool:
@@ -101,7 +107,8 @@ GROUPS = {
     "Looking": (
         BuiltIn("status", "", "The battle at a glance.",
                 types.Status, built_ins.read_status, (Slot.ANYONE,)),
-        BuiltIn("show", "PIECE", "Every field of a piece. A side or `battle` will do too.",
+        BuiltIn("show", "PIECE",
+                "Every field of a piece. A side, `battle` or PIECE.FIELD will do too.",
                 types.Show, built_ins.read_show, (Slot.ANYONE,)),
         BuiltIn("options", "[PIECE | SIDE]", "Who can still do what.",
                 types.Options, built_ins.read_options, (Slot.ANYONE,)),
@@ -133,15 +140,25 @@ GROUPS = {
                 types.Act, _read_force, (Slot.COMMAND,)),
         BuiltIn("add", "NAME SIDE FIELD=VALUE...",
                 "Bring in reinforcements. Give fields as in a scenario, `like` and `kind` too.",
-                types.AddPiece, plays.read_add, (Slot.FREE, Slot.SIDE, Slot.SETTINGS)),
+                types.AddPiece, adding.read_add, (Slot.FREE, Slot.SIDE, Slot.SETTINGS)),
         BuiltIn("remove", "PIECE", "Take a piece out of the battle.",
                 types.RemovePieces, plays.read_remove, (Slot.PIECE,)),
+        BuiltIn("rename", "PIECE NAME", "Give a piece another name.",
+                types.RenamePiece, plays.read_rename, (Slot.PIECE,), defers=True),
+        BuiltIn("give", "CONDITION to PIECE ...",
+                "Give a condition. Add `for 3 rounds` to time it. "
+                "One that the rules lack is made up, and may have changes: `with ac +2, save -1`.",
+                types.GiveCondition, conditions.read_give,
+                (Slot.CONDITION, Slot.TO, Slot.ANYONE, Slot.GIFT), defers=True),
+        BuiltIn("take", "CONDITION from PIECE", "End a condition.",
+                types.TakeCondition, conditions.read_take,
+                (Slot.CONDITION, Slot.FROM, Slot.ANYONE), defers=True),
         BuiltIn("note", "TEXT", "Write something in the record.", types.Note, plays.read_note),
     ),
     "Dice and automatic play": (
         BuiltIn("dice", "[auto | ask [SIDE]]",
                 "Choose who rolls: Pennon, or the table. "
-                "With a side, it asks only in commands whose first piece is on that side.",
+                "With a side, it asks only for that side's rolls.",
                 types.DiceMode, built_ins.read_dice_mode, (Slot.DICE_MODE, Slot.SIDE)),
         BuiltIn("roll", "DICE", "Roll some dice that change nothing.",
                 types.RollDice, built_ins.read_roll),
@@ -172,22 +189,46 @@ GROUPS = {
 COMMANDS = {it.name: it for group in GROUPS.values() for it in group}
 ALIASES = {"?": "help", "exit": "quit"}
 PLAYS = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Play))
-RECORDED = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded))
+RECORDED = tuple(
+    name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded | types.DiceMode)
+)
 BATTLE_COMMANDS = tuple(
     name for name, it in COMMANDS.items() if issubclass(it.makes, types.BattleCommand)
 )
 _NAMES = {it.makes: name for name, it in COMMANDS.items()}
 
-ROLLED_HELP = """\
+_ROLLED_HELP = """\
 Real dice go last, one value for each roll in the order they occur:
   15        the dice's sum before modifiers, or the number of successes
   3+5       the faces; [5] is the face of one die
   LABEL=6   for the next roll with that label
   ?         leave this one to Pennon, as with any left off
 `dice ask` has Pennon ask for each roll instead."""
+# For each clause that may end a command: its usage, and what it does.
+CLAUSES = {
+    "rolled": ("COMMAND rolled VALUE...", _ROLLED_HELP),
+    "with": (
+        "COMMAND with LABEL +N, ...",
+        "Adds a one-off modifier to this command's rolls that have the label, a trigger's too. "
+        "Put a piece's name before the label to modify only that piece's.",
+    ),
+    "answered": (
+        "COMMAND answered ANSWER, ...",
+        "Answers the rules' questions in order; ? takes the default. "
+        "A terminal asks any that are left, and elsewhere they take their defaults.",
+    ),
+}
 
 
 # Reading
+
+
+def verbs_matching(
+    typed: str, actions: Collection[str], built_in: Iterable[str], exactly: bool
+) -> list[str]:
+    names = list(dict.fromkeys([*actions, *built_in]))
+    first = [name for name in names if name in actions or not COMMANDS[name].defers]
+    return matching(typed, first, exactly) or matching(typed, names, exactly)
 
 
 def find_verb(
@@ -197,8 +238,8 @@ def find_verb(
     typed = word.text.removeprefix("/")
     actions = {} if word.text.startswith("/") else program.actions
     names = list(dict.fromkeys([*actions, *built_in]))
-    found = matching(typed, actions, True) or matching(
-        ALIASES.get(typed.lower(), typed), names, not shortened
+    found = matching(typed, actions, True) or verbs_matching(
+        ALIASES.get(typed.lower(), typed), actions, names, not shortened
     )
     if len(found) == 1:
         return actions.get(found[0]) or COMMANDS[found[0]]
@@ -216,16 +257,37 @@ def first_word(source: Source) -> Span:
     return Span(source, 0, len(source.text.split(" ", 1)[0]))
 
 
-def read_command(
-    source: Source, reader: Reader, built_in: Iterable[str] = COMMANDS, shortened: bool = True
-) -> Command:
-    """One of the game's actions, or of these built-ins. Reading changes nothing."""
-    word, length = first_word(source), len(source.text)
-    rest = Span(source, length - len(source.text[word.end :].lstrip()), length)
+def _after_verb(source: Source) -> Span:
+    length = len(source.text)
+    return Span(source, length - len(source.text[first_word(source).end :].lstrip()), length)
+
+
+def _read(source: Source, reader: Reader, built_in: Iterable[str], shortened: bool) -> Command:
+    word, rest = first_word(source), _after_verb(source)
     verb = find_verb(word, reader.machine.program, built_in, shortened)
     if isinstance(verb, Routine):
         return plays.read_action(verb, rest, reader)
     return verb.read(rest, reader)
+
+
+def read_command(
+    source: Source, reader: Reader, built_in: Collection[str] = COMMANDS, shortened: bool = True
+) -> Command:
+    """One of the game's actions, or of these built-ins. Reading changes nothing.
+
+    A built-in that defers to an action, as `take` does to `take_cover`, is tried if that fails.
+    """
+    try:
+        return _read(source, reader, built_in, shortened)
+    except PennonError as error:
+        name, actions = first_word(source).text.lower(), reader.machine.program.actions
+        if name not in built_in or not COMMANDS[name].defers or matching(name, actions, True):
+            raise
+        try:
+            return COMMANDS[name].read(_after_verb(source), reader)
+        except PennonError as other:
+            is_misshapen = other.diagnostics[0].code is Code.USAGE
+            raise (error if is_misshapen else other) from None
 
 
 def _read_inner(source: Source, reader: Reader, taker: str, built_in: Collection[str]) -> Command:
@@ -250,16 +312,16 @@ def read_play(source: Source, reader: Reader, taker: str) -> Play:
 
 def spelt(name: str, program: Program) -> str:
     """A built-in's name, as it must be typed under these rules."""
-    return f"/{name}" if matching(name, program.actions, True) else name
+    return f"/{name}" if matching(name, program.actions, not COMMANDS[name].defers) else name
 
 
-def command_text(command: Recorded, program: Program) -> str:
+def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
     """The command as it is recorded, with every name in full."""
     if isinstance(command, types.Act):
-        text = " ".join([command.action, *play_words(command)])
+        text = " ".join([command.action, *play_words(command, program)])
         return f"{spelt(_NAMES[types.Act], program)} {text}" if command.forced else text
     if isinstance(command, types.Amend):
         words = [str(command.number), command_text(command.correction, program)]
     else:
-        words = play_words(command) if isinstance(command, Play) else other_words(command)
+        words = play_words(command, program) if isinstance(command, Play) else other_words(command)
     return " ".join([spelt(_NAMES[type(command)], program), *words])

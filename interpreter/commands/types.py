@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import KW_ONLY
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ...grammar.command import Item
 from ...grammar.frozen import Frozen
 from ...grammar.source import Span
 from ..runtime.snapshot import Ref
+from ..values.conditions import Gift, Modifier
 from ..values.dice import Dice
 from ..values.numbers import Number
-from .called import CalledRoll
+from ..values.records import Record
+from .called import CalledRoll, OneOff
 
 
 class ToRoll(NamedTuple):
@@ -26,21 +29,43 @@ class Formula(NamedTuple):
     text: str
 
 
-Argument = Number | bool | str | Dice | None | Ref | ToRoll | Formula | tuple["Argument", ...]
+class RecordNamed(NamedTuple):
+    """A record that is found when the command runs, so that it is as it stands then."""
+
+    label: str
+
+
+Argument = (
+    Number | bool | str | Dice | None | Ref | Record | ToRoll | Formula | RecordNamed
+    | tuple["Argument", ...]
+)  # fmt: skip
 Calls = tuple[CalledRoll, ...]
+Path = tuple[int | str, ...]  # Within a field: positions from 1, and records' fields.
 
 
-# Plays: what one transaction carries out. `calls` is what follows `rolled`.
+def is_list(value: Argument) -> TypeGuard[tuple[Argument, ...]]:
+    return type(value) is tuple  # Dice, records and names are sorts of tuple too.
 
 
-class Act(Frozen):
+# Plays: what one transaction carries out
+
+
+class _Play(Frozen):
+    """Its clauses: what follows `with`, `rolled` and `answered`."""
+
+    _: KW_ONLY
+    one_offs: tuple[OneOff, ...] = ()
+    calls: Calls = ()
+    answers: tuple[Item, ...] = ()
+
+
+class Act(_Play):
     """One of the game's actions. It is done once for each piece of the argument at `repeated`."""
 
     action: str
     arguments: tuple[Argument, ...]
     repeated: int | None = None
     forced: bool = False
-    calls: Calls = ()
 
 
 class Assigner(StrEnum):
@@ -49,7 +74,7 @@ class Assigner(StrEnum):
     LOSES = "-="
 
 
-class SetField(Frozen):
+class SetField(_Play):
     """`signed` marks a number typed with a sign, which may have been meant as a change."""
 
     owner: Ref
@@ -58,31 +83,54 @@ class SetField(Frozen):
     assigner: Assigner = Assigner.BECOMES
     quietly: bool = False
     signed: bool = False
-    calls: Calls = ()
+    path: Path = ()
 
 
-class AddPiece(Frozen):
-    """`settings` are the fields as they were given, and `values` is what they come to."""
+class AddPiece(_Play):
+    """`settings` are the fields as they are recorded, and `values` is what they come to."""
 
     name: str
     side: Ref
     kind: str
     values: tuple[tuple[str, Argument], ...]
-    settings: tuple[tuple[str, tuple[str, ...]], ...]
-    calls: Calls = ()
+    settings: tuple[str, ...]
+    notes: str = ""
+    gifts: tuple[Gift, ...] = ()
 
 
-class RemovePieces(Frozen):
+class RemovePieces(_Play):
     pieces: tuple[Ref, ...]
-    calls: Calls = ()
 
 
-class Note(Frozen):
+class RenamePiece(_Play):
+    piece: Ref
+    name: str
+
+
+class Lasting(NamedTuple):
+    time: Argument
+    clock: str
+
+
+class GiveCondition(_Play):
+    """Only a condition that the rules lack has `modifiers`."""
+
+    name: str
+    owners: tuple[Ref, ...]
+    lasting: Lasting | None = None
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class TakeCondition(_Play):
+    name: str
+    owners: tuple[Ref, ...]
+
+
+class Note(_Play):
     text: str
-    calls: Calls = ()
 
 
-Play = Act | SetField | AddPiece | RemovePieces | Note
+Play = Act | SetField | AddPiece | RemovePieces | RenamePiece | GiveCondition | TakeCondition | Note
 
 
 # Changes of rules
@@ -141,7 +189,11 @@ class Status(Frozen):
 
 
 class Show(Frozen):
+    """With a `field`, just what is at the end of the `path` within that."""
+
     owner: Ref
+    field: str = ""
+    path: Path = ()
 
 
 class Options(Frozen):
@@ -158,6 +210,7 @@ class WhyCommand(Frozen):
 class WhyField(Frozen):
     owner: Ref
     field: str
+    path: Path = ()
 
 
 class ShowLog(Frozen):

@@ -7,24 +7,30 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.source import Source, Span
 from ...grammar.text import clean, printable, text_from, tidy
+from ..battle.answers import Answered
+from ..sources import library
 from ..sources.layers import Layer
 from ..values.dice import Called, Roll, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
-from .writing import HEADING, VERSION
+from .versions import FIRST, LATEST
+from .writing import HEADING
 
 # Says where a rule text lives on this machine, given whether it shipped with Pennon.
 Locate = Callable[[Source, bool], Path | None]
 
 _TEXT = r'"(?:[^"\\]|\\.)*+"'
 _LONGEST_ROLL = 20 * limits.DICE  # Room for each face twice: in the value, and in brackets.
-_ROLL = re.compile(rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?")
+_ROLL = re.compile(
+    rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?(?: with (\S+))?"
+)
+_ANSWER = re.compile(rf"({_TEXT}) ({_TEXT}) = ({_TEXT})( by default)?")
 _FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)")
 
 
@@ -38,6 +44,7 @@ class Entry:
     command: str = ""
     typed: str = ""
     rolls: list[Roll] = field(default_factory=list)
+    answers: list[Answered] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     layers: list[Layer] = field(default_factory=list)
     outcome: str = ""
@@ -51,6 +58,7 @@ class Transcript:
     """
 
     source: Source
+    version: int = FIRST
     seed: int = 0
     scenario: Source | None = None
     troops: list[Source] = field(default_factory=list)
@@ -83,7 +91,15 @@ def _roll(text: str) -> Roll:
     if not found or not (dice := read_dice(found[2])):
         raise ValueError
     faces = tuple(map(int, found[4].split("+"))) if found[4] else ()
-    return Roll(_string(found[1]), dice, _called(found[3]), faces, bool(found[5]))
+    if (modifier := read_number(found[6] or "0")) is None:
+        raise ValueError
+    return Roll(_string(found[1]), dice, _called(found[3]), faces, bool(found[5]), "", modifier)
+
+
+def _answer(text: str) -> Answered:
+    if not (found := _ANSWER.fullmatch(text)):
+        raise ValueError
+    return Answered(_string(found[1]), _string(found[2]), _string(found[3]), not found[4])
 
 
 class _Reader:
@@ -95,7 +111,7 @@ class _Reader:
     def _file(self, rest: str) -> tuple[Source, list[str]]:
         if not (found := _FILE.fullmatch(rest)):
             raise ValueError
-        name, marks, lines = PurePath(_string(found[1])).name, found[2].split(), []
+        name, marks, lines = library.recorded_name(_string(found[1])), found[2].split(), []
         if "same" in marks:
             if name not in self.latest:
                 raise ValueError
@@ -133,7 +149,9 @@ class _Reader:
         opening = not transcript.entries
         if word == "roll":
             entry.rolls.append(_roll(rest))
-        elif word in ("=", "+", "-"):
+        elif word == "answer":
+            entry.answers.append(_answer(rest))
+        elif word in ("=", "+", "-", "*"):
             entry.changes.append(f"{word} {rest}")
         elif word == "typed":
             entry.typed = rest
@@ -186,17 +204,18 @@ class _Reader:
             )
 
 
-def _check_heading(line: Span) -> None:
+def _version_in(line: Span) -> int:
     if not line.text:
         raise problem(Code.FILE, f"`{line.source.name}` is empty")
     heading = re.fullmatch(rf"{HEADING} ([1-9][0-9]{{0,8}})", line.text.strip())
     if not heading:
         fenced = line.text.startswith(("```", "~~~"))
-        hint = "delete this code fence" if fenced else f"one starts with `{HEADING} {VERSION}`"
+        hint = "delete this code fence" if fenced else f"one starts with `{HEADING} {FIRST}`"
         raise problem(Code.DAMAGED, "this is not a recorded battle", line, hint)
-    if int(heading[1]) != VERSION:
-        title = f"this battle is in format {heading[1]}, newer than this Pennon's format {VERSION}"
+    if int(heading[1]) > LATEST:
+        title = f"this battle is in format {heading[1]}, newer than this Pennon's format {LATEST}"
         raise problem(Code.NEWER_VERSION, title, line, "upgrade Pennon to open it")
+    return int(heading[1])
 
 
 def read_transcript(data: bytes, name: str, locate: Locate = nowhere) -> Transcript:
@@ -208,7 +227,7 @@ def read_transcript(data: bytes, name: str, locate: Locate = nowhere) -> Transcr
     lines = tidy(raw).split("\n")
     transcript = Transcript(Source(name, printable("\n".join(lines))))
     first = next((n for n, line in enumerate(lines) if line), 0)
-    _check_heading(span := transcript.source.whole_line(first + 1))
+    transcript.version = _version_in(span := transcript.source.whole_line(first + 1))
     whole = _Reader(transcript, lines, locate).read()
     if not transcript.entries or not transcript.scenario or not transcript.entries[0].layers:
         raise PennonError(

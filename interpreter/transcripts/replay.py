@@ -30,6 +30,8 @@ def _departure(entry: Entry, script: Script, events: Events, outcome: str | None
             return f"the record has `{recorded[2:200]}`, and the rules give `{now[2:200]}`"
     if script.rolls:
         return f"the roll recorded for {script.rolls[0].label} is never made"
+    if script.answers:
+        return f'the question "{script.answers[0].question[:200]}" is never asked'
     if entry.outcome != (outcome or ""):
         return f"the outcome is `{outcome or 'none'}`, not `{entry.outcome or 'none'}`"
     return ""
@@ -56,7 +58,7 @@ class Replayer:
         self.transcript, self.played = transcript, 0
         assert transcript.scenario
         opening = transcript.entries[0]
-        script, stack = Script(deque(opening.rolls)), tuple(opening.layers)
+        script, stack = Script(deque(opening.rolls), deque(opening.answers)), tuple(opening.layers)
         scenario = Scenario(transcript.scenario, tuple(transcript.troops))
         title, span = "the battle's opening does not reproduce", transcript.span(opening)
         try:
@@ -74,7 +76,7 @@ class Replayer:
 
     def step(self) -> Done:
         entry = self.transcript.entries[self.played + 1]
-        script = Script(deque(entry.rolls), tuple(entry.layers))
+        script = Script(deque(entry.rolls), deque(entry.answers), tuple(entry.layers))
         result = self.session.run_line(entry.command, script)
         if not isinstance(result, Done):
             raise self._not_reproduced(entry, result.error.diagnostics[0].title)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...grammar.diagnostics import listing
 from ..battle.changes import Change, Event
-from ..battle.dice import Fallback, reusing
+from ..battle.dice import Fallback
 from ..battle.history import PlayedCommand
 from ..battle.results import Refused, Result
 from ..battle.seeding import SeededDice, any_seeded
@@ -40,6 +40,8 @@ def _results(changes: Sequence[Change]) -> dict[Key, Plain]:
     found: dict[Key, Plain] = {
         (it.owner, ""): it.event for it in changes if it.event is not Event.CHANGED
     }
+    for change in changes:
+        found |= {(change.owner, f"has {it.name}"): it.left or it.held for it in change.conditions}
     return found | {(it.owner, name): new for it in changes for name, (_, new) in it.fields.items()}
 
 
@@ -86,8 +88,8 @@ class WhatIf:
     def _open(self) -> Session:
         original, seed = self.original, self.original.seed
         stack = with_rules(self._files, original.opening.machine.program.stack, self.rules)
-        dice = reusing(original.opening.rolls, self._fresh(0) or SeededDice(seed).for_command(0))
-        session = Session(original.scenario, stack, seed, files=self._files, dice=dice)
+        dice, kept = self._fresh(0), original.opening
+        session = Session(original.scenario, stack, seed, files=self._files, dice=dice, kept=kept)
         session.dice.override = None
         return session
 

@@ -14,15 +14,16 @@ from pathlib import PurePath
 
 from ...grammar.source import Source
 from ...grammar.text import printable, tidy
-from ..battle.changes import Change, Event
+from ..battle.answers import Answered
+from ..battle.changes import Change, ConditionChange, Event
 from ..battle.results import Done, Events
 from ..battle.session import Session
 from ..sources import library
 from ..sources.layers import Stack
 from ..values.dice import Roll, called_text
 from ..values.plain import Plain, text_of
+from .versions import FIRST, version_for, version_for_opening
 
-VERSION = 1
 HEADING = "pennon battle"
 _BARE = re.compile(r"(?!(?:yes|no|none)$)[^\W\d][\w+-]*|[0-9]+d[0-9][0-9d+-]*")
 
@@ -32,9 +33,16 @@ def _text(text: str) -> str:
 
 
 def _value(value: Plain) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name}: {_value(it)}" for name, it in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]"
     return _text(value) if isinstance(value, str) and not _BARE.fullmatch(value) else text_of(value)
+
+
+def _condition(change: ConditionChange) -> str:
+    end = f" until {change.end.clock} {text_of(change.end.time)}" if change.end else ""
+    return f"{'has' if change.held else 'loses'} {_value(change.name)}{end}"
 
 
 def change_lines(changes: Iterable[Change]) -> list[str]:
@@ -46,23 +54,31 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
             fields = [
                 f"{n} {_value(old)} -> {_value(new)}" for n, (old, new) in change.fields.items()
             ]
-            lines.append(f"= {who}: {', '.join(fields)}")
+            lines += [f"= {who}: {', '.join(fields)}"] if fields else []
         elif change.event is Event.ARRIVED:
             fields = [f"{name} {_value(new)}" for name, (_, new) in change.fields.items()]
             lines.append(f"+ {who}: {', '.join([change.kind.name, *fields])}")
         else:
             lines.append(f"- {who}")
+        lines += (f"* {who}: {_condition(it)}" for it in change.conditions)
     return [tidy(line) for line in lines]
 
 
 def _roll_line(roll: Roll) -> str:
     faces = f" ({called_text(roll.faces)})" if roll.faces not in ((), (roll.value,)) else ""
     hand = " by hand" if roll.given else ""
-    return f"roll {_text(roll.label)} {roll.dice} = {called_text(roll.value)}{faces}{hand}"
+    modifier = f" with {'+' if roll.modifier > 0 else ''}{text_of(roll.modifier)}"
+    line = f"roll {_text(roll.label)} {roll.dice} = {called_text(roll.value)}{faces}{hand}"
+    return line + modifier if roll.modifier else line
 
 
-def _file_lines(word: str, source: Source, marks: str = "") -> Iterator[str]:
-    yield f"{word} {_text(PurePath(source.name).name)}{marks}"
+def _answer_line(answer: Answered) -> str:
+    asked, question, label = map(_text, (answer.asked, answer.question, answer.label))
+    return f"answer {asked} {question} = {label}{'' if answer.given else ' by default'}"
+
+
+def _file_lines(word: str, source: Source, name: str = "", marks: str = "") -> Iterator[str]:
+    yield f"{word} {_text(name or PurePath(source.name).name)}{marks}"
     yield from (f"| {line}".rstrip() for line in source.lines)
 
 
@@ -72,24 +88,28 @@ def _entry(heading: str, lines: Iterable[str]) -> str:
 
 
 def _story(events: Events, outcome: str | None, stack: Stack) -> list[str]:
-    lines = [_roll_line(roll) for roll in events.rolls]
+    lines = [*map(_roll_line, events.rolls), *map(_answer_line, events.answers)]
     for text in (*events.said, *events.notes):
         for layer in stack:  # A battle is shared; the folders on this disk are not.
-            text = text.replace(layer.source.name, PurePath(layer.source.name).name)
+            text = text.replace(layer.source.name, layer.file_name)
         lines.append(f"say {text}".rstrip())
     lines += change_lines(events.changes)
     return [*lines, f"outcome {outcome}"] if outcome else lines
 
 
 class EntryWriter:
-    """Remembers which rule texts are in the file already, so as not to repeat them."""
+    """Remembers which rule texts are in the file already, so as not to repeat them.
 
-    def __init__(self) -> None:
+    `version` is the format that the file's heading gives.
+    """
+
+    def __init__(self, version: int = FIRST) -> None:
+        self.version = version
         self._latest: dict[str, str] = {}
 
     def _rule_lines(self, stack: Stack) -> Iterator[str]:
         for layer in stack:
-            name, marks = PurePath(layer.source.name).name, ""
+            name, marks = layer.file_name, ""
             if layer.path is not None and library.is_shipped(layer.path):
                 marks += " shipped"
             if not layer.asked:
@@ -97,16 +117,16 @@ class EntryWriter:
             if self._latest.get(name) == layer.source.text:
                 yield f"rules {_text(name)}{marks} same"
             else:
-                yield from _file_lines("rules", layer.source, marks)
+                yield from _file_lines("rules", layer.source, name, marks)
 
-    def opening(self, session: Session) -> str:
+    def _opening(self, session: Session) -> str:
         scenario, opening = session.scenario, session.opening
         lines = [f"title {_text(scenario.title)}", f"seed {session.seed}"]
         lines += self._rule_lines(opening.machine.program.stack)
         for source in scenario.includes:
             lines += _file_lines("troops", source)
         lines += _file_lines("scenario", scenario.source)
-        return _entry(f"{HEADING} {VERSION}", [*lines, *_story(opening, opening.outcome, ())])
+        return _entry(f"{HEADING} {self.version}", [*lines, *_story(opening, opening.outcome, ())])
 
     def entry(self, done: Done) -> str:
         stack = done.stack or ()
@@ -117,11 +137,12 @@ class EntryWriter:
     def in_file(self, stack: Stack | None) -> None:
         """Say that an entry with these rules has been written."""
         for layer in stack or ():
-            self._latest[PurePath(layer.source.name).name] = layer.source.text
+            self._latest[layer.file_name] = layer.source.text
 
     def all_of(self, session: Session) -> str:
         """The battle so far, as the start of a file."""
-        entries = [self.opening(session)]
+        self.version = max([version_for_opening(session), *map(version_for, session.recorded)])
+        entries = [self._opening(session)]
         self.in_file(session.opening.machine.program.stack)
         for done in session.recorded:
             entries.append(self.entry(done))

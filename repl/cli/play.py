@@ -12,11 +12,12 @@ from rich.text import Text
 from ...grammar.command import quoted
 from ...grammar.diagnostics import Code, Diagnostic
 from ...grammar.text import shell_line
-from ...interpreter.api.play import Answers, LiveBattle, is_recorded_battle, latest_battle, new_seed
+from ...interpreter.api.play import LiveBattle, is_recorded_battle, latest_battle, new_seed
 from ...interpreter.api.standing import command_to_try, status_of
+from ...interpreter.commands.types import DiceMode
 from ..prompt.asking import until_answered
 from ..prompt.lines import open_lines
-from ..prompt.loop import Prompt
+from ..prompt.loop import Prompt, dice_mode_view
 from ..prompt.state import PromptState
 from ..screen import Screen
 from ..views.result import Narrator
@@ -31,31 +32,38 @@ def _carried_on(reference: str, options: Namespace, screen: Screen) -> LiveBattl
     return battle
 
 
-def _opening(battle: LiveBattle, interactive: bool) -> Iterator[RenderableType]:
+def _opening(battle: LiveBattle, interactive: bool, narrator: Narrator) -> Iterator[RenderableType]:
     session = battle.session
     played = len(session.played) - 1
     yield from status_view(status_of(session))
     if not played:
-        yield from Narrator().rest(session.opening)
+        yield from narrator.rest(session.opening)
         yield from (Text(note, "yellow") for note in session.opening.notes)
     rules = " + ".join(layer.title for layer in session.program.stack)
     yield Text(f"Rules: {rules}. Seed: {session.seed}.", "dim")
     if played:
         yield Text(f"Carrying on after command {played}, {session.played[-1].text}.")
+    if session.dice_mode.ask:
+        yield from dice_mode_view(session.dice_mode)
     if battle.path:
         yield Text(f"Recording in {battle.shown_path}", "dim")
     if interactive:
         yield Text.assemble("Try `", (command_to_try(session), "bold"), "`, or `help`.")
 
 
-def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str]) -> None:
+def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str], narrator: Narrator) -> None:
     battle, screen, interactive = prompt.state.battle, prompt.screen, prompt.lines.interactive
     screen.report([*battle.warnings, *battle.session.program.warnings])
     if options.record or (interactive and not battle.path):
         battle.record(options.record or None)
     battle.remember()
+    options.dice = None if options.dice == "auto" else options.dice  # SHIM
+    if options.dice is None:
+        prompt.state.dice = battle.session.dice_mode
+    elif interactive:  # A script's choice is for that run alone.
+        battle.session.choose_dice(prompt.state.dice)
     if not options.json:
-        screen.show(_opening(battle, interactive))
+        screen.show(_opening(battle, interactive, narrator))
     else:
         notes = battle.session.opening.notes if len(battle.session.played) == 1 else ()
         screen.aside([Text(note, "yellow") for note in notes])
@@ -70,18 +78,25 @@ def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str]) -> None:
 
 
 def run_play(options: Namespace, screen: Screen) -> int:
-    state = PromptState(Answers(ask_rolls=options.dice == "ask"))
+    state = PromptState(DiceMode(ask=options.dice == "ask"))
     lines = open_lines(state, plain=options.json)
+    narrator = Narrator()
     reference = latest_battle() if options.resume else options.scenario or "lord-baba"
     if carrying_on := options.resume or is_recorded_battle(reference):
         state.battle = _carried_on(reference, options, screen)
     else:
         seed = new_seed() if options.seed is None else options.seed
         start = partial(LiveBattle.start, reference, options.rules, seed)
-        state.battle = until_answered(start, state.asking, lines, screen)
+        state.battle = until_answered(
+            start,
+            state.asking(lines.interactive),
+            lines,
+            screen,
+            None if options.json else narrator,
+        )
     prompt = Prompt(state, lines, screen, options.json)
     try:
-        _sit(prompt, options, options.rules if carrying_on else [])
+        _sit(prompt, options, options.rules if carrying_on else [], narrator)
     finally:
         screen.report(state.battle.close())
     return 1 if prompt.errors and not lines.interactive else 0

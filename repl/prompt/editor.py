@@ -58,7 +58,9 @@ def _standing(state: PromptState) -> str:
     parts = [
         completion.headline(session),
         f"outcome: {session.outcome}" if session.outcome else f"{len(session.played) - 1} played",
-        "dice ask" if state.asking.ask_rolls else "",
+        f"dice ask {state.dice.side.name if state.dice.side else ''}".strip()
+        if state.dice.ask
+        else "",
     ]
     return " · ".join(filter(None, parts))
 
@@ -97,7 +99,9 @@ class PromptLines(Completer, Lexer):
         hint = completion.parameter_hint(completion.place_of(self.state.battle.session, line))
         if self.state.stepping:
             hint = [(False, "Enter plays on; back, goto N, why, branch, help")]
-        parts: StyleAndTextTuples = [("", f" {self._standing} │")]
+        # A game's own headline may need a whole line.
+        gap = "\n" if self.state.battle.session.program.headline else " │"
+        parts: StyleAndTextTuples = [("", f" {self._standing}{gap}")]
         for current, text in hint or [(False, "Tab completes; `help` lists the commands")]:
             parts += [("", " "), ("class:current" if current else "", text)]
         return parts
@@ -131,7 +135,7 @@ def highlighted(state: PromptState, line: str) -> StyleAndTextTuples:
         elif first:
             style = "class:verb" if matching(text.lstrip("/"), verbs) else "class:unknown"
             first = False
-        elif re.fullmatch(r"rolled|\?|[-+0-9d/]*[0-9]", text.lower()):
+        elif re.fullmatch(r"rolled|answered|\?|[-+0-9d/]*[0-9]", text.lower()):
             style = "class:dice"
         elif len(line) < _LONGEST_HIGHLIGHTED and len(matching(text.strip('"'), names)) == 1:
             style = "class:piece"

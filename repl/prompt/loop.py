@@ -14,7 +14,7 @@ from ...grammar.diagnostics import Code, PennonError, plural, problem
 from ...grammar.source import Source
 from ...grammar.text import printable
 from ...interpreter.api import looking
-from ...interpreter.api.play import Answers, Done, Result, Session, unsuccessful
+from ...interpreter.api.play import Done, Result, Session, unsuccessful
 from ...interpreter.commands import types
 from ...interpreter.commands.table import BuiltIn, command_text, find_verb, first_word
 from ..screen import Screen, plain_lines
@@ -33,12 +33,11 @@ class Reply(NamedTuple):
     answer: looking.LookAnswer | None = None
 
 
-def _dice_mode_view(asking: Answers) -> list[Text]:
-    if not asking.ask_rolls:
+def dice_mode_view(mode: types.DiceMode) -> list[Text]:
+    if not mode.ask:
         return [Text("Pennon rolls the dice.")]
-    whose = f" in commands for {asking.side}" if asking.side else ""
     return [
-        Text(f"Pennon asks for each roll{whose}."),
+        Text(f"Pennon asks for each roll{f' of {mode.side.name}' if mode.side else ''}."),
         Text("Enter leaves one to Pennon; Ctrl-C cancels the command.", "dim"),
     ]
 
@@ -121,7 +120,7 @@ class Prompt:
 
     def _dispatch(self, command: types.Command, typed: str) -> Reply:
         if isinstance(command, types.Recorded):
-            return Reply(self._run(command, typed))
+            return Reply(self._run(command, typed, self.lines.interactive))
         if isinstance(command, types.Auto):
             return Reply(self._auto(command, typed))
         if isinstance(command, types.Evaluate | types.RollDice):
@@ -133,18 +132,20 @@ class Prompt:
             return Reply(done)
         if isinstance(command, types.DiceMode):
             if command.ask is not None:
-                self.state.asking = Answers(command.ask, command.side and command.side.name)
-            return Reply(done, _dice_mode_view(self.state.asking))
+                done, self.state.dice = self.session.choose_dice(command, typed), command
+            return Reply(done, dice_mode_view(self.state.dice))
         answer = self._look(command)
         done.warnings = self.state.battle.verify_file()
         return Reply(done, list(answer_view(answer)), answer)
 
-    def _run(self, command: types.Recorded, typed: str) -> Result:
+    def _run(self, command: types.Recorded, typed: str, ask_choices: bool) -> Result:
         self._narrator = Narrator()
         run = partial(self.session.run_asking, command, typed)
         narrator = None if self.as_json else self._narrator
         try:
-            return until_answered(run, self.state.asking, self.lines, self.screen, narrator)
+            return until_answered(
+                run, self.state.asking(ask_choices), self.lines, self.screen, narrator
+            )
         except PennonError as error:
             return unsuccessful(error, typed, command, self.session.outcome)
 
@@ -154,7 +155,7 @@ class Prompt:
             text = command_text(action, self.session.program)
             if not self.as_json:  # The command comes first, so that its questions make sense.
                 self.screen.show([echo(text, "auto")])
-            play.accept(result := self._run(action, text))
+            play.accept(result := self._run(action, text, ask_choices=False))
             if not self.as_json:
                 self.screen.show(result_view(result, self._narrator))
         return play.result()

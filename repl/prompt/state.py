@@ -5,15 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ...interpreter.api.play import Answers, LiveBattle
+from ...interpreter.commands.types import DiceMode
 
 
 @dataclass
 class PromptState:
-    """`asking` says which rolls the table is asked for, and holds no answers.
+    """`dice` says which rolls the table is asked for.
 
     While stepping through a replay, `stepping` holds the stepper's own commands, described.
     """
 
-    asking: Answers = field(default_factory=Answers)
+    dice: DiceMode = field(default_factory=DiceMode)
     stepping: dict[str, str] = field(default_factory=dict)
     battle: LiveBattle = field(init=False)  # It cannot be opened until its questions are answered.
+
+    def asking(self, ask_choices: bool) -> Answers:
+        side = self.dice.side.name if self.dice.side else None
+        return Answers(bool(self.dice.ask), side, (), ask_choices)

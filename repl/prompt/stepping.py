@@ -75,7 +75,7 @@ class Stepper:
         self._say("This is now a live battle.", "bold")
         if battle.path:
             self._say(f"Recording in {battle.shown_path}", "dim")
-        self.state.stepping = {}
+        self.state.stepping, self.state.dice = {}, battle.session.dice_mode
         self.prompt.play()
         self.prompt.finished = True
 

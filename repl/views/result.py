@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ...grammar.diagnostics import Code
+from ...grammar.diagnostics import Code, listing
 from ...interpreter.api.battle import result_of
 from ...interpreter.api.explain import LineSort, StoryLine, roll_text, story
 from ...interpreter.api.play import (
@@ -25,35 +25,62 @@ from ...interpreter.api.play import (
     state_of,
 )
 from ...interpreter.commands import types
-from ...interpreter.values.plain import brief
+from ...interpreter.commands.labels import numbered
+from ...interpreter.values.plain import Plain, brief
 from .diagnostics import diagnostic_view
 
+_BY_HAND = (types.SetField, types.GiveCondition, types.TakeCondition, types.RenamePiece)
 
-def _change_text(change: Change, names: Sequence[str]) -> Text:
-    if change.event is Event.LEFT:
-        return Text("out of the battle")
-    parts = [Text("now in the battle")] if change.event is Event.ARRIVED else []
-    for name in names:
-        old, new = change.fields[name]
-        if change.event is Event.CHANGED:
-            parts.append(Text.assemble(f"{name} {brief(old)} → ", (brief(new), "bold")))
-        elif new not in (None, []):
-            parts.append(Text.assemble(f"{name} ", (brief(new), "bold")))
-    return Text(", ").join(parts)
+
+def _shifts(name: str, old: Plain, new: Plain) -> Iterator[Text]:
+    """Within a record, just the fields that differ: `bow shots 3 → 2`."""
+    if isinstance(old, dict) and isinstance(new, dict) and old.get("name") == new.get("name"):
+        for key in (key for key in new if old.get(key) != new[key]):
+            yield from _shifts(f"{name} {key}", old.get(key), new[key])
+    elif isinstance(old, list) and isinstance(new, list) and _are_same_records(old, new):
+        labels = numbered([brief(it) if _name_in(it) else name for it in new])
+        for label, was, now in zip(labels, old, new, strict=True):
+            yield from _shifts(label, was, now) if was != now else ()
+    else:
+        yield Text.assemble(f"{name} {brief(old)} → ", (brief(new), "bold"))
+
+
+def _name_in(value: Plain) -> Plain:
+    return value.get("name") if isinstance(value, dict) else None
+
+
+def _are_same_records(old: list[Plain], new: list[Plain]) -> bool:
+    return has_records(new) and [*map(_name_in, old)] == [*map(_name_in, new)]
+
+
+def has_records(value: Plain) -> bool:
+    return any(map(has_records, value)) if isinstance(value, list) else isinstance(value, dict)
+
+
+def _change_parts(change: Change, everything: bool) -> Iterator[Text]:
+    fields, changed = change.fields, change.event is Event.CHANGED
+    names = [name for name in shown_fields(change.kind) if name in fields]
+    if changed:
+        more = (name for name in fields if everything or any(map(has_records, fields[name])))
+        for name in dict.fromkeys([*names, *more]):
+            yield from _shifts(name, *fields[name])
+    else:
+        yield Text("out of the battle" if change.event is Event.LEFT else "now in the battle")
+        for name in (name for name in names if fields[name][1] not in (None, [])):
+            yield Text.assemble(f"{name} ", (brief(fields[name][1]), "bold"))
+    for name, held, _, left in change.conditions if everything or not changed else ():
+        text = name.replace("_", " ") + (f" for {left}" if left else "")
+        yield Text(text if held else f"no longer {text}", "bold")
 
 
 def change_lines(changes: Sequence[Change], everything: bool = False) -> list[Text]:
-    """Changes to the fields that the rules `show`; or to any, if `everything`.
+    """Changes to records and to the fields that the rules `show`; or to `everything`.
 
     Pieces that changed alike share a line.
     """
     alike: dict[str, tuple[list[str], Text]] = {}
     for change in changes:
-        names = [name for name in shown_fields(change.kind) if name in change.fields]
-        if everything and change.event is Event.CHANGED:
-            names += [name for name in change.fields if name not in names]
-        if names or change.event is not Event.CHANGED:
-            text = _change_text(change, names)
+        if text := Text(", ").join(_change_parts(change, everything)):
             alike.setdefault(text.plain, ([], text))[0].append(change.owner.name)
     return [
         Text.assemble("  ", (", ".join(who), "bold"), ": ", text) for who, text in alike.values()
@@ -108,17 +135,30 @@ def events_view(
     yield from (narrator or Narrator()).rest(events)
     yield from (Text(note, "yellow") for note in events.notes)
     shown = change_lines(events.changes)
-    if every_change or not (shown or (events.said and events.log)):
+    is_untold = not events.log and any(it.conditions for it in events.changes)
+    if every_change or is_untold or not (shown or (events.said and events.log)):
         shown = change_lines(events.changes, everything=True)
     yield from shown
+
+
+def _unused(done: Done) -> Iterator[str]:
+    if done.unused:
+        yield f"Not used: {' '.join(map(str, done.unused))}"
+    if done.unused_answers:
+        yield f"Not used: answered {', '.join(done.unused_answers)}. Nothing more was asked."
+    if done.unused_one_offs:
+        labels = dict.fromkeys(it.label for it in done.rolls if not isinstance(it.value, tuple))
+        rolled = f"The rolls were {listing(labels)}." if labels else "No total was rolled."
+        yield f"Not used: with {', '.join(map(str, done.unused_one_offs))}. {rolled}"
 
 
 def result_view(result: Result, narrator: Narrator | None = None) -> Iterator[Text]:
     if not isinstance(result, Done):  # None of it happened, whatever it had begun to say.
         return
-    yield from events_view(result, narrator, isinstance(result.command, types.SetField))
-    if result.unused:
-        yield Text(f"Not used: {' '.join(map(str, result.unused))}", "yellow")
+    yield from events_view(result, narrator, isinstance(result.command, _BY_HAND))
+    yield from (Text(text, "yellow") for text in _unused(result))
+    if isinstance(result.command, types.DiceMode):
+        return
     if result.text and not (result.said or result.changes or result.notes or result.rolls):
         yield Text(
             "Noted." if isinstance(result.command, types.Note) else "Nothing changed.", "dim"

@@ -42,6 +42,7 @@ def help_view(answer: HelpAnswer) -> Iterator[RenderableType]:
     yield table
     yield Text("Names may be shortened, and `a,b,c` repeats an action for each.")
     yield Text("Real dice go last: `... rolled 15 3+5`; see `help rolled`.")
+    yield Text("So do one-off modifiers and answers; see `help with` and `help answered`.")
 
 
 def rules_view(rules: RulesAnswer) -> Iterator[RenderableType]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from rich.console import RenderableType
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ...grammar.diagnostics import a
+from ...interpreter.api.details import HeldCondition
 from ...interpreter.api.standing import (
     Column,
     LogAnswer,
@@ -18,10 +21,10 @@ from ...interpreter.api.standing import (
     StatusAnswer,
     summary,
 )
-from ...interpreter.values.plain import brief, text_of
-from .result import outcome_line
+from ...interpreter.values.plain import Plain, brief, text_of
+from .result import has_records, outcome_line
 
-_WIDEST_NAMES = 16
+_WIDEST_NAMES = 26
 
 
 def grid(*headings: str, right: Sequence[int] = ()) -> Table:
@@ -42,43 +45,93 @@ def _cell(piece: PieceStatus, column: Column) -> Text:
     return Text(text_of(value)[:60])
 
 
-def _pieces_table(status: StatusAnswer) -> Table:
-    numbers = [n for n, column in enumerate(status.columns, 1) if column.is_number]
-    table = grid("", *(column.name for column in status.columns), right=numbers)
-    names = ["battle", *(side.name for side in status.sides)]
-    names += [piece.name for side in status.sides for piece in side.pieces]
-    table.columns[0].min_width = min(_WIDEST_NAMES, 2 + max(map(len, names)))
-    for side in status.sides:
-        details = summary(side.fields)
-        table.add_row(
-            Text.assemble((side.name, "bold"), (f" ({details})" if details else "", "dim"))
-        )
-        for piece in side.pieces:
-            cells = (_cell(piece, column) for column in status.columns)
-            table.add_row(Text(f"  {piece.name}"), *cells, style=None if piece.survives else "dim")
-    return table
+def _remarks(conditions: Sequence[HeldCondition], details: Mapping[str, str]) -> Text:
+    held = [Text(", ".join(map(str, conditions)), "magenta")] if conditions else []
+    return Text("; ").join([*held, *(Text(f"{name} {it}", "dim") for name, it in details.items())])
+
+
+class _Pieces:
+    """A table with a line of remarks under each piece. A column that has no room goes there too."""
+
+    def __init__(self, status: StatusAnswer) -> None:
+        self._status = status
+        pieces = [piece for side in status.sides for piece in side.pieces]
+        names = ["battle", *(it.name for it in pieces)]
+        self._names = min(_WIDEST_NAMES, 2 + max(map(cell_len, names)))
+        self._widths = {
+            column: max([cell_len(column.name), *(_cell(it, column).cell_len for it in pieces)])
+            for column in status.columns
+        }
+
+    def _columns(self, room: int) -> list[Column]:
+        columns, widths = list(self._status.columns), self._widths
+        while columns and self._names + sum(2 + widths[it] for it in columns) > room:
+            widest = max(columns, key=widths.__getitem__)
+            columns.remove(widest if widths[widest] > _WIDEST_NAMES else columns[-1])
+        return columns
+
+    def _row(self, name: str, cells: Mapping[Column, Text], style: str) -> Iterator[Text]:
+        if cell_len(name) > self._names:
+            yield Text(name, style)
+            name = ""
+        row = [Text(set_cell_size(name, self._names))]
+        for column, cell in cells.items():
+            cell.align("right" if column.is_number else "left", self._widths[column])
+            row.append(cell)
+        yield Text("  ", style).join(row)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        columns = self._columns(options.max_width)
+        if columns:
+            yield from self._row("", {it: Text(it.name) for it in columns}, "dim")
+        for side in self._status.sides:
+            details = ", ".join(filter(None, [summary(side.fields), *map(str, side.conditions)]))
+            yield Text.assemble((side.name, "bold"), (f" ({details})" if details else "", "dim"))
+            for piece in side.pieces:
+                cells = {it: _cell(piece, it) for it in self._status.columns}
+                row = {it: cells.pop(it) for it in columns}
+                yield from self._row(f"  {piece.name}", row, "" if piece.survives else "dim")
+                spilt = {it.name: cell.plain for it, cell in cells.items() if cell}
+                if remarks := _remarks(piece.conditions, spilt | piece.details):
+                    yield Padding(remarks, (0, 0, 0, 6))
 
 
 def status_view(status: StatusAnswer) -> Iterator[RenderableType]:
-    details = summary(status.battle)
+    details = ", ".join(filter(None, [summary(status.battle), *map(str, status.conditions)]))
     yield Text.assemble((status.title, "bold"), f": {details}" if details else "")
-    yield _pieces_table(status)
+    if status.headline:
+        yield Text(status.headline, "cyan")
+    yield _Pieces(status)
     if status.outcome:
         yield outcome_line(status.outcome)
 
 
+def _in_full(value: Plain) -> str:
+    """Each record of a list has a line of its own."""
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "\n".join(map(_in_full, value))
+    if isinstance(value, dict) and "name" in value:
+        rest = summary({name: it for name, it in value.items() if name != "name"})
+        return text_of(value) + (f": {rest}" if rest else "")
+    return brief(value, 200)
+
+
 def piece_view(piece: PieceAnswer) -> Iterator[RenderableType]:
     yield Text.assemble((piece.name, "bold"), f", {a(piece.kind)}" if piece.kind else "")
-    table = grid("", "", "")
+    if piece.notes:
+        yield Padding(Text(piece.notes, "italic"), (0, 0, 0, 2))
+    table, records = grid("", "", ""), grid("", "")
     for field in piece.fields:
-        value = Text(brief(field.value, 200), "italic" if field.derived else "")
+        value = Text(_in_full(field.value), "italic" if field.derived else "")
         description = f"(derived) {field.description}" if field.derived else field.description
-        table.add_row(
-            Text(f"  {field.name}"),
-            Text(field.error, "red") if field.error else value,
-            Text(description, "dim"),
-        )
-    yield table
+        if has_records(field.value):
+            records.add_row(Text(f"  {field.name}"), value)
+        else:
+            value = Text(field.error, "red") if field.error else value
+            table.add_row(Text(f"  {field.name}"), value, Text(description, "dim"))
+    yield from (it for it in (table, records) if it.rows)
+    if piece.conditions:
+        yield Text("  ") + _remarks(piece.conditions, {})
 
 
 def options_view(options: OptionsAnswer) -> Iterator[RenderableType]:
@@ -87,11 +140,13 @@ def options_view(options: OptionsAnswer) -> Iterator[RenderableType]:
         alike.setdefault(tuple(actions), []).append(piece)
     table = grid("", "")
     table.columns[0].max_width = 30
-    for names, pieces in alike.items():
+    for names, pieces in sorted(alike.items(), key=lambda it: not it[0]):
         able_to = Text(", ".join(names)) if names else Text("nothing", "dim")
         table.add_row(Text(", ".join(pieces), "bold"), able_to)
     if options.anyone:
         table.add_row(Text("anyone", "dim"), Text(", ".join(options.anyone)))
+    if options.referee:
+        table.add_row(Text("the referee", "dim"), Text(", ".join(options.referee), "dim"))
     yield table
 
 
@@ -100,7 +155,7 @@ def log_view(log: LogAnswer) -> Iterator[Text]:
         yield Text("Nothing has happened yet.")
     for logged in log.commands:
         yield Text.assemble((f"{logged.number:>3} ", "dim"), (logged.command, "bold"))
-        if logged.rolls:
-            yield Text(f"      {'; '.join(logged.rolls)}", "cyan")
+        if logged.rolls or logged.answers:
+            yield Text(f"      {'; '.join([*logged.rolls, *logged.answers])}", "cyan")
         if logged.said:
             yield Text(f"      {' '.join(logged.said)}")

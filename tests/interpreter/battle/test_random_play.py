@@ -26,7 +26,7 @@ def whole_state(battle):
 def an_action(session, chance, legal=True):
     action = chance.choice(list(session.program.actions.values()))
     ways = list(completions(session.machine, action, ())) if legal else []
-    anyhow = [chance.choice(choices(session.machine, it) or [None]) for it in action.parameters]
+    anyhow = [chance.choice(choices(session.machine, it, ()) or [None]) for it in action.parameters]
     return command_text(act_of(action, chance.choice(ways) if ways else anyhow), session.program)
 
 

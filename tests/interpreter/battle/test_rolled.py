@@ -107,14 +107,17 @@ def test_a_limit_is_shown_when_it_bites(pennon):
 def test_asking_names_each_roll_and_skips_those_already_given(pennon):
     lines = typed("attack dogs thieves rolled 15", "3 4", "11")
     run = pennon("play", "--dice", "ask", "--json", stdin=lines)
-    assert run.err.splitlines() == ["  dogs, damage 2d4? ", "  thieves, morale 2d6? "]
+    assert run.err.splitlines() == [
+        "  dogs, damage 2d4? ",
+        "  thieves, morale 2d6 (needs 9 or less)? ",
+    ]
     assert [roll["value"] for roll in objects(run)[0]["rolls"]] == [15, 7, 11]
 
 
 def test_asking_one_side_leaves_the_other_to_pennon(pennon):
     lines = typed("dice ask party", "attack thieves dogs", "attack spears thieves", "2")
     run = pennon("play", "--json", "--seed", 1, stdin=lines)
-    assert (run.status, run.err) == (0, "  spears, to hit 1d20? \n")
+    assert (run.status, run.err) == (0, "  spears, to hit 1d20 (needs 12 or more)? \n")
     assert objects(run)[-1]["rolls"] == [{"label": "to hit", "dice": "1d20", "value": 2}]
 
 

@@ -1,0 +1,157 @@
+"""Finds the record that a name stands for, and writes one out in full."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...grammar.diagnostics import Code, PennonError, problem, suggest
+from ...grammar.source import Span
+from ..program.declarations import Local, RecordType
+from ..program.types import ListOf, RecordOf, Type
+from ..runtime.machine import Machine
+from ..runtime.piece import Piece
+from ..scenarios import yaml_nodes
+from ..values.plain import Value, brief, text_of
+from ..values.records import Record
+from .labels import labelled, labels_matching, unnumbered
+from .types import RecordNamed
+
+_PLAIN = re.compile(r"-?\w(?:[\w.+/-]| (?=\w))*")
+_ESCAPED = re.compile(r'["\\\n\t\u2018\u2019\u201c-\u201e]')
+
+
+class Nearby(NamedTuple):
+    """Where a name is looked for before the rest of the table, and in this order."""
+
+    choices: Sequence[Value] = ()
+    pieces: Sequence[Piece] = ()
+
+
+def record_type_in(type_: Type) -> RecordType | None:
+    if isinstance(type_, ListOf):
+        return record_type_in(type_.item)
+    return type_.record if isinstance(type_, RecordOf) else None
+
+
+def pieces_in(value: object) -> Iterator[Piece]:
+    if isinstance(value, Piece):
+        yield value
+    elif type(value) is tuple:
+        for item in value:
+            yield from pieces_in(item)
+
+
+def is_whole(machine: Machine, value: object) -> bool:
+    """A record that was written out lacks its defaults until the command runs."""
+    if isinstance(value, Record):
+        declared = machine.program.records[value.shape.name]
+        return value.shape == declared.shape and is_whole(machine, value.values)
+    return type(value) is not tuple or all(is_whole(machine, item) for item in value)
+
+
+def choices_of(machine: Machine, parameter: Local, earlier: Sequence[object]) -> Sequence[Value]:
+    """None at all if they cannot be worked out, which the command itself will report."""
+    if parameter.choices is None or not all(is_whole(machine, it) for it in earlier):
+        return ()
+    try:
+        with machine.meter.apart(), machine.explaining_faults():
+            return tuple(machine.look(parameter.choices, *earlier))
+    except PennonError:
+        return ()
+
+
+def _within(values: Iterable[object], type_: RecordType) -> Iterator[Record]:
+    for value in values:
+        if isinstance(value, Record):
+            if value.shape == type_.shape:
+                yield value
+            yield from _within(value.values, type_)
+        elif type(value) is tuple:
+            yield from _within(value, type_)
+
+
+def _held_by(machine: Machine, pieces: Iterable[Piece], type_: RecordType) -> list[Record]:
+    fields = ((piece, it) for piece in dict.fromkeys(pieces) for it in piece.kind.stored)
+    held = (machine.stored(piece, it.name) for piece, it in fields if record_type_in(it.declared))
+    return list(_within(held, type_))
+
+
+def places_for(machine: Machine, type_: RecordType, nearby: Nearby) -> Iterator[dict[str, Value]]:
+    """The records that can be named, the nearest first. Places that have none are passed over."""
+    if choices := list(_within(nearby.choices, type_)):
+        yield labelled(choices)
+    for pieces in (nearby.pieces, machine.everyone()):
+        if held := _held_by(machine, pieces, type_):
+            yield labelled(held)
+
+
+def find_record(
+    machine: Machine, name: str, type_: RecordType, nearby: Nearby, span: Span | None, exactly: bool
+) -> tuple[str, Value] | None:
+    """The record, with the label that will find it again. Of several that are equal, the first."""
+    for among in places_for(machine, type_, nearby):
+        if not labels_matching(unnumbered(name), among, exactly):
+            continue
+        found = labels_matching(name, among, exactly)
+        if len({among[label] for label in found}) == 1:
+            return found[0], among[found[0]]
+        if not found:
+            raise no_such_record(name, type_, among, span)
+        options = " or ".join(f"`{it}` ({details(among[it])})" for it in found[:6])
+        raise problem(
+            Code.AMBIGUOUS_NAME, f"`{name}` could be {options}", span, "type one of those"
+        )
+    return None
+
+
+def with_records(machine: Machine, value: Any, type_: Type, nearby: Nearby) -> Any:
+    """An argument, with the records that it names in place of their names."""
+    if type(value) is tuple:
+        return tuple(with_records(machine, item, type_, nearby) for item in value)
+    if not (isinstance(value, RecordNamed) and (record := record_type_in(type_))):
+        return value
+    if found := find_record(machine, value.label, record, nearby, None, exactly=True):
+        return found[1]
+    raise no_such_record(value.label, record, next(places_for(machine, record, nearby), {}), None)
+
+
+def by_name(machine: Machine, record: Record, nearby: Nearby) -> RecordNamed | Record:
+    """Its label, if it is among the nearest of its type."""
+    nearest = next(places_for(machine, machine.program.records[record.shape.name], nearby), {})
+    return next((RecordNamed(label) for label, it in nearest.items() if it == record), record)
+
+
+def no_such_record(
+    name: str, type_: RecordType, known: Iterable[str], span: Span | None
+) -> PennonError:
+    hint = suggest(name, known) or "write one out, as {FIELD: VALUE, ...}"
+    return problem(Code.UNKNOWN_NAME, f"there is no {type_.name} `{name[:40]}`", span, hint)
+
+
+def details(value: Value) -> str:
+    """A record's fields but for its name. Any other value has none."""
+    fields = value.fields if isinstance(value, Record) else {}
+    return ", ".join(f"{name} {brief(it)}" for name, it in fields.items() if name != "name")
+
+
+def written_out(value: object) -> str:
+    """A value, or part of a scenario, as a scenario would have it on one line."""
+    match value:
+        case Record():
+            return (
+                "{" + ", ".join(f"{n}: {written_out(it)}" for n, it in value.fields.items()) + "}"
+            )
+        case yaml_nodes.Mapping():
+            pairs = (f"{written_out(key)}: {written_out(it)}" for key, it in value.pairs.values())
+            return "{" + ", ".join(pairs) + "}"
+        case yaml_nodes.Sequence():
+            return written_out(value.items)
+        case yaml_nodes.Scalar():
+            return "" if yaml_nodes.is_blank(value) else written_out(value.text)
+    if type(value) is tuple:
+        return f"[{', '.join(map(written_out, value))}]"
+    if _PLAIN.fullmatch(text := text_of(value)):
+        return text
+    return '"' + _ESCAPED.sub(lambda it: f"\\u{ord(it[0]):04x}", text) + '"'
