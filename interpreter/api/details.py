@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...grammar.diagnostics import PennonError
+from ...grammar.nodes import Moment
 from ..battle.changes import time_left
 from ..commands.labels import labelled
 from ..commands.records import record_type_in
@@ -40,12 +41,24 @@ def conditions_held(machine: Machine, piece: Piece) -> list[HeldCondition]:
     return [HeldCondition(it.name, time_left(machine.program, it.end)) for it in held]
 
 
+def _subtracts_from_itself(store: tree.Store) -> bool:
+    return any(
+        isinstance(it, tree.Binary) and it.operator is tree.Operator.SUBTRACT and (
+            isinstance(it.left, tree.OldValue)
+            or (isinstance(it.left, tree.ReadField) and it.left.field.name == store.field.name)
+        )
+        for it in walk(store.value)
+    )  # fmt: skip
+
+
 @lru_cache(maxsize=8)
-def _changing(program: Program) -> set[tuple[str, str]]:
-    """What some rule assigns to: a record's name and its field, or no name and a piece's field."""
+def _supplies(program: Program) -> set[tuple[str, str]]:
+    """Records' fields that rules change, by record; and, under "", the numbers that they use up."""
     found = set()
-    for node in (node for routine in program.routines for node in walk(*routine.body)):
-        if isinstance(node, tree.Store):
+    exporting = [it.routine for it in program.triggers if it.moment is Moment.EXPORT]
+    in_play = (routine for routine in program.routines if routine not in exporting)
+    for node in (node for routine in in_play for node in walk(*routine.body)):
+        if isinstance(node, tree.Store) and _subtracts_from_itself(node):
             found.add(("", node.field.name))
         elif isinstance(node, tree.Update) and isinstance(last := node.path[-1], Field):
             found.add((last.owner.name, last.name))
@@ -56,7 +69,7 @@ def _item_text(label: str, value: Value, program: Program) -> str:
     """A record comes with those of its fields that change in play."""
     if not isinstance(value, Record) or "name" not in value.fields:
         return brief(value)
-    changing, fields = _changing(program), value.fields.items()
+    changing, fields = _supplies(program), value.fields.items()
     counts = [f"{name} {brief(it)}" for name, it in fields if (value.shape.name, name) in changing]
     return label + (f" ({', '.join(counts)})" if counts else "")
 
@@ -78,7 +91,7 @@ def _is_as_usual(machine: Machine, piece: Piece, field: Field, changed: Collecti
 def details_of(
     machine: Machine, piece: Piece, changed: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    """Fields that hold pieces or records, and changing numbers that are not as usual.
+    """Fields that hold pieces or records, and numbers that get used up, if not as usual.
 
     `changed` names its fields that have changed since it arrived.
     """
@@ -93,7 +106,7 @@ def details_of(
             if field.name not in shown or text != text_of(value):
                 yield field.name, text
         elif field.name not in shown and is_number(type_):
-            if ("", field.name) in _changing(program) and not _is_as_usual(
+            if ("", field.name) in _supplies(program) and not _is_as_usual(
                 machine, piece, field, changed
             ):
                 yield field.name, brief(value)

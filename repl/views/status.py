@@ -56,7 +56,7 @@ class _Pieces:
     def __init__(self, status: StatusAnswer) -> None:
         self._status = status
         pieces = [piece for side in status.sides for piece in side.pieces]
-        names = ["battle", *(it.name for it in pieces)]
+        names = ["battle", *(it.name for it in status.sides), *(it.name for it in pieces)]
         self._names = min(_WIDEST_NAMES, 2 + max(map(cell_len, names)))
         self._widths = {
             column: max([cell_len(column.name), *(_cell(it, column).cell_len for it in pieces)])
@@ -92,7 +92,9 @@ class _Pieces:
                 row = {it: cells.pop(it) for it in columns}
                 yield from self._row(f"  {piece.name}", row, "" if piece.survives else "dim")
                 spilt = {it.name: cell.plain for it, cell in cells.items() if cell}
-                if remarks := _remarks(piece.conditions, spilt | piece.details):
+                if remarks := _remarks(
+                    piece.conditions, spilt | (piece.details if piece.survives else {})
+                ):
                     yield Padding(remarks, (0, 0, 0, 6))
 
 
