@@ -61,13 +61,24 @@ class Career:
         return self.survives is not False
 
 
+def _renamed(found: dict[str, Career], old: str, new: str) -> dict[str, Career]:
+    """It keeps its place. One that had the name before, and has left, is told apart."""
+    if old != new and new in found:
+        found[new].name = f"{new} (until no. {found[new].left})"
+    found[old].name = new
+    return {career.name: career for career in found.values()}
+
+
 def careers(changes: Iterable[Sequence[Change]], end: Machine) -> dict[str, Career]:
     """By name, in order of arrival. `changes` starts with the opening's."""
     found: dict[str, Career] = {}
     for number, command in enumerate(changes):
         for change in command:
             if change.owner.group == "piece":
-                if (name := change.owner.name) not in found:
+                name = change.owner.name
+                if change.event == "changed" and "name" in change.fields:
+                    found = _renamed(found, str(change.fields["name"][0]), name)
+                if name not in found:
                     first = {field: new for field, (_, new) in change.fields.items()}
                     found[name] = Career(name, change.kind, number, first)
                 found[name].follow(number, change)

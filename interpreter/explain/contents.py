@@ -100,7 +100,7 @@ def _game_part(part: Part) -> GamePart:
 
 
 def _members(declaration: nodes.Declaration) -> Sequence[nodes.Node]:
-    return declaration.members if isinstance(declaration, nodes.Kind) else ()
+    return declaration.members if isinstance(declaration, nodes.Kind | nodes.Record) else ()
 
 
 def _field_lines(part: Part) -> Iterator[FieldLine]:

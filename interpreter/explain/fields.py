@@ -11,20 +11,40 @@ from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
 from ..runtime.trace import NARRATION, Event, Log, events
-from ..values.plain import brief
+from ..values.plain import Value, brief
+from ..values.records import Record
 from .conditions import modification_text, time_text, transitions
 from .differences import differences
 from .reasons import Reason, ReasonSort, explain_formula, plain_title
 from .traces import operand, routine_of, stored_by
 
 
-def explain_field(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
+Path = Sequence[int | str]  # Positions from 1, and the fields of records.
+
+
+def explain_field(
+    played: Sequence[PlayedCommand], piece: Piece, name: str, path: Path = ()
+) -> Reason:
     field, machine = piece.kind.fields[name], played[-1].machine
-    if field.derived and field.routine:
-        return _derivation(machine, piece, field.routine)
-    text = f"{piece.name}.{name} = {brief(machine.stored(piece, name))} (stored)"
-    because = [*_conditions_on(machine, piece, name), _last_change(played, piece, name)]
-    return Reason(text, field.span, because, ReasonSort.RULE)
+    machine.begin()
+    with machine.explaining_faults():
+        value, label = machine.read(piece, name), f"{piece.name}.{name}"
+    formula = field.routine if field.derived else None
+    subject: Value = piece
+    for step in path:
+        label += f"[{step}]" if isinstance(step, int) else f".{step}"
+        if isinstance(value, Record) and step not in value.fields:
+            formula = machine.program.records[value.shape.name].fields[str(step)].routine
+            assert formula
+            with machine.explaining_faults():
+                subject, value = value, machine.look(formula, value)
+        else:
+            value = _part(value, [step])
+    text = f"{label} = {brief(value)}"
+    if formula:
+        return Reason(text, formula.span, _derivation(machine, subject, formula), ReasonSort.RULE)
+    because = [*_conditions_on(machine, piece, name), _last_change(played, piece, name, path)]
+    return Reason(f"{text} (stored)", field.span, because, ReasonSort.RULE)
 
 
 def _conditions_on(machine: Machine, piece: Piece, name: str) -> Iterator[Reason]:
@@ -39,26 +59,39 @@ def _conditions_on(machine: Machine, piece: Piece, name: str) -> Iterator[Reason
             yield Reason(text, declared.span if declared else None, (), ReasonSort.RULE)
 
 
-def _derivation(machine: Machine, piece: Piece, formula: Routine) -> Reason:
+def _derivation(machine: Machine, subject: Value, formula: Routine) -> list[Reason]:
     machine.begin()
     with machine.explaining_faults():
-        value = machine.evaluate(formula, piece)
-    text = f"{piece.name}.{formula.name} = {brief(value)}"
-    return Reason(text, formula.span, explain_formula(events(machine.log)), ReasonSort.RULE)
+        machine.evaluate(formula, subject)
+    return explain_formula(events(machine.log))
 
 
-def _last_change(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Reason:
+def _part(value: Value, path: Path) -> Value:
+    """None, if it has no such part."""
+    for step in path:
+        if isinstance(value, Record):
+            value = value.fields.get(str(step))
+        else:
+            items = value if type(value) is tuple else ()
+            value = items[step - 1] if isinstance(step, int) and step <= len(items) else None
+    return value
+
+
+def _last_change(played: Sequence[PlayedCommand], piece: Piece, name: str, path: Path) -> Reason:
     ref = ref_to(piece)
     for number in reversed(range(len(played))):
         command = played[number]
         by = f"command {number}, {command.text}" if number else "the opening of the battle"
         slot = command.machine.slot_of(name)
-        for owner, written, old, new, cause in reversed(command.writes):
-            if written == slot and ref_to(owner) == ref and old != new:
+        for owner, written, before, after, cause in reversed(command.writes):
+            if written != slot or ref_to(owner) != ref:
+                continue
+            if (old := _part(before, path)) != (new := _part(after, path)):
                 rules = _rules_around(command.log, cause[1], owner, cause[0]) if cause else ()
                 endings = () if cause else _endings(command, owner, name)
                 return Reason(f"{_shift(name, old, new)} by {by}", None, [*endings, *rules])
-        if any(change.owner == ref and name in change.fields for change in command.changes):
+        ours = (it for it in command.changes if it.owner == ref and name in it.fields)
+        if any(not path or change.event == "arrived" for change in ours):
             return Reason(f"unchanged since {by}")
     return Reason("it has never changed")
 

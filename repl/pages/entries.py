@@ -202,19 +202,11 @@ class Entries:
                 told.append(self._requirement(constraint, part))
         opening = concat(capital(separated(", ", named)), ".") if named else ""
         for text in (
-            spaced(opening, *self._choices(action), *told, *self._usual_needs(action)),
+            spaced(opening, *told, *self._usual_needs(action)),
             *added,
         ):
             if text:
                 yield Paragraph(spaced(strong("Needs:"), text), "needs")
-
-    def _choices(self, action: Routine) -> Iterator[Text]:
-        for local in action.parameters:
-            if local.choices:
-                among = formula(context_for(local.choices, self.cited), local.choices.body)
-                yield concat(
-                    capital(context_for(action, []).name(local)), " is one of ", among, "."
-                )
 
     def _usual_needs(self, action: Routine) -> Iterator[Text]:
         """An action that goes on to what it replaced is still held to what that requires."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import groupby
 
 from ...grammar import nodes
 from ...interpreter.program.tables import Row, Table
@@ -12,7 +13,7 @@ from ...interpreter.values.numbers import Ratio, number_text
 from ...interpreter.values.plain import text_of
 from .document import Grid
 from .outline import Outline
-from .styled import Text, heading_for, spaced, spoken
+from .styled import Text, heading_for, plain_series, spaced, spoken
 
 _MOST_COLUMNS = 8
 _MOST_FACES = 20
@@ -29,6 +30,10 @@ def _key(key: nodes.Key) -> str:
         return f"each further {low}" if low else "each doubling"
     if key.form != "range":
         return spoken(key.word) if key.form == "word" else key.word or key.form
+    if key.over or key.under:
+        bottom = low and (f"over {low}" if key.over else f"{low} or more")
+        top = high and (f"under {high}" if key.under else f"{high} or less")
+        return " and ".join(filter(None, (bottom, top)))
     if not (low and high):
         return f"{low} or more" if low else f"{high} or less"
     return low if low == high else f"{low}{' to ' if key.low and key.low < 0 else '–'}{high}"
@@ -40,6 +45,7 @@ def _labels(keys: list[nodes.Key]) -> list[list[str]]:
     bounded = [(low, high) for low, high in ends if low is not None and high is not None]
     spans = [range(int(low), int(high) + 1) for low, high in bounded]
     whole = len(bounded) == len(ends) and all(end.denominator == 1 for it in bounded for end in it)
+    whole = whole and not any(key.over or key.under for key in keys)
     few = whole and max(it.stop for it in spans) - min(it.start for it in spans) <= _MOST_FACES
     if few and sum(map(len, spans)) > len(set().union(*spans)):
         return [list(map(str, range(int(key.low or 0), int(key.high or 0) + 1))) for key in keys]
@@ -86,6 +92,11 @@ def lookup_grid(table: Table, outline: Outline) -> Grid:
 
     if grid := _crossed(table, results):
         return grid
-    rows = [[*map(_key, it.keys), *results(it)] for it in (*table.rows, table.onward) if it]
+    rows = []
+    for _, group in groupby(filter(None, (*table.rows, table.onward)), key=lambda row: row.span):
+        alike = list(group)  # A key such as `hill or woods` makes a row for each.
+        columns = zip(*(map(_key, row.keys) for row in alike), strict=True)
+        keys = [plain_series(dict.fromkeys(column), "or") for column in columns]
+        rows.append([*keys, *results(alike[0])])
     headings = [heading_for(name) for name in (*table.keys, *table.results)]
     return Grid(headings, rows, "lookup")

@@ -55,6 +55,8 @@ def clause(context: Context, test: Expression, holds: bool = True) -> Styled:
             return concat(action, f" {is_} allowed", given(context, test.arguments))
         case tree.ReadField():
             return spaced(closed(context, test.owner), is_, "marked", term(test.field.name))
+        case tree.ReadDerived() if test.field.name == "survives":
+            return spaced(closed(context, test.owner), "survives" if holds else "does not survive")
         case tree.ReadDerived():
             counts = "counts as" if holds else "does not count as"
             return spaced(closed(context, test.owner), counts, term(test.field.name))
@@ -145,10 +147,13 @@ def selected(
     parts = [concat(a(noun) if quantifier == "a" else f"{quantifier} {noun}")]
     if not context.is_pointed_at(local):
         parts.append(context.name(local))
-    if not isinstance(selection.source, tree.AllOf):
+    if isinstance(source := selection.source, tree.Range):
+        low, high = (closed(context, end, TIGHTEST) for end in (source.low, source.high))
+        parts.append(spaced("from", low, "to", high))
+    elif not isinstance(source, tree.AllOf):
         parts.append(concat("among ", closed(context, selection.source, TIGHTEST)))
     tests = [*_conjuncts(selection.test), *_conjuncts(also)]
-    with context.about(local):
+    with context.about(None if is_number(local.type) else local):
         clauses = [_inner_clause(context, it, True, alone=len(tests) == 1) for it in tests]
         order = separated(", then ", [_order(context, key) for key in selection.keys])
     return spaced(*parts, series(map(_relative, clauses)), order and bracketed(order))

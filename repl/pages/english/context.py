@@ -73,6 +73,10 @@ class Context:
     def value(self, node: tree.Expression) -> Styled:
         return self._wording(self, node)
 
+    def in_place(self, formula: Routine) -> Styled:
+        """The wording of a formula that has no entry of its own to cite."""
+        return Context(formula, self._cited, self._wording).value(formula.expression)
+
     def cite(self, routine: Routine) -> Styled:
         self._cited.append(routine)
         return term(routine.name)

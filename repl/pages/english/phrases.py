@@ -33,7 +33,9 @@ Test = (
 
 # These run on to the right, so a reader could not tell where they end within something larger.
 _OpenEnded = Test | Ask | tree.Choice | tree.Each | tree.Create | tree.Copy | tree.MakeRecord
-_SELF_CONTAINED = (Builtin.LENGTH, Builtin.FIRST, Builtin.LAST, Builtin.SUM, Builtin.AVERAGE)
+_SELF_CONTAINED = (
+    Builtin.LENGTH, Builtin.FIRST, Builtin.LAST, Builtin.SUM, Builtin.AVERAGE, Builtin.TIMES,
+)  # fmt: skip
 
 
 def is_quantifier(node: Expression) -> bool:

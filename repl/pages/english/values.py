@@ -9,6 +9,7 @@ from ....grammar.diagnostics import a
 from ....interpreter.api.explain import BEYOND
 from ....interpreter.program import tree
 from ....interpreter.program.builtins import Builtin
+from ....interpreter.program.declarations import Sort
 from ....interpreter.program.tree import Expression
 from ....interpreter.program.types import TEXT, ListOf, RowOf, Words
 from ....interpreter.program.walking import as_written
@@ -50,12 +51,14 @@ def value(context: Context, node: Expression) -> Styled:
         case tree.Update():
             raise AssertionError("this is only ever the whole of an assignment")
         case tree.Following():
-            return concat("the ", "one after ", tight(node.operand))
+            return concat("the ", "next in turn after ", tight(node.operand))
         case tree.AskWhether():
             return concat("whether ", clause(context, node))
         case tree.AskWhich():
             asked = spaced("what", tight(node.asked), "answers to", tight(node.question))
-            choices = spaced("choosing from", tight(node.choices), "(by default, the first)")
+            choices = spaced(
+                "choosing from", value(context, node.choices), "(by default, the first)"
+            )
             return concat(asked, ", ", choices)
         case tree.OldValue():
             return concat("the ", term(node.field.name), " so far")
@@ -136,6 +139,8 @@ def _lookup(context: Context, node: tree.Lookup) -> Styled:
 
 
 def _call(context: Context, node: tree.Call) -> Styled:
+    if node.routine.sort is Sort.CHOICES:
+        return context.in_place(node.routine)
     name = called(context, node)
     if node.usual:
         return concat(name, given(context, node.arguments))
@@ -178,7 +183,7 @@ def _builtin(context: Context, node: tree.CallBuiltin) -> Styled:
         case Builtin.AVERAGE:
             return before("average of")
         case Builtin.FOLLOWING:
-            return before("one after")
+            return before("next in turn after")
         case Builtin.TIMES:
             lots, dice = (closed(context, it, TIGHTEST) for it in node.arguments)
             return spaced(lots, "lots of", dice)
@@ -224,7 +229,7 @@ def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:
         verb = "dropping" if roll.keep.drops else "keeping"
         yield spaced(verb, "the", end, closed(context, roll.keep.number))
     if roll.scoring:
-        yield spaced("each die scoring", value(context, roll.scoring.formula))
+        yield spaced("each die scoring", closed(context, roll.scoring.formula))
     if roll.through:
         yield spaced("each die read from the", term(roll.through.name), "table")
     if roll.counting:
