@@ -1,18 +1,21 @@
-"""What a rulebook and a battle report are drawn from, as data."""
+"""What a rulebook, unit cards and a battle report are drawn from, as data."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Diagnostic
+from ...grammar.diagnostics import Diagnostic, PennonError
 from ..battle.changes import Change
+from ..battle.history import PlayedCommand
 from ..battle.session import Session
 from ..checker.check import check
-from ..commands.types import Note
+from ..commands.types import Act, Note, SetField
 from ..explain.blame import Cause
+from ..explain.cards import Card, Listing, Options, Stat, Track, cards_of
 from ..explain.careers import Career, Reading, careers
 from ..explain.chronicle import (
     Account,
@@ -27,25 +30,32 @@ from ..explain.contents import Contents, GameFile, GamePart, PartSort, contents_
 from ..host.disk import DISK
 from ..host.user_files import write_new
 from ..program.declarations import Program
+from ..scenarios.scenario import load_scenario
+from ..sources import library
 from ..sources.layers import with_rules
 from ..transcripts.replay import Replayer
 from ..transcripts.what_if import WhatIf
 from .recording import open_transcript
 
 __all__ = [
-    "Account", "Alternative", "Career", "Chronicle", "Contents", "Course", "Episode", "FieldChange",
-    "Firing", "GameFile", "GamePart", "PartSort", "PieceChange", "Reading", "Stint",
-    "contents_of", "load_chronicle", "load_game", "save_page",
+    "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",
+    "Episode", "FieldChange", "Firing", "GameFile", "GamePart", "Listing", "Options", "PartSort",
+    "PieceChange", "Reading", "Stat", "Stint", "Track",
+    "contents_of", "load_chronicle", "load_deck", "load_game", "save_page",
 ]  # fmt: skip
 
 
 class Episode(NamedTuple):
-    """A command that stood. `remark` is what a player wrote, if the command was a note."""
+    """A command that stood. `remark` is what a player wrote, if the command was a note.
+
+    A `correction` is the referee's, and no piece's doing.
+    """
 
     number: int
     text: str
     remark: str | None
     account: Account
+    correction: bool
 
 
 class Course(NamedTuple):
@@ -84,8 +94,42 @@ class Chronicle:
     what_if: Alternative | None
 
 
-def load_game(rules: Sequence[str]) -> Program:
-    return check(with_rules(DISK, (), rules))
+class Deck(NamedTuple):
+    """`seed` is given only if dice were rolled as the battle opened."""
+
+    title: str
+    rules: list[str]
+    seed: int | None
+    cards: list[Card]
+
+
+def load_game(reference: str, rules: Sequence[str] = ()) -> tuple[Program, Sequence[Diagnostic]]:
+    """The rules of a rule file or of a scenario, with more on top; and the warnings about them."""
+    if not _is_scenario(reference):
+        program = check(with_rules(DISK, (), [reference, *rules]))
+        return program, program.warnings
+    scenario, stack = load_scenario(DISK, reference, rules)
+    program = check(stack)
+    return program, [*scenario.warnings, *program.warnings]
+
+
+def _is_scenario(reference: str) -> bool:
+    """A name that could be either is that of the rules."""
+    if reference.lower().endswith(library.SUFFIXES["scenario"]):
+        return True
+    for sort in ("rule file", "scenario"):
+        with suppress(PennonError):
+            library.locate(DISK, reference, sort)
+            return sort == "scenario"
+    return False
+
+
+def load_deck(reference: str, rules: Sequence[str], seed: int) -> tuple[Deck, Sequence[Diagnostic]]:
+    scenario, stack = load_scenario(DISK, reference, rules)
+    session = Session(scenario, stack, seed)
+    titles, rolled = [layer.title for layer in stack], session.opening.rolls
+    deck = Deck(scenario.title, titles, seed if rolled else None, cards_of(session.machine))
+    return deck, [*scenario.warnings, *session.program.warnings]
 
 
 def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
@@ -111,8 +155,14 @@ def _episodes(session: Session) -> list[Episode]:
     episodes = []
     for number, played in enumerate(session.played):
         remark = played.command.text if isinstance(played.command, Note) else None
-        episodes.append(Episode(number, played.text, remark, account_of(played)))
+        episodes.append(Episode(number, played.text, remark, account_of(played), _corrects(played)))
     return episodes
+
+
+def _corrects(played: PlayedCommand) -> bool:
+    if isinstance(command := played.command, Act):
+        return played.machine.program.actions[command.action].referee
+    return isinstance(command, SetField)
 
 
 def _course(session: Session, changes: Iterable[Sequence[Change]]) -> Course:

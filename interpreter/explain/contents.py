@@ -12,6 +12,7 @@ from ...grammar.source import Source, Span
 from ..program.declarations import Program
 from ..sources.layers import Layer
 from ..sources.overlay import Part
+from .usage import round_actions
 
 
 class PartSort(StrEnum):
@@ -73,16 +74,21 @@ class GameFile(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """The first of `files` is the game, and the rest are house rules."""
+    """The first of `files` is the game, and the rest are house rules.
+
+    `round_actions` names the actions that move the battle on.
+    """
 
     program: Program
     files: list[GameFile]
     parts: list[GamePart]
+    round_actions: list[str]
 
 
 def contents_of(program: Program) -> Contents:
     parts = [_game_part(part) for part in program.parts if part.sort in set[str](PartSort)]
-    return Contents(program, [_game_file(layer) for layer in program.stack], parts)
+    files = [_game_file(layer) for layer in program.stack]
+    return Contents(program, files, parts, [it.name for it in round_actions(program)])
 
 
 def _game_part(part: Part) -> GamePart:

@@ -18,7 +18,6 @@ from .differences import differences
 from .reasons import Reason, ReasonSort, explain_formula, plain_title
 from .traces import operand, routine_of, stored_by
 
-
 Path = Sequence[int | str]  # Positions from 1, and the fields of records.
 
 

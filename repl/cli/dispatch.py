@@ -38,6 +38,8 @@ def _handler(command: str) -> Callable[[Namespace, Screen], int]:
             from .study import run_optimize as run
         case "rulebook":
             from .pages import run_rulebook as run
+        case "cards":
+            from .pages import run_cards as run
         case "report":
             from .pages import run_report as run
         case "new":

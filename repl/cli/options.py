@@ -76,9 +76,7 @@ def _add_playing(commands: _Commands) -> None:
         help="a scenario, or a .battle file to carry on (default: lord-baba)",
     )
     play.add_argument("--resume", action="store_true", help="carry on the latest battle")
-    play.add_argument(
-        "--dice", choices=("auto", "ask"), default="auto", help="`ask` asks for each roll"
-    )
+    play.add_argument("--dice", choices=("auto", "ask"), help="`ask` asks for each roll")
     play.add_argument("--record", metavar="FILE", help="the new file to record the battle in")
 
     replay = commands.add("replay", "run a recorded battle again, or ask what if", _rules, _json)
@@ -146,7 +144,11 @@ def _add_studying(commands: _Commands) -> None:
 
 def _add_writing(commands: _Commands) -> None:
     rulebook = commands.add("rulebook", "print the rules in force for the players", _rules, _output)
-    rulebook.add_argument("game", metavar="RULES")
+    rulebook.add_argument("game", metavar="RULES", help="a game, a house rule or a scenario")
+    rulebook.add_argument("--brief", action="store_true", help="a crib sheet of one page")
+    cards = commands.add("cards", "print a card for each piece, to tick", _rules, _seed, _output)
+    cards.add_argument("scenario", metavar="SCENARIO")
+    cards.set_defaults(seed=1)
     report = commands.add("report", "tell the story of a recorded battle", _rules, _output)
     report.add_argument("battle", metavar="BATTLE")
     new = commands.add("new", "start a file of your own")

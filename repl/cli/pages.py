@@ -1,4 +1,4 @@
-"""`pennon rulebook` and `pennon report`."""
+"""`pennon rulebook`, `pennon cards` and `pennon report`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from rich.text import Text
 
 from ...grammar.diagnostics import Code, problem
 from ...interpreter.api.library import shown_path, system_path
-from ...interpreter.api.pages import load_chronicle, load_game, save_page
+from ...interpreter.api.pages import load_chronicle, load_deck, load_game, save_page
+from ..pages.cards import cards
 from ..pages.report import report
 from ..pages.rulebook import rulebook
 from ..screen import Screen
@@ -34,9 +35,15 @@ def _deliver(make: Callable[[bool], str], options: Namespace, screen: Screen) ->
 
 
 def run_rulebook(options: Namespace, screen: Screen) -> int:
-    program = load_game([options.game, *options.rules])
-    screen.report(program.warnings)
-    return _deliver(lambda html: rulebook(program, html), options, screen)
+    program, warnings = load_game(options.game, options.rules)
+    screen.report(warnings)
+    return _deliver(lambda html: rulebook(program, html, options.brief), options, screen)
+
+
+def run_cards(options: Namespace, screen: Screen) -> int:
+    deck, warnings = load_deck(options.scenario, options.rules, options.seed)
+    screen.report(warnings)
+    return _deliver(lambda html: cards(deck, html), options, screen)
 
 
 def run_report(options: Namespace, screen: Screen) -> int:

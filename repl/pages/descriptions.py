@@ -1,4 +1,4 @@
-"""Judges whether a description tells a player enough, or the rule must be spelt out as well.
+"""Finds what a description leaves out that a player cannot do without.
 
 "Close with an enemy and strike" is enough only if some description also says what to roll.
 """
@@ -6,48 +6,63 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeGuard
 
 from ...interpreter.api.pages import Contents
 from ...interpreter.program import tree
+from ...interpreter.program.builtins import Builtin
 from ...interpreter.program.declarations import Routine, Sort
 from ...interpreter.program.walking import as_written, walk
 from ...interpreter.values.dice import Dice
 from ...interpreter.values.plain import text_of
 from .styled import spoken
 
+Untold = tree.Roll | tree.AskWhether | tree.AskWhich | tree.Give | tree.Take
 
-def _dice_names(roll: tree.Roll) -> list[str]:
+
+class LeftOut(NamedTuple):
+    """What the rule does itself, and the helpers that do more."""
+
+    own: list[Untold]
+    helpers: list[Routine]
+
+
+def _dice_names(node: tree.Expression) -> list[str]:
     """What a description would call the dice: `d6`, or the field that holds them."""
-    match as_written(roll.dice):
-        case tree.Constant(value=Dice() as dice):
-            return [f"d{sides}" for _, sides in dice.groups]
+    match as_written(node):
+        case tree.Constant(value=Dice(groups=groups)):
+            return [f"d{sides}" for _, sides in groups]
         case tree.MakeDice(sides=tree.Constant(value=faces)):
             return [f"d{text_of(faces)}"]
-        case tree.ReadField(field=field) | tree.ReadDerived(field=field):
-            return [spoken(field.name)]
+        case tree.ReadField() | tree.ReadDerived() | tree.ReadMember() as read:
+            return [spoken(read.field.name)]
+        case tree.CallBuiltin(builtin=Builtin.TIMES, arguments=[_, dice]):
+            return _dice_names(dice)
     return []
 
 
-def _rolls(routine: Routine) -> set[tree.Roll]:
-    """Its own, and those of the helpers that have no description to speak for them."""
-    waiting, seen, rolls = [routine], {routine}, set()
+def _helpers(routine: Routine) -> list[Routine]:
+    """Those that it calls which have no description to speak for them."""
+    calls = (it for it in walk(*routine.body) if isinstance(it, tree.Call) and not it.usual)
+    called = dict.fromkeys(call.routine for call in calls)
+    return [it for it in called if not it.description and it.sort is not Sort.ACTION]
+
+
+def _with_helpers(routine: Routine) -> Iterator[tree.Node]:
+    waiting, seen = [routine], {routine}
     while waiting:
-        for node in walk(*waiting.pop().body):
-            if isinstance(node, tree.Roll):
-                rolls.add(node)
-            elif isinstance(node, tree.Call) and node.routine not in seen:
-                seen.add(node.routine)
-                if not node.routine.description and node.routine.sort is not Sort.ACTION:
-                    waiting.append(node.routine)
-    return rolls
+        yield from walk(*(last := waiting.pop()).body)
+        waiting += (new := [it for it in _helpers(last) if it not in seen])
+        seen.update(new)
 
 
-def _named(description: str, rolls: Collection[tree.Roll]) -> set[tree.Roll]:
+def _named(description: str, nodes: Iterable[tree.Node]) -> set[tree.Roll]:
     def is_named(name: str) -> bool:
         return bool(re.search(re.escape(name) + r"(?!\d)", description, re.IGNORECASE))
 
-    return {roll for roll in rolls if all(map(is_named, _dice_names(roll)))}
+    rolls = (it for it in nodes if isinstance(it, tree.Roll))
+    return {roll for roll in rolls if all(map(is_named, _dice_names(roll.dice)))}
 
 
 class Descriptions:
@@ -56,8 +71,13 @@ class Descriptions:
         self._told: set[tree.Roll] = set()
         for routine in contents.program.routines:
             if description := descriptions.get(routine.span):
-                self._told |= _named(description, _rolls(routine))
+                self._told |= _named(description, _with_helpers(routine))
 
-    def is_enough(self, description: str, routine: Routine) -> bool:
-        untold = _rolls(routine) - self._told
-        return bool(description) and untold == _named(description, untold)
+    def left_out(self, description: str, routine: Routine) -> LeftOut:
+        told = self._told | _named(description, _with_helpers(routine))
+
+        def is_untold(node: tree.Node) -> TypeGuard[Untold]:
+            return isinstance(node, Untold) and node not in told
+
+        helpers = [it for it in _helpers(routine) if any(map(is_untold, _with_helpers(it)))]
+        return LeftOut([*filter(is_untold, walk(*routine.body))], helpers)

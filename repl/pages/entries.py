@@ -1,11 +1,12 @@
 """The rulebook's entry for each part.
 
-The author's description is preferred. A body is put into English only where there is none, or
-where the description leaves out dice that a player would have to roll.
+A body is put into English only where the author gave no description. Under one, there is at most a
+note of the dice, questions and conditions that it leaves out.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import assert_never
@@ -20,7 +21,7 @@ from .descriptions import Descriptions
 from .document import Block, Bullet, Bullets, Group, Paragraph
 from .english.conditions import clause
 from .english.context import nouns
-from .english.sentences import context_for, formula, instructions, modification, requirements
+from .english.sentences import aside, context_for, formula, instructions, modification, requirements
 from .kinds import KindEntry, choices, usual_of
 from .lookups import lookup_grid
 from .outline import Outline
@@ -45,9 +46,13 @@ ACTION_SIGN = "►"
 
 
 class Entries:
-    """`cited` gathers every rule that an entry has named, and that a reader will look for."""
+    """`cited` gathers every rule that an entry has named, and that a reader will look for.
 
-    def __init__(self, contents: Contents, outline: Outline) -> None:
+    If `brief`, an entry is little more than its description.
+    """
+
+    def __init__(self, contents: Contents, outline: Outline, brief: bool) -> None:
+        self._brief = brief
         self.cited: list[Routine] = []
         self._program, self._outline = contents.program, outline
         self._descriptions = Descriptions(contents)
@@ -81,7 +86,7 @@ class Entries:
                 action = program.procedures[part.name]
                 heading = spaced(ACTION_SIGN, self._heading(part, action), mark)
                 opening, *rest = self._told(part, action, heading)
-                return [opening, *self._needs(action), *rest]
+                return [opening, *(() if self._brief else self._needs(action)), *rest]
             case PartSort.STEP | PartSort.DEFINE:
                 routines = program.defines if part.sort is PartSort.DEFINE else program.procedures
                 routine = routines[part.name]
@@ -113,11 +118,15 @@ class Entries:
         trigger = next((it for it in self._program.triggers if it.name == part.name), None)
         if trigger is None:
             return []
-        occasion = separated(", ", [_how_often(trigger), self._moment(trigger)])
-        return self._told(part, trigger.routine, concat(title, " ", capital(occasion), ":"))
+        how_often = _how_often(trigger) if trigger.once or not part.description else ""
+        test = "" if part.description else self._test(trigger)
+        occasion = separated(", ", [how_often, self._moment(trigger), test])
+        heading = spaced(title, occasion and concat(capital(occasion), ":"))
+        return self._told(part, trigger.routine, heading)
 
     def _constraint(self, part: GamePart, title: Text) -> list[Block]:
-        if not (actions := self._sharing(part)):
+        actions = self._bound(part) if self._brief else self._sharing(part)
+        if not actions:
             return []
         applies = quiet(f"For {plain_series(spoken(it.name) for it in actions)}.")
         return [Paragraph(spaced(title, applies, part.description))]
@@ -128,20 +137,33 @@ class Entries:
         self, part: GamePart, routine: Routine, heading: Text, css_class: str = ""
     ) -> list[Block]:
         steps: list[Bullet] = []
-        if not self._descriptions.is_enough(part.description, routine):
+        if not part.description:
             steps = instructions(context_for(routine, self.cited), routine.split_hook()[1])
         only_step = steps.pop().text if len(steps) == 1 and not steps[0].within else ""
         blocks: list[Block] = [Paragraph(spaced(heading, part.description, only_step), css_class)]
-        if steps:
+        if steps and not self._brief:
             blocks.append(Bullets(steps))
+        elif part.description and not self._brief:
+            blocks += self._asides(part, routine)
         if (usual := usual_of(routine)) and part.usual:
             blocks += self._told(part.usual, usual, strong("The usual rule:"), "usual")
         return blocks
 
+    def _asides(self, part: GamePart, routine: Routine) -> Iterator[Block]:
+        own, helpers = self._descriptions.left_out(part.description, routine)
+        context, by_label = context_for(routine, self.cited), defaultdict(list)
+        for label, text in (aside(context, node) for node in own):
+            by_label[label].append(text)
+        by_label["See"] = [*map(context.cite, helpers)]
+        for label, texts in by_label.items():
+            if told := separated("; ", dict.fromkeys(texts)):
+                end = "" if unstyled(told).endswith(("?”", ".”")) else "."
+                yield Paragraph(concat(strong(f"{label}:"), " ", told, end), "needs")
+
     def _heading(self, part: GamePart, routine: Routine) -> Styled:
         """Its name, and what it is given if a player types that or the English refers to it."""
         is_typed = routine.sort is Sort.ACTION
-        if not is_typed and self._descriptions.is_enough(part.description, routine):
+        if not is_typed and part.description:
             return _title(part)
         if not (parameters := [*self._parameters(routine)]):
             return _title(part)
@@ -162,29 +184,37 @@ class Entries:
                 noun += f", normally {unstyled(default)}"
             yield noun
 
-    def _moment(self, trigger: Trigger) -> Styled:
-        context = context_for(trigger.condition or trigger.routine, self.cited)
-        moment: Text
+    def _moment(self, trigger: Trigger) -> Text:
         match trigger.moment:
             case Moment.WHEN:
-                assert trigger.condition
-                with context.about(next(iter(trigger.condition.parameters), None)):
-                    return concat("when ", clause(context, trigger.condition.expression))
+                return ""
             case Moment.BEFORE | Moment.AFTER:
-                moment = spaced(trigger.moment.value, series(map(context.cite, trigger.on), "or"))
+                self.cited += trigger.on
+                return spaced(
+                    trigger.moment.value, series((term(it.name) for it in trigger.on), "or")
+                )
             case Moment.START:
-                moment = "as the battle opens"
+                return "as the battle opens"
             case Moment.EXPORT:
-                moment = "between one battle and the next"
+                return "between one battle and the next"
             case _:
                 assert_never(trigger.moment)
+
+    def _test(self, trigger: Trigger) -> Text:
+        context = context_for(trigger.condition or trigger.routine, self.cited)
+        if trigger.condition:
+            with context.about(next(iter(trigger.condition.parameters), None)):
+                return concat("when ", clause(context, trigger.condition.expression))
         test, _ = trigger.routine.split_hook()
-        return separated(", if ", [moment, clause(context, test) if test else ""])
+        return concat("if ", clause(context, test)) if test else ""
+
+    def _bound(self, constraint: GamePart) -> list[Routine]:
+        actions = self._program.actions.values()
+        return [it for it in actions if constraint.name_span in (c.span for c in it.constraints)]
 
     def _sharing(self, constraint: GamePart) -> list[Routine]:
         """The actions that refer to it by name, if it is worth telling once for them all."""
-        actions = self._program.actions.values()
-        bound = [it for it in actions if constraint.name_span in (c.span for c in it.constraints)]
+        bound = self._bound(constraint)
         return bound if len(bound) > 1 and constraint.description and not constraint.usual else []
 
     def _needs(self, action: Routine) -> Iterator[Block]:

@@ -100,7 +100,7 @@ class KindEntry:
         meanings: list[Text] = [*descriptions[-1:]]
         default: Text = "worked out"
         if field.derived and field.routine:
-            meanings.append(self._derivation(field.routine))
+            meanings = [*filter(None, meanings)] or [self._derivation(field.routine)]
         else:
             default = self._formula(field.routine) if field.routine else "required"
             if isinstance(field.declared, Words):

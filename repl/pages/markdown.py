@@ -36,6 +36,7 @@ _WRAPPING = {
     Style.TERM: "*{}*",
     Style.QUIET: "*{}*",
     Style.TAG: "**({})**",
+    Style.BOX: "☐{}",
 }
 
 

@@ -50,12 +50,12 @@ def tale(chronicle: Chronicle) -> Iterator[Block]:
     differing = chronicle.what_if.differing if chronicle.what_if else {}
     if lines := _lines(opening.account._replace(pieces=[])):
         yield CommandBlock(0, "", lines)
-    for number, text, remark, account in commands:
+    for number, text, remark, account, correction in commands:
         if account.clock:
             yield Heading(", ".join(map(_time, account.clock)), 3)
         if remark is not None:
             yield Quotation(remark)
-        else:
+        elif number in differing or not correction:
             otherwise = _otherwise(differing[number]) if number in differing else []
             yield CommandBlock(number, text, _lines(account), otherwise)
 

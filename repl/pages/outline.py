@@ -12,6 +12,11 @@ from .styled import Styled, plain_series, tag
 
 # A comment such as `# ---- Morale ----` is how an author divides a rule file.
 _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)
+_REFERENCE = (PartSort.WORDS, PartSort.KIND, PartSort.RECORD)
+
+
+def _is_action(part: GamePart) -> bool:
+    return part.sort is PartSort.ACTION
 
 
 def _chapter_for(sort: PartSort) -> str:
@@ -38,7 +43,7 @@ def _chapter_for(sort: PartSort) -> str:
 
 class Outline:
     def __init__(self, contents: Contents) -> None:
-        self._parts = contents.parts
+        self._parts, self._round = contents.parts, contents.round_actions
         self._titles = {file.source: file.title for file in contents.files}
         self._game = contents.files[0].source
         self._dividers = {
@@ -56,17 +61,33 @@ class Outline:
     def chapters(self) -> dict[str, list[GamePart]]:
         """The author's own divisions, or else one for each sort of part.
 
-        A replacement stands where the original did.
+        Play comes first, from the round on. What the author put ahead of any action follows, and
+        the fields are last. A replacement stands where the original did.
         """
         chapters: dict[str, list[GamePart]] = {}
-        for part in sorted(self._parts, key=self._place):
+        parts = sorted(self._parts, key=self._place)
+        for part in (it for it in parts if it.sort not in _REFERENCE):
             chapters.setdefault(self._chapter(part), []).append(part)
-        return chapters
+        playing = [title for title, held in chapters.items() if any(map(_is_action, held))]
+        titles = list(chapters)
+        start = titles.index(playing[0]) if playing else 0
+        titles = titles[start:] + titles[:start]
+        titles.sort(key=lambda title: not any(map(self._is_round, chapters[title])))
+        ordered = {title: chapters[title] for title in titles}
+        if reference := [it for it in parts if it.sort in _REFERENCE]:
+            title = self._chapter(reference[0])
+            title = _chapter_for(PartSort.KIND) if title in playing else title
+            ordered[title] = ordered.pop(title, []) + reference
+        return ordered
 
-    def _place(self, part: GamePart) -> tuple[int, int, int]:
+    def _is_round(self, part: GamePart) -> bool:
+        return _is_action(part) and part.name in self._round
+
+    def _place(self, part: GamePart) -> tuple[int, bool, int, int]:
         span = part.original.span
         rank = 0 if self._dividers else list(PartSort).index(part.sort)
-        return rank, list(self._titles).index(span.source), span.start
+        leads = self._is_round(part) and not self._dividers
+        return rank, not leads, list(self._titles).index(span.source), span.start
 
     def _chapter(self, part: GamePart) -> str:
         span = part.original.span

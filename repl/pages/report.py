@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...grammar.diagnostics import Diagnostic, plural
 from ...interpreter.api.explain import Cause
@@ -12,7 +12,7 @@ from . import rosters
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
 from .narrative import conditions, tale, turning_points
-from .styled import Styled, Text, concat, plain_series, series, spaced, strong, term
+from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
 from .web import as_html
 
 
@@ -25,16 +25,11 @@ def _verdict(outcome: str | None) -> str:
     return {None: "Undecided", "draw": "A draw"}.get(outcome, f"Victory for {outcome}")
 
 
-def _rules_title(titles: Sequence[str]) -> str:
-    game, *house_rules = titles
-    return f"{game}, with {plain_series(house_rules)}" if house_rules else game
-
-
 def _opening(chronicle: Chronicle) -> Iterator[Block]:
     course, commands = chronicle.course, len(chronicle.episodes) - 1
     length = f"after {plural(commands, 'command')} and {plural(chronicle.rolls, 'roll')}."
     yield Paragraph(spaced(strong(_verdict(course.outcome)), length), "verdict")
-    first, last = _rules_title(course.first_rules), _rules_title(course.last_rules)
+    first, last = rules_title(course.first_rules), rules_title(course.last_rules)
     ending = f"It ended under {last}." if last != first else ""
     torn = "Its record breaks off in the middle of a command." if chronicle.torn else ""
     yield Paragraph(spaced(f"Fought under {first}.", ending, torn), "caption")
@@ -53,6 +48,10 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
         yield from (Heading("Conditions"), conditions(chronicle.stints))
     if story := [*tale(chronicle)]:
         yield from (Heading("The story"), Group("story", story))
+        if corrections := sum(it.correction for it in chronicle.episodes):
+            yield Paragraph(
+                f"Left out: {plural(corrections, 'correction')} by the referee.", "caption"
+            )
     yield Heading("The survivors")
     yield Paragraph(_head_count(careers), "caption")
     yield rosters.survivors(careers, others)
@@ -85,7 +84,7 @@ def _comparison(chronicle: Chronicle, what_if: Alternative) -> Iterator[Block]:
     courses = (chronicle.course, what_if.course)
     was, now = (rosters.tally(it.careers) for it in courses)
     rows = [
-        ["Rules", *(_rules_title(it.first_rules) for it in courses)],
+        ["Rules", *(rules_title(it.first_rules) for it in courses)],
         ["Result", *(_verdict(it.outcome) for it in courses)],
         *([f"Survivors: {it}", was.get(it, "–"), now.get(it, "–")] for it in was | now),
     ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ...interpreter.api.pages import Career
-from ...interpreter.program.declarations import Kind
+from ...interpreter.program.declarations import Kind, RecordType
 from ...interpreter.program.types import Words
 from ...interpreter.values.plain import Plain, text_of
 from .chart import Chart
@@ -22,7 +22,7 @@ def _by_side(pieces: Iterable[Career], at_start: bool = False) -> dict[str, list
     return sides
 
 
-def field_text(kind: Kind, name: str, value: Plain) -> str:
+def field_text(kind: Kind | RecordType, name: str, value: Plain) -> str:
     if value is None or value == []:
         return "none"
     is_word = name in kind.fields and isinstance(kind.fields[name].type, Words)

@@ -15,6 +15,7 @@ class Style(StrEnum):
     TERM = "term"
     QUIET = "quiet"
     TAG = "tag"
+    BOX = "box"
 
 
 class Run(NamedTuple):
@@ -63,6 +64,10 @@ def quiet(words: str) -> Styled:
 
 def tag(words: str) -> Styled:
     return _in_style(Style.TAG, words)
+
+
+def box(words: str) -> Styled:
+    return _in_style(Style.BOX, words)
 
 
 def unstyled(text: Text) -> str:
@@ -114,3 +119,8 @@ def series(texts: Iterable[Text], last: str = "and") -> Styled:
 
 def plain_series(texts: Iterable[str], last: str = "and") -> str:
     return unstyled(series(texts, last))
+
+
+def rules_title(titles: Iterable[str]) -> str:
+    game, *house_rules = titles
+    return f"{game}, with {plain_series(house_rules)}" if house_rules else game

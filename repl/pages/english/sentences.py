@@ -16,7 +16,7 @@ from ..styled import Styled, Text, capital, concat, separated, spaced, spoken, t
 from .conditions import clause, selected
 from .context import Context
 from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_quantifier
-from .values import value
+from .values import thrown, value
 
 _OPERATOR_OF = {
     Alteration.ADD: Operator.ADD,
@@ -82,6 +82,16 @@ def giving(context: Context, line: tree.Give | tree.Take) -> Styled:
     is_one = isinstance(time, tree.Constant) and time.value == 1
     unit = spoken(clock.name if is_one else clock.plural)
     return spaced("give", piece, condition, "for", closed(context, time, TIGHTEST), unit)
+
+
+def aside(context: Context, node: tree.Roll | Ask | tree.Give | tree.Take) -> tuple[str, Styled]:
+    """One thing that a rule does, out of its place: what sort of thing, and the words for it."""
+    if isinstance(node, tree.Give | tree.Take):
+        return "May", giving(context, node)
+    if isinstance(node, tree.Roll):
+        return "Rolls", thrown(context, node)
+    question = concat(closed(context, node.asked), ", ", value(context, node.question))
+    return "Asks", question
 
 
 def modification(context: Context, line: ConditionLine) -> Styled:

@@ -92,8 +92,7 @@ def value(context: Context, node: Expression) -> Styled:
         case tree.MakeDice():
             return _dice(context, node)
         case tree.Roll():
-            manner = separated(", ", _manner(context, node))
-            return spaced("a roll of", tight(node.dice), manner and bracketed(manner))
+            return concat("a roll of ", thrown(context, node))
         case tree.CallBuiltin():
             return _builtin(context, node)
         case tree.Call():
@@ -216,6 +215,11 @@ def _dice(context: Context, node: tree.MakeDice) -> Styled:
     if isinstance(count, tree.Constant):
         return spaced(text_of(count.value), die)
     return spaced("as many", die, "as", closed(context, count, TIGHTEST))
+
+
+def thrown(context: Context, roll: tree.Roll) -> Styled:
+    manner = separated(", ", _manner(context, roll))
+    return spaced(closed(context, roll.dice, TIGHTEST), manner and bracketed(manner))
 
 
 def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:

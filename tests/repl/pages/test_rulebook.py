@@ -13,6 +13,7 @@ from pennon.repl.pages.rulebook import rulebook
 from playing import ROOT
 
 WARLORDS = ROOT / "examples" / "warlords.rules"
+STORM = ROOT / "examples" / "storm.rules"
 SHIPPED = sorted([*ROOT.glob("rulesets/*/*.rules"), *ROOT.glob("examples/*.rules")])
 
 FLEET = """\
@@ -92,7 +93,8 @@ def test_examples_are_left_out(tmp_path: Path) -> None:
 
 def test_the_games_own_divisions_are_its_chapters() -> None:
     chapters = re.findall(r"^## (.*)", book("skirmish"), re.MULTILINE)
-    assert chapters[:5] == ["The pieces", "The round", "Fighting", "Damage", "Morale"]
+    assert chapters[:4] == ["The round", "Fighting", "Damage", "Morale"]
+    assert chapters[-1] == "The pieces"
     assert not any("Example" in chapter for chapter in chapters)
 
 
@@ -114,20 +116,50 @@ def test_a_shared_constraint_is_told_once_and_named_by_each_action() -> None:
     assert "Strike from afar, without closing. Needs: Able to act, enemy in reach." in text
 
 
-def test_triggers_say_when_they_fire() -> None:
-    text = read(WARLORDS)
-    assert "Once for each band, when its standing × 2 is at most its count:" in text
-    assert "After wound, if the target is shaken and amount is at least 1:" in text
-    assert "As the battle opens: The battle’s sky becomes the sky for a roll of 1d6" in text
+def test_a_trigger_says_when_it_fires_unless_its_author_has(tmp_path: Path) -> None:
+    sinking = "trigger sinking(s: ship) once when s.hull * 2 <= s.crew:\n%s    s.afire = no\n"
+    told = read(fleet(tmp_path, sinking % ""))
+    assert "Sinking (ship)" not in told
+    assert "Once for each ship, when its hull × 2 is at most its crew: Unmark the ship" in told
+    described = read(fleet(tmp_path, sinking % '    "A low ship is doused."\n'))
+    assert "Sinking. Once for each ship: A low ship is doused." in described
+    assert not re.search("at most|Unmark", described)
 
 
-def test_dice_that_no_description_mentions_are_spelt_out() -> None:
+def test_no_formula_is_recited_under_a_description() -> None:
+    text = read("skirmish")
+    assert "| Members still fighting. |" in text
+    assert "| Equals hp ÷ member hp, rounded up. |" in text  # This one has no description.
+
+
+def test_dice_that_no_description_mentions_are_given() -> None:
     text = read(WARLORDS)
-    assert "If a roll of 1d20 + bonus is at least" in text
-    assert (
-        "as many d6 as the attacker’s standing (counting the dice that show needed or more)" in text
-    )
-    assert "a roll of" not in read("skirmish")
+    assert "Rolls: as many d6 as the attacker’s standing (counting the dice that show" in text
+    assert "1d20" in text
+    assert "Rolls:" not in read("skirmish")
+
+
+@pytest.mark.parametrize("game", ["skirmish", "rule-of-five", STORM], ids=str)
+def test_the_round_comes_first_and_the_fields_last(game) -> None:
+    text = book(game)
+    assert re.search(r"► \*\*(\w+)", text)[1] == "Next"
+    assert text.rindex("►") < text.index("| Field |")
+
+
+def test_a_scenario_gives_the_rules_it_is_played_by(pennon, write):
+    assert pennon("rulebook", "the-ford") == pennon("rulebook", "skirmish")
+    write("night.yaml", "rules: [skirmish, m20]\n")
+    stacked = pennon("rulebook", "skirmish", "--rules", "m20", "--rules", "minimum-damage")
+    assert pennon("rulebook", "night", "--rules", "minimum-damage") == stacked
+    assert "there is no scenario" in pennon("rulebook", "day.yaml").err
+
+
+def test_the_crib_sheet_has_actions_tables_and_descriptions_only(pennon, tmp_path):
+    text = words(as_html(pennon("rulebook", fleet(tmp_path), "--brief").out))
+    assert "► Fire (gunner, target) Loose a broadside." in text
+    assert "A shot pierces on a d6 of 5 or more." in text
+    assert "1–3 | 1 |" in text
+    assert not re.search("Needs|stouter|Field", text)
 
 
 def test_house_rules_are_marked_down_to_a_field_or_a_row() -> None:

@@ -1,0 +1,96 @@
+"""A card for each piece, with boxes to tick, to print and cut out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ...interpreter.api.pages import Card, Deck, Listing, Options, Stat, Track
+from ...interpreter.values.numbers import Number, ceil
+from ...interpreter.values.plain import text_of
+from .document import Block, Grid, Group, Heading, Page, Paragraph
+from .markdown import as_markdown
+from .rosters import field_text
+from .styled import (
+    Text,
+    box,
+    concat,
+    heading_for,
+    quiet,
+    rules_title,
+    separated,
+    spaced,
+    spoken,
+    strong,
+)
+from .web import as_html
+
+_MOST_BOXES = 40
+_BLANK = "\N{FULLWIDTH LOW LINE}" * 3
+
+
+def cards(deck: Deck, html: bool) -> str:
+    opening = f"Under {rules_title(deck.rules)}. Cross off each box as a number falls below it."
+    if deck.seed is not None:
+        opening += f" Some values were rolled: play with --seed {deck.seed} to get the same."
+    blocks: list[Block] = []
+    for side, hand in groupby(deck.cards, key=lambda card: card.side):
+        blocks += [Heading(side), Group("cards", [Group("card", [*_card(it)]) for it in hand])]
+    page = Page("cards.css", deck.title, [Paragraph(opening)], blocks)
+    return as_html(page) if html else as_markdown(page)
+
+
+def _card(card: Card) -> Iterator[Block]:
+    whose = f"{spoken(card.kind.name)}, {card.side}" if card.kind.parent else card.kind.name
+    yield Heading(spaced(card.name, quiet(whose)), 3)
+    if card.stats:
+        yield Paragraph(separated(" · ", map(_stat, card.stats)), "stats")
+    yield from map(_listing, card.listings)
+    for track in card.tracks:
+        yield from _track(track)
+    yield from (Paragraph(_options(it), "options") for it in card.options)
+    if card.notes:
+        yield Paragraph(card.notes, "notes")
+
+
+def _unbroken(words: str) -> str:
+    return words.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _stat(stat: Stat) -> Text:
+    label = _unbroken(spoken(stat.field.name) + " ")
+    value = strong(field_text(stat.field.owner, stat.field.name, stat.value))
+    return concat(label, value, _unbroken(f" → {_BLANK}") if stat.varies else "")
+
+
+def _listing(listing: Listing) -> Grid:
+    record = listing.record
+    names = sorted(listing.rows[0], key=lambda name: name != "name")
+    head = [heading_for(record.name if name == "name" else name) for name in names]
+    return Grid(head, [[field_text(record, it, row[it]) for it in names] for row in listing.rows])
+
+
+def _stride(start: Number) -> int:
+    """The least of 1, 2, 5, 10, 20, 50 and so on that keeps the boxes few."""
+    power = 1
+    while start > 5 * power * _MOST_BOXES:
+        power *= 10
+    return next(n * power for n in (1, 2, 5) if start <= n * power * _MOST_BOXES)
+
+
+def _track(track: Track) -> Iterator[Block]:
+    """The boxes count down. If each stands for several, there is room for the exact figure."""
+    start, stride = track.start, _stride(track.start)
+    numbers = [start, *range((ceil(start) - 1) // stride * stride, 0, -stride)]
+    exact = _unbroken(f"now {_BLANK}") if stride > 1 else ""
+    boxes = (box(text_of(number)) for number in numbers)
+    yield Paragraph(spaced(strong(spoken(track.label)), *boxes, exact), "track")
+    for name, turns in track.steps.items():
+        told = ", ".join(f"{spoken(text_of(value))} at {text_of(at)}" for at, value in turns)
+        yield Paragraph(quiet(f"{heading_for(name)} becomes {told}."), "steps")
+
+
+def _options(options: Options) -> Text:
+    states = options.states.items()
+    boxes = (_unbroken(f"{'☒' if holds else '☐'} {spoken(name)}") for name, holds in states)
+    return spaced(strong(options.label and spoken(options.label)), *boxes)
