@@ -178,5 +178,6 @@ def test_a_headline_can_be_added_to(under):
 def test_a_change_is_not_idle_if_any_sort_of_formula_reaches_it(under, user):
     change = "replace define harm(n: number, bonus: number = 0) = 2"
     cut_off = "remove action hit\nremove action lunge\nremove constraint near"
-    assert ["nothing calls `harm`" in it.title for it in under(change, cut_off).warnings] == [True]
+    warnings = under(change, cut_off).warnings  # One for each action that called it.
+    assert ["nothing calls `harm`" in it.title for it in warnings] == [True, True]
     assert under(change, f"{cut_off}\n{user}").warnings == []
