@@ -39,6 +39,7 @@ class Code(Enum):
     REFUSED = "refused"
     RULE_FAILED = "rule-failed"
     CANCELLED = "cancelled"
+    NO_NATIVE_ENGINE = "no-native-engine"
     WORKER_LOST = "worker-lost"
     # Recorded battles
     DAMAGED = "damaged"

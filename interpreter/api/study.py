@@ -21,7 +21,7 @@ from ..commands.arguments import Reader
 from ..commands.table import read_play
 from ..commands.types import Play, Use
 from ..host.disk import DISK
-from ..host.workers import open_engine
+from ..host.engines import open_engine
 from ..runtime.machine import Machine
 from ..scenarios.scenario import Scenario, load_scenario
 from ..sources import library
@@ -38,6 +38,7 @@ from ..study.data import (
     simulation_data,
     with_words_for_missing,
 )
+from ..study.engine import EngineName
 from ..study.estimates import Estimate
 from ..study.force import Force
 from ..study.odds import Distribution, Odds, Prospect, odds_after
@@ -54,6 +55,7 @@ __all__ = [
     "DRAW",
     "UNFINISHED",
     "Distribution",
+    "EngineName",
     "Estimate",
     "Measured",
     "Missing",
@@ -143,6 +145,7 @@ def compare(
     seed: int,
     jobs: int | None = 1,
     on_progress: OnProgress = _unwatched,
+    engine: EngineName | None = None,
 ) -> dict[str, Simulation]:
     """Fights the same battles from each, on `jobs` cores or all of them. The first is the base.
 
@@ -151,8 +154,8 @@ def compare(
     situations = {it.position: it for it in variants.values()}
     positions = [it.position for it in variants.values()]
     try:
-        with open_engine(jobs) as engine:
-            results = simulating.simulate(positions, battles, seed, engine, on_progress)
+        with open_engine(jobs, engine) as opened:
+            results = simulating.simulate(positions, battles, seed, opened, on_progress)
     except FailedBattle as failure:
         start = shell_line(*situations[failure.position].arguments)
         title = f"that was in battle {failure.number} of seed {seed}"
@@ -169,9 +172,10 @@ def simulate(
     seed: int,
     jobs: int | None = 1,
     on_progress: OnProgress = _unwatched,
+    engine: EngineName | None = None,
 ) -> Simulation:
     """Like `compare`, with nothing to compare it with."""
-    (result,) = compare({"": situation}, battles, seed, jobs, on_progress).values()
+    (result,) = compare({"": situation}, battles, seed, jobs, on_progress, engine).values()
     return result
 
 
@@ -184,6 +188,7 @@ def optimize(
     seed: int,
     jobs: int | None = 1,
     on_progress: OnProgress = _unwatched,
+    engine: EngineName | None = None,
 ) -> Search:
     """Looks for the best way to share the pieces' `field` out, in at most so many battles."""
     if situation.position.snapshot.opened:
@@ -191,8 +196,8 @@ def optimize(
         raise problem(Code.USAGE, title, hint="`export` writes one from a battle")
     force = Force(situation.position, pieces, field)
     try:
-        with open_engine(jobs) as engine:
-            return optimizing.optimize(force, max_units, battles, seed, engine, on_progress)
+        with open_engine(jobs, engine) as opened:
+            return optimizing.optimize(force, max_units, battles, seed, opened, on_progress)
     except FailedBattle as failure:
         title = f"that was in battle {failure.number} of a split, with --seed {seed}"
         raise PennonError(*failure.diagnostics, Diagnostic(Code.CONTEXT, title)) from None

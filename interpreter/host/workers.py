@@ -20,22 +20,17 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
 from ...grammar.diagnostics import Code, PennonError, problem
-from ..study.engine import Batch, Engine, Failure, Fought
-from ..study.position import Position
-from ..study.simulator import POSITIONS_KEPT, InProcess, Simulator
+from ..study.engine import Batch, Engine, EngineName, Failure, Fought
+from ..study.position import POSITIONS_KEPT, Position
+from ..study.simulator import InProcess, Simulator
 
 _MOST_WORKERS = 61  # Windows can wait for no more.
 _BATCHES_AHEAD = 4  # For each worker, past the oldest batch that is unfinished.
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
-def open_engine(jobs: int | None) -> Iterator[Engine]:
-    """An engine that uses so many cores, or all of them."""
-    count = min(jobs or cores(), _MOST_WORKERS)
+def python_engine(jobs: int) -> Iterator[Engine]:
+    count = min(jobs, _MOST_WORKERS)
     if count == 1:
         yield InProcess()
         return
@@ -48,6 +43,8 @@ def open_engine(jobs: int | None) -> Iterator[Engine]:
 
 class _Workers:
     """They are started as they are needed."""
+
+    name = EngineName.PYTHON
 
     def __init__(self, most: int) -> None:
         self._most = most

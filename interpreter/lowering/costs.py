@@ -14,6 +14,8 @@ from ..program.walking import always_ends, children, walk
 COMMAND_COST = 1_000  # What the tactic pays for each action that it calls,
 COMMAND_SHARE = 10  # with one part in this many of the work that the action does.
 FREE_DICE = 8  # Up to this many plain dice of a sort are part of a roll's fixed cost.
+PLAIN_DIE, FUSSY_DIE = 5, 15  # The second is for a die that may be dropped or rolled again.
+WORK_A_CONDITION = 20  # To give or take one, for each that the piece holds.
 
 _CALL = 4
 _COSTS: dict[type[Node], int] = {

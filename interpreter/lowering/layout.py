@@ -44,6 +44,7 @@ DEPARTED = Global("departed")  # A cause for each discard that is yet to be swep
 JOURNAL = Global("journal")
 LOG = Global("log")
 RANDOM = Global("random")
+USED = Global("used")  # The numbers of the actions that a simulation has carried out.
 
 
 class Watch(Frozen):
@@ -70,6 +71,7 @@ class Layout:
         stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
         self.fields = {"name": NAME, CONDITIONS: Slot("conditions")}
         self.fields |= {name: Slot(f"s{n}") for n, name in enumerate(stored)}
+        self.action_numbers = {it.name: n for n, it in enumerate(program.actions.values())}
         self.rosters = {kind: Global(f"roster{n}") for n, kind in enumerate(kinds)}
         remembering = (it for it in program.triggers if it.condition or it.once)
         self.memories = {trigger.name: Slot(f"m{n}") for n, trigger in enumerate(remembering)}

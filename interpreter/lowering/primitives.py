@@ -71,6 +71,7 @@ class Primitive(Enum):
     WITH_FIELD = auto()  # record, position from 0, value
     HAS_CONDITION = auto()  # what a piece holds, name
 
+    MARK_USED = auto()  # Given `USED` and the number of an action.
     # Queues of pieces that are waiting to be looked at
     ENQUEUE = auto()
     DEQUEUE = auto()
@@ -137,4 +138,5 @@ class Service(Enum):
     # The trace
     NOTE = auto()
     NOTE_MODIFIERS = auto()
+    NOTE_SCORES = auto()
     FORGET = auto()

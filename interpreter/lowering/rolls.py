@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ..program import tree
 from ..values.dice import Dice
 from .costs import FREE_DICE
@@ -31,18 +29,18 @@ def roll(scope: Scope, node: tree.Roll) -> Value:
 
 
 def _scores(scope: Scope, scoring: tree.Scoring, dice: Value) -> Value:
-    """What each face is worth. How that was worked out would swamp a trace."""
+    """What each face is worth."""
     steps: list[Step] = []
     mark, scores = held(scope.mark(), steps), held(apply(Primitive.START_LIST), steps)
     sides = held(apply(Primitive.MOST_SIDES, dice), steps)
     work = Literal(2 + scope.layout.costs.of([scoring.formula]))
-    score = do(Primitive.APPEND, scores, kept(replace(scope, traced=False), scoring.formula))
+    score = do(Primitive.APPEND, scores, kept(scope, scoring.formula))
     steps += [
         Charge(apply(Primitive.MULTIPLY, sides, work)),
         Loop(scope.variable(scoring.face), apply(Primitive.COUNT_TO, sides), [score]),
-        *scope.forget_since(mark),
     ]
-    return After(steps, apply(Primitive.FINISH, scores))
+    listed = apply(Primitive.FINISH, scores)
+    return After(steps, apply(Service.NOTE_SCORES, mark, listed) if scope.traced else listed)
 
 
 def _label(scope: Scope, label: tree.Expression) -> Value:

@@ -10,7 +10,7 @@ from ..program.declarations import Routine, Sort
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
 from . import calls, functions, loops, writes
 from .functions import Manner
-from .layout import DRAW
+from .layout import DRAW, USED
 from .operations import (
     NO,
     NOTHING,
@@ -177,9 +177,15 @@ def _perform(scope: Scope, call: tree.Call, known: tree.Expression | None) -> li
 
 def run_body(scope: Scope, routine: Routine, values: Sequence[Value]) -> Value:
     """A call of an action's or a step's own lines; or, if they are few, the lines themselves."""
-    if not (scope.simulating and scope.depth < _INLINE_DEPTH and _is_short(routine)):
-        return Invoke(functions.Body(routine, scope.manner), values, scope.tactic_pauses)
+    call = Invoke(functions.Body(routine, scope.manner), values, scope.tactic_pauses)
+    if not scope.simulating:
+        return call
     steps: list[Step] = []
+    if routine.sort is Sort.ACTION and routine.name in scope.layout.action_numbers:
+        number = Literal(scope.layout.action_numbers[routine.name])
+        steps.append(do(Primitive.MARK_USED, USED, number))
+    if scope.depth >= _INLINE_DEPTH or not _is_short(routine):
+        return After(steps, call)
     steps += block(scope.within(routine.parameters, values, steps), routine.body)
     return After(steps, NOTHING)
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from ...grammar import limits
 from ...grammar.diagnostics import suggest
+from ..lowering.costs import WORK_A_CONDITION
 from ..lowering.layout import DEADLINES
 from ..lowering.mode import Mode
 from ..lowering.operations import Cause
 from ..program.declarations import Routine
 from ..program.effects import CONDITIONS
-from ..values.conditions import Alteration, Duration, Gift, Held, Modification, Modifier
+from ..values.conditions import ADDITIVE, Duration, Gift, Held, Modification, Modifier
 from ..values.fault import Fault, NotInBattle
 from ..values.numbers import BOUND, Number, Ratio, fail_too_large
 from ..values.plain import Value, brief
@@ -19,9 +20,6 @@ from .checks import conforms, fit_field
 from .piece import Piece
 from .state import State
 from .trace import MODIFIED, NARRATION
-
-_WORK_A_CONDITION = 20
-_ADDITIVE = (Alteration.ADD, Alteration.SUBTRACT)
 
 
 def held_by(state: State, piece: Piece) -> tuple[Held, ...]:
@@ -94,7 +92,7 @@ def give(state: State, piece: Piece, gift: Gift, cause: Cause = None) -> None:
     if gift.modifiers:
         take(state, piece, gift.name, cause)
     held, end = held_by(state, piece), _end_of(state, gift.duration)
-    state.meter.spend(_WORK_A_CONDITION * len(held))
+    state.meter.spend(WORK_A_CONDITION * len(held))
     if any(it.name == gift.name for it in held):
         held = tuple(it._replace(end=end) if it.name == gift.name else it for it in held)
     elif len(held) >= limits.CONDITIONS:
@@ -134,7 +132,7 @@ def _modify(state: State, piece: Piece, gift: Gift, cause: Cause) -> tuple[Modif
 def take(state: State, piece: Piece, name: str, cause: Cause = None) -> bool:
     """Says whether the piece had it."""
     held = held_by(state, piece)
-    state.meter.spend(_WORK_A_CONDITION * len(held))
+    state.meter.spend(WORK_A_CONDITION * len(held))
     at = next((n for n, it in enumerate(held) if it.name == name), None)
     if at is None:
         return False
@@ -160,7 +158,7 @@ def _without(
     """The field, and the conditions that were given later, as if this had never been applied."""
     field = ending.modifier.field
     on_top = [it for held in later for it in held.modifications if it.modifier.field == field]
-    if all(it.modifier.alteration in _ADDITIVE for it in on_top):
+    if all(it.modifier.alteration in ADDITIVE for it in on_top):
         return ending.undone_in(value), later
     plainly, anew = ending.undone_in(value), {}
     for modification in (*reversed(on_top), ending):

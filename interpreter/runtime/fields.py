@@ -4,6 +4,7 @@ from typing import Any
 
 from ...grammar.diagnostics import PennonError
 from ..program.declarations import Kind
+from ..program.types import TRUTH, Words, is_number
 from .machine import Machine
 from .piece import Piece
 
@@ -27,3 +28,11 @@ def shown_fields(kind: Kind) -> list[str]:
 def survives(machine: Machine, piece: Piece) -> bool:
     """A kind says who is a survivor with a yes-or-no field called `survives`."""
     return "survives" not in piece.kind.fields or readable(machine, piece, "survives") is not False
+
+
+def tallied_fields(kind: Kind) -> tuple[str, ...]:
+    """Those of the shown fields that many battles can be summed up by."""
+    types = {name: kind.fields[name].type for name in shown_fields(kind)}
+    return tuple(
+        name for name, it in types.items() if is_number(it) or it == TRUTH or isinstance(it, Words)
+    )

@@ -260,6 +260,11 @@ class Machine(State):
         self.meter.start_round(len(self.pieces), cost)
         play()
 
+    def play_command(self, action: Routine, arguments: Sequence[object]) -> None:
+        """An action, as if it were all that a round did."""
+        self.meter.start_round(len(self.pieces), 0)
+        self.code.function(functions.Command(action, cleared=False))(*arguments)
+
     def checkpoint(self) -> Callable[[], None]:
         """Gives the means to undo whatever the rules do from here on, again and again."""
         layout = self.layout

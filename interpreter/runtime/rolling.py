@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import floor
 
 from ...grammar import limits
-from ..lowering.costs import FREE_DICE
+from ..lowering.costs import FREE_DICE, FUSSY_DIE, PLAIN_DIE
 from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
 from ..program import tree
@@ -17,8 +17,6 @@ from ..values.numbers import Number
 from .piece import Piece
 from .state import State
 from .trace import TYPED_ROLL
-
-_PLAIN_DIE, _FUSSY_DIE = 5, 15
 
 
 def _rerolled(relation: tree.Relation, face: Number, dice: Dice) -> range:
@@ -58,15 +56,15 @@ def throw_of(
 
 
 def _plain_work(dice: Dice) -> int:
-    return sum(_PLAIN_DIE * count for count, _ in dice.groups if count > FREE_DICE)
+    return sum(PLAIN_DIE * count for count, _ in dice.groups if count > FREE_DICE)
 
 
-def _work_of(node: tree.Roll, dice: Dice) -> int:
+def work_of(node: tree.Roll, dice: Dice) -> int:
     if node.is_plain:
         return _plain_work(dice)
     scoring = dice.most_sides if node.through or node.counting else 0
     return scoring + dice.how_many * (
-        _FUSSY_DIE if node.keep or node.exploding or node.reroll else _PLAIN_DIE
+        FUSSY_DIE if node.keep or node.exploding or node.reroll else PLAIN_DIE
     )
 
 
@@ -85,7 +83,7 @@ def roll(
     if not dice.how_many:
         fixed: Called = () if node.listed else dice.plus
         return state.note(node, mark, fixed)
-    state.meter.spend(_work_of(node, dice))
+    state.meter.spend(work_of(node, dice))
     throw = throw_of(node, dice, reroll, keep, face, scores)
     if state.mode is Mode.SIMULATION:
         value = throw.roll(state.memory[RANDOM.name])[0]
@@ -102,7 +100,7 @@ def draw(state: State, dice: Dice, random: Random) -> Number:
     total = 0
     for count, sides in dice.groups:
         if count > FREE_DICE:
-            state.meter.spend(_PLAIN_DIE * count)
+            state.meter.spend(PLAIN_DIE * count)
         total += count
         while count:
             total += floor(random() * sides)

@@ -99,6 +99,8 @@ def _provider(
             return partial(trace.note, state.log)
         case Service.NOTE_MODIFIERS:
             return partial(conditions.note_modifiers, state)
+        case Service.NOTE_SCORES:
+            return partial(trace.note_scores, state.log)
         case Service.FORGET:
             return partial(trace.forget, state.log)
         case _:

@@ -16,6 +16,7 @@ from ..lowering.layout import (
     FIRINGS,
     JOURNAL,
     LOG,
+    USED,
     VERDICT_WORK,
     Layout,
     Slot,
@@ -79,10 +80,11 @@ class State:
         self.forced = False
         self.arrivals: list[Piece] = []  # Those made in play, until someone clears it.
         self.departed: list[Cause] = []
+        self.used: set[int] = set()
         self.queues = {watch: set[Piece | None]() for watch in layout.watches}
         self.memory: Memory = {watch.queue.name: queue for watch, queue in self.queues.items()}
         self.memory |= {JOURNAL.name: self.journal, LOG.name: self.log}
-        self.memory[DEPARTED.name] = self.departed
+        self.memory |= {DEPARTED.name: self.departed, USED.name: self.used}
         self.meter = Meter(self.memory)
         self._bodies: dict[Routine, tuple[Callable[..., Any], int]] = {}
         self._fields = {slot: name for name, slot in layout.fields.items() if name != "name"}

@@ -18,9 +18,10 @@ class Mark(Enum):
     """Sites that are no part of any rule."""
 
     MODIFIED = auto()  # Within a `ReadField`. Its value is a condition's name and a `Modification`.
+    SCORED = auto()  # Within a `Roll`. Its value is what each face is worth, from 1 up.
 
 
-MODIFIED = Mark.MODIFIED
+MODIFIED, SCORED = Mark.MODIFIED, Mark.SCORED
 Site = tree.Node | Routine | Mark
 # Three items a note: its site, the log's length when that began, and the value.
 Log = list[Any]
@@ -39,6 +40,16 @@ def note(log: Log, site: Site, mark: int, value: T) -> T:
     if len(log) < MOST_NOTES:
         log.extend((site, mark, value))
     return value
+
+
+def note_scores(log: Log, mark: int, scores: T) -> T:
+    """How each face was scored would swamp a trace. Only the conditions that had a part stay."""
+    notes = zip(log[mark::3], log[mark + 2 :: 3], strict=True)
+    conditions = dict.fromkeys(value for site, value in notes if site is MODIFIED)
+    del log[mark:]
+    for condition in conditions:
+        note(log, MODIFIED, len(log), condition)
+    return note(log, SCORED, mark, scores)
 
 
 def forget(log: Log, mark: int) -> None:

@@ -85,7 +85,7 @@ def odds_data(odds: Odds) -> dict[str, object]:
 def _piece_data(tally: PieceTally, battles: int) -> PieceData:
     data = PieceData(
         gone=tally.entered / battles - tally.stayed / battles,
-        means={name: total / tally.counted[name] for name, total in tally.totals.items()},
+        means=tally.means,
         shares={name: {} for name, _ in tally.words},
     )
     for (name, word), count in tally.words.most_common():

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Protocol
 
 from .position import Position
@@ -19,11 +20,21 @@ def battle_seed(seed: int, number: int) -> int:
     return (seed << 40) + number
 
 
-def in_batches(numbers: range) -> Iterator[range]:
-    """Cut by the number of battles alone, so that sums are always made in the same order."""
-    size = max(min(25, len(numbers) // 8 + 1), min(400, len(numbers) // 50))
-    for start in range(0, len(numbers), size):
+class EngineName(StrEnum):
+    NATIVE = "native"
+    PYTHON = "python"
+
+
+_LARGEST_BATCH = {EngineName.NATIVE: 2000, EngineName.PYTHON: 400}
+
+
+def in_batches(numbers: range, engine: EngineName) -> Iterator[range]:
+    """They start small, so that there is soon something to show, and end small, to end together."""
+    start = 0
+    while start < len(numbers):
+        size = max(8, min(_LARGEST_BATCH[engine], start // 2, (len(numbers) - start) // 4))
         yield numbers[start : start + size]
+        start += size
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,9 @@ class Fought:
     outcomes: list[str]
     tally: Tally
 
+    def __add__(self, later: Fought) -> Fought:
+        return Fought(self.outcomes + later.outcomes, self.tally + later.tally)
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -53,5 +67,7 @@ class Failure:
 
 
 class Engine(Protocol):
+    name: EngineName
+
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         """A result for each batch, in the order given. It reads only a few batches ahead."""

@@ -95,7 +95,8 @@ class _Contest:
     def _batches(self, entrants: Iterable[Split], numbers: range) -> Iterator[tuple[Split, Batch]]:
         for split in entrants:
             position = self.force.divided(split)
-            for part in in_batches(numbers) if len(numbers) > _MOST_IN_ONE_BATCH else [numbers]:
+            is_large = len(numbers) > _MOST_IN_ONE_BATCH
+            for part in in_batches(numbers, self.engine.name) if is_large else [numbers]:
                 yield split, Batch(position, self.seed, part)
 
     def _victories(

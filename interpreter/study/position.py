@@ -3,22 +3,44 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
+from ...grammar import limits
+from ..backends.python import open_machine
+from ..battle.dice import seeded
 from ..battle.session import Session
 from ..checker.check import check
-from ..program.declarations import Program
+from ..commands.formulas import formula
+from ..program.declarations import Program, Routine
 from ..runtime.snapshot import Snapshot
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
 
+POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's take turns.
+
+
+class FirstAction(NamedTuple):
+    """It has a value for every parameter, and each piece among them is a `Ref`."""
+
+    name: str
+    arguments: tuple[object, ...]
+
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """Each is equal only to itself, so an engine can cheaply remember what it has prepared."""
+    """Each is equal only to itself, so an engine can cheaply remember what it has prepared.
+
+    A battle from here is the `first` action, if any, and then at most so many `rounds` of the
+    tactic. `of` is a formula to work out as it ends.
+    """
 
     stack: Stack
     snapshot: Snapshot
+    rounds: int = limits.ROUNDS
+    of: str | None = None
+    first: FirstAction | None = None
 
     @property
     def program(self) -> Program:
@@ -27,6 +49,16 @@ class Position:
     @property
     def sides(self) -> list[str]:
         return [side.name for side in self.snapshot.sides]
+
+    @property
+    def formula(self) -> Routine | None:
+        """Raises `PennonError` if `of` does not pass the checker."""
+        return None if self.of is None else _checked(self, self.of)
+
+
+@lru_cache(POSITIONS_KEPT)
+def _checked(position: Position, text: str) -> Routine:
+    return formula(open_machine(position.program, position.snapshot, seeded(0)), text)
 
 
 def opening_of(scenario: Scenario, stack: Stack) -> Position:

@@ -62,7 +62,7 @@ def _in_turn(
     """The same few battles from each position, and then the next few."""
 
     def turns() -> Iterator[list[Batch]]:
-        for numbers in in_batches(range(1, battles + 1)):
+        for numbers in in_batches(range(1, battles + 1), engine.name):
             yield [Batch(position, seed, numbers, with_pieces=True) for position in positions]
 
     results = engine.fight(batch for turn in turns() for batch in turn)

@@ -8,23 +8,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import cast
 
-from ...grammar import limits
 from ...grammar.diagnostics import PennonError
+from ...grammar.text import fold
 from ..backends.python import new_machine
 from ..lowering.mode import Mode
-from ..program.declarations import Kind
-from ..program.types import TRUTH, Type, Words, is_number
-from ..runtime.fields import shown_fields
+from ..program.declarations import Kind, Routine
+from ..program.types import is_number
+from ..runtime.fields import tallied_fields
 from ..runtime.machine import Decided, Outcome
 from ..runtime.piece import Piece
-from ..values.fault import Fault
+from ..runtime.snapshot import Entry
+from ..values.fault import Fault, NotInBattle
 from ..values.numbers import Number
 from ..values.plain import text_of
-from .engine import Batch, Failure, Fought, battle_seed
-from .position import Position
-from .tally import UNFINISHED, PieceTally, Tally
+from .engine import Batch, EngineName, Failure, Fought, battle_seed
+from .position import POSITIONS_KEPT, Position
+from .subjects import Missing, Reading, value_of
+from .tally import UNFINISHED, PieceTally, Tally, in_units
 
-POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's take turns.
 _RULE_FAILURES = (Fault, ZeroDivisionError, PennonError)
 _FAILED = object()  # In a row, in place of a field whose formula failed.
 
@@ -33,6 +34,8 @@ Row = tuple[object, ...]
 
 class InProcess:
     """The engine that starts no process and no thread."""
+
+    name = EngineName.PYTHON
 
     def __init__(self) -> None:
         self._simulator = lru_cache(POSITIONS_KEPT)(Simulator)
@@ -71,8 +74,9 @@ class Simulator:
         self.machine.arrivals.clear()
         self.machine.open(snapshot)
         self._outcome_at_outset = self.machine.outcome()
-        names = [piece.name for piece in (*self.machine.pieces, *self.machine.arrivals)]
-        self._names_at_outset = dict.fromkeys([*names, *(it.name for it in snapshot.pieces)])
+        entered: list[Piece | Entry] = [*self.machine.pieces, *snapshot.pieces]
+        entered += self.machine.arrivals
+        self._names_at_outset = dict.fromkeys(it.name for it in entered)
 
     def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
         """How battle `number` ends, and after how many rounds."""
@@ -81,9 +85,13 @@ class Simulator:
         self.machine.arrivals.clear()
         if self._outcome_at_outset:
             return self._outcome_at_outset, 0
-        rounds, play_round = 0, self.machine.play_round
+        machine, play_round = self.machine, self.machine.play_round
+        rounds, most_rounds = 0, self.position.rounds
         try:
-            while rounds < limits.ROUNDS:
+            if first := self.position.first:
+                action = machine.program.actions[first.name]
+                machine.play_command(action, machine.attach(first.arguments))
+            while rounds < most_rounds:
                 rounds += 1
                 play_round()
         except Decided as decided:
@@ -95,9 +103,12 @@ class Simulator:
         lengths: list[int] = []
         entered: list[str] = []
         rows: dict[tuple[str, Kind], list[Row]] = defaultdict(list)
+        values, formula = Counter[Reading](), self.position.formula
         for number in numbers:
             try:
                 outcome, rounds = self.fight(seed, number)
+                if formula:
+                    values[self._value(formula)] += 1
             except _RULE_FAILURES as error:
                 return Failure(number, str(error))
             outcomes.append(text_of(outcome) if outcome else UNFINISHED)
@@ -109,7 +120,18 @@ class Simulator:
         pieces = {name: PieceTally(entered=count) for name, count in Counter(entered).items()}
         for (name, kind), its_rows in rows.items():
             pieces[name] += _summed(kind, its_rows)
-        return Fought(outcomes, Tally(Counter(outcomes), Counter(lengths), pieces))
+        numbered = self.machine.layout.action_numbers.items()
+        used = frozenset(name for name, number in numbered if number in self.machine.used)
+        tally = Tally(Counter(outcomes), Counter(lengths), pieces, values=values, actions=used)
+        return Fought(outcomes, tally)
+
+    def _value(self, formula: Routine) -> Reading:
+        self.machine.refill()
+        try:
+            return value_of(self.machine.evaluate(formula))
+        except NotInBattle as missing:
+            entered = fold(missing.name) in map(fold, self._names_entered())
+            return Missing.GONE if entered else Missing.ABSENT
 
     def _names_entered(self) -> Iterable[str]:
         arrivals = self.machine.arrivals
@@ -118,14 +140,14 @@ class Simulator:
         return self._names_at_outset | dict.fromkeys(piece.name for piece in arrivals)
 
     def _reader_for(self, kind: Kind) -> Callable[[Piece], Row]:
-        return self.machine.reader(kind, _columns(kind))
+        return self.machine.reader(kind, tallied_fields(kind))
 
     def _row(self, piece: Piece) -> Row:
         self.machine.refill()
         try:
             return self._reader(piece.kind)(piece)
         except _RULE_FAILURES:
-            return tuple(self._cell(piece, name) for name in _columns(piece.kind))
+            return tuple(self._cell(piece, name) for name in tallied_fields(piece.kind))
 
     def _cell(self, piece: Piece, name: str) -> object:
         try:
@@ -134,22 +156,18 @@ class Simulator:
             return _FAILED
 
 
-def _can_be_tallied(type_: Type) -> bool:
-    return is_number(type_) or type_ == TRUTH or isinstance(type_, Words)
-
-
-def _columns(kind: Kind) -> tuple[str, ...]:
-    return tuple(name for name in shown_fields(kind) if _can_be_tallied(kind.fields[name].type))
-
-
 def _summed(kind: Kind, rows: Sequence[Row]) -> PieceTally:
     tally = PieceTally(stayed=len(rows))
-    for name, cells in zip(_columns(kind), zip(*rows, strict=True), strict=True):
+    for name, cells in zip(tallied_fields(kind), zip(*rows, strict=True), strict=True):
         values = [cell for cell in cells if cell is not _FAILED]
         tally.failed[name] = len(cells) - len(values)
         if not is_number(kind.fields[name].type):
             tally.words.update({(name, text_of(it)): n for it, n in Counter(values).items()})
         elif numbers := cast(list[Number], values):
-            tally.totals[name] = sum([it.numerator / it.denominator for it in numbers])
+            tally.totals[name] = _total(numbers)
             tally.counted[name] = len(numbers)
     return tally
+
+
+def _total(numbers: list[Number]) -> int:
+    return sum(in_units(n * it.numerator, it.denominator) for it, n in Counter(numbers).items())

@@ -6,10 +6,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ...grammar import limits
+from .subjects import Reading
 
 # How a battle ended is the name of the side that won, or one of these. No side has either name.
 DRAW = "draw"
 UNFINISHED = ""
+
+# Totals are whole numbers of a very small unit, so that the order of adding makes no difference.
+_UNIT_BITS, _MEAN_BITS = 256, 128
+
+
+def in_units(numerator: int, denominator: int) -> int:
+    return (numerator << _UNIT_BITS) // denominator
 
 
 @dataclass(frozen=True)
@@ -23,10 +31,19 @@ class PieceTally:
 
     entered: int = 0
     stayed: int = 0
-    totals: dict[str, float] = field(default_factory=dict)
+    totals: dict[str, int] = field(default_factory=dict)
     counted: Counter[str] = field(default_factory=Counter)
     words: Counter[tuple[str, str]] = field(default_factory=Counter)
     failed: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def means(self) -> dict[str, float]:
+        """What was lost to the unit lies far below what is kept here."""
+        lost = 1 << _UNIT_BITS - _MEAN_BITS
+        return {
+            name: (total + lost // 2) // lost / (self.counted[name] << _MEAN_BITS)
+            for name, total in self.totals.items()
+        }
 
     def __add__(self, other: PieceTally) -> PieceTally:
         sums = {name: self.totals.get(name, 0) + total for name, total in other.totals.items()}
@@ -42,12 +59,19 @@ class PieceTally:
 
 @dataclass(frozen=True)
 class Tally:
-    """Rules can make up names without end. `pieces_left_out` says that later ones were dropped."""
+    """Rules can make up names without end. `pieces_left_out` says that later ones were dropped.
+
+    `values` counts those of the position's formula, `actions` names all that were carried out,
+    and `refought` is how many battles the native engine handed back to Python.
+    """
 
     outcomes: Counter[str] = field(default_factory=Counter)
     rounds: Counter[int] = field(default_factory=Counter)
     pieces: dict[str, PieceTally] = field(default_factory=dict)
     pieces_left_out: bool = False
+    values: Counter[Reading] = field(default_factory=Counter)
+    actions: frozenset[str] = frozenset()
+    refought: int = 0
 
     @property
     def battles(self) -> int:
@@ -62,4 +86,12 @@ class Tally:
                 pieces[name] = more
             else:
                 left_out = True
-        return Tally(self.outcomes + other.outcomes, self.rounds + other.rounds, pieces, left_out)
+        return Tally(
+            self.outcomes + other.outcomes,
+            self.rounds + other.rounds,
+            pieces,
+            left_out,
+            self.values + other.values,
+            self.actions | other.actions,
+            self.refought + other.refought,
+        )

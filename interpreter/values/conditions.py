@@ -18,6 +18,9 @@ class Alteration(StrEnum):
     DIVIDE = "/="
 
 
+ADDITIVE = (Alteration.ADD, Alteration.SUBTRACT)  # The order of these makes no difference.
+
+
 class Modifier(NamedTuple):
     """What a condition does to one field, such as `ac += 2`."""
 

@@ -42,6 +42,8 @@ def _seed(parser: argparse.ArgumentParser) -> None:
 def _jobs(parser: argparse.ArgumentParser) -> None:
     text = "processes to use (default: all cores)"
     parser.add_argument("--jobs", type=_whole(1), metavar="N", help=text)
+    text = "what fights the battles; both give the same results (default: native, where it runs)"
+    parser.add_argument("--engine", choices=("native", "python"), help=text)
 
 
 def _json(parser: argparse.ArgumentParser) -> None:

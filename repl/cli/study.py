@@ -33,6 +33,10 @@ def _seed(options: Namespace) -> int:
     return seed
 
 
+def _engine(options: Namespace) -> study.EngineName | None:
+    return study.EngineName(options.engine) if options.engine else None
+
+
 def run_odds(options: Namespace, screen: Screen) -> int:
     situation = _situation(options, screen)
     odds = study.odds(situation, options.order, options.of, options.seed or 0)
@@ -68,7 +72,7 @@ def run_simulate(options: Namespace, screen: Screen) -> int:
     situation = _situation(options, screen)
     with progress_bar(screen.err, options.battles) as on_progress:
         result = study.simulate(
-            situation, options.battles, _seed(options), options.jobs, on_progress
+            situation, options.battles, _seed(options), options.jobs, on_progress, _engine(options)
         )
     if options.json:
         screen.json(study.simulation_data(result))
@@ -96,7 +100,7 @@ def run_compare(options: Namespace, screen: Screen) -> int:
     screen.report(dict.fromkeys(warning for it in variants.values() for warning in it.warnings))
     with progress_bar(screen.err, options.battles * len(variants)) as on_progress:
         results = study.compare(
-            variants, options.battles, _seed(options), options.jobs, on_progress
+            variants, options.battles, _seed(options), options.jobs, on_progress, _engine(options)
         )
     if options.json:
         screen.json(study.comparison_data(results))
@@ -117,6 +121,7 @@ def run_optimize(options: Namespace, screen: Screen) -> int:
             seed=_seed(options),
             jobs=options.jobs,
             on_progress=on_progress,
+            engine=_engine(options),
         )
     if options.json:
         screen.json(study.search_data(search))

@@ -5,10 +5,13 @@ from collections import Counter
 from fractions import Fraction
 
 from pennon.interpreter import Battle, PennonError, replay
+from pennon.interpreter.api.study import load_situation
 from pennon.tests.conformance.engines import SIMULATORS, Ending, Failure, command_line
 from pennon.tests.conformance.enumeration import CanFail, TooMany, chances
+from pennon.tests.conformance.native import engines_agree
 
 BATTLES = range(1, 4)
+BATTLES_ON_BOTH_ENGINES = range(1, 21)
 MOST_FALLS = 150
 
 
@@ -18,6 +21,8 @@ def check_game(game, folder):
     assert loaded.status == 0, loaded.err
     seen = Counter(games=1)
     seen += simulation_matches_the_table(game, scenario)
+    position = load_situation(str(scenario)).position
+    seen += engines_agree(position, game.seed, BATTLES_ON_BOTH_ENGINES)
     try:
         Battle.load(scenario, seed=game.seed)
     except PennonError:

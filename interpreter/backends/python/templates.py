@@ -66,6 +66,7 @@ TEMPLATES = {
     Primitive.FIELD: "{0}.values[{1}]",
     Primitive.WITH_FIELD: "with_field({0}, {1}, {2})",
     Primitive.HAS_CONDITION: "(has_condition({0}, {1}) if {0} else False)",
+    Primitive.MARK_USED: "{0}.add({1})",
     Primitive.ENQUEUE: "{0}.add({1})",
     Primitive.DEQUEUE: "{0}.discard({1})",
     Primitive.TAKE_ONLY: "{0}.pop()",

@@ -74,12 +74,13 @@ def workers_of(process):
 
 
 @contextmanager
-def simulating(folder, seed, start_method, flawed=False):
+def simulating(folder, seed, start_method, flawed=False, engine="python"):
     """A simulation that would never finish, in a process group of its own."""
     (folder / "duel.rules").write_text(RULES.format(odds=3000, flaw=int(flawed)))
     (folder / "duel.yaml").write_text("rules: duel.rules\nsides: {red: {A: {}}, blue: {B: {}}}")
     pennon = ["-c", WITH_START_METHOD, start_method] if start_method else ["-m", "pennon.repl"]
     options = [f"-n{10**10}", f"--jobs={WORKERS}", f"--seed={seed}", "--json"]
+    options.append(f"--engine={engine}")
     with subprocess.Popen(
         [sys.executable, *pennon, "simulate", "duel.yaml", *options],
         cwd=folder,
@@ -116,14 +117,25 @@ def failing_rule(folder, seed, start_method):
     return seconds
 
 
+def ctrl_c_on_threads(folder, seed, start_method):
+    with simulating(folder, seed, start_method, engine="native") as process:
+        threads = Path(f"/proc/{process.pid}/task")
+        until(lambda: len(list(threads.iterdir())) > WORKERS, "the threads to start")
+        return _interrupted(process)
+
+
 def ctrl_c(folder, seed, start_method):
     with simulating(folder, seed, start_method) as process:
         workers_of(process)
-        os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
-        out, err, seconds = ending(process)
-        assert (process.returncode, err) == (130, ""), err
-        result = json.loads(out)
-        assert result["interrupted"] and result["wins"]["red"] == (1 if result["battles"] else 0)
+        return _interrupted(process)
+
+
+def _interrupted(process):
+    os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
+    out, err, seconds = ending(process)
+    assert (process.returncode, err) == (130, ""), err
+    result = json.loads(out)
+    assert result["interrupted"] and result["wins"]["red"] == (1 if result["battles"] else 0)
     return seconds
 
 
@@ -144,7 +156,7 @@ def killed_parent(folder, seed, start_method):
     return time.monotonic() - began
 
 
-MISHAPS = (failing_rule, ctrl_c, killed_worker, killed_parent)
+MISHAPS = (failing_rule, ctrl_c, ctrl_c_on_threads, killed_worker, killed_parent)
 
 
 def main():

@@ -1,0 +1,154 @@
+"""Runs a game's module under wasmtime, which lets other threads go on meanwhile."""
+
+from __future__ import annotations
+
+import struct
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+import wasmtime
+
+from ...values.fault import Fault
+from .answers import answer
+from .codec import DoesNotFit, packed
+from .module import GameModule
+from .runtime import places, values
+from .runtime.places import Query, Setting
+
+_MOST_KEY_WORDS = 624
+_creating = threading.Lock()  # The binding keeps its callbacks in one table, for all threads.
+
+
+class TallyRow(NamedTuple):
+    """As `battles._count` keeps it. For numbers, `value` is 0 over their denominator."""
+
+    name: int
+    column: int
+    value: int
+    battles: int
+    numerators: int
+
+    @property
+    def denominator(self) -> int:
+        """It is 0 for what is no number."""
+        return 0 if self.value % 2 else self.value // 2 + 1
+
+
+@cache
+def _engine() -> wasmtime.Engine:
+    """By default it would reserve gigabytes, and start threads that a later fork cannot survive."""
+    config = wasmtime.Config()
+    config.memory_reservation = places.END
+    config.memory_reservation_for_growth = 0
+    config.memory_guard_size = 1 << 16
+    config.parallel_compilation = False
+    return wasmtime.Engine(config)
+
+
+def compiled(game: GameModule) -> wasmtime.Module:
+    try:
+        return wasmtime.Module(_engine(), game.text)
+    except wasmtime.WasmtimeError as error:  # Such as too many locals in a huge rule.
+        raise DoesNotFit from error
+
+
+class Instance:
+    """One thread's copy of the module."""
+
+    def __init__(self, game: GameModule, module: wasmtime.Module) -> None:
+        self.game, self.codec = game, game.codec.fork()
+        self._written = 0  # How much of the codec's data is in memory.
+        word = wasmtime.ValType.i64()
+        with _creating:
+            self._store = store = wasmtime.Store(_engine())
+            ask = wasmtime.Func(store, wasmtime.FuncType([word] * 3, [word]), self._answer)
+            try:
+                exports = wasmtime.Instance(store, module, [ask]).exports(store)
+            except wasmtime.WasmtimeError as error:  # There is no room for its memory.
+                raise DoesNotFit from error
+        fight, memory = exports["fight"], exports["memory"]
+        assert isinstance(fight, wasmtime.Func) and isinstance(memory, wasmtime.Memory)
+        self._fight, self.memory = fight, memoryview(memory.get_buffer_ptr(store)).cast("B")
+        for setting, bits in game.settings.items():
+            self.set(setting, bits)
+
+    def set(self, setting: Setting, bits: int) -> None:
+        self._write(setting, packed([bits]))
+
+    def _get(self, setting: Setting) -> int:
+        return int.from_bytes(self.memory[setting : setting + 8], "little")
+
+    def _write(self, address: int, data: bytes | bytearray) -> None:
+        self.memory[address : address + len(data)] = data
+
+    def _write_new_data(self) -> None:
+        self._write(places.LASTING + self._written, self.codec.data[self._written :])
+        self._written = len(self.codec.data)
+
+    @property
+    def is_crowded(self) -> bool:
+        """Nothing that it learns is ever dropped, so in the end it must be replaced."""
+        return (
+            4 * self._get(Setting.MEMO_USED) > places.MEMO_ROWS
+            or 2 * self._get(Setting.MEMO_KEYS_USED) > places.LASTING - places.MEMO_KEYS
+            or 2 * len(self.codec.data) > places.IMAGE - places.LASTING
+        )
+
+    def decode(self, bits: int) -> object:
+        return self.codec.decode(bits, self.memory)
+
+    def _answer(self, query: int, first: int, second: int) -> int:
+        try:
+            result = answer(self.game, Query(query), self.decode(first), self.decode(second))
+            bits = self.codec.encode(result)
+        except (Fault, ZeroDivisionError, DoesNotFit):
+            return values.UNSET
+        self._write_new_data()
+        return int(bits)
+
+    def start_from(self, image: bytes, first: tuple[str, object] | None) -> None:
+        """`first` is an action to begin each battle with, and its arguments."""
+        entry, arguments = (self.game.actions[first[0]], first[1]) if first else (None, None)
+        self.set(Setting.FIRST_ACTION, self.codec.encode(entry))
+        self.set(Setting.FIRST_ARGUMENTS, self.codec.encode(arguments))
+        self._write(places.USED, bytes(8 * len(self.game.layout.action_numbers)))
+        self._write(places.IMAGE, image)
+        self.set(Setting.IMAGE_SIZE, len(image))
+
+    def fight(self, seeds: range, rounds: int, with_pieces: bool) -> tuple[int, bool]:
+        """Gives how many of the battles were finished, and whether the next one trapped."""
+        words = max(1, -(-seeds[0].bit_length() // 32))
+        if words > _MOST_KEY_WORDS or seeds[0] < 0:
+            return 0, True
+        # The runtime counts in the low 64 bits alone, and with keys of one length.
+        low = seeds[0] % 2**64
+        count = min(seeds.stop - seeds.start, places.MOST_BATTLES, 2 ** min(64, 32 * words) - low)
+        for n in range(2, words):
+            word = (seeds[0] >> 32 * n & values.LOW).to_bytes(4, "little")
+            self._write(places.KEYS + 4 * places.LANES * n, word * places.LANES)
+        self._write_new_data()
+        signed = low - 2**64 if low >= 2**63 else low
+        with suppress(wasmtime.Trap):
+            self._fight(self._store, signed, words, count, rounds, int(with_pieces))
+        fought = self._get(Setting.FOUGHT)
+        return fought, fought < count
+
+    def stop(self) -> None:
+        """From any thread. The module traps as its next round begins."""
+        self.set(Setting.STOPPED, 1)
+
+    def actions_used(self) -> frozenset[str]:
+        numbered = self.game.layout.action_numbers.items()
+        return frozenset(name for name, n in numbered if self.memory[places.USED + 8 * n])
+
+    def results(self, count: int) -> tuple[list[int], list[int], list[int]]:
+        """Of each battle: the bits of its outcome, its rounds, and the bits of the formula."""
+        words = self.memory[places.RESULTS : places.RESULTS + places.RESULT_SIZE * count].cast("q")
+        return words[0::3].tolist(), words[1::3].tolist(), words[2::3].tolist()
+
+    def tally(self) -> Iterator[TallyRow]:
+        end = places.TALLY + places.TALLY_ROW_SIZE * self._get(Setting.TALLY_USED)
+        return map(TallyRow._make, struct.iter_unpack("<5q8x", self.memory[places.TALLY : end]))

@@ -1,0 +1,229 @@
+"""Fights battles one after another, and tallies how they end."""
+
+from .....grammar import limits
+from . import conditions, dice
+from .intrinsics import (
+    clear_bytes,
+    copy_bytes,
+    enter,
+    give_up,
+    has_drawn,
+    inline,
+    load,
+    load_half,
+    seed_twisters,
+    store,
+    store_half,
+    use_twister,
+)
+from .lists import append, join, start
+from .memo import mixed
+from .numbers import whole
+from .pieces import everyone, index, meet_the_rules, of_kind, work_out_defaults
+from .places import (
+    IMAGE,
+    KEYS,
+    LANES,
+    LIVE,
+    RESULT_SIZE,
+    RESULTS,
+    TALLY,
+    TALLY_INDEX,
+    TALLY_PLACES,
+    TALLY_ROW_SIZE,
+    TALLY_ROWS,
+    USED,
+    Cell,
+    KindRow,
+    OpeningRow,
+    Setting,
+    Slot,
+)
+from .values import (
+    NONE,
+    PIECE,
+    is_compound,
+    is_yes,
+    item,
+    length,
+    payload,
+    set_slot,
+    slot,
+    tag,
+)
+
+ENTERED, STAYED = -2, -1  # Columns of the tally, before those of a piece's fields.
+
+
+def fight(low_key: int, key_length: int, count: int, rounds: int, with_pieces: int) -> None:
+    """A battle's seed is `low_key` plus its number from 0, below the words that are in `KEYS`."""
+    store(Setting.FOUGHT, 0)
+    store(Setting.TALLY_USED, 0)
+    clear_bytes(TALLY_INDEX, 4 * TALLY_PLACES)
+    for number in range(count):
+        if number % LANES == 0:
+            for lane in range(LANES):
+                store_half(KEYS + 4 * lane, low_key + number + lane)
+                store_half(KEYS + 4 * (LANES + lane), low_key + number + lane >> 32)
+            seed_twisters(key_length)
+        use_twister(number % LANES)
+        _begin()
+        result = RESULTS + RESULT_SIZE * number
+        store(result + 8, _play(rounds))
+        verdict = slot(load(Cell.BATTLE), Slot.VERDICT)
+        store(result, slot(verdict, Slot.NAME) if tag(verdict) == PIECE else verdict)
+        store(result + 16, _formula())
+        if with_pieces:
+            _tally(number + 1)
+        store(Setting.FOUGHT, number + 1)
+
+
+def _begin() -> None:
+    """An opening that rolls no dice is played once, and come back to."""
+    copy_bytes(LIVE, IMAGE, load(Setting.IMAGE_SIZE))
+    opening = load(Cell.OPENING)
+    if opening != NONE:
+        _open(opening)
+        if not has_drawn() and load(Cell.HEAP) - LIVE <= LIVE - IMAGE:
+            store(Cell.OPENING, NONE)
+            store(Setting.IMAGE_SIZE, load(Cell.HEAP) - LIVE)
+            copy_bytes(IMAGE, LIVE, load(Setting.IMAGE_SIZE))
+
+
+def _open(opening: int) -> None:
+    index()
+    store(Cell.WORK, load(Cell.BUDGET))
+    rolls = item(opening, OpeningRow.ROLLS)
+    for at in range(length(rolls)):
+        roll = item(rolls, at)
+        set_slot(item(roll, 0), payload(item(roll, 1)), dice.plain(item(roll, 2), NONE))
+    pieces = everyone()
+    for at in range(length(pieces)):
+        conditions.start_clocks(item(pieces, at))
+    for at in range(length(pieces)):
+        work_out_defaults(item(pieces, at))
+    for at in range(length(pieces)):
+        meet_the_rules(item(pieces, at))
+    gifts = item(opening, OpeningRow.GIFTS)
+    for at in range(length(gifts)):
+        gift = item(gifts, at)
+        conditions.give(item(gift, 0), item(gift, 1), item(gift, 2), item(gift, 3))
+    enter(load(Setting.SETTLE), NONE, NONE)
+    if is_yes(item(opening, OpeningRow.FIRES_STARTERS)):
+        _fire_starters()
+    enter(load(Setting.JUDGE), NONE, NONE)
+    store(Cell.ENTERED, join(load(Cell.PIECES), load(Cell.ENTERED)))  # In the order to list them.
+
+
+def _fire_starters() -> None:
+    starters = load(Setting.STARTERS)
+    for at in range(length(starters)):
+        pieces = load(payload(item(item(starters, at), 0)))
+        for each in range(length(pieces)):
+            enter(item(item(starters, at), 1), item(pieces, each), NONE)
+    enter(load(Setting.SETTLE), NONE, NONE)
+
+
+def _play(most_rounds: int) -> int:
+    """Gives the number of rounds that were begun."""
+    store(Cell.DECIDED, slot(load(Cell.BATTLE), Slot.VERDICT) != NONE)
+    if load(Setting.FIRST_ACTION) != NONE and not load(Cell.DECIDED):
+        _start_round()
+        enter(load(Setting.FIRST_ACTION), NONE, load(Setting.FIRST_ARGUMENTS))
+    rounds = 0
+    while rounds < most_rounds and not load(Cell.DECIDED):
+        rounds += 1
+        _start_round()
+        enter(load(Setting.TACTIC), NONE, NONE)
+    return rounds
+
+
+@inline
+def _start_round() -> None:
+    if load(Setting.STOPPED):
+        give_up()
+    store(Cell.WORK, load(Cell.BUDGET))
+    store(Cell.ALLOWED_FOR, 0)
+    allow_for_new_pieces()
+
+
+def allow_for_new_pieces() -> None:
+    more = length(load(Cell.PIECES)) - load(Cell.ALLOWED_FOR)
+    if more > 0:
+        store(Cell.WORK, whole(payload(load(Cell.WORK)) + limits.ROUND_WORK_A_PIECE * more))
+        store(Cell.ALLOWED_FOR, length(load(Cell.PIECES)))
+
+
+@inline
+def mark_used(_: int, action: int) -> None:
+    store(USED + 8 * payload(action), True)
+
+
+@inline
+def decide(verdict: int) -> None:
+    """Each function of the tactic looks at this after each call, and returns at once."""
+    store(Cell.DECIDED, True)
+
+
+def _formula() -> int:
+    """What would be lost with the heap is left to Python."""
+    if load(Setting.FORMULA) == NONE:
+        return NONE
+    store(Cell.WORK, load(Cell.BUDGET))
+    value = enter(load(Setting.FORMULA), NONE, NONE)
+    if is_compound(value):
+        give_up()
+    return slot(value, Slot.NAME) if tag(value) == PIECE else value
+
+
+# The tally
+
+
+def _tally(stamp: int) -> None:
+    """All that may trap is done first, so that a battle is counted whole or not at all."""
+    pieces = load(Cell.PIECES)
+    entered = load(Cell.ENTERED)
+    rows = start()
+    cells = length(entered)
+    for at in range(length(pieces)):
+        store(Cell.WORK, load(Cell.BUDGET))
+        row = enter(of_kind(item(pieces, at), KindRow.READER), item(pieces, at), NONE)
+        rows = append(rows, row)
+        cells += 1 + length(row)
+    if load(Setting.TALLY_USED) + cells > TALLY_ROWS:
+        give_up()
+    for at in range(length(entered)):
+        _count(slot(item(entered, at), Slot.NAME), ENTERED, NONE, stamp)
+    for at in range(length(pieces)):
+        name = slot(item(pieces, at), Slot.NAME)
+        kind = payload(slot(item(pieces, at), Slot.KIND)) << 32
+        _count(name, STAYED, NONE, stamp)
+        for column in range(length(item(rows, at))):
+            _count(name, kind + column, item(item(rows, at), column), stamp)
+
+
+def _count(name: int, column: int, value: int, stamp: int) -> None:
+    """A row is the name, the column, the value, the count, a sum, and the last battle it was in.
+
+    Numbers share a row if they have the same denominator, and their numerators are summed.
+    """
+    sort = value if value & 1 else tag(value)
+    place = mixed(mixed(column, name), sort) >> 44
+    while True:
+        entry = TALLY_INDEX + 4 * (place & TALLY_PLACES - 1)
+        row = load_half(entry)
+        if not row:
+            row = TALLY + TALLY_ROW_SIZE * load(Setting.TALLY_USED)
+            store(Setting.TALLY_USED, load(Setting.TALLY_USED) + 1)
+            store_half(entry, row)
+            clear_bytes(row, TALLY_ROW_SIZE)
+            store(row, name)
+            store(row + 8, column)
+            store(row + 16, sort)
+        if load(row) == name and load(row + 8) == column and load(row + 16) == sort:
+            break
+        place += 1
+    if load(row + 40) != stamp:
+        store(row + 24, load(row + 24) + 1)
+        store(row + 32, load(row + 32) + payload(value))
+        store(row + 40, stamp)

@@ -1,0 +1,166 @@
+"""Gives conditions and ends them, as `runtime.conditions` does. The awkward endings trap.
+
+The tuples of `values.conditions` are lists here, with their fields in the same order.
+"""
+
+from .....grammar import limits
+from ....lowering.costs import WORK_A_CONDITION
+from .intrinsics import enter, give_up, inline, load
+from .lists import append, inserted, start, with_part, without
+from .memo import answer, pair
+from .numbers import add, at_least, less
+from .pieces import everyone
+from .places import Cell, FieldRow, Query, Setting, Slot
+from .values import NONE, ONE, is_yes, item, length, payload, set_slot, slot, spend
+
+
+def _find(rows: int, name: int) -> int:
+    """The position of the row that starts with this name, or -1."""
+    for at in range(length(rows)):
+        if item(item(rows, at), 0) == name:
+            return at
+    return -1
+
+
+@inline
+def has(conditions: int, name: int) -> bool:
+    return _find(conditions, name) >= 0
+
+
+def _triple(first: int, second: int, third: int) -> int:
+    return append(pair(first, second), third)
+
+
+def _reading(clock: int) -> int:
+    return enter(answer(Query.CLOCK, clock, 0), NONE, NONE)
+
+
+def _with_deadline(deadlines: int, end: int) -> int:
+    at = _find(deadlines, item(end, 0))
+    if at < 0:
+        return inserted(deadlines, length(deadlines), end)
+    sooner = less(item(end, 1), item(item(deadlines, at), 1))
+    return with_part(deadlines, at << 32, end) if sooner else deadlines
+
+
+def _end_of(duration: int) -> int:
+    if duration == NONE:
+        return NONE
+    end = pair(item(duration, 0), add(_reading(item(duration, 0)), item(duration, 1)))
+    battle = load(Cell.BATTLE)
+    set_slot(battle, Slot.DEADLINES, _with_deadline(slot(battle, Slot.DEADLINES), end))
+    return end
+
+
+def start_clocks(piece: int) -> None:
+    """A snapshot's conditions have the time that is left."""
+    restored = start()
+    for at in range(length(slot(piece, Slot.CONDITIONS))):
+        held = item(slot(piece, Slot.CONDITIONS), at)
+        restored = append(restored, with_part(held, ONE, _end_of(item(held, 1))))
+    set_slot(piece, Slot.CONDITIONS, restored)
+
+
+def give_in_rules(piece: int, name: int, clock: int, time: int, cause: int) -> None:
+    give(piece, name, NONE if clock == NONE else pair(clock, time), NONE)
+
+
+def give(piece: int, name: int, duration: int, modifiers: int) -> None:
+    """`modifiers` is none for a condition that the rules have."""
+    end = _end_of(duration)
+    held = slot(piece, Slot.CONDITIONS)
+    spend(2 * WORK_A_CONDITION * length(held))
+    at = _find(held, name)
+    if slot(piece, Slot.ORDER) < 0 or length(held) >= limits.CONDITIONS:
+        give_up()
+    if at < 0:
+        made = _modify(piece, _modifiers(piece, name) if modifiers == NONE else modifiers)
+        held = inserted(held, length(held), _triple(name, end, made))
+    elif modifiers == NONE:
+        held = with_part(held, at << 32, with_part(item(held, at), ONE, end))
+    else:
+        give_up()
+    enter(load(Setting.SET_CONDITIONS), piece, held)
+
+
+def _modifiers(piece: int, name: int) -> int:
+    """A line is a modifier with an entry in place of its operand."""
+    lines = answer(Query.CONDITION_LINES, slot(piece, Slot.KIND), name)
+    modifiers = start()
+    for at in range(length(lines)):
+        line = item(lines, at)
+        modifiers = append(modifiers, with_part(line, 2 * ONE, enter(item(line, 2), piece, NONE)))
+    return modifiers
+
+
+def _modify(piece: int, modifiers: int) -> int:
+    kind = slot(piece, Slot.KIND)
+    made = start()
+    for at in range(length(modifiers)):
+        modifier = item(modifiers, at)
+        row = answer(Query.FIELD, kind, item(modifier, 0))
+        before = slot(piece, payload(item(row, FieldRow.SLOT)))
+        after = answer(Query.MODIFIED, pair(kind, modifier), before)
+        enter(item(row, FieldRow.SETTER), piece, after)
+        made = append(made, _triple(modifier, before, after))
+    return made
+
+
+def take(piece: int, name: int, cause: int) -> None:
+    held = slot(piece, Slot.CONDITIONS)
+    spend(WORK_A_CONDITION * length(held))
+    found = _find(held, name)
+    if found < 0:
+        return
+    enter(load(Setting.SET_CONDITIONS), piece, without(held, item(held, found)))
+    kind = slot(piece, Slot.KIND)
+    made = item(item(held, found), 2)
+    for at in range(length(made)):
+        modification = item(made, length(made) - 1 - at)
+        name = item(item(modification, 0), 0)
+        for later in range(found + 1, length(held)):
+            answer(Query.ARE_ADDITIVE, item(item(held, later), 2), name)
+        row = answer(Query.FIELD, kind, name)
+        now = slot(piece, payload(item(row, FieldRow.SLOT)))
+        _require(piece, item(row, FieldRow.TESTS))
+        enter(
+            item(row, FieldRow.SETTER),
+            piece,
+            answer(Query.UNMODIFIED, pair(kind, modification), now),
+        )
+        _require(piece, item(row, FieldRow.TESTS))
+
+
+def _require(piece: int, tests: int) -> None:
+    """A test concerns the pieces on a roster; or, if it has none, just this piece."""
+    for at in range(length(tests)):
+        roster = item(item(tests, at), 1)
+        pieces = append(start(), piece) if roster == NONE else load(payload(roster))
+        for each in range(length(pieces)):
+            if not is_yes(enter(item(item(tests, at), 0), item(pieces, each), NONE)):
+                give_up()
+
+
+def end_expired() -> None:
+    deadlines = slot(load(Cell.BATTLE), Slot.DEADLINES)
+    now = start()
+    is_time = False
+    for at in range(length(deadlines)):
+        now = append(now, _reading(item(item(deadlines, at), 0)))
+        is_time = is_time or at_least(item(now, at), item(item(deadlines, at), 1))
+    if not is_time:
+        return
+    spend(5 * length(load(Cell.PIECES)))
+    pieces = everyone()
+    still = start()
+    for order in range(length(pieces)):
+        held = slot(item(pieces, order), Slot.CONDITIONS)
+        for at in range(length(held)):
+            end = item(item(held, at), 1)
+            if end == NONE:
+                continue
+            if at_least(item(now, _find(deadlines, item(end, 0))), item(end, 1)):
+                take(item(pieces, order), item(item(held, at), 0), NONE)
+            else:
+                still = _with_deadline(still, end)
+    set_slot(load(Cell.BATTLE), Slot.DEADLINES, still)

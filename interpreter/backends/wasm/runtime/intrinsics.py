@@ -1,0 +1,96 @@
+"""The instructions that the runtime is built from."""
+
+from collections.abc import Callable
+from typing import NoReturn, TypeVar
+
+F = TypeVar("F", bound=Callable[..., object])
+
+INLINED: set[Callable[..., object]] = set()
+INSTRUCTIONS: dict[Callable[..., object], str] = {}
+
+
+def inline(routine: F) -> F:
+    """Has it written out wherever it is called, which wasmtime would not do."""
+    INLINED.add(routine)
+    return routine
+
+
+def _instruction(template: str) -> Callable[[F], F]:
+    def register(routine: F) -> F:
+        INSTRUCTIONS[routine] = template
+        return routine
+
+    return register
+
+
+def _statement(template: str) -> Callable[[F], F]:
+    return _instruction(f"(block (result i64) {template} (i64.const 0))")
+
+
+@_instruction("(i64.load (i32.wrap_i64 {0}))")
+def load(address: int) -> int:
+    raise NotImplementedError
+
+
+@_instruction("(i64.load32_u (i32.wrap_i64 {0}))")
+def load_half(address: int) -> int:
+    raise NotImplementedError
+
+
+@_statement("(i64.store (i32.wrap_i64 {0}) {1})")
+def store(address: int, value: int) -> None:
+    raise NotImplementedError
+
+
+@_statement("(i64.store32 (i32.wrap_i64 {0}) {1})")
+def store_half(address: int, value: int) -> None:
+    raise NotImplementedError
+
+
+@_statement("(memory.copy (i32.wrap_i64 {0}) (i32.wrap_i64 {1}) (i32.wrap_i64 {2}))")
+def copy_bytes(target: int, source: int, size: int) -> None:
+    raise NotImplementedError
+
+
+@_statement("(memory.fill (i32.wrap_i64 {0}) (i32.const 0) (i32.wrap_i64 {1}))")
+def clear_bytes(target: int, size: int) -> None:
+    raise NotImplementedError
+
+
+@_instruction("(unreachable)")
+def give_up() -> NoReturn:
+    """Trap, and so leave this battle to Python."""
+    raise NotImplementedError
+
+
+@_instruction("(call_indirect (type $entry) {1} {2} (i32.wrap_i64 (i64.shr_u {0} (i64.const 32))))")
+def enter(entry: int, piece: int, value: int) -> int:
+    """Call a function of the rules, by the whole number that the game's tables have for it."""
+    raise NotImplementedError
+
+
+@_instruction("(call $ask_python {0} {1} {2})")
+def ask_python(query: int, first: int, second: int) -> int:
+    """The module's one import: see `answers`."""
+    raise NotImplementedError
+
+
+@_statement("(call $seed_twisters (i32.wrap_i64 {0}))")
+def seed_twisters(key_length: int) -> None:
+    raise NotImplementedError
+
+
+@_statement("(call $use_twister (i32.wrap_i64 {0}))")
+def use_twister(lane: int) -> None:
+    raise NotImplementedError
+
+
+@_instruction("(call $random_below {0})")
+def random_below(sides: int) -> int:
+    raise NotImplementedError
+
+
+@_instruction("(i64.extend_i32_u (global.get $drawn))")
+def has_drawn() -> int:
+    """Whether the twister in use has given a number."""
+    raise NotImplementedError

@@ -1,0 +1,307 @@
+"""Lists, records, and the queues of pieces that are waiting to be looked at."""
+
+from .....grammar import limits
+from .intrinsics import copy_bytes, give_up, inline, load, load_half, store, store_half
+from .numbers import add, at_least, ceil, floor, less, subtract, whole
+from .places import Slot
+from .values import (
+    NO,
+    NONE,
+    ONE,
+    RECORD,
+    TEXT,
+    YES,
+    ZERO,
+    equal,
+    is_compound,
+    item,
+    length,
+    new_list,
+    payload,
+    set_item,
+    slot,
+    spend,
+    tag,
+    tagged,
+)
+
+_BY_VALUE, _BY_FIRST, _BY_ORDER = range(3)
+
+
+@inline
+def size(items: int) -> int:
+    return length(items) << 32
+
+
+@inline
+def has_items(items: int) -> bool:
+    return length(items) != 0
+
+
+@inline
+def part(items: int, at: int) -> int:
+    return item(items, payload(at))
+
+
+@inline
+def last(items: int) -> int:
+    return item(items, length(items) - 1)
+
+
+def item_at(items: int, position: int) -> int:
+    if position < ONE or payload(position) > length(items):
+        give_up()
+    return item(items, payload(position) - 1)
+
+
+def find(items: int, wanted: int) -> int:
+    """Its position from 0, or -1."""
+    for at in range(length(items)):
+        if equal(wanted, item(items, at)):
+            return at
+    return -1
+
+
+@inline
+def position(items: int, wanted: int) -> int:
+    return find(items, wanted) << 32
+
+
+@inline
+def contains(wanted: int, items: int) -> bool:
+    return find(items, wanted) >= 0
+
+
+# Making lists
+
+
+@inline
+def start() -> int:
+    return new_list(0, 4)
+
+
+def _copied(items: int, room: int) -> int:
+    copy = new_list(length(items), room)
+    for at in range(length(items)):
+        set_item(copy, at, item(items, at))
+    return copy
+
+
+def append(items: int, value: int) -> int:
+    """Only for a list from `start`. It gives the list, which may have moved."""
+    count = length(items)
+    if count == load_half(payload(items) + 4):
+        items = _copied(items, 2 * count + 4)
+    set_item(items, count, value)
+    store_half(payload(items), count + 1)
+    return items
+
+
+@inline
+def finish(items: int) -> int:
+    return items
+
+
+def join(left: int, right: int) -> int:
+    both = _copied(left, length(left) + length(right))
+    for at in range(length(right)):
+        both = append(both, item(right, at))
+    return both
+
+
+def inserted(items: int, at: int, value: int) -> int:
+    longer = append(_copied(items, length(items) + 1), value)
+    copy_bytes(payload(longer) + 16 + 8 * at, payload(items) + 8 + 8 * at, 8 * (length(items) - at))
+    set_item(longer, at, value)
+    return longer
+
+
+def without(items: int, unwanted: int) -> int:
+    found = find(items, unwanted)
+    if found < 0:
+        return items
+    rest = new_list(length(items) - 1, length(items) - 1)
+    for at in range(length(rest)):
+        set_item(rest, at, item(items, at if at < found else at + 1))
+    return rest
+
+
+def with_part(items: int, at: int, value: int) -> int:
+    """Of a list or a record, from 0."""
+    copy = tagged(payload(_copied(items, length(items))), tag(items))
+    if tag(items) == RECORD:
+        store(payload(copy), load(payload(items)))
+    set_item(copy, payload(at), value)
+    return copy
+
+
+@inline
+def with_item(items: int, position_: int, value: int) -> int:
+    return with_part(items, position_ - ONE, value)
+
+
+def make_record(shape: int, values: int) -> int:
+    record = payload(_copied(values, length(values)))
+    store_half(record + 4, payload(shape))
+    return tagged(record, RECORD)
+
+
+def backwards(items: int) -> int:
+    result = new_list(length(items), length(items))
+    for at in range(length(items)):
+        set_item(result, at, item(items, length(items) - 1 - at))
+    return result
+
+
+def count_between(low: int, high: int) -> int:
+    if at_least(subtract(high, low), whole(limits.LIST_LENGTH)):
+        give_up()
+    return _count(payload(ceil(low)), payload(floor(high)))
+
+
+@inline
+def count_to(high: int) -> int:
+    if payload(high) > limits.LIST_LENGTH:
+        give_up()
+    return _count(1, payload(high))
+
+
+def _count(first: int, final: int) -> int:
+    count = final - first + 1 if final >= first else 0
+    numbers = new_list(count, count)
+    for at in range(count):
+        set_item(numbers, at, first + at << 32)
+    return numbers
+
+
+# Going through lists
+
+
+def total(numbers: int) -> int:
+    result = ZERO
+    for at in range(length(numbers)):
+        result = add(result, item(numbers, at))
+    return result
+
+
+@inline
+def any_yes(truths: int) -> bool:
+    return contains(YES, truths)
+
+
+@inline
+def all_yes(truths: int) -> bool:
+    return not contains(NO, truths)
+
+
+def lowest(numbers: int) -> int:
+    result = item(numbers, 0)
+    for at in range(length(numbers)):
+        result = item(numbers, at) if less(item(numbers, at), result) else result
+    return result
+
+
+def highest(numbers: int) -> int:
+    result = item(numbers, 0)
+    for at in range(length(numbers)):
+        result = item(numbers, at) if less(result, item(numbers, at)) else result
+    return result
+
+
+@inline
+def _key(value: int, by: int) -> int:
+    return item(value, 0) if by == _BY_FIRST else slot(value, Slot.ORDER) if by else value
+
+
+def _sort(items: int, by: int) -> int:
+    """A merge sort, which is stable. It spoils the list that it is given."""
+    count = length(items)
+    spare = new_list(count, count)
+    width = 1
+    while width < count:
+        begin = 0
+        while begin < count:
+            middle = begin + width if begin + width < count else count
+            end = middle + width if middle + width < count else count
+            left = begin
+            right = middle
+            for at in range(begin, end):
+                if right < end and (
+                    left == middle
+                    or less(_key(item(items, right), by), _key(item(items, left), by))
+                ):
+                    set_item(spare, at, item(items, right))
+                    right += 1
+                else:
+                    set_item(spare, at, item(items, left))
+                    left += 1
+            begin = end
+        merged = spare
+        spare = items
+        items = merged
+        width *= 2
+    return items
+
+
+def sort_pairs(pairs: int) -> int:
+    return _sort(pairs, _BY_FIRST)
+
+
+def in_order(numbers: int) -> int:
+    return _sort(_copied(numbers, length(numbers)), _BY_VALUE)
+
+
+def in_file_order(pieces: int) -> int:
+    return _sort(_copied(pieces, length(pieces)), _BY_ORDER) if length(pieces) > 1 else pieces
+
+
+def measure(items: int) -> None:
+    if length(items) > limits.LIST_LENGTH:
+        give_up()
+    spend(length(items))
+
+
+def weigh(items: int) -> int:
+    weight = length(items)
+    spend(5 * weight)
+    for at in range(length(items)):
+        if is_compound(item(items, at)):
+            weight += weigh(item(items, at))
+        elif tag(item(items, at)) == TEXT:
+            weight += length(item(items, at)) // 10
+        if weight > limits.LIST_LENGTH:
+            give_up()
+    return weight
+
+
+# Queues are lists that are changed in place, and hold nothing twice.
+
+
+def enqueue(cell: int, piece: int) -> None:
+    """It takes the address of the queue, which may move."""
+    if not contains(piece, load(cell)):
+        store(cell, append(load(cell), piece))
+
+
+def dequeue(queue: int, piece: int) -> None:
+    at = find(queue, piece)
+    if at >= 0:
+        set_item(queue, at, last(queue))
+        store_half(payload(queue), length(queue) - 1)
+
+
+@inline
+def take_only(queue: int) -> int:
+    store_half(payload(queue), 0)
+    return item(queue, 0)
+
+
+def due(cell: int, everyone: int, work: int) -> int:
+    """The pieces in the queue at this address, where none stands for every piece."""
+    if contains(NONE, load(cell)):
+        dequeue(load(cell), NONE)
+        for at in range(length(everyone)):
+            enqueue(cell, item(everyone, at))
+        spend(length(everyone) * payload(work))
+    spend(length(load(cell)))
+    return _sort(_copied(load(cell), length(load(cell))), _BY_ORDER)

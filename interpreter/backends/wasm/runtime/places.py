@@ -1,0 +1,164 @@
+"""Where everything lies in the module's memory. Pages that are never touched cost nothing."""
+
+from enum import IntEnum, auto
+
+_KB, _MB = 1 << 10, 1 << 20
+
+# Regions
+KEYS = 4 * _KB  # The seeds of sixteen battles.
+TWISTERS = 48 * _KB  # 1,249 rows of 64 bytes.
+TALLY_INDEX = 128 * _KB
+TALLY = 256 * _KB
+USED = 1 * _MB  # A word for each action.
+RESULTS = 2 * _MB
+MEMO = 3 * _MB  # Python's answers,
+MEMO_KEYS = 5 * _MB  # and what they were answers to.
+LASTING = 8 * _MB  # Constants, tables and answers. Only Python writes here.
+IMAGE = 16 * _MB  # What `LIVE` holds as each battle begins.
+LIVE = 24 * _MB  # `Cell`s, the lowered program's other globals, the pieces, and then the heap.
+END = 64 * _MB
+
+LANES = 16
+MEMO_ROWS, MEMO_ROW_SIZE = 1 << 16, 32
+TALLY_PLACES, TALLY_ROWS, TALLY_ROW_SIZE = 1 << 15, 1 << 14, 48
+RESULT_SIZE = 24
+MOST_ACTIONS = (RESULTS - USED) // 8
+MOST_BATTLES = (MEMO - RESULTS) // RESULT_SIZE
+
+
+class _Words(IntEnum):
+    """Each member is the offset of a 64-bit word."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return last_values[-1] + 8
+
+
+class _Positions(IntEnum):
+    """Each member is a position in a list."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return count
+
+
+class Setting(_Words):
+    """These outlast a battle. They are plain integers, up to `KINDS`, and values from there on."""
+
+    FOUGHT = 8  # In this run, so far.
+    STOPPED = auto()
+    IMAGE_SIZE = auto()
+    PIECE_SIZE = auto()
+    MEMO_USED = auto()
+    MEMO_KEYS_USED = auto()
+    TALLY_USED = auto()
+    KINDS = auto()  # A `KindRow` for each kind.
+    FIRST_CACHE = auto()  # From this slot on, a piece has only caches and memories.
+    TRIGGERS = auto()  # A `TriggerRow` for each that has a memory.
+    STARTERS = auto()  # For each `at start` trigger: the roster of its kind, and its entry.
+    ROSTER_QUEUES = auto()  # Those of the watches that read who is in the battle.
+    SETTLE = auto()
+    JUDGE = auto()
+    TACTIC = auto()
+    SET_CONDITIONS = auto()
+    FIRST_ACTION = auto()  # An entry to run before the tactic, or none,
+    FIRST_ARGUMENTS = auto()  # and the list that it is given.
+    FORMULA = auto()  # An entry to work out as each battle ends, or none.
+
+
+class Cell(_Words):
+    """These start afresh with each battle. They are values, except for the first four."""
+
+    HEAP = LIVE
+    DEFAULTS_UNDERWAY = auto()
+    ALLOWED_FOR = auto()  # How many pieces this round's budget has been set for.
+    DECIDED = auto()
+    BATTLE = auto()
+    WORK = auto()
+    BUDGET = auto()
+    FIRINGS = auto()
+    DEPARTED = auto()
+    SIDES = auto()
+    PIECES = auto()
+    ENTERED = auto()  # All that have been in this battle.
+    OPENING = auto()  # An `OpeningRow`, or none if that has been played.
+    OTHERS = auto()  # The rosters and queues start here.
+
+
+class Slot(_Words):
+    """Within a piece. The slots of the layout follow."""
+
+    NAME = 0
+    KIND = auto()
+    ORDER = auto()
+    ORIGIN = auto()
+    SIDE = auto()
+    CONDITIONS = auto()
+    VERDICT = auto()
+    VERDICT_WORK = auto()
+    DEADLINES = auto()
+    OTHERS = auto()
+
+
+class KindRow(_Positions):
+    BLANK = auto()  # The value of each slot in a new piece.
+    STORED = auto()  # The slots of its stored fields.
+    DEFAULTS = auto()  # For each slot, the entry for its default, or none.
+    ROSTER = auto()
+    ROSTERS = auto()  # Its own, and those of its ancestors.
+    REQUIREMENTS = auto()  # The queues that a new piece joins.
+    HOLDERS = auto()  # A `FieldRow` for each field that may hold pieces.
+    READER = auto()  # The entry that gives what is to be tallied.
+
+
+class FieldRow(_Positions):
+    SLOT = auto()
+    SETTER = auto()
+    IS_NEEDED = auto()  # Whether it must hold a piece.
+    TESTS = auto()  # For each requirement that reads it: its entry, and whom it may concern.
+
+
+class TriggerRow(_Positions):
+    MEMORY = auto()
+    CONDITION = auto()
+    ONCE = auto()
+
+
+class OpeningRow(_Positions):
+    ROLLS = auto()  # Each is a piece, a slot and some dice.
+    GIFTS = auto()  # Each is a piece, a name, a duration and modifiers.
+    FIRES_STARTERS = auto()
+
+
+class ThrowRow(_Positions):
+    WORK = auto()
+    KEEP = auto()  # How many, or none.
+    HIGHEST = auto()
+    EXPLODING = auto()
+    FIRST_REROLLED = auto()
+    LAST_REROLLED = auto()
+    SCORES = auto()
+    LISTED = auto()
+
+
+class Query(_Positions):
+    """What Python can be asked. `answers` says what each is given."""
+
+    LOOK_UP = auto()
+    TEXT = auto()
+    COMPARE_TEXTS = auto()
+    MAKE_DICE = auto()
+    ADD_DICE = auto()
+    REPEAT_DICE = auto()
+    AVERAGE = auto()
+    MOST_SIDES = auto()
+    THROW = auto()
+    FIT = auto()
+    FIT_FIELD = auto()
+    FIELD = auto()
+    IS_SIDE = auto()
+    CLOCK = auto()
+    CONDITION_LINES = auto()
+    MODIFIED = auto()
+    UNMODIFIED = auto()
+    ARE_ADDITIVE = auto()

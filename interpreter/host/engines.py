@@ -1,0 +1,36 @@
+"""Chooses what fights a study's battles."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager, closing
+
+from ...grammar.diagnostics import Code, problem
+from ..study.engine import Engine, EngineName
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def open_engine(
+    jobs: int | None, choice: EngineName | None = None
+) -> AbstractContextManager[Engine]:
+    """One that uses so many cores, or all of them. Given no choice, it is native if that runs."""
+    if choice is not EngineName.PYTHON:
+        try:
+            from .threads import Threads
+        except (
+            ImportError,
+            OSError,
+            RuntimeError,
+        ) as error:  # No wasmtime, or none for this system.
+            if choice is EngineName.NATIVE:
+                title = f"the native engine cannot run here: {error}"
+                hint = "it needs the `wasmtime` package; `--engine python` gives the same results"
+                raise problem(Code.NO_NATIVE_ENGINE, title, hint=hint) from None
+        else:
+            return closing(Threads(jobs or cores()))
+    from .workers import python_engine
+
+    return python_engine(jobs or cores())

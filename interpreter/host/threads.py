@@ -1,0 +1,78 @@
+"""The native engine: threads fight in WebAssembly, and the caller's own refights in Python."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from ..backends.wasm.codec import DoesNotFit
+from ..study.engine import Batch, EngineName, Failure, Fought
+from ..study.native import Build, NativeSimulator, Part, build_for
+from ..study.simulator import InProcess
+from ..study.tally import Tally
+
+# Each thread, and each simulator, reserves some 64 MB of addresses.
+_MOST_THREADS = 8
+_SIMULATORS_KEPT = 4
+
+
+class Threads:
+    """Only the caller's thread hands simulators out and takes them back, so nothing is locked."""
+
+    name = EngineName.NATIVE
+
+    def __init__(self, jobs: int) -> None:
+        self._count = min(jobs, _MOST_THREADS)
+        self._pool = ThreadPoolExecutor(self._count)
+        self._python = InProcess()
+        self._idle: list[NativeSimulator] = []
+        self._busy: dict[Future[list[Part]], NativeSimulator] = {}
+
+    def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
+        underway: deque[tuple[Batch, Future[list[Part]]]] = deque()
+        for batch in batches:
+            underway.append((batch, self._start(batch)))
+            if len(underway) > self._count:
+                yield self._finish(*underway.popleft())
+        while underway:
+            yield self._finish(*underway.popleft())
+
+    def _start(self, batch: Batch) -> Future[list[Part]]:
+        try:
+            simulator = self._simulator(build_for(batch.position))
+        except DoesNotFit:
+            return self._pool.submit(list[Part], [batch.numbers])
+        future = self._pool.submit(simulator.run, batch)
+        self._busy[future] = simulator
+        return future
+
+    def _simulator(self, build: Build) -> NativeSimulator:
+        for simulator in reversed(self._idle):
+            if simulator.build is build:
+                self._idle.remove(simulator)
+                return simulator
+        return NativeSimulator(build)
+
+    def _finish(self, batch: Batch, future: Future[list[Part]]) -> Fought | Failure:
+        parts, total = future.result(), Fought([], Tally())
+        if (simulator := self._busy.pop(future, None)) and not simulator.is_worn_out:
+            self._idle = [*self._idle, simulator][-_SIMULATORS_KEPT:]
+        for part in parts:
+            result = self._refought(batch, part) if isinstance(part, range) else part
+            if isinstance(result, Failure):
+                return result
+            total += result
+        return total
+
+    def _refought(self, batch: Batch, numbers: range) -> Fought | Failure:
+        (result,) = self._python.fight([replace(batch, numbers=numbers)])
+        if isinstance(result, Failure):
+            return result
+        return Fought(result.outcomes, replace(result.tally, refought=len(numbers)))
+
+    def close(self) -> None:
+        for simulator in self._busy.values():
+            simulator.stop()
+        self._pool.shutdown(cancel_futures=True)

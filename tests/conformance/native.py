@@ -1,0 +1,107 @@
+"""Looks inside both engines as each battle ends, so that no difference between them can hide."""
+
+from collections import Counter
+
+from pennon.interpreter import PennonError
+from pennon.interpreter.backends.wasm.codec import DoesNotFit
+from pennon.interpreter.backends.wasm.instance import Instance
+from pennon.interpreter.backends.wasm.opening import Opening
+from pennon.interpreter.backends.wasm.runtime import values
+from pennon.interpreter.backends.wasm.runtime.places import Cell, Slot
+from pennon.interpreter.host.engines import open_engine
+from pennon.interpreter.runtime.conditions import held_by
+from pennon.interpreter.study.engine import Batch, EngineName, Failure, battle_seed
+from pennon.interpreter.study.native import build_for
+from pennon.interpreter.study.simulator import Simulator
+from pennon.interpreter.values.fault import Fault
+from pennon.interpreter.values.plain import plain
+
+ALIKE = "battles alike on both engines"
+HANDED_BACK = "sound battles that the native engine handed back"
+
+
+class Native:
+    def __init__(self, position):
+        build = build_for(position)
+        self.game, self.instance = build.game, Instance(build.game, build.module)
+        self.instance.start_from(
+            Opening(self.game, self.instance.codec, position.snapshot).image, None
+        )
+        self.words, self.rounds = self.instance.memory.cast("q"), position.rounds
+
+    def word(self, address):
+        return self.words[address // 8]
+
+    def items(self, bits):
+        address = bits >> 32
+        return [self.word(address + 8 + 8 * n) for n in range(self.word(address) & values.LOW)]
+
+    def plain(self, bits):
+        if bits & values.LOW == values.PIECE:
+            return self.plain(self.word((bits >> 32) + Slot.NAME))
+        if bits & values.LOW == values.LIST:
+            return [self.plain(item) for item in self.items(bits)]
+        return plain(self.instance.decode(bits))
+
+    def piece(self, bits):
+        at, slots, fields = bits >> 32, self.game.addresses.slots, self.game.layout.fields
+        kind = self.instance.decode(self.word(at + Slot.KIND))
+        stored = {it.name: self.plain(self.word(at + slots[fields[it.name]])) for it in kind.stored}
+        held = [name for name, *_ in self.instance.decode(self.word(at + Slot.CONDITIONS))]
+        return self.plain(bits), stored, held
+
+    def ending(self, seed, number):
+        """None if it traps."""
+        first = battle_seed(seed, number)
+        if self.instance.fight(range(first, first + 1), self.rounds, False) != (1, False):
+            return None
+        (outcome,), (rounds,), _ = self.instance.results(1)
+        everyone = [self.word(Cell.BATTLE)]
+        everyone += [*self.items(self.word(Cell.SIDES)), *self.items(self.word(Cell.PIECES))]
+        work = self.plain(self.word(Cell.WORK)) if rounds and self.plain(outcome) is None else None
+        return self.plain(outcome), rounds, work, [self.piece(it) for it in everyone]
+
+
+def python_ending(simulator, seed, number):
+    """None if a rule fails."""
+    machine = simulator.machine
+
+    def piece(it):
+        stored = {field.name: plain(machine.stored(it, field.name)) for field in it.kind.stored}
+        return it.name, stored, [held.name for held in held_by(machine, it)]
+
+    try:
+        outcome, rounds = simulator.fight(seed, number)
+    except (Fault, ZeroDivisionError, PennonError):
+        return None
+    work = machine.meter.left if rounds and outcome is None else None
+    return plain(outcome), rounds, work, [piece(it) for it in machine.everyone()]
+
+
+def engines_agree(position, seed, numbers):
+    """On each battle's outcome, length and every stored field; and then on the tally."""
+    seen, python = Counter(), Simulator(position)
+    try:
+        native = Native(position)
+    except DoesNotFit:
+        return Counter({HANDED_BACK: len(numbers)})
+    for number in numbers:
+        wanted, found = python_ending(python, seed, number), native.ending(seed, number)
+        assert found in (None, wanted), (f"battle {number} of seed {seed}", wanted, found)
+        seen[ALIKE if found == wanted else HANDED_BACK] += 1
+    batch = Batch(position, seed, numbers, with_pieces=True)
+    assert summary(batch, EngineName.NATIVE) == summary(batch, EngineName.PYTHON)
+    return seen
+
+
+def summary(batch, engine_name, jobs=1):
+    with open_engine(jobs, engine_name) as engine:
+        (result,) = engine.fight([batch])
+    if isinstance(result, Failure):
+        return result
+    tally = result.tally
+    pieces = [
+        (name, it.entered, it.stayed, it.means, it.words, +it.failed)
+        for name, it in tally.pieces.items()
+    ]
+    return result.outcomes, tally.rounds, pieces, tally.values, tally.actions
