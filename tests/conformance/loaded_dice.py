@@ -1,6 +1,7 @@
 """Random numbers that make the dice fall as an example says they did."""
 
 from collections import defaultdict
+from itertools import islice
 from random import Random
 
 TRIES = 20_000
@@ -9,14 +10,12 @@ TRIES = 20_000
 def numbers_for(throw, roll):
     """What `random()` must give, call by call, for this throw to come out as this roll."""
     faces = iter(roll.faces or _faces_worth(throw, roll.value))
+    chains = iter(throw.chains(lambda sides: next(faces)))
     numbers = []
-
-    def next_face(sides):
-        face = next(faces)
-        numbers.append((face - 0.5) / sides)
-        return face
-
-    throw.chains(next_face)
+    for count, sides in throw.dice.groups:
+        for chain in islice(chains, count):
+            again = chain[:1] if chain[0] in throw.rerolled else ()  # A reroll shows the same face.
+            numbers += [(face - 0.5) / sides for face in (*again, *chain)]
     return numbers
 
 
@@ -29,7 +28,7 @@ def _faces_worth(throw, value):
         if found == value:
             return faces
         changed = numbers.copy()
-        del changed[random.randrange(len(faces))]
+        del changed[random.choice(list(changed))]
         other, other_faces = _thrown(throw, changed)
         if abs(other - value) <= abs(found - value) or random.random() < 0.02:
             numbers, found, faces = changed, other, other_faces

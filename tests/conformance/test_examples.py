@@ -10,7 +10,7 @@ from playing import ROOT
 
 FILES = [
     path
-    for pattern in ("tests/language/*.rules", "rulesets/*/*.rules", "examples/*.rules")
+    for pattern in ("tests/language/*.rules", "rulesets/**/*.rules", "examples/*.rules")
     for path in sorted(ROOT.glob(pattern))
     if "\nexample " in f"\n{path.read_text(encoding='utf-8')}"
 ]
@@ -24,4 +24,6 @@ def test_examples_go_as_they_do_at_the_table(path):
         expected = WatchedExample(program, example).story
         assert expected, example.name
         for name, runner in EXAMPLE_RUNNERS.items():
+            if name == "simulation" and any(line.answers for line in example.body):
+                continue  # A simulation asks nobody.
             assert runner(program, example).story == expected, f"{example.name}, in {name}"

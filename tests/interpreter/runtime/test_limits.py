@@ -182,7 +182,7 @@ def test_a_command_past_a_limit_is_taken_back(case):
         ("DICE", "roll 999999999d6"),
         ("DICE", "set a.n 999999999d6"),
         ("LIST_LENGTH", "eval 1..10000000000"),
-        ("SORTS_OF_DICE", "eval 1d20" + numbered(" + 1d{m}", 10)),
+        ("SORTS_OF_DICE", "set a.blow 1d20" + numbered("+1d{m}", 10)),
         ("DIGITS", f"set a.n {'9' * 200}"),
         ("TEXT_LENGTH", f"set a.word {'b' * 10_001}"),
         ("NAME_LENGTH", f"add {'b' * 101} north"),

@@ -28,7 +28,7 @@ def test_when_a_warning_is_given(scenario, pennon):
     commands = {
         "set a.nerve 13": ["a never fails."],
         "set a.nerve 14": [],
-        "set a.nerve -1": ["a: Nerve is below 0."],
+        "set a.nerve = -1": ["a: Nerve is below 0."],
         "drill a": [],
         "set battle.cap 8": ["a never fails."],
         "add c red nerve=9": ["c never fails."],

@@ -150,7 +150,7 @@ def test_ctrl_c_gives_the_battles_so_far():
             raise KeyboardInterrupt
 
     result = study.simulate(study.load_situation("the-ford"), 1000, 1, 1, interrupt)
-    assert result.interrupted and 0 < result.tally.battles <= 50
+    assert result.interrupted and 50 <= result.tally.battles < 100
 
 
 def test_csv_keeps_names_from_being_formulas(pennon, duel, write):
