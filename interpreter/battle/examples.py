@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ...grammar.source import Span
+from ...grammar.text import fold
 from ..backends.python import new_machine
 from ..checker.check import check, check_example
 from ..commands.called import CalledRoll
@@ -18,18 +20,20 @@ from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
 from ..program import tree
 from ..program.declarations import Program, Routine
+from ..program.walking import walk
 from ..runtime.requirements import Refusal
 from ..runtime.snapshot import Entry, Snapshot
 from ..runtime.trace import events
 from ..sources.layers import foundation
 from ..sources.overlay import Part
 from ..values.dice import Roll, Throw
+from ..values.fault import Fault
 from ..values.numbers import exact
 from ..values.plain import Value, brief, text_of
 from ..values.questions import Answer, Question
 from .dice import CommandDice
 
-_WORTH_SHOWING = (
+_WORTH_SHOWING = (tree.ReadMember, tree.HasCondition,
     tree.ReadField, tree.ReadDerived, tree.Call, tree.Lookup, tree.CallBuiltin, tree.Can
 )  # fmt: skip
 
@@ -81,6 +85,13 @@ class _Answers:
             raise _failure(f"nothing asked for the answer {unused} here", hint="take it out")
 
 
+def _sides_named(example: Routine) -> list[str]:
+    """In the order that it names them."""
+    names = (it.name for it in walk(*example.body) if isinstance(it, tree.SideNamed))
+    written = [str(it.value) for it in names if isinstance(it, tree.Constant)]
+    return [name for at, name in enumerate(written) if fold(name) not in map(fold, written[:at])]
+
+
 class ExampleRun:
     """One run of one example. A subclass may feed it its dice in another way."""
 
@@ -95,7 +106,7 @@ class ExampleRun:
         machine, example = self.machine, self.example
         try:
             with machine.explaining_faults():
-                machine.open(Snapshot(Entry("battle", "battle", {}), opened=True))
+                self._open()
                 machine.meter.spend(machine.layout.costs.of_routine(example, in_tactic=True))
                 for subject, values in machine.code.function(functions.Body(example))():
                     self._carry_out(subject, values)
@@ -109,6 +120,19 @@ class ExampleRun:
             raise PennonError(
                 replace(first, other=self.span, other_hint="while running this")
             ) from None
+
+    def _open(self) -> None:
+        """The battle starts with no sides, unless a default like `first(all side)` needs some."""
+        named = _sides_named(self.example)
+        spare = [name for name in ("one side", "another side") if name not in named]
+        for sides in ([], named or spare[:1]):
+            with suppress(Fault, ZeroDivisionError):
+                return self._open_with(sides)
+        return self._open_with(named if len(named) > 1 else (named + spare)[:2])
+
+    def _open_with(self, sides: list[str]) -> None:
+        entries = tuple(Entry(name, "side", {}) for name in sides)
+        self.machine.open(Snapshot(Entry("battle", "battle", {}), entries, opened=True))
 
     def _carry_out(self, subject: Descriptor, values: Sequence[Any]) -> None:
         """What the example has paused for. With no subject, it is at the end of a line."""

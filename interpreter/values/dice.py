@@ -75,7 +75,8 @@ def add_dice(left: Dice | Number, right: Dice | Number) -> Dice:
         raise Fault(f"this is past the limit of {limits.SORTS_OF_DICE} sorts of dice a roll")
     if not -BOUND < plus.numerator < BOUND:
         fail_too_large()
-    return Dice(tuple((count, sides) for sides, count in counts.items()), plus)
+    groups = tuple((count, sides) for sides, count in counts.items())
+    return Dice(tuple(group for group in groups if group[0]) or groups, plus)
 
 
 def subtract_dice(dice: Dice, less: Dice | Number) -> Dice:

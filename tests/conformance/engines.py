@@ -13,7 +13,8 @@ from pennon.interpreter.battle.examples import ExampleRun
 from pennon.interpreter.checker.check import check, check_example
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.lowering.mode import Mode
-from pennon.interpreter.program.tree import ExpectRefusal
+from pennon.interpreter.program.tree import ExampleLine, ExpectRefusal
+from pennon.interpreter.program.walking import walk
 from pennon.interpreter.sources.layers import with_rules
 from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.fault import Fault
@@ -77,6 +78,10 @@ def examples_in(path):
                 yield program, check_example(program, part)
             except PennonError:
                 continue
+
+
+def gives_answers(example):
+    return any(isinstance(it, ExampleLine) and it.answers for it in walk(*example.body))
 
 
 class Line(NamedTuple):

@@ -5,7 +5,12 @@ cost the same work as it does at the table, and a failure must have the same cau
 """
 
 import pytest
-from pennon.tests.conformance.engines import EXAMPLE_RUNNERS, WatchedExample, examples_in
+from pennon.tests.conformance.engines import (
+    EXAMPLE_RUNNERS,
+    WatchedExample,
+    examples_in,
+    gives_answers,
+)
 from playing import ROOT
 
 FILES = [
@@ -24,6 +29,6 @@ def test_examples_go_as_they_do_at_the_table(path):
         expected = WatchedExample(program, example).story
         assert expected, example.name
         for name, runner in EXAMPLE_RUNNERS.items():
-            if name == "simulation" and any(line.answers for line in example.body):
+            if name == "simulation" and gives_answers(example):
                 continue  # A simulation asks nobody.
             assert runner(program, example).story == expected, f"{example.name}, in {name}"

@@ -19,6 +19,7 @@ kind unit:
     items: list of number = [1]
     word: text = "ab"
     up: yes or no = no
+    blow: dice = 1d6
 """
 SIDES = "sides:\n  north:\n    a: {}\n"
 

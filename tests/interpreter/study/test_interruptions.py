@@ -30,6 +30,8 @@ def test_a_stopped_comparison_has_the_same_battles_of_each_variant(pennon, jobs)
     }
     base, m20 = study.compare(variants, 1000, 1, jobs, interrupt).values()
     assert base.interrupted and 50 <= base.battles == m20.battles < 100
-    whole = pennon("compare", "the-ford", "m20", "-n", base.battles, "--seed", 1, "--jobs", 1, "--json")
+    whole = pennon(
+        "compare", "the-ford", "m20", "-n", base.battles, "--seed", 1, "--jobs", 1, "--json"
+    )
     wins = [variant["wins"]["militia"] for variant in json.loads(whole.out)["variants"]]
     assert [base.share_of("militia").value, m20.share_of("militia").value] == wins
