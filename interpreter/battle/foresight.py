@@ -25,7 +25,8 @@ _RANDOM_TRIES = 40
 _MOST_VALUES = 120
 _MOST_WORK = 2_000_000
 _EQUALITY = (tree.Relation.EQUAL, tree.Relation.UNEQUAL)
-_EFFECTS = (tree.Store, tree.Say, tree.Give, tree.Take, tree.Roll, tree.AskWhether, tree.AskWhich)
+_QUESTIONS = (tree.AskWhether, tree.AskWhich)
+_EFFECTS = (tree.Store, tree.Say, tree.Give, tree.Take, tree.Roll)
 
 
 def certain_refusal(transaction: Transaction) -> Refusal | None:
@@ -71,9 +72,9 @@ def _is_procedure(event: Event) -> bool:
 
 
 def _in_order(among: Sequence[Event]) -> Iterator[Event | None]:
-    """As they were finished. None marks the start and the end of an action, a step or a trigger."""
+    """As they were finished. None marks where a procedure starts or ends, or a question starts."""
     for event in among:
-        yield from [None] if _is_procedure(event) else []
+        yield from [None] if _is_procedure(event) or isinstance(event.site, _QUESTIONS) else []
         yield from _in_order(event.within)
         yield None if _is_procedure(event) else event
 

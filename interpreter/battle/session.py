@@ -11,7 +11,7 @@ from ...grammar.diagnostics import Code, PennonError, problem
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
-from ..commands.formulas import formula, roll_formula
+from ..commands.formulas import dice_notes, formula, roll_formula
 from ..commands.table import BATTLE_COMMANDS, RECORDED, command_text, read_command
 from ..commands.types import BattleCommand, Recorded
 from ..program.declarations import Program
@@ -247,7 +247,7 @@ class Session:
         except PennonError as error:
             return self._failure(error, done)
         done.said, done.value = (*machine.said, answer), plain(value)
-        done.rolls, done.log = dice.rolls, machine.log[:]
+        done.rolls, done.log, done.notes = dice.rolls, machine.log[:], dice_notes(machine, text)
         if done.log:
             self.last = LastTried(typed, done.log, is_formula=True)
         return done

@@ -9,7 +9,7 @@ from typing import Any, assert_never
 from ...grammar.matching import pick
 from ..commands import types
 from ..commands.arguments import find_piece
-from ..commands.formulas import formula
+from ..commands.formulas import dice_notes, formula
 from ..commands.parts import checked_path, part_of, path_text, with_part
 from ..commands.plays import nearby_at
 from ..commands.records import Nearby, record_type_in, with_records
@@ -50,6 +50,7 @@ class Transaction:
 
     def __init__(self, machine: Machine, play: Play, shield: Shield = nullcontext) -> None:
         self.machine, self.play, self.shield = machine, play, shield
+        self._notes: list[str] = []  # On how its dice were read.
         self._operands = self._find_operands()
         self.answers = CommandAnswers()  # Those of the last run.
 
@@ -64,6 +65,7 @@ class Transaction:
         """
         machine = self.machine
         machine.begin()
+        machine.notes += dict.fromkeys(self._notes)
         machine.dice, dice.one_offs = dice, self.play.one_offs
         machine.answers = self.answers = answers or CommandAnswers(self.play.answers)
         try:
@@ -118,7 +120,10 @@ class Transaction:
     def _found(self, value: Argument, type_: Type, label: str) -> Any:
         if isinstance(value, Ref) and isinstance(type_, PieceOf):
             return find_piece(self.machine, value.name, type_.kind, f"`{label}`", None, True)
+        if isinstance(value, types.ToRoll):
+            self._notes += dice_notes(self.machine, str(value.dice))
         if isinstance(value, types.Formula):
+            self._notes += dice_notes(self.machine, value.text)
             return formula(self.machine, value.text, label)
         if type(value) is tuple:
             item_type = type_.item if isinstance(type_, ListOf) else type_

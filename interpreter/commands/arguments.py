@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from ...grammar.command import DICE_TERM, Item, Word, quoted
+from ...grammar.command import Item, Word, quoted
 from ...grammar.diagnostics import Code, PennonError, a, problem
 from ...grammar.matching import matching, pick
 from ...grammar.source import Source, Span
@@ -27,6 +27,7 @@ from ..values.fault import Fault
 from ..values.plain import text_of
 from ..values.records import Record
 from .formulas import formula
+from .notation import has_dice
 from .parts import FIELD_AND_PATH, checked_path, read_path
 from .records import Nearby, find_record, no_such_record, places_for, written_out
 from .types import Argument, Formula, Path, RecordNamed, ToRoll, is_list
@@ -160,7 +161,7 @@ class Reader:
             if type_.optional and item.says("none"):
                 return None
             return ref_to(self.piece(item, type_.kind, what))
-        if is_number(type_) and DICE_TERM.search(item.text):
+        if is_number(type_) and has_dice(item.text):
             return self.worked_out(item, what)
         return self.literal(item, type_, what)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, probl
 from ...grammar.source import Source, Span
 from ...grammar.text import plain_signs
 from ..program import tree
-from ..program.declarations import Routine
+from ..program.declarations import Local, Routine
 from ..program.types import DICE, NUMBER, TEXT, ListOf, PieceOf, describe, is_number
 from ..runtime.machine import Machine
 from ..runtime.snapshot import Ref, detached, ref_to
@@ -20,6 +21,7 @@ from ..values.plain import Value
 from ..values.records import Record
 from .arguments import Part, Reader, usage
 from .clauses import across, read_with_clauses
+from .notation import with_dice_joined
 from .parts import path_text
 from .records import Nearby, by_name, choices_of, pieces_in, record_type_in, with_records
 from .types import (
@@ -55,6 +57,23 @@ def _fitted_to(action: Routine, words: list[Word]) -> list[Word]:
     last = words[len(parameters) - 1 :]
     text = Item(" ".join(word.whole.text for word in last), across(last))
     return [*words[: len(parameters) - 1], Word((text,))]
+
+
+def _is_taken_by(later: Sequence[Local], reader: Reader, word: Word) -> bool:
+    with suppress(PennonError):
+        for parameter in later[:1]:
+            reader.value(word, parameter.type, parameter.name)
+            return True
+    return False
+
+
+def _with_dice_joined(action: Routine, words: list[Word], reader: Reader) -> list[Word]:
+    """The `adv` of `1d20 adv` belongs to the dice, unless the next parameter can take it."""
+    for at, parameter in enumerate(action.parameters):
+        if is_number(parameter.type):
+            is_taken = partial(_is_taken_by, action.parameters[at + 1 :], reader)
+            words = with_dice_joined(words, at, is_taken)
+    return words
 
 
 def _stand_in(machine: Machine, value: Argument) -> Any:
@@ -101,7 +120,7 @@ def read_arguments(
 
 
 def _act(action: Routine, rest: Span, reader: Reader, words: list[Word]) -> Act:
-    words = _fitted_to(action, words)
+    words = _fitted_to(action, _with_dice_joined(action, words, reader))
     values, repeated, _ = read_arguments(action, words, reader)
     if missing := [it.name for it in action.parameters[len(words) :] if not it.default]:
         title = f"`{action.name}` needs its {listing(missing)}"
@@ -198,6 +217,7 @@ def _change_sign(rest: Span) -> re.Match[str] | None:
 def _assignment(rest: Span, reader: Reader, words: list[Word]) -> SetField:
     if quietly := len(words) > 2 and words[-1].whole.says("quietly"):
         words.pop()
+    words = with_dice_joined(words, 2 if words[1:] and words[1].whole.says("=", "to") else 1)
     if is_explicit := len(words) == 3 and words[1].whole.says("=", "to"):
         del words[1]
     if len(words) != 2:

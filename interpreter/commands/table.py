@@ -8,7 +8,6 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...grammar.command import DICE_TERM
 from ...grammar.diagnostics import Code, PennonError, closest, listing, problem, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Source, Span
@@ -16,6 +15,7 @@ from ..program.declarations import Program, Routine
 from . import adding, built_ins, conditions, plays, types
 from .arguments import Reader
 from .formulas import roll_formula
+from .notation import has_dice
 from .printing import other_words, play_words
 from .types import Command, Play, Recorded
 
@@ -97,7 +97,7 @@ def _read_odds(rest: Span, reader: Reader) -> types.Odds:
     verb = play.partition(" ")[0]
     if asked or not verb or matching(verb.lstrip("/"), [*reader.machine.program.actions, *PLAYS]):
         return types.Odds(play, asked[0] if asked else None)
-    if verb == "roll" or verb[0].isdigit() or DICE_TERM.match(verb.lstrip("-+")):
+    if verb == "roll" or verb[0].isdigit() or has_dice(play):
         return types.Odds("", roll_formula(play))
     return types.Odds("", play) if "(" in verb or "." in verb else types.Odds(play, None)
 

@@ -18,8 +18,10 @@ from ...interpreter.api.play import (
     Event,
     Events,
     Failed,
+    NeedsInput,
     Refused,
     Result,
+    RollWanted,
     Session,
     shown_fields,
     state_of,
@@ -108,16 +110,20 @@ class Narrator:
     def _untold(self, lines: Sequence[StoryLine]) -> Iterator[Text]:
         seen: Counter[StoryLine] = Counter()
         for line in lines:
-            key = line._replace(working="") if line.sort is LineSort.ROLL else line
+            key = (
+                line._replace(working="…" if line.working else "")
+                if line.sort is LineSort.ROLL
+                else line
+            )
             seen[key] += 1
             if seen[key] > self._told[key]:
                 self._told[key] += 1
                 yield _story_line(line)
 
-    def so_far(self, events: Events) -> Iterator[Text]:
-        """A roll at the end that has no working yet may be part of a sum, and so waits."""
-        lines = story(events.log)
-        while lines and lines[-1].sort is LineSort.ROLL and not lines[-1].working:
+    def so_far(self, stop: NeedsInput) -> Iterator[Text]:
+        """Before another roll, one that has no working yet may be part of a sum, and so waits."""
+        lines, rolls_on = story(stop.log), isinstance(stop.question, RollWanted)
+        while rolls_on and lines and lines[-1].sort is LineSort.ROLL and not lines[-1].working:
             lines.pop()
         return self._untold(lines)
 
@@ -154,6 +160,10 @@ def _unused(done: Done) -> Iterator[str]:
 
 def result_view(result: Result, narrator: Narrator | None = None) -> Iterator[Text]:
     if not isinstance(result, Done):  # None of it happened, whatever it had begun to say.
+        return
+    if isinstance(result.command, types.Evaluate | types.RollDice):  # Its value comes last.
+        yield from (Text(note, "yellow") for note in result.notes)
+        yield from (narrator or Narrator()).rest(result)
         return
     yield from events_view(result, narrator, isinstance(result.command, _BY_HAND))
     yield from (Text(text, "yellow") for text in _unused(result))

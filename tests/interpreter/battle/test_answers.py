@@ -114,3 +114,16 @@ def test_answered_and_with_are_still_text_in_a_game_that_asks_nothing():
     battle = played("split spears 3 they answered yes with morale -2", record="a.battle")
     assert "they answered yes with morale -2" in replay("a.battle").state()["pieces"]
     assert battle.run("next answered yes").unused == ["yes"]
+
+
+def test_a_roll_is_shown_before_the_question_about_it(pennon, terminal, write):
+    write("g.rules", """
+        kind man:
+            score: number = 0
+        action try(m: man):
+            let die = roll 1d6 as "luck"
+            m.score = 6 if ask m "Cheat?" default die < 3 else die
+        """)  # fmt: skip
+    write("g.yaml", "rules: g.rules\nsides: {red: {Al: {}}}")
+    run = pennon("play", "g.yaml", stdin=typed("dice ask", "try al", 2))
+    assert "luck 1d6 = 2" in run.out and "luck 1d6? " in run.err and "[yes]?" in run.err

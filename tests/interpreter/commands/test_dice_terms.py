@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 from pennon.interpreter import replay
-from playing import piece, played
+from playing import piece, played, shown
 
 FORMULAS = [
     ("1d8+1d6", (8, 6), lambda a, b: a + b),
@@ -112,3 +112,23 @@ def test_brackets_are_faces_for_one_die_too(pools, command, hp):
 
 def test_one_face_is_not_taken_for_the_total_of_two_dice(pools):
     assert "1 face cannot be 2d6" in played(scenario=pools).run("shoot a 2 rolled [1]").error
+
+
+@pytest.mark.parametrize(
+    ("command", "hp"),
+    [
+        ("damage thieves 4d6kh3 rolled [6, 5, 1, 4]", 140 - 15),
+        ("damage thieves 1d20 adv rolled [3, 17]", 140 - 17),
+        ("set thieves.hp = 1d20 dis rolled [3, 17]", 3),
+        ("damage thieves d% rolled 99", 140 - 99),
+    ],
+)
+def test_players_notation_stands_for_a_number(command, hp):
+    played(command, record="a.battle")
+    assert piece(replay("a.battle"), "thieves")["hp"] == hp
+
+
+def test_a_note_on_the_dice_leaves_the_total_last(pennon):
+    *earlier, total = shown(pennon, "roll d66")
+    assert total.isdigit() and "66" in earlier[0]
+    assert played().run("damage thieves d66").notes
