@@ -131,7 +131,7 @@ def _is(span: Span, value: Expression, negated: str | None, name: Name | None = 
 
 
 @builds("has")
-def _has(span: Span, piece: Expression, condition: Name) -> Expression:
+def _has(span: Span, piece: Expression, condition: Expression) -> Expression:
     return nodes.Has(span, piece, condition)
 
 

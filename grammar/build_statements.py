@@ -96,13 +96,17 @@ def _discard(span: Span, value: Expression) -> Statement:
 
 @builds("give")
 def _give(
-    span: Span, condition: Name, piece: Expression, time: Expression | None, clock: Name | None
+    span: Span,
+    condition: Expression,
+    piece: Expression,
+    time: Expression | None,
+    clock: Name | None,
 ) -> Statement:
     return nodes.Give(span, condition, piece, time, clock)
 
 
 @builds("take")
-def _take(span: Span, condition: Name, piece: Expression) -> Statement:
+def _take(span: Span, condition: Expression, piece: Expression) -> Statement:
     return nodes.Take(span, condition, piece)
 
 

@@ -95,7 +95,7 @@ class Is(Node):
 
 class Has(Node):
     piece: Expression
-    condition: Name
+    condition: Expression
 
 
 class Selection(Node):
@@ -251,14 +251,14 @@ class Require(Node):
 class Give(Node):
     """It has both a `time` and a `clock`, or neither."""
 
-    condition: Name
+    condition: Expression
     piece: Expression
     time: Expression | None
     clock: Name | None
 
 
 class Take(Node):
-    condition: Name
+    condition: Expression
     piece: Expression
 
 

@@ -153,7 +153,7 @@ def _about_conditions(stumble: _Stumble) -> str:
         return "give a time and its clock, as in `for 3 rounds`"
     if words[:1] == ["clock"] and "=" in expected:
         return "a clock is written `clock round, rounds = battle.round`"
-    if words[-1:] == ["has"] and stumble.found.text in ("no", "not"):
+    if words[-2:] == ["has", "no"] or [*words[-1:], stumble.found.text] == ["has", "not"]:
         return "put `not` first, as in `not target has blessed`"
     if "+=" in expected and "." not in expected:
         return "a line of a condition changes one field, as in `morale += 1`"

@@ -58,7 +58,7 @@ def _line(scope: Scope, node: nodes.Statement) -> Statement:
     line = _statement(scope, node)
     if scope.routine.sort is not Sort.EXAMPLE:
         return line
-    if isinstance(line, tree.If | tree.For | tree.ExampleLine):
+    if isinstance(node, nodes.If | nodes.For | nodes.Scripted):
         return line
     return tree.ExampleLine(node.span, line)
 
