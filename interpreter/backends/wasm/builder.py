@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from operator import add, and_, mul, or_, rshift, sub
 from typing import NamedTuple, NewType
 
 Local = NewType("Local", str)
@@ -13,10 +14,15 @@ Instruction = NewType("Instruction", str)  # It leaves nothing on the stack.
 
 
 class Int(NamedTuple):
-    """Gives an `i64`. One that `is_atom` costs nothing, and may be used twice."""
+    """Gives an `i64`. One that `is_atom` costs nothing, and may be used twice.
+
+    A constant has its `number`, and a sum with a constant has its two `terms`.
+    """
 
     text: str
     is_atom: bool = False
+    number: int | None = None
+    terms: tuple[Int, int] | None = None
 
 
 class Test(NamedTuple):
@@ -28,10 +34,11 @@ class Test(NamedTuple):
 Expression = Int | Test
 
 TRAP = Int("(unreachable)")
+_FOLDED = {"add": add, "sub": sub, "mul": mul, "and": and_, "or": or_, "shr_s": rshift}
 
 
 def constant(number: int) -> Int:
-    return Int(f"(i64.const {number:d})", is_atom=True)
+    return Int(f"(i64.const {number:d})", is_atom=True, number=number)
 
 
 def get(local: Local) -> Int:
@@ -47,7 +54,19 @@ def as_test(value: Expression) -> Test:
 
 
 def arithmetic(operator: str, left: Expression, right: Expression) -> Int:
-    return Int(f"(i64.{operator} {as_int(left).text} {as_int(right).text})")
+    left, right = as_int(left), as_int(right)
+    if operator in _FOLDED and left.number is not None and right.number is not None:
+        return constant((_FOLDED[operator](left.number, right.number) + 2**63) % 2**64 - 2**63)
+    terms = (left, right.number) if operator == "add" and right.number is not None else None
+    return Int(f"(i64.{operator} {left.text} {right.text})", terms=terms)
+
+
+def address(value: Int) -> str:
+    """For a load or a store: its offset, and its operand. One bounds check serves many offsets."""
+    base, offset = value.terms if value.terms and value.terms[1] >= 0 else (value, 0)
+    if base.number is not None:
+        return f"offset={offset} (i32.const {base.number})"
+    return f"offset={offset} (i32.wrap_i64 {base.text})"
 
 
 def compare(operator: str, left: Expression, right: Expression) -> Test:
@@ -105,9 +124,8 @@ def jump(label: Label) -> Instruction:
 def branch(
     test: Expression, then: Sequence[Instruction], otherwise: Sequence[Instruction] = ()
 ) -> Instruction:
-    return Instruction(
-        f"(if {as_test(test).text} (then {_lines(then)}) (else {_lines(otherwise)}))"
-    )
+    other_arm = f"(else {_lines(otherwise)})" if otherwise else ""
+    return Instruction(f"(if {as_test(test).text} (then {_lines(then)}){other_arm})")
 
 
 def block(label: Label, steps: Sequence[Instruction]) -> Instruction:

@@ -44,6 +44,7 @@ def _engine() -> wasmtime.Engine:
     config.memory_reservation = places.END
     config.memory_reservation_for_growth = 0
     config.memory_guard_size = 1 << 16
+    config.memory_may_move = False
     config.parallel_compilation = False
     return wasmtime.Engine(config)
 

@@ -44,7 +44,9 @@ class Runtime:
 
     def call(self, into: FunctionBuilder, routine: Routine, *arguments: Expression) -> Expression:
         if template := INSTRUCTIONS.get(routine):
-            return b.Int(template.format(*(b.as_int(it).text for it in arguments)))
+            given = [b.as_int(it) for it in arguments]
+            address = b.address(given[0]) if "{address}" in template else ""
+            return b.Int(template.format(*(it.text for it in given), address=address))
         if routine not in INLINED:
             return b.call(self.compiled(routine), arguments)
         names, (*statements, last) = _definition(routine)

@@ -1,4 +1,4 @@
-"""The instructions that the runtime is built from."""
+"""The instructions that the runtime is built from. `{address}` is the first argument, as one."""
 
 from collections.abc import Callable
 from typing import NoReturn, TypeVar
@@ -27,22 +27,22 @@ def _statement(template: str) -> Callable[[F], F]:
     return _instruction(f"(block (result i64) {template} (i64.const 0))")
 
 
-@_instruction("(i64.load (i32.wrap_i64 {0}))")
+@_instruction("(i64.load {address})")
 def load(address: int) -> int:
     raise NotImplementedError
 
 
-@_instruction("(i64.load32_u (i32.wrap_i64 {0}))")
+@_instruction("(i64.load32_u {address})")
 def load_half(address: int) -> int:
     raise NotImplementedError
 
 
-@_statement("(i64.store (i32.wrap_i64 {0}) {1})")
+@_statement("(i64.store {address} {1})")
 def store(address: int, value: int) -> None:
     raise NotImplementedError
 
 
-@_statement("(i64.store32 (i32.wrap_i64 {0}) {1})")
+@_statement("(i64.store32 {address} {1})")
 def store_half(address: int, value: int) -> None:
     raise NotImplementedError
 

@@ -26,6 +26,7 @@ from .values import (
 )
 
 _BY_VALUE, _BY_FIRST, _BY_ORDER = range(3)
+_FEW = 12
 
 
 @inline
@@ -69,7 +70,7 @@ def position(items: int, wanted: int) -> int:
 
 @inline
 def contains(wanted: int, items: int) -> bool:
-    return find(items, wanted) >= 0
+    return has_items(items) and find(items, wanted) >= 0
 
 
 # Making lists
@@ -77,7 +78,7 @@ def contains(wanted: int, items: int) -> bool:
 
 @inline
 def start() -> int:
-    return new_list(0, 4)
+    return new_list(0, 8)
 
 
 def _copied(items: int, room: int) -> int:
@@ -87,14 +88,14 @@ def _copied(items: int, room: int) -> int:
     return copy
 
 
+@inline
 def append(items: int, value: int) -> int:
     """Only for a list from `start`. It gives the list, which may have moved."""
     count = length(items)
-    if count == load_half(payload(items) + 4):
-        items = _copied(items, 2 * count + 4)
-    set_item(items, count, value)
-    store_half(payload(items), count + 1)
-    return items
+    roomy = _copied(items, 2 * count + 8) if count == load_half(payload(items) + 4) else items
+    set_item(roomy, count, value)
+    store_half(payload(roomy), count + 1)
+    return roomy
 
 
 @inline
@@ -213,9 +214,22 @@ def _key(value: int, by: int) -> int:
     return item(value, 0) if by == _BY_FIRST else slot(value, Slot.ORDER) if by else value
 
 
+def _sort_few(items: int, by: int) -> int:
+    for end in range(1, length(items)):
+        moving = item(items, end)
+        at = end
+        while at and less(_key(moving, by), _key(item(items, at - 1), by)):
+            set_item(items, at, item(items, at - 1))
+            at -= 1
+        set_item(items, at, moving)
+    return items
+
+
 def _sort(items: int, by: int) -> int:
     """A merge sort, which is stable. It spoils the list that it is given."""
     count = length(items)
+    if count <= _FEW:
+        return _sort_few(items, by)
     spare = new_list(count, count)
     width = 1
     while width < count:

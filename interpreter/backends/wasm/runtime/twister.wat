@@ -80,38 +80,55 @@
   (global.set $word (i32.const 0))
   (global.set $drawn (i32.const 0)))
 
-;; Twists the next word, with the one after it and the one 397 on, and gives it tempered.
-(func $next_word (result i32) (local $at i32) (local $next i32) (local $far i32) (local $y i32)
-  (local.set $at (i32.add (global.get $lane) (global.get $word)))
-  (local.set $next (i32.add (global.get $word) (i32.const 64)))
-  (local.set $next (select (i32.const 0) (local.get $next) (i32.eq (local.get $next) (i32.const 39936))))
-  (local.set $far
-    (i32.add (local.get $at)
-      (select (i32.const 25408) (i32.const -14528) (i32.lt_u (global.get $word) (i32.const 14528)))))
-  (local.set $y
-    (i32.or
-      (i32.and (i32.load (local.get $at)) (i32.const 0x80000000))
-      (i32.and (i32.load (i32.add (global.get $lane) (local.get $next))) (i32.const 0x7fffffff))))
-  (local.set $y
-    (i32.xor
-      (i32.xor (i32.load (local.get $far)) (i32.shr_u (local.get $y) (i32.const 1)))
-      (i32.mul (i32.and (local.get $y) (i32.const 1)) (i32.const 0x9908b0df))))
-  (i32.store (local.get $at) (local.get $y))
-  (global.set $word (local.get $next))
-  (local.set $y (i32.xor (local.get $y) (i32.shr_u (local.get $y) (i32.const 11))))
-  (local.set $y (i32.xor (local.get $y) (i32.and (i32.shl (local.get $y) (i32.const 7)) (i32.const 0x9d2c5680))))
-  (local.set $y (i32.xor (local.get $y) (i32.and (i32.shl (local.get $y) (i32.const 15)) (i32.const 0xefc60000))))
-  (i32.xor (local.get $y) (i32.shr_u (local.get $y) (i32.const 18))))
-
 ;; `int(random() * sides)`, where `random()` is 27 bits of one word and 26 of the next, over 2^53.
+;; The two are made side by side: each is twisted with the word after it and the one 397 on, and
+;; then tempered.
 (func $random_below (param $sides i64) (result i64)
+  (local $word i32) (local $at i32) (local $next i32) (local $y v128)
+  (local.set $word (global.get $word))
+  (local.set $at (i32.add (global.get $lane) (local.get $word)))
+  (local.set $next
+    (select (i32.const 0) (i32.add (local.get $word) (i32.const 128))
+      (i32.eq (local.get $word) (i32.const 39808))))
+  (global.set $word (local.get $next))
   (global.set $drawn (i32.const 1))
+  (local.set $y
+    (v128.bitselect
+      (v128.load32_lane offset=64 1 (local.get $at) (v128.load32_zero (local.get $at)))
+      (v128.load32_lane 1 (i32.add (global.get $lane) (local.get $next))
+        (v128.load32_zero offset=64 (local.get $at)))
+      (i32x4.splat (i32.const 0x80000000))))
+  (local.set $y
+    (v128.xor
+      (v128.xor
+        (v128.load32_lane 1
+          (i32.add (local.get $at)
+            (select (i32.const 25472) (i32.const -14464) (i32.lt_u (local.get $word) (i32.const 14464))))
+          (v128.load32_zero
+            (i32.add (local.get $at)
+              (select (i32.const 25408) (i32.const -14528) (i32.lt_u (local.get $word) (i32.const 14528))))))
+        (i32x4.shr_u (local.get $y) (i32.const 1)))
+      (v128.and
+        (i32x4.shr_s (i32x4.shl (local.get $y) (i32.const 31)) (i32.const 31))
+        (i32x4.splat (i32.const 0x9908b0df)))))
+  (v128.store32_lane 0 (local.get $at) (local.get $y))
+  (v128.store32_lane offset=64 1 (local.get $at) (local.get $y))
+  (local.set $y (v128.xor (local.get $y) (i32x4.shr_u (local.get $y) (i32.const 11))))
+  (local.set $y
+    (v128.xor (local.get $y)
+      (v128.and (i32x4.shl (local.get $y) (i32.const 7)) (i32x4.splat (i32.const 0x9d2c5680)))))
+  (local.set $y
+    (v128.xor (local.get $y)
+      (v128.and (i32x4.shl (local.get $y) (i32.const 15)) (i32x4.splat (i32.const 0xefc60000)))))
+  (local.set $y (v128.xor (local.get $y) (i32x4.shr_u (local.get $y) (i32.const 18))))
   (i64.trunc_sat_f64_s
     (f64.mul
       (f64.mul
         (f64.convert_i64_s
           (i64.or
-            (i64.shl (i64.extend_i32_u (i32.shr_u (call $next_word) (i32.const 5))) (i64.const 26))
-            (i64.extend_i32_u (i32.shr_u (call $next_word) (i32.const 6)))))
+            (i64.shl
+              (i64.extend_i32_u (i32.shr_u (i32x4.extract_lane 0 (local.get $y)) (i32.const 5)))
+              (i64.const 26))
+            (i64.extend_i32_u (i32.shr_u (i32x4.extract_lane 1 (local.get $y)) (i32.const 6)))))
         (f64.const 0x1p-53))
       (f64.convert_i64_s (local.get $sides)))))

@@ -69,12 +69,12 @@ def length(items: int) -> int:
 
 @inline
 def item(items: int, at: int) -> int:
-    return load(payload(items) + 8 + 8 * at)
+    return load(payload(items) + 8 * at + 8)
 
 
 @inline
 def set_item(items: int, at: int, value: int) -> None:
-    store(payload(items) + 8 + 8 * at, value)
+    store(payload(items) + 8 * at + 8, value)
 
 
 @inline
