@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import lcm
 from typing import NamedTuple
 
 from ..program.declarations import Field, Kind, RecordType
 from ..program.effects import effects_in
-from ..program.types import TRUTH, ListOf, RecordOf, Words, is_number
+from ..program.types import TRUTH, WHOLE, ListOf, RecordOf, Words, is_number
 from ..runtime.fields import readable
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
-from ..values.numbers import Number, Ratio, ceil
+from ..values.numbers import Number, Ratio, ceil, ratio
 from ..values.plain import Plain, Value, plain
 from ..values.records import Record
 from .usage import Usage, usage_of
@@ -141,18 +142,22 @@ class _CardMaker:
         return any(read.field == stored.name for read in reads)
 
     def _steps(self, it: Field, start: Number) -> dict[str, list[tuple[Number, Plain]]]:
-        """Where each shown formula turns as the field runs down by ones, if it seldom does."""
+        """Where each shown formula turns as the field runs down, if it seldom does."""
         machine, piece = self.machine, self.piece
         shown = (piece.kind.fields[name] for name in piece.kind.shown)
         last = {f.name: readable(machine, piece, f.name) for f in shown if self._reads(f, it)}
         steps: dict[str, list[tuple[Number, Plain]]] = {name: [] for name in last}
+        # A piece that has halves among its numbers may lose a half.
+        numbers = (machine.stored(piece, f.name) for f in piece.kind.stored if is_number(f.type))
+        parts = 1 if it.type == WHOLE else lcm(*(number.denominator for number in numbers))
+        count = ceil(start * parts) if start * parts <= _LONGEST_SEARCH else 0
         machine.begin()
-        for lost in range(1, ceil(start) if start <= _LONGEST_SEARCH else 0):
-            machine.store(piece, it.name, start - lost, None)
+        for left in (ratio(n, parts) for n in range(count - 1, 0, -1)):
+            machine.store(piece, it.name, left, None)
             for name in list(steps):
                 if (value := readable(machine, piece, name)) != last[name]:
                     last[name] = value
-                    steps[name].append((start - lost, plain(value)))
+                    steps[name].append((left, plain(value)))
                 if len(steps[name]) > _MOST_STEPS:
                     del steps[name]
         machine.store(piece, it.name, start, None)

@@ -26,7 +26,7 @@ from .styled import (
 from .web import as_html
 
 _MOST_BOXES = 40
-_BLANK = "\N{FULLWIDTH LOW LINE}" * 3
+_BLANK = "………"
 
 
 def cards(deck: Deck, html: bool) -> str:

@@ -33,12 +33,14 @@ def test_a_large_number_has_few_boxes(pennon, write, count, stride):
     write("host.yaml", f"rules: skirmish\nsides:\n  red:\n    host: {{count: {count}, hp_each: 5}}")
     card = cards(pennon, "host.yaml")["host"]
     assert tracks(card)["hp"] == [str(n) for n in range(count * 5, 0, -stride)]
-    assert ("now ＿" in card) == (stride > 1)
+    assert ("now …" in card) == (stride > 1)
 
 
 def test_it_says_where_a_shown_formula_turns(pennon):
     # Eight hounds of 11 hit points: scale is 3 for five or fewer, and 1 for the last.
     assert "Scale becomes 3 at 55, 1 at 11." in cards(pennon, "the-ford")["hounds"]
+    # Forty-five of 4.5: scale is 6 for forty, and 3 for five.
+    assert "6 at 180, 5 at 90, 4 at 45, 3 at 22.5, 1 at 4.5." in cards(pennon, "the-ford")["levy"]
 
 
 def test_records_lists_and_conditions(pennon):

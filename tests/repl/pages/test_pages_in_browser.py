@@ -93,6 +93,16 @@ def test_skirmish_prints_on_two_pages(tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize(
+    "game", sorted(ROOT.glob("rulesets/games/*.rules")), ids=lambda it: it.stem
+)
+def test_a_crib_sheet_prints_on_one_page(tmp_path: Path, game: Path) -> None:
+    pdf = tmp_path / "crib.pdf"
+    html = rulebook(check(with_rules(DISK, (), [game])), html=True, brief=True)
+    browse(tmp_path, html, f"--print-to-pdf={pdf}")
+    assert len(re.findall(rb"/Type\s*/Page\b", pdf.read_bytes())) == 1
+
+
+@pytest.mark.parametrize(
     ("scenario", "rules", "charts", "expected"),
     [
         ("lord-baba", ["m20"], 8 * 3, "spears hit thieves for 36."),
