@@ -13,7 +13,7 @@ from ..battle.changes import Change
 from ..battle.history import PlayedCommand
 from ..battle.session import Session
 from ..checker.check import check
-from ..commands.types import Act, Note, SetField
+from ..commands.types import Act, Note, RenamePiece, SetField
 from ..explain.blame import Cause
 from ..explain.cards import Card, Listing, Options, Stat, Track, cards_of
 from ..explain.careers import Career, Reading, careers
@@ -162,7 +162,7 @@ def _episodes(session: Session) -> list[Episode]:
 def _corrects(played: PlayedCommand) -> bool:
     if isinstance(command := played.command, Act):
         return played.machine.program.actions[command.action].referee
-    return isinstance(command, SetField)
+    return isinstance(command, SetField | RenamePiece)
 
 
 def _course(session: Session, changes: Iterable[Sequence[Change]]) -> Course:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..battle.history import PlayedCommand
+from ..commands.types import GiveCondition, TakeCondition
 from ..program import tree
 from ..program.declarations import Routine
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
-from ..runtime.trace import NARRATION, Event, Log, events
+from ..runtime.trace import Event, Log, events
 from ..values.plain import Value, brief
 from ..values.records import Record
 from .conditions import modification_text, time_text, transitions
@@ -104,13 +105,12 @@ def _shift(name: str, old: object, new: object) -> str:
 
 def _endings(command: PlayedCommand, owner: Piece, name: str) -> Iterator[Reason]:
     """Of the conditions that had changed the field, if no rule took them."""
-    # Pennon itself speaks when a condition's time is up, and not when one is taken by hand.
-    expired = any(site is NARRATION for site in command.log[::3])
+    by_hand = isinstance(command.command, TakeCondition | GiveCondition)
     for piece, held, gained in transitions(command):
         changed_it = any(it.modifier.field == name for it in held.modifications)
         if piece is owner and changed_it and not gained:
             clock = command.machine.program.clocks.get(held.end.clock) if held.end else None
-            if held.end and clock and expired:
+            if held.end and clock and not by_hand:
                 text = f"{held.name} ran out at {clock.name} {brief(held.end.time)}"
                 yield Reason(text, clock.span, (), ReasonSort.RULE)
             else:

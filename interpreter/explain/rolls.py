@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ..program import tree
 from ..program.tree import Relation
-from ..runtime.trace import Event, Mark
+from ..runtime.trace import SCORED, Event
 from ..values.dice import Roll, called_text
 from ..values.numbers import Number
 from ..values.plain import brief
@@ -59,7 +59,7 @@ def _options(event: Event, site: tree.Roll) -> Iterator[str]:
     if site.counting:
         direction = "more" if site.counting.or_more else "less"
         yield f"counting {number(site.counting.face)} or {direction}"
-    for scores in (it.value for it in event.within if isinstance(it.site, Mark)):
+    for scores in (it.value for it in event.within if it.site is SCORED):
         yield _scoring_text(scores)
 
 

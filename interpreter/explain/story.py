@@ -46,6 +46,14 @@ def story_of(trace: Sequence[Event]) -> list[StoryLine]:
     return teller.lines
 
 
+def _tests_for_any(event: Event) -> bool:
+    """Such as `losses > 0`, which a reader can see for themselves."""
+    match event.site:
+        case tree.Compare(left=tree.ReadLocal(), right=tree.Constant(value=0)):
+            return True
+    return False
+
+
 class _Teller:
     """Follows each roll's value through variables and formulas, as far as the next step.
 
@@ -57,6 +65,7 @@ class _Teller:
         self.lines: list[StoryLine] = []
         self._shares = shares
         self._last_sum: Event | None = None
+        self._from_dice: set[int] = set()  # Events, by identity.
         self._pools: set[Local] = set()  # Variables that hold all the faces of a roll.
 
     def body(self, statements: Sequence[Event], rolled: set[Local], name: str = "") -> bool:
@@ -67,7 +76,8 @@ class _Teller:
         if not self._visit(event, rolled):
             return False
         decider, sums = deciding(event), SumWriter(self._shares, rolled, terse=True)
-        if isinstance(decider.value, Roll) or (as_sum(decider) and not is_mismatch(decider)):
+        is_told = as_sum(decider) and not (is_mismatch(decider) or _tests_for_any(decider))
+        if id(decider) in self._from_dice and (isinstance(decider.value, Roll) or is_told):
             self._add_sum(decider, name, sums.exact_match(decider) or sums.equation(decider))
         return True
 
@@ -84,6 +94,11 @@ class _Teller:
             self.lines.append(StoryLine(LineSort.SUM, name, working))
 
     def _visit(self, event: Event, rolled: set[Local]) -> bool:
+        if from_dice := self._tell(event, rolled):
+            self._from_dice.add(id(event))
+        return from_dice
+
+    def _tell(self, event: Event, rolled: set[Local]) -> bool:
         site = event.site
         if isinstance(site, Unremarkable | tree.ReadField | tree.Lookup | tree.HasCondition):
             return self._within(event, rolled)

@@ -296,6 +296,52 @@ def test_a_table_that_goes_on_shows_each_increase_with_its_sign(write):
     assert "| each further 2 | +1 | +0.5 | -2 |" in book(write("fleet.rules", FLEET + table))
 
 
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Round. Time in rounds is counted by the battle’s round.",
+        "Heartened by a priest. While it lasts, add 1 to aim and add 1 to nerve.",
+        "Give the target the blessed condition for 2 rounds.",
+        "Needs: The weapon is among the actor’s weapons. The actor survives",
+        "The actor does not have the pinned condition",
+        "rerolling once each die that shows 1, each die scoring (2 if face is 6, otherwise",
+        "3d4 (dropping the lowest 1)",
+        "Asks: the target, “Spend luck to halve [losses]?”",
+        "what the company answers to “Which rank takes the losses?”, choosing from every number i",
+        "open | 0 | ditch or rubble | 1 |",
+        "1 or less | 7 | over 1 and under 2 | 5 | 2 or more | 3 |",
+        "worth | worked out | Equals bearers × the average of damage. |",
+    ],
+)
+def test_records_conditions_and_questions(wording):
+    assert wording in read(STORM)
+
+
+def test_a_house_rule_is_marked_on_a_record_a_clock_and_a_condition(write):
+    house_rule = """
+        ruleset "Night":
+            "Dark."
+        extend record weapon:
+            reach: number = 2 "In paces."
+        clock watch, watches = battle.round / 4
+        replace condition blessed:
+            nerve *= 2
+        action reload(c: company):
+            if ask c "Reload?" default no:
+                c.weapons[1].shots += 1
+    """
+    text = read(STORM, write("night.rules", house_rule))
+    assert "reach | 2 | In paces. (House rule: Night) |" in text
+    assert (
+        "Watch. (House rule: Night) Time in watches is counted by the battle’s round ÷ 4." in text
+    )
+    assert "Blessed. (House rule: Night) A condition. While it lasts, multiply nerve by 2." in text
+    assert (
+        "If the company answers yes to “Reload?” (by default, no), "
+        "add 1 to the shots of item 1 of the company’s weapons."
+    ) in text
+
+
 def test_a_warning_for_scenario_writers_is_left_out(write):
     warned = FLEET.replace("\ntable wind", '    warn if crew > 900: "A vast crew."\n\ntable wind')
     assert book(write("a.rules", warned)) == book(write("b.rules", FLEET))
