@@ -96,7 +96,8 @@ RAID_COMMANDS = [
     "set battle.round 1/3", 'add "new lads" north count=5 weapon=2d6', "remove herders", "undo",
     "amend 1 attack raiders herders rolled 20", "redo", "note the [bold]dogs[/] bark", "undo 2",
     "use " + (EXAMPLES / "veterans.rules").as_posix(), "duel raiders guards rolled 6+5+1",
-    "unuse veterans", "reload",
+    "unuse veterans", "reload", "give wet to guards,raiders with grit -1, weapon +1d4",
+    "take wet from guards", "rename herders Old Hands", "next with luck +1 answered yes, 2",
 ]  # fmt: skip
 LOOKING = [
     "status", "show guards", "show battle", "options", "why", "why 1", "why guards.weight", "log 2",

@@ -77,7 +77,7 @@ def look(battle: LiveBattle, command: types.Look) -> LookAnswer:
             piece = machine.find(command.owner)
             with machine.explaining_faults():
                 part_of(machine, machine.read(piece, command.field), command.field, command.path)
-            reason = explain_field(session.played, piece, command.field)  # SHIM: no path
+            reason = explain_field(session.played, piece, command.field, command.path)
             return WhyAnswer(None, [reason])
         case types.ShowRules(name=name):
             if name is None:

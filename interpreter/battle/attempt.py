@@ -152,7 +152,10 @@ class Attempt:
     def _look_ahead(self, stop: Unanswered, transaction: Transaction, so_far: Supplies) -> None:
         """Nothing is asked for a command that will be refused, and a roll says what it needs."""
         stop.said, stop.log = tuple(transaction.machine.said), transaction.machine.log[:]
-        if not self._asker.has_asked and (refusal := certain_refusal(transaction)):
+        # One that `amend` runs again is recorded even if it is refused, and needs its real dice.
+        is_first = not self._asker.has_asked and len(self._used) == 1
+        if is_first and (refusal := certain_refusal(transaction)):
+            transaction.machine.log[:] = stop.log  # `why` must not tell of made-up dice.
             raise refusal
         if isinstance(wanted := stop.question, RollWanted):
             need = needed(transaction, so_far.dice.rolls, so_far.answers.answered, wanted.throw)
@@ -258,7 +261,8 @@ class Attempt:
         self._aliases.follow(old.command, new.command)
         if (new.said, new.rolls, new.answers) == (old.said, old.rolls, old.answers):
             return ""
-        return f"{number}, {old.text}, now goes: {' '.join(new.said) or 'silently'}"
+        told = [*(f"{it.question} {it.label}." for it in new.answers), *new.said]
+        return f"{number}, {old.text}, now goes: {' '.join(told) or 'silently'}"
 
 
 def _keep_count(new: PlayedCommand, old: PlayedCommand) -> None:

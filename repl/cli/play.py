@@ -57,7 +57,6 @@ def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str], narrator: 
     if options.record or (interactive and not battle.path):
         battle.record(options.record or None)
     battle.remember()
-    options.dice = None if options.dice == "auto" else options.dice  # SHIM
     if options.dice is None:
         prompt.state.dice = battle.session.dice_mode
     elif interactive:  # A script's choice is for that run alone.

@@ -116,3 +116,9 @@ def test_records_read_well(pennon):
     assert last(TWO_BOWS, "set watch.weapons[2].shots 1") == ["watch: bow#2 shots 3 → 1"]
     assert "worth 12 (derived)" in last("show archers.weapons[1]")
     assert "luck 1; weapons bow (shots 3)" in last("status")
+
+
+def test_why_follows_one_part():
+    battle = storm("set archers.weapons[1].shots 9", "set archers.weapons[2].shots 8")
+    (reason,) = battle.run("why archers.weapons[1].shots").data["reasons"]
+    assert "= 9" in reason["text"] and "from 3 by command 1" in reason["because"][0]["text"]

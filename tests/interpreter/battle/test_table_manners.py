@@ -157,3 +157,15 @@ def test_a_column_with_no_room_goes_under_its_piece(game):
     console.print(*status_view(status_of(session_of(Battle.load(game)))))
     lines = [line.split() for line in console.file.getvalue().splitlines()]
     assert lines[lines.index(["Al", "5"]) + 1][:2] == ["motto", "long"]
+
+
+def test_the_report_follows_a_renamed_piece(pennon):
+    played("damage dogs 8", "rename dogs Pack", "damage pack 10", record="a.battle").close()
+    rows = [it for it in pennon("report", "a.battle").out.splitlines() if it.startswith("| ")]
+    assert any(it.startswith("| Pack") and "88 → 70" in it for it in rows)
+    assert not any(it.startswith("| dogs") for it in rows)
+
+
+def test_a_flag_overrules_the_remembered_dice_mode(pennon):
+    pennon("play", "--record", "a.battle", stdin=typed("dice ask"))
+    assert pennon("play", "a.battle", "--dice", "auto", stdin=typed("next"))[::2] == (0, "")
