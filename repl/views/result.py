@@ -105,19 +105,17 @@ class Narrator:
     """Tells the story of one command, in as many parts as its questions break it into."""
 
     def __init__(self) -> None:
-        self._told: Counter[StoryLine] = Counter()
+        self._told: dict[tuple[StoryLine, int], str] = {}  # Each occurrence, with its working.
 
     def _untold(self, lines: Sequence[StoryLine]) -> Iterator[Text]:
+        """A roll that was told bare is told again once it has its working."""
         seen: Counter[StoryLine] = Counter()
         for line in lines:
-            key = (
-                line._replace(working="…" if line.working else "")
-                if line.sort is LineSort.ROLL
-                else line
-            )
-            seen[key] += 1
-            if seen[key] > self._told[key]:
-                self._told[key] += 1
+            bare = line._replace(working="") if line.sort is LineSort.ROLL else line
+            seen[bare] += 1
+            key = bare, seen[bare]
+            if key not in self._told or (line.working and not self._told[key]):
+                self._told[key] = line.working
                 yield _story_line(line)
 
     def so_far(self, stop: NeedsInput) -> Iterator[Text]:

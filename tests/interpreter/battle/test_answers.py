@@ -127,3 +127,7 @@ def test_a_roll_is_shown_before_the_question_about_it(pennon, terminal, write):
     write("g.yaml", "rules: g.rules\nsides: {red: {Al: {}}}")
     run = pennon("play", "g.yaml", stdin=typed("dice ask", "try al", 2))
     assert "luck 1d6 = 2" in run.out and "luck 1d6? " in run.err and "[yes]?" in run.err
+
+
+def test_a_roll_is_not_told_again_with_each_question(pennon, terminal):
+    assert pennon("play", STORM, stdin=typed(VOLLEY, "no", "2")).out.count("losses 2d3 = 5") == 1
