@@ -8,7 +8,7 @@ from ..program import tree
 from ..program.builtins import Builtin
 from ..program.tree import Operator, Relation
 from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf, RecordOf
-from .operations import After, Select, Step, Value, apply, held
+from .operations import After, Apply, Select, Step, Value, apply, held, on_wholes
 from .primitives import Primitive
 from .scope import Scope
 from .sizes import bounded, grows_fast, handled, measured
@@ -30,6 +30,10 @@ _RELATIONS = {
 }
 
 
+def _are_whole(*operands: tree.Expression) -> bool:
+    return all(it.type == WHOLE for it in operands)
+
+
 def binary(scope: Scope, node: tree.Binary) -> Value:
     left, right = scope.value(node.left), scope.value(node.right)
     if node.type == DICE:
@@ -39,7 +43,7 @@ def binary(scope: Scope, node: tree.Binary) -> Value:
         )
     if isinstance(node.type, ListOf):
         return measured(apply(Primitive.JOIN, left, right), node.type)
-    result = apply(_OPERATORS[node.operator], left, right)
+    result = Apply(_OPERATORS[node.operator], (left, right), _are_whole(node.left, node.right))
     return bounded(result, node.type) if grows_fast(node) else result
 
 
@@ -52,8 +56,9 @@ def compare(scope: Scope, node: tree.Compare) -> Value:
         return apply(Primitive.SAME if same else Primitive.NOT_SAME, left, right)
     if node.left.type == NUMBER and isinstance(node.right, tree.Constant):
         if node.right.value == 0:
-            left = apply(Primitive.NUMERATOR, left)  # It has the same sign, and is whole.
-    return apply(_RELATIONS[node.relation], left, right)
+            sign = apply(Primitive.NUMERATOR, left)
+            return on_wholes(_RELATIONS[node.relation], sign, right)
+    return Apply(_RELATIONS[node.relation], (left, right), _are_whole(node.left, node.right))
 
 
 def rounded(scope: Scope, node: tree.CallBuiltin) -> Value:
@@ -90,7 +95,7 @@ def _whole_quotient(scope: Scope, node: tree.Binary, up: bool) -> Value:
 
 
 def _product(left: Value, right: Value) -> Value:
-    return apply(Primitive.MULTIPLY, left, right)
+    return on_wholes(Primitive.MULTIPLY, left, right)
 
 
 def extreme(scope: Scope, node: tree.CallBuiltin) -> Value:
@@ -101,5 +106,6 @@ def extreme(scope: Scope, node: tree.CallBuiltin) -> Value:
         return apply(Primitive.LOWEST if lowest else Primitive.HIGHEST, items)
     steps: list[Step] = []
     left, right = (held(number, steps) for number in numbers)
-    test = apply(Primitive.LESS if lowest else Primitive.MORE, left, right)
+    relation = Primitive.LESS if lowest else Primitive.MORE
+    test = Apply(relation, (left, right), _are_whole(*node.arguments))
     return After(steps, Select(test, left, right))

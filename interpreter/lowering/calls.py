@@ -10,7 +10,19 @@ from ..program.effects import kind_of
 from ..program.types import PieceOf
 from . import functions
 from .layout import ORDER
-from .operations import YES, After, Both, Invoke, Literal, Load, Otherwise, Step, Value, apply, held
+from .operations import (
+    YES,
+    After,
+    Both,
+    Invoke,
+    Literal,
+    Load,
+    Otherwise,
+    Step,
+    Value,
+    held,
+    on_wholes,
+)
 from .primitives import Primitive
 from .scope import Scope
 from .sizes import passed
@@ -60,7 +72,7 @@ def derived(scope: Scope, node: tree.ReadDerived) -> Value:
 def are_present(action: Routine, values: Sequence[Value]) -> list[Value]:
     """Tests that the pieces an action is given are still in the battle."""
     return [
-        apply(Primitive.AT_LEAST, Load(value, ORDER), Literal(0))
+        on_wholes(Primitive.AT_LEAST, Load(value, ORDER), Literal(0))
         for local, value in zip(action.parameters, values, strict=True)
         if isinstance(local.type, PieceOf) and not local.type.optional
     ]

@@ -29,6 +29,7 @@ from .operations import (
     apply,
     do,
     held,
+    on_wholes,
     unless,
     when,
 )
@@ -86,7 +87,7 @@ def judge(scope: Scope) -> Definition:
         Bind(before, WORK),
         Charge(Literal(scope.layout.costs.of_routine(outcome))),
         Put(BATTLE, VERDICT, Invoke(functions.Body(outcome), [])),
-        Put(BATTLE, VERDICT_WORK, apply(Primitive.SUBTRACT, before, WORK)),
+        Put(BATTLE, VERDICT_WORK, on_wholes(Primitive.SUBTRACT, before, WORK)),
     ]
     choice = Branch([Arm(_OUT_OF_DATE, work_out)], [Charge(Load(BATTLE, VERDICT_WORK))])
     return Definition([], [choice, Return(Load(BATTLE, VERDICT))])
@@ -98,7 +99,7 @@ def command(scope: Scope, action: Routine, cleared: bool) -> Definition:
     left, budget, unspent, verdict = Variable(), Variable(), Variable(), Variable()
     cost, overworked = scope.layout.costs.of_command(action), do(Service.FAIL_OVERWORKED)
     steps: list[Step] = [Bind(left, WORK), Bind(budget, BUDGET)]
-    steps.append(Bind(WORK, apply(Primitive.SUBTRACT, budget, Literal(cost))))
+    steps.append(Bind(WORK, on_wholes(Primitive.SUBTRACT, budget, Literal(cost))))
     if cost > limits.WORK:
         steps.append(Charge(Literal(0)))
     steps += _perform(scope, action, parameters, cleared)
@@ -109,15 +110,15 @@ def command(scope: Scope, action: Routine, cleared: bool) -> Definition:
     ]
     # A verdict that still stands can only be that the battle goes on.
     pay_again: list[Step] = [
-        Bind(unspent, apply(Primitive.SUBTRACT, WORK, Load(BATTLE, VERDICT_WORK))),
-        when(apply(Primitive.LESS, unspent, Literal(0)), overworked),
+        Bind(unspent, on_wholes(Primitive.SUBTRACT, WORK, Load(BATTLE, VERDICT_WORK))),
+        when(on_wholes(Primitive.LESS, unspent, Literal(0)), overworked),
     ]
-    done = apply(Primitive.SUBTRACT, budget, unspent)
+    done = on_wholes(Primitive.SUBTRACT, budget, unspent)
     share = apply(Primitive.FLOOR_DIVIDE, done, Literal(COMMAND_SHARE))
     steps += [
         Branch([Arm(_OUT_OF_DATE, judge_again)], pay_again),
-        Bind(WORK, apply(Primitive.SUBTRACT, left, share)),
-        when(apply(Primitive.MORE, BUDGET, budget), do(Service.ALLOW_FOR_NEW_PIECES)),
-        when(apply(Primitive.LESS, WORK, Literal(0)), overworked),
+        Bind(WORK, on_wholes(Primitive.SUBTRACT, left, share)),
+        when(on_wholes(Primitive.MORE, BUDGET, budget), do(Service.ALLOW_FOR_NEW_PIECES)),
+        when(on_wholes(Primitive.LESS, WORK, Literal(0)), overworked),
     ]
     return Definition(parameters, steps)

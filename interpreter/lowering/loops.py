@@ -24,6 +24,7 @@ from .operations import (
     apply,
     do,
     held,
+    on_wholes,
     unless,
     when,
 )
@@ -63,7 +64,7 @@ def each_in_turn(scope: Scope, selection: tree.Selection, body: Steps, work: int
     items = counted(scope, source) if isinstance(source, tree.Range) else scope.value(source)
     items = held(items, steps)
     turn = Literal(2 + work + scope.layout.costs.of(tests, scope.in_tactic))
-    steps.append(Charge(apply(Primitive.MULTIPLY, apply(Primitive.LENGTH, items), turn)))
+    steps.append(Charge(on_wholes(Primitive.MULTIPLY, apply(Primitive.LENGTH, items), turn)))
     variable = scope.variable(selection.variable)
     return [*steps, Loop(variable, items, [*_filter(scope, selection.test), *body])]
 

@@ -43,8 +43,11 @@ class Load(Frozen):
 
 
 class Apply(Frozen):
+    """`to_wholes` promises that every operand is a whole number, which may allow quicker code."""
+
     operation: Primitive | Service
     operands: Sequence[Value]
+    to_wholes: bool = False
 
 
 class Invoke(Frozen):
@@ -193,6 +196,10 @@ NOTHING, YES, NO = Literal(None), Literal(True), Literal(False)
 
 def apply(operation: Primitive | Service, *operands: Value) -> Apply:
     return Apply(operation, operands)
+
+
+def on_wholes(operation: Primitive, *operands: Value) -> Apply:
+    return Apply(operation, operands, to_wholes=True)
 
 
 def do(operation: Primitive | Service, *operands: Value) -> Do:

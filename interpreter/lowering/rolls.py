@@ -6,7 +6,20 @@ from ..program import tree
 from ..values.dice import Dice
 from .costs import FREE_DICE
 from .layout import RANDOM
-from .operations import NOTHING, After, Charge, Do, Literal, Loop, Step, Value, apply, do, held
+from .operations import (
+    NOTHING,
+    After,
+    Charge,
+    Do,
+    Literal,
+    Loop,
+    Step,
+    Value,
+    apply,
+    do,
+    held,
+    on_wholes,
+)
 from .primitives import Primitive, Service
 from .scope import Scope
 from .sizes import kept, shown
@@ -36,7 +49,7 @@ def _scores(scope: Scope, scoring: tree.Scoring, dice: Value) -> Value:
     work = Literal(2 + scope.layout.costs.of([scoring.formula]))
     score = do(Primitive.APPEND, scores, kept(scope, scoring.formula))
     steps += [
-        Charge(apply(Primitive.MULTIPLY, sides, work)),
+        Charge(on_wholes(Primitive.MULTIPLY, sides, work)),
         Loop(scope.variable(scoring.face), apply(Primitive.COUNT_TO, sides), [score]),
     ]
     listed = apply(Primitive.FINISH, scores)
@@ -61,5 +74,5 @@ def _drawn(scope: Scope, node: tree.Roll) -> Value:
     total: Value = Literal(known.plus + known.how_many)
     for count, sides in known.groups:
         for _ in range(count):
-            total = apply(Primitive.ADD, total, apply(Primitive.DIE, RANDOM, Literal(sides)))
+            total = on_wholes(Primitive.ADD, total, apply(Primitive.DIE, RANDOM, Literal(sides)))
     return After(steps, total)

@@ -30,6 +30,7 @@ from .operations import (
     apply,
     do,
     held,
+    on_wholes,
     when,
 )
 from .primitives import Primitive, Service
@@ -117,7 +118,7 @@ def measured(items: Value, type_: Type) -> Value:
     if is_bulky(type_):
         steps.append(do(Service.WEIGH, items))
     elif isinstance(type_, ListOf):
-        long = apply(Primitive.MORE, apply(Primitive.LENGTH, items), Literal(_FREE_ITEMS))
+        long = on_wholes(Primitive.MORE, apply(Primitive.LENGTH, items), Literal(_FREE_ITEMS))
         steps.append(when(long, do(Service.MEASURE, items)))
     return After(steps, items)
 
@@ -173,7 +174,7 @@ def shown(scope: Scope, node: tree.Expression, wanted: bool) -> Value:
     if width <= _SHORT_TEXT:
         short = apply(Service.SHORT_TEXT, *values.values()) if wanted else NOTHING
         tests = [
-            apply(Primitive.AT_MOST, apply(Primitive.LENGTH, values[part]), Literal(most))
+            on_wholes(Primitive.AT_MOST, apply(Primitive.LENGTH, values[part]), Literal(most))
             for part, most in lengths.items()
         ]
         text = Select(Both(tests), short, text) if tests else short

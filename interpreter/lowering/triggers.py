@@ -34,6 +34,7 @@ from .operations import (
     apply,
     do,
     held,
+    on_wholes,
     unless,
     when,
 )
@@ -56,7 +57,7 @@ def _remembers(piece: Value, memory: Slot, state: int) -> Value:
 
 
 def _has_left(piece: Value) -> Value:
-    return apply(Primitive.LESS, Load(piece, ORDER), Literal(0))
+    return on_wholes(Primitive.LESS, Load(piece, ORDER), Literal(0))
 
 
 def _waiting(watch: Watch) -> Value:
@@ -98,8 +99,8 @@ def settle(scope: Scope) -> Definition:
         turn.append(when(Both([_waiting(watch), none_fired]), scan))
     turn += [
         when(none_fired, Break()),
-        Bind(count, apply(Primitive.ADD, count, Literal(1))),
-        when(apply(Primitive.MORE, count, FIRINGS), do(Service.FAIL_RUNAWAY, previous, fired)),
+        Bind(count, on_wholes(Primitive.ADD, count, Literal(1))),
+        when(on_wholes(Primitive.MORE, count, FIRINGS), do(Service.FAIL_RUNAWAY, previous, fired)),
         Bind(previous, fired),
     ]
     steps: list[Step] = [Bind(count, Literal(0)), Bind(previous, NOTHING), Repeat(turn)]
@@ -114,8 +115,8 @@ def _for_each_due(scope: Scope, watch: Watch, piece: Variable, body: list[Step])
     length = apply(Primitive.LENGTH, queue)
     steps: list[Step] = [Place(watch.routine.span)]
     if work > _FREE_WORK:
-        steps.append(Charge(apply(Primitive.MULTIPLY, length, Literal(work))))
-    several = Either([apply(Primitive.MORE, length, Literal(1)), _wants_everyone(watch)])
+        steps.append(Charge(on_wholes(Primitive.MULTIPLY, length, Literal(work))))
+    several = Either([on_wholes(Primitive.MORE, length, Literal(1)), _wants_everyone(watch)])
     in_order = apply(Service.DUE, queue, scope.layout.rosters[watch.kind], Literal(work + 5))
     alone = apply(Primitive.MAKE_LIST, apply(Primitive.TAKE_ONLY, queue))
     turn = [do(Primitive.DEQUEUE, queue, piece), when(_has_left(piece), Continue()), *body]

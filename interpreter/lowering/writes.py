@@ -30,6 +30,7 @@ from .operations import (
     apply,
     do,
     held,
+    on_wholes,
     when,
 )
 from .primitives import Primitive
@@ -94,6 +95,6 @@ def _may_be_due(scope: Scope, watch: Watch, kind: Kind | None, piece: Value) -> 
         tests = [] if kind and kind.is_a(watch.kind) else [kind_test(piece, watch.kind)]
         return [*tests, apply(Primitive.NOT, holds)] if holds else tests
     memory = Load(piece, scope.layout.memories[watch.trigger.name])
-    tests = [apply(Primitive.LESS, memory, Literal(SPENT))]
-    was_true = apply(Primitive.MORE, memory, Literal(ARMED))
+    tests = [on_wholes(Primitive.LESS, memory, Literal(SPENT))]
+    was_true = on_wholes(Primitive.MORE, memory, Literal(ARMED))
     return [*tests, Either([was_true, holds])] if holds else tests

@@ -34,6 +34,7 @@ class Test(NamedTuple):
 Expression = Int | Test
 
 TRAP = Int("(unreachable)")
+NEVER = Test("(i32.const 0)")
 _FOLDED = {"add": add, "sub": sub, "mul": mul, "and": and_, "or": or_, "shr_s": rshift}
 
 
@@ -94,7 +95,7 @@ def in_turn(tests: Sequence[Expression], stops_at: bool) -> Test:
 
 
 def after(steps: Sequence[Instruction], value: Expression) -> Expression:
-    if not steps:
+    if not any(steps):
         return value
     if isinstance(value, Test):
         return Test(f"(block (result i32) {_lines(steps)} {value.text})")
@@ -110,7 +111,8 @@ def assign(local: Local, value: Expression) -> Instruction:
 
 
 def drop(value: Expression) -> Instruction:
-    return Instruction(f"(drop {value.text})")
+    is_idle = isinstance(value, Int) and value.is_atom
+    return Instruction("" if is_idle else f"(drop {value.text})")
 
 
 def give_back(value: Expression) -> Instruction:
@@ -124,6 +126,8 @@ def jump(label: Label) -> Instruction:
 def branch(
     test: Expression, then: Sequence[Instruction], otherwise: Sequence[Instruction] = ()
 ) -> Instruction:
+    if test == NEVER:
+        return Instruction(_lines(otherwise))
     other_arm = f"(else {_lines(otherwise)})" if otherwise else ""
     return Instruction(f"(if {as_test(test).text} (then {_lines(then)}){other_arm})")
 

@@ -45,6 +45,8 @@ def _engine() -> wasmtime.Engine:
     config.memory_reservation_for_growth = 0
     config.memory_guard_size = 1 << 16
     config.memory_may_move = False
+    # The rules can neither compute an address nor read a clock, so they have no use for Spectre.
+    config.cranelift_flag_set("enable_heap_access_spectre_mitigation", "false")
     config.parallel_compilation = False
     return wasmtime.Engine(config)
 

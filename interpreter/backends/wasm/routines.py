@@ -1,7 +1,7 @@
 """Which routine of the runtime does each operation. The translator sees to the few others."""
 
 from ...lowering.primitives import Primitive, Service
-from .runtime import battles, conditions, dice, lists, memo, numbers, pieces, values
+from .runtime import battles, conditions, dice, lists, memo, numbers, pieces, values, wholes
 from .runtime.places import Query
 from .subset import Routine
 
@@ -29,9 +29,23 @@ QUERIES: dict[Operation, Query] = {
     Primitive.MOST_SIDES: Query.MOST_SIDES,
 }
 
+WHOLE_COMPARISONS: dict[Operation, str] = {
+    Primitive.EQUAL: "eq",
+    Primitive.UNEQUAL: "ne",
+    Primitive.LESS: "lt_s",
+    Primitive.AT_MOST: "le_s",
+    Primitive.MORE: "gt_s",
+    Primitive.AT_LEAST: "ge_s",
+}
+
+WHOLE_SUMS: dict[Operation, Routine] = {
+    Primitive.ADD: wholes.add,
+    Primitive.SUBTRACT: wholes.subtract,
+    Primitive.MULTIPLY: wholes.multiply,
+}
+
 TESTS: dict[Operation, Routine] = {
     Primitive.IS_WHOLE: numbers.is_whole,
-    Primitive.TOO_LARGE: numbers.too_large,
     Primitive.EQUAL: values.equal,
     Primitive.SAME: values.same,
     Primitive.LESS: numbers.less,

@@ -19,7 +19,7 @@ from ...values.records import Record
 from . import builder as b
 from .builder import Expression, FunctionBuilder, Instruction, Local
 from .codec import Codec, DoesNotFit
-from .routines import FAILURES, QUERIES, ROUTINES, TESTS
+from .routines import FAILURES, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
 from .runtime import dice, intrinsics, memo, pieces, values
 from .runtime.places import Cell, Slot
 from .subset import Routine, Runtime
@@ -204,6 +204,11 @@ class _Writer:
                 read = pieces.field if lazily else values.slot
                 return self.call(read, self.value(value.piece), b.constant(offset))
             case op.Apply():
+                if value.to_wholes and value.operation in WHOLE_SUMS:
+                    return self.call(WHOLE_SUMS[value.operation], *map(self.value, value.operands))
+                if value.to_wholes and value.operation in WHOLE_COMPARISONS:
+                    left, right = map(self.value, value.operands)
+                    return b.compare(WHOLE_COMPARISONS[value.operation], left, right)
                 return self._apply(value.operation, value.operands)
             case op.Invoke():
                 return self._invoke(value)
@@ -275,6 +280,8 @@ class _Writer:
                 return b.negation(self._apply(opposite, operands))
             case Primitive.EQUAL if any(map(_is_simple_literal, operands)):
                 return self._apply(Primitive.SAME, operands)
+            case Primitive.TOO_LARGE:  # Whatever fits in a value is far within the limit on digits.
+                return b.after([b.drop(self._either(operands[0]))], b.NEVER)
             case Primitive.IS_KIND:
                 return self._apply(Primitive.SAME, [op.Load(operands[0], layout.KIND), operands[1]])
             case Primitive.IS_AMONG_KINDS:

@@ -118,12 +118,6 @@ def absolute(number: int) -> int:
     return negate(number) if number < 0 else number
 
 
-@inline
-def too_large(number: int) -> bool:
-    """Whatever fits in a value is far within the limit on digits."""
-    return number != number
-
-
 # Order
 
 
