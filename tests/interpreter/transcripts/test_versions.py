@@ -85,3 +85,21 @@ def test_a_crash_between_the_heading_and_the_entry_leaves_a_sound_file(start, mo
     monkeypatch.setattr(Recorder, "append", lambda *_: shutil.copy("a.battle", "b.battle") and [])
     battle.run("rename a b")
     assert version("b.battle") == 2 and piece(replay("b.battle"), "a")["hp"] == 2
+
+
+def test_the_frozen_format_2_battle_reproduces(pennon):
+    """The fixture is frozen. If this fails, mend the code or start a new format."""
+    shutil.copy(ROOT / "tests/fixtures/format-2.battle", "a.battle")
+    battle = replay("a.battle")
+    state = battle.state()
+    # The watch lose 5 - 2 from the rear and 3 from the front, which then gains max(1, 2).
+    assert {name: it["ranks"] for name, it in state["pieces"].items()} == {
+        "archers": [8, 3], "watch": [4, 2], "The Old Guard": [3, 4],
+    }  # fmt: skip
+    assert [it["shots"] for it in state["pieces"]["archers"]["weapons"]] == [2, 4]
+    assert state["conditions"] == {
+        "archers": [{"name": "cover", "left": 1}],
+        "The Old Guard": [{"name": "blessed", "left": 2}],
+    }
+    assert battle.run("show old").data["notes"] == "Came late"
+    assert "each roll of besiegers" in pennon("play", "a.battle").out
