@@ -89,6 +89,24 @@ def against_icepool() -> Iterator[Figure]:
     yield Figure("16d10 successes, time ÷ icepool's", mine / other, "×", detail, most=1)
 
 
+def a_pool_against_icepool() -> Iterator[Figure]:
+    scores = (0, 0, 1, 1, 1, 2)
+
+    def ours() -> dict[object, Fraction]:
+        weights = weights_of(Throw(make_dice(60, 6), scores=scores, rerolled=range(1, 2)))
+        return {value: Fraction(ways, 36**60) for value, ways in weights.items()}
+
+    def theirs() -> dict[object, Fraction]:
+        die = icepool.Die(range(1, 7)).reroll([1], depth=1).map(lambda face: scores[face - 1])
+        pool = 60 @ die
+        return dict(zip(pool.outcomes(), pool.probabilities(), strict=True))
+
+    assert ours() == theirs()
+    mine, other = in_turn([partial(cpu_seconds, it) for it in (ours, theirs)], 15)
+    detail = f"{mine * 1000:.2f} ms against {other * 1000:.2f} ms"
+    yield Figure("60d6 rerolled and scored, time ÷ icepool's", mine / other, "×", detail, most=1)
+
+
 def cost_of_a_search() -> Iterator[Figure]:
     done = run_pennon("optimize", str(EQUAL_FORCES), "ours", "--max-units=4", "--seed=1", "--json")
     battles = json.loads(done.output)["battles"]
@@ -101,5 +119,6 @@ MEASURES = (
     cores_and_memory,
     size_of_a_unit,
     against_icepool,
+    a_pool_against_icepool,
     cost_of_a_search,
 )

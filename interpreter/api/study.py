@@ -12,20 +12,21 @@ from pathlib import Path
 
 from ...grammar.command import command_source
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ...grammar.source import Source
 from ...grammar.text import shell_line
 from ..battle.results import Result
 from ..battle.rule_changes import in_mid_battle
 from ..battle.seeding import new_seed
 from ..battle.session import Session
-from ..commands.arguments import Reader
-from ..commands.table import read_play
-from ..commands.types import Play, Use
+from ..commands.formulas import roll_formula
+from ..commands.notation import has_dice
+from ..commands.types import Use
 from ..host.disk import DISK
 from ..host.engines import open_engine
-from ..runtime.machine import Machine
+from ..host.workers import open_engine
 from ..scenarios.scenario import Scenario, load_scenario
 from ..sources import library
-from ..sources.layers import with_rules
+from ..sources.layers import Layer, with_rules
 from ..study import optimize as optimizing
 from ..study import simulate as simulating
 from ..study.data import (
@@ -43,10 +44,11 @@ from ..study.estimates import Estimate
 from ..study.force import Force
 from ..study.odds import Distribution, Odds, Prospect, odds_after
 from ..study.optimize import Measured, Search
+from ..study.orders import is_command, orders_in
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_from_opening, fight_on
 from ..study.simulate import OnProgress, Simulation
-from ..study.subjects import Missing, Value
+from ..study.subjects import Missing, Value, labels_of
 from ..study.tally import DRAW, UNFINISHED
 from ..transcripts.replay import Replayer
 from .recording import Recording, open_transcript
@@ -71,7 +73,10 @@ __all__ = [
     "Situation",
     "compare",
     "comparison_data",
+    "empty_table",
     "fight_one",
+    "is_dice_alone",
+    "labels_of",
     "load_situation",
     "new_seed",
     "odds",
@@ -116,6 +121,23 @@ def load_situation(reference: str, rules: Sequence[str] = ()) -> Situation:
     return Situation(session.scenario, replace(present_of(session), stack=stack), arguments)
 
 
+def is_dice_alone(reference: str) -> bool:
+    """Whether what stands in place of a scenario is dice, such as `2d6+1d4`."""
+    try:
+        library.locate(DISK, reference, "scenario")
+    except PennonError:
+        return has_dice(reference) and not reference.lower().endswith((".yaml", ".yml", ".battle"))
+    return False
+
+
+def empty_table(rules: Sequence[str] = ()) -> Situation:
+    """Somewhere to roll dice. The formulas of any `rules` can be used there."""
+    blank = Source("", 'ruleset "Dice":\n    language 1\nkind token:\n    count: number = 1\n')
+    stack = with_rules(DISK, (), rules) if rules else (Layer(blank),)
+    scenario = Scenario(Source("", "sides: {table: {}}"))
+    return Situation(scenario, opening_of(scenario, stack), [])
+
+
 def situation_of(session: Session, file: str | Path | None = None) -> Situation:
     """A battle as it stands, and the `file` that it is recorded in. No study changes it."""
     return Situation(session.scenario, present_of(session), [str(file or "THIS.battle")])
@@ -128,11 +150,12 @@ def odds(situation: Situation, command: str, of: str | None = None, seed: int = 
         hint = "a command, or a formula after --of"
         raise problem(Code.USAGE, "say what to give the odds of", hint=hint)
 
-    def read(machine: Machine) -> Play | None:
-        reader = Reader(machine, situation.scenario, DISK)
-        return read_play(source, reader, "odds") if source.text else None
-
-    return odds_after(situation.position, read, of, seed)
+    text, program = source.text, situation.position.program
+    if of is None and has_dice(text) and not is_command(text, program):
+        text, of = "", roll_formula(text)
+    return odds_after(
+        situation.position, orders_in(text, program, situation.scenario, DISK), of, seed
+    )
 
 
 def _unwatched(fought: int) -> None:
@@ -256,8 +279,8 @@ def odds_result(situation: Situation, command: str, of: str | None, seed: int = 
     chances = {it.title: with_words_for_missing(it.chances) for it in found.prospects}
     return OddsResult(
         exact=not found.samples,
-        distribution={} if of is None else chances[of],
-        distributions=chances if of is None else {},
+        distribution={} if found.formula is None else chances[found.formula],
+        distributions=chances if found.formula is None else {},
         refused=found.refused,
         samples=found.samples,
         margin=found.margin,

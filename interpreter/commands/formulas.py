@@ -148,8 +148,14 @@ class _Roller:
         """The `roll` of `roll max(1d6, 1d8)` or `roll 2 + 1d6` belongs to the terms."""
         if isinstance(node.dice, nodes.Dice):
             return replace(node, dice=self._within(node.dice))
-        options = node.faces or node.keep or node.exploding or node.through or node.counting
-        if options or self.scope.type_of(node.dice) == DICE:
+        readings = node.faces or node.through or node.counting or node.scoring
+        if (
+            readings
+            or node.keep
+            or node.exploding
+            or node.reroll
+            or self.scope.type_of(node.dice) == DICE
+        ):
             return node
         in_terms = _has_dice_terms(node.dice) or self.scope.type_of(node.dice) is not None
         return self.rolled(node.dice) if in_terms else node

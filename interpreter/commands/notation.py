@@ -23,7 +23,9 @@ _DIE = r"d(?: *[0-9]+| *%|f)"
 _TERM = re.compile(rf"(?i)(?P<count>[0-9]{{1,99}})? *(?P<die>{_DIE})")
 _OTHER = re.compile(r'"(?:[^"\\]|\\.)*"|\u201c.*?\u201d|\.\.|\.?[^\W\d]\w*|[0-9]+(?:\.[0-9]+)?|.')
 _TIMES = re.compile(rf"(?i) *x(?= *(?:[0-9(]|{_DIE})| +\w+[.(])")
-_EDGE = re.compile(r"(?i) *(?:with +)?(?:(adv)|dis(?:adv)?)(?:antage)?(?= *(?:$|[-+*/<>=),#\[]))")
+_EDGE = re.compile(
+    r"(?i) *(?:with +)?(?:(adv)|dis(?:adv)?)(?:antage)?(?= *(?:$|[-+*/<>=),#\[]|adv|dis))"
+)
 _TAG = re.compile(r" *\[ *([^\W\d][^\[\]]*)\]")
 _SUFFIX = re.compile(r"(?i)( *)([a-z]+|!!?(?!=))")
 _NUMBER = re.compile(r"(?: *([0-9]{1,9}))?")

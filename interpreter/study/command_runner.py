@@ -1,24 +1,31 @@
-"""Runs one command again and again from one position, and reads off how it ends each time."""
+"""Runs commands again and again from one position, and reads off how they end each time."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from ...grammar.command import command_source
 from ...grammar.diagnostics import PennonError
+from ...grammar.text import fold
+from ..backends.chances.merging import Merger, changes_in
+from ..backends.chances.paths import EveryPath
 from ..backends.python import new_machine
 from ..battle.dice import CommandDice, Fallback, from_random
 from ..battle.transaction import Transaction
-from ..commands.formulas import formula
+from ..commands.formulas import dice_notes, formula
 from ..commands.types import Play
 from ..lowering.mode import Mode
 from ..program.declarations import Routine
-from ..program.effects import Effects
+from ..program.effects import CONDITIONS, Effects
+from ..program.tree import NamedPiece
+from ..program.walking import walk
 from ..runtime.fields import shown_fields
 from ..runtime.machine import Machine, Refusal
 from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref, ref_to
+from ..runtime.state import Write
 from ..values.dice import Roll, Throw
 from ..values.fault import NotInBattle
 from ..values.stream import stream
@@ -35,9 +42,26 @@ _WORK_A_FIELD = 60
 
 T = TypeVar("T")
 Readings = dict[Subject, Reading]
-ReadPlay = Callable[
-    [Machine], Play | None
-]  # The command, with the names of the pieces in a battle.
+# The commands to give. Each is read from the battle as those before it have left it.
+ReadPlays = Callable[[Machine], Iterable[Play]]
+
+
+class Orders(NamedTuple):
+    """If they are `fixed`, they are the same whatever the dice do, and so are read just once."""
+
+    read: ReadPlays
+    fixed: bool
+
+
+class MeansNewcomer(Exception):
+    """The formula was taken to name a piece by its start, but gives a newcomer's whole name."""
+
+    def __init__(self, question: Routine) -> None:
+        self.question = question
+
+
+def names_in(question: Routine) -> set[str]:
+    return {node.name for node in walk(*question.body) if isinstance(node, NamedPiece)}
 
 
 class Ending(NamedTuple):
@@ -50,19 +74,26 @@ class Ending(NamedTuple):
 class CommandRunner:
     """With a `question` it reads that formula, and without one every field and the outcome.
 
+    It plays on the `merger`'s machine or, given none, on one that keeps a trace.
     `endings` numbers each way that it has ended, and `work` adds up what all the runs have cost.
     If the opening rolls dice, each run plays that too. `before` is then from one such opening, and
     `unsettled` holds the subjects that others began differently.
     """
 
-    def __init__(self, position: Position, read: ReadPlay, mode: Mode = Mode.ODDS) -> None:
-        self._position, self._read = position, read
-        self._machine = new_machine(position.program, mode)
+    def __init__(self, position: Position, orders: Orders, merger: Merger | None = None) -> None:
+        self._position, self._orders, self._merger = position, orders, merger
+        self._machine = merger.machine if merger else new_machine(position.program, Mode.TABLE)
+        self._written: list[Write] = []
+        self._opening_rolls: list[tuple[Throw, Roll]] = []
+        self._text = ""
+        self._casts: set[frozenset[str]] = set()  # The newcomers that the formula was read among.
         self._question: Routine | None = None
         self._by_state: dict[Hashable, int] | None = {}
         self.refusal: Refusal | None = None
         self.endings: dict[Ending, int] = {}
         self.unsettled: dict[Subject, None] = {}
+        self.unused: dict[Play, set[str]] = {}  # What was given with each, and never wanted.
+        self.notes: dict[str, None] = {}
         self.work = 0
         probe = CommandDice(from_random(stream(0)))
         self._open(probe)
@@ -78,12 +109,15 @@ class CommandRunner:
         self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
         listed = {Ref("piece", entry.name) for entry in self._position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
-        play = self._read(machine)
-        self._transaction = Transaction(machine, play) if play else None
+        plays = self._orders.read(machine) if self._orders.fixed else ()
+        self._fixed = [Transaction(machine, play) for play in plays]
 
     def read_formula(self, text: str) -> Routine:
         """Among the pieces that are here."""
         return formula(self._machine, command_source(text).text)
+
+    def notes_on(self, text: str) -> list[str]:
+        return dice_notes(self._machine, command_source(text).text)
 
     def read_formula_after(self, text: str, dice: Fallback) -> Routine | None:
         """Among the pieces that are here after a run. None if it means nothing among them."""
@@ -96,9 +130,9 @@ class CommandRunner:
 
         return self._run(dice, read)
 
-    def ask(self, question: Routine) -> None:
+    def ask(self, question: Routine, text: str) -> None:
         """Read this formula in place of the fields. Call it before any `run`."""
-        self._question, self.before, self.unsettled = question, {}, {}
+        self._question, self._text, self.before, self.unsettled = question, text, {}, {}
         if Effects.ROLLS in self._machine.effects.of_routine(question):
             self._by_state = None
 
@@ -106,7 +140,11 @@ class CommandRunner:
         """The number of the ending that these dice lead to."""
         return self._run(dice, self._number_of_ending)
 
-    def _run(self, dice: Fallback, read: Callable[[bool], T]) -> T:
+    def run_merging(self, path: EveryPath) -> int:
+        """The same, where the path also chooses among the merged endings of each command."""
+        return self._run(path.roll, self._number_of_ending, path)
+
+    def _run(self, dice: Fallback, read: Callable[[bool], T], path: EveryPath | None = None) -> T:
         rolls: list[Roll] = []
 
         def noted(throw: Throw, label: str, subject: str) -> Roll:
@@ -114,41 +152,82 @@ class CommandRunner:
             return roll
 
         try:
-            return self._play_and_read(noted, read)
+            return self._play_and_read(noted, read, path)
         except PennonError as error:
-            raise self._as_at_table(error, rolls) from None
+            raise error if path else self._as_at_table(error, rolls) from None
         finally:
             self.work += _WORK_A_RUN + _WORK_A_ROLL * len(rolls)
 
-    def _play_and_read(self, dice: Fallback, read: Callable[[bool], T]) -> T:
+    def _play_and_read(
+        self, dice: Fallback, read: Callable[[bool], T], path: EveryPath | None = None
+    ) -> T:
         machine = self._machine
         if self._reopens:
-            self._reopen(dice)
+            self._reopen(dice, may_keep=path is not None)
         try:
-            refused = not self._play(dice)
-            self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
+            played = [self._play(it, dice, path) for it in self._transactions(dice)]
             machine.dice = CommandDice(dice)
-            return read(refused)
+            self._merge_along(path)
+            return read(not all(played))
         finally:
-            if self._transaction:
-                self._transaction.take_back()
+            self._merge_along(None)
+            machine.take_back(self._written)
+            self._written.clear()
 
-    def _reopen(self, dice: Fallback) -> None:
-        self._open(CommandDice(dice))
+    def _merge_along(self, path: EveryPath | None) -> None:
+        self._machine.begin()
+        if self._merger:
+            self._merger.path = path
+            self._merger.earlier = path and (self._machine.battle, changes_in(self._written))
+
+    def _reopen(self, dice: Fallback, may_keep: bool) -> None:
+        """It `may_keep` the last opening, if the dice fall as they did for that."""
+        drawn: list[Roll] = []
+        for throw, old in self._opening_rolls if may_keep else ():
+            drawn.append(dice(throw, old.label, old.subject))
+            if drawn[-1].value != old.value:
+                break
+        if drawn and drawn == [roll for _, roll in self._opening_rolls]:
+            return
+
+        def noted(throw: Throw, label: str, subject: str) -> Roll:
+            roll = drawn.pop(0) if drawn else dice(throw, label, subject)
+            self._opening_rolls.append((throw, roll))
+            return roll
+
+        self._opening_rolls = []
+        self._open(CommandDice(noted))
         if not self._question:
             self._opening = self._fields()
             self.unsettled.update((subject, None) for subject, _ in self._changes(self._opening))
 
-    def _play(self, dice: Fallback) -> bool:
+    def _transactions(self, dice: Fallback) -> Iterator[Transaction]:
+        if self._orders.fixed:
+            yield from self._fixed
+            return
+        self._machine.dice = CommandDice(dice)
+        for play in self._orders.read(self._machine):
+            yield Transaction(self._machine, play)
+            self._machine.dice = CommandDice(dice)
+
+    def _play(self, transaction: Transaction, dice: Fallback, path: EveryPath | None) -> bool:
         """False if the rules refuse it."""
-        if not self._transaction:
-            self._machine.begin()
-            return True
+        machine, play = self._machine, transaction.play
+        # Paths that have used up different calls or answers are not in the same state.
+        self._merge_along(None if play.calls or play.answers or play.one_offs else path)
         try:
-            self._transaction.run(CommandDice(dice, list(self._transaction.play.calls)))
+            transaction.run(given := CommandDice(dice, list(play.calls)))
         except Refusal as refusal:
             self.refusal = refusal
             return False
+        finally:
+            self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
+        self._written += machine.journal
+        self.notes.update(dict.fromkeys(machine.notes))
+        if play.calls or play.answers or play.one_offs:
+            left = {*map(str, given.unused), *map(str, given.unused_one_offs)}
+            left |= set(transaction.answers.unused)
+            self.unused[play] = self.unused.get(play, left) & left
         return True
 
     def _as_at_table(self, error: PennonError, rolls: list[Roll]) -> PennonError:
@@ -159,7 +238,7 @@ class CommandRunner:
         def again(throw: Throw, label: str, subject: str) -> Roll:
             return next(unplayed, None) or spare(throw, label, subject)
 
-        table = CommandRunner(self._position, self._read, Mode.TABLE)
+        table = CommandRunner(self._position, self._orders)
         table._question = self._question
         try:
             table._play_and_read(again, table._number_of_ending)
@@ -171,7 +250,7 @@ class CommandRunner:
         """Many paths end in the same state, which is read only once."""
         if self._reopens or self._by_state is None:
             return self._read_ending(refused)
-        writes = {(piece, slot): new for piece, slot, _, new, _ in self._machine.journal}
+        writes = {(piece, slot): new for piece, slot, _, new, _ in self._written}
         state = refused, frozenset(writes.items())
         if (number := self._by_state.get(state)) is None:
             number = self._read_ending(refused)
@@ -182,10 +261,22 @@ class CommandRunner:
     def _read_ending(self, refused: bool) -> int:
         if self._question:
             self._metered(self._machine.outcome)  # At the table, a command fails if this does.
+            self._mind_newcomers()
             changes = [(FORMULA, self._answer(self._question))]
         else:
             changes = self._changes(self._fields())
         return self.endings.setdefault(Ending(tuple(changes), refused), len(self.endings))
+
+    def _mind_newcomers(self) -> None:
+        names = (it.name for it in self._machine.pieces if it.name not in self.names_at_outset)
+        cast = frozenset(name for name in names if fold(name) in fold(self._text))
+        if cast and cast not in self._casts and self._question:
+            self._casts.add(cast)
+            with suppress(PennonError):
+                if (
+                    names_in(again := self.read_formula(self._text)) - names_in(self._question)
+                ) & cast:
+                    raise MeansNewcomer(again)
 
     def _changes(self, now: Readings) -> list[tuple[Subject, Reading]]:
         lost = {it: self._missing(it.owner) for it in self.before | self._opening if it not in now}
@@ -204,6 +295,8 @@ class CommandRunner:
             owner, kind = ref_to(piece), piece.kind
             for name in dict.fromkeys([*shown_fields(kind), *(it.name for it in kind.stored)]):
                 readings[Subject(owner, name)] = self._field(piece, name)
+            held = (it.name for it in machine.stored(piece, CONDITIONS))
+            readings[Subject(owner, CONDITIONS)] = tuple(sorted(held))
         readings[OUTCOME] = self._metered(self._machine.outcome)
         return readings
 

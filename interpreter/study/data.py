@@ -7,11 +7,10 @@ from fractions import Fraction
 from typing import NotRequired, TypedDict
 
 from ...grammar import limits
-from ..values.plain import brief
 from .odds import Distribution, Odds
 from .optimize import Measured, Search
 from .simulate import Simulation
-from .subjects import Missing, Value
+from .subjects import Missing, Value, labels_of
 from .tally import DRAW, UNFINISHED, PieceTally
 
 Interval = tuple[float, float]
@@ -64,9 +63,9 @@ def _fraction_text(chance: Fraction) -> str:
 def _distribution_data(chances: Distribution) -> dict[str, str]:
     """Values that are written alike share a key, so the chances always add up to 1."""
     by_text: dict[str, Fraction] = {}
-    for value, chance in with_words_for_missing(chances).items():
-        text = brief(value, limits.TEXT_LENGTH)
-        by_text[text] = by_text.get(text, 0) + chance
+    by_value = with_words_for_missing(chances)
+    for value, text in labels_of(by_value, limits.TEXT_LENGTH).items():
+        by_text[text] = by_text.get(text, 0) + by_value[value]
     return {text: _fraction_text(chance) for text, chance in by_text.items()}
 
 
@@ -74,6 +73,8 @@ def odds_data(odds: Odds) -> dict[str, object]:
     data: dict[str, object] = {"exact": not odds.samples}
     if odds.samples:
         data.update(samples=odds.samples, margin=odds.margin)
+    if odds.unused:
+        data["unused"] = list(odds.unused)
     if odds.refused:
         data["refused"] = _fraction_text(odds.refused)
     distributions = {it.title: _distribution_data(it.chances) for it in odds.prospects}

@@ -1,4 +1,4 @@
-"""The odds of a command: exact, by running it once for each way that its rolls can come out.
+"""The odds of a command: exact, by following each way that its rolls can come out.
 
 Where that is too much work they are sampled. Work is counted and never timed, so the answer is the
 same on every machine.
@@ -14,21 +14,21 @@ from statistics import fmean, median_low, stdev
 
 from ...grammar import limits
 from ...grammar.diagnostics import PennonError
-from ...grammar.text import fold
+from ..backends.chances.merging import Merger
+from ..backends.chances.paths import EveryPath, Forks, RandomPath
 from ..battle.dice import from_random
 from ..program.declarations import Routine
-from ..program.tree import NamedPiece
-from ..program.walking import walk
+from ..program.effects import CONDITIONS
 from ..runtime.fields import shown_fields
 from ..values.chances import TooIntricate
 from ..values.stream import stream
-from .command_runner import CommandRunner, ReadPlay
+from .command_runner import CommandRunner, MeansNewcomer, Orders, names_in
 from .estimates import widest_margin
-from .paths import EveryPath, Forks, RandomPath
 from .position import Position
 from .subjects import FORMULA, Missing, Reading, Subject, titles_of
 
 _EXACT_WORK = 50 * limits.WORK
+_MERGING_WORK = 50 * limits.WORK
 _SAMPLING_WORK = 30 * limits.WORK
 _SCOUTING_WORK = 5 * limits.WORK  # For each look at a few paths beforehand.
 _FORK_STEPS = 30_000_000
@@ -63,6 +63,8 @@ class Odds:
     prospects: list[Prospect]
     refused: Fraction
     samples: int
+    unused: tuple[str, ...] = ()  # Called rolls, answers and one-offs that no path wanted.
+    notes: tuple[str, ...] = ()  # How any dice were read that could be meant in another way.
 
     @property
     def margin(self) -> float:
@@ -70,16 +72,12 @@ class Odds:
         return widest_margin(self.samples) if self.samples else 0.0
 
 
-def _names_in(question: Routine) -> set[str]:
-    return {node.name for node in walk(*question.body) if isinstance(node, NamedPiece)}
-
-
 def _about_a_newcomer(runner: CommandRunner, text: str) -> Routine | None:
     """The formula, if it names a piece that arrives when the dice fall some way."""
     dice, limit = from_random(stream(0)), runner.work + _SCOUTING_WORK
     for _ in range(_TRIES_FOR_NAMES):
         question = runner.read_formula_after(text, dice)
-        if question and _names_in(question) - runner.names_at_outset:
+        if question and names_in(question) - runner.names_at_outset:
             return question
         if runner.work > limit:
             break
@@ -87,16 +85,12 @@ def _about_a_newcomer(runner: CommandRunner, text: str) -> Routine | None:
 
 
 def _question(runner: CommandRunner, text: str) -> Routine:
-    """What looks like the start of one piece's name may be the whole name of a newcomer."""
     try:
-        question = runner.read_formula(text)
+        return runner.read_formula(text)
     except PennonError:
         if later := _about_a_newcomer(runner, text):
             return later
         raise
-    if all(fold(name) in fold(text) for name in _names_in(question)):
-        return question
-    return _about_a_newcomer(runner, text) or question
 
 
 def _surely_above(estimates: list[int], limit: int) -> bool:
@@ -125,15 +119,15 @@ def _surely_too_much(runner: CommandRunner, forks: Forks) -> bool:
     return _surely_above(paths, limits.ODDS_PATHS) or _surely_above(work, 4 * _EXACT_WORK)
 
 
-def _enumerated(runner: CommandRunner) -> Weights:
+def _enumerated(runner: CommandRunner, merging: bool) -> Weights:
     forks = Forks(_FORK_STEPS)
-    if _surely_too_much(runner, forks):
+    if not merging and _surely_too_much(runner, forks):
         raise TooIntricate
     # Whole numbers are added up by denominator, since adding Fractions is slow.
     ways: Counter[tuple[int, int]] = Counter()
     paths, limit = EveryPath(forks), runner.work + _EXACT_WORK
     while True:
-        ending = runner.run(paths.roll)
+        ending = runner.run_merging(paths) if merging else runner.run(paths.roll)
         ways[ending, paths.out_of] += paths.ways
         if not paths.advance():
             break
@@ -143,6 +137,21 @@ def _enumerated(runner: CommandRunner) -> Weights:
     for (ending, out_of), count in ways.items():
         weights[ending] += Fraction(count, out_of)
     return weights
+
+
+def _exact(runner: CommandRunner) -> Weights:
+    """Merging loses track of the dice, so a fault is looked for again a path at a time."""
+    fault: PennonError | None = None
+    try:
+        return _enumerated(runner, merging=True)
+    except TooIntricate:
+        pass
+    except PennonError as error:
+        fault = error
+    try:
+        return _enumerated(runner, merging=False)
+    except TooIntricate as error:
+        raise fault or error from None
 
 
 def _sampled(runner: CommandRunner, seed: int) -> tuple[Weights, int]:
@@ -180,6 +189,10 @@ def _distributions(runner: CommandRunner, weights: Weights) -> dict[Subject, Dis
     return {it: _in_order(found[it]) for it in (*runner.before, *found) if it in found}
 
 
+def _ever_holds_any(*readings: Reading) -> bool:
+    return any(isinstance(it, tuple) and it for it in readings)
+
+
 def _prospects(
     runner: CommandRunner, distributions: dict[Subject, Distribution], shown: set[str]
 ) -> list[Prospect]:
@@ -189,19 +202,33 @@ def _prospects(
             titles[subject],
             chances,
             () if subject in runner.unsettled else (runner.before.get(subject, Missing.ABSENT),),
-            subject.name in shown or not subject.owner,
+            subject.name in shown | {CONDITIONS} or not subject.owner,
         )
         for subject, chances in distributions.items()
+        if subject.name != CONDITIONS or _ever_holds_any(runner.before.get(subject), *chances)
     ]
 
 
-def odds_after(position: Position, read: ReadPlay, question: str | None, seed: int) -> Odds:
-    """The chances of each answer to `question` after a command; or, of all that it can change."""
-    runner = CommandRunner(position, read)
-    if question is not None:
-        runner.ask(_question(runner, question))
+def odds_after(position: Position, orders: Orders, question: str | None, seed: int) -> Odds:
+    """The chances of each answer to `question` after commands; or, of all that they can change."""
+    asked: Routine | None = None
+    tried: set[frozenset[str]] = set()
+    while True:
+        runner = CommandRunner(position, orders, Merger(position.program, _MERGING_WORK))
+        if question is not None:
+            asked = asked or _question(runner, question)
+            is_new = frozenset(names_in(asked)) not in tried
+            tried.add(frozenset(names_in(asked)))
+            runner.ask(asked, question if is_new else "")
+        try:
+            return _odds(runner, position, question, seed)
+        except MeansNewcomer as newcomer:
+            asked = newcomer.question
+
+
+def _odds(runner: CommandRunner, position: Position, question: str | None, seed: int) -> Odds:
     try:
-        weights, samples = _enumerated(runner), 0
+        weights, samples = _exact(runner), 0
     except TooIntricate:
         weights, samples = _sampled(runner, seed)
     refusals = {number for ending, number in runner.endings.items() if ending.refused}
@@ -209,7 +236,11 @@ def odds_after(position: Position, read: ReadPlay, question: str | None, seed: i
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
     distributions = _distributions(runner, weights)
+    notes = tuple(dict.fromkeys([*runner.notes, *runner.notes_on(question or "")]))
+    unused = tuple(text for texts in runner.unused.values() for text in sorted(texts))
     if question is not None:
-        return Odds(question, [Prospect(question, distributions[FORMULA])], refused, samples)
+        return Odds(
+            question, [Prospect(question, distributions[FORMULA])], refused, samples, unused, notes
+        )
     shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
-    return Odds(None, _prospects(runner, distributions, shown), refused, samples)
+    return Odds(None, _prospects(runner, distributions, shown), refused, samples, unused, notes)

@@ -8,8 +8,9 @@ from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..program.effects import CONDITIONS
 from ..runtime.snapshot import Ref
-from ..values.plain import Plain, plain
+from ..values.plain import Plain, brief, plain
 
 
 class Subject(NamedTuple):
@@ -30,11 +31,20 @@ class Missing(Enum):
     ABSENT = "absent"  # It has not arrived.
 
 
-Value = int | Fraction | bool | str | None | tuple["Value", ...]
+class RecordValue(dict[str, "Value"]):
+    """A record's fields. It is never changed, so it can be a key."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+Value = int | Fraction | bool | str | None | RecordValue | tuple["Value", ...]
 Reading = Value | Missing
 
 
 def _frozen(value: Plain) -> Value:
+    if isinstance(value, dict):
+        return RecordValue({name: _frozen(it) for name, it in value.items()})
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
@@ -43,13 +53,37 @@ def value_of(value: object) -> Value:
     return _frozen(plain(value))
 
 
-def _usual_title(subject: Subject) -> str:
+def _in_full(value: Value, most: int) -> str:
+    if isinstance(value, RecordValue):
+        return "{" + ", ".join(f"{name}: {_in_full(it, most)}" for name, it in value.items()) + "}"
+    if isinstance(value, tuple):
+        return "[" + ", ".join(_in_full(it, most) for it in value) + "]"
+    return brief(value, most)
+
+
+def _has_records(value: Value) -> bool:
+    return any(map(_has_records, value)) if isinstance(value, tuple) else isinstance(value, dict)
+
+
+def labels_of(values: Collection[Value], most: int = 60) -> dict[Value, str]:
+    """Records go by their names, unless that would make two values read alike."""
+    labels = {value: brief(value, most) for value in values}
+    uses = Counter(labels.values())
+    alike = [it for it, label in labels.items() if uses[label] > 1 and _has_records(it)]
+    return labels | {it: _in_full(it, most) for it in alike}
+
+
+def _usual_title(subject: Subject, among: Collection[Subject]) -> str:
+    if subject.owner and subject.name == CONDITIONS:
+        is_taken = Subject(subject.owner, "conditions") in among
+        return f"{subject.owner.name}.{'conditions (held)' if is_taken else 'conditions'}"
     return f"{subject.owner.name}.{subject.name}" if subject.owner else subject.name
 
 
 def titles_of(subjects: Collection[Subject]) -> dict[Subject, str]:
     """`NAME.FIELD`. Where that could be two things it is the piece's, and the others say theirs."""
-    titles = {subject: _usual_title(subject) for subject in subjects}
+    known = set(subjects)
+    titles = {subject: _usual_title(subject, known) for subject in subjects}
     uses = Counter(titles.values())
     for subject, title in titles.items():
         if uses[title] > 1 and subject.owner and subject.owner.group != "piece":

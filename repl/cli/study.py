@@ -38,8 +38,11 @@ def _engine(options: Namespace) -> study.EngineName | None:
 
 
 def run_odds(options: Namespace, screen: Screen) -> int:
-    situation = _situation(options, screen)
-    odds = study.odds(situation, options.order, options.of, options.seed or 0)
+    if not options.order and options.of is None and study.is_dice_alone(options.scenario):
+        situation, command = study.empty_table(options.rules), options.scenario
+    else:
+        situation, command = _situation(options, screen), options.order
+    odds = study.odds(situation, command, options.of, options.seed or 0)
     if options.json:
         screen.json(study.odds_data(odds))
     else:

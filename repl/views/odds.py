@@ -11,7 +11,14 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...interpreter.api.study import Distribution, Missing, Odds, Prospect, with_words_for_missing
+from ...interpreter.api.study import (
+    Distribution,
+    Missing,
+    Odds,
+    Prospect,
+    labels_of,
+    with_words_for_missing,
+)
 from ...interpreter.values.plain import brief
 from .status import grid
 
@@ -92,7 +99,8 @@ def _number_rows(rows: list[_Row], most: int) -> list[_Row]:
 
 
 def _rows(chances: Distribution, most: int) -> list[_Row]:
-    rows = [_Row(brief(value), chance) for value, chance in with_words_for_missing(chances).items()]
+    by_value = with_words_for_missing(chances)
+    rows = [_Row(label, by_value[value]) for value, label in labels_of(by_value).items()]
     values = sum(not isinstance(it, Missing) for it in chances)
     present, missing = rows[:values], rows[values:]
     if _numbers(chances):
@@ -159,6 +167,9 @@ def odds_view(odds: Odds) -> Iterator[RenderableType]:
         yield from view(prospect, sampled)
     if not odds.prospects:
         yield Text("It changed nothing in any sample." if sampled else "It changes nothing.")
+    yield from (Text(note, "yellow") for note in odds.notes)
+    if odds.unused:
+        yield Text(f"Never used: {', '.join(odds.unused)}", "yellow")
     if odds.refused:
         often = _percent(odds.refused, sampled)
         yield Text(f"The command is refused, and changes nothing, {often} of the time.", "yellow")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from ...grammar import limits
-from ..values.chances import TooIntricate, known_weights
-from ..values.dice import Called, Random, Roll, Throw
+from ....grammar import limits
+from ...values.chances import TooIntricate, known_weights
+from ...values.dice import Called, Random, Roll, Throw
+
+T = TypeVar("T")
 
 
-class _Fork(NamedTuple):
-    """Each value of a roll, with the number of ways to roll it."""
+class Fork(NamedTuple, Generic[T]):
+    """Each result of a roll or of a rule, with the number of ways to it."""
 
-    branches: list[tuple[Called, int]]
+    branches: list[tuple[T, int]]
     ways: int
 
 
@@ -21,15 +23,15 @@ class Forks:
 
     def __init__(self, budget: int) -> None:
         self._budget = budget
-        self._known: dict[Throw, _Fork] = {}
+        self._known: dict[Throw, Fork[Called]] = {}
 
-    def __getitem__(self, throw: Throw) -> _Fork:
+    def __getitem__(self, throw: Throw) -> Fork[Called]:
         if fork := self._known.get(throw):
             return fork
         if self._budget < 0 or (weights := known_weights(throw)) is None:
             raise TooIntricate
         self._budget -= len(weights) * sum(count * sides for count, sides in throw.dice.groups)
-        fork = self._known[throw] = _Fork(list(weights.items()), sum(weights.values()))
+        fork = self._known[throw] = Fork(list(weights.items()), sum(weights.values()))
         return fork
 
 
@@ -40,14 +42,17 @@ class EveryPath:
     """
 
     def __init__(self, forks: Forks) -> None:
-        self._forks = forks
+        self.forks = forks
         self._choices: list[int] = []
         self._sizes: list[int] = []
         self._depth = 0
         self.ways = self.out_of = self.known = 1
 
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
-        branches, total = self._forks[throw]
+        return Roll(label, throw.dice, self.choose(self.forks[throw]))
+
+    def choose(self, fork: Fork[T]) -> T:
+        branches, total = fork
         if self._depth == len(self._choices):
             self._choices.append(0)
             self._sizes.append(len(branches))
@@ -58,7 +63,7 @@ class EveryPath:
         self._depth += 1
         self.ways *= ways
         self.out_of *= total
-        return Roll(label, throw.dice, value)
+        return value
 
     def advance(self) -> bool:
         """Go on to the next path, if there is one."""

@@ -1,0 +1,274 @@
+"""Runs a function along all its paths at once, merging those that come to the same state.
+
+Its caller sees a single fork, with a branch for each way that the function can end. Blocks are
+translated as any other code is and run on the one machine, so a rule keeps its one meaning.
+Whatever a service calls back into, such as a new piece's defaults, runs whole and unmerged.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
+from math import lcm
+from typing import Any, NamedTuple
+
+from ...lowering import functions
+from ...lowering import operations as op
+from ...lowering.definitions import define
+from ...lowering.functions import Function
+from ...lowering.layout import Slot, layout_of
+from ...lowering.mode import Mode
+from ...lowering.primitives import Service
+from ...program.declarations import Program, Sort
+from ...program.effects import Effects
+from ...runtime.backend import Linked, Memory
+from ...runtime.machine import Machine, Refusal
+from ...runtime.piece import Piece
+from ...runtime.state import Write
+from ...values.chances import TooIntricate
+from ..python.linker import PythonBackend
+from ..python.translator import Numbering, translate
+from .blocks import RETURNED, cut, parts_of
+from .paths import EveryPath, Fork
+
+_WORK_A_RUN = 150  # What the merger's own part costs, in the machine's steps of work.
+_WORK_A_WRITE = 20
+_MOST_STATES = 30_000
+
+Changes = frozenset[tuple[Piece, Slot, object]]
+
+
+class _World(NamedTuple):
+    """What a function has done to the battle so far, and what that has left to be seen to."""
+
+    changes: Changes
+    queued: tuple[frozenset[Piece | None], ...]
+    departed: tuple[op.Cause, ...]
+    forced: bool
+
+
+class _Growing(tuple[object, ...]):
+    """A list that is being made, held still so that it can be part of a key."""
+
+
+# The live variables; and the world, if the function can change it.
+_State = tuple[tuple[object, ...], _World | None]
+
+
+class _Arrivals:
+    """The states that wait at one block. Of paths that merge, the costliest sets the work left."""
+
+    def __init__(self) -> None:
+        self.ways: dict[int, dict[_State, int]] = defaultdict(lambda: defaultdict(int))
+        self.left: dict[_State, int] = {}
+
+    def add(self, state: _State, ways: int, out_of: int, left: int) -> None:
+        self.ways[out_of][state] += ways
+        if self.left.setdefault(state, left) > left:
+            self.left[state] = left
+        if len(self.left) > _MOST_STATES:
+            raise TooIntricate
+
+    def weighed(self) -> tuple[dict[_State, int], int]:
+        """The ways to each state, out of a common total."""
+        total, merged = lcm(*self.ways), dict.fromkeys(self.left, 0)
+        for out_of, states in self.ways.items():
+            for state, ways in states.items():
+                merged[state] += ways * (total // out_of)
+        return merged, total
+
+
+def changes_in(writes: Iterable[Write]) -> Changes:
+    """What these come to, in whatever order they were made."""
+    first, last = {}, {}
+    for piece, slot, old, new, _ in writes:
+        first.setdefault((piece, slot), old)
+        last[piece, slot] = new
+    return frozenset((*place, new) for place, new in last.items() if new != first[place])
+
+
+class _BlockNames(Numbering):
+    """In a block, a function that rolls goes by the name of its merged form."""
+
+    def __init__(self, usual: Numbering, rolls: Callable[[Function], bool]) -> None:
+        self._usual, self._rolls = usual, rolls
+
+    def function(self, function: Function) -> str:
+        name = self._usual.function(function)
+        return f"merged_{name}" if self._rolls(function) else name
+
+    def new_constant(self) -> str:
+        return self._usual.new_constant()
+
+
+class Merger:
+    """A back end with its one `machine`. While `path` is set, that chooses among merged endings.
+
+    `earlier` must tell apart the states that commands begin in. `budget` is the work it may do.
+    """
+
+    mode = Mode.ODDS
+
+    def __init__(self, program: Program, budget: int) -> None:
+        self.layout, self.budget = layout_of(program), budget
+        self.path: EveryPath | None = None
+        self.earlier: Hashable = None
+        self._python = PythonBackend(self.layout, self.mode)
+        self._names = _BlockNames(self._python.numbering, self._function_rolls)
+        self._rolling: dict[Function, bool] = {}
+        self._blocks: dict[Function, list[Callable[..., Any]]] = {}
+        self._forks: dict[Hashable, Fork[tuple[_State, int]]] = {}
+        self._refusal: tuple[Refusal, Any] | None = None
+        self.machine = Machine(self)
+
+    def link(self, memory: Memory, services: Mapping[Service, Callable[..., object]]) -> Linked:
+        self._plain = self._python.link(memory, services)
+        self.trail = self._plain.trail
+        return self
+
+    def function(self, function: Function) -> Callable[..., Any]:
+        """Only what no service calls is merged: a command, its triggers, or a typed formula."""
+        is_typed = isinstance(function, functions.Body) and function.routine.sort is Sort.FORMULA
+        is_outermost = is_typed or isinstance(function, functions.Perform | functions.Settle)
+        if self.path and is_outermost and self._function_rolls(function):
+            return partial(self._call, function)
+        return self._plain.function(function)
+
+    # Compiling
+
+    def _function_rolls(self, function: Function) -> bool:
+        if function not in self._rolling:
+            self._rolling[function] = False
+            self._rolling[function] = self._rolls(define(self.layout, self.mode, function).steps)
+        return self._rolling[function]
+
+    def _rolls(self, node: object) -> bool:
+        if isinstance(node, op.Apply) and node.operation is Service.ROLL:
+            return True
+        if isinstance(node, op.Invoke) and self._function_rolls(node.function):
+            return True
+        return any(map(self._rolls, parts_of(node)))
+
+    def _compile(self, function: Function) -> list[Callable[..., Any]]:
+        memory, whole, blocks = self.machine.memory, self._python.compiled(function), []
+        for number, block in enumerate(cut(define(self.layout, self.mode, function), self._rolls)):
+            name = f"{self._names.function(function)}_{number}"
+            translation = translate(name, block, self._names)
+            memory.update(translation.constants)
+            for called, callee in translation.functions.items():
+                run = self._call if self._function_rolls(callee) else self._call_plainly
+                memory.setdefault(called, partial(run, callee))
+            code = compile(translation.source, "<rules>", "exec")
+            self._python.by_name[name] = whole._replace(code=code, translation=translation)
+            exec(code, memory)
+            blocks.append(memory[name])
+        return blocks
+
+    # Running
+
+    def _call_plainly(self, function: Function, *arguments: object) -> object:
+        return self._plain.function(function)(*arguments)
+
+    def _call(self, function: Function, *arguments: object) -> object:
+        machine, path, reads = self.machine, self.path, self._all_that_matters_to(function)
+        assert path
+        if reads is None:
+            world: Hashable = self._world(0)
+        else:
+            fields = ((it, machine.field_in(it[1])) for it in machine.journal)
+            seen = changes_in(it for it, field in fields if field is None or field in reads)
+            world = seen, machine.forced
+        key = function, arguments, world, self.earlier
+        if not (fork := self._forks.get(key)):
+            fork = self._forks[key] = self._endings(function, arguments, changes=reads is None)
+        (values, ending), work = path.choose(fork)
+        if not values:
+            assert self._refusal
+            raise self._refusal[0].with_traceback(self._refusal[1])
+        if ending:
+            self._enter(ending)
+        machine.meter.spend(work)
+        return values[0]
+
+    def _all_that_matters_to(self, function: Function) -> set[str] | None:
+        """The fields that it reads, if it is a formula that changes nothing."""
+        if isinstance(function, functions.Body) and function.routine.sort is Sort.DEFINE:
+            effects = self.layout.effects
+            if not effects.of_routine(function.routine) & Effects.CHANGES:
+                return {it.field for it in effects.reads(function.routine)}
+        return None
+
+    def _world(self, since: int) -> _World:
+        machine = self.machine
+        self.budget -= _WORK_A_WRITE * (len(machine.journal) - since)
+        queued = tuple(map(frozenset, machine.queues.values()))
+        changes = changes_in(machine.journal[since:])
+        return _World(changes, queued, tuple(machine.departed), machine.forced)
+
+    def _enter(self, world: _World) -> None:
+        machine = self.machine
+        writes = [(it, slot, getattr(it, slot), new, None) for it, slot, new in world.changes]
+        machine.journal += writes
+        machine.do_again(writes)
+        for queue, queued in zip(machine.queues.values(), world.queued, strict=True):
+            queue |= queued
+        machine.departed += world.departed
+        machine.forced = world.forced
+
+    def _go_back(self, since: int) -> None:
+        self.machine.take_back(self.machine.journal[since:])
+        del self.machine.journal[since:]
+
+    def _endings(
+        self, function: Function, arguments: tuple[object, ...], changes: bool
+    ) -> Fork[tuple[_State, int]]:
+        """Each with the most work that it can take. One with no value at all is a refusal."""
+        machine, since = self.machine, len(self.machine.journal)
+        if function not in self._blocks:
+            self._blocks[function] = self._compile(function)
+        path, dice, left = self.path, machine.dice, machine.meter.left
+        start = self._world(since) if changes else None
+        waiting: dict[int, _Arrivals] = defaultdict(_Arrivals)
+        waiting[0].add((arguments, start), 1, 1, left)
+        try:
+            while (number := min(waiting)) != RETURNED:
+                self._run(self._blocks[function][number], waiting.pop(number), waiting, since)
+        finally:
+            self.path, machine.dice, machine.meter.left = path, dice, left
+            if start:
+                self._go_back(since)
+                self._enter(start)
+        endings, total = waiting[RETURNED].weighed()
+        spent = waiting[RETURNED].left
+        return Fork([((it, left - spent[it]), ways) for it, ways in endings.items()], total)
+
+    def _run(
+        self, block: Callable[..., Any], states: _Arrivals, onward: dict[int, _Arrivals], since: int
+    ) -> None:
+        """Takes each state through the block in every way."""
+        machine, meter, (weights, total) = self.machine, self.machine.meter, states.weighed()
+        assert self.path
+        for (variables, world), ways in weights.items():
+            left = states.left[variables, world]
+            self.path = machine.dice = path = EveryPath(self.path.forks)
+            while True:
+                if world:
+                    self._go_back(since)
+                    self._enter(world)
+                meter.left = left
+                try:
+                    to, *live = block(
+                        *[list(it) if type(it) is _Growing else it for it in variables]
+                    )
+                    held = tuple([_Growing(it) if type(it) is list else it for it in live])
+                    state = held, world and self._world(since)
+                except Refusal as refusal:
+                    self._refusal = refusal, refusal.__traceback__
+                    to, state = RETURNED, ((), None)
+                onward[to].add(state, ways * path.ways, total * path.out_of, meter.left)
+                self.budget -= _WORK_A_RUN + left - meter.left
+                if self.budget < 0:
+                    raise TooIntricate
+                if not path.advance():
+                    break

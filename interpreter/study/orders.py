@@ -1,0 +1,65 @@
+"""What odds are asked of: a command, several with `;` between, or a round of the tactic."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from ...grammar.matching import matching
+from ...grammar.source import Source
+from ..battle.auto import require_parts
+from ..commands.arguments import Reader
+from ..commands.plays import act_of
+from ..commands.table import PLAYS, read_play
+from ..commands.types import Play
+from ..program.declarations import Program
+from ..runtime.machine import Machine
+from ..scenarios.scenario import Scenario
+from ..sources.files import Files
+from .command_runner import Orders
+
+_SEMICOLON = re.compile(r""";(?=(?:[^"]*"[^"]*")*[^"]*$)""")
+
+
+def _is_auto(text: str, program: Program) -> bool:
+    return text.lower() == "/auto" or (
+        text.lower() == "auto" and not matching(text, program.actions)
+    )
+
+
+def is_command(text: str, program: Program) -> bool:
+    verb = text.partition(" ")[0].removeprefix("/")
+    return bool(verb and matching(verb, [*program.actions, *PLAYS])) or _is_auto(text, program)
+
+
+def _round_of_tactic(machine: Machine) -> Iterator[Play]:
+    require_parts(machine.program, "tactic")
+    with machine.explaining_faults():
+        if machine.outcome():
+            return
+        for action, arguments in machine.tactic_round():
+            yield act_of(action, arguments)
+            if machine.outcome():
+                return
+
+
+def _plays(texts: list[str], scenario: Scenario, files: Files, machine: Machine) -> Iterator[Play]:
+    for text in texts:
+        if _is_auto(text, machine.program):
+            yield from _round_of_tactic(machine)
+        else:
+            yield read_play(Source("", text), Reader(machine, scenario, files), "odds")
+
+
+def orders_in(text: str, program: Program, scenario: Scenario, files: Files) -> Orders:
+    """A `;` that no command follows is part of the one before, as it may be of a note."""
+    texts: list[str] = []
+    for part in _SEMICOLON.split(text):
+        if texts and part.strip() and not is_command(part.strip(), program):
+            texts[-1] += f";{part}"
+        elif part.strip():
+            texts.append(part)
+    texts = [it.strip() for it in texts]
+    fixed = len(texts) < 2 and not any(_is_auto(it, program) for it in texts)
+    return Orders(partial(_plays, texts, scenario, files), fixed)
