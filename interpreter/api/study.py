@@ -23,7 +23,6 @@ from ..commands.notation import has_dice
 from ..commands.types import Use
 from ..host.disk import DISK
 from ..host.engines import open_engine
-from ..host.workers import open_engine
 from ..scenarios.scenario import Scenario, load_scenario
 from ..sources import library
 from ..sources.layers import Layer, with_rules

@@ -131,9 +131,7 @@ class Merger:
         """Only what no service calls is merged: a command, its triggers, or a typed formula."""
         is_typed = isinstance(function, functions.Body) and function.routine.sort is Sort.FORMULA
         is_outermost = is_typed or isinstance(function, functions.Perform | functions.Settle)
-        if self.path and is_outermost and self._function_rolls(function):
-            return partial(self._call, function)
-        return self._plain.function(function)
+        return partial(self._begin, function) if is_outermost else self._plain.function(function)
 
     # Compiling
 
@@ -166,6 +164,10 @@ class Merger:
         return blocks
 
     # Running
+
+    def _begin(self, function: Function, *arguments: object) -> object:
+        run = self._call if self.path and self._function_rolls(function) else self._call_plainly
+        return run(function, *arguments)
 
     def _call_plainly(self, function: Function, *arguments: object) -> object:
         return self._plain.function(function)(*arguments)
@@ -247,28 +249,33 @@ class Merger:
         self, block: Callable[..., Any], states: _Arrivals, onward: dict[int, _Arrivals], since: int
     ) -> None:
         """Takes each state through the block in every way."""
-        machine, meter, (weights, total) = self.machine, self.machine.meter, states.weighed()
+        machine, (weights, total) = self.machine, states.weighed()
         assert self.path
+        now: _World | None = None  # What the machine is in, if that is known.
         for (variables, world), ways in weights.items():
-            left = states.left[variables, world]
+            left, more = states.left[variables, world], True
             self.path = machine.dice = path = EveryPath(self.path.forks)
-            while True:
-                if world:
+            while more:
+                if world and world != now:
                     self._go_back(since)
                     self._enter(world)
-                meter.left = left
-                try:
-                    to, *live = block(
-                        *[list(it) if type(it) is _Growing else it for it in variables]
-                    )
-                    held = tuple([_Growing(it) if type(it) is list else it for it in live])
-                    state = held, world and self._world(since)
-                except Refusal as refusal:
-                    self._refusal = refusal, refusal.__traceback__
-                    to, state = RETURNED, ((), None)
-                onward[to].add(state, ways * path.ways, total * path.out_of, meter.left)
-                self.budget -= _WORK_A_RUN + left - meter.left
+                machine.meter.left = left
+                to, live = self._step(block, variables)
+                now = self._world(since) if world and live is not None else None
+                state = live or (), now
+                onward[to].add(state, ways * path.ways, total * path.out_of, machine.meter.left)
+                self.budget -= _WORK_A_RUN + left - machine.meter.left
                 if self.budget < 0:
                     raise TooIntricate
-                if not path.advance():
-                    break
+                more = path.advance()
+
+    def _step(
+        self, block: Callable[..., Any], variables: tuple[object, ...]
+    ) -> tuple[int, tuple[object, ...] | None]:
+        """Where it goes on to, and with what; or with none, if it is refused."""
+        try:
+            to, *live = block(*[list(it) if type(it) is _Growing else it for it in variables])
+        except Refusal as refusal:
+            self._refusal = refusal, refusal.__traceback__
+            return RETURNED, None
+        return to, tuple([_Growing(it) if type(it) is list else it for it in live])

@@ -16,7 +16,7 @@ SPELLINGS = [
     ("2d20kl1|1d20 dis|1d20 disadvantage", d(20).lowest(2)),
     ("1d20+5 adv|1d20 adv + 5|5 [str] + d20 adv", ADVANTAGE + 5),
     ("1d20+1d4 adv", ADVANTAGE + d(4)),
-    ("d%|1D%|d 100", d(100)),
+    ("d%|1D%|1 d 100", d(100)),
     ("4dF|4df", 4 @ Die([-1, 0, 1])),
     ("3d6x10|3d6 X 10|3d6*10|3d6\u00d710|10x3d6", (3 @ d(6)) * 10),
     ("(1d6+1)*2|(1d6+1)x2|(1d6+1)[fire] * 2", (d(6) + 1) * 2),
