@@ -89,6 +89,21 @@ def _replacement(span: Span, declaration: Declaration) -> Node:
     return replace(declaration, span=span, verb=Verb.REPLACE)
 
 
+@builds("original_replacement")
+def _original_replacement(span: Span, rule: Rule) -> Node:
+    return replace(rule, span=span, verb=Verb.REPLACE, replaces_original=True)
+
+
+@builds("constraint_replacement")
+def _constraint_replacement(span: Span, name: Name, body: Lines) -> Node:
+    return replace(_rule(span, PartSort.CONSTRAINT, name, body), verb=Verb.REPLACE)
+
+
+@builds("constraint_extension")
+def _constraint_extension(span: Span, name: Name, on: Names) -> Node:
+    return Rule(span, PartSort.CONSTRAINT, name, verb=Verb.EXTEND, on=on)
+
+
 @builds("extension")
 def _extension(span: Span, declaration: Declaration) -> Node:
     return replace(declaration, span=span, verb=Verb.EXTEND)

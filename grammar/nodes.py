@@ -460,6 +460,7 @@ class Rule(Declaration):
     once: bool = False
     ahead_of: Name | None = None
     referee: bool = False
+    replaces_original: bool = False
 
 
 class Clock(Rule):

@@ -48,6 +48,9 @@ _ALTERATIONS = {
 def declare_clocks(context: Context, overlay: Overlay) -> None:
     taken: dict[str, Clock] = {}
     for part in overlay.of_sort(PartSort.CLOCK):
+        if _has_lost_its_field(context, part):
+            context.program.parts.remove(part)
+            continue
         written = (it.declaration for it in part.history)
         plurals = (it.plural for it in written if isinstance(it, nodes.Clock) and it.plural)
         plural = next((it.text for it in plurals), part.name)
@@ -60,6 +63,20 @@ def declare_clocks(context: Context, overlay: Overlay) -> None:
                 context.report.clash(
                     Code.DUPLICATE, title, clock.span, "rename one", other.span, "the other"
                 )
+
+
+def _has_lost_its_field(context: Context, clock: Part) -> bool:
+    """A game's clock gives way to a house rule that takes away the number that it reads."""
+    program = context.program
+    if len(program.stack) == 1 or clock.declaration.span.source != program.stack[0].source:
+        return False
+    for node in clock.declaration.walk():
+        match node:
+            case nodes.Attribute(owner=nodes.Name(text="battle")):
+                field = find(program.battle.fields, node.name.text)
+                if not field or not (field.derived or is_number(field.declared)):
+                    return True
+    return False
 
 
 def declare_conditions(context: Context, overlay: Overlay) -> None:

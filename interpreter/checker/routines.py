@@ -178,7 +178,7 @@ def _targets(
     context: Context, overlay: Overlay, part: Part, among: dict[str, Routine], what: str
 ) -> list[Routine]:
     targets = []
-    for name in rule_of(part).on:
+    for name in part.on:
         if target := find(among, name.text):
             targets.append(target)
             context.mentions.append((name.span, target))
@@ -218,7 +218,7 @@ def _declare_attached(
 ) -> Routine:
     """A constraint or trigger, checked against the parameters that it will be given."""
     rule, older = rule_of(part), part.usual
-    named = (context.program.procedures.get(name.text) for name in rule.on)
+    named = (context.program.procedures.get(name.text) for name in part.on)
     body = Body(
         _new_routine(part, copies(parameters)),
         lambda scope: _attached_block(scope, rule, as_usual),

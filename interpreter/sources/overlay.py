@@ -85,6 +85,15 @@ class Part:
         )
 
     @property
+    def on(self) -> tuple[nodes.Name, ...]:
+        """What a constraint or trigger hangs on: the latest list, and what has been added."""
+        written = (part.declaration for part in self.history)
+        listed = next((it.on for it in written if isinstance(it, nodes.Rule) and it.on), ())
+        extensions = (it for it in self.declarations if it.verb == Verb.EXTEND)
+        added = (name for it in extensions if isinstance(it, nodes.Rule) for name in it.on)
+        return (*listed, *added)
+
+    @property
     def declarations(self) -> list[nodes.Declaration]:
         """The texts that make up the part as it stands, oldest first."""
         newest_first: list[nodes.Declaration] = []
@@ -119,6 +128,7 @@ class Overlay:
         self.removed: dict[str, nodes.Name] = {}
         self.losses: list[Loss] = []
         self._slips = 0
+        self._stack = stack
         for layer in stack:
             for error in layer.file.errors:
                 report.add(error)
@@ -144,6 +154,8 @@ class Overlay:
             self.report.unknown(f"there is no {what} to {verb}", new.name, known)
         elif not verb and new.sort == PartSort.EXAMPLE:
             family[f"{name} {new.span.place}"] = Part(new)
+        elif not verb and new.sort == PartSort.CLOCK and self._overrules_game(new, old):
+            family[name] = Part(new)
         elif not verb:
             what = a(old.sort) if old.sort == name else f"{a(old.sort)} `{name}`"
             self.report.already(what, new.name.span, old.declaration.name.span)
@@ -165,6 +177,9 @@ class Overlay:
         if new.verb == Verb.EXTEND:
             family[old.name] = replace(old, extensions=(*old.extensions, new))
             return
+        if isinstance(new, nodes.Rule) and new.replaces_original:
+            family[old.name] = self._with_original_replaced(old, new)
+            return
         if not calls_usual(new):
             self.losses.append(Loss(old.declarations, new))
             for earlier in (old.declaration, *old.extensions):
@@ -176,6 +191,32 @@ class Overlay:
             del family[old.name]
             if new.sort not in (PartSort.CLOCK, PartSort.CONDITION, PartSort.HEADLINE):
                 self.removed[old.name] = new.name
+
+    def _with_original_replaced(self, part: Part, new: nodes.Rule) -> Part:
+        """It goes beneath each replacement that calls `usual`, so that they all still apply."""
+        wrappers: list[Part] = []
+        while part.usual and calls_usual(part.declaration):
+            wrappers.append(part)
+            part = part.usual
+        original = part.declaration
+        if not calls_usual(new):
+            self.losses.append(Loss([original], new))
+            if original.verb and not self._builds_on(new, original):
+                self.report.discarded(f"`{part.name}`", new.name.span, original.name.span)
+        part = Part(new, part)
+        for wrapper in reversed(wrappers):
+            part = replace(wrapper, usual=part)
+        return part
+
+    def _builds_on(self, new: nodes.Declaration, old: nodes.Declaration) -> bool:
+        """Whether the file of one says that it extends the file of the other."""
+        layers = {layer.source: layer for layer in self._stack}
+        older = layers[old.span.source]
+        extended = layers[new.span.source].file.header.extends
+        return any(name.text in (older.name, older.file_name) for name in extended)
+
+    def _overrules_game(self, new: nodes.Declaration, old: Part) -> bool:
+        return old.declaration.span.source == self._stack[0].source != new.span.source
 
     def _in_firing_order(self, triggers: dict[str, Part]) -> dict[str, Part]:
         """File order, except that a trigger comes before the one that it is `ahead of`."""

@@ -35,7 +35,9 @@ def _is_later(node: nodes.Node, program: Program) -> bool:
             routine = (program.defines | program.procedures).get(node.name.text)
             is_shorter = routine and len(node.parameters) < len(routine.parameters)
             inherits = is_shorter and node.verb is nodes.Verb.REPLACE
-            return bool(node.ahead_of or node.referee or inherits)
+            only_a_half = node.sort == "constraint" and not (node.on and node.body)
+            marked = node.ahead_of or node.referee or node.replaces_original
+            return bool(marked or inherits or only_a_half)
         case nodes.Declaration():
             return node.sort not in _FIRST_SORTS
         case nodes.Roll():
