@@ -14,7 +14,7 @@ _SECONDS_A_FRAME = 0.1
 
 
 @contextmanager
-def progress_bar(console: Console, total: int) -> Iterator[OnProgress]:
+def progress_bar(console: Console, total: int | None) -> Iterator[OnProgress]:
     """It draws only when told to, since a thread must not be running when workers are forked."""
     if not console.is_terminal:
         yield lambda fought: None

@@ -72,7 +72,8 @@ def arguments_of(line):
     if not arguments or arguments[0] == "test":
         return None
     options = read_options(arguments)
-    slow = getattr(options, "battles", 0) > MOST_BATTLES and not getattr(options, "battle", None)
+    battles = getattr(options, "battles", 0)
+    slow = (battles is None or battles > MOST_BATTLES) and not getattr(options, "battle", None)
     return None if slow else arguments
 
 

@@ -23,6 +23,7 @@ from . import reference, standing
 from .play import LiveBattle
 
 if TYPE_CHECKING:
+    from .advice import Advice
     from .study import Odds, Simulation, Situation
 
 
@@ -41,6 +42,10 @@ class SimulationAnswer(NamedTuple):
     simulation: Simulation
 
 
+class AdviceAnswer(NamedTuple):
+    advice: Advice
+
+
 class ExportAnswer(NamedTuple):
     """`missing_rules` names the rule files that the new scenario needs, and that are not there."""
 
@@ -53,7 +58,8 @@ class ExportAnswer(NamedTuple):
 LookAnswer = (
     standing.StatusAnswer | standing.PieceAnswer | standing.OptionsAnswer | standing.LogAnswer
     | reference.RulesAnswer | reference.RuleTextAnswer | reference.HelpAnswer
-    | reference.CommandHelp | WhyAnswer | OddsAnswer | SimulationAnswer | ExportAnswer
+    | reference.CommandHelp | WhyAnswer | OddsAnswer | SimulationAnswer | AdviceAnswer
+    | ExportAnswer
 )  # fmt: skip
 
 
@@ -89,6 +95,8 @@ def look(battle: LiveBattle, command: types.Look) -> LookAnswer:
             return _odds(battle, command)
         case types.Simulate():
             return simulate(battle, command)
+        case types.Advise():
+            return advise(battle, command)
         case types.Export():
             return _export(session, command.file)
         case _:
@@ -133,6 +141,19 @@ def simulate(
     return SimulationAnswer(study.simulate(situation, command.battles, seed, jobs, on_progress))
 
 
+def advise(
+    battle: LiveBattle,
+    command: types.Advise,
+    jobs: int | None = 1,
+    on_progress: Callable[[int], object] = lambda fought: None,
+) -> AdviceAnswer:
+    """On `jobs` cores, or on all of them."""
+    from . import advice
+
+    situation, seed = situation_of(battle), battle.session.seed
+    return AdviceAnswer(advice.advise(situation, command.piece, seed, jobs, on_progress))
+
+
 def _export(session: Session, file: str) -> ExportAnswer:
     from ..scenarios.export import survivors_of
 
@@ -157,6 +178,10 @@ def _as_data(value: Any) -> Any:
 
 def data_of(answer: LookAnswer) -> dict[str, Any]:
     """An answer as dicts, lists and plain values."""
+    if isinstance(answer, AdviceAnswer):
+        from .advice import advice_data
+
+        return advice_data(answer.advice)
     if isinstance(answer, OddsAnswer | SimulationAnswer):
         from . import study
 

@@ -28,11 +28,15 @@ from ..explain.chronicle import (
 )
 from ..explain.contents import Contents, GameFile, GamePart, PartSort, contents_of
 from ..host.disk import DISK
+from ..host.engines import open_engine
 from ..host.user_files import write_new
 from ..program.declarations import Program
 from ..scenarios.scenario import load_scenario
 from ..sources import library
 from ..sources.layers import with_rules
+from ..study.simulate import unwatched
+from ..study.tide import Swing, Tide, tide_of
+from ..study.trials import Trials
 from ..transcripts.replay import Replayer
 from ..transcripts.what_if import WhatIf
 from .recording import open_transcript
@@ -40,7 +44,7 @@ from .recording import open_transcript
 __all__ = [
     "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",
     "Episode", "FieldChange", "Firing", "GameFile", "GamePart", "Listing", "Options", "PartSort",
-    "PieceChange", "Reading", "Stat", "Stint", "Track",
+    "PieceChange", "Reading", "Stat", "Stint", "Swing", "Tide", "Track",
     "contents_of", "load_chronicle", "load_deck", "load_game", "save_page",
 ]  # fmt: skip
 
@@ -83,7 +87,10 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Chronicle:
-    """`episodes[0]` is the opening. `torn` says where the record breaks off, if it does."""
+    """`episodes[0]` is the opening. `torn` says where the record breaks off, if it does.
+
+    `tide` is None if there is no command, tactic or outcome; or else it may say what went wrong.
+    """
 
     title: str
     course: Course
@@ -92,6 +99,7 @@ class Chronicle:
     rolls: int
     torn: Diagnostic | None
     what_if: Alternative | None
+    tide: Tide | Diagnostic | None
 
 
 class Deck(NamedTuple):
@@ -144,7 +152,18 @@ def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
         rolls=sum(len(it.rolls) for it in session.played),
         torn=transcript.torn,
         what_if=_alternative(session, what_if_rules) if what_if_rules else None,
+        tide=_tide(session),
     )
+
+
+def _tide(session: Session) -> Tide | Diagnostic | None:
+    if len(session.played) == 1 or not (session.program.tactic and session.program.outcome):
+        return None
+    try:
+        with open_engine(1) as engine:
+            return tide_of(session.history, Trials(engine, session.seed, unwatched))
+    except PennonError as error:
+        return error.diagnostics[0]
 
 
 def save_page(path: Path, text: str, replace: bool) -> None:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from ...grammar.command import command_source
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ...grammar.source import Source
 from ...grammar.text import shell_line
 from ..battle.results import Result
@@ -46,7 +46,7 @@ from ..study.optimize import Measured, Search
 from ..study.orders import is_command, orders_in
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_from_opening, fight_on
-from ..study.simulate import OnProgress, Simulation
+from ..study.simulate import OnProgress, Simulation, unwatched
 from ..study.subjects import Missing, Value, labels_of
 from ..study.tally import DRAW, UNFINISHED
 from ..transcripts.replay import Replayer
@@ -77,6 +77,7 @@ __all__ = [
     "is_dice_alone",
     "labels_of",
     "load_situation",
+    "load_variant",
     "new_seed",
     "odds",
     "odds_data",
@@ -102,6 +103,11 @@ class Situation:
     @property
     def warnings(self) -> Sequence[Diagnostic]:
         return (*self.scenario.warnings, *self.position.program.warnings)
+
+    def ending(self, rounds: int | None, of: str | None) -> Situation:
+        """With battles that stop after so many `rounds`, and a formula to work out as each ends."""
+        position = replace(self.position, rounds=rounds or self.position.rounds, of=of)
+        return replace(self, position=position)
 
 
 def _ended(reference: str) -> Session:
@@ -137,6 +143,28 @@ def empty_table(rules: Sequence[str] = ()) -> Situation:
     return Situation(scenario, opening_of(scenario, stack), [])
 
 
+def load_variant(reference: str, rules: Sequence[str], variant: str) -> Situation:
+    """`variant` is house rules, joined by commas. One of them may be a scenario to use instead."""
+    parts = [variant] if _is_a_start(variant) else [*filter(None, variant.split(","))]
+    starts = [part for part in parts if _is_a_start(part)]
+    if len(starts) > 1:
+        title = f"a variant has one scenario, and this has {listing(starts)}"
+        raise problem(Code.USAGE, title, hint="put a space between them, not a comma")
+    more = [part for part in parts if part not in starts]
+    return load_situation(starts[0] if starts else reference, [*rules, *more])
+
+
+def _is_a_start(name: str) -> bool:
+    """Whether it is a scenario or a recorded battle. One that could be rules is taken for those."""
+
+    def exists(sort: str) -> bool:
+        return bool(library.own_file(DISK, name, sort) or library.shipped_file(DISK, name, sort))
+
+    if name.lower().endswith((*library.SUFFIXES["scenario"], *library.SUFFIXES["battle"])):
+        return "," not in name or exists("scenario")
+    return exists("scenario") and not exists("rule file")
+
+
 def situation_of(session: Session, file: str | Path | None = None) -> Situation:
     """A battle as it stands, and the `file` that it is recorded in. No study changes it."""
     return Situation(session.scenario, present_of(session), [str(file or "THIS.battle")])
@@ -157,8 +185,12 @@ def odds(situation: Situation, command: str, of: str | None = None, seed: int = 
     )
 
 
-def _unwatched(fought: int) -> None:
-    pass
+def placed_failure(failure: FailedBattle, situation: Situation, seed: int) -> PennonError:
+    """The error, with the way to see the battle that it came up in."""
+    start = shell_line(*situation.arguments)
+    title = f"that was in battle {failure.number} of seed {seed}"
+    hint = f"to see it: pennon simulate {start} --seed {seed} --battle {failure.number}"
+    return PennonError(*failure.diagnostics, Diagnostic(Code.CONTEXT, title, hint=hint))
 
 
 def compare(
@@ -166,7 +198,7 @@ def compare(
     battles: int,
     seed: int,
     jobs: int | None = 1,
-    on_progress: OnProgress = _unwatched,
+    on_progress: OnProgress = unwatched,
     engine: EngineName | None = None,
 ) -> dict[str, Simulation]:
     """Fights the same battles from each, on `jobs` cores or all of them. The first is the base.
@@ -179,12 +211,7 @@ def compare(
         with open_engine(jobs, engine) as opened:
             results = simulating.simulate(positions, battles, seed, opened, on_progress)
     except FailedBattle as failure:
-        start = shell_line(*situations[failure.position].arguments)
-        title = f"that was in battle {failure.number} of seed {seed}"
-        hint = f"to see it: pennon simulate {start} --seed {seed} --battle {failure.number}"
-        raise PennonError(
-            *failure.diagnostics, Diagnostic(Code.CONTEXT, title, hint=hint)
-        ) from None
+        raise placed_failure(failure, situations[failure.position], seed) from None
     return dict(zip(variants, results, strict=True))
 
 
@@ -193,7 +220,7 @@ def simulate(
     battles: int,
     seed: int,
     jobs: int | None = 1,
-    on_progress: OnProgress = _unwatched,
+    on_progress: OnProgress = unwatched,
     engine: EngineName | None = None,
 ) -> Simulation:
     """Like `compare`, with nothing to compare it with."""
@@ -209,7 +236,7 @@ def optimize(
     battles: int,
     seed: int,
     jobs: int | None = 1,
-    on_progress: OnProgress = _unwatched,
+    on_progress: OnProgress = unwatched,
     engine: EngineName | None = None,
 ) -> Search:
     """Looks for the best way to share the pieces' `field` out, in at most so many battles."""
@@ -301,6 +328,9 @@ class SimulationResult:
     pieces_left_out: bool
     interrupted: bool
     battles_per_second: int
+    engine: str
+    refought: int
+    unused_actions: list[str]
 
 
 def _check_whole(name: str, value: object, least: int, most: int = 10**11) -> None:

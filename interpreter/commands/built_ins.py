@@ -134,6 +134,10 @@ def read_simulate(rest: Span, reader: Reader) -> types.Simulate:
     return types.Simulate(int(found[1] or _BATTLES_AT_THE_PROMPT), seed)
 
 
+def read_advise(rest: Span, reader: Reader) -> types.Advise:
+    return types.Advise(ref_to(reader.piece(_name(rest, "a piece"), reader.machine.program.piece)))
+
+
 def read_export(rest: Span, reader: Reader) -> types.Export:
     name = _name(rest, "a file name").text
     return types.Export(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")

@@ -124,6 +124,10 @@ GROUPS = {
                 types.Odds, _read_odds, (Slot.COMMAND,)),
         BuiltIn("simulate", "[BATTLES] [seed N]", "Play the battle out from here, many times.",
                 types.Simulate, built_ins.read_simulate),
+        BuiltIn("advise", "PIECE",
+                "Rank its actions by the chance of winning. "
+                "That assumes the game's tactic from then on.",
+                types.Advise, built_ins.read_advise, (Slot.PIECE,)),
     ),
     "The last word": (
         BuiltIn("undo", "[N]", "Take back the last command. Given again, it rolls the same dice.",

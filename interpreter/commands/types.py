@@ -237,6 +237,10 @@ class Simulate(Frozen):
     seed: int | None = None
 
 
+class Advise(Frozen):
+    piece: Ref
+
+
 class Export(Frozen):
     file: str
 
@@ -259,6 +263,6 @@ Recorded = Play | RuleChange | Undo | Redo | Amend
 BattleCommand = Recorded | Auto | Evaluate | RollDice
 Look = (
     Status | Show | Options | WhyCommand | WhyField | ShowLog | ShowRules | Help
-    | Odds | Simulate | Export
+    | Odds | Simulate | Advise | Export
 )  # fmt: skip
 Command = BattleCommand | Look | DiceMode | Quit

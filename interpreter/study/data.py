@@ -42,6 +42,10 @@ class SimulationData(TypedDict):
     pieces_left_out: bool
     interrupted: bool
     battles_per_second: int
+    engine: str
+    refought: int
+    unused_actions: list[str]
+    distribution: NotRequired[dict[str, float]]
 
 
 def with_words_for_missing(chances: Distribution) -> dict[Value, Fraction]:
@@ -60,13 +64,17 @@ def _fraction_text(chance: Fraction) -> str:
     return f"{chance.numerator}/{chance.denominator}"
 
 
-def _distribution_data(chances: Distribution) -> dict[str, str]:
+def _by_text(chances: Distribution) -> dict[str, Fraction]:
     """Values that are written alike share a key, so the chances always add up to 1."""
     by_text: dict[str, Fraction] = {}
     by_value = with_words_for_missing(chances)
     for value, text in labels_of(by_value, limits.TEXT_LENGTH).items():
         by_text[text] = by_text.get(text, 0) + by_value[value]
-    return {text: _fraction_text(chance) for text, chance in by_text.items()}
+    return by_text
+
+
+def _distribution_data(chances: Distribution) -> dict[str, str]:
+    return {text: _fraction_text(chance) for text, chance in _by_text(chances).items()}
 
 
 def odds_data(odds: Odds) -> dict[str, object]:
@@ -100,7 +108,7 @@ def _piece_data(tally: PieceTally, battles: int) -> PieceData:
 
 def simulation_data(simulation: Simulation) -> SimulationData:
     tally, sides = simulation.tally, simulation.sides
-    return SimulationData(
+    data = SimulationData(
         battles=tally.battles,
         seed=simulation.seed,
         wins={side: simulation.share_of(side).value for side in sides},
@@ -116,7 +124,13 @@ def simulation_data(simulation: Simulation) -> SimulationData:
         pieces_left_out=tally.pieces_left_out,
         interrupted=simulation.interrupted,
         battles_per_second=round(simulation.battles_per_second),
+        engine=simulation.engine.value,
+        refought=tally.refought,
+        unused_actions=simulation.unused_actions,
     )
+    if simulation.position.of is not None:
+        data["distribution"] = {it: float(p) for it, p in _by_text(simulation.distribution).items()}
+    return data
 
 
 def comparison_data(variants: Mapping[str, Simulation]) -> dict[str, object]:

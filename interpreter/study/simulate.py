@@ -6,27 +6,38 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from .engine import Batch, Engine, Fought, in_batches
+from .engine import Batch, Engine, EngineName, Fought, in_batches
 from .estimates import Estimate, paired_change, share
 from .position import Position
 from .refight import check_opening, succeeded
+from .subjects import Reading, in_order
 from .tally import Tally
 
 OnProgress = Callable[[int], object]  # Told how many battles have been fought so far.
 Pairs = Counter[tuple[str, str]]
 
 
+def unwatched(fought: int) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Simulation:
     """`pairs` counts battles by their outcome from the first position, and from this one."""
 
-    sides: list[str]
+    position: Position
     seed: int
+    engine: EngineName
     tally: Tally
     pairs: Pairs
     battles_per_second: float
     interrupted: bool
+
+    @property
+    def sides(self) -> list[str]:
+        return self.position.sides
 
     @property
     def battles(self) -> int:
@@ -35,6 +46,18 @@ class Simulation:
     @property
     def mean_rounds(self) -> float:
         return sum(rounds * n for rounds, n in self.tally.rounds.items()) / max(1, self.battles)
+
+    @property
+    def unused_actions(self) -> list[str]:
+        """Those that no battle used, other than the referee's."""
+        actions = self.position.program.actions.values()
+        return [it.name for it in actions if not (it.referee or it.name in self.tally.actions)]
+
+    @property
+    def distribution(self) -> dict[Reading, Fraction]:
+        """The share of the battles that ended with each value of the position's formula."""
+        counts = self.tally.values  # Each engine counts them in an order of its own.
+        return in_order({it: Fraction(counts[it], self.battles) for it in sorted(counts, key=repr)})
 
     def share_of(self, outcome: str) -> Estimate:
         return share(self.tally.outcomes[outcome], self.battles)
@@ -76,6 +99,7 @@ def simulate(
     """Ctrl-C gives the battles so far, which are the same ones from every position."""
     for position in positions:
         check_opening(position)
+        _ = position.formula  # Whatever is wrong with it is no one battle's fault.
     totals = [_SoFar() for _ in positions]
     began, interrupted = time.perf_counter(), False
     try:
@@ -87,6 +111,6 @@ def simulate(
         interrupted = True
     rate = totals[0].tally.battles * len(totals) / (time.perf_counter() - began)
     return [
-        Simulation(position.sides, seed, total.tally, total.pairs, rate, interrupted)
+        Simulation(position, seed, engine.name, total.tally, total.pairs, rate, interrupted)
         for position, total in zip(positions, totals, strict=True)
     ]

@@ -53,6 +53,17 @@ def value_of(value: object) -> Value:
     return _frozen(plain(value))
 
 
+def in_order(chances: dict[Reading, Fraction]) -> dict[Reading, Fraction]:
+    """Numbers go from the lowest up, anything else from the likeliest down, and no value last."""
+    values = [it for it in chances if not isinstance(it, Missing)]
+    numbers = [it for it in values if isinstance(it, int | Fraction)]
+    if len(numbers) == len(values):
+        values = [*sorted(numbers)]
+    else:
+        values.sort(key=lambda it: -chances[it])
+    return {it: chances[it] for it in (*values, *Missing) if it in chances}
+
+
 def _in_full(value: Value, most: int) -> str:
     if isinstance(value, RecordValue):
         return "{" + ", ".join(f"{name}: {_in_full(it, most)}" for name, it in value.items()) + "}"

@@ -36,6 +36,8 @@ def _handler(command: str) -> Callable[[Namespace, Screen], int]:
             from .study import run_compare as run
         case "optimize":
             from .study import run_optimize as run
+        case "balance":
+            from .balance import run_balance as run
         case "rulebook":
             from .pages import run_rulebook as run
         case "cards":

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NoReturn
 
+from ...grammar import limits
 from ...grammar.diagnostics import suggest
 from ...grammar.text import printable
 
@@ -27,6 +28,13 @@ def _whole(least: int, most: int = 10**11) -> Callable[[str], int]:
         return int(digits)
 
     return read
+
+
+def _percentage(text: str) -> float:
+    digits = text.removesuffix("%")
+    if not re.fullmatch(r"[0-9]{1,2}(\.[0-9]{1,4})?", digits) or not float(digits):
+        raise argparse.ArgumentTypeError("give a percentage above 0 and below 100, such as 60")
+    return float(f"{digits}e-2")
 
 
 def _rules(parser: argparse.ArgumentParser) -> None:
@@ -109,6 +117,10 @@ def _add_studying(commands: _Commands) -> None:
     simulate.add_argument(
         "scenario", metavar="SCENARIO", help="a scenario, or a .battle file as it ends"
     )
+    simulate.add_argument("--of", metavar="EXPR", help="a formula to work out as each battle ends")
+    simulate.add_argument(
+        "--rounds", type=_whole(1, limits.ROUNDS), metavar="N", help="stop each after N rounds"
+    )
     simulate.add_argument("--csv", action="store_true", help="print CSV")
     simulate.add_argument(
         "--battle",
@@ -118,13 +130,13 @@ def _add_studying(commands: _Commands) -> None:
     )
     simulate.add_argument("--record", metavar="FILE", help="save that battle as a transcript")
 
-    compare = commands.add("compare", "one scenario under several sets of house rules", *common)
+    compare = commands.add("compare", "a scenario beside house rules, or other scenarios", *common)
     compare.add_argument("scenario", metavar="SCENARIO")
     compare.add_argument(
         "variants",
         nargs="*",
-        metavar="RULES",
-        help="each a house rule, or several joined by commas (default: each --rules)",
+        metavar="VARIANT",
+        help="a house rule or a scenario, or several joined by commas (default: each --rules)",
     )
     for parser in (simulate, compare):
         _add_battles(parser, 10_000, "battles")
@@ -142,6 +154,18 @@ def _add_studying(commands: _Commands) -> None:
         "--by", default="count", metavar="FIELD", help="the field to divide (default: count)"
     )
     _add_battles(optimize, 150_000, "the most battles to spend")
+
+
+def _add_balancing(commands: _Commands) -> None:
+    summary = "find the value of a number that makes a fight fair"
+    balance = commands.add("balance", summary, _rules, _seed, _jobs, _json)
+    balance.add_argument("scenario", metavar="SCENARIO")
+    balance.add_argument("field", metavar="PIECE.FIELD", help="a stored number, as in orcs.count")
+    balance.add_argument("--side", metavar="SIDE", help="whose wins count (default: the piece's)")
+    text = "how often that side should win (default: 50)"
+    balance.add_argument("--to", type=_percentage, default=0.5, metavar="PERCENT", help=text)
+    text = "battles behind the answer (default: 20,000, or fewer if they are slow)"
+    balance.add_argument("-n", type=_whole(1), dest="battles", metavar="N", help=text)
 
 
 def _add_writing(commands: _Commands) -> None:
@@ -177,6 +201,10 @@ def _refuse_clashes(parser: argparse.ArgumentParser, options: argparse.Namespace
     for other in ("csv", "step"):
         if {"json", other} <= given:
             parser.error(f"choose --json or --{other}")
+    for one in ("battle", "record"):
+        for many in ("of", "rounds"):
+            if {one, many} <= given:
+                parser.error(f"--{one} is for one whole battle, so it cannot go with --{many}")
     if {"scenario", "resume"} <= given:
         parser.error("choose a scenario or --resume")
 
@@ -189,6 +217,7 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     commands = _Commands(parser)
     _add_playing(commands)
     _add_studying(commands)
+    _add_balancing(commands)
     _add_writing(commands)
     if not arguments:
         parser.exit(2, parser.format_help() + "\nTry `pennon play`.\n")

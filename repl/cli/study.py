@@ -19,21 +19,21 @@ from ..views.splits import search_view
 from ..views.spreadsheet import simulation_csv
 from ..views.status import status_view
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
-def _situation(options: Namespace, screen: Screen) -> study.Situation:
+def situation_of(options: Namespace, screen: Screen) -> study.Situation:
     situation = study.load_situation(options.scenario, options.rules)
     screen.report(situation.warnings)
     return situation
 
 
-def _seed(options: Namespace) -> int:
+def seed_of(options: Namespace) -> int:
     seed: int = study.new_seed() if options.seed is None else options.seed
     return seed
 
 
-def _engine(options: Namespace) -> study.EngineName | None:
+def engine_of(options: Namespace) -> study.EngineName | None:
     return study.EngineName(options.engine) if options.engine else None
 
 
@@ -41,7 +41,7 @@ def run_odds(options: Namespace, screen: Screen) -> int:
     if not options.order and options.of is None and study.is_dice_alone(options.scenario):
         situation, command = study.empty_table(options.rules), options.scenario
     else:
-        situation, command = _situation(options, screen), options.order
+        situation, command = situation_of(options, screen), options.order
     odds = study.odds(situation, command, options.of, options.seed or 0)
     if options.json:
         screen.json(study.odds_data(odds))
@@ -51,7 +51,7 @@ def run_odds(options: Namespace, screen: Screen) -> int:
 
 
 def _run_one_battle(options: Namespace, screen: Screen) -> int:
-    seed, number = _seed(options), options.battle or 1
+    seed, number = seed_of(options), options.battle or 1
     battle = study.fight_one(options.scenario, options.rules, seed, number, options.record)
     session, result = battle.session, battle.result
     screen.report(battle.warnings)
@@ -72,10 +72,15 @@ def _run_one_battle(options: Namespace, screen: Screen) -> int:
 def run_simulate(options: Namespace, screen: Screen) -> int:
     if options.battle or options.record:
         return _run_one_battle(options, screen)
-    situation = _situation(options, screen)
+    situation = situation_of(options, screen).ending(options.rounds, options.of)
     with progress_bar(screen.err, options.battles) as on_progress:
         result = study.simulate(
-            situation, options.battles, _seed(options), options.jobs, on_progress, _engine(options)
+            situation,
+            options.battles,
+            seed_of(options),
+            options.jobs,
+            on_progress,
+            engine_of(options),
         )
     if options.json:
         screen.json(study.simulation_data(result))
@@ -83,37 +88,39 @@ def run_simulate(options: Namespace, screen: Screen) -> int:
         screen.write(simulation_csv(result))
     else:
         screen.show(simulation_view(result))
-    return _INTERRUPTED if result.interrupted else 0
+    return INTERRUPTED if result.interrupted else 0
 
 
-def _rules_of_variants(options: Namespace) -> dict[str, list[str]]:
+def _variants(options: Namespace) -> dict[str, study.Situation]:
     common, names = (options.rules, options.variants) if options.variants else ([], options.rules)
     if not names:
-        hint = "name one or more house rules after the scenario"
+        hint = "name one or more house rules or other scenarios after the scenario"
         raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
-    variants = {name: [*common, *filter(None, name.split(","))] for name in names}
-    return {"as it is": common} | variants
+    base = {"as it is": study.load_situation(options.scenario, common)}
+    return base | {name: study.load_variant(options.scenario, common, name) for name in names}
 
 
 def run_compare(options: Namespace, screen: Screen) -> int:
-    variants = {
-        name: study.load_situation(options.scenario, rules)
-        for name, rules in _rules_of_variants(options).items()
-    }
+    variants = _variants(options)
     screen.report(dict.fromkeys(warning for it in variants.values() for warning in it.warnings))
     with progress_bar(screen.err, options.battles * len(variants)) as on_progress:
         results = study.compare(
-            variants, options.battles, _seed(options), options.jobs, on_progress, _engine(options)
+            variants,
+            options.battles,
+            seed_of(options),
+            options.jobs,
+            on_progress,
+            engine_of(options),
         )
     if options.json:
         screen.json(study.comparison_data(results))
     else:
         screen.show(comparison_view(results))
-    return _INTERRUPTED if any(result.interrupted for result in results.values()) else 0
+    return INTERRUPTED if any(result.interrupted for result in results.values()) else 0
 
 
 def run_optimize(options: Namespace, screen: Screen) -> int:
-    situation = _situation(options, screen)
+    situation = situation_of(options, screen)
     with progress_bar(screen.err, options.battles) as on_progress:
         search = study.optimize(
             situation,
@@ -121,10 +128,10 @@ def run_optimize(options: Namespace, screen: Screen) -> int:
             field=options.by,
             max_units=options.max_units,
             battles=options.battles,
-            seed=_seed(options),
+            seed=seed_of(options),
             jobs=options.jobs,
             on_progress=on_progress,
-            engine=_engine(options),
+            engine=engine_of(options),
         )
     if options.json:
         screen.json(study.search_data(search))

@@ -37,7 +37,7 @@ def first_to_last(line: Line) -> str:
 class Chart:
     """`other` is the same number in a what-if; `marks` are the commands to draw attention to.
 
-    Each chart has its own scale, which includes 0. `bars` is the most characters it may take.
+    Each chart has its own scale, which includes 0 and `top`. It takes at most so many `bars`.
     """
 
     label: str
@@ -46,11 +46,12 @@ class Chart:
     other: Line = ()
     marks: Sequence[int] = ()
     bars: int = 24
+    top: int = 0
 
     @cached_property
     def _range(self) -> tuple[Fraction, Fraction]:
         values = [Fraction(0), *(v for _, v in (*self.line, *self.other) if v is not None)]
-        return min(values), max(values)
+        return min(values), max(*values, Fraction(self.top))
 
     def _share(self, value: Fraction) -> Fraction:
         low, high = self._range

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .bands import Bands
 from .chart import Chart
 from .styled import Text
 
@@ -77,7 +78,7 @@ class CommandBlock:
     otherwise: Sequence[Text] = ()
 
 
-Block = Heading | Paragraph | Bullets | Grid | Group | Quotation | CommandBlock
+Block = Heading | Paragraph | Bullets | Grid | Group | Quotation | CommandBlock | Bands
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
+from .bands import Bands
 from .chart import Chart, first_to_last
 from .document import (
     Block,
@@ -109,6 +110,9 @@ def _block(block: Block) -> str:
             return "\n".join(_grid(block))
         case CommandBlock():
             return "\n".join(_command(block))
+        case Bands(sides):
+            rows: list[GridRow] = [[side, block.percentages(side)] for side in sides]
+            return _block(Grid(["Side", "Chance of winning, in percent"], rows))
         case Group(_, blocks):
             return "\n\n".join(filter(None, map(_block, blocks)))
         case _:

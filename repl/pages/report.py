@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from ...grammar.diagnostics import Diagnostic, plural
 from ...interpreter.api.explain import Cause
-from ...interpreter.api.pages import Alternative, Chronicle
+from ...interpreter.api.pages import Alternative, Chronicle, Tide
 from ...interpreter.program.declarations import Sort
 from . import rosters
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
 from .narrative import conditions, tale, turning_points
 from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
+from .tide import tide_of_battle
 from .web import as_html
 
 
@@ -41,9 +42,8 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
     if what_if:
         yield from _comparison(chronicle, what_if)
     yield from (Heading("The forces"), rosters.forces(careers))
+    yield from _turning(chronicle)
     yield from _strength(chronicle, others, html)
-    if moments := turning_points(chronicle.episodes):
-        yield from (Heading("Turning points"), moments)
     if chronicle.stints:
         yield from (Heading("Conditions"), conditions(chronicle.stints))
     if story := [*tale(chronicle)]:
@@ -57,6 +57,30 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
     yield rosters.survivors(careers, others)
 
 
+def _turning(chronicle: Chronicle) -> Iterator[Block]:
+    """Where there is no tide to go by, the turning points are the triggers that fired."""
+    if isinstance(tide := chronicle.tide, Tide):
+        yield from tide_of_battle(tide, chronicle.episodes)
+        return
+    if tide:
+        yield Paragraph(f"The tide of battle cannot be charted: {tide.title}.", "caption")
+    if moments := turning_points(chronicle.episodes):
+        yield from (Heading("Turning points"), moments)
+
+
+def _turning_points_by_piece(chronicle: Chronicle) -> dict[str, list[int]]:
+    episodes = chronicle.episodes
+    if isinstance(chronicle.tide, Tide):
+        turning = (episodes[swing.number] for swing in chronicle.tide.swings)
+        pairs = [(it.name, ep.number) for ep in turning for it in ep.account.pieces if it.fields]
+    else:
+        pairs = [(it.piece, ep.number) for ep in episodes for it in ep.account.firings]
+    marks: dict[str, list[int]] = {}
+    for piece, number in pairs:
+        marks.setdefault(piece, []).append(number)
+    return marks
+
+
 def _head_count(careers: rosters.Careers) -> str:
     tally = rosters.tally(careers).items()
     counts = "; ".join(f"{count} for {side}" for side, count in tally) or "none"
@@ -67,10 +91,7 @@ def _head_count(careers: rosters.Careers) -> str:
 
 def _strength(chronicle: Chronicle, others: rosters.Careers | None, html: bool) -> Iterator[Block]:
     careers, commands = chronicle.course.careers, len(chronicle.episodes) - 1
-    marks: dict[str, list[int]] = {}
-    for episode in chronicle.episodes:
-        for firing in episode.account.firings:
-            marks.setdefault(firing.piece, []).append(episode.number)
+    marks = _turning_points_by_piece(chronicle)
     if charts := rosters.strengths(careers, others, commands, marks):
         caption = "From the opening to the last command, each to its own scale."
         if html and marks.keys() & careers.keys():

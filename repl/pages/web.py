@@ -6,6 +6,7 @@ from typing import assert_never
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import chart
+from .bands import Bands
 from .document import (
     Block,
     Bullets,
@@ -38,6 +39,8 @@ def _form(block: Block) -> str:
             return "grid"
         case CommandBlock():
             return "command"
+        case Bands():
+            return "bands"
         case _:
             assert_never(block)
 

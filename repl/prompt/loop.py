@@ -161,9 +161,12 @@ class Prompt:
         return play.result()
 
     def _look(self, command: types.Look) -> looking.LookAnswer:
-        if not isinstance(command, types.Simulate):
+        if not isinstance(command, types.Simulate | types.Advise):
             return looking.look(self.state.battle, command)
         from ..progress import progress_bar  # Slow to import.
 
+        if isinstance(command, types.Advise):
+            with progress_bar(self.screen.err, None) as on_progress:
+                return looking.advise(self.state.battle, command, None, on_progress)
         with progress_bar(self.screen.err, command.battles) as on_progress:
             return looking.simulate(self.state.battle, command, None, on_progress)

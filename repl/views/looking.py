@@ -62,5 +62,9 @@ def answer_view(answer: looking.LookAnswer) -> Iterator[RenderableType]:
             from .simulation import simulation_view
 
             return simulation_view(answer.simulation)
+        case looking.AdviceAnswer():
+            from .advice import advice_view
+
+            return advice_view(answer.advice)
         case _:
             assert_never(answer)

@@ -143,6 +143,10 @@ def _formula_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]
     yield _bars(_rows(prospect.chances, _MOST_ROWS_OF_A_FORMULA), sampled, with_fractions=True)
 
 
+def sampled_formula_view(formula: str, shares: Distribution) -> Iterator[RenderableType]:
+    return _formula_view(Prospect(formula, shares), sampled=True)
+
+
 def _field_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]:
     now = "left to the opening's dice"
     for value in prospect.now:

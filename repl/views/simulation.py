@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from ...grammar import limits
-from ...grammar.diagnostics import plural
+from ...grammar.diagnostics import listing, plural
 from ...interpreter.api.study import (
     DRAW,
     UNFINISHED,
@@ -18,7 +18,7 @@ from ...interpreter.api.study import (
     Simulation,
     simulation_data,
 )
-from .odds import bar
+from .odds import bar, sampled_formula_view
 from .status import grid
 
 
@@ -28,8 +28,8 @@ def share_cells(estimate: Estimate) -> tuple[Text, Text, Text]:
     return Text(f"{estimate.value:.1%}"), interval, bar(estimate.value)
 
 
-def _outcome_titles(simulation: Simulation) -> dict[str, str]:
-    wins = {side: f"{side} wins" for side in simulation.sides}
+def _outcome_titles(*simulations: Simulation) -> dict[str, str]:
+    wins = {side: f"{side} wins" for it in simulations for side in it.sides}
     return wins | {DRAW: "draw", UNFINISHED: "unfinished"}
 
 
@@ -76,10 +76,30 @@ def simulation_view(simulation: Simulation) -> Iterator[RenderableType]:
     rounds = data["rounds"]
     yield Text(f"Rounds: {rounds['mean']:.1f} on average, from {rounds['min']} to {rounds['max']}.")
     if data["unfinished"]:
-        yield Text(f"A battle counts as unfinished after {limits.ROUNDS} rounds.", "dim")
+        limit = plural(simulation.position.rounds, "round")
+        yield Text(f"A battle counts as unfinished after {limit}.", "dim")
+    if formula := simulation.position.of:
+        yield from ("", *sampled_formula_view(formula, simulation.distribution))
     yield from ("", _pieces_table(data["pieces"]))
     if data["pieces_left_out"]:
         yield Text(f"Only the first {limits.PIECES:,} pieces to appear are listed.", "yellow")
+    if simulation.unused_actions:
+        yield from ("", _never_used(simulation.unused_actions))
+
+
+def _never_used(actions: Sequence[str], where: str = "") -> Text:
+    names, them = listing(actions, "or", len(actions)), "them" if actions[1:] else "it"
+    return Text(f"The tactic never used {names}{where}, so this says nothing of {them}.", "yellow")
+
+
+def _unused_in(variants: Mapping[str, Simulation]) -> Iterator[Text]:
+    """First the actions that no variant used, and then those that are one variant's own."""
+    first, *others = (it.unused_actions for it in variants.values())
+    if everywhere := [action for action in first if all(action in it for it in others)]:
+        yield _never_used(everywhere)
+    for name, variant in variants.items():
+        if own := [action for action in variant.unused_actions if action not in everywhere]:
+            yield _never_used(own, f" in the row “{name}”")
 
 
 def _change_cells(change: Estimate) -> tuple[Text, Text, Text]:
@@ -92,10 +112,10 @@ def _change_cells(change: Estimate) -> tuple[Text, Text, Text]:
 
 def comparison_view(variants: Mapping[str, Simulation]) -> Iterator[RenderableType]:
     base = next(iter(variants.values()))
-    yield from _heading(base, " under each set of rules")
+    yield from _heading(base, " of each")
     if not base.battles:
         return
-    for outcome, title in _outcome_titles(base).items():
+    for outcome, title in _outcome_titles(*variants.values()).items():
         if not any(variant.share_of(outcome).value for variant in variants.values()):
             continue
         table = grid(title, "share", "change", "95% interval", "", right=(1, 2))
@@ -108,3 +128,4 @@ def comparison_view(variants: Mapping[str, Simulation]) -> Iterator[RenderableTy
         yield from ("", table)
     rounds = "; ".join(f"{name} {variant.mean_rounds:.1f}" for name, variant in variants.items())
     yield from ("", Text(f"Rounds on average: {rounds}."))
+    yield from _unused_in(variants)

@@ -41,7 +41,10 @@ def _rows(simulation: Simulation) -> Iterator[Row]:
     yield "battle", "draws", *simulation.share_of(DRAW)
     yield "battle", "unfinished", *simulation.share_of(UNFINISHED)
     yield "battle", "mean rounds", simulation.mean_rounds, "", ""
-    for name, piece in simulation_data(simulation)["pieces"].items():
+    data = simulation_data(simulation)
+    for value, share in data.get("distribution", {}).items():
+        yield "battle", f"value {value}", share, "", ""
+    for name, piece in data["pieces"].items():
         yield from _piece_rows(name, piece)
 
 

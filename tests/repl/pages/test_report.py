@@ -99,11 +99,7 @@ def test_lord_baba(tmp_path: Path, html: bool) -> None:
     assert "thieves unit | 140 | 40 | 6 | steady |" in told["The forces"]
     assert "140 → 53" in told["Strength"]
     assert "| 53 | 16 | 5 | routed |" in told["The survivors"]
-    assert re.findall(r"(\d) \| thieves \| ([\w ]+) \|", told["Turning points"]) == [
-        ("3", "First loss"),
-        ("5", "Half lost"),
-        ("7", "Rout"),
-    ]
+    assert "party" in told["The tide of battle"]
     assert "spears, damage 1d6 = 6" in told["The story"]
     assert "thieves: hp 140 → 104, alive 40 → 30" in told["The story"]
 

@@ -1,0 +1,69 @@
+"""The value of a number that makes a fight fair, for every front end."""
+
+from __future__ import annotations
+
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ..host.engines import open_engine
+from ..study import balance as balancing
+from ..study.balance import Balance, Finding
+from ..study.curve import FailedAtValue, Point
+from ..study.dial import Dial
+from ..study.engine import EngineName
+from ..study.refight import FailedBattle
+from ..study.simulate import OnProgress, unwatched
+from ..study.trials import Trials
+from ..values.numbers import number_text
+from .study import Situation, placed_failure
+
+__all__ = ["Balance", "Finding", "Point", "balance", "balance_data"]
+
+
+def balance(
+    situation: Situation,
+    field: str,
+    seed: int,
+    *,
+    side: str | None = None,
+    target: float = 0.5,
+    battles: int | None = None,
+    jobs: int | None = 1,
+    engine: EngineName | None = None,
+    on_progress: OnProgress = unwatched,
+) -> Balance:
+    """The value of `PIECE.FIELD` at which a side wins the `target` share of its battles."""
+    if situation.position.snapshot.opened:
+        title = "a fight is balanced before it begins, so this needs a scenario"
+        raise problem(Code.USAGE, title, hint="`export` writes one from a battle")
+    dial = Dial(situation.position, field)
+    side = dial.side(side)
+    try:
+        with open_engine(jobs, engine) as opened:
+            return balancing.balance(dial, side, target, battles, Trials(opened, seed, on_progress))
+    except FailedBattle as failure:
+        raise placed_failure(failure, situation, seed) from None
+    except FailedAtValue as error:
+        setting = f"{dial.title} at {number_text(error.value)}"
+        title = f"that was in battle {error.failure.number} of seed {seed}, with {setting}"
+        raise PennonError(*error.failure.diagnostics, Diagnostic(Code.CONTEXT, title)) from None
+
+
+def _point_data(point: Point) -> dict[str, object]:
+    return {"value": point.value, "wins": point.wins.value, "interval": point.wins.interval}
+
+
+def balance_data(found: Balance) -> dict[str, object]:
+    """These keys are the JSON's, and stay as they are."""
+    return {
+        "field": found.title,
+        "side": found.side,
+        "target": found.target,
+        **_point_data(found.answer),
+        "finding": found.finding.value,
+        "curve": [{**_point_data(it), "battles": it.battles} for it in found.curve],
+        "refused": found.refused,
+        "failed": sorted(found.failed),
+        "seed": found.seed,
+        "battles": found.battles,
+        "engine": found.engine.value,
+        "interrupted": found.interrupted,
+    }

@@ -1,0 +1,120 @@
+"""The value that balances a fight, and the curve that it lies on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import assert_never
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ...interpreter.api.balance import Balance, Finding, Point
+from ...interpreter.values.numbers import number_text
+from .odds import bar
+from .status import grid
+
+_BAR_WIDTH = 30
+_MOST_ROWS = 24
+
+
+def _target(found: Balance) -> str:
+    return f"{found.target * 100:g}%"
+
+
+def _at(point: Point) -> str:
+    return f"{point.wins.value:.1%} at {number_text(point.value)}"
+
+
+def _caveat(found: Balance) -> str:
+    lowest, highest = (number_text(found.curve[at].value) for at in (0, -1))
+    tried = f"tried from {lowest} to {highest}"
+    match found.finding:
+        case Finding.MET:
+            return ""
+        case Finding.STEP:
+            low, high = map(_at, found.step)
+            return (
+                f"This is the nearest step: it jumps past {_target(found)}, from {low} to {high}."
+            )
+        case Finding.OUT_OF_REACH:
+            return f"No value {tried} gives {_target(found)}. This comes nearest."
+        case Finding.NO_EFFECT:
+            return f"It makes no difference: each battle ends alike at every value {tried}."
+        case Finding.UNSETTLED:
+            return f"The search stopped short of {_target(found)}. This is the nearest so far."
+        case _:
+            assert_never(found.finding)
+
+
+def _remarks(found: Balance) -> Iterator[str]:
+    if caveat := _caveat(found):
+        yield caveat
+    gaps = [f"between {number_text(a)} and {number_text(b)}" for a, b in found.other_crossings]
+    if gaps:
+        yield f"The curve turns back: it also passes {_target(found)} {', and '.join(gaps)}."
+    for message, values in groupby(
+        sorted(found.failed), lambda value: found.failed[value].diagnostics[-1].title
+    ):
+        yield f"Left out, since a rule fails at {', '.join(map(number_text, values))}: {message}"
+
+
+def _bar_with_target(share: float, target: float) -> Text:
+    drawn = bar(share, _BAR_WIDTH)
+    drawn.pad_right(_BAR_WIDTH - len(drawn))
+    at = round(target * _BAR_WIDTH)
+    return Text.assemble(drawn[:at], ("┊", "yellow"), drawn[at:])
+
+
+def _mark(found: Balance, point: Point) -> str:
+    marks = {"answer": point is found.answer, "as it is": point.value == found.typed}
+    return ", ".join(mark for mark, applies in marks.items() if applies)
+
+
+def _rows(found: Balance) -> list[Sequence[Point]]:
+    """Neighbours with the same figure share a row. If there are too many, some are passed over."""
+    runs = groupby(found.curve, lambda point: (point.wins, _mark(found, point)))
+    rows = [list(run) for _, run in runs]
+    every = -(-len(rows) // _MOST_ROWS)
+    return [
+        row
+        for at, row in enumerate(rows)
+        if at % every == 0 or row is rows[-1] or any(_is_notable(found, it) for it in row)
+    ]
+
+
+def _is_notable(found: Balance, point: Point) -> bool:
+    return bool(_mark(found, point)) or point in found.step
+
+
+def _chart(found: Balance) -> Table:
+    scale = " " * round(found.target * _BAR_WIDTH) + _target(found)
+    table = grid("value", "wins", "95% interval", scale, "", right=(0, 1))
+    for row in _rows(found):
+        point, wins = row[0], row[0].wins
+        values = " to ".join(dict.fromkeys(number_text(it.value) for it in (point, row[-1])))
+        style = "bold" if point is found.answer else ""
+        table.add_row(
+            Text(values, style),
+            Text(f"{wins.value:.1%}", style),
+            Text(f"{wins.low:.1%} to {wins.high:.1%}", "dim"),
+            _bar_with_target(wins.value, found.target),
+            Text(_mark(found, point), style),
+        )
+    return table
+
+
+def balance_view(found: Balance) -> Iterator[RenderableType]:
+    value, wins = number_text(found.answer.value), found.answer.wins
+    if found.interrupted:
+        yield Text("Stopped early: this is the curve so far.", "yellow")
+    yield Text.assemble(
+        (f"With {found.title} at {value}, {found.side} wins {wins.value:.1%}", "bold"),
+        f" ({wins.low:.1%} to {wins.high:.1%}).",
+    )
+    yield from (Text(remark, "yellow") for remark in _remarks(found))
+    if found.finding is not Finding.NO_EFFECT:
+        yield from ("", _chart(found))
+    behind = f"{found.answer.battles:,} are behind the answer"
+    yield Text(f"{found.battles:,} battles, seed {found.seed}; {behind}.", "dim")
