@@ -11,6 +11,7 @@ from statistics import median
 from typing import NamedTuple
 
 PENNON = [sys.executable, "-P", "-m", "pennon.repl"]
+FIRST_PROMPT = b"\x1b[?2004h"  # It has been drawn when it asks the terminal for bracketed paste.
 
 
 class Figure(NamedTuple):

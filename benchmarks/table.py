@@ -11,7 +11,16 @@ from pathlib import Path
 from statistics import median
 
 import yaml
-from measure import PENNON, Figure, cpu_seconds, in_turn, run_pennon, seconds_until, wall_seconds
+from measure import (
+    FIRST_PROMPT,
+    PENNON,
+    Figure,
+    cpu_seconds,
+    in_turn,
+    run_pennon,
+    seconds_until,
+    wall_seconds,
+)
 from pennon.grammar.parser import parse
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.host.disk import DISK
@@ -42,8 +51,7 @@ OVER_THE_LIMIT = {
 
 def first_prompt() -> Iterator[Figure]:
     importing = [sys.executable, "-c", f"import {DEPENDENCIES}; print('ready')"]
-    # The prompt has been drawn when it asks the terminal for bracketed paste.
-    playing = partial(seconds_until, [*PENNON, "play"], b"\x1b[?2004h")
+    playing = partial(seconds_until, [*PENNON, "play"], FIRST_PROMPT)
     # As any start but the very first finds them: our bytecode, and the grammar's cache.
     for folder in ("grammar", "interpreter", "repl"):
         compileall.compile_dir(library.ROOT.parent / folder, quiet=2)

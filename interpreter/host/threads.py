@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,9 +14,21 @@ from ..study.native import Build, NativeSimulator, Part, build_for
 from ..study.simulator import InProcess
 from ..study.tally import Tally
 
-# Each thread, and each simulator, reserves some 64 MB of addresses.
-_MOST_THREADS = 8
+_MOST_THREADS = 16
 _SIMULATORS_KEPT = 4
+# A thread and a simulator each reserve some 70 MB of addresses, and use very little of them.
+_ADDRESSES_A_THREAD = 400 << 20
+
+
+def _most_threads() -> int:
+    if sys.platform == "win32":
+        return _MOST_THREADS
+    import resource
+
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        return _MOST_THREADS
+    return min(_MOST_THREADS, max(1, cap // _ADDRESSES_A_THREAD))
 
 
 class Threads:
@@ -24,7 +37,7 @@ class Threads:
     name = EngineName.NATIVE
 
     def __init__(self, jobs: int) -> None:
-        self._count = min(jobs, _MOST_THREADS)
+        self._count = min(jobs, _most_threads())
         self._pool = ThreadPoolExecutor(self._count)
         self._python = InProcess()
         self._idle: list[NativeSimulator] = []

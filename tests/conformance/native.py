@@ -90,18 +90,19 @@ def engines_agree(position, seed, numbers):
         assert found in (None, wanted), (f"battle {number} of seed {seed}", wanted, found)
         seen[ALIKE if found == wanted else HANDED_BACK] += 1
     batch = Batch(position, seed, numbers, with_pieces=True)
-    assert summary(batch, EngineName.NATIVE) == summary(batch, EngineName.PYTHON)
+    assert summary(batch, EngineName.NATIVE)[0] == summary(batch, EngineName.PYTHON)[0]
     return seen
 
 
 def summary(batch, engine_name, jobs=1):
+    """All that an engine says of a batch, and how many of its battles were refought."""
     with open_engine(jobs, engine_name) as engine:
         (result,) = engine.fight([batch])
     if isinstance(result, Failure):
-        return result
+        return result, 0
     tally = result.tally
     pieces = [
         (name, it.entered, it.stayed, it.means, it.words, +it.failed)
         for name, it in tally.pieces.items()
     ]
-    return result.outcomes, tally.rounds, pieces, tally.values, tally.actions
+    return (result.outcomes, tally.rounds, pieces, tally.values, tally.actions), tally.refought
