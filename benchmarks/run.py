@@ -9,6 +9,7 @@ import platform
 import sys
 import tempfile
 
+import native
 import studies
 import table
 from measure import Figure
@@ -21,7 +22,10 @@ def _row(figure: Figure) -> str:
 
 
 def main(names: list[str]) -> int:
-    measures = {measure.__name__: measure for measure in (*studies.MEASURES, *table.MEASURES)}
+    measures = {
+        measure.__name__: measure
+        for measure in (*native.MEASURES, *studies.MEASURES, *table.MEASURES)
+    }
     if not set(names) <= measures.keys():
         sys.exit(f"The measures are: {', '.join(measures)}")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")

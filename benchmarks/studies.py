@@ -1,58 +1,19 @@
 """Simulation, odds and the search for a split."""
 
 import json
-import random
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 import icepool
 import yaml
-import yardstick
 from measure import Figure, cpu_seconds, in_turn, run_pennon
 from pennon.interpreter import Battle
-from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.scenarios.scenario import load_scenario
-from pennon.interpreter.sources import library
-from pennon.interpreter.study.position import opening_of
-from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.chances import weights_of
 from pennon.interpreter.values.dice import Throw, make_dice
 
 EQUAL_FORCES = Path(__file__).resolve().parent.parent / "examples" / "equal-forces.yaml"
-
-
-def against_the_yardstick() -> Iterator[Figure]:
-    scenario = library.locate(DISK, "the-ford", "scenario")
-    rows = yardstick.read(yaml.safe_load(scenario.read_text(encoding="utf-8")))
-    simulator, dice, seeds = (
-        Simulator(opening_of(*load_scenario(DISK, scenario))),
-        random.Random(1),
-        count(),
-    )
-    theirs, ours = in_turn(
-        [
-            lambda: cpu_seconds(lambda: [yardstick.fight(rows, dice.random) for _ in range(400)]),
-            lambda: cpu_seconds(lambda: simulator.run(next(seeds), range(400), with_pieces=True)),
-        ],
-        times=31,
-    )
-    detail = f"{400 / ours:,.0f} battles a second against {400 / theirs:,.0f}"
-    yield Figure("the-ford, time a battle ÷ the yardstick's", ours / theirs, "×", detail, most=3)
-
-
-def cores_and_memory() -> Iterator[Figure]:
-    def simulate(battles: int, jobs: int) -> tuple[float, float]:
-        done = run_pennon("simulate", "the-ford", f"-n{battles}", f"--jobs={jobs}", "--json")
-        return json.loads(done.output)["battles_per_second"], done.megabytes
-
-    one, two = in_turn([lambda: simulate(10_000, 1)[0], lambda: simulate(20_000, 2)[0]], times=3)
-    yield Figure("the-ford, two cores ÷ one", two / one, "×", f"{two:,.0f} a second", least=1.7)
-    few, many = simulate(2_000, 1)[1], simulate(40_000, 1)[1]
-    yield Figure("memory, 40,000 battles ÷ 2,000", many / few, "×", most=1.05)
-    yield Figure("memory, 40,000 battles", many, "MB", most=150)
 
 
 def size_of_a_unit() -> Iterator[Figure]:
@@ -115,8 +76,6 @@ def cost_of_a_search() -> Iterator[Figure]:
 
 
 MEASURES = (
-    against_the_yardstick,
-    cores_and_memory,
     size_of_a_unit,
     against_icepool,
     a_pool_against_icepool,
