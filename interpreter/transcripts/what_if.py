@@ -15,13 +15,14 @@ from ..battle.seeding import SeededDice, any_seeded
 from ..battle.session import Session
 from ..commands.types import RuleChange
 from ..explain.blame import Blame, Cause
+from ..explain.differences import differences
 from ..explain.traces import owner_of
 from ..program import tree
 from ..runtime.snapshot import Ref, ref_to
 from ..runtime.trace import Log, events
 from ..sources.files import Files
 from ..sources.layers import with_rules
-from ..values.plain import Plain, brief
+from ..values.plain import Plain
 
 Key = tuple[Ref, str]  # A field of a piece; or, with no field, its coming or going.
 
@@ -136,9 +137,9 @@ class WhatIf:
         yield from blame.in_traces(events(was.log), events(now.log))
         for key in (*_fields_read(now.log), *_results(now.changes)):
             if cause := self._start_causes.get(key):
-                (owner, name), (old, new) = key, self.unlike_at_start[key]
-                effect = f"starts {owner.name}.{name} at {brief(new)}, not {brief(old)}"
-                yield replace(cause, effect=effect)
+                field = f"{key[0].name}.{key[1]}"
+                path, old, new = differences(field, *self.unlike_at_start[key])[0]
+                yield replace(cause, effect=f"starts {path} at {new}, not {old}")
         yield from (self._for_field(blame, key) for key in self._unlike(was, now))
         if was.outcome != now.outcome and (outcome := self.session.program.outcome):
             yield Cause("the outcome", outcome.span, f"is {now.outcome or 'undecided'}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from rich.text import Text
@@ -118,6 +118,9 @@ class Narrator:
                 self._told[key] = line.working
                 yield _story_line(line)
 
+    def has_told(self, sort: LineSort) -> bool:
+        return any(line.sort is sort for line, _ in self._told)
+
     def so_far(self, stop: NeedsInput) -> Iterator[Text]:
         """Before another roll, one that has no working yet may be part of a sum, and so waits."""
         lines, rolls_on = story(stop.log), isinstance(stop.question, RollWanted)
@@ -136,12 +139,15 @@ class Narrator:
 def events_view(
     events: Events, narrator: Narrator | None = None, every_change: bool = False
 ) -> Iterator[Text]:
-    yield from (narrator or Narrator()).rest(events)
+    narrator, changes = narrator or Narrator(), events.changes
+    yield from narrator.rest(events)
     yield from (Text(note, "yellow") for note in events.notes)
-    shown = change_lines(events.changes)
-    is_untold = not events.log and any(it.conditions for it in events.changes)
+    if narrator.has_told(LineSort.CONDITION) and not every_change:
+        changes = [replace(change, conditions=()) for change in changes]
+    shown = change_lines(changes)
+    is_untold = not events.log and any(it.conditions for it in changes)
     if every_change or is_untold or not (shown or (events.said and events.log)):
-        shown = change_lines(events.changes, everything=True)
+        shown = change_lines(changes, everything=True)
     yield from shown
 
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from rich.console import RenderableType
 from rich.text import Text
 
+from ...interpreter.api.explain import differences
 from ...interpreter.api.play import Done, Events, Failed, Refused, Session
 from ...interpreter.api.replaying import Comparison, WhatIf
 from ...interpreter.api.standing import status_of
@@ -27,11 +28,12 @@ def _both(step: Comparison) -> Iterator[Text]:
 
 
 def _start(what_if: WhatIf) -> Iterator[Text]:
-    unlike = list(what_if.unlike_at_start.items())
+    fields = what_if.unlike_at_start.items()
+    unlike = [it for (who, name), both in fields for it in differences(f"{who.name}.{name}", *both)]
     if unlike:
         yield Text("From the start:")
-    for (owner, name), (old, new) in unlike[:_MOST_LISTED]:
-        yield Text(f"  {owner.name}.{name} is {brief(new)}, not {brief(old)}")
+    for path, old, new in unlike[:_MOST_LISTED]:
+        yield Text(f"  {path} is {new}, not {old}")
     if len(unlike) > _MOST_LISTED:
         yield Text(f"  and {len(unlike) - _MOST_LISTED} more", "dim")
 

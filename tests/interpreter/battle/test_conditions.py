@@ -117,3 +117,7 @@ def test_new_verbs_capture_nothing(write):
     assert battle.run("/give x to a").ok and held(battle)
     assert battle.run("take x from a").ok and not held(battle)
     assert replay("a.battle").state() == battle.state()
+
+
+def test_a_condition_that_a_rule_gives_is_told_once(pennon):
+    assert "".join(shown(pennon, "bless archers", scenario=STORM)).count("blessed for 2") == 1

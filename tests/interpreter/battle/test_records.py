@@ -122,3 +122,10 @@ def test_why_follows_one_part():
     battle = storm("set archers.weapons[1].shots 9", "set archers.weapons[2].shots 8")
     (reason,) = battle.run("why archers.weapons[1].shots").data["reasons"]
     assert "= 9" in reason["text"] and "from 3 by command 1" in reason["because"][0]["text"]
+
+
+def test_a_what_if_says_which_part_of_a_record_differs(pennon, write):
+    write("more.rules", "extend record weapon:\n    replace shots: whole number = 5\n")
+    storm("shoot archers bow watch rolled 0", record="a.battle").close()
+    out = pennon("replay", "a.battle", "--rules", "more.rules").out
+    assert "archers.weapons[1].shots is 5, not 3" in out and "bow shots 5 → 4" in out
