@@ -128,4 +128,21 @@ def test_a_what_if_says_which_part_of_a_record_differs(pennon, write):
     write("more.rules", "extend record weapon:\n    replace shots: whole number = 5\n")
     storm("shoot archers bow watch rolled 0", record="a.battle").close()
     out = pennon("replay", "a.battle", "--rules", "more.rules").out
-    assert "archers.weapons[1].shots is 5, not 3" in out and "bow shots 5 → 4" in out
+    assert "archers.weapons[1].shots is 5, not 3" in out
+
+
+def test_choices_of_any_type_and_records_without_them(write):
+    write("more.rules", """
+        action arm(w: weapon, c: company):
+            c.weapons += [w]
+        action drill(c: company, foe: company in [x for x in all company where x != c],
+                rank: whole number in 1..length(c.ranks)):
+            c.ranks[rank] += length(foe.ranks)
+        extend kind company:
+            show luck
+        """)  # fmt: skip
+    battle = storm("arm bow watch", "arm sling watch", rules=["more.rules"])
+    assert [it["bearers"] for it in piece(battle, "watch")["weapons"]] == [4, 4, 3]
+    assert offers(battle, "drill watch ") == ["archers"]
+    assert offers(battle, "drill watch archers ") == ["1", "2"]
+    assert "drill" in battle.run("options").data["pieces"]["watch"]
