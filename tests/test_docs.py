@@ -6,6 +6,7 @@
 - In a `console` block, each `$ pennon` line is run with the `>` lines after it as input. The output
   shown under a line must match, with `...` standing for any lines. Showing none checks none.
   `$ cat FILE` is compared too. Other programs, and studies of many battles, are not run.
+- A `csv` block is saved in the same way, and not checked.
 - A `python` block is run. A `text` block is a fragment, and is left alone.
 
 `REFRESH_DOCS=1 pytest tests/test_docs.py` rewrites the output that no longer matches.
@@ -26,7 +27,7 @@ from pennon.repl.cli.options import read_options
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(?P<language>\w*).*\n(?P<body>(?:.*\n)*?)```$", re.MULTILINE)
-FILE_NAME = re.compile(r"`([\w./-]+\.(?:rules|yaml))`:\s*\Z")
+FILE_NAME = re.compile(r"`([\w./-]+\.(?:rules|yaml|csv))`:\s*\Z")
 REFRESHING = bool(os.environ.get("REFRESH_DOCS"))
 MOST_BATTLES = 2000
 
@@ -118,6 +119,8 @@ def test_the_examples_run_as_shown(page, pennon, write, monkeypatch):
     def run_block(block):
         if block["language"] in ("rules", "yaml"):
             check_file(block, pennon, write)
+        elif block["language"] == "csv":
+            write(FILE_NAME.search(text[: block.start()])[1], block["body"])
         elif block["language"] == "python":
             exec(compile(block["body"], page.name, "exec"), variables)
         elif block["language"] == "console":

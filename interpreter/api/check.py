@@ -19,6 +19,7 @@ from ..program import tree
 from ..program.declarations import Program
 from ..program.walking import walk
 from ..scenarios.deploy import Deployment
+from ..scenarios.importing.readers import is_reader, load_reader
 from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, own_rules, read_scenario
 from ..sources import library
 from ..sources.layers import Stack, stacked, with_rules
@@ -33,11 +34,13 @@ class FileSort(Enum):
     SCENARIO = "scenario"
     TROOPS = "troop file"
     BATTLE = "battle"
+    READER = "reader"
 
 
 @dataclass
 class Findings:
-    """`count` is of a scenario's pieces, a troop file's troops, or a battle's commands.
+    """`count` is of a scenario's pieces, a troop file's troops, a battle's commands, or the
+    labels that a reader knows.
 
     `with_rules` is False for troops that no game was given for, whose fields are not checked.
     """
@@ -69,6 +72,8 @@ def check_file(reference: str, rules: Sequence[str] = ()) -> Findings:
                 _check_troops(findings, path, rules)
             case FileSort.BATTLE:
                 _check_battle(findings, path, rules)
+            case FileSort.READER:
+                findings.count = len(load_reader(DISK, path).labels)
             case _:
                 assert_never(findings.sort)
     except PennonError as error:
@@ -86,6 +91,8 @@ def _identify(reference: str) -> tuple[FileSort, Path]:
             path = library.locate(DISK, reference, sort.value)
             if sort is FileSort.SCENARIO and is_troop_file(DISK, path):
                 return FileSort.TROOPS, path
+            if sort is FileSort.SCENARIO and is_reader(DISK, path):
+                return FileSort.READER, path
             return sort, path
     sort = FileSort.BATTLE if library.is_battle(DISK, reference) else FileSort.RULES
     return sort, library.locate(DISK, reference, sort.value)

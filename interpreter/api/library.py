@@ -11,6 +11,7 @@ from ...grammar.text import text_from
 from ..host.disk import DISK, expand_wildcards, shown_path
 from ..host.user_files import write_new
 from ..scenarios.scenario import Scenario, troop_names
+from ..scenarios.yaml_nodes import Scalar, as_mapping, read_yaml
 from ..sources import library
 from ..sources.files import read_bytes
 from ..sources.library import system_path
@@ -65,6 +66,7 @@ class Catalogue:
     house_rules: list[ShippedRules]
     scenarios: list[ShippedScenario]
     troops: list[ShippedTroops]
+    readers: list[ShippedRules]
     battles: list[ShippedBattle]
 
 
@@ -82,6 +84,11 @@ def _troops(path: Path) -> ShippedTroops:
     return ShippedTroops(path.stem, tuple(troop_names(library.read(DISK, path))))
 
 
+def _reader(path: Path) -> ShippedRules:
+    title = as_mapping(read_yaml(library.read(DISK, path)), "a reader").get("title")
+    return ShippedRules(path.stem, title.text if isinstance(title, Scalar) else "", None)
+
+
 def _battle(path: Path) -> ShippedBattle:
     _opening, *commands = read_transcript(read_bytes(DISK, path), path.name).entries
     return ShippedBattle(path.stem, len(commands))
@@ -96,6 +103,7 @@ def catalogue() -> Catalogue:
         house_rules=[_rules(*it) for it in library.shelf(DISK, "house-rules").items()],
         scenarios=[_scenario(path) for path in paths("scenarios")],
         troops=[_troops(path) for path in paths("troops")],
+        readers=[_reader(path) for path in paths("readers")],
         battles=[_battle(path) for path in paths("battles")],
     )
 
@@ -104,7 +112,7 @@ def copy_shipped(name: str, to: str | None = None) -> Path:
     """Copy a starter, or anything else that ships, to a new file. Gives that file's path."""
     # A battle goes by its full name, and so does anything else whose short one is taken.
     originals = {path.name: path for path in library.shelf(DISK, "battles").values()}
-    for folder in ("starters", "games", "house-rules", "scenarios", "troops"):
+    for folder in ("starters", "games", "house-rules", "scenarios", "troops", "readers"):
         for short, path in library.shelf(DISK, folder).items():
             originals[path.name if short in originals else short] = path
     original = originals[pick(name, originals, "starter or shipped file called", None, True)]

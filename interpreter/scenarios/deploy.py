@@ -39,7 +39,7 @@ class Deployment:
 
     def __init__(self, scenario: Scenario, program: Program) -> None:
         self.scenario, self.program = scenario, program
-        self.reader = ValueReader(scenario.troops, program)
+        self.reader = ValueReader(scenario.troops_for(program), program)
         self.errors: dict[Diagnostic, None] = {}
         self.slips = 0
         self.fields = {
@@ -184,7 +184,7 @@ class Deployment:
                 slips.append(error)
         return slips
 
-    def _check_troops(self, name: Scalar, troops: Value) -> list[PennonError]:
+    def _slips_in(self, name: Scalar, troops: Value) -> list[PennonError]:
         """Those that nothing has used are taken for whatever they come nearest to."""
         pairs = self.flattened(troops, f"`{name.text}`")
         if record := self.reader.used_as.get(fold(name.text)):
@@ -197,12 +197,15 @@ class Deployment:
             slips = [error]
         return min([slips, *as_records], key=len) if slips else []
 
+    def check_troops(self, name: Scalar, troops: Value) -> None:
+        with self.collecting():
+            if slips := self._slips_in(name, troops):
+                raise PennonError(*(it for slip in slips for it in slip.diagnostics))
+
     def check_own_troops(self) -> None:
         """A slip in troops that nobody uses yet is still a slip."""
-        for name, troops in self.scenario.own_troops.values():
-            with self.collecting():
-                if slips := self._check_troops(name, troops):
-                    raise PennonError(*(it for slip in slips for it in slip.diagnostics))
+        for key in self.scenario.own_troops:
+            self.check_troops(*self.reader.troops[key])
 
     def _is_the_sides_own(self, key: str, value: Value) -> bool:
         """Whether a line under a side is about that side, and is not one of its pieces."""

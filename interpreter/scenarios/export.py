@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import yaml
 
-from ...grammar.matching import find
+from ...grammar.matching import matching
+from ...grammar.nodes import Moment
 from ..program import tree
-from ..program.declarations import Field, Moment, Program
+from ..program.declarations import Field, Program
 from ..program.types import PieceOf
 from ..runtime.fields import survives
 from ..runtime.machine import Machine
@@ -21,11 +21,9 @@ from ..sources.layers import Layer
 from ..values.plain import Value, text_of
 from ..values.records import Record
 from .gifts import gift_text
+from .yaml_nodes import escaped
 
 _Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
-
-# The reader takes these for an opening quote or a code fence, unless they are spelt as escapes.
-_NEEDS_ESCAPE = re.compile("[\u2018\u201c\u201e]|`(?=``)|~(?=~~)")
 
 
 class Export(NamedTuple):
@@ -40,7 +38,7 @@ class _TextDumper(yaml.SafeDumper):
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     # Left bare, `<<` would be a merge.
-    style = '"' if _NEEDS_ESCAPE.search(text) or text == "<<" else None
+    style = '"' if escaped(text) != text or text == "<<" else None
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
@@ -57,7 +55,7 @@ def _yaml_text(document: _Yaml) -> str:
         default_flow_style=None,
         width=100,
     )
-    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
+    return escaped(text)
 
 
 def _reference(layer: Layer, folder: Path) -> str:
@@ -137,7 +135,7 @@ def _lines(machine: Machine, piece: Piece, kept: set[Piece]) -> dict[str, _Yaml]
             lines[field.name] = _as_yaml(value, program)
     gifts: _Yaml = [gift_text(held, program) for held in conditions]
     for key, extra in (("conditions", gifts), ("notes", piece.notes)):
-        if extra and find(piece.kind.fields, key):
+        if extra and matching(key, piece.kind.fields, exactly=True):
             machine.said.append(f"{piece.name}: its {key} are left out, as a field has that name.")
         elif extra:
             lines[key] = extra

@@ -8,11 +8,15 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem, suggest
 from ...grammar.source import Source
+from ...grammar.text import fold
+from ..checker.check import check
+from ..program.declarations import Program
 from ..sources import library
 from ..sources.files import Files
 from ..sources.layers import Stack, layers_named, with_files, with_rules
+from .spreadsheets import is_sheet, troops_in_sheet
 from .yaml_nodes import (
     Mapping,
     Pairs,
@@ -24,7 +28,7 @@ from .yaml_nodes import (
     read_yaml,
 )
 
-KEYS = ("title", "rules", "troops", "include", "battle", "sides")
+KEYS = ("title", "rules", "troops", "include", "optional", "battle", "sides")
 _MOST_ERRORS = 20
 
 
@@ -34,7 +38,13 @@ def _unknown_key(key: Scalar) -> Diagnostic:
     )
 
 
+def _only_troops(troops: Mapping) -> Mapping:
+    return Mapping(troops.span, {"troops": (Scalar(troops.span, "troops"), troops)})
+
+
 def _root(source: Source) -> Mapping:
+    if is_sheet(source):
+        return _only_troops(troops_in_sheet(source))
     root = as_mapping(read_yaml(source), "a scenario")
     unknown = [key for name, (key, _) in root.pairs.items() if name not in KEYS]
     if unknown:
@@ -44,10 +54,26 @@ def _root(source: Source) -> Mapping:
 
 def _troop_root(source: Source) -> Mapping:
     """A troop file is a scenario with no sides, or just the troops themselves."""
-    root = as_mapping(read_yaml(source), "a troop file")
-    if "troops" in root.pairs or "include" in root.pairs:
+    if is_sheet(source):
         return _root(source)
-    return Mapping(root.span, {"troops": (Scalar(root.span, "troops"), root)})
+    root = as_mapping(read_yaml(source), "a troop file")
+    return _root(source) if root.pairs.keys() & {"troops", "include"} else _only_troops(root)
+
+
+def _lacking(root: Mapping, program: Program) -> list[Scalar]:
+    """The fields that a file says its troops can do without, and that these rules do not have."""
+    fields = {fold(name) for kind in program.all_kinds for name in kind.fields}
+    optional = as_scalars(root.get("optional"), "`optional`")
+    return [name for name in optional if fold(name.text) not in fields]
+
+
+def _troops_less(root: Mapping, unwanted: list[Scalar]) -> Pairs:
+    keys, troops = {fold(name.text) for name in unwanted}, dict(_troops(root))
+    for key, (name, lines) in troops.items() if keys else ():
+        if isinstance(lines, Mapping):
+            kept = {it: pair for it, pair in lines.pairs.items() if it not in keys}
+            troops[key] = name, Mapping(lines.span, kept)
+    return troops
 
 
 def _troops(root: Mapping) -> Pairs:
@@ -90,6 +116,13 @@ class Scenario:
             name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()
         }
 
+    def troops_for(self, program: Program) -> Pairs:
+        """`troops`, less the optional fields that these rules lack."""
+        troops: Pairs = {}
+        for root in (*map(_troop_root, self.includes), self.root):
+            troops |= _troops_less(root, _lacking(root, program))
+        return troops
+
 
 def _files_named(root: Mapping, key: str, most: int, what: str) -> list[Scalar]:
     names = as_scalars(root.get(key), f"`{key}`")
@@ -123,7 +156,8 @@ def _include(
 
 
 def is_troop_file(files: Files, path: Path) -> bool:
-    root = read_yaml(library.read(files, path))
+    source = library.read(files, path)
+    root = _root(source) if is_sheet(source) else read_yaml(source)
     return isinstance(root, Mapping) and "troops" in root.pairs and "sides" not in root.pairs
 
 
@@ -131,9 +165,20 @@ def troop_names(source: Source) -> list[str]:
     return [name.text for name, _ in _troops(_troop_root(source)).values()]
 
 
+def _done_without(root: Mapping, stack: Stack) -> Iterator[Diagnostic]:
+    for name in _lacking(root, check(stack)) if "optional" in root.pairs else ():
+        rules = [it.text for it in as_scalars(root.get("rules"), "`rules`")]
+        missing = [it for it in rules if not layers_named(stack, it)]
+        title = f"these rules have no `{name.text}`, so the troops here go without"
+        hint = f"add {listing(missing)} to the scenario's `rules`" if missing else ""
+        yield Diagnostic(Code.NO_EFFECT, title, name.span, hint, warning=True)
+
+
 def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
     """`include` takes only troops. A troop file may say which rules they are written for."""
-    root = as_mapping(read_yaml(included), "a troop file")
+    root = (
+        _root(included) if is_sheet(included) else as_mapping(read_yaml(included), "a troop file")
+    )
     if not root.pairs.keys() & {"troops", "include", "sides"}:
         return  # Every key is the name of some troops.
     for key, what in (("sides", "pieces"), ("battle", "battle's fields")):
@@ -141,6 +186,9 @@ def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
             title = f"`include` takes only troops, so the {what} here are left out"
             hint = f"move them under `{key}:` in the scenario"
             yield Diagnostic(Code.NO_EFFECT, title, root.pairs[key][0].span, hint, warning=True)
+    if dropped := list(_done_without(_troop_root(included), stack)):
+        yield from dropped  # They name the rules that are missing.
+        return
     for name in as_items(root.get("rules")):
         if isinstance(name, Scalar) and not layers_named(stack, name.text):
             title = f"`include` takes only troops, so `{name.text}` is not in force"
@@ -178,5 +226,6 @@ def load_scenario(
     if not stack:
         span, hint = scenario.source.whole_line(1), "add a line such as `rules: my.rules`"
         raise problem(Code.MISSING, "this scenario names no rules", span, hint)
-    warnings = tuple(it for source in scenario.includes for it in _left_out(source, stack))
-    return Scenario(scenario.source, scenario.includes, warnings), stack
+    warnings = [it for source in scenario.includes for it in _left_out(source, stack)]
+    warnings += _done_without(scenario.root, stack)
+    return Scenario(scenario.source, scenario.includes, tuple(warnings)), stack

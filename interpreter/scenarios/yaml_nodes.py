@@ -21,6 +21,7 @@ _CURLY_SCALAR = re.compile(
     re.MULTILINE,
 )
 _INNER_TAB = re.compile(r"(?<=[^\s])[ \t]*\t[ \t]*")
+_NEEDS_ESCAPE = re.compile("[\u2018\u201c\u201e]|`(?=``)|~(?=~~)")
 _QUOTE_IT = 'if this is a name or text, put it in "quotes"'
 
 
@@ -80,6 +81,11 @@ def as_items(value: Value | None) -> tuple[Value, ...]:
 
 def as_scalars(value: Value | None, what: str) -> list[Scalar]:
     return [as_scalar(item, what) for item in as_items(value)]
+
+
+def escaped(quoted: str) -> str:
+    """Text in double quotes, with an escape for what would pass for a quote or a code fence."""
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", quoted)
 
 
 def too_many_values(span: Span) -> PennonError:

@@ -51,9 +51,10 @@ class Layer:
 
     @property
     def is_house_rule(self) -> bool:
-        """One that extends nothing, but alters what it never declares, fits any game."""
+        """One that extends nothing, but works on what it never declares, fits any game."""
         declared = {"battle", "side"} | {d.name.text for d in self.file.declarations if not d.verb}
         alters = any(d.name.text not in declared for d in self.file.declarations if d.verb)
+        alters |= any(d.sort in ("condition", "clock") for d in self.file.declarations)
         whole = any(d.sort == "kind" and not d.verb for d in self.file.declarations)
         return bool(self.file.header.extends) or (alters and not whole)
 

@@ -18,11 +18,13 @@ SHELVES = {
     "scenario": ("scenarios",),
     "troop file": ("troops",),
     "battle": ("battles",),
+    "reader": ("readers",),
 }
 SUFFIXES = {
     "rule file": (".rules",),
     "scenario": (".yaml", ".yml"),
-    "troop file": (".yaml", ".yml"),
+    "troop file": (".yaml", ".yml", ".csv", ".tsv"),
+    "reader": (".yaml", ".yml"),
     "battle": (".battle",),
 }
 

@@ -32,6 +32,8 @@ def _summary(findings: Findings) -> str:
             return f"{troops} (add --rules GAME to check their fields)"
         case FileSort.BATTLE:
             return f"{plural(findings.count, 'command')} verified"
+        case FileSort.READER:
+            return f"a reader of {plural(findings.count, 'label')}"
         case _:
             assert_never(findings.sort)
 

@@ -187,6 +187,15 @@ def _add_writing(commands: _Commands) -> None:
     commands.add("list", "show what ships with Pennon")
 
 
+def _add_importing(commands: _Commands) -> None:
+    parser = commands.add("import", "make a troop file from a list of monsters", _rules, _json)
+    parser.add_argument("file", metavar="FILE")
+    text = "a reader that ships, or your own (default: the one that fits)"
+    parser.add_argument("--as", dest="reader", metavar="READER", help=text)
+    parser.add_argument("-o", "--output", metavar="FILE", help="a .yaml file (default: print it)")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
 def _read_in_any_order(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
     """Before Python 3.13, the usual way stops at an option between two plain arguments.
 
@@ -219,6 +228,7 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     _add_studying(commands)
     _add_balancing(commands)
     _add_writing(commands)
+    _add_importing(commands)
     if not arguments:
         parser.exit(2, parser.format_help() + "\nTry `pennon play`.\n")
     command, *rest = arguments

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import assert_never
 
 from rich.text import Text
@@ -34,13 +35,15 @@ def run_list(options: Namespace, screen: Screen) -> int:
     house_rules: dict[str, list[library.Shipped]] = {}
     for rule in catalogue.house_rules:
         house_rules.setdefault(f"For {rule.game or 'any game'}", []).append(rule)
-    for heading, use, shelf in (
+    shelves: list[tuple[str, str, Sequence[library.Shipped]]] = [
         ("Games", "pennon rulebook NAME", catalogue.games),
         *((game, "House rules: --rules NAME", its) for game, its in house_rules.items()),
         ("Scenarios", "pennon play NAME", catalogue.scenarios),
         ("Troops", "`include: NAME` in a scenario", catalogue.troops),
+        ("Readers", "pennon import FILE --as NAME", catalogue.readers),
         ("Recorded battles", "pennon replay NAME", catalogue.battles),
-    ):
+    ]
+    for heading, use, shelf in shelves:
         if table.rows:
             table.add_row()
         table.add_row(Text(heading, "bold"), Text(use, "cyan"))

@@ -1,5 +1,6 @@
 """House rules that ship under their game, and whose file a name means."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -62,3 +63,19 @@ def test_the_name_is_listed_suggested_and_copied(pennon):
     assert "skirmish/fog.rules: ok" in pennon("check", "skirmish/fog").out
     assert pennon("new", "skirmish/fog").status == 0
     assert Path("my-fog.rules").read_text() == adding("fog")
+
+
+def test_the_name_survives_in_a_transcript(pennon, write):
+    rules = ("--rules", "skirmish/fog", "--rules", write("fog.rules", adding("mine")))
+    assert pennon("play", "the-ford", *rules, "--record", "a.battle", stdin="next\n").status == 0
+    (library.ROOT / "house-rules" / "skirmish" / "fog.rules").write_text(adding("mist"))
+    run = pennon("play", "a.battle", "--json", stdin="reload\n")
+    battle = json.loads(run.out.splitlines()[-1])["state"]["battle"]
+    assert battle.keys() == {"round", "mist", "mine"}
+    assert pennon("replay", "a.battle").status == 0
+
+
+def test_a_file_of_conditions_alone_is_a_house_rule(write):
+    battle = Battle.load("the-ford")
+    write("dazed.rules", "condition dazed:\n    ac -= 1\n")
+    assert battle.run("use dazed.rules").ok and battle.run("next").ok

@@ -16,7 +16,7 @@ SCENARIO = "rules: skirmish\ninclude: more.yaml\nsides: {red: {a: {count: 2, hp_
         ("broken.rules", HOUSE + "define x = 1 +\n", "broken.rules:3"),
         ("unknown.rules", HOUSE + "define x = nonsense\n", "nonsense"),
         ("failing.rules", HOUSE + 'example "sums":\n    expect 1 == 2\n', 'example "sums"'),
-        ("orcs.csv", "name,hp\norc,4\n", "orcs.csv:1"),
+        ("orcs.csv", "name,hp\norc,4,5\n", "orcs.csv:2"),
         ("notes.txt", "Bring the dice.\n", "notes.txt:1"),
         ("empty.rules", "", "no rules in"),
         ("remarks.rules", "# To do\n", "no rules in"),

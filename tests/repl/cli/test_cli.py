@@ -80,6 +80,7 @@ def test_the_json_of_lord_baba(pennon):
         "outcome": None,
         "notes": [],
         "data": None,
+        "answers": [],
     }
 
 

@@ -1,0 +1,162 @@
+"""Imports a whole list, and writes it as a troop file."""
+
+from __future__ import annotations
+
+import json
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ....grammar import limits
+from ....grammar.diagnostics import Code, PennonError, problem
+from ....grammar.source import Source
+from ....grammar.text import fold
+from ...program.declarations import Program
+from ...values.fault import Fault
+from ...values.numbers import read_number
+from ...values.plain import text_of
+from .. import spreadsheets
+from ..deploy import Deployment
+from ..scenario import Scenario
+from ..yaml_nodes import Mapping, Scalar, Value, escaped
+from .containers import entries_in_data
+from .readers import Reader, label_key
+from .reading import Troops, read_entry
+from .text_lists import entries_in_text
+
+OWN_FIELDS = "fields"  # In place of a reader's name, for a sheet that needs none.
+_BARE = re.compile(r"[A-Za-z][\w -]*(?<! )|[0-9]+d[0-9]+(?:[-+][0-9d]+)*", re.ASCII)
+_NOT_TEXT = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
+
+
+class Skipped(NamedTuple):
+    line: int
+    name: str
+    reason: str
+
+
+@dataclass
+class Imported:
+    """`unused` are the list's labels that the reader passes over."""
+
+    reader: str
+    rules: list[str]
+    optional: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    troops: dict[str, Troops] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    taken: Counter[str] = field(default_factory=Counter)
+
+    def add(self, name: str, troops: Troops) -> None:
+        """A name that is taken gets a number."""
+        own = name = name[: limits.TEXT_LENGTH // 20]
+        while self.taken[fold(own)]:
+            self.taken[fold(name)] += 1
+            own = f"{name} ({self.taken[fold(name)]})"
+        if own != name:
+            troops.assumed.append(f"it is renamed, as an earlier entry is called {name}")
+        self.taken[fold(own)], self.troops[own] = 1, troops
+
+    @property
+    def merit(self) -> int:
+        return sum(not troops.doubted for troops in self.troops.values())
+
+
+def import_by_reader(source: Source, reader: Reader) -> Imported:
+    imported = Imported(reader.name, [*reader.rules])
+    known = {label.split(" > ")[0] for label in reader.labels}
+    if (entries := entries_in_data(source, known)) is None:
+        entries = entries_in_text(source, known)
+    for entry in entries:
+        try:
+            imported.add(entry.name, read_entry(entry, reader))
+        except Fault as fault:
+            imported.skipped.append(Skipped(entry.line, entry.name, fault.title))
+    labels = dict.fromkeys(label for entry in entries for label, _ in entry.cells)
+    imported.unused = [it for it in labels if reader.labels.get(label_key(it), "") is None]
+    if (listing := reader.listing) and any(
+        listing.field in it.fields for it in imported.troops.values()
+    ):
+        imported.rules += listing.rules
+        imported.optional.append(listing.field)
+    return imported
+
+
+def _as_data(value: Value) -> object:
+    if isinstance(value, Scalar):
+        number = read_number(value.text[: limits.DIGITS])
+        return number if text_of(number) == value.text else value.text
+    if isinstance(value, Mapping):
+        return {fold(key.text).replace(" ", "_"): _as_data(it) for key, it in value.pairs.values()}
+    return [_as_data(item) for item in value.items]
+
+
+def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imported:
+    imported, sheet = Imported(OWN_FIELDS, rules), spreadsheets.read_sheet(source, {"name"})
+    for row in sheet.rows:
+        try:
+            name, fields = spreadsheets.troops_in_row(source, sheet, row)
+            if not fields.pairs:
+                raise problem(Code.MISSING, "it has only a name")
+            deployment = Deployment(Scenario(Source("", "")), program)
+            deployment.check_troops(name, fields)
+            deployment.finish()
+        except PennonError as error:
+            name_given = row.cells[spreadsheets.name_column(sheet)]
+            imported.skipped.append(Skipped(row.line, name_given, error.diagnostics[0].title))
+        else:
+            pairs = fields.pairs.items()
+            own = {key.replace(" ", "_"): _as_data(value) for key, (_, value) in pairs}
+            imported.add(name.text, Troops(own, [], []))
+    return imported
+
+
+def remarks(troops: Troops) -> list[str]:
+    return [*troops.assumed, *(f"left out: {text}" for text in troops.left_out)]
+
+
+def _flow(value: object) -> str:
+    """Text is quoted wherever some reader of YAML would take it for something else."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(it)}" for key, it in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_flow, value)) + "]"
+    if isinstance(value, str) and (not _BARE.fullmatch(value) or value.lower() in _NOT_TEXT):
+        return escaped(json.dumps(value, ensure_ascii=False))
+    return text_of(value)
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(text, 100, initial_indent="# ", subsequent_indent="#   ")
+
+
+def _lines(imported: Imported, source: Source) -> Iterator[str]:
+    """What is assumed of every one of several troops is said once, at the top."""
+    counts = Counter(text for troops in imported.troops.values() for text in troops.assumed)
+    shared = [text for text, count in counts.items() if count == len(imported.troops) > 1]
+    yield from _comment(f"Imported from {PurePath(source.name).name}, as `{imported.reader}`.")
+    if imported.unused:
+        yield from _comment(f"Not used: {', '.join(imported.unused)}.")
+    for text in shared:
+        yield from _comment(f"For all: {text}.")
+    for line, name, reason in imported.skipped:
+        yield from _comment(f"Skipped, at line {line}: {name}: {reason}.")
+    if imported.rules:
+        yield f"rules: {_flow(imported.rules)}"
+    if imported.optional:
+        yield f"optional: {_flow(imported.optional)}"
+    yield "troops:"
+    for name, troops in imported.troops.items():
+        yield f"  {_flow(name)}: {_flow(troops.fields)}"
+        own = [text for text in troops.assumed if text not in shared]
+        for heading, texts in (("", own), ("left out: ", troops.left_out)):
+            if texts:
+                yield f"    # {heading}{'; '.join(texts)}"
+
+
+def troop_file_text(imported: Imported, source: Source) -> str:
+    return "".join(f"{line}\n" for line in _lines(imported, source))

@@ -1,0 +1,127 @@
+"""Reads CSV as spreadsheets save it: with any usual separator, a title, and empty rows."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Container, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from ...grammar.diagnostics import Code, PennonError, problem
+from ...grammar.source import Source
+from ...grammar.text import fold
+from .yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, read_yaml
+
+_ROWS_ABOVE_HEADER = 30
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    trouble: str = ""
+
+
+class Sheet(NamedTuple):
+    header: Row
+    rows: list[Row]
+
+
+def is_sheet(source: Source) -> bool:
+    return source.name.lower().endswith((".csv", ".tsv"))
+
+
+def _rows(source: Source, separator: str) -> Iterator[Row]:
+    """Without empty ones and code fences. A stray quote spoils its own line, and no other."""
+    lines, at = source.lines, 0
+    while at < len(lines):
+        rest = (lines[number] + "\n" for number in range(at, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells = [" ".join(cell.split()) for cell in next(reader)]
+        except csv.Error:
+            yield Row(at + 1, [lines[at].split(separator)[0]], "a quote here is not closed")
+            at += 1
+            continue
+        if any(cells) and not lines[at].startswith("```"):
+            yield Row(at + 1, cells)
+        at += reader.line_num
+
+
+def sheet_of(header: Row, rows: Iterator[Row]) -> Sheet:
+    """Each row is as wide as the header, or else says what is wrong with it."""
+    width, kept = len(header.cells), []
+    for row in rows:
+        if any(row.cells[width:]):
+            row = row._replace(trouble=row.trouble or "it has more cells than the header")
+        if row.cells != header.cells:
+            kept.append(row._replace(cells=(row.cells + [""] * width)[:width]))
+    return Sheet(header, kept)
+
+
+def read_sheet(source: Source, headings: Container[str]) -> Sheet:
+    """The header is the first row with the most of those folded headings, and then of cells."""
+
+    def merit(candidate: tuple[str, Row]) -> tuple[int, int]:
+        cells = [fold(cell) for cell in candidate[1].cells if cell]
+        return sum(cell in headings for cell in cells), len(cells)
+
+    tops = [(it, row) for it in ",;\t" for row in islice(_rows(source, it), _ROWS_ABOVE_HEADER)]
+    separator, header = max(tops, key=merit, default=(",", Row(1, [])))
+    return sheet_of(header, (row for row in _rows(source, separator) if row.line > header.line))
+
+
+def name_column(sheet: Sheet) -> int:
+    headings = [fold(cell) for cell in sheet.header.cells]
+    first = next((at for at, heading in enumerate(headings) if heading), 0)
+    return headings.index("name") if "name" in headings else first
+
+
+def _placed(value: Value, like: Scalar) -> Value:
+    if isinstance(value, Scalar):
+        return Scalar(like.span, value.text, value.quoted)
+    if isinstance(value, Sequence):
+        return Sequence(like.span, tuple(_placed(item, like) for item in value.items))
+    pairs = value.pairs.items()
+    return Mapping(
+        like.span,
+        {it: (Scalar(like.span, key.text), _placed(own, like)) for it, (key, own) in pairs},
+    )
+
+
+def _cell_value(cell: Scalar) -> Value:
+    """A list or a record is written as in YAML."""
+    if (cell.text[0], cell.text[-1]) not in (("[", "]"), ("{", "}")):
+        return cell
+    try:
+        return _placed(read_yaml(Source("", cell.text)), cell)
+    except PennonError as error:
+        first = error.diagnostics[0]
+        raise problem(first.code, first.title, cell.span, first.hint) from None
+
+
+def troops_in_row(source: Source, sheet: Sheet, row: Row) -> tuple[Scalar, Mapping]:
+    """An empty cell gives nothing, so its field takes the default."""
+    span, named_at = source.whole_line(row.line), name_column(sheet)
+    if row.trouble or not row.cells[named_at]:
+        raise problem(Code.SYNTAX, row.trouble or "this row has no name", span)
+    pairs: Pairs = {}
+    for at, (heading, cell) in enumerate(zip(sheet.header.cells, row.cells, strict=True)):
+        if cell and at != named_at:
+            key = Scalar(source.whole_line(sheet.header.line), heading)
+            if not heading or fold(heading) in pairs:
+                raise problem(Code.SYNTAX, f"`{cell}` needs a heading of its own", span)
+            pairs[fold(heading)] = key, _cell_value(Scalar(span, cell))
+    return Scalar(span, row.cells[named_at]), Mapping(span, pairs)
+
+
+@lru_cache(maxsize=8)
+def troops_in_sheet(source: Source) -> Mapping:
+    """A sheet whose columns are a name and the game's own fields."""
+    sheet = read_sheet(source, {"name"})
+    troops: Pairs = {}
+    for row in sheet.rows:
+        name, fields = troops_in_row(source, sheet, row)
+        if troops.setdefault(fold(name.text), (name, fields))[0] is not name:
+            raise problem(Code.DUPLICATE, f"`{name.text}` is given twice", name.span, "rename one")
+    return Mapping(source.whole_line(1), troops)

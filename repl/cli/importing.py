@@ -1,0 +1,30 @@
+"""`pennon import`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from rich.text import Text
+
+from ...grammar.diagnostics import plural
+from ...interpreter.api.importing import import_troops, save_troops
+from ...interpreter.api.library import shown_path
+from ..screen import Screen
+
+
+def run_import(options: Namespace, screen: Screen) -> int:
+    imported = import_troops(options.file, options.reader, options.rules)
+    screen.report(imported.warnings)
+    troops = plural(imported.troops, "sort of troops", "sorts of troops")
+    summary = f"Read {troops} as `{imported.reader}`, and skipped {imported.skipped:,}."
+    if options.output:
+        path = save_troops(imported, options.output, options.force)
+        summary += f" Wrote {shown_path(path)}; its comments say what was assumed."
+    if options.json:
+        screen.json(imported.data)
+    elif options.output:
+        screen.show([Text(summary)])
+    else:
+        screen.write(imported.text)
+        screen.aside([Text(summary)])
+    return 0

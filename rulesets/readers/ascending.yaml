@@ -1,0 +1,18 @@
+# All that `classic` reads, but for armour class. docs/importing.md explains each part.
+
+title: Old-school monsters with ascending armour class
+extends: classic
+
+read:
+  ac:
+    patterns:
+      - "^{down:signed} [|( {up} ]|)": {if: down < up and down + up == 19}
+      - "^{down:signed} [ {up} ]": {if: down < up}
+      - "^{up}"
+      - "^can always be hit": {up: 0, assume: "it can always be hit, so its armour class is 0"}
+
+fields:
+  ac: up
+
+doubts:
+  - up < 10: its armour class is worse than no armour
