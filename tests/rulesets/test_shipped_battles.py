@@ -1,0 +1,70 @@
+"""What ships with each game that is newer than the first release: a scenario and a recording."""
+
+from pathlib import Path
+
+import pytest
+from pennon.interpreter import Battle
+
+GAMES = {
+    "book-of-war": ("pike-and-lance", {"advance", "melee", "shoot", "end_turn"}),
+    "savage-battles": ("the-redoubt", {"clash"}),
+    "mobs": ("the-crypt", {"attack", "blast", "dodge", "pass", "next"}),
+    "buckets": ("the-outpost", {"move", "shoot", "charge", "fight", "next"}),
+}
+OWN_GAME = "kind pawn:\n    mine: number = 1\n    show mine\n"
+
+each_game = pytest.mark.parametrize("game", GAMES)
+
+
+@each_game
+def test_the_tactic_uses_every_action_but_the_referees(game):
+    scenario, actions = GAMES[game]
+    used = set()
+    for seed in range(4):
+        battle = Battle.load(scenario, seed=seed)
+        assert battle.run("auto to end").ok and battle.outcome
+        used |= {it["command"].split()[0] for it in battle.run("log").data["commands"]}
+    assert used == actions
+
+
+@pytest.mark.parametrize(
+    ("scenario", "commands", "headline"),
+    [
+        ("pike-and-lance", ["advance archers goblins"], "Round 1, town's turn. To act: pikemen."),
+        ("pike-and-lance", ["end_turn"] * 3, "Round 2, baron's turn. To act: knights, goblins."),
+        ("the-redoubt", ["clash rolled 9 2 9"], "Round 2. Tokens: legion 10, militia 5."),
+        (
+            "the-crypt",
+            ["pass champion,guards,ghouls", "damage mage 27"],
+            "Round 1. To act: skeletons.",
+        ),
+        ("the-outpost", [], "Round 1, blue: command."),
+        ("the-outpost", ["next"] * 6, "Round 1, green: movement. To act: brutes."),
+    ],
+)
+def test_the_headline(pennon, scenario, commands, headline):
+    run = pennon("play", scenario, "--seed", 1, stdin="\n".join([*commands, "status"]))
+    assert run.status == 0 and headline in run.out.rpartition("> status")[2].splitlines()
+
+
+@each_game
+def test_a_users_game_of_the_same_name_is_theirs_and_leaves_the_shipped_scenario_alone(game, write):
+    shipped = Battle.load(GAMES[game][0], seed=1).state()
+    write(f"{game}.rules", OWN_GAME)
+    write("mine.yaml", f"rules: {game}\nsides: {{red: {{a: {{}}}}}}")
+    assert Battle.load("mine.yaml").state()["pieces"]["a"]["mine"] == 1
+    assert Battle.load(GAMES[game][0], seed=1).state() == shipped
+
+
+@each_game
+def test_a_users_scenario_of_the_same_name_is_theirs(game, write):
+    write("own.rules", OWN_GAME)
+    write(f"{GAMES[game][0]}.yaml", "rules: own.rules\nsides: {red: {a: {}}}")
+    assert list(Battle.load(GAMES[game][0]).state()["pieces"]) == ["a"]
+
+
+@each_game
+def test_the_survivors_can_fight_again(game):
+    battle = Battle.load(GAMES[game][0], seed=1)
+    assert battle.run("auto").ok and battle.run("export next.yaml").ok
+    assert Battle.load(Path("next.yaml")).run("auto to end").ok
