@@ -9,6 +9,7 @@ import platform
 import sys
 import tempfile
 
+import importing
 import native
 import studies
 import table
@@ -24,7 +25,7 @@ def _row(figure: Figure) -> str:
 def main(names: list[str]) -> int:
     measures = {
         measure.__name__: measure
-        for measure in (*native.MEASURES, *studies.MEASURES, *table.MEASURES)
+        for measure in (*native.MEASURES, *studies.MEASURES, *table.MEASURES, *importing.MEASURES)
     }
     if not set(names) <= measures.keys():
         sys.exit(f"The measures are: {', '.join(measures)}")

@@ -52,10 +52,15 @@ def _options(event: Event, site: tree.Roll) -> Iterator[str]:
         return brief(total_of(found)) if found else "…"
 
     if site.reroll:
-        yield f"rerolling {number(site.reroll.face)}{BEYOND[site.reroll.relation]}"
-    if site.keep and site.keep.drops:
+        face, beyond = number(site.reroll.face), BEYOND[site.reroll.relation]
+        if site.reroll.relation is Relation.AT_LEAST or face != "0":
+            is_lowest = site.reroll.relation is Relation.AT_MOST and face == "1"
+            yield "rerolling 1" if is_lowest else f"rerolling {face}{beyond}"
+    if site.exploding and len(event.value.faces) > event.value.dice.how_many:
+        yield "exploding"
+    if site.keep:
         end = "highest" if site.keep.highest else "lowest"
-        yield f"dropping the {end} {number(site.keep.number)}"
+        yield f"{'dropping' if site.keep.drops else 'keeping'} the {end} {number(site.keep.number)}"
     if site.counting:
         direction = "more" if site.counting.or_more else "less"
         yield f"counting {number(site.counting.face)} or {direction}"
