@@ -39,6 +39,7 @@ _WORK_A_RUN = 100
 _WORK_A_ROLL = 40
 _WORK_A_WRITE = 10
 _WORK_A_FIELD = 60
+_WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 
 T = TypeVar("T")
 Readings = dict[Subject, Reading]
@@ -207,6 +208,7 @@ class CommandRunner:
             return
         self._machine.dice = CommandDice(dice)
         for play in self._orders.read(self._machine):
+            self.work += _WORK_A_READING
             yield Transaction(self._machine, play)
             self._machine.dice = CommandDice(dice)
 

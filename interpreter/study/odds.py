@@ -129,6 +129,8 @@ def _enumerated(runner: CommandRunner, merging: bool) -> Weights:
     while True:
         ending = runner.run_merging(paths) if merging else runner.run(paths.roll)
         ways[ending, paths.out_of] += paths.ways
+        if merging and paths.estimate > 10 * limits.ODDS_PATHS:
+            raise TooIntricate
         if not paths.advance():
             break
         if runner.work > limit:

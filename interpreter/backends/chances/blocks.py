@@ -51,7 +51,8 @@ class _Cutter:
         """Cuts the steps into this block and as many more as they need."""
         waiting = list(steps)[::-1]
         self.blocks[block.jump] = block
-        block.steps = laid = [self._place]
+        laid: list[Step] = [self._place]
+        block.steps = laid
         while waiting:
             step = waiting.pop()
             if not self._rolls(step):

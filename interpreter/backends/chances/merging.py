@@ -81,7 +81,8 @@ class _Arrivals:
 
 def changes_in(writes: Iterable[Write]) -> Changes:
     """What these come to, in whatever order they were made."""
-    first, last = {}, {}
+    first: dict[tuple[Piece, Slot], object] = {}
+    last = {}
     for piece, slot, old, new, _ in writes:
         first.setdefault((piece, slot), old)
         last[piece, slot] = new

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Generic, NamedTuple, TypeVar
 
 from ....grammar import limits
@@ -64,6 +65,11 @@ class EveryPath:
         self.ways *= ways
         self.out_of *= total
         return value
+
+    @property
+    def estimate(self) -> int:
+        """How many paths there are, if all fork as this one did."""
+        return prod(self._sizes)
 
     def advance(self) -> bool:
         """Go on to the next path, if there is one."""

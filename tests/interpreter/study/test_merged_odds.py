@@ -6,6 +6,7 @@ from math import comb
 
 import pytest
 from pennon.interpreter import Battle, PennonError
+from playing import played
 
 RULES = """\
 record weapon:
@@ -117,6 +118,14 @@ def test_an_answer_that_nothing_asks_for_is_named(battle):
 
 def test_a_rare_newcomer_is_not_taken_for_a_longer_name(battle):
     assert exactly(battle, "summon orcs", "orc.alive")[1] == Fraction(1, 10_000)
+
+
+def test_studies_start_from_the_conditions_that_are_held():
+    battle = played("give cursed to thieves with hp -139")
+    assert exactly(battle, "", "thieves.hp") == {1: 1}
+    assert exactly(battle, "take cursed from thieves", "thieves.hp") == {140: 1}
+    doomed = battle.simulate(40, seed=1)
+    assert doomed.pieces["thieves"]["means"]["hp"] <= 1
 
 
 def test_dice_need_no_scenario(pennon):
