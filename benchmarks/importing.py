@@ -12,7 +12,7 @@ from pennon.interpreter.api.importing import import_troops
 def _lists(count: int) -> dict[str, str]:
     numbers = range(count)
     bite = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) damage."
-    beast = {"armor_class": 12, "hit_points": 9, "hit_dice": "2d8"}
+    beast = {"armor_class": 12, "hit_points": 9, "hit_dice": "2d8", "challenge_rating": 1}
     beast_with_bite = beast | {"actions": [{"name": "Bite", "desc": bite}]}
     block = "Armor Class: 14\nHit Dice: 2\nNo. of Attacks: 2 claws\nDamage: 1d4 claw\n\n"
     return {

@@ -11,8 +11,13 @@ read:
       - "^{up}"
       - "^can always be hit": {up: 0, assume: "it can always be hit, so its armour class is 0"}
 
+  challenge:
+    labels: [CR, Challenge Rating]
+    patterns: ["^{challenge:fraction}"]
+
 fields:
   ac: up
 
 doubts:
   - up < 10: its armour class is worse than no armour
+  - challenge >= 0: it has a challenge rating, so it may be for the fifth edition

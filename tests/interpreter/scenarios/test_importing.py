@@ -121,6 +121,7 @@ def test_readers_that_disagree_are_named(pennon, write, imported):
     assert run.status == 1 and "`ascending` and `classic`" in run.err and not run.out
     assert imported("a.txt", "x: HD 1 AC 10 1d6", "--as", "classic")["troops"]["x"]["ac"] == 9
     assert imported("a.txt", "x: HD 1 AC 15 (11) 1d6")["troops"]["x"]["ac"] == 15
+    assert imported("a.csv", "Name,AC,HP,HD,CR\nx,15,9,2d8,1/4")["troops"]["x"]["hd"] == 2
     forced = imported("a.txt", "x: HD 1 AC 15 1d6", "--as", "classic")
     assert "looks ascending" in forced["assumed"]["x"][0]
 
@@ -144,6 +145,19 @@ def test_names_stay_text(pennon, write):
     assert list(yaml.safe_load(Path("t.yaml").read_text(encoding="utf-8"))["troops"]) == names
     assert "11 sorts of troops" in pennon("check", "t.yaml").out
     assert "already exists" in pennon("import", "a.json", "-o", "t.yaml").err
+
+
+def test_troops_go_without_weapons_under_the_plain_game_and_say_so(pennon, write):
+    pennon("import", write("a.txt", "Hound: HD 2 AC 6 1d4/1d8 + *rot*"), "-o", "t.yaml")
+    assert "# left out: rot" in Path("t.yaml").read_text()
+    run = pennon("check", "t.yaml")
+    assert (run.status, run.err) == (0, "")
+    write("s.yaml", "rules: skirmish\ninclude: t.yaml\nsides: {red: {a: {like: hound, count: 2}}}")
+    run = pennon("check", "s.yaml")
+    assert run.status == 0 and "no `weapons`" in run.err and "add `skirmish/weapons`" in run.err
+    assert Battle.load("s.yaml").state()["pieces"]["a"]["damage"] == "1d4"
+    armed = Battle.load("s.yaml", rules=["skirmish/weapons"]).state()["pieces"]["a"]
+    assert [it["damage"] for it in armed["weapons"]] == ["1d4", "1d8"]
 
 
 def test_a_sheet_of_the_games_own_fields_needs_no_reader(pennon, write, imported):
