@@ -51,11 +51,8 @@ def _options(event: Event, site: tree.Roll) -> Iterator[str]:
         found = operand(event, part)
         return brief(total_of(found)) if found else "…"
 
-    if site.reroll:
-        face, beyond = number(site.reroll.face), BEYOND[site.reroll.relation]
-        if site.reroll.relation is Relation.AT_LEAST or face != "0":
-            is_lowest = site.reroll.relation is Relation.AT_MOST and face == "1"
-            yield "rerolling 1" if is_lowest else f"rerolling {face}{beyond}"
+    if site.reroll and (face := operand(event, site.reroll.face)):
+        yield from _rerolling(total_of(face), site.reroll.relation)
     if site.exploding and len(event.value.faces) > event.value.dice.how_many:
         yield "exploding"
     if site.keep:
@@ -66,6 +63,14 @@ def _options(event: Event, site: tree.Roll) -> Iterator[str]:
         yield f"counting {number(site.counting.face)} or {direction}"
     for scores in (it.value for it in event.within if it.site is SCORED):
         yield _scoring_text(scores)
+
+
+def _rerolling(face: object, relation: Relation) -> Iterator[str]:
+    """`reroll 0 or less` is how a rule says that nothing is rerolled."""
+    if relation is Relation.AT_MOST and face == 1:
+        yield "rerolling 1"
+    elif relation is Relation.AT_LEAST or face != 0:
+        yield f"rerolling {brief(face)}{BEYOND[relation]}"
 
 
 def _scoring_text(scores: Sequence[Number]) -> str:
