@@ -11,6 +11,7 @@ import tempfile
 
 import importing
 import native
+import questions
 import studies
 import table
 from measure import Figure
@@ -25,7 +26,13 @@ def _row(figure: Figure) -> str:
 def main(names: list[str]) -> int:
     measures = {
         measure.__name__: measure
-        for measure in (*native.MEASURES, *studies.MEASURES, *table.MEASURES, *importing.MEASURES)
+        for measure in (
+            *native.MEASURES,
+            *studies.MEASURES,
+            *questions.MEASURES,
+            *table.MEASURES,
+            *importing.MEASURES,
+        )
     }
     if not set(names) <= measures.keys():
         sys.exit(f"The measures are: {', '.join(measures)}")

@@ -1,7 +1,8 @@
 """Searches for the value of a number at which a side wins as often as is wanted.
 
 It assumes nothing of the curve. It surveys the values around the scenario's own, looks further
-only while the curve keeps to one side of the target, and then narrows down the nearest crossing.
+only while the curve keeps to one side of the target, and then narrows down the nearest crossing,
+and the others too if that is a step.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import pairwise
 from math import ceil, floor
 
 from .curve import Curve, FailedAtValue, Point
@@ -65,8 +66,9 @@ def _round_step(least: Fraction) -> Fraction:
     power = Fraction(1)
     while power > least:
         power /= 10
-    steps = (power * 10**n * digit for n in count() for digit in (1, 2, 5))
-    return next(step for step in steps if step >= least)
+    while power * 10 < least:
+        power *= 10
+    return next(power * times for times in (1, 2, 5, 10) if power * times >= least)
 
 
 def _multiples(step: Fraction, low: Fraction, high: Fraction) -> list[Fraction]:
@@ -116,10 +118,16 @@ class _Search:
         return (one.wins.value - self.target) * (other.wins.value - self.target) <= 0
 
     def crossing(self) -> tuple[Fraction, Fraction] | None:
-        """Of the neighbours that have the target between them, those nearest the start."""
+        """The most promising of the neighbours that have the target between them."""
         at = self.curve.at
         pairs = [(a, b) for a, b in pairwise(sorted(at)) if self.straddle(at[a], at[b])]
-        return min(pairs, key=lambda it: max(it[0] - self.start, self.start - it[1]), default=None)
+        return min(pairs, key=lambda it: self._drawbacks(*it), default=None)
+
+    def _drawbacks(self, low: Fraction, high: Fraction) -> tuple[float, Fraction]:
+        """How far it misses the target, if it is a step; then how far it is from the start."""
+        best = self.nearest([self.curve.at[low], self.curve.at[high]])
+        is_step = not self.may_meet(best) and self._untried_within(low, high) is None
+        return self.miss(best) if is_step else 0, max(low - self.start, self.start - high)
 
     def nearest(self, among: Sequence[Point] = ()) -> Point:
         points = among or self.curve.points

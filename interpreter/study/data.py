@@ -45,7 +45,6 @@ class SimulationData(TypedDict):
     engine: str
     refought: int
     unused_actions: list[str]
-    distribution: NotRequired[dict[str, float]]
 
 
 def with_words_for_missing(chances: Distribution) -> dict[Value, Fraction]:
@@ -108,7 +107,7 @@ def _piece_data(tally: PieceTally, battles: int) -> PieceData:
 
 def simulation_data(simulation: Simulation) -> SimulationData:
     tally, sides = simulation.tally, simulation.sides
-    data = SimulationData(
+    return SimulationData(
         battles=tally.battles,
         seed=simulation.seed,
         wins={side: simulation.share_of(side).value for side in sides},
@@ -128,9 +127,13 @@ def simulation_data(simulation: Simulation) -> SimulationData:
         refought=tally.refought,
         unused_actions=simulation.unused_actions,
     )
-    if simulation.position.of is not None:
-        data["distribution"] = {it: float(p) for it, p in _by_text(simulation.distribution).items()}
-    return data
+
+
+def formula_data(simulation: Simulation) -> dict[str, dict[str, float]]:
+    """The key that a simulation has only if it was given a formula."""
+    if simulation.position.of is None:
+        return {}
+    return {"distribution": {it: float(p) for it, p in _by_text(simulation.distribution).items()}}
 
 
 def comparison_data(variants: Mapping[str, Simulation]) -> dict[str, object]:

@@ -83,7 +83,7 @@ def run_simulate(options: Namespace, screen: Screen) -> int:
             engine_of(options),
         )
     if options.json:
-        screen.json(study.simulation_data(result))
+        screen.json({**study.simulation_data(result), **study.formula_data(result)})
     elif options.csv:
         screen.write(simulation_csv(result))
     else:

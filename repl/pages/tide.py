@@ -14,7 +14,7 @@ from .styled import Text, spaced
 def tide_of_battle(tide: Tide, episodes: Sequence[Episode]) -> Iterator[Block]:
     method = (
         "Each side's chance of winning after each command, had the game's tactic taken over "
-        f"there: {tide.battles:,} battles from each point, with seed {tide.seed}."
+        f"there with a new round: {tide.battles:,} battles from each point, with seed {tide.seed}."
     )
     yield from (Heading("The tide of battle"), Paragraph(method, "caption"))
     yield Bands(tide.sides, tide.chances, {it.number: it.side for it in tide.swings})

@@ -7,7 +7,14 @@ import io
 import re
 from collections.abc import Iterator
 
-from ...interpreter.api.study import DRAW, UNFINISHED, PieceData, Simulation, simulation_data
+from ...interpreter.api.study import (
+    DRAW,
+    UNFINISHED,
+    PieceData,
+    Simulation,
+    formula_data,
+    simulation_data,
+)
 
 Row = tuple[str, str, float, float | str, float | str]
 
@@ -41,10 +48,9 @@ def _rows(simulation: Simulation) -> Iterator[Row]:
     yield "battle", "draws", *simulation.share_of(DRAW)
     yield "battle", "unfinished", *simulation.share_of(UNFINISHED)
     yield "battle", "mean rounds", simulation.mean_rounds, "", ""
-    data = simulation_data(simulation)
-    for value, share in data.get("distribution", {}).items():
+    for value, share in formula_data(simulation).get("distribution", {}).items():
         yield "battle", f"value {value}", share, "", ""
-    for name, piece in data["pieces"].items():
+    for name, piece in simulation_data(simulation)["pieces"].items():
         yield from _piece_rows(name, piece)
 
 
