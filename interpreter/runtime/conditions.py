@@ -12,6 +12,7 @@ from ..lowering.mode import Mode
 from ..lowering.operations import Cause
 from ..program.declarations import Routine
 from ..program.effects import CONDITIONS
+from ..program.types import Type
 from ..values.conditions import ADDITIVE, Duration, Gift, Held, Modification, Modifier
 from ..values.fault import Fault, NotInBattle
 from ..values.numbers import BOUND, Number, Ratio, fail_too_large
@@ -158,20 +159,34 @@ def _without(
     """The field, and the conditions that were given later, as if this had never been applied."""
     field = ending.modifier.field
     on_top = [it for held in later for it in held.modifications if it.modifier.field == field]
+    value, anew = unwound(value, piece.kind.fields[field].declared, ending, on_top)
+    if anew is on_top:
+        return value, later
+    remade = iter(anew)
+
+    def afresh(held: Held) -> Held:
+        made = (next(remade) if it.modifier.field == field else it for it in held.modifications)
+        return held._replace(modifications=tuple(made))
+
+    return value, tuple(map(afresh, later))
+
+
+def unwound(
+    value: Value, type_: Type, ending: Modification, on_top: Sequence[Modification]
+) -> tuple[Value, Sequence[Modification]]:
+    """A field's value without one modification, and those after it as they then stand."""
+    plainly, anew = ending.undone_in(value), []
     if all(it.modifier.alteration in ADDITIVE for it in on_top):
-        return ending.undone_in(value), later
-    plainly, anew = ending.undone_in(value), {}
+        return plainly, on_top
     for modification in (*reversed(on_top), ending):
         value = modification.undone_in(value)
     for modification in on_top:
         after = modification.modifier.applied_to(value)
-        if not conforms(after, piece.kind.fields[field].declared):
-            return plainly, later
-        anew[id(modification)], value = Modification(modification.modifier, value, after), after
-    return value, tuple(
-        held._replace(modifications=tuple(anew.get(id(it), it) for it in held.modifications))
-        for held in later
-    )
+        if not conforms(after, type_):
+            return plainly, on_top
+        anew.append(Modification(modification.modifier, value, after))
+        value = after
+    return value, anew
 
 
 def _store_if_lawful(state: State, piece: Piece, field: str, value: Value, cause: Cause) -> bool:

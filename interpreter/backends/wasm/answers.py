@@ -7,13 +7,13 @@ from typing import Any, assert_never
 from ...program import tree
 from ...program.declarations import Kind
 from ...program.types import Type
-from ...runtime.checks import fit
+from ...runtime.checks import conforms, fit
+from ...runtime.conditions import unwound
 from ...runtime.piece import Piece
 from ...runtime.rolling import throw_of, work_of
-from ...values.conditions import ADDITIVE, Alteration, Modification, Modifier
+from ...values.conditions import Alteration, Modification, Modifier
 from ...values.dice import Dice, Throw, add_dice, average, make_dice, repeat_dice
-from ...values.fault import Fault
-from ...values.plain import joined_text
+from ...values.plain import Value, joined_text
 from .module import GameModule, row
 from .runtime.places import Query, ThrowRow
 
@@ -56,20 +56,21 @@ def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:
             kind, modifier = first[0], _modifier(*first[1])
             return fit(modifier.applied_to(second), kind.fields[modifier.field].declared, "")
         case Query.UNMODIFIED:
-            kind, (written, before, after) = first
-            modifier = _modifier(*written)
-            undone = Modification(modifier, before, after).undone_in(second)
-            return fit(undone, kind.fields[modifier.field].declared, "")
-        case Query.ARE_ADDITIVE:
-            if any(name == second and how not in ADDITIVE for (name, how, _), _, _ in first):
-                raise Fault("the conditions that were given later must be worked out afresh")
-            return True
+            return _unmodified(second, *first)
         case _:
             assert_never(query)
 
 
 def _modifier(field: str, alteration: str, operand: Any) -> Modifier:
     return Modifier(field, Alteration(alteration), operand)
+
+
+def _unmodified(value: Value, kind: Kind, modifications: Any) -> object:
+    """Of those made to one field, the first is ending. None if the field could not hold that."""
+    ending, *on_top = (Modification(_modifier(*how), *rest) for how, *rest in modifications)
+    type_ = kind.fields[ending.modifier.field].declared
+    value, anew = unwound(value, type_, ending, on_top)
+    return (value, anew) if conforms(value, type_) else None
 
 
 def _fits(value: object, type_: Type) -> bool:

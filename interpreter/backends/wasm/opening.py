@@ -59,16 +59,25 @@ class Opening:
 
     def _completed(self, record: Record) -> object:
         """Python can give it its defaults beforehand, if they are the same in every battle."""
-        of = self._game.layout
-        declared = of.program.records.get(record.shape.name)
-        for field in declared.stored if declared else ():
-            if (default := field.routine) and field.name not in record.fields:
-                if of.effects.reads(default) or of.effects.of_routine(default) & Effects.NOTICEABLE:
-                    raise DoesNotFit
+        if self._may_vary(record):
+            raise DoesNotFit
         try:
             return self._machine.attach(record)
         except (Fault, ZeroDivisionError) as error:
             raise DoesNotFit from error
+
+    def _may_vary(self, value: object) -> bool:
+        """Whether any record in it still needs a default that rolls, or reads the battle."""
+        if not isinstance(value, Record):
+            return type(value) is tuple and any(map(self._may_vary, value))
+        of = self._game.layout
+        declared = of.program.records.get(value.shape.name)
+        missing = [it for it in declared.stored if it.name not in value.fields] if declared else []
+        return self._may_vary(value.values) or any(
+            of.effects.reads(default) or of.effects.of_routine(default) & Effects.NOTICEABLE
+            for field in missing
+            if (default := field.routine)
+        )
 
     @cached_property
     def _machine(self) -> Machine:
@@ -100,7 +109,8 @@ class Opening:
         """Gifts are left to the runtime. What is held is as `conditions.restore` would keep it."""
         program, stored = self._game.layout.program, {field.name for field in kind.stored}
         for name, duration, modifiers in entry.gifts:
-            if modifiers and (name in program.conditions or not program.clocks):
+            has_setters = program.clocks or program.conditions
+            if modifiers and (name in program.conditions or not has_setters):
                 raise DoesNotFit
             own = [it for it in modifiers if it.field in stored] if modifiers else None
             self._gifts.append((piece, name, duration, own))

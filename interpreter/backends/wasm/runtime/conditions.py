@@ -1,4 +1,4 @@
-"""Gives conditions and ends them, as `runtime.conditions` does. The awkward endings trap.
+"""Gives conditions and ends them, as `runtime.conditions` does.
 
 The tuples of `values.conditions` are lists here, with their fields in the same order.
 """
@@ -67,19 +67,19 @@ def give_in_rules(piece: int, name: int, clock: int, time: int, cause: int) -> N
 
 def give(piece: int, name: int, duration: int, modifiers: int) -> None:
     """`modifiers` is none for a condition that the rules have."""
-    end = _end_of(duration)
+    if modifiers != NONE:
+        take(piece, name, NONE)
     held = slot(piece, Slot.CONDITIONS)
-    spend(2 * WORK_A_CONDITION * length(held))
+    end = _end_of(duration)
+    spend(WORK_A_CONDITION * length(held))
     at = _find(held, name)
     if slot(piece, Slot.ORDER) < 0 or length(held) >= limits.CONDITIONS:
         give_up()
     if at < 0:
         made = _modify(piece, _modifiers(piece, name) if modifiers == NONE else modifiers)
         held = inserted(held, length(held), _triple(name, end, made))
-    elif modifiers == NONE:
-        held = with_part(held, at << 32, with_part(item(held, at), ONE, end))
     else:
-        give_up()
+        held = with_part(held, at << 32, with_part(item(held, at), ONE, end))
     enter(load(Setting.SET_CONDITIONS), piece, held)
 
 
@@ -112,33 +112,69 @@ def take(piece: int, name: int, cause: int) -> None:
     found = _find(held, name)
     if found < 0:
         return
-    enter(load(Setting.SET_CONDITIONS), piece, without(held, item(held, found)))
-    kind = slot(piece, Slot.KIND)
     made = item(item(held, found), 2)
+    held = without(held, item(held, found))
+    enter(load(Setting.SET_CONDITIONS), piece, held)
     for at in range(length(made)):
-        modification = item(made, length(made) - 1 - at)
-        name = item(item(modification, 0), 0)
-        for later in range(found + 1, length(held)):
-            answer(Query.ARE_ADDITIVE, item(item(held, later), 2), name)
-        row = answer(Query.FIELD, kind, name)
-        now = slot(piece, payload(item(row, FieldRow.SLOT)))
-        _require(piece, item(row, FieldRow.TESTS))
-        enter(
-            item(row, FieldRow.SETTER),
-            piece,
-            answer(Query.UNMODIFIED, pair(kind, modification), now),
-        )
-        _require(piece, item(row, FieldRow.TESTS))
+        held = _undo(piece, item(made, length(made) - 1 - at), held, found)
+    enter(load(Setting.SET_CONDITIONS), piece, held)
 
 
-def _require(piece: int, tests: int) -> None:
-    """A test concerns the pieces on a roster; or, if it has none, just this piece."""
+@inline
+def _field_of(modification: int) -> int:
+    return item(item(modification, 0), 0)
+
+
+def _undo(piece: int, ending: int, held: int, first_later: int) -> int:
+    """Gives the conditions that are held, since the later ones may be worked out afresh."""
+    stack = append(start(), ending)
+    for later in range(first_later, length(held)):
+        made = item(item(held, later), 2)
+        for at in range(length(made)):
+            if _field_of(item(made, at)) == _field_of(ending):
+                stack = append(stack, item(made, at))
+    kind = slot(piece, Slot.KIND)
+    row = answer(Query.FIELD, kind, _field_of(ending))
+    now = slot(piece, payload(item(row, FieldRow.SLOT)))
+    undone = answer(Query.UNMODIFIED, pair(kind, stack), now)
+    if undone == NONE or not _store_if_lawful(piece, row, item(undone, 0)):
+        return held
+    return _remade(held, first_later, _field_of(ending), item(undone, 1))
+
+
+def _remade(held: int, first_later: int, field: int, anew: int) -> int:
+    used = 0
+    for later in range(first_later, length(held)):
+        made = item(item(held, later), 2)
+        for at in range(length(made)):
+            if _field_of(item(made, at)) == field:
+                made = with_part(made, at << 32, item(anew, used))
+                held = with_part(held, later << 32, with_part(item(held, later), 2 * ONE, made))
+                used += 1
+    return held
+
+
+def _store_if_lawful(piece: int, row: int, value: int) -> bool:
+    met = _tests_met(piece, item(row, FieldRow.TESTS))
+    old = enter(item(row, FieldRow.SETTER), piece, value)
+    for at in range(length(met)):
+        if not is_yes(enter(item(item(met, at), 0), item(item(met, at), 1), NONE)):
+            enter(item(row, FieldRow.SETTER), piece, old)
+            return False
+    return True
+
+
+def _tests_met(piece: int, tests: int) -> int:
+    """Each with its piece. A test concerns those on a roster; or, if it has none, just this one."""
+    met = start()
     for at in range(length(tests)):
+        test = item(item(tests, at), 0)
         roster = item(item(tests, at), 1)
         pieces = append(start(), piece) if roster == NONE else load(payload(roster))
         for each in range(length(pieces)):
-            if not is_yes(enter(item(item(tests, at), 0), item(pieces, each), NONE)):
-                give_up()
+            if is_yes(enter(test, item(pieces, each), NONE)):
+                met = append(met, pair(test, item(pieces, each)))
+    return met
 
 
 def end_expired() -> None:

@@ -161,4 +161,3 @@ class Query(_Positions):
     CONDITION_LINES = auto()
     MODIFIED = auto()
     UNMODIFIED = auto()
-    ARE_ADDITIVE = auto()

@@ -1,0 +1,72 @@
+"""The native engine ends the most awkward conditions itself, and completes a scenario's records."""
+
+from dataclasses import replace
+
+import pytest
+from pennon.interpreter.api.study import load_situation
+from pennon.interpreter.study.engine import Batch, EngineName
+from pennon.tests.conformance.native import summary
+
+GAME = """
+record rune:
+    power: whole number = roll 1d6
+record sword:
+    mark: rune
+kind unit:
+    n: whole number = 3
+    swords: list of sword = []
+    require n >= 0
+condition aided: n += 5
+condition doubled: n *= 2
+condition halved: n /= 2
+condition fixed: n = 1
+action go(u: unit):
+    {lines}
+outcome:
+    if first(all unit).n > 100: draw
+tactic:
+    go(first(all unit))
+"""
+BATTLES = range(1, 41)
+
+
+@pytest.fixture
+def fight(write):
+    """Gives the values that `ann.n` takes after one round, and how many battles Python fought."""
+
+    def run(lines, ann=""):
+        write("game.rules", GAME.format(lines="\n    ".join(lines.split("; "))))
+        write("game.yaml", f"rules: game.rules\nsides: {{red: {{ann: {{{ann}}}}}}}")
+        position = replace(load_situation("game.yaml").position, rounds=1, of="ann.n")
+        batch = Batch(position, 1, BATTLES, with_pieces=True)
+        native, refought = summary(batch, EngineName.NATIVE)
+        assert native == summary(batch, EngineName.PYTHON)[0]
+        *_, values, _ = native
+        return set(values), refought
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("lines", "n"),
+    [
+        ("give aided to u; give doubled to u; take aided from u", 3 * 2),
+        ("give aided to u; give doubled to u; take aided from u; u.n += 1; take doubled from u", 4),
+        ("give doubled to u; give fixed to u; take doubled from u; take fixed from u", 3),
+        # Half of 3 is not whole, so the 5 simply comes off the 8.
+        ("give aided to u; give halved to u; u.n += 4; take aided from u", 4 + 4 - 5),
+        # It cannot be -3.
+        ("give aided to u; u.n -= 6; take aided from u", 2),
+    ],
+)
+def test_a_condition_that_ends_under_another_or_against_a_requirement(fight, lines, n):
+    assert fight(lines) == ({n}, 0)
+
+
+def test_a_made_up_condition_needs_no_clock(fight):
+    assert fight("u.n += 1", 'conditions: ["cover with n *2"]') == ({7}, 0)
+
+
+def test_a_record_within_a_record_rolls_its_defaults_in_each_battle(fight):
+    values, _ = fight("u.n = u.swords[1].mark.power", "swords: [{mark: {}}]")
+    assert values == {1, 2, 3, 4, 5, 6}
