@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 from pennon.interpreter import Battle, PennonError, replay
@@ -12,6 +13,7 @@ from pennon.tests.conformance.native import engines_agree
 
 BATTLES = range(1, 4)
 BATTLES_ON_BOTH_ENGINES = range(1, 21)
+BATTLES_FROM_MID_BATTLE = range(1, 6)
 MOST_FALLS = 150
 
 
@@ -29,6 +31,7 @@ def check_game(game, folder):
         return seen + Counter(["games that fail as they open"])
     seen += history_can_be_retraced(game, scenario)
     seen += odds_match_the_table(game, scenario)
+    seen += engines_agree_in_mid_battle(game, scenario)
     return seen
 
 
@@ -80,6 +83,18 @@ def history_can_be_retraced(game, scenario):
         assert _moment(battle) == ending
     assert _moment(replay(record)) == ending
     return Counter({"commands undone and redone": done})
+
+
+def engines_agree_in_mid_battle(game, scenario):
+    """Where conditions are held, with some of their time gone."""
+    record = scenario.with_name("halfway.battle")
+    with Battle.load(scenario, seed=game.seed, record=record) as battle:
+        for command in game.commands:
+            if command != "auto":
+                battle.run(command)
+    # The work that is left can be compared only in a battle that is cut short.
+    position = replace(load_situation(str(record)).position, rounds=2)
+    return engines_agree(position, game.seed, BATTLES_FROM_MID_BATTLE)
 
 
 def _moment(battle):

@@ -67,8 +67,11 @@ def _next_roll(battle, command, given, result):
 
 def _falls(roll, most):
     """Every list of faces that a roll can show, with its chance."""
+    explosions = EXPLOSIONS if roll.label.endswith("exploding") else 0
+    told = re.match(r"rerolling (\d+) to (\d+)", roll.label)
+    rerolled = range(int(told[1]), int(told[2]) + 1) if told else ()
     dice = [
-        _runs(int(sides), EXPLOSIONS if roll.label == "exploding" else 0)
+        _after_rerolls(_runs(int(sides), explosions), rerolled)
         for count, sides in re.findall(r"(\d+)d(\d+)", roll.dice)
         for _ in range(int(count))
     ]
@@ -76,6 +79,14 @@ def _falls(roll, most):
         raise TooMany
     for fall in product(*dice):
         yield sum((faces for faces, _ in fall), ()), prod(chance for _, chance in fall)
+
+
+def _after_rerolls(runs, rerolled):
+    """Each run may come of the first throw, if that stands, or of the second."""
+    again = sum(chance for faces, chance in runs if faces[0] in rerolled)
+    return [
+        (faces, chance * again + (0 if faces[0] in rerolled else chance)) for faces, chance in runs
+    ]
 
 
 def _runs(sides, explosions):

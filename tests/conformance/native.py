@@ -47,7 +47,7 @@ class Native:
         at, slots, fields = bits >> 32, self.game.addresses.slots, self.game.layout.fields
         kind = self.instance.decode(self.word(at + Slot.KIND))
         stored = {it.name: self.plain(self.word(at + slots[fields[it.name]])) for it in kind.stored}
-        held = [name for name, *_ in self.instance.decode(self.word(at + Slot.CONDITIONS))]
+        held = self.instance.decode(self.word(at + Slot.CONDITIONS))
         return self.plain(bits), stored, held
 
     def ending(self, seed, number):
@@ -68,7 +68,7 @@ def python_ending(simulator, seed, number):
 
     def piece(it):
         stored = {field.name: plain(machine.stored(it, field.name)) for field in it.kind.stored}
-        return it.name, stored, [held.name for held in held_by(machine, it)]
+        return it.name, stored, held_by(machine, it)
 
     try:
         outcome, rounds = simulator.fight(seed, number)
@@ -79,7 +79,7 @@ def python_ending(simulator, seed, number):
 
 
 def engines_agree(position, seed, numbers):
-    """On each battle's outcome, length and every stored field; and then on the tally."""
+    """On each battle's outcome, length, stored fields and conditions; and then on the tally."""
     seen, python = Counter(), Simulator(position)
     try:
         native = Native(position)

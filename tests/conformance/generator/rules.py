@@ -1,13 +1,26 @@
 """The parts of a game, and of a house rule that changes some of them."""
 
+from collections import defaultdict
+
+from pennon.tests.conformance.generator.conditions import clocks, condition, give
 from pennon.tests.conformance.generator.expressions import (
     expression,
     message,
     number,
     selection,
     truth,
+    unusual,
 )
-from pennon.tests.conformance.generator.scope import MOODS, Field, Routine, Term, Type, block
+from pennon.tests.conformance.generator.records import defines_in_full, in_full, record
+from pennon.tests.conformance.generator.scope import (
+    CONDITIONS,
+    MOODS,
+    Field,
+    Routine,
+    Term,
+    Type,
+    block,
+)
 from pennon.tests.conformance.generator.statements import (
     VALUES,
     call_action,
@@ -24,7 +37,8 @@ KINDS = {
     Type.UNIT: "main kind unit",
     Type.HERO: "kind hero is unit",
 }
-STORED = (*VALUES, Type.NUMBERS)
+STORED = (*VALUES, Type.NUMBERS, Type.GEAR, Type.KIT)
+CHOICES = {Type.GEAR: "{}.kit", Type.WHOLE: "0..4", Type.MOOD: "[{}.nerve, calm, wary]"}
 OWNERS = (Type.UNIT, Type.UNIT, Type.UNIT, Type.HERO, Type.SIDE, Type.BATTLE)
 
 
@@ -36,7 +50,9 @@ class Rules:
         self.members = {kind: [] for kind in KINDS}
         self.stored = []
         self.parts = [[f"words mood: {', '.join(scope.shuffled(MOODS))}"], SUCCESSES]
+        self.parts.append([f"words harm: none, {', '.join(CONDITIONS)}"])
         self.changes = []  # The parts of the house rule.
+        self.triggers = defaultdict(list)  # Those that no house rule removes, by their moments.
         self._declare_all()
 
     def game_text(self):
@@ -47,16 +63,18 @@ class Rules:
         return _text([block('ruleset "House rule"', ['extends "game.rules"']), *self.changes])
 
     def _declare_all(self):
+        self._records()
         self._standard_fields()
         for declare, fewest, most in (
             (self._table, 2, 4),
-            (self._stored_field, 4, 7),
+            (self._stored_field, 3, 6),
             (self._formula, 3, 7),
+            (self._conditions, 1, 1),
             (self._warning, 0, 1),
             (self._step, 0, 2),
             (self._action, 2, 3),
             (self._when_trigger, 0, 3),
-            (self._start_trigger, 0, 1),
+            (self._start_trigger, 0, 2),
         ):
             for _ in range(self.scope.between(fewest, most)):
                 declare()
@@ -70,7 +88,23 @@ class Rules:
     def _changed(self):
         return self.scope.chance(0.2)
 
-    # Kinds and tables
+    def _declare(self, part, change):
+        self.parts.append(part)
+        if self._changed():
+            self.changes.append(change)
+
+    # Records, kinds, conditions and tables
+
+    def _records(self):
+        for owner in (Type.RUNE, Type.GEAR):
+            lines, fields, change = record(self.scope, owner)
+            self._declare(lines, change)
+            self._learn(fields=fields)
+
+    def _conditions(self):
+        self.parts.append(clocks(self.scope))
+        for name in CONDITIONS:
+            self._declare(*condition(self.scope, name))
 
     def _store(self, field, default):
         self.members[field.owner].append(f"{field.name}: {field.type} = {default}")
@@ -87,17 +121,19 @@ class Rules:
         self._store(Field(Type.UNIT, "foes", Type.UNITS), "[]")
         self._store(Field(Type.UNIT, "ward", Type.MAYBE_UNIT), "none")
         self._store(Field(Type.HERO, "fame", Type.WHOLE), "1")
-        self.members[Type.UNIT].append("show hp, nerve")
+        self._store(Field(Type.UNIT, "aim", Type.NUMBER), "2")
+        self._store(Field(Type.UNIT, "blow", Type.DICE), "1d4")
+        self._store(Field(Type.UNIT, "grit", Type.WHOLE, assignable=False), "1")
+        self._store(Field(Type.UNIT, "sting", Type.HARM), self.scope.pick(CONDITIONS))
+        self._store(Field(Type.UNIT, "kit", Type.KIT), '[gear(), gear(name: "ash", uses: 3)]')
+        self.members[Type.UNIT] += ["show hp, nerve", "require grit >= 0"]
         if self.scope.risky():
             self.members[Type.UNIT].append('require hp > -3 else "{name} is past saving."')
-
-    def _bare_fields(self, owner):
-        return [Term(it.name, it.type) for it in self.scope.fields if owner.fits(it.owner)]
 
     def _stored_field(self):
         scope = self.scope
         field = Field(scope.pick(OWNERS), scope.fresh("field"), scope.pick(STORED))
-        inner = scope.knowing(*self._bare_fields(field.owner))
+        inner = scope.within(field.owner)
         inner = inner.but(sees_battle=False, may_roll=scope.chance(0.25), depth=1, risk=0)
         self._store(field, expression(inner, field.type))
         replaced = f"replace {field.name}: {field.type} = {expression(inner, field.type)}"
@@ -107,7 +143,7 @@ class Rules:
             self.changes.append(block(f"extend kind {field.owner}", [replaced]))
 
     def _warning(self):
-        inner = self.scope.knowing(*self._bare_fields(Type.UNIT), Term("self", Type.UNIT))
+        inner = self.scope.within(Type.UNIT).knowing(Term("self", Type.UNIT))
         self.members[Type.UNIT].append(f"warn if {truth(inner)}: {message(inner)}")
 
     def _table(self):
@@ -124,9 +160,9 @@ class Rules:
         scope = self.scope
         result = scope.pick([*STORED, Type.TRUTH, Type.UNITS])
         field = Field(scope.pick(OWNERS), scope.fresh("derived"), result, assignable=False)
-        inner = scope.knowing(*self._bare_fields(field.owner), Term("self", field.owner))
+        inner = scope.within(field.owner).knowing(Term("self", field.owner))
         self.members[field.owner] += _valued(f"derived {field.name}", inner, result)
-        replaced = [f"replace derived {field.name} = {_unusual(inner, result)}"]
+        replaced = [f"replace derived {field.name} = {unusual(inner, result)}"]
         if field.owner == Type.UNIT and scope.chance(0.4):
             self.members[Type.HERO] += replaced
         elif self._changed():
@@ -140,7 +176,7 @@ class Rules:
         inner = scope.knowing(*routine.parameters).but(may_roll=routine.rolls)
         self.parts.append(_valued(heading, inner, routine.result))
         if self._changed():
-            self.changes.append([f"replace {heading} = {_unusual(inner, routine.result)}"])
+            self.changes.append([f"replace {heading} = {unusual(inner, routine.result)}"])
         self._learn(defines=[routine])
 
     # Steps, actions and triggers
@@ -154,10 +190,10 @@ class Rules:
         if self._changed():
             lines = inner.shuffled([["usual()"], statements(inner.but(narrows_ward=True), 1)[0]])
             self.changes.append(block(f"replace {heading}", [*lines[0], *lines[1]]))
-        if inner.chance(0.4):
+        for _ in range(inner.pick([0, 0, 0, 0, 1, 1, 2])):
             moment = f"{inner.pick(['before', 'after'])} {routine.name}"
             test = f" if {truth(inner.but(may_roll=False))}" if inner.chance(0.5) else ""
-            self._trigger("", f"{moment}{test}", inner, once=inner.chance(0.3))
+            self._trigger("", moment, test, inner, once=inner.chance(0.3))
 
     def _step(self):
         routine, heading = _signature(self.scope, "step", 1)
@@ -171,6 +207,7 @@ class Rules:
         victim, dice = inner.pieces()[-1].code, expression(inner.but(depth=1), Type.DICE)
         opening = [requirement(inner)] if scope.chance(0.3) else []
         opening += [f"{victim}.hp -= roll {dice}"] if scope.chance(0.7) else [f"say {victim}"]
+        opening += give(inner)[0] if scope.chance(0.6) else []
         self._procedure(routine, heading, opening)
         for _ in range(scope.between(0, 2)):
             name = scope.fresh("constraint")
@@ -180,11 +217,15 @@ class Rules:
                 self.changes.append([f"remove constraint {name}"])
         self._learn(actions=[routine])
 
-    def _trigger(self, parameter, moment, scope, once=False):
+    def _trigger(self, parameter, moment, test, scope, once=False):
         name = scope.fresh("trigger")
-        heading = f"trigger {name}{parameter}{' once' if once else ''} {moment}"
+        heading = f"trigger {name}{parameter}{' once' if once else ''} {moment}{test}"
+        if self.triggers[moment] and scope.chance(0.6):
+            heading += f" ahead of {scope.pick(self.triggers[moment])}"
         self.parts.append(nested(heading, scope))
-        if self._changed():
+        if not self._changed():
+            self.triggers[moment].append(name)
+        else:
             again = block(f"replace {heading}", ["usual()", *statements(scope, 1)[0]])
             self.changes.append(scope.pick([again, [f"remove trigger {name}"]]))
 
@@ -201,11 +242,12 @@ class Rules:
         watched = scope.pick(quiet.terms(Type.NUMBER)).code
         tests = [truth(quiet), f"{watched} > {number(quiet)}", f"floor({watched}) % 2 == 1"]
         tests += [f"it.hp < {scope.between(3, 7)}"] if scope.pieces() else []
-        self._trigger(parameter, f"when {scope.pick(tests)}", scope, once=scope.chance(0.4))
+        tests += [f"{'it' if parameter else 'battle'} has {scope.pick(CONDITIONS)}"]
+        self._trigger(parameter, "when", f" {scope.pick(tests)}", scope, once=scope.chance(0.4))
 
     def _start_trigger(self):
         parameter, scope = self._subject()
-        self._trigger(parameter, "at start", scope.but(risk=0, actions=()))
+        self._trigger(parameter, "at start", "", scope.but(risk=0, actions=()))
 
     # The whole game
 
@@ -243,14 +285,17 @@ class Rules:
             self.parts.append(block(f"step {step}(each: unit)", first_that_can(inner, action)))
             return [f"for {text}: {step}(each)"]
         if scope.chance(0.3):
-            text, inner = selection(scope, of_pieces=True)
+            text, inner = selection(scope, Type.UNITS)
         return block(f"for {text}", call_action(inner, action)[0])
 
     def _summary(self):
-        """Every stored field as one text, to ask the odds of."""
+        """Every stored field and condition as one text, to ask the odds of."""
 
         def shown(owner, kind):
-            return " ".join(f"{{{owner}.{it.name}}}" for it in self.stored if it.owner == kind)
+            fields = [it for it in self.stored if it.owner == kind]
+            parts = [in_full(f"{owner}.{it.name}", it.type) for it in fields]
+            parts += [f"{owner} has {name}" for name in CONDITIONS if kind != Type.HERO]
+            return " ".join(f"{{{part}}}" for part in parts)
 
         lines = [
             f'let sides = ["{shown("s", Type.SIDE)}" for s in all side]',
@@ -258,7 +303,7 @@ class Rules:
             f'let heroes = ["{shown("h", Type.HERO)}" for h in all hero]',
             f'return "{shown("battle", Type.BATTLE)}; {{sides}}; {{units}}; {{heroes}}"',
         ]
-        self.parts.append(block("define summary", lines))
+        self.parts += [defines_in_full(self.scope), block("define summary", lines)]
 
 
 def _signature(scope, sort, pieces):
@@ -268,6 +313,8 @@ def _signature(scope, sort, pieces):
     for _ in range(scope.pick([0, 0, 1, 1, 2])):
         parameter = Term(scope.fresh("p"), scope.pick(STORED))
         written.append(f"{parameter.code}: {parameter.type}")
+        if sort == "action" and parameter.type in CHOICES and scope.chance(0.3):
+            written[-1] += f" in {CHOICES[parameter.type].format(parameters[0].code)}"
         if optional or scope.chance(0.3):
             earlier = scope.knowing(*parameters).but(depth=1, actions=())
             written[-1] += f" = {expression(earlier, parameter.type)}"
@@ -284,12 +331,6 @@ def _valued(heading, scope, result):
     lines, after = statements(scope.but(nesting=1), 2)
     early = f"if {truth(after)}: return {expression(after, result)}"
     return block(heading, [*lines, early, f"return {expression(after, result)}"])
-
-
-def _unusual(scope, result):
-    if result in (Type.NUMBER, Type.WHOLE):
-        return f"usual() + {expression(scope, result)}"
-    return f"usual() if {truth(scope)} else {expression(scope, result)}"
 
 
 def _text(parts):

@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 MOODS = ("calm", "wary", "shaken", "broken")
+CONDITIONS = ("blessed", "cursed", "hasted", "pinned")
 TEXTS = ('"oak"', '"ash"', '"elm tree"')
 
 
@@ -30,12 +31,21 @@ class Type(StrEnum):
     MAYBE_UNIT = "optional unit"
     SIDE = "side"
     BATTLE = "battle"
+    RUNE = "rune"
+    GEAR = "gear"
+    KIT = "list of gear"
+    HARM = "harm"  # A word that names a condition.
 
     def fits(self, wanted):
         return self == wanted or (self, wanted) in (
             (Type.WHOLE, Type.NUMBER),
             (Type.HERO, Type.UNIT),
         )
+
+
+RECORDS = (Type.GEAR, Type.RUNE)
+ITEMS = {Type.NUMBERS: Type.NUMBER, Type.UNITS: Type.UNIT, Type.KIT: Type.GEAR}
+LISTS = {item: items for items, item in ITEMS.items()}
 
 
 class Term(NamedTuple):
@@ -47,10 +57,13 @@ class Term(NamedTuple):
 
 
 class Field(NamedTuple):
+    """Of a kind or a record. If a record's default `rolls`, it must be given where none may."""
+
     owner: Type
     name: str
     type: Type
     assignable: bool = True
+    rolls: bool = False
 
 
 class Routine(NamedTuple):
@@ -79,6 +92,7 @@ class Scope:
 
     random: Random
     risk: float
+    forms: dict  # Of expressions, by type. They call on each other, so they cannot be imported.
     serials: Iterator[int] = field(default_factory=lambda: count(1))
 
     variables: tuple[Term, ...] = ()
@@ -103,6 +117,10 @@ class Scope:
 
     def knowing(self, *variables):
         return self.but(variables=self.variables + variables)
+
+    def within(self, kind):
+        """Where the fields of a kind go by their bare names."""
+        return self.knowing(*(Term(it.name, it.type) for it in self.fields if kind.fits(it.owner)))
 
     def fresh(self, stem):
         return f"{stem}{next(self.serials)}"
@@ -135,13 +153,19 @@ class Scope:
         if self.sees_battle:
             owners.append(Term("battle", Type.BATTLE))
             owners += [Term(f"{it.code}.side", Type.SIDE) for it in self.pieces()]
-        fields = [
-            Term(f"{owner.code}.{it.name}", it.type, it.assignable and self.may_change)
-            for owner in owners
-            for it in self.fields
-            if owner.type.fits(it.owner)
-        ]
-        return [term for term in (*owners, *fields) if term.type.fits(wanted)]
+        found = [*owners, *(part for owner in owners for part in self.parts(owner))]
+        return [term for term in found if term.type.fits(wanted)]
+
+    def parts(self, owner):
+        """Its fields, and the fields of those that are records."""
+        may_change = owner.assignable if owner.type in RECORDS else self.may_change
+        for it in self.fields:
+            if owner.type.fits(it.owner):
+                yield (
+                    part := Term(f"{owner.code}.{it.name}", it.type, it.assignable and may_change)
+                )
+                if it.type in RECORDS:
+                    yield from self.parts(part)
 
     def pieces(self):
         return [it for it in self.variables if it.type.fits(Type.UNIT)]

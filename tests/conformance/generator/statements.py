@@ -1,6 +1,8 @@
 """Blocks of statements. A form gives its lines, and the scope for the lines after it."""
 
+from pennon.tests.conformance.generator.conditions import give, spend_grit, take
 from pennon.tests.conformance.generator.expressions import (
+    any_list,
     arguments,
     divisor,
     expression,
@@ -9,11 +11,12 @@ from pennon.tests.conformance.generator.expressions import (
     number,
     selection,
     truth,
+    whole,
 )
-from pennon.tests.conformance.generator.scope import Term, Type, block
+from pennon.tests.conformance.generator.scope import ITEMS, RECORDS, Term, Type, block
 
 VALUES = (Type.NUMBER, Type.NUMBER, Type.WHOLE, Type.TRUTH, Type.MOOD, Type.TEXT, Type.DICE)
-ASSIGNED = (*VALUES, Type.NUMBER, Type.NUMBERS, Type.UNITS)
+ASSIGNED = (*VALUES, Type.NUMBER, Type.NUMBERS, Type.UNITS, Type.KIT, *RECORDS)
 MOST_PIECES = 7
 AS_A_NUMBER = {
     Type.NUMBER: "{0}",
@@ -26,6 +29,9 @@ AS_A_NUMBER = {
     Type.UNITS: "(length({0}) + first([u.hp for u in {0}] + [0]))",
     Type.UNIT: "{0}.hp",
     Type.HERO: "{0}.fame",
+    Type.RUNE: "{0}.power",
+    Type.GEAR: "({0}.uses + {0}.mark.power)",
+    Type.KIT: "(length({0}) + sum([g.uses for g in {0}]))",
 }
 
 
@@ -82,12 +88,26 @@ def adjust(scope):
 
 
 def edit_list(scope):
-    many, one = scope.pick([(Type.NUMBERS, Type.NUMBER), (Type.UNITS, Type.UNIT)])
+    many, one = scope.pick(list(ITEMS.items()))
     if not (place := target(scope, many)):
         return None
     value = expression(scope, one)
     adding = [f"if length({place}) < 5: add {value} to {place}"]
     return (adding if scope.chance(0.6) else [f"remove {value} from {place}"]), scope
+
+
+def assign_item(scope):
+    """An item of a list, or some part of one."""
+    many = scope.pick([Type.KIT, Type.KIT, Type.KIT, Type.NUMBERS, Type.UNITS])
+    if not (items := target(scope, many)):
+        return None
+    index = scope.pick(["1", f"length({items})", f"abs({whole(scope)}) % length({items}) + 1"])
+    item = Term(f"{items}[{index}]", ITEMS[many], assignable=True)
+    parts = [it for it in scope.parts(item) if it.assignable] if many == Type.KIT else []
+    place = scope.pick([item, *parts])
+    sign = scope.pick(["=", "+=", "-="]) if place.type.fits(Type.NUMBER) else "="
+    line = f"{place.code} {sign} {expression(scope, place.type)}"
+    return [line if scope.risky() else f"if length({items}) > 0: {line}"], scope
 
 
 def set_ward(scope):
@@ -123,7 +143,7 @@ def narrowed_branch(scope):
 def loop(scope):
     if not scope.nesting:
         return None
-    text, inner = selection(scope, scope.chance(0.7))
+    text, inner = selection(scope, any_list(scope))
     body = [*trace(scope, inner.variables[-1]), *statements(inner.but(nesting=0), 2)[0]]
     lines = block(f"for {text}", body)
     return ([*lines, "    stop"] if scope.may_stop and scope.chance(0.15) else lines), scope
@@ -214,4 +234,5 @@ FORMS = (
     *(let, let, assign, assign, assign, adjust, adjust, adjust, edit_list, set_ward, change_sides),
     *(branch, branch, narrowed_branch, loop, leave, say, require),
     *(call_step, call_step, call_action, make_piece, discard),
+    *(assign_item, assign_item, edit_list, give, give, give, take, spend_grit),
 )
