@@ -11,6 +11,7 @@ from ...lowering.mode import Mode
 from ...program.declarations import Kind
 from ...program.effects import Effects
 from ...program.types import is_number
+from ...runtime.checks import conforms
 from ...runtime.machine import Machine
 from ...runtime.snapshot import Entry, Ref, Snapshot
 from ...values.dice import Dice
@@ -92,6 +93,8 @@ class Opening:
         for field in (it for it in kind.stored if it.name in entry.values):
             offset, value = offsets[layout.fields[field.name]], entry.values[field.name]
             if isinstance(value, Dice) and is_number(field.declared):
+                if not conforms(value.plus, field.declared):
+                    raise DoesNotFit
                 self._rolls.append((piece, offset, value))
             else:
                 given[offset] = self.attached(value)

@@ -1,9 +1,10 @@
-"""The native engine ends the most awkward conditions itself, and completes a scenario's records."""
+"""What the native engine does as a battle opens, and as the most awkward conditions end."""
 
 from dataclasses import replace
 
 import pytest
-from pennon.interpreter.api.study import load_situation
+from pennon.interpreter import PennonError
+from pennon.interpreter.api.study import load_situation, simulate
 from pennon.interpreter.study.engine import Batch, EngineName
 from pennon.tests.conformance.native import summary
 
@@ -70,3 +71,10 @@ def test_a_made_up_condition_needs_no_clock(fight):
 def test_a_record_within_a_record_rolls_its_defaults_in_each_battle(fight):
     values, _ = fight("u.n = u.swords[1].mark.power", "swords: [{mark: {}}]")
     assert values == {1, 2, 3, 4, 5, 6}
+
+
+def test_dice_in_a_scenario_cannot_put_a_fraction_in_a_whole_number(write):
+    write("game.rules", GAME.format(lines="say u"))
+    write("game.yaml", "rules: game.rules\nsides: {red: {ann: {n: 1d4+0.5}}}")
+    with pytest.raises(PennonError, match="the `n` of ann must be a whole number"):
+        simulate(load_situation("game.yaml"), 10, 1, engine=EngineName.NATIVE)
