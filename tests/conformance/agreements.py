@@ -7,7 +7,13 @@ from fractions import Fraction
 
 from pennon.interpreter import Battle, PennonError, replay
 from pennon.interpreter.api.study import load_situation
-from pennon.tests.conformance.engines import SIMULATORS, Ending, Failure, command_line
+from pennon.tests.conformance.engines import (
+    SIMULATORS,
+    Ending,
+    Failure,
+    command_line,
+    state_before_any_round,
+)
 from pennon.tests.conformance.enumeration import CanFail, TooMany, chances
 from pennon.tests.conformance.native import engines_agree
 
@@ -92,8 +98,10 @@ def engines_agree_in_mid_battle(game, scenario):
         for command in game.commands:
             if command != "auto":
                 battle.run(command)
+        state = battle.state()
     # The work that is left can be compared only in a battle that is cut short.
     position = replace(load_situation(str(record)).position, rounds=2)
+    assert state_before_any_round(position) == state
     return engines_agree(position, game.seed, BATTLES_FROM_MID_BATTLE)
 
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections import deque
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from typing import NamedTuple
 
 from pennon.interpreter import PennonError
@@ -59,6 +60,12 @@ def python_battles(scenario, seed, numbers):
             yield Failure(error.diagnostics[0].title)
         else:
             yield Ending(getattr(outcome, "name", outcome), rounds, state_of(simulator.machine))
+
+
+def state_before_any_round(position):
+    simulator = Simulator(replace(position, rounds=0))
+    simulator.fight(seed=0, number=1)
+    return state_of(simulator.machine)
 
 
 # Each gives an `Ending` or a `Failure` for every battle that it is asked to fight.
