@@ -1,17 +1,16 @@
 """Parses rule files and expressions. Lark's trees and exceptions go no further than this."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-import platformdirs
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
 from . import build_expressions, build_parts, build_statements, building, limits, nodes
+from .caches import kept_tree, private_folder
 from .diagnostics import Code, Diagnostic, PennonError, problem
 from .keywords import Readings
 from .lexer import Lexeme, lexemes_of, line_lexemes, parts
@@ -49,19 +48,6 @@ class _FedByHand(Lexer):
         return iter(())
 
 
-def _private_cache() -> str | bool:
-    """Lark's cache is a pickle, so it is kept only where nobody else can write."""
-    try:
-        folder = platformdirs.user_cache_path("pennon", appauthor=False)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        status = folder.stat()
-    except (OSError, RuntimeError):
-        return False
-    if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
-        return False
-    return str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False
-
-
 def build_parser(**options: bool | str) -> Lark:
     return Lark(
         GRAMMAR.read_text(encoding="utf-8"),
@@ -75,8 +61,9 @@ def build_parser(**options: bool | str) -> Lark:
 
 @cache
 def _parser() -> tuple[Lark, Readings]:
+    folder = private_folder()
     try:
-        parser = build_parser(cache=_private_cache())
+        parser = build_parser(cache=str(folder / "grammar.cache") if folder else False)
     except OSError:
         parser = build_parser()
     track_positions(parser)
@@ -166,6 +153,10 @@ def parse(source: Source, sound: bool = False) -> RuleFile:
 
     In a file that is known to be `sound`, examples are left for `example_body`: play needs none.
     """
+    return kept_tree(source, lambda: _parse(source, sound)) if sound else _parse(source, sound)
+
+
+def _parse(source: Source, sound: bool) -> RuleFile:
     header = nodes.Header(source.whole_line(1))
     declarations: list[nodes.Declaration] = []
     errors: list[Diagnostic] = []

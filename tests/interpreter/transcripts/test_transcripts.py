@@ -391,12 +391,12 @@ def test_names_and_text_do_not_reach_generated_code(write, pennon, name):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cache's place is set as on Linux")
 def test_the_grammar_is_not_cached_where_others_can_write(tmp_path, monkeypatch):
-    from pennon.grammar.parser import _private_cache
+    from pennon.grammar.caches import private_folder
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert Path(_private_cache()).parent == tmp_path / "pennon"
+    assert private_folder() == tmp_path / "pennon"
     (tmp_path / "pennon").chmod(0o777)
-    assert _private_cache() is False
+    assert private_folder() is None
 
 
 def test_a_folder_is_not_a_battle():
