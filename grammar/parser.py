@@ -1,4 +1,4 @@
-"""Parses rule files and expressions. Lark's trees and exceptions go no further than this."""
+"""Parses rule files and expressions. Lark's trees and exceptions never leave this package."""
 
 import re
 from collections.abc import Iterator
@@ -119,8 +119,13 @@ def parse_expression(span: Span, depth: int = 0) -> nodes.Expression:
     return node
 
 
+def part_tree(source: Source, lexemes: list[Lexeme]) -> PlacedTree:
+    """A part by the grammar's own rules, which tell the formatter what each token is for."""
+    return _tree(source, lexemes, "part")
+
+
 def _parse_part(source: Source, lexemes: list[Lexeme]) -> nodes.Header | nodes.Declaration:
-    node = _BUILDERS.build(_tree(source, lexemes, "part"), source, parse_expression)
+    node = _BUILDERS.build(part_tree(source, lexemes), source, parse_expression)
     assert isinstance(node, nodes.Header | nodes.Declaration)
     return node
 

@@ -10,6 +10,7 @@ import re
 import shlex
 import sys
 import unicodedata
+from collections import Counter
 
 from .diagnostics import Code, problem
 from .source import Source, Span
@@ -17,6 +18,7 @@ from .source import Source, Span
 # Stands for bytes that cannot be decoded, so that they can be refused at their line.
 _BAD_BYTES = "\udcff"
 _KEEP_GOING = "pennon.bad-bytes"
+_LINE_END = re.compile(r"\r\n?|\n")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _UNSAFE = re.compile(
@@ -44,6 +46,16 @@ def encoding_of(start: bytes | bytearray) -> str:
 def text_from(data: bytes) -> str:
     """Never fails: bad bytes become a character that `clean` refuses."""
     return data.decode(encoding_of(data), _KEEP_GOING)
+
+
+def encoded_like(text: str, original: bytes) -> bytes:
+    """A tidy text in the encoding of a file, and with the line ending that it uses most."""
+    endings = Counter(_LINE_END.findall(text_from(original)))
+    text = text.replace("\n", max(endings, key=endings.__getitem__, default="\n"))
+    encoding = encoding_of(original)
+    if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return f"\ufeff{text}".encode(f"{encoding}-be")
+    return text.encode(encoding)
 
 
 def stream_decoder(start: bytes) -> codecs.IncrementalDecoder:

@@ -28,6 +28,8 @@ def _handler(command: str) -> Callable[[Namespace, Screen], int]:
             from .replay import run_replay as run
         case "check":
             from .check import run_check as run
+        case "format":
+            from .formatting import run_format as run
         case "odds":
             from .study import run_odds as run
         case "simulate":

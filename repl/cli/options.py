@@ -184,6 +184,10 @@ def _add_writing(commands: _Commands) -> None:
         help="house-rule, scenario or game; or the name of anything that ships, to copy it",
     )
     new.add_argument("file", nargs="?", metavar="FILE", help="the file to make")
+    tidy = commands.add("format", "lay rule files out in the standard way")
+    tidy.add_argument("files", nargs="+", metavar="FILE")
+    text = "change nothing, and fail if a file needs formatting"
+    tidy.add_argument("--check", action="store_true", help=text)
     commands.add("list", "show what ships with Pennon")
 
 

@@ -1,0 +1,44 @@
+"""Formats a rule file where it lies. A file that cannot be formatted is left as it was."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...grammar import limits
+from ...grammar.diagnostics import Code, problem
+from ...grammar.formatting import formatted
+from ...grammar.text import decode, encoded_like
+from ..host.disk import DISK
+from ..host.rewriting import rewrite
+from ..sources import library
+from ..sources.files import read_bytes
+
+
+@dataclass(frozen=True)
+class Formatting:
+    name: str
+    differs: bool
+
+
+def format_file(reference: str, write: bool = True) -> Formatting:
+    path = _own_rule_file(reference)
+    name = DISK.shown(path)
+    before = read_bytes(DISK, path)
+    after = encoded_like(formatted(decode(before, name)), before)
+    if len(after) > limits.FILE_BYTES:
+        title = f"if `{name}` were formatted, it would be past {limits.FILE_BYTES:,} bytes"
+        raise problem(Code.LIMIT, title, hint="move some of it to a file that it `extends`")
+    if write and after != before:
+        rewrite(path, after)
+    return Formatting(name, differs=after != before)
+
+
+def _own_rule_file(reference: str) -> Path:
+    """The name of something that ships never stands for it here, since the file is changed."""
+    path = library.own_file(DISK, reference, "rule file") or library.system_path(reference)
+    for sort, suffixes in library.SUFFIXES.items():
+        if sort != "rule file" and path.suffix.lower() in suffixes:
+            title = f"`{DISK.shown(path)}` is not a rule file"
+            raise problem(Code.USAGE, title, hint="only .rules files are formatted")
+    return path

@@ -1,0 +1,35 @@
+"""`pennon format`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from rich.text import Text
+
+from ...grammar.diagnostics import PennonError
+from ...interpreter.api.formatting import format_file
+from ...interpreter.api.library import expand_wildcards
+from ..screen import Screen
+
+
+def run_format(options: Namespace, screen: Screen) -> int:
+    references = [it for typed in options.files for it in expand_wildcards(typed)]
+    passed = [_format(reference, options.check, screen) for reference in references]
+    return 0 if all(passed) else 1
+
+
+def _format(reference: str, only_check: bool, screen: Screen) -> bool:
+    """Whether the file ends up in the standard layout."""
+    try:
+        result = format_file(reference, write=not only_check)
+    except PennonError as error:
+        screen.report(error.diagnostics)
+        return False
+    if not result.differs:
+        verdict = "already formatted", "green"
+    elif only_check:
+        verdict = "needs formatting", "yellow"
+    else:
+        verdict = "formatted", "green"
+    screen.show([Text.assemble((result.name, "bold"), ": ", verdict, ".")])
+    return not (only_check and result.differs)
