@@ -1,4 +1,4 @@
-"""Keeps the parse table and syntax trees from one start to the next. Losing them costs only time."""
+"""Keeps the parse table and syntax trees between starts. To lose them costs only time."""
 
 import os
 import pickle
