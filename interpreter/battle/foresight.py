@@ -135,8 +135,9 @@ def needed(
             operands.setdefault(site, set()).add(compared)
     of_roll = [site for site, compared in operands.items() if len(compared) > 1]
     # A test for a fumble, such as `die == 1`, holds for a roll that has failed.
-    for sites in (of_roll, [it for it in of_roll if it.relation not in _EQUALITY]):
+    thresholds = [it for it in of_roll if it.relation not in _EQUALITY]
+    for sites in (of_roll, thresholds):
         verdicts = {n: it.holds for n, found in tries.items() for it in found if it.site in sites}
-        if need := _need(verdicts):
+        if (need := _need(verdicts)) and (thresholds or need.or_more):
             return need
     return None
