@@ -25,7 +25,7 @@ from ..values.stream import stream
 from .command_runner import CommandRunner, MeansNewcomer, Orders, names_in
 from .estimates import widest_margin
 from .position import Position
-from .subjects import FORMULA, Missing, Reading, Subject, titles_of
+from .subjects import FORMULA, Missing, Reading, Subject, in_order, titles_of
 
 _EXACT_WORK = 50 * limits.WORK
 _MERGING_WORK = 50 * limits.WORK
@@ -167,17 +167,6 @@ def _sampled(runner: CommandRunner, seed: int) -> tuple[Weights, int]:
     return {ending: Fraction(count, samples) for ending, count in counts.items()}, samples
 
 
-def _in_order(chances: Distribution) -> Distribution:
-    """Numbers go from the lowest up, anything else from the likeliest down, and no value last."""
-    values = [it for it in chances if not isinstance(it, Missing)]
-    numbers = [it for it in values if isinstance(it, int | Fraction)]
-    if len(numbers) == len(values):
-        values = [*sorted(numbers)]
-    else:
-        values.sort(key=lambda it: -chances[it])
-    return {it: chances[it] for it in (*values, *Missing) if it in chances}
-
-
 def _distributions(runner: CommandRunner, weights: Weights) -> dict[Subject, Distribution]:
     """Of each subject that may change."""
     found: dict[Subject, Distribution] = {subject: {} for subject in runner.unsettled}
@@ -188,7 +177,7 @@ def _distributions(runner: CommandRunner, weights: Weights) -> dict[Subject, Dis
     for subject, chances in found.items():
         if unchanged := 1 - sum(chances.values(), Fraction(0)):
             chances[runner.before.get(subject, Missing.ABSENT)] = unchanged
-    return {it: _in_order(found[it]) for it in (*runner.before, *found) if it in found}
+    return {it: in_order(found[it]) for it in (*runner.before, *found) if it in found}
 
 
 def _ever_holds_any(*readings: Reading) -> bool:

@@ -43,7 +43,7 @@ def _caveat(found: Balance) -> str:
         case Finding.NO_EFFECT:
             return f"It makes no difference: each battle ends alike at every value {tried}."
         case Finding.UNSETTLED:
-            return f"The search stopped short of {_target(found)}. This is the nearest so far."
+            return f"The search did not finish. This is the nearest to {_target(found)} so far."
         case _:
             assert_never(found.finding)
 
