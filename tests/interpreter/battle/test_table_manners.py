@@ -65,6 +65,11 @@ def test_the_number_needed_comes_from_the_rule(pennon, command, need):
     ]
 
 
+def test_a_test_for_a_fumble_is_no_number_needed(pennon):
+    run = pennon("play", "the-redoubt", stdin=typed("dice ask rebels", "clash rolled 4"))
+    assert "militia, Battle 1d10+1d6" in run.err and "needs" not in run.err
+
+
 def test_the_number_needed_allows_for_a_one_off(pennon):
     questions, _ = asked(pennon, "dice ask", "morale thieves with morale -2", 2)
     assert questions == ["thieves, morale 2d6 (needs 11 or less)?"]
