@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from ...grammar.diagnostics import PennonError
@@ -77,9 +77,14 @@ def _choices_of(machine: Machine, action: Routine, actor: Arguments) -> Iterator
 
 
 def choices_for(machine: Machine, piece: Piece) -> list[Choice]:
-    """The actions that begin with the piece, but for the referee's. A default may roll dice."""
-    found: dict[str, Choice] = {}
-    for action in machine.program.actions.values():
-        if not action.referee and (actor := _as_actor(action, piece)):
-            found |= {choice.command: choice for choice in _choices_of(machine, action, actor)}
-    return [*found.values()]
+    """The actions that begin with the piece, but for the referee's. A default may roll dice.
+
+    The actions take turns in the list, so that each is among its first few items.
+    """
+    by_action = [
+        _choices_of(machine, action, actor)
+        for action in machine.program.actions.values()
+        if not action.referee and (actor := _as_actor(action, piece))
+    ]
+    in_turns = (choice for turn in zip_longest(*by_action) for choice in turn if choice)
+    return [*{choice.command: choice for choice in in_turns}.values()]
