@@ -24,6 +24,8 @@ from ..runtime.piece import Piece
 from ..values.plain import Value, brief, text_of
 from ..values.records import Record
 
+_NO_LIMIT = -1  # How a rule says that a supply never runs out.
+
 
 class HeldCondition(NamedTuple):
     """`left` is its time in words, and is empty if it lasts until it is taken."""
@@ -70,7 +72,11 @@ def _item_text(label: str, value: Value, program: Program) -> str:
     if not isinstance(value, Record) or "name" not in value.fields:
         return brief(value)
     changing, fields = _supplies(program), value.fields.items()
-    counts = [f"{name} {brief(it)}" for name, it in fields if (value.shape.name, name) in changing]
+    counts = [
+        f"{name} {brief(it)}"
+        for name, it in fields
+        if (value.shape.name, name) in changing and it != _NO_LIMIT
+    ]
     return label + (f" ({', '.join(counts)})" if counts else "")
 
 

@@ -5,11 +5,22 @@ from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program import tree
-from ..program.declarations import Field, Kind, RecordType, Sort
+from ..program.declarations import Field, Kind, Local, RecordType, Sort
 from ..program.effects import kind_of
 from ..program.tables import Table
 from ..program.tree import Expression
-from ..program.types import BROKEN, NOTHING, ListOf, PieceOf, RecordOf, RowOf, Type, describe, join
+from ..program.types import (
+    BROKEN,
+    NOTHING,
+    ListOf,
+    PieceOf,
+    RecordOf,
+    RowOf,
+    Type,
+    describe,
+    is_number,
+    join,
+)
 from .fitting import quoted_piece
 from .hints import test_first
 from .mentions import Category, Symbol
@@ -28,6 +39,8 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         return _member_of(scope, owner, owner.type.record, node)
     if isinstance(owner.type, RowOf):
         return _column_of(scope, owner, owner.type.table, node)
+    if name.text.casefold() == "natural" and is_number(owner.type):
+        return _natural(scope, owner, node)
     if owner.type != BROKEN:
         hint = "only records, pieces, sides and the battle have fields"
         if isinstance(owner.type, ListOf):
@@ -35,6 +48,15 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         title = f"{describe(owner.type)} has no `{name.text}`"
         scope.error(Code.WRONG_TYPE, title, name.span, hint)
     return broken(node.span)
+
+
+def _natural(scope: Scope, roll: Expression, node: nodes.Attribute) -> Expression:
+    if not (isinstance(roll, tree.ReadLocal) and roll.local in scope.holding_rolls):
+        title = "only a variable that starts as a roll has a `natural`"
+        return scope.error(Code.WRONG_TYPE, title, node.span, "as in `let die = roll 1d20`")
+    local = roll.local
+    local.natural = local.natural or Local(local.name, local.type, local.span)
+    return tree.ReadLocal(node.span, local.type, local, natural=True)
 
 
 def read_field(scope: Scope, owner: Expression, field: Field, span: Span) -> Expression:

@@ -103,6 +103,7 @@ class Scope:
         self.variables = {it.name: it for it in body.routine.parameters if it not in body.inherited}
         self.ended: set[str] = set()
         self.elastic: set[Local] = set()
+        self.holding_rolls: set[Local] = set()
         self.widened = widened
         self.facts: Facts = {}
         self.loops = 0

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from ..program import tree
 from ..program.builtins import Builtin
-from ..program.declarations import Kind
+from ..program.declarations import Kind, Local
 from ..program.effects import CONDITIONS
 from ..program.types import DICE, WHOLE, PieceOf, is_number
 from . import arithmetic, calls, lists, loops, questions, records, rolls
@@ -47,6 +47,8 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
     match node:
         case tree.Constant():
             return Literal(node.value)
+        case tree.ReadLocal(natural=True, local=Local(natural=Local() as natural)):
+            return scope.variable(natural)
         case tree.ReadLocal():
             return scope.locals.get(node.local) or scope.variable(node.local)
         case tree.ReadField():

@@ -115,6 +115,7 @@ class Service(Enum):
     # Dice, questions and text
     ASK = auto()
     ROLL = auto()
+    NATURAL = auto()  # The value of the latest roll: gives it without its one-off modifier.
     THROW = auto()
     TEXT = auto()
     SHORT_TEXT = auto()

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from ..program import tree
+from ..program.declarations import Local
 from ..values.dice import Dice
 from .costs import FREE_DICE
 from .layout import RANDOM
 from .operations import (
     NOTHING,
     After,
+    Bind,
     Charge,
     Do,
     Literal,
@@ -39,6 +41,15 @@ def roll(scope: Scope, node: tree.Roll) -> Value:
         scope.value(node.roller) if node.roller else NOTHING,
     )
     return After(steps, apply(Service.ROLL, Literal(node), mark, dice, *options))
+
+
+def keep_natural(scope: Scope, local: Local) -> list[Step]:
+    """It comes straight after the roll. A simulation has no one-off modifiers."""
+    if not local.natural:
+        return []
+    rolled: Value = scope.variable(local)
+    natural = rolled if scope.simulating else apply(Service.NATURAL, rolled)
+    return [Bind(scope.variable(local.natural), natural)]
 
 
 def _scores(scope: Scope, scoring: tree.Scoring, dice: Value) -> Value:

@@ -8,7 +8,7 @@ from typing import assert_never
 from ..program import tree
 from ..program.declarations import Routine, Sort
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
-from . import calls, functions, loops, writes
+from . import calls, functions, loops, rolls, writes
 from .functions import Manner
 from .layout import DRAW, USED
 from .operations import (
@@ -51,10 +51,16 @@ def block(scope: Scope, body: tree.Block, known: tree.Expression | None = None) 
     return steps
 
 
+def _bound(scope: Scope, node: tree.Let | tree.Assign) -> Step:
+    return Bind(scope.variable(node.local), scope.noted(node, kept(scope, node.value)))
+
+
 def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None) -> list[Step]:
     match node:
-        case tree.Let() | tree.Assign():
-            return [Bind(scope.variable(node.local), scope.noted(node, kept(scope, node.value)))]
+        case tree.Let():
+            return [_bound(scope, node), *rolls.keep_natural(scope, node.local)]
+        case tree.Assign():
+            return [_bound(scope, node)]
         case tree.Store():
             return writes.store(scope, node)
         case tree.Perform():

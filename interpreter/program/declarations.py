@@ -52,6 +52,7 @@ class Local:
     """A parameter, a `let` or a loop's variable.
 
     A parameter's `default` and its list of `choices` are worked out from the parameters before it.
+    A `let` of a roll has a `natural` if a rule reads it: the roll without any one-off modifier.
     """
 
     name: str
@@ -60,6 +61,7 @@ class Local:
     default: Routine | None = None
     choices: Routine | None = None
     reassigned: bool = False
+    natural: Local | None = None
 
 
 @dataclass(eq=False, repr=False)

@@ -38,6 +38,7 @@ class Constant(Typed):
 
 class ReadLocal(Typed):
     local: Local
+    natural: bool = False
 
 
 class TheBattle(Typed):

@@ -80,6 +80,7 @@ def roll(
     label: str,
     roller: Piece | None,
 ) -> Called:
+    state.one_off = 0
     if not dice.how_many:
         fixed: Called = () if node.listed else dice.plus
         return state.note(node, mark, fixed)
@@ -89,10 +90,14 @@ def roll(
         value = throw.roll(state.memory[RANDOM.name])[0]
     else:
         made = state.dice.roll(throw, label, roller.name if roller else "")
-        value = _with_modifier(made)
+        value, state.one_off = _with_modifier(made), made.modifier
         if state.mode is Mode.TABLE:
             state.log.extend((node, mark, made))
     return value if isinstance(value, tuple) else value + dice.plus
+
+
+def natural(state: State, latest: Number) -> Number:
+    return latest - state.one_off
 
 
 def draw(state: State, dice: Dice, random: Random) -> Number:

@@ -65,6 +65,8 @@ def _provider(
             return partial(asking.ask, state)
         case Service.ROLL:
             return partial(rolling.roll, state)
+        case Service.NATURAL:
+            return partial(rolling.natural, state)
         case Service.THROW:
             return partial(rolling.draw, state)
         case Service.TEXT:

@@ -27,6 +27,7 @@ from ..program.declarations import Kind, Routine
 from ..program.effects import ROSTER
 from ..values.dice import Roll, Throw
 from ..values.fault import Fault, NotInBattle
+from ..values.numbers import Number
 from ..values.questions import Answer, Question
 from .backend import Linked, Memory
 from .piece import Battlefield, Piece
@@ -78,6 +79,7 @@ class State:
         self.notes: list[str] = []
         self.answers = DEFAULT_ANSWERS
         self.forced = False
+        self.one_off: Number = 0  # What was added to the latest roll.
         self.arrivals: list[Piece] = []  # Those made in play, until someone clears it.
         self.departed: list[Cause] = []
         self.used: set[int] = set()

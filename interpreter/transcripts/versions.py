@@ -42,6 +42,8 @@ def _is_later(node: nodes.Node, program: Program) -> bool:
             return node.sort not in _FIRST_SORTS
         case nodes.Roll():
             return bool(node.scoring or (node.keep and node.keep.drops) or "\n" in node.span.text)
+        case nodes.Attribute(name=nodes.Name(text="natural")):
+            return not any("natural" in kind.fields for kind in program.all_kinds)
         case nodes.Key():
             return bool(node.over or node.under or node.options)
         case nodes.Parameter():
