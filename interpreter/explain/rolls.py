@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -21,7 +22,9 @@ BEYOND = {Relation.EQUAL: "", Relation.AT_MOST: " or less", Relation.AT_LEAST: "
 
 
 def roll_title(label: str, subject: str) -> str:
-    return f"{subject}, {label}" if subject and subject not in label else label
+    """The subject goes first, unless the label names it: `damage` does not name the mage."""
+    is_named = re.search(rf"(?<!\w){re.escape(subject)}(?!\w)", label)
+    return f"{subject}, {label}" if subject and not is_named else label
 
 
 def roll_text(roll: Roll, scored: bool = False) -> str:

@@ -39,6 +39,11 @@ def test_four_ghouls_hit_once_and_paralyse_on_four_or_less():
     )
 
 
+def test_a_roll_is_the_mages_though_its_label_has_those_letters(pennon):
+    out = pennon("play", "the-crypt", stdin="blast mage ghouls fireball rolled 29").out
+    assert "  mage, damage 8d6 = 29" in out
+
+
 def test_advantage_is_worth_five_on_the_table():
     battle = crypt(more="pack_tactics: yes")  # Needing 9 and not 14, one in two hits.
     run(battle, "attack ghouls champion rolled 20 20")
