@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle
+from pennon.interpreter import Battle, replay
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 GAMES = {
     "book-of-war": ("pike-and-lance", {"advance", "melee", "shoot", "end_turn"}),
@@ -14,6 +15,26 @@ GAMES = {
 OWN_GAME = "kind pawn:\n    mine: number = 1\n    show mine\n"
 
 each_game = pytest.mark.parametrize("game", GAMES)
+
+
+class TextFile(SingleFileSnapshotExtension):
+    _write_mode = WriteMode.TEXT
+    file_extension = "txt"
+
+
+@each_game
+def test_the_replay(pennon, snapshot, game):
+    """This pins the wording. Each game's own tests assert its numbers."""
+    run = pennon("replay", GAMES[game][0])
+    assert run.status == 0 and not run.err
+    assert run.out == snapshot(extension_class=TextFile)
+
+
+@each_game
+def test_the_recording_is_of_the_rules_that_ship_and_runs_to_the_end(game):
+    recorded = replay(GAMES[game][0])
+    assert recorded.outcome
+    assert replay(GAMES[game][0], rules=[game]).state() == recorded.state()
 
 
 @each_game
