@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from ...grammar.diagnostics import PennonError
 from ..commands.labels import labelled
 from ..program import tree
-from ..program.declarations import Routine, Sort
+from ..program.declarations import Program, Routine, Sort
+from ..program.walking import walk
 from ..runtime.requirements import Refusal
 from ..runtime.trace import Event, events
 from ..values.chances import known_weights
@@ -116,6 +117,13 @@ def _need(verdicts: dict[Number, bool]) -> Need | None:
     return Need(runs[0][1][-1], False) if runs[0][0] else Need(runs[1][1][0], True)
 
 
+def _gates_of_questions(program: Program) -> set[tree.Node]:
+    """In `lead < 4 and ask ...` the test says whether to ask, and not whether a roll is good."""
+    nodes = (node for routine in program.routines for node in walk(*routine.body))
+    tests = (list(walk(node)) for node in nodes if isinstance(node, tree.And | tree.Or))
+    return {it for test in tests if any(isinstance(it, _QUESTIONS) for it in test) for it in test}
+
+
 def needed(
     transaction: Transaction, rolls: Sequence[Roll], answered: Sequence[Answered], throw: Throw
 ) -> Need | None:
@@ -133,7 +141,8 @@ def needed(
     for comparisons in tries.values():
         for site, compared, _ in {it.site: it for it in comparisons[::-1]}.values():
             operands.setdefault(site, set()).add(compared)
-    of_roll = [site for site, compared in operands.items() if len(compared) > 1]
+    gates = _gates_of_questions(transaction.machine.program)
+    of_roll = [it for it, compared in operands.items() if len(compared) > 1 and it not in gates]
     # A test for a fumble, such as `die == 1`, holds for a roll that has failed.
     thresholds = [it for it in of_roll if it.relation not in _EQUALITY]
     for sites in (of_roll, thresholds):
