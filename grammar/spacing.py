@@ -55,9 +55,8 @@ class Spacing:
             case "dice":
                 self._join_dice(tree, starts[first])
             case "row":
-                keys = next(it for it in children if _is_a(it, "keys"))
-                if not any(_is_a(key, "each_key") for key in keys.children):
-                    self.arrows.add(token_after(keys))
+                if not any(tree.find_data("each_key")):
+                    self.arrows.add(token_after(next(tree.find_data("keys"))))
             case "field" | "derived" | "define" | "clock" | "headline":
                 if isinstance(last := children[-1], Token) and last.type == "STRING":
                     self.descriptions.add(last.start_pos or 0)
@@ -84,7 +83,3 @@ class Spacing:
     def _spelling(self, lexeme: Lexeme) -> str:
         typed = self._source.text[lexeme.start : lexeme.end]
         return _DICE_MODIFIER.sub(r" \1 ", typed) if lexeme.sort == "DICE" else typed
-
-
-def _is_a(child: object, rule: str) -> bool:
-    return isinstance(child, PlacedTree) and child.data == rule
