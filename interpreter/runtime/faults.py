@@ -20,9 +20,10 @@ def _instigator(trail: list[Frame]) -> Frame | None:
     callers = [
         it for it in reversed(trail) if it.routine.sort not in _TYPED and it.routine != last.routine
     ]
-    triggers = (it for it in callers if it.routine.sort is Sort.TRIGGER)
-    elsewhere = (it for it in callers if it.span.source != last.span.source)
-    return next(elsewhere, None) or next(triggers, None)
+    outsider = next((it for it in callers if it.span.source != last.span.source), None)
+    if outsider:
+        callers = [it for it in callers if it.span.source == outsider.span.source]
+    return next((it for it in callers if it.routine.sort is Sort.TRIGGER), outsider)
 
 
 def _by_way_of(diagnostic: Diagnostic, caller: Frame) -> Diagnostic:

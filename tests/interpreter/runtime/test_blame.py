@@ -34,6 +34,12 @@ def test_a_refusal_names_the_trigger_that_called_the_action(write):
     assert "trigger `regenerate`, at regen.rules:4" in result.error
 
 
+def test_a_trigger_is_named_though_it_acts_through_a_step(write):
+    text = REGENERATION.format("mend(p)") + "    step mend(u: unit): heal(u, 3)\n"
+    result = played("withdraw spears", rules=[write("regen.rules", text)]).run("next")
+    assert "trigger `regenerate`, at regen.rules:4" in result.error
+
+
 def test_a_fault_in_the_game_names_the_house_rule_that_led_to_it(write):
     rules = write("regen.rules", REGENERATION.format("say scale_for(0.5)"))
     assert "in trigger `regenerate`" in played(rules=[rules]).run("next").error
