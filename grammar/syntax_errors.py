@@ -181,7 +181,10 @@ def _about_commas(stumble: _Stumble) -> str:
     found, following, expected = stumble.found, stumble.following, stumble.expected
     if found.text == "," and stumble.after_a_number and following:
         if following.sort in ("NUMBER", "DICE") and following.start == found.end:
-            return "write decimals with a point (4.5), and thousands with no comma"
+            return (
+                "write decimals with a point (4.5), and thousands with no comma; "
+                "for several values, make a list"
+            )
     if found.text == "," and "_NL" in expected and "+" in expected:
         return "only one value goes here; to give several, make a list, as in `[1, 2]`"
     in_parameters = expected == {":"} or ")" in expected

@@ -14,6 +14,7 @@ from ..program.effects import CONDITIONS, Effects
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import detached, ref_to
+from ..values.dice import Dice
 from ..values.numbers import Number
 from ..values.plain import brief
 
@@ -60,14 +61,23 @@ def _of_set(machine: Machine, command: SetField) -> Iterator[str]:
     piece, name = first[0], path_text(command.field, command.path)
     old, new = (part_of(machine, whole, command.field, command.path) for whole in first[2:4])
     target = f"{written(command.owner)}.{name}"
-    if command.signed and isinstance(new, Number) and old != 0:
-        verb, sign = ("add", "+=") if new >= 0 else ("subtract", "-=")
+    if command.signed and isinstance(new, Number | Dice) and old != 0:
+        verb, sign, amount = _as_change(new)
         yield (
-            f"That sets {name} to {brief(new)}. To {verb} {brief(abs(new))} instead, "
-            f"`undo` and type `set {target} {sign} {brief(abs(new))}`."
+            f"That sets {name} to {brief(new)}. To {verb} {amount} instead, "
+            f"`undo` and type `set {target} {sign} {amount}`."
         )
     if old != new:
         yield from _defaults_left_behind(machine, piece, command)
+
+
+def _as_change(value: Number | Dice) -> tuple[str, str, str]:
+    """The verb, sign and amount of the change that a signed value may have stood for."""
+    if isinstance(value, Dice) and not value.how_many:
+        value = value.plus
+    if isinstance(value, Dice) or value >= 0:
+        return "add", "+=", brief(value)
+    return "subtract", "-=", brief(-value)
 
 
 def _takes_default_from(machine: Machine, field: Field, names: set[str]) -> bool:

@@ -134,6 +134,10 @@ def _sum_of_first(wanted: int, repeated: list[tuple[Number, int]]) -> Number:
     return total
 
 
+def _is_a_face(called: Number, throw: Throw) -> bool:
+    return isinstance(called, int) and 1 <= called <= throw.dice.most_sides
+
+
 def called_value(throw: Throw, called: Called) -> tuple[Called, Faces]:
     """Check what someone says they rolled; give its value and, if known, its faces."""
     if isinstance(called, tuple):
@@ -147,6 +151,8 @@ def called_value(throw: Throw, called: Called) -> tuple[Called, Faces]:
     if not low <= called <= high:
         hint = f"it gives {number_text(low)} to {number_text(high)}"
         hint += ", before its modifier" if throw.dice.plus else ""
+        if throw.scores and throw.dice.how_many == 1 and _is_a_face(called, throw):
+            hint += f"; if the die shows {called}, type [{called}]"
         raise Fault(impossible, advice_on_face(called, throw.dice.most_sides) or hint)
     if not throw.scores and not isinstance(called, int):
         raise Fault(impossible)

@@ -110,6 +110,12 @@ def test_brackets_are_faces_for_one_die_too(pools, command, hp):
     assert piece(replay("a.battle"), "a")["hp"] == hp
 
 
+def test_a_face_given_for_successes_is_told_to_take_brackets(pools):
+    battle = played(scenario=pools)
+    assert "type [5]" in battle.run("shoot a 1 rolled 5").error
+    assert "type [" not in battle.run("shoot a 1 rolled 7").error
+
+
 def test_one_face_is_not_taken_for_the_total_of_two_dice(pools):
     assert "1 face cannot be 2d6" in played(scenario=pools).run("shoot a 2 rolled [1]").error
 

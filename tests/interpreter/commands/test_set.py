@@ -55,6 +55,16 @@ def test_a_sign_sets_the_field_and_says_how_to_change_it(typed, advice):
     assert f"`set dogs.to_hit {advice}`" in note and piece(battle, "dogs")["to_hit"] == int(typed)
 
 
+@pytest.mark.parametrize(
+    ("typed", "advice", "dice"),
+    [("+1", "+= 1", "2d4+1"), ("-1", "-= 1", "2d4-1"), ("+1d4", "+= 1d4", "3d4")],
+)
+def test_so_does_a_sign_on_dice(typed, advice, dice):
+    (note,) = played().run(f"set dogs.damage {typed}").notes
+    assert f"`set dogs.damage {advice}`" in note
+    assert piece(played(f"set dogs.damage {advice}"), "dogs")["damage"] == dice
+
+
 @pytest.mark.parametrize("command", ["dogs.to_hit 3", "dogs.to_hit = -3", "thieves.count 40"])
 def test_a_plain_set_gets_no_note(command):
     assert played().run(f"set {command}").notes == []
