@@ -2,6 +2,7 @@
 
 import pytest
 from pennon.grammar.matching import matching
+from playing import piece, played
 
 NAMES = ["Gnoll (Red)", "Gnoll [blue]", "orc/goblin", "“Mad” Meg", "Baba's", "'Tiny'", "Orcs #2"]
 
@@ -22,6 +23,11 @@ NAMES = ["Gnoll (Red)", "Gnoll [blue]", "orc/goblin", "“Mad” Meg", "Baba's",
 def test_punctuation_does_not_hide_a_word(typed, name):
     assert matching(typed, NAMES) == [name]
     assert matching(typed, NAMES, exactly=True) == []
+
+
+def test_a_command_finds_a_piece_by_a_word_in_brackets():
+    battle = played('add "Gnoll (Red)" outlaws kind=character hp=9', "damage red 2")
+    assert piece(battle, "Gnoll (Red)")["hp"] == 7
 
 
 def test_the_middle_of_a_word_is_not_found():

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 from pennon.interpreter import Battle
-from playing import ROOT
+from playing import ROOT, shown
 
 EXAMPLES = ROOT / "examples"
 SCALE = "size: scale, dex: 4, war: 4"
@@ -271,3 +271,11 @@ def test_the_tactic_reaches_any_enemy(deploy, ours, theirs):
         return {f"{prefix}{n}": f"dex: 3, war: 3, melee: 3, {it}" for n, it in enumerate(units)}
 
     assert play_out(deploy("rule-of-five", named("a", ours), named("b", theirs)))
+
+
+def test_a_free_attack_is_announced_and_spares_new_friends(pennon):
+    melee = ("add mercs party count=9 hp_each=4", "engage mercs thieves")
+    rout, announced = "set thieves.status routed", "mercs: a free attack on thieves."
+    assert announced in shown(pennon, *melee, rout)
+    told = shown(pennon, *melee, "set mercs.side outlaws", rout)
+    assert not any("to hit" in line or line == announced for line in told)

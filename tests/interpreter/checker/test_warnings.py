@@ -46,6 +46,20 @@ def test_a_change_that_nothing_calls_names_both_house_rules(load, order):
     assert "crit.rules" in warning.title
 
 
+@pytest.mark.parametrize("command", ["check", "play"])
+def test_the_command_line_gives_each_sort_of_warning(command, write, pennon):
+    texts = {
+        "bless": BLESS,
+        "crit": CRIT,
+        "late": "extend kind combatant:\n    extend status: waiting",
+    }
+    files = [write(f"{name}.rules", f'extends "skirmish"\n{it}\n') for name, it in texts.items()]
+    run = pennon(command, "lord-baba", *(f"--rules={file}" for file in files))
+    assert run.status == 0
+    assert "bless.rules has no effect: with crit.rules" in run.err
+    assert "does not reach `unit` and `character`" in run.err
+
+
 def test_changes_that_both_run_get_no_warning(load):
     assert load(bless=BLESS).warnings == load(crit=CRIT).warnings == []
     wraps = "replace step strike(a: combatant, t: combatant, bonus: number): usual(a, t, bonus)"

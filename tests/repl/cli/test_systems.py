@@ -36,6 +36,12 @@ def test_an_option_may_stand_anywhere(call):
         assert read_options([*call[:at], "--rules", "m20", *call[at:]]) == last
 
 
+def test_odds_take_a_house_rule_between_the_scenario_and_the_command(pennon):
+    run = pennon("odds", "lord-baba", "--rules", "m20", "attack spears thieves")
+    assert run.status == 0
+    assert run == pennon("odds", "lord-baba", "attack spears thieves", "--rules", "m20")
+
+
 def test_a_name_may_start_with_a_dash():
     assert read_options(["check", "--", "-a.rules"]).files == ["-a.rules"]
 
@@ -63,6 +69,14 @@ def test_a_hint_is_quoted_for_the_system(monkeypatch, system, name, typed):
         patch.setattr(sys, "platform", system)
         line = shell_line("pennon", "play", name)
     assert line == f"pennon play {typed}"
+
+
+def test_the_hint_after_new_can_be_typed_on_windows(pennon, monkeypatch):
+    assert pennon("new", "house-rule", "first.rules").status == 0  # Imports are for this system.
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        run = pennon("new", "house-rule", "my own.rules")
+    assert 'pennon check "my own.rules"' in run.out
 
 
 def test_styled_text_goes_through_the_console_which_knows_how_to_draw_it(capsys):
