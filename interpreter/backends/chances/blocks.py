@@ -58,6 +58,8 @@ class _Cutter:
             if not self._rolls(step):
                 self._place = step if isinstance(step, op.Place) else self._place
                 laid.append(_with_exits(step, loop))
+                if isinstance(step, op.Return | op.Break | op.Continue):
+                    return  # A jump that is never reached would keep its variables live.
             elif simpler := self._unnested(step):
                 waiting += reversed(simpler)
             else:
