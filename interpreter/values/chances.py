@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
-from math import comb
+from math import comb, prod
 
 from ...grammar import limits
 from .dice import Called, Faces, Throw, advice_on_face
@@ -83,25 +83,32 @@ def _kept_dice(throw: Throw, keep: int, highest: bool, effort: _Effort) -> Weigh
         raise TooIntricate
     results = [(n, *it) for n, (_, sides) in enumerate(groups) for it in _one_die(throw, sides)]
     results.sort(key=lambda result: sum(result[1]), reverse=highest)
-    # By how many dice of each sort have been dealt, and the value of those that are kept.
-    states: dict[tuple[tuple[int, ...], Called], int] = {((0,) * len(groups), throw.score(())): 1}
+    # The ways for one die of each sort to come to a result that is yet to be dealt.
+    later = [sum(it[2] for it in results if it[0] == n) for n in range(len(groups))]
+    keep, weights = min(keep, throw.dice.how_many), Counter[Called]()
+    # By how many dice of each sort are yet to be dealt, and the value of those that are kept.
+    states = {(tuple(count for count, _ in groups), throw.score(())): 1}
+    dropped = throw.dice.how_many - keep
     for group, faces, weight in results:
-        count = groups[group][0]
-        effort.spend(len(states) * (count + 1) * 4)
+        effort.spend(len(states) * (groups[group][0] + 1) * 4)
+        later[group] -= weight
         further: dict[tuple[tuple[int, ...], Called], int] = Counter()
-        for (dealt, value), ways in states.items():
-            undealt, wanted = count - dealt[group], max(0, keep - sum(dealt))
-            for more in range(undealt + 1):
-                after = (*dealt[:group], dealt[group] + more, *dealt[group + 1 :])
+        for (undealt, value), ways in states.items():
+            wanted = sum(undealt) - dropped
+            for more in range(undealt[group] + 1):
+                after = (*undealt[:group], undealt[group] - more, *undealt[group + 1 :])
                 kept = _joined(value, throw.score(faces * min(more, wanted)))
-                further[after, kept] += ways * comb(undealt, more) * weight**more
+                ways_now = ways * comb(undealt[group], more) * weight**more
+                if more < wanted:
+                    further[after, kept] += ways_now
+                elif ways_for_rest := prod(map(pow, later, after)):
+                    weights[kept] += ways_now * ways_for_rest
         states = further
-    everything = throw.dice.how_many
-    return {value: ways for (dealt, value), ways in states.items() if sum(dealt) == everything}
+    return dict(weights)
 
 
 def weights_of(throw: Throw) -> Weights:
-    if throw.keep:
+    if throw.keep and throw.dice.how_many:
         return _kept_dice(throw, *throw.keep, _Effort())
     return _all_dice(throw, _Effort())
 

@@ -1,20 +1,21 @@
-"""Cuts a lowered function into blocks, so that it can be stopped after each step that rolls.
+"""Cuts a lowered function into blocks, so that it can be stopped before each draw.
 
 A block takes the variables that are live at its start. It returns a list: the number of the block
 to go on to, and then the variables that are live there. Run lowest number first, all paths reach a
-join, or the next turn of a loop, before any goes beyond it.
+draw, or the next turn of a loop, before any goes beyond it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from ...lowering import operations as op
 from ...lowering.layout import Global
 from ...lowering.operations import Bind, Literal, Step, Steps, Variable, apply
 from ...lowering.primitives import Primitive
+from .draws import Rolls, with_draws_apart
 
 RETURNED = 1_000_000  # In place of a block's number. The function's value follows it.
 
@@ -27,10 +28,18 @@ def parts_of(node: object) -> Iterator[object]:
         yield from vars(node).values()
 
 
+class Block(NamedTuple):
+    """Paths wait for each other where it `merges`, and go straight on through any other."""
+
+    definition: op.Definition
+    merges: bool
+
+
 class _Block:
     """Every way to it is the one step `jump`, which is filled in once `live` is known."""
 
-    def __init__(self) -> None:
+    def __init__(self, merges: bool = False) -> None:
+        self.merges = merges
         self.steps: Steps = []
         self.live: dict[Variable, None] = {}
         self.passed: list[op.Value] = []
@@ -43,36 +52,42 @@ class _LoopExits(NamedTuple):
 
 
 class _Cutter:
-    def __init__(self, rolls: Callable[[object], bool]) -> None:
+    def __init__(self, rolls: Rolls) -> None:
         self._rolls, self._place = rolls, op.Place(None)
         self.blocks: dict[op.Return, _Block] = {}
 
     def fill(self, block: _Block, steps: Steps, then: Step, loop: _LoopExits | None) -> None:
         """Cuts the steps into this block and as many more as they need."""
-        waiting = list(steps)[::-1]
-        self.blocks[block.jump] = block
-        laid: list[Step] = [self._place]
-        block.steps = laid
-        while waiting:
-            step = waiting.pop()
+        laid = self._start(block)
+        for step in steps:
             if not self._rolls(step):
                 self._place = step if isinstance(step, op.Place) else self._place
                 laid.append(_with_exits(step, loop))
                 if isinstance(step, op.Return | op.Break | op.Continue):
                     return  # A jump that is never reached would keep its variables live.
-            elif simpler := self._unnested(step):
-                waiting += reversed(simpler)
+            elif isinstance(step, op.Branch | op.Loop | op.Repeat):
+                laid += self._leading_to(after := _Block(), step, loop)
+                laid = self._start(after)
             else:
-                block = _Block()
-                laid += self._leading_to(block, step, loop)
-                self.blocks[block.jump] = block
-                block.steps = laid = [self._place]
+                laid.append((draw := _Block(merges=True)).jump)
+                laid = self._start(draw)
+                laid.append(step)
         laid.append(then)
 
-    def _leading_to(self, after: _Block, step: Step, loop: _LoopExits | None) -> Steps:
+    def _start(self, block: _Block) -> list[Step]:
+        laid: list[Step] = [self._place]
+        block.steps, self.blocks[block.jump] = laid, block
+        return laid
+
+    def _leading_to(
+        self, after: _Block, step: op.Branch | op.Loop | op.Repeat, loop: _LoopExits | None
+    ) -> Steps:
         match step:
             case op.Branch():
-                arms = [it._replace(steps=self._arm(it.steps, after, loop)) for it in step.arms]
+                arms = [
+                    op.Arm(_with_exits(it.test, loop), self._arm(it.steps, after, loop), it.span)
+                    for it in step.arms
+                ]
                 return [op.Branch(arms, self._arm(step.otherwise, after, loop))]
             case op.Loop():
                 items, done = Variable(), Variable()
@@ -84,43 +99,24 @@ class _Cutter:
                     Bind(done, apply(Primitive.ADD, done, Literal(1))),
                 ]
                 start = [Bind(items, apply(Primitive.FINISH, step.items)), Bind(done, Literal(0))]
-                return [*start, self._turns(take, step.steps, after)]
+                return [*start, *self._turns(take, step.steps, after)]
             case op.Repeat():
-                return [self._turns([], step.steps, after)]
-        return [_with_exits(step, loop), after.jump]
+                return self._turns([], step.steps, after)
+            case _:
+                assert_never(step)
 
     def _arm(self, steps: Steps, after: _Block, loop: _LoopExits | None) -> Steps:
-        if not self._rolls(steps):
-            return [*(_with_exits(it, loop) for it in steps), after.jump]
         self.fill(block := _Block(), steps, after.jump, loop)
-        return [block.jump]
+        if self._rolls(steps):
+            return [block.jump]
+        return self.blocks.pop(block.jump).steps
 
-    def _turns(self, take: Steps, steps: Steps, after: _Block) -> Step:
-        """The block that begins a turn comes last, so that paths wait there for each other."""
-        body, turn = _Block(), _Block()
+    def _turns(self, take: Steps, steps: Steps, after: _Block) -> Steps:
+        """The block that begins a later turn comes last, so paths wait there for each other."""
+        body, turn = _Block(), _Block(merges=True)
         self.fill(body, steps, turn.jump, _LoopExits(turn, after))
         turn.steps, self.blocks[turn.jump] = [*take, body.jump], turn
-        return turn.jump
-
-    def _unnested(self, step: Step) -> Steps:
-        """The same step, with what it works out first made into steps of its own."""
-        if isinstance(step, Bind | op.Do | op.Return):
-            steps, value = self._first_part(step.value, more_follow=False)
-            return [*steps, replace(step, value=value)] if steps else []
-        return []
-
-    def _first_part(self, value: op.Value, more_follow: bool) -> tuple[Steps, op.Value]:
-        if not self._rolls(value):
-            return [], value
-        if more_follow:
-            return [Bind(variable := Variable(), value)], variable
-        if isinstance(value, op.After):
-            return value.steps or [op.Do(op.NOTHING)], value.value
-        if isinstance(value, op.Apply) and value.operands:
-            first, *others = value.operands
-            steps, first = self._first_part(first, self._rolls(others))
-            return steps, replace(value, operands=[first, *others])
-        return [], value
+        return turn.steps
 
 
 def _with_exits(node: Any, loop: _LoopExits | None) -> Any:
@@ -167,10 +163,11 @@ def _read_unbound(
                 yield from _read_unbound(part, bound if in_turn else set(bound), blocks)
 
 
-def cut(definition: op.Definition, rolls: Callable[[object], bool]) -> list[op.Definition]:
-    """The first block takes the function's parameters. `rolls` says what to cut after."""
+def cut(definition: op.Definition, rolls: Rolls) -> list[Block]:
+    """The first block takes the function's parameters."""
     cutter, entry = _Cutter(rolls), _Block()
-    cutter.fill(entry, definition.steps, _with_exits(op.Return(op.NOTHING), None), None)
+    steps = with_draws_apart(definition.steps, rolls)
+    cutter.fill(entry, steps, _with_exits(op.Return(op.NOTHING), None), None)
     blocks, growing = cutter.blocks, True
     while growing:
         growing = False
@@ -182,5 +179,7 @@ def cut(definition: op.Definition, rolls: Callable[[object], bool]) -> list[op.D
         block.passed += [Literal(number), *block.live]
     unset = [Bind(it, op.NOTHING) for it in entry.live if it not in definition.parameters]
     first = replace(definition, steps=[*unset, *entry.steps])
-    later = list(blocks.values())[1:]
-    return [first, *(replace(definition, parameters=[*it.live], steps=it.steps) for it in later)]
+    return [Block(first, merges=False)] + [
+        Block(replace(definition, parameters=[*it.live], steps=it.steps), it.merges)
+        for it in list(blocks.values())[1:]
+    ]

@@ -32,7 +32,7 @@ from ..python.translator import Numbering, translate
 from .blocks import RETURNED, cut, parts_of
 from .paths import EveryPath, Fork
 
-_WORK_A_RUN = 150  # What the merger's own part costs, in the machine's steps of work.
+_WORK_A_RUN = 100  # What the merger's own part costs, in the machine's steps of work.
 _WORK_A_WRITE = 20
 _MOST_STATES = 30_000
 
@@ -54,29 +54,41 @@ class _Growing(tuple[object, ...]):
 
 # The live variables; and the world, if the function can change it.
 _State = tuple[tuple[object, ...], _World | None]
+_Weight = tuple[int, int, int]  # So many ways, out of so many; and the work that is left.
+
+
+class _Compiled(NamedTuple):
+    """A function's blocks, and the numbers of those that paths go straight on through."""
+
+    blocks: list[Callable[..., Any]]
+    passing: frozenset[int]
 
 
 class _Arrivals:
     """The states that wait at one block. Of paths that merge, the costliest sets the work left."""
 
     def __init__(self) -> None:
-        self.ways: dict[int, dict[_State, int]] = defaultdict(lambda: defaultdict(int))
-        self.left: dict[_State, int] = {}
+        self._states: dict[_State, _Weight] = {}
 
     def add(self, state: _State, ways: int, out_of: int, left: int) -> None:
-        self.ways[out_of][state] += ways
-        if self.left.setdefault(state, left) > left:
-            self.left[state] = left
-        if len(self.left) > _MOST_STATES:
-            raise TooIntricate
+        if (known := self._states.get(state)) is None:
+            if len(self._states) == _MOST_STATES:
+                raise TooIntricate
+        else:
+            more, theirs, their_left = known
+            if theirs != out_of:
+                common = lcm(theirs, out_of)
+                ways, more, out_of = ways * (common // out_of), more * (common // theirs), common
+            ways, left = ways + more, min(left, their_left)
+        self._states[state] = ways, out_of, left
 
-    def weighed(self) -> tuple[dict[_State, int], int]:
-        """The ways to each state, out of a common total."""
-        total, merged = lcm(*self.ways), dict.fromkeys(self.left, 0)
-        for out_of, states in self.ways.items():
-            for state, ways in states.items():
-                merged[state] += ways * (total // out_of)
-        return merged, total
+    def weighed(self) -> tuple[list[tuple[_State, int, int]], int]:
+        """Each state with its ways, out of a common total, and the work that it has left."""
+        total = lcm(*{out_of for _, out_of, _ in self._states.values()})
+        return [
+            (state, ways * (total // out_of), left)
+            for state, (ways, out_of, left) in self._states.items()
+        ], total
 
 
 def changes_in(writes: Iterable[Write]) -> Changes:
@@ -118,7 +130,9 @@ class Merger:
         self._python = PythonBackend(self.layout, self.mode)
         self._names = _BlockNames(self._python.numbering, self._function_rolls)
         self._rolling: dict[Function, bool] = {}
-        self._blocks: dict[Function, list[Callable[..., Any]]] = {}
+        self._reads: dict[Function, set[str] | None] = {}
+        self._spared = 0  # Work that the last run paid for, but that had been done before.
+        self._blocks: dict[Function, _Compiled] = {}
         self._forks: dict[Hashable, Fork[tuple[_State, int]]] = {}
         self._refusal: tuple[Refusal, Any] | None = None
         self.machine = Machine(self)
@@ -149,20 +163,24 @@ class Merger:
             return True
         return any(map(self._rolls, parts_of(node)))
 
-    def _compile(self, function: Function) -> list[Callable[..., Any]]:
+    def _compile(self, function: Function) -> _Compiled:
         memory, whole, blocks = self.machine.memory, self._python.compiled(function), []
-        for number, block in enumerate(cut(define(self.layout, self.mode, function), self._rolls)):
+        try:
+            parts = cut(define(self.layout, self.mode, function), self._rolls)
+        except RecursionError:
+            raise TooIntricate from None
+        for number, part in enumerate(parts):
             name = f"{self._names.function(function)}_{number}"
-            translation = translate(name, block, self._names)
+            translation = translate(name, part.definition, self._names)
             memory.update(translation.constants)
             for called, callee in translation.functions.items():
-                run = self._call if self._function_rolls(callee) else self._call_plainly
+                run = self._draw if self._function_rolls(callee) else self._call_plainly
                 memory.setdefault(called, partial(run, callee))
             code = compile(translation.source, "<rules>", "exec")
             self._python.by_name[name] = whole._replace(code=code, translation=translation)
             exec(code, memory)
             blocks.append(memory[name])
-        return blocks
+        return _Compiled(blocks, frozenset(n for n, it in enumerate(parts) if not it.merges))
 
     # Running
 
@@ -174,9 +192,18 @@ class Merger:
         return self._plain.function(function)(*arguments)
 
     def _call(self, function: Function, *arguments: object) -> object:
-        machine, path, reads = self.machine, self.path, self._all_that_matters_to(function)
-        assert path
-        if reads is None:
+        return self._take(self._fork(function, arguments))
+
+    def _draw(self, function: Function, *arguments: object) -> object:
+        """It is the first step of its block, so every path from one state meets the same fork."""
+        assert self.path
+        return self._take(self.path.first or self._fork(function, arguments))
+
+    def _fork(self, function: Function, arguments: tuple[object, ...]) -> Fork[tuple[_State, int]]:
+        machine = self.machine
+        if function not in self._reads:
+            self._reads[function] = self._all_that_matters_to(function)
+        if (reads := self._reads[function]) is None:
             world: Hashable = self._world(0)
         else:
             fields = ((it, machine.field_in(it[1])) for it in machine.journal)
@@ -185,13 +212,18 @@ class Merger:
         key = function, arguments, world, self.earlier
         if not (fork := self._forks.get(key)):
             fork = self._forks[key] = self._endings(function, arguments, changes=reads is None)
-        (values, ending), work = path.choose(fork)
+        return fork
+
+    def _take(self, fork: Fork[tuple[_State, int]]) -> object:
+        assert self.path
+        (values, ending), work = self.path.choose(fork)
         if not values:
             assert self._refusal
             raise self._refusal[0].with_traceback(self._refusal[1])
         if ending:
             self._enter(ending)
-        machine.meter.spend(work)
+        self.machine.meter.spend(work)
+        self._spared += work
         return values[0]
 
     def _all_that_matters_to(self, function: Function) -> set[str] | None:
@@ -202,11 +234,12 @@ class Merger:
                 return {it.field for it in effects.reads(function.routine)}
         return None
 
-    def _world(self, since: int) -> _World:
+    def _world(self, since: int, changes: Changes | None = None) -> _World:
         machine = self.machine
-        self.budget -= _WORK_A_WRITE * (len(machine.journal) - since)
+        if changes is None:
+            self.budget -= _WORK_A_WRITE * (len(machine.journal) - since)
+            changes = changes_in(machine.journal[since:])
         queued = tuple(map(frozenset, machine.queues.values()))
-        changes = changes_in(machine.journal[since:])
         return _World(changes, queued, tuple(machine.departed), machine.forced)
 
     def _enter(self, world: _World) -> None:
@@ -214,6 +247,11 @@ class Merger:
         writes = [(it, slot, getattr(it, slot), new, None) for it, slot, new in world.changes]
         machine.journal += writes
         machine.do_again(writes)
+        self._leave_waiting(world)
+
+    def _leave_waiting(self, world: _World) -> None:
+        """Gives a machine that is at rest all that the world has yet to see to."""
+        machine = self.machine
         for queue, queued in zip(machine.queues.values(), world.queued, strict=True):
             queue |= queued
         machine.departed += world.departed
@@ -231,52 +269,65 @@ class Merger:
         if function not in self._blocks:
             self._blocks[function] = self._compile(function)
         path, dice, left = self.path, machine.dice, machine.meter.left
+        self._spared = 0
         start = self._world(since) if changes else None
         waiting: dict[int, _Arrivals] = defaultdict(_Arrivals)
         waiting[0].add((arguments, start), 1, 1, left)
         try:
             while (number := min(waiting)) != RETURNED:
-                self._run(self._blocks[function][number], waiting.pop(number), waiting, since)
+                self._run(self._blocks[function], number, waiting, since)
         finally:
             self.path, machine.dice, machine.meter.left = path, dice, left
             if start:
                 self._go_back(since)
                 self._enter(start)
         endings, total = waiting[RETURNED].weighed()
-        spent = waiting[RETURNED].left
-        return Fork([((it, left - spent[it]), ways) for it, ways in endings.items()], total)
+        return Fork([((it, left - rest), ways) for it, ways, rest in endings], total)
 
-    def _run(
-        self, block: Callable[..., Any], states: _Arrivals, onward: dict[int, _Arrivals], since: int
-    ) -> None:
-        """Takes each state through the block in every way."""
-        machine, (weights, total) = self.machine, states.weighed()
+    def _run(self, code: _Compiled, number: int, waiting: dict[int, _Arrivals], since: int) -> None:
+        """Takes each state that waits at a block on to the next place to wait, in every way."""
+        machine, meter, journal = self.machine, self.machine.meter, self.machine.journal
         assert self.path
-        now: _World | None = None  # What the machine is in, if that is known.
-        for (variables, world), ways in weights.items():
-            left, more = states.left[variables, world], True
+        states, total = waiting.pop(number).weighed()
+        entered: _World | None = None  # What the machine was in with `mark` writes in its journal.
+        now, mark = entered, since
+        for (variables, world), ways, left in states:
+            if world and world != entered:
+                self._go_back(since)
+                self._enter(world)
+                entered, now, mark = world, world, len(journal)
             self.path = machine.dice = path = EveryPath(self.path.forks)
+            more = True
             while more:
-                if world and world != now:
-                    self._go_back(since)
-                    self._enter(world)
-                machine.meter.left = left
-                to, live = self._step(block, variables)
-                now = self._world(since) if world and live is not None else None
-                state = live or (), now
-                onward[to].add(state, ways * path.ways, total * path.out_of, machine.meter.left)
-                self.budget -= _WORK_A_RUN + left - machine.meter.left
+                if world and (len(journal) > mark or now != world):
+                    self._go_back(mark)
+                    self._leave_waiting(world)
+                meter.left = left
+                to, live = self._step(code, number, variables)
+                now, rest = None, meter.left
+                if world and live is not None:
+                    now = self._world(since, world.changes if len(journal) == mark else None)
+                waiting[to].add((live or (), now), ways * path.ways, total * path.out_of, rest)
+                self.budget -= _WORK_A_RUN + left - rest - self._spared
+                self._spared = 0
                 if self.budget < 0:
                     raise TooIntricate
                 more = path.advance()
 
     def _step(
-        self, block: Callable[..., Any], variables: tuple[object, ...]
+        self, code: _Compiled, to: int, variables: tuple[object, ...]
     ) -> tuple[int, tuple[object, ...] | None]:
-        """Where it goes on to, and with what; or with none, if it is refused."""
+        """Where it next waits, and with what; or with none, if it is refused."""
+        blocks, passing = code
+        if _Growing in map(type, variables):
+            variables = tuple(list(it) if type(it) is _Growing else it for it in variables)
         try:
-            to, *live = block(*[list(it) if type(it) is _Growing else it for it in variables])
+            result = blocks[to](*variables)
+            while result[0] in passing:
+                result = blocks[result[0]](*result[1:])
         except Refusal as refusal:
             self._refusal = refusal, refusal.__traceback__
             return RETURNED, None
-        return to, tuple([_Growing(it) if type(it) is list else it for it in live])
+        if list in map(type, result):
+            result = tuple(_Growing(it) if type(it) is list else it for it in result)
+        return result[0], result[1:]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import prod
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ....grammar import limits
 from ...values.chances import TooIntricate, known_weights
@@ -47,6 +47,7 @@ class EveryPath:
         self._choices: list[int] = []
         self._sizes: list[int] = []
         self._depth = 0
+        self.first: Fork[Any] | None = None  # What the first wheel turns through.
         self.ways = self.out_of = self.known = 1
 
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
@@ -55,6 +56,7 @@ class EveryPath:
     def choose(self, fork: Fork[T]) -> T:
         branches, total = fork
         if self._depth == len(self._choices):
+            self.first = self.first or fork
             self._choices.append(0)
             self._sizes.append(len(branches))
             self.known += len(branches) - 1
