@@ -44,7 +44,7 @@ _WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 T = TypeVar("T")
 Readings = dict[Subject, Reading]
 # The commands to give. Each is read from the battle as those before it have left it.
-ReadPlays = Callable[[Machine], Iterable[Play]]
+ReadPlays = Callable[[Machine], Iterable[Transaction]]
 
 
 class Orders(NamedTuple):
@@ -110,8 +110,7 @@ class CommandRunner:
         self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
         listed = {Ref("piece", entry.name) for entry in self._position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
-        plays = self._orders.read(machine) if self._orders.fixed else ()
-        self._fixed = [Transaction(machine, play) for play in plays]
+        self._fixed = list(self._orders.read(machine)) if self._orders.fixed else []
 
     def read_formula(self, text: str) -> Routine:
         """Among the pieces that are here."""
@@ -207,9 +206,9 @@ class CommandRunner:
             yield from self._fixed
             return
         self._machine.dice = CommandDice(dice)
-        for play in self._orders.read(self._machine):
+        for transaction in self._orders.read(self._machine):
             self.work += _WORK_A_READING
-            yield Transaction(self._machine, play)
+            yield transaction
             self._machine.dice = CommandDice(dice)
 
     def _play(self, transaction: Transaction, dice: Fallback, path: EveryPath | None) -> bool:

@@ -7,9 +7,10 @@ same on every machine.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from math import sqrt
+from math import lcm, sqrt
 from statistics import fmean, median_low, stdev
 
 from ...grammar import limits
@@ -24,6 +25,7 @@ from ..values.chances import TooIntricate
 from ..values.stream import stream
 from .command_runner import CommandRunner, MeansNewcomer, Orders, names_in
 from .estimates import widest_margin
+from .idle_rolls import IdleRolls, idle_rolls
 from .position import Position
 from .subjects import FORMULA, Missing, Reading, Subject, in_order, titles_of
 
@@ -167,16 +169,24 @@ def _sampled(runner: CommandRunner, seed: int) -> tuple[Weights, int]:
     return {ending: Fraction(count, samples) for ending, count in counts.items()}, samples
 
 
-def _distributions(runner: CommandRunner, weights: Weights) -> dict[Subject, Distribution]:
-    """Of each subject that may change."""
+def _distributions(
+    runner: CommandRunner, weights: Weights, idle: dict[Subject, Distribution]
+) -> dict[Subject, Distribution]:
+    """Of each subject that may change. An `idle` one has its own chances, unless its piece goes."""
     found: dict[Subject, Distribution] = {subject: {} for subject in runner.unsettled}
+    total = lcm(*{it.denominator for it in weights.values()})  # Whole numbers add up faster.
+    ways: dict[tuple[Subject, Reading], int] = defaultdict(int)
     for ending, number in runner.endings.items():
-        for subject, reading in ending.changes if number in weights else ():
-            chances = found.setdefault(subject, {})
-            chances[reading] = chances.get(reading, 0) + weights[number]
+        if (weight := weights.get(number)) is not None:
+            count = weight.numerator * (total // weight.denominator)
+            for change in ending.changes:
+                ways[change] += count
+    for (subject, reading), count in ways.items():
+        found.setdefault(subject, {})[reading] = Fraction(count, total)
     for subject, chances in found.items():
         if unchanged := 1 - sum(chances.values(), Fraction(0)):
-            chances[runner.before.get(subject, Missing.ABSENT)] = unchanged
+            at_outset = idle.get(subject) or {runner.before.get(subject, Missing.ABSENT): 1}
+            chances |= {reading: chance * unchanged for reading, chance in at_outset.items()}
     return {it: in_order(found[it]) for it in (*runner.before, *found) if it in found}
 
 
@@ -206,27 +216,49 @@ def odds_after(position: Position, orders: Orders, question: str | None, seed: i
     tried: set[frozenset[str]] = set()
     while True:
         runner = CommandRunner(position, orders, Merger(position.program, _MERGING_WORK))
+        text = ""  # The question, while it may yet turn out to name a newcomer.
         if question is not None:
             asked = asked or _question(runner, question)
-            is_new = frozenset(names_in(asked)) not in tried
+            text = "" if frozenset(names_in(asked)) in tried else question
             tried.add(frozenset(names_in(asked)))
-            runner.ask(asked, question if is_new else "")
+            runner.ask(asked, text)
         try:
-            return _odds(runner, position, question, seed)
+            with suppress(TooIntricate, PennonError):  # The whole opening places any fault.
+                if idle := idle_rolls(position, orders, asked, Forks(_FORK_STEPS)):
+                    return _odds_beside(idle, orders, question, asked, text)
+            try:
+                weights, samples = _exact(runner), 0
+            except TooIntricate:
+                weights, samples = _sampled(runner, seed)
+            return _odds(runner, position, question, weights, samples, {})
         except MeansNewcomer as newcomer:
             asked = newcomer.question
 
 
-def _odds(runner: CommandRunner, position: Position, question: str | None, seed: int) -> Odds:
-    try:
-        weights, samples = _exact(runner), 0
-    except TooIntricate:
-        weights, samples = _sampled(runner, seed)
+def _odds_beside(
+    idle: IdleRolls, orders: Orders, question: str | None, asked: Routine | None, text: str
+) -> Odds:
+    runner = CommandRunner(idle.position, orders, Merger(idle.position.program, _MERGING_WORK))
+    varying = {} if asked else {it: of for it, of in idle.chances.items() if len(of) > 1}
+    if asked:
+        runner.ask(asked, text)
+    runner.unsettled.update(dict.fromkeys(varying))
+    return _odds(runner, idle.position, question, _exact(runner), 0, varying)
+
+
+def _odds(
+    runner: CommandRunner,
+    position: Position,
+    question: str | None,
+    weights: Weights,
+    samples: int,
+    idle: dict[Subject, Distribution],
+) -> Odds:
     refusals = {number for ending, number in runner.endings.items() if ending.refused}
     refused = sum((weights[number] for number in weights if number in refusals), Fraction(0))
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
-    distributions = _distributions(runner, weights)
+    distributions = _distributions(runner, weights, idle)
     notes = tuple(dict.fromkeys([*runner.notes, *runner.notes_on(question or "")]))
     unused = tuple(text for texts in runner.unused.values() for text in sorted(texts))
     if question is not None:

@@ -8,16 +8,15 @@ from functools import partial
 
 from ...grammar.matching import matching
 from ...grammar.source import Source
-from ..battle.auto import require_parts
+from ..battle.transaction import Transaction
 from ..commands.arguments import Reader
-from ..commands.plays import act_of
 from ..commands.table import PLAYS, read_play
-from ..commands.types import Play
 from ..program.declarations import Program
 from ..runtime.machine import Machine
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
 from .command_runner import Orders
+from .tactic import tactic_transactions
 
 _SEMICOLON = re.compile(r""";(?=(?:[^"]*"[^"]*")*[^"]*$)""")
 
@@ -33,23 +32,15 @@ def is_command(text: str, program: Program) -> bool:
     return bool(verb and matching(verb, [*program.actions, *PLAYS])) or _is_auto(text, program)
 
 
-def _round_of_tactic(machine: Machine) -> Iterator[Play]:
-    require_parts(machine.program, "tactic")
-    with machine.explaining_faults():
-        if machine.outcome():
-            return
-        for action, arguments in machine.tactic_round():
-            yield act_of(action, arguments)
-            if machine.outcome():
-                return
-
-
-def _plays(texts: list[str], scenario: Scenario, files: Files, machine: Machine) -> Iterator[Play]:
+def _transactions(
+    texts: list[str], scenario: Scenario, files: Files, machine: Machine
+) -> Iterator[Transaction]:
     for text in texts:
         if _is_auto(text, machine.program):
-            yield from _round_of_tactic(machine)
+            yield from tactic_transactions(machine, rounds=1)
         else:
-            yield read_play(Source("", text), Reader(machine, scenario, files), "odds")
+            reader = Reader(machine, scenario, files)
+            yield Transaction(machine, read_play(Source("", text), reader, "odds"))
 
 
 def orders_in(text: str, program: Program, scenario: Scenario, files: Files) -> Orders:
@@ -62,4 +53,4 @@ def orders_in(text: str, program: Program, scenario: Scenario, files: Files) -> 
             texts.append(part)
     texts = [it.strip() for it in texts]
     fixed = len(texts) < 2 and not any(_is_auto(it, program) for it in texts)
-    return Orders(partial(_plays, texts, scenario, files), fixed)
+    return Orders(partial(_transactions, texts, scenario, files), fixed)

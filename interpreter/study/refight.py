@@ -6,20 +6,19 @@ import random
 
 from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..backends.python import open_machine
-from ..battle.auto import blame_tactic, require_parts
+from ..battle.auto import require_parts
 from ..battle.dice import CommandDice, Fallback, from_random, seeded
 from ..battle.results import Result
 from ..battle.session import Session
-from ..battle.transaction import Transaction, pieces_in
+from ..battle.transaction import Transaction
 from ..commands.plays import act_of
 from ..commands.types import Auto
-from ..runtime.machine import Machine, Refusal
 from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
 from ..transcripts.replay import Replayer, transcript_of
-from ..values.fault import NotInBattle
 from .engine import Batch, Failure, Fought, battle_seed
 from .position import Position
+from .tactic import tactic_transactions
 
 
 class FailedBattle(PennonError):
@@ -62,30 +61,15 @@ def succeeded(batch: Batch, result: Fought | Failure) -> Fought:
 def _fight_unrecorded(position: Position, dice: Fallback) -> None:
     machine = open_machine(position.program, position.snapshot, CommandDice(dice))
     with machine.explaining_faults():
-        if not machine.outcome():
-            _play_on(machine, position, dice)
+        if (first := position.first) and not machine.outcome():
+            act = act_of(machine.program.actions[first.name], machine.attach(first.arguments))
+            Transaction(machine, act).run(CommandDice(dice))
+        for transaction in tactic_transactions(machine, position.rounds):
+            transaction.run(CommandDice(dice))
         if position.formula:
             machine.begin()
             machine.dice = CommandDice(dice)
             machine.evaluate(position.formula)
-
-
-def _play_on(machine: Machine, position: Position, dice: Fallback) -> None:
-    if first := position.first:
-        act = act_of(machine.program.actions[first.name], machine.attach(first.arguments))
-        Transaction(machine, act).run(CommandDice(dice))
-        if machine.outcome():
-            return
-    for _ in range(position.rounds):
-        for action, arguments in machine.tactic_round():
-            if gone := [piece for piece in pieces_in(tuple(arguments)) if piece.order < 0]:
-                raise NotInBattle(gone[0].name)
-            try:
-                Transaction(machine, act_of(action, arguments)).run(CommandDice(dice))
-            except Refusal as refusal:
-                raise blame_tactic(position.program, action.name, refusal) from None
-            if machine.outcome():
-                return
 
 
 def fight_from_opening(
