@@ -9,6 +9,7 @@ from ...grammar.command import Item, Word, quoted
 from ...grammar.diagnostics import Code, problem
 from ...grammar.source import Span
 from ...grammar.text import fold
+from ..program.declarations import Field
 from ..program.types import TEXT, ListOf, RecordOf, Type, is_number
 from ..runtime.snapshot import group_of, ref_to
 from ..scenarios.deploy import Deployment
@@ -17,8 +18,9 @@ from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_i
 from ..values.dice import Dice
 from .arguments import Reader
 from .clauses import read_with_clauses
+from .notation import has_dice
 from .records import record_type_in, written_out
-from .types import AddPiece, Argument, ToRoll
+from .types import AddPiece, Argument, Formula, ToRoll
 
 
 def _settings(words: list[Word]) -> Pairs:
@@ -81,6 +83,16 @@ def _to_roll(value: Argument, type_: Type) -> Argument:
     return ToRoll(value) if isinstance(value, Dice) and is_number(type_) else value
 
 
+def _formula(value: Value, field: Field, reader: Reader) -> Formula | None:
+    """A number that is given in players' notation, which no scenario could hold: `4d6kh3`."""
+    text = ",".join(it.text for it in as_items(value) if isinstance(it, Scalar))
+    is_one = isinstance(value, Scalar) or "(" in text  # Commas may be between a call's arguments.
+    if not (is_number(field.declared) and is_one and has_dice(text)):
+        return None
+    given = reader.worked_out(Item(text, value.span), f"`{field.name}`")
+    return given if isinstance(given, Formula) else None
+
+
 def _add(rest: Span, reader: Reader, words: list[Word]) -> AddPiece:
     machine = reader.machine
     if len(words) > 2 and words[1].whole.says("to"):
@@ -99,13 +111,18 @@ def _add(rest: Span, reader: Reader, words: list[Word]) -> AddPiece:
     }
     pairs = deployment.flattened(Mapping(rest, lines), "the new piece")
     kind = deployment.kind_of(name, pairs)
+    formulas: dict[str, Argument] = {}
     for field in kind.stored:
         if (key := fold(field.name)) in lines and pairs.get(key) == lines[key]:
             pairs[key] = lines[key] = lines[key][0], _fitted(lines[key][1], field.declared, reader)
+            if formula := _formula(lines[key][1], field, reader):
+                formulas[field.name] = formula
+                pairs[key] = lines[key][0], Scalar(lines[key][1].span, "1")  # To stand for it.
     entry = deployment.entry(name, kind, pairs, side.name)
     deployment.finish()
     settings = tuple(f"{'_'.join(key.text.split())}={_written(it)}" for key, it in lines.values())
-    values = tuple((n, _to_roll(it, kind.fields[n].declared)) for n, it in entry.values.items())
+    plain = {name: _to_roll(it, kind.fields[name].declared) for name, it in entry.values.items()}
+    values = tuple((plain | formulas).items())
     return AddPiece(entry.name, ref_to(side), kind.name, values, settings, entry.notes, entry.gifts)
 
 

@@ -22,6 +22,7 @@ from ..program.declarations import Kind, Routine
 from ..program.types import DICE, ListOf, Type
 from ..runtime.machine import Machine
 from .notation import OPTION_WORDS, Translation, translate
+from .notation_spans import AsTyped
 
 _WITH_OPTIONS = re.compile(
     r'"[^"]*"|\b(?:roll|faces) +\w+'
@@ -176,14 +177,24 @@ class _Roller:
         return replace(node, arguments=tuple(arguments))
 
 
+def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
+    written = parse_expression(Span(source, 0, len(source.text)))
+    rolled = _Roller(scope, label).rolled(written)
+    # With nothing to roll, as in `roll 5`, the mistake is best told in its own words.
+    return rolled if _has_rolls(rolled) else written
+
+
 def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
     """Check a typed formula. `label` names the rolls that are put into it."""
     scope = _Scope(machine)
     source = Source("", _with_options_rolled(scope.translated(text, label).formula))
-    written = parse_expression(Span(source, 0, len(source.text)))
-    rolled = _Roller(scope, label).rolled(written)
-    # With nothing to roll, as in `roll 5`, the mistake is best told in its own words.
-    return scope.check(rolled if _has_rolls(rolled) else written)
+    if source.text == text:
+        return scope.check(_with_terms_rolled(scope, source, label))
+    as_typed = AsTyped(source, text)
+    try:
+        return scope.check(as_typed.node(_with_terms_rolled(scope, source, label)))
+    except PennonError as error:
+        raise as_typed.error(error) from None
 
 
 def dice_notes(machine: Machine, text: str) -> list[str]:

@@ -91,7 +91,8 @@ def _is_later_command(command: types.Command | None) -> bool:
             changes_by = command.assigner is not types.Assigner.BECOMES
             return changes_by or bool(command.path) or _has_formula(command.value)
         case types.AddPiece():
-            rolls = any(type(value) is types.ToRoll or value == () for _, value in command.values)
+            rolled = (types.ToRoll, types.Formula)
+            rolls = any(type(value) in rolled or value == () for _, value in command.values)
             return rolls or bool(command.notes or command.gifts)
         case types.Amend():
             return _is_later_command(command.correction)

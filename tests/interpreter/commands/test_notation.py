@@ -104,3 +104,26 @@ def test_commands_take_such_dice_and_replay(tmp_path, command, hp):
     battle.close()
     assert piece(battle, "thieves")["hp"] == hp
     assert replay(tmp_path / "a.battle").state() == battle.state()
+
+
+@pytest.mark.parametrize(
+    ("setting", "hp"),
+    [("4d6kh3 rolled 1+2+3+4", 9), ("d20adv+1 rolled 3+17", 18), ("max(1d6,1d8) rolled 2, 7", 7)],
+)
+def test_add_takes_such_dice_and_replays(tmp_path, setting, hp):
+    battle = played(
+        f"add ogre party kind=character ac=10 hp={setting}", record=tmp_path / "a.battle"
+    )
+    battle.close()
+    assert piece(battle, "ogre")["hp"] == hp
+    assert replay(tmp_path / "a.battle").state() == battle.state()
+
+
+@pytest.mark.parametrize(
+    "verb", ["roll ", "damage thieves ", "add ogre party kind=character ac=10 hp="]
+)
+@pytest.mark.parametrize("dice", ["4d6kh3+foo", "4d6kh3+", "4d6kh3/0", "(d20adv>3)+1"])
+def test_an_error_quotes_the_dice_as_they_were_typed(pennon, verb, dice):
+    done = pennon("play", "--seed=1", stdin=f"{verb}{dice}\n")
+    quoted = [line for line in (done.out + done.err).splitlines() if line.startswith("  | ")]
+    assert quoted[0].endswith(dice)
