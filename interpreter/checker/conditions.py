@@ -66,16 +66,15 @@ def declare_clocks(context: Context, overlay: Overlay) -> None:
 
 
 def _has_lost_its_field(context: Context, clock: Part) -> bool:
-    """A game's clock gives way to a house rule that takes away the number that it reads."""
+    """A game's clock that is just a field gives way to a house rule that takes that number away."""
     program = context.program
     if len(program.stack) == 1 or clock.declaration.span.source != program.stack[0].source:
         return False
-    for node in clock.declaration.walk():
-        match node:
-            case nodes.Attribute(owner=nodes.Name(text="battle")):
-                field = find(program.battle.fields, node.name.text)
-                if not field or not (field.derived or is_number(field.declared)):
-                    return True
+    assert isinstance(clock.declaration, nodes.Rule)
+    match clock.declaration.body:
+        case [nodes.Simple(value=nodes.Attribute(owner=nodes.Name(text="battle"), name=name))]:
+            field = find(program.battle.fields, name.text)
+            return not field or not (field.derived or is_number(field.declared))
     return False
 
 

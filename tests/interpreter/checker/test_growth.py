@@ -181,3 +181,10 @@ def test_a_change_is_not_idle_if_any_sort_of_formula_reaches_it(under, user):
     warnings = under(change, cut_off).warnings  # One for each action that called it.
     assert ["nothing calls `harm`" in it.title for it in warnings] == [True, True]
     assert under(change, f"{cut_off}\n{user}").warnings == []
+
+
+def test_a_clock_may_read_a_field_that_is_no_number(write):
+    game = "kind battle:\n    night: yes or no = no\nclock watch = 1 if battle.night else 0"
+    write("watch.rules", game + "\nkind unit")
+    write("house.rules", "extend kind unit:\n    n: number = 0")
+    assert "watch" in check(with_rules(DISK, (), ["watch.rules", "house.rules"])).clocks
