@@ -68,6 +68,7 @@ def test_aldric_is_asked_about_his_shield(answer, expected):
         "attack lancers wolves", "charge lancers wolves", "shoot bowmen wolves",
         "hold mirelle wolves", "firestorm mirelle orcs,wolves 3", "engage aldric wolves",
         "attack wolves lancers", "engage wolves lancers", "brace wolves", "damage wolves 1",
+        "disengage wolves",
     ],
 )  # fmt: skip
 def test_the_wolves_take_no_part_until_round_3(command):
@@ -155,6 +156,7 @@ def test_the_headline_of_skirmish_says_who_has_yet_to_act():
     battle = sortie("next rolled 2 5", "attack orcs lancers rolled 2")
     assert headline(battle) == (
         "Round 1. To act: horde (troll). Then: castle (Aldric, Mirelle, lancers, bowmen)."
+        " Due in round 3: wolves."
     )
 
 

@@ -223,7 +223,7 @@ def test_auto_to_end_finishes_the_battle(scenario):
 
 
 def test_options_drops_what_a_piece_can_no_longer_do(pennon):
-    (before,), (after,) = (shown(pennon, *it, "options spears") for it in ([], [HIT]))
+    (before, _), (after, _) = (shown(pennon, *it, "options spears") for it in ([], [HIT]))
     assert before.startswith("spears attack, shoot") and "attack" not in after
 
 
