@@ -17,6 +17,7 @@ from pennon.interpreter.values.fault import Fault
 from pennon.interpreter.values.plain import plain
 
 ALIKE = "battles alike on both engines"
+FAILED = "battles that fail on both engines"
 HANDED_BACK = "sound battles that the native engine handed back"
 
 
@@ -88,7 +89,7 @@ def engines_agree(position, seed, numbers):
     for number in numbers:
         wanted, found = python_ending(python, seed, number), native.ending(seed, number)
         assert found in (None, wanted), (f"battle {number} of seed {seed}", wanted, found)
-        seen[ALIKE if found == wanted else HANDED_BACK] += 1
+        seen[ALIKE if found else HANDED_BACK if wanted else FAILED] += 1
     batch = Batch(position, seed, numbers, with_pieces=True)
     assert summary(batch, EngineName.NATIVE)[0] == summary(batch, EngineName.PYTHON)[0]
     return seen

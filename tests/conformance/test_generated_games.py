@@ -17,7 +17,7 @@ def test_generated_games_mean_the_same_however_they_are_run(first, tmp_path):
         seen += check_game(generate(seed), tmp_path / str(seed))
     # Games in which nothing happened would agree too.
     assert seen["games whose battles last, and differ"] >= 2
-    assert seen["battles alike on both engines"] >= 60
+    assert seen["battles alike on both engines"] >= 50  # Of 100.
     assert seen["odds with several results"] >= 3
     assert seen["commands undone and redone"] >= 20
 
