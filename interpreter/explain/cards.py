@@ -103,7 +103,7 @@ class _CardMaker:
         items = value if type(value) is tuple else (value,)
         if isinstance(type_, RecordOf):
             if records := [item for item in items if isinstance(item, Record)]:
-                rows = [{k: plain(v) for k, v in each.fields.items()} for each in records]
+                rows = [self._row(type_.record, each) for each in records]
                 card.listings.append(Listing(type_.record, rows))
                 card.tracks += self._record_tracks(type_.record, records)
         elif is_number(type_) and (tracks := [*self._tracks(it, items)]):
@@ -113,6 +113,14 @@ class _CardMaker:
             is_blank = value in (None, (), "") or value is False or (written and value == 0)
             if not is_blank or (shown and is_number(type_)):
                 card.stats.append(Stat(it, plain(value), shown and written))
+
+    def _row(self, type_: RecordType, record: Record) -> dict[str, Plain]:
+        """What is used up cannot be below 0, so there that stands for something else."""
+        row = {name: plain(value) for name, value in record.fields.items()}
+        for it in filter(self._is_used_up, type_.stored):
+            if isinstance(number := record.fields[it.name], int | Ratio) and number < 0:
+                row[it.name] = ""
+        return row
 
     def _tracks(self, it: Field, items: Sequence[Value]) -> Iterator[Track]:
         for at, item in enumerate(items if self._is_used_up(it) else (), 1):
