@@ -1,7 +1,11 @@
 // Starts `pennon lsp`, which does all the work, or says how to point to it.
 
 import { commands, type ExtensionContext, type FileSystemWatcher, window, workspace } from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  LanguageClient,
+  type LanguageClientOptions,
+} from "vscode-languageclient/node";
 import { findPennon } from "./finding";
 
 let client: LanguageClient | undefined;
@@ -19,7 +23,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     watcher,
     commands.registerCommand("pennon.restart", restart),
     workspace.onDidGrantWorkspaceTrust(restart),
-    workspace.onDidOpenTextDocument(complain),
+    workspace.onDidOpenTextDocument(() => complain()),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("pennon.path")) {
         void restart();
@@ -36,48 +40,53 @@ export async function deactivate(): Promise<void> {
   await stopping?.dispose().catch(() => undefined);
 }
 
-async function start(watcher: FileSystemWatcher): Promise<void> {
+function start(watcher: FileSystemWatcher): void {
+  complaint = undefined;
   const setting = workspace.getConfiguration("pennon").get("path", "").trim();
   const trusted = workspace.isTrusted ? (workspace.workspaceFolders ?? []) : [];
   const command = findPennon({ setting, folders: trusted.map((it) => it.uri.fsPath) });
   if (command) {
-    complaint = await connect(command, watcher);
+    client = clientOf(command, watcher);
+    // Not awaited: if the program exits at once, this may never settle.
+    client.start().catch(() => undefined);
   } else if (setting) {
-    complaint = `There is no program at ${setting}.`;
+    void complain(`There is no program at ${setting}.`);
   } else {
-    complaint = "The pennon program is not in this folder's .venv, nor on the PATH.";
+    void complain("The pennon program is not in this folder's .venv, nor on the PATH.");
   }
-  void complain();
 }
 
-/** Gives what went wrong, if anything did. */
-async function connect(command: string, watcher: FileSystemWatcher): Promise<string | undefined> {
-  client = new LanguageClient(
-    "pennon",
-    "Pennon",
-    { command, args: ["lsp"] },
-    {
-      documentSelector: [
-        { language: "pennon", scheme: "file" },
-        { language: "pennon", scheme: "untitled" },
-        { language: "yaml", scheme: "file" },
-      ],
-      synchronize: { fileEvents: watcher },
+function clientOf(command: string, watcher: FileSystemWatcher): LanguageClient {
+  const options: LanguageClientOptions = {
+    documentSelector: [
+      { language: "pennon", scheme: "file" },
+      { language: "pennon", scheme: "untitled" },
+      { language: "yaml", scheme: "file" },
+    ],
+    synchronize: { fileEvents: watcher },
+    errorHandler: {
+      error: (...details) => usual.error(...details),
+      // A server that has worked is started again. One that never did would only fail again.
+      closed: () => {
+        if (made.initializeResult) {
+          return usual.closed();
+        }
+        void complain(`${command} did not start as a language server; it may be too old.`);
+        return { action: CloseAction.DoNotRestart, handled: true };
+      },
     },
-  );
-  try {
-    await client.start();
-    return undefined;
-  } catch {
-    return `${command} did not start as a language server; it may be too old.`;
-  }
+  };
+  const made = new LanguageClient("pennon", "Pennon", { command, args: ["lsp"] }, options);
+  const usual = made.createDefaultErrorHandler();
+  return made;
 }
 
-async function complain(): Promise<void> {
+async function complain(about = complaint): Promise<void> {
+  complaint = about;
   if (!complaint || !workspace.textDocuments.some((it) => it.languageId === "pennon")) {
     return;
   }
-  const message = `${complaint} Give its full path in the setting pennon.path.`;
+  const message = `${complaint} Give the full path of pennon in the setting pennon.path.`;
   complaint = undefined;
   if (await window.showWarningMessage(message, "Open the setting")) {
     await commands.executeCommand("workbench.action.openSettings", "pennon.path");
