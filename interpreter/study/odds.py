@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm, sqrt
 from statistics import fmean, median_low, stdev
+from typing import NamedTuple
 
 from ...grammar import limits
 from ...grammar.diagnostics import PennonError
@@ -25,7 +26,7 @@ from ..values.chances import TooIntricate
 from ..values.stream import stream
 from .command_runner import CommandRunner, MeansNewcomer, Orders, names_in
 from .estimates import widest_margin
-from .idle_rolls import IdleRolls, idle_rolls
+from .idle_rolls import idle_rolls
 from .position import Position
 from .subjects import FORMULA, Missing, Reading, Subject, in_order, titles_of
 
@@ -185,7 +186,8 @@ def _distributions(
         found.setdefault(subject, {})[reading] = Fraction(count, total)
     for subject, chances in found.items():
         if unchanged := 1 - sum(chances.values(), Fraction(0)):
-            at_outset = idle.get(subject) or {runner.before.get(subject, Missing.ABSENT): 1}
+            certain = {runner.before.get(subject, Missing.ABSENT): Fraction(1)}
+            at_outset = idle.get(subject, certain)
             chances |= {reading: chance * unchanged for reading, chance in at_outset.items()}
     return {it: in_order(found[it]) for it in (*runner.before, *found) if it in found}
 
@@ -210,50 +212,74 @@ def _prospects(
     ]
 
 
+class _Question(NamedTuple):
+    """It `may_be_misread` as long as a newcomer could turn out to be the piece that it names."""
+
+    text: str
+    routine: Routine
+    may_be_misread: bool
+
+
+class _Weighed(NamedTuple):
+    """`idle` has the chances of each field that the runner's opening gave just one value."""
+
+    runner: CommandRunner
+    weights: Weights
+    samples: int
+    idle: dict[Subject, Distribution]
+
+
+def _runner(position: Position, orders: Orders) -> CommandRunner:
+    return CommandRunner(position, orders, Merger(position.program, _MERGING_WORK))
+
+
+def _ask(runner: CommandRunner, question: _Question | None) -> None:
+    if question:
+        runner.ask(question.routine, question.text if question.may_be_misread else "")
+
+
 def odds_after(position: Position, orders: Orders, question: str | None, seed: int) -> Odds:
     """The chances of each answer to `question` after commands; or, of all that they can change."""
-    asked: Routine | None = None
+    routine: Routine | None = None
     tried: set[frozenset[str]] = set()
     while True:
-        runner = CommandRunner(position, orders, Merger(position.program, _MERGING_WORK))
-        text = ""  # The question, while it may yet turn out to name a newcomer.
+        runner, asked = _runner(position, orders), None
         if question is not None:
-            asked = asked or _question(runner, question)
-            text = "" if frozenset(names_in(asked)) in tried else question
-            tried.add(frozenset(names_in(asked)))
-            runner.ask(asked, text)
+            routine = routine or _question(runner, question)
+            names = frozenset(names_in(routine))
+            asked = _Question(question, routine, may_be_misread=names not in tried)
+            tried.add(names)
+        _ask(runner, asked)
         try:
-            with suppress(TooIntricate, PennonError):  # The whole opening places any fault.
-                if idle := idle_rolls(position, orders, asked, Forks(_FORK_STEPS)):
-                    return _odds_beside(idle, orders, question, asked, text)
-            try:
-                weights, samples = _exact(runner), 0
-            except TooIntricate:
-                weights, samples = _sampled(runner, seed)
-            return _odds(runner, position, question, weights, samples, {})
+            weighed = _without_idle_rolls(position, orders, asked) or _weighed(runner, seed)
+            return _odds(weighed, position, question)
         except MeansNewcomer as newcomer:
-            asked = newcomer.question
+            routine = newcomer.question
 
 
-def _odds_beside(
-    idle: IdleRolls, orders: Orders, question: str | None, asked: Routine | None, text: str
-) -> Odds:
-    runner = CommandRunner(idle.position, orders, Merger(idle.position.program, _MERGING_WORK))
-    varying = {} if asked else {it: of for it, of in idle.chances.items() if len(of) > 1}
-    if asked:
-        runner.ask(asked, text)
-    runner.unsettled.update(dict.fromkeys(varying))
-    return _odds(runner, idle.position, question, _exact(runner), 0, varying)
+def _without_idle_rolls(
+    position: Position, orders: Orders, question: _Question | None
+) -> _Weighed | None:
+    """None unless that makes them exact. Any fault is left to be found with the whole opening."""
+    with suppress(TooIntricate, PennonError):
+        routine = question.routine if question else None
+        if idle := idle_rolls(position, orders, routine, Forks(_FORK_STEPS)):
+            _ask(runner := _runner(idle.position, orders), question)
+            varying = {} if question else {it: of for it, of in idle.chances.items() if len(of) > 1}
+            runner.unsettled.update(dict.fromkeys(varying))
+            return _Weighed(runner, _exact(runner), 0, varying)
+    return None
 
 
-def _odds(
-    runner: CommandRunner,
-    position: Position,
-    question: str | None,
-    weights: Weights,
-    samples: int,
-    idle: dict[Subject, Distribution],
-) -> Odds:
+def _weighed(runner: CommandRunner, seed: int) -> _Weighed:
+    try:
+        return _Weighed(runner, _exact(runner), 0, {})
+    except TooIntricate:
+        return _Weighed(runner, *_sampled(runner, seed), {})
+
+
+def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
+    runner, weights, samples, idle = weighed
     refusals = {number for ending, number in runner.endings.items() if ending.refused}
     refused = sum((weights[number] for number in weights if number in refusals), Fraction(0))
     if refused == 1 and not samples and runner.refusal:
