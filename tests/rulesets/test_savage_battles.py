@@ -73,8 +73,8 @@ def test_a_d8_and_a_wild_die(needs, chance):
 def test_the_legion_wins_the_first_round_by_a_raise_a_third_of_the_time():
     assert losses(3)[0, 2] == pytest.approx(0.334039, abs=1e-6)
     odds = Battle.load("the-redoubt", seed=1).odds("clash", of="legion.tokens == 10")
-    margin = 1e-9 if odds.exact else odds.margin
-    assert float(odds.distribution[True]) == pytest.approx(losses(3)[0, 2], abs=margin)
+    assert odds.exact
+    assert float(odds.distribution[True]) == pytest.approx(losses(3)[0, 2], abs=1e-9)
 
 
 def test_the_redoubt_usually_holds():
