@@ -101,9 +101,12 @@ def _default_now(machine: Machine, piece: Piece, field: Field) -> str | None:
 
 
 def _defaults_left_behind(machine: Machine, piece: Piece, command: SetField) -> Iterator[str]:
+    moving = machine.layout.written
     for field in piece.kind.stored:
         if not _takes_default_from(machine, field, {command.field}):
             continue
+        if command.field in moving and field.name not in moving:
+            continue  # It is there to remember where that began.
         value = machine.stored(piece, field.name)
         if (default := _default_now(machine, piece, field)) == written(detached(value)):
             continue

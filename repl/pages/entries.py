@@ -146,7 +146,11 @@ class Entries:
         elif part.description and not self._brief:
             blocks += self._asides(part, routine)
         if (usual := usual_of(routine)) and part.usual:
-            blocks += self._told(part.usual, usual, strong("The usual rule:"), "usual")
+            heading = strong("The usual rule:")
+            told = self._told(part.usual, usual, heading, "usual")
+            # A crib sheet has nothing to say of a long rule that has no description.
+            is_empty = self._brief and told[0] == Paragraph(spaced(heading), "usual")
+            blocks += told[1:] if is_empty else told
         return blocks
 
     def _asides(self, part: GamePart, routine: Routine) -> Iterator[Block]:

@@ -104,8 +104,8 @@ def _unused_in(variants: Mapping[str, Simulation]) -> Iterator[Text]:
 
 def _change_cells(change: Estimate) -> tuple[Text, Text, Text]:
     return (
-        Text(f"{change.value * 100:+.1f}"),
-        Text(f"{change.low * 100:+.1f} to {change.high * 100:+.1f}", "dim"),
+        Text(f"{change.value * 100:+z.1f}"),
+        Text(f"{change.low * 100:+z.1f} to {change.high * 100:+z.1f}", "dim"),
         Text("could be noise", "yellow") if change.may_be_zero else Text("a real change", "green"),
     )
 

@@ -345,3 +345,8 @@ def test_a_house_rule_is_marked_on_a_record_a_clock_and_a_condition(write):
 def test_a_warning_for_scenario_writers_is_left_out(write):
     warned = FLEET.replace("\ntable wind", '    warn if crew > 900: "A vast crew."\n\ntable wind')
     assert book(write("a.rules", warned)) == book(write("b.rules", FLEET))
+
+
+def test_a_crib_sheet_has_no_heading_with_nothing_after_it(pennon):
+    sheet = pennon("rulebook", "sortie", "--brief").out
+    assert "The usual rule:** " in sheet and "The usual rule:**\n" not in sheet
