@@ -64,6 +64,7 @@ function clientOf(command: string, watcher: FileSystemWatcher): LanguageClient {
       { language: "yaml", scheme: "file" },
     ],
     synchronize: { fileEvents: watcher },
+    initializationFailedHandler: () => false,
     errorHandler: {
       error: (...details) => usual.error(...details),
       // A server that has worked is started again. One that never did would only fail again.
