@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from pennon.interpreter import replay
+from pennon.interpreter import Battle
 from playing import piece, played
 
 
@@ -85,3 +86,7 @@ def test_add_reaches_shipped_troops_and_records_their_fields():
     played("add wolves outlaws like=wolves count=6", record="a.battle").close()
     assert "> add wolves outlaws hp_each=9" in Path("a.battle").read_text(encoding="utf-8")
     assert piece(replay("a.battle"), "wolves")["hp"] == 6 * 9
+
+
+def test_a_field_that_remembers_the_start_is_not_told_to_follow():
+    assert Battle.load("the-ford").run("set reeve.hp 3").notes == []
