@@ -90,7 +90,7 @@ def _with_stand_ins(value: object) -> object:
 def _throw(node: tree.Roll, dice: Dice, *options: Any) -> list[object]:
     throw = throw_of(node, dice, *options) if dice.how_many else Throw(dice, listed=node.listed)
     return row({
-        ThrowRow.WORK: work_of(node, dice),
+        ThrowRow.WORK: work_of(node, dice) if dice.how_many else 0,
         ThrowRow.KEEP: throw.keep[0] if throw.keep else None,
         ThrowRow.HIGHEST: bool(throw.keep and throw.keep[1]),
         ThrowRow.EXPLODING: throw.exploding,

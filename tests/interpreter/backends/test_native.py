@@ -15,7 +15,7 @@ from pennon.interpreter.study.engine import Batch, EngineName
 from pennon.interpreter.study.native import build_for
 from pennon.interpreter.study.position import FirstAction
 from pennon.interpreter.study.subjects import Missing
-from pennon.tests.conformance.native import summary
+from pennon.tests.conformance.native import ALIKE, engines_agree, summary
 
 GAME = """
 kind unit:
@@ -88,6 +88,11 @@ def test_a_first_action_a_last_round_and_a_formula(game):
     (outcomes, rounds, _, values, actions), _ = on_both_engines(dismissed)
     assert (set(outcomes), rounds, values) == ({"red"}, {0: 40}, {Missing.GONE: 40})
     assert actions == {"dismiss"}
+
+
+def test_a_pool_of_no_dice_costs_the_same_work(game):
+    position = load_situation(game("u.n = roll (floor(u.n))d100 counting 4 or more")).position
+    assert engines_agree(replace(position, rounds=1), 1, range(1, 3))[ALIKE] == 2
 
 
 def test_results_do_not_depend_on_the_engine_or_the_jobs(pennon):
