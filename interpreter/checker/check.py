@@ -78,6 +78,7 @@ class Checked(NamedTuple):
     program: Program
     diagnostics: list[Diagnostic]
     mentions: list[Mention]
+    report: Report
 
 
 @lru_cache(maxsize=16)
@@ -96,7 +97,7 @@ def check_stack(stack: Stack) -> Checked:
         report.add(_too_nested(where))
     diagnostics = [*displaced_warnings(stack), *with_removals(report.in_file_order(), stack)]
     program.warnings = [diagnostic for diagnostic in diagnostics if diagnostic.warning]
-    return Checked(program, diagnostics, context.mentions)
+    return Checked(program, diagnostics, context.mentions, report)
 
 
 def _too_nested(span: Span) -> Diagnostic:

@@ -14,7 +14,7 @@ from ..program.declarations import Field, Kind, Local, Program, RecordType, Rout
 from ..program.tables import Table
 from .mentions import Category, Mention, Named, Symbol
 
-_PART_CATEGORIES = {
+PART_CATEGORIES = {
     PartSort.KIND: Category.KIND,
     PartSort.RECORD: Category.RECORD,
     PartSort.CLOCK: Category.CLOCK,
@@ -133,10 +133,10 @@ def in_declarations(program: Program) -> Iterator[Reference]:
 
     def part_named(sort: PartSort, name: nodes.Name, declares: bool = False) -> Reference:
         spelt = find(spellings[sort], name.text) or name.text
-        return Reference(name.span, Symbol(_PART_CATEGORIES[sort], spelt), declares)
+        return Reference(name.span, Symbol(PART_CATEGORIES[sort], spelt), declares)
 
     for part in program.stack[-1].file.declarations:
-        if part.sort in _PART_CATEGORIES:
+        if part.sort in PART_CATEGORIES:
             yield part_named(part.sort, part.name, part.verb in (Verb.NONE, Verb.REPLACE))
         if isinstance(part, nodes.Rule) and part.ahead_of:
             yield part_named(PartSort.TRIGGER, part.ahead_of)

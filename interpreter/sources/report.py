@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ...grammar import nodes
@@ -15,13 +15,13 @@ MOST_SLIPS = 200  # Each costs a search of every part, and so does each suggesti
 
 @dataclass
 class Report:
-    """Collects diagnostics, each once."""
+    """Collects diagnostics, each once. With an unknown name go those that would have fitted."""
 
     stack: Stack
-    found: dict[Diagnostic, None] = field(default_factory=dict)
+    found: dict[Diagnostic, Sequence[str]] = field(default_factory=dict)
 
     def add(self, diagnostic: Diagnostic) -> None:
-        self.found[diagnostic] = None
+        self.found[diagnostic] = ()
 
     def error(
         self, code: Code, title: str, span: Span, hint: str = "", suggestion: str = ""
@@ -53,7 +53,8 @@ class Report:
             return
         choices = list(dict.fromkeys(known))
         hint, nearest = suggest(name.text, choices, hint), closest(name.text, choices)
-        self.error(Code.UNKNOWN_NAME, title, name.span, hint, nearest or "")
+        found = Diagnostic(Code.UNKNOWN_NAME, title, name.span, hint, suggestion=nearest or "")
+        self.found[found] = choices
 
     def already(self, what: str, span: Span, first: Span) -> None:
         title = f"there is already {what}"

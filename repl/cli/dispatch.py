@@ -48,6 +48,8 @@ def _handler(command: str) -> Callable[[Namespace, Screen], int]:
             from .pages import run_report as run
         case "import":
             from .importing import run_import as run
+        case "lsp":
+            from .lsp import run_lsp as run
         case "new":
             from .starters import run_new as run
         case "list":

@@ -189,6 +189,8 @@ def _add_writing(commands: _Commands) -> None:
     text = "change nothing, and fail if a file needs formatting"
     tidy.add_argument("--check", action="store_true", help=text)
     commands.add("list", "show what ships with Pennon")
+    lsp = commands.add("lsp", "serve an editor, as a language server")
+    lsp.add_argument("--stdio", action="store_true", help="use stdin and stdout, as it always does")
 
 
 def _add_importing(commands: _Commands) -> None:

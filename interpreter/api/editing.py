@@ -1,0 +1,70 @@
+"""What an editor asks of its open files. Each answer goes by one `Workspace`, which never changes.
+
+Positions are in the text as it was typed. Only renaming raises `PennonError`.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ..checker.mentions import Category
+from ..editing.colours import Colour, Syntax, colours
+from ..editing.completion import complete_rules
+from ..editing.documents import Document, Edit, Location, Position, Range
+from ..editing.examples import example_problems
+from ..editing.hover import hover
+from ..editing.navigation import definitions, references
+from ..editing.offers import Completion, Offer
+from ..editing.outline import Entry, outline
+from ..editing.problems import Problem, rule_problems
+from ..editing.reading import Reading
+from ..editing.rename import renamable, rename
+from ..editing.scenario_completion import complete_scenario
+from ..editing.scenario_problems import is_ours, opening_problems, scenario_problems
+from ..editing.workspace import Workspace
+from ..host.disk import DISK
+
+__all__ = [
+    "Category", "Colour", "Completion", "Document", "Edit", "Entry", "Location", "Offer",
+    "Position", "Problem", "Range", "Reading", "Syntax", "Workspace", "colours", "complete",
+    "definitions", "hover", "on_disk", "outline", "problems", "read_rules", "references",
+    "renamable", "rename", "resolved", "slow_problems",
+]  # fmt: skip
+
+
+def resolved(path: Path) -> Path:
+    """The path that a workspace knows the file by."""
+    return DISK.resolve(path)
+
+
+def on_disk(unsaved: Mapping[Path, str], folders: Sequence[Path] = ()) -> Workspace:
+    return Workspace(DISK, unsaved, folders)
+
+
+def read_rules(workspace: Workspace, path: Path) -> Reading | None:
+    """None for a scenario, which has only problems and completion."""
+    return None if workspace.document(path).is_yaml else Reading(workspace, path)
+
+
+def problems(workspace: Workspace, path: Path) -> list[Problem]:
+    """It runs no rule, so it is quick enough for every keystroke."""
+    document = workspace.document(path)
+    if not document.is_yaml:
+        return rule_problems(workspace, path)
+    return scenario_problems(workspace, path) if is_ours(document) else []
+
+
+def slow_problems(workspace: Workspace, path: Path) -> Iterator[list[Problem]]:
+    """Those that take running the rules, a few at a time. It is for a file with no errors."""
+    document = workspace.document(path)
+    if not document.is_yaml:
+        yield from example_problems(workspace, path)
+    elif is_ours(document):
+        yield from opening_problems(workspace, path)
+
+
+def complete(workspace: Workspace, path: Path, position: Position) -> Completion:
+    if reading := read_rules(workspace, path):
+        return complete_rules(reading, position)
+    if is_ours(workspace.document(path)):
+        return complete_scenario(workspace, path, position)
+    return Completion(Range(position, position), [])

@@ -1,0 +1,124 @@
+"""The names that fit at the cursor, as the checker itself would list them for an unknown one."""
+
+from collections.abc import Iterator, Sequence
+
+from ...grammar import nodes
+from ...grammar.lexer import parts
+from ...grammar.matching import find
+from ...grammar.parser import parse
+from ...grammar.source import Source, Span
+from ..checker.analysis import Choices, choices_for
+from ..checker.mentions import Category
+from ..program.builtins import BUILTINS
+from ..program.declarations import Field, Kind, Local, Program, RecordType
+from . import summaries
+from .offers import CURSOR, Offer, offer_of
+from .reading import Reading
+
+
+def _without_other_examples(source: Source) -> Source:
+    """They declare nothing, and are a good part of the time that parsing takes."""
+    texts = (part.text for part in parts(source))
+    kept = (text for text in texts if CURSOR in text or not text.startswith("example "))
+    return Source(source.name, "".join(kept))
+
+
+def names_for_cursor(reading: Reading, lines: list[str], starts_a_statement: bool) -> list[Offer]:
+    """`lines` are the file's, with `CURSOR` in one of them."""
+    source = _without_other_examples(Source(reading.source.name, "\n".join(lines)))
+    start = source.text.index(CURSOR)
+    cursor = Span(source, start, start + len(CURSOR))
+    choices = choices_for(reading.stack_with(source), cursor)
+    program = choices.program
+    around = [
+        node
+        for part in parse(source).declarations
+        if part.span.start <= start < part.span.end
+        for node in part.walk()
+    ]
+    is_field = any(isinstance(it, nodes.Attribute) and it.name.span == cursor for it in around)
+    offers = [*_labels(program, around, cursor), *_described(choices, is_field)]
+    if starts_a_statement:
+        variables = [it for it in offers if it.category is Category.VARIABLE]
+        return [*variables, *_procedures(program), *_usual(around)]
+    # Only where any value will do is the battle a choice, and not the kinds beside it.
+    if "battle" in choices.names and "piece" not in choices.names:
+        offers += [*_formulas(program), *_usual(around)]
+    return offers
+
+
+def _owners(program: Program) -> dict[str, Kind | RecordType]:
+    return {**program.kinds, **program.records}
+
+
+def _fields_among(program: Program, names: Sequence[str]) -> dict[str, Field]:
+    """Those of the kind or record whose fields these are, or most nearly are."""
+    wanted = set(names)
+    owners = _owners(program).values()
+    return min((it.fields for it in owners), key=lambda it: len(wanted ^ it.keys()), default={})
+
+
+def _described(choices: Choices, is_field: bool) -> Iterator[Offer]:
+    program, fields = choices.program, _fields_among(choices.program, choices.names)
+    all_fields = is_field or fields.keys() <= set(choices.names)
+    for name in choices.names:
+        if not is_field and (local := choices.variables.get(name)):
+            yield offer_of(name, summaries.of_variable(local))
+        elif name in fields and (all_fields or name not in program.words):
+            yield offer_of(name, summaries.of_field(fields[name]))
+        elif name != CURSOR:
+            yield Offer(name, Category.COLUMN) if is_field else _declared(program, name)
+
+
+def _declared(program: Program, name: str) -> Offer:
+    if name in program.defines:
+        return offer_of(name, summaries.of_routine(Category.DEFINE, program.defines[name]))
+    if name in program.procedures:
+        return offer_of(name, summaries.of_routine(Category.ACTION, program.procedures[name]))
+    if name in program.tables:
+        return offer_of(name, summaries.of_table(program.tables[name]))
+    if owner := _owners(program).get(name):
+        return offer_of(name, summaries.of_owner(owner))
+    if name in program.words:
+        return offer_of(name, summaries.of_word(program, name))
+    return Offer(name, Category.WORD)
+
+
+def _procedures(program: Program) -> Iterator[Offer]:
+    for name, routine in program.procedures.items():
+        yield offer_of(name, summaries.of_routine(Category.ACTION, routine))
+    yield offer_of("battle", summaries.of_owner(program.battle))
+
+
+def _formulas(program: Program) -> Iterator[Offer]:
+    yield from (_declared(program, name) for name in (*program.tables, *program.records))
+    yield from (Offer(str(name), Category.DEFINE, meaning) for name, meaning in BUILTINS.items())
+
+
+def _usual(around: list[nodes.Node]) -> Iterator[Offer]:
+    replacing = (it for it in around if isinstance(it, nodes.Declaration | nodes.Field))
+    if any(it.verb == nodes.Verb.REPLACE for it in replacing):
+        yield Offer("usual", Category.DEFINE, "what this replaces")
+
+
+def _labels(program: Program, around: list[nodes.Node], cursor: Span) -> Iterator[Offer]:
+    """Where an argument starts, the parameters or fields that have not been given."""
+    for call in (it for it in around if isinstance(it, nodes.Call)):
+        if any(it.span.start == cursor.start for it in call.arguments):
+            labelled = {it.name.text for it in call.arguments if it.name}
+            in_order = sum(not it.name and it.span.end < cursor.start for it in call.arguments)
+            for it in _inputs(program, call.name.text)[in_order:]:
+                if it.name not in labelled:
+                    yield _label(it)
+
+
+def _label(of: Local | Field) -> Offer:
+    summary = summaries.of_variable(of) if isinstance(of, Local) else summaries.of_field(of)
+    return offer_of(f"{of.name}:", summary, f"{of.name}: ")
+
+
+def _inputs(program: Program, name: str) -> Sequence[Local | Field]:
+    if routine := find(program.defines, name) or find(program.procedures, name):
+        return routine.parameters
+    owner = find(_owners(program), name)
+    return owner.stored if owner else []

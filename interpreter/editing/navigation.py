@@ -1,0 +1,49 @@
+"""Go to definition, and find references."""
+
+from ...grammar.source import Span
+from ..checker.mentions import Symbol
+from ..sources.layers import layers_named
+from .documents import Location, Position
+from .reading import Reading
+
+
+def _located(reading: Reading, spans: list[Span]) -> list[Location]:
+    return list(dict.fromkeys(map(reading.workspace.locate, spans)))
+
+
+def definitions(reading: Reading, position: Position) -> list[Location]:
+    """The original, and then what replaces it."""
+    references = reading.analysis.references
+    symbols = (it.symbol for it in reading.references_at(position))
+    spans = [span for symbol in symbols for span in references.declarations(symbol)]
+    offset = reading.offset(position)
+    return _located(reading, spans or _extended(reading, offset) or _usual(reading, offset))
+
+
+def _extended(reading: Reading, offset: int) -> list[Span]:
+    names = (it for it in reading.file.header.extends if it.span.start <= offset <= it.span.end)
+    layers = (layer for name in names for layer in layers_named(reading.bases, name.text))
+    return [Span(layer.source, 0, 0) for layer in layers]
+
+
+def _usual(reading: Reading, offset: int) -> list[Span]:
+    """What `usual` calls."""
+    return [it.span for it in reading.analysis.usual_at(reading.source, offset)]
+
+
+def readings_that_mention(reading: Reading, symbol: Symbol) -> list[Reading]:
+    """This one, and the neighbours that can see the same thing."""
+    declared = reading.analysis.references.declarations(symbol)
+    home = reading.workspace.path_of(declared[0]) if declared else None
+    return [reading, *reading.others_that_say(symbol.name, home or reading.path)]
+
+
+def references(reading: Reading, position: Position, declarations: bool = True) -> list[Location]:
+    symbols = [it.symbol for it in reading.references_at(position)]
+    spans = [
+        it.span
+        for other in (readings_that_mention(reading, symbols[0]) if symbols else [])
+        for it in other.analysis.references.all
+        if it.symbol in symbols and (declarations or not it.declares)
+    ]
+    return _located(reading, spans)

@@ -1,0 +1,1 @@
+"""The language server. Only this folder knows the protocol, or imports pygls."""

@@ -1,0 +1,169 @@
+"""Answers each request in the protocol's terms. What users wrote is sent as plain text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from ...grammar.diagnostics import PennonError
+from ...interpreter.api import editing
+from ...interpreter.api.editing import Edit, Entry, Position
+from . import kinds
+from .checking import Checking, diagnostic
+from .open_files import OpenFiles
+
+_TOKEN_TYPES = list(dict.fromkeys(kinds.TOKENS.values()))
+LEGEND = types.SemanticTokensLegend(
+    [it.value for it in _TOKEN_TYPES], [types.SemanticTokenModifiers.Declaration.value]
+)
+
+
+class Refusal(JsonRpcException):
+    """The client shows its message to the user."""
+
+
+class _Asked:
+    """The file that a request is about. `rules` is None for a scenario."""
+
+    def __init__(self, server: LanguageServer, about: types.TextDocumentIdentifier) -> None:
+        self.files = OpenFiles(server)
+        with _refusing():
+            self.document = self.files.document(about.uri)
+        self.rules = editing.read_rules(self.files.workspace, self.document.path)
+
+    def position(self, theirs: types.Position) -> Position:
+        return self.files.position(self.document, theirs)
+
+    def range(self, ours: editing.Range) -> types.Range:
+        return self.files.range(self.document, ours)
+
+    def edits(self, ours: list[Edit]) -> types.WorkspaceEdit:
+        changes: dict[str, list[types.TextEdit]] = {}
+        for location, text in ours:
+            theirs = self.files.location(location)
+            changes.setdefault(theirs.uri, []).append(types.TextEdit(theirs.range, text))
+        return types.WorkspaceEdit(changes=changes)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except PennonError as error:
+        raise Refusal(str(error), types.LSPErrorCodes.RequestFailed.value) from None
+
+
+def _plain(text: str) -> types.MarkupContent:
+    return types.MarkupContent(types.MarkupKind.PlainText, text)
+
+
+def complete(ls: LanguageServer, params: types.CompletionParams) -> types.CompletionList:
+    asked = _Asked(ls, params.text_document)
+    document = asked.document
+    found = editing.complete(asked.files.workspace, document.path, asked.position(params.position))
+    replaced = asked.range(found.range)
+    items = [
+        types.CompletionItem(
+            label=offer.label,
+            kind=kinds.ITEMS[offer.category],
+            detail=offer.detail or None,
+            documentation=_plain(offer.description) if offer.description else None,
+            sort_text=f"{rank:05}",
+            filter_text=offer.label,
+            text_edit=types.TextEdit(
+                replaced, (offer.text or offer.label).replace("\n", document.line_end)
+            ),
+        )
+        for rank, offer in enumerate(found.offers)
+    ]
+    return types.CompletionList(is_incomplete=False, items=items)
+
+
+def hover(ls: LanguageServer, params: types.HoverParams) -> types.Hover | None:
+    asked = _Asked(ls, params.text_document)
+    found = editing.hover(asked.rules, asked.position(params.position)) if asked.rules else None
+    return types.Hover(_plain(found.text), asked.range(found.range)) if found else None
+
+
+def definitions(ls: LanguageServer, params: types.DefinitionParams) -> list[types.Location]:
+    asked = _Asked(ls, params.text_document)
+    found = editing.definitions(asked.rules, asked.position(params.position)) if asked.rules else []
+    return [asked.files.location(it) for it in found]
+
+
+def references(ls: LanguageServer, params: types.ReferenceParams) -> list[types.Location]:
+    asked = _Asked(ls, params.text_document)
+    if not asked.rules:
+        return []
+    position, declarations = asked.position(params.position), params.context.include_declaration
+    found = editing.references(asked.rules, position, declarations)
+    return [asked.files.location(it) for it in found]
+
+
+def prepare_rename(ls: LanguageServer, params: types.PrepareRenameParams) -> types.Range | None:
+    asked = _Asked(ls, params.text_document)
+    if not asked.rules:
+        return None
+    with _refusing():
+        return asked.range(editing.renamable(asked.rules, asked.position(params.position)))
+
+
+def rename(ls: LanguageServer, params: types.RenameParams) -> types.WorkspaceEdit | None:
+    asked = _Asked(ls, params.text_document)
+    if not asked.rules:
+        return None
+    with _refusing():
+        position = asked.position(params.position)
+        return asked.edits(editing.rename(asked.rules, position, params.new_name))
+
+
+def outline(ls: LanguageServer, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+    asked = _Asked(ls, params.text_document)
+
+    def symbol(entry: Entry) -> types.DocumentSymbol:
+        return types.DocumentSymbol(
+            name=entry.name,
+            kind=kinds.SYMBOLS[entry.sort],
+            range=asked.range(entry.whole),
+            selection_range=asked.range(entry.name_range),
+            detail=entry.detail,
+            children=[symbol(child) for child in entry.children],
+        )
+
+    return [symbol(entry) for entry in editing.outline(asked.rules)] if asked.rules else []
+
+
+def colours(ls: LanguageServer, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+    asked = _Asked(ls, params.text_document)
+    if not asked.rules:
+        return None
+    data: list[int] = []
+    last = types.Position(0, 0)
+    for colour in editing.colours(asked.rules):
+        where = asked.range(colour.range)
+        start, sort = where.start, _TOKEN_TYPES.index(kinds.TOKENS[colour.sort])
+        across = start.character - last.character if start.line == last.line else start.character
+        length = where.end.character - start.character
+        data += [start.line - last.line, across, length, sort, int(colour.declares)]
+        last = start
+    return types.SemanticTokens(data)
+
+
+def quick_fixes(
+    server: LanguageServer, checking: Checking, params: types.CodeActionParams
+) -> list[types.CodeAction]:
+    asked, uri = _Asked(server, params.text_document), params.text_document.uri
+    start, end = asked.position(params.range.start), asked.position(params.range.end)
+    return [
+        types.CodeAction(
+            title=f"Change to `{problem.fix}`",
+            kind=types.CodeActionKind.QuickFix,
+            diagnostics=[diagnostic(asked.files, uri, problem)],
+            is_preferred=True,
+            edit=asked.edits([Edit(editing.Location(asked.document, problem.range), problem.fix)]),
+        )
+        for problem in checking.problems(asked.files, uri)
+        if problem.fix and problem.range.start <= end and start <= problem.range.end
+    ]
