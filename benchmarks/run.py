@@ -9,6 +9,7 @@ import platform
 import sys
 import tempfile
 
+import editing
 import importing
 import native
 import questions
@@ -31,6 +32,7 @@ def main(names: list[str]) -> int:
             *studies.MEASURES,
             *questions.MEASURES,
             *table.MEASURES,
+            *editing.MEASURES,
             *importing.MEASURES,
         )
     }

@@ -60,7 +60,7 @@ def build_parser(**options: bool | str) -> Lark:
 
 
 @cache
-def _parser() -> tuple[Lark, Readings]:
+def loaded_parser() -> tuple[Lark, Readings]:
     folder = private_folder()
     try:
         parser = build_parser(cache=str(folder / "grammar.cache") if folder else False)
@@ -71,7 +71,7 @@ def _parser() -> tuple[Lark, Readings]:
 
 
 def _tree(source: Source, lexemes: list[Lexeme], start: str) -> PlacedTree:
-    parser, readings = _parser()
+    parser, readings = loaded_parser()
     state = parser.parse_interactive("", start=start).parser_state
     for at in range(len(lexemes) + 1):
         before = tuple(state.state_stack)

@@ -11,6 +11,7 @@ from ..editing.colours import Colour, Syntax, colours
 from ..editing.completion import complete_rules
 from ..editing.documents import Document, Edit, Location, Position, Range
 from ..editing.examples import example_problems
+from ..editing.formatting import formatting
 from ..editing.hover import hover
 from ..editing.navigation import definitions, references
 from ..editing.offers import Completion, Offer
@@ -26,8 +27,8 @@ from ..host.disk import DISK
 __all__ = [
     "Category", "Colour", "Completion", "Document", "Edit", "Entry", "Location", "Offer",
     "Position", "Problem", "Range", "Reading", "Syntax", "Workspace", "colours", "complete",
-    "definitions", "hover", "on_disk", "outline", "problems", "read_rules", "references",
-    "renamable", "rename", "resolved", "slow_problems",
+    "definitions", "formatting", "hover", "on_disk", "outline", "problems", "read_rules",
+    "references", "renamable", "rename", "resolved", "slow_problems",
 ]  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 from ...grammar.diagnostics import PennonError
 from ...grammar.keywords import Stack
 from ...grammar.lexer import Lexeme, lexemes_of
-from ...grammar.parser import _parser as loaded_parser  # SHIM
+from ...grammar.parser import loaded_parser
 from ...grammar.source import Source, Span
 
 

@@ -151,6 +151,12 @@ def colours(ls: LanguageServer, params: types.SemanticTokensParams) -> types.Sem
     return types.SemanticTokens(data)
 
 
+def formatting(ls: LanguageServer, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    asked = _Asked(ls, params.text_document)
+    edits = editing.formatting(asked.rules) if asked.rules else []
+    return [types.TextEdit(asked.range(it.location.range), it.text) for it in edits]
+
+
 def quick_fixes(
     server: LanguageServer, checking: Checking, params: types.CodeActionParams
 ) -> list[types.CodeAction]:

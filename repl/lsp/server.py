@@ -37,6 +37,7 @@ def _follow_changes(server: LanguageServer, checking: Checking) -> None:
 def _answer_requests(server: LanguageServer) -> None:
     completing = types.CompletionOptions(trigger_characters=["."])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, completing)(requests.complete)
+    server.feature(types.TEXT_DOCUMENT_FORMATTING)(requests.formatting)
     server.feature(types.TEXT_DOCUMENT_HOVER)(requests.hover)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(requests.definitions)
     server.feature(types.TEXT_DOCUMENT_REFERENCES)(requests.references)

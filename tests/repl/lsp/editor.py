@@ -107,6 +107,10 @@ class File:
         params = types.DocumentSymbolParams(self.id)
         return await self.client.text_document_document_symbol_async(params)
 
+    async def formatted(self):
+        params = types.DocumentFormattingParams(self.id, types.FormattingOptions(8, False))
+        return edited(self.text, await self.client.text_document_formatting_async(params))
+
     async def fixes(self):
         where, context = types.Range(self.cursor, self.cursor), types.CodeActionContext([])
         params = types.CodeActionParams(self.id, where, context)

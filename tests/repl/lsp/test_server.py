@@ -343,6 +343,13 @@ async def test_colours_tell_a_keyword_from_a_name_like_it(duel):
     ]  # fmt: skip
 
 
+async def test_formatting_keeps_line_ends_and_leaves_a_broken_file_alone(editor):
+    file = editor.open('define a=1+2\r\n\r\nstep go():\r\n  say "\U0001f409"+"é"')
+    neat = 'define a = 1 + 2\r\n\r\nstep go():\r\n    say "\U0001f409" + "é"\r\n'
+    assert await file.formatted() == neat
+    assert await file.type("define a=1+\n").formatted() == "define a=1+\n"
+
+
 # Scenarios and troop files
 
 SCENARIO = (
@@ -437,7 +444,7 @@ async def test_shipped_files_cut_off_at_500_places(editor):
     paths = sorted(it for it in ROOT.rglob("*") if it.suffix in (".rules", ".yaml"))
     texts = {path: path.read_text(encoding="utf-8") for path in paths}
     chance = random.Random(15)
-    cuts = paths + chance.choices(paths, [1 / len(texts[it]) for it in paths], k=500 - len(paths))
+    cuts = paths + chance.choices(paths, [len(texts[it]) ** -2 for it in paths], k=500 - len(paths))
     asks = ["offers", "hover", "definitions", "outline", "colours"]
     for number, path in enumerate(sorted(cuts)):
         text = texts[path][: chance.randrange(len(texts[path]))]
@@ -448,5 +455,5 @@ async def test_shipped_files_cut_off_at_500_places(editor):
 
 
 async def test_no_other_command_imports_pygls():
-    code = "import sys; from pennon.repl.cli import main; main(['list']); sys.exit('pygls' in sys.modules)"
+    code = "import sys, pennon.repl.cli as c; c.main(['list']); sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-P", "-c", code], capture_output=True).returncode == 0
