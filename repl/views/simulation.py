@@ -85,6 +85,9 @@ def simulation_view(simulation: Simulation) -> Iterator[RenderableType]:
         yield Text(f"Only the first {limits.PIECES:,} pieces to appear are listed.", "yellow")
     if simulation.unused_actions:
         yield from ("", _never_used(simulation.unused_actions))
+    if 2 * data["refought"] > simulation.battles:
+        slow = "Most of these battles were beyond the native engine, so Python fought them"
+        yield Text(f"{slow}. `--engine python` would do that on every core.", "dim")
 
 
 def _never_used(actions: Sequence[str], where: str = "") -> Text:

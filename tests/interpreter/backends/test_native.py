@@ -77,6 +77,11 @@ def test_python_refights_just_those_whose_numbers_are_too_large(game):
     assert on_both_engines(position)[1] == len(too_large) > 10
 
 
+def test_it_says_when_python_had_to_fight_most_battles(game, pennon):
+    assert "`--engine python`" in pennon("simulate", game("u.n = 5000000000"), "-n50").out
+    assert "--engine" not in pennon("simulate", game("u.n = 5"), "-n50").out
+
+
 def test_a_first_action_a_last_round_and_a_formula(game):
     position = load_situation(game("u.n -= 1")).position
     ann, bob = Ref("piece", "ann"), Ref("piece", "bob")
