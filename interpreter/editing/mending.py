@@ -6,6 +6,7 @@ Every line keeps its number, and all that is kept of it keeps its column.
 from collections.abc import Iterator
 from itertools import takewhile
 
+from ...grammar import limits
 from ...grammar.parser import parse
 from ...grammar.source import Source
 from .parse_table import reads_to_the_end
@@ -25,7 +26,7 @@ def still_open(text: str) -> str:
     """What would close the brackets and quotes, innermost first. In a comment, a line end."""
     closers: list[str] = []
     at = 0
-    while at < len(text):
+    while at < len(text) and len(closers) <= limits.NESTING:
         character = text[at]
         in_text = bool(closers) and closers[-1] in '"\u201d'
         if in_text and (character == "\\" or text.startswith("{{", at)):

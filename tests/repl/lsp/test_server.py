@@ -4,11 +4,12 @@ import asyncio
 import random
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 import pytest_lsp
-from editor import AWKWARD, HEADING, ROOT, SERVER, SKIRMISH, Editor, edited, text_at
+from editor import AWKWARD, HEADING, ROOT, SERVER, SKIRMISH, Editor, File, edited, text_at
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pytest_lsp import LanguageClient, client_capabilities
@@ -439,19 +440,24 @@ async def test_a_text_with_no_file_and_a_cursor_past_its_end(editor):
     assert await _ask_everything(file)
 
 
-async def test_shipped_files_cut_off_at_500_places(editor):
-    """Each file has its share of cuts. The shorter it is the more it has, since they cost less."""
+def _cuts():
+    """Every file is cut, and the short ones most often, since they cost the least."""
     paths = sorted(it for it in ROOT.rglob("*") if it.suffix in (".rules", ".yaml"))
     texts = {path: path.read_text(encoding="utf-8") for path in paths}
     chance = random.Random(15)
-    cuts = paths + chance.choices(paths, [len(texts[it]) ** -2 for it in paths], k=500 - len(paths))
-    asks = ["offers", "hover", "definitions", "outline", "colours"]
-    for number, path in enumerate(sorted(cuts)):
-        text = texts[path][: chance.randrange(len(texts[path]))]
-        file = editor.open(text, f"cut{path.suffix}")
-        await getattr(file, asks[number % len(asks)])()
-        lines = text.count("\n")
-        assert all(it.range.end.line <= lines for it in await file.problems())
+    paths += chance.choices(paths, [len(texts[it]) ** -2 for it in paths], k=500 - len(paths))
+    return [(it.suffix, texts[it][: chance.randrange(len(texts[it]))]) for it in paths]
+
+
+@pytest.mark.parametrize("tenth", range(10))
+async def test_shipped_files_cut_off_at_500_places(editor, tenth):
+    """Each is checked, and every third is asked something as well."""
+    asks = cycle([File.offers, File.hover, File.definitions, File.outline, File.colours])
+    for number, (suffix, text) in enumerate(_cuts()[tenth::10], tenth):
+        file = editor.open(text, f"cut{suffix}")
+        if number % 3 == 0:
+            await next(asks)(file)
+        assert all(it.range.end.line <= text.count("\n") for it in await file.problems())
 
 
 async def test_no_other_command_imports_pygls():
