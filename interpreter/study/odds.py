@@ -186,7 +186,8 @@ def _distributions(
         found.setdefault(subject, {})[reading] = Fraction(count, total)
     for subject, chances in found.items():
         if unchanged := 1 - sum(chances.values(), Fraction(0)):
-            certain = {runner.before.get(subject, Missing.ABSENT): Fraction(1)}
+            before: Reading = runner.before.get(subject, Missing.ABSENT)
+            certain = {before: Fraction(1)}
             at_outset = idle.get(subject, certain)
             chances |= {reading: chance * unchanged for reading, chance in at_outset.items()}
     return {it: in_order(found[it]) for it in (*runner.before, *found) if it in found}

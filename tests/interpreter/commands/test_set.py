@@ -4,8 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import replay
-from pennon.interpreter import Battle
+from pennon.interpreter import Battle, replay
 from playing import piece, played
 
 
