@@ -13,7 +13,7 @@ from .position import Position
 from .refight import FailedBattle
 from .trials import Trials
 
-_BATTLES_IN_ALL = 60_000
+_BATTLES_IN_ALL = 40_000
 _MOST_BATTLES_EACH = 10_000
 _FEWEST_BATTLES_EACH = 20
 _FEWEST_CHOICES = 20
