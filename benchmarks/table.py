@@ -138,7 +138,7 @@ def cost_of_amending() -> Iterator[Figure]:
 def _skirmish_times(copies: int) -> str:
     """The game, and copies of it with every part under another name."""
     source = library.read(DISK, library.locate(DISK, "skirmish", "rule file"))
-    unique = ("battle", "side", "outcome", "tactic")
+    unique = ("battle", "side", "outcome", "tactic", "headline", "round")
     parts = [part for part in parse(source).declarations if part.name.text not in unique]
     names = "|".join(part.name.text for part in parts if part.sort != "example")
     text = "\n\n".join(part.span.text for part in parts).replace("main kind", "kind")
