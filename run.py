@@ -2,6 +2,8 @@
 """Sets Pennon up in `.venv`, the first time, and runs it.
 
 python3 run.py               fight Lord Baba
+python3 run.py web           open Pennon in a browser
+python3 run.py site -o DIR   build that page, for any web host
 python3 run.py test [...]    run the tests
 python3 run.py benchmark     measure speed and memory
 python3 run.py COMMAND ...   any other `pennon` command
@@ -68,7 +70,8 @@ def main(arguments: list[str]) -> int:
     set_up(for_tests=bool(chore))
     if chore:
         return subprocess.call([str(PYTHON), *chore, *arguments[1:]], cwd=ROOT)
-    command = [str(PYTHON), "-P", "-m", "pennon.repl", *(arguments or ["play"])]
+    module = "pennon.repl.web" if arguments[:1] in (["site"], ["web"]) else "pennon.repl"
+    command = [str(PYTHON), "-P", "-m", module, *(arguments or ["play"])]
     if os.name != "nt":
         os.execv(PYTHON, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for Pennon to handle.

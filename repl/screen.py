@@ -78,6 +78,12 @@ def plain_lines(shown: Shown) -> list[str]:
     return ["".join(segment.text for segment in line) for line in lines]
 
 
+def styled_lines(shown: Shown, width: int) -> list[list[Segment]]:
+    console = _console(io.StringIO())
+    console.width = width
+    return list(_lines(console, shown))
+
+
 def json_text(value: object) -> str:
     """An exact number is a JSON number if a decimal holds it, and else a string like "1/3"."""
     if isinstance(value, dict):

@@ -1,0 +1,1 @@
+"""The browser page: `src` is the page, `bridge` is what it calls, and the rest builds it."""

@@ -1,0 +1,26 @@
+// CHROMIUM names the browser, and PENNON_PYTHON a Python that has Pennon installed.
+
+import { defineConfig } from "@playwright/test";
+import { CHROMIUM, PYTHON } from "./tests/programs";
+
+const port = Number(process.env.PORT ?? 8586);
+
+export default defineConfig({
+  testDir: "tests",
+  outputDir: "dist/test-results",
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  use: {
+    baseURL: `http://127.0.0.1:${port}/`,
+    serviceWorkers: "block",
+    launchOptions: { executablePath: CHROMIUM },
+  },
+  webServer: {
+    command: `"${PYTHON}" -P -m pennon.repl.web web --no-browser --port ${port}`,
+    port,
+    timeout: 600_000,
+  },
+});

@@ -1,0 +1,3 @@
+export function Print() {
+  return <h1>Print</h1>;
+}

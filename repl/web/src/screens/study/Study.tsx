@@ -1,0 +1,3 @@
+export function Study() {
+  return <h1>Study</h1>;
+}

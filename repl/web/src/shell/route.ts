@@ -1,0 +1,21 @@
+// Which screen is shown. The address ends in `#SCREEN`, or in `#SCREEN/DETAIL`.
+
+import { signal } from "@preact/signals";
+
+export const SCREENS = ["battles", "table", "rules", "replay", "study", "print"] as const;
+export type Screen = (typeof SCREENS)[number];
+
+function read(): { screen: Screen; detail: string } {
+  const [name, ...rest] = location.hash.slice(1).split("/");
+  return { screen: SCREENS.find((it) => it === name) ?? "battles", detail: rest.join("/") };
+}
+
+export const route = signal(read());
+
+export function goTo(screen: Screen, detail = ""): void {
+  location.hash = detail ? `${screen}/${detail}` : screen;
+}
+
+addEventListener("hashchange", () => {
+  route.value = read();
+});

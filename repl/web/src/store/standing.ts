@@ -1,0 +1,68 @@
+// What the bridge says of a battle. See `bridge/battle.py` and `interpreter/api/standing.py`.
+
+import type { Block } from "../engine/problem";
+
+/** A number that is not whole comes as exact text, such as "3.5" or "1/3". */
+export type Plain = null | boolean | number | string | Plain[] | { [field: string]: Plain };
+export type Fields = Record<string, Plain>;
+
+export type HeldCondition = Record<string, Plain> & { name: string };
+
+export interface PieceStatus {
+  name: string;
+  fields: Fields;
+  at_default: Record<string, boolean>;
+  survives: boolean;
+  conditions: HeldCondition[];
+  details: Record<string, string>;
+}
+
+export interface SideStatus {
+  name: string;
+  fields: Fields;
+  pieces: PieceStatus[];
+  conditions: HeldCondition[];
+}
+
+export interface Status {
+  title: string;
+  battle: Fields;
+  columns: { name: string; is_number: boolean }[];
+  sides: SideStatus[];
+  outcome: string | null;
+  headline: string;
+  conditions: HeldCondition[];
+}
+
+export interface Standing {
+  status: Status;
+  played: number;
+  dice: string;
+  rules: string[];
+  seed: string;
+}
+
+export interface Entry {
+  typed: string;
+  blocks: Block[];
+  ok: boolean;
+  number: number | null;
+  study: boolean;
+}
+
+export type Question =
+  | { sort: "roll"; title: string; dice: string; hints: string[] }
+  | {
+      sort: "choice";
+      asked: string;
+      text: string;
+      choices: [label: string, details: string][];
+      default: string;
+    };
+
+export interface Turn {
+  entries: Entry[];
+  standing: Standing | null;
+  question: Question | null;
+  so_far: Entry | null;
+}

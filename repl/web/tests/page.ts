@@ -1,0 +1,70 @@
+// What every test of the page shares. A test fails on any error or broken policy in the console.
+
+import { readFile } from "node:fs/promises";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import axe from "axe-core";
+
+export { expect };
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
+
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export async function visit(page: Page, address = ""): Promise<void> {
+  await page.goto(`./${address}`);
+  await expect(page.getByRole("navigation", { name: "Screens" })).toBeVisible();
+  await expect(page.getByText("Setting the table")).toBeHidden();
+}
+
+export async function goTo(page: Page, screen: string): Promise<void> {
+  await page.getByRole("navigation", { name: "Screens" }).getByText(screen).click();
+}
+
+export async function startBattle(page: Page, title: string | RegExp): Promise<void> {
+  await goTo(page, "Battles");
+  await page.getByRole("button", { name: title }).click();
+  await expect(page.getByLabel("Command", { exact: true })).toBeVisible();
+}
+
+export const logOf = (page: Page): Locator => page.getByRole("log", { name: "Log" });
+
+/** Types a line at the table, and waits for it to be in the log. */
+export async function give(page: Page, line: string): Promise<void> {
+  const entries = logOf(page).locator("article");
+  const before = await entries.count();
+  await page.getByLabel("Command", { exact: true }).fill(line);
+  await page.keyboard.press("Enter");
+  await expect(entries.nth(before)).toBeAttached();
+}
+
+/** The path and the text of the file that this control downloads. */
+export async function downloaded(control: Locator): Promise<{ path: string; text: string }> {
+  const [file] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
+  const path = test.info().outputPath(file.suggestedFilename());
+  await file.saveAs(path);
+  return { path, text: await readFile(path, "utf8") };
+}
+
+/** Labels, roles and contrast, as axe judges them; and nothing wider than the window. */
+export async function expectAccessible(page: Page): Promise<void> {
+  await page.evaluate(axe.source);
+  const faults = await page.evaluate(async () => {
+    const checker = (globalThis as unknown as { axe: typeof axe }).axe;
+    const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+    const { violations } = await checker.run({ runOnly, iframes: false, preload: false });
+    const wide = [document.documentElement, ...document.querySelectorAll("main")];
+    return [
+      ...violations.map((it) => `${it.id}: ${it.nodes.map((node) => node.html).join(" ")}`),
+      ...wide.filter((it) => it.scrollWidth > it.clientWidth).map((it) => `${it.tagName} is wide`),
+    ];
+  });
+  expect(faults).toEqual([]);
+}
