@@ -6,7 +6,11 @@ import type { Block } from "../engine/problem";
 export type Plain = null | boolean | number | string | Plain[] | { [field: string]: Plain };
 export type Fields = Record<string, Plain>;
 
-export type HeldCondition = Record<string, Plain> & { name: string };
+/** `left` is its time in words, and is empty if it lasts until it is taken. */
+export interface HeldCondition {
+  name: string;
+  left: string;
+}
 
 export interface PieceStatus {
   name: string;
