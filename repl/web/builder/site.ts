@@ -40,7 +40,10 @@ export async function buildSite(): Promise<void> {
     loader: { ".woff2": "file", ".woff": "empty" },
     // Libraries import these only when they run under Node.
     external: ["node:*", "ws", "fs", "path"],
-    define: { ENGINE_SIZES: JSON.stringify(await sizesOf(ENGINE_FILES)) },
+    define: {
+      ENGINE_SIZES: JSON.stringify(await sizesOf(ENGINE_FILES)),
+      CATALOGUE: await readFile("dist/catalogue.json", "utf8"),
+    },
   });
   for (const path of [...ENGINE_FILES, ...PAGE_FILES]) {
     await copyFile(path, `${SITE}/${basename(path)}`);

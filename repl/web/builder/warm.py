@@ -1,10 +1,11 @@
 """Runs under Pyodide as the page is built, so that no visitor waits for the same work.
 
-It compiles what the page imports, fills the parser's caches, and rewrites the standard library's
-archive with bytecode in place of the modules that were used.
+It compiles what the page imports, fills the parser's caches, lists what ships, and rewrites the
+standard library's archive with bytecode in place of the modules that were used.
 """
 
 import importlib
+import json
 import marshal
 import pkgutil
 import sys
@@ -16,6 +17,7 @@ sys.dont_write_bytecode = False
 
 from pennon.interpreter.api import check, library  # noqa: E402
 from pennon.repl.web import bridge  # noqa: E402
+from pennon.repl.web.bridge.library import catalogue  # noqa: E402
 
 for module in pkgutil.iter_modules(bridge.__path__):
     importlib.import_module(f"{bridge.__name__}.{module.name}")
@@ -24,6 +26,7 @@ for name in ("advice", "balance", "pages", "study"):
 for scenario in library.catalogue().scenarios:
     assert not check.check_file(scenario.name).errors
 importlib.import_module("portalocker")
+Path("/tmp/catalogue.json").write_text(json.dumps(catalogue()), encoding="utf-8")
 
 # Of a library's module that has been compiled, the page needs only the bytecode.
 for compiled in list(Path("/engine").rglob("__pycache__/*.pyc")):

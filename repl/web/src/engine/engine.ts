@@ -105,3 +105,7 @@ export const tableEngine = new Engine();
 export const sideEngine = new Engine();
 /** For what may take long. Cancelling stops it. */
 export const studyEngine = new Engine();
+
+/** For a quick question that is not worth loading a second engine for. */
+export const readyEngine = (): Engine =>
+  sideEngine.loaded.peek() === 1 ? sideEngine : tableEngine;

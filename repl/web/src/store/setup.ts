@@ -1,8 +1,11 @@
-// What ships with Pennon, and what has been chosen for the next battle or study.
+// What there is to choose from, and what has been chosen for the next battle or study.
 
-import { signal } from "@preact/signals";
-import { tableEngine } from "../engine/engine";
+import { computed, effect, signal } from "@preact/signals";
+import { readyEngine } from "../engine/engine";
+import { files } from "./files";
 import { remembered } from "./remembered";
+
+declare const CATALOGUE: Catalogue;
 
 export interface ShippedRules {
   name: string;
@@ -11,7 +14,19 @@ export interface ShippedRules {
   game: string | null;
 }
 
-/** As in `interpreter/api/library.py`. */
+/** As in `interpreter/api/describing.py`. */
+export interface Description {
+  name: string;
+  path: string;
+  title: string;
+  sort: "game" | "house rule" | "scenario" | "troops" | "reader" | "other";
+  about: string;
+  game: string | null;
+  rules: string[];
+  sides: string[];
+}
+
+/** As in `bridge/library.py`. */
 export interface Catalogue {
   games: ShippedRules[];
   house_rules: ShippedRules[];
@@ -19,6 +34,7 @@ export interface Catalogue {
   troops: { name: string; troops: string[] }[];
   readers: ShippedRules[];
   battles: { name: string; commands: number }[];
+  described: Description[];
 }
 
 /** Each name is as the command line takes it: one that ships, or a file of the user's. */
@@ -27,9 +43,46 @@ export interface Setup {
   rules: string[];
 }
 
-export const catalogue = signal<Catalogue | null>(null);
+export const catalogue = signal<Catalogue | null>(CATALOGUE);
 export const setup = remembered<Setup>("setup", { scenario: null, rules: [] });
 
-export async function loadCatalogue(): Promise<void> {
-  catalogue.value = await tableEngine.call<Catalogue>("library.catalogue");
+const stemOf = (name: string) => name.replace(/\.\w+$/, "").toLowerCase();
+
+/** A bare name may mean the user's own file of that name. What ships then goes by its path. */
+export const shipped = computed(() => {
+  const stems = new Set([...files.value.keys()].map(stemOf));
+  return CATALOGUE.described.map((it) => (stems.has(it.name) ? { ...it, name: it.path } : it));
+});
+
+let stopDescribing = () => {};
+
+/** The user's files. They are read again after each change, but only while a screen shows them. */
+export const own = signal<Description[]>([], {
+  watched() {
+    stopDescribing = effect(() => void describe(files.value));
+  },
+  unwatched: () => stopDescribing(),
+});
+
+async function describe(version: ReadonlyMap<string, Uint8Array>): Promise<void> {
+  const names = [...version.keys()].sort();
+  const found = await readyEngine()
+    .call<Description[]>("library.describe", { names })
+    .catch(() => null); // Whatever needs the engine next will say what is wrong with it.
+  if (found && files.peek() === version) own.value = found;
+}
+
+export const described = (name: string | null): Description | undefined =>
+  [...own.value, ...shipped.value].find((it) => it.name === name);
+
+/** Those of the house rules that are for the game of this title, or for any. */
+export const houseRulesFor = (game: string | null): Description[] =>
+  [...own.value, ...shipped.value].filter(
+    (it) => it.sort === "house rule" && (it.game === null || it.game === game),
+  );
+
+/** Chooses a scenario, and keeps such of the chosen house rules as fit its game. */
+export function chooseScenario(scenario: string): void {
+  const fitting = houseRulesFor(described(scenario)?.game ?? null).map((it) => it.name);
+  setup.value = { scenario, rules: setup.peek().rules.filter((it) => fitting.includes(it)) };
 }

@@ -1,0 +1,95 @@
+"""What a file is and which game it is for, so that a front end can offer those that go together.
+
+It reads without checking, so a file that is described may still have mistakes.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from ...grammar.diagnostics import PennonError
+from ..host.disk import DISK
+from ..scenarios.importing.readers import is_reader
+from ..scenarios.scenario import Scenario, is_troop_file, own_rules
+from ..scenarios.spreadsheets import is_sheet
+from ..scenarios.yaml_nodes import Mapping, as_mapping, read_yaml
+from ..sources import library
+from ..sources.layers import Layer, Stack, stacked
+
+Sort = Literal["game", "house rule", "scenario", "troops", "reader", "other"]
+
+
+@dataclass
+class Description:
+    """`game` is its game's title, which an edited copy keeps; None if it may be for any.
+
+    `rules` names the rule files that it puts in force, as `--rules` takes them.
+    """
+
+    name: str
+    path: str
+    title: str
+    sort: Sort = "other"
+    about: str = ""
+    game: str | None = None
+    rules: list[str] = field(default_factory=list)
+    sides: list[str] = field(default_factory=list)
+
+
+def _note_rules(found: Description, stack: Stack) -> None:
+    found.game = stack[0].title if stack and not stack[0].is_house_rule else None
+    found.rules = [
+        it.name if it.path and library.is_shipped(it.path) else it.file_name for it in stack
+    ]
+
+
+def _describe_rules(found: Description, path: Path) -> None:
+    found.sort = "house rule"
+    layer = Layer(library.read(DISK, path), path)
+    found.title, found.about = layer.title, layer.file.header.description
+    if not layer.is_house_rule and not layer.file.errors:
+        found.sort = "game"
+    _note_rules(found, stacked(DISK, (), path))
+
+
+def _holds_only_troops(path: Path) -> bool:
+    source = library.read(DISK, path)
+    if is_sheet(source) or is_troop_file(DISK, path):
+        return True
+    return not as_mapping(read_yaml(source), "a scenario").pairs.keys() & {"sides", "title"}
+
+
+def _describe_yaml(found: Description, path: Path) -> None:
+    found.sort = "scenario" if path.suffix.lower() in library.SUFFIXES["scenario"] else "troops"
+    if found.sort == "scenario" and is_reader(DISK, path):
+        found.sort = "reader"
+        return
+    if _holds_only_troops(path):
+        found.sort = "troops"
+    scenario = Scenario(library.read(DISK, path))
+    found.title = scenario.title
+    if isinstance(sides := scenario.root.get("sides"), Mapping):
+        found.sides = [name.text for name, _ in sides.pairs.values()]
+    _note_rules(found, own_rules(DISK, scenario, path.parent))
+
+
+def _describe(name: str, path: Path) -> Description:
+    found, suffix = Description(name, str(path), name), path.suffix.lower()
+    with contextlib.suppress(PennonError):  # Whatever uses the file will report that.
+        if suffix in library.SUFFIXES["rule file"]:
+            _describe_rules(found, path)
+        elif suffix in library.SUFFIXES["troop file"]:
+            _describe_yaml(found, path)
+    return found
+
+
+def describe_file(file: str) -> Description:
+    return _describe(file, DISK.resolve(library.system_path(file)))
+
+
+def describe_shipped() -> list[Description]:
+    shelves = ("games", "house-rules", "scenarios", "troops")
+    return [_describe(*it) for shelf in shelves for it in library.shelf(DISK, shelf).items()]
