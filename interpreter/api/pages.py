@@ -45,7 +45,7 @@ __all__ = [
     "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",
     "Episode", "FieldChange", "Firing", "GameFile", "GamePart", "Listing", "Options", "PartSort",
     "PieceChange", "Reading", "Stat", "Stint", "Swing", "Tide", "Track",
-    "contents_of", "load_chronicle", "load_deck", "load_game", "save_page",
+    "contents_of", "load_chronicle", "load_deck", "load_game", "rules_at_end", "save_page",
 ]  # fmt: skip
 
 
@@ -119,6 +119,12 @@ def load_game(reference: str, rules: Sequence[str] = ()) -> tuple[Program, Seque
     scenario, stack = load_scenario(DISK, reference, rules)
     program = check(stack)
     return program, [*scenario.warnings, *program.warnings]
+
+
+def rules_at_end(battle: str) -> tuple[Program, Sequence[Diagnostic]]:
+    """Those in force as a recorded battle ends, and the warnings about them."""
+    program = Replayer(open_transcript(battle), DISK).finish().program
+    return program, program.warnings
 
 
 def _is_scenario(reference: str) -> bool:

@@ -67,14 +67,14 @@ def _bar_with_target(share: float, target: float) -> Text:
     return Text.assemble(drawn[:at], ("┊", "yellow"), drawn[at:])
 
 
-def _mark(found: Balance, point: Point) -> str:
+def mark_of(found: Balance, point: Point) -> str:
     marks = {"answer": point is found.answer, "as it is": point.value == found.typed}
     return ", ".join(mark for mark, applies in marks.items() if applies)
 
 
 def _rows(found: Balance) -> list[Sequence[Point]]:
     """Neighbours with the same figure share a row. If there are too many, some are passed over."""
-    runs = groupby(found.curve, lambda point: (point.wins, _mark(found, point)))
+    runs = groupby(found.curve, lambda point: (point.wins, mark_of(found, point)))
     rows = [list(run) for _, run in runs]
     every = -(-len(rows) // _MOST_ROWS)
     return [
@@ -85,7 +85,7 @@ def _rows(found: Balance) -> list[Sequence[Point]]:
 
 
 def _is_notable(found: Balance, point: Point) -> bool:
-    return bool(_mark(found, point)) or point in found.step
+    return bool(mark_of(found, point)) or point in found.step
 
 
 def _chart(found: Balance) -> Table:
@@ -100,7 +100,7 @@ def _chart(found: Balance) -> Table:
             Text(f"{wins.value:.1%}", style),
             Text(f"{wins.low:.1%} to {wins.high:.1%}", "dim"),
             _bar_with_target(wins.value, found.target),
-            Text(_mark(found, point), style),
+            Text(mark_of(found, point), style),
         )
     return table
 

@@ -30,9 +30,12 @@ _SHORTEST_TAIL = 3
 _LIKELY = Fraction(1, 10)  # A value with this chance keeps a row to itself.
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
+    """One that lumps values together has the labels of its first and last as its `ends`."""
+
     label: str
     chance: Fraction
+    ends: tuple[str, str] | None = None
 
 
 def bar(share: float, width: int = 30) -> Text:
@@ -40,7 +43,7 @@ def bar(share: float, width: int = 30) -> Text:
     return Text("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), "cyan")
 
 
-def _percent(chance: Fraction, sampled: bool) -> str:
+def percent(chance: Fraction, sampled: bool) -> str:
     if chance < _TINY:
         return "<0.01%"
     if chance <= 1 - _TINY or (chance == 1 and not sampled):
@@ -48,7 +51,12 @@ def _percent(chance: Fraction, sampled: bool) -> str:
     return "~100%" if sampled else ">99.99%"
 
 
-def _numbers(chances: Distribution) -> dict[int | Fraction, Fraction]:
+def fraction(chance: Fraction) -> str:
+    """Nothing, if it is too long to read."""
+    return f"{chance.numerator}/{chance.denominator}" if chance.denominator < 10**18 else ""
+
+
+def numbers_in(chances: Distribution) -> dict[int | Fraction, Fraction]:
     """The chances of its values, if those that it has are all numbers."""
     numbers = {
         value: chance
@@ -58,18 +66,20 @@ def _numbers(chances: Distribution) -> dict[int | Fraction, Fraction]:
     return numbers if all(it in numbers or isinstance(it, Missing) for it in chances) else {}
 
 
-def _lumped(label: str, rows: Sequence[_Row]) -> _Row:
-    return _Row(label, sum((row.chance for row in rows), Fraction(0)))
+def _lumped(label: str, rows: Sequence[Row]) -> Row:
+    return Row(
+        label, sum((row.chance for row in rows), Fraction(0)), (rows[0].label, rows[-1].label)
+    )
 
 
-def _tail_length(rows: Sequence[_Row], chance: Fraction) -> int:
+def _tail_length(rows: Sequence[Row], chance: Fraction) -> int:
     """How many of the first rows have less than that chance between them."""
     totals = accumulate(row.chance for row in rows)
     length = next((n for n, total in enumerate(totals) if total >= chance), 0)
     return length if length >= _SHORTEST_TAIL else 0
 
 
-def _tails_apart(rows: list[_Row], chance: Fraction) -> tuple[list[_Row], list[_Row], list[_Row]]:
+def _tails_apart(rows: list[Row], chance: Fraction) -> tuple[list[Row], list[Row], list[Row]]:
     start, end = _tail_length(rows, chance), len(rows) - _tail_length(rows[::-1], chance)
     low, high = rows[:start], rows[end:]
     return (
@@ -79,7 +89,7 @@ def _tails_apart(rows: list[_Row], chance: Fraction) -> tuple[list[_Row], list[_
     )
 
 
-def _in_ranges(rows: list[_Row], most: int) -> Iterator[_Row]:
+def _in_ranges(rows: list[Row], most: int) -> Iterator[Row]:
     size = -(-len(rows) // most)
     for likely, neighbours in groupby(rows, lambda row: row.chance >= _LIKELY):
         run, step = list(neighbours), 1 if likely else size
@@ -89,7 +99,7 @@ def _in_ranges(rows: list[_Row], most: int) -> Iterator[_Row]:
             yield _lumped(label, group) if len(group) > 1 else group[0]
 
 
-def _number_rows(rows: list[_Row], most: int) -> list[_Row]:
+def _number_rows(rows: list[Row], most: int) -> list[Row]:
     """The unlikely ends are lumped first. Only if that is not enough is the rest put in ranges."""
     for chance in _TAIL_CHANCES:
         low, middle, high = _tails_apart(rows, chance)
@@ -98,34 +108,33 @@ def _number_rows(rows: list[_Row], most: int) -> list[_Row]:
     return [*low, *_in_ranges(middle, most), *high]
 
 
-def _rows(chances: Distribution, most: int) -> list[_Row]:
+def _rows(chances: Distribution, most: int) -> list[Row]:
     by_value = with_words_for_missing(chances)
-    rows = [_Row(label, by_value[value]) for value, label in labels_of(by_value).items()]
+    rows = [Row(label, by_value[value]) for value, label in labels_of(by_value).items()]
     values = sum(not isinstance(it, Missing) for it in chances)
     present, missing = rows[:values], rows[values:]
-    if _numbers(chances):
+    if numbers_in(chances):
         return [*_number_rows(present, most), *missing]
     if values > most + 1:
         return [*present[:most], _lumped("others", present[most:]), *missing]
     return rows
 
 
-def _bars(rows: list[_Row], sampled: bool, with_fractions: bool) -> Table:
+def _bars(rows: list[Row], sampled: bool, with_fractions: bool) -> Table:
     table = grid("", "", "", "", right=(0, 1))
-    for label, chance in rows:
-        readable = with_fractions and not sampled and chance.denominator < 10**18
+    for label, chance, _ in rows:
         table.add_row(
             Text(f"  {label}"),
-            Text(_percent(chance, sampled)),
+            Text(percent(chance, sampled)),
             bar(float(chance), 24),
-            Text(f"{chance.numerator}/{chance.denominator}" if readable else "", "dim"),
+            Text(fraction(chance) if with_fractions and not sampled else "", "dim"),
         )
     return table
 
 
 def _average(prospect: Prospect, sampled: bool) -> str:
     """Nothing, unless it is a number."""
-    if not (numbers := _numbers(prospect.chances)):
+    if not (numbers := numbers_in(prospect.chances)):
         return ""
     mean = float(sum(value * p for value, p in numbers.items()) / sum(numbers.values()))
     text = f"about {mean:.2f} on average" if sampled else f"{mean:.2f} on average"
@@ -137,45 +146,50 @@ def _average(prospect: Prospect, sampled: bool) -> str:
     return text
 
 
-def _formula_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]:
+def rows_of(prospect: Prospect, is_formula: bool) -> list[Row]:
+    return _rows(prospect.chances, _MOST_ROWS_OF_A_FORMULA if is_formula else _MOST_ROWS_OF_A_FIELD)
+
+
+def summary_of(prospect: Prospect, is_formula: bool, sampled: bool) -> str:
+    """What follows its title."""
     average = _average(prospect, sampled)
-    yield Text.assemble((prospect.title, "bold"), f": {average}" if average else "")
-    yield _bars(_rows(prospect.chances, _MOST_ROWS_OF_A_FORMULA), sampled, with_fractions=True)
-
-
-def sampled_formula_view(formula: str, shares: Distribution) -> Iterator[RenderableType]:
-    return _formula_view(Prospect(formula, shares), sampled=True)
-
-
-def _field_view(prospect: Prospect, sampled: bool) -> Iterator[RenderableType]:
+    if is_formula:
+        return average
     now = "left to the opening's dice"
     for value in prospect.now:
         now = f"now {value.value if isinstance(value, Missing) else brief(value)}"
-    heading = Text.assemble((prospect.title, "bold"), f": {now}")
-    rows = _rows(prospect.chances, _MOST_ROWS_OF_A_FIELD)
-    if len(prospect.chances) == 1:
-        only = rows[0].label
-        yield heading + (
-            f", and {only} in every sample" if sampled else f", and certain to be {only}"
-        )
-        return
-    average = _average(prospect, sampled)
-    yield heading + (f", then {average}" if average else "")
-    yield _bars(rows, sampled, with_fractions=False)
+    if len(prospect.chances) > 1:
+        return f"{now}, then {average}" if average else now
+    only = rows_of(prospect, is_formula)[0].label
+    return f"{now}, and {only} in every sample" if sampled else f"{now}, and certain to be {only}"
+
+
+def _prospect_view(prospect: Prospect, is_formula: bool, sampled: bool) -> Iterator[RenderableType]:
+    summary = summary_of(prospect, is_formula, sampled)
+    yield Text.assemble((prospect.title, "bold"), f": {summary}" if summary else "")
+    if is_formula or len(prospect.chances) > 1:
+        yield _bars(rows_of(prospect, is_formula), sampled, with_fractions=is_formula)
+
+
+def sampled_formula_view(formula: str, shares: Distribution) -> Iterator[RenderableType]:
+    return _prospect_view(Prospect(formula, shares), is_formula=True, sampled=True)
+
+
+def shown_prospects(odds: Odds) -> list[Prospect]:
+    return [it for it in odds.prospects if it.shown] or odds.prospects
 
 
 def odds_view(odds: Odds) -> Iterator[RenderableType]:
     sampled = bool(odds.samples)
-    view = _field_view if odds.formula is None else _formula_view
-    for prospect in [it for it in odds.prospects if it.shown] or odds.prospects:
-        yield from view(prospect, sampled)
+    for prospect in shown_prospects(odds):
+        yield from _prospect_view(prospect, odds.formula is not None, sampled)
     if not odds.prospects:
         yield Text("It changed nothing in any sample." if sampled else "It changes nothing.")
     yield from (Text(note, "yellow") for note in odds.notes)
     if odds.unused:
         yield Text(f"Never used: {', '.join(odds.unused)}", "yellow")
     if odds.refused:
-        often = _percent(odds.refused, sampled)
+        often = percent(odds.refused, sampled)
         yield Text(f"The command is refused, and changes nothing, {often} of the time.", "yellow")
     if sampled:
         yield Text(f"Sampled {odds.samples:,} times: exact odds would take too long.", "yellow")

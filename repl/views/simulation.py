@@ -28,7 +28,7 @@ def share_cells(estimate: Estimate) -> tuple[Text, Text, Text]:
     return Text(f"{estimate.value:.1%}"), interval, bar(estimate.value)
 
 
-def _outcome_titles(*simulations: Simulation) -> dict[str, str]:
+def outcome_titles(*simulations: Simulation) -> dict[str, str]:
     wins = {side: f"{side} wins" for it in simulations for side in it.sides}
     return wins | {DRAW: "draw", UNFINISHED: "unfinished"}
 
@@ -39,7 +39,7 @@ def _heading(simulation: Simulation, each: str = "") -> Iterator[Text]:
     yield Text(f"{plural(simulation.battles, 'battle')}{each}, seed {simulation.seed}", "bold")
 
 
-def _remarks(piece: PieceData) -> Iterator[str]:
+def piece_remarks(piece: PieceData) -> Iterator[str]:
     for name, shares in piece["shares"].items():
         for word, share in shares.items():
             if share >= 0.005:
@@ -60,7 +60,7 @@ def _pieces_table(pieces: Mapping[str, PieceData]) -> Table:
     for name, piece in pieces.items():
         means = piece["means"]
         cells = (Text(f"{means[number]:.1f}" if number in means else "") for number in numbers)
-        table.add_row(Text(name), *cells, Text(", ".join(_remarks(piece))))
+        table.add_row(Text(name), *cells, Text(", ".join(piece_remarks(piece))))
     return table
 
 
@@ -69,7 +69,7 @@ def simulation_view(simulation: Simulation) -> Iterator[RenderableType]:
     if not simulation.battles:
         return
     table = grid("", "share", "95% interval", "", right=(1,))
-    for outcome, title in _outcome_titles(simulation).items():
+    for outcome, title in outcome_titles(simulation).items():
         table.add_row(Text(title), *share_cells(simulation.share_of(outcome)))
     yield table
     data = simulation_data(simulation)
@@ -105,7 +105,7 @@ def _unused_in(variants: Mapping[str, Simulation]) -> Iterator[Text]:
             yield _never_used(own, f" in the row “{name}”")
 
 
-def _change_cells(change: Estimate) -> tuple[Text, Text, Text]:
+def change_cells(change: Estimate) -> tuple[Text, Text, Text]:
     return (
         Text(f"{change.value * 100:+z.1f}"),
         Text(f"{change.low * 100:+z.1f} to {change.high * 100:+z.1f}", "dim"),
@@ -118,13 +118,13 @@ def comparison_view(variants: Mapping[str, Simulation]) -> Iterator[RenderableTy
     yield from _heading(base, " of each")
     if not base.battles:
         return
-    for outcome, title in _outcome_titles(*variants.values()).items():
+    for outcome, title in outcome_titles(*variants.values()).items():
         if not any(variant.share_of(outcome).value for variant in variants.values()):
             continue
         table = grid(title, "share", "change", "95% interval", "", right=(1, 2))
         table.columns[0].header_style = "bold"
         for name, variant in variants.items():
-            change = () if variant is base else _change_cells(variant.change_in(outcome))
+            change = () if variant is base else change_cells(variant.change_in(outcome))
             table.add_row(
                 Text(f"  {name}"), Text(f"{variant.share_of(outcome).value:.1%}"), *change
             )

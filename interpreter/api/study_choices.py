@@ -1,0 +1,63 @@
+"""What a front end can offer to study in a situation: its pieces, numbers and commands."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from ...grammar.diagnostics import PennonError
+from ..backends.python import open_machine
+from ..battle.dice import seeded
+from ..program.declarations import Kind
+from ..program.types import is_number
+from ..runtime.snapshot import Entry, Ref
+from ..study.choices import choices_for
+from ..values.numbers import Ratio, number_text
+from .study import Situation
+
+__all__ = ["Owner", "Ref", "owners_in", "sample_commands"]
+
+_PIECES_TRIED = 6
+
+
+class Owner(NamedTuple):
+    """A piece, a side or the battle. `numbers` has each stored one, with any value it is given."""
+
+    name: str
+    group: str
+    side: str | None
+    numbers: dict[str, str | None]
+
+
+def _numbers(entry: Entry, kind: Kind) -> dict[str, str | None]:
+    """Those that are given come first, as the likeliest to be wanted."""
+    values = {it.name: entry.values.get(it.name) for it in kind.stored if is_number(it.declared)}
+    given = {name: number_text(it) for name, it in values.items() if isinstance(it, int | Ratio)}
+    return {**given, **{name: None for name in values if name not in given}}
+
+
+def owners_in(situation: Situation) -> list[Owner]:
+    snapshot, program = situation.position.snapshot, situation.position.program
+    kinds = program.playable_kinds
+    return [
+        *(
+            Owner(it.name, "piece", it.values["side"].name, _numbers(it, kinds[it.kind]))
+            for it in snapshot.pieces
+        ),
+        *(Owner(it.name, "side", it.name, _numbers(it, program.side)) for it in snapshot.sides),
+        Owner(snapshot.battle.name, "battle", None, _numbers(snapshot.battle, program.battle)),
+    ]
+
+
+def sample_commands(situation: Situation, most: int) -> list[str]:
+    """A few that would be allowed now, each for a different piece."""
+    position, found = situation.position, list[str]()
+    with suppress(PennonError):  # The study itself will say what is wrong.
+        machine = open_machine(position.program, position.snapshot, seeded(0))
+        pieces = (it for it in machine.everyone() if it.kind.parent)
+        for piece in islice(pieces, _PIECES_TRIED):
+            found += [it.command for it in choices_for(machine, piece)[:1]]
+            if len(found) == most:
+                break
+    return found

@@ -1,0 +1,185 @@
+"""The results of studies, ready to draw. Every figure is worded by the prompt's own views."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ....grammar.diagnostics import plural
+from ....interpreter.api import study
+from ....interpreter.api.advice import Advice
+from ....interpreter.api.balance import Balance, Finding
+from ....interpreter.api.study import Estimate, Odds, Prospect, Simulation
+from ....interpreter.values.numbers import number_text
+from ...views import advice, balance, odds, simulation
+from ...views.spreadsheet import simulation_csv
+
+Chart = dict[str, Any]  # Each is declared in `src/screens/study/results.ts`.
+
+
+def _notes(view: Iterable[RenderableType]) -> list[Chart]:
+    """A view's caveats are its yellow lines, and its small print the dim ones. None is missed."""
+    lines = (it for it in view if isinstance(it, Text) and it.style in ("yellow", "dim"))
+    return [{"text": it.plain, "warns": it.style == "yellow"} for it in lines]
+
+
+def _estimate(estimate: Estimate, cells: tuple[Text, Text, Text]) -> Chart:
+    return {**estimate._asdict(), "text": cells[0].plain, "interval": cells[1].plain}
+
+
+def _share(estimate: Estimate) -> Chart:
+    return _estimate(estimate, simulation.share_cells(estimate))
+
+
+def _chance(label: str, chance: Fraction, sampled: bool) -> Chart:
+    return {
+        "label": label,
+        "value": float(chance),
+        "text": odds.percent(chance, sampled),
+        "fraction": "" if sampled else odds.fraction(chance),
+    }
+
+
+def _running_totals(rows: list[odds.Row], end: int, sampled: bool) -> list[Chart]:
+    """Of each row and those before it. A row of many values goes by the one at that `end`."""
+    labels = (row.ends[end] if row.ends else row.label for row in rows)
+    totals = accumulate(row.chance for row in rows)
+    return [_chance(label, total, sampled) for label, total in zip(labels, totals, strict=True)]
+
+
+def _distribution(prospect: Prospect, is_formula: bool, sampled: bool) -> Chart:
+    rows = odds.rows_of(prospect, is_formula)
+    exactly = [_chance(row.label, row.chance, sampled) for row in rows]
+    chart: Chart = {
+        "title": prospect.title,
+        "summary": odds.summary_of(prospect, is_formula, sampled),
+        "exactly": exactly if is_formula or len(prospect.chances) > 1 else [],
+    }
+    if len(numbers := odds.numbers_in(prospect.chances)) > 1:
+        there = len(rows) - (len(prospect.chances) - len(numbers))
+        chart["at_least"] = _running_totals(rows[:there][::-1], 0, sampled)[::-1] + exactly[there:]
+        chart["at_most"] = _running_totals(rows[:there], 1, sampled) + exactly[there:]
+    return chart
+
+
+def odds_chart(found: Odds) -> Chart:
+    is_formula, sampled = found.formula is not None, bool(found.samples)
+    view = list(odds.odds_view(found))
+    nothing = [] if found.prospects else [{"text": str(view[0]), "warns": False}]
+    return {
+        "exact": not sampled,
+        "distributions": [
+            _distribution(it, is_formula, sampled) for it in odds.shown_prospects(found)
+        ],
+        "notes": nothing + _notes(view),
+    }
+
+
+def _side_number(found: Simulation, name: str | None) -> int | None:
+    return found.sides.index(name) if name in found.sides else None
+
+
+def _rounds(found: Simulation) -> Chart:
+    counts = found.tally.rounds
+    lengths = range(min(counts), max(counts) + 1)
+    return {
+        "mean": f"{found.mean_rounds:.1f}",
+        "rows": [_chance(str(n), Fraction(counts[n], found.battles), True) for n in lengths],
+    }
+
+
+def simulation_chart(found: Simulation, sides: Mapping[str, str | None]) -> Chart:
+    """`sides` gives the side of each piece that was there at the start."""
+    data, formula = study.simulation_data(found), found.position.of
+    return {
+        "heading": f"{plural(found.battles, 'battle')}, seed {found.seed}",
+        "engine": data["engine"],
+        "per_second": data["battles_per_second"],
+        "outcomes": [
+            {"title": title, "side": _side_number(found, it), "share": _share(found.share_of(it))}
+            for it, title in simulation.outcome_titles(found).items()
+        ],
+        "rounds": _rounds(found),
+        "formula": formula and _distribution(Prospect(formula, found.distribution), True, True),
+        "pieces": [
+            {
+                "name": name,
+                "side": _side_number(found, sides.get(name)),
+                "means": [(field, f"{mean:.1f}") for field, mean in piece["means"].items()],
+                "remarks": ", ".join(simulation.piece_remarks(piece)),
+            }
+            for name, piece in data["pieces"].items()
+        ],
+        "notes": _notes(simulation.simulation_view(found)),
+        "csv": simulation_csv(found),
+    }
+
+
+def _change(change: Estimate) -> Chart:
+    cells = simulation.change_cells(change)
+    return {**_estimate(change, cells), "verdict": cells[2].plain, "noise": change.may_be_zero}
+
+
+def comparison_chart(variants: Mapping[str, Simulation]) -> Chart:
+    base = next(iter(variants.values()))
+
+    def row(name: str, variant: Simulation, outcome: str) -> Chart:
+        change = None if variant is base else _change(variant.change_in(outcome))
+        return {"name": name, "share": _share(variant.share_of(outcome)), "change": change}
+
+    return {
+        "heading": f"{plural(base.battles, 'battle')} of each, seed {base.seed}",
+        "outcomes": [
+            {
+                "title": title,
+                "side": _side_number(base, outcome),
+                "rows": [row(name, variant, outcome) for name, variant in variants.items()],
+            }
+            for outcome, title in simulation.outcome_titles(*variants.values()).items()
+            if any(variant.share_of(outcome).value for variant in variants.values())
+        ],
+        "rounds": [(name, f"{variant.mean_rounds:.1f}") for name, variant in variants.items()],
+        "notes": _notes(simulation.comparison_view(variants)),
+    }
+
+
+def balance_chart(found: Balance, sides: list[str]) -> Chart:
+    view = list(balance.balance_view(found))
+    points = [
+        {
+            "at": float(it.value),
+            "label": number_text(it.value),
+            "share": _share(it.wins),
+            "mark": balance.mark_of(found, it),
+            "is_answer": it is found.answer,
+        }
+        for it in found.curve
+    ]
+    return {
+        "heading": str(view[0]),
+        "field": found.title,
+        "side_name": found.side,
+        "side": sides.index(found.side),
+        "target": found.target,
+        "curve": [] if found.finding is Finding.NO_EFFECT else points,
+        "notes": _notes(view),
+    }
+
+
+def advice_chart(found: Advice, sides: list[str]) -> Chart:
+    view = list(advice.advice_view(found))
+    return {
+        "heading": str(view[0]) if found.ranking or not found.failed else found.piece,
+        "side": sides.index(found.side),
+        "ranking": [
+            {"command": it.command, "share": _share(it.wins), "tied": it.tied}
+            for it in found.ranking
+        ],
+        "without": _share(found.without),
+        "notes": _notes(view),
+    }

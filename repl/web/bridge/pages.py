@@ -1,0 +1,55 @@
+"""The rulebook, the crib sheet, the cards and the report, as the command line writes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypedDict
+
+from ....grammar.diagnostics import Diagnostic
+from ....interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
+from ...pages import cards as card_pages
+from ...pages import report as report_pages
+from ...pages import rulebook as rulebook_pages
+from .blocks import Block, problem_blocks
+
+__all__ = ["cards", "report", "rulebook"]
+
+_CARDS_SEED = 1  # As on the command line.
+
+
+class Printed(TypedDict):
+    """`html` is the file. The page's policy forbids inline styles, so it shows `bare` instead.
+
+    That has its style sheet taken out, as `css`, and `data-style` for each `style` attribute.
+    """
+
+    html: str
+    bare: str
+    css: str
+    warnings: list[Block]
+
+
+def _printed(html: str, warnings: Iterable[Diagnostic]) -> Printed:
+    # Users' text has each `<` and `"` escaped, so only the templates' own markup can match.
+    before, _, rest = html.partition("<style>")
+    css, _, after = rest.partition("</style>")
+    bare = before + after.replace(' style="', ' data-style="')
+    return Printed(html=html, bare=bare, css=css, warnings=problem_blocks(warnings))
+
+
+def rulebook(subject: str, rules: list[str], brief: bool, is_battle: bool) -> Printed:
+    """Of a recorded battle, it has the rules that are in force as that ends."""
+    program, warnings = rules_at_end(subject) if is_battle else load_game(subject, rules)
+    return _printed(rulebook_pages.rulebook(program, True, brief), warnings)
+
+
+def cards(subject: str, rules: list[str]) -> Printed:
+    deck, warnings = load_deck(subject, rules, _CARDS_SEED)
+    return _printed(card_pages.cards(deck, True), warnings)
+
+
+def report(subject: str, rules: list[str]) -> Printed:
+    """With `rules`, it also tells how the battle would have gone under those."""
+    chronicle = load_chronicle(subject, rules)
+    torn = [chronicle.torn] if chronicle.torn else []
+    return _printed(report_pages.report(chronicle, True), torn)

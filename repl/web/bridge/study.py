@@ -1,0 +1,165 @@
+"""Odds, simulation, comparison, balance and advice.
+
+A `subject` is a scenario or a recorded battle, as the command line takes it. Numbers come as they
+were typed, since a seed may not fit a JavaScript number; one that was left blank is "".
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from ....grammar import limits
+from ....grammar.command import command_source
+from ....grammar.diagnostics import Code, problem
+from ....interpreter.api import balance as balancing
+from ....interpreter.api import looking, study
+from ....interpreter.api.play import LiveBattle, is_recorded_battle
+from ....interpreter.api.study import OnProgress, Situation
+from ....interpreter.api.study_choices import Ref, owners_in, sample_commands
+from ....interpreter.commands import types
+from ...views.looking import answer_view
+from . import charts
+from .blocks import Block, blocks, problem_blocks
+from .charts import Chart
+
+__all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulate"]
+
+_SAMPLE_COMMANDS = 3
+
+
+def _whole(what: str, text: str, least: int = 1, most: int = 10**11) -> int:
+    digits = re.sub("[_, ]", "", text)
+    if not re.fullmatch("[0-9]{1,29}", digits) or not least <= int(digits) <= most:
+        raise problem(Code.USAGE, f"for {what}, give a whole number from {least} to {most:,}")
+    return int(digits)
+
+
+def _seed(text: str) -> int:
+    return _whole("the seed", text, 0, 2**64) if text.strip() else study.new_seed()
+
+
+def _share(percent: str) -> float:
+    digits = percent.strip().removesuffix("%")
+    if not re.fullmatch(r"[0-9]{1,2}(\.[0-9]{1,4})?", digits) or not float(digits):
+        raise problem(Code.USAGE, "give a percentage above 0 and below 100, such as 60")
+    return float(f"{digits}e-2")
+
+
+@lru_cache(1)
+def _replayed(file: str, contents: bytes) -> Situation:
+    """Odds are asked again at every pause in typing, and a long battle is slow to replay."""
+    return study.load_situation(file)
+
+
+def _situation(subject: str, rules: list[str]) -> Situation:
+    if is_recorded_battle(subject) and not rules and Path(subject).is_file():
+        return _replayed(subject, Path(subject).read_bytes())
+    return study.load_situation(subject, rules)
+
+
+def _with_warnings(chart: Chart, situations: Iterable[Situation]) -> Chart:
+    warnings = dict.fromkeys(warning for it in situations for warning in it.warnings)
+    return {**chart, "warnings": problem_blocks(warnings)}
+
+
+def choices(subject: str, rules: list[str]) -> Chart:
+    situation = _situation(subject, rules)
+    return {
+        "sides": situation.position.sides,
+        "owners": [
+            {**it._asdict(), "numbers": list(it.numbers.items())} for it in owners_in(situation)
+        ],
+        "commands": sample_commands(situation, _SAMPLE_COMMANDS),
+    }
+
+
+def odds(subject: str | None, rules: list[str], command: str, of: str) -> Chart:
+    """With no `subject`, there are only dice."""
+    situation = _situation(subject, rules) if subject else study.empty_table()
+    found = study.odds(situation, command, of.strip() or None)
+    return _with_warnings(charts.odds_chart(found), [situation])
+
+
+def simulate(
+    subject: str,
+    rules: list[str],
+    battles: str,
+    seed: str,
+    rounds: str,
+    of: str,
+    on_progress: OnProgress,
+) -> Chart:
+    count = _whole("the battles", battles)
+    limit = _whole("the rounds", rounds, most=limits.ROUNDS) if rounds.strip() else None
+    situation = _situation(subject, rules).ending(limit, of.strip() or None)
+    found = study.simulate(situation, count, _seed(seed), on_progress=on_progress)
+    sides = {it.name: it.side for it in owners_in(situation) if it.group == "piece"}
+    return _with_warnings(charts.simulation_chart(found, sides), [situation])
+
+
+def compare(
+    subject: str,
+    rules: list[str],
+    variants: list[str],
+    battles: str,
+    seed: str,
+    on_progress: OnProgress,
+) -> Chart:
+    count = _whole("the battles", battles)
+    if not variants:
+        hint = "choose one or more house rules or other scenarios"
+        raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
+    situations = {"as it is": _situation(subject, rules)}
+    situations |= {name: study.load_variant(subject, rules, name) for name in variants}
+    found = study.compare(situations, count, _seed(seed), on_progress=on_progress)
+    return _with_warnings(charts.comparison_chart(found), situations.values())
+
+
+def balance(
+    subject: str,
+    rules: list[str],
+    field: str,
+    side: str,
+    target: str,
+    battles: str,
+    seed: str,
+    on_progress: OnProgress,
+) -> Chart:
+    situation = _situation(subject, rules)
+    found = balancing.balance(
+        situation,
+        field,
+        _seed(seed),
+        side=side or None,
+        target=_share(target),
+        battles=_whole("the battles", battles) if battles.strip() else None,
+        on_progress=on_progress,
+    )
+    return _with_warnings(charts.balance_chart(found, situation.position.sides), [situation])
+
+
+def _copy_of(file: str) -> LiveBattle:
+    return LiveBattle.resume(file, apart=True, remembered=False)
+
+
+def advise(file: str, piece: str, on_progress: OnProgress) -> Chart:
+    battle = _copy_of(file)
+    found = looking.advise(battle, types.Advise(Ref("piece", piece)), on_progress=on_progress)
+    situation = looking.situation_of(battle)
+    return _with_warnings(charts.advice_chart(found.advice, situation.position.sides), [situation])
+
+
+def answer(file: str, line: str, on_progress: OnProgress) -> list[Block]:
+    """What the prompt would print for a typed `odds`, `simulate` or `advise`."""
+    battle = _copy_of(file)
+    command = battle.read(command_source(line))
+    if isinstance(command, types.Simulate):
+        return blocks(answer_view(looking.simulate(battle, command, on_progress=on_progress)))
+    if isinstance(command, types.Advise):
+        return blocks(answer_view(looking.advise(battle, command, on_progress=on_progress)))
+    if isinstance(command, types.Odds):
+        return blocks(answer_view(looking.look(battle, command)))
+    raise problem(Code.MISPLACED, "that is not a study", hint="give it at the table")

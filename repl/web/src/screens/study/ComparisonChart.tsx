@@ -1,0 +1,66 @@
+import { colourOf, ShareBar } from "./Bars";
+import type { Job } from "./job";
+import { Outcome } from "./Outcome";
+import type { Change, ComparisonResult } from "./results";
+
+function ChangeCell({ change }: { change: Change | null }) {
+  if (!change) return <td class="study-change" />;
+  return (
+    <td class="study-change">
+      <b>{change.text}</b> <span class="dim">({change.interval})</span>{" "}
+      <span class={change.noise ? "study-tag yellow" : "study-tag green"}>{change.verdict}</span>
+    </td>
+  );
+}
+
+function OutcomeTable({ outcome }: { outcome: ComparisonResult["outcomes"][number] }) {
+  return (
+    <table class="study-table study-shares study-comparison" style={colourOf(outcome.side)}>
+      <caption>{outcome.title}</caption>
+      <thead>
+        <tr>
+          <th scope="col">Variant</th>
+          <th scope="col" class="study-figure">
+            Share
+          </th>
+          <td class="study-drawn" />
+          <th scope="col" class="study-change">
+            Change in points (95% interval)
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {outcome.rows.map(({ name, share, change }) => (
+          <tr class={change ? undefined : "study-base"}>
+            <th scope="row">{name}</th>
+            <td class="study-figure bold">{share.text}</td>
+            <td class="study-drawn">
+              <ShareBar share={share} />
+            </td>
+            <ChangeCell change={change} />
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+interface Props {
+  job: Job<ComparisonResult>;
+  invitation?: preact.ComponentChildren;
+}
+
+export function ComparisonOutcome({ job, invitation }: Props) {
+  return (
+    <Outcome job={job} heading={(it) => it.heading} invitation={invitation}>
+      {(result) => (
+        <>
+          {result.outcomes.map((it) => (
+            <OutcomeTable outcome={it} />
+          ))}
+          <p>Rounds on average: {result.rounds.map((it) => it.join(" ")).join("; ")}.</p>
+        </>
+      )}
+    </Outcome>
+  );
+}
