@@ -40,6 +40,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PART_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
+_DICE_WITH_A_SUFFIX = re.compile(r"[0-9]+[dD][0-9]+[A-Za-z]")
+_END_OF_DICE = re.compile(r"\b[0-9]*[dD][0-9]+$")
 _CLOSERS = {"(": ")", "[": "]"}
 _JOINS_EITHER = {"==", "!=", "<", "<=", ">", ">=", "+", "*", "/", "%", "in", "and", "or"}
 _JOINS_EITHER |= {"if", "else", "where", "by"}
@@ -116,6 +118,10 @@ def line_lexemes(line: Span) -> list[Lexeme]:
     return lexemes
 
 
+def _follows_dice(span: Span) -> bool:
+    return bool(_END_OF_DICE.search(span.source.text, max(0, span.start - 20), span.start))
+
+
 def _stray(span: Span, sort: str) -> PennonError:
     text = span.text
     if sort == "WORD":
@@ -123,6 +129,11 @@ def _stray(span: Span, sort: str) -> PennonError:
         at = next(odd) if text[0].isidentifier() else 0
         span = Span(span.source, span.start + at, span.start + at + 1)
         text = span.text
+    if _DICE_WITH_A_SUFFIX.match(text) or (text == "!" and _follows_dice(span)):
+        hint = (
+            "write it in words: `4d6 keep highest 3`, `2d6 reroll 1`, `3d6 exploding`, `3d6 * 10`"
+        )
+        return problem(Code.SYNTAX, f"`{text}` is not a way to write dice here", span, hint)
     if text[0] in "0123456789":
         hint = "numbers look like 12 or 3.5, dice like 2d6, and a name starts with a letter"
         return problem(Code.SYNTAX, f"`{text}` is not a number, dice or a name", span, hint)

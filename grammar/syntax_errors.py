@@ -32,6 +32,7 @@ _FOREIGN = {
 _COMPARERS = ("<", "<=", ">", ">=", "==", "!=")
 _OPERATORS = {*_COMPARERS, *"+-*/%.[(", "..", "and", "or", "not", "in", "is", "if", "has"}
 _NEVER_MISSED = {*ROLL_OPTIONS, "rolled", "answered", "ahead"}
+_OPENS_A_MODIFIER = {"NAME", "STRING", "replace", "remove"}
 _CLASSES = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in double quotes"}
 
 
@@ -64,8 +65,10 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
     while first and lexemes[first - 1].sort not in ("_NL", "_INDENT", "_DEDENT"):
         first -= 1
     line = lexemes[first:at]
-    if len(line) == 1 and line[0].sort == "WORD" and (opener := _misspelt_opener(line[0], source)):
-        return opener
+    lacks_an_equals = "+=" in expected and found.text in ("+", "-", "*", "/")
+    if len(line) == 1 and line[0].sort == "WORD" and not lacks_an_equals:
+        if opener := _misspelt_opener(line[0], source):
+            return opener
     if found.sort in ("_NL", "_DEDENT"):
         title = "this line stops too soon"
     else:
@@ -155,6 +158,8 @@ def _about_conditions(stumble: _Stumble) -> str:
         return "a clock is written `clock round, rounds = battle.round`"
     if words[-2:] == ["has", "no"] or [*words[-1:], stumble.found.text] == ["has", "not"]:
         return "put `not` first, as in `not target has blessed`"
+    if stumble.found.text == "if" and expected - {"_DEDENT", "_NL"} == _OPENS_A_MODIFIER:
+        return "a condition only changes fields; write `morale += 1 if TEST else 0`"
     if "+=" in expected and "." not in expected:
         return "a line of a condition changes one field, as in `morale += 1`"
     return ""

@@ -74,6 +74,11 @@ def _average(scope: Scope, span: Span, value: Expression) -> Expression:
         return scope.error(
             Code.WRONG_TYPE, "`average` needs dice, and this is a list", value.span, hint
         )
+    if isinstance(value, tree.Roll):
+        hint = "give it plain dice, as in `average(2d6 + 1)`; `odds` gives the average of any roll"
+        return scope.error(
+            Code.WRONG_TYPE, "`average` needs dice, and this is a roll", value.span, hint
+        )
     dice = fit(scope, value, DICE, _what(Builtin.AVERAGE))
     return tree.CallBuiltin(span, NUMBER, Builtin.AVERAGE, (dice,))
 

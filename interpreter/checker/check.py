@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,14 +20,14 @@ from . import routines
 from .bodies import block_body, check_body, check_pending, formula_body
 from .call_graph import Contents, check_calls
 from .conditions import declare_clocks, declare_conditions
-from .forbidden import check_defaults, check_effects
+from .forbidden import check_defaults, check_effects, check_scoring
 from .headline import check_headline
 from .kinds import declare_kinds, declare_word_sets
 from .mentions import Mention
 from .missed_subkinds import warn_of_missed_subkinds
 from .records import declare_records, name_records
 from .removals import with_removals
-from .scope import Body, Context, PieceFinder
+from .scope import Body, Context, OnTheTable
 from .tables import declare_tables
 from .unreached import warn_of_misplaced_triggers, warn_of_unreached_changes
 from .unread import warn_of_unread_values
@@ -45,31 +44,38 @@ def check(stack: Stack) -> Program:
 
 def check_example(program: Program, part: Part) -> Routine:
     """Examples are checked apart, since a house rule may make nonsense of its game's."""
-    return _check_apart(program, example(routines.rule_of(part)))
+    body = example(routines.rule_of(part))
+    _check_apart(program, body)
+    return body.routine
 
 
-def check_formula(
-    program: Program, value: nodes.Expression, find_piece: PieceFinder, piece_names: Sequence[str]
-) -> Routine:
-    """A formula typed at the prompt, where the pieces on the table are in scope by name."""
+class CheckedFormula(NamedTuple):
+    routine: Routine
+    warnings: list[Diagnostic]
+
+
+def check_formula(program: Program, value: nodes.Expression, table: OnTheTable) -> CheckedFormula:
+    """A formula typed at the prompt, where what is on the table is in scope by name."""
     body = formula_body(Routine(Sort.FORMULA, "roll", value.span), value, None)
-    body.find_piece, body.piece_names = find_piece, piece_names
-    return _check_apart(program, body)
+    body.table = table
+    return CheckedFormula(body.routine, _check_apart(program, body))
 
 
 def example(rule: nodes.Rule) -> Body:
     return block_body(Routine(Sort.EXAMPLE, rule.name.text, rule.name.span), example_body(rule))
 
 
-def _check_apart(program: Program, body: Body) -> Routine:
-    context = Context(program, Report(program.stack))
+def _check_apart(program: Program, body: Body) -> list[Diagnostic]:
+    """Gives the warnings, and raises the errors."""
+    report = Report(program.stack)
     try:
-        check_body(context, body)
+        check_body(Context(program, report), body)
     except RecursionError:
         raise PennonError(_too_nested(body.routine.span)) from None
-    if context.report.errors:
-        raise PennonError(*context.report.errors)
-    return body.routine
+    check_scoring(walk(*body.routine.body), effects_in(program), report)
+    if report.errors:
+        raise PennonError(*report.errors)
+    return list(report.found)
 
 
 class Checked(NamedTuple):

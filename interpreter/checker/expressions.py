@@ -87,6 +87,8 @@ def _operation(scope: Scope, node: nodes.Operation, expected: Type | None) -> Ex
         case Operator.AND:
             return tree.And(node.span, TRUTH, _in_turn(scope, node, goes_on_if=True))
         case Operator.OR:
+            if mistake := rolls.faces_joined_by_or(scope, node):
+                return mistake
             return tree.Or(node.span, TRUTH, _in_turn(scope, node, goes_on_if=False))
         case Operator.NOT:
             return tree.Not(node.span, TRUTH, condition(scope, node.operands[0]))

@@ -19,7 +19,7 @@ def fitted(scope: Scope, node: nodes.Expression, target: Type, what: str) -> Exp
 
 
 def condition(scope: Scope, node: nodes.Expression) -> Expression:
-    return fit(scope, scope.expression(node, TRUTH), TRUTH, "a condition")
+    return fit(scope, scope.expression(node, TRUTH), TRUTH, "a test")
 
 
 def fit(scope: Scope, value: Expression, target: Type, what: str) -> Expression:
@@ -55,7 +55,7 @@ def someone(scope: Scope, node: nodes.Expression, what: str) -> Expression:
 
 
 def named_piece(scope: Scope, name: str, span: Span, exactly: bool) -> Expression | None:
-    found = scope.body.find_piece(name, exactly) if scope.body.find_piece else None
+    found = scope.body.table.find_piece(name, exactly) if scope.body.table else None
     if found is None:
         return None
     full_name, kind = found

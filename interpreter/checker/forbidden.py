@@ -29,21 +29,26 @@ def check_effects(
     must_be_quiet = routine.sort in _READ_AT_ANY_TIME
     if must_be_quiet:
         _forbid_noise(contents, routine.sort, finder, report)
+    check_scoring(contents, finder, report)
     for node in contents:
         match node:
             case tree.Call() | tree.Can():
                 _check_order(node.arguments, finder, report)
                 if routine.sort is Sort.TACTIC and isinstance(node, tree.Call) and not node.usual:
                     _forbid_changes(node, finder, report)
-            case tree.Roll(scoring=tree.Scoring(formula=formula)):
-                hint = "it is worked out for every face, so do this first, with `let`"
-                _forbid(walk(formula), _NOISE, "a `scoring` formula", hint, finder, report)
             case tree.Lookup():
                 _check_order(node.keys, finder, report)
             case tree.Require() if not must_be_quiet:
                 _forbid_noise(walk(node), Sort.REQUIRE, finder, report)
             case tree.If(guards=True):
                 _forbid_noise(walk(node.branches[0].test), Sort.CONDITION, finder, report)
+
+
+def check_scoring(contents: Iterable[Node], finder: EffectFinder, report: Report) -> None:
+    hint = "it is worked out for every face, so do this first, with `let`"
+    for node in contents:
+        if isinstance(node, tree.Roll) and node.scoring:
+            _forbid(walk(node.scoring.formula), _NOISE, "a `scoring` formula", hint, finder, report)
 
 
 def _forbid_noise(nodes: Iterable[Node], sort: Sort, finder: EffectFinder, report: Report) -> None:

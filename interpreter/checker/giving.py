@@ -1,11 +1,11 @@
 """Checks `give`, `take` and `has`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code
-from ...grammar.matching import find
+from ...grammar.matching import find, matching
 from ..program import tree
 from ..program.declarations import Condition
 from ..program.tree import Expression, Relation, Statement
@@ -111,10 +111,21 @@ def _condition_named(scope: Scope, name: nodes.Name) -> Condition | None:
     conditions = scope.program.conditions
     if condition := find(conditions, name.text):
         scope.mention(name, Symbol(Category.CONDITION, condition.name))
+    elif scope.body.table:
+        return _made_up(scope, name, scope.body.table.held_conditions())
     else:
         hint = f"declare it with `condition {name.text}:`"
         scope.report.unknown(f"there is no condition `{name.text}`", name, conditions, hint)
     return condition
+
+
+def _made_up(scope: Scope, name: nodes.Name, held: Sequence[str]) -> Condition | None:
+    """One that the rules lack exists for as long as someone holds it."""
+    if found := matching(name.text, held, exactly=True):
+        return Condition(found[0], name.span)
+    title = f"the rules have no condition `{name.text}`, and nobody holds one"
+    scope.report.unknown(title, name, [*scope.program.conditions, *held], "`give` makes one up")
+    return None
 
 
 def _lasting(scope: Scope, written: nodes.Expression, name: nodes.Name) -> tree.Lasting | None:

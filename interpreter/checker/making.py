@@ -43,10 +43,10 @@ def _given_fields(
     scope: Scope, call: nodes.Call, owner: Kind | RecordType
 ) -> dict[Field, Expression]:
     given: dict[Field, Expression] = {}
-    for argument in call.arguments:
+    for at, argument in enumerate(call.arguments):
         if (label := argument.name) is None:
             title = "say which field this is for"
-            scope.error(Code.MISSING, title, argument.span, "as in `count: 10`")
+            scope.error(Code.MISSING, title, argument.span, _how_to_label(argument, at, owner))
         elif (field := find(owner.fields, label.text)) is None:
             known = [field.name for field in owner.stored]
             scope.report.unknown(f"{a(owner.name)} has no `{label.text}`", label, known)
@@ -64,3 +64,9 @@ def _given_fields(
         hint = f"there is no default, so add `{missing[0]}: ...`"
         scope.error(Code.MISSING, f"{a(owner.name)} needs {listing(missing)}", call.span, hint)
     return given
+
+
+def _how_to_label(argument: nodes.Argument, at: int, owner: Kind | RecordType) -> str:
+    """Whoever leaves the names out has most likely gone by the order of the fields."""
+    name = owner.stored[at].name if at < len(owner.stored) else "FIELD"
+    return f"as in `{name}: {argument.span.one_line}`"

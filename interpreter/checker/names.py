@@ -123,7 +123,8 @@ def _report_unknown(scope: Scope, node: nodes.Name, expected: Type | None) -> No
         title, hint = f"there is no word `{name}` here", suggest(name, choices)
         scope.report.unknown(title, node, [*choices, *scope.variables], hint)
     else:
-        known = [*scope.variables, "battle", *scope.body.piece_names]
+        table = scope.body.table
+        known = [*scope.variables, "battle", *(table.piece_names if table else ())]
         known += _fields_of(scope.variables.get("self"))
         hint = f"the names here are {listing(known)}"
         if expected in (TEXT, PieceOf(program.side)):

@@ -1,6 +1,7 @@
 """Checks rolls."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import Code
@@ -96,6 +97,18 @@ def _reroll(scope: Scope, node: nodes.Reroll, dice: Expression) -> tree.Reroll:
         hint = "name a face that the dice can show"
         scope.report.warn(Code.NO_EFFECT, "this never rerolls anything", node.span, hint)
     return tree.Reroll(relation, face)
+
+
+def faces_joined_by_or(scope: Scope, node: nodes.Operation) -> Expression | None:
+    """`reroll 1 or 2` reads as a roll `or` a number, which is not what is wrong with it."""
+    for left, right in pairwise(node.operands):
+        rerolls = (it.reroll for it in left.walk() if isinstance(it, nodes.Roll) and it.reroll)
+        last = next((it for it in rerolls if it.span.end == left.span.end), None)
+        if last and isinstance(right, nodes.Literal) and not isinstance(right.value, bool):
+            title = "`reroll` takes one face, or all those beyond it"
+            hint = "write `reroll 2 or less`, or `reroll 5 or more`"
+            return scope.error(Code.WRONG_TYPE, title, last.span._replace(end=right.span.end), hint)
+    return None
 
 
 def _known_sizes(dice: Expression) -> list[Number]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import Code, a
@@ -29,7 +30,7 @@ _SORT_NAMES = {
     Sort.DERIVED: "a derived field",
     Sort.REQUIRE: "a requirement",
     Sort.WARNING: "a warning",
-    Sort.CONDITION: "a trigger's condition",
+    Sort.CONDITION: "a trigger's test",
     Sort.OUTCOME: "the outcome",
     Sort.HEADLINE: "the headline",
     Sort.CHOICES: "a list of choices",
@@ -45,13 +46,21 @@ def broken(span: Span, *parts: Expression) -> tree.Broken:
     return tree.Broken(span, BROKEN, parts)
 
 
+class OnTheTable(NamedTuple):
+    """What goes by name at the prompt: the pieces, and the conditions that they hold."""
+
+    find_piece: PieceFinder
+    piece_names: Sequence[str]
+    held_conditions: Callable[[], Sequence[str]]
+
+
 @dataclass
 class Body:
     """A routine that is yet to be checked, and what its lines can see.
 
     `wanted` is the type that it must return, and `usual` gives the routine that it replaced. A
     constraint or hook is `attached_to` one routine at a time, though `rival_parameters` may belong
-    to the others that it names. Only at the prompt do pieces go by name. The `inherited`
+    to the others that it names. Only at the prompt is there a `table`. The `inherited`
     parameters, which a replacement has left out, are seen only by `usual`.
     """
 
@@ -62,8 +71,7 @@ class Body:
     inherited: Sequence[Local] = ()
     attached_to: Routine | None = None
     rival_parameters: frozenset[str] = frozenset()
-    find_piece: PieceFinder | None = None
-    piece_names: Sequence[str] = ()
+    table: OnTheTable | None = None
 
 
 @dataclass
@@ -169,6 +177,10 @@ class Scope:
         kind = find(self.program.kinds, name.text)
         if kind:
             self.mention(name, kind)
+        elif record := find(self.program.records, name.text):
+            title = f"`{record.name}` is a record, not a kind"
+            hint = f"it is a value that a field holds; `let one = {record.name}(...)` makes one"
+            self.error(Code.WRONG_TYPE, title, name.span, hint)
         else:
             self.report.unknown(f"there is no kind `{name.text}`", name, self.program.kinds)
         return kind

@@ -232,7 +232,7 @@ def _value(node: nodes.Simple) -> nodes.Expression:
 def _returned(scope: Scope, node: nodes.Expression) -> Expression:
     routine = scope.routine
     if wanted := scope.body.wanted:
-        titles = {Sort.CONDITION: "a condition", Sort.CHOICES: routine.title}
+        titles = {Sort.CONDITION: "a test", Sort.CHOICES: routine.title}
         what = titles.get(routine.sort, f"`{routine.name}`")
         value = fitted(scope, node, wanted, what)
     else:

@@ -13,7 +13,7 @@ from ...grammar.source import Span
 from ...grammar.text import plain_signs
 from ..program.declarations import Clock, Field
 from ..program.types import DICE, NUMBER, TEXT, TRUTH, Words, describe, is_number
-from ..runtime.conditions import held_by
+from ..runtime.conditions import names_held
 from ..runtime.piece import Piece, check_name
 from ..runtime.snapshot import ref_to
 from ..scenarios.typed_values import read_simple
@@ -45,10 +45,6 @@ def _parts(
     if not (owners := words[at + 1].listed):
         raise problem(Code.MISSING, "this needs a piece", words[at + 1].whole.span, usage)
     return names[0], [*dict.fromkeys(map(reader.anyone, owners))], words[at + 2 :]
-
-
-def _held_names(reader: Reader, pieces: Sequence[Piece]) -> list[str]:
-    return [*{held.name: None for it in pieces for held in held_by(reader.machine, it)}]
 
 
 def _clock(item: Item, reader: Reader) -> Clock:
@@ -108,7 +104,7 @@ def _give(rest: Span, reader: Reader, words: list[Word]) -> GiveCondition:
     item, pieces, words = _parts(words, rest, "to", _GIVE, reader)
     machine, lasting, modifiers = reader.machine, None, list[Modifier]()
     known = matching(item.text, machine.program.conditions, True)
-    name = (known or matching(item.text, _held_names(reader, machine.everyone()), True)
+    name = (known or matching(item.text, names_held(machine, machine.everyone()), True)
             or [item.text])[0]  # fmt: skip
     while words:
         keyword, *words = words
@@ -138,7 +134,7 @@ def _take(rest: Span, reader: Reader, words: list[Word]) -> TakeCondition:
     item, pieces, words = _parts(words, rest, "from", usage, reader)
     if words:
         raise problem(Code.USAGE, "`take` has no use for this", across(words), usage)
-    name, held = item.text, _held_names(reader, pieces)
+    name, held = item.text, names_held(reader.machine, pieces)
     if same := matching(name, dict.fromkeys([*held, *reader.machine.program.conditions]), True):
         name = same[0]
     elif matching(name, held, reader.exactly):

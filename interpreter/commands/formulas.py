@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -17,9 +18,12 @@ from ...grammar.matching import find, matching
 from ...grammar.nodes import Expression, Node, Operator
 from ...grammar.parser import parse_expression
 from ...grammar.source import Source, Span
-from ..checker.check import check_formula
+from ..checker.check import CheckedFormula, check_formula
+from ..checker.scope import OnTheTable
+from ..program.builtins import Builtin
 from ..program.declarations import Kind, Routine
-from ..program.types import DICE, ListOf, Type
+from ..program.types import DICE, WHOLE, ListOf, Type
+from ..runtime.conditions import names_held
 from ..runtime.machine import Machine
 from .notation import OPTION_WORDS, Translation, translate
 from .notation_spans import AsTyped
@@ -29,11 +33,17 @@ _WITH_OPTIONS = re.compile(
     rf"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:{OPTION_WORDS})\b)",
     re.IGNORECASE,
 )
+_HAS_OPTIONS = re.compile(OPTION_WORDS, re.IGNORECASE)
 _ARITHMETIC = (
     Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE, Operator.REMAINDER,
     Operator.NEGATE, Operator.LESS, Operator.AT_MOST, Operator.MORE, Operator.AT_LEAST,
 )  # fmt: skip
 _EQUALITY = (Operator.EQUAL, Operator.UNEQUAL, Operator.IN, Operator.NOT_IN)
+
+_BUILT_IN_PARAMETERS: dict[str, dict[str, Type]] = {
+    Builtin.TIMES: {"n": WHOLE, "dice": DICE},
+    Builtin.AVERAGE: {"dice": DICE},
+}
 
 N = TypeVar("N", bound=Node)
 
@@ -73,6 +83,9 @@ class _Scope:
     def __init__(self, machine: Machine) -> None:
         self.program = machine.program
         self.named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
+        self._table = OnTheTable(
+            self._piece_named, list(self.named), lambda: names_held(machine, machine.everyone())
+        )
 
     def _piece_named(self, name: str, exactly: bool) -> tuple[str, Kind] | None:
         found = matching(name, self.named, exactly)
@@ -91,13 +104,22 @@ class _Scope:
     def translated(self, text: str, label: str = "roll") -> Translation:
         return translate(_with_names_quoted(text, self.named), self._is_name, label)
 
-    def check(self, node: Expression) -> Routine:
-        return check_formula(self.program, node, self._piece_named, list(self.named))
+    def check(self, node: Expression) -> CheckedFormula:
+        return check_formula(self.program, node, self._table)
+
+    def parameters_of(self, name: str) -> dict[str, Type]:
+        """What a call takes. A built-in that takes no dice is given as taking nothing."""
+        program = self.program
+        if routine := find(program.defines, name) or find(program.procedures, name):
+            return {it.name: it.type for it in routine.parameters}
+        if record := find(program.records, name):
+            return {it.name: it.declared for it in record.stored}
+        return {} if find(program.tables, name) else find(_BUILT_IN_PARAMETERS, name) or {}
 
     def type_of(self, node: Expression) -> Type | None:
         """None if it has no meaning on its own. The whole formula's check says why."""
         try:
-            return self.check(node).result
+            return self.check(node).routine.result
         except PennonError:
             return None
 
@@ -166,15 +188,14 @@ class _Roller:
         return _has_dice_terms(node) and any(_is_dice(self.scope.type_of(it)) for it in others)
 
     def _call(self, node: nodes.Call) -> Expression:
-        program = self.scope.program
-        routine = find(program.defines, node.name.text) or find(program.procedures, node.name.text)
-        types = {it.name: it.type for it in routine.parameters} if routine else {}
+        types = self.scope.parameters_of(node.name.text)
         in_order = dict(enumerate(types.values()))
         arguments = []
         for at, argument in enumerate(node.arguments):
             wanted = find(types, argument.name.text) if argument.name else in_order.get(at)
             arguments.append(argument if _is_dice(wanted) else self._within(argument))
-        return replace(node, arguments=tuple(arguments))
+        call = replace(node, arguments=tuple(arguments))
+        return self._roll_of(call) if types is _BUILT_IN_PARAMETERS[Builtin.TIMES] else call
 
 
 def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
@@ -186,7 +207,10 @@ def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
 
 def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
     """Check a typed formula. `label` names the rolls that are put into it."""
-    scope = _Scope(machine)
+    return _checked(_Scope(machine), text, label).routine
+
+
+def _checked(scope: _Scope, text: str, label: str = "roll") -> CheckedFormula:
     source = Source("", _with_options_rolled(scope.translated(text, label).formula))
     if source.text == text:
         return scope.check(_with_terms_rolled(scope, source, label))
@@ -199,7 +223,13 @@ def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
 
 def dice_notes(machine: Machine, text: str) -> list[str]:
     """How a formula's dice are read, where a player may have meant something else."""
-    return _Scope(machine).translated(text).notes
+    scope = _Scope(machine)
+    notes = scope.translated(text).notes
+    # Whoever works the formula out reports its errors.
+    with suppress(PennonError):
+        warnings = _checked(scope, text).warnings if _HAS_OPTIONS.search(text) else []
+        notes += [f"`{it.span.one_line}`: {it.title}; {it.hint}." for it in warnings if it.span]
+    return notes
 
 
 def roll_formula(dice: str) -> str:

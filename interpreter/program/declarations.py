@@ -94,11 +94,19 @@ class Routine:
                 return f"a warning of `{self.name}`"
             case Sort.CHOICES:
                 return f"the choices for `{self.name}`"
+            case Sort.CONSTRAINT if self.holds_to_choices:
+                return f"the choices of `{self.name}`"
             case Sort.MODIFIER:
                 return f"condition `{self.name}`"
             case Sort.CONDITION:
                 return f"trigger `{self.name}`"
         return f"{self.sort} `{self.name}`"
+
+    @property
+    def holds_to_choices(self) -> bool:
+        """Whether it is the constraint that an action's `in CHOICES` make, which nobody wrote."""
+        choices = [it.choices.span for it in self.parameters if it.choices]
+        return bool(choices) and [line.span for line in self.body] == choices
 
     @property
     def expression(self) -> tree.Expression:

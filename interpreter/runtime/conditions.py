@@ -28,6 +28,10 @@ def held_by(state: State, piece: Piece) -> tuple[Held, ...]:
     return held
 
 
+def names_held(state: State, pieces: Iterable[Piece]) -> list[str]:
+    return list(dict.fromkeys(held.name for piece in pieces for held in held_by(state, piece)))
+
+
 def _reading(state: State, clock: str) -> Number:
     clocks = state.program.clocks
     if clock not in clocks:
@@ -121,10 +125,21 @@ def _modify(state: State, piece: Piece, gift: Gift, cause: Cause) -> tuple[Modif
         after = modifier.applied_to(before)
         if isinstance(after, int | Ratio) and not -BOUND < after.numerator < BOUND:
             fail_too_large()
-        fit_field(piece, modifier.field, after)
+        _fit(piece, modifier.field, after, made_up=bool(gift.modifiers))
         state.store(piece, modifier.field, after, cause)
         made.append(Modification(modifier, before, after))
     return tuple(made)
+
+
+def _fit(piece: Piece, field: str, value: Value, made_up: bool) -> None:
+    """One that is made up has no formula to round with, so the usual advice is no use."""
+    try:
+        fit_field(piece, field, value)
+    except Fault as fault:
+        if made_up and isinstance(value, Ratio):
+            whole = value.numerator // value.denominator
+            raise Fault(fault.title, f"give the value, as in `with {field} = {whole}`") from None
+        raise
 
 
 # Ending

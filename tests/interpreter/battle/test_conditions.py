@@ -121,3 +121,16 @@ def test_new_verbs_capture_nothing(write):
 
 def test_a_condition_that_a_rule_gives_is_told_once(pennon):
     assert "".join(shown(pennon, "bless archers", scenario=STORM)).count("blessed for 2") == 1
+
+
+def test_a_formula_can_test_one_that_was_made_up():
+    battle = played('give "hard cover" to spears for 1 round')
+    assert battle.run("eval spears has hard_cover and not dogs has hard_cover").said == ["yes"]
+    assert battle.odds("next", of="spears has hard_cover").distribution == {False: 1}
+    assert "nobody holds one" in battle.run("eval spears has fog").error
+
+
+def test_halving_an_odd_whole_number_is_told_what_can_be_typed():
+    battle = storm()
+    assert "`with luck = 0`" in battle.run("give jinxed to watch with luck /2").error
+    assert battle.run("give jinxed to watch with luck = 0").ok

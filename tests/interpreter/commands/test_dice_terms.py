@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 from pennon.interpreter import replay
-from playing import piece, played, shown
+from playing import EXAMPLES, piece, played, shown
 
 FORMULAS = [
     ("1d8+1d6", (8, 6), lambda a, b: a + b),
@@ -18,6 +18,8 @@ FORMULAS = [
     ("1d4 * (1d4 + 1)", (4, 4), lambda a, b: a * (b + 1)),
     ("1d20+1d4 >= 15", (20, 4), lambda a, b: a + b >= 15),
     ("1d4 + (spears.damage + 1)", (4, 6), lambda a, b: a + b + 1),
+    ("1d4 + average(1d12 + 3)", (4,), lambda a: a + Fraction(19, 2)),
+    ("max(times(1, 1d6), 1d8)", (6, 8), max),
 ]
 
 
@@ -45,7 +47,14 @@ def test_a_later_term_may_have_options():
 
 
 @pytest.mark.parametrize(
-    ("formula", "said"), [("spears.damage", "1d6"), ("dogs.damage == 2d4", "yes")]
+    ("formula", "said"),
+    [
+        ("spears.damage", "1d6"),
+        ("dogs.damage == 2d4", "yes"),
+        ("average(1d12 + 3)", "9.5"),
+        ("average(times(3, 1d6 + 1))", "13.5"),
+        ("dogs.damage == times(2, 1d4)", "yes"),
+    ],
 )
 def test_dice_that_are_wanted_as_dice_are_left_alone(formula, said):
     result = played().run(f"eval {formula}")
@@ -65,6 +74,8 @@ def test_a_roll_with_no_dice_is_an_error(formula):
         ("1d20 - 1d4 rolled 9 2", 7),
         ("max(1d6, 1d8) + 1 rolled 3 5", 6),
         ("1d4 + dogs.to_hit rolled 1", 3),
+        ("times(3, 1d6 + 1) rolled 10", 13),
+        ("average(2d6)", 7),
     ],
 )
 def test_a_formula_of_dice_stands_for_a_number_and_replays(amount, damage):
@@ -138,3 +149,26 @@ def test_a_note_on_the_dice_leaves_the_total_last(pennon):
     *earlier, total = shown(pennon, "roll d66")
     assert total.isdigit() and "66" in earlier[0]
     assert played().run("damage thieves d66").notes
+
+
+def test_a_record_that_is_typed_keeps_its_dice():
+    formula = 'weapon(name: "bow", bearers: 4, damage: 1d4 + 1).worth'
+    assert played(scenario=EXAMPLES / "storm.yaml").run(f"eval {formula}").data == {"value": 14}
+
+
+@pytest.mark.parametrize("verb", ["roll", "odds"])
+def test_a_scoring_formula_may_not_roll(verb):
+    assert "cannot roll dice" in played().run(f"{verb} 4d6 scoring (face + roll 1d6)").error
+
+
+@pytest.mark.parametrize("verb", ["roll", "odds"])
+@pytest.mark.parametrize(
+    ("dice", "note"),
+    [
+        ("4d6 scoring face + 1", "only this much is the score"),
+        ("2d6 reroll 7", "never rerolls anything"),
+        ("(3d6 + 1) counting 5 or more", "added to the count"),
+    ],
+)
+def test_what_a_rule_would_be_warned_of_gets_a_note(pennon, verb, dice, note):
+    assert any(note in line for line in shown(pennon, f"{verb} {dice}"))

@@ -211,3 +211,9 @@ def test_the_report_has_answers_and_conditions_but_no_corrections(pennon, battle
     assert "- archers: no longer blessed." in text
     assert not re.search("mend|set watch", text)
     assert "Left out: 2 corrections by the referee." in text
+
+
+def test_why_tells_the_choices_of_an_action_from_its_requirements(pennon):
+    lines = shown(pennon, "shoot archers bow watch", "why", scenario=EXAMPLES / "storm.yaml")
+    assert sum("the choices of shoot: met" in line for line in lines) == 1
+    assert sum("constraint shoot: met" in line for line in lines) == 1
