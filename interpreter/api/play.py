@@ -23,7 +23,7 @@ from ..host.watching import Watcher
 from ..runtime.fields import shown_fields
 from ..scenarios.scenario import load_scenario
 from ..sources import library
-from ..transcripts.reading import nowhere
+from ..transcripts.reading import Locate, nowhere
 from ..transcripts.replay import salvage
 from .recording import Recording, open_transcript, warning_texts
 
@@ -77,7 +77,16 @@ class LiveBattle:
         files where they were when it was last played.
         """
         path = library.locate(DISK, str(reference), "battle")
-        locate = user_files.rule_finder(path) if remembered else nowhere
+        return cls._resume(path, user_files.rule_finder(path) if remembered else nowhere, apart)
+
+    @classmethod
+    def resume_here(cls, file: str, own_rules: Collection[str]) -> LiveBattle:
+        """For a front end that has kept `own_rules` itself, and has them in the current folder."""
+        path = library.locate(DISK, file, "battle")
+        return cls._resume(path, user_files.finder_here(own_rules), apart=False)
+
+    @classmethod
+    def _resume(cls, path: Path, locate: Locate, apart: bool) -> LiveBattle:
         recording = None
         if apart or library.is_shipped(path):
             session, warnings = salvage(open_transcript(path, locate))
@@ -112,6 +121,12 @@ class LiveBattle:
         """Note it for `--resume`, with where its rule files are."""
         if self.path:
             user_files.remember_battle(self.path, self.session.program.stack)
+
+    @property
+    def own_rules(self) -> list[str]:
+        """The names of the user's rule files that are in force, and that `reload` would read."""
+        stack = self.session.program.stack
+        return [it.file_name for it in stack if it.path and not library.is_shipped(it.path)]
 
     def verify_file(self) -> list[str]:
         """Warnings about its file, for after a command that has had nothing to write there."""

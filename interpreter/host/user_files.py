@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
 
@@ -102,13 +103,37 @@ def latest_battle() -> Path:
     )
 
 
+def _shipped_rules(source: Source) -> Path | None:
+    return library.shipped_file(DISK, source.name.removesuffix(".rules"), "rule file")
+
+
 def rule_finder(battle: Path) -> Locate:
     paths = _recall().get(os.path.realpath(battle), {})
 
     def locate(source: Source, shipped: bool) -> Path | None:
         if shipped:
-            return library.shipped_file(DISK, source.name.removesuffix(".rules"), "rule file")
+            return _shipped_rules(source)
         path = paths.get(_fingerprint(source))
         return Path(path) if path else None
+
+    return locate
+
+
+def finder_here(known: Collection[str]) -> Locate:
+    """For a front end whose rule files are all in the current folder.
+
+    One there is the battle's own if it is among those `known` to be, or if its text is the same.
+    """
+
+    def locate(source: Source, shipped: bool) -> Path | None:
+        if shipped:
+            return _shipped_rules(source)
+        path = DISK.resolve(library.system_path(source.name))
+        with contextlib.suppress(PennonError):
+            if source.name in known and DISK.exists(path):
+                return path
+            if library.read(DISK, path).text == source.text:
+                return path
+        return None
 
     return locate

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, TypedDict
 
@@ -18,6 +20,7 @@ from .questions import ChoiceData, RollData, question_data
 __all__ = ["answer", "cancel", "close", "give", "resume", "start"]
 
 _MOST_ENTRIES_RETOLD = 200
+_LARGEST_SEED = 2**64
 
 
 class Standing(TypedDict):
@@ -27,6 +30,7 @@ class Standing(TypedDict):
     played: int
     dice: str
     rules: list[str]
+    own_rules: list[str]
     seed: str
 
 
@@ -63,6 +67,7 @@ def standing_of(battle: LiveBattle) -> Standing:
         played=len(session.played) - 1,
         dice=f"ask {mode.side.name}" if mode.side else "ask" if mode.ask else "auto",
         rules=[layer.title for layer in session.program.stack],
+        own_rules=battle.own_rules,
         seed=str(session.seed),  # It may not fit a JavaScript number.
     )
 
@@ -100,11 +105,27 @@ def _take_up(battle: LiveBattle) -> None:
     ]
 
 
+def _seed(typed: str | None) -> int:
+    if not typed:
+        return new_seed()
+    if not re.fullmatch("[0-9]{1,29}", typed) or int(typed) > _LARGEST_SEED:
+        raise problem(Code.USAGE, f"a seed is a whole number from 0 to {_LARGEST_SEED:,}")
+    return int(typed)
+
+
 def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Turn:
+    """If it raises, the battle in hand is as it was. So too with `resume`."""
+    run, answers = (
+        partial(LiveBattle.start, scenario, rules, _seed(seed)),
+        Answers(ask_choices=True),
+    )
+    opened = run(answers)
+
     def work() -> Asking[None]:
-        run = partial(LiveBattle.start, scenario, rules, int(seed) if seed else new_seed())
-        battle: LiveBattle = yield from _table.dialogue.until_answered(
-            "", run, Answers(ask_choices=True)
+        battle: LiveBattle = (
+            opened
+            if isinstance(opened, LiveBattle)
+            else (yield from _table.dialogue.until_answered("", run, answers))
         )
         battle.record(file)
         _take_up(battle)
@@ -113,9 +134,10 @@ def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -
     return _go_on(work())
 
 
-def resume(file: str) -> Turn:
+def resume(file: str, own_rules: Sequence[str] = ()) -> Turn:
+    battle = LiveBattle.resume_here(file, own_rules)
     close()
-    _take_up(LiveBattle.resume(file, apart=False, remembered=True))
+    _take_up(battle)
     return _turn()
 
 

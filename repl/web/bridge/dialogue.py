@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import TypedDict, TypeVar
@@ -10,7 +11,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ....grammar.command import command_source
-from ....grammar.diagnostics import PennonError
+from ....grammar.diagnostics import Code, PennonError, problem
 from ....grammar.text import printable
 from ....interpreter.api import looking
 from ....interpreter.api.play import (
@@ -55,6 +56,17 @@ def entry(
 def _dice_view(mode: types.DiceMode) -> list[Text]:
     whose = f" of {mode.side.name}" if mode.side else ""
     return [Text(f"Pennon asks for each roll{whose}." if mode.ask else "Pennon rolls the dice.")]
+
+
+def _check_kept(file: str) -> None:
+    """The page keeps one folder of files, and has its battles apart from those."""
+    if re.search(r"[/\\]|^~", file):
+        title = "there are no folders in the browser"
+    elif file.lower().endswith(".battle"):
+        title = "a name that ends in .battle is for a recorded battle"
+    else:
+        return
+    raise problem(Code.FILE, title, hint="give a name such as survivors.yaml")
 
 
 def result_entry(result: Result, number: int | None = None) -> Entry:
@@ -106,6 +118,8 @@ class Dialogue:
         elif isinstance(command, types.Odds | types.Simulate | types.Advise):
             add(Entry(typed=typed, blocks=[], ok=True, number=None, study=True))
         else:
+            if isinstance(command, types.Export):
+                _check_kept(command.file)
             add(entry(typed, answer_view(looking.look(battle, command))))
 
     def _run(

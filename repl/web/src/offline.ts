@@ -20,7 +20,9 @@ async function dropOlderVersions(): Promise<void> {
 }
 
 async function respond(request: Request): Promise<Response> {
-  const kept = await caches.match(request, { cacheName: CURRENT, ignoreSearch: true });
+  const kept = await caches
+    .match(request, { cacheName: CURRENT, ignoreSearch: true })
+    .catch(() => null); // Storage may have been refused since.
   return kept ?? fetch(request);
 }
 

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
 import { files, saveFile } from "../store/files";
 import { type Block, Problem } from "./problem";
-import type { EngineWorker, Files, OnProgress } from "./worker";
+import type { EngineWorker, Files, OnProgress, Unstored } from "./worker";
 
 export interface CallOptions {
   /** Files for this call alone, beside the user's own: a battle, or text that is not saved. */
@@ -53,8 +53,8 @@ class Running {
 export class Engine {
   /** How much of it has loaded, from 0 to 1. */
   readonly loaded = signal(0);
-  /** Why the battle in hand could not be stored, as the name of the browser's error. */
-  readonly unstored = signal<string | null>(null);
+  /** The battles that it holds, and that the browser would not store. */
+  readonly unstored = signal<Unstored>(new Map());
   private running: Running | null = null;
 
   private async started(): Promise<Running> {
@@ -85,7 +85,8 @@ export class Engine {
       running.remote.call(name, JSON.stringify(given), running.changesFor(wanted), onProgress),
     );
     this.unstored.value = reply.unstored;
-    for (const [written, data] of reply.written) await saveFile(written, data);
+    running.sent = new Map([...running.sent, ...reply.written]);
+    await Promise.all([...reply.written].map((it) => saveFile(...it)));
     const answer: { value: T; problems?: Block[] } = JSON.parse(reply.json);
     if (answer.problems) throw new Problem(answer.problems);
     return answer.value;

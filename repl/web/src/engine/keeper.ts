@@ -1,59 +1,96 @@
-// Keeps the battle in hand in the browser's own storage. Only one tab at a time can hold a battle.
+// Keeps a battle in the browser's own storage. Only one tab at a time can hold a battle.
 
 const TRIES = 20;
 const PAUSE = 100;
 
-export class InUse extends Error {}
+/** Another tab holds the file, or a new battle's name is taken. */
+export class Taken extends Error {}
 
 export async function battlesFolder(): Promise<FileSystemDirectoryHandle> {
   return (await navigator.storage.getDirectory()).getDirectoryHandle("pennon", { create: true });
 }
 
-/** After a reload, the page before may take a moment to let go. */
-async function locked(file: FileSystemFileHandle): Promise<FileSystemSyncAccessHandle> {
-  for (let tried = 0; tried < TRIES; tried++) {
+/** Browsers differ in which of these they throw for a file that is locked. */
+export const isLocked = (error: unknown): boolean =>
+  error instanceof DOMException &&
+  ["NoModificationAllowedError", "InvalidStateError"].includes(error.name);
+
+async function locked(
+  file: FileSystemFileHandle,
+  tries: number,
+): Promise<FileSystemSyncAccessHandle> {
+  for (let tried = 1; ; tried++) {
     try {
       return await file.createSyncAccessHandle();
     } catch (error) {
-      const name = error instanceof DOMException && error.name;
-      if (name !== "NoModificationAllowedError" && name !== "InvalidStateError") throw error;
+      if (!isLocked(error)) throw error;
+      if (tried === tries) throw new Taken();
       await new Promise((resume) => setTimeout(resume, PAUSE));
     }
   }
-  throw new InUse();
 }
 
 export class Keeper {
-  private constructor(
-    private readonly handle: FileSystemSyncAccessHandle,
-    /** What is known to be in storage. */
-    public stored: Uint8Array,
-  ) {}
+  /** What is known to be in storage. */
+  stored: Uint8Array;
 
-  static async hold(name: string): Promise<Keeper> {
-    const handle = await locked(
-      await (await battlesFolder()).getFileHandle(name, { create: true }),
-    );
-    const stored = new Uint8Array(handle.getSize());
-    handle.read(stored, { at: 0 });
-    return new Keeper(handle, stored);
+  private constructor(
+    private readonly name: string,
+    private readonly handle: FileSystemSyncAccessHandle,
+  ) {
+    this.stored = new Uint8Array(handle.getSize());
+    handle.read(this.stored, { at: 0 });
   }
 
-  /** Writes from the first byte that differs. If it throws, a later call may still succeed. */
+  /** A stored battle. After a reload, the page before may take a moment to let go of it. */
+  static async hold(name: string): Promise<Keeper> {
+    const file = await (await battlesFolder()).getFileHandle(name);
+    return new Keeper(name, await locked(file, TRIES));
+  }
+
+  /** A place for a new battle. The lock decides between two tabs that want one name. */
+  static async claim(name: string): Promise<Keeper> {
+    const file = await (await battlesFolder()).getFileHandle(name, { create: true });
+    const handle = await locked(file, 1);
+    if (handle.getSize() === 0) return new Keeper(name, handle);
+    handle.close();
+    throw new Taken();
+  }
+
+  /**
+   * A transcript only grows, except that it may lose a torn end or change its format's one digit.
+   * The digit goes first, so wherever this is cut short the file opens. If it throws, all that
+   * was stored before is still there, and a later call may succeed.
+   */
   store(data: Uint8Array): void {
-    let same = 0;
-    while (same < data.length && data[same] === this.stored[same]) same++;
-    if (same === data.length && same === this.stored.length) return;
-    this.stored = this.stored.subarray(0, same);
-    if (this.handle.write(data.subarray(same), { at: same }) !== data.length - same) {
-      throw new DOMException("only part was written", "QuotaExceededError");
+    const { handle, stored } = this;
+    const shared = Math.min(data.length, stored.length);
+    let [first, last] = [0, shared];
+    while (first < last && data[first] === stored[first]) first++;
+    while (first < last && data[last - 1] === stored[last - 1]) last--;
+    if (first === last && data.length === stored.length) return;
+    if (first < last) this.write(data.subarray(first, last), first);
+    try {
+      if (data.length < stored.length) handle.truncate(data.length);
+      this.write(data.subarray(shared), shared);
+    } catch (error) {
+      handle.truncate(shared);
+      throw error;
     }
-    this.handle.truncate(data.length);
-    this.handle.flush();
     this.stored = data;
   }
 
-  release(): void {
+  private write(data: Uint8Array, at: number): void {
+    if (this.handle.write(data, { at }) !== data.length) {
+      throw new DOMException("only part was written", "QuotaExceededError");
+    }
+    this.handle.flush();
+  }
+
+  /** A file that never came to hold a battle is removed. */
+  async release(): Promise<void> {
     this.handle.close();
+    if (this.stored.length) return;
+    await (await battlesFolder()).removeEntry(this.name).catch(() => {}); // Another tab has claimed it.
   }
 }

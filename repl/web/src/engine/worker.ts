@@ -2,43 +2,60 @@
 
 import { expose } from "comlink";
 import type { PyodideAPI } from "pyodide";
-import { InUse, Keeper } from "./keeper";
+import { Keeper, Taken } from "./keeper";
 import { loadPython } from "./loading";
 
 export type Files = Map<string, Uint8Array | null>;
 export type OnProgress = (done: number) => void;
+/** For each battle that could not be stored, the name of the browser's error. */
+export type Unstored = Map<string, string>;
 
 export interface Reply {
   json: string;
   /** Files that the call made, as `export` does. */
   written: Map<string, Uint8Array>;
-  /** Why the battle in hand could not be stored, if it could not. */
-  unstored: string | null;
+  unstored: Unstored;
+}
+
+interface Held {
+  /** Or else why the browser gave it no file. */
+  keeper: Keeper | Error;
+  /** Nothing is stored of a battle until it has opened. */
+  opened: boolean;
 }
 
 let pyodide: PyodideAPI;
 let bridge: (name: string, json: string, onProgress?: OnProgress) => string;
-let held: { name: string; keeper: Keeper | unknown } | null = null;
+/** The battle in hand, one that is being opened, and any others that exist only here. */
+const held = new Map<string, Held>();
 
 const names = (): string[] => pyodide.FS.readdir(".");
 const exists = (name: string) => pyodide.FS.analyzePath(name, false).exists;
+const asError = (error: unknown) => (error instanceof Error ? error : new Error(String(error)));
 
-function put(files: Files): void {
-  for (const [name, data] of files) {
-    if (data) pyodide.FS.writeFile(name, data);
-    else if (exists(name)) pyodide.FS.unlink(name);
-  }
+function put(name: string, data: Uint8Array | null): void {
+  if (data) pyodide.FS.writeFile(name, data);
+  else if (exists(name)) pyodide.FS.unlink(name);
 }
 
-function storeBattle(): string | null {
-  if (!held || !exists(held.name)) return null;
-  try {
-    if (!(held.keeper instanceof Keeper)) throw held.keeper;
-    held.keeper.store(pyodide.FS.readFile(held.name));
-    return null;
-  } catch (error) {
-    return error instanceof Error ? error.name : "Error";
+function storeBattles(): Unstored {
+  const unstored: Unstored = new Map();
+  for (const [name, { keeper, opened }] of held) {
+    if (!opened || !exists(name)) continue;
+    try {
+      if (keeper instanceof Error) throw keeper;
+      keeper.store(pyodide.FS.readFile(name));
+    } catch (error) {
+      unstored.set(name, asError(error).name);
+    }
   }
+  return unstored;
+}
+
+async function release(name: string): Promise<void> {
+  const keeper = held.get(name)?.keeper;
+  if (held.delete(name)) put(name, null);
+  if (keeper instanceof Keeper) await keeper.release();
 }
 
 const engine = {
@@ -49,31 +66,51 @@ const engine = {
 
   /** `files` are written first, or removed if null. The battle is stored before this returns. */
   call(name: string, json: string, files: Files, onProgress?: OnProgress): Reply {
-    put(files);
-    const before = new Set([...names(), held?.name]);
+    for (const [file, data] of files) if (!held.has(file)) put(file, data);
+    const before = new Set([...names(), ...held.keys()]);
     const answer = onProgress ? bridge(name, json, (done) => onProgress(done)) : bridge(name, json);
     const made = names().filter((it) => !before.has(it));
     const written = new Map(made.map((it) => [it, pyodide.FS.readFile(it)]));
-    return { json: answer, written, unstored: storeBattle() };
+    return { json: answer, written, unstored: storeBattles() };
   },
 
-  /** Makes this the battle in hand. False if another tab has it. */
+  /** Puts a stored battle in the folder. False if another tab has it. */
   async hold(name: string): Promise<boolean> {
-    const keeper: unknown = await Keeper.hold(name).catch((error) => error);
-    if (keeper instanceof InUse) return false;
-    held = { name, keeper };
-    const stored = keeper instanceof Keeper && keeper.stored.length ? keeper.stored : null;
-    put(new Map([[name, stored]]));
+    if (held.has(name)) return true;
+    const keeper = await Keeper.hold(name).catch(asError);
+    if (keeper instanceof Taken) return false;
+    if (keeper instanceof Error) throw keeper;
+    held.set(name, { keeper, opened: false });
+    put(name, keeper.stored);
     return true;
   },
 
-  release(): void {
-    if (held?.keeper instanceof Keeper) held.keeper.release();
-    if (held) put(new Map([[held.name, null]]));
-    held = null;
+  /** Reserves a name for a new battle, which may start as `data`. False if the name is taken. */
+  async claim(name: string, data: Uint8Array | null): Promise<boolean> {
+    if (held.has(name)) return false;
+    const keeper = await Keeper.claim(name).catch(asError);
+    if (keeper instanceof Taken) return false;
+    held.set(name, { keeper, opened: false });
+    put(name, data);
+    return true;
   },
 
-  read: (name: string): Uint8Array => pyodide.FS.readFile(name),
+  /** Says which battle is in hand now. It lets go of the others, once they are safely stored. */
+  async settle(inHand: string | null): Promise<Unstored> {
+    for (const [name, battle] of held) {
+      battle.opened ||= name === inHand;
+      if (battle.keeper instanceof Error) battle.keeper = await Keeper.claim(name).catch(asError);
+    }
+    const unstored = storeBattles();
+    for (const name of held.keys()) if (name !== inHand && !unstored.has(name)) await release(name);
+    return unstored;
+  },
+
+  release,
+
+  /** A battle that it holds. */
+  read: (name: string): Uint8Array | null =>
+    held.has(name) && exists(name) ? pyodide.FS.readFile(name) : null,
 };
 
 export type EngineWorker = typeof engine;

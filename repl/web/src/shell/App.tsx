@@ -22,14 +22,10 @@ const PARTS: Record<Screen, { label: string; View: ComponentType }> = {
 
 function Loading() {
   return (
-    <section class="sheet loading">
-      <h1>Mass combat, by rules that you can change</h1>
-      <label>
-        Setting the table…
-        <progress value={tableEngine.loaded.value} />
-      </label>
-      <p class="dim">Everything runs in this browser. After one visit it works offline.</p>
-    </section>
+    <label class="sheet loading">
+      Setting the table…
+      <progress value={tableEngine.loaded.value} />
+    </label>
   );
 }
 
@@ -71,7 +67,10 @@ export function App() {
       </header>
       <Unstored />
       <StartingProblem />
-      <main class={`screen-${screen}`}>{started.value ? <View /> : <Loading />}</main>
+      <main class={`screen-${screen}`}>
+        {!started.value && <Loading />}
+        {(started.value || screen === "battles") && <View />}
+      </main>
     </>
   );
 }

@@ -1,13 +1,20 @@
 import { useEffect } from "preact/hooks";
 import { tableEngine } from "../engine/engine";
-import { battleName, downloadBattle } from "../store/battle";
-import { download, files, unstoredFiles } from "../store/files";
+import { storeBattlesAgain } from "../store/battle";
+import { download, files, storeFilesAgain, unstoredFiles } from "../store/files";
+import { readBattle } from "../store/stored";
+
+function cause(errors: string[]): string {
+  if (errors.includes("QuotaExceededError")) return "This browser's storage is full.";
+  if (!isSecureContext) return "This browser stores battles only for a page that comes by https.";
+  return "This browser's storage is full or refused.";
+}
 
 /** Says, for as long as it is so, that the browser is not keeping the user's work. */
 export function Unstored() {
-  const failure = tableEngine.unstored.value;
-  const names = [...unstoredFiles.value];
-  const atRisk = Boolean(failure) || names.length > 0;
+  const battles = tableEngine.unstored.value;
+  const names = [...battles.keys(), ...unstoredFiles.value];
+  const atRisk = names.length > 0;
 
   useEffect(() => {
     const warn = (event: Event) => event.preventDefault();
@@ -15,24 +22,24 @@ export function Unstored() {
     return () => removeEventListener("beforeunload", warn);
   }, [atRisk]);
 
+  const save = async (name: string) =>
+    download(name, files.peek().get(name) ?? (await readBattle(name)));
+
   if (!atRisk) return null;
-  const cause = failure === "QuotaExceededError" ? "is full" : "is full or refused";
   return (
     <div class="banner" role="alert">
       <p>
-        <strong>Not saved.</strong> This browser's storage {cause}. Download your work before you
+        <strong>Not saved.</strong> {cause([...battles.values()])} Download your work before you
         close the page.
       </p>
-      {failure && (
-        <button type="button" onClick={downloadBattle}>
-          Download {battleName}
-        </button>
-      )}
       {names.map((name) => (
-        <button type="button" onClick={() => download(name, files.value.get(name) ?? "")}>
+        <button key={name} type="button" onClick={() => save(name)}>
           Download {name}
         </button>
       ))}
+      <button type="button" onClick={() => storeBattlesAgain().then(storeFilesAgain)}>
+        Try again
+      </button>
     </div>
   );
 }

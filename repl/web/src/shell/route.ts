@@ -16,6 +16,12 @@ export function goTo(screen: Screen, detail = ""): void {
   location.hash = detail ? `${screen}/${detail}` : screen;
 }
 
+/** As `goTo`, but the Back button does not return here. */
+export function replaceScreen(screen: Screen): void {
+  history.replaceState(null, "", `#${screen}`);
+  route.value = read();
+}
+
 addEventListener("hashchange", () => {
   route.value = read();
 });

@@ -3,23 +3,45 @@
 import { signal } from "@preact/signals";
 import { tableEngine } from "../engine/engine";
 import { Problem } from "../engine/problem";
-import { latestBattle, resumeBattle, storedBattles } from "../store/battle";
+import { battleOfThisTab, resumeBattle } from "../store/battle";
 import { loadFiles } from "../store/files";
+import { storedBattles } from "../store/stored";
+import { keepOffline } from "./offline";
+import { replaceScreen, route } from "./route";
 
 export const started = signal(false);
 export const startingProblem = signal<Problem | null>(null);
 
-export async function start(): Promise<void> {
+let starting = Promise.resolve();
+
+/** For a screen that is shown while the engine is still loading. */
+export const untilStarted = (): Promise<void> => starting;
+
+/** A reloaded tab has its own battle again. A new one takes the latest, unless that is over. */
+async function takeUpBattle(): Promise<void> {
+  const [own, stored] = [battleOfThisTab(), await storedBattles()];
+  const battle = own === undefined ? stored[0] : stored.find((it) => it.name === own);
+  const wanted = route.peek().screen === "table";
+  if (!battle || (!own && !wanted && battle.summary?.outcome)) return;
+  if (!location.hash) replaceScreen("table");
   try {
-    await loadFiles();
-    await tableEngine.worker();
-    const latest = (await storedBattles()).find((it) => it.name === latestBattle.peek());
-    if (latest) await resumeBattle(latest.name);
+    await resumeBattle(battle.name);
+  } catch (error) {
+    if (route.peek().screen === "table") replaceScreen("battles");
+    if (own || wanted) throw error;
+  }
+}
+
+async function load(): Promise<void> {
+  try {
+    await Promise.all([tableEngine.worker(), loadFiles().then(takeUpBattle)]);
   } catch (error) {
     startingProblem.value = Problem.from(error);
   }
   started.value = true;
-  // Without these the page still works, though not offline.
-  navigator.serviceWorker?.register("offline.js").catch(() => {});
-  navigator.storage?.persist?.().catch(() => {});
+  keepOffline();
+}
+
+export function start(): void {
+  starting = load();
 }

@@ -1,12 +1,22 @@
 // The battle in hand. The worker has stored each command by the time that it is shown here.
 
 import { batch, signal } from "@preact/signals";
+import type { Remote } from "comlink";
 import { tableEngine } from "../engine/engine";
-import { battlesFolder } from "../engine/keeper";
 import { Problem } from "../engine/problem";
-import { download, freeName } from "./files";
-import { remembered } from "./remembered";
+import type { EngineWorker } from "../engine/worker";
+import { download, files, freeName } from "./files";
+import { note, recall } from "./remembered";
 import type { Entry, Question, Standing, Turn } from "./standing";
+import {
+  forgetSummary,
+  inAnotherTab,
+  readBattle,
+  removeStored,
+  storedBattles,
+  summarise,
+  summaryOf,
+} from "./stored";
 
 const MOST_ENTRIES = 500;
 
@@ -16,10 +26,10 @@ export const standing = signal<Standing | null>(null);
 export const log = signal<Entry[]>([]);
 /** What a command is waiting to be told, with its story so far. */
 export const asking = signal<{ question: Question; soFar: Entry | null } | null>(null);
-/** The battle to take up again after a reload. */
-export const latestBattle = remembered<string | null>("battle", null);
 
 function show(turn: Turn): Turn {
+  const name = battleName.peek();
+  if (name && turn.standing) summarise(name, turn.standing);
   batch(() => {
     standing.value = turn.standing;
     log.value = [...log.peek(), ...turn.entries].slice(-MOST_ENTRIES);
@@ -33,71 +43,111 @@ export const answer = (text: string) =>
   tableEngine.call<Turn>("battle.answer", { text }).then(show);
 export const cancel = () => tableEngine.call<Turn>("battle.cancel").then(show);
 
-/** The battles in storage, the latest first. */
-export async function storedBattles(): Promise<File[]> {
-  const found: File[] = [];
-  try {
-    for await (const handle of (await battlesFolder()).values()) {
-      if (handle instanceof FileSystemFileHandle) found.push(await handle.getFile());
+/** The battle that this tab had in hand before a reload. Undefined in a new tab. */
+export const battleOfThisTab = () =>
+  recall<string | null | undefined>("battle", undefined, "sessionStorage");
+
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** Makes one change of battle at a time. Whether or not it works, the worker is told the result. */
+function changing(work: (worker: Remote<EngineWorker>) => Promise<void>): Promise<void> {
+  const change = lastChange.then(async () => {
+    const worker = await tableEngine.worker();
+    try {
+      await work(worker);
+    } catch (error) {
+      await settle(battleName.peek());
+      throw error;
     }
-  } catch {
-    // Storage is refused. The first command to be played will say so.
-  }
-  return found.filter((it) => it.size).sort((a, b) => b.lastModified - a.lastModified);
+  });
+  lastChange = change.catch(() => {});
+  return change;
 }
 
-export async function closeBattle(): Promise<void> {
-  await tableEngine.call("battle.close");
-  await (await tableEngine.worker()).release();
+async function settle(name: string | null): Promise<void> {
+  tableEngine.unstored.value = await (await tableEngine.worker()).settle(name);
+}
+
+async function takeUp(name: string | null, turn: Turn | null): Promise<void> {
+  await settle(name);
+  note("battle", name, "sessionStorage");
   batch(() => {
-    battleName.value = standing.value = asking.value = null;
+    battleName.value = name;
+    standing.value = asking.value = null;
     log.value = [];
+    if (turn) show(turn);
   });
 }
 
-async function takeUp(name: string, open: () => Promise<Turn>): Promise<void> {
-  await closeBattle();
-  const worker = await tableEngine.worker();
-  if (!(await worker.hold(name))) {
-    throw Problem.saying(`${name} is open in another tab. Close that one first.`);
-  }
-  try {
-    const turn = await open();
-    battleName.value = latestBattle.value = name;
-    show(turn);
-  } catch (error) {
-    await worker.release();
-    throw error;
+async function putDown(): Promise<void> {
+  await tableEngine.call("battle.close");
+  await takeUp(null, null);
+}
+
+export const closeBattle = (): Promise<void> => changing(putDown);
+
+async function claimName(
+  worker: Remote<EngineWorker>,
+  after: string,
+  data: Uint8Array | null,
+): Promise<string> {
+  const stem = after.replace(/^.*\/|(\.battle)?\.\w+$/g, "");
+  const taken = [...(await storedBattles()).map((it) => it.name), ...files.peek().keys()];
+  for (;;) {
+    const name = freeName(`${stem || "battle"}.battle`, taken);
+    if (await worker.claim(name, data)) {
+      forgetSummary(name);
+      navigator.storage?.persist?.().catch(() => {}); // Some browsers ask, so not before now.
+      return name;
+    }
+    taken.push(name);
   }
 }
 
-async function newName(after: string): Promise<string> {
-  const taken = (await storedBattles()).map((it) => it.name);
-  return freeName(`${after.replace(/\.\w+$/, "")}.battle`, taken);
-}
+// If any of the next three fails, the battle in hand is as it was, and nothing has been stored.
 
-export async function startBattle(scenario: string, rules: string[], seed?: string): Promise<void> {
-  const file = await newName(scenario);
-  await takeUp(file, () => tableEngine.call("battle.start", { scenario, rules, file, seed }));
-}
+export const startBattle = (scenario: string, rules: string[], seed?: string): Promise<void> =>
+  changing(async (worker) => {
+    const file = await claimName(worker, scenario, null);
+    await takeUp(file, await tableEngine.call("battle.start", { scenario, rules, file, seed }));
+  });
 
 export const resumeBattle = (file: string): Promise<void> =>
-  takeUp(file, () => tableEngine.call("battle.resume", { file }));
+  changing(async (worker) => {
+    if (file === battleName.peek()) return;
+    if (!(await worker.hold(file))) throw inAnotherTab(file);
+    const own_rules = summaryOf(file)?.ownRules ?? [];
+    await takeUp(file, await tableEngine.call("battle.resume", { file, own_rules }));
+  });
 
 /** Carries on from a transcript, as a new battle. It replaces none that is stored. */
-export async function adoptBattle(name: string, data: Uint8Array): Promise<void> {
-  const file = await newName(name);
-  await takeUp(file, () =>
-    tableEngine.call("battle.resume", { file }, { files: { [file]: data } }),
-  );
-}
+export const adoptBattle = (name: string, data: Uint8Array): Promise<void> =>
+  changing(async (worker) => {
+    const file = await claimName(worker, name, data);
+    await takeUp(file, await tableEngine.call("battle.resume", { file }));
+  });
+
+export const deleteBattle = (name: string): Promise<void> =>
+  changing(async (worker) => {
+    if (name === battleName.peek()) await putDown();
+    await worker.release(name);
+    await removeStored(name);
+    await settle(battleName.peek()); // There may be room now for one that had none.
+  });
+
+export const storeBattlesAgain = (): Promise<void> => changing(() => settle(battleName.peek()));
 
 /** The battle in hand, as its `.battle` file. */
 export async function transcript(): Promise<Uint8Array> {
   const name = battleName.peek();
-  if (!name) throw Problem.saying("No battle is open.");
-  return (await tableEngine.worker()).read(name);
+  const data = name && (await (await tableEngine.worker()).read(name));
+  if (!data) throw Problem.saying("No battle is open.");
+  return data;
 }
+
+/** The battle in hand, or any other that this browser has. */
+export const battleData = (name: string): Promise<Uint8Array> =>
+  name === battleName.peek() ? transcript() : readBattle(name);
 
 export async function downloadBattle(): Promise<void> {
   download(battleName.peek() ?? "", await transcript());

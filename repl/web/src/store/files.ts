@@ -46,6 +46,10 @@ export const saveFile = (name: string, data: Uint8Array | string): Promise<void>
 
 export const removeFile = (name: string): Promise<void> => change(name, null);
 
+export async function storeFilesAgain(): Promise<void> {
+  for (const name of unstoredFiles.peek()) await change(name, files.peek().get(name) ?? null);
+}
+
 /** A name that is safe as a file's, and not among those `taken`: `mud.rules`, `mud-2.rules`... */
 export function freeName(wanted: string, taken: Iterable<string> = files.peek().keys()): string {
   const safe = wanted.replace(/[\p{C}/\\:*?"<>|]/gu, "-").replace(/^[.\s-]+/, "");

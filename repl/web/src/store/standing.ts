@@ -43,6 +43,7 @@ export interface Standing {
   played: number;
   dice: string;
   rules: string[];
+  own_rules: string[];
   seed: string;
 }
 

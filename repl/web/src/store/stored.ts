@@ -1,0 +1,78 @@
+// The battles that this browser has, and a note of each to list it by.
+
+import { tableEngine } from "../engine/engine";
+import { battlesFolder, isLocked } from "../engine/keeper";
+import { Problem } from "../engine/problem";
+import { note, recall } from "./remembered";
+import type { Standing } from "./standing";
+
+/** `ownRules` stays out of the transcript: a stranger's must not name the user's files. */
+export interface Summary {
+  title: string;
+  played: number;
+  outcome: string | null;
+  ownRules: string[];
+}
+
+export interface StoredBattle {
+  name: string;
+  /** Null for one that the browser would not store. */
+  modified: number | null;
+  summary: Summary | null;
+}
+
+export const inAnotherTab = (name: string) =>
+  Problem.saying(`${name} is open in another tab. Close that one first.`);
+
+export const summaryOf = (name: string) => recall<Summary | null>(`battle ${name}`, null);
+
+export function summarise(name: string, { status, played, own_rules }: Standing): void {
+  // `undo` may bring back a rule file that is out of force now.
+  const ownRules = [...new Set([...(summaryOf(name)?.ownRules ?? []), ...own_rules])];
+  const summary: Summary = { title: status.title, played, outcome: status.outcome, ownRules };
+  note(`battle ${name}`, summary);
+}
+
+export const forgetSummary = (name: string) => note(`battle ${name}`, undefined);
+
+async function storedFiles(): Promise<File[]> {
+  const found: (File | null)[] = [];
+  try {
+    for await (const handle of (await battlesFolder()).values()) {
+      // Another tab may have just deleted it.
+      if (handle.kind === "file") found.push(await handle.getFile().catch(() => null));
+    }
+  } catch {
+    // Storage is refused. The first battle to be started will say so.
+  }
+  return found.filter((it): it is File => Boolean(it?.size));
+}
+
+/** The latest first. */
+export async function storedBattles(): Promise<StoredBattle[]> {
+  const stored = (await storedFiles()).sort((a, b) => b.lastModified - a.lastModified);
+  const times = new Map<string, number | null>();
+  for (const name of tableEngine.unstored.peek().keys()) times.set(name, null);
+  for (const it of stored) if (!times.has(it.name)) times.set(it.name, it.lastModified);
+  return [...times].map(([name, modified]) => ({ name, modified, summary: summaryOf(name) }));
+}
+
+/** Its `.battle` file. That needs no engine, unless the engine has the only whole copy. */
+export async function readBattle(name: string): Promise<Uint8Array> {
+  const unstored = tableEngine.unstored.peek().has(name);
+  const held = unstored && (await (await tableEngine.worker()).read(name));
+  if (held) return held;
+  const file = (await storedFiles()).find((it) => it.name === name);
+  if (!file) throw Problem.saying(`${name} is no longer in this browser's storage.`);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+export async function removeStored(name: string): Promise<void> {
+  try {
+    await (await battlesFolder()).removeEntry(name);
+  } catch (error) {
+    if (isLocked(error)) throw inAnotherTab(name);
+    if ((await storedFiles()).some((it) => it.name === name)) throw error;
+  }
+  forgetSummary(name);
+}
