@@ -108,6 +108,7 @@ def _action_help(action: Routine) -> CommandHelp:
     constraints = [
         ("requires" if it.name == action.name else it.name, _demand(it))
         for it in action.constraints
+        if not it.holds_to_choices
     ]
     return CommandHelp(usage(action), action.description, parameters, constraints)
 

@@ -12,10 +12,12 @@ from ...grammar.command import Item
 from ...grammar.diagnostics import Code, listing, problem, suggest
 from ...grammar.source import Span
 from ..commands.labels import labelled, labels_matching, one_line
+from ..commands.records import details
 from ..values.fault import Fault
 from ..values.numbers import Number, Ratio, read_number
-from ..values.plain import Plain, plain
+from ..values.plain import Plain, Value, plain
 from ..values.questions import Answer, Question
+from ..values.records import Record
 
 _YES_OR_NO = {"true": "yes", "on": "yes", "false": "no", "off": "no"}
 
@@ -45,6 +47,10 @@ def _number(text: str) -> Number | None:
     return None
 
 
+def _is_nameless(value: Value) -> bool:
+    return isinstance(value, Record) and "name" not in value.fields
+
+
 def label_for(question: Question, text: str, span: Span | None = None) -> str:
     """The choice that someone means. Part of a name will do, but not part of a number."""
     choices = labelled(question.choices)
@@ -60,6 +66,8 @@ def label_for(question: Question, text: str, span: Span | None = None) -> str:
     hint = f"it could be {listing(found, 'or')}" if found else suggest(text, choices)
     if numbers:
         hint = f"the choices are {listing(choices)}"
+    elif not found and all(_is_nameless(it) for it in choices.values()):
+        hint = "type " + " or ".join(f"`{at}` ({details(it)})" for at, it in [*choices.items()][:6])
     title = f'`{text[:40]}` is no answer to "{one_line(question.text)}"'
     raise problem(Code.BAD_VALUE, title, span, hint)
 

@@ -146,3 +146,25 @@ def test_choices_of_any_type_and_records_without_them(write):
     assert offers(battle, "drill watch ") == ["archers"]
     assert offers(battle, "drill watch archers ") == ["1", "2"]
     assert "drill" in battle.run("options").data["pieces"]["watch"]
+
+
+def test_help_does_not_list_an_actions_choices_as_a_requirement(pennon):
+    lines = shown(pennon, "help shoot", scenario=STORM)
+    assert len([it for it in lines if "actor.weapons" in it]) == 1
+
+
+def test_a_wrong_answer_says_what_nameless_records_hold(write):
+    write(
+        "piles.rules",
+        """record pile:
+    size: number
+kind store:
+    piles: list of pile = []
+action take(actor: store):
+    let chosen = ask actor "Which?" from actor.piles
+    say "{chosen.size}"
+""",
+    )
+    scenario = "rules: piles.rules\nsides: {red: {a: {piles: [{size: 3}, {size: 5}]}}}"
+    result = played(scenario=write("piles.yaml", scenario)).run("take a answered big")
+    assert "`pile#1` (size 3) or `pile#2` (size 5)" in result.error
