@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import AbstractContextManager, closing
+import sys
+from contextlib import AbstractContextManager, closing, nullcontext
 
 from ...grammar.diagnostics import Code, problem
 from ..study.engine import Engine, EngineName
@@ -17,6 +18,10 @@ def open_engine(
     jobs: int | None, choice: EngineName | None = None
 ) -> AbstractContextManager[Engine]:
     """One that uses so many cores, or all of them. Given no choice, it is native if that runs."""
+    if sys.platform == "emscripten":
+        from .browser import browser_engine
+
+        return nullcontext(browser_engine(choice))
     if choice is not EngineName.PYTHON:
         try:
             from .threads import Threads

@@ -6,16 +6,12 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 
-from ..backends.wasm.codec import DoesNotFit
 from ..study.engine import Batch, EngineName, Failure, Fought
-from ..study.native import Build, NativeSimulator, Part, build_for
-from ..study.simulator import InProcess
-from ..study.tally import Tally
+from ..study.native import NativeSimulator, Part
+from ..study.native_engine import Simulators
 
 _MOST_THREADS = 16
-_SIMULATORS_KEPT = 4
 # A thread and a simulator each reserve some 70 MB of addresses, and use very little of them.
 _ADDRESSES_A_THREAD = 400 << 20
 
@@ -39,8 +35,7 @@ class Threads:
     def __init__(self, jobs: int) -> None:
         self._count = min(jobs, _most_threads())
         self._pool = ThreadPoolExecutor(self._count)
-        self._python = InProcess()
-        self._idle: list[NativeSimulator] = []
+        self._simulators = Simulators()
         self._busy: dict[Future[list[Part]], NativeSimulator] = {}
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
@@ -53,37 +48,17 @@ class Threads:
             yield self._finish(*underway.popleft())
 
     def _start(self, batch: Batch) -> Future[list[Part]]:
-        try:
-            simulator = self._simulator(build_for(batch.position))
-        except DoesNotFit:
+        if not (simulator := self._simulators.take(batch.position)):
             return self._pool.submit(list[Part], [batch.numbers])
         future = self._pool.submit(simulator.run, batch)
         self._busy[future] = simulator
         return future
 
-    def _simulator(self, build: Build) -> NativeSimulator:
-        for simulator in reversed(self._idle):
-            if simulator.build is build:
-                self._idle.remove(simulator)
-                return simulator
-        return NativeSimulator(build)
-
     def _finish(self, batch: Batch, future: Future[list[Part]]) -> Fought | Failure:
-        parts, total = future.result(), Fought([], Tally())
-        if (simulator := self._busy.pop(future, None)) and not simulator.is_worn_out:
-            self._idle = [*self._idle, simulator][-_SIMULATORS_KEPT:]
-        for part in parts:
-            result = self._refought(batch, part) if isinstance(part, range) else part
-            if isinstance(result, Failure):
-                return result
-            total += result
-        return total
-
-    def _refought(self, batch: Batch, numbers: range) -> Fought | Failure:
-        (result,) = self._python.fight([replace(batch, numbers=numbers)])
-        if isinstance(result, Failure):
-            return result
-        return Fought(result.outcomes, replace(result.tally, refought=len(numbers)))
+        parts = future.result()
+        if simulator := self._busy.pop(future, None):
+            self._simulators.give_back(simulator)
+        return self._simulators.complete(batch, parts)
 
     def close(self) -> None:
         for simulator in self._busy.values():

@@ -6,12 +6,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-import wasmtime
-
 from ..backends.wasm.codec import DoesNotFit
 from ..backends.wasm.instance import Instance, TallyRow, compiled
 from ..backends.wasm.module import GameModule
 from ..backends.wasm.opening import Opening
+from ..backends.wasm.runner import Module
 from ..backends.wasm.runtime.battles import ENTERED, STAYED
 from ..backends.wasm.runtime.values import LOW
 from ..lowering.layout import layout_of
@@ -31,7 +30,7 @@ Part = Fought | range  # Some battles of a batch; or the numbers of some that ar
 @dataclass(frozen=True, eq=False)
 class Build:
     game: GameModule
-    module: wasmtime.Module
+    module: Module
 
 
 def build_for(position: Position) -> Build:

@@ -28,10 +28,10 @@ class Native:
         self.instance.start_from(
             Opening(self.game, self.instance.codec, position.snapshot).image, None
         )
-        self.words, self.rounds = self.instance.memory.cast("q"), position.rounds
+        self.rounds = position.rounds
 
     def word(self, address):
-        return self.words[address // 8]
+        return self.instance.read(address, 8).cast("q")[0]
 
     def items(self, bits):
         address = bits >> 32

@@ -1,25 +1,26 @@
-"""Runs a game's module under wasmtime, which lets other threads go on meanwhile."""
+"""Puts a position into a game's module, has it fight, and reads what came of that."""
 
 from __future__ import annotations
 
 import struct
-import threading
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
-
-import wasmtime
 
 from ...values.fault import Fault
 from .answers import answer
 from .codec import DoesNotFit, packed
 from .module import GameModule
+from .runner import Module
 from .runtime import places, values
 from .runtime.places import Query, Setting
 
+if sys.platform == "emscripten":
+    from .in_browser import BrowserModule as _Module
+else:
+    from .in_wasmtime import WasmtimeModule as _Module
+
 _MOST_KEY_WORDS = 624
-_creating = threading.Lock()  # The binding keeps its callbacks in one table, for all threads.
 
 
 class TallyRow(NamedTuple):
@@ -37,44 +38,18 @@ class TallyRow(NamedTuple):
         return 0 if self.value % 2 else self.value // 2 + 1
 
 
-@cache
-def _engine() -> wasmtime.Engine:
-    """By default it would reserve gigabytes, and start threads that a later fork cannot survive."""
-    config = wasmtime.Config()
-    config.memory_reservation = places.END
-    config.memory_reservation_for_growth = 0
-    config.memory_guard_size = 1 << 16
-    config.memory_may_move = False
-    # The rules can neither compute an address nor read a clock, so they have no use for Spectre.
-    config.cranelift_flag_set("enable_heap_access_spectre_mitigation", "false")
-    config.parallel_compilation = False
-    return wasmtime.Engine(config)
-
-
-def compiled(game: GameModule) -> wasmtime.Module:
-    try:
-        return wasmtime.Module(_engine(), game.text)
-    except wasmtime.WasmtimeError as error:  # Such as too many locals in a huge rule.
-        raise DoesNotFit from error
+def compiled(game: GameModule) -> Module:
+    return _Module(game.text)
 
 
 class Instance:
     """One thread's copy of the module."""
 
-    def __init__(self, game: GameModule, module: wasmtime.Module) -> None:
+    def __init__(self, game: GameModule, module: Module) -> None:
         self.game, self.codec = game, game.codec.fork()
         self._written = 0  # How much of the codec's data is in memory.
-        word = wasmtime.ValType.i64()
-        with _creating:
-            self._store = store = wasmtime.Store(_engine())
-            ask = wasmtime.Func(store, wasmtime.FuncType([word] * 3, [word]), self._answer)
-            try:
-                exports = wasmtime.Instance(store, module, [ask]).exports(store)
-            except wasmtime.WasmtimeError as error:  # There is no room for its memory.
-                raise DoesNotFit from error
-        fight, memory = exports["fight"], exports["memory"]
-        assert isinstance(fight, wasmtime.Func) and isinstance(memory, wasmtime.Memory)
-        self._fight, self.memory = fight, memoryview(memory.get_buffer_ptr(store)).cast("B")
+        running = module.instantiate(self._answer)
+        self.read, self._write, self._fight = running.read, running.write, running.fight
         for setting, bits in game.settings.items():
             self.set(setting, bits)
 
@@ -82,10 +57,7 @@ class Instance:
         self._write(setting, packed([bits]))
 
     def _get(self, setting: Setting) -> int:
-        return int.from_bytes(self.memory[setting : setting + 8], "little")
-
-    def _write(self, address: int, data: bytes | bytearray) -> None:
-        self.memory[address : address + len(data)] = data
+        return int.from_bytes(self.read(setting, 8), "little")
 
     def _write_new_data(self) -> None:
         self._write(places.LASTING + self._written, self.codec.data[self._written :])
@@ -101,7 +73,20 @@ class Instance:
         )
 
     def decode(self, bits: int) -> object:
-        return self.codec.decode(bits, self.memory)
+        copies = bytearray()
+        bits = self._copy(bits, copies)
+        return self.codec.decode(bits, memoryview(copies))
+
+    def _copy(self, bits: int, copies: bytearray) -> int:
+        """The same value, with its lists and records in `copies`: a browser shares no memory."""
+        address, tag = bits >> 32, bits & values.LOW
+        if tag not in (values.LIST, values.RECORD):
+            return bits
+        (head,) = self.read(address, 8).cast("q")
+        items = self.read(address + 8, 8 * (head & values.LOW)).cast("q")
+        data = packed([head, *(self._copy(item, copies) for item in items)])
+        copies += data
+        return (len(copies) - len(data)) << 32 | tag
 
     def _answer(self, query: int, first: int, second: int) -> int:
         try:
@@ -134,8 +119,7 @@ class Instance:
             self._write(places.KEYS + 4 * places.LANES * n, word * places.LANES)
         self._write_new_data()
         signed = low - 2**64 if low >= 2**63 else low
-        with suppress(wasmtime.Trap):
-            self._fight(self._store, signed, words, count, rounds, int(with_pieces))
+        self._fight(signed, words, count, rounds, int(with_pieces))
         fought = self._get(Setting.FOUGHT)
         return fought, fought < count
 
@@ -144,14 +128,15 @@ class Instance:
         self.set(Setting.STOPPED, 1)
 
     def actions_used(self) -> frozenset[str]:
-        numbered = self.game.layout.action_numbers.items()
-        return frozenset(name for name, n in numbered if self.memory[places.USED + 8 * n])
+        numbers = self.game.layout.action_numbers
+        used = self.read(places.USED, 8 * len(numbers))
+        return frozenset(name for name, n in numbers.items() if used[8 * n])
 
     def results(self, count: int) -> tuple[list[int], list[int], list[int]]:
         """Of each battle: the bits of its outcome, its rounds, and the bits of the formula."""
-        words = self.memory[places.RESULTS : places.RESULTS + places.RESULT_SIZE * count].cast("q")
+        words = self.read(places.RESULTS, places.RESULT_SIZE * count).cast("q")
         return words[0::3].tolist(), words[1::3].tolist(), words[2::3].tolist()
 
     def tally(self) -> Iterator[TallyRow]:
-        end = places.TALLY + places.TALLY_ROW_SIZE * self._get(Setting.TALLY_USED)
-        return map(TallyRow._make, struct.iter_unpack("<5q8x", self.memory[places.TALLY : end]))
+        rows = self.read(places.TALLY, places.TALLY_ROW_SIZE * self._get(Setting.TALLY_USED))
+        return map(TallyRow._make, struct.iter_unpack("<5q8x", rows))

@@ -23,6 +23,7 @@ for module in pkgutil.iter_modules(bridge.__path__):
     importlib.import_module(f"{bridge.__name__}.{module.name}")
 for name in ("advice", "balance", "pages", "study"):
     importlib.import_module(f"pennon.interpreter.api.{name}")
+importlib.import_module("pennon.interpreter.host.browser")
 for scenario in library.catalogue().scenarios:
     assert not check.check_file(scenario.name).errors
 importlib.import_module("portalocker")

@@ -128,7 +128,7 @@ def test_rules_cannot_outrun_the_work_budget(game, pennon):
 def test_the_module_holds_no_text_of_the_rules_and_imports_one_function(game):
     build = build_for(load_situation(game('say ") (import xyzzy {u}"\n    u.n = 1')).position)
     assert "xyzzy" not in build.game.text and "throw" not in build.game.text.split()
-    assert [(it.module, it.name) for it in build.module.imports] == [("python", "ask")]
+    assert [(it.module, it.name) for it in build.module.compiled.imports] == [("python", "ask")]
 
 
 def test_every_operation_that_a_simulation_uses_is_provided_for():

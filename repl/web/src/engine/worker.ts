@@ -74,6 +74,11 @@ const engine = {
     return { json: answer, written, unstored: storeBattles() };
   },
 
+  /** Until this is done, Python fights a study's battles. An old browser has none to lend. */
+  async lendWebAssembly(): Promise<void> {
+    await (await import("./native")).lendTo(pyodide);
+  },
+
   /** Puts a stored battle in the folder. False if another tab has it. */
   async hold(name: string): Promise<boolean> {
     if (held.has(name)) return true;

@@ -24,7 +24,7 @@ async function takeTurn<T>(name: string, given: object, options: TurnOptions): P
   };
   cancelled?.throwIfAborted();
   onStage?.("loading");
-  await studyEngine.worker();
+  await (await studyEngine.worker()).lendWebAssembly();
   cancelled?.throwIfAborted();
   onStage?.("working");
   cancelled?.addEventListener("abort", stopSoon);

@@ -1,0 +1,66 @@
+"""Runs a module on a browser's own WebAssembly, which `repl/web/src/engine/native.ts` lends it."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Protocol, cast
+
+from .codec import DoesNotFit
+from .runner import Ask, Running
+
+_LENT_AS = "browser_webassembly"
+
+
+class _Bytes(Protocol):
+    """A `Uint8Array`, as Pyodide shows it."""
+
+    def to_bytes(self) -> bytes: ...
+
+    def assign(self, data: bytes | bytearray) -> None: ...
+
+
+class _LentInstance(Protocol):
+    def bytes(self, address: int, size: int) -> _Bytes: ...
+
+    def fight(self, ask: Ask, *arguments: int) -> None: ...
+
+
+class _Lent(Protocol):
+    """Each gives None for what does not fit."""
+
+    def compile(self, text: str) -> object | None: ...
+
+    def instantiate(self, module: object) -> _LentInstance | None: ...
+
+
+def lent() -> _Lent:
+    """Raises `ImportError` if this browser's WebAssembly will not do."""
+    return cast(_Lent, import_module(_LENT_AS))
+
+
+class BrowserModule:
+    def __init__(self, text: str) -> None:
+        self._compiled = lent().compile(text)
+        if self._compiled is None:
+            raise DoesNotFit
+
+    def instantiate(self, ask: Ask) -> Running:
+        instance = lent().instantiate(self._compiled)
+        if instance is None:
+            raise DoesNotFit
+        return _Running(instance, ask)
+
+
+class _Running:
+    def __init__(self, instance: _LentInstance, ask: Ask) -> None:
+        self._instance, self._ask = instance, ask
+
+    def read(self, address: int, size: int) -> memoryview:
+        return memoryview(self._instance.bytes(address, size).to_bytes())
+
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        self._instance.bytes(address, len(data)).assign(data)
+
+    def fight(self, seed: int, key_words: int, count: int, rounds: int, with_pieces: int) -> None:
+        # If JavaScript kept `ask`, neither language's collector could ever free the memory.
+        self._instance.fight(self._ask, seed, key_words, count, rounds, with_pieces)
