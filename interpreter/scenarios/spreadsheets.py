@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from ...grammar import limits
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source
 from ...grammar.text import fold
 from .yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, read_yaml
 
 _ROWS_ABOVE_HEADER = 30
+# A whole name, so that `Total Eclipse` and `Mean Dog` are still troops.
+_SUMMARY = re.compile(
+    r"(?:(?:.* )?(?:sub-?)?totals?|sums?|averages?|avg|mean)"
+    r"(?: (?:of|for) .*| (?:monsters|creatures|troops|units|forces?|count|number|xp|hp))?"
+    r"(?: ?[:=(].*|\.)?",
+    re.IGNORECASE,
+)
+SUMMARY = "it sums up other rows"
 
 
 class Row(NamedTuple):
@@ -29,6 +39,11 @@ class Sheet(NamedTuple):
 
 def is_sheet(source: Source) -> bool:
     return source.name.lower().endswith((".csv", ".tsv"))
+
+
+def is_summary(name: str) -> bool:
+    """Whether a row of this name holds a sheet's totals or averages."""
+    return bool(_SUMMARY.fullmatch(name[: limits.NAME_LENGTH]))
 
 
 def _rows(source: Source, separator: str) -> Iterator[Row]:
@@ -105,6 +120,8 @@ def troops_in_row(source: Source, sheet: Sheet, row: Row) -> tuple[Scalar, Mappi
     span, named_at = source.whole_line(row.line), name_column(sheet)
     if row.trouble or not row.cells[named_at]:
         raise problem(Code.SYNTAX, row.trouble or "this row has no name", span)
+    if is_summary(row.cells[named_at]):
+        raise problem(Code.BAD_VALUE, SUMMARY, span)
     pairs: Pairs = {}
     for at, (heading, cell) in enumerate(zip(sheet.header.cells, row.cells, strict=True)):
         if cell and at != named_at:
@@ -120,7 +137,8 @@ def troops_in_sheet(source: Source) -> Mapping:
     """A sheet whose columns are a name and the game's own fields."""
     sheet = read_sheet(source, {"name"})
     troops: Pairs = {}
-    for row in sheet.rows:
+    named_at = name_column(sheet)
+    for row in (it for it in sheet.rows if not is_summary(it.cells[named_at])):
         name, fields = troops_in_row(source, sheet, row)
         if troops.setdefault(fold(name.text), (name, fields))[0] is not name:
             raise problem(Code.DUPLICATE, f"`{name.text}` is given twice", name.span, "rename one")

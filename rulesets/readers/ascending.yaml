@@ -12,7 +12,7 @@ read:
       - "^can always be hit": {up: 0, assume: "it can always be hit, so its armour class is 0"}
 
   challenge:
-    labels: [CR, Challenge Rating]
+    labels: [CR, Challenge, Challenge Rating]
     patterns: ["^{challenge:fraction}"]
 
 fields:

@@ -85,7 +85,8 @@ read:
   save:
     labels: [Save, Saves, Save As, SV, Saving Throw, Saving Throws]
     patterns:
-      - "^d ... s {save} (? {level}? )?"  # Of five saves, the one against spells.
+      - "^d ... s {save} ( nh )"  # Of five saves, the one against spells.
+      - "^d ... s {save} (? {level}? )?"
       - "^{save} +? $"
       - "^normal|nm|nh man|human?": {level: 0}
       - "^{class:words}? -|:? {letter:f|mu|m|c|t|d|e|h}? {level}"

@@ -136,7 +136,8 @@ def sheet_entries(sheet: Sheet) -> Iterator[Entry]:
     for row in sheet.rows:
         cells: list[tuple[str, Data]] = list(zip(headings, row.cells, strict=True))
         entry = named_entry(row.line, "" if is_named else as_text(cells.pop(first)[1]), cells)
-        yield entry._replace(trouble=row.trouble)
+        is_summary = spreadsheets.is_summary(entry.name)
+        yield entry._replace(trouble=spreadsheets.SUMMARY if is_summary else row.trouble)
 
 
 def is_header(cells: list[str], labels: Collection[str]) -> bool:

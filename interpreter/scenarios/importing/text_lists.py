@@ -20,6 +20,10 @@ _BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])([^*]+)\*\*:?")
 _BULLET = re.compile(r"^(?:> ?)*(?:[-*+•] )?")
 _RULED = re.compile(r"[-=_*|: ]*")
 _HEADING = re.compile("#+ ")
+# Such as `Large beast, unaligned`. A name would have capitals, or one word before its comma.
+_SUBTITLE = re.compile(r"[A-Z][a-z]+ [a-z][^A-Z0-9,.:]*, [^A-Z.:]+")
+# `d8` and `D8` are dice, even to a reader with the label `D`. `D1-8` and `D2d4` are not.
+_DIE = r"(?-i:d[0-9])|d[0-9]++(?![-–d][0-9])"
 
 
 def _table_cells(line: str) -> list[str]:
@@ -27,10 +31,15 @@ def _table_cells(line: str) -> list[str]:
     return [cell.replace("\\|", "|").strip() for cell in inner]
 
 
-def _labelled(first: str, parts: list[str]) -> Cells:
-    """From what `re.split` gives: a value, and then labels and values by turns."""
-    pairs = zip([first, *parts[1::2]], parts[::2], strict=True)
-    return [(label, value.strip(" ,;")) for label, value in pairs]
+def _labelled(first: str, text: str, labels: re.Pattern[str]) -> Cells:
+    """What stands first after a label is its value, even if it is a label too: `SV D 12`."""
+    cells: Cells = []
+    label, start = first, 0
+    for found in labels.finditer(text):
+        if found.start() > start or found[0].rstrip().endswith((":", "=")):
+            cells.append((label, text[start : found.start()].strip(" ,;")))
+            label, start = found["label"], found.end()
+    return [*cells, (label, text[start:].strip(" ,;"))]
 
 
 class _Labels:
@@ -39,16 +48,18 @@ class _Labels:
     def __init__(self, keys: Collection[str]) -> None:
         longest_first = sorted(filter(None, keys), key=len, reverse=True)
         spelt = (r"[. _-]{1,2}".join(map(re.escape, key.split())) for key in longest_first)
-        label = rf"(?i)(?<![^ ,;(])({'|'.join(spelt) or '(?!)'})\.?"
-        self.any = re.compile(rf"{label}(?: ?[:=]|(?![^\W\d])) ?")
-        self.with_colon = re.compile(rf"{label} ?: ?")
-        self.with_value = re.compile(
-            rf"{label}(?: ?[:=] ?| ?(?=[-+−–]?[0-9¼-¾])| (?=[a-z]{{1,2}}[0-9]))"
-        )
+        label = rf"(?<![^ ,;(])(?!{_DIE})(?P<label>{'|'.join(spelt) or '(?!)'})\.?"
+        self.any = re.compile(rf"{label}(?: ?[:=]|(?![^\W\d])) ?", re.I)
+        self.with_colon = re.compile(rf"{label} ?: ?", re.I)
+        value = r" ?[:=] ?| ?(?=[-+−–]?[0-9¼-¾])| (?=[a-z]{1,2}[0-9])"
+        self.with_value = re.compile(rf"{label}(?:{value})", re.I)
+        # Before a word, only a comma and a capital tell `Att bite` from `attacks at night`.
+        capital = r"(?:(?<=, )(?=(?-i:[A-Z#]))(?P<capital>))?"
+        self.in_a_run = re.compile(rf"{capital}{label}(?:{value}|(?(capital) |(?!)))", re.I)
 
     def in_block(self, line: str) -> Cells:
         if start := self.with_colon.match(line):
-            return _labelled(start[1], self.with_colon.split(line[start.end() :]))
+            return _labelled(start[1], line[start.end() :], self.with_colon)
         return self.in_run(line)
 
     def in_run(self, text: str) -> Cells:
@@ -57,7 +68,7 @@ class _Labels:
         starts = self.any
         for number, clause in enumerate(it.strip() for it in text.split(";")):
             if start := starts.match(clause):
-                cells += _labelled(start[1], self.with_value.split(clause[start.end() :]))
+                cells += _labelled(start[1], clause[start.end() :], self.in_a_run)
             else:
                 cells.append(("", clause))
             if number == 0 and len(cells) > 1:
@@ -66,7 +77,10 @@ class _Labels:
 
 
 class _Text:
-    """`heading` is the name that waits for a block, and `block` the one that is being filled."""
+    """`heading` is the name that waits for a block, and `block` the one that is being filled.
+
+    `section` is a label that stood alone on its line, and so belongs to the sentences under it.
+    """
 
     def __init__(self, keys: Collection[str]) -> None:
         self.keys, self.labels = keys, _Labels(keys)
@@ -74,7 +88,7 @@ class _Text:
         self.heading: Entry | None = None
         self.heading_is_marked = False
         self.block: Entry | None = None
-        self.first_label = ""
+        self.first_label = self.section = ""
         self.header: Row | None = None
 
     def _enter(self, *entries: Entry) -> None:
@@ -83,7 +97,7 @@ class _Text:
 
     def _add(self, number: int, cells: Cells) -> None:
         """A block ends at a heading, or where its first label comes again."""
-        first = label_key(cells[0][0])
+        first, self.section = label_key(cells[0][0]), ""
         if self.block is None or first in (*NAMES, self.first_label):
             self._enter(block := self.heading or Entry(number, "", []))
             self.block, self.first_label = block, first
@@ -111,7 +125,11 @@ class _Text:
         """It is a remark, or a name if a block starts under it."""
         label, _, value = line.partition(": ")
         cell = (label, value) if value else ("", line)
-        start = self.labels.any.match(follows.lstrip("| "))
+        if self.section and "." in line:
+            cell = (self.section, line)
+        else:
+            self.section = ""
+        start = None if self._is_section(follows) else self.labels.any.match(follows.lstrip("| "))
         is_name = start and (after_gap or (not value and label_key(start[1]) == self.first_label))
         has_figures = self.labels.with_value.search(line)
         if self.block and not is_name:
@@ -125,13 +143,18 @@ class _Text:
         elif len(line) <= limits.NAME_LENGTH and not (self.heading and line.endswith(".")):
             self.heading, self.block = Entry(number, line.removesuffix(":"), []), None
 
+    def _is_section(self, line: str) -> bool:
+        return bool(self.block) and label_key(line.strip("#: ")) in self.keys
+
     def _line(self, number: int, line: str, after_gap: bool, follows: str) -> None:
         if line.startswith("|") or line.count(" | ") > 1:
             self._table_row(number, _table_cells(line))
             return
         self.header = None
         label, _, value = line.partition(":")
-        if marked := _HEADING.match(line):
+        if self._is_section(line):
+            self.section = line.strip("#: ")
+        elif marked := _HEADING.match(line):
             self.heading = Entry(number, line[marked.end() :].rstrip("# "), [])
             self.heading_is_marked, self.block = True, None
         elif value and label_key(label) in NAMES:
@@ -153,9 +176,18 @@ class _Text:
 
         return _BULLET.sub("", _BOLD.sub(unbold, _MARKUP.sub(r"\1", " ".join(line.split()))), 1)
 
+    def _sink_subtitles(self, filled: list[tuple[int, str]]) -> None:
+        """One between a name and its figures goes below the first of those, as a remark."""
+        for at in range(len(filled) - 2, 0, -1):
+            (above, name), (number, line), (_, below) = filled[at - 1 : at + 2]
+            under_name = above == number - 1 and not re.search(r"[\d.:]", name)
+            if under_name and _SUBTITLE.fullmatch(line) and self.labels.with_value.match(below):
+                filled[at : at + 2] = filled[at + 1], (number, line)
+
     def read(self, source: Source) -> list[Entry]:
         lines = [self._plain(line[: limits.TEXT_LENGTH]) for line in source.lines]
         filled = [(n, line) for n, line in enumerate(lines, 1) if not _RULED.fullmatch(line)]
+        self._sink_subtitles(filled)
         for (number, line), (_, follows) in zip(filled, [*filled[1:], (0, "")], strict=False):
             self._line(number, line, not lines[number - 2], follows)
         return [named_entry(*it[:3])._replace(trouble=it.trouble) for it in self.entries]

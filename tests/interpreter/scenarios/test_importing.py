@@ -212,3 +212,55 @@ def test_a_pattern_is_not_a_regular_expression(imported, write):
     sheet = f"Name,Armour,HD\nx,(a+)+ b,1\ny,(a+)+{' a' * 2000},1\nz,aaa b,1"
     data = imported("a.csv", sheet, "--as", "mine")
     assert (list(data["troops"]), list(data["skipped"])) == (["x"], ["y", "z"])
+
+
+SUMMARIES = ["Total", "TOTALS:", "Sub-total", "Orc Total", "Total (all)", "Total XP", "Average"]
+
+
+@pytest.mark.parametrize(
+    "header, figures", [("Name,AC,HD", "5,2"), ("name,hp_each,count", "4,10")], ids=["read", "own"]
+)
+def test_a_row_of_totals_is_skipped(imported, header, figures):
+    troops = ["Total Eclipse", "Mean Dog", "Sumo"]
+    rows = [header, *(f"{name},{figures}" for name in troops + SUMMARIES)]
+    data = imported("a.csv", "\n".join(rows))
+    assert list(data["troops"]) == troops
+    assert data["skipped"] == {
+        name: f"line {line}: it sums up other rows" for line, name in enumerate(SUMMARIES, 5)
+    }
+
+
+def test_an_included_sheet_may_have_totals(pennon, write):
+    sheet = write("a.csv", "name,count,hp_each,damage\npikes,10,4,1d6\nTotal,10,4,n/a\n")
+    assert "ok; 1 sort of troops" in pennon("check", sheet, "--rules", "skirmish").out
+
+
+@pytest.mark.parametrize(
+    "figures, damage, save",
+    [
+        ("Att 1 x pick (1d8), SV D14 W15 P16 B17 S18 (NH)", "1d8", 18),
+        ("Att 1 x pick (1d8), SV D 8 W 9 P 10 B 13 S 12", "1d8", 12),
+        ("Att pick (d8), Save D3", "1d8", 17 - 3),
+        ("Dmg d4, Save Fighter 5", "1d4", 17 - 5),
+        ("D1-10", "1d10", 17 - 2),
+        ("D2d4, attacks at night", "2d4", 17 - 2),
+    ],
+)
+def test_a_label_is_told_from_a_die_and_from_a_value(imported, figures, damage, save):
+    troops = imported("a.txt", f"Delver: AC 6, HD 2, {figures}, ML 8")["troops"]["Delver"]
+    assert (troops["damage"], troops["save"], troops["morale"]) == (damage, save, 8)
+    assert [it[1:] for it in routine(troops)] == [(damage, 1)]
+
+
+def test_fifth_edition_blocks_of_text(imported):
+    block = (
+        "{}\nLarge beast (bog), unaligned\nArmor Class 13\nHit Points 15 (2d10 + 4)\n"
+        "Challenge 1/2 (100 XP)\n\nSlippery. It is hard to hold.\nActions\n"
+        "Tusk. Melee Weapon Attack: +5 to hit, reach 5 ft. Hit: 7 (1d8 + 3) piercing damage.\n"
+        "Reactions\nKick. Melee Weapon Attack: +1 to hit. Hit: 2 (1d4) bludgeoning damage.\n\n"
+    )
+    data = imported("a.txt", block.format("Mire Hog") + block.format("Mire Sow"))
+    assert list(data["troops"]) == ["Mire Hog", "Mire Sow"] and data["skipped"] == {}
+    for name, troops in data["troops"].items():
+        assert (troops["to_hit"], routine(troops)) == (5, [("Tusk", "1d8+3", 1)])
+        assert "left out: Large beast (bog), unaligned" in data["assumed"][name]
