@@ -63,6 +63,8 @@ class Entries:
 
     def _blocks(self, part: GamePart) -> list[Block]:
         program, mark = self._program, self._outline.mark(part.spans)
+        if self._brief and self._outline.is_under_own_title(part):
+            mark = Styled()
         title = spaced(_title(part), mark)
         match part.sort:
             case PartSort.KIND:

@@ -58,6 +58,10 @@ class Outline:
         titles = dict.fromkeys(self._titles[it.source] for it in spans if self.is_house(it))
         return tag(f"House rule: {plain_series(titles)}") if titles else Styled()
 
+    def is_under_own_title(self, part: GamePart) -> bool:
+        """Whether its chapter is named for the only file that it was written in."""
+        return {self._titles[it.source] for it in part.spans} == {self._chapter(part)}
+
     def chapters(self) -> dict[str, list[GamePart]]:
         """The author's own divisions, or else one for each sort of part.
 

@@ -23,7 +23,8 @@ def rulebook(program: Program, html: bool, brief: bool = False) -> str:
     """If `brief`, it is a crib sheet: the actions, the tables, and whatever has a description."""
     contents = contents_of(program)
     title, blocks = contents.files[0].title, [*_chapters(contents, brief)]
-    page = Page("crib.css" if brief else "rulebook.css", title, [*_opening(contents)], blocks)
+    opening = [*_opening(contents, brief)]
+    page = Page("crib.css" if brief else "rulebook.css", title, opening, blocks)
     if brief:
         lines = [line for line in as_markdown(page).splitlines() if line]
         length = sum(len(line) + _LETTERS_A_LINE for line in lines)
@@ -32,21 +33,26 @@ def rulebook(program: Program, html: bool, brief: bool = False) -> str:
     return as_html(page) if html else as_markdown(page)
 
 
-def _opening(contents: Contents) -> Iterator[Block]:
+def _opening(contents: Contents, brief: bool) -> Iterator[Block]:
     game, *house_rules = contents.files
     if game.description:
         yield Paragraph(game.description)
-    for file in house_rules:
-        start = "It cannot be taken up in mid-battle." if file.from_start else ""
-        name = strong(file.title + ".")
-        text = spaced(tag("House rule"), name, file.description, _removals(file), start)
-        yield Group("house", [Paragraph(text)])
+    summaries = [_summary(file) for file in house_rules]
+    if brief and len(summaries) > 1:
+        yield Group("house", [Paragraph(spaced(tag("House rules"), *summaries))])
+    else:
+        yield from (Group("house", [Paragraph(spaced(tag("House rule"), it))]) for it in summaries)
     actions = f"{ACTION_SIGN} marks an action. In brackets is what you name when you take it."
     precedence = "Where a house rule disagrees with anything else here, it wins."
     if key := spaced(
         actions if contents.program.actions else "", precedence if house_rules else ""
     ):
         yield Paragraph(key, "key")
+
+
+def _summary(file: GameFile) -> Text:
+    start = "It cannot be taken up in mid-battle." if file.from_start else ""
+    return spaced(strong(file.title + "."), file.description, _removals(file), start)
 
 
 def _removals(file: GameFile) -> Text:

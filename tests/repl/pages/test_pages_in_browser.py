@@ -93,9 +93,9 @@ def test_skirmish_prints_on_two_pages(tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize(
-    "game", sorted(ROOT.glob("rulesets/games/*.rules")), ids=lambda it: it.stem
+    "game", [*sorted(it.stem for it in ROOT.glob("rulesets/games/*.rules")), "skirmish/full"]
 )
-def test_a_crib_sheet_prints_on_one_page(tmp_path: Path, game: Path) -> None:
+def test_a_crib_sheet_prints_on_one_page(tmp_path: Path, game: str) -> None:
     pdf = tmp_path / "crib.pdf"
     html = rulebook(check(with_rules(DISK, (), [game])), html=True, brief=True)
     browse(tmp_path, html, f"--print-to-pdf={pdf}")
