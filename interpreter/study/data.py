@@ -137,8 +137,10 @@ def formula_data(simulation: Simulation) -> dict[str, dict[str, float]]:
 
 
 def comparison_data(variants: Mapping[str, Simulation]) -> dict[str, object]:
+    base = next(iter(variants.values()))
+
     def differences(variant: Simulation) -> dict[str, object]:
-        changes = {side: variant.change_in(side) for side in variant.sides}
+        changes = {side: variant.change_in(side) for side in variant.sides if side in base.sides}
         return {
             side: {"change": it.value, "interval": it.interval, "noise": it.may_be_zero}
             for side, it in changes.items()

@@ -124,7 +124,11 @@ def comparison_view(variants: Mapping[str, Simulation]) -> Iterator[RenderableTy
         table = grid(title, "share", "change", "95% interval", "", right=(1, 2))
         table.columns[0].header_style = "bold"
         for name, variant in variants.items():
-            change = () if variant is base else change_cells(variant.change_in(outcome))
+            if outcome not in outcome_titles(variant):
+                table.add_row(Text(f"  {name}"), "", "", Text("it has no such side", "dim"))
+                continue
+            is_paired = variant is not base and outcome in outcome_titles(base)
+            change = change_cells(variant.change_in(outcome)) if is_paired else ()
             table.add_row(
                 Text(f"  {name}"), Text(f"{variant.share_of(outcome).value:.1%}"), *change
             )
