@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 from ....grammar.diagnostics import Diagnostic
 from ....interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
+from ....interpreter.api.play import is_recorded_battle
 from ...pages import cards as card_pages
 from ...pages import report as report_pages
 from ...pages import rulebook as rulebook_pages
@@ -37,18 +38,19 @@ def _printed(html: str, warnings: Iterable[Diagnostic]) -> Printed:
     return Printed(html=html, bare=bare, css=css, warnings=problem_blocks(warnings))
 
 
-def rulebook(subject: str, rules: list[str], brief: bool, is_battle: bool) -> Printed:
+def rulebook(subject: str, brief: bool, rules: Sequence[str] = ()) -> Printed:
     """Of a recorded battle, it has the rules that are in force as that ends."""
+    is_battle = is_recorded_battle(subject)
     program, warnings = rules_at_end(subject) if is_battle else load_game(subject, rules)
     return _printed(rulebook_pages.rulebook(program, True, brief), warnings)
 
 
-def cards(subject: str, rules: list[str]) -> Printed:
+def cards(subject: str, rules: Sequence[str] = ()) -> Printed:
     deck, warnings = load_deck(subject, rules, _CARDS_SEED)
     return _printed(card_pages.cards(deck, True), warnings)
 
 
-def report(subject: str, rules: list[str]) -> Printed:
+def report(subject: str, rules: Sequence[str] = ()) -> Printed:
     """With `rules`, it also tells how the battle would have gone under those."""
     chronicle = load_chronicle(subject, rules)
     torn = [chronicle.torn] if chronicle.torn else []

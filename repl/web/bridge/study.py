@@ -1,13 +1,13 @@
 """Odds, simulation, comparison, balance and advice.
 
-A `subject` is a scenario or a recorded battle, as the command line takes it. Numbers come as they
-were typed, since a seed may not fit a JavaScript number; one that was left blank is "".
+A `subject` is a scenario or a recorded battle, as the command line takes it, and `rules` go on top.
+Numbers come as they were typed, since a seed may not fit a JavaScript number, and may be blank.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -54,7 +54,7 @@ def _replayed(file: str, contents: bytes) -> Situation:
     return study.load_situation(file)
 
 
-def _situation(subject: str, rules: list[str]) -> Situation:
+def _situation(subject: str, rules: Sequence[str]) -> Situation:
     if is_recorded_battle(subject) and not rules and Path(subject).is_file():
         return _replayed(subject, Path(subject).read_bytes())
     return study.load_situation(subject, rules)
@@ -65,7 +65,7 @@ def _with_warnings(chart: Chart, situations: Iterable[Situation]) -> Chart:
     return {**chart, "warnings": problem_blocks(warnings)}
 
 
-def choices(subject: str, rules: list[str]) -> Chart:
+def choices(subject: str, rules: Sequence[str] = ()) -> Chart:
     situation = _situation(subject, rules)
     return {
         "sides": situation.position.sides,
@@ -76,21 +76,20 @@ def choices(subject: str, rules: list[str]) -> Chart:
     }
 
 
-def odds(subject: str | None, rules: list[str], command: str, of: str) -> Chart:
-    """With no `subject`, there are only dice."""
-    situation = _situation(subject, rules) if subject else study.empty_table()
+def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> Chart:
+    situation = _situation(subject, rules)
     found = study.odds(situation, command, of.strip() or None)
     return _with_warnings(charts.odds_chart(found), [situation])
 
 
 def simulate(
     subject: str,
-    rules: list[str],
     battles: str,
     seed: str,
     rounds: str,
     of: str,
     on_progress: OnProgress,
+    rules: Sequence[str] = (),
 ) -> Chart:
     count = _whole("the battles", battles)
     limit = _whole("the rounds", rounds, most=limits.ROUNDS) if rounds.strip() else None
@@ -102,11 +101,11 @@ def simulate(
 
 def compare(
     subject: str,
-    rules: list[str],
     variants: list[str],
     battles: str,
     seed: str,
     on_progress: OnProgress,
+    rules: Sequence[str] = (),
 ) -> Chart:
     count = _whole("the battles", battles)
     if not variants:
@@ -120,13 +119,13 @@ def compare(
 
 def balance(
     subject: str,
-    rules: list[str],
     field: str,
     side: str,
     target: str,
     battles: str,
     seed: str,
     on_progress: OnProgress,
+    rules: Sequence[str] = (),
 ) -> Chart:
     situation = _situation(subject, rules)
     found = balancing.balance(
@@ -145,8 +144,8 @@ def _copy_of(file: str) -> LiveBattle:
     return LiveBattle.resume(file, apart=True, remembered=False)
 
 
-def advise(file: str, piece: str, on_progress: OnProgress) -> Chart:
-    battle = _copy_of(file)
+def advise(subject: str, piece: str, on_progress: OnProgress) -> Chart:
+    battle = _copy_of(subject)
     found = looking.advise(battle, types.Advise(Ref("piece", piece)), on_progress=on_progress)
     situation = looking.situation_of(battle)
     return _with_warnings(charts.advice_chart(found.advice, situation.position.sides), [situation])

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { colourOf, ShareBar } from "./Bars";
 import type { Job } from "./job";
 import { Outcome } from "./Outcome";
@@ -47,7 +48,7 @@ function OutcomeTable({ outcome }: { outcome: ComparisonResult["outcomes"][numbe
 
 interface Props {
   job: Job<ComparisonResult>;
-  invitation?: preact.ComponentChildren;
+  invitation?: ComponentChildren;
 }
 
 export function ComparisonOutcome({ job, invitation }: Props) {

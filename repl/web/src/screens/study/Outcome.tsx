@@ -11,7 +11,7 @@ export const counted = (count: number): string => count.toLocaleString("en");
 
 function progressOf<T>(job: Job<T>): { text: string; share?: number } {
   const [fought, battles] = [job.fought.value, job.battles.value];
-  if (job.stage.value === "waiting") return { text: "Waiting for its turn…" };
+  if (job.stage.value === "waiting") return { text: "Waiting for the work before it…" };
   if (job.stage.value === "loading") {
     return { text: "Getting the dice out…", share: studyEngine.loaded.value };
   }

@@ -15,6 +15,7 @@ interface TurnOptions extends CallOptions {
 }
 
 let queue: Promise<unknown> = Promise.resolve();
+let queued = 0;
 
 async function takeTurn<T>(name: string, given: object, options: TurnOptions): Promise<T> {
   const { cancelled, onStage } = options;
@@ -38,8 +39,9 @@ async function takeTurn<T>(name: string, given: object, options: TurnOptions): P
 
 /** A call to the study engine, after those before it. Cancelled, it throws `Stopped` at once. */
 export function inTurn<T>(name: string, given: object, options: TurnOptions = {}): Promise<T> {
+  if (queued++) options.onStage?.("waiting");
   const turn = queue.then(() => takeTurn<T>(name, given, options));
-  queue = turn.catch(() => {});
+  queue = turn.catch(() => {}).then(() => queued--);
   return new Promise((resolve, reject) => {
     const stopped = () => reject(new Stopped());
     if (options.cancelled?.aborted) stopped();
@@ -72,7 +74,7 @@ export class Job<T> {
   async start(request: () => Request | Promise<Request>): Promise<void> {
     this.drop();
     const { signal: cancelled } = this.latest;
-    this.stage.value = "waiting";
+    this.stage.value = "working";
     try {
       const { about = "", ...wanted } = await request();
       const value = await this.run(wanted, cancelled);
@@ -88,7 +90,7 @@ export class Job<T> {
 
   private run({ call, given, files, battles }: Request, cancelled: AbortSignal): Promise<T> {
     const onStage = (stage: Stage) => {
-      this.stage.value = stage;
+      if (!cancelled.aborted) this.stage.value = stage;
     };
     const count = (fought: number) => {
       if (!cancelled.aborted) this.fought.value = fought;

@@ -1,0 +1,86 @@
+import { signal } from "@preact/signals";
+import { groundsOf, useAsking, useChoices } from "./asking";
+import { Bench, Field, Invitation, Submit, Switch } from "./controls";
+import { DistributionChart, READINGS, type Reading } from "./DistributionChart";
+import { Job } from "./job";
+import { Outcome } from "./Outcome";
+import type { OddsResult } from "./results";
+import { about, SubjectFields, subject } from "./subject";
+
+const DICE = ["2d6", "4d6kh3", "2d20kl1+5"];
+const PAUSE_IN_TYPING_MS = 300;
+
+export const findingOdds = new Job<OddsResult>();
+const command = signal("2d6");
+const formula = signal("");
+const reading = signal<Reading>("exactly");
+
+async function request() {
+  const given = { command: command.value, of: formula.value };
+  const asked = await about(subject.value, { call: "study.odds", given });
+  return { ...asked, about: [given.command.trim(), asked.about].filter(Boolean).join(" · ") };
+}
+
+function Examples() {
+  const commands = useChoices(subject.value).result.value?.value.commands ?? [];
+  const take = (text: string) => {
+    command.value = text;
+    formula.value = "";
+  };
+  return (
+    <fieldset class="row study-examples" aria-label="Examples">
+      {[...DICE, ...commands].map((it) => (
+        <button type="button" key={it} onClick={() => take(it)}>
+          <code>{it}</code>
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+function OddsChart({ odds }: { odds: OddsResult }) {
+  return (
+    <>
+      {odds.distributions.some((it) => it.at_least) && (
+        <Switch label="Chance of" options={READINGS} value={reading} />
+      )}
+      <div class="study-distributions">
+        {odds.distributions.map((it) => (
+          <DistributionChart of={it} reading={reading.value} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function Odds() {
+  const typed = [command.value.trim(), formula.value.trim()];
+  const grounds = typed.some(Boolean) ? groundsOf(subject.value) : null;
+  const ask = useAsking(
+    findingOdds,
+    grounds && [...grounds, ...typed],
+    request,
+    PAUSE_IN_TYPING_MS,
+  );
+  const fields = (
+    <>
+      <Field label="Dice or a command" value={command} sort="text" />
+      <Examples />
+      <Field label="A formula" value={formula} sort="text" blank="all that may change" />
+      <SubjectFields />
+      <Submit label="Work out the odds" />
+    </>
+  );
+  const invitation = <Invitation>Type dice, a command or a formula, or try an example.</Invitation>;
+  return (
+    <Bench title="Odds" onSubmit={ask} fields={fields}>
+      <Outcome
+        job={findingOdds}
+        heading={(it) => (it.exact ? "Exact odds" : "Sampled odds")}
+        invitation={invitation}
+      >
+        {(odds) => <OddsChart odds={odds} />}
+      </Outcome>
+    </Bench>
+  );
+}
