@@ -17,7 +17,9 @@ from ..scenarios.scenario import Scenario, is_troop_file, own_rules
 from ..scenarios.spreadsheets import is_sheet
 from ..scenarios.yaml_nodes import Mapping, as_mapping, read_yaml
 from ..sources import library
+from ..sources.files import Files
 from ..sources.layers import Layer, Stack, stacked
+from .recording import open_transcript
 
 Sort = Literal["game", "house rule", "scenario", "troops", "reader", "other"]
 
@@ -46,50 +48,58 @@ def _note_rules(found: Description, stack: Stack) -> None:
     ]
 
 
-def _describe_rules(found: Description, path: Path) -> None:
+def _describe_rules(files: Files, found: Description, path: Path) -> None:
     found.sort = "house rule"
-    layer = Layer(library.read(DISK, path), path)
+    layer = Layer(library.read(files, path), path)
     found.title, found.about = layer.title, layer.file.header.description
     if not layer.is_house_rule and not layer.file.errors:
         found.sort = "game"
-    _note_rules(found, stacked(DISK, (), path))
+    _note_rules(found, stacked(files, (), path))
 
 
-def _holds_only_troops(path: Path) -> bool:
-    source = library.read(DISK, path)
-    if is_sheet(source) or is_troop_file(DISK, path):
+def _holds_only_troops(files: Files, path: Path) -> bool:
+    source = library.read(files, path)
+    if is_sheet(source) or is_troop_file(files, path):
         return True
     return not as_mapping(read_yaml(source), "a scenario").pairs.keys() & {"sides", "title"}
 
 
-def _describe_yaml(found: Description, path: Path) -> None:
+def _describe_yaml(files: Files, found: Description, path: Path) -> None:
     found.sort = "scenario" if path.suffix.lower() in library.SUFFIXES["scenario"] else "troops"
-    if found.sort == "scenario" and is_reader(DISK, path):
+    if found.sort == "scenario" and is_reader(files, path):
         found.sort = "reader"
         return
-    if _holds_only_troops(path):
+    if _holds_only_troops(files, path):
         found.sort = "troops"
-    scenario = Scenario(library.read(DISK, path))
+    scenario = Scenario(library.read(files, path))
     found.title = scenario.title
     if isinstance(sides := scenario.root.get("sides"), Mapping):
         found.sides = [name.text for name, _ in sides.pairs.values()]
-    _note_rules(found, own_rules(DISK, scenario, path.parent))
+    _note_rules(found, own_rules(files, scenario, path.parent))
 
 
-def _describe(name: str, path: Path) -> Description:
+def describe_at(files: Files, name: str, path: Path) -> Description:
     found, suffix = Description(name, str(path), name), path.suffix.lower()
     with contextlib.suppress(PennonError):  # Whatever uses the file will report that.
         if suffix in library.SUFFIXES["rule file"]:
-            _describe_rules(found, path)
+            _describe_rules(files, found, path)
         elif suffix in library.SUFFIXES["troop file"]:
-            _describe_yaml(found, path)
+            _describe_yaml(files, found, path)
     return found
 
 
 def describe_file(file: str) -> Description:
-    return _describe(file, DISK.resolve(library.system_path(file)))
+    return describe_at(DISK, file, DISK.resolve(library.system_path(file)))
 
 
 def describe_shipped() -> list[Description]:
     shelves = ("games", "house-rules", "scenarios", "troops")
-    return [_describe(*it) for shelf in shelves for it in library.shelf(DISK, shelf).items()]
+    return [
+        describe_at(DISK, *it) for shelf in shelves for it in library.shelf(DISK, shelf).items()
+    ]
+
+
+def battle_title(reference: str) -> str:
+    source = open_transcript(reference).scenario
+    assert source
+    return Scenario(source).title

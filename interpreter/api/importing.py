@@ -23,11 +23,13 @@ from ..sources.files import read_bytes
 from ..sources.layers import with_rules
 from ..values.plain import Plain, plain
 
+__all__ = ["OWN_FIELDS", "Import", "import_troops", "save_troops"]
+
 LIST_BYTES = 20_000_000
 
 
 class Import(NamedTuple):
-    """`text` is the troop file, and `data` what `--json` prints."""
+    """`text` is the troop file, and `data` what `--json` prints. It is written for `rules`."""
 
     reader: str
     troops: int
@@ -35,6 +37,7 @@ class Import(NamedTuple):
     text: str
     data: dict[str, Plain]
     warnings: list[Diagnostic]
+    rules: list[str]
 
 
 def _columns(source: Source) -> set[str]:
@@ -144,7 +147,7 @@ def import_troops(file: str, reader: str | None = None, rules: Sequence[str] = (
         title = f"the troop file is past the limit of {limits.FILE_BYTES:,} bytes a file"
         warnings.append(Diagnostic(Code.LIMIT, title, hint="split it to use it", warning=True))
     counts = len(imported.troops), len(imported.skipped)
-    return Import(imported.reader, *counts, text, _data(imported), warnings)
+    return Import(imported.reader, *counts, text, _data(imported), warnings, imported.rules)
 
 
 def save_troops(imported: Import, file: str, force: bool) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..battle.session import Session
 from ..host.disk import DISK
-from ..host.user_files import rule_finder
+from ..host.user_files import finder_here, rule_finder
 from ..sources import library
 from ..transcripts.reading import Transcript
 from ..transcripts.replay import Replayer, transcript_of
@@ -15,8 +15,8 @@ from ..transcripts.what_if import Comparison, WhatIf
 from .recording import open_transcript
 
 __all__ = [
-    "Comparison", "Replayer", "Transcript", "WhatIf", "open_to_branch", "open_transcript",
-    "transcript_of", "what_if",
+    "Comparison", "Replayer", "Transcript", "WhatIf", "open_here", "open_to_branch",
+    "open_transcript", "transcript_here", "transcript_of", "what_if",
 ]  # fmt: skip
 
 
@@ -24,6 +24,15 @@ def open_to_branch(reference: str) -> Transcript:
     """With its rule files found on this machine, so that a branch from it can `reload` them."""
     path = library.locate(DISK, reference, "battle")
     return open_transcript(path, rule_finder(path))
+
+
+def open_here(reference: str) -> Transcript:
+    """As `open_to_branch`, for a front end whose rule files are all in the current folder."""
+    return open_transcript(reference, finder_here(()))
+
+
+def transcript_here(session: Session, name: str) -> Transcript:
+    return transcript_of(session, name, finder_here(()))
 
 
 def what_if(original: Session, rules: Sequence[str | Path]) -> WhatIf:

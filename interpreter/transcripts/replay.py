@@ -15,12 +15,12 @@ from ..battle.results import Done, Events
 from ..battle.session import Session
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
-from .reading import Entry, Transcript, read_transcript
+from .reading import Entry, Locate, Transcript, nowhere, read_transcript
 from .writing import EntryWriter, change_lines
 
 
-def transcript_of(session: Session, name: str) -> Transcript:
-    return read_transcript(EntryWriter().all_of(session).encode(), name)
+def transcript_of(session: Session, name: str, locate: Locate = nowhere) -> Transcript:
+    return read_transcript(EntryWriter().all_of(session).encode(), name, locate)
 
 
 def _departure(entry: Entry, script: Script, events: Events, outcome: str | None) -> str:

@@ -119,12 +119,12 @@ def remarks(troops: Troops) -> list[str]:
     return [*troops.assumed, *(f"left out: {text}" for text in troops.left_out)]
 
 
-def _flow(value: object) -> str:
+def flow(value: object) -> str:
     """Text is quoted wherever some reader of YAML would take it for something else."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(key)}: {_flow(it)}" for key, it in value.items()) + "}"
+        return "{" + ", ".join(f"{flow(key)}: {flow(it)}" for key, it in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_flow, value)) + "]"
+        return "[" + ", ".join(map(flow, value)) + "]"
     if isinstance(value, str) and (not _BARE.fullmatch(value) or value.lower() in _NOT_TEXT):
         return escaped(json.dumps(value, ensure_ascii=False))
     return text_of(value)
@@ -146,12 +146,12 @@ def _lines(imported: Imported, source: Source) -> Iterator[str]:
     for line, name, reason in imported.skipped:
         yield from _comment(f"Skipped, at line {line}: {name}: {reason}.")
     if imported.rules:
-        yield f"rules: {_flow(imported.rules)}"
+        yield f"rules: {flow(imported.rules)}"
     if imported.optional:
-        yield f"optional: {_flow(imported.optional)}"
+        yield f"optional: {flow(imported.optional)}"
     yield "troops:"
     for name, troops in imported.troops.items():
-        yield f"  {_flow(name)}: {_flow(troops.fields)}"
+        yield f"  {flow(name)}: {flow(troops.fields)}"
         own = [text for text in troops.assumed if text not in shared]
         for heading, texts in (("", own), ("left out: ", troops.left_out)):
             if texts:

@@ -1,0 +1,179 @@
+"""A recorded battle to step through, as it was or as it would have gone under other rules."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypedDict
+
+from rich.text import Text
+
+from ....grammar.diagnostics import Diagnostic, PennonError
+from ....interpreter.api import looking, replaying, standing
+from ....interpreter.api.play import Done, Events, LiveBattle, Session
+from ....interpreter.api.replaying import Comparison, Replayer, Transcript
+from ....interpreter.commands.types import WhyCommand
+from ...views.looking import answer_view
+from ...views.result import Narrator, events_view, result_view
+from ...views.what_if import what_if_view
+from .blocks import Block, blocks, problem_blocks
+
+__all__ = ["branch", "outline", "step"]
+
+# Going back means replaying from the start, so the steps just before the one wanted are kept.
+_KEPT_BEFORE = 25
+_MOST_KEPT = 500
+
+
+class Wanted(TypedDict):
+    """`key` changes whenever the file or the rule files may have."""
+
+    file: str
+    rules: list[str]
+    key: int
+
+
+class Line(TypedDict):
+    typed: str
+    differs: bool
+
+
+class Outline(TypedDict):
+    """`commands` are those that are sound, and `faults` tell of the rest.
+
+    `game` is a title, and `rules` are the names of the files that it opened with.
+    """
+
+    title: str
+    game: str
+    rules: list[str]
+    commands: list[Line]
+    faults: list[Block]
+    what_if: list[Block]
+
+
+class Step(TypedDict):
+    """The battle just after a command. `was` tells how that went at first, if it differs now."""
+
+    number: int
+    status: dict[str, Any]
+    before: dict[str, Any] | None
+    working: list[Block]
+    was: list[Block]
+    why: list[Block]
+
+
+class _Moment(NamedTuple):
+    status: standing.StatusAnswer
+    working: list[Text]
+    why: looking.LookAnswer | None
+
+
+def _sound_part(transcript: Transcript) -> tuple[Replayer, list[Diagnostic]]:
+    replayer = Replayer(transcript)
+    try:
+        replayer.finish()
+    except PennonError as error:
+        return Replayer(transcript).advance_to(replayer.played), [*error.diagnostics]
+    return replayer, [transcript.torn] if transcript.torn else []
+
+
+def _opening(opening: Events) -> list[Text]:
+    return [*Narrator().rest(opening), *(Text(note, "yellow") for note in opening.notes)]
+
+
+class _Replay:
+    def __init__(self, wanted: Wanted) -> None:
+        self.wanted = wanted
+        self.replayer, self.faults = _sound_part(replaying.open_here(wanted["file"]))
+        self.opened_with = self.replayer.session.opening.machine.program.stack
+        self.what_if: list[Block] = []
+        self.differing: dict[int, Comparison] = {}
+        self.length = self.replayer.played
+        self._moments: dict[int, _Moment] = {}
+        if wanted["rules"]:
+            self._play_under(wanted["rules"])
+
+    def _play_under(self, rules: list[str]) -> None:
+        """A command that the new rules refuse is not a step of the new battle."""
+        what_if = replaying.what_if(self.replayer.session, rules).finish()
+        self.what_if = blocks(what_if_view(what_if))
+        self.faults += what_if.session.program.warnings
+        done = (it for it in what_if.steps if isinstance(it.now, Done))
+        self.differing = {number: it for number, it in enumerate(done, 1) if it.differs}
+        self.replayer = Replayer(replaying.transcript_here(what_if.session, "the what-if"))
+        self.length = self.replayer.commands
+
+    def _keep(self, done: Done | None) -> None:
+        session = self.replayer.session
+        working = [*result_view(done)] if done else _opening(session.opening)
+        has_reasons = (done or session.opening).log
+        why = looking.look(LiveBattle(session), WhyCommand(None, None)) if has_reasons else None
+        self._moments[self.replayer.played] = _Moment(standing.status_of(session), working, why)
+
+    def session_after(self, number: int) -> Session:
+        assert 0 <= number <= self.length
+        if self.replayer.played > number:
+            self.replayer = Replayer(self.replayer.transcript)
+        return self.replayer.advance_to(number).session
+
+    def moment(self, number: int) -> _Moment:
+        if number not in self._moments:
+            if len(self._moments) > _MOST_KEPT:
+                self._moments.clear()
+            played = self.replayer.played
+            start = max(0, number - _KEPT_BEFORE)
+            self.session_after(played if start <= played < number else start)
+            if self.replayer.played == 0:
+                self._keep(None)
+            while self.replayer.played < number:
+                self._keep(self.replayer.step())
+        return self._moments[number]
+
+
+_open: list[_Replay] = []
+
+
+def _replay(wanted: Wanted) -> _Replay:
+    if not _open or _open[0].wanted != wanted:
+        _open[:] = [_Replay(wanted)]
+    return _open[0]
+
+
+def outline(wanted: Wanted) -> Outline:
+    replay = _replay(wanted)
+    entries = replay.replayer.transcript.entries[1 : replay.length + 1]
+    return Outline(
+        title=replay.replayer.session.scenario.title,
+        game=replay.opened_with[0].title,
+        rules=[it.name for it in replay.opened_with],
+        commands=[
+            Line(typed=it.typed, differs=number in replay.differing)
+            for number, it in enumerate(entries, 1)
+        ],
+        faults=problem_blocks(replay.faults),
+        what_if=replay.what_if,
+    )
+
+
+def _as_it_was(compared: Comparison | None) -> list[Block]:
+    if not compared:
+        return []
+    was = compared.was
+    return blocks(events_view(Events(said=was.said, changes=was.changes, log=was.log)))
+
+
+def step(wanted: Wanted, number: int) -> Step:
+    replay = _replay(wanted)
+    status, working, why = replay.moment(number)
+    return Step(
+        number=number,
+        status=looking.data_of(status),
+        before=looking.data_of(replay.moment(number - 1).status) if number else None,
+        working=blocks(working),
+        was=_as_it_was(replay.differing.get(number)),
+        why=blocks(answer_view(why)) if why else [],
+    )
+
+
+def branch(wanted: Wanted, number: int) -> str:
+    """The `.battle` file of the battle so far."""
+    return replaying.transcript_of(_replay(wanted).session_after(number), "the branch").whole
