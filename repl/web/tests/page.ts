@@ -28,9 +28,16 @@ export async function goTo(page: Page, screen: string): Promise<void> {
   await page.getByRole("navigation", { name: "Screens" }).getByText(screen).click();
 }
 
-export async function startBattle(page: Page, title: string | RegExp): Promise<void> {
+export async function startBattle(
+  page: Page,
+  title: string | RegExp,
+  seed?: number,
+): Promise<void> {
   await goTo(page, "Battles");
-  await page.getByRole("button", { name: title }).click();
+  const scenarios = page.getByRole("region", { name: "Start a battle" });
+  await scenarios.getByRole("button", { name: title }).click();
+  if (seed !== undefined) await page.getByLabel("Seed").fill(String(seed));
+  await page.getByRole("button", { name: "Start", exact: true }).click();
   await expect(page.getByLabel("Command", { exact: true })).toBeVisible();
 }
 

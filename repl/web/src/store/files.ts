@@ -52,7 +52,7 @@ export async function storeFilesAgain(): Promise<void> {
 
 /** A name that is safe as a file's, and not among those `taken`: `mud.rules`, `mud-2.rules`... */
 export function freeName(wanted: string, taken: Iterable<string> = files.peek().keys()): string {
-  const safe = wanted.replace(/[\p{C}/\\:*?"<>|]/gu, "-").replace(/^[.\s-]+/, "");
+  const safe = wanted.replace(/[\p{C}/\\:*?"<>|]/gu, "-").replace(/^[.~\s-]+/, "");
   const [, stem, ending = ""] = safe.match(/^(.*?)(\.\w{1,8})?$/su) ?? [];
   const start = [...(stem || "file")].slice(0, 60).join("");
   const used = new Set([...taken].map((it) => it.toLowerCase()));
@@ -60,6 +60,19 @@ export function freeName(wanted: string, taken: Iterable<string> = files.peek().
     const name = `${start}${number > 1 ? `-${number}` : ""}${ending}`;
     if (!used.has(name.toLowerCase())) return name;
   }
+}
+
+export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
+  a.length === b.length && a.every((byte, at) => byte === b[at]);
+
+/** Saves it under a free name, unless the user has just this already. Gives the name. */
+export async function saveNewFile(wanted: string, text: string): Promise<string> {
+  const data = new TextEncoder().encode(text);
+  const same = [...files.peek()].find(([, it]) => sameBytes(it, data));
+  if (same) return same[0];
+  const name = freeName(wanted);
+  await saveFile(name, data);
+  return name;
 }
 
 export function download(name: string, data: Uint8Array | string): void {

@@ -33,8 +33,9 @@ export interface Catalogue {
   scenarios: { name: string; title: string }[];
   troops: { name: string; troops: string[] }[];
   readers: ShippedRules[];
-  battles: { name: string; commands: number }[];
+  battles: { name: string; title: string; commands: number }[];
   described: Description[];
+  most_bytes: { file: number; battle: number };
 }
 
 /** Each name is as the command line takes it: one that ships, or a file of the user's. */
@@ -44,6 +45,7 @@ export interface Setup {
 }
 
 export const catalogue = signal<Catalogue | null>(CATALOGUE);
+export const mostBytes = CATALOGUE.most_bytes;
 export const setup = remembered<Setup>("setup", { scenario: null, rules: [] });
 
 const stemOf = (name: string) => name.replace(/\.\w+$/, "").toLowerCase();

@@ -3,6 +3,7 @@
 import { tableEngine } from "../engine/engine";
 import { battlesFolder, isLocked } from "../engine/keeper";
 import { Problem } from "../engine/problem";
+import { sameBytes } from "./files";
 import { note, recall } from "./remembered";
 import type { Standing } from "./standing";
 
@@ -65,6 +66,14 @@ export async function readBattle(name: string): Promise<Uint8Array> {
   const file = (await storedFiles()).find((it) => it.name === name);
   if (!file) throw Problem.saying(`${name} is no longer in this browser's storage.`);
   return new Uint8Array(await file.arrayBuffer());
+}
+
+/** The name of a stored battle that is just this file. */
+export async function storedAs(data: Uint8Array): Promise<string | undefined> {
+  for (const file of await storedFiles()) {
+    if (file.size !== data.length) continue;
+    if (sameBytes(new Uint8Array(await file.arrayBuffer()), data)) return file.name;
+  }
 }
 
 export async function removeStored(name: string): Promise<void> {

@@ -1,28 +1,47 @@
-import { ProblemView } from "../../parts/Blocks";
-import { useTask } from "../../parts/task";
-import { goTo } from "../../shell/route";
-import { startBattle } from "../../store/battle";
-import { catalogue, setup } from "../../store/setup";
+import "./battles.css";
+import { useSignal } from "@preact/signals";
+import { offline } from "../../shell/offline";
+import { chooseScenario } from "../../store/setup";
+import { Opener } from "./Opener";
+import { OwnFiles } from "./OwnFiles";
+import { Scenarios } from "./Scenarios";
+import { StartDialog } from "./StartDialog";
+import { StoredBattles } from "./StoredBattles";
+
+const OFFLINE = {
+  coming: "",
+  ready: "This page now works offline.",
+  outdated: "This page works offline. Close all its tabs to get the newer version.",
+  refused: "This browser will not keep the page for use offline.",
+};
 
 export function Battles() {
-  const task = useTask();
-  const begin = (scenario: string) =>
-    task.run(async () => {
-      setup.value = { scenario, rules: [] };
-      await startBattle(scenario, []);
-      goTo("table");
-    });
+  const chosen = useSignal<string | null>(null);
+  const choose = (scenario: string | null) => {
+    if (scenario) chooseScenario(scenario);
+    chosen.value = scenario;
+  };
   return (
-    <section class="sheet">
-      <h1>Start a battle</h1>
-      <ProblemView problem={task.problem.value} />
-      <div class="row">
-        {catalogue.value?.scenarios.map((it) => (
-          <button type="button" onClick={() => begin(it.name)}>
-            {it.title}
-          </button>
-        ))}
-      </div>
-    </section>
+    <div class="stack">
+      <header class="battles-welcome">
+        <div>
+          <h1>Mass combat, at your table</h1>
+          <p>Pennon keeps the numbers, applies the rules and shows its working.</p>
+        </div>
+        <div class="row">
+          <Opener onScenario={choose} />
+        </div>
+      </header>
+      <StoredBattles />
+      <Scenarios onChoose={choose} />
+      <OwnFiles />
+      <footer class="battles-footer">
+        Nothing that you do here leaves this device. {OFFLINE[offline.value]}{" "}
+        <a href="licences.txt" target="_blank" rel="noopener">
+          Licences
+        </a>
+      </footer>
+      {chosen.value && <StartDialog scenario={chosen.value} onClose={() => choose(null)} />}
+    </div>
   );
 }

@@ -1,0 +1,164 @@
+// Opens any files at all, and says what became of each.
+
+import { useSignal } from "@preact/signals";
+import { Problem } from "../../engine/problem";
+import { ProblemView } from "../../parts/Blocks";
+import { Dialog } from "../../parts/Dialog";
+import { OpenFiles } from "../../parts/OpenFiles";
+import { useTask } from "../../parts/task";
+import { goTo } from "../../shell/route";
+import { untilStarted } from "../../shell/starting";
+import { adoptBattle, battleName, resumeBattle } from "../../store/battle";
+import {
+  type Admission,
+  type Arrival,
+  admit,
+  isBattle,
+  keep,
+  type Opened,
+  readBattleFile,
+} from "../../store/opening";
+import { storedAs } from "../../store/stored";
+
+interface BattleReport {
+  file: Opened;
+  /** Its name among the stored battles, or why it is not one of them. */
+  result: string | Problem;
+}
+
+interface Report {
+  /** Of the files that are not battles. With errors, it waits for the user's word. */
+  admission: Admission | Problem | null;
+  battles: BattleReport[];
+}
+
+async function takeIn(file: Opened): Promise<string> {
+  const stored = await storedAs(file.data);
+  await (stored ? resumeBattle(stored) : adoptBattle(file.name, file.data));
+  return battleName.peek() ?? "";
+}
+
+async function keepIfSound(files: File[]): Promise<Admission> {
+  const admission = await admit(files);
+  if (admission.errors.length === 0) await keep(admission);
+  return admission;
+}
+
+async function open(chosen: File[]): Promise<Report> {
+  await untilStarted();
+  const areBattles = await Promise.all(chosen.map(isBattle));
+  const others = chosen.filter((_, at) => !areBattles[at]);
+  const admission = others.length ? await keepIfSound(others).catch(Problem.from) : null;
+  const battles: BattleReport[] = [];
+  for (const it of chosen.filter((_, at) => areBattles[at])) {
+    const file = await readBattleFile(it);
+    battles.push({ file, result: await takeIn(file).catch(Problem.from) });
+  }
+  return { admission, battles };
+}
+
+function fateOf({ given, file, data, uses }: Arrival): string {
+  const kept = data === null ? "You have it already" : "Kept";
+  const fate = file.name === given ? `${kept}.` : `${kept} as ${file.name}.`;
+  return uses.length ? `${fate} It uses your ${uses.join(" and ")}.` : fate;
+}
+
+interface AdmittedProps {
+  admission: Admission;
+  onKeep: () => void;
+  onScenario: (scenario: string) => void;
+}
+
+function Admitted({ admission: { arrivals, errors }, onKeep, onScenario }: AdmittedProps) {
+  if (errors.length > 0) {
+    return (
+      <div>
+        <ProblemView problem={new Problem(errors)} />
+        <p>
+          Not kept: {arrivals.map((it) => it.given).join(", ")}. A scenario must be opened together
+          with any rules and troops of its own.
+        </p>
+        <button type="button" onClick={onKeep}>
+          Keep anyway
+        </button>
+      </div>
+    );
+  }
+  return (
+    <ul class="battles-list">
+      {arrivals.map((it) => (
+        <li key={it.given}>
+          <div>
+            <strong>{it.given}</strong> <span class="battles-tag">{it.file.sort}</span>{" "}
+            <small>{fateOf(it)}</small>
+          </div>
+          {it.file.sort === "scenario" && (
+            <button type="button" class="primary" onClick={() => onScenario(it.file.name)}>
+              Play
+            </button>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function BattleFate({ file, result }: BattleReport) {
+  return (
+    <li>
+      <div>
+        <strong>{file.name}</strong> <span class="battles-tag">battle</span>{" "}
+        <small>
+          {result instanceof Problem ? "Not kept." : `Among your battles as ${result}.`}
+        </small>
+      </div>
+      {result instanceof Problem && <ProblemView problem={result} />}
+    </li>
+  );
+}
+
+export function Opener({ onScenario }: { onScenario: (scenario: string) => void }) {
+  const { busy, problem, run } = useTask();
+  const report = useSignal<Report | null>(null);
+  const close = () => {
+    report.value = problem.value = null;
+  };
+  const onOpen = (files: File[]) =>
+    run(async () => {
+      const done = await open(files);
+      if (files.length === 1 && typeof done.battles[0]?.result === "string") goTo("table");
+      else report.value = done;
+    });
+
+  const { admission = null, battles = [] } = report.value ?? {};
+  const keepAnyway = async (flawed: Admission) => {
+    await keep(flawed);
+    report.value = { admission: { ...flawed, errors: [] }, battles };
+  };
+  return (
+    <>
+      <OpenFiles
+        label={busy.value ? "Opening…" : "Open files"}
+        multiple
+        disabled={busy.value}
+        onOpen={onOpen}
+      />
+      {(report.value || problem.value) && (
+        <Dialog title="Opened files" onClose={close}>
+          <ProblemView problem={admission instanceof Problem ? admission : problem.value} />
+          {admission && !(admission instanceof Problem) && (
+            <Admitted
+              admission={admission}
+              onKeep={() => run(() => keepAnyway(admission))}
+              onScenario={(name) => {
+                close();
+                onScenario(name);
+              }}
+            />
+          )}
+          {battles.length > 0 && <ul class="battles-list">{battles.map(BattleFate)}</ul>}
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+// Files that the user opens. None replaces anything that the browser has.
+
+import { readyEngine } from "../engine/engine";
+import type { Block } from "../engine/problem";
+import { freeName, saveFile } from "./files";
+import { type Description, mostBytes } from "./setup";
+
+export interface Opened {
+  name: string;
+  data: Uint8Array;
+}
+
+/** As in `bridge/library.py`. */
+export interface Arrival {
+  given: string;
+  file: Description;
+  data: string | null;
+  uses: string[];
+}
+
+export interface Admission {
+  arrivals: Arrival[];
+  errors: Block[];
+}
+
+/** Of a huge file, it reads only enough for the engine to see that it is too large. */
+async function read(file: File, most: number, taken: string[] = []): Promise<Opened> {
+  const data = new Uint8Array(await file.slice(0, most + 1).arrayBuffer());
+  return { name: freeName(file.name, taken), data };
+}
+
+export const readBattleFile = (file: File): Promise<Opened> => read(file, mostBytes.battle);
+
+export async function startsAsBattle(file: Blob): Promise<boolean> {
+  return (await file.slice(0, 20).text()).startsWith("pennon battle ");
+}
+
+/** Mail and phones may change a name's ending. */
+export const isBattle = async (file: File): Promise<boolean> =>
+  /\.battle$/i.test(file.name) || startsAsBattle(file);
+
+/** Checks scenarios, rules and troops together, and names them. It keeps nothing yet. */
+export async function admit(chosen: File[]): Promise<Admission> {
+  const files: Record<string, Uint8Array> = {};
+  const given = new Map<string, string>();
+  for (const file of chosen) {
+    const { name, data } = await read(file, mostBytes.file, [...given.keys()]);
+    const held = `.opened-${given.size}`;
+    given.set(name, held);
+    files[held] = data;
+  }
+  return readyEngine().call("library.admit", { given: [...given] }, { files });
+}
+
+export async function keep({ arrivals }: Admission): Promise<void> {
+  const bytes = (base64: string) => Uint8Array.from(atob(base64), (it) => it.charCodeAt(0));
+  await Promise.all(
+    arrivals.map((it) => it.data !== null && saveFile(it.file.name, bytes(it.data))),
+  );
+}
