@@ -77,12 +77,13 @@ def _is_ruled_out(machine: Machine, action: Routine, actor: Any) -> bool:
         return False
 
 
-def _ways(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
+def ways(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
+    """The ways of finishing a command, allowed or not."""
     if len(given) == len(action.parameters):
         yield given
         return
     for value in choices(machine, action.parameters[len(given)], given):
-        yield from _ways(machine, action, (*given, value))
+        yield from ways(machine, action, (*given, value))
 
 
 def completions(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
@@ -92,8 +93,8 @@ def completions(machine: Machine, action: Routine, given: Arguments) -> Iterator
     if not is_whole(machine, given):
         yield given  # There is no telling, until the command runs.
         return
-    ways = islice(_ways(machine, action, given), max(_MOST_TRIES, len(machine.pieces)))
-    yield from (way for way in ways if allowed(machine, action, way))
+    tried = islice(ways(machine, action, given), max(_MOST_TRIES, len(machine.pieces)))
+    yield from (way for way in tried if allowed(machine, action, way))
 
 
 def _able_to(machine: Machine, action: Routine, among: Sequence[Piece]) -> list[Piece | None]:

@@ -28,7 +28,7 @@ from .attaching import attached
 from .backend import Backend
 from .faults import placed_fault, placed_refusal
 from .piece import Piece
-from .requirements import Refusal, Warnings
+from .requirements import Constraints, Refusal, Warnings
 from .services import Decided, Outcome, services
 from .snapshot import Entry, Snapshot, detached
 from .state import DiceSource, State
@@ -46,7 +46,8 @@ class Machine(State):
         self._arrivals = Arrivals(self)
         self._warnings = Warnings(self)
         self._command_work = 0
-        self.code = backend.link(self.memory, services(self, self._arrivals))
+        self.constraints = Constraints(self)
+        self.code = backend.link(self.memory, services(self, self._arrivals, self.constraints))
 
     # Opening
 

@@ -32,8 +32,9 @@ class Decided(Exception):
         self.outcome = outcome
 
 
-def services(state: State, arrivals: Arrivals) -> dict[Service, Callable[..., object]]:
-    constraints = Constraints(state)
+def services(
+    state: State, arrivals: Arrivals, constraints: Constraints
+) -> dict[Service, Callable[..., object]]:
     return {service: _provider(service, state, arrivals, constraints) for service in Service}
 
 

@@ -9,22 +9,31 @@ from typing import Any, TypedDict
 
 from rich.text import Text
 
-from ....grammar.diagnostics import Code, problem
+from ....grammar.diagnostics import Code, PennonError, problem
 from ....interpreter.api import looking, standing
-from ....interpreter.api.play import Answer, Answers, LiveBattle, Question, new_seed
+from ....interpreter.api.play import Answer, Answers, Done, LiveBattle, Question, Session, new_seed
+from ....interpreter.commands import types
 from ...views.diagnostics import diagnostic_view
 from ...views.result import Narrator
-from .dialogue import Asking, Dialogue, Entry, entry, result_entry
+from .dialogue import Asking, Dialogue
+from .entries import Entry, entry, result_entry
 from .questions import ChoiceData, RollData, question_data
+from .veil import Veil
 
-__all__ = ["answer", "cancel", "close", "give", "resume", "start"]
+__all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "start"]
 
+_MOST_ENTRIES = 500  # As many as the page keeps.
 _MOST_ENTRIES_RETOLD = 200
 _LARGEST_SEED = 2**64
 
 
 class Standing(TypedDict):
-    """`dice` is "auto", "ask", or "ask" and a side. `rules` holds the titles of those in force."""
+    """`dice` is "auto", "ask", or "ask" and a side. `rules` holds the titles of those in force.
+
+    `numbers` gives, for each recent entry's `step` that stands as told, its command's number.
+    Any other is `undone`, or has been run again by `amend`.
+    `undo` and `redo` are the commands that those would take back and restore.
+    """
 
     status: dict[str, Any]
     played: int
@@ -32,22 +41,31 @@ class Standing(TypedDict):
     rules: list[str]
     own_rules: list[str]
     seed: str
+    hidden: str | None
+    numbers: dict[int, int]
+    undone: list[int]
+    undo: str | None
+    redo: str | None
 
 
 class Turn(TypedDict):
-    """What a call brought about. There is no `standing` until the opening has had its answers."""
+    """What a call brought about. There is no `standing` until the opening has had its answers.
+
+    A long command is `paused` now and then, to show how far it has got, until told to `proceed`.
+    """
 
     entries: list[Entry]
     standing: Standing | None
     question: RollData | ChoiceData | None
     so_far: Entry | None
+    paused: bool
 
 
 class _Table:
     def __init__(self) -> None:
         self.battle: LiveBattle | None = None
         self.dialogue = Dialogue()
-        self.waiting: tuple[Asking[None], Question] | None = None
+        self.waiting: tuple[Asking[None], Question | None] | None = None
 
 
 _table = _Table()
@@ -59,27 +77,67 @@ def in_hand() -> LiveBattle:
     return _table.battle
 
 
-def standing_of(battle: LiveBattle) -> Standing:
+def veil_in_force() -> Veil | None:
+    return _table.dialogue.veil(_table.battle)
+
+
+def _recent(session: Session) -> list[tuple[int, Done]]:
+    first = max(0, len(session.recorded) - _MOST_ENTRIES)
+    return list(enumerate(session.recorded[first:], first))
+
+
+def _numbers(session: Session) -> dict[int, int]:
+    numbers = {id(it.log): number for number, it in enumerate(session.played)}
+    steps = ((step, numbers.get(id(done.log))) for step, done in _recent(session))
+    return {step: number for step, number in steps if number}
+
+
+def _undone(session: Session) -> list[int]:
+    done: list[int] = []
+    undone: list[int] = []
+    for step, it in enumerate(session.recorded):
+        if isinstance(it.command, types.Undo | types.Redo):
+            source, target = (
+                (done, undone) if isinstance(it.command, types.Undo) else (undone, done)
+            )
+            target += source[-it.command.count :][::-1]
+            del source[-it.command.count :]
+        elif not isinstance(it.command, types.DiceMode):
+            done.append(step)
+    return undone
+
+
+def standing_of(battle: LiveBattle, veil: Veil | None) -> Standing:
     session = battle.session
-    mode = session.dice_mode
+    mode, status = session.dice_mode, standing.status_of(session)
+    undo, redo = (
+        (veil.text(it[-1].text) if veil else it[-1].text) if it else None
+        for it in (session.history.undoable, session.history.redoable)
+    )
     return Standing(
-        status=looking.data_of(standing.status_of(session)),
+        status=looking.data_of(veil.status(status) if veil else status),
         played=len(session.played) - 1,
         dice=f"ask {mode.side.name}" if mode.side else "ask" if mode.ask else "auto",
         rules=[layer.title for layer in session.program.stack],
         own_rules=battle.own_rules,
         seed=str(session.seed),  # It may not fit a JavaScript number.
+        hidden=veil.side if veil else None,
+        numbers=_numbers(session),
+        undone=_undone(session),
+        undo=undo,
+        redo=redo,
     )
 
 
 def _turn() -> Turn:
-    dialogue, waiting = _table.dialogue, _table.waiting
+    dialogue, waiting, veil = _table.dialogue, _table.waiting, veil_in_force()
     entries, dialogue.entries = dialogue.entries, []
     return Turn(
         entries=entries,
-        standing=standing_of(_table.battle) if _table.battle else None,
-        question=question_data(waiting[1]) if waiting else None,
+        standing=standing_of(_table.battle, veil) if _table.battle else None,
+        question=question_data(waiting[1], veil) if waiting and waiting[1] else None,
         so_far=dialogue.so_far if waiting else None,
+        paused=waiting is not None and waiting[1] is None,
     )
 
 
@@ -94,14 +152,13 @@ def _go_on(work: Asking[None], given: Answer = None) -> Turn:
 
 def _take_up(battle: LiveBattle) -> None:
     _table.battle, session = battle, battle.session
+    veil = veil_in_force()
     warnings = map(diagnostic_view, (*battle.warnings, *session.program.warnings))
     notes = (Text(note, "yellow") for note in session.opening.notes)
     if opening := [*warnings, *Narrator().rest(session.opening), *notes]:
-        _table.dialogue.entries.append(entry("", opening))
-    numbers = {id(played.log): number for number, played in enumerate(session.played)}
+        _table.dialogue.entries.append(entry("", opening, veil=veil))
     _table.dialogue.entries += [
-        result_entry(done, numbers.get(id(done.log)))
-        for done in session.recorded[-_MOST_ENTRIES_RETOLD:]
+        result_entry(done, step, veil) for step, done in _recent(session)[-_MOST_ENTRIES_RETOLD:]
     ]
 
 
@@ -148,20 +205,47 @@ def close() -> None:
 
 
 def give(line: str) -> Turn:
-    """A command that was waiting for an answer is dropped."""
+    """A command that was waiting for an answer is cancelled."""
+    _drop()
     return _go_on(_table.dialogue.obey(in_hand(), line))
 
 
 def answer(text: str) -> Turn:
     """If that cannot be the answer, it raises, and the question stands."""
-    if not _table.waiting:
+    work, question = _table.waiting or (None, None)
+    if not (work and question):
         raise problem(Code.MISPLACED, "nothing is being asked")
-    work, question = _table.waiting
-    return _go_on(work, question.read(text))
+    try:
+        given = question.read(text)
+    except PennonError as error:
+        if veil := veil_in_force():
+            raise problem(Code.USAGE, veil.text(error.diagnostics[0].title)) from error
+        raise
+    return _go_on(work, given)
+
+
+def proceed() -> Turn:
+    work, question = _table.waiting or (None, None)
+    return _go_on(work) if work and not question else _turn()
+
+
+def _drop() -> None:
+    if _table.waiting and (so_far := _table.dialogue.so_far):
+        told = "Cancelled." if _table.waiting[1] else "Stopped."
+        _table.dialogue.entries.append(entry(so_far["typed"], [Text(told, "yellow")]))
+    _table.waiting = None
 
 
 def cancel() -> Turn:
-    if _table.waiting and (so_far := _table.dialogue.so_far):
-        _table.dialogue.entries.append(entry(so_far["typed"], [Text("Cancelled.", "yellow")]))
-    _table.waiting = None
+    _drop()
+    return _turn()
+
+
+def hide(side: str | None) -> Turn:
+    """Keeps one side's numbers from the players, or nobody's. The whole log is told afresh."""
+    battle = in_hand()
+    if side is not None and side not in (it.name for it in battle.session.machine.sides):
+        raise problem(Code.UNKNOWN_NAME, f"there is no side `{side}`")
+    _table.dialogue, _table.waiting = Dialogue(hidden=side), None
+    _take_up(battle)
     return _turn()

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from functools import partial
-from typing import TypedDict, TypeVar
+from time import monotonic
+from typing import TypeVar
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from ....grammar.command import command_source
 from ....grammar.diagnostics import Code, PennonError, problem
 from ....grammar.text import printable
-from ....interpreter.api import looking
+from ....interpreter.api import looking, standing
 from ....interpreter.api.play import (
     Answer,
     Answers,
@@ -27,35 +27,17 @@ from ....interpreter.api.play import (
 from ....interpreter.commands import types
 from ....interpreter.commands.table import command_text
 from ...views.looking import answer_view
-from ...views.result import Narrator, error_view, result_view
-from .blocks import Block, blocks
+from ...views.result import Narrator
+from .blocks import blocks
+from .entries import Entry, dice_view, entry, result_entry
+from .veil import Veil
 
 T = TypeVar("T")
-Asking = Generator[Question, Answer, T]
+Asking = Generator[Question | None, Answer, T]  # None is a pause, for the page to catch up.
 
-
-class Entry(TypedDict):
-    """An entry of the log. `number` is the command's own, for `why`, if it is a step of the battle.
-
-    One marked `study` has yet to be answered, by a worker that the table does not wait for.
-    """
-
-    typed: str
-    blocks: list[Block]
-    ok: bool
-    number: int | None
-    study: bool
-
-
-def entry(
-    typed: str, shown: Iterable[RenderableType], ok: bool = True, number: int | None = None
-) -> Entry:
-    return Entry(typed=typed, blocks=blocks(shown), ok=ok, number=number, study=False)
-
-
-def _dice_view(mode: types.DiceMode) -> list[Text]:
-    whose = f" of {mode.side.name}" if mode.side else ""
-    return [Text(f"Pennon asks for each roll{whose}." if mode.ask else "Pennon rolls the dice.")]
+_SECONDS_BETWEEN_PAUSES = 0.5
+_DICE_ALONE = re.compile(r"[\d\sdDkhl%!+-]+")
+_HARMLESS = types.Options | types.ShowRules | types.Help
 
 
 def _check_kept(file: str) -> None:
@@ -69,26 +51,32 @@ def _check_kept(file: str) -> None:
     raise problem(Code.FILE, title, hint="give a name such as survivors.yaml")
 
 
-def result_entry(result: Result, number: int | None = None) -> Entry:
-    if not isinstance(result, Done):
-        return entry(result.typed, error_view(result), ok=False)
-    if isinstance(result.command, types.DiceMode):
-        return entry(result.typed, _dice_view(result.command))
-    return entry(result.typed, result_view(result), number=number)
-
-
 class Dialogue:
-    """`entries` gathers what is finished, and `so_far` tells of a command that awaits an answer."""
+    """`entries` gathers what is finished, and `so_far` tells of a command that awaits an answer.
 
-    def __init__(self) -> None:
+    `hidden` names the side whose numbers are kept from the players, if any.
+    """
+
+    def __init__(self, hidden: str | None = None) -> None:
         self.entries: list[Entry] = []
         self.so_far: Entry | None = None
+        self.hidden = hidden
+
+    def veil(self, battle: LiveBattle | None) -> Veil | None:
+        return Veil(battle.session, self.hidden) if battle and self.hidden is not None else None
 
     def until_answered(
-        self, typed: str, run: Callable[[Answers], T | NeedsInput], answers: Answers
+        self,
+        typed: str,
+        run: Callable[[Answers], T | NeedsInput],
+        answers: Answers,
+        veil: Veil | None = None,
     ) -> Asking[T]:
         while isinstance(result := run(answers), NeedsInput):
-            self.so_far = entry(typed, Narrator().so_far(result))
+            if veil:
+                self.so_far = entry(veil.text(typed), veil.story(result))
+            else:
+                self.so_far = entry(typed, Narrator().so_far(result))
             answers = answers.plus((yield result.question))
         self.so_far = None
         return result
@@ -98,29 +86,42 @@ class Dialogue:
         try:
             source = command_source(line)
             if (typed := source.text) and not typed.startswith("#"):
-                yield from self._dispatch(battle, battle.read(source), typed)
+                command = battle.read(source)
+                if isinstance(command, types.Auto):
+                    yield from self._auto(battle, command, typed)
+                elif isinstance(command, types.Recorded):
+                    yield from self._run(battle, command, typed, ask_choices=True)
+                else:
+                    self.entries.append(self._reply(battle, command, typed))
         except PennonError as error:
-            self.entries.append(result_entry(unsuccessful(error, typed, None, session.outcome)))
+            self._tell(battle, unsuccessful(error, typed, None, session.outcome))
+        if self.entries:
+            notices = (Text(notice, "yellow") for notice in battle.edited_rules())
+            self.entries[-1]["blocks"] += blocks(notices)
 
-    def _dispatch(self, battle: LiveBattle, command: types.Command, typed: str) -> Asking[None]:
-        session, add = battle.session, self.entries.append
-        if isinstance(command, types.Recorded):
-            yield from self._run(battle, command, typed, ask_choices=True)
-        elif isinstance(command, types.Auto):
-            yield from self._auto(battle, command, typed)
-        elif isinstance(command, types.Evaluate | types.RollDice):
-            add(result_entry(session.run(command, typed)))
-        elif isinstance(command, types.Quit):
-            add(entry(typed, [Text("There is nothing to quit: you can close the page.")]))
-        elif isinstance(command, types.DiceMode):
+    def _tell(self, battle: LiveBattle, result: Result) -> None:
+        step = len(battle.session.recorded) - 1
+        self.entries.append(result_entry(result, step, self.veil(battle)))
+
+    def _reply(self, battle: LiveBattle, command: types.Command, typed: str) -> Entry:
+        """To a command that leaves the pieces as they are."""
+        session, veil = battle.session, self.veil(battle)
+        if isinstance(command, types.Quit):
+            return entry(typed, [Text("There is nothing to quit: you can close the page.")])
+        if isinstance(command, types.DiceMode):
             session.choose_dice(command, typed)
-            add(entry(typed, _dice_view(session.dice_mode)))
-        elif isinstance(command, types.Odds | types.Simulate | types.Advise):
-            add(Entry(typed=typed, blocks=[], ok=True, number=None, study=True))
-        else:
-            if isinstance(command, types.Export):
-                _check_kept(command.file)
-            add(entry(typed, answer_view(looking.look(battle, command))))
+            return entry(typed, dice_view(session.dice_mode))
+        is_plain_roll = isinstance(command, types.RollDice) and _DICE_ALONE.fullmatch(command.dice)
+        if veil and not (is_plain_roll or isinstance(command, _HARMLESS)):
+            return _veiled_reply(battle, command, typed, veil)
+        if isinstance(command, types.Evaluate | types.RollDice):
+            return result_entry(session.run(command, typed))
+        if isinstance(command, types.Odds | types.Simulate | types.Advise):
+            return Entry(typed=typed, blocks=[], ok=True, step=None, study=True)
+        if isinstance(command, types.Export):
+            _check_kept(command.file)
+        assert isinstance(command, types.Look)
+        return entry(typed, answer_view(looking.look(battle, command)))
 
     def _run(
         self, battle: LiveBattle, command: types.Recorded, typed: str, ask_choices: bool
@@ -129,15 +130,31 @@ class Dialogue:
         mode = session.dice_mode
         answers = Answers(bool(mode.ask), mode.side.name if mode.side else None, (), ask_choices)
         run = partial(session.run_asking, command, typed)
-        result: Result = yield from self.until_answered(typed, run, answers)
-        is_step = isinstance(command, types.Play | types.RuleChange)
+        result: Result = yield from self.until_answered(typed, run, answers, self.veil(battle))
         if isinstance(result, Done) or ask_choices:  # `auto` tells of its own failure.
-            self.entries.append(result_entry(result, len(session.played) - 1 if is_step else None))
+            self._tell(battle, result)
         return result
 
     def _auto(self, battle: LiveBattle, command: types.Auto, typed: str) -> Asking[None]:
-        play = battle.session.auto(command, typed)
+        play, paused = battle.session.auto(command, typed), monotonic()
         while action := play.next_action():
+            if monotonic() - paused > _SECONDS_BETWEEN_PAUSES:
+                self.so_far = entry(typed, [])
+                yield None
+                paused = monotonic()
             text = command_text(action, battle.session.program)
             play.accept((yield from self._run(battle, action, text, ask_choices=False)))
-        self.entries.append(result_entry(play.result()))
+        self._tell(battle, play.result())
+
+
+def _veiled_reply(battle: LiveBattle, command: types.Command, typed: str, veil: Veil) -> Entry:
+    if isinstance(command, types.Status):
+        return entry(typed, answer_view(veil.status(standing.status_of(battle.session))))
+    if isinstance(command, types.ShowLog):
+        return entry(typed, answer_view(looking.look(battle, command)), veil=veil)
+    if isinstance(command, types.Show) and not veil.hides(command.owner.name, command.owner.group):
+        answer = looking.look(battle, command)
+        assert isinstance(answer, standing.PieceAnswer)
+        if answer.name.startswith(f"{command.owner.name}.") or not command.field:
+            return entry(typed, answer_view(answer))  # Any other field leads to another piece.
+    raise veil.refusal()

@@ -26,6 +26,8 @@ export const standing = signal<Standing | null>(null);
 export const log = signal<Entry[]>([]);
 /** What a command is waiting to be told, with its story so far. */
 export const asking = signal<{ question: Question; soFar: Entry | null } | null>(null);
+/** Whether a long command, such as `auto to end`, is under way. */
+export const playing = signal(false);
 
 function show(turn: Turn): Turn {
   const name = battleName.peek();
@@ -34,14 +36,28 @@ function show(turn: Turn): Turn {
     standing.value = turn.standing;
     log.value = [...log.peek(), ...turn.entries].slice(-MOST_ENTRIES);
     asking.value = turn.question && { question: turn.question, soFar: turn.so_far };
+    playing.value = turn.paused;
   });
   return turn;
 }
 
-export const give = (line: string) => tableEngine.call<Turn>("battle.give", { line }).then(show);
-export const answer = (text: string) =>
-  tableEngine.call<Turn>("battle.answer", { text }).then(show);
-export const cancel = () => tableEngine.call<Turn>("battle.cancel").then(show);
+async function takeTurn(call: string, given: object = {}): Promise<Turn> {
+  const turn = show(await tableEngine.call<Turn>(call, given));
+  return turn.paused ? takeTurn("battle.proceed") : turn;
+}
+
+export const give = (line: string) => takeTurn("battle.give", { line });
+export const answer = (text: string) => takeTurn("battle.answer", { text });
+export const cancel = () => takeTurn("battle.cancel");
+
+/** Keeps one side's numbers off the table, or nobody's. */
+export async function hide(side: string | null): Promise<void> {
+  const turn = await tableEngine.call<Turn>("battle.hide", { side });
+  batch(() => {
+    log.value = [];
+    show(turn);
+  });
+}
 
 /** The battle that this tab had in hand before a reload. Undefined in a new tab. */
 export const battleOfThisTab = () =>
@@ -74,6 +90,7 @@ async function takeUp(name: string | null, turn: Turn | null): Promise<void> {
   batch(() => {
     battleName.value = name;
     standing.value = asking.value = null;
+    playing.value = false;
     log.value = [];
     if (turn) show(turn);
   });

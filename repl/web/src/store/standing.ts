@@ -45,18 +45,23 @@ export interface Standing {
   rules: string[];
   own_rules: string[];
   seed: string;
+  hidden: string | null;
+  numbers: Record<number, number>;
+  undone: number[];
+  undo: string | null;
+  redo: string | null;
 }
 
 export interface Entry {
   typed: string;
   blocks: Block[];
   ok: boolean;
-  number: number | null;
+  step: number | null;
   study: boolean;
 }
 
 export type Question =
-  | { sort: "roll"; title: string; dice: string; hints: string[] }
+  | { sort: "roll"; title: string; dice: string; hints: string[]; totals: number[] }
   | {
       sort: "choice";
       asked: string;
@@ -70,4 +75,5 @@ export interface Turn {
   standing: Standing | null;
   question: Question | null;
   so_far: Entry | null;
+  paused: boolean;
 }

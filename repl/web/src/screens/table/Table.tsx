@@ -1,27 +1,112 @@
-import { Blocks } from "../../parts/Blocks";
-import { give, log, standing } from "../../store/battle";
+// The battle in hand: the field, the orders that can be given, and the log.
+
+import { useEffect } from "preact/hooks";
+import { ProblemView } from "../../parts/Blocks";
+import { asking, cancel, playing, standing } from "../../store/battle";
+import type { Standing } from "../../store/standing";
+import { attempt, isBusy, trouble, useReply } from "./asking";
+import { CommandLine } from "./CommandLine";
+import { Drafting } from "./Drafting";
+import { close, dialog } from "./dialogs";
+import { returnFocus } from "./focus";
+import { Ending, Heading } from "./Heading";
+import { Log, logIsOpen } from "./Log";
+import { GeneralOrders, PieceOrders } from "./Orders";
+import type { Draft, Menu } from "./offers";
+import { askedOf, choose, chosenPiece, order } from "./order";
+import { Pieces } from "./Pieces";
+import { Asked } from "./Question";
+import { useVeil } from "./veil";
+import "./table.css";
+
+function shortcuts(event: KeyboardEvent): void {
+  if (dialog.peek() || event.defaultPrevented) return;
+  if (event.key === "Escape") {
+    if (isBusy()) attempt(cancel);
+    else choose(order.peek() ? chosenPiece.peek() : null);
+  } else if (event.key === "/" && !(event.target instanceof HTMLInputElement)) {
+    event.preventDefault();
+    document.querySelector<HTMLElement>(".table-command input")?.focus();
+  }
+}
+
+function Playing() {
+  return (
+    <div class="row">
+      <progress aria-label="Playing" />
+      <button type="button" onClick={() => attempt(cancel)}>
+        Stop
+      </button>
+    </div>
+  );
+}
+
+function InHand({ now }: { now: Standing }) {
+  const [given, asked] = [order.value, asking.value];
+  const menu = useReply<Menu>("orders.menu", {});
+  const draft = useReply<Draft>("orders.draft", given && askedOf(given), given?.id);
+  const pieces = now.status.sides.flatMap((side) => side.pieces);
+  const piece = pieces.find((it) => it.name === chosenPiece.value);
+
+  useEffect(() => {
+    addEventListener("keydown", shortcuts);
+    return () => {
+      removeEventListener("keydown", shortcuts);
+      close();
+    };
+  }, []);
+  useEffect(() => {
+    if (asked) close();
+    else if (!given && !piece) returnFocus();
+  }, [asked, given, piece?.name]);
+
+  function dock() {
+    if (asked) return <Asked {...asked} />;
+    if (playing.value) return <Playing />;
+    if (given) return <Drafting key={given.id} order={given} reply={draft} now={now} />;
+    if (piece) return <PieceOrders piece={piece.name} menu={menu.value} now={now} />;
+    return <GeneralOrders menu={menu.value} now={now} />;
+  }
+
+  const stress =
+    asked || (given && !given.action.instant)
+      ? "orders"
+      : logIsOpen.value && !piece
+        ? "log"
+        : "field";
+  return (
+    <div class={`table table-stress-${stress}`}>
+      <Heading now={now} />
+      <div class="table-field">
+        <Pieces now={now} menu={menu.value} draft={draft.value} />
+      </div>
+      <section class="sheet table-dock" aria-label="Orders">
+        <Ending outcome={now.status.outcome} />
+        <ProblemView problem={trouble.value ?? menu.problem} />
+        {dock()}
+      </section>
+      <div class="sheet table-record">
+        <Log now={now} />
+        <CommandLine key={now.hidden} secret={now.hidden !== null} />
+      </div>
+      {!asked && dialog.value}
+    </div>
+  );
+}
 
 export function Table() {
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    const form = event.target as HTMLFormElement;
-    give(String(new FormData(form).get("line")));
-    form.reset();
-  };
+  const [now, asked, isFit] = [standing.value, asking.value, useVeil()];
+  if (now) return isFit ? <InHand now={now} /> : <ProblemView problem={trouble.value} />;
   return (
-    <section class="sheet">
-      <h1>{standing.value?.status.title}</h1>
-      <div role="log" aria-label="Log">
-        {log.value.map((it) => (
-          <article>
-            <h2>{it.typed}</h2>
-            <Blocks blocks={it.blocks} />
-          </article>
-        ))}
-      </div>
-      <form onSubmit={submit}>
-        <input name="line" aria-label="Command" />
-      </form>
+    <section class="sheet table-empty">
+      <h1>{asked ? "Before the battle" : "The table is bare"}</h1>
+      {asked ? (
+        <Asked {...asked} />
+      ) : (
+        <a class="button primary" href="#battles">
+          Choose a battle
+        </a>
+      )}
     </section>
   );
 }

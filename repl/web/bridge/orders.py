@@ -1,0 +1,103 @@
+"""What the table's controls offer, and the command lines that they stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from ....grammar.command import command_source, quoted
+from ....interpreter.api import completion, drafts, looking, menus, sheets
+from ....interpreter.commands import types
+from ....interpreter.commands.table import spelt
+from .battle import in_hand, veil_in_force
+from .veil import Veil
+
+__all__ = ["complete", "draft", "line", "menu", "muster", "sheet", "why"]
+
+_MOST_OFFERS = 100
+
+# A word of a command: a name or a value, which is quoted; or, in a list, text to leave as it is.
+Part = str | list[str]
+
+
+def _data(value: Any) -> Any:
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    elif isinstance(value, drafts.Blank):
+        value = asdict(value)
+    if isinstance(value, dict):
+        return {key: _data(item) for key, item in value.items()}
+    return [_data(item) for item in value] if isinstance(value, list) else value
+
+
+def menu() -> Any:
+    return _data(menus.menu_of(in_hand().session))
+
+
+def _veil_blank(blank: drafts.Blank, veil: Veil, about_hidden: bool) -> None:
+    def choice(it: drafts.Choice) -> drafts.Choice:
+        is_open = not veil.hides(it.label) and it.side is not None
+        return it if is_open else it._replace(detail="" if it.side else veil.text(it.detail))
+
+    blank.choices = [*map(choice, blank.choices)]
+    if about_hidden:
+        blank.default = blank.default and veil.text(blank.default)
+
+
+def draft(action: str, picks: dict[str, list[str]], modifiers: list[list[str]]) -> Any:
+    """`shown` is its line, as far as that may be seen."""
+    veil, session = veil_in_force(), in_hand().session
+    found = drafts.draft_of(session, action, picks, modifiers, list_numbers=veil is None)
+    if not veil:
+        return _data(found) | {"shown": found.line}
+    about_hidden = False
+    for blank in found.blanks:
+        _veil_blank(blank, veil, about_hidden)
+        pieces = {it.label for it in blank.choices if it.side}
+        about_hidden |= any(veil.hides(it) for it in blank.picked if it in pieces)
+    found = found._replace(refusals=[*map(veil.text, found.refusals)])
+    return _data(found) | {"shown": found.line and veil.text(found.line)}
+
+
+def _word(parts: list[Part]) -> str:
+    return "".join(quoted(it) if isinstance(it, str) else "".join(it) for it in parts)
+
+
+def line(verb: str, words: list[list[Part]]) -> str:
+    """A built-in command, as it must be typed under the rules in force."""
+    return " ".join([spelt(verb, in_hand().session.program), *filter(None, map(_word, words))])
+
+
+def sheet(group: str, name: str) -> Any:
+    if (veil := veil_in_force()) and veil.hides(name, group):
+        raise veil.refusal()
+    return _data(sheets.sheet_of(in_hand().session, group, name))
+
+
+def muster() -> Any:
+    return _data(sheets.muster_of(in_hand().session))
+
+
+def why(about: list[Part]) -> Any:
+    """`about` is a command's number, or a piece's field."""
+    if veil := veil_in_force():
+        raise veil.refusal()
+    command = in_hand().read(command_source(line("why", [about])))
+    assert isinstance(command, types.WhyCommand | types.WhyField)
+    return looking.data_of(looking.look(in_hand(), command))["reasons"]
+
+
+def complete(text: str) -> Any:
+    """Each offer would follow the `head`. The `hint` is as `parameter_hint` gives it."""
+    session, veil = in_hand().session, veil_in_force()
+    place = completion.place_of(session, text)
+    offers = completion.Completer(session).offers(place)[:_MOST_OFFERS]
+    seen: Callable[[str], str] = veil.text if veil else str
+    if veil:  # Numbers on offer may run up to one that is hidden.
+        offers = [it for it in offers if any(map(str.isalpha, it.text))]
+    return {
+        "head": text[: place.start],
+        "offers": [_data(it._replace(description=seen(it.description))) for it in offers],
+        "hint": completion.parameter_hint(place),
+    }

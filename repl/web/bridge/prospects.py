@@ -1,0 +1,40 @@
+"""The odds of a command that is about to be given, on an engine other than the table's.
+
+That engine keeps its own copy of the battle, and plays only what has since been added.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ....interpreter.api import study
+from ....interpreter.api.play import Session
+from ....interpreter.api.replaying import Replayer, open_transcript
+from .charts import Chart, odds_chart
+
+__all__ = ["odds"]
+
+
+class _Copy:
+    def __init__(self) -> None:
+        self._data = b""
+        self._replayer: Replayer | None = None
+
+    def as_in(self, file: str) -> Session:
+        data, replayer = Path(file).read_bytes(), self._replayer
+        self._replayer = None  # If this fails part of the way, the next call starts afresh.
+        if replayer is None or not data.startswith(self._data):
+            replayer = Replayer(open_transcript(file))
+        elif data != self._data:
+            replayer.transcript = open_transcript(file)
+        session = replayer.finish()
+        self._data, self._replayer = data, replayer
+        return session
+
+
+_copy = _Copy()
+
+
+def odds(file: str, line: str) -> Chart:
+    session = _copy.as_in(file)
+    return odds_chart(study.odds(study.situation_of(session), line, None, session.seed))

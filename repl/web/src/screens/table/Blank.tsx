@@ -1,0 +1,82 @@
+// One argument of an action: chosen if its values can be listed, and otherwise typed.
+
+import { spoken } from "../../parts/Field";
+import type { Blank } from "./offers";
+import { amend, type Order, pick } from "./order";
+
+const MOST_BUTTONS = 8;
+
+interface Props {
+  blank: Blank;
+  order: Order;
+}
+
+function Typed({ blank, order }: Props) {
+  const typed = Object.hasOwn(order.picks, blank.name) ? order.picks[blank.name] : [];
+  return (
+    <label class="table-blank">
+      <span>{spoken(blank.name)}</span>
+      <input
+        autocomplete="off"
+        autocapitalize="off"
+        placeholder={blank.default ?? blank.hint}
+        aria-invalid={Boolean(blank.problem)}
+        value={typed?.[0] ?? ""}
+        onInput={({ currentTarget: { value } }) =>
+          amend({ picks: { ...order.picks, [blank.name]: [value] } })
+        }
+      />
+      <span class="red" role="status">
+        {blank.problem}
+      </span>
+    </label>
+  );
+}
+
+function Chosen({ blank }: Props) {
+  const picked = blank.picked.length || blank.default === null ? blank.picked : [blank.default];
+  const offered = blank.choices.filter((it) => it.legal || picked.includes(it.label));
+  const isLong = offered.length > MOST_BUTTONS;
+  const buttons = isLong ? offered.filter((it) => picked.includes(it.label)) : offered;
+  const isSeveral = blank.sort === "several";
+  return (
+    <fieldset class="table-blank">
+      <legend>{spoken(blank.name)}</legend>
+      {isLong && (
+        <select
+          aria-label={spoken(blank.name)}
+          value={isSeveral ? "" : (picked[0] ?? "")}
+          onChange={(event) => pick(blank, event.currentTarget.value)}
+        >
+          <option value="" disabled>
+            {offered[0]?.side ? "Tap a piece, or choose…" : "Choose…"}
+          </option>
+          {offered.map(({ label, detail }) => (
+            <option value={label}>{detail ? `${label} (${detail})` : label}</option>
+          ))}
+        </select>
+      )}
+      {(isSeveral || !isLong) &&
+        buttons.map(({ label, detail, side }) => (
+          <button
+            key={label}
+            type="button"
+            aria-pressed={picked.includes(label)}
+            onClick={() => pick(blank, label)}
+          >
+            {label} {!side && detail && <small>{detail}</small>}
+          </button>
+        ))}
+      {!offered.length && <span class="dim">None is allowed.</span>}
+    </fieldset>
+  );
+}
+
+export function BlankView({ blank, order }: Props) {
+  const View = blank.sort === "one" || blank.sort === "several" ? Chosen : Typed;
+  return (
+    <div class={blank.settled ? undefined : "table-unsettled"}>
+      <View blank={blank} order={order} />
+    </div>
+  );
+}
