@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from operator import add, and_, mul, or_, rshift, sub
-from typing import NamedTuple, NewType
+from typing import NamedTuple, NewType, assert_never
 
 Local = NewType("Local", str)
 Label = NewType("Label", str)
@@ -25,16 +25,48 @@ class Int(NamedTuple):
     terms: tuple[Int, int] | None = None
 
 
-class Test(NamedTuple):
-    """Gives an `i32`, as a condition must."""
+# A test is kept as a tree until it is known where it leads, and is then written as jumps. Wasmtime
+# would not see through one that worked out 0 or 1 only to branch on that.
+
+
+class Flag(NamedTuple):
+    """Gives an `i32`."""
 
     text: str
 
 
+class Known(NamedTuple):
+    holds: bool
+
+
+class Not(NamedTuple):
+    test: Test
+
+
+class InTurn(NamedTuple):
+    """`and`, which stops at the first that is false; or `or`, at the first that is true."""
+
+    tests: Sequence[Test]
+    stops_at: bool
+
+
+class Chosen(NamedTuple):
+    test: Test
+    then: Test
+    otherwise: Test
+
+
+class Prepared(NamedTuple):
+    steps: Sequence[Instruction]
+    test: Test
+
+
+Test = Flag | Known | Not | InTurn | Chosen | Prepared
 Expression = Int | Test
 
 TRAP = Int("(unreachable)")
-NEVER = Test("(i32.const 0)")
+NEVER = Known(False)
+_ELSE, _END = Label("$else"), Label("$end")  # The innermost block of a name is the one meant.
 _FOLDED = {"add": add, "sub": sub, "mul": mul, "and": and_, "or": or_, "shr_s": rshift}
 
 
@@ -47,11 +79,17 @@ def get(local: Local) -> Int:
 
 
 def as_int(value: Expression) -> Int:
-    return value if isinstance(value, Int) else Int(f"(i64.extend_i32_u {value.text})")
+    if isinstance(value, Flag):
+        return Int(f"(i64.extend_i32_u {value.text})")
+    return value if isinstance(value, Int) else _chosen_int(value, constant(1), constant(0))
 
 
 def as_test(value: Expression) -> Test:
-    return value if isinstance(value, Test) else Test(f"(i64.ne {value.text} (i64.const 0))")
+    if not isinstance(value, Int):
+        return value
+    if value.number is not None:
+        return Known(value.number != 0)
+    return Flag(f"(i64.ne {value.text} (i64.const 0))")
 
 
 def arithmetic(operator: str, left: Expression, right: Expression) -> Int:
@@ -63,7 +101,7 @@ def arithmetic(operator: str, left: Expression, right: Expression) -> Int:
 
 
 def address(value: Int) -> str:
-    """For a load or a store: its offset, and its operand. One bounds check serves many offsets."""
+    """For a load or a store: its offset, and its operand. The offset costs no addition."""
     base, offset = value.terms if value.terms and value.terms[1] >= 0 else (value, 0)
     if base.number is not None:
         return f"offset={offset} (i32.const {base.number})"
@@ -71,35 +109,36 @@ def address(value: Int) -> str:
 
 
 def compare(operator: str, left: Expression, right: Expression) -> Test:
-    return Test(arithmetic(operator, left, right).text)
+    return Flag(arithmetic(operator, left, right).text)
 
 
 def negation(test: Expression) -> Test:
-    return Test(f"(i32.eqz {as_test(test).text})")
+    return Not(as_test(test))
 
 
 def choice(test: Expression, then: Expression, otherwise: Expression) -> Expression:
-    condition = as_test(test).text
-    if isinstance(then, Test) and isinstance(otherwise, Test):
-        return Test(f"(if (result i32) {condition} (then {then.text}) (else {otherwise.text}))")
-    options = f"(then {as_int(then).text}) (else {as_int(otherwise).text})"
-    return Int(f"(if (result i64) {condition} {options})")
+    if isinstance(then, Int) or isinstance(otherwise, Int):
+        return _chosen_int(as_test(test), as_int(then), as_int(otherwise))
+    return Chosen(as_test(test), then, otherwise)
+
+
+def _chosen_int(test: Test, then: Int, otherwise: Int) -> Int:
+    if isinstance(test, Known):
+        return then if test.holds else otherwise
+    first = block(_ELSE, [jump_if(test, False, _ELSE), Instruction(f"(br {_END} {then.text})")])
+    return Int(f"(block {_END} (result i64) {first} {otherwise.text})")
 
 
 def in_turn(tests: Sequence[Expression], stops_at: bool) -> Test:
-    """`and`, which stops at the first that is false; or `or`, at the first that is true."""
-    result, early = as_test(tests[-1]), Test(f"(i32.const {stops_at:d})")
-    for test in reversed(tests[:-1]):
-        result = as_test(choice(test, early, result) if stops_at else choice(test, result, early))
-    return result
+    return InTurn([as_test(it) for it in tests], stops_at)
 
 
 def after(steps: Sequence[Instruction], value: Expression) -> Expression:
     if not any(steps):
         return value
-    if isinstance(value, Test):
-        return Test(f"(block (result i32) {_lines(steps)} {value.text})")
-    return Int(f"(block (result i64) {_lines(steps)} {value.text})")
+    if isinstance(value, Int):
+        return Int(f"(block (result i64) {_lines(steps)} {value.text})")
+    return Prepared(steps, value)
 
 
 def call(function: str, arguments: Iterable[Expression]) -> Int:
@@ -112,7 +151,7 @@ def assign(local: Local, value: Expression) -> Instruction:
 
 def drop(value: Expression) -> Instruction:
     is_idle = isinstance(value, Int) and value.is_atom
-    return Instruction("" if is_idle else f"(drop {value.text})")
+    return Instruction("" if is_idle else f"(drop {as_int(value).text})")
 
 
 def give_back(value: Expression) -> Instruction:
@@ -123,13 +162,42 @@ def jump(label: Label) -> Instruction:
     return Instruction(f"(br {label})")
 
 
+def jump_if(test: Test, holds: bool, label: Label) -> Instruction:
+    """Jumps if the test comes out as `holds`, and otherwise carries on."""
+    past = Label(f"{label}+")
+    match test:
+        case Flag():
+            flag = test.text if holds else f"(i32.eqz {test.text})"
+            return Instruction(f"(br_if {label} {flag})")
+        case Known():
+            return jump(label) if test.holds == holds else Instruction("")
+        case Not():
+            return jump_if(test.test, not holds, label)
+        case InTurn() if test.stops_at == holds:
+            return _lines([jump_if(it, holds, label) for it in test.tests])
+        case InTurn():
+            early = [jump_if(it, not holds, past) for it in test.tests[:-1]]
+            return block(past, [*early, jump_if(test.tests[-1], holds, label)])
+        case Chosen():
+            other = Label(f"{label}-")
+            first = [jump_if(test.test, False, other), jump_if(test.then, holds, label), jump(past)]
+            return block(past, [block(other, first), jump_if(test.otherwise, holds, label)])
+        case Prepared():
+            return _lines([*test.steps, jump_if(test.test, holds, label)])
+        case _:
+            assert_never(test)
+
+
 def branch(
     test: Expression, then: Sequence[Instruction], otherwise: Sequence[Instruction] = ()
 ) -> Instruction:
-    if test == NEVER:
-        return Instruction(_lines(otherwise))
-    other_arm = f"(else {_lines(otherwise)})" if otherwise else ""
-    return Instruction(f"(if {as_test(test).text} (then {_lines(then)}){other_arm})")
+    test = as_test(test)
+    if isinstance(test, Known):
+        return _lines(then if test.holds else otherwise)
+    first = [jump_if(test, False, _ELSE), *then]
+    if not otherwise:
+        return block(_ELSE, first)
+    return block(_END, [block(_ELSE, [*first, jump(_END)]), *otherwise])
 
 
 def block(label: Label, steps: Sequence[Instruction]) -> Instruction:
@@ -137,8 +205,8 @@ def block(label: Label, steps: Sequence[Instruction]) -> Instruction:
     return Instruction(f"(block {label} {_lines(steps)})")
 
 
-def _lines(steps: Sequence[Instruction]) -> str:
-    return "\n".join(steps)
+def _lines(steps: Sequence[Instruction]) -> Instruction:
+    return Instruction("\n".join(steps))
 
 
 class Loop(NamedTuple):
@@ -151,10 +219,11 @@ class Loop(NamedTuple):
     def around(
         self, test: Expression, body: Sequence[Instruction], advance: Sequence[Instruction] = ()
     ) -> Instruction:
-        turn = [branch(negation(test), [jump(self.leave)]), block(self.next, body), *advance]
-        return block(
-            self.leave, [Instruction(f"(loop {self.again} {_lines(turn)} (br {self.again}))")]
-        )
+        """The test is written twice, so that a turn needs only one jump."""
+        more = as_test(test)
+        turn = [block(self.next, body), *advance, jump_if(more, True, self.again)]
+        turns = Instruction(f"(loop {self.again} {_lines(turn)})")
+        return block(self.leave, [jump_if(more, False, self.leave), turns])
 
 
 class FunctionBuilder:

@@ -191,6 +191,7 @@ class GameModule:
             f"(table funcref (elem {entries}))",
             f"(global $keys i32 (i32.const {places.KEYS}))",
             f"(global $twisters i32 (i32.const {places.TWISTERS}))",
+            f"(global $streams i32 (i32.const {places.STREAMS}))",
             files(places.__package__).joinpath("twister.wat").read_text(encoding="utf-8"),
             *self._translator.finish(),
             f'(export "fight" (func ${fight}))',

@@ -166,27 +166,38 @@ class _Writer:
         return [b.drop(self.call(routine, *arguments))]
 
     def _loop(self, step: op.Loop) -> list[Instruction]:
-        items, at, count = (self.function.local() for _ in range(3))
+        items, at, end = (self.function.local() for _ in range(3))
         start = [
             b.assign(items, self.value(step.items)),
-            b.assign(at, b.constant(0)),
-            b.assign(count, self.call(values.length, b.get(items))),
+            b.assign(at, self.call(values.start_of, b.get(items))),
+            b.assign(end, self.call(values.end_of, b.get(items))),
         ]
-        take = b.assign(self.local(step.variable), self.call(values.item, b.get(items), b.get(at)))
-        advance = b.assign(at, b.arithmetic("add", b.get(at), b.constant(1)))
+        take = b.assign(self.local(step.variable), self.call(intrinsics.load, b.get(at)))
+        advance = b.assign(at, b.arithmetic("add", b.get(at), b.constant(8)))
         with self.function.loop() as loop:
-            more = b.compare("lt_s", b.get(at), b.get(count))
+            more = b.compare("lt_s", b.get(at), b.get(end))
             return [*start, loop.around(more, [take, *self.steps(step.steps)], [advance])]
 
     # Values
 
     def value(self, value: op.Value) -> b.Int:
         result = self._either(value)
-        return b.as_int(self.call(values.truth, result) if isinstance(result, b.Test) else result)
+        if isinstance(result, b.Int):
+            return result
+        if isinstance(result, b.Flag):
+            return b.as_int(self.call(values.truth, result))
+        return b.as_int(b.choice(result, b.constant(values.YES), b.constant(values.NO)))
 
     def test(self, value: op.Value) -> b.Test:
+        match value:
+            case op.Literal(value=bool() as holds):
+                return b.Known(holds)
+            case op.Select():
+                return b.Chosen(*map(self.test, (value.test, value.then, value.otherwise)))
+            case op.After():
+                return b.Prepared(self.steps(value.steps), self.test(value.value))
         result = self._either(value)
-        return result if isinstance(result, b.Test) else b.as_test(self.call(values.is_yes, result))
+        return b.as_test(self.call(values.is_yes, result) if isinstance(result, b.Int) else result)
 
     def _either(self, value: op.Value) -> Expression:
         match value:

@@ -21,6 +21,7 @@ from .memo import mixed
 from .numbers import whole
 from .pieces import everyone, index, meet_the_rules, of_kind, work_out_defaults
 from .places import (
+    FRACTIONS_END,
     IMAGE,
     KEYS,
     LANES,
@@ -67,6 +68,7 @@ def fight(low_key: int, key_length: int, count: int, rounds: int, with_pieces: i
                 store_half(KEYS + 4 * (LANES + lane), low_key + number + lane >> 32)
             seed_twisters(key_length)
         use_twister(number % LANES)
+        store(Setting.NEXT_FRACTION, FRACTIONS_END)
         _begin()
         result = RESULTS + RESULT_SIZE * number
         store(result + 8, _play(rounds))

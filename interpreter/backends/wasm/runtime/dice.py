@@ -5,12 +5,23 @@ Dice are laid out as a list: the modifier, and then how many and how many sides,
 
 from .....grammar import limits
 from ....lowering.costs import FREE_DICE, PLAIN_DIE
-from .intrinsics import inline, random_below
+from .intrinsics import draw_fractions, fraction_of, inline, load, store
 from .lists import append, backwards, in_order, sort_pairs, start, total
 from .memo import answer, pair
 from .numbers import add, whole
-from .places import Query, ThrowRow
+from .places import FRACTIONS, FRACTIONS_END, Query, Setting, ThrowRow
 from .values import NONE, is_yes, item, length, payload, spend
+
+
+@inline
+def random_below(sides: int) -> int:
+    """`int(random() * sides)`. The fractions are drawn some way ahead, which is much quicker."""
+    address = load(Setting.NEXT_FRACTION)
+    if address == FRACTIONS_END:
+        draw_fractions(FRACTIONS)
+        address = FRACTIONS
+    store(Setting.NEXT_FRACTION, address + 8)
+    return fraction_of(address, sides)
 
 
 @inline

@@ -85,12 +85,18 @@ def use_twister(lane: int) -> None:
     raise NotImplementedError
 
 
-@_instruction("(call $random_below {0})")
-def random_below(sides: int) -> int:
+@_statement("(call $draw_fractions (i32.wrap_i64 {0}))")
+def draw_fractions(address: int) -> None:
     raise NotImplementedError
 
 
-@_instruction("(i64.extend_i32_u (global.get $drawn))")
+@_instruction("(i64.trunc_sat_f64_s (f64.mul (f64.load {address}) (f64.convert_i64_s {1})))")
+def fraction_of(address: int, number: int) -> int:
+    """The float at this address times the number, rounded down."""
+    raise NotImplementedError
+
+
+@_instruction("(i64.extend_i32_u (i32.ne (global.get $word) (global.get $stream)))")
 def has_drawn() -> int:
     """Whether the twister in use has given a number."""
     raise NotImplementedError

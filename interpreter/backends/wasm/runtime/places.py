@@ -5,11 +5,14 @@ from enum import IntEnum, auto
 _KB, _MB = 1 << 10, 1 << 20
 
 # Regions
+FRACTIONS = 1 * _KB  # The next random numbers of this battle.
+FRACTIONS_END = FRACTIONS + 24 * 8
 KEYS = 4 * _KB  # The seeds of sixteen battles.
 TWISTERS = 48 * _KB  # 1,249 rows of 64 bytes.
 TALLY_INDEX = 128 * _KB
 TALLY = 256 * _KB
-USED = 1 * _MB  # A word for each action.
+STREAMS = 1 * _MB  # Four twisters, each in one piece.
+USED = STREAMS + 32 * _KB  # A word for each action.
 RESULTS = 2 * _MB
 MEMO = 3 * _MB  # Python's answers,
 MEMO_KEYS = 5 * _MB  # and what they were answers to.
@@ -52,6 +55,7 @@ class Setting(_Words):
     MEMO_USED = auto()
     MEMO_KEYS_USED = auto()
     TALLY_USED = auto()
+    NEXT_FRACTION = auto()  # Its address.
     KINDS = auto()  # A `KindRow` for each kind.
     FIRST_CACHE = auto()  # From this slot on, a piece has only caches and memories.
     TRIGGERS = auto()  # A `TriggerRow` for each that has a memory.

@@ -68,6 +68,17 @@ def length(items: int) -> int:
 
 
 @inline
+def start_of(items: int) -> int:
+    """The address of the first item."""
+    return payload(items) + 8
+
+
+@inline
+def end_of(items: int) -> int:
+    return start_of(items) + 8 * length(items)
+
+
+@inline
 def item(items: int, at: int) -> int:
     return load(payload(items) + 8 * at + 8)
 
