@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from operator import add, and_, mul, or_, rshift, sub
+from operator import add, and_, eq, ge, gt, le, lt, mul, ne, or_, rshift, sub
 from typing import NamedTuple, NewType, assert_never
 
 Local = NewType("Local", str)
@@ -68,6 +68,7 @@ TRAP = Int("(unreachable)")
 NEVER = Known(False)
 _ELSE, _END = Label("$else"), Label("$end")  # The innermost block of a name is the one meant.
 _FOLDED = {"add": add, "sub": sub, "mul": mul, "and": and_, "or": or_, "shr_s": rshift}
+_COMPARED = {"eq": eq, "ne": ne, "lt_s": lt, "le_s": le, "gt_s": gt, "ge_s": ge}
 
 
 def constant(number: int) -> Int:
@@ -109,6 +110,9 @@ def address(value: Int) -> str:
 
 
 def compare(operator: str, left: Expression, right: Expression) -> Test:
+    left, right = as_int(left), as_int(right)
+    if left.number is not None and right.number is not None:
+        return Known(_COMPARED[operator](left.number, right.number))
     return Flag(arithmetic(operator, left, right).text)
 
 
@@ -117,14 +121,19 @@ def negation(test: Expression) -> Test:
 
 
 def choice(test: Expression, then: Expression, otherwise: Expression) -> Expression:
+    test = as_test(test)
+    if isinstance(test, Known):
+        return then if test.holds else otherwise
     if isinstance(then, Int) or isinstance(otherwise, Int):
-        return _chosen_int(as_test(test), as_int(then), as_int(otherwise))
-    return Chosen(as_test(test), then, otherwise)
+        return _chosen_int(test, as_int(then), as_int(otherwise))
+    return Chosen(test, then, otherwise)
 
 
 def _chosen_int(test: Test, then: Int, otherwise: Int) -> Int:
     if isinstance(test, Known):
         return then if test.holds else otherwise
+    if isinstance(test, Flag) and then.is_atom and otherwise.is_atom:
+        return Int(f"(select {then.text} {otherwise.text} {test.text})")
     first = block(_ELSE, [jump_if(test, False, _ELSE), Instruction(f"(br {_END} {then.text})")])
     return Int(f"(block {_END} (result i64) {first} {otherwise.text})")
 

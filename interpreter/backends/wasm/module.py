@@ -20,7 +20,7 @@ from ...program.effects import CONDITIONS, ROSTER
 from ...program.types import PieceOf, holds_pieces
 from ...runtime.fields import tallied_fields
 from .codec import Codec, DoesNotFit, Encoded
-from .runtime import battles, places, values
+from .runtime import battles, lists, places, values
 from .runtime.places import FieldRow, KindRow, Setting, Slot, TriggerRow
 from .translator import Translator
 
@@ -169,6 +169,7 @@ class GameModule:
                 (self._roster(it.kind), self._evaluating(it.routine)) for it in starters
             ],
             Setting.ROSTER_QUEUES: [self.addresses.cells[it.queue] for it in roster_watches],
+            Setting.COUNTS: lists.SHORT_COUNTS,
             Setting.SETTLE: self._entry(functions.Settle(), 0),
             Setting.JUDGE: self._entry(functions.Judge(), 0),
             Setting.TACTIC: self._entry(functions.Body(tactic, Manner.TACTIC), 0, round_work),

@@ -144,14 +144,9 @@ class Opening:
             Cell.ENTERED: encode(pieces),
             Cell.OPENING: encode(opening),
         }
-        # Queues are changed in place, so each is an empty list of its own on the heap.
-        queues = [Cell.DEPARTED, *(addresses.cells[it.queue] for it in self._game.layout.watches)]
-        heap = addresses.first_piece + 8 * len(slots)
-        words: dict[int, int] = {
-            at: (heap + 8 * n) << 32 | values.LIST for n, at in enumerate(queues)
-        }
-        words |= {**cells, Cell.HEAP: heap + 8 * len(queues)}
-        if words[Cell.HEAP] - LIVE > LIVE - IMAGE:
+        cells |= {addresses.cells[queue]: values.EMPTY for queue in addresses.queues}
+        cells[Cell.HEAP] = addresses.first_piece + 8 * len(slots)
+        if cells[Cell.HEAP] - LIVE > LIVE - IMAGE:
             raise DoesNotFit
-        start = (words.get(at, 0) for at in range(LIVE, addresses.first_piece, 8))
-        return packed([*start, *slots, *(0 for _ in queues)])
+        start = (cells.get(at, 0) for at in range(LIVE, addresses.first_piece, 8))
+        return packed([*start, *slots])

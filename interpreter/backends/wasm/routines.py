@@ -1,7 +1,7 @@
 """Which routine of the runtime does each operation. The translator sees to the few others."""
 
 from ...lowering.primitives import Primitive, Service
-from .runtime import battles, conditions, dice, lists, memo, numbers, pieces, values, wholes
+from .runtime import battles, conditions, dice, lists, memo, numbers, pieces, queues, values, wholes
 from .runtime.places import Query
 from .subset import Routine
 
@@ -96,9 +96,9 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.MAKE_RECORD: lists.make_record,
     Primitive.FIELD: lists.part,
     Primitive.WITH_FIELD: lists.with_part,
-    Primitive.ENQUEUE: lists.enqueue,
-    Primitive.DEQUEUE: lists.dequeue,
-    Primitive.TAKE_ONLY: lists.take_only,
+    Primitive.ENQUEUE: queues.enqueue,
+    Primitive.DEQUEUE: queues.dequeue,
+    Primitive.TAKE_ONLY: queues.take_only,
     Primitive.MARK_USED: battles.mark_used,
     Primitive.DIE: dice.die,
     Primitive.FIT: memo.fit,
@@ -113,7 +113,7 @@ ROUTINES: dict[Operation, Routine] = {
     Service.TAKE: conditions.take,
     Service.END_EXPIRED: conditions.end_expired,
     Service.THROW: dice.plain,
-    Service.DUE: lists.due,
+    Service.DUE: queues.due,
     Service.DECIDE: battles.decide,
     Service.MEASURE: lists.measure,
     Service.WEIGH: lists.weigh,

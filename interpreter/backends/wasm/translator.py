@@ -20,7 +20,7 @@ from . import builder as b
 from .builder import Expression, FunctionBuilder, Instruction, Local
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
-from .runtime import dice, intrinsics, memo, pieces, values
+from .runtime import dice, intrinsics, memo, pieces, queues, values
 from .runtime.places import Cell, Slot
 from .subset import Routine, Runtime
 
@@ -36,6 +36,7 @@ class Addresses:
             layout.FIRINGS: Cell.FIRINGS,
             layout.DEPARTED: Cell.DEPARTED,
         }
+        self.queues = [layout.DEPARTED, *(watch.queue for watch in of.watches)]
         others = (*of.rosters.values(), *(watch.queue for watch in of.watches))
         self.cells |= {cell: Cell.OTHERS + 8 * n for n, cell in enumerate(others)}
         self.first_piece = Cell.OTHERS + 8 * len(others)
@@ -303,9 +304,11 @@ class _Writer:
                 assert isinstance(operands[0], op.Variable)  # The list may move.
                 moved = self.call(ROUTINES[operation], *map(self.value, operands))
                 return b.after([b.assign(self.local(operands[0]), moved)], b.constant(values.NONE))
-            case Primitive.ENQUEUE | Service.DUE:
+            case Primitive.ENQUEUE | Primitive.DEQUEUE | Primitive.TAKE_ONLY | Service.DUE:
                 rest = map(self.value, operands[1:])
                 return self.call(ROUTINES[operation], self._cell(operands[0]), *rest)
+            case Primitive.HAS_ITEMS if operands[0] in self.addresses.queues:
+                return self.call(queues.is_waiting, self._cell(operands[0]))
             case Service.TEXT:
                 return self.call(memo.text, self._list(operands))
             case Service.ROLL:

@@ -18,7 +18,6 @@ from .intrinsics import (
 )
 from .lists import append, join, start
 from .memo import mixed
-from .numbers import whole
 from .pieces import everyone, index, meet_the_rules, of_kind, work_out_defaults
 from .places import (
     FRACTIONS_END,
@@ -52,6 +51,7 @@ from .values import (
     slot,
     tag,
 )
+from .wholes import whole
 
 ENTERED, STAYED = -2, -1  # Columns of the tally, before those of a piece's fields.
 

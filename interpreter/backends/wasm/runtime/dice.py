@@ -8,9 +8,10 @@ from ....lowering.costs import FREE_DICE, PLAIN_DIE
 from .intrinsics import draw_fractions, fraction_of, inline, load, store
 from .lists import append, backwards, in_order, sort_pairs, start, total
 from .memo import answer, pair
-from .numbers import add, whole
+from .numbers import add
 from .places import FRACTIONS, FRACTIONS_END, Query, Setting, ThrowRow
-from .values import NONE, is_yes, item, length, payload, spend
+from .values import NONE, ONE, is_yes, item, length, payload, spend
+from .wholes import whole
 
 
 @inline
@@ -29,7 +30,17 @@ def die(random: int, sides: int) -> int:
     return random_below(payload(sides)) << 32
 
 
+@inline
 def plain(dice: int, random: int) -> int:
+    """One die is by far the commonest."""
+    if length(dice) == 3 and item(dice, 1) == ONE:
+        faces = random_below(payload(item(dice, 2))) + 1
+    else:
+        faces = _sum_of_faces(dice)
+    return add(whole(faces), item(dice, 0))
+
+
+def _sum_of_faces(dice: int) -> int:
     result = 0
     for sort in range(length(dice) // 2):
         count = payload(item(dice, 2 * sort + 1))
@@ -37,7 +48,7 @@ def plain(dice: int, random: int) -> int:
             spend(PLAIN_DIE * count)
         for _ in range(count):
             result += random_below(payload(item(dice, 2 * sort + 2))) + 1
-    return add(whole(result), item(dice, 0))
+    return result
 
 
 def _with_one_more(faces: int, sides: int, throw: int) -> int:

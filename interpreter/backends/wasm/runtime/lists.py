@@ -1,9 +1,9 @@
-"""Lists, records, and the queues of pieces that are waiting to be looked at."""
+"""Lists and records."""
 
 from .....grammar import limits
 from .intrinsics import copy_bytes, give_up, inline, load, load_half, store, store_half
-from .numbers import add, at_least, ceil, floor, less, subtract, whole
-from .places import Slot
+from .numbers import add, at_least, ceil, floor, less, subtract
+from .places import Setting, Slot
 from .values import (
     NO,
     NONE,
@@ -24,9 +24,12 @@ from .values import (
     tag,
     tagged,
 )
+from .wholes import whole
 
 _BY_VALUE, _BY_FIRST, _BY_ORDER = range(3)
 _FEW = 12
+_SHORT_BITS = 4
+SHORT_COUNTS = [list(range(1, high + 1)) for high in range(1 << _SHORT_BITS)]
 
 
 @inline
@@ -70,7 +73,14 @@ def position(items: int, wanted: int) -> int:
 
 @inline
 def contains(wanted: int, items: int) -> bool:
-    return has_items(items) and find(items, wanted) >= 0
+    """Lists are short, so going on to the end is quicker than guessing wrongly where to stop."""
+    found = False
+    if is_compound(wanted):
+        found = find(items, wanted) >= 0
+    else:
+        for at in range(length(items)):
+            found |= item(items, at) == wanted
+    return found != 0
 
 
 # Making lists
@@ -104,9 +114,12 @@ def finish(items: int) -> int:
 
 
 def join(left: int, right: int) -> int:
-    both = _copied(left, length(left) + length(right))
+    count = length(left)
+    both = new_list(count + length(right), count + length(right))
+    for at in range(count):
+        set_item(both, at, item(left, at))
     for at in range(length(right)):
-        both = append(both, item(right, at))
+        set_item(both, count + at, item(right, at))
     return both
 
 
@@ -162,9 +175,15 @@ def count_between(low: int, high: int) -> int:
 
 @inline
 def count_to(high: int) -> int:
-    if payload(high) > limits.LIST_LENGTH:
+    """The short ones are ready made."""
+    count = payload(high)
+    return item(load(Setting.COUNTS), count) if count >> _SHORT_BITS == 0 else _count_to(count)
+
+
+def _count_to(high: int) -> int:
+    if high > limits.LIST_LENGTH:
         give_up()
-    return _count(1, payload(high))
+    return _count(1, high)
 
 
 def _count(first: int, final: int) -> int:
@@ -214,6 +233,7 @@ def _key(value: int, by: int) -> int:
     return item(value, 0) if by == _BY_FIRST else slot(value, Slot.ORDER) if by else value
 
 
+@inline
 def _sort_few(items: int, by: int) -> int:
     for end in range(1, length(items)):
         moving = item(items, end)
@@ -225,11 +245,14 @@ def _sort_few(items: int, by: int) -> int:
     return items
 
 
+@inline
 def _sort(items: int, by: int) -> int:
-    """A merge sort, which is stable. It spoils the list that it is given."""
+    """It is stable, and spoils the list that it is given."""
+    return _sort_few(items, by) if length(items) <= _FEW else _merge_sort(items, by)
+
+
+def _merge_sort(items: int, by: int) -> int:
     count = length(items)
-    if count <= _FEW:
-        return _sort_few(items, by)
     spare = new_list(count, count)
     width = 1
     while width < count:
@@ -265,8 +288,13 @@ def in_order(numbers: int) -> int:
     return _sort(_copied(numbers, length(numbers)), _BY_VALUE)
 
 
+@inline
 def in_file_order(pieces: int) -> int:
-    return _sort(_copied(pieces, length(pieces)), _BY_ORDER) if length(pieces) > 1 else pieces
+    return copy_in_file_order(pieces) if length(pieces) > 1 else pieces
+
+
+def copy_in_file_order(pieces: int) -> int:
+    return _sort(_copied(pieces, length(pieces)), _BY_ORDER)
 
 
 def measure(items: int) -> None:
@@ -286,36 +314,3 @@ def weigh(items: int) -> int:
         if weight > limits.LIST_LENGTH:
             give_up()
     return weight
-
-
-# Queues are lists that are changed in place, and hold nothing twice.
-
-
-def enqueue(cell: int, piece: int) -> None:
-    """It takes the address of the queue, which may move."""
-    if not contains(piece, load(cell)):
-        store(cell, append(load(cell), piece))
-
-
-def dequeue(queue: int, piece: int) -> None:
-    at = find(queue, piece)
-    if at >= 0:
-        set_item(queue, at, last(queue))
-        store_half(payload(queue), length(queue) - 1)
-
-
-@inline
-def take_only(queue: int) -> int:
-    store_half(payload(queue), 0)
-    return item(queue, 0)
-
-
-def due(cell: int, everyone: int, work: int) -> int:
-    """The pieces in the queue at this address, where none stands for every piece."""
-    if contains(NONE, load(cell)):
-        dequeue(load(cell), NONE)
-        for at in range(length(everyone)):
-            enqueue(cell, item(everyone, at))
-        spend(length(everyone) * payload(work))
-    spend(length(load(cell)))
-    return _sort(_copied(load(cell), length(load(cell))), _BY_ORDER)

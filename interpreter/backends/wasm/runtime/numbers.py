@@ -1,16 +1,11 @@
 """Exact arithmetic. What two whole numbers need is written in place."""
 
+from . import wholes
 from .intrinsics import give_up, inline
 from .memo import answer
 from .places import Query
 from .values import LIST, LOW, TEXT, equal, item, length, payload, tag
-
-
-@inline
-def whole(number: int) -> int:
-    if number << 32 >> 32 != number:
-        give_up()
-    return number << 32
+from .wholes import whole
 
 
 @inline
@@ -38,14 +33,12 @@ def _ratio(top: int, bottom: int) -> int:
 
 @inline
 def add(left: int, right: int) -> int:
-    return whole(payload(left) + payload(right)) if is_whole(left | right) else _add(left, right, 1)
+    return wholes.add(left, right) if is_whole(left | right) else _add(left, right, 1)
 
 
 @inline
 def subtract(left: int, right: int) -> int:
-    return (
-        whole(payload(left) - payload(right)) if is_whole(left | right) else _add(left, right, -1)
-    )
+    return wholes.subtract(left, right) if is_whole(left | right) else _add(left, right, -1)
 
 
 def _add(left: int, right: int, sign: int) -> int:
@@ -72,8 +65,13 @@ def divide(left: int, right: int) -> int:
 @inline
 def _floored(top: int, bottom: int) -> int:
     """Dividing by 0 traps."""
-    result = top // bottom
-    return result - 1 if top ^ bottom < 0 and result * bottom != top else result
+    return _rounded_down(top, bottom) if bottom >= 0 else _rounded_down(-top, -bottom)
+
+
+@inline
+def _rounded_down(top: int, bottom: int) -> int:
+    """`//` rounds a negative number up, so that is lowered first."""
+    return (top - (top < 0) * (bottom - 1)) // bottom
 
 
 @inline

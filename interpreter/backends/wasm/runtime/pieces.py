@@ -1,13 +1,14 @@
 """Makes pieces and discards them, as `runtime.arrivals` and `runtime.departures` do."""
 
 from .....grammar import limits
-from .intrinsics import copy_bytes, enter, give_up, inline, load, load_half, store, store_half
-from .lists import append, contains, enqueue, inserted, start, without
+from .intrinsics import copy_bytes, enter, give_up, inline, load, load_half, store
+from .lists import append, contains, inserted, start, without
 from .memo import answer
-from .numbers import whole
 from .places import Cell, FieldRow, KindRow, Query, Setting, Slot, TriggerRow
+from .queues import enqueue
 from .values import (
     ARMED,
+    EMPTY,
     HOLDING,
     KNOWN,
     LIST,
@@ -28,6 +29,7 @@ from .values import (
     tag,
     tagged,
 )
+from .wholes import whole
 
 
 @inline
@@ -223,7 +225,7 @@ def discard(piece: int, cause: int) -> None:
 
 def sweep() -> None:
     _clear_fields(True)
-    store_half(payload(load(Cell.DEPARTED)), 0)
+    store(Cell.DEPARTED, EMPTY)
 
 
 def _without_departed(value: int) -> int:

@@ -61,6 +61,7 @@ class Setting(_Words):
     TRIGGERS = auto()  # A `TriggerRow` for each that has a memory.
     STARTERS = auto()  # For each `at start` trigger: the roster of its kind, and its entry.
     ROSTER_QUEUES = auto()  # Those of the watches that read who is in the battle.
+    COUNTS = auto()  # `lists.SHORT_COUNTS`.
     SETTLE = auto()
     JUDGE = auto()
     TACTIC = auto()

@@ -14,6 +14,7 @@ LOW = 0xFFFFFFFF
 TRUTH, NONE, PIECE, TEXT, DICE, DESCRIPTOR, UNSET, UNDERWAY, LIST, RECORD = range(1, 20, 2)
 NO, YES = TRUTH, 1 << 32 | TRUTH
 ZERO, ONE = 0, 1 << 32
+EMPTY = LIST  # A list with no room, since the word at address 0 is always 0.
 ARMED, HOLDING, SPENT = layout.ARMED << 32, layout.HOLDING << 32, layout.SPENT << 32
 KNOWN = 3 << 32  # A trigger's memory of a piece from a snapshot, until they have met.
 

@@ -1,18 +1,33 @@
 """Arithmetic on what are known to be whole numbers."""
 
-from .intrinsics import inline
-from .numbers import whole
+from .intrinsics import give_up, inline
 from .values import payload
+
+_LEAST = -(1 << 31)
+
+
+@inline
+def whole(number: int) -> int:
+    if number - _LEAST >> 32:
+        give_up()
+    return number << 32
 
 
 @inline
 def add(left: int, right: int) -> int:
-    return whole(payload(left) + payload(right))
+    """It has wrapped if it has moved the wrong way."""
+    result = left + right
+    if result < left if right >= 0 else result > left:
+        give_up()
+    return result
 
 
 @inline
 def subtract(left: int, right: int) -> int:
-    return whole(payload(left) - payload(right))
+    result = left - right
+    if result > left if right >= 0 else result < left:
+        give_up()
+    return result
 
 
 @inline
