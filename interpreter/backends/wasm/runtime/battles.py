@@ -204,28 +204,45 @@ def _tally(stamp: int) -> None:
             _count(name, kind + column, item(item(rows, at), column), stamp)
 
 
+@inline
 def _count(name: int, column: int, value: int, stamp: int) -> None:
     """A row is the name, the column, the value, the count, a sum, and the last battle it was in.
 
     Numbers share a row if they have the same denominator, and their numerators are summed.
     """
     sort = value if value & 1 else tag(value)
-    place = mixed(mixed(column, name), sort) >> 44
-    while True:
-        entry = TALLY_INDEX + 4 * (place & TALLY_PLACES - 1)
-        row = load_half(entry)
-        if not row:
-            row = TALLY + TALLY_ROW_SIZE * load(Setting.TALLY_USED)
-            store(Setting.TALLY_USED, load(Setting.TALLY_USED) + 1)
-            store_half(entry, row)
-            clear_bytes(row, TALLY_ROW_SIZE)
-            store(row, name)
-            store(row + 8, column)
-            store(row + 16, sort)
-        if load(row) == name and load(row + 8) == column and load(row + 16) == sort:
-            break
-        place += 1
+    place = mixed(mixed(0, name) + column, sort) >> 44
+    row = load_half(_index_entry(place))
+    if not (row and _is_row_for(row, name, column, sort)):
+        row = _row_for(place, name, column, sort)
     if load(row + 40) != stamp:
         store(row + 24, load(row + 24) + 1)
         store(row + 32, load(row + 32) + payload(value))
         store(row + 40, stamp)
+
+
+@inline
+def _index_entry(place: int) -> int:
+    return TALLY_INDEX + 4 * (place & TALLY_PLACES - 1)
+
+
+@inline
+def _is_row_for(row: int, name: int, column: int, sort: int) -> bool:
+    return load(row + 16) == sort and load(row + 8) == column and load(row) == name
+
+
+def _row_for(place: int, name: int, column: int, sort: int) -> int:
+    """Looks on from this place in the index, and adds the row if it is not there."""
+    while load_half(_index_entry(place)):
+        row = load_half(_index_entry(place))
+        if _is_row_for(row, name, column, sort):
+            return row
+        place += 1
+    row = TALLY + TALLY_ROW_SIZE * load(Setting.TALLY_USED)
+    store(Setting.TALLY_USED, load(Setting.TALLY_USED) + 1)
+    store_half(_index_entry(place), row)
+    clear_bytes(row, TALLY_ROW_SIZE)
+    store(row, name)
+    store(row + 8, column)
+    store(row + 16, sort)
+    return row
