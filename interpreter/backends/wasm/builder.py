@@ -132,10 +132,10 @@ def choice(test: Expression, then: Expression, otherwise: Expression) -> Express
 def _chosen_int(test: Test, then: Int, otherwise: Int) -> Int:
     if isinstance(test, Known):
         return then if test.holds else otherwise
-    if isinstance(test, Flag) and then.is_atom and otherwise.is_atom:
+    if isinstance(test, Flag) and then.number is not None and otherwise.number is not None:
         return Int(f"(select {then.text} {otherwise.text} {test.text})")
-    first = block(_ELSE, [jump_if(test, False, _ELSE), Instruction(f"(br {_END} {then.text})")])
-    return Int(f"(block {_END} (result i64) {first} {otherwise.text})")
+    first = block(_ELSE, [jump_if(test, False, _ELSE), jump_with(_END, then)])
+    return block_giving(_END, [first], otherwise)
 
 
 def in_turn(tests: Sequence[Expression], stops_at: bool) -> Test:
@@ -169,6 +169,10 @@ def give_back(value: Expression) -> Instruction:
 
 def jump(label: Label) -> Instruction:
     return Instruction(f"(br {label})")
+
+
+def jump_with(label: Label, value: Int) -> Instruction:
+    return Instruction(f"(br {label} {value.text})")
 
 
 def jump_if(test: Test, holds: bool, label: Label) -> Instruction:
@@ -214,6 +218,11 @@ def block(label: Label, steps: Sequence[Instruction]) -> Instruction:
     return Instruction(f"(block {label} {_lines(steps)})")
 
 
+def block_giving(label: Label, steps: Sequence[Instruction], value: Int) -> Int:
+    """It gives the value, unless a `jump_with` leaves it sooner."""
+    return Int(f"(block {label} (result i64) {_lines(steps)} {value.text})")
+
+
 def _lines(steps: Sequence[Instruction]) -> Instruction:
     return Instruction("\n".join(steps))
 
@@ -243,6 +252,7 @@ class FunctionBuilder:
         self._locals: list[Local] = []
         self.parameters = [self.local() for _ in range(parameters)]
         self.loops: list[Loop] = []
+        self.inlined = 0  # The size of the other functions that have been written into it.
 
     def local(self) -> Local:
         self._locals.append(Local(f"$v{next(self._numbers)}"))

@@ -19,10 +19,11 @@ from ...program.declarations import Field, Kind, Routine
 from ...program.effects import CONDITIONS, ROSTER
 from ...program.types import PieceOf, holds_pieces
 from ...runtime.fields import tallied_fields
+from .addresses import Addresses
 from .codec import Codec, DoesNotFit, Encoded
 from .runtime import battles, lists, places, values
 from .runtime.places import FieldRow, KindRow, Setting, Slot, TriggerRow
-from .translator import Translator
+from .translator import Root, Translator
 
 
 def row(items: Mapping[IntEnum, object]) -> list[object]:
@@ -37,8 +38,8 @@ class GameModule:
 
     def __init__(self, of: Layout, actions: bool = False, formula: Routine | None = None) -> None:
         self.layout, self.codec = of, Codec(of.program)
-        self._translator = Translator(of, self.codec)
-        self.addresses = self._translator.addresses
+        self.addresses = Addresses(of)
+        self._roots: list[Root] = []
         self._entries: dict[object, int] = {}
         program = of.program
         if len(of.action_numbers) > places.MOST_ACTIONS:
@@ -75,7 +76,7 @@ class GameModule:
 
     def _add(self, key: object, definition: op.Definition, lazy: bool = False) -> int:
         self._entries[key] = number = len(self._entries)
-        self._translator.add(f"entry{number}", definition, lazy)
+        self._roots.append(Root(f"entry{number}", definition, lazy))
         return number
 
     def _evaluating(self, routine: Routine, lazy: bool = False) -> int:
@@ -182,7 +183,8 @@ class GameModule:
         return settings | {Setting.PIECE_SIZE: self.addresses.piece_size}
 
     def _text(self) -> str:
-        fight = self._translator.runtime.compiled(battles.fight)
+        translator = Translator(self.layout, self.codec, self.addresses, self._roots)
+        fight = translator.runtime.compiled(battles.fight)
         entries = " ".join(f"$entry{number}" for number in self._entries.values())
         pages = places.END >> 16
         parts = (
@@ -194,7 +196,7 @@ class GameModule:
             f"(global $twisters i32 (i32.const {places.TWISTERS}))",
             f"(global $streams i32 (i32.const {places.STREAMS}))",
             files(places.__package__).joinpath("twister.wat").read_text(encoding="utf-8"),
-            *self._translator.finish(),
+            *translator.functions(),
             f'(export "fight" (func ${fight}))',
         )
         return "(module\n" + "\n".join(parts) + ")"

@@ -4,86 +4,61 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from ...lowering import functions, layout
 from ...lowering import operations as op
-from ...lowering.definitions import define
 from ...lowering.functions import Function, Manner
 from ...lowering.layout import Global, Layout
-from ...lowering.mode import Mode
 from ...lowering.primitives import Primitive, Service
-from ...program.effects import CONDITIONS
 from ...values.dice import Dice
 from ...values.records import Record
 from . import builder as b
+from .addresses import Addresses
 from .builder import Expression, FunctionBuilder, Instruction, Local
+from .calls import Calls
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
 from .runtime import dice, intrinsics, memo, pieces, queues, values
 from .runtime.places import Cell, Slot
 from .subset import Routine, Runtime
 
+_NONE = b.constant(values.NONE)
+# Past these, inlining would only make a function slow to compile.
+_MOST_INLINED, _DEEPEST_INLINED = 10_000, 5
 
-class Addresses:
-    """Where the layout's globals lie in memory, and its slots in a piece."""
 
-    def __init__(self, of: Layout) -> None:
-        self.cells: dict[Global, int] = {
-            layout.BATTLE: Cell.BATTLE,
-            layout.WORK: Cell.WORK,
-            layout.BUDGET: Cell.BUDGET,
-            layout.FIRINGS: Cell.FIRINGS,
-            layout.DEPARTED: Cell.DEPARTED,
-        }
-        self.queues = [layout.DEPARTED, *(watch.queue for watch in of.watches)]
-        others = (*of.rosters.values(), *(watch.queue for watch in of.watches))
-        self.cells |= {cell: Cell.OTHERS + 8 * n for n, cell in enumerate(others)}
-        self.first_piece = Cell.OTHERS + 8 * len(others)
-        self.slots: dict[layout.Slot, int] = {
-            layout.NAME: Slot.NAME,
-            layout.KIND: Slot.KIND,
-            layout.ORDER: Slot.ORDER,
-            layout.VERDICT: Slot.VERDICT,
-            layout.VERDICT_WORK: Slot.VERDICT_WORK,
-            layout.DEADLINES: Slot.DEADLINES,
-            of.fields["side"]: Slot.SIDE,
-            of.fields[CONDITIONS]: Slot.CONDITIONS,
-        }
-        fields = [slot for slot in of.fields.values() if slot not in self.slots]
-        rest = (*fields, *of.caches.values(), *of.memories.values())
-        self.slots |= {slot: Slot.OTHERS + 8 * n for n, slot in enumerate(rest)}
-        self.first_cache = Slot.OTHERS + 8 * len(fields)
-        self.piece_size = Slot.OTHERS + 8 * len(rest)
+class Root(NamedTuple):
+    """One that is `lazy` may read the fields of a piece whose defaults are not all known."""
+
+    name: str
+    definition: op.Definition
+    lazy: bool
 
 
 class Translator:
-    """A function that is `lazy` may read the fields of a piece whose defaults are not all known."""
-
-    def __init__(self, of: Layout, codec: Codec) -> None:
-        self.layout, self.codec = of, codec
-        self.addresses, self.runtime = Addresses(of), Runtime()
+    def __init__(self, of: Layout, codec: Codec, addresses: Addresses, roots: list[Root]) -> None:
+        self.codec, self.addresses = codec, addresses
+        self.calls, self.runtime = Calls(of, [it.definition for it in roots]), Runtime()
         self._names: dict[tuple[Function, bool], str] = {}
-        self._waiting: list[tuple[Function, bool]] = []
-        self._texts: list[str] = []
+        self._waiting = list(roots)
 
     def name(self, function: Function, lazy: bool) -> str:
         if (function, lazy) not in self._names:
-            self._names[function, lazy] = f"f{len(self._names)}"
-            self._waiting.append((function, lazy))
+            self._names[function, lazy] = name = f"f{len(self._names)}"
+            self._waiting.append(Root(name, self.calls.definitions[function], lazy))
         return self._names[function, lazy]
 
-    def add(self, name: str, definition: op.Definition, lazy: bool) -> None:
-        self._texts.append(_Writer(self, name, definition, lazy).text())
-
-    def finish(self) -> list[str]:
-        """Every function that has been named, and all that those need."""
+    def functions(self) -> list[str]:
+        """The roots, and all that those need."""
+        texts = []
         while self._waiting:
-            function, lazy = self._waiting.pop()
-            self.add(
-                self._names[function, lazy], define(self.layout, Mode.SIMULATION, function), lazy
-            )
-        return [*self._texts, *self.runtime.functions.values()]
+            name, definition, lazy = self._waiting.pop()
+            function = FunctionBuilder(name, len(definition.parameters))
+            writer = _Writer(self, function, lazy)
+            writer.locals = dict(zip(definition.parameters, function.parameters, strict=True))
+            texts.append(function.finish(writer.steps(definition.steps), _NONE))
+        return [*texts, *self.runtime.functions.values()]
 
 
 def _may_decide(function: Function) -> bool:
@@ -93,18 +68,21 @@ def _may_decide(function: Function) -> bool:
 
 
 class _Writer:
-    """A `Test` that it gives stands for yes or no, until `value` makes it a value."""
+    """Writes one definition. A `Test` that it gives is yes or no, until `value` makes it a value.
+
+    `exits` has a label for each definition that is being inlined, with this one's last.
+    """
 
     def __init__(
-        self, translator: Translator, name: str, definition: op.Definition, lazy: bool
+        self,
+        translator: Translator,
+        function: FunctionBuilder,
+        lazy: bool,
+        exits: Sequence[b.Label] = (),
     ) -> None:
-        self.translator, self.definition, self.lazy = translator, definition, lazy
+        self.translator, self.function, self.lazy, self.exits = translator, function, lazy, exits
         self.addresses = translator.addresses
-        self.function = FunctionBuilder(name, len(definition.parameters))
-        self.locals = dict(zip(definition.parameters, self.function.parameters, strict=True))
-
-    def text(self) -> str:
-        return self.function.finish(self.steps(self.definition.steps), b.constant(values.NONE))
+        self.locals: dict[op.Variable, Local] = {}
 
     def call(self, routine: Routine, *arguments: Expression) -> Expression:
         return self.translator.runtime.call(self.function, routine, *arguments)
@@ -157,11 +135,14 @@ class _Writer:
             case op.Continue():
                 return [b.jump(self.function.loops[-1].next)]
             case op.Return():
-                return [b.give_back(self.value(step.value))]
+                return [self._return(self.value(step.value))]
             case op.Finally() | op.Pause():
                 raise AssertionError("a simulation keeps no trace, and never pauses")
             case _:
                 assert_never(step)
+
+    def _return(self, value: b.Int) -> Instruction:
+        return b.jump_with(self.exits[-1], value) if self.exits else b.give_back(value)
 
     def _do(self, routine: Routine, *arguments: Expression) -> list[Instruction]:
         return [b.drop(self.call(routine, *arguments))]
@@ -185,8 +166,6 @@ class _Writer:
         result = self._either(value)
         if isinstance(result, b.Int):
             return result
-        if isinstance(result, b.Flag):
-            return b.as_int(self.call(values.truth, result))
         return b.as_int(b.choice(result, b.constant(values.YES), b.constant(values.NO)))
 
     def test(self, value: op.Value) -> b.Test:
@@ -208,7 +187,7 @@ class _Writer:
                 return b.get(self.local(value))
             case Global():
                 if value in (layout.RANDOM, layout.USED):  # The runtime knows where these are.
-                    return b.constant(values.NONE)
+                    return _NONE
                 return self.call(intrinsics.load, self._cell(value))
             case op.Load():
                 offset = self.addresses.slots[value.slot]
@@ -233,7 +212,7 @@ class _Writer:
             case op.Otherwise():
                 steps: list[Instruction] = []
                 first = self.function.held(self.value(value.first), steps)
-                is_none = b.compare("eq", first, b.constant(values.NONE))
+                is_none = b.compare("eq", first, _NONE)
                 return b.after(steps, b.choice(is_none, self.value(value.second), first))
             case op.After():
                 return b.after(self.steps(value.steps), self._either(value.value))
@@ -251,13 +230,24 @@ class _Writer:
             return b.TRAP
 
     def _invoke(self, invoke: op.Invoke) -> Expression:
-        name = self.translator.name(invoke.function, self.lazy)
-        result = b.call(name, map(self.value, invoke.arguments))
+        result = self._call(invoke.function, [self.value(it) for it in invoke.arguments])
         if not _may_decide(invoke.function):
             return result
         decided = self.call(intrinsics.load, b.constant(Cell.DECIDED))
-        leave = b.branch(decided, [b.give_back(b.constant(values.NONE))])
-        return b.after([b.drop(result), leave], b.constant(values.NONE))
+        return b.after([b.drop(result), b.branch(decided, [self._return(_NONE)])], _NONE)
+
+    def _call(self, function: Function, arguments: Sequence[b.Int]) -> b.Int:
+        calls = self.translator.calls
+        inlined = self.function.inlined + calls.sizes[function]
+        has_room = inlined <= _MOST_INLINED and len(self.exits) < _DEEPEST_INLINED
+        if not (has_room and calls.counts[function] == 1):
+            return b.call(self.translator.name(function, self.lazy), arguments)
+        self.function.inlined = inlined
+        definition, done = calls.definitions[function], self.function.label()
+        inner = _Writer(self.translator, self.function, self.lazy, [*self.exits, done])
+        given = zip(definition.parameters, arguments, strict=True)
+        steps = [b.assign(inner.local(parameter), value) for parameter, value in given]
+        return b.block_giving(done, steps + inner.steps(definition.steps), _NONE)
 
     def _list(self, items: Sequence[op.Value]) -> Expression:
         steps: list[Instruction] = []
@@ -303,7 +293,7 @@ class _Writer:
             case Primitive.APPEND | Primitive.SORT_PAIRS:
                 assert isinstance(operands[0], op.Variable)  # The list may move.
                 moved = self.call(ROUTINES[operation], *map(self.value, operands))
-                return b.after([b.assign(self.local(operands[0]), moved)], b.constant(values.NONE))
+                return b.after([b.assign(self.local(operands[0]), moved)], _NONE)
             case Primitive.ENQUEUE | Primitive.DEQUEUE | Primitive.TAKE_ONLY | Service.DUE:
                 rest = map(self.value, operands[1:])
                 return self.call(ROUTINES[operation], self._cell(operands[0]), *rest)

@@ -6,7 +6,6 @@ from .numbers import add, at_least, ceil, floor, less, subtract
 from .places import Setting, Slot
 from .values import (
     NO,
-    NONE,
     ONE,
     RECORD,
     TEXT,

@@ -35,11 +35,6 @@ def tagged(payload_: int, tag_: int) -> int:
 
 
 @inline
-def truth(holds: int) -> int:
-    return tagged(holds, TRUTH)
-
-
-@inline
 def is_yes(value: int) -> bool:
     return value == YES
 
