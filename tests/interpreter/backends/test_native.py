@@ -77,6 +77,31 @@ def test_python_refights_just_those_whose_numbers_are_too_large(game):
     assert on_both_engines(position)[1] == len(too_large) > 10
 
 
+@pytest.mark.parametrize(
+    ("formula", "value", "refought"),
+    [
+        ("2147483646 + one", 2**31 - 1, 0),
+        ("2147483647 + one", 2**31, 1),
+        ("-2147483647 - one", -(2**31), 0),
+        ("-2147483647 - one - one", -(2**31) - 1, 1),
+        ("-2147483647 + -one + -one", -(2**31) - 1, 1),
+        ("2147483647 - -one", 2**31, 1),
+        ("floor(-7 / (2 * one))", -4, 0),
+        ("floor(7 / (-2 * one))", -4, 0),
+        ("floor(-7 / (-2 * one))", 3, 0),
+        ("floor(-8 / (2 * one))", -4, 0),
+        ("sum([n for n in 1..15 * one])", 120, 0),
+        ("sum([n for n in 1..16 * one])", 136, 0),
+        ("length([n for n in 1..-one])", 0, 0),
+    ],
+)
+def test_whole_numbers_at_their_edges(game, formula, value, refought):
+    throw = f"let one = length(all side) - 1\n    u.n = {formula}"
+    position = replace(load_situation(game(throw)).position, rounds=1, of="ann.n")
+    (*_, values, _), trapped = on_both_engines(position, numbers=range(1))
+    assert (values, trapped) == ({value: 1}, refought)
+
+
 def test_it_says_when_python_had_to_fight_most_battles(game, pennon):
     assert "`--engine python`" in pennon("simulate", game("u.n = 5000000000"), "-n50").out
     assert "--engine" not in pennon("simulate", game("u.n = 5"), "-n50").out
