@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from ..backends.wasm.in_wasmtime import address_cap
 from ..study.engine import Batch, EngineName, Failure, Fought
 from ..study.native import NativeSimulator, Part
 from ..study.native_engine import Simulators
 
 _MOST_THREADS = 16
-# A thread and a simulator each reserve some 70 MB of addresses, and use very little of them.
+# Under a cap, a thread and a simulator each reserve some 70 MB of addresses, and use few of them.
 _ADDRESSES_A_THREAD = 400 << 20
 
 
 def _most_threads() -> int:
-    if sys.platform == "win32":
-        return _MOST_THREADS
-    import resource
-
-    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
-    if cap == resource.RLIM_INFINITY:
+    cap = address_cap()
+    if cap is None:
         return _MOST_THREADS
     return min(_MOST_THREADS, max(1, cap // _ADDRESSES_A_THREAD))
 

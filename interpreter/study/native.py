@@ -57,7 +57,8 @@ class NativeSimulator:
         self._instance = Instance(build.game, build.module)
         self._position: Position | None = None
         self._stopped = False
-        self._columns = cache(lambda kind: tallied_fields(self._instance.codec.kind(kind)))
+        codec = self._instance.codec  # A cycle through `self` would keep the memory reserved.
+        self._columns = cache(lambda kind: tallied_fields(codec.kind(kind)))
 
     @property
     def is_worn_out(self) -> bool:

@@ -44,16 +44,16 @@ class BrowserModule:
         if self._compiled is None:
             raise DoesNotFit
 
-    def instantiate(self, ask: Ask) -> Running:
+    def instantiate(self) -> Running:
         instance = lent().instantiate(self._compiled)
         if instance is None:
             raise DoesNotFit
-        return _Running(instance, ask)
+        return _Running(instance)
 
 
 class _Running:
-    def __init__(self, instance: _LentInstance, ask: Ask) -> None:
-        self._instance, self._ask = instance, ask
+    def __init__(self, instance: _LentInstance) -> None:
+        self._instance = instance
 
     def read(self, address: int, size: int) -> memoryview:
         return memoryview(self._instance.bytes(address, size).to_bytes())
@@ -61,6 +61,5 @@ class _Running:
     def write(self, address: int, data: bytes | bytearray) -> None:
         self._instance.bytes(address, len(data)).assign(data)
 
-    def fight(self, seed: int, key_words: int, count: int, rounds: int, with_pieces: int) -> None:
-        # If JavaScript kept `ask`, neither language's collector could ever free the memory.
-        self._instance.fight(self._ask, seed, key_words, count, rounds, with_pieces)
+    def fight(self, ask: Ask, *arguments: int) -> None:
+        self._instance.fight(ask, *arguments)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from contextlib import suppress
 from functools import cache
@@ -12,44 +13,55 @@ from .codec import DoesNotFit
 from .runner import Ask, Running
 from .runtime import places
 
-_creating = threading.Lock()  # The binding keeps its callbacks in one table, for all threads.
+_fighting = threading.local()  # Its `ask` is that of the fight which this thread is in.
+
+
+def address_cap() -> int | None:
+    """How many bytes of addresses this process may reserve, if there is a limit."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if cap == resource.RLIM_INFINITY else cap
 
 
 @cache
-def _engine() -> wasmtime.Engine:
-    """By default it would reserve gigabytes, and start threads that a later fork cannot survive."""
+def _linker() -> wasmtime.Linker:
+    """One callback serves every instance, since the binding's table of them has no lock."""
     config = wasmtime.Config()
-    config.memory_reservation = places.END
-    config.memory_reservation_for_growth = 0
-    config.memory_guard_size = 1 << 16
-    config.memory_may_move = False
-    # The rules can neither compute an address nor read a clock, so they have no use for Spectre.
-    config.cranelift_flag_set("enable_heap_access_spectre_mitigation", "false")
-    config.parallel_compilation = False
-    return wasmtime.Engine(config)
+    config.parallel_compilation = False  # A later fork would not survive its threads.
+    if address_cap() is not None:
+        # By default each memory reserves 4 GB, which saves checking every address that is used.
+        config.memory_reservation = places.END
+        config.memory_reservation_for_growth = 0
+        config.memory_guard_size = 1 << 16
+        config.memory_may_move = False
+    linker, word = wasmtime.Linker(wasmtime.Engine(config)), wasmtime.ValType.i64()
+    signature = wasmtime.FuncType([word] * 3, [word])
+    linker.define_func("python", "ask", signature, lambda *words: _fighting.ask(*words))
+    return linker
 
 
 class WasmtimeModule:
     def __init__(self, text: str) -> None:
+        self._linker = _linker()
         try:
-            self.compiled = wasmtime.Module(_engine(), text)
+            self.compiled = wasmtime.Module(self._linker.engine, text)
         except wasmtime.WasmtimeError as error:
             raise DoesNotFit from error
 
-    def instantiate(self, ask: Ask) -> Running:
-        return _Running(self.compiled, ask)
+    def instantiate(self) -> Running:
+        return _Running(self._linker, self.compiled)
 
 
 class _Running:
-    def __init__(self, module: wasmtime.Module, ask: Ask) -> None:
-        word = wasmtime.ValType.i64()
-        with _creating:
-            self._store = store = wasmtime.Store(_engine())
-            imported = wasmtime.Func(store, wasmtime.FuncType([word] * 3, [word]), ask)
-            try:
-                exports = wasmtime.Instance(store, module, [imported]).exports(store)
-            except wasmtime.WasmtimeError as error:
-                raise DoesNotFit from error
+    def __init__(self, linker: wasmtime.Linker, module: wasmtime.Module) -> None:
+        self._store = store = wasmtime.Store(linker.engine)
+        try:
+            exports = linker.instantiate(store, module).exports(store)
+        except wasmtime.WasmtimeError as error:
+            raise DoesNotFit from error
         fight, memory = exports["fight"], exports["memory"]
         assert isinstance(fight, wasmtime.Func) and isinstance(memory, wasmtime.Memory)
         self._fight, self._memory = fight, memoryview(memory.get_buffer_ptr(store)).cast("B")
@@ -60,6 +72,10 @@ class _Running:
     def write(self, address: int, data: bytes | bytearray) -> None:
         self._memory[address : address + len(data)] = data
 
-    def fight(self, seed: int, key_words: int, count: int, rounds: int, with_pieces: int) -> None:
-        with suppress(wasmtime.Trap):
-            self._fight(self._store, seed, key_words, count, rounds, with_pieces)
+    def fight(self, ask: Ask, *arguments: int) -> None:
+        _fighting.ask = ask
+        try:
+            with suppress(wasmtime.Trap):
+                self._fight(self._store, *arguments)
+        finally:
+            del _fighting.ask

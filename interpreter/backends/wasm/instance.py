@@ -48,7 +48,7 @@ class Instance:
     def __init__(self, game: GameModule, module: Module) -> None:
         self.game, self.codec = game, game.codec.fork()
         self._written = 0  # How much of the codec's data is in memory.
-        running = module.instantiate(self._answer)
+        running = module.instantiate()
         self.read, self._write, self._fight = running.read, running.write, running.fight
         for setting, bits in game.settings.items():
             self.set(setting, bits)
@@ -119,7 +119,7 @@ class Instance:
             self._write(places.KEYS + 4 * places.LANES * n, word * places.LANES)
         self._write_new_data()
         signed = low - 2**64 if low >= 2**63 else low
-        self._fight(signed, words, count, rounds, int(with_pieces))
+        self._fight(self._answer, signed, words, count, rounds, int(with_pieces))
         fought = self._get(Setting.FOUGHT)
         return fought, fought < count
 

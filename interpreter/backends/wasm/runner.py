@@ -16,12 +16,15 @@ class Running(Protocol):
 
     def write(self, address: int, data: bytes | bytearray) -> None: ...
 
-    def fight(self, seed: int, key_words: int, count: int, rounds: int, with_pieces: int) -> None:
-        """Calls the module's one export. A trap just ends the call: memory says how far it got."""
+    def fight(self, ask: Ask, *arguments: int) -> None:
+        """Calls `battles.fight`. A trap just ends the call: memory says how far it got.
+
+        It must not keep `ask`, which leads back here by a way that no collector can follow.
+        """
 
 
 class Module(Protocol):
     """It is made from WebAssembly text. That raises `DoesNotFit` for, say, too many locals."""
 
-    def instantiate(self, ask: Ask) -> Running:
+    def instantiate(self) -> Running:
         """Raises `DoesNotFit` if there is no room for its memory."""

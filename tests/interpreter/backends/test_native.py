@@ -167,6 +167,27 @@ def test_every_operation_that_a_simulation_uses_is_provided_for():
     assert rest == {*in_the_translator.split(), *only_at_the_table.split()}
 
 
+MANY_SIMULATORS = """
+import gc, resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+from pennon.interpreter.api.study import load_situation
+from pennon.interpreter.study.engine import Batch
+from pennon.interpreter.study.native import NativeSimulator, build_for
+position = load_situation(sys.argv[1]).position
+gc.disable()
+for seed in range(40):
+    (fought,) = NativeSimulator(build_for(position)).run(Batch(position, seed, range(1)))
+    print(*fought.outcomes)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
+def test_a_simulator_that_is_done_with_gives_its_memory_back_at_once(game):
+    command = [sys.executable, "-c", MANY_SIMULATORS, game("u.n = 1")]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.stderr, done.stdout.split()) == ("", ["red"] * 40)
+
+
 def run_without_wasmtime(*arguments):
     script = "import sys; sys.modules['wasmtime'] = None\n"
     script += "from pennon.repl.cli.dispatch import main; sys.exit(main(sys.argv[1:]))"
