@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from ...grammar import limits
+from ...grammar.diagnostics import Code, problem
 from ...grammar.text import clean
 from ..battle.session import Session
 from ..checker.check import check
@@ -99,5 +100,10 @@ def scenario_text(roster: Roster, name: str) -> str:
     text = "".join(f"{line}\n" for line in _lines(roster, program))
     source = clean(text, name)
     scenario = Scenario(source)
-    Session(scenario, own_rules(DISK, scenario, Path()), 0)
+    stack = own_rules(DISK, scenario, Path())
+    chosen = {it.path for it in program.stack}
+    if other := next((it for it in stack if it.path not in chosen), None):
+        title = f"a scenario would take your `{other.file_name}` for the rules that ship"
+        raise problem(Code.AMBIGUOUS_NAME, title, hint="choose your own rules, or rename the file")
+    Session(scenario, stack, 0)
     return source.text

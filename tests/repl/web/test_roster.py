@@ -1,10 +1,11 @@
 """A roster from the page is a scenario that the command line reads."""
 
 import json
+from pathlib import Path
 
 import pytest
 from pennon.grammar.diagnostics import PennonError
-from pennon.repl.web.bridge import roster
+from pennon.repl.web.bridge import library, roster
 
 MARSH = """Name,AC,HD,Attacks,ML
 Reed Stalker,6,2+1,2 x claw (1d4) / 1 x bite (1d6 + poison),8
@@ -80,6 +81,15 @@ def test_a_sheet_is_pasted_for_a_game_that_no_reader_knows(write):
     assert [it["fields"] for it in fitting["troops"]] == [{"vim": "4"}]
     assert foreign["troops"] == []
     assert "Reed Stalker" in foreign["unfit"]
+
+
+def test_a_roster_never_runs_on_other_rules_than_those_chosen(write):
+    [ships] = (it["path"] for it in library.catalogue()["described"] if it["name"] == "mobs")
+    write("mobs.rules", Path(ships).read_text(encoding="utf-8"))
+    piece = roster.muster([ships], ["the-crypt"])["shelves"][0]["troops"][-1]
+    assert "mobs.rules" in written(["mobs.rules"], piece)
+    with pytest.raises(PennonError, match=r"would take your `mobs\.rules`"):
+        written([ships], piece)
 
 
 @pytest.mark.parametrize(

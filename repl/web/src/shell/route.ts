@@ -12,6 +12,10 @@ function read(): { screen: Screen; detail: string } {
 
 export const route = signal(read());
 
+/** For a link whose detail may hold any character, as a file's name may. */
+export const addressOf = (screen: Screen, detail: string): string =>
+  `#${screen}/${encodeURIComponent(detail)}`;
+
 export function goTo(screen: Screen, detail = ""): void {
   location.hash = detail ? `${screen}/${detail}` : screen;
 }

@@ -56,6 +56,17 @@ export const shipped = computed(() => {
   return CATALOGUE.described.map((it) => (stems.has(it.name) ? { ...it, name: it.path } : it));
 });
 
+/** The games that ship, each with its scenarios. Those with the most to play come first. */
+export const gamesByScenarios = computed(() => {
+  const ofSort = (sort: Description["sort"]) => shipped.value.filter((it) => it.sort === sort);
+  return ofSort("game")
+    .map((game) => ({
+      ...game,
+      scenarios: ofSort("scenario").filter((it) => it.game === game.title),
+    }))
+    .sort((a, b) => b.scenarios.length - a.scenarios.length);
+});
+
 let stopDescribing = () => {};
 
 /** The user's files. They are read again after each change, but only while a screen shows them. */

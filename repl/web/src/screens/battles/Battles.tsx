@@ -1,9 +1,11 @@
 import "./battles.css";
 import { useSignal } from "@preact/signals";
 import { offline } from "../../shell/offline";
+import { route } from "../../shell/route";
 import { chooseScenario } from "../../store/setup";
 import { Opener } from "./Opener";
 import { OwnFiles } from "./OwnFiles";
+import { Roster } from "./roster/Roster";
 import { Scenarios } from "./Scenarios";
 import { StartDialog } from "./StartDialog";
 import { StoredBattles } from "./StoredBattles";
@@ -15,7 +17,9 @@ const OFFLINE = {
   refused: "This browser will not keep the page for use offline.",
 };
 
-export function Battles() {
+export const Battles = () => (route.value.detail === "roster" ? <Roster /> : <Home />);
+
+function Home() {
   const chosen = useSignal<string | null>(null);
   const choose = (scenario: string | null) => {
     if (scenario) chooseScenario(scenario);
@@ -30,6 +34,9 @@ export function Battles() {
         </div>
         <div class="row">
           <Opener onScenario={choose} />
+          <a class="button" href="#battles/roster">
+            Draw up a roster
+          </a>
         </div>
       </header>
       <StoredBattles />

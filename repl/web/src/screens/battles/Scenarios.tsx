@@ -1,5 +1,5 @@
 import { sideColour } from "../../parts/Field";
-import { type Description, own, shipped } from "../../store/setup";
+import { type Description, gamesByScenarios, own } from "../../store/setup";
 
 type OnChoose = (scenario: string) => void;
 
@@ -37,26 +37,18 @@ function Shelf({ title, about, scenarios, withFiles, onChoose }: ShelfProps) {
   );
 }
 
-const isScenario = (it: Description) => it.sort === "scenario";
-
-/** The user's own come first, and then the games with the most to play. */
 export function Scenarios({ onChoose }: { onChoose: OnChoose }) {
-  const all = shipped.value;
-  const games = all
-    .filter((it) => it.sort === "game")
-    .map((it) => ({ ...it, scenarios: all.filter((s) => isScenario(s) && s.game === it.title) }))
-    .sort((a, b) => b.scenarios.length - a.scenarios.length);
   return (
     <section aria-labelledby="battles-start">
       <h2 id="battles-start">Start a battle</h2>
       <div class="battles-games">
         <Shelf
           title="Your own"
-          scenarios={own.value.filter(isScenario)}
+          scenarios={own.value.filter((it) => it.sort === "scenario")}
           withFiles
           onChoose={onChoose}
         />
-        {games.map(({ name, title, about, scenarios }) => (
+        {gamesByScenarios.value.map(({ name, title, about, scenarios }) => (
           <Shelf key={name} title={title} about={about} scenarios={scenarios} onChoose={onChoose} />
         ))}
       </div>

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { ProblemView } from "../../parts/Blocks";
 import { commandsText, useStoredBattles, whenText } from "../../parts/stored";
 import { useTask } from "../../parts/task";
-import { goTo } from "../../shell/route";
+import { addressOf, goTo } from "../../shell/route";
 import { untilStarted } from "../../shell/starting";
 import { battleData, battleName, deleteBattle, resumeBattle } from "../../store/battle";
 import { download } from "../../store/files";
@@ -40,7 +40,7 @@ function Row({ battle, onDelete }: { battle: StoredBattle; onDelete: () => void 
         >
           Resume
         </button>
-        <a class="button" href={`#replay/${encodeURIComponent(name)}`}>
+        <a class="button" href={addressOf("replay", name)}>
           Replay
         </a>
         <button type="button" onClick={() => run(() => save(name))}>

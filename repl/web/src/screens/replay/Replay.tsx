@@ -1,3 +1,70 @@
+// `#replay/NAME` shows a battle that is stored or that ships, and `#replay` the one in hand.
+
+import "./replay.css";
+import { useEffect } from "preact/hooks";
+import { sideEngine } from "../../engine/engine";
+import { ProblemView } from "../../parts/Blocks";
+import { useTask } from "../../parts/task";
+import { goTo, route } from "../../shell/route";
+import { battleData } from "../../store/battle";
+import { files, sameBytes } from "../../store/files";
+import { readBattleFile } from "../../store/opening";
+import { catalogue } from "../../store/setup";
+import { Chooser } from "./Chooser";
+import { place, type Source, view, viewing } from "./replaying";
+import { Viewer } from "./Viewer";
+
+async function sourceAt(address: string): Promise<Source> {
+  const name = new URLSearchParams(`name=${address}`).get("name") ?? ""; // This never throws.
+  const ships = catalogue.peek()?.battles.some((it) => it.name === name);
+  return { name, data: ships ? null : await battleData(name) };
+}
+
+const isSame = (a: Source, b: Source) =>
+  a.name === b.name && (a.data && b.data ? sameBytes(a.data, b.data) : a.data === b.data);
+
+/** Since it was last shown, the battle may have gone on, or a what-if's rules have been edited. */
+async function show(address: string): Promise<void> {
+  const now = viewing.peek();
+  const source = address ? await sourceAt(address) : now?.source;
+  if (!source) return;
+  if (now?.source.name !== source.name) {
+    viewing.value = null;
+    await view(source);
+  } else if (!isSame(now.source, source) || now.ownFiles !== files.peek()) {
+    await view(source, now.wanted.rules, place.peek());
+  }
+}
+
 export function Replay() {
-  return <h1>Replay</h1>;
+  const { busy, problem, run } = useTask();
+  const { detail } = route.value;
+  useEffect(() => {
+    run(() => show(detail));
+  }, [detail]);
+
+  const open = ([file]: File[]) =>
+    run(async () => {
+      if (file) await view(await readBattleFile(file));
+      goTo("replay");
+    });
+  const close = () => {
+    viewing.value = problem.value = null;
+    goTo("replay");
+  };
+
+  const now = viewing.value;
+  return (
+    <div class="replay">
+      <ProblemView problem={problem.value} />
+      {now && <Viewer viewing={now} onClose={close} />}
+      {!now && busy.value && (
+        <label class="sheet loading">
+          Replaying the battle…
+          <progress value={sideEngine.loaded.value < 1 ? sideEngine.loaded.value : undefined} />
+        </label>
+      )}
+      {!now && !busy.value && <Chooser onOpen={open} />}
+    </div>
+  );
 }

@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+import { Dialog } from "../../../parts/Dialog";
+import { spoken } from "../../../parts/Field";
+import type { Piece } from "./draft";
+import type { Muster, Shelf } from "./muster";
+import { Paste } from "./Paste";
+
+const MOST_SHOWN = 60;
+
+interface ShelfProps {
+  shelf: Shelf;
+  sought: string;
+  onPick: (piece: Piece) => void;
+}
+
+function ShelfView({ shelf, sought, onPick }: ShelfProps) {
+  const matches = (name: string) => name.toLowerCase().includes(sought.trim().toLowerCase());
+  const troops = shelf.troops.filter((it) => matches(it.name));
+  const unfit = Object.entries(shelf.unfit).filter(([name]) => matches(name));
+  if (troops.length === 0) return null;
+  return (
+    <section aria-label={shelf.title}>
+      <h3>{shelf.title}</h3>
+      <div class="battles-choices">
+        {troops.slice(0, MOST_SHOWN).map(({ without, ...piece }) => (
+          <button key={piece.name} type="button" onClick={() => onPick(piece)}>
+            {piece.name}{" "}
+            {without.length > 0 && <small>without {without.map(spoken).join(", ")}</small>}
+          </button>
+        ))}
+      </div>
+      {troops.length > MOST_SHOWN && <p>Search to find {troops.length - MOST_SHOWN} more.</p>}
+      {unfit.length > 0 && (
+        <details>
+          <summary>{unfit.length} more that these rules cannot take</summary>
+          {unfit.map(([name, reason]) => (
+            <p key={name}>{`${name}: ${reason}`}</p>
+          ))}
+        </details>
+      )}
+    </section>
+  );
+}
+
+interface Props {
+  side: string;
+  muster: Muster;
+  onPick: (piece: Piece) => void;
+  onClose: () => void;
+}
+
+export function TroopPicker({ side, muster, onPick, onClose }: Props) {
+  const [sought, setSought] = useState("");
+  const [pasting, setPasting] = useState(false);
+  return (
+    <Dialog title={`Add to ${side}`} onClose={onClose}>
+      <div class="stack">
+        <div class="row">
+          {Object.keys(muster.kinds).map((kind) => (
+            <button key={kind} type="button" onClick={() => onPick({ name: "", kind, fields: {} })}>
+              New {spoken(kind)}
+            </button>
+          ))}
+          <button type="button" onClick={() => setPasting(true)}>
+            Paste stat blocks
+          </button>
+        </div>
+        {muster.shelves.some((it) => it.troops.length) && (
+          <input
+            type="search"
+            aria-label="Search the troops"
+            placeholder="Search the troops"
+            value={sought}
+            onInput={(event) => setSought(event.currentTarget.value)}
+          />
+        )}
+        {muster.shelves.map((it) => (
+          <ShelfView key={it.file} shelf={it} sought={sought} onPick={onPick} />
+        ))}
+      </div>
+      {pasting && <Paste onClose={() => setPasting(false)} />}
+    </Dialog>
+  );
+}

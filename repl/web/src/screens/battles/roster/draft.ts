@@ -1,0 +1,78 @@
+// The roster that is being drawn up. Each game has its own, so choosing another loses nothing.
+
+import { computed } from "@preact/signals";
+import { readyEngine } from "../../../engine/engine";
+import { freeName, saveNewFile } from "../../../store/files";
+import { remembered } from "../../../store/remembered";
+import { gamesByScenarios } from "../../../store/setup";
+
+/** Each value is as it was typed. */
+export type Typed = Record<string, string>;
+
+export interface Piece {
+  name: string;
+  kind: string;
+  fields: Typed;
+}
+
+export interface Side {
+  name: string;
+  fields: Typed;
+  pieces: Piece[];
+}
+
+export interface Draft {
+  title: string;
+  houseRules: string[];
+  battle: Typed;
+  sides: Side[];
+}
+
+const emptySide = (name: string): Side => ({ name, fields: {}, pieces: [] });
+
+const EMPTY: Draft = {
+  title: "My battle",
+  houseRules: [],
+  battle: {},
+  sides: [emptySide("red"), emptySide("blue")],
+};
+
+const drafts = remembered<Record<string, Draft>>("rosters", {});
+
+export const game = remembered("roster game", gamesByScenarios.peek()[0]?.name ?? "");
+export const draft = computed(() => drafts.value[game.value] ?? EMPTY);
+export const rules = computed(() => [game.value, ...draft.value.houseRules]);
+
+export function change(part: Partial<Draft>): void {
+  drafts.value = { ...drafts.peek(), [game.peek()]: { ...draft.peek(), ...part } };
+}
+
+export const startAfresh = () => change(EMPTY);
+
+/** The list with another item at that place, which may be just past its end; or with none. */
+export const replaced = <T>(list: T[], at: number, item: T | null): T[] =>
+  list.toSpliced(at, 1, ...(item ? [item] : []));
+
+export function changeSide(at: number, side: Side | null): void {
+  change({ sides: replaced(draft.peek().sides, at, side) });
+}
+
+/** `orcs`, or else `orcs 2`. Sides and pieces are all told apart by name. */
+export function unusedName(wanted: string): string {
+  const everyone = draft.peek().sides.flatMap((side) => [side, ...side.pieces]);
+  const taken = new Set(everyone.map((it) => it.name.toLowerCase()));
+  let name = wanted;
+  for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${wanted} ${number}`;
+  return name;
+}
+
+export const addSide = () => changeSide(draft.peek().sides.length, emptySide(unusedName("others")));
+
+/** Keeps it among the user's files, if it would play. Gives the file's name. */
+export async function saveAsScenario(): Promise<string> {
+  const { title, battle, sides } = draft.peek();
+  const stem = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["roster"];
+  const name = freeName(`${stem.join("-")}.yaml`);
+  const roster = { title, rules: rules.peek(), battle, sides };
+  return saveNewFile(name, await readyEngine().call("roster.scenario", { roster, name }));
+}

@@ -1,0 +1,60 @@
+import { useEffect } from "preact/hooks";
+import { goToStep, place } from "./replaying";
+
+const MOVES = [
+  { label: "First", key: "Home", path: "M5 4v16M19 4 8 12l11 8z", to: () => 0 },
+  { label: "Back", key: "ArrowLeft", path: "M17 4 6 12l11 8z", to: (at: number) => at - 1 },
+  { label: "Next", key: "ArrowRight", path: "M7 4l11 8-11 8z", to: (at: number) => at + 1 },
+  { label: "Last", key: "End", path: "M19 4v16M5 4l11 8-11 8z", to: () => Infinity },
+];
+
+/** Keys step from anywhere, except where they already mean something. */
+function onKey(event: KeyboardEvent): void {
+  const move = MOVES.find((it) => it.key === event.key);
+  const isTaken = (event.target as Element).closest("input, dialog, .block.fixed");
+  if (!move || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  goToStep(move.to(place.peek()));
+}
+
+export function Controls({ length }: { length: number }) {
+  const at = place.value;
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  const buttons = MOVES.map(({ label, key, path, to }) => (
+    <button
+      key={label}
+      type="button"
+      class={label === "Next" ? "primary" : undefined}
+      aria-label={label}
+      aria-keyshortcuts={key}
+      aria-disabled={Math.max(0, Math.min(to(at), length)) === at}
+      onClick={() => goToStep(to(place.peek()))}
+    >
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <path d={path} />
+      </svg>
+    </button>
+  ));
+  return (
+    <div class="sheet replay-controls">
+      {buttons.slice(0, 2)}
+      <label>
+        <span>
+          Command {at} of {length}
+        </span>
+        <input
+          type="range"
+          aria-label="Command number"
+          min={0}
+          max={length}
+          value={at}
+          onInput={(event) => goToStep(event.currentTarget.valueAsNumber)}
+        />
+      </label>
+      {buttons.slice(2)}
+    </div>
+  );
+}
