@@ -111,12 +111,21 @@ def _scalars(value: Value) -> Iterator[tuple[str, Span]]:
         yield from (it for item in value.items for it in _scalars(item))
 
 
+def _json_hint(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("```", "//", "/*", "#")):
+        return "JSON has no comments or code fences; delete this"
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return "delete the comma before this"
+    return error.msg.lower() if error.doc.strip() else "it is empty"
+
+
 def _json_entries(source: Source, labels: Collection[str]) -> Iterator[Entry]:
     try:
         data = _plain(json.loads(source.text, parse_int=str, parse_float=str, parse_constant=str))
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos + 1)
-        raise problem(Code.SYNTAX, "this is not JSON", span, error.msg.lower()) from None
+        raise problem(Code.SYNTAX, "this is not JSON", span, _json_hint(error)) from None
     except RecursionError:
         title = f"`{source.name}` is past the limit of {limits.YAML_NESTING} levels of nesting"
         raise problem(Code.LIMIT, title) from None

@@ -144,7 +144,7 @@ def _lines(imported: Imported, source: Source) -> Iterator[str]:
     for text in shared:
         yield from _comment(f"For all: {text}.")
     for line, name, reason in imported.skipped:
-        yield from _comment(f"Skipped, at line {line}: {name}: {reason}.")
+        yield from _comment(f"Skipped, at line {line}: {name or 'an entry'}: {reason}.")
     if imported.rules:
         yield f"rules: {flow(imported.rules)}"
     if imported.optional:

@@ -264,3 +264,16 @@ def test_fifth_edition_blocks_of_text(imported):
     for name, troops in data["troops"].items():
         assert (troops["to_hit"], routine(troops)) == (5, [("Tusk", "1d8+3", 1)])
         assert "left out: Large beast (bog), unaligned" in data["assumed"][name]
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ('[{"name": "orc", "ac": 6},]', "comma"),
+        ("// Mine\n[]", "no comments"),
+        ("```json\n[]\n```", "code fences"),
+        ("", "empty"),
+    ],
+)
+def test_broken_json_is_told_its_cause(pennon, write, text, cause):
+    assert cause in pennon("import", write("a.json", text)).err
