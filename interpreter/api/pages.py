@@ -34,7 +34,7 @@ from ..program.declarations import Program
 from ..scenarios.scenario import load_scenario
 from ..sources import library
 from ..sources.layers import with_rules
-from ..study.simulate import unwatched
+from ..study.simulate import OnProgress, unwatched
 from ..study.tide import Swing, Tide, tide_of
 from ..study.trials import Trials
 from ..transcripts.replay import Replayer
@@ -146,7 +146,9 @@ def load_deck(reference: str, rules: Sequence[str], seed: int) -> tuple[Deck, Se
     return deck, [*scenario.warnings, *session.program.warnings]
 
 
-def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
+def load_chronicle(
+    battle: str, what_if_rules: Sequence[str] = (), on_progress: OnProgress = unwatched
+) -> Chronicle:
     """Raises `PennonError` if it does not reproduce, or cannot be set up under the other rules."""
     transcript = open_transcript(battle)
     session = Replayer(transcript).finish()
@@ -158,16 +160,16 @@ def load_chronicle(battle: str, what_if_rules: Sequence[str] = ()) -> Chronicle:
         rolls=sum(len(it.rolls) for it in session.played),
         torn=transcript.torn,
         what_if=_alternative(session, what_if_rules) if what_if_rules else None,
-        tide=_tide(session),
+        tide=_tide(session, on_progress),
     )
 
 
-def _tide(session: Session) -> Tide | Diagnostic | None:
+def _tide(session: Session, on_progress: OnProgress) -> Tide | Diagnostic | None:
     if len(session.played) == 1 or not (session.program.tactic and session.program.outcome):
         return None
     try:
         with open_engine(1) as engine:
-            return tide_of(session.history, Trials(engine, session.seed, unwatched))
+            return tide_of(session.history, Trials(engine, session.seed, on_progress))
     except PennonError as error:
         return error.diagnostics[0]
 

@@ -113,6 +113,12 @@ def change_cells(change: Estimate) -> tuple[Text, Text, Text]:
     )
 
 
+def paired_change(base: Simulation, variant: Simulation, outcome: str) -> Estimate | None:
+    """There is none for the base itself, nor for a side that the base does not have."""
+    is_paired = variant is not base and outcome in outcome_titles(base)
+    return variant.change_in(outcome) if is_paired else None
+
+
 def comparison_view(variants: Mapping[str, Simulation]) -> Iterator[RenderableType]:
     base = next(iter(variants.values()))
     yield from _heading(base, " of each")
@@ -127,11 +133,9 @@ def comparison_view(variants: Mapping[str, Simulation]) -> Iterator[RenderableTy
             if outcome not in outcome_titles(variant):
                 table.add_row(Text(f"  {name}"), "", "", Text("it has no such side", "dim"))
                 continue
-            is_paired = variant is not base and outcome in outcome_titles(base)
-            change = change_cells(variant.change_in(outcome)) if is_paired else ()
-            table.add_row(
-                Text(f"  {name}"), Text(f"{variant.share_of(outcome).value:.1%}"), *change
-            )
+            change = paired_change(base, variant, outcome)
+            share = Text(f"{variant.share_of(outcome).value:.1%}")
+            table.add_row(Text(f"  {name}"), share, *(change_cells(change) if change else ()))
         yield from ("", table)
     rounds = "; ".join(f"{name} {variant.mean_rounds:.1f}" for name, variant in variants.items())
     yield from ("", Text(f"Rounds on average: {rounds}."))

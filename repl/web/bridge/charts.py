@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate
@@ -22,10 +23,16 @@ from ...views.spreadsheet import simulation_csv
 Chart = dict[str, Any]  # Each is declared in `src/screens/study/results.ts`.
 
 
+def _without_flags(note: str) -> str:
+    """A last sentence that recommends a flag is of no use on the page."""
+    rest, _, last = note.rpartition(". ")
+    return f"{rest}." if rest and re.search("[ `]--[a-z]", last) else note
+
+
 def _notes(view: Iterable[RenderableType]) -> list[Chart]:
     """A view's caveats are its yellow lines, and its small print the dim ones. None is missed."""
     lines = (it for it in view if isinstance(it, Text) and it.style in ("yellow", "dim"))
-    return [{"text": it.plain, "warns": it.style == "yellow"} for it in lines]
+    return [{"text": _without_flags(it.plain), "warns": it.style == "yellow"} for it in lines]
 
 
 def _estimate(estimate: Estimate, cells: tuple[Text, Text, Text]) -> Chart:
@@ -129,8 +136,11 @@ def comparison_chart(variants: Mapping[str, Simulation]) -> Chart:
     base = next(iter(variants.values()))
 
     def row(name: str, variant: Simulation, outcome: str) -> Chart:
-        change = None if variant is base else _change(variant.change_in(outcome))
-        return {"name": name, "share": _share(variant.share_of(outcome)), "change": change}
+        if outcome not in simulation.outcome_titles(variant):
+            return {"name": name, "share": None, "change": None}
+        share = _share(variant.share_of(outcome))
+        change = simulation.paired_change(base, variant, outcome)
+        return {"name": name, "share": share, "change": _change(change) if change else None}
 
     return {
         "heading": f"{plural(base.battles, 'battle')} of each, seed {base.seed}",

@@ -8,6 +8,7 @@ from typing import TypedDict
 from ....grammar.diagnostics import Diagnostic
 from ....interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
 from ....interpreter.api.play import is_recorded_battle
+from ....interpreter.api.study import OnProgress
 from ...pages import cards as card_pages
 from ...pages import report as report_pages
 from ...pages import rulebook as rulebook_pages
@@ -50,8 +51,8 @@ def cards(subject: str, rules: Sequence[str] = ()) -> Printed:
     return _printed(card_pages.cards(deck, True), warnings)
 
 
-def report(subject: str, rules: Sequence[str] = ()) -> Printed:
+def report(subject: str, on_progress: OnProgress, rules: Sequence[str] = ()) -> Printed:
     """With `rules`, it also tells how the battle would have gone under those."""
-    chronicle = load_chronicle(subject, rules)
+    chronicle = load_chronicle(subject, rules, on_progress)
     torn = [chronicle.torn] if chronicle.torn else []
     return _printed(report_pages.report(chronicle, True), torn)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ....grammar import limits
 from ....grammar.command import command_source
-from ....grammar.diagnostics import Code, problem
+from ....grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ....interpreter.api import balance as balancing
 from ....interpreter.api import looking, study
 from ....interpreter.api.play import LiveBattle, is_recorded_battle
@@ -99,6 +99,17 @@ def simulate(
     return _with_warnings(charts.simulation_chart(found, sides), [situation])
 
 
+def _variant(subject: str, rules: Sequence[str], name: str) -> Situation:
+    """Its errors may all lie in the scenario, so they are headed by its name."""
+    try:
+        situation = study.load_variant(subject, rules, name)
+        _ = situation.position.program
+    except PennonError as error:
+        heading = Diagnostic(Code.CONTEXT, f"it cannot be compared with `{name}`")
+        raise PennonError(heading, *error.diagnostics) from None
+    return situation
+
+
 def compare(
     subject: str,
     variants: list[str],
@@ -112,7 +123,7 @@ def compare(
         hint = "choose one or more house rules or other scenarios"
         raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
     situations = {"as it is": _situation(subject, rules)}
-    situations |= {name: study.load_variant(subject, rules, name) for name in variants}
+    situations |= {name: _variant(subject, rules, name) for name in variants}
     found = study.compare(situations, count, _seed(seed), on_progress=on_progress)
     return _with_warnings(charts.comparison_chart(found), situations.values())
 

@@ -31,6 +31,8 @@ interface Page {
   given?: object;
   /** If it cannot be about either. */
   only?: Subject;
+  /** As in a `Request`. */
+  battles?: null;
   job: Job<Printed>;
 }
 
@@ -65,6 +67,7 @@ const PAGES: [Page, ...Page[]] = [
     purpose: "The story of the battle in hand, with its tide and its turning points.",
     call: "pages.report",
     only: "battle",
+    battles: null,
     job: new Job(),
   },
 ];
@@ -112,15 +115,15 @@ function usePrintKey(print: () => void): void {
 }
 
 function Press({ page }: { page: Page }) {
-  const { job, call, only } = page;
+  const { job, call, only, battles } = page;
   const which = only ?? subject.value;
   const given = only === "battle" ? { rules: whatIf() } : (page.given ?? {});
   const grounds = groundsOf(which)?.concat(JSON.stringify(given), files.value) ?? null;
-  const ask = useAsking(job, grounds, () => about(which, { call, given }));
+  const ask = useAsking(job, grounds, () => about(which, { call, given, battles }));
   const frame = useRef<HTMLIFrameElement>(null);
   const print = () => frame.current?.contentWindow?.print();
   usePrintKey(print);
-  const made = job.stage.value || job.wasCancelled.value ? null : job.result.value?.value;
+  const made = job.busy.value || job.wasCancelled.value ? null : job.result.value?.value;
   const save = () => made && download(fileName(page, which), made.html);
   return (
     <div class="study-bench print-bench">

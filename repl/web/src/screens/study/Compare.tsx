@@ -6,7 +6,7 @@ import { Bench, Invitation, Submit } from "./controls";
 import { battleCount, battles, EffortFields, seed } from "./effort";
 import { Job } from "./job";
 import type { ComparisonResult } from "./results";
-import { about, SubjectFields, subject } from "./subject";
+import { about, SubjectFields, subject, titleOf } from "./subject";
 
 export const comparing = new Job<ComparisonResult>();
 const ticked = signal<string[]>([]);
@@ -45,22 +45,24 @@ function Variants() {
   const offered = candidates();
   return (
     <fieldset class="study-ticks">
-      <legend>Beside each of these</legend>
+      <legend>Compare it with each of</legend>
       {offered.length === 0 && (
         <p class="dim">There is nothing yet. Write a house rule in Rules.</p>
       )}
-      {offered.map(({ name, title, sort }) => (
-        <label key={name}>
-          <input
-            type="checkbox"
-            checked={ticked.value.includes(name)}
-            onChange={() => toggle(name)}
-          />
-          <span>
-            {title} {sort === "scenario" && <span class="dim">(scenario)</span>}
-          </span>
-        </label>
-      ))}
+      <div>
+        {offered.map(({ name, sort }) => (
+          <label key={name}>
+            <input
+              type="checkbox"
+              checked={ticked.value.includes(name)}
+              onChange={() => toggle(name)}
+            />
+            <span>
+              {titleOf(name)} {sort === "scenario" && <span class="dim">(scenario)</span>}
+            </span>
+          </label>
+        ))}
+      </div>
     </fieldset>
   );
 }

@@ -3,6 +3,7 @@ import { colourOf, ShareBar } from "./Bars";
 import type { Job } from "./job";
 import { Outcome } from "./Outcome";
 import type { Change, ComparisonResult } from "./results";
+import { titleOf } from "./subject";
 
 function ChangeCell({ change }: { change: Change | null }) {
   if (!change) return <td class="study-change" />;
@@ -31,12 +32,12 @@ function OutcomeTable({ outcome }: { outcome: ComparisonResult["outcomes"][numbe
         </tr>
       </thead>
       <tbody>
-        {outcome.rows.map(({ name, share, change }) => (
-          <tr class={change ? undefined : "study-base"}>
-            <th scope="row">{name}</th>
-            <td class="study-figure bold">{share.text}</td>
+        {outcome.rows.map(({ name, share, change }, at) => (
+          <tr class={at ? undefined : "study-base"}>
+            <th scope="row">{titleOf(name)}</th>
+            <td class="study-figure bold">{share?.text}</td>
             <td class="study-drawn">
-              <ShareBar share={share} />
+              {share ? <ShareBar share={share} /> : <span class="dim">It has no such side.</span>}
             </td>
             <ChangeCell change={change} />
           </tr>
@@ -59,7 +60,10 @@ export function ComparisonOutcome({ job, invitation }: Props) {
           {result.outcomes.map((it) => (
             <OutcomeTable outcome={it} />
           ))}
-          <p>Rounds on average: {result.rounds.map((it) => it.join(" ")).join("; ")}.</p>
+          <p>
+            Rounds on average:{" "}
+            {result.rounds.map(([name, mean]) => `${titleOf(name)} ${mean}`).join("; ")}.
+          </p>
         </>
       )}
     </Outcome>

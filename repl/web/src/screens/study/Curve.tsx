@@ -4,7 +4,8 @@ import { colourOf, percent, Shares } from "./Bars";
 import type { BalanceResult, Point } from "./results";
 import "./curve.css";
 
-const TICKS_APART = 0.09;
+/** The share of a phone's plot that a character of a label takes. */
+const CHARACTER = 0.03;
 /** If most neighbours would be closer than this share of the width, they are spaced evenly. */
 const CROWDED = 0.01;
 
@@ -23,7 +24,8 @@ function ticksOf(points: Placed[]): Placed[] {
   const ticks: Placed[] = [];
   const [answer, marked] = [points.filter((it) => it.is_answer), points.filter((it) => it.mark)];
   for (const point of [...answer, ...marked, ...points.slice(-1), ...points]) {
-    if (ticks.every((it) => Math.abs(it.x - point.x) > TICKS_APART)) ticks.push(point);
+    const room = (it: Placed) => CHARACTER * (1 + (it.label.length + point.label.length) / 2);
+    if (ticks.every((it) => Math.abs(it.x - point.x) > room(it))) ticks.push(point);
   }
   return ticks;
 }

@@ -5,10 +5,13 @@ import { DistributionChart, READINGS, type Reading } from "./DistributionChart";
 import { Job } from "./job";
 import { Outcome } from "./Outcome";
 import type { OddsResult } from "./results";
-import { about, SubjectFields, subject } from "./subject";
+import { about, SubjectFields, subject, subjectInWords } from "./subject";
 
 const DICE = ["2d6", "4d6kh3", "2d20kl1+5"];
-const PAUSE_IN_TYPING_MS = 300;
+const PAUSE_IN_TYPING_MS = 200;
+
+/** On a phone, the chart must be in view as the dice are typed. */
+const HAS_ROOM = matchMedia("(min-width: 861px)").matches;
 
 export const findingOdds = new Job<OddsResult>();
 const command = signal("2d6");
@@ -64,14 +67,26 @@ export function Odds() {
   );
   const fields = (
     <>
-      <Field label="Dice or a command" value={command} sort="text" />
+      <div class="study-line">
+        <Field label="Dice or a command" value={command} sort="text" />
+        <Submit label="Show" />
+      </div>
       <Examples />
-      <Field label="A formula" value={formula} sort="text" blank="all that may change" />
-      <SubjectFields />
-      <Submit label="Work out the odds" />
+      <details class="study-more" open={HAS_ROOM}>
+        <summary>{[subjectInWords(), formula.value.trim()].filter(Boolean).join(" · ")}</summary>
+        <div class="stack">
+          <SubjectFields />
+          <Field
+            label="A formula after the command"
+            value={formula}
+            sort="text"
+            blank="all that may change"
+          />
+        </div>
+      </details>
     </>
   );
-  const invitation = <Invitation>Type dice, a command or a formula, or try an example.</Invitation>;
+  const invitation = <Invitation>Type dice or a command, or try an example.</Invitation>;
   return (
     <Bench title="Odds" onSubmit={ask} fields={fields}>
       <Outcome

@@ -1,8 +1,8 @@
 // What every study shows: its progress, what stopped it, or its result with the caveats.
 
 import type { ComponentChildren } from "preact";
-import { studyEngine } from "../../engine/engine";
 import { Blocks, ProblemView } from "../../parts/Blocks";
+import { files } from "../../store/files";
 import type { Job } from "./job";
 import type { Annotated } from "./results";
 import "./charts.css";
@@ -11,17 +11,16 @@ export const counted = (count: number): string => count.toLocaleString("en");
 
 function progressOf<T>(job: Job<T>): { text: string; share?: number } {
   const [fought, battles] = [job.fought.value, job.battles.value];
-  if (job.stage.value === "waiting") return { text: "Waiting for the work before it…" };
-  if (job.stage.value === "loading") {
-    return { text: "Getting the dice out…", share: studyEngine.loaded.value };
-  }
+  const loaded = job.engine.value?.loaded.value;
+  if (loaded === undefined) return { text: "Waiting for the work before it…" };
+  if (loaded < 1) return { text: "Getting the dice out…", share: loaded };
   if (!fought) return { text: "Working…" };
   if (!battles) return { text: `${counted(fought)} battles so far` };
   return { text: `${counted(fought)} of ${counted(battles)} battles`, share: fought / battles };
 }
 
 export function Progress<T>({ job }: { job: Job<T> }) {
-  if (!job.stage.value) return null;
+  if (!job.busy.value) return null;
   const { text, share } = progressOf(job);
   return (
     <div class="study-progress">
@@ -64,7 +63,7 @@ interface Props<T> {
 }
 
 export function Outcome<T extends Annotated>({ job, heading, children, invitation }: Props<T>) {
-  const [result, busy] = [job.result.value, job.stage.value !== null];
+  const [result, busy] = [job.result.value, job.busy.value];
   const news = job.wasCancelled.value ? "Cancelled." : result && !busy && heading(result.value);
   return (
     <div class="study-outcome">
@@ -80,6 +79,9 @@ export function Outcome<T extends Annotated>({ job, heading, children, invitatio
             <h2>{heading(result.value)}</h2>
             {result.about && <p class="dim">{result.about}</p>}
           </header>
+          {!busy && result.files !== files.value && (
+            <p class="study-caveats">Your files have changed since this was worked out.</p>
+          )}
           <Blocks blocks={result.value.warnings} />
           <Notes of={result.value} warning />
           {children(result.value)}

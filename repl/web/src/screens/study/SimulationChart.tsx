@@ -60,7 +60,8 @@ function Pieces({ pieces }: { pieces: PieceResult[] }) {
 }
 
 export function SimulationChart({ result }: { result: SimulationResult }) {
-  const rows = result.outcomes.map(({ title, side, share }) => ({ label: title, side, share }));
+  const outcomes = result.outcomes.filter((it) => it.side !== null || it.share.value > 0);
+  const rows = outcomes.map(({ title, side, share }) => ({ label: title, side, share }));
   return (
     <>
       <Shares caption="Outcomes" columns={["Outcome", "Share"]} rows={rows} />
@@ -72,10 +73,8 @@ export function SimulationChart({ result }: { result: SimulationResult }) {
           Download CSV
         </button>
         <span class="study-small-print">
-          {counted(result.per_second)} battles a second,{" "}
-          {result.engine === "native"
-            ? "on the native engine."
-            : "in Python: this browser cannot run the native engine."}
+          {counted(result.per_second)} battles a second
+          {result.engine === "python" && ", in Python: this browser cannot run the native engine"}.
         </span>
       </div>
     </>

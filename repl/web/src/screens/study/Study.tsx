@@ -1,4 +1,6 @@
+import { effect, untracked } from "@preact/signals";
 import type { ComponentType } from "preact";
+import { route } from "../../shell/route";
 import { Advise, advising } from "./Advise";
 import { Balance, balancing } from "./Balance";
 import { Compare, comparing } from "./Compare";
@@ -6,6 +8,7 @@ import { currentTab, type Tab, Tabs } from "./controls";
 import type { Job } from "./job";
 import { findingOdds, Odds } from "./Odds";
 import { Simulate, simulating } from "./Simulate";
+import { prepareToStudy } from "./turns";
 
 interface Tool extends Tab {
   View: ComponentType;
@@ -20,9 +23,14 @@ const STUDIES: [Tool, ...Tool[]] = [
   { name: "advise", label: "Advise", View: Advise, job: advising },
 ];
 
+// On a visit that starts here, its engine loads beside the table's, and not after it.
+effect(() => {
+  if (route.value.screen === "study") untracked(prepareToStudy);
+});
+
 export function Study() {
   const { name, View } = currentTab(STUDIES);
-  const tabs = STUDIES.map((it) => ({ ...it, busy: it.job.stage.value !== null }));
+  const tabs = STUDIES.map((it) => ({ ...it, busy: it.job.busy.value }));
   return (
     <>
       <Tabs label="Studies" tabs={tabs} current={name} />

@@ -3,8 +3,10 @@
 import type { Block } from "../../engine/problem";
 import { transcript } from "../../store/battle";
 import { ComparisonOutcome } from "./ComparisonChart";
-import { inTurn, Job } from "./job";
+import { Job } from "./job";
 import type { ComparisonResult } from "./results";
+import { titleOf } from "./subject";
+import { inTurn } from "./turns";
 
 const BATTLES = 10_000;
 
@@ -22,7 +24,7 @@ export function Comparison({ scenario, rules, variants }: Props) {
     comparing.start(() => ({
       call: "study.compare",
       given: { subject: scenario, rules, variants, battles: String(BATTLES), seed: "" },
-      about: [scenario, ...rules].join(" + "),
+      about: [scenario, ...rules].map(titleOf).join(" + "),
       battles: BATTLES * (variants.length + 1),
     }));
   return (

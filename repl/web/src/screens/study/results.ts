@@ -71,7 +71,8 @@ export interface ComparisonResult extends Annotated {
   outcomes: {
     title: string;
     side: SideNumber;
-    rows: { name: string; share: Estimate; change: Change | null }[];
+    /** A variant that has no such side has no share. */
+    rows: { name: string; share: Estimate | null; change: Change | null }[];
   }[];
   rounds: [name: string, mean: string][];
 }

@@ -5,7 +5,7 @@ import type { ComponentChildren } from "preact";
 import { Problem } from "../../engine/problem";
 import { ScenarioSelect, SetupRules } from "../../parts/SetupPicker";
 import { battleName, standing, transcript } from "../../store/battle";
-import { described, setup } from "../../store/setup";
+import { setup, shipped } from "../../store/setup";
 import { Switch } from "./controls";
 import type { Request } from "./job";
 
@@ -16,7 +16,15 @@ const preferred = signal<Subject>("battle");
 export const hasBattle = computed(() => standing.value !== null);
 export const subject = computed<Subject>(() => (hasBattle.value ? preferred.value : "setup"));
 
-export const titleOf = (name: string): string => described(name)?.title ?? name;
+/** A file of the user's goes by its name, since a copy may have kept the title of its original. */
+export const titleOf = (name: string): string =>
+  shipped.value.find((it) => it.name === name)?.title ?? name;
+
+const setupInWords = (): string =>
+  [setup.value.scenario ?? "", ...setup.value.rules].map(titleOf).join(" + ");
+
+export const subjectInWords = (): string =>
+  subject.value === "battle" ? battleInWords() : setupInWords();
 
 function battleInWords(): string {
   const { status, played } = standing.value ?? {};
@@ -33,7 +41,7 @@ export async function about(which: Subject, request: Request): Promise<Request> 
   const { scenario, rules } = setup.peek();
   if (!scenario) throw Problem.saying("Choose a scenario first.");
   const given = { subject: scenario, rules, ...request.given };
-  return { ...request, given, about: [scenario, ...rules].map(titleOf).join(" + ") };
+  return { ...request, given, about: setupInWords() };
 }
 
 export function SetupFields() {
