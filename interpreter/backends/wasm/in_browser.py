@@ -62,4 +62,5 @@ class _Running:
         self._instance.bytes(address, len(data)).assign(data)
 
     def fight(self, ask: Ask, *arguments: int) -> None:
-        self._instance.fight(ask, *arguments)
+        # Pyodide gives a subclass of `int`, which lasts through sums and goes back as a `bigint`.
+        self._instance.fight(lambda *words: ask(*map(int, words)), *arguments)
