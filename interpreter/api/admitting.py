@@ -114,13 +114,37 @@ def _usable_name(given: str) -> str:
     return name if name.lower().endswith(_KNOWN) else f"{name}.yaml"
 
 
-def _own_mentions() -> Iterator[_Mention]:
+def _own_sources() -> Iterator[Source]:
     for name in DISK.names_in(Path()):
         try:
             if name.lower().endswith(_KNOWN):
-                yield from _mentions(library.read(DISK, Path(name)))
+                yield Source(name, library.read(DISK, Path(name)).text)
         except PennonError:
             continue
+
+
+def _found(mention: _Mention) -> Path | None:
+    own = library.own_file(DISK, mention.text, mention.what)
+    ships = library.shipped_file(DISK, mention.text, mention.what)
+    return ships if library.is_reserved(mention.text, mention.what) else own or ships
+
+
+def _naming(text: str, mention: _Mention, name: str) -> str:
+    """The text, with that mention changed to this name."""
+    start, end = mention.span.start, mention.span.end
+    if text[start - 1 : start] == '"' == text[end : end + 1]:
+        start, end = start - 1, end + 1
+    return text[:start] + json.dumps(name, ensure_ascii=False) + text[end:]
+
+
+def following_rename(old: str, new: str) -> dict[str, str]:
+    """By name, the texts that the user's other files must have once this one is renamed."""
+    path, texts = DISK.resolve(Path(old)), dict[str, str]()
+    for source in (it for it in _own_sources() if it.name != old):
+        for mention in sorted(_mentions(source), key=lambda it: -it.span.start):
+            if (found := _found(mention)) and DISK.resolve(found) == path:
+                texts[source.name] = _naming(texts.get(source.name, source.text), mention, new)
+    return texts
 
 
 class _Newcomers:
@@ -129,15 +153,9 @@ class _Newcomers:
         self._given, self._own = given, DISK.names_in(Path())
         self._sources = {name: library.read(folder, Path(name)) for name in given}
         # What the user's files name and find today, they must still find tomorrow.
-        self._spoken_for = [it for it in _own_mentions() if self._found(it)]
+        self._spoken_for = [it for own in _own_sources() for it in _mentions(own) if _found(it)]
         self._begun: set[str] = set()
         self.arrivals: dict[str, Arrival] = {}
-
-    @staticmethod
-    def _found(mention: _Mention) -> Path | None:
-        own = library.own_file(DISK, mention.text, mention.what)
-        ships = library.shipped_file(DISK, mention.text, mention.what)
-        return ships if library.is_reserved(mention.text, mention.what) else own or ships
 
     def admit(self, given: str) -> None:
         """Whatever it names goes first, since a new name for that changes this one's text."""
@@ -151,7 +169,7 @@ class _Newcomers:
             if other := next((it for it in others if _means(mention, _usable_name(it))), None):
                 self.admit(other)
                 text = self._pointed(text, mention, other)
-            elif (found := self._found(mention)) and not library.is_shipped(found):
+            elif (found := _found(mention)) and not library.is_shipped(found):
                 uses.append(found.name)
         data = self._given[given] if text == source.text else text.encode()
         self.arrivals[given] = self._placed(given, data, uses)
@@ -164,10 +182,7 @@ class _Newcomers:
         found = library.own_file(folder, mention.text, mention.what)
         if found and found.name == name:
             return text
-        start, end = mention.span.start, mention.span.end
-        if text[start - 1 : start] == '"' == text[end : end + 1]:
-            start, end = start - 1, end + 1
-        return text[:start] + json.dumps(name, ensure_ascii=False) + text[end:]
+        return _naming(text, mention, name)
 
     def _placed(self, given: str, data: bytes, uses: list[str]) -> Arrival:
         wanted = PurePath(_usable_name(given))

@@ -1,6 +1,7 @@
 """What an editor asks of its open files. Each answer goes by one `Workspace`, which never changes.
 
-Positions are in the text as it was typed. Only renaming raises `PennonError`.
+Positions are in the text as it was typed. Only renaming, and trying the examples of rules that
+have errors, raise `PennonError`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +11,7 @@ from ..checker.mentions import Category
 from ..editing.colours import Colour, Syntax, colours
 from ..editing.completion import complete_rules
 from ..editing.documents import Document, Edit, Location, Position, Range
-from ..editing.examples import example_problems
+from ..editing.examples import Tried, example_problems, tried_examples
 from ..editing.formatting import formatting
 from ..editing.hover import hover
 from ..editing.navigation import definitions, references
@@ -26,9 +27,10 @@ from ..host.disk import DISK
 
 __all__ = [
     "Category", "Colour", "Completion", "Document", "Edit", "Entry", "Location", "Offer",
-    "Position", "Problem", "Range", "Reading", "Syntax", "Workspace", "colours", "complete",
-    "definitions", "formatting", "hover", "on_disk", "outline", "problems", "read_rules",
-    "references", "renamable", "rename", "resolved", "slow_problems",
+    "Position", "Problem", "Range", "Reading", "Syntax", "Tried", "Workspace", "colours",
+    "complete", "definitions", "formatting", "hover", "on_disk", "outline", "problems",
+    "read_rules", "references", "renamable", "rename", "resolved", "slow_problems",
+    "tried_examples",
 ]  # fmt: skip
 
 

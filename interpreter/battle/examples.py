@@ -214,7 +214,7 @@ def _diagnostics(program: Program, part: Part, runner: Runner) -> tuple[Diagnost
     return ()
 
 
-def _result(program: Program, part: Part, runner: Runner) -> ExampleResult:
+def run_example(program: Program, part: Part, runner: Runner = ExampleRun) -> ExampleResult:
     span = part.declaration.name.span
     if not (diagnostics := _diagnostics(program, part, runner)):
         return ExampleResult(part.name, span, Verdict.PASSED)
@@ -229,4 +229,4 @@ def _result(program: Program, part: Part, runner: Runner) -> ExampleResult:
 
 
 def run_examples(program: Program, runner: Runner = ExampleRun) -> list[ExampleResult]:
-    return [_result(program, part, runner) for part in program.parts if part.sort == "example"]
+    return [run_example(program, it, runner) for it in program.parts if it.sort == "example"]

@@ -13,7 +13,7 @@ from .offers import Offer, offer_of
 from .signatures import signature, without_verb
 
 
-def _written_out(part: Part) -> str:
+def written_out(part: Part) -> str:
     rule = part.declaration
     if not isinstance(rule, nodes.Rule):
         return without_verb(rule).text
@@ -40,7 +40,7 @@ def replaceable_parts(program: Program, sort: str) -> Iterator[Offer]:
     """With `sort`, that word has been typed already. Rules come first."""
     for part in sorted(program.parts, key=lambda it: not isinstance(it.declaration, nodes.Rule)):
         if _can_be_written_out(part) and sort in ("", part.sort):
-            text = _written_out(part)
+            text = written_out(part)
             if sort:
                 text = text.partition(sort)[2].lstrip()
             category, description = PART_CATEGORIES.get(part.sort), summaries.description_of(part)

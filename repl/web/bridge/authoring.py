@@ -1,0 +1,28 @@
+"""Whole files for the Rules screen, and the rules of the battle in hand."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from ....interpreter.api import authoring
+from ....interpreter.api.admitting import following_rename
+from ....interpreter.api.authoring import house_rule_starter, text_of, with_own_bases
+from .battle import in_hand
+
+__all__ = [
+    "following_rename",
+    "house_rule_starter",
+    "in_force",
+    "starter",
+    "text_of",
+    "with_own_bases",
+]
+
+
+def starter(sort: str) -> str:
+    return authoring.starter(sort).text
+
+
+def in_force() -> list[dict[str, Any]]:
+    return [asdict(it) for it in authoring.in_force(in_hand().session)]

@@ -1,0 +1,148 @@
+"""The language server's answers, for the page's editor.
+
+Each call is given the file's name and its text as it stands, with `\\n` for line ends. A place is
+an offset into that text, in UTF-16 units as JavaScript counts them.
+"""
+
+from __future__ import annotations
+
+import re
+import time
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from ....grammar.formatting import formatted
+from ....grammar.text import clean
+from ....interpreter.api import editing
+from ....interpreter.api.editing import Document, Position, Problem, Range
+
+__all__ = ["complete", "definition", "examples", "explain", "formatting", "opening", "review"]
+
+Data = dict[str, Any]
+
+# Offers come unasked within a word, and where nothing but one of them could follow.
+_INVITES_OFFERS = re.compile(r'(?:\w|\w\.|\breplace (?:\w+ )?|^\s*extends.* ")$')
+_SECONDS_A_BATCH = 0.25
+
+
+def _units(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class _Offsets:
+    def __init__(self, document: Document) -> None:
+        self._lines = document.lines
+        self._starts = [0, *accumulate(_units(line) + 1 for line in self._lines[:-1])]
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._starts, offset) - 1
+        ends = list(accumulate(map(_units, self._lines[line])))
+        return Position(line, bisect_right(ends, offset - self._starts[line]))
+
+    def stretch(self, where: Range) -> Data:
+        start, end = (self._starts[line] + _units(self._lines[line][:at]) for line, at in where)
+        return {"from": start, "to": end}
+
+
+class _Open:
+    """`rules` is None for a scenario."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.path = editing.resolved(Path(name))
+        self.workspace = editing.on_disk({self.path: text})
+        self.document = self.workspace.document(self.path)
+        self.offsets = _Offsets(self.document)
+        self.rules = editing.read_rules(self.workspace, self.path)
+
+    def shown(self, message: str) -> str:
+        """A workspace names files in full, but the user knows of no folder."""
+        return message.replace(f"{self.path.parent}/", "")
+
+    def problems(self, found: Iterable[Problem]) -> list[Data]:
+        return [
+            self.offsets.stretch(it.range)
+            | {"message": self._message(it), "warning": it.warning, "fix": it.fix}
+            | {"line": it.range.start.line + 1}
+            for it in found
+        ]
+
+    def _message(self, problem: Problem) -> str:
+        elsewhere = (
+            f"{place.document.path.name}:{place.range.start.line + 1}: {text}"
+            for place, text in problem.related
+            if text not in problem.message
+        )
+        return self.shown("\n".join([problem.message, *elsewhere]))
+
+
+def review(name: str, text: str) -> Data:
+    """All that can be said without running a rule."""
+    file = _Open(name, text)
+    colours = [
+        file.offsets.stretch(it.range) | {"sort": it.sort.name.lower(), "declares": it.declares}
+        for it in (editing.colours(file.rules) if file.rules else ())
+    ]
+    problems = editing.problems(file.workspace, file.path)
+    return {"problems": file.problems(problems), "colours": colours}
+
+
+def complete(name: str, text: str, at: int, asked: bool) -> Data | None:
+    file = _Open(name, text)
+    position = file.offsets.position(at)
+    if not (asked or _INVITES_OFFERS.search(file.document.before(position)[-200:])):
+        return None
+    found = editing.complete(file.workspace, file.path, position)
+    offers = [
+        {"label": it.label, "detail": it.detail, "about": it.description, "text": it.text}
+        for it in found.offers
+    ]
+    return file.offsets.stretch(found.range) | {"offers": offers}
+
+
+def explain(name: str, text: str, at: int) -> Data | None:
+    file = _Open(name, text)
+    position = file.offsets.position(at)
+    if not (file.rules and (found := editing.hover(file.rules, position))):
+        return None
+    defined = bool(editing.definitions(file.rules, position))
+    return file.offsets.stretch(found.range) | {"text": file.shown(found.text), "defined": defined}
+
+
+def definition(name: str, text: str, at: int) -> Data | None:
+    """Its `name` and `text` are those of the file that it is in."""
+    file = _Open(name, text)
+    places = editing.definitions(file.rules, file.offsets.position(at)) if file.rules else []
+    if not places:
+        return None
+    document, where = places[0]
+    home = name if document.path == file.path else str(document.path)
+    return _Offsets(document).stretch(where) | {"name": home, "text": "\n".join(document.lines)}
+
+
+def formatting(name: str, text: str) -> list[Data]:
+    """The changes to make. Raises if the syntax is wrong, where an editor would keep quiet."""
+    formatted(clean(text, name))
+    file = _Open(name, text)
+    edits = editing.formatting(file.rules) if file.rules else []
+    return [file.offsets.stretch(it.location.range) | {"insert": it.text} for it in edits]
+
+
+def examples(name: str, text: str, skip: int) -> list[Data]:
+    """The next few, so that the page can give up between calls. None are left if it is empty."""
+    file, deadline = _Open(name, text), time.monotonic() + _SECONDS_A_BATCH
+    batch = []
+    for tried in editing.tried_examples(file.workspace, file.path, skip):
+        batch.append(tried._asdict() | {"problems": file.problems(tried.problems)})
+        if time.monotonic() > deadline:
+            break
+    return batch
+
+
+def opening(name: str, text: str) -> list[Data]:
+    """What comes up as a scenario's pieces arrive."""
+    file = _Open(name, text)
+    batches = editing.slow_problems(file.workspace, file.path)
+    return file.problems(problem for batch in batches for problem in batch)
