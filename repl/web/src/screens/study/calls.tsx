@@ -1,5 +1,6 @@
 // The studies that other screens offer.
 
+import { useLayoutEffect } from "preact/hooks";
 import type { Block } from "../../engine/problem";
 import { transcript } from "../../store/battle";
 import { ComparisonOutcome } from "./ComparisonChart";
@@ -11,6 +12,7 @@ import { inTurn } from "./turns";
 const BATTLES = 10_000;
 
 const comparing = new Job<ComparisonResult>();
+let lastSubject = "";
 
 interface Props {
   scenario: string;
@@ -20,6 +22,11 @@ interface Props {
 
 /** `pennon compare SCENARIO VARIANT... --rules RULES...`. Its result says what it was of. */
 export function Comparison({ scenario, rules, variants }: Props) {
+  const subject = JSON.stringify([scenario, rules, variants]);
+  useLayoutEffect(() => {
+    if (subject !== lastSubject) comparing.clear();
+    lastSubject = subject;
+  }, [subject]);
   const compare = () =>
     comparing.start(() => ({
       call: "study.compare",
