@@ -1,5 +1,6 @@
 import "./setup.css";
 import { useEffect } from "preact/hooks";
+import { files } from "../store/files";
 import {
   chooseScenario,
   type Description,
@@ -44,8 +45,7 @@ export function HouseRules({ game, fixed = [], chosen, onChange }: HouseRulesPro
               onChange={() => toggle(name)}
             />
             <span>
-              <strong>{title}</strong>{" "}
-              {name.endsWith(".rules") && <code>{name.split("/").pop()}</code>}
+              <strong>{title}</strong> {files.value.has(name) && <code>{name}</code>}
               <small>{about}</small>
             </span>
           </label>

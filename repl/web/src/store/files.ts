@@ -83,3 +83,6 @@ export function download(name: string, data: Uint8Array | string): void {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+export const downloadFile = async (name: string): Promise<void> =>
+  download(name, files.peek().get(name) ?? "");

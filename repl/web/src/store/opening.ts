@@ -52,9 +52,15 @@ export async function admit(chosen: File[]): Promise<Admission> {
   return readyEngine().call("library.admit", { given: [...given] }, { files });
 }
 
+/** Null if the user has just this file already. */
+export const bytesOf = ({ data }: Arrival): Uint8Array | null =>
+  data === null ? null : Uint8Array.from(atob(data), (it) => it.charCodeAt(0));
+
 export async function keep({ arrivals }: Admission): Promise<void> {
-  const bytes = (base64: string) => Uint8Array.from(atob(base64), (it) => it.charCodeAt(0));
   await Promise.all(
-    arrivals.map((it) => it.data !== null && saveFile(it.file.name, bytes(it.data))),
+    arrivals.map((it) => {
+      const data = bytesOf(it);
+      return data && saveFile(it.file.name, data);
+    }),
   );
 }

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { readyEngine } from "../engine/engine";
-import { files } from "./files";
+import { files, removeFile } from "./files";
 import { remembered } from "./remembered";
 
 declare const CATALOGUE: Catalogue;
@@ -67,12 +67,29 @@ export const gamesByScenarios = computed(() => {
     .sort((a, b) => b.scenarios.length - a.scenarios.length);
 });
 
+// So a file that arrives never takes the place of one that has been chosen.
+effect(() => {
+  const now = shipped.value;
+  const current = (name: string) =>
+    now[CATALOGUE.described.findIndex((it) => it.name === name || it.path === name)]?.name ?? name;
+  const { scenario, rules } = setup.peek();
+  if ([scenario ?? "", ...rules].every((it) => current(it) === it)) return;
+  setup.value = { scenario: scenario && current(scenario), rules: rules.map(current) };
+});
+
 let stopDescribing = () => {};
+let describing = Promise.resolve();
 
 /** The user's files. They are read again after each change, but only while a screen shows them. */
 export const own = signal<Description[]>([], {
   watched() {
-    stopDescribing = effect(() => void describe(files.value));
+    stopDescribing = effect(() => {
+      // One at a time, and only the latest, or else each keystroke in a file would queue one.
+      const version = files.value;
+      describing = describing.then(() =>
+        files.peek() === version ? describe(version) : undefined,
+      );
+    });
   },
   unwatched: () => stopDescribing(),
 });
@@ -98,4 +115,14 @@ export const houseRulesFor = (game: string | null): Description[] =>
 export function chooseScenario(scenario: string): void {
   const fitting = houseRulesFor(described(scenario)?.game ?? null).map((it) => it.name);
   setup.value = { scenario, rules: setup.peek().rules.filter((it) => fitting.includes(it)) };
+}
+
+/** Deletes one of the user's files, which is then no longer chosen. */
+export async function deleteFile(name: string): Promise<void> {
+  const { scenario, rules } = setup.peek();
+  setup.value =
+    scenario === name
+      ? { scenario: null, rules: [] }
+      : { scenario, rules: rules.filter((it) => it !== name) };
+  await removeFile(name);
 }

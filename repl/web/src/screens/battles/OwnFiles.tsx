@@ -1,16 +1,8 @@
 import { useSignal } from "@preact/signals";
-import { download, files, removeFile } from "../../store/files";
-import { own, setup } from "../../store/setup";
+import { downloadFile, files } from "../../store/files";
+import { deleteFile, own } from "../../store/setup";
+import { editAddress, isEditable } from "../rules/ownFiles";
 import { DeleteDialog } from "./DeleteDialog";
-
-async function remove(name: string): Promise<void> {
-  await removeFile(name);
-  const { scenario, rules } = setup.peek();
-  setup.value = {
-    scenario: scenario === name ? null : scenario,
-    rules: rules.filter((it) => it !== name),
-  };
-}
 
 function About({ name }: { name: string }) {
   const file = own.value.find((it) => it.name === name);
@@ -23,7 +15,6 @@ export function OwnFiles() {
   const doom = (name: string | null) => {
     doomed.value = name;
   };
-  const save = async (name: string) => download(name, files.peek().get(name) ?? "");
   const name = doomed.value;
   if (files.value.size === 0) return null;
   return (
@@ -36,7 +27,12 @@ export function OwnFiles() {
               <strong>{it}</strong> <About name={it} />
             </div>
             <div class="row">
-              <button type="button" onClick={() => save(it)}>
+              {isEditable(it) && (
+                <a class="button" href={editAddress(it)}>
+                  Edit
+                </a>
+              )}
+              <button type="button" onClick={() => downloadFile(it)}>
                 Download
               </button>
               <button type="button" class="quiet" onClick={() => doom(it)}>
@@ -49,8 +45,8 @@ export function OwnFiles() {
       {name && (
         <DeleteDialog
           name={name}
-          onDownload={() => save(name)}
-          onDelete={() => remove(name)}
+          onDownload={() => downloadFile(name)}
+          onDelete={() => deleteFile(name)}
           onClose={() => doom(null)}
         />
       )}

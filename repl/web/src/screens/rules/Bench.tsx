@@ -1,0 +1,59 @@
+import type { ComponentChildren } from "preact";
+import { Code } from "./Code";
+import type { Desk } from "./desk";
+import { Findings } from "./Findings";
+
+interface Props {
+  title: string;
+  /** A word on the file's state, beside its title. */
+  note: string;
+  desk: Desk;
+  actions: ComponentChildren;
+  /** It goes above the text. */
+  notice?: ComponentChildren;
+  /** They go after the findings. */
+  children?: ComponentChildren;
+}
+
+export const BackLink = () => (
+  <a class="button quiet" href="#rules" aria-label="All rules" title="All rules">
+    ←
+  </a>
+);
+
+/** The layout of an open file: its text, and beside that what is found in it. */
+export function Bench({ title, note, desk, actions, notice, children }: Props) {
+  return (
+    <div class="rules-bench">
+      <section class="sheet rules-page">
+        <header>
+          <div class="rules-title">
+            <BackLink />
+            <h1>{title}</h1>
+            <span class="dim">{note}</span>
+          </div>
+          <div class="row">{actions}</div>
+        </header>
+        {notice}
+        <Code key={desk} desk={desk} />
+      </section>
+      <div class="stack rules-side">
+        <Findings desk={desk} />
+        {children}
+      </div>
+    </div>
+  );
+}
+
+/** For when there is no file to show, or none yet. */
+export function EmptyBench({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="sheet rules-empty">
+      <div class="rules-title">
+        <BackLink />
+        <h1>{title}</h1>
+      </div>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+import { useSignal } from "@preact/signals";
+import { standing } from "../../store/battle";
+import { type Description, described, own, setup, shipped } from "../../store/setup";
+import { Comparison } from "../study/calls";
+import { useRulesInForce } from "./inForce";
+import { Outcome } from "./Switches";
+
+const fits = (rule: Description, game: string | null | undefined) =>
+  rule.game === null || rule.game === game;
+
+function InHand({ rule, sound }: { rule: Description; sound: boolean }) {
+  const battle = useRulesInForce();
+  const [game] = battle.rules.value;
+  const inForce = battle.rules.value.find((it) => it.name === rule.name);
+  const busy = battle.task.busy.value;
+  if (!game) return null;
+  if (!inForce && !fits(rule, game.title)) {
+    return <p class="dim">The battle in hand is played by {game.title}, which this is not for.</p>;
+  }
+  const state = !inForce
+    ? "Not in force"
+    : inForce.edited
+      ? "An older text is in force"
+      : "In force";
+  return (
+    <section class="sheet" aria-labelledby="rules-in-hand">
+      <h2 id="rules-in-hand">In this battle</h2>
+      <p>
+        {state} in <a href="#table">{standing.value?.status.title}</a>.
+      </p>
+      <div class="row">
+        {(!inForce || inForce.edited) && (
+          <button
+            type="button"
+            class="primary"
+            disabled={!sound}
+            onClick={() => busy || (inForce ? battle.update(inForce) : battle.use(rule.name))}
+          >
+            {inForce ? "Put the changes in force" : "Use it now"}
+          </button>
+        )}
+        {inForce && inForce !== game && (
+          <button type="button" onClick={() => busy || battle.unuse(rule.name)}>
+            Switch it off
+          </button>
+        )}
+      </div>
+      <Outcome battle={battle} />
+    </section>
+  );
+}
+
+/** The setup's other house rules count on both sides of the comparison, if it is that scenario. */
+function OnAScenario({ rule }: { rule: Description }) {
+  const picked = useSignal<string | null>(null);
+  const scenarios = [...own.value, ...shipped.value].filter(
+    (it) => it.sort === "scenario" && fits(rule, it.game) && !it.rules.includes(rule.name),
+  );
+  const next = setup.value;
+  const named = (name: string | null) => scenarios.find((it) => it.name === name);
+  const scenario = (named(picked.value) ?? named(next.scenario) ?? scenarios[0])?.name;
+  if (!scenario) return null;
+  const isNext = scenario === next.scenario;
+  const others = isNext ? next.rules.filter((it) => it !== rule.name) : [];
+  const isOn = isNext && next.rules.includes(rule.name);
+  const toggle = () => {
+    // A whole game takes the place of whatever comes before it.
+    const withIt = rule.sort === "game" ? [rule.name, ...others] : [...others, rule.name];
+    setup.value = { scenario, rules: isOn ? others : withIt };
+  };
+  const beneath = rule.sort === "game" ? [] : others;
+  return (
+    <section class="sheet stack" aria-labelledby="rules-compare">
+      <h2 id="rules-compare">What does it change?</h2>
+      <label class="field">
+        Scenario
+        <select
+          value={scenario}
+          onChange={(event) => {
+            picked.value = event.currentTarget.value;
+          }}
+        >
+          {scenarios.map((it) => (
+            <option key={it.name} value={it.name}>
+              {it.title}
+            </option>
+          ))}
+        </select>
+      </label>
+      {beneath.length > 0 && (
+        <p class="dim">
+          Also in force, with it and without:{" "}
+          {beneath.map((it) => described(it)?.title ?? it).join(", ")}.
+        </p>
+      )}
+      <Comparison scenario={scenario} rules={beneath} variants={[rule.name]} />
+      <label class="rules-tick">
+        <input type="checkbox" checked={isOn} onChange={toggle} />
+        Use it in the next battle, with this scenario
+      </label>
+    </section>
+  );
+}
+
+export function TryIt({ name, sound }: { name: string; sound: boolean }) {
+  const rule = described(name);
+  if (!rule) return null;
+  return (
+    <>
+      {standing.value && <InHand rule={rule} sound={sound} />}
+      <OnAScenario rule={rule} />
+    </>
+  );
+}
