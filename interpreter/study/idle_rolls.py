@@ -57,10 +57,13 @@ def _has_formula(value: Argument) -> bool:
     return any(map(_has_formula, value)) if is_list(value) else isinstance(value, Formula)
 
 
-def _unread(fields: set[Field], program: Program, act: Act, question: Routine | None) -> set[Field]:
+def _unread(
+    fields: set[Field], program: Program, act: Act | None, question: Routine | None
+) -> set[Field]:
     effects = effects_in(program)
     running = [it for it in program.routines if it.sort not in _RUN_ONLY_IF_CALLED]
-    running += with_attached(program.actions[act.action])
+    if act:
+        running += with_attached(program.actions[act.action])
     if question:
         running.append(question)
     elif any(Effects.CREATES in effects.of_routine(it) for it in running):
@@ -95,7 +98,7 @@ def _opens_without_dice(machine: Machine, position: Position) -> bool:
 def idle_rolls(
     position: Position, orders: Orders, question: Routine | None, forks: Forks
 ) -> IdleRolls | None:
-    """None unless the command is one action, and every roll of the opening is idle."""
+    """None unless the command is one action or nothing, and every roll of the opening is idle."""
     program, snapshot = position.program, position.snapshot
     if snapshot.opened or not orders.fixed or any(it.gifts for it in snapshot.entries):
         return None
@@ -105,7 +108,7 @@ def idle_rolls(
     if _opens_without_dice(machine := new_machine(program, Mode.ODDS), position):
         return None
     act = next((it.play for it in orders.read(machine)), None)
-    if not isinstance(act, Act) or _has_formula(act.arguments):
+    if act is not None and (not isinstance(act, Act) or _has_formula(act.arguments)):
         return None
     idle, pieces = _unread(fields, program, act, question), machine.everyone()
     chances: dict[Subject, dict[Reading, Fraction]] = {}

@@ -28,6 +28,7 @@ from .charts import Chart
 __all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulate"]
 
 _SAMPLE_COMMANDS = 3
+_NAME = re.compile(r"\b(?!d\d)[^\W\d]")  # The start of a word, unless that is like `d20`.
 
 
 def _whole(what: str, text: str, least: int = 1, most: int = 10**11) -> int:
@@ -77,7 +78,9 @@ def choices(subject: str, rules: Sequence[str] = ()) -> Chart:
 
 
 def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> Chart:
-    situation = _situation(subject, rules)
+    """Plain dice need no battle, and the dice of its opening would only slow them."""
+    is_plain = not (of.strip() or _NAME.search(command)) and study.is_dice_alone(command)
+    situation = study.empty_table() if is_plain else _situation(subject, rules)
     found = study.odds(situation, command, of.strip() or None)
     return _with_warnings(charts.odds_chart(found), [situation])
 

@@ -88,6 +88,16 @@ def test_dice_have_their_chances_and_running_totals():
     assert fractions(chart["at_most"]) == {"2": "1/4", "3": "3/4", "4": "1/1"}
 
 
+def test_plain_dice_need_no_scenario():
+    assert odds("d4 + 2d6kh1", subject="gone.yaml")["exact"]
+    assert "gone.yaml" in odds("d4 + Kay.skill", subject="gone.yaml")
+
+
+def test_a_formula_is_exact_though_the_opening_rolls_initiative():
+    (chart,) = odds("1d2 + guards.ac", subject="the-crypt")["distributions"]
+    assert fractions(chart["exactly"]) == {"17": "1/2", "18": "1/2"}
+
+
 def test_a_running_total_is_true_of_its_label_where_values_share_a_row():
     (chart,) = odds("1d1000")["distributions"]
     assert len(chart["exactly"]) < 100
