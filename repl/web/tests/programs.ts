@@ -15,5 +15,7 @@ export const PYTHON = process.env.PENNON_PYTHON ?? resolve("../../.venv/bin/pyth
 
 /** What the command line prints. It throws if that fails. */
 export function pennon(args: string[], input = ""): string {
-  return execFileSync(PYTHON, ["-P", "-m", "pennon.repl", ...args], { input, encoding: "utf8" });
+  const env = { ...process.env, FORCE_COLOR: undefined }; // Playwright sets it.
+  const options = { input, env, encoding: "utf8" } as const;
+  return execFileSync(PYTHON, ["-P", "-m", "pennon.repl", ...args], options);
 }

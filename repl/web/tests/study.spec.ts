@@ -62,7 +62,7 @@ test("seeded studies give the command line's figures", async ({ page }) => {
   await expectAccessible(page);
 
   await openTab(page, "Balance");
-  await choose(page, "Piece", "orcs (horde)");
+  await choose(page, "Piece", "orcs");
   await choose(page, "Its number", "count (30)");
   await fill(page, "Battles", "1000");
   await press(page, "Balance");

@@ -45,7 +45,7 @@ function NumberFields({ owners, sides, owner, field, side }: Picked) {
       <Select label="Piece" chosen={owner && keyOf(owner)} into={wanted.owner}>
         {owners?.map((it) => (
           <option key={keyOf(it)} value={keyOf(it)}>
-            {it.name} ({it.group === "piece" ? it.side : `the ${it.group}`})
+            {it.group === "side" ? `${it.name} (the side)` : it.name}
           </option>
         ))}
       </Select>

@@ -73,7 +73,9 @@ export function Odds() {
       </div>
       <Examples />
       <details class="study-more" open={HAS_ROOM}>
-        <summary>{[subjectInWords(), formula.value.trim()].filter(Boolean).join(" · ")}</summary>
+        <summary>
+          About: {[subjectInWords(), formula.value.trim()].filter(Boolean).join(" · ")}
+        </summary>
         <div class="stack">
           <SubjectFields />
           <Field
