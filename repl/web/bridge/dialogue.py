@@ -41,14 +41,10 @@ _HARMLESS = types.Options | types.ShowRules | types.Help
 
 
 def _check_kept(file: str) -> None:
-    """The page keeps one folder of files, and has its battles apart from those."""
+    """The page keeps one folder of files."""
     if re.search(r"[/\\]|^~", file):
         title = "there are no folders in the browser"
-    elif file.lower().endswith(".battle"):
-        title = "a name that ends in .battle is for a recorded battle"
-    else:
-        return
-    raise problem(Code.FILE, title, hint="give a name such as survivors.yaml")
+        raise problem(Code.FILE, title, hint="give a name such as survivors.yaml")
 
 
 class Dialogue:

@@ -39,7 +39,8 @@ class Line(TypedDict):
 class Outline(TypedDict):
     """`commands` are those that are sound, and `faults` tell of the rest.
 
-    `game` is a title, and `rules` are the names of the files that it opened with.
+    `game` is a title, and `rules` are the names of the files that it opened with. `refused`
+    counts the commands that a what-if has had to leave out.
     """
 
     title: str
@@ -48,6 +49,7 @@ class Outline(TypedDict):
     commands: list[Line]
     faults: list[Block]
     what_if: list[Block]
+    refused: int
 
 
 class Step(TypedDict):
@@ -86,6 +88,7 @@ class _Replay:
         self.replayer, self.faults = _sound_part(replaying.open_here(wanted["file"]))
         self.opened_with = self.replayer.session.opening.machine.program.stack
         self.what_if: list[Block] = []
+        self.refused = 0
         self.differing: dict[int, Comparison] = {}
         self.length = self.replayer.played
         self._moments: dict[int, _Moment] = {}
@@ -97,7 +100,8 @@ class _Replay:
         what_if = replaying.what_if(self.replayer.session, rules).finish()
         self.what_if = blocks(what_if_view(what_if))
         self.faults += what_if.session.program.warnings
-        done = (it for it in what_if.steps if isinstance(it.now, Done))
+        done = [it for it in what_if.steps if isinstance(it.now, Done)]
+        self.refused = len(what_if.steps) - len(done)
         self.differing = {number: it for number, it in enumerate(done, 1) if it.differs}
         self.replayer = Replayer(replaying.transcript_here(what_if.session, "the what-if"))
         self.length = self.replayer.commands
@@ -151,6 +155,7 @@ def outline(wanted: Wanted) -> Outline:
         ],
         faults=problem_blocks(replay.faults),
         what_if=replay.what_if,
+        refused=replay.refused,
     )
 
 

@@ -81,6 +81,12 @@ def test_a_damaged_file_shows_what_is_sound(new, message):
     assert hp(replay.step(duel, 2)["status"]) == 497
 
 
+def test_commands_that_other_rules_refuse_are_counted_and_left_out():
+    outline = replay.outline(wanted("lord-baba", ["m20"]))
+    assert [it["differs"] for it in outline["commands"]] == [False, False, True]
+    assert outline["refused"] == 7 - 3  # The third destroys the thieves.
+
+
 def test_what_is_no_battle_is_refused():
     with pytest.raises(PennonError, match="not a recorded battle"):
         replay.outline(wanted("duel.yaml"))

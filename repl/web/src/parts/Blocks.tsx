@@ -1,5 +1,13 @@
 import type { Block, Problem } from "../engine/problem";
 
+type Line = Block["lines"][number];
+
+const startOf = (line: Line | undefined) => line?.[0]?.[0] ?? "";
+
+/** In an error, only a quoted line and its caret must keep their columns. */
+const isProse = (block: Block, line: Line) =>
+  /^(error|warning): $/.test(startOf(block.lines[0])) && !/^[ \d]* \| /.test(startOf(line));
+
 /** What the prompt would have printed. It is only ever text. */
 export function Blocks({ blocks }: { blocks: Block[] }) {
   return (
@@ -7,7 +15,7 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
       {blocks.map((block) => (
         <div class={block.fixed ? "block fixed" : "block"} tabIndex={block.fixed ? 0 : undefined}>
           {block.lines.map((line) => (
-            <div>
+            <div class={isProse(block, line) ? "prose" : undefined}>
               {line.map(([text, styles]) => (
                 <span class={styles}>{text}</span>
               ))}

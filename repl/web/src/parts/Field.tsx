@@ -20,6 +20,9 @@ export function textOf(value: Plain): string {
     .join(", ");
 }
 
+export const outcomeText = (outcome: string): string =>
+  outcome === "draw" ? "The battle is a draw" : `Victory: ${outcome}`;
+
 export const sideColour = (index: number) => ({ "--side": `var(--side-${index % SIDE_COLOURS})` });
 
 interface StatsProps {

@@ -32,8 +32,8 @@ export function OpenFiles({ label, multiple = false, disabled = false, onOpen }:
       <button
         type="button"
         class="primary"
-        disabled={disabled}
-        onClick={() => input.current?.click()}
+        aria-disabled={disabled}
+        onClick={() => disabled || input.current?.click()}
       >
         {label}
       </button>

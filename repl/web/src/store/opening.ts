@@ -31,13 +31,14 @@ async function read(file: File, most: number, taken: string[] = []): Promise<Ope
 
 export const readBattleFile = (file: File): Promise<Opened> => read(file, mostBytes.battle);
 
-export async function startsAsBattle(file: Blob): Promise<boolean> {
-  return (await file.slice(0, 20).text()).startsWith("pennon battle ");
-}
+const HEADING = "pennon battle ";
+
+export const startsAsBattle = (data: Uint8Array): boolean =>
+  new TextDecoder().decode(data.subarray(0, 2 * HEADING.length)).startsWith(HEADING);
 
 /** Mail and phones may change a name's ending. */
 export const isBattle = async (file: File): Promise<boolean> =>
-  /\.battle$/i.test(file.name) || startsAsBattle(file);
+  /\.battle$/i.test(file.name) || startsAsBattle((await read(file, 2 * HEADING.length)).data);
 
 /** Checks scenarios, rules and troops together, and names them. It keeps nothing yet. */
 export async function admit(chosen: File[]): Promise<Admission> {

@@ -17,8 +17,10 @@ import {
   keep,
   type Opened,
   readBattleFile,
+  startsAsBattle,
 } from "../../store/opening";
 import { storedAs } from "../../store/stored";
+import { view } from "../replay/replaying";
 
 interface BattleReport {
   file: Opened;
@@ -104,6 +106,8 @@ function Admitted({ admission: { arrivals, errors }, onKeep, onScenario }: Admit
 }
 
 function BattleFate({ file, result }: BattleReport) {
+  const { busy, problem, run } = useTask();
+  const replay = () => run(() => view(file, [], Infinity).then(() => goTo("replay")));
   return (
     <li>
       <div>
@@ -112,7 +116,12 @@ function BattleFate({ file, result }: BattleReport) {
           {result instanceof Problem ? "Not kept." : `Among your battles as ${result}.`}
         </small>
       </div>
-      {result instanceof Problem && <ProblemView problem={result} />}
+      {result instanceof Problem && <ProblemView problem={problem.value ?? result} />}
+      {result instanceof Problem && startsAsBattle(file.data) && (
+        <button type="button" disabled={busy.value} onClick={replay}>
+          Replay what is sound
+        </button>
+      )}
     </li>
   );
 }
@@ -146,6 +155,7 @@ export function Opener({ onScenario }: { onScenario: (scenario: string) => void 
       {(report.value || problem.value) && (
         <Dialog title="Opened files" onClose={close}>
           <ProblemView problem={admission instanceof Problem ? admission : problem.value} />
+          {admission instanceof Problem && <p>No scenario, rules or troops were kept.</p>}
           {admission && !(admission instanceof Problem) && (
             <Admitted
               admission={admission}
@@ -156,7 +166,13 @@ export function Opener({ onScenario }: { onScenario: (scenario: string) => void 
               }}
             />
           )}
-          {battles.length > 0 && <ul class="battles-list">{battles.map(BattleFate)}</ul>}
+          {battles.length > 0 && (
+            <ul class="battles-list">
+              {battles.map((it) => (
+                <BattleFate {...it} />
+              ))}
+            </ul>
+          )}
         </Dialog>
       )}
     </>

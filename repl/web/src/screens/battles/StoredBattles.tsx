@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { ProblemView } from "../../parts/Blocks";
+import { outcomeText } from "../../parts/Field";
 import { commandsText, useStoredBattles, whenText } from "../../parts/stored";
 import { useTask } from "../../parts/task";
 import { addressOf, goTo } from "../../shell/route";
@@ -28,7 +29,7 @@ function Row({ battle, onDelete }: { battle: StoredBattle; onDelete: () => void 
       <div>
         <strong>{summary?.title ?? name}</strong>{" "}
         {name === battleName.value && <span class="battles-tag">on the table</span>}{" "}
-        {summary?.outcome && <span class="green">{summary.outcome}</span>}
+        {summary?.outcome && <span class="green">{outcomeText(summary.outcome)}</span>}
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </div>
       <div class="row">
@@ -64,6 +65,7 @@ export function StoredBattles() {
   };
   if (!battles?.length) return null;
   const name = doomed.value;
+  const shown = battles.filter((it, at) => all.value || at < FEW || it.name === battleName.value);
   return (
     <section class="sheet" aria-labelledby="battles-stored">
       <h2 id="battles-stored">Your battles</h2>
@@ -72,7 +74,7 @@ export function StoredBattles() {
         battle that you want to keep.
       </p>
       <ul class="battles-list">
-        {battles.slice(0, all.value ? undefined : FEW).map((it) => (
+        {shown.map((it) => (
           <Row key={it.name} battle={it} onDelete={() => doom(it.name)} />
         ))}
       </ul>

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { Problem } from "../../engine/problem";
 import { Blocks, ProblemView } from "../../parts/Blocks";
-import { Battlefield, Conditions, Stats } from "../../parts/Field";
+import { Battlefield, Conditions, outcomeText, Stats } from "../../parts/Field";
+import { commandsText } from "../../parts/stored";
 import { useTask } from "../../parts/task";
 import { goTo } from "../../shell/route";
 import { described } from "../../store/setup";
@@ -14,10 +15,17 @@ import { WhatIf } from "./WhatIf";
 function Headline({ status }: { status: Status }) {
   return (
     <div class="replay-headline">
-      {status.outcome && <strong>{status.outcome} </strong>}
+      {status.outcome && <strong>{outcomeText(status.outcome)} </strong>}
       {status.headline || <Stats fields={status.battle} />} <Conditions held={status.conditions} />
     </div>
   );
+}
+
+function whatIfText({ wanted, outline }: Viewing): string {
+  const rules = wanted.rules.map((it) => described(it)?.title ?? it).join(" and ");
+  const changed = commandsText(outline.commands.filter((it) => it.differs).length);
+  const refused = outline.refused ? `, and ${outline.refused} refused and left out` : "";
+  return `With ${rules}: ${changed} changed${refused}`;
 }
 
 export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => void }) {
@@ -53,10 +61,7 @@ export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => 
       <ProblemView problem={outline.faults.length ? new Problem(outline.faults) : null} />
       {wanted.rules.length > 0 && (
         <details class="sheet replay-what-if">
-          <summary>
-            What if, with {wanted.rules.map((it) => described(it)?.title ?? it).join(" and ")}: all
-            the differences
-          </summary>
+          <summary>{whatIfText(viewing)}</summary>
           <Blocks blocks={outline.what_if} />
         </details>
       )}

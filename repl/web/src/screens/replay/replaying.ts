@@ -28,6 +28,7 @@ export interface Outline {
   commands: { typed: string; differs: boolean }[];
   faults: Block[];
   what_if: Block[];
+  refused: number;
 }
 
 export interface Step {

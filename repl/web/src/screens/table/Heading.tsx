@@ -1,6 +1,6 @@
 // Where the battle has got to, and how it ended.
 
-import { Conditions, Stats } from "../../parts/Field";
+import { Conditions, outcomeText, Stats } from "../../parts/Field";
 import { downloadBattle } from "../../store/battle";
 import type { Standing } from "../../store/standing";
 import { attempt, isBusy } from "./asking";
@@ -67,7 +67,7 @@ export function Ending({ outcome }: { outcome: string | null }) {
       {outcome && (
         <div class="table-ending">
           <img src="pennon.svg" alt="" width="40" height="40" />
-          <h2>{outcome === "draw" ? "The battle is a draw" : `Victory: ${outcome}`}</h2>
+          <h2>{outcomeText(outcome)}</h2>
           <a class="button" href="#battles">
             New battle
           </a>
