@@ -235,7 +235,7 @@ test.describe("on a phone", () => {
       await replaceText(page, "rules: skirmish\nsides:\n  a:\n    b:\n      count: 5\n      hp_e");
       await page.getByRole("option", { name: /^hp_each/ }).tap();
       await page.keyboard.type("many");
-      await expect(region(page, "Mistakes")).toContainText("Line 6");
+      await expect(region(page, "Mistakes")).toContainText(/Line 6:.*many/);
       await button(page, "Delete").tap();
       await page.getByRole("dialog").getByRole("button", { name: "Delete" }).tap();
       await expect(page.getByRole("list", { name: "Your files" })).toBeHidden();
