@@ -101,7 +101,7 @@ def test_a_variant_may_be_a_scenario_with_or_without_house_rules(study, write):
 def test_a_scenario_with_other_sides_shows_them(study, write):
     write("other.yaml", "rules: game.rules\nsides: {green: {A: {}}, blue: {B: {}}}")
     green = study("compare", "other.yaml", "-n", 20).out.split("green wins")[1].splitlines()
-    assert green[1].split() == "as it is it has no such side".split()
+    assert green[1].split() == ["as", "it", "is", "it", "has", "no", "such", "side"]
     assert green[2].split() == ["other.yaml", "100.0%"]
     other = data(study("compare", "other.yaml", "-n", 20, "--json"))["variants"][1]
     assert list(other["differences"]) == ["blue"]
