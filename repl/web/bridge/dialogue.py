@@ -140,7 +140,9 @@ class Dialogue:
                 paused = monotonic()
             text = command_text(action, battle.session.program)
             play.accept((yield from self._run(battle, action, text, ask_choices=False)))
-        self._tell(battle, play.result())
+        result = play.result()
+        if not isinstance(result, Done) or result.notes:  # Its actions have told the rest.
+            self._tell(battle, result)
 
 
 def _veiled_reply(battle: LiveBattle, command: types.Command, typed: str, veil: Veil) -> Entry:

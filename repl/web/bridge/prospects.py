@@ -5,11 +5,13 @@ That engine keeps its own copy of the battle, and plays only what has since been
 
 from __future__ import annotations
 
+from fractions import Fraction
 from pathlib import Path
 
 from ....interpreter.api import study
 from ....interpreter.api.play import Session
 from ....interpreter.api.replaying import Replayer, open_transcript
+from ...views.odds import percent, shown_prospects
 from .charts import Chart, odds_chart
 
 __all__ = ["odds"]
@@ -36,5 +38,11 @@ _copy = _Copy()
 
 
 def odds(file: str, line: str) -> Chart:
+    """Each distribution also has the chance that its field `changes` at all."""
     session = _copy.as_in(file)
-    return odds_chart(study.odds(study.situation_of(session), line, None, session.seed))
+    found = study.odds(study.situation_of(session), line, None, session.seed)
+    chart = odds_chart(found)
+    for drawn, it in zip(chart["distributions"], shown_prospects(found), strict=True):
+        changes = 1 - it.chances.get(it.now[0], Fraction(0)) if it.now else None
+        drawn["changes"] = percent(changes, bool(found.samples)) if changes else None
+    return chart

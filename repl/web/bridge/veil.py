@@ -52,8 +52,10 @@ class Veil:
         ]
 
     def hides(self, name: str, group: str = "piece") -> bool:
-        """A piece that has left might have been anyone's."""
-        return name not in self._open if group == "piece" else (group, name) == ("side", self.side)
+        """A piece that has left may be anyone's, and the battle's fields may sum up anyone."""
+        if group == "piece":
+            return name not in self._open
+        return group != "side" or name == self.side
 
     def refusal(self) -> PennonError:
         return problem(

@@ -14,6 +14,7 @@ record weapon:
     might: whole number = 1
 kind battle:
     round: whole number = 1
+    derived most = max([k.hp for k in all knight])
     show round
 kind knight:
     hp: whole number
@@ -171,15 +172,15 @@ def test_a_modifier_changes_the_roll_and_the_odds():
     def chance_of_a_miss(found):
         odds = call("prospects.odds", file="lists.battle", line=found["line"])
         hp = next(it for it in odds["distributions"] if it["title"].endswith(".hp"))
-        return hp["exactly"][-1]["fraction"]
+        return hp["exactly"][-1]["fraction"], hp["changes"]
 
     assert draft("strike", **picks)["rolls"] == ["to hit", "harm"]
-    assert chance_of_a_miss(draft("strike", **picks)) == "1/2"
-    assert chance_of_a_miss(draft("strike", [["to hit", "+2"]], **picks)) == "1/6"
+    assert chance_of_a_miss(draft("strike", **picks)) == ("1/2", "50.00%")
+    assert chance_of_a_miss(draft("strike", [["to hit", "+2"]], **picks)) == ("1/6", "83.33%")
     give('set "Guard 2".guard 6')
-    assert chance_of_a_miss(draft("strike", **picks)) == "5/6"
+    assert chance_of_a_miss(draft("strike", **picks)) == ("5/6", "16.67%")
     give("undo")
-    assert chance_of_a_miss(draft("strike", **picks)) == "1/2"
+    assert chance_of_a_miss(draft("strike", **picks)) == ("1/2", "50.00%")
     with pytest.raises(MistakeError, match="a modifier"):
         draft("strike", [["to hit", "lots"]], **picks)
 
@@ -282,7 +283,8 @@ def test_an_edited_rule_file_is_noticed(write):
 
 
 LOOKS = (
-    "status", "show Bors", "show Bors.hp", "show blue", "log", "why", "why 1", "why Bors.hp",
+    "status", "show Bors", "show Bors.hp", "show blue",
+    "show battle", "log", "why", "why 1", "why Bors.hp",
     "eval Bors.hp", "roll Bors.hp + 1d1", "roll 1d1 + Bors.luck", "odds strike Kay Bors lance",
     "simulate", "advise Kay", "export out.yaml", "options", "set Bors.hp += 1", "undo", "redo",
     "strike Bors Guard-2 lance", "pray Bors 9", "amend 1 strike Kay Bors lance rolled 5 2",

@@ -27,6 +27,11 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
   );
 }
 
+/** Commands and names are `quoted` in the command line's sentences. */
+export function Sentence({ text }: { text: string }) {
+  return <>{text.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
+}
+
 export function ProblemView({ problem }: { problem: Problem | null }) {
   return (
     problem && (

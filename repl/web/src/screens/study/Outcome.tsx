@@ -1,7 +1,7 @@
 // What every study shows: its progress, what stopped it, or its result with the caveats.
 
 import type { ComponentChildren } from "preact";
-import { Blocks, ProblemView } from "../../parts/Blocks";
+import { Blocks, ProblemView, Sentence } from "../../parts/Blocks";
 import { files } from "../../store/files";
 import type { Job } from "./job";
 import type { Annotated } from "./results";
@@ -33,11 +33,6 @@ export function Progress<T>({ job }: { job: Job<T> }) {
       </button>
     </div>
   );
-}
-
-/** Commands and names are `quoted` in the command line's sentences. */
-function Sentence({ text }: { text: string }) {
-  return <>{text.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
 }
 
 function Notes({ of, warning }: { of: Annotated; warning: boolean }) {

@@ -11,9 +11,9 @@ import { useFocus } from "./focus";
 import type { Muster, Part, Wanted } from "./offers";
 import { ChoiceInput, partOf, TextInput, ValueInput } from "./ValueInput";
 
-/** A setting is one word, so dice and sums lose their spaces, and a list has its brackets. */
+/** A setting is one word, so a sum loses the spaces around its signs. */
 function setting({ name, entry }: Wanted, text: string): Part[] {
-  const value = entry.sort === "number" ? text.replaceAll(" ", "") : text;
+  const value = entry.sort === "number" ? text.replace(/ *([-+*/]) */g, "$1") : text;
   return [[`${name}=`], partOf(entry, value)];
 }
 

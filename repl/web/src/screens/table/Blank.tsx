@@ -1,5 +1,6 @@
 // One argument of an action: chosen if its values can be listed, and otherwise typed.
 
+import { Sentence } from "../../parts/Blocks";
 import { spoken } from "../../parts/Field";
 import type { Blank } from "./offers";
 import { amend, type Order, pick } from "./order";
@@ -11,11 +12,14 @@ interface Props {
   order: Order;
 }
 
+/** A name such as `w` says too little by itself. */
+const labelOf = ({ name, hint }: Blank) => (name.length > 1 ? spoken(name) : `${name} (${hint})`);
+
 function Typed({ blank, order }: Props) {
   const typed = Object.hasOwn(order.picks, blank.name) ? order.picks[blank.name] : [];
   return (
     <label class="table-blank">
-      <span>{spoken(blank.name)}</span>
+      <span>{labelOf(blank)}</span>
       <input
         autocomplete="off"
         autocapitalize="off"
@@ -27,13 +31,13 @@ function Typed({ blank, order }: Props) {
         }
       />
       <span class="red" role="status">
-        {blank.problem}
+        <Sentence text={blank.problem} />
       </span>
     </label>
   );
 }
 
-function Chosen({ blank }: Props) {
+function Chosen({ blank, order }: Props) {
   const picked = blank.picked.length || blank.default === null ? blank.picked : [blank.default];
   const offered = blank.choices.filter((it) => it.legal || picked.includes(it.label));
   const isLong = offered.length > MOST_BUTTONS;
@@ -41,10 +45,10 @@ function Chosen({ blank }: Props) {
   const isSeveral = blank.sort === "several";
   return (
     <fieldset class="table-blank">
-      <legend>{spoken(blank.name)}</legend>
+      <legend>{labelOf(blank)}</legend>
       {isLong && (
         <select
-          aria-label={spoken(blank.name)}
+          aria-label={labelOf(blank)}
           value={isSeveral ? "" : (picked[0] ?? "")}
           onChange={(event) => pick(blank, event.currentTarget.value)}
         >
@@ -67,6 +71,9 @@ function Chosen({ blank }: Props) {
             {label} {!side && detail && <small>{detail}</small>}
           </button>
         ))}
+      {isSeveral && blank.default !== null && !Object.hasOwn(order.picks, blank.name) && (
+        <span class="dim">or else {blank.default}</span>
+      )}
       {!offered.length && <span class="dim">None is allowed.</span>}
     </fieldset>
   );

@@ -1,7 +1,7 @@
 // An action's arguments, what stands in its way, and its odds.
 
 import { useRef } from "preact/hooks";
-import { ProblemView } from "../../parts/Blocks";
+import { ProblemView, Sentence } from "../../parts/Blocks";
 import { spoken } from "../../parts/Field";
 import type { Standing } from "../../store/standing";
 import type { Reply } from "./asking";
@@ -82,7 +82,11 @@ export function Drafting({ order, reply, now }: Props) {
           Back
         </button>
       </header>
-      {action.description && <p class="table-about">{action.description}</p>}
+      {action.description && (
+        <p class="table-about">
+          <Sentence text={action.description} />
+        </p>
+      )}
       <div class="table-blanks">
         {blanks.map((it) => (
           <BlankView key={it.name} blank={it} order={order} />

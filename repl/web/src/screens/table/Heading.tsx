@@ -1,5 +1,6 @@
 // Where the battle has got to, and how it ended.
 
+import { Sentence } from "../../parts/Blocks";
 import { Conditions, outcomeText, Stats } from "../../parts/Field";
 import { downloadBattle } from "../../store/battle";
 import type { Standing } from "../../store/standing";
@@ -39,7 +40,8 @@ export function Heading({ now }: { now: Standing }) {
       <div>
         <h1>{title}</h1>
         <p>
-          {headline || <Stats fields={battle} />} <Conditions held={conditions} />
+          {headline ? <Sentence text={headline} /> : <Stats fields={battle} />}{" "}
+          <Conditions held={conditions} />
         </p>
       </div>
       <Retrace

@@ -71,7 +71,7 @@ export function Log({ now }: { now: Standing }) {
     if (!box || !article) return;
     // It scrolls from the bottom. A story matters most at its end, and an answer at its start.
     box.scrollTop = last?.step === null ? Math.min(0, box.clientHeight - article.clientHeight) : 0;
-  }, [last]);
+  }, [last, logIsOpen.value]);
 
   function told(entry: Entry, at: number) {
     const { step } = entry;
@@ -85,8 +85,12 @@ export function Log({ now }: { now: Standing }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it must scroll by keyboard
     <div ref={scroller} class="table-log" role="log" aria-label="Log" tabIndex={0}>
       <div>
+        {now.played === 0 && (
+          <p class="dim">
+            Choose a piece to give it an order. A green dot marks each that can still act.
+          </p>
+        )}
         {entries.map(told)}
-        {!last && <p class="dim">Nothing has happened yet.</p>}
       </div>
     </div>
   );

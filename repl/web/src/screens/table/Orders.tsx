@@ -3,7 +3,9 @@
 import type { ComponentChildren } from "preact";
 import { Dialog } from "../../parts/Dialog";
 import { spoken } from "../../parts/Field";
+import { give } from "../../store/battle";
 import type { Standing } from "../../store/standing";
+import { attempt } from "./asking";
 import { close, open } from "./dialogs";
 import { useFocus } from "./focus";
 import type { Action, Menu } from "./offers";
@@ -19,12 +21,14 @@ interface ButtonsProps {
   actions: Action[];
   actor?: string;
   look?: string;
+  barred?: boolean;
 }
 
-function ActionButtons({ actions, actor, look = "" }: ButtonsProps) {
+function ActionButtons({ actions, actor, look = "", barred }: ButtonsProps) {
   const press = (action: Action) => {
     close();
-    begin(action, actor);
+    if (action.instant && !barred) attempt(() => give(action.name));
+    else begin(action, actor);
   };
   return (
     <>
@@ -50,7 +54,7 @@ function Barred({ actions, actor }: ButtonsProps) {
     <details class="table-barred">
       <summary>Not allowed now ({actions.length})</summary>
       <div class="row">
-        <ActionButtons actions={actions} actor={actor} />
+        <ActionButtons actions={actions} actor={actor} barred />
       </div>
     </details>
   );
@@ -139,9 +143,6 @@ export function GeneralOrders({ menu, now }: Props) {
       <Opener label={now.hidden === null ? "View" : "View: players'"}>
         <ViewDialog now={now} />
       </Opener>
-      {now.played === 0 && Boolean(menu?.ready.length) && (
-        <span class="dim">Tap a piece to give it an order.</span>
-      )}
     </div>
   );
 }

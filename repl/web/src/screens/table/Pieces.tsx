@@ -1,7 +1,7 @@
 // The field, on which a tap chooses who acts, and then on whom.
 
 import type { ComponentChildren } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Battlefield } from "../../parts/Field";
 import type { PieceStatus, Standing, Status } from "../../store/standing";
 import { AddPiece } from "./AddPiece";
@@ -20,6 +20,23 @@ function useBefore({ status, played, undo }: Standing): Status | null {
   const before = useMemo(() => latest.current, [played, undo]);
   latest.current = status;
   return before;
+}
+
+/** While a piece is wanted for this blank, some that would do are in sight. Then it scrolls back. */
+function useChoicesInSight(blank: string | undefined) {
+  const field = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const box = field.current;
+    if (!box || blank === undefined) return;
+    const { top, bottom } = box.getBoundingClientRect();
+    const choices = [...box.querySelectorAll(".table-choice, .table-picked")];
+    const edges = choices.map((it) => it.getBoundingClientRect());
+    if (!choices[0] || edges.some((it) => it.top >= top && it.bottom <= bottom)) return;
+    const before = box.scrollTop;
+    choices[0].scrollIntoView({ block: "start" });
+    return () => box.scrollTo({ top: before });
+  }, [blank]);
+  return field;
 }
 
 function SideControls({ side, hidden }: { side: string; hidden: boolean }) {
@@ -62,6 +79,7 @@ export function Pieces({ now, menu, draft }: Props) {
   const all = now.status.sides.flatMap((side) => side.pieces);
   const ready = new Set(now.status.outcome ? [] : menu?.ready);
   const blank = blankForPieces(draft);
+  const field = useChoicesInSight(blank?.name);
   const legal = new Set(blank?.choices.filter((it) => it.legal).map((it) => it.label));
   const [chosen, busy, canFilter] = [chosenPiece.value, isBusy(), all.length > MOST_WITHOUT_FILTER];
 
@@ -98,7 +116,7 @@ export function Pieces({ now, menu, draft }: Props) {
   }
 
   return (
-    <>
+    <div ref={field} class="table-field">
       {canFilter && (
         <div class="table-filter">
           <input
@@ -120,6 +138,6 @@ export function Pieces({ now, menu, draft }: Props) {
         frame={frame}
         sideControls={(side) => <SideControls side={side} hidden={side === now.hidden} />}
       />
-    </>
+    </div>
   );
 }

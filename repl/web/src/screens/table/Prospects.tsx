@@ -9,6 +9,10 @@ import type { Standing } from "../../store/standing";
 import type { Distribution, OddsResult } from "../study/results";
 import type { Reply } from "./asking";
 
+/** See `bridge/prospects.py`. */
+type Outlook = Distribution & { changes: string | null };
+type Odds = Pick<OddsResult, "notes"> & { distributions: Outlook[] };
+
 const FILE = "prospects.battle";
 const MOST_NAMED = 4;
 
@@ -18,23 +22,28 @@ export const warmOdds = (): void => void sideEngine.worker().catch(() => {});
 let queue: Promise<unknown> = Promise.resolve();
 
 /** One at a time, so that those no longer wanted by their turn are never worked out. */
-function oddsOf(line: string, isWanted: () => boolean): Promise<OddsResult | null> {
+function oddsOf(line: string, isWanted: () => boolean): Promise<Odds | null> {
   const turn = queue.then(async () => {
     await sideEngine.worker();
     if (!isWanted()) return null;
     const files = { [FILE]: await transcript() };
-    return sideEngine.call<OddsResult>("prospects.odds", { file: FILE, line }, { files });
+    return sideEngine.call<Odds>("prospects.odds", { file: FILE, line }, { files });
   });
   queue = turn.catch(() => {});
   return turn;
 }
 
-function Prospect({ of }: { of: Distribution }) {
+function Prospect({ of }: { of: Outlook }) {
   const tallest = Math.max(...of.exactly.map((it) => it.value));
   const chances = of.exactly.map((it) => `${it.label}: ${it.text}`).join(" · ");
   return (
     <li>
       <b>{of.title}</b> {of.summary}
+      {of.exactly.length > MOST_NAMED && of.changes && (
+        <span class="table-chance">
+          changes: <b>{of.changes}</b>
+        </span>
+      )}
       {of.exactly.length > MOST_NAMED ? (
         <span class="table-spark" role="img" aria-label={chances} title={chances}>
           {of.exactly.map((it) => (
@@ -44,7 +53,7 @@ function Prospect({ of }: { of: Distribution }) {
       ) : (
         of.exactly.map((it) => (
           <span class="table-chance">
-            {it.label} <b>{it.text}</b>{" "}
+            {it.label}: <b>{it.text}</b>{" "}
           </span>
         ))
       )}
@@ -53,7 +62,7 @@ function Prospect({ of }: { of: Distribution }) {
 }
 
 export function Prospects({ line, now }: { line: string; now: Standing }) {
-  const [reply, setReply] = useState<Reply<OddsResult> & { line: string; now: Standing }>();
+  const [reply, setReply] = useState<Reply<Odds> & { line: string }>();
   useEffect(() => {
     let wanted = true;
     oddsOf(line, () => wanted).then(

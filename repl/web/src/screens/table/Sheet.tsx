@@ -32,7 +32,12 @@ function Editor({ field, row, input, onDone }: EditorProps) {
     );
   return (
     <Correction onSubmit={set}>
-      <ValueInput label={spoken(row.label)} input={input} value={value} onChange={setValue} />
+      <ValueInput
+        label={input.sort === "number" ? "Amount" : "New value"}
+        input={input}
+        value={value}
+        onChange={setValue}
+      />
       <button type="submit" class="primary">
         Set
       </button>

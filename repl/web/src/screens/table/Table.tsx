@@ -30,6 +30,18 @@ function shortcuts(event: KeyboardEvent): void {
   }
 }
 
+let lastClicked: EventTarget | null = null;
+
+/** The second half of a double click would land on whatever had taken the button's place. */
+function ignoreStrayClick(event: MouseEvent): void {
+  const byMouse = event instanceof PointerEvent && event.pointerType === "mouse";
+  if (byMouse && event.detail === 2 && event.target !== lastClicked) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  lastClicked = event.target;
+}
+
 function Playing() {
   return (
     <div class="row">
@@ -68,19 +80,18 @@ function InHand({ now }: { now: Standing }) {
     return <GeneralOrders menu={menu.value} now={now} />;
   }
 
-  const stress =
-    asked || (given && !given.action.instant)
-      ? "orders"
-      : logIsOpen.value && !piece
-        ? "log"
-        : "field";
+  const idle = logIsOpen.value ? "log" : "field";
+  const stress = asked || given || piece ? "orders" : idle;
   return (
     <div class={`table table-stress-${stress}`}>
       <Heading now={now} />
-      <div class="table-field">
-        <Pieces now={now} menu={menu.value} draft={draft.value} />
-      </div>
-      <section class="sheet table-dock" aria-label="Orders">
+      <Pieces now={now} menu={menu.value} draft={draft.value} />
+      <section
+        class="sheet table-dock"
+        aria-label="Orders"
+        aria-busy={!isBusy() && menu.now !== now}
+        onClickCapture={ignoreStrayClick}
+      >
         <Ending outcome={now.status.outcome} />
         <ProblemView problem={trouble.value ?? menu.problem} />
         {dock()}

@@ -5,6 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import { tableEngine } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
 import { asking, give, playing, standing } from "../../store/battle";
+import type { Standing } from "../../store/standing";
 import type { Part } from "./offers";
 
 /** What went wrong outside any command. A command's own mistakes go in the log. */
@@ -35,9 +36,11 @@ export async function correct(verb: string, ...words: Part[][]): Promise<void> {
 export interface Reply<T> {
   value: T | null;
   problem: Problem | null;
+  /** How the battle stood when it was asked. */
+  now: Standing | null;
 }
 
-const NO_REPLY = { value: null, problem: null };
+const NO_REPLY = { value: null, problem: null, now: null };
 
 /** Asks again whenever the battle moves on. Meanwhile, the last reply about this `topic` stands. */
 export function useReply<T>(call: string, given: object | null, topic: unknown = null): Reply<T> {
@@ -47,8 +50,8 @@ export function useReply<T>(call: string, given: object | null, topic: unknown =
     if (!given || !now || busy) return;
     let wanted = true;
     tableEngine.call<T>(call, given).then(
-      (value) => wanted && setReply({ value, problem: null, topic }),
-      (error) => wanted && setReply({ value: null, problem: Problem.from(error), topic }),
+      (value) => wanted && setReply({ value, problem: null, now, topic }),
+      (error) => wanted && setReply({ value: null, problem: Problem.from(error), now, topic }),
     );
     return () => {
       wanted = false;

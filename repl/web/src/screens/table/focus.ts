@@ -3,9 +3,9 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-const isTyping = () => document.activeElement?.matches(".table-command input") ?? false;
+const isTyping = () => document.activeElement?.matches("input, select") ?? false;
 
-/** Whenever the `step` changes, focuses the first of the `selectors` to match within the element. */
+/** Whenever the `step` changes, focuses the first of the `selectors` to match, unless one is typing. */
 export function useFocus<T extends HTMLElement>(
   step: unknown,
   ...selectors: string[]

@@ -57,7 +57,6 @@ export function begin(action: Action, actor: string | null = null): void {
     chosenPiece.value = actor;
     order.value = { id: Symbol(), action, picks, modifiers: [] };
   });
-  if (action.instant) commit();
 }
 
 /** In a list, picking a thing again takes it out. */
