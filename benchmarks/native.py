@@ -22,6 +22,7 @@ from pennon.interpreter.study.native import Build, NativeSimulator
 from pennon.interpreter.study.position import Position
 
 _seeds = count(1)
+_random = random.Random(1)
 
 
 def _fought(engine: Engine, position: Position, battles: int) -> Fought:
@@ -34,13 +35,18 @@ def _seconds_a_battle(engine: Engine, position: Position, battles: int) -> float
     return cpu_seconds(lambda: _fought(engine, position, battles)) / battles
 
 
-def against_the_yardstick() -> Iterator[Figure]:
+def yardstick_seconds() -> float:
+    """For one battle of the-ford."""
     text = library.locate(DISK, "the-ford", "scenario").read_text(encoding="utf-8")
-    fight = partial(yardstick.fight, yardstick.read(yaml.safe_load(text)), random.Random(1).random)
+    fight = partial(yardstick.fight, yardstick.read(yaml.safe_load(text)), _random.random)
+    return cpu_seconds(lambda: [fight() for _ in range(200)]) / 200
+
+
+def against_the_yardstick() -> Iterator[Figure]:
     position = load_situation("the-ford").position
     with open_engine(1, EngineName.NATIVE) as native, open_engine(1, EngineName.PYTHON) as python:
         measures = [
-            lambda: cpu_seconds(lambda: [fight() for _ in range(200)]) / 200,
+            yardstick_seconds,
             lambda: _seconds_a_battle(native, position, 2000),
             lambda: _seconds_a_battle(python, position, 100),
         ]

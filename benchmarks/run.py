@@ -9,6 +9,7 @@ import platform
 import sys
 import tempfile
 
+import browser
 import editing
 import importing
 import native
@@ -34,6 +35,7 @@ def main(names: list[str]) -> int:
             *table.MEASURES,
             *editing.MEASURES,
             *importing.MEASURES,
+            *browser.MEASURES,
         )
     }
     if not set(names) <= measures.keys():

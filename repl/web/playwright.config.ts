@@ -9,7 +9,6 @@ export default defineConfig({
   testDir: "tests",
   outputDir: "dist/test-results",
   timeout: 240_000,
-  expect: { timeout: 60_000 },
   workers: 1,
   forbidOnly: true,
   reporter: "list",

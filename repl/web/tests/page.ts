@@ -1,10 +1,10 @@
 // What every test of the page shares. A test fails on any error or broken policy in the console.
 
 import { readFile } from "node:fs/promises";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect as impatient, type Locator, type Page } from "@playwright/test";
 import axe from "axe-core";
 
-export { expect };
+export const expect = impatient.configure({ timeout: 60_000 });
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
 
