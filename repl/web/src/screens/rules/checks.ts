@@ -3,15 +3,9 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 import { Stopped } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
+import { prepareToStudy } from "../../engine/turns";
 import { files } from "../../store/files";
-import {
-  type Example,
-  type Flaw,
-  isRuleFile,
-  type Language,
-  prepareToRun,
-  type Review,
-} from "./language";
+import { type Example, type Flaw, isRuleFile, type Language, type Review } from "./language";
 
 const PAUSE_BEFORE_REVIEW = 150;
 const PAUSE_BEFORE_RUNNING = 100;
@@ -48,7 +42,7 @@ export class Checks {
 
   /** Gives the way to stop. */
   watch(): () => void {
-    prepareToRun();
+    prepareToStudy();
     const stop = effect(() => {
       files.value; // A file that this one builds on may have changed.
       void this.check(this.text.value, ++this.moment);

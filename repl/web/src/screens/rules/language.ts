@@ -1,6 +1,7 @@
 // What the engine says of a text. See `bridge/editing.py`.
 
-import { readyEngine, sideEngine, studyEngine } from "../../engine/engine";
+import { readyEngine, sideEngine } from "../../engine/engine";
+import { inTurn } from "../../engine/turns";
 
 /** A longer text may take seconds to check, which the table's engine cannot spare. */
 const LONGEST_QUICK_TEXT = 50_000;
@@ -60,9 +61,6 @@ type Given = { text: string } & Record<string, unknown>;
 const quickEngine = (text: string) =>
   text.length > LONGEST_QUICK_TEXT ? sideEngine : readyEngine();
 
-/** Loads the engine that runs rules, ahead of need. If that fails, the first run will say so. */
-export const prepareToRun = (): void => void studyEngine.worker().catch(() => {});
-
 /** The questions about one file. `beside` holds files that it needs, and that are not stored. */
 export class Language {
   constructor(
@@ -70,9 +68,14 @@ export class Language {
     readonly beside: Record<string, Uint8Array> = {},
   ) {}
 
-  private ask<T>(question: string, given: Given, engine = quickEngine(given.text)): Promise<T> {
-    const options = { files: this.beside };
+  private ask<T>(question: string, given: Given): Promise<T> {
+    const [engine, options] = [quickEngine(given.text), { files: this.beside }];
     return engine.call(`editing.${question}`, { name: this.name, ...given }, options);
+  }
+
+  /** Running rules may be slow, so it keeps off the engine that answers keystrokes. */
+  private run<T>(question: string, given: Given): Promise<T> {
+    return inTurn(`editing.${question}`, { name: this.name, ...given }, { files: this.beside });
   }
 
   review = (text: string) => this.ask<Review>("review", { text });
@@ -82,8 +85,6 @@ export class Language {
   complete = (text: string, at: number, asked: boolean) =>
     this.ask<Offers | null>("complete", { text, at, asked });
 
-  // These run rules, which may be slow. So they keep off the engine that answers keystrokes.
-  examples = (text: string, skip: number) =>
-    this.ask<Example[]>("examples", { text, skip }, studyEngine);
-  opening = (text: string) => this.ask<Flaw[]>("opening", { text }, studyEngine);
+  examples = (text: string, skip: number) => this.run<Example[]>("examples", { text, skip });
+  opening = (text: string) => this.run<Flaw[]>("opening", { text });
 }

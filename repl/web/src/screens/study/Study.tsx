@@ -1,5 +1,6 @@
 import { effect, untracked } from "@preact/signals";
 import type { ComponentType } from "preact";
+import { prepareToStudy } from "../../engine/turns";
 import { route } from "../../shell/route";
 import { Advise, advising } from "./Advise";
 import { Balance, balancing } from "./Balance";
@@ -8,7 +9,6 @@ import { currentTab, type Tab, Tabs } from "./controls";
 import type { Job } from "./job";
 import { findingOdds, Odds } from "./Odds";
 import { Simulate, simulating } from "./Simulate";
-import { prepareToStudy } from "./turns";
 
 interface Tool extends Tab {
   View: ComponentType;

@@ -2,12 +2,12 @@
 
 import { useLayoutEffect } from "preact/hooks";
 import type { Block } from "../../engine/problem";
+import { inTurn } from "../../engine/turns";
 import { transcript } from "../../store/battle";
 import { ComparisonOutcome } from "./ComparisonChart";
 import { Job } from "./job";
 import type { ComparisonResult } from "./results";
 import { titleOf } from "./subject";
-import { inTurn } from "./turns";
 
 const BATTLES = 10_000;
 

@@ -3,8 +3,8 @@
 import { batch, signal } from "@preact/signals";
 import { type Engine, Stopped } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
+import { inTurn } from "../../engine/turns";
 import { files as ownFiles } from "../../store/files";
-import { inTurn } from "./turns";
 
 export interface Request {
   call: string;

@@ -1,12 +1,6 @@
 // Studies take turns on the study engine, so that cancelling one never ends another.
 
-import {
-  type CallOptions,
-  type Engine,
-  Stopped,
-  sideEngine,
-  studyEngine,
-} from "../../engine/engine";
+import { type CallOptions, type Engine, Stopped, sideEngine, studyEngine } from "./engine";
 
 /** Stopping the engine costs seconds, so work that is no longer wanted gets this long to end. */
 const GRACE_MS = 1500;
