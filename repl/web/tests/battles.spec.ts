@@ -115,6 +115,8 @@ test("battles start from what ships, and from files of any sort", async ({ page 
     await button(listed(page, "duel-2.rules"), "Delete").tap();
     await button(dialog, "Delete").tap();
     await expect(listed(page, "duel-2.rules")).toHaveCount(0);
+    await listed(page, "heavy.rules").getByRole("link", { name: "Edit" }).tap();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("heavy.rules");
   });
 });
 

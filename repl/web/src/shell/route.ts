@@ -16,6 +16,14 @@ export const route = signal(read());
 export const addressOf = (screen: Screen, detail: string): string =>
   `#${screen}/${encodeURIComponent(detail)}`;
 
+export function unescaped(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 export function goTo(screen: Screen, detail = ""): void {
   location.hash = detail ? `${screen}/${detail}` : screen;
 }

@@ -5,7 +5,7 @@ import { useEffect } from "preact/hooks";
 import { sideEngine } from "../../engine/engine";
 import { ProblemView } from "../../parts/Blocks";
 import { useTask } from "../../parts/task";
-import { goTo, route } from "../../shell/route";
+import { goTo, route, unescaped } from "../../shell/route";
 import { battleData } from "../../store/battle";
 import { files, sameBytes } from "../../store/files";
 import { readBattleFile } from "../../store/opening";
@@ -15,7 +15,7 @@ import { place, type Source, view, viewing } from "./replaying";
 import { Viewer } from "./Viewer";
 
 async function sourceAt(address: string): Promise<Source> {
-  const name = new URLSearchParams(`name=${address}`).get("name") ?? ""; // This never throws.
+  const name = unescaped(address);
   const ships = catalogue.peek()?.battles.some((it) => it.name === name);
   return { name, data: ships ? null : await battleData(name) };
 }

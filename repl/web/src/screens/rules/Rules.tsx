@@ -2,7 +2,7 @@
 
 import "./rules.css";
 import "./bench.css";
-import { route } from "../../shell/route";
+import { route, unescaped } from "../../shell/route";
 import { Preview } from "./Preview";
 import { Reading } from "./Reading";
 import { OwnShelf, ShippedShelf } from "./Shelves";
@@ -17,14 +17,6 @@ function Overview() {
       <ShippedShelf />
     </div>
   );
-}
-
-function unescaped(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 export function Rules() {
