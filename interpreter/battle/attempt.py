@@ -229,6 +229,8 @@ class Attempt:
     def repeat(self, old: PlayedCommand, stack: Stack | None) -> None:
         """Play a command from another battle, with its dice and answers where they fit."""
         self._report(new := self._again(old, stack))
+        if stack:
+            self.done.program = new.machine.program  # Its record must hold the rules.
         _keep_count(new, old)
 
     def amend(self, command: types.Amend) -> None:

@@ -69,6 +69,22 @@ def test_a_what_if_is_stepped_through_beside_what_was(write):
     assert "497" in text_of(step["was"])
 
 
+@pytest.mark.parametrize(("rule", "blows"), [("keen", [3, 3, 3]), ("frail", [2, 4, 2])])
+def test_a_what_if_follows_changes_of_rules(rule, blows, pennon, write):
+    heading = 'ruleset "{}":\n    extends "duel"\nreplace define bonus = usual + {}\n'
+    write("keen.rules", heading.format("Keen", 2))
+    write("frail.rules", heading.format("Frail", 1))
+    strike = "strike Kay Bors rolled 1\n"
+    commands = f"{strike}use keen.rules\n{strike}unuse keen\nreload\n{strike}"
+    assert pennon("play", "duel.yaml", "--record", "changed.battle", stdin=commands).status == 0
+    changed = wanted("changed.battle", [f"{rule}.rules"])
+    assert replay.outline(changed)["faults"] == []
+    steps = [replay.step(changed, number) for number in (1, 3, 6)]
+    assert [hp(it["before"]) - hp(it["status"]) for it in steps] == blows
+    write("branch.battle", replay.branch(changed, 6))
+    assert "Verified: 6 commands" in pennon("replay", "branch.battle").out
+
+
 @pytest.mark.parametrize(
     ("new", "message"), [("nonsense", "is damaged"), ("= Bors: hp 497 -> 1", "does not reproduce")]
 )
