@@ -233,5 +233,9 @@ test.describe("on a phone", () => {
     await expect(logOf(page)).not.toContainText("refused");
     await expect(page.getByRole("heading", { name: /^Victory: / })).toBeInViewport();
     await expectAccessible(page);
+
+    await button(page, "Full log").tap();
+    await startBattle(page, /Baba/, 1);
+    await expect(piece(page, "captain")).toBeInViewport();
   });
 });

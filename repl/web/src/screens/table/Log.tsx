@@ -1,10 +1,10 @@
 // Every command with its working, the latest at the bottom.
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Blocks } from "../../parts/Blocks";
 import { Dialog } from "../../parts/Dialog";
-import { log } from "../../store/battle";
+import { battleName, log } from "../../store/battle";
 import type { Entry, Standing } from "../../store/standing";
 import { isBusy } from "./asking";
 import { close, open } from "./dialogs";
@@ -16,6 +16,11 @@ const MOST_TAB_STOPS = 3;
 
 /** On a phone, whether it has the field's room too. */
 export const logIsOpen = signal(false);
+
+effect(() => {
+  battleName.value;
+  logIsOpen.value = false;
+});
 
 interface Props {
   entry: Entry;
