@@ -116,6 +116,8 @@ class Dialogue:
             return Entry(typed=typed, blocks=[], ok=True, step=None, study=True)
         if isinstance(command, types.Export):
             _check_kept(command.file)
+            written = answer_view(looking.look(battle, command))
+            return entry(typed, [*written, Text("It is among your files, on the Battles screen.")])
         assert isinstance(command, types.Look)
         return entry(typed, answer_view(looking.look(battle, command)))
 

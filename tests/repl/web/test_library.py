@@ -171,6 +171,13 @@ def test_reload_reads_only_a_file_that_is_known_to_be_the_battles(known, hp, wri
     assert after_a_blow()["hp"] == hp
 
 
+def test_export_says_where_the_file_is_kept():
+    battle.start("lord-baba", [], "a.battle")
+    [entry] = battle.give("export after.yaml")["entries"]
+    assert "8 surviving pieces" in text_of(entry["blocks"])
+    assert "on the Battles screen" in text_of(entry["blocks"])
+
+
 @pytest.mark.parametrize("file", ["../a.yaml", "~/a.yaml"])
 def test_export_writes_nothing_that_the_page_would_lose(file):
     battle.start("lord-baba", [], "a.battle")
