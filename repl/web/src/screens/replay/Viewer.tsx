@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Problem } from "../../engine/problem";
-import { Blocks, ProblemView } from "../../parts/Blocks";
+import { Blocks, ProblemView, Sentence } from "../../parts/Blocks";
 import { Battlefield, Conditions, outcomeText, Stats } from "../../parts/Field";
 import { commandsText } from "../../parts/stored";
 import { useTask } from "../../parts/task";
@@ -16,7 +16,8 @@ function Headline({ status }: { status: Status }) {
   return (
     <div class="replay-headline">
       {status.outcome && <strong>{outcomeText(status.outcome)} </strong>}
-      {status.headline || <Stats fields={status.battle} />} <Conditions held={status.conditions} />
+      {status.headline ? <Sentence text={status.headline} /> : <Stats fields={status.battle} />}{" "}
+      <Conditions held={status.conditions} />
     </div>
   );
 }
