@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from pennon.tests.conformance.agreements import check_game
-from pennon.tests.conformance.generator import generate
+from conformance.agreements import check_game
+from conformance.generator import generate
 
 DISAGREE = "games that disagree"
 

@@ -5,17 +5,17 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
-from pennon.interpreter import Battle, PennonError, replay
-from pennon.interpreter.api.study import load_situation
-from pennon.tests.conformance.engines import (
+from conformance.engines import (
     SIMULATORS,
     Ending,
     Failure,
     command_line,
     state_before_any_round,
 )
-from pennon.tests.conformance.enumeration import CanFail, TooMany, chances
-from pennon.tests.conformance.native import engines_agree
+from conformance.enumeration import CanFail, TooMany, chances
+from conformance.native import engines_agree
+from pennon.interpreter import Battle, PennonError, replay
+from pennon.interpreter.api.study import load_situation
 
 BATTLES = range(1, 4)
 BATTLES_ON_BOTH_ENGINES = range(1, 21)

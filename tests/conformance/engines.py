@@ -7,6 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from typing import NamedTuple
 
+from conformance.loaded_dice import numbers_for
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.battle.changes import state_of
@@ -20,7 +21,6 @@ from pennon.interpreter.sources.layers import with_rules
 from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.fault import Fault
 from pennon.repl.cli.dispatch import main
-from pennon.tests.conformance.loaded_dice import numbers_for
 
 
 class Ending(NamedTuple):

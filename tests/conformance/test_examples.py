@@ -5,7 +5,7 @@ cost the same work as it does at the table, and a failure must have the same cau
 """
 
 import pytest
-from pennon.tests.conformance.engines import (
+from conformance.engines import (
     EXAMPLE_RUNNERS,
     WatchedExample,
     examples_in,

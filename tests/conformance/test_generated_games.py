@@ -3,9 +3,9 @@
 from collections import Counter
 
 import pytest
+from conformance.agreements import check_game, simulation_matches_the_table
+from conformance.generator import Game, generate
 from pennon.interpreter import Battle
-from pennon.tests.conformance.agreements import check_game, simulation_matches_the_table
-from pennon.tests.conformance.generator import Game, generate
 
 GAMES_A_TEST = 4
 

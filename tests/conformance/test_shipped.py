@@ -1,9 +1,9 @@
 """What ships gives the same battles on both engines, and the native one fights them itself."""
 
 import pytest
+from conformance.native import ALIKE, engines_agree
+from conformance.shipped import SCENARIOS, positions
 from pennon.interpreter.api.study import load_situation
-from pennon.tests.conformance.native import ALIKE, engines_agree
-from pennon.tests.conformance.shipped import SCENARIOS, positions
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

@@ -1,5 +1,5 @@
 """Seeded random games that pass the checker, each with a scenario and some commands to type."""
 
-from pennon.tests.conformance.generator.game import Game, generate
+from conformance.generator.game import Game, generate
 
 __all__ = ["Game", "generate"]

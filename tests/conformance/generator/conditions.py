@@ -1,6 +1,6 @@
 """Clocks, conditions, and the statements that give and take them."""
 
-from pennon.tests.conformance.generator.expressions import (
+from conformance.generator.expressions import (
     condition_name,
     divisor,
     expression,
@@ -9,7 +9,7 @@ from pennon.tests.conformance.generator.expressions import (
     truth,
     whole,
 )
-from pennon.tests.conformance.generator.scope import Term, Type, block
+from conformance.generator.scope import Term, Type, block
 
 CHANGED = (Type.NUMBER, Type.WHOLE, Type.TRUTH, Type.MOOD, Type.TEXT, Type.DICE)
 HOLDERS = (Type.UNIT, Type.HERO, Type.SIDE, Type.BATTLE)

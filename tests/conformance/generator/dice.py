@@ -3,14 +3,14 @@
 A roll's label says whether it explodes and what it rerolls, for whoever lists those ways.
 """
 
-from pennon.tests.conformance.generator.expressions import (
+from conformance.generator.expressions import (
     expression,
     literal,
     message,
     number,
     whole,
 )
-from pennon.tests.conformance.generator.scope import Term, Type
+from conformance.generator.scope import Term, Type
 
 POOLS = ("1d4", "2d2", "2d3", "3d2", "2d4", "(1d4 + 1d3)", "(2d2 + 1d3)")
 

@@ -1,6 +1,6 @@
 """Expressions of a wanted type, and the phrases that their forms share."""
 
-from pennon.tests.conformance.generator.scope import (
+from conformance.generator.scope import (
     CONDITIONS,
     ITEMS,
     MOODS,

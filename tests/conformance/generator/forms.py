@@ -1,6 +1,6 @@
 """Each form of expression is a function, and `FORMS` lists them by the type that they give."""
 
-from pennon.tests.conformance.generator.dice import (
+from conformance.generator.dice import (
     added_dice,
     average,
     exploding_roll,
@@ -10,7 +10,7 @@ from pennon.tests.conformance.generator.dice import (
     rerolled,
     roll,
 )
-from pennon.tests.conformance.generator.expressions import (
+from conformance.generator.expressions import (
     SHOWN,
     any_list,
     arguments,
@@ -27,7 +27,7 @@ from pennon.tests.conformance.generator.expressions import (
     varying,
     whole,
 )
-from pennon.tests.conformance.generator.scope import ITEMS, LISTS, MOODS, RECORDS, TEXTS, Type
+from conformance.generator.scope import ITEMS, LISTS, MOODS, RECORDS, TEXTS, Type
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from random import Random
 
-from pennon.tests.conformance.generator.conditions import CHANGED
-from pennon.tests.conformance.generator.forms import FORMS
-from pennon.tests.conformance.generator.rules import Rules
-from pennon.tests.conformance.generator.scope import CONDITIONS, MOODS, Scope, Type
+from conformance.generator.conditions import CHANGED
+from conformance.generator.forms import FORMS
+from conformance.generator.rules import Rules
+from conformance.generator.scope import CONDITIONS, MOODS, Scope, Type
 
 NAMES = ("ann", "bob", "cat", "dan", "eve")
 SIDES = ("red", "blue")

@@ -1,7 +1,7 @@
 """Two records: a rune, and the gear that has runes on it. Pieces carry gear, and lists of it."""
 
-from pennon.tests.conformance.generator.expressions import expression, unusual
-from pennon.tests.conformance.generator.scope import Field, Term, Type, block
+from conformance.generator.expressions import expression, unusual
+from conformance.generator.scope import Field, Term, Type, block
 
 PLAIN = (Type.NUMBER, Type.WHOLE, Type.TRUTH, Type.MOOD, Type.DICE, Type.NUMBERS)
 STANDARD = {

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from pennon.tests.conformance.generator.conditions import clocks, condition, give
-from pennon.tests.conformance.generator.expressions import (
+from conformance.generator.conditions import clocks, condition, give
+from conformance.generator.expressions import (
     expression,
     message,
     number,
@@ -11,8 +11,8 @@ from pennon.tests.conformance.generator.expressions import (
     truth,
     unusual,
 )
-from pennon.tests.conformance.generator.records import defines_in_full, in_full, record
-from pennon.tests.conformance.generator.scope import (
+from conformance.generator.records import defines_in_full, in_full, record
+from conformance.generator.scope import (
     CONDITIONS,
     MOODS,
     Field,
@@ -21,7 +21,7 @@ from pennon.tests.conformance.generator.scope import (
     Type,
     block,
 )
-from pennon.tests.conformance.generator.statements import (
+from conformance.generator.statements import (
     VALUES,
     call_action,
     first_that_can,
@@ -29,7 +29,7 @@ from pennon.tests.conformance.generator.statements import (
     requirement,
     statements,
 )
-from pennon.tests.conformance.generator.tables import SUCCESSES, table
+from conformance.generator.tables import SUCCESSES, table
 
 KINDS = {
     Type.BATTLE: "kind battle",

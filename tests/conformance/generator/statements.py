@@ -1,7 +1,7 @@
 """Blocks of statements. A form gives its lines, and the scope for the lines after it."""
 
-from pennon.tests.conformance.generator.conditions import give, spend_grit, take
-from pennon.tests.conformance.generator.expressions import (
+from conformance.generator.conditions import give, spend_grit, take
+from conformance.generator.expressions import (
     any_list,
     arguments,
     divisor,
@@ -13,7 +13,7 @@ from pennon.tests.conformance.generator.expressions import (
     truth,
     whole,
 )
-from pennon.tests.conformance.generator.scope import ITEMS, RECORDS, Term, Type, block
+from conformance.generator.scope import ITEMS, RECORDS, Term, Type, block
 
 VALUES = (Type.NUMBER, Type.NUMBER, Type.WHOLE, Type.TRUTH, Type.MOOD, Type.TEXT, Type.DICE)
 ASSIGNED = (*VALUES, Type.NUMBER, Type.NUMBERS, Type.UNITS, Type.KIT, *RECORDS)

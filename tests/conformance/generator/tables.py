@@ -1,6 +1,6 @@
 """Tables, with every form of key. Each form gives its lines and the ways to look things up."""
 
-from pennon.tests.conformance.generator.scope import MOODS, TEXTS, Lookup, Type, block
+from conformance.generator.scope import MOODS, TEXTS, Lookup, Type, block
 
 CELLS = {
     Type.NUMBER: ("0", "1", "2.5", "-1", "1/3", "4"),

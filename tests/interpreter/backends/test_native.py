@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from conformance.native import ALIKE, engines_agree, summary
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.backends.wasm import routines
 from pennon.interpreter.lowering.primitives import Primitive, Service
@@ -15,7 +16,6 @@ from pennon.interpreter.study.engine import Batch, EngineName
 from pennon.interpreter.study.native import build_for
 from pennon.interpreter.study.position import FirstAction
 from pennon.interpreter.study.subjects import Missing
-from pennon.tests.conformance.native import ALIKE, engines_agree, summary
 
 GAME = """
 kind unit:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from conformance.native import summary
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation, simulate
 from pennon.interpreter.study.engine import Batch, EngineName
-from pennon.tests.conformance.native import summary
 
 GAME = """
 record rune:
