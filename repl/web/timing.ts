@@ -36,6 +36,7 @@ const laterCommands = await seconds(async () => {
 
 await goTo(page, "Study");
 await page.getByRole("navigation", { name: "Studies" }).getByText("Simulate").click();
+await page.getByRole("button", { name: "A scenario" }).click();
 await page.getByRole("combobox", { name: "Scenario" }).selectOption("the-ford");
 await simulate(1000); // Loads the engine, and compiles the game.
 const simulation = await seconds(() => simulate(BATTLES));
