@@ -10,6 +10,7 @@ from .layout import RANDOM
 from .operations import (
     NOTHING,
     After,
+    Apply,
     Bind,
     Charge,
     Do,
@@ -85,5 +86,6 @@ def _drawn(scope: Scope, node: tree.Roll) -> Value:
     total: Value = Literal(known.plus + known.how_many)
     for count, sides in known.groups:
         for _ in range(count):
-            total = on_wholes(Primitive.ADD, total, apply(Primitive.DIE, RANDOM, Literal(sides)))
+            die = apply(Primitive.DIE, RANDOM, Literal(sides))
+            total = Apply(Primitive.ADD, (total, die), to_wholes=type(known.plus) is int)
     return After(steps, total)
