@@ -231,10 +231,16 @@ def _meets(state: State, requirement: Routine, piece: Piece) -> bool:
 
 
 def end_expired(state: State) -> None:
+    """To end one condition may move the clock of another."""
+    while _end_those_due(state):
+        pass
+
+
+def _end_those_due(state: State) -> bool:
     deadlines = state.battle.deadlines
     now = {it.clock: _reading(state, it.clock) for it in deadlines}
     if all(now[it.clock] < it.time for it in deadlines):
-        return
+        return False
     state.meter.spend(5 * len(state.pieces))
     ends = []
     for piece in state.everyone():
@@ -245,6 +251,7 @@ def end_expired(state: State) -> None:
             elif end:
                 ends.append(end)
     _set_deadlines(state, ends)
+    return True
 
 
 # The trace

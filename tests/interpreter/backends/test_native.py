@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from conformance.native import ALIKE, engines_agree, summary
@@ -16,6 +17,7 @@ from pennon.interpreter.study.engine import Batch, EngineName
 from pennon.interpreter.study.native import build_for
 from pennon.interpreter.study.position import FirstAction
 from pennon.interpreter.study.subjects import Missing
+from playing import played
 
 GAME = """
 kind unit:
@@ -64,6 +66,14 @@ def test_any_seed_gives_pythons_own_dice(game, seed, first):
     numbers = range(first, first + 40)
     (*_, values, _), _ = on_both_engines(position, seed, numbers)
     assert sorted(values.elements()) == sorted(first_d20(seed, number) for number in numbers)
+
+
+@pytest.mark.parametrize("modifier", ["0.5", "2.5", "1/3"])
+def test_dice_may_have_a_fraction_added(game, modifier):
+    position = replace(load_situation(game(f"u.n = roll (1d20 + {modifier})")).position, of="ann.n")
+    (*_, values, _), refought = on_both_engines(position)
+    wanted = [first_d20(1, number) + Fraction(modifier) for number in range(1, 41)]
+    assert (sorted(values.elements()), refought) == (sorted(wanted), 0)
 
 
 def test_a_long_battle_goes_round_the_generator_many_times(game):
@@ -200,3 +210,34 @@ def test_python_does_the_whole_job_where_wasmtime_cannot_run(game):
     assert json.loads(run_without_wasmtime(*arguments).stdout)["wins"]["red"] == 1
     refused = run_without_wasmtime(*arguments, "--engine=native")
     assert refused.returncode == 1 and "the native engine cannot run here" in refused.stderr
+
+
+THAW = """
+kind battle:
+    round: whole number = 0
+    heat: number = 0
+kind unit:
+    n: number = 0
+clock round = battle.round
+clock degree = battle.heat
+condition shaded:
+    heat -= 5
+condition frozen:
+    n += 1
+action wait(u: unit):
+    give shaded to battle for 1 round
+    give frozen to u for 5 degree
+    battle.round += 1
+outcome:
+    if battle.round > 0: victory first(all side) if first(all unit).n == 0 else last(all side)
+tactic:
+    wait(first(all unit))
+"""
+
+
+def test_a_condition_ends_at_once_if_anothers_ending_moves_its_clock(game, write):
+    scenario = game("stop")
+    write("game.rules", THAW)
+    assert played("wait ann", scenario=scenario).outcome == "red"
+    (outcomes, *_), refought = on_both_engines(load_situation(scenario).position)
+    assert (set(outcomes), refought) == ({"red"}, 0)

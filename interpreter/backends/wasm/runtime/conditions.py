@@ -178,6 +178,12 @@ def _tests_met(piece: int, tests: int) -> int:
 
 
 def end_expired() -> None:
+    again = True
+    while again:
+        again = _end_those_due()
+
+
+def _end_those_due() -> bool:
     deadlines = slot(load(Cell.BATTLE), Slot.DEADLINES)
     now = start()
     is_time = False
@@ -185,7 +191,7 @@ def end_expired() -> None:
         now = append(now, _reading(item(item(deadlines, at), 0)))
         is_time = is_time or at_least(item(now, at), item(item(deadlines, at), 1))
     if not is_time:
-        return
+        return False
     spend(5 * length(load(Cell.PIECES)))
     pieces = everyone()
     still = start()
@@ -200,3 +206,4 @@ def end_expired() -> None:
             else:
                 still = _with_deadline(still, end)
     set_slot(load(Cell.BATTLE), Slot.DEADLINES, still)
+    return True
