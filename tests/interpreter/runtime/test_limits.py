@@ -256,3 +256,12 @@ def test_refusals_fit_in_a_gigabyte(case):
     )
     assert run.returncode == 1
     assert b"past the limit" in run.stderr and b"Traceback" not in run.stderr
+
+
+def test_each_die_of_a_counted_pool_costs_work():
+    """Six rolls of 100,000 dice, at 5 steps a die, are past the budget of 2,010,000."""
+    rules = (
+        "action go(u: unit):\n    for i in 1..6:\n        u.n = roll 100000d6 counting 5 or more\n"
+    )
+    result = Battle.load(save(rules)).run("go a")
+    assert not result.ok and "work" in result.error
