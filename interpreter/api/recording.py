@@ -15,8 +15,7 @@ from ..sources import library
 from ..sources.files import read_bytes
 from ..transcripts.reading import Locate, Transcript, nowhere, read_transcript
 from ..transcripts.replay import Replayer
-from ..transcripts.versions import LATEST, version_for
-from ..transcripts.writing import HEADING, EntryWriter
+from ..transcripts.writing import EntryWriter
 
 
 def open_transcript(reference: str | Path, locate: Locate = nowhere) -> Transcript:
@@ -53,9 +52,9 @@ class Recording:
         except BaseException:
             recorder.close()
             raise
-        writer = EntryWriter(transcript.version)
+        writer = EntryWriter()
         for entry in transcript.entries:
-            writer.in_file(tuple(entry.layers))
+            writer.in_file(tuple(entry.layers), entry.edition)
         return session, cls(session, recorder, writer), [transcript.torn] if transcript.torn else []
 
     @property
@@ -63,12 +62,8 @@ class Recording:
         return self._recorder.path
 
     def _write(self, done: Done) -> None:
-        if (old := self._writer.version) < LATEST and (new := version_for(done)) > old:
-            # The heading goes first: the newer format holds all that the older does.
-            self._recorder.overwrite(f"{HEADING} {old}", f"{HEADING} {new}")
-            self._writer.version = new
         done.warnings = warning_texts(self._recorder.append(self._writer.entry(done)))
-        self._writer.in_file(done.stack)
+        self._writer.in_file(done.stack, done.edition)
 
     def verify(self) -> list[Diagnostic]:
         """Put the battle back if another program has saved over it, and warn of that."""

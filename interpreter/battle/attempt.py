@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...grammar.diagnostics import Code, PennonError, problem
+from ...grammar.editions import Edition
 from ...grammar.source import Source
 from ...grammar.text import fold
 from ..backends.python import new_machine
@@ -43,6 +44,7 @@ class Script(NamedTuple):
     rolls: deque[Roll]
     answers: deque[Answered]
     stack: Stack = ()
+    edition: Edition = Edition.CURRENT
 
 
 class Supplies(NamedTuple):
@@ -67,7 +69,8 @@ class Attempt:
         script: Script | None,
     ) -> None:
         self.history, self.scenario, self.dice, self.script = history, scenario, dice, script
-        self.done = Done()
+        self.edition = script.edition if script else Edition.CURRENT  # Of the command in hand.
+        self.done = Done(edition=self.edition)
         self.fresh: Fallback | None = None  # In place of each command's usual dice.
         self._asker, self._aliases = Asker(answers), Aliases()
         self._used: list[Supplies] = []
@@ -118,21 +121,27 @@ class Attempt:
     ) -> PlayedCommand:
         machine = new_machine(check(stack), Mode.TABLE)
         machine.dice, machine.answers = dice, answers = self._supplies(kept)
-        try:
-            with machine.explaining_faults():
-                machine.open(snapshot)
-        except Unanswered as stop:
-            stop.said, stop.log = machine.said, machine.log
-            raise
-        machine.answers = DEFAULT_ANSWERS
-        return self.history.add(change, text, machine, dice.rolls, answers.answered)
+        with machine.as_in(self.edition):
+            try:
+                with machine.explaining_faults():
+                    machine.open(snapshot)
+            except Unanswered as stop:
+                stop.said, stop.log = machine.said, machine.log
+                raise
+            machine.answers = DEFAULT_ANSWERS
+            return self.history.add(change, text, machine, dice.rolls, answers.answered)
 
     def open(self, stack: Stack, snapshot: Snapshot, kept: Events | None) -> None:
+        self.edition = kept.edition if kept else self.edition
         self._open(None, "", stack, snapshot, kept or _NOTHING_KEPT)
 
     # Plays
 
     def _carry_out(self, play: Play, kept: Events) -> PlayedCommand:
+        with self.history.machine.as_in(self.edition):
+            return self._transact(play, kept)
+
+    def _transact(self, play: Play, kept: Events) -> PlayedCommand:
         history, machine = self.history, self.history.machine
         transaction = Transaction(machine, play, history.shield)
         dice, answers = supplies = self._supplies(kept, play, transaction.side)
@@ -207,7 +216,7 @@ class Attempt:
     # Playing again
 
     def _again(self, old: PlayedCommand, stack: Stack | None) -> PlayedCommand:
-        machine, command = self.history.machine, old.command
+        machine, command, self.edition = self.history.machine, old.command, old.edition
         if isinstance(command, RuleChange):
             assert stack
             return self._switch(command, stack, old)
@@ -216,12 +225,9 @@ class Attempt:
         if old.machine.program.stack != machine.program.stack:
             # Under other rules the same words may stand for other values, or for none.
             reader = Reader(machine, self.scenario, exactly=True)
-            again = read_command(
-                Source("", command_text(command, old.machine.program)),
-                reader,
-                PLAYS,
-                shortened=False,
-            )
+            line = Source("", command_text(command, old.machine.program))
+            with machine.as_in(old.edition):
+                again = read_command(line, reader, PLAYS, shortened=False)
             assert isinstance(again, Play)
             command = again
         return self._carry_out(command, old)
@@ -229,6 +235,7 @@ class Attempt:
     def repeat(self, old: PlayedCommand, stack: Stack | None) -> None:
         """Play a command from another battle, with its dice and answers where they fit."""
         self._report(new := self._again(old, stack))
+        self.done.edition = old.edition
         if stack:
             self.done.program = new.machine.program  # Its record must hold the rules.
         _keep_count(new, old)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...grammar.diagnostics import PennonError
+from ...grammar.editions import Edition
 from ..commands.called import CalledRoll, OneOff
 from ..commands.types import Command
 from ..program.declarations import Program
@@ -29,6 +30,7 @@ class Events:
     notes: Sequence[str] = ()
     log: Log = field(default_factory=list)
     changes: Sequence[Change] = ()
+    edition: Edition = Edition.CURRENT
 
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)

@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 from ...grammar import limits
 from ...grammar.command import command_source
 from ...grammar.diagnostics import Code, PennonError, problem
+from ...grammar.editions import Edition
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
@@ -106,7 +107,8 @@ class Session:
             if not (line := source.text) or line.startswith("#"):
                 return Done(typed=line, outcome=self.outcome)
             reader = self.reader(recorded=script is not None)
-            command = read_command(source, reader, RECORDED if script else BATTLE_COMMANDS)
+            with self.machine.as_in(script.edition if script else Edition.CURRENT):
+                command = read_command(source, reader, RECORDED if script else BATTLE_COMMANDS)
         except PennonError as error:
             return unsuccessful(error, line, None, self.outcome)
         if isinstance(command, types.DiceMode):

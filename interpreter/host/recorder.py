@@ -192,19 +192,6 @@ class Recorder:
         self._write(text)
         return self._take_warnings()
 
-    def overwrite(self, old: str, new: str) -> None:
-        """Change the first `old` to `new`. They differ in one digit, so no crash can tear that."""
-        self._mend(thorough=False)
-        at, data = self._content.index(old.encode(self._encoding)), new.encode(self._encoding)
-        try:
-            self._file.seek(at)
-            self._file.write(data)
-            os.fsync(self._file.fileno())
-        except OSError as error:
-            raise _cannot_write(self.path, error, "nothing was changed") from None
-        self._content[at : at + len(data)] = data
-        self._stamp = _stamp(self.path)
-
     def verify(self) -> list[Diagnostic]:
         """See that the battle is on disk, and put it back if not. A failure is a warning too."""
         try:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 from ...grammar import limits
 from ...grammar.diagnostics import suggest
+from ...grammar.editions import Edition
 from ...grammar.text import fold
 from ..lowering import functions
 from ..lowering.layout import (
@@ -66,6 +68,7 @@ class State:
     code: Linked
     dice: DiceSource
     battle: Battlefield
+    edition = Edition.CURRENT
 
     def __init__(self, layout: Layout, mode: Mode) -> None:
         self.layout, self.mode = layout, mode
@@ -90,6 +93,15 @@ class State:
         self.meter = Meter(self.memory)
         self._bodies: dict[Routine, tuple[Callable[..., Any], int]] = {}
         self._fields = {slot: name for name, slot in layout.fields.items() if name != "name"}
+
+    @contextmanager
+    def as_in(self, edition: Edition) -> Iterator[None]:
+        """For a while, commands mean what they did when a stored battle was played."""
+        usual, self.edition = self.edition, edition
+        try:
+            yield
+        finally:
+            self.edition = usual
 
     # Pieces
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
+from ...grammar.editions import Edition
 from ...grammar.parser import RuleFile, parse
 from ...grammar.source import Source, Span
 from ...grammar.text import fold
@@ -22,12 +23,14 @@ class Layer:
 
     `asked` is False for a file that is here only because another extends it.
     `displaced` names the files that were asked for, and that this whole game put out of force.
+    `edition` is an earlier one only for a text that an old battle was played with.
     """
 
     source: Source
     path: Path | None = None
     asked: bool = True
     displaced: tuple[str, ...] = ()
+    edition: Edition = Edition.CURRENT
 
     @property
     def file(self) -> RuleFile:
@@ -65,6 +68,11 @@ class Layer:
 
 
 Stack = tuple[Layer, ...]
+
+
+def edition_at(stack: Stack, span: Span) -> Edition:
+    """The meaning that a place in the rules has."""
+    return next((it.edition for it in stack if it.source == span.source), Edition.CURRENT)
 
 
 def layers_named(stack: Stack, reference: str) -> list[Layer]:
@@ -238,7 +246,10 @@ def reread(files: Files, stack: Stack) -> Stack:
     """The same files as they are on disk now."""
     if not all(layer.path for layer in stack):
         return tuple(
-            replace(it, source=library.read(files, it.path)) if it.path else it for it in stack
+            replace(it, source=library.read(files, it.path), edition=Edition.CURRENT)
+            if it.path
+            else it
+            for it in stack
         )
     fresh: Stack = ()
     for layer in stack:

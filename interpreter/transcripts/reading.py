@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ...grammar.editions import Edition
 from ...grammar.source import Source, Span
 from ...grammar.text import clean, printable, text_from, tidy
 from ..battle.answers import Answered
@@ -19,7 +20,6 @@ from ..sources.layers import Layer
 from ..values.dice import Called, Roll, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
-from .versions import FIRST, LATEST
 from .writing import HEADING
 
 # Says where a rule text lives on this machine, given whether it shipped with Pennon.
@@ -31,7 +31,7 @@ _ROLL = re.compile(
     rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?(?: with (\S+))?"
 )
 _ANSWER = re.compile(rf"({_TEXT}) ({_TEXT}) = ({_TEXT})( by default)?")
-_FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)")
+_FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)(?: format ([0-9]+))?")
 
 
 def nowhere(source: Source, shipped: bool) -> None:
@@ -41,6 +41,7 @@ def nowhere(source: Source, shipped: bool) -> None:
 @dataclass(slots=True)
 class Entry:
     line: int
+    edition: Edition
     command: str = ""
     typed: str = ""
     rolls: list[Roll] = field(default_factory=list)
@@ -58,7 +59,6 @@ class Transcript:
     """
 
     source: Source
-    version: int = FIRST
     seed: int = 0
     scenario: Source | None = None
     troops: list[Source] = field(default_factory=list)
@@ -102,26 +102,43 @@ def _answer(text: str) -> Answered:
     return Answered(_string(found[1]), _string(found[2]), _string(found[3]), not found[4])
 
 
+def _edition(number: str, span: Span) -> Edition:
+    """The meaning that a format's entries have."""
+    if not re.fullmatch("[1-9][0-9]{0,8}", number):
+        raise ValueError
+    if int(number) > Edition.CURRENT:
+        title = f"this battle is in format {number}, newer than this Pennon's {Edition.CURRENT}"
+        raise problem(Code.NEWER_VERSION, title, span, "upgrade Pennon to open it")
+    return min(it for it in Edition if it >= int(number))
+
+
 class _Reader:
     def __init__(self, transcript: Transcript, lines: list[str], locate: Locate) -> None:
         self.transcript, self.lines, self.locate = transcript, lines, locate
+        first = next((n for n, line in enumerate(lines) if line), 0)
+        self.heading = transcript.source.whole_line(first + 1)
+        self.edition = _opening_edition(self.heading)
         self.at = 0
         self.latest: dict[str, Source] = {}
 
-    def _file(self, rest: str) -> tuple[Source, list[str]]:
+    def _edition(self, number: str) -> Edition:
+        return _edition(number, self.transcript.source.whole_line(self.at + 1))
+
+    def _file(self, rest: str) -> tuple[Source, list[str], Edition]:
         if not (found := _FILE.fullmatch(rest)):
             raise ValueError
+        edition = self._edition(found[3]) if found[3] else self.edition
         name, marks, lines = library.recorded_name(_string(found[1])), found[2].split(), []
         if "same" in marks:
             if name not in self.latest:
                 raise ValueError
-            return self.latest[name], marks
+            return self.latest[name], marks, edition
         while self.at + 1 < len(self.lines) and self.lines[self.at + 1].lstrip().startswith("|"):
             self.at += 1
             lines.append(self._line()[2:])
         if sum(map(len, lines)) > limits.FILE_BYTES:
             raise Fault(f"it holds a file past the limit of {limits.FILE_BYTES:,} bytes")
-        return Source(name, "\n".join(lines)), marks
+        return Source(name, "\n".join(lines)), marks, edition
 
     def _line(self) -> str:
         line = self.lines[self.at]
@@ -131,7 +148,7 @@ class _Reader:
 
     def entry(self) -> Entry:
         """Read from the heading at `at` to the `end`. Raises IndexError if the file stops first."""
-        transcript, entry = self.transcript, Entry(self.at + 1)
+        transcript, entry = self.transcript, Entry(self.at + 1, self.edition)
         if transcript.entries:
             if not self._line().startswith("> "):
                 raise ValueError
@@ -153,17 +170,18 @@ class _Reader:
             entry.answers.append(_answer(rest))
         elif word in ("=", "+", "-", "*"):
             entry.changes.append(f"{word} {rest}")
+        elif word == "format":
+            entry.edition = self.edition = self._edition(rest)
         elif word == "typed":
             entry.typed = rest
         elif word == "outcome":
             entry.outcome = rest
         elif word == "rules":
-            source, marks = self._file(rest)
+            source, marks, edition = self._file(rest)
             if len(entry.layers) >= limits.RULE_FILES:
                 raise Fault(f"it is past the limit of {limits.RULE_FILES} rule files in force")
-            entry.layers.append(
-                Layer(source, self.locate(source, "shipped" in marks), "base" not in marks)
-            )
+            path = self.locate(source, "shipped" in marks)
+            entry.layers.append(Layer(source, path, "base" not in marks, edition=edition))
         elif opening and word == "scenario":
             transcript.scenario = self._file(rest)[0]
         elif opening and word == "troops" and len(transcript.troops) <= limits.TROOP_FILES:
@@ -204,18 +222,17 @@ class _Reader:
             )
 
 
-def _version_in(line: Span) -> int:
+def _opening_edition(line: Span) -> Edition:
     if not line.text:
         raise problem(Code.FILE, f"`{line.source.name}` is empty")
     heading = re.fullmatch(rf"{HEADING} ([1-9][0-9]{{0,8}})", line.text.strip())
     if not heading:
         fenced = line.text.startswith(("```", "~~~"))
-        hint = "delete this code fence" if fenced else f"one starts with `{HEADING} {FIRST}`"
+        hint = (
+            "delete this code fence" if fenced else f"one starts with `{HEADING} {Edition.CURRENT}`"
+        )
         raise problem(Code.DAMAGED, "this is not a recorded battle", line, hint)
-    if int(heading[1]) > LATEST:
-        title = f"this battle is in format {heading[1]}, newer than this Pennon's format {LATEST}"
-        raise problem(Code.NEWER_VERSION, title, line, "upgrade Pennon to open it")
-    return int(heading[1])
+    return _edition(heading[1], line)
 
 
 def read_transcript(data: bytes, name: str, locate: Locate = nowhere) -> Transcript:
@@ -226,13 +243,12 @@ def read_transcript(data: bytes, name: str, locate: Locate = nowhere) -> Transcr
         )
     lines = tidy(raw).split("\n")
     transcript = Transcript(Source(name, printable("\n".join(lines))))
-    first = next((n for n, line in enumerate(lines) if line), 0)
-    transcript.version = _version_in(span := transcript.source.whole_line(first + 1))
-    whole = _Reader(transcript, lines, locate).read()
+    reader = _Reader(transcript, lines, locate)
+    whole = reader.read()
     if not transcript.entries or not transcript.scenario or not transcript.entries[0].layers:
         raise PennonError(
             transcript.damage
-            or Diagnostic(Code.DAMAGED, "this battle's opening is incomplete", span)
+            or Diagnostic(Code.DAMAGED, "this battle's opening is incomplete", reader.heading)
         )
     line_ends = re.finditer(r"\r\n|\r|\n|\Z", raw)
     transcript.whole = raw[: next(islice(line_ends, whole - 1, None)).end()]

@@ -23,6 +23,10 @@ def transcript_of(session: Session, name: str, locate: Locate = nowhere) -> Tran
     return read_transcript(EntryWriter().all_of(session).encode(), name, locate)
 
 
+def _script(entry: Entry) -> Script:
+    return Script(deque(entry.rolls), deque(entry.answers), tuple(entry.layers), entry.edition)
+
+
 def _departure(entry: Entry, script: Script, events: Events, outcome: str | None) -> str:
     changes = change_lines(events.changes)
     for recorded, now in zip_longest(entry.changes, changes, fillvalue="  nothing"):
@@ -58,7 +62,7 @@ class Replayer:
         self.transcript, self.played = transcript, 0
         assert transcript.scenario
         opening = transcript.entries[0]
-        script, stack = Script(deque(opening.rolls), deque(opening.answers)), tuple(opening.layers)
+        script, stack = _script(opening), tuple(opening.layers)
         scenario = Scenario(transcript.scenario, tuple(transcript.troops))
         title, span = "the battle's opening does not reproduce", transcript.span(opening)
         try:
@@ -76,14 +80,14 @@ class Replayer:
 
     def step(self) -> Done:
         entry = self.transcript.entries[self.played + 1]
-        script = Script(deque(entry.rolls), deque(entry.answers), tuple(entry.layers))
+        script = _script(entry)
         result = self.session.run_line(entry.command, script)
         if not isinstance(result, Done):
             raise self._not_reproduced(entry, result.error.diagnostics[0].title)
         if cause := _departure(entry, script, result, result.outcome):
             raise self._not_reproduced(entry, cause)
         self.played += 1
-        result.typed = entry.typed
+        result.text, result.typed, result.edition = entry.command, entry.typed, entry.edition
         return result
 
     def _not_reproduced(self, entry: Entry, cause: str) -> PennonError:

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
+from ...grammar.editions import Edition
 from ...grammar.source import Source
 from ...grammar.text import printable, tidy
 from ..battle.answers import Answered
@@ -22,7 +23,6 @@ from ..sources import library
 from ..sources.layers import Stack
 from ..values.dice import Roll, called_text
 from ..values.plain import Plain, text_of
-from .versions import FIRST, version_for, version_for_opening
 
 HEADING = "pennon battle"
 _BARE = re.compile(r"(?!(?:yes|no|none)$)[^\W\d][\w+-]*|[0-9]+d[0-9][0-9d+-]*")
@@ -98,53 +98,58 @@ def _story(events: Events, outcome: str | None, stack: Stack) -> list[str]:
 
 
 class EntryWriter:
-    """Remembers which rule texts are in the file already, so as not to repeat them.
+    """Remembers the format and the rule texts that are in the file, so as not to repeat them."""
 
-    `version` is the format that the file's heading gives.
-    """
-
-    def __init__(self, version: int = FIRST) -> None:
-        self.version = version
+    def __init__(self) -> None:
+        self._edition = Edition.CURRENT
         self._latest: dict[str, str] = {}
 
-    def _rule_lines(self, stack: Stack) -> Iterator[str]:
+    def _rule_lines(self, stack: Stack, edition: Edition) -> Iterator[str]:
         for layer in stack:
             name, marks = layer.file_name, ""
             if layer.path is not None and library.is_shipped(layer.path):
                 marks += " shipped"
             if not layer.asked:
                 marks += " base"
+            older = f" format {layer.edition}" if layer.edition != edition else ""
             if self._latest.get(name) == layer.source.text:
-                yield f"rules {_text(name)}{marks} same"
+                yield f"rules {_text(name)}{marks} same{older}"
             else:
-                yield from _file_lines("rules", layer.source, name, marks)
+                yield from _file_lines("rules", layer.source, name, marks + older)
 
     def _opening(self, session: Session) -> str:
         scenario, opening = session.scenario, session.opening
         lines = [f"title {_text(scenario.title)}", f"seed {session.seed}"]
-        lines += self._rule_lines(opening.machine.program.stack)
+        lines += self._rule_lines(opening.machine.program.stack, opening.edition)
         for source in scenario.includes:
             lines += _file_lines("troops", source)
         lines += _file_lines("scenario", scenario.source)
-        return _entry(f"{HEADING} {self.version}", [*lines, *_story(opening, opening.outcome, ())])
+        return _entry(
+            f"{HEADING} {opening.edition}", [*lines, *_story(opening, opening.outcome, ())]
+        )
 
     def entry(self, done: Done) -> str:
         stack = done.stack or ()
         typed = [f"typed {done.typed}"] if done.typed != done.text and not stack else []
-        lines = [*typed, *self._rule_lines(stack), *_story(done, done.outcome, stack)]
+        lines = [f"format {done.edition}"] if done.edition != self._edition else []
+        lines += [
+            *typed,
+            *self._rule_lines(stack, done.edition),
+            *_story(done, done.outcome, stack),
+        ]
         return "\n" + _entry(f"> {done.text}", lines)
 
-    def in_file(self, stack: Stack | None) -> None:
-        """Say that an entry with these rules has been written."""
+    def in_file(self, stack: Stack | None, edition: Edition) -> None:
+        """Say that an entry with these rules, in this format, has been written."""
+        self._edition = edition
         for layer in stack or ():
             self._latest[layer.file_name] = layer.source.text
 
     def all_of(self, session: Session) -> str:
         """The battle so far, as the start of a file."""
-        self.version = max([version_for_opening(session), *map(version_for, session.recorded)])
         entries = [self._opening(session)]
-        self.in_file(session.opening.machine.program.stack)
+        self.in_file(session.opening.machine.program.stack, session.opening.edition)
         for done in session.recorded:
             entries.append(self.entry(done))
-            self.in_file(done.stack)
+            self.in_file(done.stack, done.edition)
         return "".join(entries)

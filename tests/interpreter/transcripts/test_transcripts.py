@@ -139,11 +139,11 @@ def test_wording_is_not_verified(states):
 
 
 def test_a_newer_format_says_so(states, pennon):
-    alter(text().splitlines()[0], "pennon battle 3")
+    alter(text().splitlines()[0], "pennon battle 4")
     before = text()
     for command in ("replay", "play"):
         run = pennon(command, FILE)
-        assert run.status == 1 and "format 3, newer than" in run.err
+        assert run.status == 1 and "format 4, newer than" in run.err
     assert text() == before
 
 
