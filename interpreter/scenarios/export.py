@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import yaml
 
+from ...grammar.diagnostics import PennonError
 from ...grammar.matching import matching
 from ...grammar.nodes import Moment
 from ..program import tree
 from ..program.declarations import Field, Program
+from ..program.effects import Effects
 from ..program.types import PieceOf
 from ..runtime.fields import survives
 from ..runtime.machine import Machine
@@ -100,6 +103,14 @@ def _is_default(field: Field, value: Value) -> bool:
     return False
 
 
+def _comes_anyway(machine: Machine, piece: Piece, field: Field, value: Value) -> bool:
+    """Left out, such a field goes on following those that its default reads."""
+    if field.routine and Effects.ROLLS not in machine.effects.of_routine(field.routine):
+        with suppress(PennonError), machine.meter.apart(), machine.explaining_faults():
+            return bool(machine.look(field.routine, piece) == value)
+    return False
+
+
 def _without_fallen(value: Value, kept: set[Piece]) -> Value:
     if type(value) is tuple:
         items = (it for it in value if not isinstance(it, Piece) or it in kept)
@@ -131,7 +142,7 @@ def _lines(machine: Machine, piece: Piece, kept: set[Piece]) -> dict[str, _Yaml]
         lines["kind"] = piece.kind.name
     for field in piece.kind.stored:
         value = _without_fallen(machine.stored(piece, field.name), kept)
-        if not field.built_in and not _is_default(field, value):
+        if not field.built_in and not _comes_anyway(machine, piece, field, value):
             lines[field.name] = _as_yaml(value, program)
     gifts: _Yaml = [gift_text(held, program) for held in conditions]
     for key, extra in (("conditions", gifts), ("notes", piece.notes)):

@@ -49,6 +49,13 @@ def test_the_clock_starts_again_and_the_fallen_keep_their_hour(pennon):
     assert (fallen["status"], fallen["fell_at"]) == ("incapacitated", 0 - 6)
 
 
+def test_a_field_that_its_default_gives_is_left_to_follow_the_others(pennon):
+    before = piece(exported(pennon, "the-ford"), "levy")
+    path, count = Path("next.yaml"), before["count"]
+    path.write_text(path.read_text().replace(f"count: {count}", f"count: {2 * count}"))
+    assert piece(Battle.load("next.yaml"), "levy")["hp"] == 2 * before["hp"]
+
+
 def test_it_leaves_the_battle_and_its_dice_alone(pennon):
     def last(*commands):
         lines = typed("next", *commands, "attack dogs thieves")
