@@ -88,6 +88,7 @@ class History:
                 outcome=text_of(outcome) if outcome else None, throws=throws, rolls=tuple(rolls),
                 said=tuple(machine.said), notes=tuple(machine.notes), log=machine.log[:],
                 answers=tuple(answers), changes=self._view.changes_since(before),
+                edition=machine.edition,
             )  # fmt: skip
             self.played.append(played)
             machine.journal.clear()
@@ -134,9 +135,10 @@ class History:
         if not 0 < number < len(self.played):
             yield None
             return
-        later = self.played[number:]
+        later, edition = self.played[number:], self.machine.edition
         try:
             self.splice(number, ())
-            yield self.machine
+            with self.machine.as_in(edition):
+                yield self.machine
         finally:
             self.splice(number, later)
