@@ -242,6 +242,8 @@ class Attempt:
 
     def amend(self, command: types.Amend) -> None:
         history, done, number = self.history, self.done, command.number
+        if not command.correction:
+            raise problem(Code.USAGE, "the rules have not changed since that command")
         rules, old = history.machine.program, history.played[number - 1 :]
         if any_seeded(roll for it in old[1:] for roll in it.rolls):
             self.fresh = self.dice.beside_kept("amend", len(history.undoable))
