@@ -20,7 +20,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = Path(os.environ.get("PENNON_VENV") or ROOT / ".venv")
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-CHORES = {"test": ["-m", "pytest"], "benchmark": ["benchmarks/run.py"]}
+CHORES = {
+    "test": ["-m", "pytest", "--numprocesses=auto", "--dist=worksteal"],
+    "benchmark": ["benchmarks/run.py"],
+}
 
 
 def make_venv() -> None:

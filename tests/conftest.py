@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from conformance.seeds import first_seed_of_commit
 from hypothesis import HealthCheck, settings
 from pennon.repl.cli.dispatch import main
 
@@ -21,6 +22,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_report_header():
+    return f"generated games: seeds 0 to 11, and 12 more from FIRST_GAME={first_seed_of_commit()}"
 
 
 class Run(NamedTuple):

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from conformance.agreements import check_game, simulation_matches_the_table
 from conformance.generator import Game, generate
+from conformance.seeds import first_seed_of_commit
 from pennon.interpreter import Battle
 
 GAMES_A_TEST = 4
@@ -20,6 +21,13 @@ def test_generated_games_mean_the_same_however_they_are_run(first, tmp_path):
     assert seen["battles alike on both engines"] >= 50  # Of 100.
     assert seen["odds with several results"] >= 3
     assert seen["commands undone and redone"] >= 20
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_the_games_of_this_commit_do_too(number, tmp_path):
+    seed = first_seed_of_commit() + number
+    print(f"To see it again: python -m conformance --first {seed} --games 1")
+    assert check_game(generate(seed), tmp_path)["games"] == 1
 
 
 def test_a_seed_always_gives_the_same_game():
