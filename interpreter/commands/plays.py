@@ -76,10 +76,10 @@ def _with_dice_joined(action: Routine, words: list[Word], reader: Reader) -> lis
     return words
 
 
-def _stand_in(machine: Machine, value: Argument) -> Any:
+def stand_in(machine: Machine, value: Argument) -> Any:
     """Near enough to what it will be when the command runs, to work out choices from."""
     if type(value) is tuple:
-        return tuple(_stand_in(machine, item) for item in value)
+        return tuple(stand_in(machine, item) for item in value)
     if isinstance(value, Ref):
         return machine.find(value)
     return 1 if isinstance(value, ToRoll | Formula) else value
@@ -108,7 +108,7 @@ def read_arguments(
         else:
             repeated = at
             values.append(tuple(ref_to(reader.piece(it, type_.kind, what)) for it in word.listed))
-    stand_ins = [_stand_in(machine, value) for value in values]
+    stand_ins = [stand_in(machine, value) for value in values]
     if repeated is not None:
         stand_ins[repeated] = stand_ins[repeated][0]
     for at, (parameter, word) in given:

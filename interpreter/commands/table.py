@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Code, PennonError, closest, listing, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, closest, listing, problem, suggest
 from ...grammar.matching import matching
 from ...grammar.source import Source, Span
 from ..program.declarations import Program, Routine
@@ -78,13 +78,34 @@ def _read_force(rest: Span, reader: Reader) -> types.Act:
     return replace(action, forced=True)
 
 
+_NEW_RULES = "with new rules"
+
+
+def older_rules(number: int, program: Program) -> str:
+    """What to say on amending a command that came before a change of rules."""
+    return (
+        f"Command {number} goes by the rules as they were then, which have changed since. "
+        f"`{spelt('amend', program)} {number} {_NEW_RULES}` plays it, and those after it, "
+        "under the rules now in force."
+    )
+
+
 def _read_amend(rest: Span, reader: Reader) -> types.Amend:
+    now = reader.machine.program
     digits, _, correction = rest.text.partition(" ")
     if (number := built_ins.number_in(digits)) and correction and reader.before:
         with reader.before(number) as machine:
+            if machine and correction.lower().split() == _NEW_RULES.split():
+                return types.Amend(number, None)
             if machine:
                 source, then = Source("", correction.strip()), replace(reader, machine=machine)
-                return types.Amend(number, read_play(source, then, "amend"))
+                try:
+                    return types.Amend(number, read_play(source, then, "amend"))
+                except PennonError as error:
+                    if machine.program.stack == now.stack:
+                        raise
+                    advice = Diagnostic(Code.CONTEXT, older_rules(number, now), warning=True)
+                    raise PennonError(*error.diagnostics, advice) from None
     title = "`amend` takes the number of a command that stands, and its correction"
     raise problem(Code.USAGE, title, rest, "amend N COMMAND; `log` gives the numbers")
 
@@ -134,7 +155,8 @@ GROUPS = {
                 types.Undo, built_ins.read_undo),
         BuiltIn("redo", "[N]", "Put back what was undone.", types.Redo, built_ins.read_redo),
         BuiltIn("amend", "N COMMAND",
-                "Correct command N of the log. The later ones are run again with their dice.",
+                "Correct command N of the log. The later ones are run again with their dice. "
+                f"`amend N {_NEW_RULES}` runs them all under the rules now in force.",
                 types.Amend, _read_amend, (Slot.FREE, Slot.COMMAND)),
         BuiltIn("set", "PIECE.FIELD VALUE [quietly]",
                 "Change a stored field. `+= 2` and `-= 1d6` change a number by any formula. "
@@ -325,7 +347,8 @@ def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
         text = " ".join([command.action, *play_words(command, program)])
         return f"{spelt(_NAMES[types.Act], program)} {text}" if command.forced else text
     if isinstance(command, types.Amend):
-        words = [str(command.number), command_text(command.correction, program)]
+        play = command.correction
+        words = [str(command.number), command_text(play, program) if play else _NEW_RULES]
     else:
         words = play_words(command, program) if isinstance(command, Play) else other_words(command)
     return " ".join([spelt(_NAMES[type(command)], program), *words])

@@ -164,8 +164,10 @@ class Redo(Frozen):
 
 
 class Amend(Frozen):
+    """With no `correction`, the later changes of rules are moved to before that command."""
+
     number: int
-    correction: Play
+    correction: Play | None
 
 
 class Auto(Frozen):
