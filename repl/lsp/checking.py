@@ -68,7 +68,7 @@ class Checking:
         for uri in typed_in:
             self._check_file(files, uri)
         await asyncio.sleep(_PAUSE_SECONDS)
-        others = [uri for uri in self._server.workspace.text_documents if uri not in typed_in]
+        others = [uri for uri in files.paths if uri not in typed_in]
         for uri in (*typed_in, *others):
             if uri in others:
                 self._check_file(files, uri)

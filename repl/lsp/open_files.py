@@ -12,20 +12,23 @@ from ...interpreter.api.editing import Document, Location, Position, Range
 
 
 class OpenFiles:
-    """The client's files as they stand at one moment."""
+    """The client's files as they stand at one moment. `paths` has each that is open, by URI.
+
+    pygls keys its documents and folders by the unquoted URI, which is no URI: use only the values.
+    """
 
     def __init__(self, server: LanguageServer) -> None:
         client = server.workspace
         self._codec = client.position_codec
         opened = client.text_documents.values()
-        self._paths = {it.uri: _path(it.uri, it.language_id) for it in opened}
-        self._uris = {path: uri for uri, path in self._paths.items()}
-        roots = [to_fs_path(uri) for uri in client.folders] or [client.root_path]
-        texts = {self._paths[it.uri]: it.source for it in opened}
+        self.paths = {it.uri: _path(it.uri, it.language_id) for it in opened}
+        self._uris = {path: uri for uri, path in self.paths.items()}
+        roots = [to_fs_path(it.uri) for it in client.folders.values()] or [client.root_path]
+        texts = {self.paths[it.uri]: it.source for it in opened}
         self.workspace = editing.on_disk(texts, [Path(root) for root in roots if root])
 
     def document(self, uri: str) -> Document:
-        return self.workspace.document(self._paths.get(uri) or _path(uri))
+        return self.workspace.document(self.paths.get(uri) or _path(uri))
 
     def uri(self, document: Document) -> str:
         return self._uris.get(document.path) or document.path.as_uri()

@@ -130,6 +130,25 @@ async def test_unsaved_changes_to_a_game_reach_its_house_rule(editor, duel):
     assert text_at(file.text, error.range) == "reach"
 
 
+@pytest.mark.parametrize("name", ["My Games", "Campaign #2", "50%25 a%20b", "Été 戦", "who?;&+[1]"])
+async def test_a_folder_may_have_any_name(editor, tmp_path, name):
+    (folder := tmp_path / name / "old").mkdir(parents=True)
+    (folder / "duel.rules").write_text(GAME)
+    rule = "define twice(f: fencer) = 2 * reach(f)\n"
+    (far := folder.parent / "far.rules").write_text(OVER_GAME.replace("duel", "old/duel") + rule)
+    added = [types.WorkspaceFolder(folder.parent.as_uri(), name)]
+    change = editor.client.workspace_did_change_workspace_folders
+    change(types.DidChangeWorkspaceFoldersParams(types.WorkspaceFoldersChangeEvent(added, [])))
+    file = editor.open(OVER_GAME + rule, folder / "mine.rules")
+    assert await file.problems() == []
+    game = editor.open(GAME.replace("define reach", "define re‸ach"), folder / "duel.rules")
+    assert set(await game.rename("span")) == {file.uri, game.uri, far.as_uri()}
+    game.type(GAME.replace("reach", "span"))
+    (error,) = await file.problems(until=bool)
+    assert text_at(file.text, error.range) == "reach"
+    change(types.DidChangeWorkspaceFoldersParams(types.WorkspaceFoldersChangeEvent([], added)))
+
+
 async def test_an_error_of_the_game_s_own_is_shown_at_extends(duel, write):
     write("duel.rules", GAME.replace("f.hp", "f.hq"))
     file = duel("define one = 1\n")
