@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ...interpreter.api.pages import Card, Deck, Listing, Options, Stat, Track
+from ...interpreter.program.declarations import Kind, RecordType
 from ...interpreter.values.numbers import Number, ceil
-from ...interpreter.values.plain import text_of
+from ...interpreter.values.plain import Plain, text_of
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
 from .rosters import field_text
@@ -26,6 +27,7 @@ from .styled import (
 from .web import as_html
 
 _MOST_BOXES = 40
+_LETTERS_ACROSS = 48
 _BLANK = "………"
 
 
@@ -45,7 +47,8 @@ def _card(card: Card) -> Iterator[Block]:
     yield Heading(spaced(card.name, quiet(whose)), 3)
     if card.stats:
         yield Paragraph(separated(" · ", map(_stat, card.stats)), "stats")
-    yield from map(_listing, card.listings)
+    for listing in card.listings:
+        yield from _listing(listing)
     for track in card.tracks:
         yield from _track(track)
     yield from (Paragraph(_options(it), "options") for it in card.options)
@@ -57,17 +60,29 @@ def _unbroken(words: str) -> str:
     return words.replace(" ", "\N{NO-BREAK SPACE}")
 
 
+def _labelled(owner: Kind | RecordType, name: str, value: Plain) -> Text:
+    return concat(_unbroken(spoken(name) + " "), strong(field_text(owner, name, value)))
+
+
 def _stat(stat: Stat) -> Text:
-    label = _unbroken(spoken(stat.field.name) + " ")
-    value = strong(field_text(stat.field.owner, stat.field.name, stat.value))
-    return concat(label, value, _unbroken(f" → {_BLANK}") if stat.varies else "")
+    blank = _unbroken(f" → {_BLANK}") if stat.varies else ""
+    return concat(_labelled(stat.field.owner, stat.field.name, stat.value), blank)
 
 
-def _listing(listing: Listing) -> Grid:
+def _listing(listing: Listing) -> Iterator[Block]:
+    """A table, or a line for each record if a table would be wider than a card."""
     record = listing.record
     names = sorted(listing.rows[0], key=lambda name: name != "name")
     head = [heading_for(record.name if name == "name" else name) for name in names]
-    return Grid(head, [[field_text(record, it, row[it]) for it in names] for row in listing.rows])
+    rows = [[field_text(record, it, row[it]) for it in names] for row in listing.rows]
+    words = (" ".join(column).split() for column in zip(head, *rows, strict=True))
+    if sum(max(map(len, it), default=0) + 1 for it in words) <= _LETTERS_ACROSS:
+        yield Grid(head, rows)
+        return
+    for row in listing.rows:
+        title = concat(heading_for(record.name), " ", strong(text_of(row.get("name", ""))))
+        rest = (_labelled(record, it, row[it]) for it in names if it != "name" and row[it] != "")
+        yield Paragraph(separated(" · ", [title, *rest]), "record")
 
 
 def _stride(start: Number) -> int:

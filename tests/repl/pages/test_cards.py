@@ -62,3 +62,9 @@ def test_notes_stay_text_and_rolled_values_name_their_seed(pennon, write, tmp_pa
     status = pennon("play", "rats.yaml", "--seed", 7, stdin="eval rats.count\n")
     assert html.count('class="box"') == int(status.out.split()[-1])
     assert "--seed" not in pennon("cards", "the-ford").out
+
+
+def test_a_table_too_wide_for_a_card_is_a_line_for_each_record(pennon):
+    card = cards(pennon, "the-outpost")["troopers"]
+    assert "Weapon **cannon** · bearers **1** · range **36** · attacks **1d3** ·" in card
+    assert "|" not in card

@@ -11,10 +11,11 @@ from typing import Any
 
 import pytest
 from pennon.interpreter import Battle
-from pennon.interpreter.api.pages import load_chronicle
+from pennon.interpreter.api.pages import load_chronicle, load_deck
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
+from pennon.repl.pages.cards import cards
 from pennon.repl.pages.report import report
 from pennon.repl.pages.rulebook import rulebook
 from playing import ROOT
@@ -100,6 +101,34 @@ def test_a_crib_sheet_prints_on_one_page(tmp_path: Path, game: str) -> None:
     html = rulebook(check(with_rules(DISK, (), [game])), html=True, brief=True)
     browse(tmp_path, html, f"--print-to-pdf={pdf}")
     assert len(re.findall(rb"/Type\s*/Page\b", pdf.read_bytes())) == 1
+
+
+SPILLS = """<!DOCTYPE html><meta charset="utf-8"><pre id="seen"></pre><script>
+onload = () => {
+  const cards = [...document.querySelectorAll("iframe")]
+    .flatMap(frame => [...frame.contentDocument.querySelectorAll(".card")]);
+  const spills = card => [card, ...card.querySelectorAll("*")].some(it =>
+    it.scrollWidth > it.clientWidth + 1 && it.clientWidth > 0
+    || it.getBoundingClientRect().right > card.getBoundingClientRect().right);
+  seen.textContent = JSON.stringify([cards.length, cards.filter(spills).map(it => it.innerText)]);
+};
+</script>"""
+
+
+def test_cards_stay_within_their_borders(tmp_path: Path, write) -> None:
+    long = "W" * 36
+    weapons = f"[{{name: {long}, damage: 1d6}}, {{name: bow, damage: 1d8, shots: 30}}]"
+    piece = f"{{count: 900000, hp_each: 900, notes: {long * 4}, weapons: {weapons}}}"
+    wide = write("wide.yaml", f"rules: skirmish/full\nsides:\n  {long}s:\n    {long}: {piece}")
+    scenarios = [wide, *ROOT.glob("rulesets/scenarios/*.yaml"), EXAMPLES / "storm.yaml"]
+    decks = [load_deck(str(it), (), 1)[0] for it in scenarios]
+    frames = ""
+    for html in (cards(deck, html=True) for deck in decks):
+        printed = html.replace("@media print", "@media all")
+        for width, page in ((PHONE, html), (680, html), (718, printed)):  # A4, less its margins.
+            frames += f'<iframe width="{width}" srcdoc="{escape(page)}"></iframe>'
+    found = re.search(r'"seen">(.+?)</pre>', browse(tmp_path, SPILLS + frames, "--dump-dom"))
+    assert json.loads(unescape(found[1])) == [3 * sum(len(it.cards) for it in decks), []]
 
 
 @pytest.mark.parametrize(
