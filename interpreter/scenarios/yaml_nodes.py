@@ -22,6 +22,8 @@ _CURLY_SCALAR = re.compile(
 )
 _INNER_TAB = re.compile(r"(?<=[^\s])[ \t]*\t[ \t]*")
 _NEEDS_ESCAPE = re.compile("[\u2018\u201c\u201e]|`(?=``)|~(?=~~)")
+_COMMENTED_BRACKET = re.compile(r"(?<=\s)#[^\n\[{\"']*[\]}] *$", re.MULTILINE)
+_LAST_WORDS = re.compile(r"\w[^:\n]*?[,\]}]")
 _QUOTE_IT = 'if this is a name or text, put it in "quotes"'
 
 
@@ -238,6 +240,27 @@ def _mapping(span: Span, items: list[Value]) -> Mapping:
     return Mapping(span, merged | own)
 
 
+def _misread_text(span: Span, bracket: Span | None) -> PennonError | None:
+    """Where a sign within some text is the cause. `bracket` is the `{` or `[` that is open."""
+    text, sign = span.source.text, span.text
+    line = text.rfind("\n", 0, span.start) + 1
+    before = text[line : span.start].rstrip()
+    if bracket and (lost := _COMMENTED_BRACKET.search(text, min(bracket.start, line), span.end)):
+        title = "everything after this # is a comment, the closing bracket too"
+        span = Span(span.source, lost.start(), lost.start() + 1)
+    elif bracket and (sign in ("?", "-") or (sign in ("[", "{") and before[-1:].isalnum())):
+        title = f"within `{{...}}` or `[...]`, YAML does not take this `{sign}` as text"
+    elif not before.endswith(tuple("\"']}")):
+        return None
+    elif not bracket and sign in (",", "]", "}"):
+        return problem(Code.SYNTAX, f"this `{sign}` is left over", span, "delete it")
+    elif not bracket or _LAST_WORDS.match(text, span.start):
+        title = f"the value ends at the `{before[-1]}` before this"
+    else:
+        return None
+    return problem(Code.SYNTAX, title, span, _QUOTE_IT)
+
+
 def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
     """PyYAML tells its errors apart only by their wording, so `pyproject.toml` caps its version.
 
@@ -255,9 +278,12 @@ def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
     )
     if "'\\t'" in words:
         return problem(Code.SYNTAX, "there is a tab here", span, "YAML is indented with spaces")
+    if span and ("flow" in words or "block end" in words):
+        if slip := _misread_text(span, opened if "flow" in words else None):
+            return slip
     if "flow" in words and opened:
         title = "this cannot be read as part of the `{...}` or `[...]`"
-        hint = "look for a missing comma or closing bracket"
+        hint = f"look for a missing comma or closing bracket; {_QUOTE_IT}"
         return PennonError(Diagnostic(Code.SYNTAX, title, span, hint, opened, "it opens here"))
     if "quoted scalar" in words and "escape" not in words and "hexadecimal" not in words:
         return problem(Code.SYNTAX, "this quote is never closed", opened)
