@@ -37,8 +37,7 @@ def format_file(reference: str, write: bool = True) -> Formatting:
 def _own_rule_file(reference: str) -> Path:
     """The name of something that ships never stands for it here, since the file is changed."""
     path = library.own_file(DISK, reference, "rule file") or library.system_path(reference)
-    for sort, suffixes in library.SUFFIXES.items():
-        if sort != "rule file" and path.suffix.lower() in suffixes:
-            title = f"`{DISK.shown(path)}` is not a rule file"
-            raise problem(Code.USAGE, title, hint="only .rules files are formatted")
+    library.refuse_other_sort(DISK, path, "rule file")
+    if path.suffix.lower() in library.SUFFIXES["scenario"]:
+        raise problem(Code.USAGE, f"`{DISK.shown(path)}` is YAML, not a rule file")
     return path

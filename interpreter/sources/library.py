@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path, PurePath
 
 from ... import rulesets
+from ...grammar import limits
 from ...grammar.diagnostics import Code, closest, problem
 from ...grammar.source import Source, Span
 from ...grammar.text import decode, fold
@@ -38,6 +39,25 @@ _RESERVED = {
     "troop file": ("old school",),
     "battle": ("lord baba", "magnus"),
 }
+_USES = {
+    "rule file": "a scenario names it under `rules:`",
+    "scenario": "`play` starts a battle from it",
+    "troop file": "a scenario takes it in with `include:`",
+    "battle": "`play` carries it on, and then `export` makes a scenario of it",
+    "reader": "it tells `import` how to read a list of monsters",
+}
+_BATTLE_HEADING = re.compile(rb"\W*pennon battle")
+_TELLTALES = {
+    "rule file": rb'^ruleset "',
+    "scenario": rb"^sides:",
+    "troop file": rb"^troops:",
+    "reader": rb"^(read|extends):",
+}
+_ALSO_TAKEN = {
+    "scenario": ("troop file",),
+    "troop file": ("scenario", "reader"),
+    "list of monsters": ("scenario", "troop file", "reader"),
+}
 _UNDER_A_GAME = re.compile(r"[a-z0-9-]+/[a-z0-9-]+\.rules")
 
 
@@ -66,13 +86,28 @@ def recorded_name(name: str) -> str:
     return name if _UNDER_A_GAME.fullmatch(name) else PurePath(name).name
 
 
+def sort_of(files: Files, path: Path) -> str | None:
+    """By an ending that only one sort has, or by what it holds. A battle may have any ending."""
+    data = b""
+    with contextlib.suppress(OSError, ValueError):
+        data = files.read(path, limits.FILE_BYTES)
+    if _BATTLE_HEADING.match(data):
+        return "battle"
+    sorts = [sort for sort, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes]
+    if len(sorts) != 1:
+        sorts = [sort for sort, sign in _TELLTALES.items() if re.search(sign, data, re.I | re.M)]
+    return next(iter(sorts), None)
+
+
+def refuse_other_sort(files: Files, path: Path, what: str, span: Span | None = None) -> None:
+    if (sort := sort_of(files, path)) and sort not in (what, *_ALSO_TAKEN.get(what, ())):
+        title = f"`{files.shown(path)}` is a {sort}, not a {what}"
+        raise problem(Code.USAGE, title, span, _USES[sort])
+
+
 def is_battle(files: Files, reference: str) -> bool:
     """Whether something given in place of a scenario is a recorded battle."""
-    if reference.lower().endswith(SUFFIXES["battle"]):
-        return True
-    with contextlib.suppress(OSError, ValueError):
-        return files.read(system_path(reference), 13) == b"pennon battle"
-    return False
+    return sort_of(files, system_path(reference)) == "battle"
 
 
 def system_path(text: str) -> Path:
@@ -119,12 +154,23 @@ def locate(
     shipped = shipped_file(files, name, what)
     if shipped and is_reserved(reference, what):
         return shipped
-    if found := own_file(files, reference, what, folder) or shipped:
+    if found := own_file(files, reference, what, folder):
+        refuse_other_sort(files, found, what, span)
         return found
+    if shipped:
+        return shipped
     wanted = (folder or Path()) / system_path(reference)
     name = files.shown(wanted) if wanted.suffix else reference
-    hint = _hint(files, what, wanted)
+    hint = _other_sort(files, reference, folder) or _hint(files, what, wanted)
     raise problem(Code.UNKNOWN_NAME, f"there is no {what} `{name}`", span, hint)
+
+
+def _other_sort(files: Files, reference: str, folder: Path | None) -> str:
+    for sort in ("scenario", *SHELVES):
+        if path := own_file(files, reference, sort, folder) or shipped_file(files, reference, sort):
+            sort = sort_of(files, path) or sort
+            return f"`{reference}` is a {sort}; {_USES[sort]}"
+    return ""
 
 
 def _hint(files: Files, what: str, wanted: Path) -> str:
