@@ -26,7 +26,7 @@ from ..explain.chronicle import (
     account_of,
     stints_in,
 )
-from ..explain.contents import Contents, GameFile, GamePart, PartSort, contents_of
+from ..explain.contents import Contents, FieldLine, GameFile, GamePart, PartSort, contents_of
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
@@ -43,8 +43,8 @@ from .recording import open_transcript
 
 __all__ = [
     "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",
-    "Episode", "FieldChange", "Firing", "GameFile", "GamePart", "Listing", "Options", "PartSort",
-    "PieceChange", "Reading", "Stat", "Stint", "Swing", "Tide", "Track",
+    "Episode", "FieldChange", "FieldLine", "Firing", "GameFile", "GamePart", "Listing", "Options",
+    "PartSort", "PieceChange", "Reading", "Stat", "Stint", "Swing", "Tide", "Track",
     "contents_of", "load_chronicle", "load_deck", "load_game", "rules_at_end", "save_page",
 ]  # fmt: skip
 

@@ -34,11 +34,15 @@ class PartSort(StrEnum):
 
 
 class FieldLine(NamedTuple):
-    """A line of a kind about one field. If it only changes the field's words, it describes none."""
+    """A line of a kind about one field. If it only changes the field's words, it describes none.
+
+    It `is_rule` unless all that it does is add a stored field.
+    """
 
     name: str
     span: Span
     description: str | None
+    is_rule: bool
 
 
 @dataclass(frozen=True)
@@ -113,9 +117,10 @@ def _field_lines(part: Part) -> Iterator[FieldLine]:
     for declaration in (part.declaration, *part.extensions):
         for member in _members(declaration):
             if isinstance(member, nodes.Field):
-                yield FieldLine(member.name.text, member.span, member.description)
+                is_rule = bool(member.verb or member.formula)
+                yield FieldLine(member.name.text, member.span, member.description, is_rule)
             elif isinstance(member, nodes.MoreWords):
-                yield FieldLine(member.name.text, member.span, None)
+                yield FieldLine(member.name.text, member.span, None, True)
 
 
 def _game_file(layer: Layer) -> GameFile:

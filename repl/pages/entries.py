@@ -48,17 +48,18 @@ ACTION_SIGN = "►"
 class Entries:
     """`cited` gathers every rule that an entry has named, and that a reader will look for.
 
-    If `brief`, an entry is little more than its description.
+    If `brief`, nothing is added to a description.
     """
 
     def __init__(self, contents: Contents, outline: Outline, brief: bool) -> None:
-        self._brief = brief
+        self._brief, self._has_plumbing = brief, True
         self.cited: list[Routine] = []
         self._program, self._outline = contents.program, outline
         self._descriptions = Descriptions(contents)
         self._constraints = {it.name: it for it in contents.parts if it.sort is PartSort.CONSTRAINT}
 
-    def entry(self, part: GamePart) -> Group:
+    def entry(self, part: GamePart, is_cited: bool = False) -> Group:
+        self._has_plumbing = is_cited or not self._brief
         return Group("house" if self._outline.is_house(part.span) else "rule", self._blocks(part))
 
     def _blocks(self, part: GamePart) -> list[Block]:
@@ -67,18 +68,18 @@ class Entries:
             mark = Styled()
         title = spaced(_title(part), mark)
         match part.sort:
-            case PartSort.KIND:
-                return KindEntry(program.kinds[part.name], part, self._outline, self.cited).blocks()
-            case PartSort.RECORD:
-                return KindEntry(
-                    program.records[part.name], part, self._outline, self.cited
-                ).blocks()
+            case PartSort.KIND | PartSort.RECORD:
+                kinds = program.kinds if part.sort is PartSort.KIND else program.records
+                entry = KindEntry(kinds[part.name], part, self._outline, self.cited)
+                return entry.house_rules() if self._brief else entry.blocks()
             case PartSort.CLOCK:
                 return [Paragraph(spaced(title, self._clock(program.clocks[part.name], part)))]
             case PartSort.CONDITION:
                 changes = self._changes(program.conditions[part.name])
                 return [Paragraph(spaced(title, quiet("A condition."), part.description, changes))]
             case PartSort.WORDS:
+                if self._brief and not any(map(self._outline.is_house, part.spans)):
+                    return []
                 words = choices(program.word_sets[part.name])
                 return [Paragraph(spaced(title, part.description, words))]
             case PartSort.TABLE:
@@ -88,17 +89,15 @@ class Entries:
                 action = program.procedures[part.name]
                 heading = spaced(ACTION_SIGN, self._heading(part, action), mark)
                 opening, *rest = self._told(part, action, heading)
-                return [opening, *(() if self._brief else self._needs(action)), *rest]
+                return [opening, *self._needs(part, action), *rest]
             case PartSort.STEP | PartSort.DEFINE:
                 routines = program.defines if part.sort is PartSort.DEFINE else program.procedures
                 routine = routines[part.name]
                 return self._told(part, routine, spaced(self._heading(part, routine), mark))
-            case PartSort.OUTCOME:
-                assert program.outcome
-                return self._told(part, program.outcome, title)
-            case PartSort.TACTIC:
-                # Players need not follow it, so it is never spelt out.
-                return [Paragraph(spaced(title, part.description))] if part.description else []
+            case PartSort.OUTCOME | PartSort.TACTIC:
+                sole = program.outcome if part.sort is PartSort.OUTCOME else program.tactic
+                assert sole
+                return self._told(part, sole, title)
             case PartSort.TRIGGER:
                 return self._trigger(part, title)
             case PartSort.CONSTRAINT:
@@ -131,7 +130,8 @@ class Entries:
         if not actions:
             return []
         applies = quiet(f"For {plain_series(spoken(it.name) for it in actions)}.")
-        return [Paragraph(spaced(title, applies, part.description))]
+        routine = next(it for it in actions[0].constraints if it.span == part.name_span)
+        return [Paragraph(spaced(title, applies, self._requirement(routine, part)))]
 
     # Pieces of an entry
 
@@ -143,16 +143,18 @@ class Entries:
             steps = instructions(context_for(routine, self.cited), routine.split_hook()[1])
         only_step = steps.pop().text if len(steps) == 1 and not steps[0].within else ""
         blocks: list[Block] = [Paragraph(spaced(heading, part.description, only_step), css_class)]
-        if steps and not self._brief:
+        if steps:
             blocks.append(Bullets(steps))
         elif part.description and not self._brief:
             blocks += self._asides(part, routine)
         if (usual := usual_of(routine)) and part.usual:
-            heading = strong("The usual rule:")
-            told = self._told(part.usual, usual, heading, "usual")
-            # A crib sheet has nothing to say of a long rule that has no description.
-            is_empty = self._brief and told[0] == Paragraph(spaced(heading), "usual")
-            blocks += told[1:] if is_empty else told
+            if (
+                part.description
+                and self._outline.is_plumbing(part.usual)
+                and not self._has_plumbing
+            ):
+                return blocks
+            blocks += self._told(part.usual, usual, strong("The usual rule:"), "usual")
         return blocks
 
     def _asides(self, part: GamePart, routine: Routine) -> Iterator[Block]:
@@ -221,15 +223,22 @@ class Entries:
     def _sharing(self, constraint: GamePart) -> list[Routine]:
         """The actions that refer to it by name, if it is worth telling once for them all."""
         bound = self._bound(constraint)
-        return bound if len(bound) > 1 and constraint.description and not constraint.usual else []
+        return bound if len(bound) > 1 and constraint.description else []
 
-    def _needs(self, action: Routine) -> Iterator[Block]:
-        """A house rule's requirement has a line of its own, to show how far its mark reaches."""
+    def _needs(self, own: GamePart, action: Routine) -> Iterator[Block]:
+        """A house rule's requirement has a line of its own, to show how far its mark reaches.
+
+        On a crib sheet, every constraint has an entry of its own.
+        """
+        if self._brief and own.description:
+            return
         named: list[Text] = []
         told: list[Text] = []
         added: list[Text] = []
         for constraint in action.constraints:
             part = None if constraint.span == action.span else self._constraints[constraint.name]
+            if part and self._brief:
+                continue
             if part and self._sharing(part):
                 named.append(term(part.name))
             elif part and (mark := self._outline.mark(part.spans)):
@@ -237,10 +246,7 @@ class Entries:
             else:
                 told.append(self._requirement(constraint, part))
         opening = concat(capital(separated(", ", named)), ".") if named else ""
-        for text in (
-            spaced(opening, *told, *self._usual_needs(action)),
-            *added,
-        ):
+        for text in (spaced(opening, *told, *self._usual_needs(action)), *added):
             if text:
                 yield Paragraph(spaced(strong("Needs:"), text), "needs")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...grammar.diagnostics import a
 from ...grammar.source import Span
-from ...interpreter.api.pages import GamePart
+from ...interpreter.api.pages import FieldLine, GamePart
 from ...interpreter.program import tree
 from ...interpreter.program.declarations import Field, Kind, RecordType, Routine
 from ...interpreter.program.types import Words
@@ -26,6 +26,7 @@ from .styled import (
     spaced,
     spoken,
     strong,
+    term,
     unstyled,
 )
 
@@ -56,24 +57,42 @@ class KindEntry:
     cited: list[Routine]
 
     def blocks(self) -> list[Block]:
-        kind, parent, requires = self.kind, "", []
-        if isinstance(kind, Kind):
-            parent = kind.parent.name if kind.parent and kind.parent.parent else ""
-            requires = [it for it in kind.requires if it.name == kind.name]
+        kind, parent = self.kind, ""
+        if isinstance(kind, Kind) and kind.parent and kind.parent.parent:
+            parent = kind.parent.name
         opening = spaced(
             strong(heading_for(kind.name) + "."),
             self.outline.mark([self.part.span]),
             kind.description,
             parent and f"It has all that {a(spoken(parent))} has, except as below.",
         )
-        own = [it for it in kind.fields.values() if it.owner is kind and not it.built_in]
         blocks: list[Block] = [Paragraph(opening)]
-        if own:
-            rows = [self._row(field) for field in own]
+        if rows := [self._row(field) for field in self._own()]:
             blocks.append(Grid(["Field", "Default", "Meaning"], rows, "fields"))
-        if always := [self._requirement(it) for it in requires]:
+        if always := [self._requirement(it) for it in self._requires()]:
             blocks.append(Paragraph(spaced(strong("Always:"), *always), "needs"))
         return blocks
+
+    def house_rules(self) -> list[Block]:
+        """For a crib sheet: the fields that house rules change or derive, and what they require."""
+        is_house, told = self.outline.is_house, list[Text]()
+        for field in self._own():
+            if any(it.is_rule and is_house(it.span) for it in self._lines(field)):
+                _, default, meaning = self._row(field)
+                start = "" if field.derived else concat("(default: ", default, ")")
+                told.append(spaced(concat(capital(term(field.name)), ":"), start, meaning))
+        told += [self._requirement(it) for it in self._requires() if is_house(it.span)]
+        return [Paragraph(spaced(strong(heading_for(self.kind.name) + "."), *told))] if told else []
+
+    def _own(self) -> list[Field]:
+        return [it for it in self.kind.fields.values() if it.owner is self.kind and not it.built_in]
+
+    def _requires(self) -> list[Routine]:
+        requires = self.kind.requires if isinstance(self.kind, Kind) else []
+        return [it for it in requires if it.name == self.kind.name]
+
+    def _lines(self, field: Field) -> list[FieldLine]:
+        return [it for it in self.part.field_lines if it.name.casefold() == field.name.casefold()]
 
     def _mark(self, spans: Iterable[Span]) -> Styled:
         """A kind that a house rule declares is marked once, and not on every line."""
@@ -94,13 +113,14 @@ class KindEntry:
         return concat("Equals ", self._formula(routine), ".")
 
     def _row(self, field: Field) -> list[Text]:
-        lines = [it for it in self.part.field_lines if it.name.casefold() == field.name.casefold()]
+        lines = self._lines(field)
         # The checker lets a replacement inherit a description, which may no longer be true.
         descriptions = [it.description for it in lines if it.description is not None]
         meanings: list[Text] = [*descriptions[-1:]]
         default: Text = "worked out"
         if field.derived and field.routine:
-            meanings = [*filter(None, meanings)] or [self._derivation(field.routine)]
+            is_told = any(meanings)
+            meanings.append((self._usual_formula if is_told else self._derivation)(field.routine))
         else:
             default = self._formula(field.routine) if field.routine else "required"
             if isinstance(field.declared, Words):

@@ -53,6 +53,11 @@ class Outline:
     def is_house(self, span: Span) -> bool:
         return span.source != self._game
 
+    def is_plumbing(self, part: GamePart) -> bool:
+        """A game's own helper with no description: that of whatever calls it speaks for it."""
+        is_helper = part.sort in (PartSort.DEFINE, PartSort.STEP)
+        return is_helper and not part.description and not self.is_house(part.span)
+
     def mark(self, spans: Iterable[Span]) -> Styled:
         """A tag naming the house rules that these were written in, if any."""
         titles = dict.fromkeys(self._titles[it.source] for it in spans if self.is_house(it))

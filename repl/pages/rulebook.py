@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...interpreter.api.pages import Contents, GameFile, GamePart, PartSort, contents_of
+from ...interpreter.api.pages import Contents, GameFile, GamePart, contents_of
 from ...interpreter.program.declarations import Program
 from .document import Block, Group, Heading, Page, Paragraph
 from .entries import ACTION_SIGN, Entries
@@ -20,7 +20,7 @@ _LETTERS_A_LINE = 25  # What is wasted at the end of a paragraph, or in a row of
 
 
 def rulebook(program: Program, html: bool, brief: bool = False) -> str:
-    """If `brief`, it is a crib sheet: the actions, the tables, and whatever has a description."""
+    """If `brief`, it is a crib sheet: the same rules in fewer words, and no list of fields."""
     contents = contents_of(program)
     title, blocks = contents.files[0].title, [*_chapters(contents, brief)]
     opening = [*_opening(contents, brief)]
@@ -71,29 +71,13 @@ def _chapters(contents: Contents, brief: bool) -> Iterator[Block]:
             yield from groups
 
 
-def _is_plumbing(part: GamePart, outline: Outline) -> bool:
-    is_helper = part.sort in (PartSort.DEFINE, PartSort.STEP)
-    return is_helper and not part.description and not outline.is_house(part.span)
-
-
-def _is_on_crib_sheet(part: GamePart) -> bool:
-    if part.sort in (PartSort.ACTION, PartSort.TABLE, PartSort.CONDITION):
-        return True
-    left_off = (PartSort.KIND, PartSort.RECORD, PartSort.WORDS, PartSort.TACTIC)
-    return bool(part.description) and part.sort not in left_off
-
-
 def _entries(contents: Contents, outline: Outline, brief: bool) -> dict[tuple[str, str], Group]:
     """By sort and name. Plumbing is left out, unless another entry sends the reader to it."""
     writer = Entries(contents, outline, brief)
     parts: dict[tuple[str, str], GamePart] = {(it.sort, it.name): it for it in contents.parts}
-    if brief:
-        return {key: writer.entry(it) for key, it in parts.items() if _is_on_crib_sheet(it)}
-    waiting = [key for key, part in parts.items() if not _is_plumbing(part, outline)]
-    entries = {}
-    while waiting:
-        if (key := waiting.pop()) in parts and key not in entries:
-            entries[key] = writer.entry(parts[key])
-            waiting += [(routine.sort, routine.name) for routine in writer.cited]
-            writer.cited.clear()
+    entries = {key: writer.entry(it) for key, it in parts.items() if not outline.is_plumbing(it)}
+    while writer.cited:
+        routine = writer.cited.pop()
+        if part := parts.pop(key := (routine.sort, routine.name), None):
+            entries[key] = writer.entry(part, is_cited=True)
     return entries

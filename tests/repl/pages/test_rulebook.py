@@ -1,11 +1,14 @@
 """The rulebook says what the rules in force say, in words, and says nothing that they do not."""
 
 import re
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from markdown_it import MarkdownIt
+from pennon.interpreter.api.pages import contents_of
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
@@ -350,3 +353,69 @@ def test_a_warning_for_scenario_writers_is_left_out(write):
 def test_a_crib_sheet_has_no_heading_with_nothing_after_it(pennon):
     sheet = pennon("rulebook", "sortie", "--brief").out
     assert "The usual rule:** " in sheet and "The usual rule:**\n" not in sheet
+
+
+def crib(*rules: str | Path) -> str:
+    return words(rulebook(check(with_rules(DISK, (), rules)), html=True, brief=True))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("rulesets/[gh]*/**/*.rules")), ids=lambda it: it.stem
+)
+@pytest.mark.parametrize("described", [True, False])
+def test_no_rule_in_force_is_missing(path, described):
+    program = check(with_rules(DISK, (), [path]))
+    contents = contents_of(program)
+    if not described:
+        contents = contents._replace(parts=[undescribed(it) for it in contents.parts])
+    game = contents.files[0].source
+    for brief in (True, False):
+        with mock.patch("pennon.repl.pages.rulebook.contents_of", return_value=contents):
+            text = words(rulebook(program, html=True, brief=brief))
+        for part in contents.parts:
+            is_helper = part.sort in ("define", "step") and part.span.source == game
+            if part.sort in ("kind", "record", "words") or (is_helper and not part.description):
+                continue
+            # In the full book, a constraint may be told under its action, without its name.
+            if brief or part.sort != "constraint":
+                assert part.name.replace("_", " ").lower() in text.lower()
+            while part:
+                assert " ".join(part.description.split()) in text
+                part = part.usual if part.usual and part.usual.span in part.spans else None
+
+
+def undescribed(part):
+    return replace(part, description="", usual=part.usual and undescribed(part.usual))
+
+
+@pytest.mark.parametrize("printed", [read, crib])
+@pytest.mark.parametrize(
+    ("house_rule", "wanted"),
+    [
+        (
+            "replace define pierces(s: ship) = s.afire or usual(s)\n",
+            ["is marked afire or", "A shot pierces on a d6 of 5 or more."],
+        ),
+        ("constraint manned on fire:\n    require gunner.hull > 7\n", ["hull is more than 7"]),
+        (
+            "action ram(s: ship):\n    require s.crew > 3\n    s.hull -= 4\n    s.crew -= 2\n",
+            ["crew is more than 3", "4 from the ship’s hull", "2 from the ship’s crew"],
+        ),
+        ("trigger burn(s: ship) when s.hull < 2:\n    s.afire = yes\n", ["hull is less than 2"]),
+        ("extend kind ship:\n    replace hull: number = 77\n", ["77"]),
+        ("extend kind ship:\n    derived heft = hull * 9\n", ["hull × 9"]),
+        ("extend kind ship:\n    require crew < 99\n", ["crew is less than 99"]),
+        ("tactic:\n    for s in all ship where s.crew > 41:\n        fire(s, s)\n", ["than 41"]),
+    ],
+)
+def test_an_undescribed_house_rule_is_put_into_english(tmp_path, printed, house_rule, wanted):
+    text = printed(fleet(tmp_path, house_rule=house_rule))
+    assert [it for it in wanted if it not in text] == []
+
+
+def test_a_described_replacement_keeps_the_helper_that_the_reader_is_sent_to(tmp_path):
+    game = "step list_over(s: ship):\n    s.hull = 31\naction ram(s: ship):\n    list_over(s)\n"
+    rule = 'replace step list_over(s: ship):\n    "It burns too."\n    usual(s)\n'
+    assert "It burns too. The usual rule: The ship’s hull becomes 31." in crib(
+        fleet(tmp_path, game, rule)
+    )
