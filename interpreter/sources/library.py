@@ -99,9 +99,13 @@ def sort_of(files: Files, path: Path) -> str | None:
     return next(iter(sorts), None)
 
 
+def _called(sort: str) -> str:
+    return "a recorded battle" if sort == "battle" else f"a {sort}"
+
+
 def refuse_other_sort(files: Files, path: Path, what: str, span: Span | None = None) -> None:
     if (sort := sort_of(files, path)) and sort not in (what, *_ALSO_TAKEN.get(what, ())):
-        title = f"`{files.shown(path)}` is a {sort}, not a {what}"
+        title = f"`{files.shown(path)}` is {_called(sort)}, not {_called(what)}"
         raise problem(Code.USAGE, title, span, _USES[sort])
 
 
@@ -169,7 +173,7 @@ def _other_sort(files: Files, reference: str, folder: Path | None) -> str:
     for sort in ("scenario", *SHELVES):
         if path := own_file(files, reference, sort, folder) or shipped_file(files, reference, sort):
             sort = sort_of(files, path) or sort
-            return f"`{reference}` is a {sort}; {_USES[sort]}"
+            return f"`{reference}` is {_called(sort)}; {_USES[sort]}"
     return ""
 
 

@@ -6,7 +6,7 @@ import pytest
 from playing import ROOT
 
 FILES = {
-    "battle": ("battles/sortie.battle", "b.battle"),
+    "recorded battle": ("battles/sortie.battle", "b.battle"),
     "scenario": ("scenarios/the-ford.yaml", "s.yaml"),
     "troop file": ("troops/old-school.yaml", "t.yaml"),
     "reader": ("readers/5e.yaml", "r.yaml"),
@@ -18,13 +18,17 @@ FILES = {
 @pytest.mark.parametrize(
     ("command", "wanted", "sorts"),
     [
-        ("cards", "scenario", ["battle", "reader", "rule file"]),
+        ("cards", "scenario", ["recorded battle", "reader", "rule file"]),
         ("simulate", "scenario", ["reader", "rule file"]),
-        ("rulebook", "rule file", ["battle"]),
-        ("report", "battle", ["scenario", "troop file", "reader", "rule file"]),
-        ("replay", "battle", ["scenario", "rule file"]),
-        ("format", "rule file", ["battle", "scenario", "troop file"]),
-        ("cards the-ford --rules", "rule file", ["battle", "scenario", "troop file", "reader"]),
+        ("rulebook", "rule file", ["recorded battle"]),
+        ("report", "recorded battle", ["scenario", "troop file", "reader", "rule file"]),
+        ("replay", "recorded battle", ["scenario", "rule file"]),
+        ("format", "rule file", ["recorded battle", "scenario", "troop file"]),
+        (
+            "cards the-ford --rules",
+            "rule file",
+            ["recorded battle", "scenario", "troop file", "reader"],
+        ),
     ],
 )
 def test_a_file_of_another_sort(pennon, tmp_path, command, wanted, sorts, ending):
