@@ -133,6 +133,11 @@ class Layout:
             names |= {it.name for it in fields if holds_pieces(it.declared) and not it.built_in}
         return names
 
+    @property
+    def ends_conditions(self) -> bool:
+        """Whether one can end by itself: by a clock, or once a requirement lets it wear off."""
+        return bool(self.program.clocks or self.requires)
+
     @cached_property
     def discards_unattended(self) -> bool:
         """Whether a piece can leave the battle while the tactic is playing."""
@@ -150,7 +155,7 @@ class Layout:
         """
 
         def may_change(node: tree.Node) -> bool:
-            if isinstance(node, tree.ReadField) and across_commands and self.program.clocks:
+            if isinstance(node, tree.ReadField) and across_commands and self.ends_conditions:
                 return node.field.name in self.written or not node.field.built_in
             if isinstance(node, tree.ReadField):
                 return node.field.name in self.written

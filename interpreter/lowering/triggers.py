@@ -86,7 +86,7 @@ def noted_whatever_happens(steps: list[Step], note: list[Step]) -> list[Step]:
 
 def is_unsettled(scope: Scope) -> Value:
     tests = [apply(Primitive.HAS_ITEMS, DEPARTED), *map(_waiting, scope.layout.watches)]
-    return Either([*tests, _TIME_MATTERS] if scope.layout.program.clocks else tests)
+    return Either([*tests, _TIME_MATTERS] if scope.layout.ends_conditions else tests)
 
 
 def settle(scope: Scope) -> Definition:

@@ -8,19 +8,19 @@ from ...grammar import limits
 from ...grammar.diagnostics import suggest
 from ..lowering.costs import WORK_A_CONDITION
 from ..lowering.layout import DEADLINES
-from ..lowering.mode import Mode
 from ..lowering.operations import Cause
-from ..program.declarations import Routine
 from ..program.effects import CONDITIONS
-from ..program.types import Type
-from ..values.conditions import ADDITIVE, Duration, Gift, Held, Modification, Modifier
+from ..values.conditions import WEARING_OFF, Duration, Gift, Held, Modification, Modifier
 from ..values.fault import Fault, NotInBattle
 from ..values.numbers import BOUND, Number, Ratio, fail_too_large
 from ..values.plain import Value, brief
-from .checks import conforms, fit_field
+from . import undoing
+from .checks import fit_field
 from .piece import Piece
 from .state import State
-from .trace import MODIFIED, NARRATION
+from .trace import MODIFIED
+
+_WAITING = Duration("", 1)  # Among the deadlines while anything wears off. Its clock stays at 0.
 
 
 def held_by(state: State, piece: Piece) -> tuple[Held, ...]:
@@ -78,6 +78,8 @@ def restore(state: State, piece: Piece, conditions: Sequence[Held]) -> None:
         kept = tuple(it for it in modifications if it.modifier.field in stored)
         restored.append(Held(name, _end_of(state, left), kept))
     setattr(piece, state.layout.fields[CONDITIONS], tuple(restored))
+    if any(it.is_over for it in restored):
+        _set_deadlines(state, (*state.battle.deadlines, _WAITING))
 
 
 # Giving
@@ -152,93 +154,41 @@ def take(state: State, piece: Piece, name: str, cause: Cause = None) -> bool:
     at = next((n for n, it in enumerate(held) if it.name == name), None)
     if at is None:
         return False
-    ending, later = held[at], held[at + 1 :]
-    state.store(piece, CONDITIONS, (*held[:at], *later), cause)
-    for modification in reversed(ending.modifications):
-        field = modification.modifier.field
-        value, later_then = _without(piece, state.stored(piece, field), modification, later)
-        if _store_if_lawful(state, piece, field, value, cause):
-            later = later_then
-        else:
-            stays = brief(state.stored(piece, field))
-            _narrate(
-                state, f"{piece.name}: {field} stays at {stays}, since it cannot be {brief(value)}."
-            )
-    state.store(piece, CONDITIONS, (*held[:at], *later), cause)
+    state.store(piece, CONDITIONS, (*held[:at], *held[at + 1 :]), cause)
+    over = Held(name.removesuffix(WEARING_OFF) + WEARING_OFF, None, held[at].modifications)
+    held = undoing.wear_off(state, piece, (*held[:at], over, *held[at + 1 :]), cause)
+    state.store(piece, CONDITIONS, held, cause)
+    waiting = (it for left in held if left.name == over.name for it in left.modifications)
+    for field in dict.fromkeys(it.modifier.field for it in waiting):
+        stays = f"{field} stays at {brief(state.stored(piece, field))}"
+        undoing.narrate(state, f"{piece.name}: {stays} until the rules let it go back.")
+        _set_deadlines(state, (*state.battle.deadlines, _WAITING))
     return True
-
-
-def _without(
-    piece: Piece, value: Value, ending: Modification, later: tuple[Held, ...]
-) -> tuple[Value, tuple[Held, ...]]:
-    """The field, and the conditions that were given later, as if this had never been applied."""
-    field = ending.modifier.field
-    on_top = [it for held in later for it in held.modifications if it.modifier.field == field]
-    value, anew = unwound(value, piece.kind.fields[field].declared, ending, on_top)
-    if anew is on_top:
-        return value, later
-    remade = iter(anew)
-
-    def afresh(held: Held) -> Held:
-        made = (next(remade) if it.modifier.field == field else it for it in held.modifications)
-        return held._replace(modifications=tuple(made))
-
-    return value, tuple(map(afresh, later))
-
-
-def unwound(
-    value: Value, type_: Type, ending: Modification, on_top: Sequence[Modification]
-) -> tuple[Value, Sequence[Modification]]:
-    """A field's value without one modification, and those after it as they then stand."""
-    plainly, anew = ending.undone_in(value), []
-    if all(it.modifier.alteration in ADDITIVE for it in on_top):
-        return plainly, on_top
-    for modification in (*reversed(on_top), ending):
-        value = modification.undone_in(value)
-    for modification in on_top:
-        after = modification.modifier.applied_to(value)
-        if not conforms(after, type_):
-            return plainly, on_top
-        anew.append(Modification(modification.modifier, value, after))
-        value = after
-    return value, anew
-
-
-def _store_if_lawful(state: State, piece: Piece, field: str, value: Value, cause: Cause) -> bool:
-    """An ending that broke a kind's requirement would refuse every command from then on."""
-    if not conforms(value, piece.kind.fields[field].declared):
-        return False
-    tests = [
-        (watch.routine, each)
-        for watch in state.layout.requires
-        for each in (state.of_kind(watch.kind) if field in watch.shared else [piece])
-        if field in watch.own | watch.shared and each.kind.is_a(watch.kind)
-    ]
-    met, old = [test for test in tests if _meets(state, *test)], state.stored(piece, field)
-    state.store(piece, field, value, cause)
-    if all(_meets(state, *test) for test in met):
-        return True
-    state.store(piece, field, old, cause)
-    return False
-
-
-def _meets(state: State, requirement: Routine, piece: Piece) -> bool:
-    try:
-        return bool(state.look(requirement.test_alone, piece))
-    except (Fault, ZeroDivisionError):
-        state.meter.spend(0)  # To run out of work is no fault of the requirement's.
-        return False
 
 
 def end_expired(state: State) -> None:
     """To end one condition may move the clock of another."""
-    while _end_those_due(state):
+    while _end_those_due(state) or (_WAITING in state.battle.deadlines and _try_again(state)):
         pass
+
+
+def _try_again(state: State) -> bool:
+    """Says whether any more has worn off."""
+    state.meter.spend(len(state.pieces))
+    waiting = [it for it in state.everyone() if any(held.is_over for held in held_by(state, it))]
+    if not waiting:
+        _set_deadlines(state, (it for it in state.battle.deadlines if it != _WAITING))
+    for piece in waiting:
+        held = held_by(state, piece)
+        if (left := undoing.wear_off(state, piece, held, None)) != held:
+            state.store(piece, CONDITIONS, left, None)
+            return True
+    return False
 
 
 def _end_those_due(state: State) -> bool:
     deadlines = state.battle.deadlines
-    now = {it.clock: _reading(state, it.clock) for it in deadlines}
+    now = {it.clock: _reading(state, it.clock) if it.clock else 0 for it in deadlines}
     if all(now[it.clock] < it.time for it in deadlines):
         return False
     state.meter.spend(5 * len(state.pieces))
@@ -246,21 +196,15 @@ def _end_those_due(state: State) -> bool:
     for piece in state.everyone():
         for name, end, _ in held_by(state, piece):
             if end and now[end.clock] >= end.time:
-                _narrate(state, f"{piece.name}: no longer {name.replace('_', ' ')}.")
+                undoing.narrate(state, f"{piece.name}: no longer {name.replace('_', ' ')}.")
                 take(state, piece, name)
             elif end:
                 ends.append(end)
-    _set_deadlines(state, ends)
+    _set_deadlines(state, (*ends, *{_WAITING}.intersection(state.battle.deadlines)))
     return True
 
 
 # The trace
-
-
-def _narrate(state: State, text: str) -> None:
-    if state.mode is Mode.TABLE:
-        state.said.append(text)
-        state.log.extend((NARRATION, len(state.log), text))
 
 
 def note_modifiers(state: State, piece: Piece, field: str) -> None:

@@ -1,4 +1,9 @@
-"""Conditions as a piece holds them, and how their changes are made and unmade."""
+"""Conditions as a piece holds them, and how their changes are made and unmade.
+
+A field's modifications, in the order they were made, are its history: a gap between the `after` of
+one and the `before` of the next, or the field's present value, is what else has happened to it.
+To end a condition is to go through that history again without it.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +23,7 @@ class Alteration(StrEnum):
     DIVIDE = "/="
 
 
-ADDITIVE = (Alteration.ADD, Alteration.SUBTRACT)  # The order of these makes no difference.
+WEARING_OFF = " (wearing off)"  # Ends the name of what a requirement has kept from being undone.
 
 
 class Modifier(NamedTuple):
@@ -57,15 +62,33 @@ class Modification(NamedTuple):
             return cast(Number, self.after) - cast(Number, self.before)
         return None
 
+    def carried(self, old: Value, new: Value, onto: Value) -> Value:
+        """The field went from `old` to `new`. Where would it have gone from `onto`, without this?
+
+        A number or dice go as far. Anything else was replaced, and stands.
+        """
+        if old in (new, onto):
+            return onto if old == new else new
+        if all(map(_is_number, (old, new, onto))):
+            return cast(Number, onto) + cast(Number, new) - cast(Number, old)
+        if isinstance(old, Dice) and isinstance(new, Dice) and isinstance(onto, Dice):
+            moved = subtract_dice(add_dice(onto, new), old)
+            return new if old.groups != new.groups and self._was_replaced(new, moved) else moved
+        return new
+
+    def _was_replaced(self, new: Dice, moved: Dice) -> bool:
+        """Whether the dice that this set have given way to others, and not just grown or shrunk."""
+        if self.modifier.alteration is not Alteration.SET:
+            return False
+        made, found = _sizes(cast(Dice, self.after)), _sizes(new)
+        return not made <= found or bool(found and not (made and moved.how_many))
+
     def undone_in(self, now: Value) -> Value:
-        """Whatever else has happened to the field since then stands."""
-        if now == self.after:
-            return self.before
-        if (difference := self.difference) is not None and _is_number(now):
-            return cast(Number, now) - difference
-        if isinstance(now, Dice) and self.modifier.alteration is not Alteration.SET:
-            return subtract_dice(add_dice(now, cast(Dice, self.before)), cast(Dice, self.after))
-        return now
+        return self.carried(self.after, now, self.before)
+
+
+def _sizes(dice: Dice) -> set[int]:
+    return {sides for count, sides in dice.groups if count}
 
 
 def _is_number(value: Value) -> bool:
@@ -91,6 +114,10 @@ class Held(NamedTuple):
     name: str
     end: Duration | None
     modifications: tuple[Modification, ...]
+
+    @property
+    def is_over(self) -> bool:
+        return self.name.endswith(WEARING_OFF)
 
 
 def has_condition(conditions: tuple[Held, ...], name: str) -> bool:

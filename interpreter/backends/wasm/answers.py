@@ -6,14 +6,14 @@ from typing import Any, assert_never
 
 from ...program import tree
 from ...program.declarations import Kind
-from ...program.types import Type
-from ...runtime.checks import conforms, fit
-from ...runtime.conditions import unwound
+from ...program.types import Type, is_number
+from ...runtime.checks import fit
 from ...runtime.piece import Piece
 from ...runtime.rolling import throw_of, work_of
+from ...runtime.undoing import bound_up_with, line_to_rework, suited
 from ...values.conditions import Alteration, Modification, Modifier
 from ...values.dice import Dice, Throw, add_dice, average, make_dice, repeat_dice
-from ...values.plain import Value, joined_text
+from ...values.plain import joined_text
 from .module import GameModule, row
 from .runtime.places import Query, ThrowRow
 
@@ -55,22 +55,25 @@ def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:
         case Query.MODIFIED:
             kind, modifier = first[0], _modifier(*first[1])
             return fit(modifier.applied_to(second), kind.fields[modifier.field].declared, "")
-        case Query.UNMODIFIED:
-            return _unmodified(second, *first)
+        case Query.MODIFIED_AGAIN:
+            kind, modifier = first[0], _modifier(*first[1])
+            return suited(modifier.applied_to(second), kind.fields[modifier.field].declared, second)
+        case Query.CARRIED:
+            kind, (how, before, after) = first
+            value = Modification(_modifier(*how), before, after).carried(*second)
+            return suited(value, kind.fields[how[0]].declared, second[1])
+        case Query.LINE_TO_REWORK:
+            at = line_to_rework(game.layout, first[0], first[1], second)
+            return None if at is None else game.condition_lines[first][at]
+        case Query.BOUND_UP_WITH:
+            goes_part_way = is_number(first.fields[second].declared)
+            return sorted(bound_up_with(game.layout, second)) if goes_part_way else None
         case _:
             assert_never(query)
 
 
 def _modifier(field: str, alteration: str, operand: Any) -> Modifier:
     return Modifier(field, Alteration(alteration), operand)
-
-
-def _unmodified(value: Value, kind: Kind, modifications: Any) -> object:
-    """Of those made to one field, the first is ending. None if the field could not hold that."""
-    ending, *on_top = (Modification(_modifier(*how), *rest) for how, *rest in modifications)
-    type_ = kind.fields[ending.modifier.field].declared
-    value, anew = unwound(value, type_, ending, on_top)
-    return (value, anew) if conforms(value, type_) else None
 
 
 def _fits(value: object, type_: Type) -> bool:

@@ -111,6 +111,8 @@ class Opening:
     def _conditions(self, piece: Encoded, kind: Kind, entry: Entry) -> list[object]:
         """Gifts are left to the runtime. What is held is as `conditions.restore` would keep it."""
         program, stored = self._game.layout.program, {field.name for field in kind.stored}
+        if any(it.is_over for it in entry.conditions):
+            raise DoesNotFit
         for name, duration, modifiers in entry.gifts:
             has_setters = program.clocks or program.conditions
             if modifiers and (name in program.conditions or not has_setters):

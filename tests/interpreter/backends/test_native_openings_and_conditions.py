@@ -21,6 +21,8 @@ condition aided: n += 5
 condition doubled: n *= 2
 condition halved: n /= 2
 condition fixed: n = 1
+condition raised: n = max(n, 6)
+condition tired: n -= 7
 action go(u: unit):
     {lines}
 outcome:
@@ -54,14 +56,21 @@ def fight(write):
         ("give aided to u; give doubled to u; take aided from u", 3 * 2),
         ("give aided to u; give doubled to u; take aided from u; u.n += 1; take doubled from u", 4),
         ("give doubled to u; give fixed to u; take doubled from u; take fixed from u", 3),
-        # Half of 3 is not whole, so the 5 simply comes off the 8.
-        ("give aided to u; give halved to u; u.n += 4; take aided from u", 4 + 4 - 5),
+        # Half of 3 is rounded down.
+        ("give aided to u; give halved to u; u.n += 4; take aided from u", 1 + 4),
+        ("give aided to u; give doubled to u; u.n -= 4; take aided from u", 3 * 2 - 4),
+        ("give aided to u; give raised to u; take aided from u", 6),
         # It cannot be -3.
-        ("give aided to u; u.n -= 6; take aided from u", 2),
+        ("give aided to u; u.n -= 6; take aided from u", 0),
     ],
 )
 def test_a_condition_that_ends_under_another_or_against_a_requirement(fight, lines, n):
     assert fight(lines) == ({n}, 0)
+
+
+def test_an_undoing_that_has_to_wait_is_left_to_python(fight):
+    lines = "give aided to u; give tired to u; take aided from u; take tired from u"
+    assert fight(lines) == ({3}, len(BATTLES))
 
 
 def test_a_made_up_condition_needs_no_clock(fight):

@@ -1,17 +1,18 @@
 """Gives conditions and ends them, as `runtime.conditions` does.
 
 The tuples of `values.conditions` are lists here, with their fields in the same order.
+A battle in which an undoing has to wait is left to Python.
 """
 
 from .....grammar import limits
 from ....lowering.costs import WORK_A_CONDITION
 from .intrinsics import enter, give_up, inline, load
-from .lists import append, inserted, start, with_part, without
+from .lists import append, backwards, contains, inserted, start, with_part, without
 from .memo import answer, pair
-from .numbers import add, at_least, less
+from .numbers import add, at_least, floor, floor_divide, less
 from .pieces import everyone
 from .places import Cell, FieldRow, Query, Setting, Slot
-from .values import NONE, ONE, is_yes, item, length, payload, set_slot, slot, spend
+from .values import NONE, ONE, equal, is_yes, item, length, payload, set_slot, slot, spend
 
 
 def _find(rows: int, name: int) -> int:
@@ -112,12 +113,19 @@ def take(piece: int, name: int, cause: int) -> None:
     found = _find(held, name)
     if found < 0:
         return
-    made = item(item(held, found), 2)
+    ending = backwards(item(item(held, found), 2))
     held = without(held, item(held, found))
     enter(load(Setting.SET_CONDITIONS), piece, held)
-    for at in range(length(made)):
-        held = _undo(piece, item(made, length(made) - 1 - at), held, found)
-    enter(load(Setting.SET_CONDITIONS), piece, held)
+    left = _undo_if_lawful(piece, ending, held, found)
+    if left == NONE:
+        left = held
+        for at in range(length(ending)):
+            held = _undo_if_lawful(piece, append(start(), item(ending, at)), left, found)
+            if held == NONE:
+                _go_part_way(piece, item(ending, at), left)
+            else:
+                left = held
+    enter(load(Setting.SET_CONDITIONS), piece, left)
 
 
 @inline
@@ -125,48 +133,111 @@ def _field_of(modification: int) -> int:
     return item(item(modification, 0), 0)
 
 
+def _row(piece: int, modification: int) -> int:
+    return answer(Query.FIELD, slot(piece, Slot.KIND), _field_of(modification))
+
+
+def _stored(piece: int, modification: int) -> int:
+    return slot(piece, payload(item(_row(piece, modification), FieldRow.SLOT)))
+
+
+def _store(piece: int, modification: int, value: int) -> None:
+    enter(item(_row(piece, modification), FieldRow.SETTER), piece, value)
+
+
+def _carried(piece: int, ending: int, old: int, new: int, onto: int) -> int:
+    return answer(Query.CARRIED, pair(slot(piece, Slot.KIND), ending), _triple(old, new, onto))
+
+
+def _made_again(piece: int, name: int, made: int, before: int) -> int:
+    kind = slot(piece, Slot.KIND)
+    modifier = item(made, 0)
+    line = answer(Query.LINE_TO_REWORK, pair(kind, name), _field_of(made))
+    if line != NONE:
+        _store(piece, made, before)
+        modifier = with_part(line, 2 * ONE, enter(item(line, 2), piece, NONE))
+    return _triple(modifier, before, answer(Query.MODIFIED_AGAIN, pair(kind, modifier), before))
+
+
 def _undo(piece: int, ending: int, held: int, first_later: int) -> int:
     """Gives the conditions that are held, since the later ones may be worked out afresh."""
-    stack = append(start(), ending)
+    now = _stored(piece, ending)
+    old = item(ending, 2)
+    onto = item(ending, 1)
     for later in range(first_later, length(held)):
         made = item(item(held, later), 2)
         for at in range(length(made)):
-            if _field_of(item(made, at)) == _field_of(ending):
-                stack = append(stack, item(made, at))
-    kind = slot(piece, Slot.KIND)
-    row = answer(Query.FIELD, kind, _field_of(ending))
-    now = slot(piece, payload(item(row, FieldRow.SLOT)))
-    undone = answer(Query.UNMODIFIED, pair(kind, stack), now)
-    if undone == NONE or not _store_if_lawful(piece, row, item(undone, 0)):
-        return held
-    return _remade(held, first_later, _field_of(ending), item(undone, 1))
-
-
-def _remade(held: int, first_later: int, field: int, anew: int) -> int:
-    used = 0
-    for later in range(first_later, length(held)):
-        made = item(item(held, later), 2)
-        for at in range(length(made)):
-            if _field_of(item(made, at)) == field:
-                made = with_part(made, at << 32, item(anew, used))
+            link = item(made, at)
+            if _field_of(link) == _field_of(ending):
+                before = _carried(piece, ending, old, item(link, 1), onto)
+                old = item(link, 2)
+                if not equal(before, item(link, 1)):
+                    link = _made_again(piece, item(item(held, later), 0), link, before)
+                onto = item(link, 2)
+                made = with_part(made, at << 32, link)
                 held = with_part(held, later << 32, with_part(item(held, later), 2 * ONE, made))
-                used += 1
+    _store(piece, ending, _carried(piece, ending, old, now, onto))
     return held
 
 
-def _store_if_lawful(piece: int, row: int, value: int) -> bool:
-    met = _tests_met(piece, item(row, FieldRow.TESTS))
-    old = enter(item(row, FieldRow.SETTER), piece, value)
-    for at in range(length(met)):
-        if not is_yes(enter(item(item(met, at), 0), item(item(met, at), 1), NONE)):
-            enter(item(row, FieldRow.SETTER), piece, old)
+def _undo_if_lawful(piece: int, ending: int, held: int, first_later: int) -> int:
+    """Gives the conditions that are then held, or none."""
+    met = start()
+    olds = start()
+    for at in range(length(ending)):
+        met = _with_tests_met(met, piece, item(ending, at))
+        olds = append(olds, _stored(piece, item(ending, at)))
+    for at in range(length(ending)):
+        held = _undo(piece, item(ending, at), held, first_later)
+    if _are_met(met):
+        return held
+    for at in range(length(ending)):
+        _store(piece, item(ending, at), item(olds, at))
+    return NONE
+
+
+def _go_part_way(piece: int, ending: int, held: int) -> None:
+    good = _stored(piece, ending)
+    bad = _carried(piece, ending, item(ending, 2), good, item(ending, 1))
+    bound = answer(Query.BOUND_UP_WITH, slot(piece, Slot.KIND), _field_of(ending))
+    if bound == NONE or equal(good, item(ending, 2)):
+        give_up()
+    for each in range(length(held)):
+        made = item(item(held, each), 2)
+        for at in range(length(made)):
+            if contains(_field_of(item(made, at)), bound):
+                give_up()
+    met = _with_tests_met(start(), piece, ending)
+    middle = _between(good, bad)
+    while middle != NONE:
+        _store(piece, ending, middle)
+        if _are_met(met):
+            good = middle
+        else:
+            bad = middle
+        middle = _between(good, bad)
+    _store(piece, ending, good)
+
+
+def _between(low: int, high: int) -> int:
+    """A whole number about half way, or none."""
+    if less(high, low):
+        return _between(high, low)
+    middle = floor_divide(add(low, high), 2 * ONE)
+    middle = middle if less(low, middle) else add(floor(low), ONE)
+    return middle if less(middle, high) else NONE
+
+
+def _are_met(tests: int) -> bool:
+    for at in range(length(tests)):
+        if not is_yes(enter(item(item(tests, at), 0), item(item(tests, at), 1), NONE)):
             return False
     return True
 
 
-def _tests_met(piece: int, tests: int) -> int:
+def _with_tests_met(met: int, piece: int, modification: int) -> int:
     """Each with its piece. A test concerns those on a roster; or, if it has none, just this one."""
-    met = start()
+    tests = item(_row(piece, modification), FieldRow.TESTS)
     for at in range(length(tests)):
         test = item(item(tests, at), 0)
         roster = item(item(tests, at), 1)

@@ -165,4 +165,7 @@ class Query(_Positions):
     CLOCK = auto()
     CONDITION_LINES = auto()
     MODIFIED = auto()
-    UNMODIFIED = auto()
+    MODIFIED_AGAIN = auto()
+    CARRIED = auto()
+    LINE_TO_REWORK = auto()
+    BOUND_UP_WITH = auto()
