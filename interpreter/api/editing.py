@@ -14,14 +14,12 @@ from ..editing.documents import Document, Edit, Location, Position, Range
 from ..editing.examples import Tried, example_problems, tried_examples
 from ..editing.formatting import formatting
 from ..editing.hover import hover
-from ..editing.navigation import definitions, references
+from ..editing.navigation import Entry, definitions, outline, references
 from ..editing.offers import Completion, Offer
-from ..editing.outline import Entry, outline
-from ..editing.problems import Problem, rule_problems
+from ..editing.problems import Problem, is_ours, opening_problems, rule_problems, scenario_problems
 from ..editing.reading import Reading
 from ..editing.rename import renamable, rename
 from ..editing.scenario_completion import complete_scenario
-from ..editing.scenario_problems import is_ours, opening_problems, scenario_problems
 from ..editing.workspace import Workspace
 from ..host.disk import DISK
 

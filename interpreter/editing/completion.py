@@ -8,13 +8,11 @@ from ...grammar.matching import find
 from ...grammar.source import Source
 from ..checker.check import check_stack
 from ..checker.mentions import Category
-from ..program.declarations import Kind, Program, RecordType
 from ..sources import library
 from .documents import Position, tidied
-from .mending import finishings, part_around, still_open, with_first_that_fits
+from .mending import finishings, keywords_at, part_around, still_open, with_first_that_fits
 from .names import names_for_cursor
-from .offers import CURSOR, Completion, Offer, completion
-from .parse_table import keywords_at
+from .offers import CURSOR, Completion, Offer, completion, owners
 from .reading import Reading
 from .replacements import replaceable_fields, replaceable_parts
 from .workspace import Workspace
@@ -89,10 +87,6 @@ def _replacements(reading: Reading, lines: list[str], above: list[str], start: s
             line if CURSOR not in line else line.partition("replace")[0] + '""' for line in lines
         )
         stack = reading.stack_with(Source(reading.source.name, "\n".join(rest)))
-        owner = _owner_named(check_stack(stack).program, heading[2] or heading[1])
+        owner = find(owners(check_stack(stack).program), heading[2] or heading[1])
         return list(replaceable_fields(owner, bool(field[1]))) if owner else []
     return []
-
-
-def _owner_named(program: Program, name: str) -> Kind | RecordType | None:
-    return find(program.kinds, name) or find(program.records, name)

@@ -1,23 +1,36 @@
 """What to say of the name or the dice under the cursor. It is plain text, and never markup."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import PurePath
 from typing import NamedTuple, assert_never
 
 from ...grammar import nodes
 from ...grammar.matching import find
+from ...grammar.nodes import Operator
+from ...grammar.parser import RuleFile
 from ...grammar.source import Span
 from ..checker.mentions import Category, Symbol
-from ..checker.references import PART_CATEGORIES, Reference
+from ..checker.references import Reference
 from ..program.builtins import BUILTINS
-from ..program.declarations import Field, Kind, Local, Program, RecordType
+from ..program.declarations import Field, Local, Program
 from ..program.types import written
-from . import summaries
-from .dice import dice_at
+from ..values.numbers import number_text
 from .documents import Position, Range
+from .offers import (
+    Offer,
+    of_field,
+    of_owner,
+    of_part,
+    of_routine,
+    of_table,
+    of_variable,
+    of_word,
+    owners,
+)
 from .reading import Reading
-from .signatures import signature
-from .summaries import Summary
+
+Bounds = tuple[Fraction, Fraction]
 
 
 class Hover(NamedTuple):
@@ -28,7 +41,7 @@ class Hover(NamedTuple):
 def hover(reading: Reading, position: Position) -> Hover | None:
     offset = reading.offset(position)
     found = (
-        _of_name(reading, position) or dice_at(reading.file, offset) or _of_call(reading, offset)
+        _of_name(reading, position) or _of_dice(reading.file, offset) or _of_call(reading, offset)
     )
     return Hover(reading.document.range_of(found[0]), found[1]) if found else None
 
@@ -41,7 +54,7 @@ def _of_name(reading: Reading, position: Position) -> tuple[Span, str] | None:
     for reference in reading.references_at(position):
         summary = _summary(reading, reference)
         changes = "\n".join(_changes(reading, reference.symbol))
-        return reference.span, _paragraphs(summary.heading, summary.description, changes)
+        return reference.span, _paragraphs(summary.detail, summary.description, changes)
     return None
 
 
@@ -62,17 +75,17 @@ def _place(span: Span) -> str:
     return f"{PurePath(span.source.name).name}:{span.line}"
 
 
-def _summary(reading: Reading, reference: Reference) -> Summary:
+def _summary(reading: Reading, reference: Reference) -> Offer:
     """What has been removed is known only by its name."""
     program, (category, name, owner) = reading.analysis.program, reference.symbol
     meant = reading.analysis.meant_by(reference.span)
     if isinstance(meant, Local):
-        return summaries.of_variable(meant)
+        return of_variable(meant)
     if isinstance(meant, Field):
-        return summaries.of_field(meant)
+        return of_field(meant)
     if category is Category.FIELD:
         owner = _part_around(reading, reference.span) if reference.declares else owner
-    return _by_name(program, category, name, str(owner)) or Summary(category, name)
+    return _by_name(program, category, name, str(owner)) or Offer(name, category, name)
 
 
 def _part_around(reading: Reading, span: Span) -> str:
@@ -80,40 +93,33 @@ def _part_around(reading: Reading, span: Span) -> str:
     return next(it.name.text for it in parts if it.span.start <= span.start < it.span.end)
 
 
-def _by_name(program: Program, category: Category, name: str, owner: str) -> Summary | None:
-    owners: dict[str, Kind | RecordType] = {**program.kinds, **program.records}
+def _by_name(program: Program, category: Category, name: str, owner: str) -> Offer | None:
     match category:
         case Category.FIELD:
-            holder = find(owners, owner)
+            holder = find(owners(program), owner)
             field = holder.fields.get(name) if holder else None
-            return summaries.of_field(field) if field else None
+            return of_field(field) if field else None
         case Category.KIND | Category.RECORD:
-            return summaries.of_owner(owners[name]) if name in owners else None
+            return of_owner(found) if (found := owners(program).get(name)) else None
         case Category.DEFINE | Category.ACTION | Category.STEP:
             routines = program.defines if category is Category.DEFINE else program.procedures
-            return summaries.of_routine(category, routines[name]) if name in routines else None
+            return of_routine(category, routines[name]) if name in routines else None
         case Category.TABLE | Category.COLUMN:
             table = program.tables.get(owner or name)
-            return summaries.of_table(table) if table else None
+            return of_table(table) if table else None
         case Category.WORD:
-            return summaries.of_word(program, name)
+            return of_word(program, name)
         case Category.WORD_SET:
             words = program.word_sets.get(name)
             listed = written(words._replace(name="")) if words else ""
-            return Summary(category, f"words {name}: {listed}") if words else None
+            return Offer(name, category, f"words {name}: {listed}") if words else None
         case Category.CLOCK | Category.CONDITION | Category.CONSTRAINT | Category.TRIGGER:
-            return _of_part(program, category, name)
+            named = (of_part(it) for it in program.parts if it.name == name)
+            return next((it for it in named if it.category is category), None)
         case Category.VARIABLE:
             return None
         case _:
             assert_never(category)
-
-
-def _of_part(program: Program, category: Category, name: str) -> Summary | None:
-    for part in program.parts:
-        if part.name == name and PART_CATEGORIES.get(part.sort) is category:
-            return Summary(category, signature(part.declaration), summaries.description_of(part))
-    return None
 
 
 def _alterations(part: nodes.Declaration) -> Iterator[tuple[Span, str]]:
@@ -142,3 +148,46 @@ def _changes(reading: Reading, symbol: Symbol) -> Iterator[str]:
                 if span in mentions:
                     lines[f'{how} by "{layer.title}" ({_place(span)})'] = None
     yield from lines
+
+
+def _is_plain(roll: nodes.Roll) -> bool:
+    options = roll.keep, roll.through, roll.counting, roll.reroll, roll.scoring
+    return not (roll.faces or roll.exploding or any(options))
+
+
+def _bounds(node: nodes.Node) -> Bounds | None:
+    """The least and the most of a sum of dice and numbers. Its average is half way between."""
+    match node:
+        case nodes.Literal(value=Fraction() as value):
+            return value, value
+        case nodes.Dice(
+            count=nodes.Literal(value=Fraction(denominator=1) as count),
+            sides=nodes.Literal(value=Fraction(denominator=1) as sides),
+        ) if sides >= 1:
+            return count, count * sides
+        case nodes.Roll() if _is_plain(node):
+            return _bounds(node.dice)
+        case nodes.Operation(operator=Operator.ADD | Operator.SUBTRACT, operands=(first, second)):
+            if (left := _bounds(first)) and (right := _bounds(second)):
+                if node.operator is Operator.ADD:
+                    return left[0] + right[0], left[1] + right[1]
+                return left[0] - right[1], left[1] - right[0]
+    return None
+
+
+def _of_dice(file: RuleFile, offset: int) -> tuple[Span, str] | None:
+    """The range and average of dice that are written out, with whatever is added to them."""
+
+    def holds_it(node: nodes.Node) -> bool:
+        return node.span.start <= offset <= node.span.end
+
+    around = [it for part in filter(holds_it, file.declarations) for it in part.walk()]
+    around = sorted(filter(holds_it, around), key=lambda it: it.span.start - it.span.end)
+    if not any(isinstance(it, nodes.Dice) and _bounds(it) for it in around):
+        return None
+    span, (least, most) = next((it.span, bounds) for it in around if (bounds := _bounds(it)))
+    low, high, average = map(number_text, (least, most, (least + most) / 2))
+    text = f"{span.one_line}: from {low} to {high}, average {average}"
+    if any(isinstance(it, nodes.Roll) and not _is_plain(it) for it in around):
+        text += "\n\nThat is their plain total, without this roll's options."
+    return span, text

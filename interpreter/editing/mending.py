@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ...grammar import limits
-from ...grammar.parser import parse
-from ...grammar.source import Source
-from .parse_table import reads_to_the_end
+from ...grammar.diagnostics import PennonError
+from ...grammar.keywords import Stack
+from ...grammar.lexer import Lexeme, lexemes_of
+from ...grammar.parser import loaded_parser, parse
+from ...grammar.source import Source, Span
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', "\u201c": "\u201d"}
 _ENDINGS = (
@@ -71,7 +73,7 @@ def with_first_that_fits(lines: list[str], at: int, tries: list[str]) -> list[st
             text = "\n".join([*above, line, *rest])
             if (read := read + len(text)) > _MOST_CHARACTERS:
                 return None
-            if reads_to_the_end(text):
+            if _reads_to_the_end(text):
                 return [*lines[:at], line, *rest, *lines[part.stop :]]
     return None
 
@@ -91,3 +93,38 @@ def mended(source: Source) -> Source:
         if error.span:
             lines = _mended_at(lines, error.span.line - 1) or lines
     return Source(source.name, "\n".join(lines))
+
+
+def _lexemes(part: str) -> list[Lexeme]:
+    try:
+        return lexemes_of(Span(Source("", part), 0, len(part)))
+    except PennonError:
+        return []
+
+
+def _states_after(lexemes: list[Lexeme], count: int) -> Stack:
+    """Empty if the first `count` of them do not fit."""
+    parser, readings = loaded_parser()
+    states = tuple(parser.parse_interactive("", start="part").parser_state.state_stack)
+    for at in range(count):
+        if not (states := readings.advance(states, readings.choose(states, lexemes, at))):
+            break
+    return states
+
+
+def _reads_to_the_end(part: str) -> bool:
+    """It asks the grammar's table what fits, without building any tree."""
+    lexemes = _lexemes(part)
+    states = _states_after(lexemes, len(lexemes)) if lexemes else ()
+    # A heading such as `action go():` fits as far as it goes, but lacks its block.
+    return bool(states) and lexemes[-2].text != ":"
+
+
+def keywords_at(part: str, offset: int) -> list[str]:
+    """Those that could stand in place of the word that starts there."""
+    lexemes = _lexemes(part)
+    at = next((n for n, it in enumerate(lexemes) if (it.sort, it.start) == ("WORD", offset)), None)
+    if at is None or not (states := _states_after(lexemes, at)):
+        return []
+    expected = loaded_parser()[1].expected(states)
+    return sorted(word for word in expected if word.isalpha() and word.islower())

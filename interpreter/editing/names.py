@@ -10,9 +10,18 @@ from ...grammar.source import Source, Span
 from ..checker.analysis import Choices, choices_for
 from ..checker.mentions import Category
 from ..program.builtins import BUILTINS
-from ..program.declarations import Field, Kind, Local, Program, RecordType
-from . import summaries
-from .offers import CURSOR, Offer, offer_of
+from ..program.declarations import Field, Local, Program
+from .offers import (
+    CURSOR,
+    Offer,
+    of_field,
+    of_owner,
+    of_routine,
+    of_table,
+    of_variable,
+    of_word,
+    owners,
+)
 from .reading import Reading
 
 
@@ -40,22 +49,19 @@ def names_for_cursor(reading: Reading, lines: list[str], starts_a_statement: boo
     offers = [*_labels(program, around, cursor), *_described(choices, is_field)]
     if starts_a_statement:
         variables = [it for it in offers if it.category is Category.VARIABLE]
-        return [*variables, *_procedures(program), *_usual(around)]
+        procedures = (of_routine(Category.ACTION, it) for it in program.procedures.values())
+        return [*variables, *procedures, of_owner(program.battle), *_usual(around)]
     # Only where any value will do is the battle a choice, and not the kinds beside it.
     if "battle" in choices.names and "piece" not in choices.names:
         offers += [*_formulas(program), *_usual(around)]
     return offers
 
 
-def _owners(program: Program) -> dict[str, Kind | RecordType]:
-    return {**program.kinds, **program.records}
-
-
 def _fields_among(program: Program, names: Sequence[str]) -> dict[str, Field]:
     """Those of the kind or record whose fields these are, or most nearly are."""
     wanted = set(names)
-    owners = _owners(program).values()
-    return min((it.fields for it in owners), key=lambda it: len(wanted ^ it.keys()), default={})
+    every = (it.fields for it in owners(program).values())
+    return min(every, key=lambda it: len(wanted ^ it.keys()), default={})
 
 
 def _described(choices: Choices, is_field: bool) -> Iterator[Offer]:
@@ -63,31 +69,25 @@ def _described(choices: Choices, is_field: bool) -> Iterator[Offer]:
     all_fields = is_field or fields.keys() <= set(choices.names)
     for name in choices.names:
         if not is_field and (local := choices.variables.get(name)):
-            yield offer_of(name, summaries.of_variable(local))
+            yield of_variable(local)
         elif name in fields and (all_fields or name not in program.words):
-            yield offer_of(name, summaries.of_field(fields[name]))
+            yield of_field(fields[name])
         elif name != CURSOR:
             yield Offer(name, Category.COLUMN) if is_field else _declared(program, name)
 
 
 def _declared(program: Program, name: str) -> Offer:
     if name in program.defines:
-        return offer_of(name, summaries.of_routine(Category.DEFINE, program.defines[name]))
+        return of_routine(Category.DEFINE, program.defines[name])
     if name in program.procedures:
-        return offer_of(name, summaries.of_routine(Category.ACTION, program.procedures[name]))
+        return of_routine(Category.ACTION, program.procedures[name])
     if name in program.tables:
-        return offer_of(name, summaries.of_table(program.tables[name]))
-    if owner := _owners(program).get(name):
-        return offer_of(name, summaries.of_owner(owner))
+        return of_table(program.tables[name])
+    if owner := owners(program).get(name):
+        return of_owner(owner)
     if name in program.words:
-        return offer_of(name, summaries.of_word(program, name))
+        return of_word(program, name)
     return Offer(name, Category.WORD)
-
-
-def _procedures(program: Program) -> Iterator[Offer]:
-    for name, routine in program.procedures.items():
-        yield offer_of(name, summaries.of_routine(Category.ACTION, routine))
-    yield offer_of("battle", summaries.of_owner(program.battle))
 
 
 def _formulas(program: Program) -> Iterator[Offer]:
@@ -109,16 +109,12 @@ def _labels(program: Program, around: list[nodes.Node], cursor: Span) -> Iterato
             in_order = sum(not it.name and it.span.end < cursor.start for it in call.arguments)
             for it in _inputs(program, call.name.text)[in_order:]:
                 if it.name not in labelled:
-                    yield _label(it)
-
-
-def _label(of: Local | Field) -> Offer:
-    summary = summaries.of_variable(of) if isinstance(of, Local) else summaries.of_field(of)
-    return offer_of(f"{of.name}:", summary, f"{of.name}: ")
+                    offer = of_variable(it) if isinstance(it, Local) else of_field(it)
+                    yield offer._replace(label=f"{it.name}:", text=f"{it.name}: ")
 
 
 def _inputs(program: Program, name: str) -> Sequence[Local | Field]:
     if routine := find(program.defines, name) or find(program.procedures, name):
         return routine.parameters
-    owner = find(_owners(program), name)
+    owner = find(owners(program), name)
     return owner.stored if owner else []

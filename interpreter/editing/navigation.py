@@ -1,9 +1,13 @@
-"""Go to definition, and find references."""
+"""Finding one's way: definitions, references, and the outline of a file."""
 
+from typing import NamedTuple
+
+from ...grammar import nodes
+from ...grammar.nodes import PartSort
 from ...grammar.source import Span
 from ..checker.mentions import Symbol
 from ..sources.layers import layers_named
-from .documents import Location, Position
+from .documents import Location, Position, Range
 from .reading import Reading
 
 
@@ -47,3 +51,32 @@ def references(reading: Reading, position: Position, declarations: bool = True) 
         if it.symbol in symbols and (declarations or not it.declares)
     ]
     return _located(reading, spans)
+
+
+class Entry(NamedTuple):
+    """A field has no `sort`."""
+
+    name: str
+    sort: PartSort | None
+    detail: str
+    whole: Range
+    name_range: Range
+    children: list["Entry"]
+
+
+def outline(reading: Reading) -> list[Entry]:
+    range_of = reading.document.range_of
+
+    def of_field(field: nodes.Field) -> Entry:
+        written = field.type.span.one_line if field.type else "derived" if field.formula else ""
+        detail = f"{field.verb} {written}".strip()
+        name = field.name
+        return Entry(name.text, None, detail, range_of(field.span), range_of(name.span), [])
+
+    def of_part(part: nodes.Declaration) -> Entry:
+        members = part.members if isinstance(part, nodes.Kind | nodes.Record) else ()
+        fields = [of_field(it) for it in members if isinstance(it, nodes.Field)]
+        name, detail = part.name.text.strip() or part.sort, f"{part.verb} {part.sort}".strip()
+        return Entry(name, part.sort, detail, range_of(part.span), range_of(part.name.span), fields)
+
+    return [of_part(part) for part in reading.file.declarations]

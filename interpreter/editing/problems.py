@@ -1,4 +1,4 @@
-"""Errors and warnings, each shown in the open file, wherever the checker came upon it."""
+"""Errors and warnings in rules, scenarios and troops, each shown in the open file."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,10 +8,15 @@ from typing import NamedTuple
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ...grammar.source import Span
-from ..checker.check import check_stack
+from ..battle.session import Session
+from ..checker.check import check, check_stack
+from ..scenarios.deploy import Deployment, deploy
+from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, read_scenario
 from ..sources.layers import Stack, stacked
-from .documents import Location, Position, Range
+from .documents import Document, Location, Position, Range
 from .workspace import Workspace
+
+_OUR_KEYS = re.compile(r"^\W?(sides|troops)\W? *:", re.MULTILINE | re.IGNORECASE)
 
 
 class Problem(NamedTuple):
@@ -96,3 +101,47 @@ def _likely_cause(found: Diagnostic, stack: Stack) -> Span:
             if cause := next((it for it in altered if it.text.casefold() in words), None):
                 return cause.span
     return altered[0].span if len(altered) == 1 else _heading(stack)
+
+
+def is_ours(document: Document) -> bool:
+    """An editor sends every YAML file, and most are not ours."""
+    return bool(_OUR_KEYS.search(document.text))
+
+
+def _rules_line(scenario: Scenario) -> Span | None:
+    rules = scenario.root.get("rules")
+    return rules.span if rules else None
+
+
+def scenario_problems(workspace: Workspace, path: Path) -> list[Problem]:
+    """All that can be found without running anything."""
+    found: list[Diagnostic] = []
+    rules_line = None
+    try:
+        rules_line = _rules_line(read_scenario(workspace, path))
+        only_troops = is_troop_file(workspace, path)
+        if only_troops and not rules_line:
+            return []
+        scenario, stack = load_scenario(workspace, path)
+        found += scenario.warnings
+        if only_troops:
+            deployment = Deployment(scenario, check(stack))
+            deployment.check_own_troops()
+            deployment.finish()
+        else:
+            deploy(scenario, check(stack))
+    except PennonError as error:
+        found += error.diagnostics
+    return placed(workspace, path, found, rules_line)
+
+
+def opening_problems(workspace: Workspace, path: Path) -> Iterator[list[Problem]]:
+    """What comes up as the pieces arrive, which runs rules and so may be slow."""
+    try:
+        if is_troop_file(workspace, path):
+            return
+        notes = Session(*load_scenario(workspace, path), 0).opening.notes
+        found = [Diagnostic(Code.SURPRISING, note, warning=True) for note in notes]
+    except PennonError as error:
+        found = list(error.diagnostics)
+    yield placed(workspace, path, found)

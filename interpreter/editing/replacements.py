@@ -4,13 +4,10 @@ from collections.abc import Iterator
 
 from ...grammar import nodes
 from ...grammar.nodes import PartSort
-from ..checker.references import PART_CATEGORIES
 from ..program.declarations import Kind, Program, RecordType
 from ..program.types import written
 from ..sources.overlay import Part
-from . import summaries
-from .offers import Offer, offer_of
-from .signatures import signature, without_verb
+from .offers import Offer, default_of, of_field, of_part, signature, without_verb
 
 
 def written_out(part: Part) -> str:
@@ -43,16 +40,14 @@ def replaceable_parts(program: Program, sort: str) -> Iterator[Offer]:
             text = written_out(part)
             if sort:
                 text = text.partition(sort)[2].lstrip()
-            category, description = PART_CATEGORIES.get(part.sort), summaries.description_of(part)
-            yield Offer(part.name, category, signature(part.declaration), description, text)
+            yield of_part(part)._replace(text=text)
 
 
 def replaceable_fields(owner: Kind | RecordType, after_derived: bool) -> Iterator[Offer]:
     for field in owner.fields.values():
-        summary = summaries.of_field(field)
         if field.derived:
             text = f"{field.name} = usual()"
-            yield offer_of(field.name, summary, text if after_derived else f"derived {text}")
+            yield of_field(field)._replace(text=text if after_derived else f"derived {text}")
         elif not (field.built_in or after_derived):
-            default = summaries.default_of(field)
-            yield offer_of(field.name, summary, f"{field.name}: {written(field.type)}{default}")
+            text = f"{field.name}: {written(field.type)}{default_of(field)}"
+            yield of_field(field)._replace(text=text)

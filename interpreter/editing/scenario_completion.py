@@ -17,11 +17,10 @@ from ..scenarios.scenario import KEYS, Scenario, own_rules, read_scenario
 from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
 from ..sources import library
 from ..sources.layers import Stack
-from . import summaries
 from .completion import files_on_offer
 from .documents import Position, tidied
 from .mending import still_open
-from .offers import CURSOR, Completion, Offer, completion, offer_of
+from .offers import CURSOR, Completion, Offer, completion, of_field, of_owner
 from .workspace import Workspace
 
 _LAST_ITEM = re.compile(r"(?:.*[:,{\[])?\s*(?:- +)?")
@@ -136,8 +135,7 @@ class _Game:
             offers += map(_key, ("like", "kind", "conditions", "notes"))
             offers = [it for it in offers if fold(it.label) not in lines.pairs]
         elif keys == ["kind"]:
-            kinds = program.playable_kinds
-            offers += [offer_of(name, summaries.of_owner(it)) for name, it in kinds.items()]
+            offers += map(of_owner, program.playable_kinds.values())
         elif keys == ["conditions"]:
             for name, condition in program.conditions.items():
                 offers.append(Offer(name, Category.CONDITION, "", condition.description))
@@ -146,7 +144,7 @@ class _Game:
     def _within(self, owner: Kind | RecordType, keys: list[str]) -> Iterator[Offer]:
         if keys == [CURSOR]:
             for it in (field for field in owner.stored if not field.built_in):
-                yield offer_of(it.name, summaries.of_field(it), f"{it.name}: ")
+                yield of_field(it)._replace(text=f"{it.name}: ")
         elif field := _field(owner, keys[0]):
             yield from self._values(field.type, keys[1:])
         elif keys == ["like"]:

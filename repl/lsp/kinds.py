@@ -7,22 +7,26 @@ from lsprotocol.types import SymbolKind
 from ...grammar.nodes import PartSort
 from ...interpreter.api.editing import Category, Syntax
 
+_NAMES = {
+    Category.KIND: (Token.Class, Item.Class),
+    Category.RECORD: (Token.Struct, Item.Struct),
+    Category.CLOCK: (Token.Type, Item.Unit),
+    Category.CONDITION: (Token.EnumMember, Item.EnumMember),
+    Category.WORD_SET: (Token.Enum, Item.Enum),
+    Category.WORD: (Token.EnumMember, Item.EnumMember),
+    Category.FIELD: (Token.Property, Item.Field),
+    Category.TABLE: (Token.Function, Item.Function),
+    Category.COLUMN: (Token.Property, Item.Field),
+    Category.DEFINE: (Token.Function, Item.Function),
+    Category.ACTION: (Token.Method, Item.Method),
+    Category.STEP: (Token.Method, Item.Method),
+    Category.CONSTRAINT: (Token.Function, Item.Interface),
+    Category.TRIGGER: (Token.Function, Item.Event),
+    Category.VARIABLE: (Token.Variable, Item.Variable),
+}
+
 TOKENS: dict[Category | Syntax, Token] = {
-    Category.KIND: Token.Class,
-    Category.RECORD: Token.Struct,
-    Category.CLOCK: Token.Type,
-    Category.CONDITION: Token.EnumMember,
-    Category.WORD_SET: Token.Enum,
-    Category.WORD: Token.EnumMember,
-    Category.FIELD: Token.Property,
-    Category.TABLE: Token.Function,
-    Category.COLUMN: Token.Property,
-    Category.DEFINE: Token.Function,
-    Category.ACTION: Token.Method,
-    Category.STEP: Token.Method,
-    Category.CONSTRAINT: Token.Function,
-    Category.TRIGGER: Token.Function,
-    Category.VARIABLE: Token.Variable,
+    **{category: token for category, (token, _) in _NAMES.items()},
     Syntax.KEYWORD: Token.Keyword,
     Syntax.BUILT_IN: Token.Function,
     Syntax.NUMBER: Token.Number,
@@ -31,21 +35,7 @@ TOKENS: dict[Category | Syntax, Token] = {
 }
 
 ITEMS: dict[Category | None, Item] = {
-    Category.KIND: Item.Class,
-    Category.RECORD: Item.Struct,
-    Category.CLOCK: Item.Unit,
-    Category.CONDITION: Item.EnumMember,
-    Category.WORD_SET: Item.Enum,
-    Category.WORD: Item.EnumMember,
-    Category.FIELD: Item.Field,
-    Category.TABLE: Item.Function,
-    Category.COLUMN: Item.Field,
-    Category.DEFINE: Item.Function,
-    Category.ACTION: Item.Method,
-    Category.STEP: Item.Method,
-    Category.CONSTRAINT: Item.Interface,
-    Category.TRIGGER: Item.Event,
-    Category.VARIABLE: Item.Variable,
+    **{category: item for category, (_, item) in _NAMES.items()},
     None: Item.Keyword,
 }
 

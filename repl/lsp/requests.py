@@ -1,13 +1,8 @@
 """Answers each request in the protocol's terms. What users wrote is sent as plain text."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from ...grammar.diagnostics import PennonError
 from ...interpreter.api import editing
 from ...interpreter.api.editing import Edit, Entry, Position
 from . import kinds
@@ -20,17 +15,12 @@ LEGEND = types.SemanticTokensLegend(
 )
 
 
-class Refusal(JsonRpcException):
-    """The client shows its message to the user."""
-
-
-class _Asked:
+class Asked:
     """The file that a request is about. `rules` is None for a scenario."""
 
     def __init__(self, server: LanguageServer, about: types.TextDocumentIdentifier) -> None:
         self.files = OpenFiles(server)
-        with _refusing():
-            self.document = self.files.document(about.uri)
+        self.document = self.files.document(about.uri)
         self.rules = editing.read_rules(self.files.workspace, self.document.path)
 
     def position(self, theirs: types.Position) -> Position:
@@ -47,20 +37,11 @@ class _Asked:
         return types.WorkspaceEdit(changes=changes)
 
 
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except PennonError as error:
-        raise Refusal(str(error), types.LSPErrorCodes.RequestFailed.value) from None
-
-
 def _plain(text: str) -> types.MarkupContent:
     return types.MarkupContent(types.MarkupKind.PlainText, text)
 
 
-def complete(ls: LanguageServer, params: types.CompletionParams) -> types.CompletionList:
-    asked = _Asked(ls, params.text_document)
+def complete(asked: Asked, params: types.CompletionParams) -> types.CompletionList:
     document = asked.document
     found = editing.complete(asked.files.workspace, document.path, asked.position(params.position))
     replaced = asked.range(found.range)
@@ -81,20 +62,17 @@ def complete(ls: LanguageServer, params: types.CompletionParams) -> types.Comple
     return types.CompletionList(is_incomplete=False, items=items)
 
 
-def hover(ls: LanguageServer, params: types.HoverParams) -> types.Hover | None:
-    asked = _Asked(ls, params.text_document)
+def hover(asked: Asked, params: types.HoverParams) -> types.Hover | None:
     found = editing.hover(asked.rules, asked.position(params.position)) if asked.rules else None
     return types.Hover(_plain(found.text), asked.range(found.range)) if found else None
 
 
-def definitions(ls: LanguageServer, params: types.DefinitionParams) -> list[types.Location]:
-    asked = _Asked(ls, params.text_document)
+def definitions(asked: Asked, params: types.DefinitionParams) -> list[types.Location]:
     found = editing.definitions(asked.rules, asked.position(params.position)) if asked.rules else []
     return [asked.files.location(it) for it in found]
 
 
-def references(ls: LanguageServer, params: types.ReferenceParams) -> list[types.Location]:
-    asked = _Asked(ls, params.text_document)
+def references(asked: Asked, params: types.ReferenceParams) -> list[types.Location]:
     if not asked.rules:
         return []
     position, declarations = asked.position(params.position), params.context.include_declaration
@@ -102,26 +80,17 @@ def references(ls: LanguageServer, params: types.ReferenceParams) -> list[types.
     return [asked.files.location(it) for it in found]
 
 
-def prepare_rename(ls: LanguageServer, params: types.PrepareRenameParams) -> types.Range | None:
-    asked = _Asked(ls, params.text_document)
-    if not asked.rules:
-        return None
-    with _refusing():
-        return asked.range(editing.renamable(asked.rules, asked.position(params.position)))
+def prepare_rename(asked: Asked, params: types.PrepareRenameParams) -> types.Range | None:
+    position = asked.position(params.position)
+    return asked.range(editing.renamable(asked.rules, position)) if asked.rules else None
 
 
-def rename(ls: LanguageServer, params: types.RenameParams) -> types.WorkspaceEdit | None:
-    asked = _Asked(ls, params.text_document)
-    if not asked.rules:
-        return None
-    with _refusing():
-        position = asked.position(params.position)
-        return asked.edits(editing.rename(asked.rules, position, params.new_name))
+def rename(asked: Asked, params: types.RenameParams) -> types.WorkspaceEdit | None:
+    position, name = asked.position(params.position), params.new_name
+    return asked.edits(editing.rename(asked.rules, position, name)) if asked.rules else None
 
 
-def outline(ls: LanguageServer, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    asked = _Asked(ls, params.text_document)
-
+def outline(asked: Asked, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
     def symbol(entry: Entry) -> types.DocumentSymbol:
         return types.DocumentSymbol(
             name=entry.name,
@@ -135,8 +104,7 @@ def outline(ls: LanguageServer, params: types.DocumentSymbolParams) -> list[type
     return [symbol(entry) for entry in editing.outline(asked.rules)] if asked.rules else []
 
 
-def colours(ls: LanguageServer, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-    asked = _Asked(ls, params.text_document)
+def colours(asked: Asked, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
     if not asked.rules:
         return None
     data: list[int] = []
@@ -151,16 +119,15 @@ def colours(ls: LanguageServer, params: types.SemanticTokensParams) -> types.Sem
     return types.SemanticTokens(data)
 
 
-def formatting(ls: LanguageServer, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
-    asked = _Asked(ls, params.text_document)
+def formatting(asked: Asked, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     edits = editing.formatting(asked.rules) if asked.rules else []
     return [types.TextEdit(asked.range(it.location.range), it.text) for it in edits]
 
 
 def quick_fixes(
-    server: LanguageServer, checking: Checking, params: types.CodeActionParams
+    checking: Checking, asked: Asked, params: types.CodeActionParams
 ) -> list[types.CodeAction]:
-    asked, uri = _Asked(server, params.text_document), params.text_document.uri
+    uri = params.text_document.uri
     start, end = asked.position(params.range.start), asked.position(params.range.end)
     return [
         types.CodeAction(

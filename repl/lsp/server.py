@@ -1,22 +1,30 @@
 """`pennon lsp`: what the server offers, and who answers."""
 
 import logging
-from typing import BinaryIO
+from collections.abc import Callable
+from functools import partial
+from typing import Any, BinaryIO
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from ...grammar.diagnostics import PennonError
 from . import requests
 from .checking import Checking
+from .requests import Asked
+
+
+class _Refusal(JsonRpcException):
+    """The client shows its message to the user."""
 
 
 def _follow_changes(server: LanguageServer, checking: Checking) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    def opened(params: types.DidOpenTextDocumentParams) -> None:
-        checking.changed(params.text_document.uri)
-
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    def changed(params: types.DidChangeTextDocumentParams) -> None:
+    def changed(
+        params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams,
+    ) -> None:
         checking.changed(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
@@ -27,29 +35,33 @@ def _follow_changes(server: LanguageServer, checking: Checking) -> None:
     def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
         checking.changed()
 
-    fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, fixes)
-    def quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
-        return requests.quick_fixes(server, checking, params)
+def _answer_requests(server: LanguageServer, checking: Checking) -> None:
+    def offer(method: str, answer: Callable[[Asked, Any], object], options: object = None) -> None:
+        @server.feature(method, options)
+        def answering(params: Any) -> object:
+            try:
+                return answer(Asked(server, params.text_document), params)
+            except PennonError as error:
+                raise _Refusal(str(error), types.LSPErrorCodes.RequestFailed.value) from None
 
-
-def _answer_requests(server: LanguageServer) -> None:
     completing = types.CompletionOptions(trigger_characters=["."])
-    server.feature(types.TEXT_DOCUMENT_COMPLETION, completing)(requests.complete)
-    server.feature(types.TEXT_DOCUMENT_FORMATTING)(requests.formatting)
-    server.feature(types.TEXT_DOCUMENT_HOVER)(requests.hover)
-    server.feature(types.TEXT_DOCUMENT_DEFINITION)(requests.definitions)
-    server.feature(types.TEXT_DOCUMENT_REFERENCES)(requests.references)
-    server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)(requests.prepare_rename)
-    server.feature(types.TEXT_DOCUMENT_RENAME)(requests.rename)
-    server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(requests.outline)
-    server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, requests.LEGEND)(requests.colours)
+    fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
+    offer(types.TEXT_DOCUMENT_CODE_ACTION, partial(requests.quick_fixes, checking), fixes)
+    offer(types.TEXT_DOCUMENT_COMPLETION, requests.complete, completing)
+    offer(types.TEXT_DOCUMENT_FORMATTING, requests.formatting)
+    offer(types.TEXT_DOCUMENT_HOVER, requests.hover)
+    offer(types.TEXT_DOCUMENT_DEFINITION, requests.definitions)
+    offer(types.TEXT_DOCUMENT_REFERENCES, requests.references)
+    offer(types.TEXT_DOCUMENT_PREPARE_RENAME, requests.prepare_rename)
+    offer(types.TEXT_DOCUMENT_RENAME, requests.rename)
+    offer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, requests.outline)
+    offer(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, requests.colours, requests.LEGEND)
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:
     """pygls logs a traceback even for a request that we refused on purpose."""
-    return not (record.exc_info and isinstance(record.exc_info[1], requests.Refusal))
+    return not (record.exc_info and isinstance(record.exc_info[1], _Refusal))
 
 
 def serve(version: str, output: BinaryIO) -> None:
@@ -57,6 +69,7 @@ def serve(version: str, output: BinaryIO) -> None:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
     # Whole texts: pygls would apply a partial change as if a form feed or U+2028 ended a line.
     server = LanguageServer("pennon", version, types.TextDocumentSyncKind.Full)
-    _follow_changes(server, Checking(server))
-    _answer_requests(server)
+    checking = Checking(server)
+    _follow_changes(server, checking)
+    _answer_requests(server, checking)
     server.start_io(stdout=output)

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .bands import Bands
-from .chart import Chart
+from .chart import Bands, Chart
 from .styled import Text
 
 

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from .bands import Bands
-from .chart import Chart, first_to_last
+from .chart import Bands, Chart, first_to_last
 from .document import (
     Block,
     Bullet,

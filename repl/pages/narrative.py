@@ -1,4 +1,4 @@
-"""The story of a battle, and its turning points, told from the commands that stood."""
+"""The story of a battle, its tide and its turning points, told from the commands that stood."""
 
 from __future__ import annotations
 
@@ -15,10 +15,32 @@ from ...interpreter.api.pages import (
     Firing,
     PieceChange,
     Stint,
+    Swing,
+    Tide,
 )
-from .document import Block, CommandBlock, Grid, Heading, Quotation
+from .chart import Bands
+from .document import Block, CommandBlock, Grid, Heading, Paragraph, Quotation
 from .rosters import field_text
 from .styled import Text, capital, heading_for, quiet, spaced, spoken, strong, unstyled
+
+
+def tide_of_battle(tide: Tide, episodes: Sequence[Episode]) -> Iterator[Block]:
+    method = (
+        "Each side's chance of winning after each command, had the game's tactic taken over "
+        f"there: {tide.battles:,} battles from each point, with seed {tide.seed}."
+    )
+    yield from (Heading("The tide of battle"), Paragraph(method, "caption"))
+    yield Bands(tide.sides, tide.chances, {it.number: it.side for it in tide.swings})
+    if tide.swings:
+        rows = [_turning_point(swing, episodes[swing.number]) for swing in tide.swings]
+        yield Heading("Turning points")
+        yield Grid(["No.", "Command", "What came of it", "Chance of winning"], rows, "pieces")
+
+
+def _turning_point(swing: Swing, episode: Episode) -> list[Text]:
+    said = (line.text for line in episode.account.story if line.sort is LineSort.SAY)
+    shift = f"{swing.side} {swing.before:.0%}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}{swing.after:.0%}"
+    return [str(swing.number), episode.text, spaced(*said), shift]
 
 
 def turning_points(episodes: Sequence[Episode]) -> Grid | None:

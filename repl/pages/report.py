@@ -11,9 +11,8 @@ from ...interpreter.program.declarations import Sort
 from . import rosters
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
-from .narrative import conditions, tale, turning_points
+from .narrative import conditions, tale, tide_of_battle, turning_points
 from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
-from .tide import tide_of_battle
 from .web import as_html
 
 

@@ -1,48 +1,12 @@
 """Writes a page as one HTML file, which needs no network and no script."""
 
 from functools import cache
-from typing import assert_never
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import chart
-from .bands import Bands
-from .document import (
-    Block,
-    Bullets,
-    CommandBlock,
-    Grid,
-    Group,
-    Heading,
-    Page,
-    Paragraph,
-    Quotation,
-    RowHeading,
-)
+from .document import Page, RowHeading
 from .styled import stretches
-
-
-def _form(block: Block) -> str:
-    """Which branch of `blocks.html` writes it."""
-    match block:
-        case Heading():
-            return "heading"
-        case Paragraph():
-            return "paragraph"
-        case Quotation():
-            return "quotation"
-        case Group():
-            return "group"
-        case Bullets():
-            return "bullets"
-        case Grid():
-            return "grid"
-        case CommandBlock():
-            return "command"
-        case Bands():
-            return "bands"
-        case _:
-            assert_never(block)
 
 
 @cache
@@ -55,7 +19,11 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(stretches=stretches, first_to_last=chart.first_to_last, form=_form)
+    environment.filters.update(
+        stretches=stretches,
+        first_to_last=chart.first_to_last,
+        form=lambda block: type(block).__name__,
+    )
     environment.tests.update(
         chart=lambda cell: isinstance(cell, chart.Chart),
         heading=lambda row: isinstance(row, RowHeading),
