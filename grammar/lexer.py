@@ -48,16 +48,26 @@ _JOINS_EITHER |= {"if", "else", "where", "by"}
 _JOINS_NEXT_LINE = _JOINS_EITHER | {"=", "+=", "-=", "*=", "/=", ",", "-"}
 _JOINS_LAST_LINE = _JOINS_EITHER | {"rolled", "answered", "has"}
 ROLL_OPTIONS = {"reroll", "exploding", "keep", "drop", "through", "counting", "scoring"}
+NO_POWERS = "there are no powers: multiply, as in `x * x`, or list the values in a `table`"
+NO_ROOTS = "numbers are exact, so there are no roots: compare squares, or use a `table`"
 _STRAY_HINTS = {
     "```": "this is a code fence from a web page or chat; delete the line",
     "~~~": "this is a code fence from a web page or chat; delete the line",
     "'": 'text goes in double quotes: "like this"',
     "\u2018": 'text goes in double quotes: "like this"',
     "{": "blocks are marked by a colon and indentation; braces are only used inside text",
-    ";": "put each statement on a line of its own",
+    ";": "put each statement on a line of its own, and commas between values",
     "!": "write `not`, or `!=` for `is not equal to`",
-    "&": "write `and`",
-    "|": "write `or`; a table row is written `2-5 -> 3`",
+    "&": "write `and`; text is joined with `+`",
+    "^": NO_POWERS,
+    "\u00b2": NO_POWERS,
+    "\u00b3": NO_POWERS,
+    "\u221a": NO_ROOTS,
+    "?": "a choice is written `1 if TEST else 0`",
+    "~": "write `not`, or `!=` for `is not equal to`",
+    "\\": "write `floor(a / b)` to divide; a line carries on after an operator, with no mark",
+    "$": "a name takes no `$`",
+    "|": "write `or`, or `abs(x)` for `|x|`; a table row is written `2-5 -> 3`",
 }
 
 
@@ -134,16 +144,17 @@ def _stray(span: Span, sort: str) -> PennonError:
             "write it in words: `4d6 keep highest 3`, `2d6 reroll 1`, `3d6 exploding`, `3d6 * 10`"
         )
         return problem(Code.SYNTAX, f"`{text}` is not a way to write dice here", span, hint)
+    if text == "!" and span.source.text[: span.start][-1:].isalnum():
+        hint = "there are no factorials; `!=` is `is not equal to`"
+        return problem(Code.SYNTAX, "`!` means nothing here", span, hint)
     if text[0] in "0123456789":
-        hint = "numbers look like 12 or 3.5, dice like 2d6, and a name starts with a letter"
+        hint = "numbers look like 1200 or 3.5, dice like 2d6, and a product like `2 * x`"
+        hint = NO_POWERS if text[-1] in "\u00b2\u00b3" else f"{hint}; a name starts with a letter"
         return problem(Code.SYNTAX, f"`{text}` is not a number, dice or a name", span, hint)
     called = "" if text.isascii() else f" ({unicodedata.name(text, 'unnamed').lower()})"
-    return problem(
-        Code.SYNTAX,
-        f"`{text}`{called} means nothing here",
-        span,
-        _STRAY_HINTS.get(text, "delete it"),
-    )
+    is_maths = unicodedata.category(text[0]) in ("Sm", "No")
+    hint = _STRAY_HINTS.get(text, "sums take digits and `+ - * / %`" if is_maths else "delete it")
+    return problem(Code.SYNTAX, f"`{text}`{called} means nothing here", span, hint)
 
 
 def _physical_lines(part: Span) -> Iterator[tuple[str, list[Lexeme]]]:

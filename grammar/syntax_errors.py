@@ -1,11 +1,12 @@
 """Puts a syntax error into words for someone who does not program."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .diagnostics import Code, Diagnostic, closest, listing
 from .keywords import RESERVED
-from .lexer import ROLL_OPTIONS, Lexeme
+from .lexer import NO_POWERS, ROLL_OPTIONS, Lexeme
 from .source import Source, Span
 
 _PARTS = (
@@ -28,6 +29,33 @@ _FOREIGN = {
     "break": "`stop` leaves a step; put the loop in a step of its own",
     "continue": "put the rest of the loop under an `if`, or pick the items with `where`",
     "x": "write `*` to multiply",
+    "times": "write `*` to multiply",
+    "mod": "write `%` for the remainder",
+    "div": "write `floor(a / b)`",
+    "xor": "write `!=` between the two tests, each in brackets",
+}
+_FOREIGN_SIGNS = {
+    "**": NO_POWERS,
+    "//": "write `floor(a / b)` to divide and round down; a comment starts with `#`",
+    "/*": "a comment starts with `#`",
+    "<>": "write `!=` for `is not equal to`",
+    "=>": "write `>=` for `at least`",
+    "=<": "write `<=` for `at most`",
+    "===": "write `==`",
+    "!==": "write `!=`",
+    ":=": "write `=`",
+    "<<": "there are no shifts: multiply by 2, 4 or 8",
+    ">>": "there are no shifts: write `floor(a / 2)`",
+    "++": "write `+= 1`",
+    "--": "write `-= 1`",
+    "%=": "write it out, as in `n = n % 2`",
+}
+_FOREIGN_VALUES = {
+    "if": "a choice is written `1 if TEST else 0`",
+    "and": "`and` goes between two tests, as in `a > 0 and b > 0`",
+    "or": "`or` goes between two tests, as in `a > 0 or b > 0`",
+    ".": "a decimal starts with a digit, as in `0.5`",
+    "=": "a value should come here, with no `=` before it",
 }
 _COMPARERS = ("<", "<=", ">", ">=", "==", "!=")
 _OPERATORS = {*_COMPARERS, *"+-*/%.[(", "..", "and", "or", "not", "in", "is", "if", "has"}
@@ -51,7 +79,7 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
             Span(source, colon.start, colon.end),
             hint,
         )
-    if at == 0:
+    if at == 0 and "NUMBER" not in expected:
         near = closest(found.text, _PARTS)
         hint = f"did you mean `{near}`?" if near else "indent it if it belongs to the part above"
         return Diagnostic(
@@ -114,7 +142,8 @@ class _Stumble(NamedTuple):
 def _advice(stumble: _Stumble) -> str:
     """For the slips that people are known to make; failing those, what was expected."""
     return (
-        _about_rolls(stumble)
+        _about_other_languages(stumble)
+        or _about_rolls(stumble)
         or _about_questions(stumble)
         or _about_conditions(stumble)
         or _about_signs(stumble)
@@ -124,6 +153,27 @@ def _advice(stumble: _Stumble) -> str:
         or _about_names(stumble)
         or _wanted(stumble.expected)
     )
+
+
+def _about_other_languages(stumble: _Stumble) -> str:
+    """Their signs are two of ours run together, and the parser may stop at either or just after."""
+    near = [it for it in (*stumble.line[-2:], stumble.found, stumble.following) if it]
+    for left, right in pairwise(near):
+        if left.end == right.start and (hint := _FOREIGN_SIGNS.get(left.text + right.text)):
+            return hint
+    words, found = stumble.words, stumble.found
+    if words[-1:] == ["%"]:
+        return "`%` gives a remainder; for 50 per cent, write `0.5` or `50 / 100`"
+    if found.text == "(" and words[-2:-1] == ["."]:
+        return f"nothing is called after a dot: write `{words[-1]}(...)`"
+    if (
+        found.text == "("
+        and "*" in stumble.expected
+        and (stumble.after_a_number or ")" in words[-1:])
+    ):
+        return "write `*` to multiply, as in `2 * (a + b)`"
+    wants_a_value = {"NUMBER", "NAME", "("} <= stumble.expected
+    return _FOREIGN_VALUES.get(found.text.lower(), "") if wants_a_value else ""
 
 
 def _about_rolls(stumble: _Stumble) -> str:
@@ -236,9 +286,8 @@ def _about_names(stumble: _Stumble) -> str:
         return ""
     if found.text.lower() in RESERVED and "NAME" in expected and "NUMBER" not in expected:
         return f"`{found.text}` is one of the few reserved words; choose another name"
-    if near := closest(found.text, sorted(word for word in expected if word.islower())):
-        return f"did you mean `{near}`?"
-    return _FOREIGN.get(found.text, "")
+    near = closest(found.text, sorted(word for word in expected if word.islower()))
+    return _FOREIGN.get(found.text.lower(), f"did you mean `{near}`?" if near else "")
 
 
 def _wanted(expected: set[str]) -> str:

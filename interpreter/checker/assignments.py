@@ -192,7 +192,7 @@ def _changed_list(scope: Scope, node: nodes.Assign, old: Expression, elastic: bo
     if node.operator == Change.REMOVE_ITEM:
         item = unnarrowed(item)
         common_type(scope, [item], so_far=old.type.item)
-        return tree.Without(node.span, old.type, old, item)
+        return tree.Without(node.span, old.type, old, item, scope.report.edition_at(node.span))
     if not elastic:
         item = fit(scope, item, old.type.item, "what is added")
     more = tree.MakeList(item.span, list_of(item.type, node.span, scope.report), (item,))

@@ -24,6 +24,7 @@ from ..program.types import (
 )
 from .facts import is_one_piece
 from .fitting import common_type, fit, fitted
+from .foreign import WITH_MORE_VALUES
 from .hints import EMPTY_LIST
 from .scope import Scope
 
@@ -41,6 +42,8 @@ def check_builtin(
     count, takes = (2, "a number and dice") if builtin is Builtin.TIMES else (1, "one value")
     if len(values) != count:
         hint = f"it gives {BUILTINS[builtin]}"
+        if len(values) > 1:
+            hint = WITH_MORE_VALUES.get(builtin, hint)
         return scope.error(Code.WRONG_TYPE, f"`{builtin}` takes {takes}", span, hint)
     match builtin:
         case Builtin.TIMES:

@@ -15,10 +15,9 @@ from ..program.types import NOTHING, TRUTH, Type, Words
 from .arguments import broken_call, by_name, check_arguments
 from .builtins import check_builtin
 from .fitting import fit
+from .foreign import ADVICE, ALIASES
 from .making import check_record
 from .scope import GIVE_A_VALUE, Scope, broken
-
-_ALIASES = {"len": "length", "count": "length", "size": "length", "ceiling": "ceil", "int": "floor"}
 
 
 def check_call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
@@ -97,9 +96,11 @@ def _not_a_formula(scope: Scope, node: nodes.Call) -> Expression:
     if name.lower() == "d":
         title = "this needs a number of dice"
         return scope.error(Code.MISSING, title, node.span, "write `1d(...)`")
-    if ours := _ALIASES.get(name):
-        title = f"there is no formula `{name}`"
+    title = f"there is no formula `{name}`"
+    if ours := ALIASES.get(name.lower()):
         return scope.error(Code.UNKNOWN_NAME, title, span, f"did you mean `{ours}`?", ours)
+    if (advice := ADVICE.get(name.lower())) and not scope.report.may_be_declared(node.name):
+        return scope.error(Code.UNKNOWN_NAME, title, span, advice)
     known = [*program.defines, *program.tables, *program.records, *BUILTINS]
     title = f"there is no formula or table `{name}`"
     scope.report.unknown(title, node.name, known, "declare it with `define`")

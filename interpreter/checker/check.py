@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import Code, Diagnostic, PennonError
+from ...grammar.editions import Edition
 from ...grammar.nodes import PartSort
 from ...grammar.parser import example_body
 from ...grammar.source import Span
@@ -24,14 +25,13 @@ from .forbidden import check_defaults, check_effects, check_scoring
 from .headline import check_headline
 from .kinds import declare_kinds, declare_word_sets
 from .mentions import Mention
-from .missed_subkinds import warn_of_missed_subkinds
 from .records import declare_records, name_records
 from .removals import with_removals
 from .scope import Body, Context, OnTheTable
 from .tables import declare_tables
-from .unreached import warn_of_misplaced_triggers, warn_of_unreached_changes
-from .unread import warn_of_unread_values
-from .unrolled import warn_of_unrolled_dice
+from .unreached import check_misplaced_triggers, check_unreached_changes
+from .unread import check_unread_values
+from .unrolled import check_unrolled_dice
 
 
 def check(stack: Stack) -> Program:
@@ -67,7 +67,7 @@ def example(rule: nodes.Rule) -> Body:
 
 def _check_apart(program: Program, body: Body) -> list[Diagnostic]:
     """Gives the warnings, and raises the errors."""
-    report = Report(program.stack)
+    report = Report(program.stack, body.table.edition if body.table else Edition.CURRENT)
     try:
         check_body(Context(program, report), body)
     except RecursionError:
@@ -153,12 +153,12 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
             check_defaults(kind, finder, report)
         for record in program.records.values():
             check_defaults(record, finder, report)
-    # A mistake hides calls and reads, and these warnings would only be its echoes.
+    # A mistake hides calls and reads, and these would only be its echoes.
     if not report.errors:
-        _warn_of_idle_rules(program, overlay, contents, report)
+        _check_idle_rules(program, overlay, contents, report)
 
 
-def _warn_of_idle_rules(
+def _check_idle_rules(
     program: Program, overlay: Overlay, contents: Contents, report: Report
 ) -> None:
     hooked = {
@@ -167,8 +167,7 @@ def _warn_of_idle_rules(
         for attached in (*target.constraints, *target.before, *target.after)
     }
     for routine in program.routines:
-        warn_of_unread_values(routine, contents[routine], hooked.get(routine), report)
-        warn_of_unrolled_dice(contents[routine], report)
-    warn_of_unreached_changes(program, overlay, contents, report)
-    warn_of_misplaced_triggers(program, overlay, report)
-    warn_of_missed_subkinds(program, overlay, report)
+        check_unread_values(routine, contents[routine], hooked.get(routine), report)
+        check_unrolled_dice(routine, contents[routine], report)
+    check_unreached_changes(program, overlay, contents, report)
+    check_misplaced_triggers(program, overlay, report)

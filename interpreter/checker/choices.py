@@ -5,20 +5,23 @@ from ..program.builtins import Builtin
 from ..program.declarations import Local, Routine
 from ..program.tree import Expression, Relation
 from ..program.types import TEXT, TRUTH, WHOLE, ListOf
+from ..sources.report import Report
 
 _MOST_LISTED = 12
 
 
-def requirements_of_choices(routine: Routine) -> tree.Block:
+def requirements_of_choices(routine: Routine, report: Report) -> tree.Block:
     parameters = routine.parameters
     return tuple(
-        _requirement(parameter, parameter.choices, parameters[:at])
+        _requirement(parameter, parameter.choices, parameters[:at], report)
         for at, parameter in enumerate(parameters)
         if parameter.choices
     )
 
 
-def _requirement(parameter: Local, choices: Routine, earlier: list[Local]) -> tree.Require:
+def _requirement(
+    parameter: Local, choices: Routine, earlier: list[Local], report: Report
+) -> tree.Require:
     """Later choices may rest on this parameter, so they are not tried if it is wrong."""
     span = choices.span
 
@@ -44,5 +47,5 @@ def _requirement(parameter: Local, choices: Routine, earlier: list[Local]) -> tr
     )
     advice = tree.Choice(span, TEXT, at_most(0), text("there is nothing to choose from"), some)
     parts = (text(f"`{parameter.name}` cannot be "), given(), text(": "), advice, text("."))
-    test = tree.Contains(span, TRUTH, given(), offered())
+    test = tree.Contains(span, TRUTH, given(), offered(), report.edition_at(span))
     return tree.Require(span, test, tree.JoinText(span, TEXT, parts), relied_on=True)

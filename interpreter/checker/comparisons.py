@@ -73,7 +73,8 @@ def check_membership(scope: Scope, node: nodes.Operation) -> Expression:
         if not _comparable(scope, item.type, member.type):
             title = f"{describe(item.type)} is never equal to {describe(member.type)}"
             return scope.error(Code.WRONG_TYPE, title, member.span, _to_match(scope, item, member))
-    return tree.Contains(node.span, TRUTH, unnarrowed(item), items)
+    edition = scope.report.edition_at(node.span)
+    return tree.Contains(node.span, TRUTH, unnarrowed(item), items, edition)
 
 
 def ordered(scope: Scope, value: Expression, among: Type | None = None) -> Expression:
@@ -139,7 +140,7 @@ def _equality(
         left, right = _as_text(scope, left), _as_text(scope, right)
     if not _comparable(scope, left.type, right.type):
         return _never_equal(scope, span, left, right)
-    return tree.Compare(span, TRUTH, relation, left, right)
+    return tree.Compare(span, TRUTH, relation, left, right, scope.report.edition_at(span))
 
 
 def _as_text(scope: Scope, side_or_text: Expression) -> Expression:

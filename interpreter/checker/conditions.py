@@ -2,8 +2,10 @@
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, a
+from ...grammar.editions import Edition
 from ...grammar.matching import find
 from ...grammar.nodes import Change, PartSort, Verb
+from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import (
     Clock,
@@ -33,6 +35,7 @@ from ..sources.report import Report
 from ..values.conditions import Alteration
 from .constants import number_in
 from .fitting import fit, fitted
+from .kinds import lines_of
 from .routines import declare_callable
 from .scope import Body, Context, Scope
 
@@ -85,7 +88,19 @@ def declare_conditions(context: Context, overlay: Overlay) -> None:
         condition = Condition(part.name, part.declaration.name.span, description)
         context.program.conditions[part.name] = condition
         for line in _lines_in_force(part, context.report):
-            _declare_line(context, condition, line)
+            _declare_line(context, condition, line, _heeded(overlay, condition))
+
+
+def _heeded(overlay: Overlay, condition: Condition) -> set[Span]:
+    """The derived fields that see to the condition themselves, by naming it."""
+    lines = (line for part in overlay.of_sort(PartSort.KIND) for _, line in lines_of(part))
+    name = condition.name.casefold()
+    return {
+        line.name.span
+        for line in lines
+        if isinstance(line, nodes.Field) and line.formula
+        if any(isinstance(it, nodes.Name) and it.text.casefold() == name for it in line.walk())
+    }
 
 
 def _lines_in_force(part: Part, report: Report) -> list[nodes.Modifier]:
@@ -99,16 +114,23 @@ def _lines_in_force(part: Part, report: Report) -> list[nodes.Modifier]:
                 if len(kept) == len(lines):
                     title = f"`{part.name}` has no line for `{field.text}` to {line.verb}"
                     report.unknown(title, field, [it.field.text for it in lines])
+                for old in (it for it in lines if it.verb and it not in kept):
+                    same = line.span.one_line == old.span.one_line
+                    what = f"`{field.text}` in `{part.name}`"
+                    report.discarded(what, field.span, old.field.span, harmless=same)
                 lines = kept
             if line.verb != Verb.REMOVE:
                 lines.append(line)
     return lines
 
 
-def _declare_line(context: Context, condition: Condition, line: nodes.Modifier) -> None:
+def _declare_line(
+    context: Context, condition: Condition, line: nodes.Modifier, heeded: set[Span]
+) -> None:
     """A subkind shares its parent's formula, unless it gives the field another type."""
     declared: dict[Kind, tuple[Type, ConditionLine]] = {}
-    for kind, field in _able_to_work_out(context, line, _changed_by(context, line)).items():
+    changed = _changed_by(context, condition, line, heeded)
+    for kind, field in _able_to_work_out(context, condition, line, changed).items():
         inherited = declared.get(kind.parent) if kind.parent else None
         if inherited and inherited[0] == field.declared:
             checked = inherited[1]
@@ -119,7 +141,19 @@ def _declare_line(context: Context, condition: Condition, line: nodes.Modifier) 
         condition.lines.setdefault(kind, []).append(checked)
 
 
-def _changed_by(context: Context, line: nodes.Modifier) -> dict[Kind, Field]:
+def _rule_out(
+    context: Context, condition: Condition, line: nodes.Modifier, kind: Kind, why: str, hint: str
+) -> None:
+    """The rules may never give it to that kind, so it is refused only when they do."""
+    title = f"`{condition.name}` cannot be given to {a(kind.name)}, {why}"
+    if context.report.edition_at(line.span) > Edition.RELEASE_1 and not kind.abstract:
+        condition.unfit[kind] = title
+        context.report.warn(Code.NO_EFFECT, title, line.span, hint)
+
+
+def _changed_by(
+    context: Context, condition: Condition, line: nodes.Modifier, heeded: set[Span]
+) -> dict[Kind, Field]:
     """The kinds that have its field, in a form that it can change."""
     name, report, kinds = line.field, context.report, context.program.all_kinds
     fields = {kind: field for kind in kinds if (field := find(kind.fields, name.text))}
@@ -128,18 +162,18 @@ def _changed_by(context: Context, line: nodes.Modifier) -> dict[Kind, Field]:
         report.unknown(f"no kind has a field `{name.text}`", name, known)
     obstacles = {field: it for field in fields.values() if (it := _obstacle(field, line.operator))}
     changed = {kind: field for kind, field in fields.items() if field not in obstacles}
-    for field, (reason, hint) in obstacles.items():
-        if changed:
-            title = f"this does nothing to {a(field.owner.name)}, whose {reason}"
-            report.warn(Code.NO_EFFECT, title, name.span, hint, field.span, "it is declared here")
-        else:
+    for kind in (it for it in fields if it not in changed):
+        reason, hint = obstacles[fields[kind]]
+        if not changed:
             title = f"a condition cannot make this change: {reason}"
             report.error(Code.WRONG_TYPE, title, name.span, hint)
+        elif fields[kind].span not in heeded:
+            _rule_out(context, condition, line, kind, f"whose {reason}", hint)
     return changed
 
 
 def _able_to_work_out(
-    context: Context, line: nodes.Modifier, changed: dict[Kind, Field]
+    context: Context, condition: Condition, line: nodes.Modifier, changed: dict[Kind, Field]
 ) -> dict[Kind, Field]:
     """If only some of the kinds have the fields that its formula reads, it is for those."""
     program = context.program
@@ -150,10 +184,9 @@ def _able_to_work_out(
     lacks = {kind: [name for name in read if not find(kind.fields, name)] for kind in changed}
     able = {kind: field for kind, field in changed.items() if not lacks[kind]}
     for kind, missing in lacks.items():
-        if able and missing and not kind.abstract:
-            title = f"this does nothing to {a(kind.name)}, which has no `{missing[0]}`"
+        if able and missing:
             hint = "give it that field, or rename the one that it has"
-            context.report.warn(Code.NO_EFFECT, title, line.span, hint)
+            _rule_out(context, condition, line, kind, f"which has no `{missing[0]}`", hint)
     return able or changed
 
 

@@ -132,7 +132,7 @@ def _lasting(scope: Scope, written: nodes.Expression, name: nodes.Name) -> tree.
     time = fitted(scope, written, NUMBER, "how long it lasts")
     if (number := number_in(time)) is not None and number <= 0:
         hint = "give a time above 0, or leave out `for` to keep it until it is taken"
-        scope.report.warn(Code.NO_EFFECT, "this is over as soon as it is given", time.span, hint)
+        scope.report.refuse(Code.NO_EFFECT, "this is over as soon as it is given", time.span, hint)
     clocks = {word: it for it in scope.program.clocks.values() for word in (it.name, it.plural)}
     if not (clock := find(clocks, name.text)):
         hint = "" if clocks else "declare it, as in `clock round, rounds = battle.round`"

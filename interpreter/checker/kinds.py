@@ -8,13 +8,14 @@ from typing import NamedTuple, assert_never
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import Code, a
 from ...grammar.matching import find
-from ...grammar.nodes import PartSort, Role, Verb
+from ...grammar.nodes import PartSort, Role
 from ..program import types
 from ..program.declarations import Field, Kind, Program
 from ..program.types import PieceOf, Words
 from ..sources.overlay import Overlay, Part
 from ..sources.report import Report
 from .members import Member, Members
+from .missed_subkinds import Line, adds_columns, extensions_among, with_extensions
 from .type_names import register, with_words
 
 
@@ -26,17 +27,12 @@ class KindLines(NamedTuple):
     warns: list[tuple[Kind, nodes.Warn]]
 
 
-def lines_of(part: Part) -> Iterator[tuple[nodes.Declaration, nodes.Member]]:
+def lines_of(part: Part) -> Iterator[Line]:
     """Each line of a kind or record and of its extensions, with the declaration that holds it."""
     for declaration in (part.declaration, *part.extensions):
         assert isinstance(declaration, nodes.Kind | nodes.Record)
         for line in declaration.members:
             yield declaration, line
-
-
-def adds_columns(declaration: nodes.Declaration, show: nodes.Show) -> bool:
-    """Whether it keeps the columns so far, or starts afresh."""
-    return (show.verb or declaration.verb) == Verb.EXTEND
 
 
 def declare_word_sets(program: Program, overlay: Overlay, report: Report) -> None:
@@ -56,10 +52,14 @@ def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLin
             kind.parent.children.append(kind)
     lines = KindLines([], [], [])
     members: dict[Kind, dict[str, Member]] = {}
+    extensions: dict[Kind | None, list[Line]] = {None: []}
     for kind in program.all_kinds:
+        written = list(lines_of(parts[kind])) if kind in parts else []
+        in_force, passed_on = with_extensions(kind.name, written, extensions[kind.parent], report)
+        extensions[kind] = passed_on + extensions_among(written, report)
         inherited = members[kind.parent] if kind.parent else _built_in_members(program, kind)
         own = Members(program, kind, inherited, report)
-        _fill(kind, parts.get(kind), own, lines)
+        _fill(kind, in_force, own, lines)
         members[kind] = own.members
         lines.members.extend(it for it in members[kind].values() if it.field.owner is kind)
     for kind in (program.battle, program.side, program.piece):
@@ -121,9 +121,9 @@ def _built_in_members(program: Program, kind: Kind) -> dict[str, Member]:
     return {field.name: Member(field, None) for field in fields}
 
 
-def _fill(kind: Kind, part: Part | None, members: Members, lines: KindLines) -> None:
+def _fill(kind: Kind, in_force: list[Line], members: Members, lines: KindLines) -> None:
     shown = [nodes.Name(kind.span, name) for name in kind.parent.shown] if kind.parent else []
-    for declaration, line in lines_of(part) if part else ():
+    for declaration, line in in_force:
         match line:
             case nodes.Field() | nodes.MoreWords():
                 members.lay(line)

@@ -88,7 +88,9 @@ class Members:
         owner, name = self.owner, syntax.name
         inherited = self.ancestors[0].fields.get(old.field.name) if self.ancestors else None
         if old.field.owner is owner and old.syntax and old.syntax.verb and not calls_usual(syntax):
-            self.report.discarded(f"`{name.text}`", name.span, old.field.span)
+            to_keep = "to keep both, put this file first" if calls_usual(old.syntax) else ""
+            same = syntax.span.one_line == old.syntax.span.one_line
+            self.report.discarded(f"`{name.text}`", name.span, old.field.span, to_keep, same)
         if syntax.verb != Verb.REMOVE:
             field = self._field(old.field.name, syntax)
             field.description = field.description or old.field.description

@@ -1,89 +1,96 @@
-"""Warns where extending a kind misses the subkinds that have their own field or columns."""
+"""Carries an extension of a kind down to the subkinds that have their own field or columns."""
 
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
+from dataclasses import replace
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Code, listing
-from ...grammar.matching import find
-from ...grammar.nodes import PartSort, Verb
-from ..program.declarations import Kind, Program
-from ..program.types import Words
-from ..sources.overlay import Overlay, calls_usual
+from ...grammar.diagnostics import Code
+from ...grammar.editions import Edition
+from ...grammar.nodes import Verb
+from ..sources.layers import foundation
+from ..sources.overlay import calls_usual
 from ..sources.report import Report
-from .kinds import adds_columns, lines_of
 
-Lines = list[tuple[nodes.Declaration, nodes.Member]]
-Obstacle = nodes.Field | nodes.Show
-Change = TypeVar("Change", bound=nodes.Member)
+Line = tuple[nodes.Declaration, nodes.Member]
+Change = nodes.Field | nodes.MoreWords | nodes.Show
 
 
-def warn_of_missed_subkinds(program: Program, overlay: Overlay, report: Report) -> None:
-    lines = {program.kinds[it.name]: list(lines_of(it)) for it in overlay.of_sort(PartSort.KIND)}
-    for kind, own in lines.items():
-        for declaration, line in own:
-            if declaration.verb != Verb.EXTEND:
-                continue
-            if isinstance(line, nodes.Show):
-                _warn(line, "columns", _missed(kind, lines, line, _own_columns), report)
-            elif isinstance(line, nodes.Field | nodes.MoreWords):
-                missed = _missed(kind, lines, line, _own_field)
-                _warn(line, f"`{line.name.text}`", missed, report)
+def adds_columns(declaration: nodes.Declaration, show: nodes.Show) -> bool:
+    """Whether it keeps the columns so far, or starts afresh."""
+    return (show.verb or declaration.verb) == Verb.EXTEND
 
 
-def _warn(
-    line: nodes.Member, what: str, missed: Iterator[tuple[Kind, Obstacle]], report: Report
-) -> None:
-    if obstacles := dict(missed):
-        names, first = [kind.name for kind in obstacles], next(iter(obstacles.values()))
-        whose = "has its" if len(names) == 1 else "have their"
-        title = f"this does not reach {listing(names)}, which {whose} own {what}"
-        hint = f"write it under {listing(f'extend kind {name}:' for name in names)} too"
-        there = f"this is what `{names[0]}` goes by"
-        report.warn(Code.NO_EFFECT, title, line.span, hint, first.span, there)
-
-
-def _missed(
-    kind: Kind,
-    lines: dict[Kind, Lines],
-    change: Change,
-    obstacle_in: Callable[[Kind, Lines, Change], Obstacle | None],
-) -> Iterator[tuple[Kind, Obstacle]]:
-    """The nearest subkinds at which the change stops."""
-    for child in kind.children:
-        if obstacle := obstacle_in(child, lines[child], change):
-            yield child, obstacle
-        else:
-            yield from _missed(child, lines, change, obstacle_in)
-
-
-def _own_columns(kind: Kind, lines: Lines, change: nodes.Show) -> Obstacle | None:
-    shows = [(declaration, it) for declaration, it in lines if isinstance(it, nodes.Show)]
-    if any(it.span.source == change.span.source for _, it in shows):
-        return None
-    shown = {name.casefold() for name in (*kind.shown, "name", "side")}
-    if change.verb != Verb.REPLACE and all(it.text.casefold() in shown for it in change.names):
-        return None
-    return next((it for declaration, it in shows if not adds_columns(declaration, it)), None)
-
-
-def _own_field(kind: Kind, lines: Lines, change: nodes.Field | nodes.MoreWords) -> Obstacle | None:
-    """A file that says something of the subkind's field as well has not overlooked it."""
-    namesakes = [
-        it
-        for _, it in lines
-        if isinstance(it, nodes.Field | nodes.MoreWords)
-        and it.name.text.casefold() == change.name.text.casefold()
+def extensions_among(lines: list[Line], report: Report) -> list[Line]:
+    """Those that a subkind must hear of. In an old battle none did."""
+    return [
+        (declaration, line)
+        for declaration, line in lines
+        if declaration.verb == Verb.EXTEND and report.edition_at(line.span) > Edition.RELEASE_1
     ]
-    if any(it.span.source == change.span.source for it in namesakes):
-        return None
-    if isinstance(change, nodes.MoreWords) and _has_the_words(kind, change):
-        return None
-    replacements = (it for it in namesakes if isinstance(it, nodes.Field))
-    return next((it for it in replacements if not calls_usual(it)), None)
 
 
-def _has_the_words(kind: Kind, change: nodes.MoreWords) -> bool:
-    field = find(kind.fields, change.name.text)
-    held = field.declared.words if field and isinstance(field.declared, Words) else ()
-    return all(word.text in held for line in change.lines if not line.verb for word in line.words)
+def with_extensions(
+    kind: str, own: list[Line], from_above: list[Line], report: Report
+) -> tuple[list[Line], list[Line]]:
+    """A kind's lines, with those that would have missed it; and what it passes on from above."""
+    order = {layer.source: n for n, layer in enumerate(report.stack)}
+    placed = [(order[line.span.source], (declaration, line)) for declaration, line in own]
+    passed_on: list[Line] = []
+    for declaration, change in from_above:
+        if not isinstance(change, Change):
+            continue
+        namesakes = [it for it in own if _subject(it[1]) == _subject(change)]
+        obstacles = [it[1] for it in namesakes if _starts_afresh(*it)]
+        spoken_for = [it[1] for it in namesakes] if isinstance(change, nodes.Field) else obstacles
+        if any(it.span.source == change.span.source for it in spoken_for):
+            continue
+        if obstacles:
+            carried = _carried(kind, change, obstacles[-1], [it[1] for it in namesakes], report)
+            if not carried:
+                continue
+            at = max(order[it.span.source] for it in (change, obstacles[-1]))
+            placed.append((at, (declaration, carried)))
+        passed_on.append((declaration, change))
+    return [line for _, line in sorted(placed, key=lambda it: it[0])], passed_on
+
+
+def _subject(line: nodes.Member) -> object:
+    if isinstance(line, nodes.Field | nodes.MoreWords):
+        return line.name.text.casefold()
+    return type(line)
+
+
+def _starts_afresh(declaration: nodes.Declaration, line: nodes.Member) -> bool:
+    if isinstance(line, nodes.Show):
+        return not adds_columns(declaration, line)
+    return isinstance(line, nodes.Field) and not calls_usual(line)
+
+
+def _carried(
+    kind: str, change: Change, obstacle: nodes.Member, namesakes: list[nodes.Member], report: Report
+) -> Change | None:
+    """The change as the subkind takes it, if it does."""
+    if _knows_of(obstacle, change, report):
+        return None
+    if isinstance(change, nodes.MoreWords):
+        held = {it.text for line in namesakes for it in line.walk() if isinstance(it, nodes.Name)}
+        return replace(change, lines=tuple(_new_words(change, held)))
+    if isinstance(change, nodes.Show) or calls_usual(change):
+        return change
+    # Of two files that are strangers, the one about the subkind is the more particular.
+    if change.verb == Verb.REPLACE and _knows_of(change, obstacle, report):
+        title = f"this does not reach `{kind}`, which has its own `{change.name.text}`"
+        hint = f"under `extend kind {kind}:`, write this line too; or, to leave it be, its own line"
+        there = f"this is what `{kind}` goes by"
+        report.refuse(Code.NO_EFFECT, title, change.span, hint, obstacle.span, there)
+    return None
+
+
+def _knows_of(line: nodes.Member, other: nodes.Member, report: Report) -> bool:
+    return any(it.source == other.span.source for it in foundation(report.stack, line.span.source))
+
+
+def _new_words(change: nodes.MoreWords, held: set[str]) -> Iterator[nodes.WordLine]:
+    for line in change.lines:
+        if not line.verb:
+            yield replace(line, words=tuple(it for it in line.words if it.text not in held))

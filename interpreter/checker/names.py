@@ -16,7 +16,7 @@ from .fitting import named_piece
 from .mentions import Category, Symbol
 from .scope import Scope, broken
 
-_FOREIGN_VALUES = {"true": "yes", "false": "no", "null": "none"}
+_FOREIGN_VALUES = {"true": "yes", "false": "no", "null": "none", "pi": "3.1416"}
 
 
 class Advice(NamedTuple):

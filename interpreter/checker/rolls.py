@@ -1,5 +1,6 @@
 """Checks rolls."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -25,11 +26,15 @@ from ..program.types import (
 )
 from ..program.walking import walk
 from ..values.numbers import Number
+from ..values.pools import IN_A_POOL, INSTEAD_OF_A_MODIFIER
 from .constants import dice_in, number_in
 from .facts import is_one_piece
 from .fitting import fit, fitted
 from .hints import HOW_TO_WRITE_DICE
 from .scope import Scope
+
+_SUM_GOES_ON = re.compile(r"\s*[-+*/%]")
+_TEST_GOES_ON = re.compile(r"\s*[<>]")
 
 
 def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
@@ -56,6 +61,7 @@ def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
         counting=counting,
         reroll=reroll,
         scoring=scoring,
+        edition=scope.report.edition_at(node.span),
     )
 
 
@@ -66,9 +72,10 @@ def _rolled(scope: Scope, node: nodes.Roll) -> Expression:
         return scope.error(Code.WRONG_TYPE, title, dice.span, HOW_TO_WRITE_DICE)
     dice = fit(scope, dice, DICE, "what is rolled")
     if (node.counting or node.through or node.scoring) and _has_modifier(dice):
-        title = "this modifier is added to the count, and not to each die"
-        hint = "to help each die, change the face to count; else add it after the roll"
-        scope.report.warn(Code.SURPRISING, title, dice.span, hint)
+        scope.report.refuse(Code.SURPRISING, IN_A_POOL, dice.span, INSTEAD_OF_A_MODIFIER)
+    elif node.faces and _has_modifier(dice):
+        hint = "take it out; to add it to each die, write `[f + 1 for f in faces 3d6]`"
+        scope.report.refuse(Code.NO_EFFECT, "`faces` has no use for a modifier", dice.span, hint)
     return dice
 
 
@@ -95,7 +102,7 @@ def _reroll(scope: Scope, node: nodes.Reroll, dice: Expression) -> tree.Reroll:
         scope.error(Code.BAD_VALUE, title, node.span, "leave at least one face to stand")
     elif high < 1 or (sizes and low > max(sizes)):
         hint = "name a face that the dice can show"
-        scope.report.warn(Code.NO_EFFECT, "this never rerolls anything", node.span, hint)
+        scope.report.refuse(Code.NO_EFFECT, "this never rerolls anything", node.span, hint)
     return tree.Reroll(relation, face)
 
 
@@ -126,10 +133,20 @@ def _scoring(scope: Scope, node: nodes.Expression) -> tree.Scoring:
         )
         formula = fitted(scope, node, NUMBER, "what a die scores")
     scope.ended.discard("face")
-    if isinstance(formula, tree.ReadLocal | tree.Constant):
-        hint = "put the whole formula of `face` in brackets, as in `scoring (face - 1)`"
-        scope.report.warn(Code.SURPRISING, "only this much is the score", node.span, hint)
+    if _seems_to_go_on(node):
+        title = "it is not clear where the score of each die ends"
+        hint = "write `scoring (face - 1)` for each die, or `scoring (face) - 1` for the total"
+        scope.report.refuse(Code.SURPRISING, title, node.span, hint)
     return tree.Scoring(face, formula)
+
+
+def _seems_to_go_on(score: nodes.Expression) -> bool:
+    """With no brackets, a score ends at the first operator."""
+    text, start, end = score.span.source.text, score.span.start, score.span.end
+    if not text[:start].rstrip().lower().endswith("scoring") or text[start] == "(":
+        return False
+    is_tested = isinstance(score, nodes.Name) and _TEST_GOES_ON.match(text, end)
+    return bool(is_tested or _SUM_GOES_ON.match(text, end))
 
 
 def _counting(scope: Scope, node: nodes.Roll) -> tree.Counting | None:
@@ -148,9 +165,8 @@ def _label(scope: Scope, node: nodes.Roll) -> Expression:
 def _has_modifier(dice: Expression) -> bool:
     if written := dice_in(dice):
         return bool(written.plus)
-    return isinstance(dice, tree.Binary) and any(
-        is_number(term.type) for term in (dice.left, dice.right)
-    )
+    terms = (dice.left, dice.right) if isinstance(dice, tree.Binary) else ()
+    return any(is_number(term.type) or _has_modifier(term) for term in terms)
 
 
 def _type_of_total(dice: Expression, table: Table | None, scoring: tree.Scoring | None) -> Type:

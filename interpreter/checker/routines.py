@@ -70,7 +70,7 @@ def enforce_choices(context: Context) -> None:
     """An action's choices are its first constraint. A step, or a `usual`, opens with them."""
     program = context.program
     for routine in [it for it in program.routines if it.sort in (Sort.ACTION, Sort.STEP)]:
-        lines = requirements_of_choices(routine)
+        lines = requirements_of_choices(routine, context.report)
         if lines and program.actions.get(routine.name) is routine:
             constraint = Routine(
                 Sort.CONSTRAINT, routine.name, routine.span, "", routine.parameters, lines

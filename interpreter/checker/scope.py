@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...grammar import limits, nodes
 from ...grammar.diagnostics import Code, a
+from ...grammar.editions import Edition
 from ...grammar.matching import find
 from ...grammar.source import Span
 from ..program import tree
@@ -52,6 +53,7 @@ class OnTheTable(NamedTuple):
     find_piece: PieceFinder
     piece_names: Sequence[str]
     held_conditions: Callable[[], Sequence[str]]
+    edition: Edition = Edition.CURRENT
 
 
 @dataclass

@@ -46,8 +46,8 @@ def check_block(scope: Scope, block: nodes.Block) -> Block:
     for node in block:
         if ended:
             title, hint = "this line is never reached", "the line above always leaves"
-            scope.report.warn(Code.NO_EFFECT, title, node.span, hint)
-            _line(scope, node)
+            only_leaves = isinstance(_line(scope, node), tree.Return | tree.Stop | tree.Draw)
+            scope.report.refuse(Code.NO_EFFECT, title, node.span, hint, harmless=only_leaves)
         else:
             lines.append(line := _line(scope, node))
             ended = always_ends((line,))
@@ -208,7 +208,7 @@ def _simple(scope: Scope, node: nodes.Simple) -> Statement:
         case Opener.SAY:
             if scope.routine.sort is Sort.TACTIC:
                 title = "what a tactic says is not shown"
-                scope.report.warn(Code.NO_EFFECT, title, span, "say it in an action")
+                scope.report.refuse(Code.NO_EFFECT, title, span, "say it in an action")
             return tree.Say(span, shown(scope, _value(node)))
         case Opener.STOP:
             return tree.Stop(span)

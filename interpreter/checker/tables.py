@@ -101,7 +101,8 @@ def _alter_row(table: str, rows: list[nodes.Row], new: nodes.Row, report: Report
     title = f"`{table}` has no row `{span.text}` to {new.verb}"
     if old := next((it for it in rows if identity(it.keys) == identity(new.keys)), None):
         if old.verb:
-            report.discarded(f"this row of `{table}`", span, keys_span(old.keys))
+            same = new.span.one_line == old.span.one_line
+            report.discarded(f"this row of `{table}`", span, keys_span(old.keys), harmless=same)
         if new.verb == Verb.REPLACE:
             rows[rows.index(old)] = new
         else:

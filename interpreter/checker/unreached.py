@@ -1,4 +1,4 @@
-"""Warns of a house rule's change to something that, by another change, never runs."""
+"""Refuses a house rule's change to something that, by another change, never runs."""
 
 from collections.abc import Iterator
 
@@ -8,13 +8,13 @@ from ...grammar.matching import find
 from ...grammar.nodes import PartSort
 from ..program import tree
 from ..program.declarations import Program, Routine, Sort
-from ..sources.overlay import Loss, Overlay, Part, calls_usual
+from ..sources.overlay import Loss, Overlay, Part, calls_usual, sets_aside
 from ..sources.report import Report
 from .call_graph import Contents, edges_among
 from .kinds import lines_of
 
 
-def warn_of_unreached_changes(
+def check_unreached_changes(
     program: Program, overlay: Overlay, contents: Contents, report: Report
 ) -> None:
     game = program.stack[0].source
@@ -29,8 +29,8 @@ def warn_of_unreached_changes(
         for part in _cut_off(loss, idle):
             for change in _changes_to(part, attached):
                 if change.span.source != game:
-                    _warn_of_cut_off(change, part, loss.cause, report)
-    _warn_of_removed_targets(program, overlay, attached, report)
+                    _report_cut_off(change, part, loss.cause, report)
+    _check_removed_targets(program, overlay, attached, report)
 
 
 def _lost_fields(overlay: Overlay) -> Iterator[Loss]:
@@ -44,9 +44,10 @@ def _lost_fields(overlay: Overlay) -> Iterator[Loss]:
                 latest[line.name.text.casefold()] = line
 
 
-def _warn_of_removed_targets(
+def _check_removed_targets(
     program: Program, overlay: Overlay, attached: list[nodes.Rule], report: Report
 ) -> None:
+    set_aside = [loss.cause.name for loss in overlay.losses if sets_aside(loss.cause)]
     for rule in attached:
         for name in rule.on:
             removal = overlay.removed.get(name.text)
@@ -54,7 +55,9 @@ def _warn_of_removed_targets(
             if removal and gone and removal.span.source != rule.span.source:
                 title = _title(name, f"there is no `{name.text}`", removal)
                 hint = "attach it to something else, or leave out one of the two"
-                report.warn(Code.NO_EFFECT, title, name.span, hint, removal.span, "removed here")
+                there, place = "removed here", removal.span
+                harmless = removal in set_aside or report.extends(place, name.span)
+                report.refuse(Code.NO_EFFECT, title, name.span, hint, place, there, harmless)
 
 
 def _title(change: nodes.Name, why: str, cause: nodes.Name) -> str:
@@ -64,7 +67,7 @@ def _title(change: nodes.Name, why: str, cause: nodes.Name) -> str:
     return f"this part of {ours.name} has no effect: with {theirs.name}, {why}"
 
 
-def _warn_of_cut_off(
+def _report_cut_off(
     change: nodes.Name, part: Part, cause: nodes.Declaration | nodes.Field, report: Report
 ) -> None:
     title = _title(change, f"nothing calls `{part.name}`", cause.name)
@@ -72,7 +75,10 @@ def _warn_of_cut_off(
     there = "the call went with what this replaces"
     if cause.verb == nodes.Verb.REMOVE:
         hint, there = "leave out one of the two", "the call went with what this removes"
-    report.warn(Code.NO_EFFECT, title, change.span, hint, cause.name.span, there)
+    if change.span.source != cause.span.source:
+        hint += f"; to do without it, `extends` this file and `remove {part.sort} {part.name}`"
+    harmless = sets_aside(cause)
+    report.refuse(Code.NO_EFFECT, title, change.span, hint, cause.name.span, there, harmless)
 
 
 def _reached(program: Program, contents: Contents) -> set[Routine]:
@@ -139,7 +145,7 @@ def _changes_to(part: Part, attached: list[nodes.Rule]) -> Iterator[nodes.Name]:
         yield from (name for name in hooked if name.text.casefold() == part.name.casefold())
 
 
-def warn_of_misplaced_triggers(program: Program, overlay: Overlay, report: Report) -> None:
+def check_misplaced_triggers(program: Program, overlay: Overlay, report: Report) -> None:
     """`ahead of` means nothing between triggers that never run at one moment."""
     triggers = {trigger.name: trigger for trigger in program.triggers}
     for part in overlay.of_sort(PartSort.TRIGGER):
@@ -149,4 +155,4 @@ def warn_of_misplaced_triggers(program: Program, overlay: Overlay, report: Repor
         if own.moment != other.moment or (own.on and set(own.on).isdisjoint(other.on)):
             title = f"`{own.name}` and `{other.name}` never run at the same moment"
             hint = "give them the same moment, or take out `ahead of`"
-            report.warn(Code.NO_EFFECT, title, name.span, hint, other.span, "the other trigger")
+            report.refuse(Code.NO_EFFECT, title, name.span, hint, other.span, "the other trigger")

@@ -8,6 +8,7 @@ from ..program import tree
 from ..program.builtins import Builtin
 from ..program.tree import Operator, Relation
 from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf, RecordOf
+from .lists import compares_dice, is_among
 from .operations import After, Apply, Select, Step, Value, apply, held, on_wholes
 from .primitives import Primitive
 from .scope import Scope
@@ -54,6 +55,9 @@ def compare(scope: Scope, node: tree.Compare) -> Value:
     if isinstance(node.left.type, PieceOf) or isinstance(node.right.type, PieceOf):
         same = node.relation is Relation.EQUAL
         return apply(Primitive.SAME if same else Primitive.NOT_SAME, left, right)
+    if compares_dice(node.left.type, node.edition):
+        equal = is_among(left, apply(Primitive.MAKE_LIST, right))
+        return equal if node.relation is Relation.EQUAL else apply(Primitive.NOT, equal)
     if node.left.type == NUMBER and isinstance(node.right, tree.Constant):
         if node.right.value == 0:
             sign = apply(Primitive.NUMERATOR, left)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ...grammar.editions import Edition
 from ..program import tree
 from ..program.builtins import Builtin
-from ..program.types import ListOf, PieceOf
+from ..program.types import ListOf, PieceOf, Type, holds_dice
 from . import loops
 from .operations import (
     After,
@@ -33,16 +34,32 @@ def make_list(scope: Scope, node: tree.MakeList) -> Value:
     return _weighed(apply(Primitive.MAKE_LIST, *(kept(scope, it) for it in node.items)), node)
 
 
+def compares_dice(type_: Type, edition: Edition) -> bool:
+    """Dice keep the order that they were written in, for rolling, but are equal in any order."""
+    return edition > Edition.RELEASE_1 and holds_dice(type_)
+
+
+def is_among(item: Value, items: Value) -> Value:
+    """`CONTAINS`, for an item that holds dice."""
+    steps: list[Step] = []
+    item, items = held(item, steps), held(items, steps)
+    return After(steps, apply(Primitive.CONTAINS, apply(Primitive.ALIKE, item, items), items))
+
+
 def contains(scope: Scope, node: tree.Contains) -> Value:
     item = scope.value(node.item)
     written_out = isinstance(node.items, tree.MakeList)
     items = scope.value(node.items) if written_out else handled(scope, node.items)
+    if compares_dice(node.item.type, node.edition):
+        return is_among(item, items)
     return apply(Primitive.CONTAINS, item, items)
 
 
 def without(scope: Scope, node: tree.Without) -> Value:
     steps: list[Step] = []
     items, item = (held(scope.value(it), steps) for it in (node.items, node.item))
+    if compares_dice(node.item.type, node.edition):
+        item = apply(Primitive.ALIKE, item, items)
     return After(steps, apply(Primitive.WITHOUT, measured(items, node.type), item))
 
 

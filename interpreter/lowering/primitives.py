@@ -46,6 +46,7 @@ class Primitive(Enum):
     ITEM = auto()  # list, position from 1 that may not be there
     POSITION = auto()  # list, item that is known to be there
     CONTAINS = auto()  # item, list
+    ALIKE = auto()  # item, list: the first that is it, but for the order of dice; or else the item
     JOIN = auto()
     WITH_ITEM = auto()  # list, position from 1 that is known to be there, item
     WITHOUT = auto()  # list, item

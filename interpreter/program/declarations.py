@@ -232,12 +232,16 @@ class ConditionLine(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Condition:
-    """`lines` holds, for each kind, those that change a field which it has."""
+    """`lines` holds, for each kind, those that change a field which it has.
+
+    `unfit` says why a kind cannot be given it: it has such a field, and the change cannot be made.
+    """
 
     name: str
     span: Span
     description: str = ""
     lines: dict[Kind, list[ConditionLine]] = field(default_factory=dict)
+    unfit: dict[Kind, str] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)

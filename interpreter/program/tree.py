@@ -10,6 +10,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...grammar.editions import Edition
 from ...grammar.frozen import Frozen
 from ...grammar.source import Span
 from ..values.plain import Value
@@ -121,6 +122,7 @@ class Compare(Typed):
     relation: Relation
     left: Expression
     right: Expression
+    edition: Edition = Edition.CURRENT
 
 
 class Not(Typed):
@@ -216,6 +218,7 @@ class Index(Typed):
 class Contains(Typed):
     item: Expression
     items: Expression
+    edition: Edition = Edition.CURRENT
 
 
 class Without(Typed):
@@ -223,6 +226,7 @@ class Without(Typed):
 
     items: Expression
     item: Expression
+    edition: Edition = Edition.CURRENT
 
 
 class Selection(Located):
@@ -335,6 +339,7 @@ class Roll(Typed):
     counting: Counting | None = None
     reroll: Reroll | None = None
     scoring: Scoring | None = None
+    edition: Edition = Edition.CURRENT
 
     @property
     def is_plain(self) -> bool:

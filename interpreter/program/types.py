@@ -140,5 +140,11 @@ def join(left: Type, right: Type) -> Type | None:
     return None
 
 
+def holds_dice(type_: Type) -> bool:
+    if isinstance(type_, RecordOf):
+        return any(holds_dice(field.declared) for field in type_.record.stored)
+    return holds_dice(type_.item) if isinstance(type_, ListOf) else type_ == DICE
+
+
 def holds_pieces(type_: Type) -> bool:
     return holds_pieces(type_.item) if isinstance(type_, ListOf) else isinstance(type_, PieceOf)

@@ -129,7 +129,7 @@ def _other_game(wanted: Layer, game: Layer, span: Span | None, name: str = "this
 
 
 def stacked(files: Files, stack: Stack, path: Path, asked_at: Span | None = None) -> Stack:
-    """A house rule goes on top; a whole game replaces what was there."""
+    """A house rule goes on top. A whole game replaces what was there; an edited copy, its game."""
     chain: list[Layer] = []
     _with_bases(files, path, asked_at, {}, chain)
     top = chain[-1]
@@ -138,7 +138,8 @@ def stacked(files: Files, stack: Stack, path: Path, asked_at: Span | None = None
         if "extends" in top.file.unsure or "ruleset" in top.file.unsure:
             raise PennonError(*broken)
     if not stack or not top.is_house_rule:
-        return tuple(chain)
+        is_copy = stack and top.title == stack[0].title and not top.is_same_file(stack[0])
+        return (*chain, *stack[1:]) if is_copy else tuple(chain)
     if not chain[0].is_house_rule:
         game = chain.pop(0)
         # An edited copy of a game is still that game, as long as it keeps its title.
@@ -164,9 +165,14 @@ def with_files(files: Files, stack: Stack, paths: Iterable[tuple[Path, Span | No
     beforehand = stack[:1]
     wanted = [layer for layer in stack if layer.asked and layer not in beforehand]
     displaced = list(stack[0].displaced) if stack else []
+    named: list[Layer] = []
     for path, asked_at in paths:
         stack = stacked(files, stack, path, asked_at)
-        wanted += [layer for layer in stack if layer.path == path]
+        for lost in named:
+            if lost.is_house_rule and not any(map(lost.is_same_file, stack)):
+                raise PennonError(replace(_not_used(lost.source.name, stack[0]), span=asked_at))
+        named += [layer for layer in stack if layer.path == path]
+    wanted += named
     displaced += [it.source.name for it in wanted if not any(map(it.is_same_file, stack))]
     in_force = {layer.source.name for layer in stack}
     names = tuple(name for name in dict.fromkeys(displaced) if name not in in_force)
@@ -178,17 +184,14 @@ def with_rules(files: Files, stack: Stack, references: Iterable[str | Path]) -> 
     return with_files(files, stack, paths)
 
 
+def _not_used(name: str, game: Layer) -> Diagnostic:
+    title = f"`{name}` is not used, because `{game.source.name}` is a whole game and replaces it"
+    hint = "name one game, and its house rules after it; a house rule `extends` its game"
+    return Diagnostic(Code.NO_EFFECT, title, hint=hint)
+
+
 def displaced_warnings(stack: Stack) -> list[Diagnostic]:
-    game = stack[0]
-    return [
-        Diagnostic(
-            Code.NO_EFFECT,
-            f"`{name}` is not used, because `{game.source.name}` is a whole game and replaces it",
-            hint="name one game, and its house rules after it; a house rule `extends` its game",
-            warning=True,
-        )
-        for name in game.displaced
-    ]
+    return [replace(_not_used(name, stack[0]), warning=True) for name in stack[0].displaced]
 
 
 def without(stack: Stack, name: str) -> Stack:

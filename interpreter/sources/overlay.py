@@ -112,6 +112,14 @@ def calls_usual(node: nodes.Node) -> bool:
     return any(isinstance(n, nodes.Name) and n.text.lower() == "usual" for n in node.walk())
 
 
+def sets_aside(change: nodes.Declaration | nodes.Field) -> bool:
+    """Whether it plainly does without what others have made of the part, and alters no rule."""
+    if isinstance(change, nodes.Field):
+        return False
+    is_no_rule = change.sort in (PartSort.TACTIC, PartSort.HEADLINE, PartSort.EXAMPLE)
+    return is_no_rule or (change.sort, change.verb) == (PartSort.ACTION, Verb.REMOVE)
+
+
 class Loss(NamedTuple):
     """What does not run: it was removed, or replaced with no call of `usual`."""
 
@@ -184,7 +192,7 @@ class Overlay:
             self.losses.append(Loss(old.declarations, new))
             for earlier in (old.declaration, *old.extensions):
                 if earlier.verb:
-                    self.report.discarded(f"`{old.name}`", new.name.span, earlier.name.span)
+                    self._discard(earlier, new)
         if new.verb == Verb.REPLACE:
             family[old.name] = Part(new, old)
         else:
@@ -201,19 +209,22 @@ class Overlay:
         original = part.declaration
         if not calls_usual(new):
             self.losses.append(Loss([original], new))
-            if original.verb and not self._builds_on(new, original):
-                self.report.discarded(f"`{part.name}`", new.name.span, original.name.span)
+            if original.verb and not self.report.extends(new.span, original.span):
+                self._discard(original, new)
         part = Part(new, part)
         for wrapper in reversed(wrappers):
             part = replace(wrapper, usual=part)
         return part
 
-    def _builds_on(self, new: nodes.Declaration, old: nodes.Declaration) -> bool:
-        """Whether the file of one says that it extends the file of the other."""
-        layers = {layer.source: layer for layer in self._stack}
-        older = layers[old.span.source]
-        extended = layers[new.span.source].file.header.extends
-        return any(name.text in (older.name, older.file_name) for name in extended)
+    def _discard(self, earlier: nodes.Declaration, new: nodes.Declaration) -> None:
+        to_keep = ""
+        if new.verb == Verb.REPLACE and (earlier.verb == Verb.EXTEND or calls_usual(earlier)):
+            to_keep = "to keep both, put this file first"
+            if new.sort in (PartSort.DEFINE, PartSort.ACTION, PartSort.STEP):
+                to_keep = f"to keep both, write `replace original {new.sort}`"
+        harmless = sets_aside(new) or new.span.one_line == earlier.span.one_line
+        what = f"`{earlier.name.text}`"
+        self.report.discarded(what, new.name.span, earlier.name.span, to_keep, harmless)
 
     def _overrules_game(self, new: nodes.Declaration, old: Part) -> bool:
         return old.declaration.span.source == self._stack[0].source != new.span.source

@@ -7,17 +7,22 @@ from dataclasses import dataclass, field
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code, Diagnostic, closest, suggest
+from ...grammar.editions import Edition
 from ...grammar.source import Span
-from .layers import Stack
+from .layers import Stack, edition_at, layers_named
 
 MOST_SLIPS = 200  # Each costs a search of every part, and so does each suggestion.
 
 
 @dataclass
 class Report:
-    """Collects diagnostics, each once. With an unknown name go those that would have fitted."""
+    """Collects diagnostics, each once. With an unknown name go those that would have fitted.
+
+    `edition` is an earlier one for a formula that was typed in an old battle.
+    """
 
     stack: Stack
+    edition: Edition = Edition.CURRENT
     found: dict[Diagnostic, Sequence[str]] = field(default_factory=dict)
 
     def add(self, diagnostic: Diagnostic) -> None:
@@ -33,7 +38,11 @@ class Report:
     ) -> None:
         self.add(Diagnostic(code, title, span, hint, other, other_hint))
 
-    def warn(
+    def warn(self, code: Code, title: str, span: Span, hint: str) -> None:
+        """Only for what cannot give a wrong result: it changes nothing, or it fails in play."""
+        self.add(Diagnostic(code, title, span, hint, warning=True))
+
+    def refuse(
         self,
         code: Code,
         title: str,
@@ -41,12 +50,21 @@ class Report:
         hint: str,
         other: Span | None = None,
         other_hint: str = "",
+        harmless: bool = False,
     ) -> None:
-        self.add(Diagnostic(code, title, span, hint, other, other_hint, warning=True))
+        """For text that would run, but not as it was meant. An old battle was played with it."""
+        is_old = all(self.edition_at(it) < Edition.CURRENT for it in (span, other or span))
+        self.add(Diagnostic(code, title, span, hint, other, other_hint, harmless or is_old))
+
+    def edition_at(self, span: Span) -> Edition:
+        return min(self.edition, edition_at(self.stack, span))
+
+    def may_be_declared(self, name: nodes.Name) -> bool:
+        return any(name.text.casefold() in layer.file.unsure for layer in self.stack)
 
     def unknown(self, title: str, name: nodes.Name, known: Iterable[str], hint: str = "") -> None:
         """Report an unknown name, unless a part that did not parse may have declared it."""
-        if any(name.text.casefold() in layer.file.unsure for layer in self.stack):
+        if self.may_be_declared(name):
             return
         if len(self.found) >= MOST_SLIPS:
             self.error(Code.UNKNOWN_NAME, title, name.span)
@@ -61,11 +79,23 @@ class Report:
         hint = "put `replace` before it to change it, or choose another name"
         self.clash(Code.DUPLICATE, title, span, hint, first, "it is declared here")
 
-    def discarded(self, what: str, span: Span, earlier: Span) -> None:
-        """Warn if what is being thrown away is another house rule's work."""
-        if earlier.source not in (span.source, self.stack[0].source):
-            title = f"{span.source.name} discards what {earlier.source.name} did to {what}"
-            self.warn(Code.CONFLICT, title, span, "this one wins", earlier, "this is lost")
+    def discarded(
+        self, what: str, span: Span, earlier: Span, to_keep: str = "", harmless: bool = False
+    ) -> None:
+        """Another house rule's work may be thrown away only by a file that extends it."""
+        if earlier.source in (span.source, self.stack[0].source):
+            return
+        title = f"{span.source.name} discards what {earlier.source.name} did to {what}"
+        hint = f"{to_keep or 'leave out one of the two'}; to overrule that file, `extends` it"
+        if harmless := harmless or self.extends(span, earlier):
+            hint = "this one wins"
+        self.refuse(Code.CONFLICT, title, span, hint, earlier, "this is lost", harmless)
+
+    def extends(self, span: Span, earlier: Span) -> bool:
+        """Whether the file of one names the file of the other in its heading."""
+        bases = next(it.file.header.extends for it in self.stack if it.source == span.source)
+        named = (it for base in bases for it in layers_named(self.stack, base.text))
+        return any(it.source == earlier.source for it in named)
 
     @property
     def errors(self) -> list[Diagnostic]:

@@ -3,6 +3,7 @@
 from typing import NoReturn, TypeVar
 
 from ...grammar import limits
+from .dice import Dice
 from .fault import Fault
 from .numbers import Number, ceil, floor
 
@@ -34,6 +35,28 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
         return items
     at = items.index(item)
     return items[:at] + items[at + 1 :]
+
+
+def in_order(dice: Dice) -> Dice:
+    """One form for all the ways to write the same dice."""
+    return Dice(tuple(sorted(group for group in dice.groups if group[0])), dice.plus)
+
+
+def _alike(left: object, right: object) -> bool:
+    if left == right:
+        return True
+    if isinstance(left, Dice) and isinstance(right, Dice):
+        return in_order(left) == in_order(right)
+    if isinstance(left, tuple) and isinstance(right, tuple):  # Lists and records.
+        return len(left) == len(right) and all(map(_alike, left, right))
+    return False
+
+
+def alike_among(wanted: T, items: tuple[T, ...]) -> T:
+    for item in items:
+        if _alike(wanted, item):
+            return item
+    return wanted
 
 
 def with_item(items: tuple[T, ...], position: int, item: T) -> tuple[T, ...]:

@@ -45,6 +45,7 @@ TEMPLATES = {
     Primitive.ITEM: "item_at({0}, {1})",
     Primitive.POSITION: "{0}.index({1})",
     Primitive.CONTAINS: "({0} in {1})",
+    Primitive.ALIKE: "alike_among({0}, {1})",
     Primitive.JOIN: "({0} + {1})",
     Primitive.WITH_ITEM: "with_item({0}, {1}, {2})",
     Primitive.WITHOUT: "without({0}, {1})",
@@ -91,7 +92,7 @@ _FUNCTIONS = (
     numbers.fail_too_large, dice.make_dice, dice.add_dice, dice.repeat_dice, dice.average,
     records.Record, records.with_field, conditions.has_condition, questions.fail_no_choices,
     lists.between, lists.item_at, lists.with_item, lists.without, lists.fail_empty,
-    checks.fit, checks.fit_field, checks.fail_stale,
+    checks.fit, checks.fit_field, checks.fail_stale, lists.alike_among,
 )  # fmt: skip
 HELPERS: dict[str, object] = {
     "__builtins__": {},

@@ -12,6 +12,7 @@ from ...program.declarations import Kind, Program
 from ...runtime.piece import check_name
 from ...values.dice import Dice
 from ...values.fault import Fault
+from ...values.lists import in_order
 from ...values.numbers import Ratio, ratio
 from ...values.plain import Value
 from ...values.records import Record, Shape
@@ -51,7 +52,7 @@ class Codec:
         self._numbers: dict[object, int] = {kind: n for n, kind in enumerate(program.all_kinds)}
         self._made: dict[str | Dice, int] = {}
         self._meanings: dict[int, str | Dice] = {}
-        self._name_keys: dict[str, int] = {}
+        self._keys: dict[str | Dice, int] = {}  # Shared by all spellings of a name, or of dice.
 
     def fork(self) -> Codec:
         """One that starts from here, and goes its own way."""
@@ -106,9 +107,10 @@ class Codec:
     def _make(self, value: str | Dice) -> int:
         if isinstance(value, Dice):
             numbers = [value.plus, *(number for group in value.groups for number in group)]
-            bits = self._items(numbers, values.DICE, 0)
+            key = self._keys.setdefault(in_order(value), len(self._keys))
+            bits = self._items(numbers, values.DICE, key)
         else:
-            key = self._name_keys.setdefault(fold(value), len(self._name_keys))
+            key = self._keys.setdefault(fold(value), len(self._keys))
             bits = self._put(packed([_is_a_name(value) << 32 | len(value), key]), values.TEXT)
         self._made[value], self._meanings[bits] = bits, value
         return bits

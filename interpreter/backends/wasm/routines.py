@@ -78,6 +78,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.LAST: lists.last,
     Primitive.ITEM: lists.item_at,
     Primitive.POSITION: lists.position,
+    Primitive.ALIKE: lists.alike_among,
     Primitive.JOIN: lists.join,
     Primitive.WITH_ITEM: lists.with_item,
     Primitive.WITHOUT: lists.without,

@@ -59,7 +59,7 @@ def give(scope):
     if not scope.may_change:
         return None
     time = scope.pick(["1", "1", "2", "0.5", "(roll 1d2)", f"(abs({whole(scope)}) % 3 + 1)"])
-    time = number(scope) if scope.risky() else time
+    time = f"(0 + {number(scope)})" if scope.risky() else time
     lasting = f" for {time} {scope.pick(['rounds', 'round', 'beat'])}" if scope.chance(0.7) else ""
     piece = holder(scope)
     line = f"give {condition_name(scope)} to {piece}{lasting}"

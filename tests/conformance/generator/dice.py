@@ -26,7 +26,8 @@ def made_dice(scope, wanted):
 
 
 def added_dice(scope, wanted):
-    more = scope.pick(["+ 1d2", f"+ {number(scope)}", f"- {whole(scope)}"])
+    """The `sum` hides any roll, which would seem to leave the dice unrolled by mistake."""
+    more = scope.pick(["+ 1d2", f"+ sum([{number(scope)}])", f"- sum([{whole(scope)}])"])
     return f"({literal(scope, Type.DICE)} {more})"
 
 
@@ -86,7 +87,7 @@ def rerolled(scope, wanted):
         [
             ("1", "1 to 1"),
             ("2", "2 to 2"),
-            ("3 or more", "3 to 6"),
+            ("(2 + 1) or more", "3 to 6"),
             (f"{edge} or less", f"1 to {{{edge}}}"),
         ]
     )
@@ -102,5 +103,6 @@ def rerolled(scope, wanted):
 def faces(scope, wanted):
     if not scope.may_roll:
         return None
-    dice = scope.pick([pool(scope), f"{pool(scope)} {keep(scope)}", expression(scope, Type.DICE)])
+    modified = f"times(1, {expression(scope, Type.DICE)})"  # One in plain sight is refused.
+    dice = scope.pick([pool(scope), f"{pool(scope)} {keep(scope)}", modified])
     return f"(faces {dice}{label(scope)})"

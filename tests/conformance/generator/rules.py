@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from conformance.generator.conditions import clocks, condition, give
 from conformance.generator.expressions import (
+    arguments,
     expression,
     message,
     number,
@@ -81,6 +82,7 @@ class Rules:
         self._outcome()
         self._tactic()
         self._summary()
+        self._caller_of_all()
 
     def _learn(self, **more):
         self.scope = self.scope.but(**{k: (*getattr(self.scope, k), *v) for k, v in more.items()})
@@ -165,7 +167,7 @@ class Rules:
         replaced = [f"replace derived {field.name} = {unusual(inner, result)}"]
         if field.owner == Type.UNIT and scope.chance(0.4):
             self.members[Type.HERO] += replaced
-        elif self._changed():
+        if self._changed():
             self.changes.append(block(f"extend kind {field.owner}", replaced))
         self._learn(fields=[field])
 
@@ -287,6 +289,13 @@ class Rules:
         if scope.chance(0.3):
             text, inner = selection(scope, Type.UNITS)
         return block(f"for {text}", call_action(inner, action)[0])
+
+    def _caller_of_all(self):
+        """A house rule is refused if it changes a part and takes away the last call of it."""
+        scope = self._acting().but(depth=0, risk=0)
+        lines = [f"say {it.name}({arguments(scope, it)})" for it in scope.defines]
+        lines += [f"{it.name}({arguments(scope, it)})" for it in scope.steps]
+        self.parts.append(block("action call_all", lines or ["stop"]))
 
     def _summary(self):
         """Every stored field and condition as one text, to ask the odds of."""

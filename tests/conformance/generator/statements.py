@@ -1,5 +1,7 @@
 """Blocks of statements. A form gives its lines, and the scope for the lines after it."""
 
+import re
+
 from conformance.generator.conditions import give, spend_grit, take
 from conformance.generator.expressions import (
     any_list,
@@ -69,12 +71,19 @@ def trace(scope, variable):
     return [f"battle.trace = floor(battle.trace * 7 + {stirred} * 12) % 997"]
 
 
+def used(scope, place):
+    """A change to a variable is refused unless something reads it."""
+    name = re.split(r"\W", place)[0]
+    is_variable = any(it.code == name and it.assignable for it in scope.variables)
+    return [f"let _{scope.fresh('v')} = {name}"] if is_variable else []
+
+
 def assign(scope):
     wanted = scope.pick(ASSIGNED)
     if not (place := target(scope, wanted)):
         return None
     value = number(scope) if wanted == Type.WHOLE and scope.risky() else expression(scope, wanted)
-    return [f"{place} = {value}"], scope
+    return [f"{place} = {value}", *used(scope, place)], scope
 
 
 def adjust(scope):
@@ -84,7 +93,7 @@ def adjust(scope):
     changes = [f"{sign} {expression(scope, wanted)}" for sign in ("+=", "-=")]
     if wanted == Type.NUMBER and scope.chance(0.3):
         changes = [f"*= {scope.pick(['2', '0.5', '-1'])}", f"/= {divisor(scope, Type.WHOLE)}"]
-    return [f"{place} {scope.pick(changes)}"], scope
+    return [f"{place} {scope.pick(changes)}", *used(scope, place)], scope
 
 
 def edit_list(scope):
@@ -92,8 +101,9 @@ def edit_list(scope):
     if not (place := target(scope, many)):
         return None
     value = expression(scope, one)
-    adding = [f"if length({place}) < 5: add {value} to {place}"]
-    return (adding if scope.chance(0.6) else [f"remove {value} from {place}"]), scope
+    adding = f"if length({place}) < 5: add {value} to {place}"
+    line = adding if scope.chance(0.6) else f"remove {value} from {place}"
+    return [line, *used(scope, place)], scope
 
 
 def assign_item(scope):
@@ -107,7 +117,8 @@ def assign_item(scope):
     place = scope.pick([item, *parts])
     sign = scope.pick(["=", "+=", "-="]) if place.type.fits(Type.NUMBER) else "="
     line = f"{place.code} {sign} {expression(scope, place.type)}"
-    return [line if scope.risky() else f"if length({items}) > 0: {line}"], scope
+    line = line if scope.risky() else f"if length({items}) > 0: {line}"
+    return [line, *used(scope, items)], scope
 
 
 def set_ward(scope):

@@ -187,7 +187,16 @@ def test_extends_is_relative_to_the_file(house, play):
 def test_a_whole_game_replaces_what_was_there(write, house, play):
     double = house("double", "replace define harm(n: number) = usual(n) * 2")
     other = write("other.rules", GAME.replace("Duel", "Other").replace("= edge(n)", "= 7"))
-    assert ann(play("hit ann", double, other)[0])["hp"] == 3
+    stack = with_rules(DISK, with_rules(DISK, (), [double]), [other])
+    assert [layer.name for layer in stack] == ["other"]
+    assert "`double.rules` is not used" in check(stack).warnings[0].title
+    assert ann(play("hit ann", other)[0])["hp"] == 3
+
+
+def test_an_edited_copy_of_the_game_keeps_its_house_rules(write, house, play):
+    double = house("double", "replace define harm(n: number) = usual(n) * 2")
+    copy = write("copy.rules", GAME.replace("= edge(n)", "= 3"))
+    assert ann(play("hit ann", double, copy)[0])["hp"] == 10 - 2 * 3
 
 
 @pytest.mark.parametrize(
@@ -207,12 +216,17 @@ def test_a_whole_game_replaces_what_was_there(write, house, play):
         ("replace constraint standing on hit:\n    require yes", "remove constraint standing"),
     ],
 )
-def test_discarding_another_replacement_warns_and_names_both(house, pennon, earlier, later):
+def test_discarding_another_replacement_is_refused_and_names_both(house, pennon, earlier, later):
     run = pennon("check", house("earlier", earlier), "--rules", house("later", later))
-    assert run.status == 0
-    assert "warning: later.rules discards what earlier.rules did" in run.err
+    assert run.status == 1
+    assert "error: later.rules discards what earlier.rules did" in run.err
     assert "earlier.rules:" in run.err
     assert "later.rules:" in run.err
+
+
+def test_two_house_rules_may_make_the_same_change(house, pennon):
+    same = "replace define harm(n: number) = edge(n)\nextend table edge:\n    replace 5+ -> 9"
+    assert pennon("check", house("earlier", same), "--rules", house("later", same)).status == 0
 
 
 def test_house_rules_on_different_rows_do_not_warn(house, pennon):

@@ -49,9 +49,26 @@ def test_an_original_goes_beneath_those_that_call_usual(pennon, stacked):
         assert check(pennon, rules).err == ""
 
 
-def test_an_original_warns_of_the_rewrite_that_it_discards(pennon, stacked):
+def test_an_original_may_not_discard_a_rewrite(pennon, stacked):
     rules = stacked("replace define worth(m: man) = 2", "replace original define worth(m: man) = 3")
-    assert "r1.rules discards what r0.rules did to `worth`" in check(pennon, rules).err
+    assert "error: r1.rules discards what r0.rules did to `worth`" in check(pennon, rules).err
+
+
+def test_each_way_out_of_a_discard_works(pennon, stacked, write):
+    own = "replace define worth(m: man) = 5"
+    rules = stacked("replace define worth(m: man) = usual(m) + 1", own)
+    assert "to keep both, write `replace original define`" in check(pennon, rules).err
+    write("over.rules", f'extends "r0.rules"\n{own}')
+    for stack, worth in ((rules[::-1], 6), (["r0.rules", "over.rules"], 5)):
+        assert (
+            played(scenario="game.yaml", rules=stack).run("eval worth(ann)").data["value"] == worth
+        )
+
+
+def test_two_changes_to_one_line_of_a_condition_are_refused(pennon, stacked):
+    changes = (f"extend condition hale:\n    replace hp += {n}" for n in (2, 3))
+    run = check(pennon, stacked("condition hale: hp += 1", *changes))
+    assert "error: r2.rules discards what r1.rules did to `hp` in `hale`" in run.err
 
 
 def test_an_added_action_is_held_to_what_others_add_to_the_constraint(stacked):

@@ -1,10 +1,11 @@
-"""House rules that load and then do nothing, alone or because of each other."""
+"""House rules that would do nothing, alone or because of each other."""
 
 from itertools import permutations
 from pathlib import Path
 
 import pytest
-from pennon.grammar.diagnostics import Code
+from pennon.grammar.diagnostics import Code, PennonError
+from pennon.interpreter import Battle
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
@@ -35,29 +36,34 @@ def load(write):
     return load_rules
 
 
+def refusals(load, **texts):
+    with pytest.raises(PennonError) as error:
+        load(**texts)
+    return error.value.diagnostics
+
+
 @pytest.mark.parametrize("order", [("bless", "crit"), ("crit", "bless")])
 def test_a_change_that_nothing_calls_names_both_house_rules(load, order):
     texts = {"bless": BLESS, "crit": CRIT}
-    (warning,) = load(**{name: texts[name] for name in order}).warnings
-    assert warning.code is Code.NO_EFFECT
-    assert (warning.span.source.name, warning.span.text) == ("bless.rules", "hits")
-    assert (warning.other.source.name, warning.other.text) == ("crit.rules", "strike")
-    assert "bless.rules" in warning.title
-    assert "crit.rules" in warning.title
+    (error,) = refusals(load, **{name: texts[name] for name in order})
+    assert error.code is Code.NO_EFFECT
+    assert (error.span.source.name, error.span.text) == ("bless.rules", "hits")
+    assert (error.other.source.name, error.other.text) == ("crit.rules", "strike")
+    assert "bless.rules" in error.title
+    assert "crit.rules" in error.title
 
 
 @pytest.mark.parametrize("command", ["check", "play"])
-def test_the_command_line_gives_each_sort_of_warning(command, write, pennon):
-    texts = {
-        "bless": BLESS,
-        "crit": CRIT,
-        "late": "extend kind combatant:\n    extend status: waiting",
-    }
+def test_the_command_line_refuses_a_change_that_never_runs(command, write, pennon):
+    texts = {"bless": BLESS, "crit": CRIT}
     files = [write(f"{name}.rules", f'extends "skirmish"\n{it}\n') for name, it in texts.items()]
     run = pennon(command, "lord-baba", *(f"--rules={file}" for file in files))
-    assert run.status == 0
+    assert run.status == 1
     assert "bless.rules has no effect: with crit.rules" in run.err
-    assert "does not reach `unit` and `character`" in run.err
+
+
+def test_a_file_may_say_that_it_does_without_a_change(load):
+    assert load(bless=BLESS, crit=f'extends "bless.rules"\n{CRIT}\nremove define hits')
 
 
 def test_changes_that_both_run_get_no_warning(load):
@@ -67,47 +73,77 @@ def test_changes_that_both_run_get_no_warning(load):
 
 
 @pytest.mark.parametrize(
-    ("change", "cause", "lost"),
+    ("change", "cause", "lost", "loads"),
     [
         (
             'trigger t after close: say "x"',
             "remove action engage\nremove action attack\nremove tactic\nremove step take_turn",
             "close",
+            True,
         ),
         (
             "replace define leadership(u: unit) = 1",
             "replace step check_morale(u: unit, bonus: number): stop",
             "leadership",
+            False,
         ),
         (
             "extend table scale_for:\n    replace 2-5 -> 2",
             "extend kind combatant:\n    replace derived scale = 1",
             "scale_for",
+            False,
         ),
-        ('trigger t before heal: say "x"', "remove action heal", "heal"),
+        ('trigger t before heal: say "x"', "remove action heal", "heal", True),
     ],
 )
-def test_whatever_is_cut_off_at_any_remove_is_named(load, change, cause, lost):
-    warnings = load(change=change, cause=cause).warnings
+def test_whatever_is_cut_off_at_any_remove_is_named(load, change, cause, lost, loads):
+    texts = {"change": change, "cause": cause}
+    warnings = load(**texts).warnings if loads else refusals(load, **texts)
     assert {(it.span.text, it.other.source.name) for it in warnings} == {(lost, "cause.rules")}
 
 
-@pytest.mark.parametrize(
-    ("line", "missed"),
-    [
-        ("extend status: waiting", "`unit` and `character`"),
-        ("show move", "`character`"),
-        ("replace show move", "`character`"),
-        ("replace derived alive = 1", "`unit`"),
-        ("replace hp: number = 3", "`unit`"),
-    ],
-)
-def test_an_extension_names_the_subkinds_that_it_misses(load, line, missed):
-    (warning,) = load(mine=f"extend kind combatant:\n    {line}").warnings
-    assert f"does not reach {missed}," in warning.title
+@pytest.mark.parametrize("line", ["replace derived alive = 1", "replace hp: number = 3"])
+def test_a_replacement_that_a_subkind_would_miss_is_refused(load, line):
+    with pytest.raises(PennonError, match="does not reach `unit`"):
+        load(mine=f"extend kind combatant:\n    {line}")
+    both = f"extend kind combatant:\n    {line}\nextend kind unit:\n    {line}"
+    assert load(mine=both).warnings == []
 
 
-def test_doing_as_the_warning_says_ends_it(load):
+def test_an_extension_reaches_subkinds_with_their_own_words_and_columns(load):
+    mine = "extend kind combatant:\n    extend status: waiting, fled\n    show move"
+    program = load(other="extend kind unit:\n    extend status: waiting", mine=mine)
+    for name in ("unit", "character"):
+        kind = program.kinds[name]
+        assert kind.fields["status"].type.words[-2:] == ("waiting", "fled")
+        assert kind.shown[-1] == "move"
+    assert "within" in program.kinds["character"].shown
+
+
+def test_an_extension_wraps_a_subkinds_own_formula_once(write):
+    kinds = (
+        "kind band:\n    derived worth = 1\n"
+        "kind chief is band:\n    replace derived worth = 10\n"
+        "kind king is chief:\n    replace derived worth = 100\n"
+        "kind heir is king:\n    replace derived worth = usual() + 1000\n"
+    )
+    write("game.rules", kinds)
+    write(
+        "twice.rules", 'extends "game"\nextend kind band:\n    replace derived worth = 2 * usual()'
+    )
+    pieces = ", ".join(f"{it[0]}: {{kind: {it}}}" for it in ("band", "chief", "king", "heir"))
+    scenario = write("s.yaml", f"rules: twice.rules\nsides: {{red: {{{pieces}}}}}")
+    worths = Battle.load(scenario).run("eval [p.worth for p in all band]").data["value"]
+    assert worths == [2, 20, 200, 1200]
+
+
+def test_a_strangers_subkind_keeps_its_own_default(load):
+    dragons = "kind dragon is character:\n    replace move: number = 240"
+    slow = "extend kind combatant:\n    replace move: number = 60"
+    assert load(dragons=dragons, slow=slow).warnings == []
+
+
+def test_an_extension_may_be_repeated_for_each_subkind(load):
     lines = ":\n    extend status: waiting\n    show move\n"
     program = load(
         mine="".join(f"extend kind {k}{lines}" for k in ("combatant", "unit", "character"))
@@ -130,9 +166,9 @@ def test_ahead_of_orders_a_house_rule_before_the_game(load, write, pennon):
     assert "count: 8" in Path("x.yaml").read_text(encoding="utf-8")
 
 
-def test_ahead_of_a_trigger_of_another_moment_is_a_warning(load):
-    (warning,) = load(mine='trigger t at start ahead of muster: say "x"').warnings
-    assert (warning.code, warning.span.text) == (Code.NO_EFFECT, "muster")
+def test_ahead_of_a_trigger_of_another_moment_is_refused(load):
+    (error,) = refusals(load, mine='trigger t at start ahead of muster: say "x"')
+    assert (error.code, error.span.text) == (Code.NO_EFFECT, "muster")
 
 
 @pytest.mark.parametrize(

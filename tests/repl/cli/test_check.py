@@ -108,7 +108,7 @@ def test_wildcards_are_expanded_where_the_shell_has_not(pennon, write):
 @pytest.mark.parametrize("call", ["play", "rulebook skirmish", "odds lord-baba --of 1"])
 def test_rules_that_a_whole_game_replaces_are_named(pennon, call):
     run = pennon(*call.split(), "--rules", "m20", "--rules", "skirmish")
-    assert run.status == 0 and "`m20.rules` is not used" in run.err
+    assert run.status == 1 and "`m20.rules` is not used" in run.err
     assert pennon(*call.split(), "--rules", "skirmish", "--rules", "m20").err == ""
 
 

@@ -5,6 +5,7 @@ from .intrinsics import copy_bytes, give_up, inline, load, load_half, store, sto
 from .numbers import add, at_least, ceil, floor, less, subtract
 from .places import Setting, Slot
 from .values import (
+    DICE,
     NO,
     ONE,
     RECORD,
@@ -80,6 +81,27 @@ def contains(wanted: int, items: int) -> bool:
         for at in range(length(items)):
             found |= item(items, at) == wanted
     return found != 0
+
+
+def _alike(left: int, right: int) -> bool:
+    """Where a list has its room, dice have a key that is the same in any order."""
+    if tag(left) == DICE:
+        return load_half(payload(left) + 4) == load_half(payload(right) + 4)
+    if left == right or not is_compound(left):
+        return left == right
+    if length(left) != length(right):
+        return False
+    for at in range(length(left)):
+        if not _alike(item(left, at), item(right, at)):
+            return False
+    return True
+
+
+def alike_among(wanted: int, items: int) -> int:
+    for at in range(length(items)):
+        if _alike(wanted, item(items, at)):
+            return item(items, at)
+    return wanted
 
 
 # Making lists
