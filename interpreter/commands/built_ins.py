@@ -140,6 +140,9 @@ def read_advise(rest: Span, reader: Reader) -> types.Advise:
 
 def read_export(rest: Span, reader: Reader) -> types.Export:
     name = _name(rest, "a file name").text
+    if len(_items(rest)) > 1:
+        title = "`export` takes one file name, and writes the survivors of every side"
+        raise problem(Code.USAGE, title, rest, 'put a name that has spaces in "quotes"')
     return types.Export(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
 
 

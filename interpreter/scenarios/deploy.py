@@ -15,9 +15,9 @@ from ..program.declarations import Field, Kind, Program, RecordType
 from ..program.types import DICE, RecordOf, Type, holds_pieces, is_number
 from ..runtime.piece import check_name
 from ..runtime.snapshot import Entry, Ref, Snapshot
-from ..values.conditions import Gift
+from ..values.conditions import Gift, Held
 from ..values.fault import Fault
-from .gifts import read_gifts
+from .gifts import read_conditions
 from .given_values import Given, ValueReader, lacking, record_field, refuse_derived
 from .scenario import Scenario
 from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, as_scalars, is_blank
@@ -34,6 +34,11 @@ class _Listed(NamedTuple):
     side: str | None = None
 
 
+def could_be_a_sides_line(name: str, program: Program) -> bool:
+    """A piece that is so called may be listed under another key, with its `name` inside."""
+    return fold(name) in (*_EXTRAS, *map(fold, program.side.fields))
+
+
 class Deployment:
     """Collects the errors that it meets, until `finish`."""
 
@@ -42,6 +47,7 @@ class Deployment:
         self.reader = ValueReader(scenario.troops_for(program), program)
         self.errors: dict[Diagnostic, None] = {}
         self.slips = 0
+        self.is_opening = False
         self.fields = {
             kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
         }
@@ -110,6 +116,8 @@ class Deployment:
     def _hint_for_unknown(self, kind: Kind, key: Scalar) -> str:
         if ":" in key.text:
             return "put a space after the colon"
+        if key.span.source.text.startswith((",", "}"), key.span.end):
+            return 'within `{...}` a comma ends a value: put text that has one in "quotes"'
         for other in self.program.playable_kinds.values():
             if kind.parent and fold(key.text) in self.fields[other]:
                 return f"{a(other.name)} has: add `kind: {other.name}`"
@@ -140,19 +148,23 @@ class Deployment:
         type_ = DICE if rolled and is_number(field.declared) else field.declared
         return self.reader.value(value, type_, f"`{field.name}`")
 
-    def _extras(self, kind: Kind, pairs: Pairs) -> tuple[Pairs, str, tuple[Gift, ...]]:
-        """The lines that give fields, the notes, and the conditions."""
+    def _extras(
+        self, kind: Kind, pairs: Pairs
+    ) -> tuple[Pairs, str, tuple[Held, ...], tuple[Gift, ...]]:
+        """The lines that give fields, the notes, and the conditions held and to be given."""
         extras = {it: pairs[it][1] for it in _EXTRAS if it in pairs and it not in self.fields[kind]}
-        notes, gifts = "", tuple[Gift, ...]()
+        notes, held, gifts = "", tuple[Held, ...](), tuple[Gift, ...]()
         with self.collecting():
             notes = " ".join(it.text for it in as_scalars(extras.get("notes"), "`notes`"))
-            if "conditions" in extras:
-                gifts = read_gifts(extras["conditions"], kind, self.program)
-        return {key: pair for key, pair in pairs.items() if key not in extras}, notes, gifts
+            held, gifts = read_conditions(extras.get("conditions"), kind, self.program)
+        return {key: pair for key, pair in pairs.items() if key not in extras}, notes, held, gifts
 
     def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> Entry:
         values: dict[str, Given] = {"side": Ref("side", side)} if side else {}
-        pairs, notes, gifts = self._extras(kind, pairs)
+        pairs, notes, held, gifts = self._extras(kind, pairs)
+        if held and not self.is_opening:
+            title = f"a new piece cannot already hold `{held[0].name}`"
+            raise problem(Code.MISPLACED, title, name.span, "`give` it afterwards")
         known = 0
         for key, value in pairs.values():
             with self.collecting():
@@ -163,7 +175,7 @@ class Deployment:
         missing = [it.name for it in kind.stored if not it.routine and it.name not in values]
         if missing and known == len(pairs):  # Or else it may only be misspelt.
             self.errors[lacking(name.text, kind.name, missing, name.span).diagnostics[0]] = None
-        return Entry(name.text, kind.name, values, span=name.span, notes=notes, gifts=gifts)
+        return Entry(name.text, kind.name, values, {}, None, name.span, held, notes, gifts)
 
     def _slips(self, pairs: Pairs, sort: Kind | RecordType) -> list[PennonError]:
         """What is wrong with troops, if they are for that sort of piece or record."""
@@ -215,6 +227,10 @@ class Deployment:
         return field is not None or (key in _EXTRAS and not is_blank(value))
 
     def _enlist(self, name: Scalar, value: Value, side: str, pieces: dict[str, _Listed]) -> None:
+        if isinstance(value, Mapping) and isinstance(own := value.get("name"), Scalar):
+            lines = {key: pair for key, pair in value.pairs.items() if key != "name"}
+            if could_be_a_sides_line(own.text, self.program):
+                name, value = own, Mapping(value.span, lines)
         if first := pieces.get(fold(name.text)):
             title = f"there are two pieces called `{name.text}`"
             raise PennonError(
@@ -227,7 +243,7 @@ class Deployment:
         pieces[fold(name.text)] = _Listed(name, kind, pairs, side)
 
     def opening(self) -> Snapshot:
-        root, program = self.scenario.root, self.program
+        root, program, self.is_opening = self.scenario.root, self.program, True
         listed = root.get("sides")
         if listed is None or is_blank(listed):
             raise problem(

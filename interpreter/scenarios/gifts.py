@@ -1,4 +1,7 @@
-"""The conditions that a piece starts with, in the words that follow `give` at the prompt."""
+"""The conditions that a piece starts with, in the words that follow `give` at the prompt.
+
+One that it already holds, whose changes are in its fields, is a mapping that says what they were.
+"""
 
 from __future__ import annotations
 
@@ -12,14 +15,22 @@ from ...grammar.text import fold, plain_signs
 from ..program import types
 from ..program.declarations import Kind, Program
 from ..runtime.piece import check_name
-from ..values.conditions import Alteration, Duration, Gift, Held, Modifier
+from ..values.conditions import (
+    WEARING_OFF,
+    Alteration,
+    Duration,
+    Gift,
+    Held,
+    Modification,
+    Modifier,
+)
 from ..values.fault import Fault
 from ..values.numbers import read_number
 from ..values.plain import text_of
 from .typed_values import read_simple
-from .yaml_nodes import Scalar, Value, as_scalars
+from .yaml_nodes import Mapping, Scalar, Value, as_items, as_mapping, as_scalar
 
-_CHANGE = re.compile(r"(\w+) ?([-+*/]=?|=) ?(.+)")
+_CHANGE = re.compile(r"(\w+) ?([-+*/]=?|=) ?(.*)")
 _NEXT_CHANGE = re.compile(r", ?(?=\w+ ?[-+*/=])")
 _USAGE = "write it like `blessed for 3 rounds` or `cover with ac +2, save -1`"
 _NO_CHANGES = "nothing"
@@ -92,29 +103,71 @@ def _gift(item: Scalar, kind: Kind, program: Program) -> Gift:
     return Gift(name, duration, tuple(_modifier(it, item.span, kind) for it in listed))
 
 
-def read_gifts(value: Value, kind: Kind, program: Program) -> tuple[Gift, ...]:
+def _modification(value: Value, kind: Kind) -> Modification:
+    pairs, keys = as_mapping(value, "a change").pairs, ("change", "from", "to")
+    if pairs.keys() != set(keys):
+        hint = "write it like {change: hp = 30, from: 12, to: 30}"
+        raise problem(Code.SYNTAX, "this takes `change`, `from` and `to`", value.span, hint)
+    change, *ends = (as_scalar(pairs[key][1], f"`{key}`") for key in keys)
+    modifier = _modifier(change.text, change.span, kind)
+    type_, what = kind.fields[modifier.field].declared, f"`{modifier.field}`"
+    before, after = (read_simple(it.text, type_, what, it.span, True) for it in ends)
+    return Modification(modifier, before, after)
+
+
+def _held(value: Mapping, kind: Kind, program: Program) -> Held:
+    if "name" not in value.pairs or value.pairs.keys() - {"name", "made"}:
+        title = "a condition in `{...}` takes a `name`, and the changes that it has `made`"
+        raise problem(Code.SYNTAX, title, value.span, f"or else {_USAGE}")
+    name = as_scalar(value.pairs["name"][1], "`name`")
+    try:
+        check_name(name.text.removesuffix(WEARING_OFF))
+    except Fault as fault:
+        raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
+    made = tuple(_modification(it, kind) for it in as_items(value.get("made")))
+    return Held(next(iter(matching(name.text, program.conditions, True)), name.text), None, made)
+
+
+def read_conditions(
+    value: Value | None, kind: Kind, program: Program
+) -> tuple[tuple[Held, ...], tuple[Gift, ...]]:
+    """Those that are already held, and those to be given."""
+    held: list[Held] = []
     items: list[Scalar] = []
-    for item in as_scalars(value, "a condition"):
+    names: set[str] = set()
+
+    def note(name: str, span: Span) -> None:
+        if fold(name) in names and not name.endswith(WEARING_OFF):
+            raise problem(Code.DUPLICATE, f"`{name}` is given twice", span, "delete one")
+        names.add(fold(name))
+
+    for listed in as_items(value):
+        if isinstance(listed, Mapping):
+            held.append(_held(listed, kind, program))
+            note(held[-1].name, listed.span)
+            continue
+        item = as_scalar(listed, "a condition")
         is_change = _CHANGE.fullmatch(item.text) and " with " not in item.text
         names_field = fold(re.split(r"\W", item.text)[0]) in map(fold, kind.fields)
         if items and " with " in items[-1].text and is_change and names_field:
             before = items.pop()  # In `[...]`, YAML has taken the comma for its own.
             item = Scalar(before.span._replace(end=item.span.end), f"{before.text}, {item.text}")
         items.append(item)
-    gifts: dict[str, Gift] = {}
-    for item in items:
-        gift = _gift(item, kind, program)
-        if gifts.setdefault(fold(gift.name), gift) is not gift:
-            raise problem(Code.DUPLICATE, f"`{gift.name}` is given twice", item.span, "delete one")
-    return tuple(gifts.values())
+    gifts = tuple(_gift(item, kind, program) for item in items)
+    for gift, item in zip(gifts, items, strict=True):
+        note(gift.name, item.span)
+    return tuple(held), gifts
+
+
+def modifier_text(modifier: Modifier) -> str:
+    return f"{modifier.field} {modifier.alteration} {text_of(modifier.operand)}"
 
 
 def gift_text(held: Held, program: Program) -> str:
     """What gives that condition again, for good."""
     if held.name in program.conditions:
         return held.name
-    modifiers = (it.modifier for it in held.modifications)
-    changes = ", ".join(f"{it.field} {it.alteration} {text_of(it.operand)}" for it in modifiers)
+    changes = ", ".join(modifier_text(it.modifier) for it in held.modifications)
     if changes or _misspelt(held.name, program):
         return f"{held.name} with {changes or _NO_CHANGES}"
     return held.name
