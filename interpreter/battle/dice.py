@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from ...grammar.diagnostics import Code, problem
 from ...grammar.text import fold
-from ..commands.called import CalledRoll, OneOff
+from ..commands.called import AddedTo, CalledRoll, OneOff, added_to_each, names_of_roll
 from ..values.chances import called_value
 from ..values.dice import Called, Random, Roll, Throw, called_text
 from ..values.fault import Fault
@@ -111,13 +111,14 @@ class CommandDice:
 
     def _next_call(self, label: str, subject: str) -> Called | None:
         """A label may be called out without the name of the piece that it starts with."""
-        whole = fold(label)
-        short = whole.removeprefix(f"{fold(subject)} ")
-        labelled = [self._waiting[key] for key in (whole, short) if key and self._waiting.get(key)]
+        keys = names_of_roll(label, subject)[:2]
+        labelled = [self._waiting[key] for key in keys if key and self._waiting.get(key)]
         calls = min(labelled, key=lambda it: it[0][0]) if labelled else self._waiting.get("")
         return calls.popleft()[1].value if calls else None
 
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
+        found = [it for it in self.one_offs if it.is_for(label, subject) and it.fits(throw)]
+        throw = throw.raised(added_to_each(found)) if found else throw
         value = self._next_call(label, subject) if self._waiting else None
         called = None if value is None else from_call(throw, label, subject, value)
         if self.script is None:
@@ -128,22 +129,18 @@ class CommandDice:
                 given, recorded = called_text(called.value), called_text(roll.value)
                 title = f"it gives {given} for {label}, and the recorded roll is {recorded}"
                 raise problem(Code.NOT_REPRODUCED, title)
-        if self.one_offs or roll.modifier:
-            roll = self._modified(roll, throw)
+        if found or roll.modifier:
+            roll = self._modified(roll, found)
         self.rolls.append(roll)
         return roll
 
-    def _modified(self, roll: Roll, throw: Throw) -> Roll:
-        """A list of faces is no number, and so takes no modifier."""
-        whole, subject = fold(roll.label), fold(roll.subject)
-        short = whole.removeprefix(f"{subject} ")
-        labels = () if throw.listed else (whole, short, f"{subject} {short}")
-        self._used.update(found := [it for it in self.one_offs if fold(it.label) in labels])
-        modifier = sum(it.amount for it in found)
+    def _modified(self, roll: Roll, found: list[OneOff]) -> Roll:
+        self._used.update(found)
+        modifier = sum(it.amount for it in found if it.added_to is not AddedTo.EACH)
         if self.script is not None and modifier != roll.modifier:
             title = f"the modifier recorded for {roll.label} is not the one that it gives"
             raise problem(Code.NOT_REPRODUCED, title)
-        return roll._replace(modifier=modifier)
+        return roll._replace(modifier=modifier, each=added_to_each(found))
 
     @property
     def unused_one_offs(self) -> list[OneOff]:

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
-from ...grammar.diagnostics import PennonError
+from ...grammar.diagnostics import Code, PennonError, listing, problem
+from ...grammar.text import fold
+from ..commands.called import CalledRoll, names_of_roll
 from ..commands.labels import labelled
+from ..commands.types import Play
 from ..program import tree
 from ..program.declarations import Program, Routine, Sort
 from ..program.walking import walk
+from ..runtime.machine import Machine
 from ..runtime.requirements import Refusal
 from ..runtime.trace import Event, events
 from ..values.chances import known_weights
 from ..values.dice import Roll, Throw
 from ..values.numbers import Number
 from ..values.questions import Question
-from .answers import Answered, CommandAnswers, Pick, keeping
-from .dice import CommandDice, from_random, from_seeds
-from .transaction import Transaction
+from ..values.stream import stream
+from .answers import Answered, Chooser, CommandAnswers, Pick, keeping
+from .dice import CommandDice, Fallback, from_random, from_seeds
+from .transaction import Shield, Transaction
 
 _RANDOM_TRIES = 40
+_HIGHEST, _LOWEST = from_random(lambda: 0.9999999), from_random(lambda: 0)
 _MOST_VALUES = 120
 _MOST_WORK = 2_000_000
 _EQUALITY = (tree.Relation.EQUAL, tree.Relation.UNEQUAL)
@@ -30,15 +37,70 @@ _QUESTIONS = (tree.AskWhether, tree.AskWhich)
 _EFFECTS = (tree.Store, tree.Say, tree.Give, tree.Take, tree.Roll)
 
 
-def certain_refusal(transaction: Transaction) -> Refusal | None:
-    """The refusal that it meets with the lowest dice, the highest, and many others, if any."""
-    refusal = None
-    extremes = from_random(lambda: 0), from_random(lambda: 0.9999999)
-    for number, fallback in enumerate([*extremes, *map(from_seeds, range(_RANDOM_TRIES))]):
+def _extreme(seed: int) -> Fallback:
+    """Each roll is its highest, its lowest or anything, which reaches rare results sooner."""
+    random = stream(seed)
+    ways = _HIGHEST, _LOWEST, from_random(random)
+    return lambda throw, label, subject: ways[int(3 * random())](throw, label, subject)
+
+
+def _made_up() -> Iterator[tuple[Fallback, Chooser]]:
+    """The highest dice, the lowest, and many others; each with its own way of answering."""
+    for number, dice in enumerate(chain([_HIGHEST, _LOWEST], map(_extreme, range(_RANDOM_TRIES)))):
 
         def choose(question: Question, number: int = number) -> Pick:
             return Pick([*labelled(question.choices)][number % len(question.choices)])
 
+        yield dice, choose
+
+
+def refuse_untaken(machine: Machine, play: Play, shield: Shield) -> None:
+    """Raises if it has a modifier, a roll or an answer that no fall of the dice would take."""
+    if not (play.one_offs or play.calls or play.answers):
+        return
+    transaction = Transaction(machine, play, shield)
+    one_offs, labels = list(play.one_offs), dict[str, None]()
+    rolls, questions, work, succeeds = Counter[str](), 0, 0, False
+    for (fallback, choose), as_typed in ((it, n) for it in _made_up() for n in (True, False)):
+        dice = CommandDice(fallback, play.calls if as_typed else ())
+        answers = CommandAnswers(play.answers if as_typed else (), choose)
+        with suppress(PennonError):
+            transaction.run(dice, answers)
+            transaction.take_back()
+            succeeds |= as_typed
+        one_offs = [it for it in one_offs if it in dice.unused_one_offs]
+        labels |= dict.fromkeys(it.label for it in dice.rolls)
+        names = ({"", *names_of_roll(it.label, it.subject)[:2]} for it in dice.rolls)
+        rolls |= Counter(chain(*names))
+        questions = max(questions, len(answers.answered))
+        calls = _beyond(play.calls, rolls)
+        unasked = [it.text for it in play.answers[questions:] if not it.says("?")]
+        if not (one_offs or calls or unasked) or (work := work + machine.work_done) > _MOST_WORK:
+            break
+    machine.begin()  # `why` must not tell of made-up dice.
+    if succeeds and unasked:
+        title = f"this command has no question for the answer {listing(unasked)}"
+        raise problem(Code.NO_EFFECT, title, hint="leave it out")
+    if succeeds and (left := [*(f"with {it}" for it in one_offs), *calls]):
+        title = f"however the dice fall, no roll of this command takes {listing(left, 'or')}"
+        hint = f"it can roll {listing(labels)}" if labels else "it rolls no dice"
+        raise problem(Code.NO_EFFECT, title, hint=hint)
+
+
+def _beyond(calls: Sequence[CalledRoll], rolls: Counter[str]) -> list[str]:
+    """Those that are left when so many rolls of each label have taken theirs."""
+    seen, left = Counter[str](), []
+    for call in calls:
+        seen[key := fold(call.label) or call.label] += 1
+        if seen[key] > rolls[key] and call.value is not None:
+            left.append(f"rolled {call}")
+    return left
+
+
+def certain_refusal(transaction: Transaction) -> Refusal | None:
+    """The refusal that it meets however the made-up dice fall, if any."""
+    refusal = None
+    for fallback, choose in _made_up():
         dice = CommandDice(fallback, transaction.play.calls)
         try:
             transaction.run(dice, CommandAnswers(transaction.play.answers, choose))

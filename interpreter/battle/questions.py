@@ -6,12 +6,18 @@ with one more answer, and the same dice, it gets a step further.
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..commands.called import read_answer
+from ...grammar.command import command_source, words_of
+from ...grammar.diagnostics import Code, problem
+from ..commands.called import OneOff, added_to_each, read_answer
+from ..commands.clauses import phrases
 from ..commands.labels import labelled, one_line
+from ..commands.one_offs import read_one_off
 from ..runtime.trace import Log
 from ..values import questions
 from ..values.dice import Called, Roll, Throw
@@ -19,23 +25,56 @@ from ..values.plain import Value
 from .answers import Chooser, Pick, label_for
 from .dice import Fallback, from_call
 from .foresight import Need
+from .transaction import Transaction
 
-Answer = Called | str | None  # What the dice show, or a choice's label. None leaves it to Pennon.
+
+@dataclass(frozen=True)
+class Modified:
+    """What the dice show, and the modifiers that the command gains with that."""
+
+    called: Called | None
+    one_offs: tuple[OneOff, ...]
+
+
+# What the dice show, or a choice's label. None leaves it to Pennon.
+Answer = Called | Modified | str | None
 
 
 class RollWanted(NamedTuple):
-    """`subject` names the piece that it is for, if any."""
+    """`subject` names the piece that it is for, if any.
+
+    It can be modified if it is a roll of a typed `transaction`, which has made the `earlier` ones.
+    """
 
     throw: Throw
     label: str
     subject: str
     need: Need | None = None
+    transaction: Transaction | None = None
+    earlier: Sequence[Roll] = ()
 
     def read(self, line: str) -> Answer:
         """Raises if the dice cannot show that."""
-        if (called := read_answer(line)) is not None:
-            from_call(self.throw, self.label, self.subject, called)
-        return called
+        value, *clause = re.split(r"(?i)(?:^|\s)with\s", line, maxsplit=1)
+        one_offs = self._one_offs(clause[0]) if clause else ()
+        if (called := read_answer(value)) is not None:
+            from_call(self.throw.raised(added_to_each(one_offs)), self.label, self.subject, called)
+        return Modified(called, one_offs) if one_offs else called
+
+    def _one_offs(self, text: str) -> tuple[OneOff, ...]:
+        if not self.transaction:
+            raise problem(Code.MISPLACED, "this roll cannot be modified", hint="give just the dice")
+        machine, play, found = self.transaction.machine, self.transaction.play, []
+        for phrase in phrases(words_of(command_source(text))):
+            found.append(it := read_one_off(phrase, machine, play))
+            if not (it.is_for(self.label, self.subject) and it.fits(self.throw)):
+                title = f"this roll, for `{self.label}`, does not take `{it}`"
+                raise problem(Code.MISPLACED, title, phrase.span, "give each at its own roll")
+            if any(it.is_for(old.label, old.subject) for old in self.earlier):
+                title = f"this would also change an earlier roll for `{it.label}`"
+                hint = "put a piece's name first; or cancel, and give it with the command"
+                raise problem(Code.MISPLACED, title, phrase.span, hint)
+        return tuple(found)
 
 
 class ChoiceWanted(NamedTuple):
@@ -97,10 +136,16 @@ class Asker:
     def has_asked(self) -> bool:
         return bool(self._answers.given)
 
-    def _answer(self, question: Question) -> Answer:
+    @property
+    def one_offs(self) -> list[OneOff]:
+        modified = (it for it in self._answers.given if isinstance(it, Modified))
+        return [one_off for it in modified for one_off in it.one_offs]
+
+    def _answer(self, question: Question) -> Called | str | None:
         if not self._unread:
             raise Unanswered(question)
-        return self._unread.popleft()
+        answer = self._unread.popleft()
+        return answer.called if isinstance(answer, Modified) else answer
 
     def rolls(self, side_of: Callable[[str], str | None], otherwise: Fallback) -> Fallback:
         """`side_of` says whose a roll is, given its subject."""

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...grammar.diagnostics import PennonError, closest, listing
-from ...grammar.matching import matching
+from ...grammar.diagnostics import PennonError, listing
 from ..commands.arguments import written
-from ..commands.parts import part_of, path_text
+from ..commands.parts import part_of
 from ..commands.types import GiveCondition, Play, SetField, TakeCondition
 from ..program.declarations import Field
 from ..program.effects import CONDITIONS, Effects
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import detached, ref_to
-from ..values.dice import Dice
-from ..values.numbers import Number
 from ..values.plain import brief
 
 
@@ -33,10 +30,7 @@ def surprises_of(machine: Machine, play: Play) -> Iterable[str]:
 
 def _of_give(machine: Machine, command: GiveCondition) -> Iterator[str]:
     name, declared = command.name, machine.program.conditions
-    if name not in declared:
-        if near := next(iter(matching(name, declared)), None) or closest(name, declared):
-            yield f"The rules have no `{name}`, so it is made up. Did you mean `{near}`?"
-    elif any(declared[name].lines.values()):
+    if name in declared and any(declared[name].lines.values()):
         kinds = (it for it in machine.everyone() if not declared[name].lines.get(it.kind))
         for piece in (it for it in kinds if ref_to(it) in command.owners):
             yield f"{piece.name} has no field that `{name}` changes."
@@ -47,10 +41,7 @@ def _of_take(machine: Machine, command: TakeCondition) -> Iterator[str]:
     changed = {ref_to(write[0]) for write in machine.journal if write[1] == slot}
     for piece in machine.everyone():
         if ref_to(piece) in command.owners and ref_to(piece) not in changed:
-            near = closest(name, (it.name for it in machine.conditions_of(piece)))
-            yield f"{piece.name}: no `{name}` to take." + (
-                f" Did you mean `{near}`?" if near else ""
-            )
+            yield f"{piece.name}: no `{name}` to take."
 
 
 def _of_set(machine: Machine, command: SetField) -> Iterator[str]:
@@ -58,26 +49,10 @@ def _of_set(machine: Machine, command: SetField) -> Iterator[str]:
     first = next((write for write in machine.journal if write[1] == slot), None)
     if first is None or first[0].name != command.owner.name or first[0].order < 0:
         return
-    piece, name = first[0], path_text(command.field, command.path)
+    piece = first[0]
     old, new = (part_of(machine, whole, command.field, command.path) for whole in first[2:4])
-    target = f"{written(command.owner)}.{name}"
-    if command.signed and isinstance(new, Number | Dice) and old != 0:
-        verb, sign, amount = _as_change(new)
-        yield (
-            f"That sets {name} to {brief(new)}. To {verb} {amount} instead, "
-            f"`undo` and type `set {target} {sign} {amount}`."
-        )
     if old != new:
         yield from _defaults_left_behind(machine, piece, command)
-
-
-def _as_change(value: Number | Dice) -> tuple[str, str, str]:
-    """The verb, sign and amount of the change that a signed value may have stood for."""
-    if isinstance(value, Dice) and not value.how_many:
-        value = value.plus
-    if isinstance(value, Dice) or value >= 0:
-        return "add", "+=", brief(value)
-    return "subtract", "-=", brief(-value)
 
 
 def _takes_default_from(machine: Machine, field: Field, names: set[str]) -> bool:

@@ -4,10 +4,14 @@ from fractions import Fraction
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Code
+from ...grammar.editions import Edition
 from ..program import tree
+from ..program.declarations import Sort
 from ..program.tree import Expression
 from ..program.types import BROKEN, DICE, NONE, NUMBER, TEXT, TRUTH, Type, Words
-from ..values.dice import make_dice
+from ..sources.layers import edition_at
+from ..sources.report import Report
+from ..values.dice import DIGIT_DICE, digits_fault, make_dice
 from ..values.fault import Fault
 from ..values.numbers import exact
 from .constants import number_constant, number_in, word_constant
@@ -33,7 +37,16 @@ def check_text(scope: Scope, node: nodes.Text) -> Expression:
     return tree.JoinText(node.span, TEXT, tuple(parts))
 
 
+def refuse_digit_dice(report: Report, node: nodes.Node) -> None:
+    found = isinstance(node, nodes.Dice) and DIGIT_DICE.match(node.span.text)
+    if found and edition_at(report.stack, node.span) > Edition.RELEASE_1:
+        fault = digits_fault(found[1])
+        report.error(Code.BAD_VALUE, fault.title, node.span, fault.hint)
+
+
 def check_dice(scope: Scope, node: nodes.Dice) -> Expression:
+    if scope.routine.sort is not Sort.FORMULA:  # The prompt has put its dice in plain words.
+        refuse_digit_dice(scope.report, node)
     count = fitted(scope, node.count, NUMBER, "the number of dice")
     sides = fitted(scope, node.sides, NUMBER, "the number of sides")
     if BROKEN in (count.type, sides.type):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from itertools import count
 
 from ...grammar.command import Item, Word, quoted
 from ...grammar.diagnostics import Code, problem
@@ -102,10 +103,16 @@ def _add(rest: Span, reader: Reader, words: list[Word]) -> AddPiece:
         raise problem(Code.USAGE, "`add` takes a name and a side", rest, hint)
     name = Scalar(words[0].whole.span, words[0].whole.text)
     side = reader.piece(words[1].whole, machine.program.side)
+    if not reader.exactly and fold(name.text) in machine.by_key:
+        title = f"the name {machine.by_key[fold(name.text)].name} is in use"
+        stem = re.sub(" [0-9]+$", "", name.text)
+        free = next(it for n in count(2) if fold(it := f"{stem} {n}") not in machine.by_key)
+        raise problem(Code.DUPLICATE, title, name.span, f"{quoted(free)} is free")
     lines = _settings(words[2:])
     if reader.files:  # Their fields are spelt out, so that the record needs no other file.
         lines = with_shipped_troops(reader.files, reader.scenario, machine.program, lines)
     deployment = Deployment(reader.scenario, machine.program)
+    deployment.reader.edition = machine.edition
     deployment.reader.cast = {
         (group_of(it), it.key): (it.name, it.kind) for it in machine.everyone()
     }
@@ -127,4 +134,4 @@ def _add(rest: Span, reader: Reader, words: list[Word]) -> AddPiece:
 
 
 def read_add(rest: Span, reader: Reader) -> AddPiece:
-    return read_with_clauses(rest, reader.machine, partial(_add, rest, reader), 2)
+    return read_with_clauses(rest, reader, partial(_add, rest, reader), 2)

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 from ...grammar.command import Item, Word, quoted
 from ...grammar.diagnostics import Code, PennonError, a, problem
+from ...grammar.editions import Edition
 from ...grammar.matching import matching, pick
 from ...grammar.source import Source, Span
 from ...grammar.text import fold
@@ -22,7 +23,7 @@ from ..scenarios.given_values import ValueReader
 from ..scenarios.scenario import Scenario
 from ..scenarios.typed_values import read_simple
 from ..sources.files import Files
-from ..values.dice import read_dice
+from ..values.dice import DIGIT_DICE, read_dice
 from ..values.fault import Fault
 from ..values.plain import text_of
 from ..values.records import Record
@@ -144,8 +145,10 @@ class Reader:
 
     def worked_out(self, item: Item, what: str) -> ToRoll | Formula:
         """A number that is given as dice, or as a formula."""
+        edition = self.machine.edition
+        is_by_digit = edition > Edition.RELEASE_1 and DIGIT_DICE.search(item.text)
         try:
-            if dice := read_dice(item.text):
+            if not is_by_digit and (dice := read_dice(item.text, edition)):
                 return ToRoll(dice)
         except Fault as fault:
             raise problem(Code.BAD_VALUE, fault.title, item.span, fault.hint) from None
@@ -167,7 +170,8 @@ class Reader:
 
     def literal(self, item: Item, type_: Type, what: str) -> Argument:
         """A number, dice, yes or no, a word or text."""
-        return cast(Argument, read_simple(item.text, type_, what, item.span, self.exactly))
+        value = read_simple(item.text, type_, what, item.span, self.exactly, self.machine.edition)
+        return cast(Argument, value)
 
     # Records
 
@@ -180,6 +184,7 @@ class Reader:
 
     def _record_of(self, lines: yaml_nodes.Value, type_: RecordType, what: str) -> Record:
         reader = ValueReader(self.scenario.troops, self.machine.program)
+        reader.edition = self.machine.edition
         return cast(Record, reader.value(lines, RecordOf(type_), what))
 
     def troops_of(self, type_: RecordType) -> dict[str, yaml_nodes.Value]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from ...grammar.command import Item, Word, command_source, quoted
 from ...grammar.diagnostics import Code, problem
 from ...grammar.source import Span
-from ...grammar.text import plain_signs
-from ..values.dice import Called, called_text
+from ...grammar.text import fold, plain_signs
+from ..values.dice import Called, Throw, called_text
 from ..values.fault import Fault
-from ..values.numbers import Number, number_text, read_number
+from ..values.numbers import Number, floor, number_text, read_number
 
 _FACES = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})+|\[[0-9]{1,9}(\+[0-9]{1,9})*\]")
 
@@ -29,15 +31,44 @@ class CalledRoll(NamedTuple):
         return f"{quoted(self.label)}={text}" if self.label else text
 
 
+class AddedTo(StrEnum):
+    """The word before a modifier's sign. With none, it is the total."""
+
+    UNSAID = ""
+    TOTAL = "total"
+    EACH = "each"
+
+
+def names_of_roll(label: str, subject: str) -> tuple[str, str, str]:
+    """Its label: as it is, without the name of the piece that it is for, and with it."""
+    whole, piece = fold(label), fold(subject)
+    short = whole.removeprefix(f"{piece} ")
+    return whole, short, f"{piece} {short}"
+
+
 class OneOff(NamedTuple):
     """A modifier for the rolls of one command that have this label."""
 
     label: str
     amount: Number
+    added_to: AddedTo = AddedTo.UNSAID
 
     def __str__(self) -> str:
-        label = " ".join(map(quoted, self.label.split()))
-        return f"{label} {'' if self.amount < 0 else '+'}{number_text(self.amount)}"
+        words = [*map(quoted, self.label.split()), *self.added_to.split()]
+        return f"{' '.join(words)} {'' if self.amount < 0 else '+'}{number_text(self.amount)}"
+
+    def is_for(self, label: str, subject: str) -> bool:
+        return fold(self.label) in names_of_roll(label, subject)
+
+    def fits(self, throw: Throw) -> bool:
+        """A list of faces has no total, and a plain sum does not read each die."""
+        if self.added_to is AddedTo.EACH:
+            return throw.listed or bool(throw.scores)
+        return not throw.listed
+
+
+def added_to_each(one_offs: Iterable[OneOff]) -> int:
+    return floor(sum(it.amount for it in one_offs if it.added_to is AddedTo.EACH))
 
 
 def _read_call(item: Item) -> CalledRoll:

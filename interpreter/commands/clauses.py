@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,17 +10,14 @@ from typing import TypeVar
 from ...grammar.command import Item, Word, with_braces_joined, with_sums_joined, words_of
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Span
-from ...grammar.text import plain_signs
 from ..program.effects import Effects
-from ..program.types import NUMBER
 from ..runtime.machine import Machine
-from ..scenarios.typed_values import read_simple
-from ..values.numbers import Number
-from .called import OneOff, read_calls
+from .arguments import Reader
+from .called import read_calls
+from .one_offs import read_one_off
 from .types import Play
 
 KEYWORDS = ("with", "rolled", "answered")
-_ONE_OFF = re.compile(r"(.*?\w.*?)[ =]*([-+]) *([0-9][0-9./]*)")
 
 P = TypeVar("P", bound=Play)
 
@@ -42,15 +38,6 @@ def phrases(words: Sequence[Word]) -> list[Item]:
     return found
 
 
-def _one_off(phrase: Item) -> OneOff:
-    if not (found := _ONE_OFF.fullmatch(plain_signs(phrase.text))):
-        title = "`with` takes the label of a roll, and a number with its sign"
-        raise problem(Code.USAGE, title, phrase.span, "as in `with LABEL -2, LABEL +1`")
-    amount = read_simple(found[2] + found[3], NUMBER, "a modifier", phrase.span, True)
-    assert isinstance(amount, Number)
-    return OneOff(found[1], amount)
-
-
 def _answers(words: Sequence[Word]) -> tuple[Item, ...]:
     """Commas and spaces part one from the next, except in the brackets of a list."""
     found: list[Item] = []
@@ -62,7 +49,7 @@ def _answers(words: Sequence[Word]) -> tuple[Item, ...]:
     return tuple(found)
 
 
-def _ended(play: P, words: list[Word]) -> P:
+def _ended(play: P, words: list[Word], reader: Reader) -> P:
     """`words` starts with a keyword, if there are any."""
     if not words:
         return play
@@ -77,9 +64,10 @@ def _ended(play: P, words: list[Word]) -> P:
             clauses[keyword] = clause = []
         else:
             clause.append(word)
+    modifiers = phrases(clauses.get("with", ()))
     return replace(
         play,
-        one_offs=tuple(map(_one_off, phrases(clauses.get("with", ())))),
+        one_offs=tuple(read_one_off(it, reader.machine, play, reader.exactly) for it in modifiers),
         calls=read_calls(clauses.get("rolled", [])),
         answers=_answers(clauses.get("answered", ())),
     )
@@ -91,7 +79,7 @@ def _asks(machine: Machine) -> bool:
 
 def read_with_clauses(
     rest: Span,
-    machine: Machine,
+    reader: Reader,
     read: Callable[[list[Word]], P],
     least: int,
     keywords: Sequence[str] = KEYWORDS,
@@ -101,7 +89,7 @@ def read_with_clauses(
     `with` and `answered` may be names or text, so they start a clause only if the play makes no
     sense otherwise. In a game that asks questions, `answered` always does.
     """
-    words = words_of(rest.source, rest.start)
+    machine, words = reader.machine, words_of(rest.source, rest.start)
     words = with_sums_joined(with_braces_joined(words) if machine.program.records else words)
     ends: list[int] = []
     for at, word in enumerate(words):
@@ -116,5 +104,5 @@ def read_with_clauses(
         with suppress(PennonError):
             play = read(words[:end])
         if play:
-            return _ended(play, words[end:])
-    return _ended(read(words[: ends[0]]), words[ends[0] :])
+            return _ended(play, words[end:], reader)
+    return _ended(read(words[: ends[0]]), words[ends[0] :], reader)

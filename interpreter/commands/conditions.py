@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from ...grammar.command import Item, Word
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem, suggest
+from ...grammar.diagnostics import Code, Diagnostic, PennonError, closest, listing, problem, suggest
 from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ...grammar.text import plain_signs
@@ -16,10 +17,10 @@ from ..program.types import DICE, NUMBER, TEXT, TRUTH, Words, describe, is_numbe
 from ..runtime.conditions import names_held
 from ..runtime.piece import Piece, check_name
 from ..runtime.snapshot import ref_to
-from ..scenarios.typed_values import read_simple
 from ..values.conditions import Alteration, Modifier
 from ..values.fault import Fault
 from ..values.numbers import Number
+from ..values.plain import Value
 from .arguments import Reader
 from .clauses import across, phrases, read_with_clauses
 from .types import GiveCondition, Lasting, TakeCondition
@@ -68,7 +69,7 @@ def _lasting(keyword: Word, words: list[Word], reader: Reader) -> Lasting:
     return Lasting(time, clock.name)
 
 
-def _modifier_of(field: Field, alteration: Alteration, item: Item, exactly: bool) -> Modifier:
+def _modifier_of(field: Field, alteration: Alteration, item: Item, reader: Reader) -> Modifier:
     type_, scales = field.declared, alteration in (Alteration.MULTIPLY, Alteration.DIVIDE)
     if field.derived:
         hint = "change what it derives from"
@@ -80,23 +81,23 @@ def _modifier_of(field: Field, alteration: Alteration, item: Item, exactly: bool
         title = f"`{field.name}` is {describe(type_)}, so `{alteration[0]}` cannot change it"
         raise problem(Code.WRONG_TYPE, title, item.span, f"write {field.name} = VALUE")
     what = f"a change to `{field.name}`"
-    operand = read_simple(item.text, NUMBER if scales else type_, what, item.span, exactly)
+    operand = cast(Value, reader.literal(item, NUMBER if scales else type_, what))
     if alteration is Alteration.DIVIDE and operand == 0:
         raise problem(Code.BAD_VALUE, "this divides by zero", item.span)
     return Modifier(field.name, alteration, operand)
 
 
-def _modifier(phrase: Item, pieces: Sequence[Piece], exactly: bool) -> Modifier:
+def _modifier(phrase: Item, pieces: Sequence[Piece], reader: Reader) -> Modifier:
     if not (found := _MODIFIER.fullmatch(plain_signs(phrase.text))):
         hint = "write FIELD +2, FIELD -1, FIELD *2, FIELD /2 or FIELD = VALUE"
         raise problem(Code.USAGE, "this does not say how a field changes", phrase.span, hint)
     fields = [field for it in pieces for field in it.kind.fields.values()]
     who = listing((it.name for it in pieces), "or").replace("`", "")
     names = dict.fromkeys(it.name for it in fields if not it.built_in)
-    name = pick(found[1], names, f"field of {who} called", phrase.span, exactly)
+    name = pick(found[1], names, f"field of {who} called", phrase.span, reader.exactly)
     alteration, operand = _SIGNS[found[2][0]], Item(found[3], phrase.span)
     # Kinds may differ in what the field is, and the change must suit each.
-    changes = [_modifier_of(it, alteration, operand, exactly) for it in fields if it.name == name]
+    changes = [_modifier_of(it, alteration, operand, reader) for it in fields if it.name == name]
     return changes[0]
 
 
@@ -115,18 +116,24 @@ def _give(rest: Span, reader: Reader, words: list[Word]) -> GiveCondition:
             raise problem(Code.USAGE, "`give` has no use for this", keyword.whole.span, _GIVE)
         elif known:
             title = f"the rules say what `{name}` does, so it takes no `with`"
-            hint, declared = "make up another name", machine.program.conditions[name].span
+            hint, place = "make up another name", machine.program.conditions[name].span
             raise PennonError(
-                Diagnostic(Code.CONFLICT, title, keyword.whole.span, hint, declared, "here")
+                Diagnostic(Code.CONFLICT, title, keyword.whole.span, hint, place, "here")
             )
         else:
-            modifiers += [_modifier(it, pieces, reader.exactly) for it in phrases(words[:end])]
+            modifiers += [_modifier(it, pieces, reader) for it in phrases(words[:end])]
         words = words[end:]
+    is_new = not (known or matching(name, names_held(machine, machine.everyone()), True))
+    if is_new and not (modifiers or item.quoted or reader.exactly):
+        declared = machine.program.conditions
+        if near := next(iter(matching(name, declared)), None) or closest(name, declared):
+            hint = f'did you mean `{near}`? To make one up, put it in quotes: "{name}"'
+            raise problem(Code.UNKNOWN_NAME, f"the rules have no `{name}`", item.span, hint)
     return GiveCondition(name, tuple(map(ref_to, pieces)), lasting, tuple(modifiers))
 
 
 def read_give(rest: Span, reader: Reader) -> GiveCondition:
-    return read_with_clauses(rest, reader.machine, partial(_give, rest, reader), 3, ["answered"])
+    return read_with_clauses(rest, reader, partial(_give, rest, reader), 3, ["answered"])
 
 
 def _take(rest: Span, reader: Reader, words: list[Word]) -> TakeCondition:
@@ -139,8 +146,11 @@ def _take(rest: Span, reader: Reader, words: list[Word]) -> TakeCondition:
         name = same[0]
     elif matching(name, held, reader.exactly):
         name = pick(name, held, "condition", item.span)
+    elif not reader.exactly:
+        title = f"there is no `{name}` to take"
+        raise problem(Code.UNKNOWN_NAME, title, item.span, suggest(name, held))
     return TakeCondition(name, tuple(map(ref_to, pieces)))
 
 
 def read_take(rest: Span, reader: Reader) -> TakeCondition:
-    return read_with_clauses(rest, reader.machine, partial(_take, rest, reader), 3)
+    return read_with_clauses(rest, reader, partial(_take, rest, reader), 3)

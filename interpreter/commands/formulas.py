@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -18,14 +17,14 @@ from ...grammar.matching import find, matching
 from ...grammar.nodes import Expression, Node, Operator
 from ...grammar.parser import parse_expression
 from ...grammar.source import Source, Span
-from ..checker.check import CheckedFormula, check_formula
+from ..checker.check import check_formula
 from ..checker.scope import OnTheTable
 from ..program.builtins import Builtin
 from ..program.declarations import Kind, Routine
 from ..program.types import DICE, WHOLE, ListOf, Type
 from ..runtime.conditions import names_held
 from ..runtime.machine import Machine
-from .notation import OPTION_WORDS, Translation, translate
+from .notation import OPTION_WORDS, translate
 from .notation_spans import AsTyped
 
 _WITH_OPTIONS = re.compile(
@@ -33,7 +32,6 @@ _WITH_OPTIONS = re.compile(
     rf"|(?<![\w.)])([0-9]*d[0-9]+)(?= +(?:{OPTION_WORDS})\b)",
     re.IGNORECASE,
 )
-_HAS_OPTIONS = re.compile(OPTION_WORDS, re.IGNORECASE)
 _ARITHMETIC = (
     Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE, Operator.REMAINDER,
     Operator.NEGATE, Operator.LESS, Operator.AT_MOST, Operator.MORE, Operator.AT_LEAST,
@@ -81,7 +79,7 @@ class _Scope:
     """The names that a typed formula may use."""
 
     def __init__(self, machine: Machine) -> None:
-        self.program = machine.program
+        self.program, self._edition = machine.program, machine.edition
         self.named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
         self._table = OnTheTable(
             self._piece_named, list(self.named), lambda: names_held(machine, machine.everyone())
@@ -101,11 +99,11 @@ class _Scope:
             matching(word, self.named) or matching(word, [*known, *program.conditions], True)
         )
 
-    def translated(self, text: str, label: str = "roll") -> Translation:
-        return translate(_with_names_quoted(text, self.named), self._is_name, label)
+    def translated(self, text: str, label: str) -> str:
+        return translate(_with_names_quoted(text, self.named), self._is_name, label, self._edition)
 
-    def check(self, node: Expression) -> CheckedFormula:
-        return check_formula(self.program, node, self._table)
+    def check(self, node: Expression) -> Routine:
+        return check_formula(self.program, node, self._table).routine
 
     def parameters_of(self, name: str) -> dict[str, Type]:
         """What a call takes. A built-in that takes no dice is given as taking nothing."""
@@ -119,7 +117,7 @@ class _Scope:
     def type_of(self, node: Expression) -> Type | None:
         """None if it has no meaning on its own. The whole formula's check says why."""
         try:
-            return self.check(node).routine.result
+            return self.check(node).result
         except PennonError:
             return None
 
@@ -207,11 +205,8 @@ def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
 
 def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
     """Check a typed formula. `label` names the rolls that are put into it."""
-    return _checked(_Scope(machine), text, label).routine
-
-
-def _checked(scope: _Scope, text: str, label: str = "roll") -> CheckedFormula:
-    source = Source("", _with_options_rolled(scope.translated(text, label).formula))
+    scope = _Scope(machine)
+    source = Source("", _with_options_rolled(scope.translated(text, label)))
     if source.text == text:
         return scope.check(_with_terms_rolled(scope, source, label))
     as_typed = AsTyped(source, text)
@@ -222,14 +217,7 @@ def _checked(scope: _Scope, text: str, label: str = "roll") -> CheckedFormula:
 
 
 def dice_notes(machine: Machine, text: str) -> list[str]:
-    """How a formula's dice are read, where a player may have meant something else."""
-    scope = _Scope(machine)
-    notes = scope.translated(text).notes
-    # Whoever works the formula out reports its errors.
-    with suppress(PennonError):
-        warnings = _checked(scope, text).warnings if _HAS_OPTIONS.search(text) else []
-        notes += [f"`{it.span.one_line}`: {it.title}; {it.hint}." for it in warnings if it.span]
-    return notes
+    return []
 
 
 def roll_formula(dice: str) -> str:

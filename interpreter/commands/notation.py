@@ -1,7 +1,7 @@
 """Dice as players write them, put into the rules' words: `4d6kh3` is `roll 4d6 keep highest 3`.
 
 A formula that the rules' grammar can read keeps its meaning. What dice rollers disagree about is
-either refused, or read in one way with a note that says which.
+refused, with the spelling for each meaning.
 """
 
 from __future__ import annotations
@@ -10,12 +10,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
 
 from ...grammar.command import Item, Word
 from ...grammar.diagnostics import Code, PennonError, problem
+from ...grammar.editions import Edition
 from ...grammar.source import Source, Span
 from ...grammar.text import plain_signs
+from ..values.dice import DIGIT_DICE, digit_by_digit
 
 OPTION_WORDS = "keep|drop|exploding|reroll|through|counting|scoring"
 
@@ -39,6 +40,7 @@ _KEEPS = {
     "pl": "drop lowest", "ph": "drop highest",
 }  # fmt: skip
 _BOUNDS = {"min": "<", "mi": "<", "max": ">", "ma": ">"}
+_BEYOND = {"<": -1, ">": 1}
 _SUFFIXES = {*_KEEPS, *_BOUNDS, "r", "ro", "rr", "cs", "!", "!!", "e"}
 _KNOWN = "dice take kh3, kl1, dl1, dh1, !, ro1, ro<=2, min2, cs>=7, x10, adv and dis"
 
@@ -69,24 +71,19 @@ class _Term:
         return None if self.count.startswith("(") else int(self.count or 1)
 
 
-class Translation(NamedTuple):
-    formula: str
-    notes: list[str]
-
-
 def _faces_in_words(relation: str, face: int) -> str:
-    face += {"<": -1, ">": 1}.get(relation, 0)
+    face += _BEYOND.get(relation, 0)
     return f"{face}" + {"<": " or less", ">": " or more"}.get(relation[:1], "")
 
 
 class _Translator:
-    def __init__(self, text: str, is_name: Callable[[str], bool]) -> None:
+    def __init__(self, text: str, is_name: Callable[[str], bool], edition: Edition) -> None:
+        self._is_strict = edition > Edition.RELEASE_1
         self._source, self._plain, self._is_name = Source("", text), plain_signs(text), is_name
         self._at = self._start = 0
         self._without_edge: list[_Term] = []  # Those that an `adv` or `dis` could be meant for.
         self._loop_names = re.findall(r"(?i)\bfor +(\w+) +in\b", text)
         self.parts: list[str | _Term] = []
-        self.notes: list[str] = []
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self._plain, self._at):
@@ -95,6 +92,10 @@ class _Translator:
 
     def _error(self, title: str, hint: str = _KNOWN) -> PennonError:
         return problem(Code.SYNTAX, title, Span(self._source, self._start, self._at), hint)
+
+    def _unclear(self, title: str, hint: str) -> None:
+        if self._is_strict:
+            raise self._error(title, hint)
 
     @property
     def _typed(self) -> str:
@@ -165,7 +166,13 @@ class _Translator:
         if die == "f":
             term.options[_Option.READING] = "scoring (face - 2)"
         suffixes = list(iter(lambda: self._read_suffix(term), ""))
-        self._note(term, die, suffixes)
+        self._check(term, die, suffixes)
+        if self._is_strict and not term.count and DIGIT_DICE.fullmatch(f"d{die}"):
+            if suffixes or re.match(rf"(?i) +(?:{OPTION_WORDS})\b", self._plain[self._at :]):
+                hint = f"for a die of {die} sides, write `1d{die}`"
+                raise self._error(f"`d{die}` is a die for each digit, and takes no options", hint)
+            self.parts += [f"({digit_by_digit(die)}", ")"]
+            return True
         self.parts.append(term)
         self._without_edge.append(term)
         return True
@@ -236,34 +243,37 @@ class _Translator:
         elif name == "cs":
             exactly = f"scoring (1 if face == {face} else 0)"
             self._set(term, _Option.READING, exactly if faces.isdigit() else f"counting {faces}")
-            if term.how_many == 1:
-                self.notes.append(f"`{self._typed}` counts successes, and marks no criticals.")
+            if term.how_many == 1 and term.sides in (20, 100):
+                hint = f"write `{term.dice}` for its face, or compare that: `{term.dice} >= {face}`"
+                self._unclear("`cs` could count a success, or only mark a critical", hint)
         elif not (relation == "<") < face <= term.sides - (relation == ">"):
             raise self._error(f"a d{term.sides} has no such face to reroll", "")
         else:
             self._set(term, _Option.REROLL, f"reroll {faces}")
             if name == "r":
-                self.notes.append(f"`{self._typed}` rerolls a die once, and the new face stands.")
+                hint = f"`ro{relation}{face}` rerolls once; nothing here rerolls again and again"
+                self._unclear("`r` could reroll a die once, or until it stands", hint)
         if relation in ("<", ">"):
-            other = f"`{name}{relation}={face}` takes in the {face} too"
-            self.notes.append(f"`{name}{relation}{face}` means {faces}; {other}.")
+            short, whole = (f"`{name}{relation}={it}`" for it in (face + _BEYOND[relation], face))
+            hint = f"write {short} to leave it out, or {whole} to take it in"
+            self._unclear(f"`{name}{relation}{face}` may or may not take in the {face}", hint)
 
-    def _note(self, term: _Term, die: str, suffixes: list[str]) -> None:
+    def _check(self, term: _Term, die: str, suffixes: list[str]) -> None:
         compared, options = _COMPARED.match(self._plain, self._at), term.options
         if die == "f" and options.keys() & {_Option.REROLL, _Option.EXPLODE}:
             raise self._error("Fudge dice are neither rerolled nor exploded here", "")
         if "!!" in suffixes and _Option.READING in options:
             raise self._error("`!!` gives only totals", "with `!`, each face is read by itself")
         if {_Option.EXPLODE, _Option.KEEP} <= options.keys() and "!!" not in suffixes:
-            self.notes.append("A die that explodes is kept or dropped whole, by its total.")
-        if term.sides in (66, 666):
-            digits = "1d6*10 + 1d6" if term.sides == 66 else "1d6*100 + 1d6*10 + 1d6"
-            self.notes.append(f"A d{die} has {die} sides. For a d6 to each digit: `{digits}`.")
-        is_pool = (term.how_many or 0) > 1 and not options.keys() & {_Option.KEEP, _Option.READING}
+            hint = "write `!!`, which keeps or drops a die together with those that it sets off"
+            self._unclear("with `!`, the extra dice could be kept or dropped one by one", hint)
+        keeps_one = re.fullmatch(r"keep \w+ 1", options.get(_Option.KEEP, ""))
+        is_pool = term.how_many not in (0, 1) and not keeps_one and _Option.READING not in options
         if is_pool and compared and int(compared[2]) <= term.sides:
-            faces = _faces_in_words(compared[1], int(compared[2]))
-            other = f"To count successes: `{self._typed} counting {faces}`"
-            self.notes.append(f"`{self._typed}{compared[0]}` compares the total. {other}.")
+            dice, relation, face = self._typed, compared[1], int(compared[2])
+            counted = f"{dice}cs{relation[0]}={face + _BEYOND.get(relation, 0)}"
+            hint = f"write `{counted}` to count them, or `({dice}){relation}{face}` for the total"
+            self._unclear("this could test each die, or their total", hint)
 
 
 def _written(parts: list[str | _Term], label: str) -> str:
@@ -283,11 +293,11 @@ def _written(parts: list[str | _Term], label: str) -> str:
     return text
 
 
-def translate(text: str, is_name: Callable[[str], bool], label: str = "roll") -> Translation:
+def translate(text: str, is_name: Callable[[str], bool], label: str, edition: Edition) -> str:
     """`is_name` knows the words that the game has a use for. `label` names the rolls."""
-    translator = _Translator(text, is_name)
+    translator = _Translator(text, is_name, edition)
     translator.read()
-    return Translation(_written(translator.parts, label), [*dict.fromkeys(translator.notes)])
+    return _written(translator.parts, label)
 
 
 # Dice among the words of a command

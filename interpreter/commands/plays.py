@@ -17,12 +17,12 @@ from ..program.declarations import Local, Routine
 from ..program.types import DICE, NUMBER, TEXT, ListOf, PieceOf, describe, is_number
 from ..runtime.machine import Machine
 from ..runtime.snapshot import Ref, detached, ref_to
-from ..values.plain import Value
+from ..values.plain import Value, text_of
 from ..values.records import Record
 from .arguments import Part, Reader, usage
 from .clauses import across, read_with_clauses
 from .notation import with_dice_joined
-from .parts import path_text
+from .parts import part_of, path_text
 from .records import Nearby, by_name, choices_of, pieces_in, record_type_in, with_records
 from .types import (
     Act,
@@ -130,7 +130,7 @@ def _act(action: Routine, rest: Span, reader: Reader, words: list[Word]) -> Act:
 
 def read_action(action: Routine, rest: Span, reader: Reader) -> Act:
     needed = sum(not it.default for it in action.parameters)
-    return read_with_clauses(rest, reader.machine, partial(_act, action, rest, reader), needed)
+    return read_with_clauses(rest, reader, partial(_act, action, rest, reader), needed)
 
 
 def _as_typed(value: Argument) -> Argument:
@@ -214,6 +214,17 @@ def _change_sign(rest: Span) -> re.Match[str] | None:
     return sign if sign and sign.start() < first[0].whole.span.end else None
 
 
+def _refuse_sign(target: Item, value: Item, old: Value) -> None:
+    """From 0, a change and a new value come to the same."""
+    text = plain_signs(value.text)
+    if text.startswith(("+", "-")) and text_of(old) != "0":
+        is_sum = text[0] == "-" and re.search("[-+]", text[1:])  # The sign is its first term's.
+        change = f"+= {text}" if is_sum else f"{text[0]}= {text[1:]}"
+        start = f"set {target.span.text}"
+        hint = f"write `{start} {change}` or `{start} = {text.removeprefix('+')}`"
+        raise problem(Code.USAGE, "this could be a change, or the new value", value.span, hint)
+
+
 def _assignment(rest: Span, reader: Reader, words: list[Word]) -> SetField:
     if quietly := len(words) > 2 and words[-1].whole.says("quietly"):
         words.pop()
@@ -224,16 +235,17 @@ def _assignment(rest: Span, reader: Reader, words: list[Word]) -> SetField:
         raise problem(Code.USAGE, "`set` takes a field and a value", rest, _SET_USAGE)
     piece, field, path, type_ = _stored_part(words[0].whole, reader)
     value = reader.value(words[1], type_, f"`{path_text(field, path)}`", Nearby(pieces=[piece]))
-    has_sign = plain_signs(words[1].whole.text).startswith(("+", "-"))
-    signed = has_sign and not (is_explicit or reader.exactly)
-    return SetField(ref_to(piece), field, value, Assigner.BECOMES, quietly, signed, path)
+    if not (is_explicit or reader.exactly) and (is_number(type_) or type_ == DICE):
+        old = part_of(reader.machine, reader.machine.stored(piece, field), field, path)
+        _refuse_sign(words[0].whole, words[1].whole, old)
+    return SetField(ref_to(piece), field, value, Assigner.BECOMES, quietly, path)
 
 
 def read_set(rest: Span, reader: Reader) -> SetField:
     if sign := _change_sign(rest):
         read = partial(_change_by, rest, sign, reader)
-        return read_with_clauses(rest._replace(start=sign.end()), reader.machine, read, 1)
-    return read_with_clauses(rest, reader.machine, partial(_assignment, rest, reader), 2)
+        return read_with_clauses(rest._replace(start=sign.end()), reader, read, 1)
+    return read_with_clauses(rest, reader, partial(_assignment, rest, reader), 2)
 
 
 # `remove`, `rename` and `note`
@@ -247,7 +259,7 @@ def read_remove(rest: Span, reader: Reader) -> RemovePieces:
         kind = reader.machine.program.piece
         return RemovePieces(tuple(ref_to(reader.piece(it, kind)) for it in words[0].items))
 
-    return read_with_clauses(rest, reader.machine, read, 1)
+    return read_with_clauses(rest, reader, read, 1)
 
 
 def read_rename(rest: Span, reader: Reader) -> RenamePiece:
@@ -261,7 +273,7 @@ def read_rename(rest: Span, reader: Reader) -> RenamePiece:
         piece = reader.piece(words[0].whole, reader.machine.program.piece)
         return RenamePiece(ref_to(piece), " ".join(word.whole.text for word in words[1:]))
 
-    return read_with_clauses(rest, reader.machine, read, 2)
+    return read_with_clauses(rest, reader, read, 2)
 
 
 def read_note(rest: Span, reader: Reader) -> Note:

@@ -17,7 +17,8 @@ from .parts import path_text
 def _assignment(command: types.SetField) -> list[str]:
     words = [f"{written(command.owner)}.{path_text(command.field, command.path)}"]
     if command.assigner is types.Assigner.BECOMES:
-        words.append(written(command.value))
+        value = written(command.value)
+        words += ["=", value] if value.startswith(("+", "-")) else [value]
     elif isinstance(command.value, types.Formula):
         words += [command.assigner, command.value.text]
     else:

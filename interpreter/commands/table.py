@@ -234,9 +234,10 @@ Real dice go last, one value for each roll in the order they occur:
 CLAUSES = {
     "rolled": ("COMMAND rolled VALUE...", _ROLLED_HELP),
     "with": (
-        "COMMAND with LABEL +N, ...",
-        "Adds a one-off modifier to this command's rolls that have the label, a trigger's too. "
-        "Put a piece's name before the label to modify only that piece's.",
+        "COMMAND with LABEL +N, LABEL bonus N, LABEL penalty N, ...",
+        "Modifies this command's rolls that have the label, a trigger's too. A bonus helps, "
+        "whichever way is good. `LABEL total +N` and `LABEL each +N` say just what to add, to the "
+        "total or to each die. Put a piece's name before the label to modify only that piece's.",
     ),
     "answered": (
         "COMMAND answered ANSWER, ...",

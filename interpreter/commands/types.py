@@ -75,14 +75,11 @@ class Assigner(StrEnum):
 
 
 class SetField(_Play):
-    """`signed` marks a number typed with a sign, which may have been meant as a change."""
-
     owner: Ref
     field: str
     value: Argument
     assigner: Assigner = Assigner.BECOMES
     quietly: bool = False
-    signed: bool = False
     path: Path = ()
 
 

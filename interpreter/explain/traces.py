@@ -52,8 +52,10 @@ def has_roll(event: Event) -> bool:
 def total_of(event: Event) -> Value:
     """Its value, which for a roll includes the modifiers."""
     match value := event.value:
-        case Answer() | Roll(value=tuple()):
+        case Answer():
             return value.value
+        case Roll(value=tuple()):
+            return value.modified
         case Roll(value=int() | Ratio() as called):
             return called + value.dice.plus + value.modifier
     return cast(Value, value)

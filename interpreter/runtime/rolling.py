@@ -11,7 +11,7 @@ from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
 from ..program import tree
 from ..values import numbers
-from ..values.dice import Called, Dice, Random, Roll, Throw
+from ..values.dice import Called, Dice, Random, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
 from .piece import Piece
@@ -45,8 +45,7 @@ def throw_of(
     if node.through:
         throw = throw._replace(scores=tuple(map(node.through.face_value, faces)))
     elif node.counting and face is not None:
-        counted = (it >= face if node.counting.or_more else it <= face for it in faces)
-        throw = throw._replace(scores=tuple(map(int, counted)))
+        throw = throw.counted(face, node.counting.or_more)
     if node.keep and keep is not None:
         kept = dice.how_many - max(0, keep) if node.keep.drops else keep
         throw = throw._replace(keep=(max(0, kept), node.keep.highest != node.keep.drops))
@@ -90,7 +89,7 @@ def roll(
         value = throw.roll(state.memory[RANDOM.name])[0]
     else:
         made = state.dice.roll(throw, label, roller.name if roller else "")
-        value, state.one_off = _with_modifier(made), made.modifier
+        value, state.one_off = made.modified, made.modifier
         if state.mode is Mode.TABLE:
             state.log.extend((node, mark, made))
     return value if isinstance(value, tuple) else value + dice.plus
@@ -113,10 +112,6 @@ def draw(state: State, dice: Dice, random: Random) -> Number:
     return total + dice.plus
 
 
-def _with_modifier(made: Roll) -> Called:
-    return made.value if isinstance(made.value, tuple) else made.value + made.modifier
-
-
 def roll_for_field(state: State, dice: Dice, piece: Piece, field: str) -> Number:
     """Dice that a scenario gives in place of a number."""
     if not dice.how_many:
@@ -132,4 +127,4 @@ def roll_for_command(state: State, throw: Throw, label: str, subject: str = "") 
     state.meter.spend(_plain_work(throw.dice))
     made = state.dice.roll(throw, label, subject)
     state.log.extend((TYPED_ROLL, len(state.log), made))
-    return _with_modifier(made)
+    return made.modified

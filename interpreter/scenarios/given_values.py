@@ -65,6 +65,8 @@ class ValueReader:
 
     def __init__(self, troops: Pairs, program: Program) -> None:
         self.troops, self.program = troops, program
+        # An old battle holds its scenario beside its rules.
+        self.edition = min(layer.edition for layer in program.stack)
         self.cast: dict[tuple[str, str], tuple[str, Kind]] = {}
         self.used_as: dict[str, RecordType] = {}  # Troops that records have been `like`.
         self.count = 0
@@ -121,7 +123,7 @@ class ValueReader:
             return self._record(value, type_.record, what)
         scalar = as_scalar(value, what)
         text = scalar.text if type_ == TEXT else scalar.text.strip()
-        return read_simple(text, type_, what, scalar.span, True)
+        return read_simple(text, type_, what, scalar.span, True, self.edition)
 
     def _record_lines(self, value: Value, record: RecordType, what: str) -> Pairs:
         """A bare name stands for `{like: NAME}`, and the troops that it is like give it theirs."""

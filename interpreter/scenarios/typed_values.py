@@ -6,6 +6,7 @@ import re
 
 from ...grammar import limits
 from ...grammar.diagnostics import Code, problem, suggest
+from ...grammar.editions import Edition
 from ...grammar.matching import matching, pick
 from ...grammar.source import Span
 from ..program import types
@@ -18,15 +19,18 @@ from ..values.plain import Value
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-def _literal(text: str, type_: Type) -> Value:
+def _literal(text: str, type_: Type, edition: Edition) -> Value:
     if type_ == types.TRUTH:
         return _TRUTHS.get(text.lower())
     if type_ == types.DICE:
-        return read_dice(text) if (number := read_number(text)) is None else fixed_dice(number)
+        number = read_number(text)
+        return read_dice(text, edition) if number is None else fixed_dice(number)
     return read_number(text) if types.is_number(type_) else None
 
 
-def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) -> Value:
+def read_simple(
+    text: str, type_: Type, what: str, span: Span, exactly: bool, edition: Edition = Edition.CURRENT
+) -> Value:
     """A number, dice, yes or no, a word or text."""
     if isinstance(type_, types.Words):
         if not matching(text, type_.words, exactly):
@@ -41,7 +45,7 @@ def read_simple(text: str, type_: Type, what: str, span: Span, exactly: bool) ->
             )
         return text
     try:
-        result = _literal(text, type_)
+        result = _literal(text, type_, edition)
     except Fault as fault:
         raise problem(Code.BAD_VALUE, fault.title, span, fault.hint) from None
     if result is None or (type_ == types.WHOLE and not isinstance(result, int)):

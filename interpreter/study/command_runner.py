@@ -14,7 +14,7 @@ from ..backends.chances.paths import EveryPath
 from ..backends.python import new_machine
 from ..battle.dice import CommandDice, Fallback, from_random
 from ..battle.transaction import Transaction
-from ..commands.formulas import dice_notes, formula
+from ..commands.formulas import formula
 from ..commands.types import Play
 from ..lowering.mode import Mode
 from ..program.declarations import Routine
@@ -115,9 +115,6 @@ class CommandRunner:
     def read_formula(self, text: str) -> Routine:
         """Among the pieces that are here."""
         return formula(self._machine, command_source(text).text)
-
-    def notes_on(self, text: str) -> list[str]:
-        return dice_notes(self._machine, command_source(text).text)
 
     def read_formula_after(self, text: str, dice: Fallback) -> Routine | None:
         """Among the pieces that are here after a run. None if it means nothing among them."""
@@ -226,8 +223,9 @@ class CommandRunner:
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
         if play.calls or play.answers or play.one_offs:
-            left = {*map(str, given.unused), *map(str, given.unused_one_offs)}
-            left |= set(transaction.answers.unused)
+            left = {f"rolled {it}" for it in given.unused}
+            left |= {f"with {it}" for it in given.unused_one_offs}
+            left |= {f"answered {it}" for it in transaction.answers.unused}
             self.unused[play] = self.unused.get(play, left) & left
         return True
 

@@ -15,7 +15,7 @@ from statistics import fmean, median_low, stdev
 from typing import NamedTuple
 
 from ...grammar import limits
-from ...grammar.diagnostics import PennonError
+from ...grammar.diagnostics import Code, PennonError, listing, problem
 from ..backends.chances.merging import Merger
 from ..backends.chances.paths import EveryPath, Forks, RandomPath
 from ..battle.dice import from_random
@@ -67,7 +67,7 @@ class Odds:
     refused: Fraction
     samples: int
     unused: tuple[str, ...] = ()  # Called rolls, answers and one-offs that no path wanted.
-    notes: tuple[str, ...] = ()  # How any dice were read that could be meant in another way.
+    notes: tuple[str, ...] = ()
 
     @property
     def margin(self) -> float:
@@ -286,11 +286,13 @@ def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
     distributions = _distributions(runner, weights, idle)
-    notes = tuple(dict.fromkeys([*runner.notes, *runner.notes_on(question or "")]))
-    unused = tuple(text for texts in runner.unused.values() for text in sorted(texts))
+    if unused := [text for texts in runner.unused.values() for text in sorted(texts)]:
+        title = f"however the dice fall, nothing takes {listing(unused, 'or')}"
+        raise problem(Code.NO_EFFECT, title, hint="leave it out")
+    notes = tuple(runner.notes)
     if question is not None:
         return Odds(
-            question, [Prospect(question, distributions[FORMULA])], refused, samples, unused, notes
+            question, [Prospect(question, distributions[FORMULA])], refused, samples, notes=notes
         )
     shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
-    return Odds(None, _prospects(runner, distributions, shown), refused, samples, unused, notes)
+    return Odds(None, _prospects(runner, distributions, shown), refused, samples, notes=notes)

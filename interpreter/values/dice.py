@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...grammar import limits
 from ...grammar.diagnostics import plural
+from ...grammar.editions import Edition
 from ...grammar.text import plain_signs
 from .fault import Fault
 from .numbers import BOUND, Number, Ratio, fail_too_large, number_text, ratio, read_number
@@ -16,6 +17,8 @@ Random = Callable[[], float]
 Faces = tuple[int, ...]
 Called = Number | Faces
 
+# With no count before it, `d66` is a d6 for the tens and a d6 for the units.
+DIGIT_DICE = re.compile(r"(?i)(?<![\w.)])d(([468])\2\2?)(?!\w)")
 _TERM = re.compile(r"([+-]?)(?:([0-9]*)d([0-9]+)|([0-9./]+))")
 
 
@@ -105,7 +108,20 @@ def fixed_dice(number: Number) -> Dice:
     return add_dice(make_dice(0, 6), number)
 
 
-def read_dice(text: str) -> Dice | None:
+def digit_by_digit(digits: str, roll: str = "") -> str:
+    """The formula for `d66` and the like."""
+    places = (" * 100", " * 10", "")[-len(digits) :]
+    return " + ".join(f"{roll}1d{digits[0]}{place}" for place in places)
+
+
+def digits_fault(digits: str) -> Fault:
+    """Such dice are no one handful, so no field can hold them."""
+    apart = f"a rule rolls `{digit_by_digit(digits, 'roll ')}` for a die to each digit"
+    hint = f"write `1d{digits}` for a die of {digits} sides; {apart}"
+    return Fault(f"`d{digits}` could be one die, or one for each digit", hint)
+
+
+def read_dice(text: str, edition: Edition = Edition.CURRENT) -> Dice | None:
     """Dice as people write them: `1D6`, `d6 + 1`, `2d6+1d4-1`. None for anything else."""
     text = re.sub(r"\s*([+-])\s*", r"\1", plain_signs(text).lower().strip())
     dice = Dice(())
@@ -120,6 +136,8 @@ def read_dice(text: str) -> Dice | None:
             dice = add_dice(dice, plus)
         else:
             return None
+    if edition > Edition.RELEASE_1 and (digits := DIGIT_DICE.search(text)):
+        raise digits_fault(digits[1])
     return dice if dice.groups else None
 
 
@@ -132,13 +150,19 @@ def advice_on_face(face: Number, sides: int) -> str:
     )
 
 
+def raised_faces(faces: Iterable[int], by: int, dice: Dice) -> Faces:
+    """The rules know only the faces that the dice have, so none goes beyond those."""
+    return tuple(max(1, min(face + by, dice.most_sides)) for face in faces)
+
+
 class Throw(NamedTuple):
     """One way of rolling some dice.
 
     `keep` pairs a number of dice with whether they are the highest. `scores` gives what each face
     is worth, from face 1 up, where that is not its pips. An exploding die and the dice it sets off
     are kept or dropped together, by their total. A die whose first face is among `rerolled` is
-    rolled once more before anything else, and only the new face is ever told.
+    rolled once more before anything else, and only the new face is ever told. `counting` is
+    the face that the scores count from, and whether they count those above it.
     """
 
     dice: Dice
@@ -147,6 +171,7 @@ class Throw(NamedTuple):
     scores: tuple[Number, ...] | None = None
     listed: bool = False
     rerolled: range = range(0)
+    counting: tuple[Number, bool] | None = None
 
     def __str__(self) -> str:
         return f"{self.dice.bare} exploding" if self.exploding else self.dice.bare
@@ -156,6 +181,20 @@ class Throw(NamedTuple):
         if self.exploding:
             return "a die that shows its highest face is rolled again"
         return "give the faces as they stand after the rerolls" if self.rerolled else ""
+
+    def counted(self, face: Number, or_more: bool) -> Throw:
+        faces = range(1, self.dice.most_sides + 1)
+        scores = tuple(int(it >= face if or_more else it <= face) for it in faces)
+        return self._replace(scores=scores, counting=(face, or_more))
+
+    def raised(self, by: int) -> Throw:
+        """With each die scored as if it showed so much more."""
+        if self.counting:
+            return self.counted(self.counting[0] - by, self.counting[1])
+        if not (scores := self.scores):
+            return self
+        faces = raised_faces(range(1, len(scores) + 1), by, self.dice)
+        return self._replace(scores=tuple(scores[face - 1] for face in faces))
 
     def chains(self, next_face: Callable[[int], int], rerolled: range = range(0)) -> list[Faces]:
         """The faces that each die shows, asking for one at a time."""
@@ -213,7 +252,8 @@ class Throw(NamedTuple):
 class Roll(NamedTuple):
     """A roll that happened. `value` is what a player calls out, before the dice's modifier.
 
-    `modifier` is one that the referee has given to this roll alone.
+    `modifier` is one that the referee has given to this roll alone, and `each` one that was
+    given to each of its dice.
     """
 
     label: str
@@ -223,6 +263,14 @@ class Roll(NamedTuple):
     given: bool = False
     subject: str = ""
     modifier: Number = 0
+    each: int = 0
+
+    @property
+    def modified(self) -> Called:
+        """With the referee's modifiers. Scores have had theirs already."""
+        if isinstance(self.value, tuple):
+            return raised_faces(self.value, self.each, self.dice) if self.each else self.value
+        return self.value + self.modifier
 
 
 def called_text(value: Called) -> str:

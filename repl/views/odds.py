@@ -186,8 +186,6 @@ def odds_view(odds: Odds) -> Iterator[RenderableType]:
     if not odds.prospects:
         yield Text("It changed nothing in any sample." if sampled else "It changes nothing.")
     yield from (Text(note, "yellow") for note in odds.notes)
-    if odds.unused:
-        yield Text(f"Never used: {', '.join(odds.unused)}", "yellow")
     if odds.refused:
         often = percent(odds.refused, sampled)
         yield Text(f"The command is refused, and changes nothing, {often} of the time.", "yellow")

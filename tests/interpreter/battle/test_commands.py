@@ -57,7 +57,7 @@ def test_names_are_forgiving(orcs, name, meant):
         ("rally spears", "must be a character"),
         ("set thieves.scale 3", "derived from `hp` and `hp_each`"),
         ("set thieves.status borken", "did you mean `broken`?"),
-        ("set thieves.hp -1", "cannot be below 0"),
+        ("set thieves.hp = -1", "cannot be below 0"),
         ("add spears party count=1 hp_each=1", "spears"),
         ("add pikes party", "needs `count` and `hp_each`"),
         ("undo", "nothing to undo"),

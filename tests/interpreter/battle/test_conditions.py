@@ -73,12 +73,11 @@ def test_a_slip_is_named_and_changes_nothing(command, message):
     assert battle.state() == storm().state()
 
 
-def test_a_near_miss_gets_a_note():
-    assert "Did you mean `blessed`?" in storm().run("give bless to watch").notes[0]
-    assert (
-        "Did you mean `pinned`?"
-        in storm("give pinned to watch").run("take pined from watch").notes[0]
-    )
+def test_a_near_miss_is_refused():
+    assert "did you mean `blessed`?" in storm().run("give bless to watch").error
+    assert storm('give "bless" to watch').run("take bless from watch").ok
+    error = storm("give pinned to watch").run("take pined from watch").error
+    assert "did you mean `pinned`?" in error
     assert not storm().run("give cover to watch").notes
 
 

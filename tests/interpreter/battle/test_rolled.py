@@ -36,7 +36,7 @@ def test_a_question_mark_and_values_left_off_are_rolled_by_pennon():
 
 
 def test_values_left_over_are_reported(pennon):
-    assert played().run("attack spears thieves rolled 2 6 ? save=3").unused == [6, "save=3"]
+    assert played().run("attack spears thieves rolled 2 6 ? morale=3").unused == [6, "morale=3"]
     assert "Not used: 6" in shown(pennon, "attack spears thieves rolled 2 6")
 
 

@@ -20,7 +20,11 @@ def status(battle):
 
 @pytest.mark.parametrize(
     ("modifier", "result"),
-    [("morale +1", "steady"), ("morale +2", "broken"), ("thieves morale + 1, morale=+1", "broken")],
+    [
+        ("morale penalty 1", "steady"),
+        ("morale penalty 2", "broken"),
+        ("thieves morale total + 1, morale total=+1", "broken"),
+    ],
 )
 def test_a_one_off_reaches_a_triggered_roll(modifier, result):
     battle = played(f"{HIT} with {modifier}", record="a.battle")
@@ -28,7 +32,7 @@ def test_a_one_off_reaches_a_triggered_roll(modifier, result):
 
 
 def test_amend_and_what_if_keep_a_one_off():
-    battle = played("note x", f"{HIT} with morale +2", "amend 1 note y", record="a.battle")
+    battle = played("note x", f"{HIT} with morale penalty 2", "amend 1 note y", record="a.battle")
     assert status(battle) == status(replay("a.battle", rules=["minimum-damage"])) == "broken"
 
 
@@ -37,8 +41,7 @@ def test_odds_honour_a_one_off():
     assert odds.distribution[True] == Fraction(14, 20)  # 1d20 + 2 + 3 reaches 12 from 7.
 
 
-def test_a_one_off_that_no_roll_takes_is_reported():
-    assert played().run(f"{HIT} with dogs morale +2, damage +1").unused == ["dogs morale +2"]
+def test_a_one_off_needs_a_sign_or_a_word():
     assert "a number with its sign" in played().run("next with initiative 2").error
 
 
@@ -71,7 +74,7 @@ def test_a_test_for_a_fumble_is_no_number_needed(pennon):
 
 
 def test_the_number_needed_allows_for_a_one_off(pennon):
-    questions, _ = asked(pennon, "dice ask", "morale thieves with morale -2", 2)
+    questions, _ = asked(pennon, "dice ask", "morale thieves with morale bonus 2", 2)
     assert questions == ["thieves, morale 2d6 (needs 11 or less)?"]
 
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 from pennon.interpreter import replay
-from playing import EXAMPLES, piece, played, shown
+from playing import EXAMPLES, piece, played
 
 FORMULAS = [
     ("1d8+1d6", (8, 6), lambda a, b: a + b),
@@ -145,10 +145,41 @@ def test_players_notation_stands_for_a_number(command, hp):
     assert piece(replay("a.battle"), "thieves")["hp"] == hp
 
 
-def test_a_note_on_the_dice_leaves_the_total_last(pennon):
-    *earlier, total = shown(pennon, "roll d66")
-    assert total.isdigit() and "66" in earlier[0]
-    assert played().run("damage thieves d66").notes
+@pytest.mark.parametrize(
+    ("command", "hp"),
+    [
+        ("damage thieves d66 rolled 3 5", 140 - 35),
+        ("damage thieves D66+1 rolled 3 5", 140 - 36),
+        ("set thieves.hp -= d66 rolled 1 2", 140 - 12),
+        ("damage thieves 1d66 rolled 9", 140 - 9),
+    ],
+)
+def test_d66_is_tens_and_units(command, hp):
+    played(command, record="a.battle")
+    assert piece(replay("a.battle"), "thieves")["hp"] == hp
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "set dogs.damage d66",
+        "add x party count=2 hp_each=1 damage=d66+1",
+        "give x to dogs with damage = d66",
+    ],
+)  # fmt: skip
+def test_a_field_cannot_hold_d66(command):
+    error = played().run(command).error
+    assert "`1d66`" in error and "roll 1d6 * 10 + roll 1d6" in error
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [("define luck() = roll d66", ""), ("define luck() = roll D666 + 1", ""), ("", "hp: d66")],
+)
+def test_nor_can_a_file(pennon, write, line, fields):
+    write("g.rules", f"kind man:\n    hp: number = roll 1d66\n{line}\n")
+    write("g.yaml", f"rules: g.rules\nsides: {{red: {{Al: {{{fields}}}}}}}")
+    assert "could be one die, or one for each digit" in pennon("check", "g.yaml").err
 
 
 def test_a_record_that_is_typed_keeps_its_dice():
@@ -163,12 +194,12 @@ def test_a_scoring_formula_may_not_roll(verb):
 
 @pytest.mark.parametrize("verb", ["roll", "odds"])
 @pytest.mark.parametrize(
-    ("dice", "note"),
+    ("dice", "cause"),
     [
         ("4d6 scoring face + 1", "only this much is the score"),
         ("2d6 reroll 7", "never rerolls anything"),
         ("(3d6 + 1) counting 5 or more", "added to the count"),
     ],
 )
-def test_what_a_rule_would_be_warned_of_gets_a_note(pennon, verb, dice, note):
-    assert any(note in line for line in shown(pennon, f"{verb} {dice}"))
+def test_what_a_rule_may_not_say_is_refused(verb, dice, cause):
+    assert cause in played().run(f"{verb} {dice}").error

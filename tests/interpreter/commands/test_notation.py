@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from icepool import Die, d, highest, lowest
 from pennon.interpreter import replay
-from playing import piece, played, shown
+from playing import piece, played
 
 BEST_THREE, ADVANTAGE = d(6).highest(4, 3), d(20).highest(2)
 SPELLINGS = [
@@ -21,17 +21,23 @@ SPELLINGS = [
     ("3d6x10|3d6 X 10|3d6*10|3d6\u00d710|10x3d6", (3 @ d(6)) * 10),
     ("(1d6+1)*2|(1d6+1)x2|(1d6+1)[fire] * 2", (d(6) + 1) * 2),
     ("2d6!|2d6!!|2d6e6|2d6!>=6", 2 @ d(6).explode(depth=20)),
-    ("2d6ro1|2d6r1|2d6 reroll 1", 2 @ d(6).reroll([1], depth=1)),
-    ("2d6ro<3+1|2d6ro<=2 + 1", 2 @ d(6).reroll([1, 2], depth=1) + 1),
+    ("2d6ro1|2d6 reroll 1", 2 @ d(6).reroll([1], depth=1)),
+    ("2d6ro<=2+1|2d6ro<=2 + 1", 2 @ d(6).reroll([1, 2], depth=1) + 1),
     ("4d6ro1kh3", d(6).reroll([1], depth=1).highest(4, 3)),
     ("1d4ro1!", d(4).reroll([1], depth=1).map({4: 4 + d(4).explode(depth=19)})),
     ("2d6min2|2d6mi2", 2 @ highest(d(6), 2)),
     ("2d6max5", 2 @ lowest(d(6), 5)),
-    ("5d10cs>=7|5d10cs>6", 5 @ Die([0] * 6 + [1] * 4)),
+    ("5d10cs>=7", 5 @ Die([0] * 6 + [1] * 4)),
     ("(1d8 + 1d6) keep highest 1|(1d8 + 1d6) drop lowest 1|max(d8, d6)", highest(d(8), d(6))),
-    ("5d10>=7", 5 @ d(10) >= 7),
+    ("(5d10)>=7|(5d10) >= 7", 5 @ d(10) >= 7),
     ("3d6!=5", 3 @ d(6) != 5),
-    ("d66", d(66)),
+    ("2d6>=7", 2 @ d(6) >= 7),
+    ("2d20kh1>=15", ADVANTAGE >= 15),
+    ("d66|D66|(d66)", d(6) * 10 + d(6)),
+    ("d66x2|2*d66", (d(6) * 10 + d(6)) * 2),
+    ("d666", d(6) * 100 + d(6) * 10 + d(6)),
+    ("1d66", d(66)),
+    ("3d4!!kh1", d(4).explode(depth=20).highest(3)),
     ("+".join(["1d20"] * 8), 8 @ d(20)),
 ]
 
@@ -53,6 +59,15 @@ def test_each_spelling_has_the_chances_that_players_expect(battle, spellings, di
 @pytest.mark.parametrize(
     ("dice", "message"),
     [
+        ("5d10>=7", "`5d10cs>=7` to count them, or `(5d10)>=7`"),
+        ("3d6 < 3", "`3d6cs<=2` to count them, or `(3d6)<3`"),
+        ("(2+3)d10>=7", "each die, or their total"),
+        ("5d10cs>6", "`cs>=7` to leave it out, or `cs>=6`"),
+        ("2d6ro<3", "`ro<=2` to leave it out, or `ro<=3`"),
+        ("2d6r1", "`ro1` rerolls once"),
+        ("4d6!kh3", "write `!!`"),
+        ("1d20cs>=19", "mark a critical"),
+        ("d66!", "`1d66`"),
         ("2d6 adv", "just one die"),
         ("1d20+1d20 adv", "just one die"),
         ("1d20 adv dis", "just one die"),
@@ -79,13 +94,6 @@ def test_a_piece_may_be_named_like_dice():
 
 def side_of_thieves():
     return f'"{played().run("eval thieves.side").data["value"]}"'
-
-
-@pytest.mark.parametrize(("dice", "other"), [("5d10>=7", "counting 7 or more"), ("d66", "1d6*10")])
-def test_a_note_gives_the_other_spelling_before_the_total(pennon, dice, other):
-    *before, last = shown(pennon, f"roll {dice}")
-    assert other in " ".join(before)
-    assert " " not in last
 
 
 @pytest.mark.parametrize(

@@ -49,19 +49,30 @@ def test_a_bad_change_is_an_error_and_changes_nothing(change, error):
 
 
 @pytest.mark.parametrize(("typed", "advice"), [("+3", "+= 3"), ("-3", "-= 3")])
-def test_a_sign_sets_the_field_and_says_how_to_change_it(typed, advice):
-    battle = played()
-    (note,) = battle.run(f"set dogs.to_hit {typed}").notes
-    assert f"`set dogs.to_hit {advice}`" in note and piece(battle, "dogs")["to_hit"] == int(typed)
+def test_a_bare_sign_is_refused_with_both_spellings(typed, advice):
+    error = played().run(f"set dogs.to_hit {typed}").error
+    assert f"`set dogs.to_hit {advice}` or `set dogs.to_hit = {int(typed)}`" in error
+
+
+@pytest.mark.parametrize("typed", ["+3", "-3"])
+def test_unless_both_come_to_the_same(typed):
+    battle = played("set dogs.to_hit 0", f"set dogs.to_hit {typed}", record="a.battle")
+    assert piece(battle, "dogs")["to_hit"] == int(typed)
+    assert replay("a.battle").state() == battle.state()
+
+
+def test_a_name_in_use_is_refused_with_one_that_is_free():
+    add = "add {} outlaws count=1 hp_each=1".format
+    assert '"gob 2" is free' in played(add("gob")).run(add("gob")).error
+    assert '"gob 3" is free' in played(add("gob"), add('"gob 2"')).run(add('"gob 2"')).error
 
 
 @pytest.mark.parametrize(
     ("typed", "advice", "dice"),
     [("+1", "+= 1", "2d4+1"), ("-1", "-= 1", "2d4-1"), ("+1d4", "+= 1d4", "3d4")],
 )
-def test_so_does_a_sign_on_dice(typed, advice, dice):
-    (note,) = played().run(f"set dogs.damage {typed}").notes
-    assert f"`set dogs.damage {advice}`" in note
+def test_so_is_a_sign_on_dice(typed, advice, dice):
+    assert f"`set dogs.damage {advice}`" in played().run(f"set dogs.damage {typed}").error
     assert piece(played(f"set dogs.damage {advice}"), "dogs")["damage"] == dice
 
 

@@ -29,7 +29,7 @@ function Modifiers({ order, rolls }: { order: Order; rolls: string[] }) {
           </select>
           <input
             aria-label={`Add to ${label}`}
-            placeholder="+1 or -2"
+            placeholder="+1, or bonus 2"
             value={amount}
             onInput={(event) => change(at, label, event.currentTarget.value)}
           />

@@ -27,7 +27,7 @@ function Editor({ field, row, input, onDone }: EditorProps) {
   const [value, setValue] = useState(input.sort === "number" ? "" : row.typed);
   const [quietly, setQuietly] = useState(false);
   const set = (sign: string) =>
-    correct("set", field, [[sign]], [partOf(input, value)], quietly ? ["quietly"] : []).then(
+    correct("set", field, [[sign || "="]], [partOf(input, value)], quietly ? ["quietly"] : []).then(
       onDone,
     );
   return (
