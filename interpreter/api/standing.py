@@ -233,7 +233,10 @@ def options_of(machine: Machine, only: Piece | None) -> OptionsAnswer:
 def log_of(session: Session, last: int | None) -> LogAnswer:
     played, commands = session.played, []
     for number in range(1 if last is None else max(1, len(played) - last), len(played)):
-        rolls = [roll_text(roll._replace(subject="")) for roll in played[number].rolls]
+        rolls = [
+            roll_text(roll._replace(subject="")) + (" by hand" if roll.given else "")
+            for roll in played[number].rolls
+        ]
         text, said = played[number].text, [*played[number].said]
         answers = [f"{it.question} {it.label}" for it in played[number].answers]
         commands.append(LoggedCommand(number, text, rolls, said, answers))
@@ -242,7 +245,11 @@ def log_of(session: Session, last: int | None) -> LogAnswer:
 
 def _positions_of_pieces(action: Routine) -> list[int]:
     types = (parameter.type for parameter in action.parameters)
-    return [at for at, it in enumerate(types) if isinstance(it, PieceOf) and it.kind.parent]
+    return [
+        at
+        for at, it in enumerate(types)
+        if isinstance(it, PieceOf) and it.kind.parent and not it.optional
+    ]
 
 
 def command_to_try(session: Session) -> str:

@@ -12,12 +12,12 @@ from ...grammar.command import Item
 from ...grammar.diagnostics import Code, listing, problem, suggest
 from ...grammar.source import Span
 from ..commands.labels import labelled, labels_matching, one_line
-from ..commands.records import details
+from ..commands.records import described, is_nameless, same_choice
+from ..runtime.machine import Machine
 from ..values.fault import Fault
 from ..values.numbers import Number, Ratio, read_number
-from ..values.plain import Plain, Value, plain
+from ..values.plain import Plain, plain
 from ..values.questions import Answer, Question
-from ..values.records import Record
 
 _YES_OR_NO = {"true": "yes", "on": "yes", "false": "no", "off": "no"}
 
@@ -47,10 +47,6 @@ def _number(text: str) -> Number | None:
     return None
 
 
-def _is_nameless(value: Value) -> bool:
-    return isinstance(value, Record) and "name" not in value.fields
-
-
 def label_for(question: Question, text: str, span: Span | None = None) -> str:
     """The choice that someone means. Part of a name will do, but not part of a number."""
     choices = labelled(question.choices)
@@ -66,8 +62,8 @@ def label_for(question: Question, text: str, span: Span | None = None) -> str:
     hint = f"it could be {listing(found, 'or')}" if found else suggest(text, choices)
     if numbers:
         hint = f"the choices are {listing(choices)}"
-    elif not found and all(_is_nameless(it) for it in choices.values()):
-        hint = "type " + " or ".join(f"`{at}` ({details(it)})" for at, it in [*choices.items()][:6])
+    elif not found and all(map(is_nameless, choices.values())):
+        hint = f"type {described(choices, choices)}"
     title = f'`{text[:40]}` is no answer to "{one_line(question.text)}"'
     raise problem(Code.BAD_VALUE, title, span, hint)
 
@@ -77,17 +73,34 @@ def _wording(text: str) -> str:
     return re.sub(r"-?[0-9][0-9./]*", "0", one_line(text))
 
 
-def keeping(earlier: Sequence[Answered], otherwise: Chooser | None) -> Chooser:
-    """Take each answer from the first unused one to that question: the same piece's if any."""
-    unused = [(_wording(old.question), old) for old in earlier]
+def keeping(
+    earlier: Sequence[Answered],
+    otherwise: Chooser | None,
+    machine: Machine | None = None,
+    renamed: Callable[[str], str] = str,
+) -> Chooser:
+    """Take each answer from the first unused one to that question: the same piece's if any.
+
+    For a battle that has gone otherwise, give its `machine`, and what puts the pieces' new names
+    into a text. What looks like a name may be none, so the text as it was is tried too.
+    """
+    unused = [({_wording(old.question), _wording(renamed(old.question))}, old) for old in earlier]
+
+    def followed(value: Plain) -> Plain:
+        if isinstance(value, dict):
+            return {name: followed(it) for name, it in value.items()}
+        if isinstance(value, list):
+            return [followed(it) for it in value]
+        return renamed(value) if isinstance(value, str) else value
 
     def choose(question: Question) -> Pick | None:
-        wording, labels = _wording(question.text), labelled(question.choices)
-        alike = [it for it in unused if it[0] == wording]
-        if alike:
-            unused.remove(kept := min(alike, key=lambda it: it[1].asked != question.asked))
-            if len(found := labels_matching(kept[1].label, labels, exactly=True)) == 1:
-                return Pick(found[0], kept[1].given)
+        wording, among = _wording(question.text), labelled(question.choices)
+        if alike := [it for it in unused if wording in it[0]]:
+            unused.remove(kept := min(alike, key=lambda it: renamed(it[1].asked) != question.asked))
+            old = kept[1]
+            for label, value in (renamed(old.label), followed(old.value)), (old.label, old.value):
+                if now := same_choice(machine, label, value, among):
+                    return Pick(now, old.given)
         return otherwise(question) if otherwise else None
 
     return choose

@@ -15,9 +15,10 @@ from ..backends.python import new_machine
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
-from ..commands.table import PLAYS, command_text, read_command, spelt
+from ..commands.table import PLAYS, command_text, older_rules, read_command, spelt
 from ..commands.types import Play, RuleChange
 from ..lowering.mode import Mode
+from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import Snapshot
 from ..runtime.state import DEFAULT_ANSWERS
@@ -25,12 +26,14 @@ from ..scenarios.scenario import Scenario
 from ..sources.files import Files
 from ..sources.layers import Stack
 from ..values.dice import Roll
+from ..values.records import Record
 from . import rule_changes
 from .answers import Answered, CommandAnswers, keeping
 from .dice import CommandDice, Fallback, reusing
 from .foresight import certain_refusal, needed
 from .history import History, PlayedCommand
 from .questions import Answers, Asker, RollWanted, Unanswered
+from .references import as_recorded, mapped, references_of
 from .renaming import Aliases
 from .results import Done, Events
 from .seeding import SeededDice, any_seeded
@@ -93,7 +96,7 @@ class Attempt:
         return acting.name if acting else None
 
     def _supplies(
-        self, kept: Events, play: Play | None = None, side: Piece | None = None
+        self, machine: Machine, kept: Events, play: Play | None = None, side: Piece | None = None
     ) -> Supplies:
         played, script = self.history.played, self.script
         own = self.fresh or self.dice.for_command(played[-1].throws + 1 if played else 0)
@@ -103,9 +106,10 @@ class Attempt:
             play.calls if play else (),
             script.rolls if script else None,
         )
+        renamed = partial(self._aliases.in_text, machine)
         answers = CommandAnswers(
             play.answers if play else (),
-            keeping(kept.answers, chooser) if kept.answers else chooser,
+            keeping(kept.answers, chooser, machine, renamed) if kept.answers else chooser,
             script.answers if script else None,
         )
         self._used.append(Supplies(dice, answers))
@@ -120,7 +124,7 @@ class Attempt:
         self, change: RuleChange | None, text: str, stack: Stack, snapshot: Snapshot, kept: Events
     ) -> PlayedCommand:
         machine = new_machine(check(stack), Mode.TABLE)
-        machine.dice, machine.answers = dice, answers = self._supplies(kept)
+        machine.dice, machine.answers = dice, answers = self._supplies(machine, kept)
         with machine.as_in(self.edition):
             try:
                 with machine.explaining_faults():
@@ -144,13 +148,17 @@ class Attempt:
     def _transact(self, play: Play, kept: Events) -> PlayedCommand:
         history, machine = self.history, self.history.machine
         transaction = Transaction(machine, play, history.shield)
-        dice, answers = supplies = self._supplies(kept, play, transaction.side)
+        dice, answers = supplies = self._supplies(machine, kept, play, transaction.side)
         bare = replace(play, calls=(), answers=()) if play.calls or play.answers else play
+        with machine.explaining_faults():
+            references = references_of(machine, bare)
         try:
             transaction.run(dice, answers)
             machine.notes += surprises_of(machine, play)
             text = command_text(bare, machine.program)
-            return history.add(bare, text, machine, dice.rolls, answers.answered)
+            played = history.add(bare, text, machine, dice.rolls, answers.answered)
+            played.references = references
+            return played
         except Unanswered as stop:
             self._look_ahead(stop, transaction, supplies)
             raise
@@ -171,6 +179,9 @@ class Attempt:
             stop.question = wanted._replace(need=need)
 
     def play(self, play: Play, kept: Events = _NOTHING_KEPT) -> None:
+        if not self.script:
+            with self.history.machine.explaining_faults():
+                play = as_recorded(self.history.machine, play)
         self._report(self._carry_out(play, kept))
         done, (dice, answers) = self.done, self._used[-1]
         if play.calls or play.answers:
@@ -221,16 +232,26 @@ class Attempt:
             assert stack
             return self._switch(command, stack, old)
         assert command
-        command = self._aliases.applied_to(command)
-        if old.machine.program.stack != machine.program.stack:
-            # Under other rules the same words may stand for other values, or for none.
-            reader = Reader(machine, self.scenario, exactly=True)
-            line = Source("", command_text(command, old.machine.program))
-            with machine.as_in(old.edition):
-                again = read_command(line, reader, PLAYS, shortened=False)
-            assert isinstance(again, Play)
-            command = again
-        return self._carry_out(command, old)
+        assert old.references
+        kept = Events(rolls=self._aliases.rolls_of(machine, old), answers=old.answers)
+        if self.done.edition is Edition.RELEASE_1:  # Its `amend` went by a command's words alone.
+            return self._carry_out(self._reread(mapped(command, self._aliases.in_ref), old), kept)
+        with machine.explaining_faults():
+            play = self._reread(self._aliases.play_of(machine, old), old)
+            play = old.references.relabelled(machine, play)
+        return self._carry_out(play, kept)
+
+    def _reread(self, play: Play, old: PlayedCommand) -> Play:
+        """Under other rules the same words may stand for other values, or for none."""
+        machine, program = self.history.machine, old.machine.program
+        if program.stack == machine.program.stack:
+            return play
+        play = mapped(play, lambda it: machine.attach(it) if isinstance(it, Record) else it)
+        line, reader = command_text(play, program), Reader(machine, self.scenario, exactly=True)
+        with machine.as_in(old.edition):
+            again = read_command(Source("", line), reader, PLAYS, shortened=False)
+        assert isinstance(again, Play)
+        return again
 
     def repeat(self, old: PlayedCommand, stack: Stack | None) -> None:
         """Play a command from another battle, with its dice and answers where they fit."""
@@ -242,20 +263,30 @@ class Attempt:
 
     def amend(self, command: types.Amend) -> None:
         history, done, number = self.history, self.done, command.number
-        if not command.correction:
-            raise problem(Code.USAGE, "the rules have not changed since that command")
-        rules, old = history.machine.program, history.played[number - 1 :]
-        if any_seeded(roll for it in old[1:] for roll in it.rolls):
+        rules, old = history.machine.program, [*history.played]
+        later = range(number, len(old))
+        is_stale = old[number].machine.program.stack != rules.stack
+        advice = [older_rules(number, rules)] if is_stale and command.correction else []
+        if any_seeded(roll for n in later for roll in old[n].rolls):
             self.fresh = self.dice.beside_kept("amend", len(history.undoable))
         history.splice(number, ())
-        self.play(command.correction, old[1])
-        self._aliases.follow(old[1].command, command.correction)
-        _keep_count(history.played[-1], old[1])
-        done.text = f"{spelt('amend', rules)} {number} {done.text}"
-        notes = [self._rerun(number + n - 1, old[n - 1], old[n]) for n in range(2, len(old))]
+        if command.correction:
+            done.notes = advice  # For a refusal, which may be the older rules' doing.
+            self.play(command.correction, old[number])
+            self._aliases.follow(old[number].command, command.correction)
+            _keep_count(history.played[-1], old[number])
+            done.text, again = f"{spelt('amend', rules)} {number} {done.text}", [*later[1:]]
+        elif is_stale:
+            moved = [n for n in later if isinstance(old[n].command, RuleChange)]
+            done.text = command_text(command, rules)
+            done.said = [f"{n}, {old[n].text}, is now {at}." for at, n in enumerate(moved, number)]
+            again = sorted(later, key=lambda n: n not in moved)
+        else:
+            raise problem(Code.USAGE, f"the rules have not changed since command {number}")
+        notes = [self._rerun(n, old[n - 1], old[n]) for n in again]
         if (stack := history.machine.program.stack) != rules.stack:
             notes.append(f"The rules in force are now {' + '.join(it.title for it in stack)}.")
-        done.notes = (*done.notes, *filter(None, notes))
+        done.notes = (*done.notes, *filter(None, notes), *advice)
 
     def _rerun(self, number: int, previous: PlayedCommand, old: PlayedCommand) -> str:
         """Play a command again after an earlier one was amended, and say what differs."""

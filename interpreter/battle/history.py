@@ -14,6 +14,7 @@ from ..values.dice import Roll
 from ..values.plain import text_of
 from .answers import Answered
 from .changes import Change, View
+from .references import References
 from .results import Events
 from .transaction import Shield
 
@@ -31,6 +32,7 @@ class PlayedCommand(Events):
     writes: Sequence[Write]
     outcome: str | None
     throws: int
+    references: References | None = None  # Of a play.
 
 
 class Revision(NamedTuple):

@@ -228,7 +228,7 @@ class Session:
 
     def _failure(self, error: PennonError, done: Done) -> Result:
         result = unsuccessful(error, done.typed, done.command, done.outcome)
-        result.log = self.machine.log[:]
+        result.log, result.notes = self.machine.log[:], done.notes
         if result.log:
             self.last = LastTried(done.typed, result.log)
         return result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...grammar.diagnostics import Code, PennonError, problem, suggest
@@ -13,7 +13,7 @@ from ..program.types import ListOf, RecordOf, Type
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..scenarios import yaml_nodes
-from ..values.plain import Value, brief, text_of
+from ..values.plain import Plain, Value, brief, plain, text_of
 from ..values.records import Record
 from .labels import labelled, labels_matching, unnumbered
 from .types import RecordNamed
@@ -99,11 +99,39 @@ def find_record(
             return found[0], among[found[0]]
         if not found:
             raise no_such_record(name, type_, among, span)
-        options = " or ".join(f"`{it}` ({details(among[it])})" for it in found[:6])
-        raise problem(
-            Code.AMBIGUOUS_NAME, f"`{name}` could be {options}", span, "type one of those"
-        )
+        title = f"`{name}` could be {described(found, among)}"
+        raise problem(Code.AMBIGUOUS_NAME, title, span, "type one of those")
     return None
+
+
+def is_nameless(value: Value) -> bool:
+    return isinstance(value, Record) and "name" not in value.fields
+
+
+def _agree(old: Plain, new: Plain) -> bool:
+    """Under other rules a record may have more fields, or fewer."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(_agree(old[name], new[name]) for name in old.keys() & new.keys())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_agree, old, new))
+    return old == new
+
+
+def same_choice(
+    machine: Machine | None, label: str, value: Plain, among: Mapping[str, Value]
+) -> str | None:
+    """What an earlier choice now goes by.
+
+    Failing its value, a record is known by its name; and one that a piece holds, which use may
+    have changed, by its place among those of that name.
+    """
+    if equal := [now for now, it in among.items() if _agree(value, plain(it))]:
+        return label if label in equal else equal[0]
+    if not (machine and isinstance(record := among.get(label), Record)) or is_nameless(record):
+        return None
+    type_ = machine.program.records[record.shape.name]
+    is_same = label == unnumbered(label) or record in _held_by(machine, machine.everyone(), type_)
+    return label if is_same else None
 
 
 def with_records(machine: Machine, value: Any, type_: Type, nearby: Nearby) -> Any:
@@ -134,6 +162,11 @@ def details(value: Value) -> str:
     """A record's fields but for its name. Any other value has none."""
     fields = value.fields if isinstance(value, Record) else {}
     return ", ".join(f"{name} {brief(it)}" for name, it in fields.items() if name != "name")
+
+
+def described(labels: Iterable[str], among: Mapping[str, Value]) -> str:
+    """The first few of some records that their names do not tell apart."""
+    return " or ".join(f"`{it}` ({details(among[it])})" for it in [*labels][:6])
 
 
 def written_out(value: object) -> str:

@@ -39,7 +39,7 @@ def _wording(routine: Routine, program: Program) -> tuple[str, ...]:
     return routine.sort, routine.name, *texts
 
 
-def _lines_of(condition: Condition) -> set[tuple[str, str]]:
+def lines_of(condition: Condition) -> set[tuple[str, str]]:
     """Each field that it changes, with the line that does so."""
     return {(it.field, it.span.one_line) for lines in condition.lines.values() for it in lines}
 
@@ -145,7 +145,7 @@ class Blame:
     def _in_condition(self, name: str, field: str | None = None) -> Iterator[Cause]:
         old, new = self.old.conditions.get(name), self.new.conditions.get(name)
         if old and new:
-            fields = sorted({field for field, _ in _lines_of(old) ^ _lines_of(new)})
+            fields = sorted({field for field, _ in lines_of(old) ^ lines_of(new)})
             if fields and field in (None, *fields):
                 yield Cause(
                     f"condition `{name}`", new.span, f"changes {listing(fields)} differently"

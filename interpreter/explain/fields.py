@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 from ..battle.history import PlayedCommand
 from ..commands.types import GiveCondition, TakeCondition
 from ..program import tree
-from ..program.declarations import Routine
+from ..program.declarations import Program, Routine
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
 from ..runtime.trace import Event, Log, events
+from ..values.conditions import Held
 from ..values.plain import Value, brief
 from ..values.records import Record
+from .blame import lines_of
 from .conditions import modification_text, time_text, transitions
 from .differences import differences
 from .reasons import Reason, ReasonSort, explain_formula, plain_title
@@ -43,20 +45,35 @@ def explain_field(
     text = f"{label} = {brief(value)}"
     if formula:
         return Reason(text, formula.span, _derivation(machine, subject, formula), ReasonSort.RULE)
-    because = [*_conditions_on(machine, piece, name), _last_change(played, piece, name, path)]
+    because = [*_conditions_on(played, piece, name), _last_change(played, piece, name, path)]
     return Reason(f"{text} (stored)", field.span, because, ReasonSort.RULE)
 
 
-def _conditions_on(machine: Machine, piece: Piece, name: str) -> Iterator[Reason]:
-    program = machine.program
-    for condition, left, modifications in machine.conditions_of(piece):
-        declared = program.conditions.get(condition)
+def _conditions_on(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Iterator[Reason]:
+    machine = played[-1].machine
+    for held in machine.conditions_of(piece):
         lasting = "until it is taken"
-        if left:
-            lasting = f"{time_text(left.time, program.clocks[left.clock])} left"
-        for modification in (it for it in modifications if it.modifier.field == name):
-            text = f"{modification_text(condition, modification)}, {lasting}"
-            yield Reason(text, declared.span if declared else None, (), ReasonSort.RULE)
+        if left := held.end:
+            lasting = f"{time_text(left.time, machine.program.clocks[left.clock])} left"
+        for modification in (it for it in held.modifications if it.modifier.field == name):
+            text = f"{modification_text(held.name, modification)}, {lasting}"
+            then, now = (
+                it.conditions.get(held.name) for it in (_given_under(played, held), machine.program)
+            )
+            if then and (not now or lines_of(then) != lines_of(now)):
+                text, now = f"{text}, as the rules were when it was given", then
+            yield Reason(text, now.span if then and now else None, (), ReasonSort.RULE)
+
+
+def _given_under(played: Sequence[PlayedCommand], held: Held) -> Program:
+    """A change of rules leaves what a condition has done as it is."""
+    modifiers = {it.modifier for it in held.modifications}
+    for command in reversed(played):
+        for _, given, gained in transitions(command):
+            made = {it.modifier for it in given.modifications}
+            if gained and given.name == held.name and made >= modifiers:
+                return command.machine.program
+    return played[0].machine.program
 
 
 def _derivation(machine: Machine, subject: Value, formula: Routine) -> list[Reason]:

@@ -89,6 +89,10 @@ class PromptLines(Completer, Lexer):
     def answer(self, question: str) -> str:
         return self._asking.prompt([("class:dice", question)])
 
+    def drop_pasted(self) -> int:
+        dropped, self._pasted = self._pasted, deque()
+        return len(dropped)
+
     @cached_property
     def _asking(self) -> PromptSession[str]:
         """A prompt of its own, so that rolls stay out of the history of commands."""

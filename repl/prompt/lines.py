@@ -15,13 +15,16 @@ from .state import PromptState
 
 
 class Lines(Protocol):
-    """Both methods raise EOFError at the end, and KeyboardInterrupt on Ctrl-C."""
+    """`command` and `answer` raise EOFError at the end, and KeyboardInterrupt on Ctrl-C."""
 
     interactive: bool
 
     def command(self, prompt: str) -> str: ...
 
     def answer(self, question: str) -> str: ...
+
+    def drop_pasted(self) -> int:
+        """Forget the lines that came with one that is cancelled, and say how many there were."""
 
 
 def at_terminal() -> bool:
@@ -81,6 +84,10 @@ class PlainLines:
     def answer(self, question: str) -> str:
         print(question, end="" if self.interactive else "\n", file=sys.stderr, flush=True)
         return self._next()
+
+    def drop_pasted(self) -> int:
+        dropped, self._waiting = self._waiting, deque()
+        return len(dropped)
 
 
 def open_lines(state: PromptState, plain: bool = False) -> Lines:

@@ -68,6 +68,7 @@ class Prompt:
             except KeyboardInterrupt:
                 if not self.lines.interactive:
                     raise
+                self.lines.drop_pasted()
 
     def handle(self, line: str) -> None:
         result, shown, answer = self.obey(line)
@@ -95,6 +96,8 @@ class Prompt:
                 raise
             done = len(self.session.recorded) - recorded
             title = f"stopped after {plural(done, 'command')}" if done else "nothing has changed"
+            if dropped := self.lines.drop_pasted():
+                title += f"; dropped {plural(dropped, 'more pasted line')}"
             cancelled = problem(Code.CANCELLED, title)
             reply = Reply(unsuccessful(cancelled, typed, None, self.session.outcome))
         if (battle.path, self.session.program.stack) != files:
@@ -147,6 +150,8 @@ class Prompt:
                 run, self.state.asking(ask_choices), self.lines, self.screen, narrator
             )
         except PennonError as error:
+            if self.lines.interactive:  # Ctrl-D has cancelled it.
+                self.lines.drop_pasted()
             return unsuccessful(error, typed, command, self.session.outcome)
 
     def _auto(self, command: types.Auto, typed: str) -> Result:

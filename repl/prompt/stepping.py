@@ -113,5 +113,6 @@ class Stepper:
             except KeyboardInterrupt:
                 if not interactive:
                     raise
+                self.lines.drop_pasted()
         self.screen.report(self.state.battle.close())
         return 1 if prompt.errors and not interactive else 0

@@ -144,11 +144,8 @@ def events_view(
     yield from (Text(note, "yellow") for note in events.notes)
     if narrator.has_told(LineSort.CONDITION) and not every_change:
         changes = [replace(change, conditions=()) for change in changes]
-    shown = change_lines(changes)
-    is_untold = not events.log and any(it.conditions for it in changes)
-    if every_change or is_untold or not (shown or (events.said and events.log)):
-        shown = change_lines(changes, everything=True)
-    yield from shown
+    # Where the rules tell of it in their own words, they are trusted to tell all that matters.
+    yield from change_lines(changes, every_change or not (events.said and events.log))
 
 
 def _unused(done: Done) -> Iterator[str]:
@@ -160,6 +157,12 @@ def _unused(done: Done) -> Iterator[str]:
         labels = dict.fromkeys(it.label for it in done.rolls if not isinstance(it.value, tuple))
         rolled = f"The rolls were {listing(labels)}." if labels else "No total was rolled."
         yield f"Not used: with {', '.join(map(str, done.unused_one_offs))}. {rolled}"
+
+
+def _after_the_end(result: Result) -> Iterator[Text]:
+    command = result.command
+    if result.outcome and isinstance(command, types.Play) and not isinstance(command, types.Note):
+        yield Text(f"The battle was already over. {outcome_line(result.outcome)}", "yellow")
 
 
 def result_view(result: Result, narrator: Narrator | None = None) -> Iterator[Text]:
@@ -183,6 +186,8 @@ def result_view(result: Result, narrator: Narrator | None = None) -> Iterator[Te
         yield outcome_line(result.outcome)
     elif result.reopened:
         yield Text("The battle is undecided again.", "yellow")
+    else:
+        yield from _after_the_end(result)
     yield from (Text(warning, "yellow") for warning in result.warnings)
 
 
@@ -194,12 +199,14 @@ def error_view(result: Refused | Failed, width: int | None = None) -> Iterator[T
             yield Text.assemble(
                 ("refused: ", "bold red"), diagnostic.title, (f" ({rule}{place})", "dim")
             )
+        yield from _after_the_end(result)
     elif diagnostics[0].code is Code.CANCELLED:
         yield Text(f"Cancelled: {diagnostics[0].title}.", "yellow")
     else:
         yield from (diagnostic_view(it, width) for it in diagnostics)
         if isinstance(result.command, types.Reload):
             yield Text("The battle stays on the rules it had.", "yellow")
+    yield from (Text(note, "yellow") for note in result.notes)
 
 
 def echo(command: str, mark: int | str = "") -> Text:

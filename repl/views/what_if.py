@@ -3,28 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from ...interpreter.api.explain import differences
-from ...interpreter.api.play import Done, Events, Failed, Refused, Session
+from ...interpreter.api.play import Events, Failed, PlayedCommand, Refused, Result, Session
 from ...interpreter.api.replaying import Comparison, WhatIf
 from ...interpreter.api.standing import status_of
 from ...interpreter.values.plain import brief
-from .result import change_lines, echo, error_view, events_view, result_view
+from .result import change_lines, echo, error_view, events_view, outcome_line
 from .status import grid
 
 _MOST_LISTED = 8
 
 
+def _unlike_lines(step: Comparison, events: Events) -> list[Text]:
+    """The changes that set the two apart, whether or not the rules show those fields."""
+    changes = (
+        replace(it, fields={n: v for n, v in it.fields.items() if (it.owner, n) in step.unlike})
+        for it in events.changes
+        if any(owner == it.owner for owner, _ in step.unlike)
+    )
+    return change_lines([*changes], everything=True)
+
+
+def _in_full(step: Comparison, events: PlayedCommand | Result) -> list[Text]:
+    if isinstance(events, Refused | Failed):
+        return [*error_view(events)]
+    lines = [*events_view(events, every_change=[*step.was.said] == [*step.now.said])]
+    return [*lines, *_ending(step, events.outcome)] or [Text("Nothing changed.", "dim")]
+
+
+def _ending(step: Comparison, outcome: str | None) -> list[Text]:
+    return [outcome_line(outcome)] if outcome and step.was.outcome != step.now.outcome else []
+
+
 def _both(step: Comparison) -> Iterator[Text]:
-    was = events_view(Events(said=step.was.said, changes=step.was.changes, log=step.was.log))
-    now = result_view(step.now) if isinstance(step.now, Done) else error_view(step.now)
-    for heading, lines in (("as it was:", was), ("now:", now)):
+    for heading, events in (("as it was:", step.was), ("now:", step.now)):
         yield Text(f"  {heading}", "bold")
-        yield from (Text("    ") + line for line in lines)
+        yield from (Text("    ") + line for line in _in_full(step, events))
 
 
 def _start(what_if: WhatIf) -> Iterator[Text]:
@@ -49,21 +69,20 @@ def _departure(what_if: WhatIf, first: Comparison) -> Iterator[Text]:
         yield Text.assemble(("Responsible: ", "bold"), "the values that differ from the start.")
 
 
-def _gist(events: Events, with_said: bool) -> Text:
+def _gist(step: Comparison, events: PlayedCommand | Result) -> list[Text]:
     if isinstance(events, Refused | Failed):
-        reasons = " ".join(diagnostic.title for diagnostic in events.error.diagnostics)
-        return Text.assemble(("refused: ", "red"), reasons)
-    if with_said and events.said:
-        return Text(" ".join(events.said))
-    lines = change_lines(events.changes) or change_lines(events.changes, everything=True)
-    return Text("; ").join(line[2:] for line in lines) or Text("nothing changes", "dim")
+        return [Text.assemble(("refused: ", "red"), it.title) for it in events.error.diagnostics]
+    if events.said and [*step.was.said] != [*step.now.said]:
+        return [*map(Text, events.said)]
+    lines = [line[2:] for line in _unlike_lines(step, events)] + _ending(step, events.outcome)
+    return lines or [Text("no such change", "dim")]
 
 
 def _later(step: Comparison) -> Iterator[Text]:
-    said_differs = list(step.was.said) != list(step.now.said)
     yield echo(step.was.text, step.number)
-    yield Text.assemble(("  was  ", "dim"), _gist(step.was, said_differs))
-    yield Text.assemble(("  now  ", "dim"), _gist(step.now, said_differs))
+    for heading, events in (("was", step.was), ("now", step.now)):
+        for at, line in enumerate(_gist(step, events)):
+            yield Text.assemble((f"  {'' if at else heading:5}", "dim"), line)
 
 
 def _shown_state(session: Session) -> dict[str | None, dict[str, str]]:

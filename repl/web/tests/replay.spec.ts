@@ -48,10 +48,12 @@ test("recorded battles are stepped through, branched and tried under other rules
     await page.getByLabel("Microlite20").check();
     await expectAccessible(page);
     await button(page, "Replay with these").click();
+    await expect(moment).toContainText(/1 of spears join swords.*As it was.*hp 112\.5 → 108/);
+    await button(page, "Last").click();
     await expect(moment).toContainText(`spears hit thieves for ${36 / 6}.`);
     await expect(moment).toContainText(/As it was.*spears hit thieves for 36\./);
     await expectAccessible(page);
-    await page.getByText("1 command changed, and 4 refused and left out").click();
+    await page.getByText("2 commands changed, and 4 refused and left out").click();
     await expect(page.getByText("The rule responsible: m20.rules")).toBeVisible();
     await expectAccessible(page);
     const { path } = await downloaded(button(page, "Download"));

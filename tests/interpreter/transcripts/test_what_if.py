@@ -15,8 +15,11 @@ def departure(pennon, rules, battle="lord-baba"):
 
 
 def test_lord_baba_under_m20(pennon):
-    number, cause = departure(pennon, "m20")
-    assert (number, cause["rule"]) == (3, "define `damage_dealt`")
+    number, cause = departure(pennon, "m20")  # A member who changes units takes no hp along.
+    assert (number, cause["rule"]) == (1, "derived `member_hp`")
+    played(*LORD_BABA[1:3], record="a.battle").close()
+    number, cause = departure(pennon, "m20", "a.battle")
+    assert (number, cause["rule"]) == (2, "define `damage_dealt`")
     results = objects(pennon("replay", "lord-baba", "--rules", "m20", "--json"))
     assert results[2]["said"][0] == "spears hit thieves for 6."  # 6 × 6 ÷ 6, from the same dice.
     assert results[3]["refused_by"] == ["enemy_in_reach"]

@@ -108,12 +108,18 @@ def test_lord_baba(tmp_path: Path, html: bool) -> None:
 def test_a_what_if_stands_beside_what_happened(tmp_path: Path, html: bool) -> None:
     told = sections(page(lord_baba(tmp_path), "m20", html=html))
     # Under m20 the first blow is 36 ÷ 6, against 3.5 hp, and the other 2.5 reach Lord Baba.
-    assert "command 3, attack spears thieves, where damage dealt gives 6, not 36" in told["What if"]
-    assert "5 of 7. Of those, 4 could not be carried out." in told["What if"]
+    # Before that, a member who changes units takes no hp along.
+    assert "command 1, transfer 1 spears swords, where derived member hp gives" in told["What if"]
+    assert "6 of 7. Of those, 4 could not be carried out." in told["What if"]
     assert re.search(r"thieves for 36\..*What if.*thieves for 6\.", told["The story"])
     assert told["The story"].count("Not possible.") == 4
     assert "27 → 24.5" in told["Strength"]
     assert re.search(r"53 \| 16 .*what if.* 0 \| 0 \| 0 \| destroyed", told["The survivors"])
+
+
+def test_a_what_if_names_the_define_responsible(tmp_path: Path) -> None:
+    path = record(tmp_path, "lord-baba", "attack spears thieves rolled 15 6 8")
+    assert "where damage dealt gives 6, not 36" in sections(page(path, "m20"))["What if"]
 
 
 def test_a_what_if_that_changes_nothing_says_so(tmp_path: Path) -> None:

@@ -70,6 +70,12 @@ def test_a_paste_of_several_lines_is_several_commands(keys):
     assert piece(recorded(), "mage")["hp"] == 4
 
 
+@pytest.mark.parametrize("cancel", [CTRL_C, "\x04"])
+def test_cancelling_at_a_roll_drops_the_rest_of_a_paste(keys, cancel):
+    keys("\x1b[200~dice ask\nsave mage\ndamage mage 2\n\x1b[201~" + ENTER + cancel)
+    assert recorded().state() == played().state()
+
+
 def test_history_is_kept_on_disk_without_the_rolls(keys):
     keys(entered("dice ask", "save mage", "17"))
     lines = (home() / "history").read_text().splitlines()

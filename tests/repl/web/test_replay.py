@@ -99,7 +99,7 @@ def test_a_damaged_file_shows_what_is_sound(new, message):
 
 def test_commands_that_other_rules_refuse_are_counted_and_left_out():
     outline = replay.outline(wanted("lord-baba", ["m20"]))
-    assert [it["differs"] for it in outline["commands"]] == [False, False, True]
+    assert [it["differs"] for it in outline["commands"]] == [True, False, True]
     assert outline["refused"] == 7 - 3  # The third destroys the thieves.
 
 
