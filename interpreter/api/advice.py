@@ -9,8 +9,8 @@ from ..host.engines import open_engine
 from ..runtime.snapshot import Ref
 from ..study import advice as advising
 from ..study.advice import Advice
-from ..study.choices import choices_for
 from ..study.refight import FailedBattle, check_opening
+from ..study.score import score_data
 from ..study.simulate import OnProgress, unwatched
 from ..study.trials import Trials
 from .study import Situation, placed_failure
@@ -32,31 +32,27 @@ def advise(
     if scratch.outcome():
         raise problem(Code.USAGE, "the battle is already decided", hint="`undo` goes back")
     actor = scratch.find(piece)
-    side, choices = scratch.stored(actor, "side").name, choices_for(scratch, actor)
     try:
         with open_engine(jobs) as engine:
-            trials = Trials(engine, seed, on_progress)
-            return advising.advise(position, actor.name, side, choices, trials)
+            return advising.advise(position, scratch, actor, Trials(engine, seed, on_progress))
     except FailedBattle as failure:
         raise placed_failure(failure, situation, seed) from None
 
 
 def advice_data(advice: Advice) -> dict[str, object]:
     """These keys are the JSON's, and stay as they are."""
+    without = advice.without
     return {
         "piece": advice.piece,
         "side": advice.side,
         "choices": [
-            {
-                "command": it.command,
-                "wins": it.wins.value,
-                "interval": it.wins.interval,
-                "tied": it.tied,
-            }
+            {"command": it.command, **score_data(it.score), "tied": it.tied}
             for it in advice.ranking
         ],
-        "without": {"wins": advice.without.value, "interval": advice.without.interval},
+        "without": {"failed": without} if isinstance(without, str) else score_data(without),
         "failed": advice.failed,
+        "unranked": advice.unranked,
+        "sampled": advice.sampled,
         "battles": advice.battles,
         "seed": advice.seed,
         "engine": advice.engine.value,

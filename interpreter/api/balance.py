@@ -10,6 +10,7 @@ from ..study.curve import FailedAtValue, Point
 from ..study.dial import Dial
 from ..study.engine import EngineName
 from ..study.refight import FailedBattle
+from ..study.score import score_data
 from ..study.simulate import OnProgress, unwatched
 from ..study.trials import Trials
 from ..values.numbers import number_text
@@ -30,7 +31,7 @@ def balance(
     engine: EngineName | None = None,
     on_progress: OnProgress = unwatched,
 ) -> Balance:
-    """The value of `PIECE.FIELD` at which a side wins the `target` share of its battles."""
+    """The value of `PIECE.FIELD` at which a side wins the `target` share of decided battles."""
     if situation.position.snapshot.opened:
         title = "a fight is balanced before it begins, so this needs a scenario"
         raise problem(Code.USAGE, title, hint="`export` writes one from a battle")
@@ -48,7 +49,12 @@ def balance(
 
 
 def _point_data(point: Point) -> dict[str, object]:
-    return {"value": point.value, "wins": point.wins.value, "interval": point.wins.interval}
+    decided = {"wins": point.wins.value, "interval": point.wins.interval}
+    return {
+        "value": point.value,
+        **score_data(point.score),
+        "decided": decided if point.score.decided else None,
+    }
 
 
 def balance_data(found: Balance) -> dict[str, object]:
@@ -59,7 +65,7 @@ def balance_data(found: Balance) -> dict[str, object]:
         "target": found.target,
         **_point_data(found.answer),
         "finding": found.finding.value,
-        "curve": [{**_point_data(it), "battles": it.battles} for it in found.curve],
+        "curve": [{**_point_data(it), "battles": it.score.battles} for it in found.curve],
         "refused": found.refused,
         "failed": sorted(found.failed),
         "seed": found.seed,

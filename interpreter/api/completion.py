@@ -13,18 +13,18 @@ from ...grammar.source import Source, Span
 from ...grammar.text import fold
 from ..battle.queries import completions
 from ..battle.session import Session
-from ..commands.labels import labelled
 from ..commands.plays import read_arguments
-from ..commands.records import Nearby, choices_of, details, pieces_in, places_for
+from ..commands.records import details
 from ..commands.table import COMMANDS, BuiltIn, Slot, find_verb, spelt
 from ..host.disk import DISK
 from ..program.builtins import BUILTINS
 from ..program.declarations import Routine
-from ..program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words, describe, written
+from ..program.types import ListOf, RecordOf, Type, Words, describe, written
 from ..runtime.fields import readable
 from ..runtime.piece import Piece
 from ..sources import library
-from ..values.plain import brief
+from ..values.plain import Value, brief
+from .drafts import by_label, offered_for
 from .reference import first_sentence
 from .standing import headline_of, shown_values, summary
 
@@ -137,43 +137,31 @@ class Completer:
         fields = summary(shown_values(self.machine, piece))
         return Offer(_name(piece), fields if legal else f"(not now) {fields}", legal)
 
-    def _values(self, type_: Type, nearby: Nearby) -> Iterator[Offer]:
-        type_ = type_.item if isinstance(type_, ListOf) else type_
-        if isinstance(type_, PieceOf):
-            yield from map(self._piece, self.machine.of_kind(type_.kind))
-            if type_.optional:
-                yield Offer("none")
-        elif isinstance(type_, Words):
+    def _value(self, label: str, value: Value, type_: Type, legal: bool = True) -> Offer:
+        if isinstance(value, Piece):
+            return self._piece(value, legal)
+        description = details(value)
+        if isinstance(type_, Words):
             named = (it for it in self.program.parts if (it.sort, it.name) == ("words", type_.name))
-            description = next((first_sentence(it.declaration.description) for it in named), "")
-            yield from (Offer(word, description or type_.name) for word in type_.words)
-        elif isinstance(type_, RecordOf):
-            nearest = next(places_for(self.machine, type_.record, nearby), {})
-            yield from (Offer(quoted(label), details(it)) for label, it in nearest.items())
-            troops = self.reader.troops_of(type_.record)
-            yield from (Offer(quoted(name), "troops") for name in troops if name not in nearest)
-        elif type_ == TRUTH:
-            yield from (Offer("yes"), Offer("no"))
+            own = next((first_sentence(it.declaration.description) for it in named), "")
+            description = own or type_.name
+        return Offer(quoted(label), description if legal else f"(not now) {description}", legal)
+
+    def _for_field(self, type_: Type, owner: Piece) -> Iterator[Offer]:
+        type_ = type_.item if isinstance(type_, ListOf) else type_
+        among = by_label(self.reader, type_, [owner]) or {}
+        return (self._value(label, value, type_) for label, value in among.items())
 
     def _arguments(self, action: Routine, place: Place) -> Iterator[Offer]:
-        machine, parameter = self.machine, action.parameters[len(place.before)]
+        parameter = action.parameters[len(place.before)]
+        type_ = parameter.type
         *_, given = read_arguments(action, place.before, self.reader)
-        if parameter.choices and not isinstance(parameter.type, ListOf):
-            among = labelled(choices_of(machine, parameter, given))
-        elif isinstance(parameter.type, PieceOf):
-            among = labelled(machine.of_kind(parameter.type.kind))
-        else:
-            yield from self._values(parameter.type, Nearby(pieces=[*pieces_in(tuple(given))]))
-            return
-        for label, value in among.items():
-            if fold(place.stem) in fold(label):
-                legal = next(completions(machine, action, (*given, value)), None) is not None
-                if isinstance(value, Piece):
-                    yield self._piece(value, legal)
-                else:
-                    yield Offer(
-                        quoted(label), ("" if legal else "(not now) ") + details(value), legal
-                    )
+        for label, value in (offered_for(self.reader, parameter, tuple(given)) or {}).items():
+            if isinstance(type_, ListOf):  # It may have to grow by several before it is allowed.
+                yield self._value(label, value, type_.item)
+            elif fold(place.stem) in fold(label):
+                legal = next(completions(self.machine, action, (*given, value)), None) is not None
+                yield self._value(label, value, type_, legal)
 
     def _anyone(self) -> tuple[Piece, ...]:
         return (*self.machine.pieces, *self.machine.sides, self.machine.battle)
@@ -244,7 +232,7 @@ class Completer:
                 return self._fields(place.stem, stored_only=slot is Slot.STORED_FIELD)
             case Slot.VALUE:
                 part = self.reader.part(place.before[0].whole)
-                return self._values(part.type, Nearby(pieces=[part.piece]))
+                return self._for_field(part.type, part.piece)
             case Slot.CONDITION:
                 return self._conditions()
             case Slot.TO:

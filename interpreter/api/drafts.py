@@ -11,13 +11,14 @@ from typing import Any, Literal, NamedTuple
 from ...grammar.command import Item, Word
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.source import Source, Span
-from ..battle import queries
+from ..battle import moves, queries
+from ..battle.moves import Arguments
 from ..battle.session import Session
 from ..commands.arguments import Reader
 from ..commands.called import OneOff
 from ..commands.labels import labelled, name_of
 from ..commands.plays import act_of
-from ..commands.records import Nearby, choices_of, details, is_whole, pieces_in, places_for
+from ..commands.records import details, is_whole, pieces_in
 from ..commands.table import command_text
 from ..commands.types import Formula, ToRoll
 from ..program import tree
@@ -25,12 +26,9 @@ from ..program.declarations import Local, Routine
 from ..program.effects import Effects
 from ..program.types import (
     NUMBER,
-    TRUTH,
     ListOf,
-    PieceOf,
     RecordOf,
     Type,
-    Words,
     describe,
     is_number,
 )
@@ -92,19 +90,25 @@ def typed_item(text: str) -> Item:
     return Item(text, Span(Source("", text), 0, len(text)))
 
 
-def values_of(reader: Reader, type_: Type, nearby: Nearby) -> dict[str, Any] | None:
-    """Every value of a type, by label; or None if there is no end to them."""
-    if isinstance(type_, PieceOf):
-        pieces = {it.name: it for it in reader.machine.of_kind(type_.kind)}
-        return labelled([*pieces.values(), None]) if type_.optional else pieces
-    if isinstance(type_, RecordOf):
-        nearest = next(places_for(reader.machine, type_.record, nearby), {})
-        troops = (name for name in reader.troops_of(type_.record) if name not in nearest)
-        read = {it: reader.value(Word((typed_item(it),)), type_, it) for it in troops}
-        return nearest | {name: it for name, it in read.items() if isinstance(it, Record)}
-    if isinstance(type_, Words):
-        return labelled(type_.words)
-    return labelled([True, False]) if type_ == TRUTH else None
+def by_label(reader: Reader, type_: Type, near: Sequence[Piece] = ()) -> dict[str, Any] | None:
+    """The values of a type, if they can be listed. Troops that would do for a record come last."""
+    if (values := moves.values_of(reader.machine, type_, near)) is None:
+        return None
+    found = labelled(values)
+    troops = reader.troops_of(type_.record) if isinstance(type_, RecordOf) else ()
+    read = {
+        it: reader.value(Word((typed_item(it),)), type_, it) for it in troops if it not in found
+    }
+    return found | {name: it for name, it in read.items() if isinstance(it, Record)}
+
+
+def offered_for(reader: Reader, parameter: Local, earlier: Arguments) -> dict[str, Any] | None:
+    """By label, what a parameter may be; or, for a list, what each of its items may."""
+    type_ = parameter.type
+    if parameter.choices and not isinstance(type_, ListOf):
+        return labelled(moves.values_for(reader.machine, parameter, earlier) or ())
+    item = type_.item if isinstance(type_, ListOf) else type_
+    return by_label(reader, item, [*pieces_in(earlier)])
 
 
 def _is_rolled(value: object) -> bool:
@@ -130,13 +134,9 @@ class _Drafter:
         return any(map(_is_rolled, self.values)) or next(ways, None) is not None
 
     def _among(self, parameter: Local) -> dict[str, Any] | None:
-        type_ = parameter.type
-        if parameter.choices and not isinstance(type_, ListOf):
-            found = choices_of(self.machine, parameter, self.given)
-            too_many = is_number(type_) and len(found) > self.most_numbers
-            return None if too_many else labelled(found)
-        item = type_.item if isinstance(type_, ListOf) else type_
-        return values_of(self.reader, item, Nearby(pieces=[*pieces_in(self.given)]))
+        among = offered_for(self.reader, parameter, self.given)
+        too_many = is_number(parameter.type) and len(among or ()) > self.most_numbers
+        return None if too_many else among
 
     def _choice(self, label: str, value: Any, legal: bool) -> Choice:
         if not isinstance(value, Piece):
@@ -224,8 +224,8 @@ class _Drafter:
         machine, action, given = self.machine, self.action, self.given
         if self._may_be_allowed(given):
             return []
-        ways = islice(queries.ways(machine, action, given), _MOST_WAYS_EXPLAINED)
-        failures = sorted(map(self._failures, ways), key=len)
+        ways = moves.ways(machine, action, given, queries.likely_values)
+        failures = sorted(map(self._failures, islice(ways, _MOST_WAYS_EXPLAINED)), key=len)
         if not failures:
             return ["There is nothing to choose from."]
         return [it for it in failures[0] if all(it in way for way in failures)] or failures[0]

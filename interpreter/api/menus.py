@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..battle import queries
+from ..battle.moves import actor_of
 from ..battle.session import Session
 from ..program import tree
-from ..program.declarations import Kind, Program, Routine
+from ..program.declarations import Program, Routine
 from ..program.effects import Effects, callees, effects_in, with_attached
-from ..program.types import TRUTH, ListOf, PieceOf, is_number
+from ..program.types import TRUTH, is_number
 from ..program.walking import walk
 from ..runtime.piece import Piece
 
@@ -78,13 +79,6 @@ def _turns(program: Program) -> set[Routine]:
     own = {it for it in program.actions.values() if actor_of(program, it) and not it.referee}
     turns = {it for it in own if _spends(program, it) and (it in played or _rolls(program, it))}
     return turns or own
-
-
-def actor_of(program: Program, action: Routine) -> Kind | None:
-    """The kind of piece that it begins with, alone or in a list."""
-    first = action.parameters[0].type if action.parameters else None
-    actor = first.item if isinstance(first, ListOf) else first
-    return actor.kind if isinstance(actor, PieceOf) and actor.kind.is_a(program.piece) else None
 
 
 def _sorted_out(actions: list[Routine], allowed: list[Routine]) -> Actions:

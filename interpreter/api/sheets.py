@@ -11,7 +11,7 @@ from ..battle.session import Session
 from ..commands.arguments import Reader, written
 from ..commands.labels import numbered
 from ..commands.parts import path_text
-from ..commands.records import Nearby, record_type_in
+from ..commands.records import record_type_in
 from ..commands.types import Path
 from ..program import tree
 from ..program.declarations import Field, Kind
@@ -23,7 +23,7 @@ from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar
 from ..values.plain import brief, text_of
 from ..values.records import Record
 from .details import HeldCondition
-from .drafts import typed_item, values_of
+from .drafts import by_label, typed_item
 from .reference import first_sentence
 from .standing import fields_of
 
@@ -89,7 +89,7 @@ def _entry(reader: Reader, type_: Type) -> Entry:
     if isinstance(type_, ListOf | RecordOf):
         commas = ", with commas between" if isinstance(type_, ListOf) else ""
         return Entry("literal", describe(type_) + commas, [])
-    if (among := values_of(reader, type_, Nearby())) is not None:
+    if (among := by_label(reader, type_)) is not None:
         return Entry("one", describe(type_), list(among))
     return Entry("number" if is_number(type_) else "text", describe(type_), [])
 

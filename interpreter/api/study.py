@@ -47,6 +47,7 @@ from ..study.optimize import Measured, Search
 from ..study.orders import is_command, orders_in
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_from_opening, fight_on
+from ..study.score import Score
 from ..study.simulate import OnProgress, Simulation, unwatched
 from ..study.subjects import Missing, Value, labels_of
 from ..study.tally import DRAW, UNFINISHED
@@ -67,6 +68,7 @@ __all__ = [
     "OneBattle",
     "PieceData",
     "Prospect",
+    "Score",
     "Search",
     "Simulation",
     "SimulationResult",

@@ -38,15 +38,15 @@ def _numbers(entry: Entry, kind: Kind) -> dict[str, str | None]:
 
 
 def owners_in(situation: Situation) -> list[Owner]:
-    snapshot, program = situation.position.snapshot, situation.position.program
-    kinds = program.playable_kinds
+    position = situation.position
     return [
-        *(
-            Owner(it.name, "piece", it.values["side"].name, _numbers(it, kinds[it.kind]))
-            for it in snapshot.pieces
-        ),
-        *(Owner(it.name, "side", it.name, _numbers(it, program.side)) for it in snapshot.sides),
-        Owner(snapshot.battle.name, "battle", None, _numbers(snapshot.battle, program.battle)),
+        Owner(
+            owner.name,
+            owner.group,
+            None if owner.group == "battle" else entry.values.get("side", owner).name,
+            _numbers(entry, position.kind_of(owner)),
+        )
+        for owner, entry in position.entries.items()
     ]
 
 
@@ -57,7 +57,7 @@ def sample_commands(situation: Situation, most: int) -> list[str]:
         machine = open_machine(position.program, position.snapshot, seeded(0))
         pieces = (it for it in machine.everyone() if it.kind.parent)
         for piece in islice(pieces, _PIECES_TRIED):
-            found += [it.command for it in choices_for(machine, piece)[:1]]
+            found += [it.command for it in choices_for(machine, piece, 1).tried[:1]]
             if len(found) == most:
                 break
     return found

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .choices import Choice
+from ..runtime.machine import Machine
+from ..runtime.piece import Piece
+from .choices import choices_for
 from .engine import EngineName
-from .estimates import Estimate, paired_change, share
 from .position import Position
 from .refight import FailedBattle
+from .score import Score, may_match
 from .trials import Trials
 
 _BATTLES_IN_ALL = 40_000
@@ -23,70 +25,62 @@ class Ranked(NamedTuple):
     """`tied` marks the best and those that could not be shown to be worse, if there are any."""
 
     command: str
-    wins: Estimate
+    score: Score
     tied: bool
 
 
 @dataclass(frozen=True)
 class Advice:
-    """`ranking` has the best first. `without` is the chance if the tactic takes over at once.
+    """`ranking` has the best first. `without` is how it goes if the tactic takes over at once.
 
-    `failed` has the commands that are left out because a rule failed, with what went wrong.
-    `guessed` has, by action, the parameters of which only one value out of many was tried.
+    `failed` has the commands that are left out because a rule failed. There, and in `without`, a
+    text says what went wrong. `unranked` and `sampled` are as in `Choices`.
     """
 
     piece: str
     side: str
     ranking: list[Ranked]
-    without: Estimate
+    without: Score | str
     failed: dict[str, str]
-    guessed: dict[str, Sequence[str]]
-    more_choices: bool
+    unranked: dict[str, str]
+    sampled: dict[str, int]
     battles: int
     seed: int
     engine: EngineName
 
 
-def _ranking(victories: dict[str, set[int]], battles: int) -> list[Ranked]:
-    commands = sorted(victories, key=lambda command: -len(victories[command]))
-
-    def may_be_best(command: str) -> bool:
-        best, own = victories[commands[0]], victories[command]
-        return paired_change(len(best - own), len(own - best), battles).low <= 0
-
-    rivals = set(filter(may_be_best, commands))
-    return [
-        Ranked(it, share(len(victories[it]), battles), it in rivals and len(rivals) > 1)
-        for it in commands
-    ]
+def _ranking(ended: dict[str, list[str]], side: str) -> list[Ranked]:
+    scores = {command: Score(side, Counter(outcomes)) for command, outcomes in ended.items()}
+    commands = sorted(scores, key=lambda command: scores[command].merit, reverse=True)
+    rivals = {it for it in commands if may_match(side, ended[it], ended[commands[0]])}
+    return [Ranked(it, scores[it], it in rivals and len(rivals) > 1) for it in commands]
 
 
-def advise(
-    position: Position, piece: str, side: str, choices: Sequence[Choice], trials: Trials
-) -> Advice:
-    """Every choice is followed by the same battles, on the same dice."""
-    budget = trials.affordable(position, _BATTLES_IN_ALL)
-    tried = choices[: max(_FEWEST_CHOICES, budget // _FEWEST_BATTLES_EACH)]
-    battles = max(_FEWEST_BATTLES_EACH, min(budget // (len(tried) + 1), _MOST_BATTLES_EACH))
-    positions = [position, *(replace(position, first=it.first) for it in tried)]
-    without, *results = trials.outcomes(positions, battles)
-    if isinstance(without, FailedBattle):
-        raise without
-    victories: dict[str, set[int]] = {}
+def advise(position: Position, scratch: Machine, piece: Piece, trials: Trials) -> Advice:
+    """Every choice is followed by the same battles. `scratch` stands at the position."""
+    side, budget = scratch.stored(piece, "side").name, trials.affordable(position, _BATTLES_IN_ALL)
+    choices = choices_for(scratch, piece, max(_FEWEST_CHOICES, budget // _FEWEST_BATTLES_EACH))
+    positions = [position, *(replace(position, first=it.first) for it in choices.tried)]
+    battles = max(_FEWEST_BATTLES_EACH, min(budget // len(positions), _MOST_BATTLES_EACH))
+    idle, *results = trials.outcomes(positions, battles)
+    ended: dict[str, list[str]] = {}
     failed: dict[str, str] = {}
-    for choice, result in zip(tried, results, strict=True):
+    for choice, result in zip(choices.tried, results, strict=True):
         if isinstance(result, FailedBattle):
             failed[choice.command] = result.diagnostics[-1].title
         else:
-            victories[choice.command] = {n for n, outcome in enumerate(result) if outcome == side}
+            ended[choice.command] = result
+    if isinstance(idle, FailedBattle) and not ended:
+        raise idle
+    without = Score(side, Counter(idle)) if isinstance(idle, list) else idle.diagnostics[-1].title
     return Advice(
-        piece=piece,
+        piece=piece.name,
         side=side,
-        ranking=_ranking(victories, battles),
-        without=share(without.count(side), battles),
+        ranking=_ranking(ended, side),
+        without=without,
         failed=failed,
-        guessed={it.first.name: it.guessed for it in tried if it.guessed},
-        more_choices=len(tried) < len(choices),
+        unranked=choices.unranked,
+        sampled=choices.sampled,
         battles=battles,
         seed=trials.seed,
         engine=trials.engine.name,

@@ -1,5 +1,7 @@
 """Searches for the value of a number at which a side wins as often as is wanted.
 
+Only battles that some side wins count, so a half means that two sides are even.
+
 It assumes nothing of the curve. It surveys the values around the scenario's own, looks further
 only while the curve keeps to one side of the target, and then narrows down the nearest crossing,
 and the others too if that is a step.
@@ -34,6 +36,7 @@ class Finding(StrEnum):
     STEP = "step"  # The curve jumps over the target, and the answer is the nearer side.
     OUT_OF_REACH = "out of reach"  # No value that was tried gets there; the answer is the nearest.
     NO_EFFECT = "no effect"  # Every battle went the same way at every value.
+    UNDECIDED = "undecided"  # Nobody won any battle, at any value.
     UNSETTLED = "unsettled"  # The search stopped first.
 
 
@@ -102,6 +105,8 @@ class _Search:
             self.curve.glance_at(values)
         if not self.crossing():
             self._survey(_MOST_IN_A_SWEEP)
+        if not self.curve.at:
+            return
         for _ in range(_MOST_CLIMBS):
             if not self.crossing() and not self.curve.is_flat:
                 self.curve.glance_at(self._around(self.nearest()))
@@ -130,7 +135,7 @@ class _Search:
         return self.miss(best) if is_step else 0, max(low - self.start, self.start - high)
 
     def nearest(self, among: Sequence[Point] = ()) -> Point:
-        points = among or self.curve.points
+        points = among or self.curve.points or self.curve.all_points
         return min(points, key=lambda point: (self.miss(point), abs(point.value - self.start)))
 
     def ends(self) -> list[Point]:
@@ -150,7 +155,7 @@ class _Search:
                 return
             lowest, *_, highest = self.curve.tried
             ways = ((lowest, -times * unit), (highest, times * unit))
-            yield [value for last, value in ways if last in self.curve.at]
+            yield [value for last, value in ways if last in self.curve.at | self.curve.undecided]
 
     def _around(self, best: Point) -> Iterator[Fraction]:
         """Values on either side of the best so far, where a peak or a limit may be hiding."""
@@ -191,6 +196,8 @@ class _Search:
         best = self.nearest(ends)
         if best not in measured:
             best = self.nearest(measured)
+        if not curve.at:
+            return best, Finding.UNDECIDED
         if curve.is_flat:
             return best, Finding.NO_EFFECT
         if best in measured and self.may_meet(best):
@@ -216,7 +223,7 @@ def balance(dial: Dial, side: str, target: float, battles: int | None, trials: T
     try:
         search.run()
     except KeyboardInterrupt:
-        if not curve.at:
+        if not curve.all_points:
             raise
         interrupted = True
     answer, finding = (search.nearest(), Finding.UNSETTLED) if interrupted else search.verdict()
@@ -229,7 +236,7 @@ def balance(dial: Dial, side: str, target: float, battles: int | None, trials: T
         finding=finding,
         step=search.ends() if finding is Finding.STEP else (),
         other_crossings=search.other_crossings(answer),
-        curve=curve.points,
+        curve=curve.all_points,
         refused=sorted(curve.refused),
         failed=curve.failed,
         seed=trials.seed,

@@ -1,90 +1,104 @@
-"""The commands that a piece could be given now, each spelt out in full."""
+"""The commands worth weighing for a piece, each spelt out in full."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError
-from ..battle import queries
-from ..battle.queries import Arguments
+from ...grammar.diagnostics import PennonError, listing
+from ..backends.chances.merging import changes_in
+from ..backends.chances.paths import EveryPath, Forks
+from ..battle import moves
+from ..battle.dice import CommandDice, seeded
+from ..battle.moves import Move
+from ..battle.transaction import Transaction
 from ..commands.plays import act_of
 from ..commands.table import command_text
-from ..program.declarations import Local, Routine
-from ..program.types import TRUTH, ListOf, PieceOf, RecordOf, Words
-from ..runtime.machine import Machine
+from ..program.declarations import Routine
+from ..program.effects import Effects, with_attached
+from ..runtime.machine import Machine, Refusal
 from ..runtime.piece import Piece
 from ..runtime.snapshot import detached
+from ..values.chances import TooIntricate
 from .position import FirstAction
 
 _MOST_TRIES = 10_000  # For each action.
+_MOST_PATHS = 1000
+_FORK_STEPS = 100_000
 
 
 class Choice(NamedTuple):
-    """`guessed` names the parameters that have too many values to try, and were given one."""
-
     command: str
     first: FirstAction
-    guessed: Sequence[str]
 
 
-def _as_actor(action: Routine, piece: Piece) -> Arguments | None:
-    """The piece as the action's first argument, if it can be that."""
-    first = action.parameters[0].type if action.parameters else None
-    actor = first.item if isinstance(first, ListOf) else first
-    if not (isinstance(actor, PieceOf) and piece.kind.is_a(actor.kind)):
-        return None
-    return ((piece,),) if isinstance(first, ListOf) else (piece,)
+@dataclass(frozen=True)
+class Choices:
+    """By action: why each is `unranked`, and how many legal moves each `sampled` one has."""
+
+    tried: list[Choice] = field(default_factory=list)
+    unranked: dict[str, str] = field(default_factory=dict)
+    sampled: dict[str, int] = field(default_factory=dict)
 
 
-def _is_open_ended(parameter: Local) -> bool:
-    has_few = parameter.type == TRUTH or isinstance(parameter.type, PieceOf | RecordOf | Words)
-    return not (has_few or parameter.choices or parameter.default)
-
-
-def _values(machine: Machine, parameter: Local, earlier: Arguments) -> Sequence[object]:
-    """A default stands, as for a bonus that the table would judge, unless it is one of a list."""
-    type_ = parameter.type
-    if parameter.choices:
-        return queries.choices(machine, parameter, earlier)
-    if isinstance(type_, PieceOf):
-        return [*machine.of_kind(type_.kind), *([None] if type_.optional else [])]
-    if not parameter.default:
-        return queries.choices(machine, parameter, earlier)
-    machine.begin()
+def _does_something(transaction: Transaction, dice: CommandDice) -> bool:
+    """A mistake in the rules counts, so that the battles that follow will report it."""
     try:
-        with machine.explaining_faults():
-            return [machine.evaluate(parameter.default, *earlier)]
-    except PennonError:
-        return []  # The command would fail in the same way.
+        transaction.run(dice)
+    except PennonError as error:
+        return not isinstance(error, Refusal)
+    changed = bool(changes_in(transaction.machine.journal))
+    transaction.take_back()
+    return changed
 
 
-def _ways(machine: Machine, action: Routine, given: Arguments) -> Iterator[Arguments]:
-    if len(given) == len(action.parameters):
-        yield given
-        return
-    for value in _values(machine, action.parameters[len(given)], given):
-        yield from _ways(machine, action, (*given, value))
+def _may_change_anything(machine: Machine, move: Move) -> bool:
+    """However its dice fall. If there are too many ways to try, it may."""
+    effects = map(machine.effects.of_routine, with_attached(move.action))
+    if not any(it & Effects.CHANGES for it in effects):
+        return False
+    transaction, paths = Transaction(machine, act_of(*move)), EveryPath(Forks(_FORK_STEPS))
+    if _does_something(transaction, seeded(0)):
+        return True
+    try:
+        for _ in range(_MOST_PATHS):
+            if _does_something(transaction, CommandDice(paths.roll)):
+                return True
+            if not paths.advance():
+                return False
+    except TooIntricate:
+        pass
+    return True
 
 
-def _choices_of(machine: Machine, action: Routine, actor: Arguments) -> Iterator[Choice]:
-    guessed = [it.name for it in action.parameters[1:] if _is_open_ended(it)]
-    for way in islice(_ways(machine, action, actor), _MOST_TRIES):
-        if queries.allowed(machine, action, way):
-            command = command_text(act_of(action, way, machine), machine.program)
-            yield Choice(command, FirstAction(action.name, detached(way)), guessed)
+def _spread(items: list[Move], most: int) -> list[Move]:
+    """So many of them, evenly spaced from the first to the last."""
+    if len(items) <= most:
+        return items
+    return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
 
 
-def choices_for(machine: Machine, piece: Piece) -> list[Choice]:
-    """The actions that begin with the piece, but for the referee's. A default may roll dice.
-
-    The actions take turns in the list, so that each is among its first few items.
-    """
-    by_action = [
-        _choices_of(machine, action, actor)
-        for action in machine.program.actions.values()
-        if not action.referee and (actor := _as_actor(action, piece))
-    ]
-    in_turns = (choice for turn in zip_longest(*by_action) for choice in turn if choice)
-    return [*{choice.command: choice for choice in in_turns}.values()]
+def choices_for(machine: Machine, piece: Piece, most: int) -> Choices:
+    """Its legal moves that may change something: about `most` of them, shared among its actions."""
+    found, legal = Choices(), dict[Routine, list[Move]]()
+    for action in moves.actions_of(machine, piece):
+        if names := [it.name for it in action.parameters if moves.is_open(machine, it)]:
+            found.unranked[action.name] = f"the rules list no choices for {listing(names)}"
+            continue
+        every = [*islice(moves.moves_of(machine, action, piece), _MOST_TRIES + 1)]
+        if len(every) > _MOST_TRIES:
+            found.unranked[action.name] = f"it can be given in over {_MOST_TRIES:,} ways"
+        else:
+            legal[action] = [it for it in dict.fromkeys(every) if moves.allowed(machine, *it)]
+    for done, action in enumerate(sorted(legal, key=lambda it: len(legal[it]))):
+        some = _spread(legal[action], max(2, most // (len(legal) - done)))
+        if len(some) < len(legal[action]):
+            found.sampled[action.name] = len(legal[action])
+        legal[action], most = some, most - len(some)
+    for move in (it for some in legal.values() for it in some):
+        if _may_change_anything(machine, move):
+            command = command_text(act_of(*move, machine), machine.program)
+            first = FirstAction(move.action.name, detached(move.arguments))
+            found.tried.append(Choice(command, first))
+    return found

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
 from .dial import Dial
-from .estimates import Estimate, share
+from .estimates import Estimate
 from .refight import FailedBattle
+from .score import Score
 from .trials import Trials
 
 _GLANCES_IN_A_MEASURE = 20
@@ -22,12 +24,12 @@ class Point:
 
     value: Fraction
     glimpsed: list[str]
-    won: int
-    battles: int
+    score: Score
 
     @property
     def wins(self) -> Estimate:
-        return share(self.won, self.battles)
+        """Among the battles that some side won."""
+        return self.score.wins_of_decided
 
 
 class FailedAtValue(Exception):
@@ -40,6 +42,7 @@ class Curve:
 
     A fraction whose every battle goes as at a plainer value beside it shares that value's point.
     So where the rules make steps, each step goes by its plainest value.
+    A value at which no battle was decided has no share of wins, and is kept apart from `at`.
     """
 
     def __init__(self, dial: Dial, side: str, battles: int, trials: Trials) -> None:
@@ -47,21 +50,26 @@ class Curve:
         few = max(_FEWEST_IN_A_GLANCE, min(battles // _GLANCES_IN_A_MEASURE, _MOST_IN_A_GLANCE))
         self._glance = min(battles, few)
         self.at: dict[Fraction, Point] = {}
+        self.undecided: dict[Fraction, Point] = {}
         self.refused: set[Fraction] = set()
         self.failed: dict[Fraction, FailedBattle] = {}
 
     @property
     def tried(self) -> list[Fraction]:
-        return sorted([*self.at, *self.refused, *self.failed])
+        return sorted([*self.at, *self.undecided, *self.refused, *self.failed])
 
     @property
     def points(self) -> list[Point]:
         return sorted(set(self.at.values()), key=lambda point: point.value)
 
     @property
+    def all_points(self) -> list[Point]:
+        return sorted([*self.points, *self.undecided.values()], key=lambda point: point.value)
+
+    @property
     def is_flat(self) -> bool:
         """Whether every battle went the same way at every value."""
-        first, *others = self.points
+        first, *others = self.all_points
         return bool(others) and all(it.glimpsed == first.glimpsed for it in others)
 
     def glance_at(self, values: Iterable[Fraction]) -> None:
@@ -72,9 +80,12 @@ class Curve:
         for value, result in zip(allowed, results, strict=True):
             if isinstance(result, FailedBattle):
                 self.failed[value] = result
-            else:
-                own = Point(value, result, result.count(self._side), len(result))
+                continue
+            own = Point(value, result, Score(self._side, Counter(result)))
+            if own.score.decided:
                 self.at[value] = self._plainer_twin(own) or own
+            else:
+                self.undecided[value] = own
 
     def _plainer_twin(self, point: Point) -> Point | None:
         below = max((it for it in self.at if it < point.value), default=None)
@@ -86,13 +97,12 @@ class Curve:
         return None
 
     def is_measured(self, point: Point) -> bool:
-        return point.battles == self._battles
+        return point.score.battles == self._battles
 
     def measure(self, point: Point) -> None:
         """It must be sound to be an answer, so here a battle that goes wrong raises."""
-        position, rest = self._dial.set_to(point.value), range(point.battles + 1, self._battles + 1)
-        for _, result in self._trials.batches([position], rest):
+        rest = range(point.score.battles + 1, self._battles + 1)
+        for _, result in self._trials.batches([self._dial.set_to(point.value)], rest):
             if isinstance(result, FailedBattle):
                 raise FailedAtValue(point.value, result)
-            won, battles = point.won + result.count(self._side), point.battles + len(result)
-            point.won, point.battles = won, battles
+            point.score = point.score.plus(result)

@@ -9,6 +9,7 @@ from typing import NotRequired, TypedDict
 from ...grammar import limits
 from .odds import Distribution, Odds
 from .optimize import Measured, Search
+from .score import score_data
 from .simulate import Simulation
 from .subjects import Missing, Value, labels_of
 from .tally import DRAW, UNFINISHED, PieceTally
@@ -156,7 +157,7 @@ def comparison_data(variants: Mapping[str, Simulation]) -> dict[str, object]:
 
 def search_data(search: Search) -> dict[str, object]:
     def entry(it: Measured) -> dict[str, object]:
-        return {"split": it.split, "wins": it.wins.value, "interval": it.wins.interval}
+        return {"split": it.split, **score_data(it.score)}
 
     return {
         "side": search.side,

@@ -9,11 +9,12 @@ from ...grammar.diagnostics import Code, PennonError, listing, problem
 from ...grammar.matching import matching, pick
 from ..backends.python import open_machine
 from ..battle.dice import seeded
-from ..program.declarations import Field, Kind
+from ..program.declarations import Field
 from ..program.types import WHOLE, describe, is_number
 from ..runtime.machine import Machine
 from ..runtime.snapshot import Entry, Ref, ref_to
 from ..values.numbers import Ratio, exact
+from .dependents import free_to_vary
 from .position import Position
 from .refight import check_opening
 
@@ -32,30 +33,24 @@ class Dial:
         if not (owner and dot and name):
             title = f"name a piece and a field with a dot between, and this is `{text[:40]}`"
             raise problem(Code.USAGE, title, hint="as in PIECE.FIELD")
-        self._owner, self._entry = self._find_owner(owner, name)
+        self._owner = self._find_owner(owner, name)
+        self._entry = position.entries[self._owner]
         self._field = self._find_field(name)
+        self.position = free_to_vary(position, [self._owner], self._field.name)
         self.title = f"{self._entry.name}.{self._field.name}"
         self.whole = self._field.declared == WHOLE
         self.typed = _fraction(self._entry.values.get(self._field.name))
         self.start = self._as_it_opens() if self.typed is None else self.typed
 
-    def _kind_of(self, owner: Ref, entry: Entry) -> Kind:
-        program = self.position.program
-        if owner.group == "piece":
-            return program.playable_kinds[entry.kind]
-        return program.side if owner.group == "side" else program.battle
-
-    def _find_owner(self, name: str, field: str) -> tuple[Ref, Entry]:
+    def _find_owner(self, name: str, field: str) -> Ref:
         """A field tells a side from a piece of the same name."""
-        snapshot = self.position.snapshot
-        groups = {"piece": snapshot.pieces, "side": snapshot.sides, "battle": (snapshot.battle,)}
-        everyone = [(Ref(group, it.name), it) for group, some in groups.items() for it in some]
-        chosen = pick(name, dict.fromkeys(ref.name for ref, _ in everyone), "piece", None)
-        named = [(ref, entry) for ref, entry in everyone if ref.name == chosen]
-        return next((it for it in named if matching(field, self._kind_of(*it).fields)), named[0])
+        everyone, kind_of = self.position.entries, self.position.kind_of
+        chosen = pick(name, dict.fromkeys(it.name for it in everyone), "piece", None)
+        named = [it for it in everyone if it.name == chosen]
+        return next((it for it in named if matching(field, kind_of(it).fields)), named[0])
 
     def _find_field(self, name: str) -> Field:
-        kind = self._kind_of(self._owner, self._entry)
+        kind = self.position.kind_of(self._owner)
         field = kind.fields[pick(name, kind.fields, f"field of {self._entry.name} called", None)]
         if not field.derived and is_number(field.declared):
             return field
@@ -86,15 +81,12 @@ class Dial:
 
     def set_to(self, value: Fraction) -> Position:
         """The battle has not opened, so every default that rests on the field will follow it."""
-        changed = replace(self._entry, values=self._entry.values | {self._field.name: exact(value)})
 
-        def now(entry: Entry) -> Entry:
-            return changed if entry is self._entry else entry
+        def changed(owner: Ref, entry: Entry) -> Entry:
+            own = {self._field.name: exact(value)} if owner == self._owner else {}
+            return replace(entry, values=entry.values | own)
 
-        was = self.position.snapshot
-        sides, pieces = tuple(map(now, was.sides)), tuple(map(now, was.pieces))
-        snapshot = replace(was, battle=now(was.battle), sides=sides, pieces=pieces)
-        return replace(self.position, snapshot=snapshot)
+        return self.position.with_each(changed)
 
     def allows(self, value: Fraction) -> bool:
         """Whether the scenario would open. A kind's `require` lines may rule a value out."""

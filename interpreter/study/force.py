@@ -12,8 +12,12 @@ from ...grammar.matching import pick
 from ...grammar.text import fold
 from ..backends.python import open_machine
 from ..battle.dice import seeded
+from ..program.declarations import Program
+from ..program.effects import Effects, effects_in
 from ..program.types import is_number
 from ..runtime.snapshot import Entry, Ref
+from ..values.dice import Dice
+from .dependents import as_listed, free_to_vary
 from .position import Position
 from .refight import check_opening
 
@@ -21,46 +25,60 @@ Split = tuple[int, ...]  # The size of each unit, from the smallest up.
 
 
 class Force:
-    """The named pieces, pooled. Each new unit is like the first of them."""
+    """The named pieces, pooled. They are alike but for the field that is shared out."""
 
     def __init__(self, position: Position, names: Sequence[str], field: str) -> None:
         check_opening(position)
-        entries = {entry.name: entry for entry in position.snapshot.pieces}
-        picked = (pick(name.strip(), entries, "piece", None) for name in names)
-        self.position, self.field = position, field
-        self.names = list(dict.fromkeys(picked))
-        self._pooled = [entries[name] for name in self.names]
-        self._template = first = self._pooled[0]
-        self._kind = position.program.playable_kinds[first.kind]
-        self._taken = {fold(name) for name in entries}
-        self._check_alike()
-        self.side: str = first.values["side"].name
-        self.total = self._total()
-        self.notes = [
-            f"{it.name} is not like {first.name}; every new unit is like {first.name}."
-            for it in self._pooled
-            if {**it.values, field: 0} != {**first.values, field: 0}
-        ]
+        listed = [entry.name for entry in position.snapshot.pieces]
+        picked = (pick(name.strip(), listed, "piece", None) for name in names)
+        self.names, self.field = list(dict.fromkeys(picked)), field
+        pooled = [Ref("piece", name) for name in self.names]
+        self._kind, self._taken = position.kind_of(pooled[0]), set(map(fold, listed))
+        self._check_field([position.entries[it] for it in pooled], position.program)
+        self.position = free_to_vary(position, pooled, field)
+        self._template = self.position.entries[pooled[0]]
+        self.side: str = self._template.values["side"].name
+        opening = as_listed(self.position)
+        for other in pooled[1:]:
+            self._check_alike(self.position.entries[other], opening[pooled[0]], opening[other])
+        total = sum(opening[it].values[field] for it in pooled)
+        if not isinstance(total, int) or total < 1:
+            title = f"their `{self.field}` adds up to {total}, and must be a whole number above 0"
+            raise problem(Code.BAD_VALUE, title)
+        self.total = total
 
-    def _check_alike(self) -> None:
+    def _check_field(self, pooled: list[Entry], program: Program) -> None:
         numbers = [it.name for it in self._kind.stored if is_number(it.declared)]
         if self.field not in numbers:
             title = f"{a(self._kind.name)} has no stored number `{self.field}`"
             raise problem(
                 Code.UNKNOWN_NAME, title, hint=f"choose with --by: {listing(numbers, 'or')}"
             )
-        if len({(it.kind, it.values["side"]) for it in self._pooled}) > 1:
+        if len({(it.kind, it.values["side"]) for it in pooled}) > 1:
             raise problem(Code.USAGE, "the pieces to pool must be of one kind, and on one side")
+        default = self._kind.fields[self.field].routine
+        rolls = default and Effects.ROLLS in effects_in(program).of_routine(default)
+        for entry in pooled:
+            given = entry.values.get(self.field)
+            if isinstance(given, Dice) or (rolls and given is None):
+                title = f"the `{self.field}` of {entry.name} is rolled, so there is no one total"
+                raise problem(Code.BAD_VALUE, title, entry.span, "give it as a number")
 
-    def _total(self) -> int:
-        machine = open_machine(self.position.program, self.position.snapshot, seeded(0))
-        with machine.explaining_faults():
-            pieces = [machine.find(Ref("piece", name)) for name in self.names]
-        total = sum(machine.stored(piece, self.field) for piece in pieces)
-        if not isinstance(total, int) or total < 1:
-            title = f"their `{self.field}` adds up to {total}, and must be a whole number above 0"
-            raise problem(Code.BAD_VALUE, title)
-        return total
+    def _check_alike(self, other: Entry, first_in_full: Entry, other_in_full: Entry) -> None:
+        """A field that one of them is given may come to the same as the other's default."""
+        first = self._template
+        unlike = [
+            name
+            for name, value in first_in_full.values.items()
+            if name != self.field
+            and first.values.get(name) != other.values.get(name)
+            and value != other_in_full.values[name]
+        ]
+        if first.gifts != other.gifts:
+            unlike.append("conditions")
+        if unlike:
+            title = f"{other.name} and {first.name} differ in {listing(unlike)}"
+            raise problem(Code.USAGE, title, other.span, "only like pieces can be pooled")
 
     def _names_for(self, units: int) -> list[str]:
         numbered = (f"{self.names[0][:90]}-{n}" for n in range(2, limits.PIECES))
@@ -80,13 +98,8 @@ class Force:
                 ]
             elif entry.name not in self.names:
                 pieces.append(entry)
-        divided = replace(
-            snapshot,
-            battle=_redirected(snapshot.battle, heirs),
-            sides=tuple(_redirected(side, heirs) for side in snapshot.sides),
-            pieces=tuple(_redirected(piece, heirs) for piece in pieces),
-        )
-        return Position(self.position.stack, divided)
+        divided = Position(self.position.stack, replace(snapshot, pieces=tuple(pieces)))
+        return divided.with_each(lambda _, entry: _redirected(entry, heirs))
 
     def allows(self, split: Split) -> bool:
         """A kind's `require` lines may rule some sizes out."""

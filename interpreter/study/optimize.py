@@ -16,9 +16,9 @@ from math import ceil, log2
 
 from ...grammar.diagnostics import Code, problem
 from .engine import Batch, Engine, in_batches
-from .estimates import Estimate, paired_change, share
 from .force import Force, Split
 from .refight import succeeded
+from .score import Score, may_match
 from .simulate import OnProgress
 
 _FINALISTS = 3
@@ -33,7 +33,7 @@ _FIRST_OF_MEASURING = 1 << 39
 @dataclass(frozen=True)
 class Measured:
     split: Split
-    wins: Estimate
+    score: Score
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,6 @@ class Search:
     battles: int
     final_battles: int
     best: dict[int, Best]
-    notes: list[str]
 
 
 def splits(total: int, units: int, least: int = 1) -> Iterator[Split]:
@@ -99,17 +98,17 @@ class _Contest:
             for part in in_batches(numbers, self.engine.name) if is_large else [numbers]:
                 yield split, Batch(position, self.seed, part)
 
-    def _victories(
+    def _outcomes(
         self, entrants: Iterable[Split], numbers: range
-    ) -> Iterator[tuple[Split, list[int]]]:
-        """A batch at a time, the numbers of the battles that a split won."""
+    ) -> Iterator[tuple[Split, list[str]]]:
+        """A batch at a time, and in order, how a split's battles ended."""
         asked, answered = tee(self._batches(entrants, numbers))
         results = self.engine.fight(batch for _, batch in asked)
         for (split, batch), result in zip(answered, results, strict=True):
-            outcomes = zip(batch.numbers, succeeded(batch, result).outcomes, strict=True)
+            outcomes = succeeded(batch, result).outcomes
             self.fought += len(batch.numbers)
             self.on_progress(self.fought)
-            yield split, [number for number, outcome in outcomes if outcome == self.force.side]
+            yield split, outcomes
 
     def finalists(self, candidates: list[Split], budget: int) -> list[Split]:
         """Each round costs the same, and the better half goes on to twice as many battles."""
@@ -117,8 +116,8 @@ class _Contest:
         first = 1
         for rounds_left in range(_rounds(len(candidates)), 0, -1):
             each = budget // rounds_left // len(candidates)
-            for split, won in self._victories(candidates, range(first, first + each)):
-                wins[split] += len(won)
+            for split, outcomes in self._outcomes(candidates, range(first, first + each)):
+                wins[split] += outcomes.count(self.force.side)
             first, budget = first + each, budget - each * len(candidates)
             going_on = max(_FINALISTS, ceil(len(candidates) / 2))
             candidates = sorted(candidates, key=lambda split: -wins[split])[:going_on]
@@ -127,36 +126,32 @@ class _Contest:
     def stage(self, groups: Iterable[Sequence[Split]], first: int, budget: int) -> _Stage:
         entrants = [split for group in groups for split in group]
         each = min(budget // max(1, len(entrants)), _MOST_FINAL_BATTLES)
-        won: dict[Split, set[int]] = {split: set() for split in entrants}
-        for split, numbers in self._victories(entrants, range(first, first + each)):
-            won[split].update(numbers)
-        return _Stage(each, won)
+        ended: dict[Split, list[str]] = {split: [] for split in entrants}
+        for split, outcomes in self._outcomes(entrants, range(first, first + each)):
+            ended[split] += outcomes
+        return _Stage(self.force.side, each, ended)
 
 
 @dataclass(frozen=True)
 class _Stage:
-    """Some splits fought the same battles, and these are the ones that each of them won."""
+    """Some splits fought the same battles, and this is how each of them ended."""
 
+    side: str
     battles: int
-    won: dict[Split, set[int]]
+    ended: dict[Split, list[str]]
 
     def rivals(self, leader: Split, others: Iterable[Split]) -> list[Split]:
         """Those of the others that may be as good as the leader."""
-
-        def lead_over(other: Split) -> Estimate:
-            ours, theirs = self.won[leader], self.won[other]
-            return paired_change(len(ours - theirs), len(theirs - ours), self.battles)
-
-        return [other for other in others if lead_over(other).low <= 0]
+        return [it for it in others if may_match(self.side, self.ended[it], self.ended[leader])]
 
     def leader_and_rivals(self, group: list[Split]) -> list[Split]:
         if len(group) == 1:
             return group
-        leader, *others = sorted(group, key=lambda split: -len(self.won[split]))
+        leader, *others = sorted(group, key=lambda split: -self.ended[split].count(self.side))
         return [leader, *self.rivals(leader, others)]
 
     def measured(self, split: Split) -> Measured:
-        return Measured(split, share(len(self.won[split]), self.battles))
+        return Measured(split, Score(self.side, Counter(self.ended[split])))
 
 
 def _rounds(candidates: int) -> int:
@@ -218,5 +213,4 @@ def optimize(
         battles=contest.fought,
         final_battles=fresh.battles,
         best=best,
-        notes=force.notes,
     )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...grammar import limits
@@ -12,8 +13,8 @@ from ..battle.dice import seeded
 from ..battle.session import Session
 from ..checker.check import check
 from ..commands.formulas import formula
-from ..program.declarations import Program, Routine
-from ..runtime.snapshot import Snapshot
+from ..program.declarations import Kind, Program, Routine
+from ..runtime.snapshot import Entry, Ref, Snapshot
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
@@ -49,6 +50,25 @@ class Position:
     @property
     def sides(self) -> list[str]:
         return [side.name for side in self.snapshot.sides]
+
+    @cached_property
+    def entries(self) -> dict[Ref, Entry]:
+        """The pieces, then the sides, then the battle."""
+        snapshot = self.snapshot
+        groups = {"piece": snapshot.pieces, "side": snapshot.sides, "battle": (snapshot.battle,)}
+        return {Ref(group, it.name): it for group, some in groups.items() for it in some}
+
+    def kind_of(self, owner: Ref) -> Kind:
+        if owner.group == "piece":
+            return self.program.playable_kinds[self.entries[owner].kind]
+        return self.program.side if owner.group == "side" else self.program.battle
+
+    def with_each(self, changed: Callable[[Ref, Entry], Entry]) -> Position:
+        """With what the function makes of each entry in its place."""
+        *others, battle = (changed(owner, entry) for owner, entry in self.entries.items())
+        count = len(self.snapshot.pieces)
+        pieces, sides = tuple(others[:count]), tuple(others[count:])
+        return replace(self, snapshot=Snapshot(battle, sides, pieces, self.snapshot.opened))
 
     @property
     def formula(self) -> Routine | None:

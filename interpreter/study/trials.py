@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import tee
+from statistics import fmean
 
-from .engine import Batch, Engine, EngineName
+from .engine import Batch, Engine, EngineName, Fought
 from .position import Position
 from .refight import FailedBattle, succeeded
 from .simulate import OnProgress
 
 _BATTLES_IN_A_BATCH = {EngineName.NATIVE: 1000, EngineName.PYTHON: 200}
 _PILOT_BATTLES = 4
-_USUAL_TURNS = 200  # In a battle of ten pieces, and twenty rounds.
+_USUAL_ROUNDS = 20
+_USUAL_TURNS = 10 * _USUAL_ROUNDS  # In a battle of ten pieces.
 _A_CROWD = 20  # Past so many pieces, choosing a target is most of a turn's work.
 _PYTHON_IS_SLOWER = 10
 
@@ -67,13 +69,13 @@ class Trials:
         """So many battles, or fewer if they would take longer than usual ones do natively.
 
         It goes by the length of a few of them, and never by the clock, so that a seed repeats.
+        If one of those goes wrong, that is for the study to find.
         """
         batch = Batch(position, self.seed, range(1, _PILOT_BATTLES + 1))
         (result,) = self.engine.fight([batch])
-        rounds = succeeded(batch, result).tally.rounds
+        lengths = result.tally.rounds.elements() if isinstance(result, Fought) else [_USUAL_ROUNDS]
         pieces = len(position.snapshot.pieces)
-        turns = pieces * sum(rounds.elements()) / _PILOT_BATTLES
-        weight = turns * max(1, pieces / _A_CROWD) / _USUAL_TURNS
+        weight = pieces * fmean(lengths) * max(1, pieces / _A_CROWD) / _USUAL_TURNS
         if self.engine.name is EngineName.PYTHON:
             weight *= _PYTHON_IS_SLOWER
         return int(battles / max(1, weight))

@@ -13,9 +13,12 @@ from rich.text import Text
 from ...interpreter.api.balance import Balance, Finding, Point
 from ...interpreter.values.numbers import number_text
 from .odds import bar
+from .scores import never_decided, undecided_cells, undecided_text, undecided_titles
+from .simulation import share_cells
 from .status import grid
 
 _BAR_WIDTH = 30
+_NARROW_BAR = 10
 _MOST_ROWS = 24
 
 
@@ -27,11 +30,15 @@ def _at(point: Point) -> str:
     return f"{point.wins.value:.1%} at {number_text(point.value)}"
 
 
-def _caveat(found: Balance) -> str:
+def _tried(found: Balance) -> str:
     lowest, highest = (number_text(found.curve[at].value) for at in (0, -1))
-    tried = f"tried from {lowest} to {highest}"
+    return f"tried from {lowest} to {highest}"
+
+
+def _caveat(found: Balance) -> str:
+    tried = _tried(found)
     match found.finding:
-        case Finding.MET:
+        case Finding.MET | Finding.UNDECIDED:
             return ""
         case Finding.STEP:
             low, high = map(_at, found.step)
@@ -63,10 +70,10 @@ def _remarks(found: Balance) -> Iterator[str]:
         yield f"Left out, since a rule fails at {', '.join(map(number_text, values))}: {message}"
 
 
-def _bar_with_target(share: float, target: float) -> Text:
-    drawn = bar(share, _BAR_WIDTH)
-    drawn.pad_right(_BAR_WIDTH - len(drawn))
-    at = round(target * _BAR_WIDTH)
+def _bar_with_target(share: float, target: float, width: int) -> Text:
+    drawn = bar(share, width)
+    drawn.pad_right(width - len(drawn))
+    at = round(target * width)
     return Text.assemble(drawn[:at], ("┊", "yellow"), drawn[at:])
 
 
@@ -77,7 +84,9 @@ def mark_of(found: Balance, point: Point) -> str:
 
 def _rows(found: Balance) -> list[Sequence[Point]]:
     """Neighbours with the same figure share a row. If there are too many, some are passed over."""
-    runs = groupby(found.curve, lambda point: (point.wins, mark_of(found, point)))
+    runs = groupby(
+        found.curve, lambda point: (point.wins, point.score.undecided, mark_of(found, point))
+    )
     rows = [list(run) for _, run in runs]
     every = -(-len(rows) // _MOST_ROWS)
     return [
@@ -92,32 +101,48 @@ def _is_notable(found: Balance, point: Point) -> bool:
 
 
 def _chart(found: Balance) -> Table:
-    scale = " " * round(found.target * _BAR_WIDTH) + _target(found)
-    table = grid("value", "wins", "95% interval", scale, "", right=(0, 1))
+    others = undecided_titles(it.score for it in found.curve)
+    title, width = ("if decided", _NARROW_BAR) if others else ("wins", _BAR_WIDTH)
+    scale = " " * round(found.target * width) + _target(found)
+    table = grid("value", title, "95% interval", *others, scale, "", right=(0, 1))
     for row in _rows(found):
         point, wins = row[0], row[0].wins
         values = " to ".join(dict.fromkeys(number_text(it.value) for it in (point, row[-1])))
         style = "bold" if point is found.answer else ""
+        share, interval, _ = share_cells(wins) if point.score.decided else (Text(),) * 3
         table.add_row(
             Text(values, style),
-            Text(f"{wins.value:.1%}", style),
-            Text(f"{wins.low:.1%} to {wins.high:.1%}", "dim"),
-            _bar_with_target(wins.value, found.target),
+            Text(share.plain, style),
+            interval,
+            *undecided_cells(point.score, others),
+            _bar_with_target(wins.value, found.target, width),
             Text(mark_of(found, point), style),
         )
     return table
 
 
-def balance_view(found: Balance) -> Iterator[RenderableType]:
+def heading_of(found: Balance) -> Text:
+    if ending := never_decided(it.score for it in found.curve):
+        return Text(f"No battle is decided at any {found.title} {_tried(found)}: {ending}.", "bold")
     value, wins = number_text(found.answer.value), found.answer.wins
+    heading = f"With {found.title} at {value}, {found.side} wins {wins.value:.1%}"
+    interval = f" ({wins.low:.1%} to {wins.high:.1%})."
+    if undecided := undecided_text(found.answer.score):
+        heading += " of decided battles"
+        interval += f" Of all battles: {undecided}."
+    return Text.assemble((heading, "bold"), interval)
+
+
+def has_chart(found: Balance) -> bool:
+    return found.finding not in (Finding.NO_EFFECT, Finding.UNDECIDED)
+
+
+def balance_view(found: Balance) -> Iterator[RenderableType]:
     if found.interrupted:
         yield Text("Stopped early: this is the curve so far.", "yellow")
-    yield Text.assemble(
-        (f"With {found.title} at {value}, {found.side} wins {wins.value:.1%}", "bold"),
-        f" ({wins.low:.1%} to {wins.high:.1%}).",
-    )
+    yield heading_of(found)
     yield from (Text(remark, "yellow") for remark in _remarks(found))
-    if found.finding is not Finding.NO_EFFECT:
+    if has_chart(found):
         yield from ("", _chart(found))
-    behind = f"{found.answer.battles:,} are behind the answer"
+    behind = f"{found.answer.score.battles:,} are behind the answer"
     yield Text(f"{found.battles:,} battles, seed {found.seed}; {behind}.", "dim")

@@ -14,10 +14,10 @@ from rich.text import Text
 from ....grammar.diagnostics import plural
 from ....interpreter.api import study
 from ....interpreter.api.advice import Advice
-from ....interpreter.api.balance import Balance, Finding
-from ....interpreter.api.study import Estimate, Odds, Prospect, Simulation
+from ....interpreter.api.balance import Balance
+from ....interpreter.api.study import Estimate, Odds, Prospect, Score, Simulation
 from ....interpreter.values.numbers import number_text
-from ...views import advice, balance, odds, simulation
+from ...views import advice, balance, odds, scores, simulation
 from ...views.spreadsheet import simulation_csv
 
 Chart = dict[str, Any]  # Each is declared in `src/screens/study/results.ts`.
@@ -41,6 +41,14 @@ def _estimate(estimate: Estimate, cells: tuple[Text, Text, Text]) -> Chart:
 
 def _share(estimate: Estimate) -> Chart:
     return _estimate(estimate, simulation.share_cells(estimate))
+
+
+def _score(wins: Estimate, score: Score) -> Chart:
+    """Any battles that nobody won are told beside the interval."""
+    share = _share(wins)
+    if undecided := scores.undecided_text(score):
+        share["interval"] += f"; {undecided}"
+    return share
 
 
 def _chance(label: str, chance: Fraction, sampled: bool) -> Chart:
@@ -159,37 +167,37 @@ def comparison_chart(variants: Mapping[str, Simulation]) -> Chart:
 
 
 def balance_chart(found: Balance, sides: list[str]) -> Chart:
-    view = list(balance.balance_view(found))
     points = [
         {
             "at": float(it.value),
             "label": number_text(it.value),
-            "share": _share(it.wins),
+            "share": _score(it.wins, it.score),
             "mark": balance.mark_of(found, it),
             "is_answer": it is found.answer,
         }
         for it in found.curve
+        if it.score.decided
     ]
     return {
-        "heading": str(view[0]),
+        "heading": balance.heading_of(found).plain,
         "field": found.title,
         "side_name": found.side,
         "side": sides.index(found.side),
         "target": found.target,
-        "curve": [] if found.finding is Finding.NO_EFFECT else points,
-        "notes": _notes(view),
+        "curve": points if balance.has_chart(found) else [],
+        "notes": _notes(balance.balance_view(found)),
     }
 
 
 def advice_chart(found: Advice, sides: list[str]) -> Chart:
-    view = list(advice.advice_view(found))
+    without = found.without
     return {
-        "heading": str(view[0]) if found.ranking or not found.failed else found.piece,
+        "heading": advice.heading_of(found).plain,
         "side": sides.index(found.side),
         "ranking": [
-            {"command": it.command, "share": _share(it.wins), "tied": it.tied}
-            for it in found.ranking
+            {"command": it.command, "share": _score(it.score.wins, it.score), "tied": it.tied}
+            for it in (found.ranking if advice.has_ranking(found) else ())
         ],
-        "without": _share(found.without),
-        "notes": _notes(view),
+        "without": None if isinstance(without, str) else _score(without.wins, without),
+        "notes": _notes(advice.advice_view(found)),
     }

@@ -5,7 +5,7 @@ import random
 import pytest
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.battle.queries import choices, completions
+from pennon.interpreter.battle.queries import completions, likely_values
 from pennon.interpreter.commands.plays import act_of
 from pennon.interpreter.commands.table import command_text
 
@@ -26,7 +26,8 @@ def whole_state(battle):
 def an_action(session, chance, legal=True):
     action = chance.choice(list(session.program.actions.values()))
     ways = list(completions(session.machine, action, ())) if legal else []
-    anyhow = [chance.choice(choices(session.machine, it, ()) or [None]) for it in action.parameters]
+    likely = (likely_values(session.machine, it, ()) for it in action.parameters)
+    anyhow = [chance.choice(values or [None]) for values in likely]
     return command_text(act_of(action, chance.choice(ways) if ways else anyhow), session.program)
 
 

@@ -6,6 +6,7 @@ import pytest
 from pennon.interpreter import Battle
 from pennon.interpreter.api.battle import session_of
 from pennon.interpreter.api.completion import Completer, place_of
+from pennon.interpreter.study.choices import choices_for
 from playing import shown
 
 GAME = """
@@ -107,10 +108,111 @@ action pay(u: unit, coins: number):
 action slip(u: unit):
     u.edge /= u.worth
 """
-    told = " ".join(shown(pennon, "advise hero", scenario=game(actions)))
+    told = " ".join(shown(pennon, "advise hero", scenario=game(CHARGE + actions)))
     assert "assumes the game's tactic from then on" in told
-    assert "pay hero 1 " in told and "`pay` was tried only with the COINS shown" in told
+    assert "pay hero" not in told
+    assert "`pay` is not ranked, since the rules list no choices for `coins`" in told
     assert "`slip hero` is left out" in told and "divides by zero" in told
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        "u: unit, x: whole number",
+        "u: unit, x: number = roll 1d6",
+        "u: unit, x: text",
+        "u: unit, x: dice",
+        "u: unit, x: list of unit",
+        "u: unit, foe: unit, x: list of number",
+        "x: list of unit",
+    ],
+)
+def test_an_action_with_an_open_parameter_is_named_and_not_ranked(advised, parameters):
+    data = advised(f"{CHARGE}action blast({parameters}):\n    first(all unit).edge += 1\n")
+    assert ranking(data) == [("charge hero ogre", 0.7), ("charge hero rat", 0.1)]
+    assert data["unranked"] == {"blast": "the rules list no choices for `x`"}
+
+
+def test_an_open_action_is_named_unless_the_piece_cannot_take_it_at_all(advised):
+    actions = """
+action pay(u: unit, coins: number):
+    require coins >= 5
+    u.edge += coins
+action bribe(u: unit, coins: number):
+    u.edge += coins
+constraint rich on bribe:
+    require u.worth > 0
+"""
+    assert list(advised(actions)["unranked"]) == ["pay"]
+
+
+def test_a_listed_number_is_tried_from_end_to_end(advised):
+    few = advised("action aim(u: unit, n: whole number in 0..2):\n    u.edge += 20 * n\n")
+    assert ranking(few) == [("aim hero 2", 0.7), ("aim hero 1", 0.5)] and few["sampled"] == {}
+
+
+def test_too_many_choices_are_spread_over_their_whole_range(game):
+    aim = "action aim(u: unit, n: whole number in 1..901):\n    u.edge += n\n"
+    machine = session_of(Battle.load(game(aim + CHARGE))).machine
+    found = choices_for(machine, machine.pieces[0], 6)
+    aims = [f"aim hero {n}" for n in (1, 301, 601, 901)]
+    assert [it.command for it in found.tried] == [*aims, "charge hero ogre", "charge hero rat"]
+    assert found.sampled == {"aim": 901}
+
+
+def test_no_row_changes_nothing(advised):
+    actions = """
+action shout(u: unit): say "{u} shouts {roll 100d100}."
+action shuffle(u: unit):
+    u.edge += 1
+    u.edge -= 1
+action mend(u: unit):
+    u.edge = min(30, u.edge + roll 2d6)
+action balk(u: unit):
+    u.edge += 1
+    require u.edge == 0
+action pray(u: unit):
+    if roll 1d100 == 100:
+        u.edge = 100
+"""
+    data = advised(actions)
+    assert (ranking(data), data["failed"]) == ([("pray hero", 0.307)], {})
+
+
+def test_a_mage_is_not_advised_to_burn_one_goblin_or_to_stay_as_she_is(write):
+    write(
+        "mage.yaml",
+        """
+        rules: skirmish
+        sides:
+          us:
+            guards: {count: 12, hp_each: 4}
+            Mo: {kind: character, hp: 9, spells: 1, within: guards}
+          them:
+            goblins: {count: 30, hp_each: 3}
+        """,
+    )
+    battle = Battle.load("mage.yaml", seed=1)
+    assert battle.run("next").ok
+    data = battle.run("advise mo").data
+    verbs = {it["command"].split()[0] for it in data["choices"]}
+    assert verbs == {"attack", "shoot", "engage", "sleep", "leave", "withdraw"}
+    assert list(data["unranked"]) == ["fireball"]
+
+
+def test_choices_are_ranked_though_the_tactic_fails_if_nothing_is_done(pennon, game):
+    scenario = game("action arm(u: unit, n: number in [1, 2, 0.5]):\n    u.worth = n - 1\n")
+    rules = Path("game.rules")
+    divided = rules.read_text().replace(
+        "unit).edge else", "unit).edge / first(all unit).worth else"
+    )
+    rules.write_text(divided)
+    data = Battle.load(scenario, seed=1).run("advise hero").data
+    assert ranking(data) == [("arm hero 2", 0.3), ("arm hero 0.5", 0)]
+    assert data["without"] == {"failed": "this divides by zero, in action `decide`"}
+    told = " ".join(shown(pennon, "advise hero", scenario=scenario))
+    assert "Doing nothing is left out" in told and "(none of these)" not in told
+    assert "divides by zero" in Battle.load(scenario, seed=1).run("advise rat").error
 
 
 def test_a_piece_with_nothing_to_do(pennon, game, advised):

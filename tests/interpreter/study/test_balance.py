@@ -68,9 +68,13 @@ def test_it_finds_the_value_and_a_default_follows_it(balanced):
     assert values == sorted(values) and found["refused"] == [0]
 
 
-def test_a_field_that_the_scenario_gives_does_not_follow(balanced):
-    found = balanced("u.might", ours="{might: 30}")
-    assert (found["value"], found["wins"], found["finding"]) == (10, about(0.3), "no effect")
+def test_a_field_that_is_given_what_its_default_gives_follows_too(balanced):
+    assert balanced("u.might", ours="{might: 20}")["value"] == 25
+
+
+def test_a_field_that_no_battle_reads_has_no_effect(balanced):
+    found = balanced("u.might", "A.skill", ours="{might: 30}")
+    assert (found["value"], found["wins"], found["finding"]) == (1, about(0.3), "no effect")
 
 
 @pytest.mark.parametrize(

@@ -21,14 +21,10 @@ function Ranking({ advice }: { advice: AdviceResult }) {
     side: advice.side,
     share,
   }));
-  const none = { label: <span class="dim">(none of these)</span>, side: null };
-  return (
-    <Shares
-      caption="Choices, best first"
-      columns={["Command", "Wins"]}
-      rows={[...rows, { ...none, share: advice.without }]}
-    />
-  );
+  const label = <span class="dim">(none of these)</span>;
+  const none = advice.without ? [{ label, side: null, share: advice.without }] : [];
+  const all = [...rows, ...none];
+  return <Shares caption="Choices, best first" columns={["Command", "Wins"]} rows={all} />;
 }
 
 export function Advise() {

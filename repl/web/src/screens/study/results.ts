@@ -98,7 +98,8 @@ export interface AdviceResult extends Annotated {
   heading: string;
   side: number;
   ranking: { command: string; share: Estimate; tied: boolean }[];
-  without: Estimate;
+  /** There is none if a battle goes wrong when nothing is done. */
+  without: Estimate | null;
 }
 
 export interface Owner {
