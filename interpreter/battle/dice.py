@@ -142,6 +142,12 @@ class CommandDice:
             raise problem(Code.NOT_REPRODUCED, title)
         return roll._replace(modifier=modifier, each=added_to_each(found))
 
+    def drawing_from(self, fallback: Fallback) -> CommandDice:
+        """Other dice with these modifiers. What either takes counts as used."""
+        dice = CommandDice(fallback)
+        dice.one_offs, dice._used = self.one_offs, self._used
+        return dice
+
     @property
     def unused_one_offs(self) -> list[OneOff]:
         return [it for it in self.one_offs if it not in self._used]

@@ -15,7 +15,6 @@ from ..backends.python import new_machine
 from ..battle.dice import CommandDice, Fallback, from_random
 from ..battle.transaction import Transaction
 from ..commands.formulas import formula
-from ..commands.types import Play
 from ..lowering.mode import Mode
 from ..program.declarations import Routine
 from ..program.effects import CONDITIONS, Effects
@@ -93,7 +92,7 @@ class CommandRunner:
         self.refusal: Refusal | None = None
         self.endings: dict[Ending, int] = {}
         self.unsettled: dict[Subject, None] = {}
-        self.unused: dict[Play, set[str]] = {}  # What was given with each, and never wanted.
+        self.taken: dict[str, bool] = {}  # Each modifier, roll and answer that was given.
         self.notes: dict[str, None] = {}
         self.work = 0
         probe = CommandDice(from_random(stream(0)))
@@ -171,11 +170,13 @@ class CommandRunner:
             machine.take_back(self._written)
             self._written.clear()
 
-    def _merge_along(self, path: EveryPath | None) -> None:
+    def _merge_along(self, path: EveryPath | None, dice: CommandDice | None = None) -> None:
         self._machine.begin()
-        if self._merger:
-            self._merger.path = path
-            self._merger.earlier = path and (self._machine.battle, changes_in(self._written))
+        if merger := self._merger:
+            one_offs = dice.one_offs if dice else ()
+            merger.path = path
+            merger.earlier = path and (self._machine.battle, changes_in(self._written), one_offs)
+            merger.modified = (lambda it: dice.drawing_from(it.roll)) if dice and one_offs else None
 
     def _reopen(self, dice: Fallback, may_keep: bool) -> None:
         """It `may_keep` the last opening, if the dice fall as they did for that."""
@@ -212,9 +213,11 @@ class CommandRunner:
         """False if the rules refuse it."""
         machine, play = self._machine, transaction.play
         # Paths that have used up different calls or answers are not in the same state.
-        self._merge_along(None if play.calls or play.answers or play.one_offs else path)
+        given = CommandDice(dice, play.calls)
+        given.one_offs = play.one_offs
+        self._merge_along(None if play.calls or play.answers else path, given)
         try:
-            transaction.run(given := CommandDice(dice, list(play.calls)))
+            transaction.run(given)
         except Refusal as refusal:
             self.refusal = refusal
             return False
@@ -222,11 +225,13 @@ class CommandRunner:
             self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
-        if play.calls or play.answers or play.one_offs:
-            left = {f"rolled {it}" for it in given.unused}
-            left |= {f"with {it}" for it in given.unused_one_offs}
-            left |= {f"answered {it}" for it in transaction.answers.unused}
-            self.unused[play] = self.unused.get(play, left) & left
+        for word, typed, left in (
+            ("with", play.one_offs, given.unused_one_offs),
+            ("rolled", play.calls, given.unused),
+            ("answered", [it.text for it in play.answers], transaction.answers.unused),
+        ):
+            for it in typed:
+                self.taken[f"{word} {it}"] = self.taken.get(f"{word} {it}") or it not in left
         return True
 
     def _as_at_table(self, error: PennonError, rolls: list[Roll]) -> PennonError:

@@ -286,7 +286,7 @@ def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
     distributions = _distributions(runner, weights, idle)
-    if unused := [text for texts in runner.unused.values() for text in sorted(texts)]:
+    if unused := [text for text, is_taken in runner.taken.items() if not is_taken]:
         title = f"however the dice fall, nothing takes {listing(unused, 'or')}"
         raise problem(Code.NO_EFFECT, title, hint="leave it out")
     notes = tuple(runner.notes)

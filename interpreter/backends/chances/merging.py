@@ -25,7 +25,7 @@ from ...program.effects import Effects
 from ...runtime.backend import Linked, Memory
 from ...runtime.machine import Machine, Refusal
 from ...runtime.piece import Piece
-from ...runtime.state import Write
+from ...runtime.state import DiceSource, Write
 from ...values.chances import TooIntricate
 from ..python.linker import PythonBackend
 from ..python.translator import Numbering, translate
@@ -119,6 +119,7 @@ class Merger:
     """A back end with its one `machine`. While `path` is set, that chooses among merged endings.
 
     `earlier` must tell apart the states that commands begin in. `budget` is the work it may do.
+    `modified` gives a path's dice with the command's one-off modifiers, if it has any.
     """
 
     mode = Mode.ODDS
@@ -127,6 +128,7 @@ class Merger:
         self.layout, self.budget = layout_of(program), budget
         self.path: EveryPath | None = None
         self.earlier: Hashable = None
+        self.modified: Callable[[EveryPath], DiceSource] | None = None
         self._python = PythonBackend(self.layout, self.mode)
         self._names = _BlockNames(self._python.numbering, self._function_rolls)
         self._rolling: dict[Function, bool] = {}
@@ -296,7 +298,8 @@ class Merger:
                 self._go_back(since)
                 self._enter(world)
                 entered, now, mark = world, world, len(journal)
-            self.path = machine.dice = path = EveryPath(self.path.forks)
+            self.path = path = EveryPath(self.path.forks)
+            machine.dice = self.modified(path) if self.modified else path
             more = True
             while more:
                 if world and (len(journal) > mark or now != world):

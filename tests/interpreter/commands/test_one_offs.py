@@ -110,13 +110,13 @@ def test_the_record_says_what_was_added(modifier, die, status, recorded):
 
 @pytest.fixture
 def squad(write):
-    def load(more="", **options):
+    def load(more="", count=2, **options):
         gun = f"{{name: gun, range: 24, attacks: 2, skill: 3, strength: 4, ap: 2{more}}}"
         text = f"""
             rules: buckets
             battle: {{phase: shooting}}
             sides:
-              red: {{gunners: {{count: 2, toughness: 4, save: 3, weapons: [{gun}]}}}}
+              red: {{gunners: {{count: {count}, toughness: 4, save: 3, weapons: [{gun}]}}}}
               blue: {{foes: {{count: 10, toughness: 4, save: 4, position: 12}}}}
         """
         return Battle.load(write("s.yaml", text), seed=1, **options)
@@ -137,9 +137,9 @@ def squad(write):
     ],
 )
 def test_on_a_pool_it_is_for_each_die(squad, modifier, hits, wounds, fails):
-    odds = squad().odds(f"shoot gunners foes with {modifier}", "10 - foes.models")
+    odds = squad(count=5).odds(f"shoot gunners foes with {modifier}", "10 - foes.models")
     mean = sum(slain * chance for slain, chance in odds.distribution.items())
-    assert mean == 4 * Fraction(hits * wounds * fails, 6**3)
+    assert (odds.exact, mean) == (True, 10 * Fraction(hits * wounds * fails, 6**3))
 
 
 @pytest.mark.parametrize("more", ["", ", lethal: yes"])
@@ -186,6 +186,12 @@ def test_a_roll_that_this_position_never_reaches_takes_nothing(write):
     """
     battle = Battle.load(write("m.yaml", text))
     assert "takes `with damage +7`" in battle.run("attack hobs ann with damage +7").error
+
+
+def test_in_odds_it_is_for_its_own_command_alone():
+    both = "attack dogs thieves; attack spears thieves with to hit -30, damage +1"
+    chances = played().odds(both, "thieves.hp < 140").distribution
+    assert chances[False] == Fraction(9, 20) * Fraction(19, 20)  # Only a natural 20 then hits.
 
 
 def test_a_roll_that_merely_did_not_come_up_is_no_mistake():
