@@ -15,8 +15,8 @@ from ..battle import moves, queries
 from ..battle.moves import Arguments
 from ..battle.session import Session
 from ..commands.arguments import Reader
-from ..commands.called import OneOff
 from ..commands.labels import labelled, name_of
+from ..commands.one_offs import read_one_off
 from ..commands.plays import act_of
 from ..commands.records import details, is_whole, pieces_in
 from ..commands.table import command_text
@@ -25,7 +25,6 @@ from ..program import tree
 from ..program.declarations import Local, Routine
 from ..program.effects import Effects
 from ..program.types import (
-    NUMBER,
     ListOf,
     RecordOf,
     Type,
@@ -34,8 +33,6 @@ from ..program.types import (
 )
 from ..runtime.piece import Piece
 from ..runtime.requirements import Refusal
-from ..scenarios.typed_values import read_simple
-from ..values.numbers import Number
 from ..values.records import Record
 from .menus import nodes_reached
 from .standing import shown_values, summary
@@ -239,15 +236,6 @@ def _roll_labels(session: Session, action: Routine) -> list[str]:
     return list(dict.fromkeys(map(str, labels)))
 
 
-def _one_offs(modifiers: Iterable[Sequence[str]]) -> tuple[OneOff, ...]:
-    found = []
-    for label, text in modifiers:
-        amount = read_simple(text, NUMBER, "a modifier", typed_item(text).span, False)
-        assert isinstance(amount, Number)
-        found.append(OneOff(label, amount))
-    return tuple(found)
-
-
 def draft_of(
     session: Session,
     name: str,
@@ -270,6 +258,8 @@ def draft_of(
             is_sure = bool(drafter.values) or blanks[-1].sort == "one"
             return Draft(blanks, None, None, drafter.refusals() if is_sure else [], rolls)
     act = act_of(action, drafter.values[: drafter.needed], session.machine)
-    act = replace(act, one_offs=_one_offs(modifiers))
+    signed = (f"{label} {'+' * it.strip()[:1].isdigit()}{it.strip()}" for label, it in modifiers)
+    one_offs = tuple(read_one_off(typed_item(it), session.machine, act) for it in signed)
+    act = replace(act, one_offs=one_offs)
     line, forced = (command_text(it, session.program) for it in (act, replace(act, forced=True)))
     return Draft(blanks, line, forced, drafter.refusals(), rolls)

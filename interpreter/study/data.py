@@ -81,8 +81,6 @@ def odds_data(odds: Odds) -> dict[str, object]:
     data: dict[str, object] = {"exact": not odds.samples}
     if odds.samples:
         data.update(samples=odds.samples, margin=odds.margin)
-    if odds.unused:
-        data["unused"] = list(odds.unused)
     if odds.refused:
         data["refused"] = _fraction_text(odds.refused)
     distributions = {it.title: _distribution_data(it.chances) for it in odds.prospects}
