@@ -15,6 +15,7 @@ from ..checker.references import Reference
 from ..program.builtins import BUILTINS
 from ..program.declarations import Field, Local, Program
 from ..program.types import written
+from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
 from .documents import Position, Range
 from .offers import (
@@ -163,7 +164,7 @@ def _bounds(node: nodes.Node) -> Bounds | None:
         case nodes.Dice(
             count=nodes.Literal(value=Fraction(denominator=1) as count),
             sides=nodes.Literal(value=Fraction(denominator=1) as sides),
-        ) if sides >= 1:
+        ) if sides >= 1 and not DIGIT_DICE.match(node.span.text):
             return count, count * sides
         case nodes.Roll() if _is_plain(node):
             return _bounds(node.dice)

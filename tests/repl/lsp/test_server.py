@@ -482,3 +482,8 @@ async def test_shipped_files_cut_off_at_500_places(editor, tenth):
 async def test_no_other_command_imports_pygls():
     code = "import sys, pennon.repl.cli as c; c.main(['list']); sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-P", "-c", code], capture_output=True).returncode == 0
+
+
+async def test_d66_is_not_told_as_one_die(duel):
+    assert await duel("define omen = roll d‸66\n").hover() is None
+    assert "from 1 to 66" in (await duel("define omen = roll 1d‸66\n").hover()).contents.value
