@@ -10,6 +10,7 @@ from typing import NoReturn
 from ...grammar import limits
 from ...grammar.diagnostics import suggest
 from ...grammar.text import printable
+from ..percentage import share_from
 
 VERSION = "0.1.0"  # As in `pyproject.toml`.
 
@@ -31,10 +32,10 @@ def _whole(least: int, most: int = 10**11) -> Callable[[str], int]:
 
 
 def _percentage(text: str) -> float:
-    digits = text.removesuffix("%")
-    if not re.fullmatch(r"[0-9]{1,2}(\.[0-9]{1,4})?", digits) or not float(digits):
-        raise argparse.ArgumentTypeError("give a percentage above 0 and below 100, such as 60")
-    return float(f"{digits}e-2")
+    try:
+        return share_from(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _rules(parser: argparse.ArgumentParser) -> None:

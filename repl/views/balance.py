@@ -58,9 +58,6 @@ def _caveat(found: Balance) -> str:
 def _remarks(found: Balance) -> Iterator[str]:
     if caveat := _caveat(found):
         yield caveat
-    if found.target < 0.01:
-        meant = f"{found.target * 10_000:g}"
-        yield f"The target is {_target(found)}. For {meant}%, write --to {meant}."
     gaps = [f"between {number_text(a)} and {number_text(b)}" for a, b in found.other_crossings]
     if gaps:
         yield f"The curve turns back: it also passes {_target(found)} {', and '.join(gaps)}."

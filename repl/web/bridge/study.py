@@ -20,6 +20,7 @@ from ....interpreter.api.play import LiveBattle, is_recorded_battle
 from ....interpreter.api.study import OnProgress, Situation
 from ....interpreter.api.study_choices import Ref, owners_in, sample_commands
 from ....interpreter.commands import types
+from ...percentage import share_from
 from ...views.looking import answer_view
 from . import charts
 from .blocks import Block, blocks, problem_blocks
@@ -43,10 +44,10 @@ def _seed(text: str) -> int:
 
 
 def _share(percent: str) -> float:
-    digits = percent.strip().removesuffix("%")
-    if not re.fullmatch(r"[0-9]{1,2}(\.[0-9]{1,4})?", digits) or not float(digits):
-        raise problem(Code.USAGE, "give a percentage above 0 and below 100, such as 60")
-    return float(f"{digits}e-2")
+    try:
+        return share_from(percent)
+    except ValueError as error:
+        raise problem(Code.USAGE, str(error)) from None
 
 
 @lru_cache(1)

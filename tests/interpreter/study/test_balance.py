@@ -187,6 +187,7 @@ def test_ctrl_c_gives_the_curve_so_far(game):
         (["A.blade"], 1, "only a stored number"),
         (["A.men", "--side", "green"], 1, "there is no side `green`"),
         (["battle.fog"], 1, "add --side"),
+        (["A.men", "--to", "0.7"], 2, "write 70% or 0.7%"),
         *((["A.men", f"--to={it}"], 2, "above 0 and below 100") for it in (0, 100, -5, "nan")),
     ],
 )

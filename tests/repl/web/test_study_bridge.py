@@ -4,7 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
+from pennon.repl.web.bridge import charts
 from pennon.repl.web.bridge.calls import call
+from rich.text import Text
 
 # A battle is one tilt. The first knight wins if a d10 shows his skill or less.
 JOUST = """
@@ -195,11 +197,12 @@ def test_balance_finds_the_skill_that_wins_so_often():
     assert [it["at"] for it in found["curve"] if it["is_answer"]] == [7]
     assert [it["at"] for it in found["curve"] if it["mark"] == "as it is"] == [3]
     assert "above 0 and below 100" in balance("100")
+    assert "write 50% or 0.5%" in balance("0.5") and balance("0.5%")["target"] == 0.005
 
 
 def test_notes_recommend_no_flag():
-    notes = [it["text"] for it in balance("0.5")["notes"]]
-    assert "The target is 0.5%." in notes
+    view = [Text("Python fought them. `--engine python` would use every core.", "dim")]
+    assert [it["text"] for it in charts._notes(view)] == ["Python fought them."]
 
 
 def test_advice_ranks_a_pieces_choices(record):
