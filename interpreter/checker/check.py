@@ -44,29 +44,21 @@ def check(stack: Stack) -> Program:
 
 def check_example(program: Program, part: Part) -> Routine:
     """Examples are checked apart, since a house rule may make nonsense of its game's."""
-    body = example(routines.rule_of(part))
-    _check_apart(program, body)
-    return body.routine
+    return _check_apart(program, example(routines.rule_of(part)))
 
 
-class CheckedFormula(NamedTuple):
-    routine: Routine
-    warnings: list[Diagnostic]
-
-
-def check_formula(program: Program, value: nodes.Expression, table: OnTheTable) -> CheckedFormula:
+def check_formula(program: Program, value: nodes.Expression, table: OnTheTable) -> Routine:
     """A formula typed at the prompt, where what is on the table is in scope by name."""
     body = formula_body(Routine(Sort.FORMULA, "roll", value.span), value, None)
     body.table = table
-    return CheckedFormula(body.routine, _check_apart(program, body))
+    return _check_apart(program, body)
 
 
 def example(rule: nodes.Rule) -> Body:
     return block_body(Routine(Sort.EXAMPLE, rule.name.text, rule.name.span), example_body(rule))
 
 
-def _check_apart(program: Program, body: Body) -> list[Diagnostic]:
-    """Gives the warnings, and raises the errors."""
+def _check_apart(program: Program, body: Body) -> Routine:
     report = Report(program.stack, body.table.edition if body.table else Edition.CURRENT)
     try:
         check_body(Context(program, report), body)
@@ -75,7 +67,7 @@ def _check_apart(program: Program, body: Body) -> list[Diagnostic]:
     check_scoring(walk(*body.routine.body), effects_in(program), report)
     if report.errors:
         raise PennonError(*report.errors)
-    return list(report.found)
+    return body.routine
 
 
 class Checked(NamedTuple):

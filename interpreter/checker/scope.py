@@ -53,7 +53,7 @@ class OnTheTable(NamedTuple):
     find_piece: PieceFinder
     piece_names: Sequence[str]
     held_conditions: Callable[[], Sequence[str]]
-    edition: Edition = Edition.CURRENT
+    edition: Edition
 
 
 @dataclass

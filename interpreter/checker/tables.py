@@ -36,6 +36,7 @@ from ..sources.report import Report
 from ..values.fault import Fault
 from ..values.plain import Value
 from .constants import as_dice, cell_value
+from .literals import refuse_digit_dice
 from .table_coverage import check_coverage, identity, keys_span, overlap
 from .type_names import register
 
@@ -218,6 +219,8 @@ class _Filling:
         return [cell.value for cell in cells]
 
     def _cell(self, node: nodes.Expression) -> Constant:
+        for part in node.walk():
+            refuse_digit_dice(self.report, part)
         try:
             return cell_value(node, self.vocabulary.spelt)
         except Fault as fault:

@@ -82,7 +82,10 @@ class _Scope:
         self.program, self._edition = machine.program, machine.edition
         self.named = {piece.name: piece for piece in (*machine.sides, *machine.pieces)}
         self._table = OnTheTable(
-            self._piece_named, list(self.named), lambda: names_held(machine, machine.everyone())
+            self._piece_named,
+            list(self.named),
+            lambda: names_held(machine, machine.everyone()),
+            machine.edition,
         )
 
     def _piece_named(self, name: str, exactly: bool) -> tuple[str, Kind] | None:
@@ -103,7 +106,7 @@ class _Scope:
         return translate(_with_names_quoted(text, self.named), self._is_name, label, self._edition)
 
     def check(self, node: Expression) -> Routine:
-        return check_formula(self.program, node, self._table).routine
+        return check_formula(self.program, node, self._table)
 
     def parameters_of(self, name: str) -> dict[str, Type]:
         """What a call takes. A built-in that takes no dice is given as taking nothing."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import floor
 
 from ...grammar import limits
+from ...grammar.editions import Edition
 from ..lowering.costs import FREE_DICE, FUSSY_DIE, PLAIN_DIE
 from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
@@ -14,6 +15,7 @@ from ..values import numbers
 from ..values.dice import Called, Dice, Random, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
+from ..values.pools import check_modifier
 from .piece import Piece
 from .state import State
 from .trace import TYPED_ROLL
@@ -38,13 +40,17 @@ def throw_of(
     face: Number | None,
     scores: tuple[Number, ...] | None,
 ) -> Throw:
+    if node.through and dice.how_many:
+        scores = tuple(map(node.through.face_value, range(1, dice.most_sides + 1)))
+    is_scored = node.counting or node.through or node.scoring
+    if dice.plus and is_scored and node.edition > Edition.RELEASE_1:
+        check_modifier(dice, scores)
+    if not dice.how_many:
+        return Throw(dice, listed=node.listed)
     if node.exploding and any(sides == 1 for _, sides in dice.groups):
         raise Fault(f"a d1 always explodes, past the limit of {limits.EXPLOSIONS} times a die")
     throw = Throw(dice, None, node.exploding, scores, node.listed)
-    faces = range(1, dice.most_sides + 1)
-    if node.through:
-        throw = throw._replace(scores=tuple(map(node.through.face_value, faces)))
-    elif node.counting and face is not None:
+    if node.counting and face is not None:
         throw = throw.counted(face, node.counting.or_more)
     if node.keep and keep is not None:
         kept = dice.how_many - max(0, keep) if node.keep.drops else keep
@@ -80,11 +86,11 @@ def roll(
     roller: Piece | None,
 ) -> Called:
     state.one_off = 0
+    throw = throw_of(node, dice, reroll, keep, face, scores)
     if not dice.how_many:
         fixed: Called = () if node.listed else dice.plus
         return state.note(node, mark, fixed)
     state.meter.spend(work_of(node, dice))
-    throw = throw_of(node, dice, reroll, keep, face, scores)
     if state.mode is Mode.SIMULATION:
         value = throw.roll(state.memory[RANDOM.name])[0]
     else:
