@@ -30,7 +30,7 @@ from ..values.records import Record
 from . import rule_changes
 from .answers import Answered, CommandAnswers, keeping
 from .dice import CommandDice, Fallback, reusing
-from .foresight import certain_refusal, needed
+from .foresight import certain_refusal, needed, refuse_untaken
 from .history import History, PlayedCommand
 from .questions import Answers, Asker, RollWanted, Unanswered
 from .references import as_recorded, mapped, references_of
@@ -176,12 +176,17 @@ class Attempt:
             raise refusal
         if isinstance(wanted := stop.question, RollWanted):
             need = needed(transaction, so_far.dice.rolls, so_far.answers.answered, wanted.throw)
-            stop.question = wanted._replace(need=need)
+            typed = transaction if len(self._used) == 1 else None
+            stop.question = wanted._replace(need=need, transaction=typed, earlier=so_far.dice.rolls)
 
     def play(self, play: Play, kept: Events = _NOTHING_KEPT) -> None:
         if not self.script:
             with self.history.machine.explaining_faults():
                 play = as_recorded(self.history.machine, play)
+        if self._asker.has_asked:
+            play = replace(play, one_offs=(*play.one_offs, *self._asker.one_offs))
+        elif not self.script:
+            refuse_untaken(self.history.machine, play, self.history.shield)
         self._report(self._carry_out(play, kept))
         done, (dice, answers) = self.done, self._used[-1]
         if play.calls or play.answers:

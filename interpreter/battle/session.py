@@ -12,7 +12,7 @@ from ...grammar.editions import Edition
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
-from ..commands.formulas import dice_notes, formula, roll_formula
+from ..commands.formulas import formula, roll_formula
 from ..commands.table import BATTLE_COMMANDS, RECORDED, command_text, read_command
 from ..commands.types import BattleCommand, Recorded
 from ..program.declarations import Program
@@ -249,7 +249,7 @@ class Session:
         except PennonError as error:
             return self._failure(error, done)
         done.said, done.value = (*machine.said, answer), plain(value)
-        done.rolls, done.log, done.notes = dice.rolls, machine.log[:], dice_notes(machine, text)
+        done.rolls, done.log = dice.rolls, machine.log[:]
         if done.log:
             self.last = LastTried(typed, done.log, is_formula=True)
         return done

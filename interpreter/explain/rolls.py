@@ -30,7 +30,8 @@ def roll_title(label: str, subject: str) -> str:
 def roll_text(roll: Roll, scored: bool = False) -> str:
     """`scored` says that the faces were counted or read from a table, and not added up."""
     value = brief(roll.value) if isinstance(roll.value, tuple) else called_text(roll.value)
-    text = f"{roll_title(roll.label, roll.subject)} {roll.dice.bare} = {value}"
+    each = f" ({roll.each:+} each)" if roll.each else ""
+    text = f"{roll_title(roll.label, roll.subject)} {roll.dice.bare}{each} = {value}"
     faces = _faces_text(roll, scored)
     return f"{text} ({faces})" if faces else text
 
