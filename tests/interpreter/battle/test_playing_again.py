@@ -41,7 +41,7 @@ action heal(u: unit):
     let who = ask u "Whom does {u} heal?" from all unit
     who.hp += roll 1d100 as "{who} cure"
 action grow(u: unit):
-    u.hp += roll 1d6 as "ann bonus"
+    u.hp += roll 1d6 as "ann growth"
 action loud(u: unit):
     battle.phase = following(battle.phase)
     u.hp -= 1
@@ -152,7 +152,7 @@ def test_an_answer_follows_when_a_rename_is_taken_out():
 def test_what_only_looks_like_the_name_is_left():
     battle = after("note x", 'heal ann answered "bea 2" rolled 40', "amend 1 rename bea Cleo")
     assert piece(battle, "bea 2")["hp"] == 50
-    battle = after("note x", "grow ann with ann bonus +10 rolled 6", "amend 1 rename ann Cleo")
+    battle = after("note x", "grow ann with ann growth +10 rolled 6", "amend 1 rename ann Cleo")
     assert piece(battle, "Cleo")["hp"] == 26
 
 
@@ -248,7 +248,7 @@ def test_a_hidden_change_is_told_beside_a_shown_one(pennon):
 
 def test_the_log_marks_real_dice(pennon):
     log = shown(pennon, "grow ann rolled 3", "grow ann", "log", scenario="game.yaml")
-    assert log[1] == "ann bonus 1d6 = 3 by hand" and "by hand" not in log[3]
+    assert log[1] == "ann growth 1d6 = 3 by hand" and "by hand" not in log[3]
 
 
 def test_a_command_after_the_end_gets_a_remark(pennon):
