@@ -27,6 +27,7 @@ from ...runtime.machine import Machine, Refusal
 from ...runtime.piece import Piece
 from ...runtime.state import DiceSource, Write
 from ...values.chances import TooIntricate
+from ...values.numbers import Number
 from ..python.linker import PythonBackend
 from ..python.translator import Numbering, translate
 from .blocks import RETURNED, cut, parts_of
@@ -52,8 +53,8 @@ class _Growing(tuple[object, ...]):
     """A list that is being made, held still so that it can be part of a key."""
 
 
-# The live variables; and the world, if the function can change it.
-_State = tuple[tuple[object, ...], _World | None]
+# The live variables; the world, if the function can change it; and the latest roll's modifier.
+_State = tuple[tuple[object, ...], _World | None, Number]
 _Weight = tuple[int, int, int]  # So many ways, out of so many; and the work that is left.
 
 
@@ -211,14 +212,14 @@ class Merger:
             fields = ((it, machine.field_in(it[1])) for it in machine.journal)
             seen = changes_in(it for it, field in fields if field is None or field in reads)
             world = seen, machine.forced
-        key = function, arguments, world, self.earlier
+        key = function, arguments, world, self.earlier, machine.one_off
         if not (fork := self._forks.get(key)):
             fork = self._forks[key] = self._endings(function, arguments, changes=reads is None)
         return fork
 
     def _take(self, fork: Fork[tuple[_State, int]]) -> object:
         assert self.path
-        (values, ending), work = self.path.choose(fork)
+        (values, ending, self.machine.one_off), work = self.path.choose(fork)
         if not values:
             assert self._refusal
             raise self._refusal[0].with_traceback(self._refusal[1])
@@ -274,7 +275,7 @@ class Merger:
         self._spared = 0
         start = self._world(since) if changes else None
         waiting: dict[int, _Arrivals] = defaultdict(_Arrivals)
-        waiting[0].add((arguments, start), 1, 1, left)
+        waiting[0].add((arguments, start, machine.one_off), 1, 1, left)
         try:
             while (number := min(waiting)) != RETURNED:
                 self._run(self._blocks[function], number, waiting, since)
@@ -293,7 +294,7 @@ class Merger:
         states, total = waiting.pop(number).weighed()
         entered: _World | None = None  # What the machine was in with `mark` writes in its journal.
         now, mark = entered, since
-        for (variables, world), ways, left in states:
+        for (variables, world, one_off), ways, left in states:
             if world and world != entered:
                 self._go_back(since)
                 self._enter(world)
@@ -305,12 +306,13 @@ class Merger:
                 if world and (len(journal) > mark or now != world):
                     self._go_back(mark)
                     self._leave_waiting(world)
-                meter.left = left
+                meter.left, machine.one_off = left, one_off
                 to, live = self._step(code, number, variables)
                 now, rest = None, meter.left
                 if world and live is not None:
                     now = self._world(since, world.changes if len(journal) == mark else None)
-                waiting[to].add((live or (), now), ways * path.ways, total * path.out_of, rest)
+                state = live or (), now, machine.one_off
+                waiting[to].add(state, ways * path.ways, total * path.out_of, rest)
                 self.budget -= _WORK_A_RUN + left - rest - self._spared
                 self._spared = 0
                 if self.budget < 0:

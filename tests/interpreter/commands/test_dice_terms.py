@@ -196,9 +196,9 @@ def test_a_scoring_formula_may_not_roll(verb):
 @pytest.mark.parametrize(
     ("dice", "cause"),
     [
-        ("4d6 scoring face + 1", "only this much is the score"),
+        ("4d6 scoring face + 1", "where the score of each die ends"),
         ("2d6 reroll 7", "never rerolls anything"),
-        ("(3d6 + 1) counting 5 or more", "added to the count"),
+        ("(3d6 + 1) counting 5 or more", "for each die, or for the count"),
     ],
 )
 def test_what_a_rule_may_not_say_is_refused(verb, dice, cause):
