@@ -112,6 +112,8 @@ def give(state: State, piece: Piece, gift: Gift, cause: Cause = None) -> None:
 def _modifiers(state: State, piece: Piece, gift: Gift) -> list[Modifier]:
     """All are worked out before any is applied."""
     if condition := state.program.conditions.get(gift.name):
+        if why := condition.unfit.get(piece.kind):
+            raise Fault(why, f"see {condition.span.place}")
         lines = condition.lines.get(piece.kind, ())
         return [
             Modifier(it.field, it.alteration, state.evaluate(it.operand, piece)) for it in lines

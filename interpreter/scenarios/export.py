@@ -14,7 +14,7 @@ import yaml
 from ...grammar.diagnostics import Code, PennonError, problem
 from ...grammar.matching import matching
 from ...grammar.nodes import Moment
-from ...grammar.text import clean, fold
+from ...grammar.text import clean, fold, tidy
 from ..backends.python import open_machine
 from ..program import tree
 from ..program.declarations import Field, Program
@@ -123,10 +123,13 @@ def _comes_anyway(machine: Machine, piece: Piece, field: Field, value: Value) ->
     return False
 
 
-def _without_fallen(value: Value, kept: set[Piece]) -> Value:
+def _as_written(value: Value, kept: set[Piece]) -> Value:
+    """Without the fallen; and without spaces at the end of a text, which no file can hold."""
+    if isinstance(value, str):
+        return tidy(value)
     if type(value) is tuple:
         items = (it for it in value if not isinstance(it, Piece) or it in kept)
-        return tuple(_without_fallen(item, kept) for item in items)
+        return tuple(_as_written(item, kept) for item in items)
     return None if isinstance(value, Piece) and value not in kept else value
 
 
@@ -158,7 +161,7 @@ class _Writer:
         if piece.kind.parent and piece.kind is not machine.program.main:
             lines["kind"] = piece.kind.name
         for field in piece.kind.stored:
-            value = _without_fallen(machine.stored(piece, field.name), self._kept)
+            value = _as_written(machine.stored(piece, field.name), self._kept)
             if not field.built_in and (in_full or not _comes_anyway(machine, piece, field, value)):
                 lines[field.name] = _as_yaml(value, machine)
         extras = {"conditions": self._conditions[piece], "notes": piece.notes}
@@ -235,7 +238,7 @@ def _facts(machine: Machine, kept: set[Piece]) -> _Facts:
     facts: _Facts = {}
     for piece in (it for it in machine.everyone() if it in kept):
         stored = ((it.name, machine.stored(piece, it.name)) for it in piece.kind.stored)
-        own = {f"`{name}`": plain(_without_fallen(value, kept)) for name, value in stored}
+        own = {f"`{name}`": plain(_as_written(value, kept)) for name, value in stored}
         conditions = [*map(_effect, machine.conditions_of(piece))]
         for what, fact in {**own, "notes": piece.notes, "conditions": conditions}.items():
             facts[piece.kind.name, piece.name, what] = fact

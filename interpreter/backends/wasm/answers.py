@@ -13,6 +13,7 @@ from ...runtime.rolling import throw_of, work_of
 from ...runtime.undoing import bound_up_with, line_to_rework, suited
 from ...values.conditions import Alteration, Modification, Modifier
 from ...values.dice import Dice, Throw, add_dice, average, make_dice, repeat_dice
+from ...values.fault import Fault
 from ...values.plain import joined_text
 from .module import GameModule, row
 from .runtime.places import Query, ThrowRow
@@ -51,6 +52,9 @@ def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:
         case Query.CLOCK:
             return game.clocks[first]
         case Query.CONDITION_LINES:
+            condition = game.layout.program.conditions.get(second)
+            if condition and first in condition.unfit:
+                raise Fault(condition.unfit[first])
             return game.condition_lines.get((first, second), ())
         case Query.MODIFIED:
             kind, modifier = first[0], _modifier(*first[1])

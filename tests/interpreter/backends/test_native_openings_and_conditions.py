@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from conformance.native import summary
+from conformance.native import ALIKE, engines_agree, summary
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation, simulate
 from pennon.interpreter.study.engine import Batch, EngineName
@@ -71,6 +71,29 @@ def test_a_condition_that_ends_under_another_or_against_a_requirement(fight, lin
 def test_an_undoing_that_has_to_wait_is_left_to_python(fight):
     lines = "give aided to u; give tired to u; take aided from u; take tired from u"
     assert fight(lines) == ({3}, len(BATTLES))
+
+
+def test_the_engines_agree_however_conditions_come_and_go(write):
+    changes = ["m += 4", "m = m * m / 4", "m /= 3", "m = max(m, 3)", "d = 2d6", "d += 1d4"]
+    conditions = [f"condition c{n}: {change}" for n, change in enumerate(changes)]
+    turns = [
+        f"    if roll 1d3 == 1: give c{n} to u for roll 1d3 rounds\n"
+        f"    if roll 1d6 == 1: take c{n} from u\n"
+        "    if roll 1d6 == 1: u.m = max(0, u.m - (roll 1d9) / 2)"
+        for n in range(len(changes))
+    ]
+    lines = [
+        "clock round, rounds = battle.round\nkind battle:\n    round: whole number = 1",
+        "kind unit:\n    m: number = 2.5\n    d: dice = 1d6\n    require m >= 0",
+        *conditions,
+        "action go(u: unit):\n    battle.round += 1",
+        *turns,
+        "outcome:\n    if battle.round > 9: draw\ntactic:\n    go(first(all unit))",
+    ]
+    write("game.rules", "\n".join(lines))
+    write("game.yaml", "rules: game.rules\nsides: {red: {ann: {}}}")
+    position = replace(load_situation("game.yaml").position, rounds=4)
+    assert engines_agree(position, 1, range(1, 301))[ALIKE] > 100
 
 
 def test_a_made_up_condition_needs_no_clock(fight):

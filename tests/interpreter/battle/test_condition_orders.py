@@ -19,6 +19,8 @@ kind unit:
     brave: yes or no = no
     {require}
 condition slowed: n = floor(n / 2)
+action fall(u: unit):
+    u.n -= roll 1d2
 action next():
     battle.round += 1
 """
@@ -119,7 +121,9 @@ def test_what_cannot_be_undone_yet_is_shown_and_outlasts_a_change_of_rules(start
     assert battle.state()["conditions"] == {"u": [{"name": "big (wearing off)", "left": None}]}
     write("more.rules", "extend kind unit:\n    age: number = 1")
     assert after(battle, "use more.rules", "set u.n = 21")["most"] == 30
-    assert battle.run("odds set u.n -= 1").ok
+    assert after(battle, "set u.n = 22")["most"] == 30
+    odds = battle.run("odds fall u").data["distributions"]
+    assert odds["u.most"] == {"20": "1/2", "30": "1/2"}
     assert (after(battle, "set u.n = 20")["most"], battle.state()["conditions"]) == (20, {})
     assert after(battle, "undo")["most"] == 30
     assert after(battle, "set u.n = 3")["most"] == 20

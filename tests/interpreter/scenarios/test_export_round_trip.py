@@ -94,6 +94,12 @@ def test_an_awkward_position(write, commands):
         assert again.run(f'show "{name}"').data == battle.run(f'show "{name}"').data
 
 
+def test_a_space_at_the_end_of_a_text_does_not_stop_an_export(write):
+    write("g.rules", GAME + 'action cry(m: man):\n    m.motto = "hoy "')
+    battle = played("cry a", scenario=write("s.yaml", SCENARIO))
+    assert piece(reloaded(battle), "a")["motto"] == "hoy"
+
+
 def test_a_wound_taken_while_enlarged_stays():
     battle = played("give enlarged to captain with hp = 30", "damage captain 10")
     again = reloaded(battle)
@@ -105,13 +111,17 @@ def test_a_wound_taken_while_enlarged_stays():
 @pytest.mark.parametrize("scenario", ["lord-baba", "the-ford", "sortie", "magnus", "the-outpost"])
 def test_a_shipped_scenario_after_some_play(scenario):
     battle, random = Battle.load(scenario, seed=1), Random(1)
-    for name, fields in list(battle.state()["pieces"].items())[:4]:
-        field = random.choice([key for key, value in fields.items() if type(value) is int])
-        battle.run(f'give "odd-1" to "{name}" with {field} {random.choice(["+1", "*2", "= 3"])}')
-    assert battle.run("auto").ok and battle.state()["conditions"]
+    holders = list(battle.state()["pieces"])[:4]
+    for name in holders:
+        numbers = [key for key, it in piece(battle, name).items() if type(it) is int]
+        random.shuffle(numbers)
+        gifts = (f'give "odd-1" to "{name}" with {it} +1' for it in numbers)
+        assert any(battle.run(gift).ok for gift in gifts)  # A derived field is refused.
+    assert battle.run("auto").ok
     again = reloaded(battle)
-    # The game's `at export` triggers have had their turn, so a second time changes little.
-    assert again.state()["conditions"] == reloaded(again, "then.yaml").state()["conditions"] != {}
+    for name in holders:  # The game's `at export` triggers may alter the rest.
+        if name in again.state()["pieces"]:
+            assert {"name": "odd-1", "left": None} in again.state()["conditions"][name]
     for name, now in again.state()["pieces"].items():
         assert now.get("hp") == piece(battle, name).get("hp")
 

@@ -223,7 +223,7 @@ def _between(low: int, high: int) -> int:
     """A whole number about half way, or none."""
     if less(high, low):
         return _between(high, low)
-    middle = floor_divide(add(low, high), 2 * ONE)
+    middle = floor_divide(floor(add(low, high)), 2 * ONE)
     middle = middle if less(low, middle) else add(floor(low), ONE)
     return middle if less(middle, high) else NONE
 
