@@ -47,7 +47,7 @@ def _duration(text: str, span: Span, program: Program) -> Duration:
     return Duration(clocks[pick(unit, clocks, "clock", span, True)], time)
 
 
-def _modifier(text: str, span: Span, kind: Kind) -> Modifier:
+def _modifier(text: str, span: Span, kind: Kind, program: Program) -> Modifier:
     if not (change := _CHANGE.fullmatch(plain_signs(text))):
         raise problem(Code.SYNTAX, f"`{text}` is not a change to a field", span, _USAGE)
     fields = {it.name: it for it in kind.stored if not it.built_in}
@@ -61,7 +61,8 @@ def _modifier(text: str, span: Span, kind: Kind) -> Modifier:
         raise problem(Code.WRONG_TYPE, title, span)
     if alteration in (Alteration.MULTIPLY, Alteration.DIVIDE):
         type_ = types.NUMBER
-    operand = read_simple(text[change.start(3) :], type_, f"`{name}`", span, True)
+    edition = min(layer.edition for layer in program.stack)
+    operand = read_simple(text[change.start(3) :], type_, f"`{name}`", span, True, edition)
     if alteration is Alteration.DIVIDE and operand == 0:
         raise problem(Code.BAD_VALUE, "this divides by zero", span)
     return Modifier(name, alteration, operand)
@@ -100,16 +101,16 @@ def _gift(item: Scalar, kind: Kind, program: Program) -> Gift:
         hint = f"did you mean `{meant[0]}`? If it is your own, add `with {_NO_CHANGES}`"
         raise problem(Code.UNKNOWN_NAME, f"there is no condition `{name}`", item.span, hint)
     listed = _NEXT_CHANGE.split(changes) if changes not in ("", _NO_CHANGES) else []
-    return Gift(name, duration, tuple(_modifier(it, item.span, kind) for it in listed))
+    return Gift(name, duration, tuple(_modifier(it, item.span, kind, program) for it in listed))
 
 
-def _modification(value: Value, kind: Kind) -> Modification:
+def _modification(value: Value, kind: Kind, program: Program) -> Modification:
     pairs, keys = as_mapping(value, "a change").pairs, ("change", "from", "to")
     if pairs.keys() != set(keys):
         hint = "write it like {change: hp = 30, from: 12, to: 30}"
         raise problem(Code.SYNTAX, "this takes `change`, `from` and `to`", value.span, hint)
     change, *ends = (as_scalar(pairs[key][1], f"`{key}`") for key in keys)
-    modifier = _modifier(change.text, change.span, kind)
+    modifier = _modifier(change.text, change.span, kind, program)
     type_, what = kind.fields[modifier.field].declared, f"`{modifier.field}`"
     before, after = (read_simple(it.text, type_, what, it.span, True) for it in ends)
     return Modification(modifier, before, after)
@@ -124,7 +125,7 @@ def _held(value: Mapping, kind: Kind, program: Program) -> Held:
         check_name(name.text.removesuffix(WEARING_OFF))
     except Fault as fault:
         raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
-    made = tuple(_modification(it, kind) for it in as_items(value.get("made")))
+    made = tuple(_modification(it, kind, program) for it in as_items(value.get("made")))
     return Held(next(iter(matching(name.text, program.conditions, True)), name.text), None, made)
 
 
