@@ -28,6 +28,20 @@ _SIGNS = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7\u00f7", "----
 _QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u201e", "'''\"\"\"")
 _BARE_ON_WINDOWS = re.compile(r"[\w.:/\\+-]+")
 _SEPARATORS = re.compile(r"[\s_-]+")
+_AS_CSV, _AS_TEXT = "save the sheet as CSV", "save it, or paste it, as plain text"
+# How a file that is not text begins, what it is, and what to do. The first that fits is taken.
+_NOT_TEXT = (
+    (rb"PK\x03\x04.*xl/workbook", "an Excel workbook", _AS_CSV),
+    (rb"PK\x03\x04.*opendocument\.spreadsheet", "an OpenDocument spreadsheet", _AS_CSV),
+    (rb"PK\x03\x04.*(word/document|opendocument\.text)", "a word processor's document", _AS_TEXT),
+    (rb"PK\x03\x04|PK\x05\x06", "a zip archive", "unpack it, and name a file that is in it"),
+    (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh.1AY|.{257}ustar\0", "an archive", "unpack it"),
+    (rb"\xd0\xcf\x11\xe0", "an old Excel or Word file", "save it as CSV or plain text"),
+    (rb"%PDF-", "a PDF", _AS_TEXT),
+    (rb"\{\\rtf", "rich text (RTF)", _AS_TEXT),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP", "a picture", "type out what it shows"),
+    (rb"SQLite format 3\0", "an SQLite database", "export a table as CSV"),
+)
 
 
 def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
@@ -99,7 +113,16 @@ def clean(text: str, name: str) -> Source:
     return Source(name, text)
 
 
+def refuse_unless_text(data: bytes, name: str) -> None:
+    """What starts as plain text is passed at once: compiling the patterns takes time."""
+    is_plain = data[:300].isascii() and b"\0" not in data[:300] and data[:2] not in (b"%P", b"{\\")
+    for start, sort, hint in () if is_plain else _NOT_TEXT:
+        if re.match(start, data, re.DOTALL):
+            raise problem(Code.ENCODING, f"`{name}` is {sort}, and not text", hint=hint)
+
+
 def decode(data: bytes, name: str) -> Source:
+    refuse_unless_text(data, name)
     return clean(text_from(data), name)
 
 

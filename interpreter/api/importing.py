@@ -38,6 +38,7 @@ class Import(NamedTuple):
     data: dict[str, Plain]
     warnings: list[Diagnostic]
     rules: list[str]
+    assumed: list[str]
 
 
 def _columns(source: Source) -> set[str]:
@@ -66,7 +67,7 @@ def _as_own_fields(source: Source, rules: Sequence[str]) -> Imported:
 def _by_best_reader(source: Source, readers: list[Reader]) -> Imported:
     """One fits if it reads, with no doubts, over half as many entries as the best does."""
     attempts = [troop_files.import_by_reader(source, reader) for reader in readers]
-    best = max(attempts, key=lambda it: (it.merit, len(it.troops), len(it.skipped)))
+    best = max(attempts, key=lambda it: (it.merit, len(it.troops), it.known, len(it.skipped)))
     fitting = [it for it in attempts if 2 * it.merit > best.merit or (it.troops and not best.merit)]
     results = [{name: troops.fields for name, troops in it.troops.items()} for it in fitting]
     if any(result != results[0] for result in results):
@@ -124,6 +125,7 @@ def _data(imported: Imported) -> dict[str, Plain]:
 
 def import_troops(file: str, reader: str | None = None, rules: Sequence[str] = ()) -> Import:
     path = library.system_path(file)
+    library.refuse_other_sort(DISK, path, "list of monsters")
     source = decode(read_bytes(DISK, path, LIST_BYTES), DISK.shown(path))
     imported = _imported(source, reader, rules)
     warnings = [
@@ -147,7 +149,8 @@ def import_troops(file: str, reader: str | None = None, rules: Sequence[str] = (
         title = f"the troop file is past the limit of {limits.FILE_BYTES:,} bytes a file"
         warnings.append(Diagnostic(Code.LIMIT, title, hint="split it to use it", warning=True))
     counts = len(imported.troops), len(imported.skipped)
-    return Import(imported.reader, *counts, text, _data(imported), warnings, imported.rules)
+    data, assumed = _data(imported), troop_files.summary(imported)
+    return Import(imported.reader, *counts, text, data, warnings, imported.rules, assumed)
 
 
 def save_troops(imported: Import, file: str, force: bool) -> Path:

@@ -16,7 +16,7 @@ from ..program.declarations import Program
 from ..sources import library
 from ..sources.files import Files
 from ..sources.layers import Stack, layers_named, with_files, with_rules
-from .spreadsheets import is_sheet, troops_in_sheet
+from .spreadsheets import is_sheet, refuse_doubtful_numbers, troops_in_sheet
 from .yaml_nodes import (
     Mapping,
     Pairs,
@@ -28,7 +28,7 @@ from .yaml_nodes import (
     read_yaml,
 )
 
-KEYS = ("title", "rules", "troops", "include", "optional", "battle", "sides")
+KEYS = ("title", "rules", "troops", "include", "optional", "where", "battle", "sides")
 _MOST_ERRORS = 20
 
 
@@ -60,11 +60,30 @@ def _troop_root(source: Source) -> Mapping:
     return _root(source) if root.pairs.keys() & {"troops", "include"} else _only_troops(root)
 
 
+def _fields(program: Program) -> set[str]:
+    return {fold(name) for kind in program.all_kinds for name in kind.fields}
+
+
 def _lacking(root: Mapping, program: Program) -> list[Scalar]:
     """The fields that a file says its troops can do without, and that these rules do not have."""
-    fields = {fold(name) for kind in program.all_kinds for name in kind.fields}
     optional = as_scalars(root.get("optional"), "`optional`")
-    return [name for name in optional if fold(name.text) not in fields]
+    return [name for name in optional if fold(name.text) not in _fields(program)]
+
+
+def _restated(root: Mapping, troops: Pairs, program: Program) -> Pairs:
+    """`where` gives troops other figures under rules with some field. Their own for it stands."""
+    where = root.get("where")
+    for name, (_, changed) in as_mapping(where, "`where`").pairs.items() if where else ():
+        applies = name in _fields(program)
+        for key, (who, lines) in as_mapping(changed, f"`{name}`").pairs.items():
+            if applies and key in troops:
+                old, new = (as_mapping(it, f"`{who.text}`") for it in (troops[key][1], lines))
+                own = {name: old.pairs[name]} if name in old.pairs else {}
+                troops[key] = troops[key][0], Mapping(old.span, old.pairs | new.pairs | own)
+            elif applies:
+                title, hint = f"this file has no troops called `{who.text}`", "rename or delete it"
+                raise problem(Code.UNKNOWN_NAME, title, who.span, hint)
+    return troops
 
 
 def _troops_less(root: Mapping, unwanted: list[Scalar]) -> Pairs:
@@ -117,10 +136,10 @@ class Scenario:
         }
 
     def troops_for(self, program: Program) -> Pairs:
-        """`troops`, less the optional fields that these rules lack."""
+        """`troops`, as these rules have them, and less the optional fields that they lack."""
         troops: Pairs = {}
         for root in (*map(_troop_root, self.includes), self.root):
-            troops |= _troops_less(root, _lacking(root, program))
+            troops |= _restated(root, _troops_less(root, _lacking(root, program)), program)
         return troops
 
 
@@ -204,6 +223,8 @@ def read_scenario(files: Files, path: Path) -> Scenario:
         as_scalar(title, "`title`")
     includes: list[Source] = []
     _include(files, root, path.parent, {path}, includes)
+    for sheet in filter(is_sheet, (source, *includes)):
+        refuse_doubtful_numbers(sheet)
     return Scenario(source, tuple(includes))
 
 
@@ -223,6 +244,9 @@ def load_scenario(
     path = library.locate(files, str(reference), "scenario")
     scenario = read_scenario(files, path)
     stack = with_rules(files, own_rules(files, scenario, path.parent), rules)
+    if not stack and is_troop_file(files, path):
+        title = f"`{scenario.source.name}` is a troop file, not a scenario"
+        raise problem(Code.USAGE, title, hint="a scenario takes it in with `include:`")
     if not stack:
         span, hint = scenario.source.whole_line(1), "add a line such as `rules: my.rules`"
         raise problem(Code.MISSING, "this scenario names no rules", span, hint)

@@ -23,6 +23,7 @@ _SUMMARY = re.compile(
     r"(?: ?[:=(].*|\.)?",
     re.IGNORECASE,
 )
+_THOUSANDS = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+"
 SUMMARY = "it sums up other rows"
 
 
@@ -35,6 +36,7 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     header: Row
     rows: list[Row]
+    separator: str = ","
 
 
 def is_sheet(source: Source) -> bool:
@@ -83,7 +85,40 @@ def read_sheet(source: Source, headings: Container[str]) -> Sheet:
 
     tops = [(it, row) for it in ",;\t" for row in islice(_rows(source, it), _ROWS_ABOVE_HEADER)]
     separator, header = max(tops, key=merit, default=(",", Row(1, [])))
-    return sheet_of(header, (row for row in _rows(source, separator) if row.line > header.line))
+    rows = (row for row in _rows(source, separator) if row.line > header.line)
+    return sheet_of(header, rows)._replace(separator=separator)
+
+
+def _doubt(row: Row, sheet: Sheet) -> str:
+    """Where semicolons part the cells, a point in a number is as likely to part its thousands."""
+    for cell in row.cells if sheet.separator == ";" else ():
+        if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell):
+            return f"`{cell}` may be {cell.replace('.', '')} or a decimal; write that, or {cell}0"
+    return ""
+
+
+def refuse_doubtful_numbers(source: Source) -> None:
+    sheet = read_sheet(source, {"name"})
+    for row in sheet.rows:
+        if doubt := _doubt(row, sheet):
+            raise problem(Code.BAD_VALUE, doubt, source.whole_line(row.line))
+
+
+def with_plain_numbers(sheet: Sheet) -> Sheet:
+    """`1,200` is 1200, and `0,5` is 0.5. So is `4,5` a decimal, unless commas part the cells."""
+    decimal = r"0,[0-9]+" if sheet.separator == "," else r"[-+]?[0-9]+,[0-9]+"
+
+    def plain(cell: str) -> str:
+        if re.fullmatch(_THOUSANDS, cell):
+            return cell.replace(",", "")
+        return cell.replace(",", ".") if re.fullmatch(decimal, cell) else cell
+
+    rows = [
+        Row(row.line, [plain(it) if "," in it else it for it in row.cells], trouble)
+        for row in sheet.rows
+        for trouble in [row.trouble or _doubt(row, sheet)]
+    ]
+    return sheet._replace(rows=rows)
 
 
 def name_column(sheet: Sheet) -> int:

@@ -19,12 +19,13 @@ def run_import(options: Namespace, screen: Screen) -> int:
     summary = f"Read {troops} as `{imported.reader}`, and skipped {imported.skipped:,}."
     if options.output:
         path = save_troops(imported, options.output, options.force)
-        summary += f" Wrote {shown_path(path)}; its comments say what was assumed."
+        summary += f" Wrote {shown_path(path)}."
+    told = [Text(line) for line in (*imported.assumed, summary)]
     if options.json:
         screen.json(imported.data)
     elif options.output:
-        screen.show([Text(summary)])
+        screen.show(told)
     else:
         screen.write(imported.text)
-        screen.aside([Text(summary)])
+        screen.aside(told)
     return 0

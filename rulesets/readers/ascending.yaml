@@ -8,7 +8,9 @@ read:
     patterns:
       - "^{down:signed} [|( {up} ]|)": {if: down < up and down + up == 19}
       - "^{down:signed} [ {up} ]": {if: down < up}
+      - "^{up} [|/ {down:signed} ]?": {if: down + up == 19 or down + up == 20}
       - "^{up}"
+      - ", touch|flat {left}": leave out
       - "^can always be hit": {up: 0, assume: "it can always be hit, so its armour class is 0"}
 
   challenge:

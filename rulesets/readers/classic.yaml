@@ -6,90 +6,168 @@ rules: skirmish
 
 ignore: [XP, XP Value, CL/XP, Challenge Level/XP, CL, Experience, Alignment, Align, AL, Treasure,
          Treasure Type, Treas, TT, Hoard Class, Number, Number Appearing, No. Appearing, No. Enc,
-         NA, Lair%, "% in Lair", Frequency, Size, Intelligence, Environment, Env, Source, EHD, HDD]
-joins: [or, and, plus, by, per, as, vs, each, with, if]
+         NA, Lair%, "% in Lair", Frequency, Size, Intelligence, Environment, Env, Source, EHD, HDD,
+         Stats, Statistics, Game Statistics, Stat Block, Roll Moral, Level/XP]
+joins: [or, and, plus, by, per, as, vs, each, with, if, "on"]
 
 read:
+  count:
+    labels: [Count, Qty, Quantity]
+    patterns: [{"^{many} $": {if: many >= 1 and many == floor(many)}}]
+
   ac:
     labels: [AC, Armor Class, Armour Class]
+    whole: yes
     patterns:
-      - "^{down:signed} [|( {up} ]|)": {if: down + up == 19}
+      - "^{down:signed} [|(|/ {up} ]|)?": {if: down + up == 19}
       - "^{down:signed}"
+      - "(|[ {left} )|]": leave out
+      - "/|or {n:signed}": leave out
+      - ", {n} with|without|in|when|if|vs {left}": leave out
+      - "with|without|in|when|if|leather|chain|chainmail|plate|mail|shield|natural|armor|armour": leave out
     then: damage  # On one line, damage often follows with no label.
 
   hd:
     labels: [HD, Hit Dice, Hit Die]
+    whole: yes
     patterns:
-      - "^{n} -|/ jan|feb|mar|apr|jun|aug": leave out  # A spreadsheet took 1/2 for a date.
-      - "^{rolled:dice} hp|hit points|point?": {hp: average(rolled)}
-      - "^{hp} hp|hit points|point?"
-      - "^{hd:digits} d {sides} {plus:signed}?": {hp: average((hd)d(sides)), dice_plus: plus}
-      - "^{hd:fraction} - {minus}": {if: minus <= 2, plus: -minus}
-      - "^{hd:fraction} + {plus}"
-      - "^{hd:fraction}"
-      - "(? {rolled:dice} hp|hit points|point? )?": {hp: average(rolled)}
-      - "(? {hp} hp|hit points|point? )?"
-      - "( hp {hp} )"
-      - "( + {bonus} )"
+      - "^{rolled:dice} hp|hit points|point?": {hd_hp: average(rolled)}
+      - "^{hd_hp} hp|hit points|point?"
+      - "^{hd:digits} d {sides} {plus:bonus}?": {dice_hp: average((hd)d(sides))}
+      - "^{hd:fraction} - {minus}": {if: minus <= 2 and not (hd == 1 and minus == 2), plus: -minus}
+      - "^{hd:fraction} + {rolled:dice} hp?": {plus: average(rolled)}
+      - "^{hd:fraction} + {plus} hp?"
+      - "^{hd:fraction} hd?"
+      - "(|,? {rolled:dice} hp|hit points|point? )?": {hd_hp: average(rolled)}
+      - "(|,? {hd_hp} hp|hit points|point? each? )?"
+      - "( hp {hd_hp} each? )"
+      - "( {hd_bonus:bonus} )"
+      - "( {hd_hp} )"
+      - "( {w:words} {left} )": leave out
+
+  level:
+    labels: [LV, Lvl, Level]
+    patterns: ["^{rank} $"]
 
   hp:
     labels: [HP, Hit Points]
+    whole: yes
     patterns:
       - "^{hp} $"
+      - "^{rolled:dice} ( {hp} )"
       - "^{rolled:dice}": {hp: average(rolled)}
-      - "^{hp}"
+      - "^{hp:mean}": {assume: "hit points are the mean of those that are listed"}
+      - "^{hp} hp|each|ea?"
+      - "( {left} )": leave out
 
   to_hit:
     labels: [THAC0, THACO]
+    whole: yes
     patterns:
-      - "^{thac0} [|( {bonus:signed} ]|)"
-      - "^{thac0}": {bonus: 19 - thac0}
+      - "^{thac0} [|( {printed_bonus:signed} ]|)": {if: printed_bonus < 10 or printed_bonus + thac0 <= 20}
+      - "^{thac0}": {printed_bonus: 19 - thac0}
+      - "^n / a|nil|none $": {}
+      - "( {left} )": leave out
 
   bonus:
-    labels: [Attack Bonus, AB, BAB, To Hit]
-    patterns: ["^{bonus:signed}"]
+    labels: [Attack Bonus, Atk Bonus, AB, BAB, BHB, To Hit]
+    whole: yes
+    patterns: ["^{attack_bonus:signed}", {"( {left} )": leave out}]
 
   attacks:
-    labels: [Attacks, Attack, Atk, Att, AT, "#AT", No. of Attacks, Number of Attacks]
+    labels: [Attacks, Attack, Atk, Atks, Att, AT, "#AT", "#ATT", "# Attacks", No. of Attacks,
+             No. Attacks, Number of Attacks]
+    whole: yes
     patterns:
-      - "^{n} $": {if: n == 0, strikes: 1, assume: "it has no ordinary attack, but is given one"}
+      - "^{n} $": {if: n == 0, unarmed: yes, no_damage: 0}
       - "^none|nil $": {no_damage: 0}
-      - "^{strikes} -|to {left}"
+      - "^{n:bonus} $": {attack_bonus: n}
+      - "^{strikes} -|to {most} {name:words}": {assume: "it makes the fewest attacks that it may"}
+      - "^{strikes} to {most}": {assume: "it makes the fewest attacks that it may"}
+      - "^{n} - {m} $": {skip: may be its attacks or their damage}
       - "or|+ [|( {left} ]|)": leave out
+      - "( {spare:or|} {strikes}? {name:words} {left} )"
+      - "( x|× {n} )": {skip: is not clearly a count of one attack}
       - "( {left} )": leave out
-      - "{spare:or|+}? {strikes}? x|×? {name:words} ( {damage:dice} {left} )"
-      - "{spare:or|+}? {strikes}? x|×? {name:words} ( {damage} hp? )"
-      - "{spare:or|+}? {strikes} x|×? ( {damage:dice} {left} )"
-      - "{spare:or|+}? {strikes}? x|×? {name:words} {damage:dice}"
-      - "{spare:or|+}? {strikes}? x|×? {damage:dice} {name:words}?"
-      - "{spare:or|+}? {strikes}? x|×? by? {name:words} ( {left} )"
-      - "{spare:or|+}? {strikes}? x|×? by? {name:words}"
-      - "{spare:or|+}? {strikes}"
+      - "see below|text|above": leave out
+      - "on a? natural? {n} or|-? {m}?": leave out
+      - "{spare:+|} {strikes}? x|×? {name:hug|squeeze|hold|swallow|special} (? {damage:dice}? )?"
+      - "+ {strikes} x|×? {name:words} ( {damage:dice} {left} )"
+      - "+ {strikes} x|×? {name:words}": {if: strikes == 1 or strikes == 2}
+      - "+ {n}": {if: n == 0 or n > 2, skip: is not clearly a bonus to one attack}
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words}? ( {a:dice} /|, {b:dice} {left} )":
+          {skip: gives one attack several damages}
+      - "{spare:or|+}? {name:words} (? x|× {strikes} )? (? {damage:dice} each? )?"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {bonus:bonus} ,? {damage:dice}? {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {bonus:bonus} melee|ranged? ( {damage:dice} {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {bonus:bonus} melee|ranged? ( {damage:count} {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {reach:close|near|far} /? near|far? ) {bonus:bonus} ( {damage:dice} {left} )":
+          {missile: reach == "far"}
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( close|near|far {left} ) {bonus:bonus}"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {bonus:bonus} {damage:dice}?"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {damage:dice} {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {damage:digits} hp? )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {damage:digits} hp? + {left} )"
+      - "{spare:or|+}? {strikes:count} x|×? ( {damage:dice} {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} :? {damage:dice}"
+      - "{spare:or|+}? {strikes:count}? x|×? {damage:dice} {name:words}?"
+      - "{spare:or|+}? {strikes:count}? x|×? by? {name:words} ( {left} )": {in_words: yes}
+      - "{spare:or|+}? {strikes:count}? x|×? by? {name:words}"
+      - "{spare:or|}? {strikes:count}"
 
   damage:
-    labels: [Damage, Dam, Dmg, D, Damage/Attack]
+    labels: [Damage, Dam, Dmg, D, Damage/Attack, Damage per Attack, Dmg/Att]
+    whole: yes
     patterns:
+      - "^{n:signed} , c {m:signed} {left}": {}  # Dexterity, in a row of abilities.
       - "^no? damage|none|nil $": {no_damage: 0}
       - "^no damage": {no_damage: 0}
-      - "^by? {name:weapon|weapons} type?"
+      - "^by? {name:weapon|weapons} type? $"
+      - "^by? {name:weapon|weapons} type? {n:bonus}": {damage: 1d6 + n, assume: "a weapon deals 1d6"}
+      - "^{a} / {b} $": {if: a != b, skip: may be two damages or a date}
+      - "/|,? {damage:dice} ( x|× {strikes} )"
+      - "( x|× {n} )": {skip: is not clearly a count of one attack}
       - "( {left} )": leave out
       - "/|,? +|and|plus? {extra:dice} /|per round|rd|turn {what:words}?": leave out
-      - "+|and|plus {extra:dice} {what:words}?": leave out
+      - "/|,? {spare:or|}? {main:dice} {name:words}? +|plus {extra:dice} acid|cold|fire|heat|lightning|electricity":
+          {damage: main + extra}
+      - "/|,? {spare:or|}? {main:dice} +|plus {extra} acid|cold|fire|heat|lightning|electricity":
+          {damage: main + extra}
+      - "^{mean} ( {damage:dice} )"
+      - "^{main:dice} + {extra:dice} $": {damage: main + extra}
+      - "+|and|plus {extra:dice} vs? .? {what:words}?": leave out
+      - "+|and|plus {n} {what:words}": leave out
+      - ", {damage:dice} or by? weapon {n:bonus}?": {spare: yes}
+      - "or by? weapon type? {n:bonus}?": leave out
       - "/|,? {spare:or|}? {strikes} x|× {damage:dice} {name:words}?"
       - "/|,? {damage:dice} x|× {strikes}": {if: strikes < 10}
+      - "/|,? {damage:dice} {every:all|each} $"
+      - "/|,? {damage:dice} {every:all|each} + {left}"
+      - "/|,? {spare:or|}? {damage:dice} ( {left} ) {name:words}"
       - "/|,? {spare:or|}? {damage:dice} per|each? {name:words}?"
-      - "^{damage} hp|point|points? {name:words}?"
-      - "/ {damage}"
-      - "{class:f|mu|m|c|t|e|h} {level}"
+      - "^{damage:count} hp|point|points? {name:words}?"
+      - "/ {damage:count}"
+      - "{class:f|mu|m|c|t|e|h} {class_level}"
+      - "+|and|plus|or|if|vs by|per? {what:words}": leave out
+      - "{n} level|levels /? {what:words}?": leave out
+      - "/|,? {name:words}": {in_words: yes}
 
   save:
-    labels: [Save, Saves, Save As, SV, Saving Throw, Saving Throws]
+    labels: [Save, Saves, SV, Saving Throw, Saving Throws, JDS > 5]
     patterns:
       - "^d ... s {save} ( nh )"  # Of five saves, the one against spells.
       - "^d ... s {save} (? {level}? )?"
-      - "^{save} +? $"
+      - "^{a} ,|/? {b} ,|/? {c} ,|/? {d} ,|/? {save}"
+      - "^{save} +?": {if: save >= 2}
+      - "^as? normal|nm|nh man|human?": {level: 0}
+      - "^as? {as_class:words} -|:? {level}"
+      - "^as? f|mu|m|c|t|d|e|h -|:? {level}"
+
+  save_as:
+    labels: [Save As, Saves As]
+    patterns:
       - "^normal|nm|nh man|human?": {level: 0}
-      - "^{class:words}? -|:? {letter:f|mu|m|c|t|d|e|h}? {level}"
+      - "^{as_class:words}? -|:? f|mu|m|c|t|d|e|h? {level}"
 
   move:
     labels: [MV, Move, Movement, Speed]
@@ -99,17 +177,45 @@ read:
       - "^{inches} \"?": {if: inches < 50}
       - "^{feet}"
       - "^fly|swim {feet} '": {assume: "it cannot walk, and moves at its other speed"}
+      - "^double near": {feet: 240, assume: "near is a move of 120"}
+      - "^near": {feet: 120, assume: "near is a move of 120"}
 
   morale:
-    labels: [ML, Morale]
+    labels: [ML, Morale, Moral, Morale Score]
+    whole: yes
     patterns:
+      - "^{w:words} ( {low} - {high} )":
+          {nerve: round(0.8 + (low + high) * 0.28), assume: "morale out of 20 is scaled to 12"}
       - "^{nerve}": {if: nerve <= 12}
+      - "^n / a|nil|none $": {}
+      - "^none|nil|na $": {}
+      - "(|[ {left} )|]": leave out
+      - "to|or|-|/ {n}": leave out
+      - "on|with|if|when|in|without|unless {left}": leave out
+      - ", {n} after|with|if|when|in|without {left}": leave out
 
   type:
     labels: [Type]
     patterns:
       - "undead": {dead: yes}
     quiet: yes
+
+  subtitle:  # A line under a name, which is not one.
+    labels: [Subtitle]
+    patterns:
+      - "^tiny|small|medium|large|huge|gargantuan undead": {dead: yes}
+      - "^tiny|small|medium|large|huge|gargantuan ... , ... lawful|neutral|chaotic|unaligned|any"
+      - "^tiny|small|medium|large|huge|gargantuan ... - lawful|neutral|chaotic|unaligned|any"
+      - "^tiny|small|medium|large|huge|gargantuan humanoid|animal|monstrosity|construct|fey|fairy"
+    quiet: yes
+
+  unlabelled:
+    labels: [""]
+    patterns:
+      - "^f|mu|m|c|t|e|h {class_level} $"
+      - "^fighter|cleric|thief|dwarf|elf|halfling {class_level} $"
+      - "^magic -? user {class_level} $"
+      - "^nm $": {class_level: 0}
 
   special:
     labels: [Special, Special Attacks, Special Defenses, Notes]
@@ -126,28 +232,53 @@ list:
   named:
     - "ranged|thrown|rock|rocks|boulder|boulders|bow|longbow|shortbow|crossbow|sling|javelin":
         {missile: yes}
+    - "drain|poison|paralysis|petrification|petrify|transform|disease|rust|rusting|charm|sleep|stun":
+        {harmless: yes}
+    - "gaze|breath|spell|spells|magic|special|web|song|roar|fear": {in_words: yes}
+    - "sword|longsword|shortsword|axe|dagger|mace|spear|hammer|flail|staff|bow {magic:bonus}"
     - "weapon|weapons": {damage: 1d6, assume: "a weapon deals 1d6"}
 
 fields:
+  count: [many, none]
   hd:
+    - hd > 100: {skip: it has more than 100 hit dice}
     - hd
+    - "max(0.5, rank)": hit dice are its level
+    - "max(0.5, class_level)": hit dice are its level
     - "max(0.5, floor(hp / 4.5))": hit dice are from hit points
+    - "max(0.5, floor(hd_hp / 4.5))": hit dice are from hit points
   hp_each:
-    - "hp + dice_plus"
+    - hp <= 0: {skip: it has no hit points}
     - "max(1, hp)"
+    - "max(1, hd_hp)"
+    - "max(1, dice_hp + plus)"
+    - dice_hp
     - "max(1, 4.5 * hd + plus)": a hit die is 4.5 hit points
     - "max(0.5, 4.5 * hd)": a hit die is 4.5 hit points
-  ac: 19 - down
+  ac:
+    - down > 10: {skip: "its armour class looks ascending; try --as ascending"}
+    - 19 - down
   to_hit:
-    - bonus
+    - printed_bonus
+    - attack_bonus
+    - hd_bonus
+    - first_bonus: {if: rank >= 0}
+    - first_magic < floor(hd): {skip: "its weapon's plus may be magic, or its whole bonus to hit"}
+    - first_bonus
     - "min(15, floor(hd))": to_hit is from hit dice
   damage:
+    - first_damage: {if: unarmed, assume: "it has no ordinary attack, but is given one"}
     - first_damage
+    - dice_unread: {skip: its damage is in dice that cannot be read}
     - no_damage: it does no damage, but in skirmish a hit deals at least 1
+    - 0: {if: first_harmless, assume: "it does no damage, but in skirmish a hit deals at least 1"}
+    - first_in_words: {skip: its damage is given only in words}
+    - dice_elsewhere: {skip: "no damage is found, and it has dice that may be its damage"}
     - 1d6: no damage is given, so it is 1d6
   save:
     - save
     - "max(2, 17 - level)": save is 17 less level or hit dice
+    - "max(2, 17 - class_level)": save is 17 less level or hit dice
     - "max(2, 17 - floor(hd))": save is 17 less level or hit dice
   move:
     - feet
@@ -158,5 +289,5 @@ fields:
     - none: no morale is given, so it is the game's default
   undead: [dead, none]
 
-doubts:
-  - down > 10: its armour class looks ascending, but is read as descending
+where:
+  thac0: {ac: 19 - ac, thac0: 19 - to_hit, to_hit: 0}

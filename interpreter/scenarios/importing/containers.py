@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from ....grammar import limits
@@ -19,8 +20,10 @@ from .readers import label_key
 
 Data: TypeAlias = "str | list[Data] | dict[str, Data]"
 
+Cells: TypeAlias = "list[tuple[str, Data]]"
+
 NAMES = ("name", "monster", "creature", "monster name")
-_DESCRIPTIONS = ("desc", "description", "text")
+_DESCRIPTIONS = ("desc", "description", "text", "content")
 _JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*+"')
 
 
@@ -39,9 +42,9 @@ def as_text(data: Data) -> str:
         return printable(" ".join(tidy(data).split()))
     if isinstance(data, list):
         return ", ".join(map(as_text, data))
-    parts = [as_text(data[key]) for key in ("name", *_DESCRIPTIONS) if key in data]
-    rest = (it for it in sorted(data) if it not in ("name", *_DESCRIPTIONS))
-    parts += [as_text(f"{key}: {data[key]}") for key in rest if isinstance(data[key], str)]
+    keys = {key.lower(): key for key in sorted(data)}
+    parts = [as_text(data[keys.pop(it)]) for it in ("name", *_DESCRIPTIONS) if it in keys]
+    parts += [as_text(f"{key}: {data[key]}") for key in keys.values() if isinstance(data[key], str)]
     return "; ".join(parts)
 
 
@@ -66,7 +69,14 @@ def _plain(value: object, depth: int = 0) -> Data:
         return [_plain(item, depth + 1) for item in items]
     if isinstance(value, Scalar):
         return value.text
+    if isinstance(value, str) and value.startswith(("[{", '{"', "[]")):
+        with suppress(json.JSONDecodeError):  # Databases keep JSON in their columns of text.
+            return _plain(_from_json(value), depth + 1)
     return "" if value is None else text_of(value)
+
+
+def _from_json(text: str) -> object:
+    return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
 
 
 def _objects(data: Data, labels: Collection[str], name: str = "") -> Iterator[Entry]:
@@ -122,7 +132,7 @@ def _json_hint(error: json.JSONDecodeError) -> str:
 
 def _json_entries(source: Source, labels: Collection[str]) -> Iterator[Entry]:
     try:
-        data = _plain(json.loads(source.text, parse_int=str, parse_float=str, parse_constant=str))
+        data = _plain(_from_json(source.text))
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos + 1)
         raise problem(Code.SYNTAX, "this is not JSON", span, _json_hint(error)) from None
@@ -135,6 +145,11 @@ def _json_entries(source: Source, labels: Collection[str]) -> Iterator[Entry]:
     return _placed(_objects(data, labels), texts)
 
 
+def yaml_entries(source: Source, labels: Collection[str]) -> list[Entry]:
+    root = read_yaml(source)
+    return list(_placed(_objects(_plain(root), labels), _scalars(root)))
+
+
 # Tables
 
 
@@ -142,8 +157,8 @@ def sheet_entries(sheet: Sheet) -> Iterator[Entry]:
     """With no column of names, the first is taken."""
     headings, first = sheet.header.cells, spreadsheets.name_column(sheet)
     is_named = any(label_key(heading) in NAMES for heading in headings)
-    for row in sheet.rows:
-        cells: list[tuple[str, Data]] = list(zip(headings, row.cells, strict=True))
+    for row in spreadsheets.with_plain_numbers(sheet).rows:
+        cells = list(zip(headings, map(_plain, row.cells), strict=True))
         entry = named_entry(row.line, "" if is_named else as_text(cells.pop(first)[1]), cells)
         is_summary = spreadsheets.is_summary(entry.name)
         yield entry._replace(trouble=spreadsheets.SUMMARY if is_summary else row.trouble)
@@ -159,8 +174,7 @@ def entries_in_data(source: Source, labels: Collection[str]) -> list[Entry] | No
     if name.endswith(".json"):
         return list(_json_entries(source, labels))
     if name.endswith((".yaml", ".yml")):
-        root = read_yaml(source)
-        return list(_placed(_objects(_plain(root), labels), _scalars(root)))
+        return yaml_entries(source, labels)
     sheet = spreadsheets.read_sheet(source, {*labels, *NAMES})
     if spreadsheets.is_sheet(source) or is_header(sheet.header.cells, labels):
         return list(sheet_entries(sheet))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...values.fault import Fault
 from .patterns import Reading
-from .readers import SPARE, Listing
+from .readers import EVERY, SPARE, Listing
 
 _MOST_ITEMS = 100
 
@@ -38,46 +38,82 @@ def _times(values: dict[str, Reading], listing: Listing) -> int:
     return times if isinstance(times, int) else 1
 
 
-def _spread(items: list[Item], details: list[Item], listing: Listing) -> list[Item]:
-    """Where every repeat has a detail of its own, each becomes an item."""
-    main, wanted = [it for it in items if not it.is_spare], sum(not it.is_spare for it in details)
-    if len(main) >= wanted or sum(_times(it.values, listing) for it in main) != wanted:
-        return items
-    if any(it.stems for it in details if not it.is_spare) and all(it.stems for it in main):
-        return items
+def _singly(items: list[Item], listing: Listing) -> list[Item]:
+    """Each repeat as an item."""
+    main = (it for it in items if not it.is_spare)
     singles = (it for it in main for _ in range(_times(it.values, listing)))
     spread = [Item(it.values | {listing.times: 1}, it.text) for it in singles]
     return spread + [it for it in items if it.is_spare]
+
+
+def _spread(items: list[Item], details: list[Item], listing: Listing) -> list[Item]:
+    """Where every repeat has a detail of its own, each becomes an item."""
+    main, wanted = [it for it in items if not it.is_spare], sum(not it.is_spare for it in details)
+    if len(main) >= wanted or total(main, listing) != wanted:
+        return items
+    is_named = any(any(_likeness(it, its)) for it in main for its in details if not its.is_spare)
+    return items if is_named and all(it.stems for it in main) else _singly(items, listing)
 
 
 def _likeness(item: Item, detail: Item) -> tuple[bool, bool, bool]:
     ours, theirs = item.stems, detail.stems
     if not (ours and theirs):
         return False, False, False
-    return ours == theirs, ours[-1].endswith(theirs[-1]), not set(ours).isdisjoint(theirs)
+    ends_alike = ours[-1].endswith(theirs[-1]) or theirs[-1].endswith(ours[-1])
+    return ours == theirs, ends_alike, not set(ours).isdisjoint(theirs)
+
+
+def _next_free(item: Item, free: list[Item], listing: Listing) -> Item | None:
+    """For an item that no name pairs. Only one with no name takes a named alternative."""
+    for detail in free:
+        if (item.is_spare and item.stems) or not (detail.is_spare and detail.stems):
+            return detail
+        by = listing.by
+        in_group = bool(detail.values.get(by)) == bool(item.values.get(by))
+        if not item.stems and in_group and listing.needs in detail.values:
+            return detail
+    return None
 
 
 def _paired(items: list[Item], details: list[Item], listing: Listing) -> list[Item]:
-    """By name, and the rest in order. A detail that no item wants is spare."""
+    """By name, and the rest in order. A detail that no item wants must be spare."""
+    if any(_times(it.values, listing) > 1 and not it.stems for it in details):
+        details = _singly(details, listing)
     items = _spread(items, details, listing)
     nearest = [max(details, key=lambda detail: _likeness(it, detail)) for it in items]
+    for_all = next((it for it in details if it.values.get(EVERY)), None)
     partners = [
-        its if any(_likeness(it, its)) else None for it, its in zip(items, nearest, strict=True)
+        its if any(_likeness(it, its)) else for_all for it, its in zip(items, nearest, strict=True)
     ]
     free = [it for it in details if not any(it is partner for partner in partners)]
-    paired = []
+    paired, lone = [], []
     for item, partner in zip(items, partners, strict=True):
-        if partner is None and free and (item.is_spare or not (free[0].is_spare and free[0].stems)):
-            partner = free.pop(0)
+        if partner is None and (partner := _next_free(item, free, listing)):
+            free.remove(partner)
         if partner:
-            names = {"name": partner.values["name"]} if partner.stems and not item.stems else {}
-            if listing.needs in item.values:
-                free.append(Item({}, item.text))
-            own = {it: value for it, value in item.values.items() if it != listing.needs}
-            values = partner.values | own | names | {SPARE: item.is_spare}
+            name = str(partner.values.get("name", ""))
+            names = {"name": name} if name and (not item.stems or name.istitle()) else {}
+            own, theirs = item.values.get(listing.needs), partner.values.get(listing.needs)
+            if None not in (own, theirs) and own != theirs:
+                raise Fault(f"`{item.text}` and `{partner.text}` disagree")
+            values = partner.values | item.values | names | {SPARE: item.is_spare}
             item = Item(values, f"{item.text} {partner.text}")
+        elif not item.is_spare and listing.needs not in item.values:
+            lone.append(item)
+            item = Item(item.values | {SPARE: True}, item.text)
         paired.append(item)
+    unused = [it for it in free if listing.needs in it.values]
+    for detail in (it for it in unused if not it.is_spare):
+        raise Fault(f"`{detail.text}` belongs to none of its {listing.field}")
+    # If all else is given by name and used, one that is not named has been given nothing.
+    is_settled = not unused and all(it.stems for it in details)
+    for item in (it for it in lone if not (is_settled and it.stems)):
+        raise Fault(f"no {listing.needs} is given for `{item.text}`")
     return paired + [Item(it.values | {SPARE: True}, it.text) for it in free]
+
+
+def total(items: list[Item], listing: Listing) -> int:
+    return sum(_times(it.values, listing) for it in items if not it.is_spare)
 
 
 def _merged(items: list[Item], listing: Listing) -> list[dict[str, Reading]]:
@@ -88,7 +124,8 @@ def _merged(items: list[Item], listing: Listing) -> list[dict[str, Reading]]:
         values = {
             it: value for it, value in item.values.items() if it not in (SPARE, listing.times)
         }
-        times = _times(item.values, listing)
+        if (times := _times(item.values, listing)) < 1:
+            raise Fault(f"`{item.text}` cannot be {times} {listing.times}")
         if values == last and listing.times:
             times += _times(merged.pop(), listing)
         merged.append(values | ({listing.times: times} if times != 1 else {}))
@@ -102,7 +139,7 @@ def _merged(items: list[Item], listing: Listing) -> list[dict[str, Reading]]:
 
 def joined(lists: list[list[Item]], listing: Listing) -> list[Item]:
     """The first list says which items there are, and the others add to them."""
-    if sum(map(len, lists)) > _MOST_ITEMS:
+    if max(sum(map(len, lists)), *(total(it, listing) for it in lists), 0) > _MOST_ITEMS:
         raise Fault(f"it is past the limit of {_MOST_ITEMS} {listing.field}")
     items = lists[0] if lists else []
     for details in lists[1:]:
@@ -117,4 +154,8 @@ def chosen(items: list[Item], listing: Listing) -> tuple[list[dict[str, Reading]
         members = [it for it in items if bool(it.values.get(listing.by)) is group]
         usable = [it for it in members if listing.needs in it.values]
         kept += [it for it in usable if not it.is_spare] or usable[:1]
-    return _merged(kept, listing), [it for it in items if not any(it is one for one in kept)]
+    left = [it for it in items if not any(it is one for one in kept)]
+    for item in left if kept else ():
+        if item.values.keys() <= {"name", listing.times}:  # Nothing says why it lacks it.
+            raise Fault(f"no {listing.needs} is given for `{item.text}`")
+    return _merged(kept, listing), left

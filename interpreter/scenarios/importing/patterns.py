@@ -20,16 +20,23 @@ from ..yaml_nodes import Scalar
 Reading = Number | Dice | str | bool
 
 LEFT = "left"  # A gap of this name takes the rest of a bracket, to be told as left out.
-_MOST_PARTS = 40
+_MOST_PARTS = 50
 _LONGEST_SKIP = 200
 _PART = re.compile(r"(\.\.\.|\{[^{}]*\}|(?:[^\W_]+|\S)(?:\|(?:[^\W_]+|\S))*)(\??)")
 _LETTER = r"[^\W\d_]"
 _WHOLE = r"(?<![0-9])[0-9]{1,9}(?![0-9])"
+_THOUSANDS = r"(?<![0-9])[1-9][0-9]{0,2}(?:,[0-9]{3}){1,2}(?![0-9])"
+_NUMERALS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_COUNTS = {word: n for n, word in enumerate(_NUMERALS, 1)} | {"once": 1, "twice": 2, "thrice": 3}
+# A two-handed sword is one sword.
+_COUNT = rf"\b(?:{'|'.join(_COUNTS)})\b(?!-| handed| headed)"
 _NOT_DICE = r"(?!d[0-9])"
-_NUMBER = rf"(?>{_WHOLE}(?:\.[0-9]{{1,9}})?){_NOT_DICE}"
+_NUMBER = rf"(?>(?:{_THOUSANDS}|{_WHOLE})(?:\.[0-9]{{1,9}})?){_NOT_DICE}"
+_BONUS = rf"[-+](?: (?![0-9]+ *{_LETTER}))?{_WHOLE}{_NOT_DICE}"  # But not in `+ 1 tail`.
 # `1d4 + 1` is dice, but in `1d4 + 1 level` the 1 is something else.
 _PLUS = rf"[-+]{_WHOLE}{_NOT_DICE}| ?[-+] ?{_WHOLE}(?! *\w)"
 _DICE = rf"(?:{_WHOLE}|(?<!\w))d{_WHOLE}(?:{_PLUS})?|{_WHOLE}-{_WHOLE}{_NOT_DICE}"
+ANY_DICE = re.compile(_DICE, re.IGNORECASE)
 # What is typeset as what is typed, and emphasis as spaces. Every character keeps its place.
 _PLAIN = str.maketrans("‐‑‒–—−‘’′“”″⁄*_", "------'''\"\"\"/  ")
 
@@ -42,9 +49,13 @@ def _number(text: str) -> Number:
     whole, part = (text[:-1], text[-1]) if not text.isascii() else text.rpartition(" ")[::2]
     if not part.isascii():
         part = str(Fraction(unicodedata.numeric(part)).limit_denominator(10))
-    if (number := read_number(part)) is None:
+    if (number := read_number(part.replace(",", ""))) is None:
         raise Fault(f"`{text}` is not a number")
     return int(whole.strip() or 0) + number
+
+
+def _mean(text: str) -> Number:
+    return exact(Fraction(sum(map(int, text.split(","))), text.count(",") + 1))
 
 
 def _dice(text: str) -> Dice:
@@ -61,10 +72,14 @@ def _dice(text: str) -> Dice:
 
 _SORTS: dict[str, tuple[str, Callable[[str], Reading]]] = {
     "number": (_NUMBER, _number),
-    "signed": (rf"(?:[-+] ?)?{_NUMBER}", lambda text: exact(Fraction(text.replace(" ", "")))),
+    "signed": (rf"(?:[-+] ?)?{_NUMBER}", lambda text: exact(Fraction(re.sub("[ ,]", "", text)))),
     "fraction": (rf"(?:{_WHOLE} ?)?[¼-¾⅓⅔⅙⅛]|(?:{_WHOLE} )?{_WHOLE}/{_WHOLE}|{_NUMBER}", _number),
     "digits": (_WHOLE, int),
+    "count": (rf"{_WHOLE}{_NOT_DICE}|{_COUNT}", lambda it: _COUNTS.get(it.lower()) or int(it)),
+    "bonus": (_BONUS, lambda text: int(text.replace(" ", ""))),
+    "mean": (rf"{_WHOLE}(?: ?, ?{_WHOLE})+", _mean),
     "dice": (_DICE, _dice),
+    "all": (".*", str),
 }
 
 
@@ -90,10 +105,11 @@ def _gap(
     name, _, sort = (it.strip() for it in part[1:-1].partition(":"))
     if not name.isidentifier():
         raise problem(Code.SYNTAX, f"`{part}` needs a name", written.span, "as in {n} or {n:dice}")
-    if name == LEFT:
+    if name == LEFT and sort != "all":
         return name, rf"(?:[^()\]]|\([^()]{{0,{_LONGEST_SKIP}}}\)){{0,{_LONGEST_SKIP}}}", str
     if sort == "words":
-        word = rf"(?!{_either(joins)})(?>{_LETTER}(?:{_LETTER}|['-](?={_LETTER})){{1,40}})(?!\w)"
+        word = rf"(?>{_LETTER}(?:{_LETTER}|['-](?={_LETTER})){{1,40}})(?!\w)"
+        word = rf"(?!{_either(joins)}|{_COUNT}){word}"
         return name, rf"{word}(?: +{word}){{0,4}}", lambda text: " ".join(text.split())
     if "|" in sort:
         return name, _either([it for it in sort.split("|") if it]), str.lower

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,22 @@ from .patterns import Pattern, read_pattern
 
 SPARE = "spare"  # An item that has this is an alternative to others.
 FIRST = "first_"  # Before a name: its value in the first item.
-_KEYS = ("title", "extends", "rules", "ignore", "joins", "read", "list", "fields", "doubts")
+TOTAL = "total_"  # Before the column that counts repeats: their sum.
+EVERY = "every"  # An item that has this tells of all the items of another topic.
+# An entry has these if dice are left out of a topic that is read whole, or out of anything.
+DICE_UNREAD, DICE_ELSEWHERE = "dice_unread", "dice_elsewhere"
+_KEYS = (
+    "title",
+    "extends",
+    "rules",
+    "ignore",
+    "joins",
+    "read",
+    "list",
+    "fields",
+    "where",
+    "doubts",
+)
 _LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "named")
 _MOST_PATTERNS = 500
 
@@ -38,17 +54,23 @@ class Rule(NamedTuple):
     pattern: Pattern
     test: Formula | None
     sets: dict[str, Formula]
-    assumes: str
-    leaves_out: bool
+    assumes: str = ""
+    leaves_out: bool = False
+    skips: str = ""
+    then: Scalar | None = None
 
 
 @dataclass
 class Topic:
-    """How to read the text under some labels. What it leaves goes on to the topic `then`."""
+    """How to read the text under some labels. What it leaves goes on to the topic `then`.
+
+    If it is `whole`, text that no pattern accounts for makes the entry unreadable.
+    """
 
     rules: list[Rule] = field(default_factory=list)
     then: Scalar | None = None
     quiet: bool = False
+    whole: bool = False
 
 
 class Listing(NamedTuple):
@@ -69,6 +91,8 @@ class Way(NamedTuple):
 
     formula: Formula | None
     assumes: str
+    test: Formula | None = None
+    skips: str = ""
 
 
 @dataclass
@@ -81,9 +105,14 @@ class Reader:
     topics: dict[str, Topic] = field(default_factory=dict)
     listing: Listing | None = None
     fields: dict[str, list[Way]] = field(default_factory=dict)
+    where: dict[str, dict[str, Formula]] = field(default_factory=dict)
     doubts: list[Way] = field(default_factory=list)
 
+    def topic_of(self, label: str) -> Topic:
+        return self.topics.get(self.labels.get(label_key(label)) or "") or Topic()
 
+
+@lru_cache(maxsize=1000)
 def label_key(label: str) -> str:
     return fold(label.replace(".", " ").replace("*", "").removesuffix(":"))
 
@@ -117,28 +146,40 @@ def _pairs(value: Value | None, what: str) -> Iterator[tuple[Scalar, Value | Non
 def _rule(written: Scalar, result: Value | None, joins: list[str]) -> Rule:
     pattern = read_pattern(written, joins)
     if result is None or (isinstance(result, Scalar) and result.text == "leave out"):
-        return Rule(pattern, None, {}, "", result is not None)
+        return Rule(pattern, None, {}, leaves_out=result is not None)
     lines = as_mapping(result, "what follows a pattern, if not `leave out`,")
-    sets = {
+    sets = _formulas(lines, but=("assume", "skip", "then"))
+    test, assumes, skips = sets.pop("if", None), _text(lines, "assume"), _text(lines, "skip")
+    return Rule(pattern, test, sets, assumes, skips=skips, then=_then(lines))
+
+
+def _formulas(lines: Mapping, but: tuple[str, ...] = ()) -> dict[str, Formula]:
+    return {
         key.text: read_formula(as_scalar(value, f"`{key.text}`"))
         for folded, (key, value) in lines.pairs.items()
-        if folded != "assume"
+        if folded not in but
     }
-    return Rule(pattern, sets.pop("if", None), sets, _text(lines, "assume"), False)
+
+
+def _then(lines: Mapping) -> Scalar | None:
+    return next(iter(as_scalars(lines.get("then"), "`then`")), None)
 
 
 def _rules(value: Value | None, joins: list[str]) -> list[Rule]:
     return [_rule(*pair, joins) for pair in _pairs(value, "a pattern")]
 
 
+def _way(written: Scalar, note: Value | None) -> Way:
+    formula = None if written.text == "none" else read_formula(written)
+    if isinstance(note, Mapping):
+        lines = _settings(note, "what follows a formula", ("if", "assume", "skip"))
+        test = _formulas(lines, but=("assume", "skip")).get("if")
+        return Way(formula, _text(lines, "assume"), test, _text(lines, "skip"))
+    return Way(formula, as_scalar(note, "what is assumed").text if note else "")
+
+
 def _ways(value: Value | None) -> list[Way]:
-    return [
-        Way(
-            None if written.text == "none" else read_formula(written),
-            as_scalar(note, "what is assumed").text if note else "",
-        )
-        for written, note in _pairs(value, "a formula")
-    ]
+    return [_way(*pair) for pair in _pairs(value, "a formula")]
 
 
 def _listing(value: Value, joins: list[str]) -> Listing:
@@ -164,16 +205,20 @@ def _teach(reader: Reader, root: Mapping) -> None:
     reader.joins += _texts(root, "joins")
     reader.labels |= dict.fromkeys(map(label_key, _texts(root, "ignore")))
     for name, (key, value) in as_mapping(root.get("read") or _empty(root), "`read`").pairs.items():
-        lines = _settings(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet"))
+        lines = _settings(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet", "whole"))
         reader.labels |= dict.fromkeys(map(label_key, _texts(lines, "labels")), name)
         topic = reader.topics.setdefault(name, Topic())
         topic.rules[:0] = _rules(lines.get("patterns"), reader.joins)
-        topic.then = next(iter(as_scalars(lines.get("then"), "`then`")), topic.then)
+        topic.then = _then(lines) or topic.then
         topic.quiet |= _text(lines, "quiet").lower() in ("yes", "true")
+        if whole := _text(lines, "whole"):
+            topic.whole = whole.lower() in ("yes", "true")
     if listing := root.get("list"):
         reader.listing = _listing(listing, reader.joins)
     for key, value in as_mapping(root.get("fields") or _empty(root), "`fields`").pairs.values():
         reader.fields[key.text] = _ways(value)
+    for key, value in as_mapping(root.get("where") or _empty(root), "`where`").pairs.values():
+        reader.where[key.text] = _formulas(as_mapping(value, f"`{key.text}`"))
     if "doubts" in root.pairs:
         reader.doubts = _ways(root.get("doubts"))
 
@@ -192,14 +237,17 @@ def _check(reader: Reader, root: Mapping) -> None:
         title, hint = "a reader needs `rules` and `fields`", "or `extends` one that has them"
         raise problem(Code.MISSING, title, root.span, hint)
     given = {name for rule in rules for name in (*rule.pattern.gaps, *rule.sets)}
-    known = sorted({*given, *reader.fields, *(FIRST + name for name in given)})
+    derived = {start + name for start in (FIRST, TOTAL) for name in given}
+    known = sorted({*given, *derived, *reader.fields, DICE_UNREAD, DICE_ELSEWHERE})
+    ways = [way for own in (reader.doubts, *reader.fields.values()) for way in own]
     formulas = [it for rule in rules for it in (rule.test, *rule.sets.values())]
-    formulas += [it.formula for ways in (reader.doubts, *reader.fields.values()) for it in ways]
+    formulas += [it for way in ways for it in (way.formula, way.test)]
+    formulas += [it for fields in reader.where.values() for it in fields.values()]
     for formula in filter(None, formulas):
         for name in sorted(formula.names.difference(known)):
             title = f"no pattern gives `{name}`"
             raise problem(Code.UNKNOWN_NAME, title, formula.span, suggest(name, known))
-    for then in (topic.then for topic in reader.topics.values()):
+    for then in (*(it.then for it in reader.topics.values()), *(it.then for it in rules)):
         if then and fold(then.text) not in reader.topics:
             title = f"nothing under `read` is called `{then.text}`"
             raise problem(Code.UNKNOWN_NAME, title, then.span, suggest(then.text, reader.topics))

@@ -1,30 +1,72 @@
-"""Reads one entry by a reader. Whatever it does not use, it tells of."""
+"""Reads one entry by a reader. A figure is read whole or not at all, and the rest is told of."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from ....grammar import limits
 from ....grammar.text import fold
 from ...values.fault import Fault
-from .containers import Data, Entry, as_text
-from .items import Item, chosen, joined
-from .patterns import LEFT, Reading, plain
-from .readers import FIRST, Listing, Reader, Rule, label_key
+from .containers import Cells, Data, Entry, as_text
+from .items import Item, chosen, joined, total
+from .patterns import ANY_DICE, LEFT, Reading, plain
+from .readers import DICE_ELSEWHERE, DICE_UNREAD, FIRST, TOTAL, Listing, Reader, Rule, label_key
 
 _CHUNK = re.compile(r" *(?:\w+|.)")
 _QUOTED_LENGTH = 100
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+# What a spreadsheet makes of `1-6` or `1/2`. The last is a date as a count of days, up to 2064.
+_DATE = re.compile(
+    rf"(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{{4}}|[2-9]\d))(?:[ T]\d+:.*)?"
+    rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+(?:,? \d+)?|[345]\d{{4}}(?:\.0+)?",
+    re.IGNORECASE,
+)
+_DOUBTFUL = re.compile(r"[0-9]+,[0-9]{1,2}|[1-9][0-9]{0,2}\.[0-9]00")
+_NEXT_FIGURE = re.compile(r" +[^ (\[]|, *(?:[^\W\d]|\d+d)")
+_BLANK = re.compile(r"[-\s]*")
+# `12 Gnolls`, `Gnolls (12)` and `Gnolls x12`, but not `7 Headed Hydra`; or a list's own numbering.
+_COUNTED = re.compile(
+    r"(?:\d+[.)] )?(?:(\d[\d,]*|\d*d\d+|\d+[-–]\d+)(?: ?[x×])? (?=[^\W\d])"
+    r"(?!head|hd\b|hit di|level|f[eo]*t\b))?"
+    r"(.+?)(?: ?\([x×]? ?(\d[\d,]*|\d*d\d+(?:\+\d+)?|\d+[-–]\d+)\)| [x×] ?(\d+))?",
+    re.IGNORECASE,
+)
 
 
 class Troops(NamedTuple):
-    """`assumed` is what the reader supplied, and `left_out` what the entry has besides."""
+    """`assumed` is what the reader supplied, and `left_out` what the entry has besides.
+
+    `cut` is what was left out of its figures, and `where` its figures under rules with some field.
+    """
 
     fields: dict[str, object]
     assumed: list[str]
     left_out: list[str]
+    cut: list[str]
+    where: dict[str, dict[str, object]]
     doubted: bool = False
+
+
+class _Fate(Enum):
+    TAKEN = auto()
+    LEFT_OUT = auto()
+    UNREAD = auto()
+
+
+class _Part(NamedTuple):
+    """A stretch of a figure. Of one that is taken, `text` is only what its pattern leaves out."""
+
+    fate: _Fate
+    text: str
+
+
+def _quoted(text: str) -> str:
+    text = text.replace("*", "").strip(" ,;/+.")
+    return text if len(text) <= _QUOTED_LENGTH else text[: _QUOTED_LENGTH - 1] + "…"
 
 
 def _along(data: Data, path: list[str]) -> Iterator[Data]:
@@ -59,15 +101,22 @@ class _EntryReader:
         self.lists: dict[str, list[Item]] = {topic: [] for topic in reader.topics}
         self.assumed: list[str] = []
         self.left_out: list[str] = []
+        self.cut: list[str] = []
+        self.unknown: list[tuple[str, str]] = []
+        self.given: dict[str, str] = {}  # For each topic, the first label that had text for it.
 
-    def leave_out(self, label: str, text: str) -> None:
-        if not set(re.findall(r"\w+", text.lower())) <= set(self.reader.joins):
-            text = text.replace("*", "").strip(" ,;/+.")
-            text = text if len(text) <= _QUOTED_LENGTH else text[: _QUOTED_LENGTH - 1] + "…"
-            self.left_out.append(f"{text} ({label.lower()})" if label else text)
+    def _says_nothing(self, text: str) -> bool:
+        return set(re.findall(r"[^\W_]+", text.lower())) <= set(self.reader.joins)
+
+    def leave_out(self, label: str, text: str, of_figure: bool = False) -> None:
+        if not self._says_nothing(text):
+            self.left_out.append(f"{_quoted(text)} ({label.lower()})" if label else _quoted(text))
+            self.cut += self.left_out[-1:] if of_figure else []
+            if ANY_DICE.search(plain(text)):
+                self.values |= dict.fromkeys([DICE_ELSEWHERE] + [DICE_UNREAD] * of_figure, True)
 
     def _take(self, rule: Rule, values: dict[str, Reading], topic: str, text: str) -> bool:
-        """The first figure for anything stands, so that a second is left out."""
+        """The first figure for anything stands, so that a second is not taken."""
         listing = self.reader.listing
         if listing and values.keys() & listing.columns:
             self.lists[topic].append(Item(values, text.replace("*", "").strip(" ,/+")))
@@ -78,45 +127,97 @@ class _EntryReader:
         self.assumed += [rule.assumes] if rule.assumes else []
         return True
 
-    def _match(self, topic: str, text: str, simple: str, at: int) -> tuple[int, str | None]:
-        """Where the first pattern that fits ends, and what it leaves; None if it leaves all."""
+    def _match(self, label: str, topic: str, text: str, simple: str, at: int) -> tuple[int, _Part]:
+        """Where the first pattern that fits ends, and what becomes of the text up to there."""
         for rule in self.reader.topics[topic].rules:
             found = rule.pattern.expression.match(simple, at)
-            if found and found.end() > at and (values := _applied(rule, found)) is not None:
-                left = text[slice(*found.span(LEFT))] if values.pop(LEFT, None) else ""
-                if rule.leaves_out or not self._take(rule, values, topic, text[at : found.end()]):
-                    return found.end(), None
-                return found.end(), left
+            if not found or found.end() == at or (values := _applied(rule, found)) is None:
+                continue
+            end = found.end()
+            left = text[slice(*found.span(LEFT))] if values.pop(LEFT, None) else ""
+            if rule.skips:
+                raise Fault(f"`{_quoted(text[at:end])}` {rule.skips}")
+            if rule.leaves_out:
+                return end, _Part(_Fate.LEFT_OUT, text[at:end])
+            if not self._take(rule, values, topic, text[at:end]):
+                return end, _Part(_Fate.UNREAD, text[at:end])
+            if rule.then and left:
+                self._pass_on(label, fold(rule.then.text), left)
+            return end, _Part(_Fate.TAKEN, "" if rule.then else left)
         chunk = _CHUNK.match(simple, at)
-        return chunk.end() if chunk else len(text), None
+        end = chunk.end() if chunk else len(text)
+        return end, _Part(_Fate.UNREAD, text[at:end])
 
-    def scan(self, label: str, topic: str, text: str, may_pass_on: bool = True) -> None:
-        text = text.strip("*_ ").removesuffix(".")
-        simple, at, unread = plain(text), 0, [""]
+    def _pass_on(self, label: str, topic: str, text: str) -> None:
+        """It must give that topic items, unless a label has done so already."""
+        if not self.lists[topic] and topic not in self.given:
+            self.given[topic] = label
+            self.scan(topic, topic, text)
+            if not self.lists[topic]:
+                raise Fault(f"`{_quoted(text)}` cannot be read as {topic}")
+
+    def scan(self, label: str, name: str, text: str, may_pass_on: bool = True) -> None:
+        topic, text = self.reader.topics[name], text.strip("*_ ").removesuffix(".")
+        simple, at, after, parts = plain(text), 0, 0, list[_Part]()
+        unreadable = f"`{_quoted(text)}` cannot be read as {label.lower()}"
+        if topic.whole and _DATE.fullmatch(simple):
+            raise Fault(f"{unreadable}: a spreadsheet made a date of it")
+        if topic.whole and _DOUBTFUL.fullmatch(simple):
+            raise Fault(f"{unreadable}: write decimals as 4.5, and thousands as 1200")
         while at < len(text):
-            end, left = self._match(topic, text, simple, at)
-            if left is None:
-                unread[-1] += text[at:end]
-            else:
-                unread += [left, ""]
-            at = end
-        then, quiet = self.reader.topics[topic].then, self.reader.topics[topic].quiet
-        if then and may_pass_on and len(unread) > 1 and re.match(r" +[^ (\[]", unread[-1]):
-            self.scan(then.text, fold(then.text), unread.pop(), False)
-        for rest in () if quiet else unread:
-            self.leave_out(label, rest)
+            start, (at, part) = at, self._match(label, name, text, simple, at)
+            if part.fate is _Fate.UNREAD and topic.whole and topic.then and part.text[-1].isalnum():
+                at, part = len(text), _Part(_Fate.UNREAD, text[start:])
+            parts.append(part)
+            if part.fate is not _Fate.UNREAD:
+                after = len(parts)
+        tail = "".join(it.text for it in parts[after:])
+        if topic.then and may_pass_on and after and _NEXT_FIGURE.match(tail):
+            del parts[after:]
+            self.scan(topic.then.text, fold(topic.then.text), tail.lstrip(","), False)
+        unread = [it.text for it in parts if it.fate is _Fate.UNREAD]
+        if topic.whole and not self._says_nothing(" ".join(unread)):
+            rest = _quoted("".join(unread))
+            cause = "" if rest == _quoted(text) else f": `{rest}` is left over"
+            if self.given.get(name, label) is not label and not cause:
+                cause = ", which it has already"
+            raise Fault(unreadable + cause)
+        for is_taken, run in groupby(parts, lambda it: it.fate is _Fate.TAKEN):
+            texts = [it.text for it in run]
+            for rest in () if topic.quiet else texts if is_taken else ["".join(texts)]:
+                self.leave_out(label, rest, topic.whole)
 
     def cell(self, label: str, data: Data) -> None:
+        """Labels that reach furthest in are read first. One that finds nothing is not known."""
         key, labels = label_key(label), self.reader.labels
         paths = [it for it in labels if it == key or it.startswith(f"{key} > ")]
-        for path in paths:
-            for part in _along(data, path.split(" > ")[1:]):
-                if topic := labels[path]:
-                    self.scan(label, topic, as_text(part)[: limits.TEXT_LENGTH])
-        if not paths:
+        parts = [
+            (labels[path], as_text(part)[: limits.TEXT_LENGTH])
+            for path in sorted(paths, key=lambda it: it == key)
+            for part in _along(data, path.split(" > ")[1:])
+        ]
+        for topic, text in parts:
+            if topic and self.given.get(topic) is label and fold(topic) in self.reader.fields:
+                self.leave_out(label, text)  # A list of figures, of which the first stands.
+            elif topic and not _BLANK.fullmatch(plain(text)):
+                self.scan(label, topic, text)
+                self.given.setdefault(topic, label)
+        if not parts:
             items = data if isinstance(data, list) else [data]
             names = [it.get("name", it) if isinstance(it, dict) else it for it in items]
             self.leave_out(as_text(label), as_text(names))
+            self.unknown.append((label, as_text(data)))
+            if ANY_DICE.search(plain(str(data))):
+                self.values[DICE_ELSEWHERE] = True
+
+    def refuse_near_labels(self) -> None:
+        """A figure under `Morale Score` must not give way to a default for morale."""
+        for label, text in self.unknown:
+            words = f" {' '.join(re.findall(r'[a-z0-9]+', label_key(label)))} "
+            for known, topic in self.reader.labels.items() if re.match(r"\W*d?\d", text) else ():
+                is_wanted = topic and topic not in self.given and self.reader.topics[topic].whole
+                if is_wanted and len(known) > 1 and f" {known} " in words:
+                    raise Fault(f"`{label}` may be its {topic}, but is not a label that is known")
 
     def _completed(self, item: Item, rules: list[Rule]) -> Item:
         for rule in rules:
@@ -129,18 +230,21 @@ class _EntryReader:
 
     def records(self, listing: Listing) -> list[dict[str, Reading]]:
         items = joined([it for it in self.lists.values() if it], listing)
-        kept, spare = chosen([self._completed(it, listing.named) for it in items], listing)
+        items = [self._completed(it, listing.named) for it in items]
+        kept, spare = chosen(items, listing)
+        self.values[TOTAL + listing.times] = total(items, listing)
         for item in spare:
-            self.leave_out(listing.field, item.brief(listing))
-        first = kept[0] if kept else {}
+            self.leave_out(listing.field, item.brief(listing), True)
+        first = next(iter(kept or [it.values for it in items]), {})
         self.values |= {FIRST + name: value for name, value in first.items()}
         # What a field takes from the first item alone, the others lose.
-        formulas = [way.formula for ways in self.reader.fields.values() for way in ways]
+        ways = [way for own in self.reader.fields.values() for way in own]
+        formulas = [way.formula for way in ways if not way.skips]
         taken = {name for formula in filter(None, formulas) for name in formula.names}
         for own in kept:
             for name in (it for it in own if FIRST + it in taken and it not in listing.columns):
                 if own[name] != first.get(name):
-                    self.leave_out(listing.field, f"{name} {own[name]} for {own['name']}")
+                    self.leave_out(listing.field, f"{name} {own[name]} for {own['name']}", True)
         return [
             {name: item[name] for name in listing.columns if item.get(name, False) is not False}
             for item in kept
@@ -149,8 +253,14 @@ class _EntryReader:
     def fields(self, entry: Entry) -> dict[str, object]:
         fields: dict[str, object] = {}
         for name, ways in self.reader.fields.items():
-            for formula, assumes in ways:
+            for formula, assumes, test, skips in ways:
+                if test and not test.value(self.values):
+                    continue
                 value = formula.value(self.values) if formula else None
+                if skips:
+                    if value or formula is None:
+                        raise Fault(skips)
+                    continue
                 if value is not None:
                     fields[name] = self.values[name] = value
                 if value is not None or formula is None:
@@ -167,17 +277,41 @@ class _EntryReader:
         return f"nothing gives its `{name}`"
 
 
+def counted(entry: Entry, reader: Reader) -> Entry:
+    """How many there are is taken out of its name, for a reader that has a use for that."""
+    if "count" not in reader.labels or not (found := _COUNTED.fullmatch(entry.name)):
+        return entry
+    counts: Cells = [("count", it) for it in (found[1], found[3], found[4]) if it]
+    return entry._replace(name=found[2], cells=entry.cells + counts)
+
+
 def read_entry(entry: Entry, reader: Reader) -> Troops:
     """Raises `Fault`, with the reason that it cannot be read."""
     if entry.trouble or not entry.name:
         raise Fault(entry.trouble or "it has no name")
-    reading = _EntryReader(reader)
+    reading, listing = _EntryReader(reader), reader.listing
     for label, data in entry.cells:
         reading.cell(label, data)
-    records = reading.records(reader.listing) if reader.listing else []
-    fields = reading.fields(entry)
-    if records and reader.listing:
-        fields[reader.listing.field] = records
-    doubts = [it.assumes for it in reader.doubts if it.formula and it.formula.value(reading.values)]
-    assumed, left_out = (list(dict.fromkeys(it)) for it in (reading.assumed, reading.left_out))
-    return Troops(fields, doubts + assumed, left_out, bool(doubts))
+    reading.refuse_near_labels()
+    records = reading.records(listing) if listing else []
+    fields, values = reading.fields(entry), reading.values
+    if listing and not records and fields.get(listing.needs):
+        # Repeats still count where a field's formula has stood in for what they need.
+        if (times := values[TOTAL + listing.times]) not in (0, 1):
+            stand_in = {listing.needs: values[listing.needs], listing.times: times}
+            records = [{"name": listing.unnamed, **stand_in}]
+    if records and listing:
+        fields[listing.field] = records
+    where: dict[str, dict[str, object]] = {}
+    for field, formulas in reader.where.items():
+        worked = {name: formula.value(values) for name, formula in formulas.items()}
+        where[field] = {name: value for name, value in worked.items() if value is not None}
+    doubts = [it.assumes for it in reader.doubts if it.formula and it.formula.value(values)]
+    told = (doubts + reading.assumed, reading.left_out, reading.cut)
+    assumed, left_out, cut = (list(dict.fromkeys(it)) for it in told)
+    return Troops(fields, assumed, left_out, cut, where, bool(doubts))
+
+
+def is_subtitle(line: str, reader: Reader) -> bool:
+    rules = reader.topic_of("subtitle").rules
+    return any(rule.pattern.expression.match(plain(line)) for rule in rules)

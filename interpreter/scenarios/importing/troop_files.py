@@ -12,7 +12,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ....grammar import limits
-from ....grammar.diagnostics import Code, PennonError, problem
+from ....grammar.diagnostics import Code, PennonError, listing, problem
 from ....grammar.source import Source
 from ....grammar.text import fold
 from ...program.declarations import Program
@@ -25,7 +25,7 @@ from ..scenario import Scenario
 from ..yaml_nodes import Mapping, Scalar, Value, escaped
 from .containers import entries_in_data
 from .readers import Reader, label_key
-from .reading import Troops, read_entry
+from .reading import Troops, counted, read_entry
 from .text_lists import entries_in_text
 
 OWN_FIELDS = "fields"  # In place of a reader's name, for a sheet that needs none.
@@ -41,7 +41,7 @@ class Skipped(NamedTuple):
 
 @dataclass
 class Imported:
-    """`unused` are the list's labels that the reader passes over."""
+    """`unused` are the list's labels that the reader passes over; `known` counts all it knows."""
 
     reader: str
     rules: list[str]
@@ -49,6 +49,7 @@ class Imported:
     unused: list[str] = field(default_factory=list)
     troops: dict[str, Troops] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
+    known: int = 0
     taken: Counter[str] = field(default_factory=Counter)
 
     def add(self, name: str, troops: Troops) -> None:
@@ -68,21 +69,22 @@ class Imported:
 
 def import_by_reader(source: Source, reader: Reader) -> Imported:
     imported = Imported(reader.name, [*reader.rules])
-    known = {label.split(" > ")[0] for label in reader.labels}
+    known = {label.split(" > ")[0] for label in reader.labels if label}
     if (entries := entries_in_data(source, known)) is None:
-        entries = entries_in_text(source, known)
-    for entry in entries:
+        entries = entries_in_text(source, reader, known)
+    for entry in (counted(it, reader) for it in entries):
+        imported.known += sum(label_key(label) in known for label, _ in entry.cells)
         try:
             imported.add(entry.name, read_entry(entry, reader))
         except Fault as fault:
             imported.skipped.append(Skipped(entry.line, entry.name, fault.title))
     labels = dict.fromkeys(label for entry in entries for label, _ in entry.cells)
     imported.unused = [it for it in labels if reader.labels.get(label_key(it), "") is None]
-    if (listing := reader.listing) and any(
-        listing.field in it.fields for it in imported.troops.values()
+    if (items := reader.listing) and any(
+        items.field in it.fields for it in imported.troops.values()
     ):
-        imported.rules += listing.rules
-        imported.optional.append(listing.field)
+        imported.rules += items.rules
+        imported.optional.append(items.field)
     return imported
 
 
@@ -97,7 +99,7 @@ def _as_data(value: Value) -> object:
 
 def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imported:
     imported, sheet = Imported(OWN_FIELDS, rules), spreadsheets.read_sheet(source, {"name"})
-    for row in sheet.rows:
+    for row in spreadsheets.with_plain_numbers(sheet).rows:
         try:
             name, fields = spreadsheets.troops_in_row(source, sheet, row)
             if not fields.pairs:
@@ -111,7 +113,7 @@ def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imp
         else:
             pairs = fields.pairs.items()
             own = {key.replace(" ", "_"): _as_data(value) for key, (_, value) in pairs}
-            imported.add(name.text, Troops(own, [], []))
+            imported.add(name.text, Troops(own, [], [], [], {}))
     return imported
 
 
@@ -156,6 +158,26 @@ def _lines(imported: Imported, source: Source) -> Iterator[str]:
         for heading, texts in (("", own), ("left out: ", troops.left_out)):
             if texts:
                 yield f"    # {heading}{'; '.join(texts)}"
+    if where := dict.fromkeys(it for troops in imported.troops.values() for it in troops.where):
+        yield "where:"
+    for needed in where:
+        yield f"  {flow(needed)}:  # Under rules that have this field, these figures are used."
+        for name, troops in imported.troops.items():
+            yield f"    {flow(name)}: {flow(troops.where[needed])}"
+
+
+def summary(imported: Imported) -> list[str]:
+    """Each thing that was assumed, with of whom; then what was left out of anyone's figures."""
+    names: dict[str, list[str]] = {}
+    for name, troops in imported.troops.items():
+        for text in troops.assumed:
+            names.setdefault(text, []).append(name)
+    lines = []
+    for text, own in names.items():
+        who = "all" if len(own) == len(imported.troops) > 1 else listing(own, most=3)
+        lines.append(f"Assumed of {who}: {text}.")
+    cut = ((name, troops.cut) for name, troops in imported.troops.items() if troops.cut)
+    return lines + [f"Left out of `{name}`: {'; '.join(texts)}." for name, texts in cut]
 
 
 def troop_file_text(imported: Imported, source: Source) -> str:

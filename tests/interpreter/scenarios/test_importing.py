@@ -122,8 +122,8 @@ def test_readers_that_disagree_are_named(pennon, write, imported):
     assert imported("a.txt", "x: HD 1 AC 10 1d6", "--as", "classic")["troops"]["x"]["ac"] == 9
     assert imported("a.txt", "x: HD 1 AC 15 (11) 1d6")["troops"]["x"]["ac"] == 15
     assert imported("a.csv", "Name,AC,HP,HD,CR\nx,15,9,2d8,1/4")["troops"]["x"]["hd"] == 2
-    forced = imported("a.txt", "x: HD 1 AC 15 1d6", "--as", "classic")
-    assert "looks ascending" in forced["assumed"]["x"][0]
+    forced = pennon("import", write("a.txt", "x: HD 1 AC 15 1d6"), "--as", "classic")
+    assert forced.status == 1 and "x is skipped: its armour class looks ascending" in forced.err
 
 
 def test_what_cannot_be_read_is_listed_and_the_rest_go_through(imported):
@@ -134,7 +134,7 @@ def test_what_cannot_be_read_is_listed_and_the_rest_go_through(imported):
         '"b': "line 3: a quote here is not closed",
         "(line 5)": "line 5: it has no name",
         "d": "line 6: it has more cells than the header",
-        "e": "line 8: `2-Jan` cannot be read as hd",
+        "e": "line 8: `2-Jan` cannot be read as hd: a spreadsheet made a date of it",
     }
 
 
