@@ -19,7 +19,7 @@ from ..program import tree
 from ..program.declarations import Program
 from ..program.walking import walk
 from ..scenarios.deploy import Deployment
-from ..scenarios.importing.readers import is_reader, load_reader
+from ..scenarios.importing.readers import load_reader
 from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, own_rules, read_scenario
 from ..sources import library
 from ..sources.layers import Stack, stacked, with_rules
@@ -83,6 +83,8 @@ def check_file(reference: str, rules: Sequence[str] = ()) -> Findings:
 
 def _identify(reference: str) -> tuple[FileSort, Path]:
     """By its ending, or by the shelf that its name is on. Anything else must be rules."""
+    if library.sort_of(DISK, library.system_path(reference)) == FileSort.READER.value:
+        return FileSort.READER, library.locate(DISK, reference, FileSort.READER.value)
     is_own = library.own_file(DISK, reference, FileSort.RULES.value)
     for sort in FileSort:
         ships = library.shipped_file(DISK, reference, sort.value) and not is_own
@@ -91,8 +93,6 @@ def _identify(reference: str) -> tuple[FileSort, Path]:
             path = library.locate(DISK, reference, sort.value)
             if sort is FileSort.SCENARIO and is_troop_file(DISK, path):
                 return FileSort.TROOPS, path
-            if sort is FileSort.SCENARIO and is_reader(DISK, path):
-                return FileSort.READER, path
             return sort, path
     sort = FileSort.BATTLE if library.is_battle(DISK, reference) else FileSort.RULES
     return sort, library.locate(DISK, reference, sort.value)
