@@ -102,7 +102,9 @@ def roll(
 
 
 def natural(state: State, latest: Number) -> Number:
-    return latest - state.one_off
+    """Each modifier is taken off only once."""
+    one_off, state.one_off = state.one_off, 0
+    return latest - one_off
 
 
 def draw(state: State, dice: Dice, random: Random) -> Number:
