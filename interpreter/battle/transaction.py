@@ -9,13 +9,14 @@ from typing import Any, assert_never
 from ...grammar.matching import pick
 from ..commands import types
 from ..commands.arguments import find_piece
-from ..commands.formulas import dice_notes, formula
+from ..commands.formulas import formula
 from ..commands.parts import checked_path, part_of, path_text, with_part
 from ..commands.plays import nearby_at
 from ..commands.records import Nearby, record_type_in, with_records
 from ..commands.records import pieces_in as pieces_in
 from ..commands.types import Argument, Assigner, Play
 from ..program.declarations import Routine
+from ..program.had_its import had_its_field
 from ..program.types import DICE, NUMBER, ListOf, PieceOf, Type
 from ..runtime.checks import fit
 from ..runtime.machine import Machine
@@ -50,7 +51,6 @@ class Transaction:
 
     def __init__(self, machine: Machine, play: Play, shield: Shield = nullcontext) -> None:
         self.machine, self.play, self.shield = machine, play, shield
-        self._notes: list[str] = []  # On how its dice were read.
         self._operands = self._find_operands()
         self.answers = CommandAnswers()  # Those of the last run.
 
@@ -65,7 +65,6 @@ class Transaction:
         """
         machine = self.machine
         machine.begin()
-        machine.notes += dict.fromkeys(self._notes)
         machine.dice, dice.one_offs = dice, self.play.one_offs
         machine.answers = self.answers = answers or CommandAnswers(self.play.answers)
         try:
@@ -120,10 +119,7 @@ class Transaction:
     def _found(self, value: Argument, type_: Type, label: str) -> Any:
         if isinstance(value, Ref) and isinstance(type_, PieceOf):
             return find_piece(self.machine, value.name, type_.kind, f"`{label}`", None, True)
-        if isinstance(value, types.ToRoll):
-            self._notes += dice_notes(self.machine, str(value.dice))
         if isinstance(value, types.Formula):
-            self._notes += dice_notes(self.machine, value.text)
             return formula(self.machine, value.text, label)
         if type(value) is tuple:
             item_type = type_.item if isinstance(type_, ListOf) else type_
@@ -209,7 +205,12 @@ class Transaction:
             time = self._found(time, NUMBER, play.name)
             duration = Duration(clock, self._worked_out(time, NUMBER, play.name))
         for piece in self._operands:
-            self.machine.give(piece, Gift(play.name, duration, play.modifiers))
+            lasting = duration
+            if duration and duration.time > 0:
+                field = had_its_field(piece.kind, duration.clock)
+                if field and self.machine.read(piece, field):
+                    lasting = duration._replace(time=duration.time + 1)
+            self.machine.give(piece, Gift(play.name, lasting, play.modifiers))
         self.machine.settle()
 
     def _set(self, play: types.SetField) -> None:

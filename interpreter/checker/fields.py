@@ -12,6 +12,8 @@ from ..program.tree import Expression
 from ..program.types import (
     BROKEN,
     NOTHING,
+    NUMBER,
+    TRUTH,
     ListOf,
     PieceOf,
     RecordOf,
@@ -41,6 +43,8 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         return _column_of(scope, owner, owner.type.table, node)
     if name.text.casefold() == "natural" and is_number(owner.type):
         return _natural(scope, owner, node)
+    if name.text.casefold() == "naturals" and owner.type == TRUTH:
+        return _naturals(scope, owner, node)
     if owner.type != BROKEN:
         hint = "only records, pieces, sides and the battle have fields"
         if isinstance(owner.type, ListOf):
@@ -57,6 +61,15 @@ def _natural(scope: Scope, roll: Expression, node: nodes.Attribute) -> Expressio
     local = roll.local
     local.natural = local.natural or Local(local.name, local.type, local.span)
     return tree.ReadLocal(node.span, local.type, local, natural=True)
+
+
+def _naturals(scope: Scope, test: Expression, node: nodes.Attribute) -> Expression:
+    if not (isinstance(test, tree.ReadLocal) and test.local in scope.elastic):
+        title = "only a variable that starts as a test has `naturals`"
+        return scope.error(Code.WRONG_TYPE, title, node.span, "as in `let hit = hits(a, b)`")
+    local = test.local
+    local.natural = local.natural or Local(local.name, ListOf(NUMBER), local.span)
+    return tree.ReadLocal(node.span, local.natural.type, local, natural=True)
 
 
 def read_field(scope: Scope, owner: Expression, field: Field, span: Span) -> Expression:

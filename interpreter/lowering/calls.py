@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..program import tree
 from ..program.declarations import Routine
-from ..program.effects import kind_of
+from ..program.effects import Effects, kind_of
 from ..program.types import PieceOf
 from . import functions
 from .layout import ORDER
@@ -20,6 +20,7 @@ from .operations import (
     Otherwise,
     Step,
     Value,
+    apply,
     held,
     on_wholes,
 )
@@ -55,7 +56,12 @@ def formula(scope: Scope, routine: Routine, values: Sequence[Value]) -> Value:
 
 def call(scope: Scope, node: tree.Call) -> Value:
     steps: list[Step] = []
-    return After(steps, formula(scope, node.routine, arguments(scope, node.arguments, steps)))
+    values = arguments(scope, node.arguments, steps)
+    if not (scope.naturals and Effects.ROLLS in scope.layout.effects.of_routine(node.routine)):
+        return After(steps, formula(scope, node.routine, values))
+    pair = held(Invoke(functions.Body(node.routine, functions.Manner.TELLING_ROLLS), values), steps)
+    steps += scope.gather(apply(Primitive.PART, pair, Literal(1)))
+    return After(steps, apply(Primitive.PART, pair, Literal(0)))
 
 
 def derived(scope: Scope, node: tree.ReadDerived) -> Value:

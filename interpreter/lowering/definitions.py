@@ -79,7 +79,11 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
 
 def _body(scope: Scope, routine: Routine) -> Definition:
     parameters = [scope.variable(local) for local in routine.parameters]
-    steps = block(scope, routine.body)
+    steps: list[Step] = []
+    if scope.manner is Manner.TELLING_ROLLS:
+        scope.naturals = Variable()
+        steps.append(Bind(scope.naturals, apply(Primitive.MAKE_LIST)))
+    steps += block(scope, routine.body)
     if scope.manner is Manner.TESTING:
         steps.append(Return(YES))
     return Definition(parameters, steps, routine, scope.tactic_pauses or scope.in_example)

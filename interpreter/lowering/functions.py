@@ -13,6 +13,7 @@ class Manner(Enum):
     PLAIN = auto()
     TESTING = auto()  # A constraint that only gives yes or no, for `can`.
     TACTIC = auto()  # Called from the tactic, so each action that it calls is a command.
+    TELLING_ROLLS = auto()  # A define that gives its value paired with its natural rolls.
 
 
 class _Name(Frozen):

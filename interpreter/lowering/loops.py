@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..program import tree
+from ..program.builtins import Builtin
 from ..program.types import WHOLE
-from ..program.walking import selection_parts
+from ..program.walking import selection_parts, walk
 from .operations import (
     NO,
     NOTHING,
@@ -57,7 +60,9 @@ def _filter(scope: Scope, test: tree.Expression | None) -> list[Step]:
     return [*steps, unless(scope.value(test), *scope.forget_since(mark), Continue())]
 
 
-def each_in_turn(scope: Scope, selection: tree.Selection, body: Steps, work: int) -> list[Step]:
+def each_in_turn(
+    scope: Scope, selection: tree.Selection, body: Steps, work: int, before_test: Steps = ()
+) -> list[Step]:
     """The body, which costs `work`, for each item that passes the test. Keys are not looked at."""
     source, *tests = selection_parts(selection)
     steps: list[Step] = []
@@ -66,7 +71,7 @@ def each_in_turn(scope: Scope, selection: tree.Selection, body: Steps, work: int
     turn = Literal(2 + work + scope.layout.costs.of(tests, scope.in_tactic))
     steps.append(Charge(on_wholes(Primitive.MULTIPLY, apply(Primitive.LENGTH, items), turn)))
     variable = scope.variable(selection.variable)
-    return [*steps, Loop(variable, items, [*_filter(scope, selection.test), *body])]
+    return [*steps, Loop(variable, items, [*before_test, *_filter(scope, selection.test), *body])]
 
 
 def _sort_key(scope: Scope, selection: tree.Selection) -> Value:
@@ -90,6 +95,14 @@ def each_once_picked(scope: Scope, selection: tree.Selection, body: Steps, work:
     ]
 
 
+def _only_looks(node: tree.Node) -> bool:
+    """Whether this part of a key is free to work out, even for an item that fails the test."""
+    if isinstance(node, tree.ReadLocal):
+        return node.type == node.local.type
+    is_length = isinstance(node, tree.CallBuiltin) and node.builtin is Builtin.LENGTH
+    return is_length or isinstance(node, tree.ReadField | tree.Negate)
+
+
 def find_first(scope: Scope, selection: tree.Selection, work: int) -> tuple[list[Step], Value]:
     """Steps that leave the first item in the selection's variable, and whether there is one."""
     item, found = scope.variable(selection.variable), Variable()
@@ -103,5 +116,9 @@ def find_first(scope: Scope, selection: tree.Selection, work: int) -> tuple[list
         Arm(apply(Primitive.LESS, key, least), take),
     ]
     compare: list[Step] = [Bind(key, _sort_key(scope, selection)), Branch(arms)]
-    search = each_in_turn(scope, selection, compare, work)
+    beaten: list[Step] = []
+    if all(map(_only_looks, walk(*selection.keys))):  # The test is often the dearer part.
+        is_better = apply(Primitive.LESS, _sort_key(replace(scope, traced=False), selection), least)
+        beaten = [when(found, unless(is_better, Continue()))]
+    search = each_in_turn(scope, selection, compare, work, beaten)
     return [Bind(found, NO), Bind(least, NOTHING), *search, when(found, Bind(item, best))], found

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from ..program import tree
 from ..program.declarations import Local
 from ..values.dice import Dice
@@ -29,6 +32,15 @@ from .sizes import kept, shown
 
 
 def roll(scope: Scope, node: tree.Roll) -> Value:
+    if not scope.naturals or node.listed:
+        return _roll(scope, node)
+    steps: list[Step] = []
+    rolled = held(_roll(scope, node), steps)
+    steps += scope.gather(apply(Primitive.MAKE_LIST, _natural(scope, rolled)))
+    return After(steps, rolled)
+
+
+def _roll(scope: Scope, node: tree.Roll) -> Value:
     if scope.simulating and node.is_plain:
         return _drawn(scope, node)
     steps: list[Step] = []
@@ -44,13 +56,20 @@ def roll(scope: Scope, node: tree.Roll) -> Value:
     return After(steps, apply(Service.ROLL, Literal(node), mark, dice, *options))
 
 
-def keep_natural(scope: Scope, local: Local) -> list[Step]:
+def _natural(scope: Scope, rolled: Value) -> Value:
     """It comes straight after the roll. A simulation has no one-off modifiers."""
+    return rolled if scope.simulating else apply(Service.NATURAL, rolled)
+
+
+def keeping_natural(scope: Scope, local: Local, bind: Callable[[Scope], Step]) -> list[Step]:
+    """A `let`, and its `natural` or its `naturals` if a rule reads them."""
     if not local.natural:
-        return []
-    rolled: Value = scope.variable(local)
-    natural = rolled if scope.simulating else apply(Service.NATURAL, rolled)
-    return [Bind(scope.variable(local.natural), natural)]
+        return [bind(scope)]
+    natural = scope.variable(local.natural)
+    if local.natural.type == local.type:
+        return [bind(scope), Bind(natural, _natural(scope, scope.variable(local)))]
+    start = Bind(natural, apply(Primitive.MAKE_LIST))
+    return [start, bind(replace(scope, naturals=natural)), *scope.gather(natural)]
 
 
 def _scores(scope: Scope, scoring: tree.Scoring, dice: Value) -> Value:

@@ -28,6 +28,7 @@ class Scope:
     old: Value | None = None  # What an `OldValue` stands for here,
     old_part: Value | None = None  # and an `OldPart`.
     depth: int = 0  # How many bodies have been written out in place, one within another.
+    naturals: Variable | None = None  # Where natural rolls are being gathered, for `.naturals`.
 
     @property
     def simulating(self) -> bool:
@@ -69,6 +70,10 @@ class Scope:
             else:
                 given[local] = held(argument, steps)
         return replace(self, locals=given, depth=self.depth + 1)
+
+    def gather(self, rolls: Value) -> list[Step]:
+        seen = self.naturals
+        return [Bind(seen, apply(Primitive.JOIN, seen, rolls))] if seen else []
 
     # The trace. A note takes in all that has been noted since its mark.
 

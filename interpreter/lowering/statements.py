@@ -7,6 +7,7 @@ from typing import assert_never
 
 from ..program import tree
 from ..program.declarations import Routine, Sort
+from ..program.had_its import had_its_field
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
 from . import calls, functions, loops, rolls, writes
 from .functions import Manner
@@ -18,6 +19,7 @@ from .operations import (
     After,
     Arm,
     Bind,
+    Both,
     Branch,
     Do,
     Invoke,
@@ -25,6 +27,7 @@ from .operations import (
     Pause,
     Place,
     Return,
+    Select,
     Step,
     Value,
     apply,
@@ -58,7 +61,7 @@ def _bound(scope: Scope, node: tree.Let | tree.Assign) -> Step:
 def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None) -> list[Step]:
     match node:
         case tree.Let():
-            return [_bound(scope, node), *rolls.keep_natural(scope, node.local)]
+            return rolls.keeping_natural(scope, node.local, lambda inner: _bound(inner, node))
         case tree.Assign():
             return [_bound(scope, node)]
         case tree.Store():
@@ -89,6 +92,8 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             ]
         case tree.Require():
             return _require(scope, node)
+        case tree.Return() if scope.naturals:
+            return [Return(apply(Primitive.MAKE_LIST, scope.value(node.value), scope.naturals))]
         case tree.Return():
             return [Return(scope.value(node.value))]
         case tree.Stop():
@@ -136,12 +141,32 @@ def _for(scope: Scope, node: tree.For) -> list[Step]:
 
 
 def _give(scope: Scope, node: tree.Give) -> Step:
-    piece, lasting = scope.value(node.piece), node.lasting
-    clock, time = (
-        (Literal(lasting.clock.name), scope.value(lasting.time)) if lasting else (NOTHING, NOTHING)
-    )
+    steps: list[Step] = []
+    piece = held(scope.value(node.piece), steps)
+    clock: Value = NOTHING
+    time: Value = NOTHING
+    if lasting := node.lasting:
+        clock, time = Literal(lasting.clock.name), held(scope.value(lasting.time), steps)
+        time = _counted_from_next(scope, lasting.clock.name, piece, time)
     name, cause = Literal(node.condition.name), Literal((scope.routine, node))
-    return Do(scope.noted(node, apply(Service.GIVE, piece, name, clock, time, cause)))
+    given = After(steps, apply(Service.GIVE, piece, name, clock, time, cause))
+    return Do(scope.noted(node, given))
+
+
+def _counted_from_next(scope: Scope, clock: str, piece: Value, time: Value) -> Value:
+    """The present round does not count for a piece that has had it."""
+    counted = time
+    for kind in scope.layout.program.all_kinds:
+        if not (field := had_its_field(kind, clock)):
+            continue
+        has_had = Invoke(functions.Reader(kind, (field,)), [piece])
+        tests = [
+            apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset([kind]))),
+            apply(Primitive.MORE, time, Literal(0)),
+            apply(Primitive.PART, has_had, Literal(0)),
+        ]
+        counted = Select(Both(tests), apply(Primitive.ADD, time, Literal(1)), counted)
+    return counted
 
 
 def _require(scope: Scope, node: tree.Require) -> list[Step]:

@@ -41,14 +41,14 @@ class Meter:
 
     def start_round(self, pieces: int, cost: int) -> None:
         memory, self._allowed_for = self._memory, pieces
-        memory[WORK.name] = left = memory[BUDGET.name] + limits.ROUND_WORK_A_PIECE * pieces - cost
+        memory[WORK.name] = left = memory[BUDGET.name] + round_work(pieces) - cost
         if left < 0:
             fail_overworked()
 
     def allow_for(self, pieces: int) -> None:
         """A round that has made more pieces is allowed more work for them."""
         if pieces > self._allowed_for:
-            self.left += limits.ROUND_WORK_A_PIECE * (pieces - self._allowed_for)
+            self.left += round_work(pieces) - round_work(self._allowed_for)
             self._allowed_for = pieces
 
     @contextmanager
@@ -89,6 +89,11 @@ class Meter:
         text = joined_text(*parts)
         self.spend(len(text))
         return text
+
+
+def round_work(pieces: int) -> int:
+    """Each piece may look over every other for its target."""
+    return pieces * (limits.ROUND_WORK_A_PIECE + limits.ROUND_WORK_A_PAIR * pieces)
 
 
 def fail_overworked() -> NoReturn:

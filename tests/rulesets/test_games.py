@@ -224,12 +224,25 @@ def test_a_talon_splits_to_reach_a_scale():
 
 
 def test_charms_and_boons_at_the_prompt(deploy):
-    single = "size: single, dex: 2, war: 0, melee: 2"
+    single = "size: single, dex: 2, war: 0, melee: 2, knows_charms: yes"
     battle = deploy("rule-of-five", {"a": single}, {"b": single})
     for command in ("charm a martial_arts instant", "boon a damage 3", "boon b soak 1 scene"):
         run(battle, command)
     assert dice(run(battle, "attack a b rolled 3 0")) == ["8d10", f"{5 + 3 + 1 - 1}d10"]
     assert read(battle, "a", "dv") == 2 - 1
+
+
+def test_mortals_have_no_charms():
+    battle = Battle.load("the-pass")
+    for command in ("charm column war", "boon wardens soak 3"):
+        assert battle.run(command).refused_by == ["charms_are_known"]
+    advice = str(battle.run("advise column").data)
+    assert "split" in advice and "charm column" not in advice and "boon column" not in advice
+
+
+def test_one_who_starts_with_a_charm_knows_charms(deploy):
+    battle = deploy("rule-of-five", {"a": f"{SCALE}, charms: [melee]"}, {"b": SCALE})
+    run(battle, "boon a soak 2")
 
 
 def test_the_tactic_splits_and_gangs_up():

@@ -16,6 +16,7 @@ OWN = [
     "recovery",
 ]
 BITE = "attack troll lancers rolled 10 4 2 20 5 6"
+OWN_HITS = "replace define hits(attacker: combatant, target: combatant, bonus: number)"
 ROUND_3 = ("next", "next", "next")
 
 
@@ -108,6 +109,37 @@ def test_the_odds_know_a_natural_roll_from_a_modified_one():
     assert odds.exact and odds.distribution[True] * 20 == 19
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("hits", "rolled", "dealt"),
+    [
+        ('roll 1d20 as "to hit" >= 5', "20 3", 6),
+        ('roll 1d20 as "to hit" >= 5', "5 3", 3),
+        ('roll 1d20 as "to hit" >= 5', '19 3 with "to hit" +1', 3),
+        ("roll 1d20 <= 5", "20", 0),
+        ("usual(attacker, target, roll 1d4)", "2 20 3", 6),
+        ("usual() or usual()", "2 20 3", 6),
+        ("usual() and roll 1d6 > 1", "20 2 3", 6),
+        ("yes", "3", 3),
+    ],
+)
+def test_criticals_stack_with_a_users_own_hits(write, order, hits, rolled, dealt):
+    own = f"{OWN_HITS} = {hits}"
+    write("mine.rules", f'ruleset "Mine":\n    extends "skirmish"\n{own}\n')
+    rules = ["mine.rules", "skirmish/criticals"][::order]
+    battle = played('leave "Lord Baba"', f'attack mage "Lord Baba" rolled {rolled}', rules=rules)
+    assert piece(battle, "Lord Baba")["hp"] == 27 - dealt
+
+
+def test_the_odds_of_a_critical_hit_under_a_users_own_hits(write):
+    own = f"{OWN_HITS} = usual() or usual()"
+    write("mine.rules", f'ruleset "Mine":\n    extends "skirmish/criticals"\n{own}\n')
+    battle = played('leave "Lord Baba"', rules=["mine.rules"])
+    odds = battle.odds('attack mage "Lord Baba"', of='"Lord Baba".hp == 27 - 8')
+    # A 20 at once, or after one of the 14 faces that miss; and then a 4 on the d4.
+    assert odds.exact and odds.distribution[True] * 20 * 20 * 4 == 20 + 14
+
+
 def test_a_held_piece_neither_acts_nor_meets_a_charge():
     battle = sortie("brace orcs", "hold mirelle orcs rolled 2", "next")
     assert battle.run("attack orcs lancers").refused_by == ["able_to_act"]
@@ -173,7 +205,7 @@ def test_the_headline_of_rule_of_five_says_who_is_ready():
     ],
 )
 def test_both_games_time_a_condition(scenario, give, wait, name, field, usual):
-    battle = played(f"give cover to {name} {give}", scenario=scenario)
+    battle = played("next", f"give cover to {name} {give}", scenario=scenario)
     assert piece(battle, name)[field] == usual + 2
     battle.run(wait)
     assert piece(battle, name)[field] == usual

@@ -78,6 +78,14 @@ def test_paralysis_lasts_for_two_of_the_victims_turns(has_acted):
     run(battle, "dodge champion")
 
 
+def test_a_blast_inflicts_its_condition():
+    web = "{name: web, damage: 1d4, type: cold, inflicts: restrained, save: dex, dc: 15}"
+    mage = {"mage": f"hp_each: 9, ac: 9, spells: [{web}]"}
+    battle = deploy("mobs", mage, {"ogre": "hp_each: 30, ac: 9"})
+    run(battle, "blast mage ogre web rolled 4 2 14")
+    assert value(battle, "ogre has restrained and ogre.hp == 26")
+
+
 def test_a_dodge_lasts_until_the_dodgers_next_turn():
     battle = crypt(ghouls=1)
     run(battle, "dodge champion")

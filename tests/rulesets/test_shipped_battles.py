@@ -34,7 +34,10 @@ def test_the_replay(pennon, snapshot, game):
 def test_the_recording_is_of_the_rules_that_ship_and_runs_to_the_end(game):
     recorded = replay(GAMES[game][0])
     assert recorded.outcome
-    assert replay(GAMES[game][0], rules=[game]).state() == recorded.state()
+    now, then = replay(GAMES[game][0], rules=[game]).state(), recorded.state()
+    for name, fields in then["pieces"].items():  # A game may have gained fields since.
+        now["pieces"][name] = {field: now["pieces"][name][field] for field in fields}
+    assert now == then
 
 
 @each_game

@@ -46,8 +46,8 @@ def test_two_of_one_name_are_told_apart_in_the_record():
     battle = storm(TWO_BOWS, record="a.battle")
     assert "`bow#1` (bearers 1" in battle.run("shoot watch bow archers").error
     assert battle.run("shoot watch bow#2 archers rolled 0").rolls[0].dice == "2d6"
-    assert [it.dice for it in battle.run("auto garrison").rolls] == ["1d6", "2d6"]
-    assert shots(battle, "watch") == shots(replay("a.battle"), "watch") == [2, 1]
+    assert [it.dice for it in battle.run("auto garrison").rolls] == ["1d6"]
+    assert shots(battle, "watch") == shots(replay("a.battle"), "watch") == [2, 2]
 
 
 def test_a_later_command_finds_its_record_as_an_amendment_left_it():

@@ -150,10 +150,14 @@ def _start_round() -> None:
 
 
 def allow_for_new_pieces() -> None:
-    more = length(load(Cell.PIECES)) - load(Cell.ALLOWED_FOR)
+    """As `Meter.allow_for`, up to what a whole number holds. Past that, Python takes over."""
+    pieces = length(load(Cell.PIECES))
+    more = pieces - load(Cell.ALLOWED_FOR)
     if more > 0:
-        store(Cell.WORK, whole(payload(load(Cell.WORK)) + limits.ROUND_WORK_A_PIECE * more))
-        store(Cell.ALLOWED_FOR, length(load(Cell.PIECES)))
+        each = limits.ROUND_WORK_A_PIECE + limits.ROUND_WORK_A_PAIR * (2 * pieces - more)
+        work = payload(load(Cell.WORK)) + each * more
+        store(Cell.WORK, whole(0x7FFF_FFFF if work >> 31 > 0 else work))
+        store(Cell.ALLOWED_FOR, pieces)
 
 
 @inline
