@@ -12,7 +12,7 @@ from ...runtime.piece import Piece
 from ...runtime.rolling import throw_of, work_of
 from ...runtime.undoing import bound_up_with, line_to_rework, suited
 from ...values.conditions import Alteration, Modification, Modifier
-from ...values.dice import Dice, Throw, add_dice, average, make_dice, repeat_dice
+from ...values.dice import Dice, add_dice, average, make_dice, repeat_dice
 from ...values.fault import Fault
 from ...values.plain import joined_text
 from .module import GameModule, row
@@ -95,7 +95,7 @@ def _with_stand_ins(value: object) -> object:
 
 
 def _throw(node: tree.Roll, dice: Dice, *options: Any) -> list[object]:
-    throw = throw_of(node, dice, *options) if dice.how_many else Throw(dice, listed=node.listed)
+    throw = throw_of(node, dice, *options)
     return row({
         ThrowRow.WORK: work_of(node, dice) if dice.how_many else 0,
         ThrowRow.KEEP: throw.keep[0] if throw.keep else None,

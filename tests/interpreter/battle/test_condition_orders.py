@@ -62,7 +62,8 @@ def test_any_order_of_giving_and_taking_restores_every_field(start, require):
         for command in random.choices(commands, k=12):
             timed = command.startswith("give") and random.random() < 0.4
             given += battle.run(command + " for 1 round" * timed).ok and command.startswith("give")
-        ending = [f"take {name} from u" for name in random.sample(list(gifts), len(gifts))]
+        held = [it["name"] for it in battle.state()["conditions"].get("u", [])]
+        ending = [f"take {it} from u" for it in random.sample(held, len(held)) if it in gifts]
         assert after(battle, *ending) == opening
         assert battle.state()["conditions"] == {}
     assert given > 50

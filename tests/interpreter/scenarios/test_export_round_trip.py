@@ -72,7 +72,7 @@ def assert_alike_to_the_last_condition(battle, again):
         "give exhaustion-2 to a",
         'give "waiting for orders" to a,red,battle',
         'give "armed with pikes" to a with hp +1',
-        'give "cold, wet" to a; give "+1" to a; give luckey to a',
+        'give "cold, wet" to a; give "+1" to a; give "luckey" to a',
         'give mute to a with motto = ""',
         'give loud to a with motto = "on, size +1"',
         'give loud to a with motto = "on  and   on"; set a.motto = "off"',
