@@ -146,7 +146,7 @@ def _take(rest: Span, reader: Reader, words: list[Word]) -> TakeCondition:
         name = same[0]
     elif matching(name, held, reader.exactly):
         name = pick(name, held, "condition", item.span)
-    elif not reader.exactly:
+    elif not reader.exactly and closest(name, held):
         title = f"there is no `{name}` to take"
         raise problem(Code.UNKNOWN_NAME, title, item.span, suggest(name, held))
     return TakeCondition(name, tuple(map(ref_to, pieces)))

@@ -20,6 +20,7 @@ _AMOUNT = r" *(?P<amount>[0-9][0-9./]*)"
 _LABEL = r"(?i)(?P<label>.*?\w.*?)"
 _SIGNED = re.compile(rf"{_LABEL}(?: +(?P<to>total|each))?[ =]*(?P<sign>[-+]){_AMOUNT}")
 _FAVOUR = re.compile(rf"{_LABEL} +(?:(?P<bonus>bonus) *\+?|penalty *-?){_AMOUNT}")
+_KEYWORD_LAST = re.compile(r"(?i)(.* (bonus|penalty|total|each))[ =]*[-+]")
 
 
 def _amount(found: re.Match[str], phrase: Item) -> Number:
@@ -28,13 +29,13 @@ def _amount(found: re.Match[str], phrase: Item) -> Number:
     return amount
 
 
-def _signed(phrase: Item, edition: Edition) -> OneOff:
+def _signed(phrase: Item, has_keywords: bool) -> OneOff:
     if not (found := _SIGNED.fullmatch(plain_signs(phrase.text))):
         title = "a modifier is the label of a roll, and a number with its sign"
         hint = "as in `with LABEL +1`, `with LABEL bonus 2` or `with LABEL penalty 2`"
         raise problem(Code.USAGE, title, phrase.span, hint)
     amount = _amount(found, phrase) * (-1 if found["sign"] == "-" else 1)
-    if found["to"] and edition is Edition.RELEASE_1:
+    if found["to"] and not has_keywords:
         return OneOff(f"{found['label']} {found['to']}", amount)
     return OneOff(found["label"], amount, AddedTo((found["to"] or "").lower()))
 
@@ -47,6 +48,13 @@ def _uses_of(label: str, machine: Machine, play: Play) -> list[RollUse]:
     labels = {label.removeprefix(f"{it.key} ") for it in machine.everyone()} | {label}
     found = [use for use in uses if any(map(use.is_called, labels))]
     return [use for use in found if fold(use.label) in labels] or found
+
+
+def _ends_its_label(phrase: Item, machine: Machine, play: Play) -> bool:
+    """The rules may call a roll `charge bonus` or `grand total`."""
+    if not (found := _KEYWORD_LAST.match(plain_signs(phrase.text))):
+        return False
+    return any(fold(it.label).endswith(fold(found[2])) for it in _uses_of(found[1], machine, play))
 
 
 def _unclear(title: str, phrase: Item, *spellings: object) -> PennonError:
@@ -69,13 +77,13 @@ def _checked(one_off: OneOff, uses: list[RollUse], phrase: Item) -> OneOff:
 
 def read_one_off(phrase: Item, machine: Machine, play: Play, recorded: bool = False) -> OneOff:
     """In a record, a bare sign is always added to the total."""
-    favour = None if recorded else _FAVOUR.fullmatch(plain_signs(phrase.text))
-    if favour:
+    if recorded:
+        return _signed(phrase, machine.edition > Edition.RELEASE_1)
+    is_label = _ends_its_label(phrase, machine, play)
+    if favour := not is_label and _FAVOUR.fullmatch(plain_signs(phrase.text)):
         typed = OneOff(favour["label"], _amount(favour, phrase) * (1 if favour["bonus"] else -1))
     else:
-        typed = _signed(phrase, machine.edition)
-    if recorded:
-        return typed
+        typed = _signed(phrase, not is_label)
     label, uses = typed.label, _uses_of(typed.label, machine, play)
     if typed.added_to:
         return _checked(typed, uses, phrase)
@@ -87,7 +95,7 @@ def read_one_off(phrase: Item, machine: Machine, play: Play, recorded: bool = Fa
     # More of an amount is more, whoever it suits.
     ways = {it.good if favour or it.is_tested else HIGH for it in uses} or {HIGH}
     if ways == {HIGH}:
-        return _checked(each if meant is each else typed, uses, phrase)
+        return _checked(meant if meant is each or is_label else typed, uses, phrase)
     if ways != {LOW}:
         title = f"the rules do not show whether a high or a low roll is good for `{label}`"
         raise _unclear(f"{title}, so say what to add to the dice", phrase, meant, opposite)

@@ -123,7 +123,7 @@ def test_a_condition_that_a_rule_gives_is_told_once(pennon):
 
 
 def test_a_formula_can_test_one_that_was_made_up():
-    battle = played('give "hard cover" to spears for 1 round')
+    battle = played("next", 'give "hard cover" to spears for 1 round')
     assert battle.run("eval spears has hard_cover and not dogs has hard_cover").said == ["yes"]
     assert battle.odds("next", of="spears has hard_cover").distribution == {False: 1}
     assert "nobody holds one" in battle.run("eval spears has fog").error

@@ -86,6 +86,13 @@ def test_where_the_rules_do_not_tell_the_dice_are_spelt_out(game, action):
     )
 
 
+@pytest.mark.parametrize("label", ["charge bonus", "grand total"])
+def test_a_label_may_end_in_one_of_these_words(game, label):
+    game(f'b.hp -= roll 1d6 as "{label}"')
+    battle = played(f"go al bo with {label} +2 rolled 3", scenario="g.yaml", record="a.battle")
+    assert piece(battle, "Bo")["hp"] == piece(replay("a.battle"), "Bo")["hp"] == 9 - 5
+
+
 @pytest.mark.parametrize("modifier", ["morale +2", "morale -2", "thieves morale=+2"])
 def test_a_sign_is_refused_where_low_is_good(modifier):
     error = played().run(f"{HIT} with {modifier}").error
