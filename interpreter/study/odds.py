@@ -66,7 +66,6 @@ class Odds:
     prospects: list[Prospect]
     refused: Fraction
     samples: int
-    unused: tuple[str, ...] = ()  # Called rolls, answers and one-offs that no path wanted.
     notes: tuple[str, ...] = ()
 
     @property
@@ -291,8 +290,6 @@ def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
         raise problem(Code.NO_EFFECT, title, hint="leave it out")
     notes = tuple(runner.notes)
     if question is not None:
-        return Odds(
-            question, [Prospect(question, distributions[FORMULA])], refused, samples, notes=notes
-        )
+        return Odds(question, [Prospect(question, distributions[FORMULA])], refused, samples, notes)
     shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
-    return Odds(None, _prospects(runner, distributions, shown), refused, samples, notes=notes)
+    return Odds(None, _prospects(runner, distributions, shown), refused, samples, notes)
