@@ -67,7 +67,9 @@ def _as_own_fields(source: Source, rules: Sequence[str]) -> Imported:
 def _by_best_reader(source: Source, readers: list[Reader]) -> Imported:
     """One fits if it reads, with no doubts, over half as many entries as the best does."""
     attempts = [troop_files.import_by_reader(source, reader) for reader in readers]
-    best = max(attempts, key=lambda it: (it.merit, len(it.troops), it.known, len(it.skipped)))
+    if not any(it.troops for it in attempts):
+        return max(reversed(attempts), key=lambda it: (it.known, len(it.skipped)))
+    best = max(attempts, key=lambda it: (it.merit, len(it.troops), len(it.skipped)))
     fitting = [it for it in attempts if 2 * it.merit > best.merit or (it.troops and not best.merit)]
     results = [{name: troops.fields for name, troops in it.troops.items()} for it in fitting]
     if any(result != results[0] for result in results):

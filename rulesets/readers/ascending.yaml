@@ -11,14 +11,17 @@ read:
       - "^{up} [|/ {down:signed} ]?": {if: down + up == 19 or down + up == 20}
       - "^{up}"
       - ", touch|flat {left}": leave out
-      - "^can always be hit": {up: 0, assume: "it can always be hit, so its armour class is 0"}
+      - "^can always be hit": {always: 0, assume: "it can always be hit, so its armour class is 0"}
 
   challenge:
     labels: [CR, Challenge, Challenge Rating]
     patterns: ["^{challenge:fraction}"]
 
 fields:
-  ac: up
+  ac:
+    - up < 7: {skip: "its armour class looks descending; try --as classic"}
+    - up
+    - always
 
 doubts:
   - up < 10: its armour class is worse than no armour

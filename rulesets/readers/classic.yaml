@@ -81,6 +81,7 @@ read:
     patterns:
       - "^{n} $": {if: n == 0, unarmed: yes, no_damage: 0}
       - "^none|nil $": {no_damage: 0}
+      - "^{n} : {left:all}": {skip: has a numbered label}
       - "^{n:bonus} $": {attack_bonus: n}
       - "^{strikes} -|to {most} {name:words}": {assume: "it makes the fewest attacks that it may"}
       - "^{strikes} to {most}": {assume: "it makes the fewest attacks that it may"}
@@ -122,6 +123,7 @@ read:
       - "^{n:signed} , c {m:signed} {left}": {}  # Dexterity, in a row of abilities.
       - "^no? damage|none|nil $": {no_damage: 0}
       - "^no damage": {no_damage: 0}
+      - "^{n} : {left:all}": {skip: has a numbered label}
       - "^by? {name:weapon|weapons} type? $"
       - "^by? {name:weapon|weapons} type? {n:bonus}": {damage: 1d6 + n, assume: "a weapon deals 1d6"}
       - "^{a} / {b} $": {if: a != b, skip: may be two damages or a date}

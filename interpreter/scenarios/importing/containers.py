@@ -14,7 +14,7 @@ from ....grammar.source import Source, Span
 from ....grammar.text import printable, tidy
 from ...values.plain import text_of
 from .. import spreadsheets
-from ..spreadsheets import Sheet
+from ..spreadsheets import Sheet, read_sheet
 from ..yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
 from .readers import label_key
 
@@ -24,6 +24,7 @@ Cells: TypeAlias = "list[tuple[str, Data]]"
 
 NAMES = ("name", "monster", "creature", "monster name")
 _DESCRIPTIONS = ("desc", "description", "text", "content")
+_HEADER_WITHIN = 20_000
 _JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*+"')
 
 
@@ -175,7 +176,7 @@ def entries_in_data(source: Source, labels: Collection[str]) -> list[Entry] | No
         return list(_json_entries(source, labels))
     if name.endswith((".yaml", ".yml")):
         return yaml_entries(source, labels)
-    sheet = spreadsheets.read_sheet(source, {*labels, *NAMES})
-    if spreadsheets.is_sheet(source) or is_header(sheet.header.cells, labels):
-        return list(sheet_entries(sheet))
+    top, headings = Source(name, source.text[:_HEADER_WITHIN]), {*labels, *NAMES}
+    if spreadsheets.is_sheet(source) or is_header(read_sheet(top, headings).header.cells, labels):
+        return list(sheet_entries(read_sheet(source, headings)))
     return None

@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
 
 from ....grammar.diagnostics import Code, problem, suggest
 from ...values.dice import Dice, add_dice, make_dice, read_dice
@@ -54,6 +55,10 @@ def _number(text: str) -> Number:
     return int(whole.strip() or 0) + number
 
 
+def _count(text: str) -> int:
+    return _COUNTS.get(text.lower()) or int(text.partition(".")[0])
+
+
 def _mean(text: str) -> Number:
     return exact(Fraction(sum(map(int, text.split(","))), text.count(",") + 1))
 
@@ -75,7 +80,7 @@ _SORTS: dict[str, tuple[str, Callable[[str], Reading]]] = {
     "signed": (rf"(?:[-+] ?)?{_NUMBER}", lambda text: exact(Fraction(re.sub("[ ,]", "", text)))),
     "fraction": (rf"(?:{_WHOLE} ?)?[¼-¾⅓⅔⅙⅛]|(?:{_WHOLE} )?{_WHOLE}/{_WHOLE}|{_NUMBER}", _number),
     "digits": (_WHOLE, int),
-    "count": (rf"{_WHOLE}{_NOT_DICE}|{_COUNT}", lambda it: _COUNTS.get(it.lower()) or int(it)),
+    "count": (rf"{_WHOLE}(?:\.0+(?![0-9]))?{_NOT_DICE}|{_COUNT}", _count),
     "bonus": (_BONUS, lambda text: int(text.replace(" ", ""))),
     "mean": (rf"{_WHOLE}(?: ?, ?{_WHOLE})+", _mean),
     "dice": (_DICE, _dice),
@@ -83,9 +88,15 @@ _SORTS: dict[str, tuple[str, Callable[[str], Reading]]] = {
 }
 
 
-class Pattern(NamedTuple):
-    expression: re.Pattern[str]
+@dataclass
+class Pattern:
+    text: str
     gaps: dict[str, Callable[[str], Reading]]
+
+    @cached_property
+    def expression(self) -> re.Pattern[str]:
+        """Compiled when first needed, since a list needs few of its readers' patterns."""
+        return re.compile(self.text, re.IGNORECASE)
 
     def values(self, found: re.Match[str]) -> dict[str, Reading]:
         return {name: read(found[name]) for name, read in self.gaps.items() if found[name]}
@@ -141,4 +152,4 @@ def read_pattern(written: Scalar, joins: Sequence[str]) -> Pattern:
         else:
             expression = part if part in ("^", "$") else _either(plain(part).split("|"))
         stretches[-1] += f"(?>(?:(?> *)(?:{expression})){optional})"
-    return Pattern(re.compile("".join(f"(?>{it})" for it in stretches), re.IGNORECASE), gaps)
+    return Pattern("".join(f"(?>{it})" for it in stretches), gaps)

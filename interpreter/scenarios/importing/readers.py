@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,6 +107,14 @@ class Reader:
     fields: dict[str, list[Way]] = field(default_factory=dict)
     where: dict[str, dict[str, Formula]] = field(default_factory=dict)
     doubts: list[Way] = field(default_factory=list)
+
+    @cached_property
+    def paths(self) -> dict[str, list[str]]:
+        """The labels that begin with each key, with those that reach further in first."""
+        paths: dict[str, list[str]] = {}
+        for label in sorted(self.labels, key=lambda it: " > " not in it):
+            paths.setdefault(label.split(" > ")[0], []).append(label)
+        return paths
 
     def topic_of(self, label: str) -> Topic:
         return self.topics.get(self.labels.get(label_key(label)) or "") or Topic()

@@ -27,6 +27,7 @@ _DATE = re.compile(
 )
 _DOUBTFUL = re.compile(r"[0-9]+,[0-9]{1,2}|[1-9][0-9]{0,2}\.[0-9]00")
 _NEXT_FIGURE = re.compile(r" +[^ (\[]|, *(?:[^\W\d]|\d+d)")
+_ADDS_TO = re.compile(r" (.+) (?:[0-9]|bonus|mod|modifier|plus) ")
 _BLANK = re.compile(r"[-\s]*")
 # `12 Gnolls`, `Gnolls (12)` and `Gnolls x12`, but not `7 Headed Hydra`; or a list's own numbering.
 _COUNTED = re.compile(
@@ -176,7 +177,7 @@ class _EntryReader:
             del parts[after:]
             self.scan(topic.then.text, fold(topic.then.text), tail.lstrip(","), False)
         unread = [it.text for it in parts if it.fate is _Fate.UNREAD]
-        if topic.whole and not self._says_nothing(" ".join(unread)):
+        if topic.whole and not (after and self._says_nothing(" ".join(unread))):
             rest = _quoted("".join(unread))
             cause = "" if rest == _quoted(text) else f": `{rest}` is left over"
             if self.given.get(name, label) is not label and not cause:
@@ -188,12 +189,10 @@ class _EntryReader:
                 self.leave_out(label, rest, topic.whole)
 
     def cell(self, label: str, data: Data) -> None:
-        """Labels that reach furthest in are read first. One that finds nothing is not known."""
-        key, labels = label_key(label), self.reader.labels
-        paths = [it for it in labels if it == key or it.startswith(f"{key} > ")]
+        """A label under which no path finds anything is not known."""
         parts = [
-            (labels[path], as_text(part)[: limits.TEXT_LENGTH])
-            for path in sorted(paths, key=lambda it: it == key)
+            (self.reader.labels[path], as_text(part)[: limits.TEXT_LENGTH])
+            for path in self.reader.paths.get(label_key(label), ())
             for part in _along(data, path.split(" > ")[1:])
         ]
         for topic, text in parts:
@@ -211,12 +210,14 @@ class _EntryReader:
                 self.values[DICE_ELSEWHERE] = True
 
     def refuse_near_labels(self) -> None:
-        """A figure under `Morale Score` must not give way to a default for morale."""
-        for label, text in self.unknown:
-            words = f" {' '.join(re.findall(r'[a-z0-9]+', label_key(label)))} "
-            for known, topic in self.reader.labels.items() if re.match(r"\W*d?\d", text) else ():
-                is_wanted = topic and topic not in self.given and self.reader.topics[topic].whole
-                if is_wanted and len(known) > 1 and f" {known} " in words:
+        """`Morale Rating` must not give way to a default, nor `Damage 2` go uncounted."""
+        for label, text in (it for it in self.unknown if re.search("[1-9]", it[1])):
+            words = f" {' '.join(re.findall(r'[a-z]+|[0-9]+', label_key(label)))} "
+            adds, is_figure = _ADDS_TO.fullmatch(words), re.match(r"\W*d?\d", text)
+            for known, topic in self.reader.labels.items() if adds or is_figure else ():
+                if not (topic and f" {known} " in words and self.reader.topics[topic].whole):
+                    continue
+                if (adds and adds[1] == known) or (len(known) > 1 and topic not in self.given):
                     raise Fault(f"`{label}` may be its {topic}, but is not a label that is known")
 
     def _completed(self, item: Item, rules: list[Rule]) -> Item:

@@ -69,7 +69,7 @@ class Imported:
 
 def import_by_reader(source: Source, reader: Reader) -> Imported:
     imported = Imported(reader.name, [*reader.rules])
-    known = {label.split(" > ")[0] for label in reader.labels if label}
+    known = reader.paths.keys() - {""}
     if (entries := entries_in_data(source, known)) is None:
         entries = entries_in_text(source, reader, known)
     for entry in (counted(it, reader) for it in entries):

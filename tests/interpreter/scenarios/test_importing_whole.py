@@ -42,6 +42,7 @@ def figures(data, *fields):
         ("1 two-handed axe", "1d10", 4, [("1d10", 1)]),
         ("2 claws / 1 bite", "1d4 all + paralysis", 4, [("1d4", 2), ("1d4", 1)]),
         ("3", "1d3 x2/1d6", 4, [("1d3", 2), ("1d6", 1)]),
+        ("2.0", "3.0", 4, [(3, 2)]),
         ("2", "", 4, [("1d6", 2)]),
         ("1", "1d10 + 1d6 fire", 4, [("1d10+1d6", 1)]),
         ("1", "4 (1d6+1)", 4, [("1d6+1", 1)]),
@@ -64,6 +65,9 @@ def test_attacks_are_read_whole(read, attacks, damage, to_hit, weapons):
         ("HD: 2\nHP: 1.200", "thousands as 1200"),
         ("HD: 2\nML: 55%", "cannot be read as ml"),
         ("HD: 2\nMorale Rating: 9", "may be its morale"),
+        ("HD: 2\nDamage: 1d4\nDamage 2: 1d8", "has a numbered label"),
+        ("HD: 2\nDamage: 1d4\nDamage Bonus: +2", "may be its damage"),
+        ("HD: 2\nDamage: ?", "cannot be read as damage"),
         ("HD: 2\nHit Dice: 3", "which it has already"),
         ("HD: 2\nDamage: 1d6 x 10", "`x 10` is left over"),
         ("HD: 2\nDamage: 1d6 twice", "`twice` is left over"),
@@ -79,6 +83,11 @@ def test_attacks_are_read_whole(read, attacks, damage, to_hit, weapons):
 def test_what_is_not_read_whole_is_skipped(read, lines, cause):
     data = read("a.txt", f"{SOUND}Name: x\nAC: 5\n{lines}", "classic")
     assert list(data["troops"]) == ["Sound"] and cause in data["skipped"]["x"]
+
+
+def test_a_descending_armour_class_is_not_taken_for_ascending(read):
+    data = read("a.csv", "Name,AC,HD\nslow,8,1\nplated,3,1", "ascending")
+    assert list(data["troops"]) == ["slow"] and "looks descending" in data["skipped"]["plated"]
 
 
 def test_an_attack_that_only_drains_is_given_no_dice(read):
