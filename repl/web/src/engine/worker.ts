@@ -2,7 +2,7 @@
 
 import { expose } from "comlink";
 import type { PyodideAPI } from "pyodide";
-import { Keeper, Taken } from "./keeper";
+import { BattleFile, Taken } from "./battleFile";
 import { loadPython } from "./loading";
 
 export type Files = Map<string, Uint8Array | null>;
@@ -10,7 +10,7 @@ export type OnProgress = (done: number) => void;
 /** For each battle that could not be stored, the name of the browser's error. */
 export type Unstored = Map<string, string>;
 
-export interface Reply {
+export interface CallResult {
   json: string;
   /** Files that the call made, as `export` does. */
   written: Map<string, Uint8Array>;
@@ -19,7 +19,7 @@ export interface Reply {
 
 interface Held {
   /** Or else why the browser gave it no file. */
-  keeper: Keeper | Error;
+  battleFile: BattleFile | Error;
   /** Nothing is stored of a battle until it has opened. */
   opened: boolean;
 }
@@ -40,11 +40,11 @@ function put(name: string, data: Uint8Array | null): void {
 
 function storeBattles(): Unstored {
   const unstored: Unstored = new Map();
-  for (const [name, { keeper, opened }] of held) {
+  for (const [name, { battleFile, opened }] of held) {
     if (!opened || !exists(name)) continue;
     try {
-      if (keeper instanceof Error) throw keeper;
-      keeper.store(pyodide.FS.readFile(name));
+      if (battleFile instanceof Error) throw battleFile;
+      battleFile.store(pyodide.FS.readFile(name));
     } catch (error) {
       unstored.set(name, asError(error).name);
     }
@@ -53,9 +53,9 @@ function storeBattles(): Unstored {
 }
 
 async function release(name: string): Promise<void> {
-  const keeper = held.get(name)?.keeper;
+  const battleFile = held.get(name)?.battleFile;
   if (held.delete(name)) put(name, null);
-  if (keeper instanceof Keeper) await keeper.release();
+  if (battleFile instanceof BattleFile) await battleFile.release();
 }
 
 const engine = {
@@ -65,7 +65,7 @@ const engine = {
   },
 
   /** `files` are written first, or removed if null. The battle is stored before this returns. */
-  call(name: string, json: string, files: Files, onProgress?: OnProgress): Reply {
+  call(name: string, json: string, files: Files, onProgress?: OnProgress): CallResult {
     for (const [file, data] of files) if (!held.has(file)) put(file, data);
     const before = new Set([...names(), ...held.keys()]);
     const answer = onProgress ? bridge(name, json, (done) => onProgress(done)) : bridge(name, json);
@@ -82,20 +82,20 @@ const engine = {
   /** Puts a stored battle in the folder. False if another tab has it. */
   async hold(name: string): Promise<boolean> {
     if (held.has(name)) return true;
-    const keeper = await Keeper.hold(name).catch(asError);
-    if (keeper instanceof Taken) return false;
-    if (keeper instanceof Error) throw keeper;
-    held.set(name, { keeper, opened: false });
-    put(name, keeper.stored);
+    const battleFile = await BattleFile.hold(name).catch(asError);
+    if (battleFile instanceof Taken) return false;
+    if (battleFile instanceof Error) throw battleFile;
+    held.set(name, { battleFile, opened: false });
+    put(name, battleFile.stored);
     return true;
   },
 
   /** Reserves a name for a new battle, which may start as `data`. False if the name is taken. */
   async claim(name: string, data: Uint8Array | null): Promise<boolean> {
     if (held.has(name)) return false;
-    const keeper = await Keeper.claim(name).catch(asError);
-    if (keeper instanceof Taken) return false;
-    held.set(name, { keeper, opened: false });
+    const battleFile = await BattleFile.claim(name).catch(asError);
+    if (battleFile instanceof Taken) return false;
+    held.set(name, { battleFile, opened: false });
     put(name, data);
     return true;
   },
@@ -104,7 +104,8 @@ const engine = {
   async settle(inHand: string | null): Promise<Unstored> {
     for (const [name, battle] of held) {
       battle.opened ||= name === inHand;
-      if (battle.keeper instanceof Error) battle.keeper = await Keeper.claim(name).catch(asError);
+      if (battle.battleFile instanceof Error)
+        battle.battleFile = await BattleFile.claim(name).catch(asError);
     }
     const unstored = storeBattles();
     for (const name of held.keys()) if (name !== inHand && !unstored.has(name)) await release(name);

@@ -3,8 +3,8 @@ import { useEffect } from "preact/hooks";
 import { files } from "../store/files";
 import {
   chooseScenario,
-  type Description,
   described,
+  type FileInfo,
   houseRulesFor,
   own,
   setup,
@@ -55,7 +55,7 @@ export function HouseRules({ game, fixed = [], chosen, onChange }: HouseRulesPro
   );
 }
 
-const isScenario = (it: Description) => it.sort === "scenario";
+const isScenario = (it: FileInfo) => it.sort === "scenario";
 
 /** Chooses `setup.scenario`. If none is chosen yet, it takes the first. */
 export function ScenarioSelect() {

@@ -7,7 +7,7 @@ import { Problem } from "../engine/problem";
 import type { EngineWorker } from "../engine/worker";
 import { download, files, freeName } from "./files";
 import { note, recall } from "./remembered";
-import type { Entry, Question, Standing, Turn } from "./standing";
+import type { BattleStatus, LogEntry, Question, Reply } from "./standing";
 import {
   forgetSummary,
   inAnotherTab,
@@ -22,40 +22,40 @@ const MOST_ENTRIES = 500;
 
 /** Its file's name. */
 export const battleName = signal<string | null>(null);
-export const standing = signal<Standing | null>(null);
-export const log = signal<Entry[]>([]);
+export const standing = signal<BattleStatus | null>(null);
+export const log = signal<LogEntry[]>([]);
 /** What a command is waiting to be told, with its story so far. */
-export const asking = signal<{ question: Question; soFar: Entry | null } | null>(null);
+export const asking = signal<{ question: Question; soFar: LogEntry | null } | null>(null);
 /** Whether a long command, such as `auto to end`, is under way. */
 export const playing = signal(false);
 
-function show(turn: Turn): Turn {
+function show(reply: Reply): Reply {
   const name = battleName.peek();
-  if (name && turn.standing) summarise(name, turn.standing);
+  if (name && reply.standing) summarise(name, reply.standing);
   batch(() => {
-    standing.value = turn.standing;
-    log.value = [...log.peek(), ...turn.entries].slice(-MOST_ENTRIES);
-    asking.value = turn.question && { question: turn.question, soFar: turn.so_far };
-    playing.value = turn.paused;
+    standing.value = reply.standing;
+    log.value = [...log.peek(), ...reply.entries].slice(-MOST_ENTRIES);
+    asking.value = reply.question && { question: reply.question, soFar: reply.so_far };
+    playing.value = reply.paused;
   });
-  return turn;
+  return reply;
 }
 
-async function takeTurn(call: string, given: object = {}): Promise<Turn> {
-  const turn = show(await tableEngine.call<Turn>(call, given));
-  return turn.paused ? takeTurn("battle.proceed") : turn;
+async function send(call: string, given: object = {}): Promise<Reply> {
+  const reply = show(await tableEngine.call<Reply>(call, given));
+  return reply.paused ? send("battle.proceed") : reply;
 }
 
-export const give = (line: string) => takeTurn("battle.give", { line });
-export const answer = (text: string) => takeTurn("battle.answer", { text });
-export const cancel = () => takeTurn("battle.cancel");
+export const give = (line: string) => send("battle.give", { line });
+export const answer = (text: string) => send("battle.answer", { text });
+export const cancel = () => send("battle.cancel");
 
 /** Keeps one side's numbers off the table, or nobody's. */
 export async function hide(side: string | null): Promise<void> {
-  const turn = await tableEngine.call<Turn>("battle.hide", { side });
+  const reply = await tableEngine.call<Reply>("battle.hide", { side });
   batch(() => {
     log.value = [];
-    show(turn);
+    show(reply);
   });
 }
 
@@ -84,7 +84,7 @@ async function settle(name: string | null): Promise<void> {
   tableEngine.unstored.value = await (await tableEngine.worker()).settle(name);
 }
 
-async function takeUp(name: string | null, turn: Turn | null): Promise<void> {
+async function takeUp(name: string | null, reply: Reply | null): Promise<void> {
   await settle(name);
   note("battle", name, "sessionStorage");
   batch(() => {
@@ -92,7 +92,7 @@ async function takeUp(name: string | null, turn: Turn | null): Promise<void> {
     standing.value = asking.value = null;
     playing.value = false;
     log.value = [];
-    if (turn) show(turn);
+    if (reply) show(reply);
   });
 }
 

@@ -3,7 +3,7 @@
 import { readyEngine } from "../engine/engine";
 import type { Block } from "../engine/problem";
 import { freeName, saveFile } from "./files";
-import { type Description, mostBytes } from "./setup";
+import { type FileInfo, mostBytes } from "./setup";
 
 export interface Opened {
   name: string;
@@ -11,15 +11,15 @@ export interface Opened {
 }
 
 /** As in `bridge/library.py`. */
-export interface Arrival {
+export interface AddedFileData {
   given: string;
-  file: Description;
+  file: FileInfo;
   data: string | null;
   uses: string[];
 }
 
-export interface Admission {
-  arrivals: Arrival[];
+export interface AddedFilesData {
+  arrivals: AddedFileData[];
   errors: Block[];
 }
 
@@ -41,7 +41,7 @@ export const isBattle = async (file: File): Promise<boolean> =>
   /\.battle$/i.test(file.name) || startsAsBattle((await read(file, 2 * HEADING.length)).data);
 
 /** Checks scenarios, rules and troops together, and names them. It keeps nothing yet. */
-export async function admit(chosen: File[]): Promise<Admission> {
+export async function admit(chosen: File[]): Promise<AddedFilesData> {
   const files: Record<string, Uint8Array> = {};
   const given = new Map<string, string>();
   for (const file of chosen) {
@@ -54,10 +54,10 @@ export async function admit(chosen: File[]): Promise<Admission> {
 }
 
 /** Null if the user has just this file already. */
-export const bytesOf = ({ data }: Arrival): Uint8Array | null =>
+export const bytesOf = ({ data }: AddedFileData): Uint8Array | null =>
   data === null ? null : Uint8Array.from(atob(data), (it) => it.charCodeAt(0));
 
-export async function keep({ arrivals }: Admission): Promise<void> {
+export async function keep({ arrivals }: AddedFilesData): Promise<void> {
   await Promise.all(
     arrivals.map((it) => {
       const data = bytesOf(it);

@@ -15,7 +15,7 @@ export interface ShippedRules {
 }
 
 /** As in `interpreter/api/describing.py`. */
-export interface Description {
+export interface FileInfo {
   name: string;
   path: string;
   title: string;
@@ -34,7 +34,7 @@ export interface Catalogue {
   troops: { name: string; troops: string[] }[];
   readers: ShippedRules[];
   battles: { name: string; title: string; commands: number }[];
-  described: Description[];
+  described: FileInfo[];
   most_bytes: { file: number; battle: number };
 }
 
@@ -58,7 +58,7 @@ export const shipped = computed(() => {
 
 /** The games that ship, each with its scenarios. Those with the most to play come first. */
 export const gamesByScenarios = computed(() => {
-  const ofSort = (sort: Description["sort"]) => shipped.value.filter((it) => it.sort === sort);
+  const ofSort = (sort: FileInfo["sort"]) => shipped.value.filter((it) => it.sort === sort);
   return ofSort("game")
     .map((game) => ({
       ...game,
@@ -81,7 +81,7 @@ let stopDescribing = () => {};
 let describing = Promise.resolve();
 
 /** The user's files. They are read again after each change, but only while a screen shows them. */
-export const own = signal<Description[]>([], {
+export const own = signal<FileInfo[]>([], {
   watched() {
     stopDescribing = effect(() => {
       // One at a time, and only the latest, or else each keystroke in a file would queue one.
@@ -97,16 +97,16 @@ export const own = signal<Description[]>([], {
 async function describe(version: ReadonlyMap<string, Uint8Array>): Promise<void> {
   const names = [...version.keys()].sort();
   const found = await readyEngine()
-    .call<Description[]>("library.describe", { names })
+    .call<FileInfo[]>("library.describe", { names })
     .catch(() => null); // Whatever needs the engine next will say what is wrong with it.
   if (found && files.peek() === version) own.value = found;
 }
 
-export const described = (name: string | null): Description | undefined =>
+export const described = (name: string | null): FileInfo | undefined =>
   [...own.value, ...shipped.value].find((it) => it.name === name);
 
 /** Those of the house rules that are for the game of this title, or for any. */
-export const houseRulesFor = (game: string | null): Description[] =>
+export const houseRulesFor = (game: string | null): FileInfo[] =>
   [...own.value, ...shipped.value].filter(
     (it) => it.sort === "house rule" && (it.game === null || it.game === game),
   );

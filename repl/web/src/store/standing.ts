@@ -28,7 +28,7 @@ export interface SideStatus {
   conditions: HeldCondition[];
 }
 
-export interface Status {
+export interface StatusAnswer {
   title: string;
   battle: Fields;
   columns: { name: string; is_number: boolean }[];
@@ -38,8 +38,8 @@ export interface Status {
   conditions: HeldCondition[];
 }
 
-export interface Standing {
-  status: Status;
+export interface BattleStatus {
+  status: StatusAnswer;
   played: number;
   dice: string;
   rules: string[];
@@ -52,7 +52,7 @@ export interface Standing {
   redo: string | null;
 }
 
-export interface Entry {
+export interface LogEntry {
   typed: string;
   blocks: Block[];
   ok: boolean;
@@ -70,10 +70,10 @@ export type Question =
       default: string;
     };
 
-export interface Turn {
-  entries: Entry[];
-  standing: Standing | null;
+export interface Reply {
+  entries: LogEntry[];
+  standing: BattleStatus | null;
   question: Question | null;
-  so_far: Entry | null;
+  so_far: LogEntry | null;
   paused: boolean;
 }

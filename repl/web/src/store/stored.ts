@@ -1,11 +1,11 @@
 // The battles that this browser has, and a note of each to list it by.
 
+import { battlesFolder, isLocked } from "../engine/battleFile";
 import { tableEngine } from "../engine/engine";
-import { battlesFolder, isLocked } from "../engine/keeper";
 import { Problem } from "../engine/problem";
 import { sameBytes } from "./files";
 import { note, recall } from "./remembered";
-import type { Standing } from "./standing";
+import type { BattleStatus } from "./standing";
 
 /** `ownRules` stays out of the transcript: a stranger's must not name the user's files. */
 export interface Summary {
@@ -27,7 +27,7 @@ export const inAnotherTab = (name: string) =>
 
 export const summaryOf = (name: string) => recall<Summary | null>(`battle ${name}`, null);
 
-export function summarise(name: string, { status, played, own_rules }: Standing): void {
+export function summarise(name: string, { status, played, own_rules }: BattleStatus): void {
   // `undo` may bring back a rule file that is out of force now.
   const ownRules = [...new Set([...(summaryOf(name)?.ownRules ?? []), ...own_rules])];
   const summary: Summary = { title: status.title, played, outcome: status.outcome, ownRules };

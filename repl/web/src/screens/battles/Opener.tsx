@@ -10,8 +10,8 @@ import { goTo } from "../../shell/route";
 import { untilStarted } from "../../shell/starting";
 import { adoptBattle, battleName, resumeBattle } from "../../store/battle";
 import {
-  type Admission,
-  type Arrival,
+  type AddedFileData,
+  type AddedFilesData,
   admit,
   isBattle,
   keep,
@@ -30,7 +30,7 @@ interface BattleReport {
 
 interface Report {
   /** Of the files that are not battles. With errors, it waits for the user's word. */
-  admission: Admission | Problem | null;
+  admission: AddedFilesData | Problem | null;
   battles: BattleReport[];
 }
 
@@ -40,7 +40,7 @@ async function takeIn(file: Opened): Promise<string> {
   return battleName.peek() ?? "";
 }
 
-async function keepIfSound(files: File[]): Promise<Admission> {
+async function keepIfSound(files: File[]): Promise<AddedFilesData> {
   const admission = await admit(files);
   if (admission.errors.length === 0) await keep(admission);
   return admission;
@@ -59,14 +59,14 @@ async function open(chosen: File[]): Promise<Report> {
   return { admission, battles };
 }
 
-function fateOf({ given, file, data, uses }: Arrival): string {
+function fateOf({ given, file, data, uses }: AddedFileData): string {
   const kept = data === null ? "You have it already" : "Kept";
   const fate = file.name === given ? `${kept}.` : `${kept} as ${file.name}.`;
   return uses.length ? `${fate} It uses your ${uses.join(" and ")}.` : fate;
 }
 
 interface AdmittedProps {
-  admission: Admission;
+  admission: AddedFilesData;
   onKeep: () => void;
   onScenario: (scenario: string) => void;
 }
@@ -140,7 +140,7 @@ export function Opener({ onScenario }: { onScenario: (scenario: string) => void 
     });
 
   const { admission = null, battles = [] } = report.value ?? {};
-  const keepAnyway = async (flawed: Admission) => {
+  const keepAnyway = async (flawed: AddedFilesData) => {
     await keep(flawed);
     report.value = { admission: { ...flawed, errors: [] }, battles };
   };

@@ -1,12 +1,12 @@
-import { sideColour } from "../../parts/Field";
-import { type Description, gamesByScenarios, own } from "../../store/setup";
+import { sideColour } from "../../parts/Battlefield";
+import { type FileInfo, gamesByScenarios, own } from "../../store/setup";
 
 type OnChoose = (scenario: string) => void;
 
 interface ShelfProps {
   title: string;
   about?: string;
-  scenarios: Description[];
+  scenarios: FileInfo[];
   /** The user's own may share a title, and be for any game. */
   withFiles?: boolean;
   onChoose: OnChoose;

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
+import { outcomeText } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
-import { outcomeText } from "../../parts/Field";
 import { commandsText, useStoredBattles, whenText } from "../../parts/stored";
 import { useTask } from "../../parts/task";
 import { addressOf, goTo } from "../../shell/route";

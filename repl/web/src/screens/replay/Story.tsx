@@ -2,13 +2,13 @@
 
 import { useEffect, useRef } from "preact/hooks";
 import { Blocks } from "../../parts/Blocks";
-import { goToStep, type Outline, place, type Step } from "./replaying";
+import { goToStep, place, type ReplayOutline, type Step } from "./replaying";
 
 /** The list shows this many on each side of the one in view, as a battle may have thousands. */
 const NEARBY = 150;
 const OPENING = { typed: "The opening", differs: false };
 
-export function Moment({ outline, step }: { outline: Outline; step: Step }) {
+export function Moment({ outline, step }: { outline: ReplayOutline; step: Step }) {
   const { typed } = outline.commands[step.number - 1] ?? OPENING;
   return (
     <section class="sheet replay-moment" aria-label="This command">
@@ -33,7 +33,7 @@ export function Moment({ outline, step }: { outline: Outline; step: Step }) {
   );
 }
 
-export function Commands({ outline }: { outline: Outline }) {
+export function Commands({ outline }: { outline: ReplayOutline }) {
   const list = useRef<HTMLOListElement>(null);
   const at = place.value;
   const first = Math.max(0, at - NEARBY);

@@ -1,18 +1,18 @@
 import { useState } from "preact/hooks";
 import { Problem } from "../../engine/problem";
+import { Battlefield, Conditions, outcomeText, Stats } from "../../parts/Battlefield";
 import { Blocks, ProblemView, Sentence } from "../../parts/Blocks";
-import { Battlefield, Conditions, outcomeText, Stats } from "../../parts/Field";
 import { commandsText } from "../../parts/stored";
 import { useTask } from "../../parts/task";
 import { goTo } from "../../shell/route";
 import { described } from "../../store/setup";
-import type { Status } from "../../store/standing";
+import type { StatusAnswer } from "../../store/standing";
 import { Controls } from "./Controls";
 import { branch, downloadReplay, step, stepProblem, type Viewing } from "./replaying";
 import { Commands, Moment } from "./Story";
 import { WhatIf } from "./WhatIf";
 
-function Headline({ status }: { status: Status }) {
+function Headline({ status }: { status: StatusAnswer }) {
   return (
     <div class="replay-headline">
       {status.outcome && <strong>{outcomeText(status.outcome)} </strong>}

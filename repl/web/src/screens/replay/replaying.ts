@@ -5,7 +5,7 @@ import { sideEngine } from "../../engine/engine";
 import { type Block, Problem } from "../../engine/problem";
 import { adoptBattle } from "../../store/battle";
 import { download, files } from "../../store/files";
-import type { Status } from "../../store/standing";
+import type { StatusAnswer } from "../../store/standing";
 
 /** One that ships has no `data`. */
 export interface Source {
@@ -21,7 +21,7 @@ interface Wanted {
   key: number;
 }
 
-export interface Outline {
+export interface ReplayOutline {
   title: string;
   game: string;
   rules: string[];
@@ -33,8 +33,8 @@ export interface Outline {
 
 export interface Step {
   number: number;
-  status: Status;
-  before: Status | null;
+  status: StatusAnswer;
+  before: StatusAnswer | null;
   working: Block[];
   was: Block[];
   why: Block[];
@@ -45,7 +45,7 @@ export interface Viewing {
   wanted: Wanted;
   /** The user's files as they were when it was worked out. */
   ownFiles: unknown;
-  outline: Outline;
+  outline: ReplayOutline;
 }
 
 export const viewing = signal<Viewing | null>(null);
@@ -66,7 +66,7 @@ function call<T>(name: string, of: Pick<Viewing, "source" | "wanted">, given = {
 export async function view(source: Source, rules: string[] = [], at = 0): Promise<void> {
   const wanted = { file: source.name, rules, key: ++latestKey };
   const opening = { source, wanted, ownFiles: files.peek() };
-  const outline = await call<Outline>("outline", opening);
+  const outline = await call<ReplayOutline>("outline", opening);
   const number = Math.min(at, outline.commands.length);
   const first = await call<Step>("step", opening, { number });
   if (wanted.key !== latestKey) return;

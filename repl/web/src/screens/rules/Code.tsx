@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { ProblemView } from "../../parts/Blocks";
 import { Dialog } from "../../parts/Dialog";
-import { Desk } from "./desk";
 import type { Command } from "./editor/editor";
+import { EditorSession } from "./editorSession";
 import { type Definition, isRuleFile, Language } from "./language";
 
 const TOOLS: [command: Command, label: string, sign: string][] = [
@@ -17,7 +17,7 @@ const TOOLS: [command: Command, label: string, sign: string][] = [
 // On a touch screen, the keyboard would close if a button took the focus.
 const keepFocus = (event: Event) => event.preventDefault();
 
-function Tools({ desk }: { desk: Desk }) {
+function Tools({ session }: { session: EditorSession }) {
   return (
     <div class="rules-tools">
       {TOOLS.map(([command, label, sign]) => (
@@ -28,13 +28,13 @@ function Tools({ desk }: { desk: Desk }) {
           aria-label={label}
           title={label}
           onMouseDown={keepFocus}
-          onClick={() => desk.editor.value?.obey(command)}
+          onClick={() => session.editor.value?.execute(command)}
         >
           {sign}
         </button>
       ))}
-      {isRuleFile(desk.language.name) && (
-        <button type="button" class="quiet" title="Shift+Alt+F" onClick={desk.format}>
+      {isRuleFile(session.language.name) && (
+        <button type="button" class="quiet" title="Shift+Alt+F" onClick={session.format}>
           Format
         </button>
       )}
@@ -43,8 +43,8 @@ function Tools({ desk }: { desk: Desk }) {
 }
 
 /** What hovering would show, for the word at the cursor: a finger and a keyboard cannot hover. */
-function AtCursor({ desk }: { desk: Desk }) {
-  const found = desk.explanation.value;
+function AtCursor({ session }: { session: EditorSession }) {
+  const found = session.explanation.value;
   const [heading, ...rest] = found?.text.split("\n\n") ?? [];
   return (
     <section class="rules-explanation" aria-label="At the cursor">
@@ -59,7 +59,7 @@ function AtCursor({ desk }: { desk: Desk }) {
         )}
       </p>
       {found?.defined && (
-        <button type="button" title="F12" onClick={desk.define}>
+        <button type="button" title="F12" onClick={session.define}>
           Definition
         </button>
       )}
@@ -67,12 +67,12 @@ function AtCursor({ desk }: { desk: Desk }) {
   );
 }
 
-function Elsewhere({ from, found }: { from: Desk; found: Definition }) {
-  const desk = useMemo(
-    () => new Desk(new Language(found.name, from.language.beside), signal(found.text)),
+function Elsewhere({ from, found }: { from: EditorSession; found: Definition }) {
+  const session = useMemo(
+    () => new EditorSession(new Language(found.name, from.language.beside), signal(found.text)),
     [from, found],
   );
-  const editor = desk.editor.value;
+  const editor = session.editor.value;
   useEffect(() => editor?.select(found), [editor, found]);
   const close = () => {
     from.elsewhere.value = null;
@@ -80,23 +80,23 @@ function Elsewhere({ from, found }: { from: Desk; found: Definition }) {
   return (
     <div class="rules-elsewhere">
       <Dialog title={found.name.split("/").pop() ?? ""} onClose={close}>
-        <Code desk={desk} />
+        <Code session={session} />
       </Dialog>
     </div>
   );
 }
 
-export function Code({ desk }: { desk: Desk }) {
+export function Code({ session }: { session: EditorSession }) {
   const host = useRef<HTMLDivElement>(null);
-  useEffect(() => (host.current ? desk.mount(host.current) : undefined), [desk]);
-  const elsewhere = desk.elsewhere.value;
+  useEffect(() => (host.current ? session.mount(host.current) : undefined), [session]);
+  const elsewhere = session.elsewhere.value;
   return (
     <div class="rules-code">
-      {desk.editable && <Tools desk={desk} />}
-      <ProblemView problem={desk.problem.value} />
+      {session.editable && <Tools session={session} />}
+      <ProblemView problem={session.problem.value} />
       <div class="rules-editor" ref={host} />
-      {isRuleFile(desk.language.name) && <AtCursor desk={desk} />}
-      {elsewhere && <Elsewhere from={desk} found={elsewhere} />}
+      {isRuleFile(session.language.name) && <AtCursor session={session} />}
+      {elsewhere && <Elsewhere from={session} found={elsewhere} />}
     </div>
   );
 }

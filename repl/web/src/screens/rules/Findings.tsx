@@ -1,6 +1,6 @@
 import { ProblemView } from "../../parts/Blocks";
-import type { Desk } from "./desk";
-import { type Example, type Flaw, isRuleFile } from "./language";
+import type { EditorSession } from "./editorSession";
+import { type Diagnostic, type Example, isRuleFile } from "./language";
 
 const MOST_PROBLEMS_SHOWN = 30;
 const MARKS = { passed: "✓", failed: "✗", changed: "≠" };
@@ -12,60 +12,77 @@ function Message({ text }: { text: string }) {
   return <>{text.split(/`([^`\n]*)`/).map((it, at) => (at % 2 ? <code>{it}</code> : it))}</>;
 }
 
-/** `text` is what the flaw was found in. */
-function FlawView({ desk, flaw, text }: { desk: Desk; flaw: Flaw; text: string }) {
-  const editor = desk.editor.value;
-  const fix = () => editor?.change(text, [{ from: flaw.from, to: flaw.to, insert: flaw.fix }]);
+/** `text` is what the diagnostic was found in. */
+function DiagnosticView({
+  session,
+  diagnostic,
+  text,
+}: {
+  session: EditorSession;
+  diagnostic: Diagnostic;
+  text: string;
+}) {
+  const editor = session.editor.value;
+  const fix = () =>
+    editor?.change(text, [{ from: diagnostic.from, to: diagnostic.to, insert: diagnostic.fix }]);
   return (
-    <div class={flaw.warning ? "rules-flaw warning" : "rules-flaw"}>
-      <button type="button" class="quiet" onClick={() => editor?.select(flaw)}>
+    <div class={diagnostic.warning ? "rules-flaw warning" : "rules-flaw"}>
+      <button type="button" class="quiet" onClick={() => editor?.select(diagnostic)}>
         <span>
           <strong>
-            {flaw.warning && "Warning, "}
-            {flaw.warning ? "line" : "Line"} {flaw.line}:
+            {diagnostic.warning && "Warning, "}
+            {diagnostic.warning ? "line" : "Line"} {diagnostic.line}:
           </strong>{" "}
-          <Message text={flaw.message} />
+          <Message text={diagnostic.message} />
         </span>
       </button>
-      {flaw.fix && desk.editable && (
-        <button type="button" disabled={text !== desk.text.value} onClick={fix}>
-          Change to <code>{flaw.fix}</code>
+      {diagnostic.fix && session.editable && (
+        <button type="button" disabled={text !== session.text.value} onClick={fix}>
+          Change to <code>{diagnostic.fix}</code>
         </button>
       )}
     </div>
   );
 }
 
-function tally(flaws: Flaw[]): string {
-  const warnings = flaws.filter((it) => it.warning).length;
-  const errors = flaws.length - warnings;
+function tally(problems: Diagnostic[]): string {
+  const warnings = problems.filter((it) => it.warning).length;
+  const errors = problems.length - warnings;
   const both = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")];
   return both.filter(Boolean).join(", ") || "No mistakes";
 }
 
-function Mistakes({ desk }: { desk: Desk }) {
-  const { review, trial, failure } = desk.checks;
+function Mistakes({ session }: { session: EditorSession }) {
+  const { review, trial, failure } = session.checks;
   const text = review.value?.text ?? "";
-  const opening = !isRuleFile(desk.language.name) && trial.value?.text === text;
-  const flaws = [
+  const opening = !isRuleFile(session.language.name) && trial.value?.text === text;
+  const problems = [
     ...(review.value?.problems ?? []),
     ...(opening ? (trial.value?.problems ?? []) : []),
   ];
-  const tone = flaws.some((it) => !it.warning) ? "red" : flaws.length ? "yellow" : "green";
+  const tone = problems.some((it) => !it.warning) ? "red" : problems.length ? "yellow" : "green";
   return (
     <section aria-label="Mistakes">
       <h2 class={review.value ? tone : "dim"} aria-live="polite">
-        {review.value ? tally(flaws) : "Checking…"}
+        {review.value ? tally(problems) : "Checking…"}
       </h2>
       <ProblemView problem={failure.value} />
-      {flaws.slice(0, MOST_PROBLEMS_SHOWN).map((it) => (
-        <FlawView desk={desk} flaw={it} text={text} />
+      {problems.slice(0, MOST_PROBLEMS_SHOWN).map((it) => (
+        <DiagnosticView session={session} diagnostic={it} text={text} />
       ))}
     </section>
   );
 }
 
-function ExampleList({ desk, examples, text }: { desk: Desk; examples: Example[]; text: string }) {
+function ExampleList({
+  session,
+  examples,
+  text,
+}: {
+  session: EditorSession;
+  examples: Example[];
+  text: string;
+}) {
   return (
     <ul class="rules-examples">
       {examples.map(({ title, verdict, own, problems }) => (
@@ -77,7 +94,7 @@ function ExampleList({ desk, examples, text }: { desk: Desk; examples: Example[]
             {title}
             {problems.map((it) =>
               own ? (
-                <FlawView desk={desk} flaw={it} text={text} />
+                <DiagnosticView session={session} diagnostic={it} text={text} />
               ) : (
                 <small>
                   <Message text={it.message} />
@@ -92,7 +109,7 @@ function ExampleList({ desk, examples, text }: { desk: Desk; examples: Example[]
 }
 
 /** A house rule is meant to change its game, so an example that it changes has not failed. */
-function Inherited({ desk, examples }: { desk: Desk; examples: Example[] }) {
+function Inherited({ session, examples }: { session: EditorSession; examples: Example[] }) {
   const differing = examples.filter((it) => it.verdict !== "passed");
   const whose = `the ${counted(examples.length, "example")} that it inherits`;
   if (!differing.length) return <p class="dim">It changes none of {whose}.</p>;
@@ -101,20 +118,20 @@ function Inherited({ desk, examples }: { desk: Desk; examples: Example[] }) {
       <summary>
         It changes {differing.length} of {whose}.
       </summary>
-      <ExampleList desk={desk} examples={differing} text="" />
+      <ExampleList session={session} examples={differing} text="" />
     </details>
   );
 }
 
-function Examples({ desk }: { desk: Desk }) {
-  const { sound, review } = desk.checks;
+function Examples({ session }: { session: EditorSession }) {
+  const { sound, review } = session.checks;
   if (!review.value) return null;
   if (!sound) return <p class="dim">Its examples will run when it has no errors.</p>;
-  const { text = null, examples = [], finished = false } = desk.checks.trial.value ?? {};
+  const { text = null, examples = [], finished = false } = session.checks.trial.value ?? {};
   const own = examples.filter((it) => it.own);
   const inherited = examples.filter((it) => !it.own);
   const passed = own.filter((it) => it.verdict === "passed").length;
-  const settled = text === desk.text.value && (finished || inherited.length > 0);
+  const settled = text === session.text.value && (finished || inherited.length > 0);
   const result = own.length
     ? `${passed} of ${counted(own.length, "example")} passed`
     : "No examples";
@@ -124,17 +141,17 @@ function Examples({ desk }: { desk: Desk }) {
       <h2 class={tone} aria-live="polite">
         {settled ? result : "Running examples…"}
       </h2>
-      <ExampleList desk={desk} examples={own} text={text ?? ""} />
-      {finished && inherited.length > 0 && <Inherited desk={desk} examples={inherited} />}
+      <ExampleList session={session} examples={own} text={text ?? ""} />
+      {finished && inherited.length > 0 && <Inherited session={session} examples={inherited} />}
     </section>
   );
 }
 
-export function Findings({ desk }: { desk: Desk }) {
+export function Findings({ session }: { session: EditorSession }) {
   return (
     <div class="sheet rules-findings">
-      <Mistakes desk={desk} />
-      {isRuleFile(desk.language.name) && <Examples desk={desk} />}
+      <Mistakes session={session} />
+      {isRuleFile(session.language.name) && <Examples session={session} />}
     </div>
   );
 }

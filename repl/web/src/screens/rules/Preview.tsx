@@ -3,9 +3,9 @@ import { useEffect, useMemo } from "preact/hooks";
 import { ProblemView } from "../../parts/Blocks";
 import { useTask } from "../../parts/task";
 import { files } from "../../store/files";
-import { type Admission, admit, bytesOf, keep } from "../../store/opening";
-import { Bench, EmptyBench } from "./Bench";
-import { Desk } from "./desk";
+import { type AddedFilesData, admit, bytesOf, keep } from "../../store/opening";
+import { EditorPane, EmptyPane } from "./EditorPane";
+import { EditorSession } from "./editorSession";
 import { Language } from "./language";
 import { type Bundle, unpacked } from "./link";
 import { decoded, edit } from "./ownFiles";
@@ -13,7 +13,7 @@ import { decoded, edit } from "./ownFiles";
 /** A link's files come in as opened files do, under names that are free. */
 const admitted = (sent: Bundle) => admit(sent.map(([name, text]) => new File([text], name)));
 
-function placedBy({ arrivals }: Admission): Bundle {
+function placedBy({ arrivals }: AddedFilesData): Bundle {
   return arrivals.map((it) => {
     const data = bytesOf(it) ?? files.peek().get(it.file.name);
     return [it.file.name, (data && decoded(data)) ?? ""];
@@ -27,15 +27,15 @@ async function keepCopy(sent: Bundle): Promise<void> {
   edit(admission.arrivals.at(-1)?.file.name ?? "");
 }
 
-function deskFor(placed: Bundle, at: number): Desk {
+function sessionFor(placed: Bundle, at: number): EditorSession {
   const [name = "", text = ""] = placed[at] ?? [];
   const beside = placed.map(([name, text]) => [name, new TextEncoder().encode(text)]);
-  return new Desk(new Language(name, Object.fromEntries(beside)), signal(text));
+  return new EditorSession(new Language(name, Object.fromEntries(beside)), signal(text));
 }
 
 function Shared({ sent, placed }: { sent: Bundle; placed: Bundle }) {
   const shown = useSignal(placed.length - 1);
-  const desk = useMemo(() => deskFor(placed, shown.value), [placed, shown.value]);
+  const session = useMemo(() => sessionFor(placed, shown.value), [placed, shown.value]);
   const task = useTask();
   const fresh = placed.map(([name]) => name).filter((it) => !files.value.has(it));
   const actions = (
@@ -71,10 +71,10 @@ function Shared({ sent, placed }: { sent: Bundle; placed: Bundle }) {
     </div>
   );
   return (
-    <Bench
-      title={desk.language.name}
+    <EditorPane
+      title={session.language.name}
       note="Preview"
-      desk={desk}
+      session={session}
       actions={actions}
       notice={notice}
     />
@@ -93,8 +93,8 @@ export function Preview({ code }: { code: string }) {
   }, [code]);
   if (opened.value) return <Shared {...opened.value} />;
   return (
-    <EmptyBench title="Shared rules">
+    <EmptyPane title="Shared rules">
       {task.problem.value ? <ProblemView problem={task.problem.value} /> : <p>Opening…</p>}
-    </EmptyBench>
+    </EmptyPane>
   );
 }

@@ -3,28 +3,28 @@ import { useEffect } from "preact/hooks";
 import { readyEngine } from "../../engine/engine";
 import { ProblemView } from "../../parts/Blocks";
 import { useTask } from "../../parts/task";
-import { catalogue, type Description } from "../../store/setup";
-import { Bench, EmptyBench } from "./Bench";
-import { Desk } from "./desk";
+import { catalogue, type FileInfo } from "../../store/setup";
+import { EditorPane, EmptyPane } from "./EditorPane";
+import { EditorSession } from "./editorSession";
 import { Language } from "./language";
 import { createFile } from "./ownFiles";
 
-function Shipped({ file: { path, title } }: { file: Description }) {
-  const desk = useSignal<Desk | null>(null);
+function Shipped({ file: { path, title } }: { file: FileInfo }) {
+  const session = useSignal<EditorSession | null>(null);
   const task = useTask();
   useEffect(() => {
     void task.run(async () => {
       const text = await readyEngine().call<string>("authoring.text_of", { file: path });
-      desk.value = new Desk(new Language(path), signal(text));
+      session.value = new EditorSession(new Language(path), signal(text));
     });
   }, [path]);
 
-  const open = desk.value;
+  const open = session.value;
   if (!open) {
     return (
-      <EmptyBench title={title}>
+      <EmptyPane title={title}>
         {task.problem.value ? <ProblemView problem={task.problem.value} /> : <p>Opening…</p>}
-      </EmptyBench>
+      </EmptyPane>
     );
   }
   const copy = () => createFile(`my-${path.split("/").pop()}`, open.text.peek());
@@ -33,15 +33,15 @@ function Shipped({ file: { path, title } }: { file: Description }) {
       Copy to edit
     </button>
   );
-  return <Bench title={title} note="Ships with Pennon" desk={open} actions={actions} />;
+  return <EditorPane title={title} note="Ships with Pennon" session={open} actions={actions} />;
 }
 
 export function Reading({ name }: { name: string }) {
   const file = catalogue.value?.described.find((it) => it.name === name);
   if (file) return <Shipped key={name} file={file} />;
   return (
-    <EmptyBench title={name}>
+    <EmptyPane title={name}>
       <p>Nothing of that name ships with Pennon.</p>
-    </EmptyBench>
+    </EmptyPane>
   );
 }

@@ -1,20 +1,20 @@
 // The address picks what is shown: `#rules`, or `edit/FILE`, `read/NAME` or `link/CODE` under it.
 
 import "./rules.css";
-import "./bench.css";
+import "./editorPane.css";
 import { route, unescaped } from "../../shell/route";
+import { OwnFileList, ShippedFileList } from "./FileList";
 import { Preview } from "./Preview";
 import { Reading } from "./Reading";
-import { OwnShelf, ShippedShelf } from "./Shelves";
 import { Switches } from "./Switches";
 import { Writing } from "./Writing";
 
 function Overview() {
   return (
     <div class="rules-overview">
-      <OwnShelf />
+      <OwnFileList />
       <Switches />
-      <ShippedShelf />
+      <ShippedFileList />
     </div>
   );
 }

@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { standing } from "../../store/battle";
-import { type Description, described, own, setup, shipped } from "../../store/setup";
+import { described, type FileInfo, own, setup, shipped } from "../../store/setup";
 import { Comparison } from "../study/calls";
 import { useRulesInForce } from "./inForce";
 import { Outcome } from "./Switches";
 
-const fits = (rule: Description, game: string | null | undefined) =>
+const fits = (rule: FileInfo, game: string | null | undefined) =>
   rule.game === null || rule.game === game;
 
-function InHand({ rule, sound }: { rule: Description; sound: boolean }) {
+function InHand({ rule, sound }: { rule: FileInfo; sound: boolean }) {
   const battle = useRulesInForce();
   const [game] = battle.rules.value;
   const inForce = battle.rules.value.find((it) => it.name === rule.name);
@@ -51,7 +51,7 @@ function InHand({ rule, sound }: { rule: Description; sound: boolean }) {
 }
 
 /** The setup's other house rules count on both sides of the comparison, if it is that scenario. */
-function OnAScenario({ rule }: { rule: Description }) {
+function OnAScenario({ rule }: { rule: FileInfo }) {
   const picked = useSignal<string | null>(null);
   const scenarios = [...own.value, ...shipped.value].filter(
     (it) => it.sort === "scenario" && fits(rule, it.game) && !it.rules.includes(rule.name),

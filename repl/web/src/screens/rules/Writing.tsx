@@ -1,8 +1,8 @@
 import { computed } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { files, saveFile, unstoredFiles } from "../../store/files";
-import { Bench, EmptyBench } from "./Bench";
-import { Desk } from "./desk";
+import { EditorPane, EmptyPane } from "./EditorPane";
+import { EditorSession } from "./editorSession";
 import { FileActions } from "./FileActions";
 import { isRuleFile, Language } from "./language";
 import { FileLock } from "./lock";
@@ -19,8 +19,8 @@ function opened(name: string) {
   const text = computed(() => unicode.value ?? asWindowsText(data.value));
   const lock = new FileLock(name);
   const save = (typed: string) => void saveFile(name, typed);
-  const desk = new Desk(new Language(name), text, { allowed: lock.held, save });
-  return { desk, lock, isUnicode: computed(() => unicode.value !== null) };
+  const session = new EditorSession(new Language(name), text, { allowed: lock.held, save });
+  return { session, lock, isUnicode: computed(() => unicode.value !== null) };
 }
 
 function Notice({ text, action, onClick }: { text: string; action: string; onClick: () => void }) {
@@ -35,7 +35,7 @@ function Notice({ text, action, onClick }: { text: string; action: string; onCli
 }
 
 function OpenFile({ name }: { name: string }) {
-  const { desk, lock, isUnicode } = useMemo(() => opened(name), [name]);
+  const { session, lock, isUnicode } = useMemo(() => opened(name), [name]);
   useEffect(() => lock.acquire(), [lock]);
   const notice = lock.elsewhere.value ? (
     <Notice
@@ -48,28 +48,28 @@ function OpenFile({ name }: { name: string }) {
       <Notice
         text="This file is not UTF-8, so it cannot be played. It is shown as Windows-1252."
         action="Save it as UTF-8"
-        onClick={() => saveFile(name, desk.text.peek())}
+        onClick={() => saveFile(name, session.text.peek())}
       />
     )
   );
   return (
-    <Bench
+    <EditorPane
       title={name}
       note={unstoredFiles.value.has(name) ? "Not saved" : "Saved"}
-      desk={desk}
-      actions={<FileActions name={name} editable={desk.editable} />}
+      session={session}
+      actions={<FileActions name={name} editable={session.editable} />}
       notice={notice}
     >
-      {isRuleFile(name) && <TryIt name={name} sound={desk.checks.sound} />}
-    </Bench>
+      {isRuleFile(name) && <TryIt name={name} sound={session.checks.sound} />}
+    </EditorPane>
   );
 }
 
 export function Writing({ name }: { name: string }) {
   if (files.value.has(name) && isEditable(name)) return <OpenFile key={name} name={name} />;
   return (
-    <EmptyBench title={name}>
+    <EmptyPane title={name}>
       <p>This browser holds no rules or scenario of that name. It may have been renamed.</p>
-    </EmptyBench>
+    </EmptyPane>
   );
 }

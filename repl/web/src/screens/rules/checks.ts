@@ -3,9 +3,9 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 import { Stopped } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
-import { prepareToStudy } from "../../engine/turns";
+import { prepareToStudy } from "../../engine/queue";
 import { files } from "../../store/files";
-import { type Example, type Flaw, isRuleFile, type Language, type Review } from "./language";
+import { type Diagnostic, type Example, isRuleFile, type Language, type Review } from "./language";
 
 const PAUSE_BEFORE_REVIEW = 150;
 const PAUSE_BEFORE_RUNNING = 100;
@@ -14,7 +14,7 @@ const PAUSE_BEFORE_RUNNING = 100;
 export interface Trial {
   text: string;
   examples: Example[];
-  problems: Flaw[];
+  problems: Diagnostic[];
   finished: boolean;
 }
 
@@ -55,17 +55,17 @@ export class Checks {
 
   private async check(text: string, moment: number): Promise<void> {
     const isCurrent = () => moment === this.moment;
-    const inTurn = (before: Promise<void>, work: () => Promise<void>) =>
+    const enqueue = (before: Promise<void>, work: () => Promise<void>) =>
       before.then(() => (isCurrent() ? work() : undefined)).catch((it) => this.failed(it, moment));
 
     await pause(PAUSE_BEFORE_REVIEW);
-    this.reviewing = inTurn(this.reviewing, async () => {
+    this.reviewing = enqueue(this.reviewing, async () => {
       this.review.value = { ...(await this.language.review(text)), text };
       this.failure.value = null;
     });
     await this.reviewing;
     await pause(PAUSE_BEFORE_RUNNING);
-    if (this.sound) this.running = inTurn(this.running, () => this.run(text, isCurrent));
+    if (this.sound) this.running = enqueue(this.running, () => this.run(text, isCurrent));
   }
 
   private failed(error: unknown, moment: number): void {

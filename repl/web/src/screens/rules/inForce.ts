@@ -7,7 +7,7 @@ import { useTask } from "../../parts/task";
 import { goTo } from "../../shell/route";
 import { asking, give, standing } from "../../store/battle";
 import { files } from "../../store/files";
-import type { Entry } from "../../store/standing";
+import type { LogEntry } from "../../store/standing";
 
 const PAUSE_WHILE_TYPING = 200;
 
@@ -27,7 +27,7 @@ export function useRulesInForce() {
   /** The game comes first. It is empty until the engine has answered. */
   const rules = useSignal<InForce[]>([]);
   /** What the table said of the last change. */
-  const said = useSignal<Entry | null>(null);
+  const said = useSignal<LogEntry | null>(null);
   const task = useTask();
 
   async function refresh(): Promise<void> {
@@ -47,10 +47,10 @@ export function useRulesInForce() {
       said.value = null;
       // Any other command would drop the one that is waiting.
       if (asking.peek()) throw Problem.saying("The table is waiting for an answer. Give it first.");
-      const turn = await give(line);
-      if (turn.question) return goTo("table");
+      const reply = await give(line);
+      if (reply.question) return goTo("table");
       await refresh();
-      const entry = turn.entries.at(-1) ?? null;
+      const entry = reply.entries.at(-1) ?? null;
       if (entry && !entry.ok) throw new Problem(entry.blocks);
       said.value = entry;
     });

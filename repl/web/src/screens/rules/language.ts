@@ -1,49 +1,49 @@
 // What the engine says of a text. See `bridge/editing.py`.
 
 import { readyEngine, sideEngine } from "../../engine/engine";
-import { inTurn } from "../../engine/turns";
+import { enqueue } from "../../engine/queue";
 
 /** A longer text may take seconds to check, which the table's engine cannot spare. */
 const LONGEST_QUICK_TEXT = 50_000;
 
-export interface Stretch {
+export interface Range {
   from: number;
   to: number;
 }
 
-/** `fix` could take the place of the stretch. */
-export interface Flaw extends Stretch {
+/** `fix` could take the place of the range. */
+export interface Diagnostic extends Range {
   line: number;
   message: string;
   warning: boolean;
   fix: string;
 }
 
-export interface Colour extends Stretch {
+export interface Colour extends Range {
   sort: string;
   declares: boolean;
 }
 
 export interface Review {
-  problems: Flaw[];
+  problems: Diagnostic[];
   colours: Colour[];
 }
 
-export interface Offers extends Stretch {
+export interface Offers extends Range {
   offers: { label: string; detail: string; about: string; text: string }[];
 }
 
-export interface Explanation extends Stretch {
+export interface Explanation extends Range {
   text: string;
   defined: boolean;
 }
 
-export interface Definition extends Stretch {
+export interface Definition extends Range {
   name: string;
   text: string;
 }
 
-export interface Change extends Stretch {
+export interface Change extends Range {
   insert: string;
 }
 
@@ -51,7 +51,7 @@ export interface Example {
   title: string;
   own: boolean;
   verdict: "passed" | "failed" | "changed";
-  problems: Flaw[];
+  problems: Diagnostic[];
 }
 
 export const isRuleFile = (name: string): boolean => /\.rules$/i.test(name);
@@ -75,7 +75,7 @@ export class Language {
 
   /** Running rules may be slow, so it keeps off the engine that answers keystrokes. */
   private run<T>(question: string, given: Given): Promise<T> {
-    return inTurn(`editing.${question}`, { name: this.name, ...given }, { files: this.beside });
+    return enqueue(`editing.${question}`, { name: this.name, ...given }, { files: this.beside });
   }
 
   review = (text: string) => this.ask<Review>("review", { text });
@@ -86,5 +86,5 @@ export class Language {
     this.ask<Offers | null>("complete", { text, at, asked });
 
   examples = (text: string, skip: number) => this.run<Example[]>("examples", { text, skip });
-  opening = (text: string) => this.run<Flaw[]>("opening", { text });
+  opening = (text: string) => this.run<Diagnostic[]>("opening", { text });
 }

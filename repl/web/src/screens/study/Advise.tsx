@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { standing } from "../../store/battle";
 import { Shares } from "./Bars";
-import { Bench, Invitation, Select, Submit } from "./controls";
+import { Invitation, Select, StudyPane, Submit } from "./controls";
 import { Job } from "./job";
 import { Outcome } from "./Outcome";
 import type { AdviceResult } from "./results";
@@ -58,10 +58,10 @@ export function Advise() {
     </Invitation>
   );
   return (
-    <Bench title="What now?" onSubmit={start} fields={fields}>
+    <StudyPane title="What now?" onSubmit={start} fields={fields}>
       <Outcome job={advising} heading={(it) => it.heading} invitation={invitation}>
         {(advice) => <Ranking advice={advice} />}
       </Outcome>
-    </Bench>
+    </StudyPane>
   );
 }

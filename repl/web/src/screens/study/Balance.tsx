@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { ProblemView } from "../../parts/Blocks";
 import { useChoices } from "./asking";
 import { Curve } from "./Curve";
-import { Bench, Field, Invitation, Select, Submit } from "./controls";
+import { Field, Invitation, Select, StudyPane, Submit } from "./controls";
 import { SeedField, seed } from "./effort";
 import { Job } from "./job";
 import { Outcome } from "./Outcome";
@@ -89,10 +89,10 @@ export function Balance() {
   );
   const start = () => balancing.start(() => request(choice));
   return (
-    <Bench title="What makes it fair?" onSubmit={start} fields={fields}>
+    <StudyPane title="What makes it fair?" onSubmit={start} fields={fields}>
       <Outcome job={balancing} heading={(it) => it.heading} invitation={invitation}>
         {(result) => <Curve result={result} />}
       </Outcome>
-    </Bench>
+    </StudyPane>
   );
 }

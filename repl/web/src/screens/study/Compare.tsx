@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { standing } from "../../store/battle";
-import { type Description, described, houseRulesFor, own, setup, shipped } from "../../store/setup";
+import { described, type FileInfo, houseRulesFor, own, setup, shipped } from "../../store/setup";
 import { ComparisonOutcome } from "./ComparisonChart";
-import { Bench, Invitation, Submit } from "./controls";
+import { Invitation, StudyPane, Submit } from "./controls";
 import { battleCount, battles, EffortFields, seed } from "./effort";
 import { Job } from "./job";
 import type { ComparisonResult } from "./results";
@@ -12,7 +12,7 @@ export const comparing = new Job<ComparisonResult>();
 const ticked = signal<string[]>([]);
 
 /** The house rules that are not in force, and the user's or the game's other scenarios. */
-function candidates(): Description[] {
+function candidates(): FileInfo[] {
   if (subject.value === "battle") {
     const titles = standing.value?.rules ?? [];
     return houseRulesFor(titles[0] ?? null).filter((it) => !titles.includes(it.title));
@@ -83,8 +83,8 @@ export function Compare() {
     </Invitation>
   );
   return (
-    <Bench title="What would change?" onSubmit={() => comparing.start(request)} fields={fields}>
+    <StudyPane title="What would change?" onSubmit={() => comparing.start(request)} fields={fields}>
       <ComparisonOutcome job={comparing} invitation={invitation} />
-    </Bench>
+    </StudyPane>
   );
 }

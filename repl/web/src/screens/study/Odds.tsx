@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { groundsOf, useAsking, useChoices } from "./asking";
-import { Bench, Field, Invitation, Submit, Switch } from "./controls";
+import { dependenciesOf, useAsking, useChoices } from "./asking";
+import { Field, Invitation, StudyPane, Submit, Switch } from "./controls";
 import { DistributionChart, READINGS, type Reading } from "./DistributionChart";
 import { Job } from "./job";
 import { Outcome } from "./Outcome";
@@ -58,10 +58,10 @@ function OddsChart({ odds }: { odds: OddsResult }) {
 
 export function Odds() {
   const typed = [command.value.trim(), formula.value.trim()];
-  const grounds = typed.some(Boolean) ? groundsOf(subject.value) : null;
+  const dependencies = typed.some(Boolean) ? dependenciesOf(subject.value) : null;
   const ask = useAsking(
     findingOdds,
-    grounds && [...grounds, ...typed],
+    dependencies && [...dependencies, ...typed],
     request,
     PAUSE_IN_TYPING_MS,
   );
@@ -90,7 +90,7 @@ export function Odds() {
   );
   const invitation = <Invitation>Type dice or a command, or try an example.</Invitation>;
   return (
-    <Bench title="Odds" onSubmit={ask} fields={fields}>
+    <StudyPane title="Odds" onSubmit={ask} fields={fields}>
       <Outcome
         job={findingOdds}
         heading={(it) => (it.exact ? "Exact odds" : "Sampled odds")}
@@ -98,6 +98,6 @@ export function Odds() {
       >
         {(odds) => <OddsChart odds={odds} />}
       </Outcome>
-    </Bench>
+    </StudyPane>
   );
 }

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { Bench, Field, Invitation, Submit } from "./controls";
+import { Field, Invitation, StudyPane, Submit } from "./controls";
 import { battleCount, battles, EffortFields, seed } from "./effort";
 import { Job } from "./job";
 import { Outcome } from "./Outcome";
@@ -37,10 +37,10 @@ export function Simulate() {
     </Invitation>
   );
   return (
-    <Bench title="Who wins?" onSubmit={() => simulating.start(request)} fields={fields}>
+    <StudyPane title="Who wins?" onSubmit={() => simulating.start(request)} fields={fields}>
       <Outcome job={simulating} heading={(it) => it.heading} invitation={invitation}>
         {(result) => <SimulationChart result={result} />}
       </Outcome>
-    </Bench>
+    </StudyPane>
   );
 }

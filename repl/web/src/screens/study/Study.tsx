@@ -1,6 +1,6 @@
 import { effect, untracked } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { prepareToStudy } from "../../engine/turns";
+import { prepareToStudy } from "../../engine/queue";
 import { route } from "../../shell/route";
 import { Advise, advising } from "./Advise";
 import { Balance, balancing } from "./Balance";

@@ -11,31 +11,31 @@ import { about, type Subject } from "./subject";
 const askedOf = new WeakMap<object, unknown[]>();
 
 /** What an answer about it rests on. It is null until there is something to ask about. */
-export function groundsOf(which: Subject): unknown[] | null {
+export function dependenciesOf(which: Subject): unknown[] | null {
   if (which === "battle") return standing.value && [standing.value];
   return setup.value.scenario ? [JSON.stringify(setup.value), files.value] : null;
 }
 
-function isNew(job: object, grounds: unknown[]): boolean {
+function isNew(job: object, dependencies: unknown[]): boolean {
   const asked = askedOf.get(job);
-  return asked?.length !== grounds.length || grounds.some((it, at) => it !== asked[at]);
+  return asked?.length !== dependencies.length || dependencies.some((it, at) => it !== asked[at]);
 }
 
-/** Starts the job after a `pause`, unless it has these `grounds` already. Gives "ask now". */
+/** Starts the job after a `pause`, unless it has these `dependencies` already. Gives "ask now". */
 export function useAsking<T>(
   job: Job<T>,
-  grounds: unknown[] | null,
+  dependencies: unknown[] | null,
   request: () => Promise<Request>,
   pause = 0,
 ): () => void {
   const ask = () => {
-    if (!grounds) return;
-    askedOf.set(job, grounds);
+    if (!dependencies) return;
+    askedOf.set(job, dependencies);
     job.start(request);
   };
   useEffect(() => {
-    if (!grounds && askedOf.delete(job)) job.clear();
-    const timer = setTimeout(() => grounds && isNew(job, grounds) && ask(), pause);
+    if (!dependencies && askedOf.delete(job)) job.clear();
+    const timer = setTimeout(() => dependencies && isNew(job, dependencies) && ask(), pause);
     return () => clearTimeout(timer);
   });
   return ask;
@@ -45,6 +45,6 @@ const listings = { battle: new Job<Choices>(), setup: new Job<Choices>() };
 
 export function useChoices(which: Subject): Job<Choices> {
   const request = () => about(which, { call: "study.choices", given: {} });
-  useAsking(listings[which], groundsOf(which), request);
+  useAsking(listings[which], dependenciesOf(which), request);
   return listings[which];
 }

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect } from "preact/hooks";
 import type { Block } from "../../engine/problem";
-import { inTurn } from "../../engine/turns";
+import { enqueue } from "../../engine/queue";
 import { transcript } from "../../store/battle";
 import { ComparisonOutcome } from "./ComparisonChart";
 import { Job } from "./job";
@@ -56,5 +56,5 @@ export async function answerStudy(
   cancelled?: AbortSignal,
 ): Promise<Block[]> {
   const files = { "this.battle": await transcript() };
-  return inTurn("study.answer", { file: "this.battle", line }, { files, onProgress, cancelled });
+  return enqueue("study.answer", { file: "this.battle", line }, { files, onProgress, cancelled });
 }

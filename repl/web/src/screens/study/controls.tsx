@@ -115,7 +115,7 @@ export function Tabs(props: { label: string; tabs: readonly Tab[]; current: stri
   );
 }
 
-interface BenchProps {
+interface PaneProps {
   title: string;
   onSubmit: () => void;
   fields: ComponentChildren;
@@ -123,7 +123,7 @@ interface BenchProps {
 }
 
 /** A question, with its answer beside it; or on a phone below it, and brought into view. */
-export function Bench({ title, onSubmit, fields, children }: BenchProps) {
+export function StudyPane({ title, onSubmit, fields, children }: PaneProps) {
   const answer = useRef<HTMLDivElement>(null);
   const submit = (event: SubmitEvent) => {
     event.preventDefault();

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { type Engine, Stopped } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
-import { inTurn } from "../../engine/turns";
+import { enqueue } from "../../engine/queue";
 import { files as ownFiles } from "../../store/files";
 
 export interface Request {
@@ -55,7 +55,7 @@ export class Job<T> {
 
   private run({ call, given, files, battles }: Request, cancelled: AbortSignal): Promise<T> {
     cancelled.throwIfAborted();
-    const onTurn = (engine: Engine) => {
+    const onBegin = (engine: Engine) => {
       this.engine.value = engine;
     };
     const count = (fought: number) => {
@@ -63,7 +63,7 @@ export class Job<T> {
     };
     this.battles.value = battles ?? null;
     const onProgress = battles === undefined ? undefined : count;
-    return inTurn<T>(call, given, { files, cancelled, onTurn, onProgress });
+    return enqueue<T>(call, given, { files, cancelled, onBegin, onProgress });
   }
 
   cancel(): void {

@@ -1,14 +1,14 @@
 // Brings a new piece in: like some known troops, or field by field.
 
 import { useState } from "preact/hooks";
+import { spoken } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
 import { Dialog } from "../../parts/Dialog";
-import { spoken } from "../../parts/Field";
 import { correct, useReply } from "./asking";
 import { Correction } from "./Correction";
 import { close } from "./dialogs";
 import { useFocus } from "./focus";
-import type { Muster, Part, Wanted } from "./offers";
+import type { NewPieceOptions, Part, Wanted } from "./offers";
 import { ChoiceInput, partOf, TextInput, ValueInput } from "./ValueInput";
 
 /** A setting is one word, so a sum loses the spaces around its signs. */
@@ -17,16 +17,16 @@ function setting({ name, entry }: Wanted, text: string): Part[] {
   return [[`${name}=`], partOf(entry, value)];
 }
 
-function Form({ side, muster }: { side: string; muster: Muster }) {
-  const [kinds, known] = [Object.keys(muster.kinds), Object.keys(muster.troops)];
+function Form({ side, options }: { side: string; options: NewPieceOptions }) {
+  const [kinds, known] = [Object.keys(options.kinds), Object.keys(options.troops)];
   const [name, setName] = useState("");
   const [like, setLike] = useState("");
   const [chosenKind, setKind] = useState(kinds[0] ?? "");
   const [values, setValues] = useState(new Map<string, string>());
   const within = useFocus<HTMLDivElement>(null, "input");
-  const troops = muster.troops[like];
+  const troops = options.troops[like];
   const kind = troops?.kind ?? chosenKind;
-  const fields = muster.kinds[kind] ?? [];
+  const fields = options.kinds[kind] ?? [];
   const isNeeded = (it: Wanted) => it.required && !troops?.fields.includes(it.name);
 
   function add(): Promise<void> {
@@ -79,11 +79,11 @@ function Form({ side, muster }: { side: string; muster: Muster }) {
 }
 
 export function AddPiece({ side }: { side: string }) {
-  const { value, problem } = useReply<Muster>("orders.muster", {});
+  const { value, problem } = useReply<NewPieceOptions>("orders.muster", {});
   return (
     <Dialog title={`Add to ${side}`} onClose={close}>
       <ProblemView problem={problem} />
-      {value && <Form side={side} muster={value} />}
+      {value && <Form side={side} options={value} />}
     </Dialog>
   );
 }

@@ -1,7 +1,7 @@
 // One argument of an action: chosen if its values can be listed, and otherwise typed.
 
+import { spoken } from "../../parts/Battlefield";
 import { Sentence } from "../../parts/Blocks";
-import { spoken } from "../../parts/Field";
 import type { Blank } from "./offers";
 import { amend, type Order, pick } from "./order";
 

@@ -1,10 +1,10 @@
 // An action's arguments, what stands in its way, and its odds.
 
 import { useRef } from "preact/hooks";
+import { spoken } from "../../parts/Battlefield";
 import { ProblemView, Sentence } from "../../parts/Blocks";
-import { spoken } from "../../parts/Field";
-import type { Standing } from "../../store/standing";
-import type { Reply } from "./asking";
+import type { BattleStatus } from "../../store/standing";
+import type { Answered } from "./asking";
 import { BlankView } from "./Blank";
 import { useFocus } from "./focus";
 import type { Draft } from "./offers";
@@ -49,8 +49,8 @@ function Modifiers({ order, rolls }: { order: Order; rolls: string[] }) {
 
 interface Props {
   order: Order;
-  reply: Reply<Draft>;
-  now: Standing;
+  reply: Answered<Draft>;
+  now: BattleStatus;
 }
 
 export function Drafting({ order, reply, now }: Props) {

@@ -1,9 +1,9 @@
 // Where the battle has got to, and how it ended.
 
+import { Conditions, outcomeText, Stats } from "../../parts/Battlefield";
 import { Sentence } from "../../parts/Blocks";
-import { Conditions, outcomeText, Stats } from "../../parts/Field";
 import { downloadBattle } from "../../store/battle";
-import type { Standing } from "../../store/standing";
+import type { BattleStatus } from "../../store/standing";
 import { attempt, isBusy } from "./asking";
 import { run } from "./order";
 
@@ -33,7 +33,7 @@ function Retrace({ verb, label, sign, command }: RetraceProps) {
   );
 }
 
-export function Heading({ now }: { now: Standing }) {
+export function Heading({ now }: { now: BattleStatus }) {
   const { title, headline, battle, conditions } = now.status;
   return (
     <header class="table-heading">

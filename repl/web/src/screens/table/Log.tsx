@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Blocks } from "../../parts/Blocks";
 import { Dialog } from "../../parts/Dialog";
 import { battleName, log } from "../../store/battle";
-import type { Entry, Standing } from "../../store/standing";
+import type { BattleStatus, LogEntry } from "../../store/standing";
 import { isBusy } from "./asking";
 import { close, open } from "./dialogs";
 import { Studied } from "./Studied";
@@ -23,7 +23,7 @@ effect(() => {
 });
 
 interface Props {
-  entry: Entry;
+  entry: LogEntry;
   number: number | undefined;
   fate: string;
   canExplain: boolean;
@@ -64,7 +64,7 @@ function Told({ entry, number, fate, canExplain, isRecent }: Props) {
   );
 }
 
-export function Log({ now }: { now: Standing }) {
+export function Log({ now }: { now: BattleStatus }) {
   const [entries, undone] = [log.value, new Set(now.undone)];
   const scroller = useRef<HTMLDivElement>(null);
   const last = entries.at(-1);
@@ -78,7 +78,7 @@ export function Log({ now }: { now: Standing }) {
     box.scrollTop = last?.step === null ? Math.min(0, box.clientHeight - article.clientHeight) : 0;
   }, [last, logIsOpen.value]);
 
-  function told(entry: Entry, at: number) {
+  function told(entry: LogEntry, at: number) {
     const { step } = entry;
     const number = step === null ? undefined : now.numbers[step];
     const fate = step === null || number ? "" : undone.has(step) ? "undone" : "amended";

@@ -1,31 +1,31 @@
 // The actions on offer: a piece's own, and those that are nobody's.
 
 import type { ComponentChildren } from "preact";
+import { spoken } from "../../parts/Battlefield";
 import { Dialog } from "../../parts/Dialog";
-import { spoken } from "../../parts/Field";
 import { give } from "../../store/battle";
-import type { Standing } from "../../store/standing";
+import type { BattleStatus } from "../../store/standing";
 import { attempt } from "./asking";
 import { close, open } from "./dialogs";
 import { useFocus } from "./focus";
-import type { Action, Menu } from "./offers";
+import type { Menu, MenuAction } from "./offers";
 import { begin, choose } from "./order";
 import { warmOdds } from "./Prospects";
 import { AutoDialog, DiceDialog, ViewDialog } from "./Settings";
 import { SheetDialog } from "./Sheet";
 
-const actionsOf = (menu: Menu | null, names: string[] = []): Action[] =>
+const actionsOf = (menu: Menu | null, names: string[] = []): MenuAction[] =>
   names.flatMap((name) => menu?.actions[name] ?? []);
 
 interface ButtonsProps {
-  actions: Action[];
+  actions: MenuAction[];
   actor?: string;
   look?: string;
   barred?: boolean;
 }
 
 function ActionButtons({ actions, actor, look = "", barred }: ButtonsProps) {
-  const press = (action: Action) => {
+  const press = (action: MenuAction) => {
     close();
     if (action.instant && !barred) attempt(() => give(action.name));
     else begin(action, actor);
@@ -62,7 +62,7 @@ function Barred({ actions, actor }: ButtonsProps) {
 
 interface Props {
   menu: Menu | null;
-  now: Standing;
+  now: BattleStatus;
 }
 
 export function PieceOrders({ piece, menu, now }: Props & { piece: string }) {

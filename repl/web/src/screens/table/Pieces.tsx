@@ -2,8 +2,8 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Battlefield } from "../../parts/Field";
-import type { PieceStatus, Standing, Status } from "../../store/standing";
+import { Battlefield } from "../../parts/Battlefield";
+import type { BattleStatus, PieceStatus, StatusAnswer } from "../../store/standing";
 import { AddPiece } from "./AddPiece";
 import { isBusy } from "./asking";
 import { open } from "./dialogs";
@@ -15,8 +15,8 @@ import { SheetDialog } from "./Sheet";
 const MOST_WITHOUT_FILTER = 16;
 
 /** The battle as it stood before its latest change. */
-function useBefore({ status, played, undo }: Standing): Status | null {
-  const latest = useRef<Status | null>(null);
+function useBefore({ status, played, undo }: BattleStatus): StatusAnswer | null {
+  const latest = useRef<StatusAnswer | null>(null);
   const before = useMemo(() => latest.current, [played, undo]);
   latest.current = status;
   return before;
@@ -66,7 +66,7 @@ function SideControls({ side, hidden }: { side: string; hidden: boolean }) {
 }
 
 interface Props {
-  now: Standing;
+  now: BattleStatus;
   menu: Menu | null;
   draft: Draft | null;
 }

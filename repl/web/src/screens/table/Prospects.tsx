@@ -5,9 +5,9 @@ import { sideEngine } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
 import { ProblemView } from "../../parts/Blocks";
 import { transcript } from "../../store/battle";
-import type { Standing } from "../../store/standing";
+import type { BattleStatus } from "../../store/standing";
 import type { Distribution, OddsResult } from "../study/results";
-import type { Reply } from "./asking";
+import type { Answered } from "./asking";
 
 /** See `bridge/prospects.py`. */
 type Outlook = Distribution & { changes: string | null };
@@ -61,8 +61,8 @@ function Prospect({ of }: { of: Outlook }) {
   );
 }
 
-export function Prospects({ line, now }: { line: string; now: Standing }) {
-  const [reply, setReply] = useState<Reply<Odds> & { line: string }>();
+export function Prospects({ line, now }: { line: string; now: BattleStatus }) {
+  const [reply, setReply] = useState<Answered<Odds> & { line: string }>();
   useEffect(() => {
     let wanted = true;
     oddsOf(line, () => wanted).then(

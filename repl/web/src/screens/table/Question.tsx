@@ -3,7 +3,7 @@
 import { Blocks, ProblemView } from "../../parts/Blocks";
 import { useTask } from "../../parts/task";
 import { answer, cancel, standing } from "../../store/battle";
-import type { Entry, Question } from "../../store/standing";
+import type { LogEntry, Question } from "../../store/standing";
 import { useFocus } from "./focus";
 
 interface Props<Sort> {
@@ -70,7 +70,7 @@ function Choice({ question, say }: Props<"choice">) {
 /** A phone's own keyboard would cover the dice, so there the focus does not go to a text box. */
 const first = () => (matchMedia("(pointer: coarse)").matches ? ".table-default" : "input");
 
-export function Asked({ question, soFar }: { question: Question; soFar: Entry | null }) {
+export function Asked({ question, soFar }: { question: Question; soFar: LogEntry | null }) {
   const task = useTask();
   const within = useFocus<HTMLDivElement>(question, first(), ".table-default");
   const say = (text: string) => task.busy.value || task.run(() => answer(text));

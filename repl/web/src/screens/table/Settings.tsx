@@ -1,10 +1,10 @@
 // How the table is run: who plays, who rolls, and who may see.
 
 import { Dialog } from "../../parts/Dialog";
-import type { Standing } from "../../store/standing";
+import type { BattleStatus } from "../../store/standing";
 import { close } from "./dialogs";
 import { run } from "./order";
-import { hideSide } from "./veil";
+import { hideSide } from "./playerView";
 
 interface Option {
   label: string;
@@ -34,9 +34,9 @@ function Options({ title, about, options }: { title: string; about: string; opti
   );
 }
 
-const sidesOf = (now: Standing) => now.status.sides.map((it) => it.name);
+const sidesOf = (now: BattleStatus) => now.status.sides.map((it) => it.name);
 
-export function AutoDialog({ now }: { now: Standing }) {
+export function AutoDialog({ now }: { now: BattleStatus }) {
   const options = [
     { label: "Play a round", take: () => run("auto") },
     ...sidesOf(now).map((it) => ({ label: `Play for ${it}`, take: () => run("auto", it) })),
@@ -46,7 +46,7 @@ export function AutoDialog({ now }: { now: Standing }) {
   return <Options title="Auto" about={about} options={options} />;
 }
 
-export function DiceDialog({ now }: { now: Standing }) {
+export function DiceDialog({ now }: { now: BattleStatus }) {
   const mode = (label: string, ...words: string[]) => ({
     label,
     take: () => run("dice", ...words),
@@ -61,7 +61,7 @@ export function DiceDialog({ now }: { now: Standing }) {
   return <Options title="Dice" about={about} options={options} />;
 }
 
-export function ViewDialog({ now }: { now: Standing }) {
+export function ViewDialog({ now }: { now: BattleStatus }) {
   const options = [null, ...sidesOf(now)].map((side) => ({
     label: side === null ? "Show everything" : `Hide the numbers of ${side}`,
     take: () => hideSide(side),

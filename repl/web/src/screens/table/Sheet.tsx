@@ -1,15 +1,15 @@
 // Every field of a piece, a side or the battle, with the means to correct it.
 
 import { useState } from "preact/hooks";
+import { spoken } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
 import { Dialog } from "../../parts/Dialog";
-import { spoken } from "../../parts/Field";
 import { standing } from "../../store/battle";
 import { correct, useReply } from "./asking";
 import { Correction } from "./Correction";
 import { close } from "./dialogs";
 import { useFocus } from "./focus";
-import type { Input, Part, Row, Sheet } from "./offers";
+import type { Input, Part, PieceSheet, SheetRow } from "./offers";
 import { choose } from "./order";
 import { SheetConditions } from "./SheetConditions";
 import { partOf, TextInput, ValueInput } from "./ValueInput";
@@ -18,7 +18,7 @@ import "./sheet.css";
 
 interface EditorProps {
   field: Part[];
-  row: Row;
+  row: SheetRow;
   input: Input;
   onDone: () => void;
 }
@@ -59,7 +59,7 @@ function Editor({ field, row, input, onDone }: EditorProps) {
   );
 }
 
-function Rows({ name, rows }: { name: string; rows: Row[] }) {
+function Rows({ name, rows }: { name: string; rows: SheetRow[] }) {
   const [opened, setOpened] = useState({ path: "", isOpen: false });
   const within = useFocus<HTMLUListElement>(
     opened,
@@ -114,7 +114,7 @@ function Fate({ name }: { name: string }) {
 }
 
 export function SheetDialog({ group, name }: { group: "piece" | "side" | "battle"; name: string }) {
-  const { value: sheet, problem } = useReply<Sheet>("orders.sheet", { group, name }, name);
+  const { value: sheet, problem } = useReply<PieceSheet>("orders.sheet", { group, name }, name);
   const stored = sheet?.rows.filter((it) => it.entry) ?? [];
   const derived = sheet?.rows.filter((it) => !it.entry) ?? [];
   return (

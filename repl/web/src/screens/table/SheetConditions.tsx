@@ -1,21 +1,21 @@
 // Gives and takes conditions: the game's own, or one made up on the spot.
 
 import { useState } from "preact/hooks";
-import { conditionText } from "../../parts/Field";
+import { conditionText } from "../../parts/Battlefield";
 import { correct } from "./asking";
 import { Correction } from "./Correction";
-import type { Part, Sheet } from "./offers";
+import type { Part, PieceSheet } from "./offers";
 import { ChoiceInput, TextInput } from "./ValueInput";
 
 interface Props {
   name: string;
-  sheet: Sheet;
+  sheet: PieceSheet;
 }
 
 const clause = (keyword: string, text: string, ...rest: string[]): Part[] =>
   text.trim() ? [[[keyword, text, ...rest].join(" ")]] : [];
 
-function Gift({ name, sheet }: Props) {
+function GiveCondition({ name, sheet }: Props) {
   const choices = Object.keys(sheet.known);
   const [known, setKnown] = useState(choices[0] ?? "");
   const [madeUp, setMadeUp] = useState("");
@@ -75,7 +75,7 @@ export function SheetConditions({ name, sheet }: Props) {
       )}
       <details>
         <summary>Give a condition</summary>
-        <Gift name={name} sheet={sheet} />
+        <GiveCondition name={name} sheet={sheet} />
       </details>
     </div>
   );

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { Stopped } from "../../engine/engine";
 import { type Block, Problem } from "../../engine/problem";
 import { Blocks } from "../../parts/Blocks";
-import type { Entry } from "../../store/standing";
+import type { LogEntry } from "../../store/standing";
 import { answerStudy } from "../study/calls";
 
 class Study {
@@ -27,9 +27,9 @@ class Study {
 }
 
 /** Each is begun once, and goes on behind the other screens. */
-const studies = new WeakMap<Entry, Study>();
+const studies = new WeakMap<LogEntry, Study>();
 
-export function Studied({ entry }: { entry: Entry }) {
+export function Studied({ entry }: { entry: LogEntry }) {
   const study = studies.get(entry) ?? new Study(entry.typed);
   studies.set(entry, study);
   const [answer, fought] = [study.answer.value, study.fought.value];

@@ -3,7 +3,7 @@
 import { useEffect } from "preact/hooks";
 import { ProblemView } from "../../parts/Blocks";
 import { asking, cancel, playing, standing } from "../../store/battle";
-import type { Standing } from "../../store/standing";
+import type { BattleStatus } from "../../store/standing";
 import { attempt, isBusy, trouble, useReply } from "./asking";
 import { CommandLine } from "./CommandLine";
 import { Drafting } from "./Drafting";
@@ -15,8 +15,8 @@ import { GeneralOrders, PieceOrders } from "./Orders";
 import type { Draft, Menu } from "./offers";
 import { askedOf, choose, chosenPiece, order } from "./order";
 import { Pieces } from "./Pieces";
+import { usePlayerView } from "./playerView";
 import { Asked } from "./Question";
-import { useVeil } from "./veil";
 import "./table.css";
 
 function shortcuts(event: KeyboardEvent): void {
@@ -53,7 +53,7 @@ function Playing() {
   );
 }
 
-function InHand({ now }: { now: Standing }) {
+function InHand({ now }: { now: BattleStatus }) {
   const [given, asked] = [order.value, asking.value];
   const menu = useReply<Menu>("orders.menu", {});
   const draft = useReply<Draft>("orders.draft", given && askedOf(given), given?.id);
@@ -106,7 +106,7 @@ function InHand({ now }: { now: Standing }) {
 }
 
 export function Table() {
-  const [now, asked, isFit] = [standing.value, asking.value, useVeil()];
+  const [now, asked, isFit] = [standing.value, asking.value, usePlayerView()];
   if (now) return isFit ? <InHand now={now} /> : <ProblemView problem={trouble.value} />;
   return (
     <section class="sheet table-empty">

@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import { tableEngine } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
 import { asking, give, playing, standing } from "../../store/battle";
-import type { Standing } from "../../store/standing";
+import type { BattleStatus } from "../../store/standing";
 import type { Part } from "./offers";
 
 /** What went wrong outside any command. A command's own mistakes go in the log. */
@@ -33,18 +33,22 @@ export async function correct(verb: string, ...words: Part[][]): Promise<void> {
   if (last && !last.ok) throw new Problem(last.blocks);
 }
 
-export interface Reply<T> {
+export interface Answered<T> {
   value: T | null;
   problem: Problem | null;
   /** How the battle stood when it was asked. */
-  now: Standing | null;
+  now: BattleStatus | null;
 }
 
 const NO_REPLY = { value: null, problem: null, now: null };
 
 /** Asks again whenever the battle moves on. Meanwhile, the last reply about this `topic` stands. */
-export function useReply<T>(call: string, given: object | null, topic: unknown = null): Reply<T> {
-  const [reply, setReply] = useState<Reply<T> & { topic?: unknown }>(NO_REPLY);
+export function useReply<T>(
+  call: string,
+  given: object | null,
+  topic: unknown = null,
+): Answered<T> {
+  const [reply, setReply] = useState<Answered<T> & { topic?: unknown }>(NO_REPLY);
   const [now, busy] = [standing.value, isBusy()];
   useEffect(() => {
     if (!given || !now || busy) return;

@@ -2,7 +2,7 @@
 
 import type { HeldCondition } from "../../store/standing";
 
-export interface Action {
+export interface MenuAction {
   name: string;
   description: string;
   instant: boolean;
@@ -16,7 +16,7 @@ export interface Actions {
 }
 
 export interface Menu {
-  actions: Record<string, Action>;
+  actions: Record<string, MenuAction>;
   pieces: Record<string, Actions>;
   ready: string[];
   anyone: Actions;
@@ -58,7 +58,7 @@ export interface Input {
   choices: string[];
 }
 
-export interface Row {
+export interface SheetRow {
   path: string;
   label: string;
   text: string;
@@ -67,10 +67,10 @@ export interface Row {
   typed: string;
 }
 
-export interface Sheet {
+export interface PieceSheet {
   kind: string | null;
   notes: string;
-  rows: Row[];
+  rows: SheetRow[];
   conditions: HeldCondition[];
   known: Record<string, string>;
   clocks: string[];
@@ -84,7 +84,7 @@ export interface Wanted {
   default: string;
 }
 
-export interface Muster {
+export interface NewPieceOptions {
   kinds: Record<string, Wanted[]>;
   troops: Record<string, { kind: string; fields: string[] }>;
 }

@@ -4,12 +4,12 @@ import { batch, effect, signal } from "@preact/signals";
 import { tableEngine } from "../../engine/engine";
 import { battleName, give } from "../../store/battle";
 import { attempt, giveBuiltIn } from "./asking";
-import type { Action, Blank, Draft } from "./offers";
+import type { Blank, Draft, MenuAction } from "./offers";
 
 export interface Order {
   /** It tells this order from others, however it is changed. */
   id: symbol;
-  action: Action;
+  action: MenuAction;
   picks: Record<string, string[]>;
   modifiers: [label: string, amount: string][];
 }
@@ -51,7 +51,7 @@ export const commit = (forced = false): Promise<void> =>
     await give(line);
   });
 
-export function begin(action: Action, actor: string | null = null): void {
+export function begin(action: MenuAction, actor: string | null = null): void {
   const picks = action.actor && actor ? { [action.actor]: [actor] } : {};
   batch(() => {
     chosenPiece.value = actor;

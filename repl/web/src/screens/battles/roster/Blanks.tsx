@@ -1,5 +1,5 @@
 import { useId, useState } from "preact/hooks";
-import { spoken } from "../../../parts/Field";
+import { spoken } from "../../../parts/Battlefield";
 import type { Typed } from "./draft";
 import type { Blank } from "./muster";
 

@@ -2,14 +2,14 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { spoken } from "../../../parts/Battlefield";
 import { Dialog } from "../../../parts/Dialog";
-import { spoken } from "../../../parts/Field";
 import { Blanks } from "./Blanks";
-import type { Piece, Side } from "./draft";
-import type { Muster } from "./muster";
+import type { RosterPiece, Side } from "./draft";
+import type { RosterOptions } from "./muster";
 
 interface Props<T> {
-  muster: Muster;
+  options: RosterOptions;
   initial: T;
   /** Null removes it. */
   onDone: (edited: T | null) => void;
@@ -24,7 +24,7 @@ interface EditorProps<T> extends Pick<Props<T>, "onDone" | "onClose"> {
   children: ComponentChildren;
 }
 
-function Editor<T extends Piece | Side>(props: EditorProps<T>) {
+function Editor<T extends RosterPiece | Side>(props: EditorProps<T>) {
   const { title, value, onChange, onDone, onClose, removal, children } = props;
   const submit = (event: Event) => {
     event.preventDefault();
@@ -56,12 +56,12 @@ function Editor<T extends Piece | Side>(props: EditorProps<T>) {
   );
 }
 
-export function PieceEditor({ muster, initial, ...rest }: Props<Piece>) {
+export function PieceEditor({ options, initial, ...rest }: Props<RosterPiece>) {
   const [piece, setPiece] = useState(initial);
   return (
     <Editor {...rest} title={spoken(piece.kind)} removal="Remove" value={piece} onChange={setPiece}>
       <Blanks
-        blanks={muster.kinds[piece.kind] ?? []}
+        blanks={options.kinds[piece.kind] ?? []}
         values={piece.fields}
         onChange={(fields) => setPiece({ ...piece, fields })}
       />
@@ -69,13 +69,13 @@ export function PieceEditor({ muster, initial, ...rest }: Props<Piece>) {
   );
 }
 
-export function SideEditor({ muster, initial, ...rest }: Props<Side>) {
+export function SideEditor({ options, initial, ...rest }: Props<Side>) {
   const [side, setSide] = useState(initial);
   const removal = side.pieces.length ? "Remove it and its pieces" : "Remove";
   return (
     <Editor {...rest} title="Side" removal={removal} value={side} onChange={setSide}>
       <Blanks
-        blanks={muster.side}
+        blanks={options.side}
         values={side.fields}
         onChange={(fields) => setSide({ ...side, fields })}
       />

@@ -1,9 +1,9 @@
 // Reads stat blocks, and shows what it made of them before they become a troop file.
 
 import { useState } from "preact/hooks";
+import { Stats } from "../../../parts/Battlefield";
 import { ProblemView } from "../../../parts/Blocks";
 import { Dialog } from "../../../parts/Dialog";
-import { Stats } from "../../../parts/Field";
 import { useTask } from "../../../parts/task";
 import { saveNewFile } from "../../../store/files";
 import { catalogue, own } from "../../../store/setup";

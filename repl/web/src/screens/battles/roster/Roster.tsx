@@ -13,8 +13,8 @@ import { files } from "../../../store/files";
 import { described, gamesByScenarios, own, setup, shipped } from "../../../store/setup";
 import { Blanks } from "./Blanks";
 import { addSide, change, draft, game, rules, saveAsScenario, startAfresh } from "./draft";
-import { type Muster, muster } from "./muster";
-import { Tray } from "./Tray";
+import { muster, type RosterOptions } from "./muster";
+import { SidePanel } from "./SidePanel";
 
 /** Troop files, and then this game's scenarios, whose pieces may be borrowed. */
 function sources(): string[] {
@@ -26,8 +26,8 @@ function sources(): string[] {
 }
 
 /** What the chosen rules allow. The last answer stands until the next, unless the game changes. */
-function useMuster(): Muster | Problem | null {
-  const found = useSignal<{ game: string; answer: Muster | Problem } | null>(null);
+function useRosterOptions(): RosterOptions | Problem | null {
+  const found = useSignal<{ game: string; answer: RosterOptions | Problem } | null>(null);
   const wanted = [rules.value, sources()] as const;
   useEffect(() => {
     let current = true;
@@ -44,7 +44,7 @@ function useMuster(): Muster | Problem | null {
   return found.value?.game === game.value ? found.value.answer : null;
 }
 
-function Heading({ ready }: { ready: Muster | null }) {
+function Heading({ ready }: { ready: RosterOptions | null }) {
   const { title, houseRules, battle } = draft.value;
   const games = [...own.value.filter((it) => it.sort === "game"), ...gamesByScenarios.value];
   return (
@@ -147,7 +147,7 @@ function Finish() {
 }
 
 export function Roster() {
-  const answer = useMuster();
+  const answer = useRosterOptions();
   const ready = answer instanceof Problem ? null : answer;
   return (
     <div class="stack roster">
@@ -158,7 +158,7 @@ export function Roster() {
         <>
           <div class="roster-sides">
             {draft.value.sides.map((side, index) => (
-              <Tray key={index} side={side} index={index} muster={ready} />
+              <SidePanel key={index} side={side} index={index} options={ready} />
             ))}
           </div>
           <Finish />

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
+import { spoken } from "../../../parts/Battlefield";
 import { Dialog } from "../../../parts/Dialog";
-import { spoken } from "../../../parts/Field";
-import type { Piece } from "./draft";
-import type { Muster, Shelf } from "./muster";
+import type { RosterPiece } from "./draft";
+import type { RosterOptions, Shelf } from "./muster";
 import { Paste } from "./Paste";
 
 const MOST_SHOWN = 60;
@@ -10,7 +10,7 @@ const MOST_SHOWN = 60;
 interface ShelfProps {
   shelf: Shelf;
   sought: string;
-  onPick: (piece: Piece) => void;
+  onPick: (piece: RosterPiece) => void;
 }
 
 function ShelfView({ shelf, sought, onPick }: ShelfProps) {
@@ -44,19 +44,19 @@ function ShelfView({ shelf, sought, onPick }: ShelfProps) {
 
 interface Props {
   side: string;
-  muster: Muster;
-  onPick: (piece: Piece) => void;
+  options: RosterOptions;
+  onPick: (piece: RosterPiece) => void;
   onClose: () => void;
 }
 
-export function TroopPicker({ side, muster, onPick, onClose }: Props) {
+export function TroopPicker({ side, options, onPick, onClose }: Props) {
   const [sought, setSought] = useState("");
   const [pasting, setPasting] = useState(false);
   return (
     <Dialog title={`Add to ${side}`} onClose={onClose}>
       <div class="stack">
         <div class="row">
-          {Object.keys(muster.kinds).map((kind) => (
+          {Object.keys(options.kinds).map((kind) => (
             <button key={kind} type="button" onClick={() => onPick({ name: "", kind, fields: {} })}>
               New {spoken(kind)}
             </button>
@@ -65,7 +65,7 @@ export function TroopPicker({ side, muster, onPick, onClose }: Props) {
             Paste stat blocks
           </button>
         </div>
-        {muster.shelves.some((it) => it.troops.length) && (
+        {options.shelves.some((it) => it.troops.length) && (
           <input
             type="search"
             aria-label="Search the troops"
@@ -74,7 +74,7 @@ export function TroopPicker({ side, muster, onPick, onClose }: Props) {
             onInput={(event) => setSought(event.currentTarget.value)}
           />
         )}
-        {muster.shelves.map((it) => (
+        {options.shelves.map((it) => (
           <ShelfView key={it.file} shelf={it} sought={sought} onPick={onPick} />
         ))}
       </div>

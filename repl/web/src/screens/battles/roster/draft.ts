@@ -9,7 +9,7 @@ import { gamesByScenarios } from "../../../store/setup";
 /** Each value is as it was typed. */
 export type Typed = Record<string, string>;
 
-export interface Piece {
+export interface RosterPiece {
   name: string;
   kind: string;
   fields: Typed;
@@ -18,7 +18,7 @@ export interface Piece {
 export interface Side {
   name: string;
   fields: Typed;
-  pieces: Piece[];
+  pieces: RosterPiece[];
 }
 
 export interface Draft {

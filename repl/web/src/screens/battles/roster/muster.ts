@@ -1,7 +1,7 @@
 // What a roster can be made of. The types are as in `interpreter/api/mustering.py`.
 
 import { readyEngine } from "../../../engine/engine";
-import type { Piece } from "./draft";
+import type { RosterPiece } from "./draft";
 
 export interface Blank {
   name: string;
@@ -12,7 +12,7 @@ export interface Blank {
   choices: string[];
 }
 
-export interface Troops extends Piece {
+export interface Troops extends RosterPiece {
   without: string[];
 }
 
@@ -23,7 +23,7 @@ export interface Shelf {
   unfit: Record<string, string>;
 }
 
-export interface Muster {
+export interface RosterOptions {
   kinds: Record<string, Blank[]>;
   side: Blank[];
   battle: Blank[];
@@ -39,7 +39,7 @@ export interface Pasted {
   shelf: Shelf | undefined;
 }
 
-export const muster = (rules: string[], files: string[]): Promise<Muster> =>
+export const muster = (rules: string[], files: string[]): Promise<RosterOptions> =>
   readyEngine().call("roster.muster", { rules, files });
 
 function callWith<T>(file: string, text: string, name: string, given: object): Promise<T> {
@@ -50,6 +50,6 @@ export async function paste(text: string, reader: string | null, rules: string[]
   const [file, troops] = ["what was pasted", ".pasted.yaml"];
   const read = await callWith<Pasted>(file, text, "roster.paste", { file, reader, rules });
   const given = { rules, files: [troops] };
-  const { shelves } = await callWith<Muster>(troops, read.text, "roster.muster", given);
+  const { shelves } = await callWith<RosterOptions>(troops, read.text, "roster.muster", given);
   return { ...read, shelf: shelves[0] };
 }

@@ -2,10 +2,10 @@
 // What a file's author wrote is only ever put in as text.
 
 import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
-import type { Diagnostic } from "@codemirror/lint";
+import type { Diagnostic as Mark } from "@codemirror/lint";
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip } from "@codemirror/view";
-import type { Colour, Flaw, Language } from "../language";
+import type { Colour, Diagnostic, Language } from "../language";
 
 export const recolour = StateEffect.define<Colour[]>();
 
@@ -22,15 +22,15 @@ const colours = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-export function diagnosticOf(flaw: Flaw, fixable: boolean): Diagnostic {
+export function diagnosticOf(diagnostic: Diagnostic, fixable: boolean): Mark {
   const apply = (view: EditorView, from: number, to: number) =>
-    view.dispatch({ changes: { from, to, insert: flaw.fix } });
+    view.dispatch({ changes: { from, to, insert: diagnostic.fix } });
   return {
-    from: flaw.from,
-    to: flaw.to,
-    message: flaw.message,
-    severity: flaw.warning ? "warning" : "error",
-    actions: fixable && flaw.fix ? [{ name: `Change to ${flaw.fix}`, apply }] : [],
+    from: diagnostic.from,
+    to: diagnostic.to,
+    message: diagnostic.message,
+    severity: diagnostic.warning ? "warning" : "error",
+    actions: fixable && diagnostic.fix ? [{ name: `Change to ${diagnostic.fix}`, apply }] : [],
   };
 }
 

@@ -23,10 +23,10 @@ import {
 import {
   type Change,
   type Colour,
-  type Flaw,
+  type Diagnostic,
   isRuleFile,
   type Language,
-  type Stretch,
+  type Range,
 } from "../language";
 import { assistance, diagnosticOf, recolour } from "./assistance";
 import { theme } from "./theme";
@@ -128,10 +128,10 @@ export class Editor {
 
   // Places are good only for the text that the engine was given, so these need that too.
 
-  mark(text: string, colours: Colour[], flaws: Flaw[]): void {
+  mark(text: string, colours: Colour[], problems: Diagnostic[]): void {
     if (!this.shows(text)) return;
     const { state } = this.view;
-    const diagnostics = flaws.map((it) => diagnosticOf(it, !state.readOnly));
+    const diagnostics = problems.map((it) => diagnosticOf(it, !state.readOnly));
     this.view.dispatch(setDiagnostics(state, diagnostics), { effects: recolour.of(colours) });
   }
 
@@ -140,7 +140,7 @@ export class Editor {
     this.view.focus();
   }
 
-  select({ from, to }: Stretch): void {
+  select({ from, to }: Range): void {
     const within = (at: number) => Math.min(at, this.view.state.doc.length);
     this.view.focus();
     this.view.dispatch({
@@ -149,7 +149,7 @@ export class Editor {
     });
   }
 
-  obey(command: Command): void {
+  execute(command: Command): void {
     this.view.focus();
     COMMANDS[command](this.view);
   }

@@ -4,7 +4,7 @@ import { ProblemView } from "../../parts/Blocks";
 import { useTask } from "../../parts/task";
 import { standing } from "../../store/battle";
 import { files } from "../../store/files";
-import { catalogue, type Description, described, own, setup, shipped } from "../../store/setup";
+import { catalogue, described, type FileInfo, own, setup, shipped } from "../../store/setup";
 import { createFile, editAddress, isEditable, readAddress } from "./ownFiles";
 
 function Write() {
@@ -73,7 +73,7 @@ function OwnFile({ name }: { name: string }) {
   );
 }
 
-export function OwnShelf() {
+export function OwnFileList() {
   const names = [...files.value.keys()].filter(isEditable).sort();
   return (
     <section class="sheet rules-wide">
@@ -93,7 +93,7 @@ export function OwnShelf() {
   );
 }
 
-function Links({ to }: { to: Description[] }) {
+function Links({ to }: { to: FileInfo[] }) {
   return (
     <ul class="rules-links">
       {to.map((it) => (
@@ -107,7 +107,7 @@ function Links({ to }: { to: Description[] }) {
   );
 }
 
-export function ShippedShelf() {
+export function ShippedFileList() {
   const all = catalogue.value?.described ?? [];
   const houseRules = (game: string | null) =>
     all.filter((it) => it.sort === "house rule" && it.game === game);

@@ -15,7 +15,7 @@ export function hideSide(side: string | null): void {
 }
 
 /** False while the engine's view is not the one that is wanted, and so must not be drawn. */
-export function useVeil(): boolean {
+export function usePlayerView(): boolean {
   const [now, side] = [standing.value, hiddenSides.value[key()]];
   const wanted = now?.status.sides.find((it) => it.name === side)?.name ?? null;
   const isRight = !now || now.hidden === wanted;

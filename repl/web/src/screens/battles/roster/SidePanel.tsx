@@ -1,16 +1,16 @@
 // One side of the roster, drawn as it will be at the table.
 
 import { useState } from "preact/hooks";
-import { Stats, sideColour, spoken } from "../../../parts/Field";
-import { changeSide, type Piece, replaced, type Side, unusedName } from "./draft";
+import { Stats, sideColour, spoken } from "../../../parts/Battlefield";
+import { changeSide, type RosterPiece, replaced, type Side, unusedName } from "./draft";
 import { PieceEditor, SideEditor } from "./Editors";
-import type { Muster } from "./muster";
+import type { RosterOptions } from "./muster";
 import { TroopPicker } from "./TroopPicker";
 
-type Editing = "side" | "picking" | { at: number; piece: Piece } | null;
+type Editing = "side" | "picking" | { at: number; piece: RosterPiece } | null;
 
-function Face({ piece, muster }: { piece: Piece; muster: Muster }) {
-  const lacking = (muster.kinds[piece.kind] ?? []).filter(
+function Face({ piece, options }: { piece: RosterPiece; options: RosterOptions }) {
+  const lacking = (options.kinds[piece.kind] ?? []).filter(
     (it) => it.needed && !piece.fields[it.name]?.trim(),
   );
   return (
@@ -24,14 +24,22 @@ function Face({ piece, muster }: { piece: Piece; muster: Muster }) {
   );
 }
 
-export function Tray({ side, index, muster }: { side: Side; index: number; muster: Muster }) {
+export function SidePanel({
+  side,
+  index,
+  options,
+}: {
+  side: Side;
+  index: number;
+  options: RosterOptions;
+}) {
   const [editing, edit] = useState<Editing>(null);
   const close = () => edit(null);
   const done = (edited: Side | null) => {
     changeSide(index, edited);
     close();
   };
-  const pick = (piece: Piece) =>
+  const pick = (piece: RosterPiece) =>
     edit({ at: side.pieces.length, piece: { ...piece, name: unusedName(piece.name) } });
 
   return (
@@ -50,7 +58,7 @@ export function Tray({ side, index, muster }: { side: Side; index: number; muste
           {side.pieces.map((piece, at) => (
             <li key={at}>
               <button type="button" class="field-piece" onClick={() => edit({ at, piece })}>
-                <Face piece={piece} muster={muster} />
+                <Face piece={piece} options={options} />
               </button>
             </li>
           ))}
@@ -62,14 +70,14 @@ export function Tray({ side, index, muster }: { side: Side; index: number; muste
         </ul>
       </section>
       {editing === "side" && (
-        <SideEditor muster={muster} initial={side} onDone={done} onClose={close} />
+        <SideEditor options={options} initial={side} onDone={done} onClose={close} />
       )}
       {editing === "picking" && (
-        <TroopPicker side={side.name} muster={muster} onPick={pick} onClose={close} />
+        <TroopPicker side={side.name} options={options} onPick={pick} onClose={close} />
       )}
       {editing && typeof editing === "object" && (
         <PieceEditor
-          muster={muster}
+          options={options}
           initial={editing.piece}
           onDone={(piece) => done({ ...side, pieces: replaced(side.pieces, editing.at, piece) })}
           onClose={close}

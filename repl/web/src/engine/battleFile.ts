@@ -30,7 +30,7 @@ async function locked(
   }
 }
 
-export class Keeper {
+export class BattleFile {
   /** What is known to be in storage. */
   stored: Uint8Array;
 
@@ -43,16 +43,16 @@ export class Keeper {
   }
 
   /** A stored battle. After a reload, the page before may take a moment to let go of it. */
-  static async hold(name: string): Promise<Keeper> {
+  static async hold(name: string): Promise<BattleFile> {
     const file = await (await battlesFolder()).getFileHandle(name);
-    return new Keeper(name, await locked(file, TRIES));
+    return new BattleFile(name, await locked(file, TRIES));
   }
 
   /** A place for a new battle. The lock decides between two tabs that want one name. */
-  static async claim(name: string): Promise<Keeper> {
+  static async claim(name: string): Promise<BattleFile> {
     const file = await (await battlesFolder()).getFileHandle(name, { create: true });
     const handle = await locked(file, 1);
-    if (handle.getSize() === 0) return new Keeper(name, handle);
+    if (handle.getSize() === 0) return new BattleFile(name, handle);
     handle.close();
     throw new Taken();
   }

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { Code } from "./Code";
-import type { Desk } from "./desk";
+import type { EditorSession } from "./editorSession";
 import { Findings } from "./Findings";
 
 interface Props {
   title: string;
   /** A word on the file's state, beside its title. */
   note: string;
-  desk: Desk;
+  session: EditorSession;
   actions: ComponentChildren;
   /** It goes above the text. */
   notice?: ComponentChildren;
@@ -22,7 +22,7 @@ export const BackLink = () => (
 );
 
 /** The layout of an open file: its text, and beside that what is found in it. */
-export function Bench({ title, note, desk, actions, notice, children }: Props) {
+export function EditorPane({ title, note, session, actions, notice, children }: Props) {
   return (
     <div class="rules-bench">
       <section class="sheet rules-page">
@@ -35,10 +35,10 @@ export function Bench({ title, note, desk, actions, notice, children }: Props) {
           <div class="row">{actions}</div>
         </header>
         {notice}
-        <Code key={desk} desk={desk} />
+        <Code key={session} session={session} />
       </section>
       <div class="stack rules-side">
-        <Findings desk={desk} />
+        <Findings session={session} />
         {children}
       </div>
     </div>
@@ -46,7 +46,7 @@ export function Bench({ title, note, desk, actions, notice, children }: Props) {
 }
 
 /** For when there is no file to show, or none yet. */
-export function EmptyBench({ title, children }: { title: string; children: ComponentChildren }) {
+export function EmptyPane({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <section class="sheet rules-empty">
       <div class="rules-title">

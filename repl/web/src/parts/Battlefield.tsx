@@ -1,8 +1,8 @@
 // The sides and their pieces, with the fields that the game shows.
 
 import type { ComponentChildren } from "preact";
-import type { Fields, HeldCondition, PieceStatus, Plain, Status } from "../store/standing";
-import "./field.css";
+import type { Fields, HeldCondition, PieceStatus, Plain, StatusAnswer } from "../store/standing";
+import "./battlefield.css";
 
 const SIDE_COLOURS = 6;
 
@@ -84,9 +84,9 @@ function Piece({ piece, before }: { piece: PieceStatus; before: Fields | undefin
 }
 
 interface Props {
-  status: Status;
+  status: StatusAnswer;
   /** Values that differ from these are marked. */
-  before?: Status | null;
+  before?: StatusAnswer | null;
   /** Only pieces that pass are drawn. */
   only?: (piece: PieceStatus) => boolean;
   /** Puts a piece's face in something else, such as a button, with the class `field-piece`. */

@@ -1,14 +1,14 @@
-// Studies take turns on the study engine, so that cancelling one never ends another.
+// Studies queue for the study engine, so that cancelling one never ends another.
 
 import { type CallOptions, type Engine, Stopped, sideEngine, studyEngine } from "./engine";
 
 /** Stopping the engine costs seconds, so work that is no longer wanted gets this long to end. */
 const GRACE_MS = 1500;
 
-interface TurnOptions extends CallOptions {
+interface JobOptions extends CallOptions {
   cancelled?: AbortSignal;
-  /** Told which engine has taken it up, when its turn comes. */
-  onTurn?: (engine: Engine) => void;
+  /** Told which engine has taken it up, when it begins. */
+  onBegin?: (engine: Engine) => void;
 }
 
 /** Loads the study engine ahead of need. If that fails, the first study will say so. */
@@ -19,19 +19,19 @@ function restart(): void {
   prepareToStudy();
 }
 
-async function takeTurn<T>(
+async function runJob<T>(
   engine: Engine,
   name: string,
   given: object,
-  options: TurnOptions,
+  options: JobOptions,
 ): Promise<T> {
-  const { cancelled, onTurn, onProgress } = options;
+  const { cancelled, onBegin, onProgress } = options;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const stopSoon = () => {
     if (engine === studyEngine) timer = setTimeout(restart, GRACE_MS);
   };
   cancelled?.throwIfAborted();
-  onTurn?.(engine);
+  onBegin?.(engine);
   const worker = await engine.worker();
   if (onProgress) await worker.lendWebAssembly();
   cancelled?.throwIfAborted();
@@ -44,7 +44,7 @@ async function takeTurn<T>(
   }
 }
 
-const lastTurns = new Map<Engine, Promise<unknown>>();
+const lastJobs = new Map<Engine, Promise<unknown>>();
 /** The calls that fight battles, and are under way or waiting. */
 const fighting = new Set<Promise<unknown>>();
 
@@ -52,19 +52,19 @@ const fighting = new Set<Promise<unknown>>();
  * A call after those before it. Cancelled, it throws `Stopped` at once. One with `onProgress`
  * fights battles, which may take minutes, so the side engine answers the others meanwhile.
  */
-export function inTurn<T>(name: string, given: object, options: TurnOptions = {}): Promise<T> {
+export function enqueue<T>(name: string, given: object, options: JobOptions = {}): Promise<T> {
   const engine = fighting.size && !options.onProgress ? sideEngine : studyEngine;
-  const before = lastTurns.get(engine) ?? Promise.resolve();
-  const turn = before.then(() => takeTurn<T>(engine, name, given, options));
-  lastTurns.set(
+  const before = lastJobs.get(engine) ?? Promise.resolve();
+  const job = before.then(() => runJob<T>(engine, name, given, options));
+  lastJobs.set(
     engine,
-    turn.catch(() => {}),
+    job.catch(() => {}),
   );
-  if (options.onProgress) fighting.add(turn);
+  if (options.onProgress) fighting.add(job);
   return new Promise<T>((resolve, reject) => {
     const stopped = () => reject(new Stopped());
     if (options.cancelled?.aborted) stopped();
     options.cancelled?.addEventListener("abort", stopped);
-    turn.then(resolve, reject);
-  }).finally(() => fighting.delete(turn));
+    job.then(resolve, reject);
+  }).finally(() => fighting.delete(job));
 }

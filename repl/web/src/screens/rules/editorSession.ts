@@ -14,7 +14,7 @@ export interface Saving {
   save: (text: string) => void;
 }
 
-export class Desk {
+export class EditorSession {
   readonly checks: Checks;
   readonly editor = signal<Editor | null>(null);
   readonly explanation = signal<Explanation | null>(null);
