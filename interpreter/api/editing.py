@@ -7,6 +7,7 @@ have errors, raise `PennonError`.
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..battle.examples import Verdict
 from ..checker.mentions import Category
 from ..editing.colours import Colour, Syntax, colours
 from ..editing.completion import complete_rules
@@ -25,8 +26,8 @@ from ..host.disk import DISK
 
 __all__ = [
     "Category", "Colour", "Completion", "Document", "Edit", "Entry", "Location", "Offer",
-    "Position", "Problem", "Range", "Reading", "Syntax", "Tried", "Workspace", "colours",
-    "complete", "definitions", "formatting", "hover", "on_disk", "outline", "problems",
+    "Position", "Problem", "Range", "Reading", "Syntax", "Tried", "Verdict", "Workspace",
+    "colours", "complete", "definitions", "formatting", "hover", "on_disk", "outline", "problems",
     "read_rules", "references", "renamable", "rename", "resolved", "slow_problems",
     "tried_examples",
 ]  # fmt: skip

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-from typing import Any
-
 from ....interpreter.api import authoring
 from ....interpreter.api.admitting import following_rename
 from ....interpreter.api.authoring import house_rule_starter, text_of, with_own_bases
@@ -24,5 +21,5 @@ def starter(sort: str) -> str:
     return authoring.starter(sort).text
 
 
-def in_force() -> list[dict[str, Any]]:
-    return [asdict(it) for it in authoring.in_force(in_hand().session)]
+def in_force() -> list[authoring.InForce]:
+    return authoring.in_force(in_hand().session)

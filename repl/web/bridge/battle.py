@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from rich.text import Text
 
 from ....grammar.diagnostics import Code, PennonError, problem
-from ....interpreter.api import looking, standing
+from ....interpreter.api import standing
 from ....interpreter.api.play import Answer, Answers, Done, LiveBattle, Question, Session, new_seed
 from ....interpreter.commands import types
 from ...views.diagnostics import diagnostic_view
@@ -35,7 +35,7 @@ class Standing(TypedDict):
     `undo` and `redo` are the commands that those would take back and restore.
     """
 
-    status: dict[str, Any]
+    status: standing.StatusAnswer
     played: int
     dice: str
     rules: list[str]
@@ -115,7 +115,7 @@ def standing_of(battle: LiveBattle, veil: Veil | None) -> Standing:
         for it in (session.history.undoable, session.history.redoable)
     )
     return Standing(
-        status=looking.data_of(veil.status(status) if veil else status),
+        status=veil.status(status) if veil else status,
         played=len(session.played) - 1,
         dice=f"ask {mode.side.name}" if mode.side else "ask" if mode.ask else "auto",
         rules=[layer.title for layer in session.program.stack],

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 from fractions import Fraction
 from importlib import import_module
+from typing import Any
 
 from ....grammar.diagnostics import Code, PennonError, problem
 from ....interpreter.values.numbers import number_text
@@ -15,12 +16,17 @@ from .blocks import problem_blocks
 gc.set_threshold(20_000)  # Loading makes many objects and little garbage.
 
 
-def _json(value: object) -> str:
-    def exact(number: object) -> str:
-        assert isinstance(number, Fraction), f"{type(number)} is not plain data"
-        return number_text(number)
-
-    return json.dumps(value, default=exact)
+def as_data(value: Any) -> Any:
+    """A NamedTuple or a dataclass becomes an object, and a number that is not whole exact text."""
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, (list, tuple)) and not hasattr(value, "_asdict"):
+        return [as_data(it) for it in value]
+    if not isinstance(value, dict):
+        if isinstance(value, Fraction):
+            return number_text(value)
+        value = value._asdict() if hasattr(value, "_asdict") else vars(value)
+    return {key: as_data(it) for key, it in value.items()}
 
 
 def call(name: str, arguments: str, on_progress: Callable[[float], object] | None = None) -> str:
@@ -30,9 +36,9 @@ def call(name: str, arguments: str, on_progress: Callable[[float], object] | Non
     assert function in module.__all__, f"there is no call `{name}`"
     given = json.loads(arguments) | ({"on_progress": on_progress} if on_progress else {})
     try:
-        return _json({"value": getattr(module, function)(**given)})
+        return json.dumps({"value": as_data(getattr(module, function)(**given))})
     except PennonError as error:
         diagnostics = error.diagnostics
     except MemoryError:
         diagnostics = problem(Code.LIMIT, "the browser has run out of memory").diagnostics
-    return _json({"problems": problem_blocks(diagnostics)})
+    return json.dumps({"problems": problem_blocks(diagnostics)})

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -19,8 +19,138 @@ from ....interpreter.api.study import Estimate, Odds, Prospect, Score, Simulatio
 from ....interpreter.values.numbers import number_text
 from ...views import advice, balance, odds, scores, simulation
 from ...views.spreadsheet import simulation_csv
+from .blocks import Block
 
-Chart = dict[str, Any]  # Each is declared in `src/screens/study/results.ts`.
+SideNumber = int | None  # A side's place in the battle's order, which gives its colour.
+
+
+class Note(TypedDict):
+    text: str
+    warns: bool
+
+
+class Chart(TypedDict):
+    notes: list[Note]
+    warnings: NotRequired[list[Block]]
+
+
+class ChartedEstimate(TypedDict):
+    """A figure with its 95% interval, and both of those in words."""
+
+    value: float
+    low: float
+    high: float
+    text: str
+    interval: str
+
+
+class ChartedChange(ChartedEstimate):
+    verdict: str
+    noise: bool
+
+
+class ChartedChance(TypedDict):
+    label: str
+    value: float
+    text: str
+    fraction: str
+
+
+class ChartedDistribution(TypedDict):
+    """Only one of numbers has running totals. What is certain has no rows."""
+
+    title: str
+    summary: str
+    exactly: list[ChartedChance]
+    at_least: NotRequired[list[ChartedChance]]
+    at_most: NotRequired[list[ChartedChance]]
+    changes: NotRequired[str | None]
+
+
+class ChartedOdds(Chart):
+    exact: bool
+    distributions: list[ChartedDistribution]
+
+
+class ChartedOutcome(TypedDict):
+    title: str
+    side: SideNumber
+    share: ChartedEstimate
+
+
+class ChartedRounds(TypedDict):
+    mean: str
+    rows: list[ChartedChance]
+
+
+class ChartedPiece(TypedDict):
+    name: str
+    side: SideNumber
+    means: list[tuple[str, str]]
+    remarks: str
+
+
+class ChartedSimulation(Chart):
+    heading: str
+    engine: str
+    per_second: int
+    outcomes: list[ChartedOutcome]
+    rounds: ChartedRounds
+    formula: ChartedDistribution | None
+    pieces: list[ChartedPiece]
+    csv: str
+
+
+class ComparedVariant(TypedDict):
+    """One that has no such side has no share."""
+
+    name: str
+    share: ChartedEstimate | None
+    change: ChartedChange | None
+
+
+class ComparedOutcome(TypedDict):
+    title: str
+    side: SideNumber
+    rows: list[ComparedVariant]
+
+
+class ChartedComparison(Chart):
+    heading: str
+    outcomes: list[ComparedOutcome]
+    rounds: list[tuple[str, str]]
+
+
+class CurvePoint(TypedDict):
+    at: float
+    label: str
+    share: ChartedEstimate
+    mark: str
+    is_answer: bool
+
+
+class ChartedBalance(Chart):
+    heading: str
+    field: str
+    side_name: str
+    side: int
+    target: float
+    curve: list[CurvePoint]
+
+
+class RankedCommand(TypedDict):
+    command: str
+    share: ChartedEstimate
+    tied: bool
+
+
+class ChartedAdvice(Chart):
+    """There is no `without` if a battle goes wrong when nothing is done."""
+
+    heading: str
+    side: int
+    ranking: list[RankedCommand]
+    without: ChartedEstimate | None
 
 
 def _without_flags(note: str) -> str:
@@ -29,21 +159,22 @@ def _without_flags(note: str) -> str:
     return f"{rest}." if rest and re.search("[ `]--[a-z]", last) else note
 
 
-def _notes(view: Iterable[RenderableType]) -> list[Chart]:
+def _notes(view: Iterable[RenderableType]) -> list[Note]:
     """A view's caveats are its yellow lines, and its small print the dim ones. None is missed."""
     lines = (it for it in view if isinstance(it, Text) and it.style in ("yellow", "dim"))
     return [{"text": _without_flags(it.plain), "warns": it.style == "yellow"} for it in lines]
 
 
-def _estimate(estimate: Estimate, cells: tuple[Text, Text, Text]) -> Chart:
-    return {**estimate._asdict(), "text": cells[0].plain, "interval": cells[1].plain}
+def _estimate(estimate: Estimate, cells: tuple[Text, Text, Text]) -> ChartedEstimate:
+    (value, low, high), text, interval = estimate, cells[0].plain, cells[1].plain
+    return {"value": value, "low": low, "high": high, "text": text, "interval": interval}
 
 
-def _share(estimate: Estimate) -> Chart:
+def _share(estimate: Estimate) -> ChartedEstimate:
     return _estimate(estimate, simulation.share_cells(estimate))
 
 
-def _score(wins: Estimate, score: Score) -> Chart:
+def _score(wins: Estimate, score: Score) -> ChartedEstimate:
     """Any battles that nobody won are told beside the interval."""
     share = _share(wins)
     if undecided := scores.undecided_text(score):
@@ -51,7 +182,7 @@ def _score(wins: Estimate, score: Score) -> Chart:
     return share
 
 
-def _chance(label: str, chance: Fraction, sampled: bool) -> Chart:
+def _chance(label: str, chance: Fraction, sampled: bool) -> ChartedChance:
     return {
         "label": label,
         "value": float(chance),
@@ -60,17 +191,17 @@ def _chance(label: str, chance: Fraction, sampled: bool) -> Chart:
     }
 
 
-def _running_totals(rows: list[odds.Row], end: int, sampled: bool) -> list[Chart]:
+def _running_totals(rows: list[odds.Row], end: int, sampled: bool) -> list[ChartedChance]:
     """Of each row and those before it. A row of many values goes by the one at that `end`."""
     labels = (row.ends[end] if row.ends else row.label for row in rows)
     totals = accumulate(row.chance for row in rows)
     return [_chance(label, total, sampled) for label, total in zip(labels, totals, strict=True)]
 
 
-def _distribution(prospect: Prospect, is_formula: bool, sampled: bool) -> Chart:
+def _distribution(prospect: Prospect, is_formula: bool, sampled: bool) -> ChartedDistribution:
     rows = odds.rows_of(prospect, is_formula)
     exactly = [_chance(row.label, row.chance, sampled) for row in rows]
-    chart: Chart = {
+    chart: ChartedDistribution = {
         "title": prospect.title,
         "summary": odds.summary_of(prospect, is_formula, sampled),
         "exactly": exactly if is_formula or len(prospect.chances) > 1 else [],
@@ -82,10 +213,10 @@ def _distribution(prospect: Prospect, is_formula: bool, sampled: bool) -> Chart:
     return chart
 
 
-def odds_chart(found: Odds) -> Chart:
+def odds_chart(found: Odds) -> ChartedOdds:
     is_formula, sampled = found.formula is not None, bool(found.samples)
     view = list(odds.odds_view(found))
-    nothing = [] if found.prospects else [{"text": str(view[0]), "warns": False}]
+    nothing = [] if found.prospects else [Note(text=str(view[0]), warns=False)]
     return {
         "exact": not sampled,
         "distributions": [
@@ -99,7 +230,7 @@ def _side_number(found: Simulation, name: str | None) -> int | None:
     return found.sides.index(name) if name in found.sides else None
 
 
-def _rounds(found: Simulation) -> Chart:
+def _rounds(found: Simulation) -> ChartedRounds:
     counts = found.tally.rounds
     lengths = range(min(counts), max(counts) + 1)
     return {
@@ -108,9 +239,9 @@ def _rounds(found: Simulation) -> Chart:
     }
 
 
-def simulation_chart(found: Simulation, sides: Mapping[str, str | None]) -> Chart:
+def simulation_chart(found: Simulation, sides: Mapping[str, str | None]) -> ChartedSimulation:
     """`sides` gives the side of each piece that was there at the start."""
-    data, formula = study.simulation_data(found), found.position.of
+    data, of = study.simulation_data(found), found.position.of
     return {
         "heading": f"{plural(found.battles, 'battle')}, seed {found.seed}",
         "engine": data["engine"],
@@ -120,7 +251,7 @@ def simulation_chart(found: Simulation, sides: Mapping[str, str | None]) -> Char
             for it, title in simulation.outcome_titles(found).items()
         ],
         "rounds": _rounds(found),
-        "formula": formula and _distribution(Prospect(formula, found.distribution), True, True),
+        "formula": _distribution(Prospect(of, found.distribution), True, True) if of else None,
         "pieces": [
             {
                 "name": name,
@@ -135,15 +266,15 @@ def simulation_chart(found: Simulation, sides: Mapping[str, str | None]) -> Char
     }
 
 
-def _change(change: Estimate) -> Chart:
+def _change(change: Estimate) -> ChartedChange:
     cells = simulation.change_cells(change)
     return {**_estimate(change, cells), "verdict": cells[2].plain, "noise": change.may_be_zero}
 
 
-def comparison_chart(variants: Mapping[str, Simulation]) -> Chart:
+def comparison_chart(variants: Mapping[str, Simulation]) -> ChartedComparison:
     base = next(iter(variants.values()))
 
-    def row(name: str, variant: Simulation, outcome: str) -> Chart:
+    def row(name: str, variant: Simulation, outcome: str) -> ComparedVariant:
         if outcome not in simulation.outcome_titles(variant):
             return {"name": name, "share": None, "change": None}
         share = _share(variant.share_of(outcome))
@@ -166,8 +297,8 @@ def comparison_chart(variants: Mapping[str, Simulation]) -> Chart:
     }
 
 
-def balance_chart(found: Balance, sides: list[str]) -> Chart:
-    points = [
+def balance_chart(found: Balance, sides: list[str]) -> ChartedBalance:
+    points: list[CurvePoint] = [
         {
             "at": float(it.value),
             "label": number_text(it.value),
@@ -189,7 +320,7 @@ def balance_chart(found: Balance, sides: list[str]) -> Chart:
     }
 
 
-def advice_chart(found: Advice, sides: list[str]) -> Chart:
+def advice_chart(found: Advice, sides: list[str]) -> ChartedAdvice:
     without = found.without
     return {
         "heading": advice.heading_of(found).plain,

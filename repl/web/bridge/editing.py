@@ -12,7 +12,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from ....grammar.formatting import formatted
 from ....grammar.text import clean
@@ -21,11 +21,65 @@ from ....interpreter.api.editing import Document, Position, Problem, Range
 
 __all__ = ["complete", "definition", "examples", "explain", "formatting", "opening", "review"]
 
-Data = dict[str, Any]
-
 # Offers come unasked within a word, and where nothing but one of them could follow.
 _INVITES_OFFERS = re.compile(r'(?:\w|\w\.|\breplace (?:\w+ )?|^\s*extends.* ")$')
 _SECONDS_A_BATCH = 0.25
+
+
+OffsetRange = TypedDict("OffsetRange", {"from": int, "to": int})
+
+
+class EditorDiagnostic(OffsetRange):
+    """`fix` could take the place of the range."""
+
+    line: int
+    message: str
+    warning: bool
+    fix: str
+
+
+class EditorColour(OffsetRange):
+    sort: str
+    declares: bool
+
+
+class Review(TypedDict):
+    problems: list[EditorDiagnostic]
+    colours: list[EditorColour]
+
+
+class EditorOffer(TypedDict):
+    label: str
+    detail: str
+    about: str
+    text: str
+
+
+class EditorOffers(OffsetRange):
+    offers: list[EditorOffer]
+
+
+class Explanation(OffsetRange):
+    text: str
+    defined: bool
+
+
+class Definition(OffsetRange):
+    """Its `name` and `text` are those of the file that it is in."""
+
+    name: str
+    text: str
+
+
+class TextChange(OffsetRange):
+    insert: str
+
+
+class TriedExample(TypedDict):
+    title: str
+    own: bool
+    verdict: editing.Verdict
+    problems: list[EditorDiagnostic]
 
 
 def _units(text: str) -> int:
@@ -42,7 +96,7 @@ class _Offsets:
         ends = list(accumulate(map(_units, self._lines[line])))
         return Position(line, bisect_right(ends, offset - self._starts[line]))
 
-    def stretch(self, where: Range) -> Data:
+    def range(self, where: Range) -> OffsetRange:
         start, end = (self._starts[line] + _units(self._lines[line][:at]) for line, at in where)
         return {"from": start, "to": end}
 
@@ -61,11 +115,15 @@ class _Open:
         """A workspace names files in full, but the user knows of no folder."""
         return message.replace(f"{self.path.parent}/", "")
 
-    def problems(self, found: Iterable[Problem]) -> list[Data]:
+    def problems(self, found: Iterable[Problem]) -> list[EditorDiagnostic]:
         return [
-            self.offsets.stretch(it.range)
-            | {"message": self._message(it), "warning": it.warning, "fix": it.fix}
-            | {"line": it.range.start.line + 1}
+            {
+                **self.offsets.range(it.range),
+                "line": it.range.start.line + 1,
+                "message": self._message(it),
+                "warning": it.warning,
+                "fix": it.fix,
+            }
             for it in found
         ]
 
@@ -78,70 +136,72 @@ class _Open:
         return self.shown("\n".join([problem.message, *elsewhere]))
 
 
-def review(name: str, text: str) -> Data:
+def review(name: str, text: str) -> Review:
     """All that can be said without running a rule."""
     file = _Open(name, text)
-    colours = [
-        file.offsets.stretch(it.range) | {"sort": it.sort.name.lower(), "declares": it.declares}
+    colours: list[EditorColour] = [
+        {**file.offsets.range(it.range), "sort": it.sort.name.lower(), "declares": it.declares}
         for it in (editing.colours(file.rules) if file.rules else ())
     ]
     problems = editing.problems(file.workspace, file.path)
     return {"problems": file.problems(problems), "colours": colours}
 
 
-def complete(name: str, text: str, at: int, asked: bool) -> Data | None:
+def complete(name: str, text: str, at: int, asked: bool) -> EditorOffers | None:
     file = _Open(name, text)
     position = file.offsets.position(at)
     if not (asked or _INVITES_OFFERS.search(file.document.before(position)[-200:])):
         return None
     found = editing.complete(file.workspace, file.path, position)
-    offers = [
+    offers: list[EditorOffer] = [
         {"label": it.label, "detail": it.detail, "about": it.description, "text": it.text}
         for it in found.offers
     ]
-    return file.offsets.stretch(found.range) | {"offers": offers}
+    return {**file.offsets.range(found.range), "offers": offers}
 
 
-def explain(name: str, text: str, at: int) -> Data | None:
+def explain(name: str, text: str, at: int) -> Explanation | None:
     file = _Open(name, text)
     position = file.offsets.position(at)
     if not (file.rules and (found := editing.hover(file.rules, position))):
         return None
     defined = bool(editing.definitions(file.rules, position))
-    return file.offsets.stretch(found.range) | {"text": file.shown(found.text), "defined": defined}
+    return {**file.offsets.range(found.range), "text": file.shown(found.text), "defined": defined}
 
 
-def definition(name: str, text: str, at: int) -> Data | None:
-    """Its `name` and `text` are those of the file that it is in."""
+def definition(name: str, text: str, at: int) -> Definition | None:
     file = _Open(name, text)
     places = editing.definitions(file.rules, file.offsets.position(at)) if file.rules else []
     if not places:
         return None
     document, where = places[0]
     home = name if document.path == file.path else str(document.path)
-    return _Offsets(document).stretch(where) | {"name": home, "text": "\n".join(document.lines)}
+    return {**_Offsets(document).range(where), "name": home, "text": "\n".join(document.lines)}
 
 
-def formatting(name: str, text: str) -> list[Data]:
+def formatting(name: str, text: str) -> list[TextChange]:
     """The changes to make. Raises if the syntax is wrong, where an editor would keep quiet."""
     formatted(clean(text, name))
     file = _Open(name, text)
     edits = editing.formatting(file.rules) if file.rules else []
-    return [file.offsets.stretch(it.location.range) | {"insert": it.text} for it in edits]
+    return [{**file.offsets.range(it.location.range), "insert": it.text} for it in edits]
 
 
-def examples(name: str, text: str, skip: int) -> list[Data]:
+def examples(name: str, text: str, skip: int) -> list[TriedExample]:
     """The next few, so that the page can give up between calls. None are left if it is empty."""
     file, deadline = _Open(name, text), time.monotonic() + _SECONDS_A_BATCH
     batch = []
     for tried in editing.tried_examples(file.workspace, file.path, skip):
-        batch.append(tried._asdict() | {"problems": file.problems(tried.problems)})
+        title, own, verdict, found = tried
+        batch.append(
+            TriedExample(title=title, own=own, verdict=verdict, problems=file.problems(found))
+        )
         if time.monotonic() > deadline:
             break
     return batch
 
 
-def opening(name: str, text: str) -> list[Data]:
+def opening(name: str, text: str) -> list[EditorDiagnostic]:
     """What comes up as a scenario's pieces arrive."""
     file = _Open(name, text)
     batches = editing.slow_problems(file.workspace, file.path)

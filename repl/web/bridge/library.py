@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import NamedTuple, TypedDict
 
 from ....grammar import limits
 from ....interpreter.api import admitting, describing, library
@@ -18,7 +17,7 @@ class Arrival(TypedDict):
     """As in `api/admitting.py`, with `data` in base 64."""
 
     given: str
-    file: dict[str, Any]
+    file: describing.Description
     data: str | None
     uses: list[str]
 
@@ -28,19 +27,25 @@ class Admission(TypedDict):
     errors: list[Block]
 
 
-def catalogue() -> dict[str, Any]:
+class PageCatalogue(NamedTuple):
+    """Each of the `battles` comes with its title."""
+
+    described: list[describing.Description]
+    readers: list[library.ShippedRules]
+    battles: list[tuple[library.ShippedBattle, str]]
+    most_file_bytes: int = limits.FILE_BYTES
+    most_battle_bytes: int = limits.TRANSCRIPT_BYTES
+
+
+def catalogue() -> PageCatalogue:
     """The build asks for this, so that the page can show it before any engine has loaded."""
-    found = asdict(library.catalogue())
-    for battle in found["battles"]:
-        battle["title"] = describing.battle_title(battle["name"])
-    return found | {
-        "described": [asdict(it) for it in describing.describe_shipped()],
-        "most_bytes": {"file": limits.FILE_BYTES, "battle": limits.TRANSCRIPT_BYTES},
-    }
+    found = library.catalogue()
+    battles = [(it, describing.battle_title(it.name)) for it in found.battles]
+    return PageCatalogue(describing.describe_shipped(), found.readers, battles)
 
 
-def describe(names: list[str]) -> list[dict[str, Any]]:
-    return [asdict(describing.describe_file(name)) for name in names]
+def describe(names: list[str]) -> list[describing.Description]:
+    return [describing.describe_file(name) for name in names]
 
 
 def admit(given: list[tuple[str, str]]) -> Admission:
@@ -49,7 +54,7 @@ def admit(given: list[tuple[str, str]]) -> Admission:
     arrivals = [
         Arrival(
             given=it.given,
-            file=asdict(file),
+            file=file,
             data=None if it.data is None else b64encode(it.data).decode(),
             uses=it.uses,
         )

@@ -12,7 +12,7 @@ from ....interpreter.api import study
 from ....interpreter.api.play import Session
 from ....interpreter.api.replaying import Replayer, open_transcript
 from ...views.odds import percent, shown_prospects
-from .charts import Chart, odds_chart
+from .charts import ChartedOdds, odds_chart
 
 __all__ = ["odds"]
 
@@ -37,7 +37,7 @@ class _Copy:
 _copy = _Copy()
 
 
-def odds(file: str, line: str) -> Chart:
+def odds(file: str, line: str) -> ChartedOdds:
     """Each distribution also has the chance that its field `changes` at all."""
     session = _copy.as_in(file)
     found = study.odds(study.situation_of(session), line, None, session.seed)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from rich.text import Text
 
@@ -56,8 +56,8 @@ class Step(TypedDict):
     """The battle just after a command. `was` tells how that went at first, if it differs now."""
 
     number: int
-    status: dict[str, Any]
-    before: dict[str, Any] | None
+    status: standing.StatusAnswer
+    before: standing.StatusAnswer | None
     working: list[Block]
     was: list[Block]
     why: list[Block]
@@ -171,8 +171,8 @@ def step(wanted: Wanted, number: int) -> Step:
     status, working, why = replay.moment(number)
     return Step(
         number=number,
-        status=looking.data_of(status),
-        before=looking.data_of(replay.moment(number - 1).status) if number else None,
+        status=status,
+        before=replay.moment(number - 1).status if number else None,
         working=blocks(working),
         was=_as_it_was(replay.differing.get(number)),
         why=blocks(answer_view(why)) if why else [],

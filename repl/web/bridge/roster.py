@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Any, NamedTuple
 
 from ....interpreter.api import importing, mustering, rosters
 from ....interpreter.api.mustering import Muster
 from ....interpreter.api.rosters import Roster
-from ....interpreter.values.plain import Plain
 
 __all__ = ["muster", "paste", "scenario"]
 
 
-class Pasted(TypedDict):
-    """`text` is the troop file, and `data` what `pennon import --json` prints."""
+class Pasted(NamedTuple):
+    """`text` is the troop file. The last two are as `pennon import --json` prints them."""
 
     reader: str
     text: str
     rules: list[str]
-    data: dict[str, Plain]
+    assumed: dict[str, list[str]]
+    skipped: dict[str, str]
 
 
 def muster(rules: list[str], files: list[str]) -> Muster:
@@ -32,4 +32,5 @@ def scenario(roster: Roster, name: str) -> str:
 def paste(file: str, reader: str | None, rules: list[str]) -> Pasted:
     """`rules` count only for a sheet whose columns are said to be named after their fields."""
     found = importing.import_troops(file, reader, rules if reader == importing.OWN_FIELDS else ())
-    return Pasted(reader=found.reader, text=found.text, rules=found.rules, data=found.data)
+    data: dict[str, Any] = found.data
+    return Pasted(found.reader, found.text, found.rules, data["assumed"], data["skipped"])

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from ....grammar import limits
 from ....grammar.command import command_source
@@ -18,18 +19,27 @@ from ....interpreter.api import balance as balancing
 from ....interpreter.api import looking, study
 from ....interpreter.api.play import LiveBattle, is_recorded_battle
 from ....interpreter.api.study import OnProgress, Situation
-from ....interpreter.api.study_choices import Ref, owners_in, sample_commands
+from ....interpreter.api.study_choices import Owner, Ref, owners_in, sample_commands
 from ....interpreter.commands import types
 from ...percentage import share_from
 from ...views.looking import answer_view
 from . import charts
 from .blocks import Block, blocks, problem_blocks
-from .charts import Chart
 
 __all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulate"]
 
 _SAMPLE_COMMANDS = 3
 _NAME = re.compile(r"\b(?!d\d)[^\W\d]")  # The start of a word, unless that is like `d20`.
+
+C = TypeVar("C", bound=charts.Chart)
+
+
+class StudyChoices(NamedTuple):
+    """What there is to study in a scenario or a battle."""
+
+    sides: list[str]
+    owners: list[Owner]
+    commands: list[str]
 
 
 def _whole(what: str, text: str, least: int = 1, most: int = 10**11) -> int:
@@ -62,23 +72,19 @@ def _situation(subject: str, rules: Sequence[str]) -> Situation:
     return study.load_situation(subject, rules)
 
 
-def _with_warnings(chart: Chart, situations: Iterable[Situation]) -> Chart:
+def _with_warnings(chart: C, situations: Iterable[Situation]) -> C:
     warnings = dict.fromkeys(warning for it in situations for warning in it.warnings)
-    return {**chart, "warnings": problem_blocks(warnings)}
+    chart["warnings"] = problem_blocks(warnings)
+    return chart
 
 
-def choices(subject: str, rules: Sequence[str] = ()) -> Chart:
+def choices(subject: str, rules: Sequence[str] = ()) -> StudyChoices:
     situation = _situation(subject, rules)
-    return {
-        "sides": situation.position.sides,
-        "owners": [
-            {**it._asdict(), "numbers": list(it.numbers.items())} for it in owners_in(situation)
-        ],
-        "commands": sample_commands(situation, _SAMPLE_COMMANDS),
-    }
+    commands = sample_commands(situation, _SAMPLE_COMMANDS)
+    return StudyChoices(situation.position.sides, owners_in(situation), commands)
 
 
-def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> Chart:
+def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> charts.ChartedOdds:
     """Plain dice need no battle, and the dice of its opening would only slow them."""
     is_plain = not (of.strip() or _NAME.search(command)) and study.is_dice_alone(command)
     situation = study.empty_table() if is_plain else _situation(subject, rules)
@@ -94,7 +100,7 @@ def simulate(
     of: str,
     on_progress: OnProgress,
     rules: Sequence[str] = (),
-) -> Chart:
+) -> charts.ChartedSimulation:
     count = _whole("the battles", battles)
     limit = _whole("the rounds", rounds, most=limits.ROUNDS) if rounds.strip() else None
     situation = _situation(subject, rules).ending(limit, of.strip() or None)
@@ -121,7 +127,7 @@ def compare(
     seed: str,
     on_progress: OnProgress,
     rules: Sequence[str] = (),
-) -> Chart:
+) -> charts.ChartedComparison:
     count = _whole("the battles", battles)
     if not variants:
         hint = "choose one or more house rules or other scenarios"
@@ -141,7 +147,7 @@ def balance(
     seed: str,
     on_progress: OnProgress,
     rules: Sequence[str] = (),
-) -> Chart:
+) -> charts.ChartedBalance:
     situation = _situation(subject, rules)
     found = balancing.balance(
         situation,
@@ -159,7 +165,7 @@ def _copy_of(file: str) -> LiveBattle:
     return LiveBattle.resume(file, apart=True, remembered=False)
 
 
-def advise(subject: str, piece: str, on_progress: OnProgress) -> Chart:
+def advise(subject: str, piece: str, on_progress: OnProgress) -> charts.ChartedAdvice:
     battle = _copy_of(subject)
     found = looking.advise(battle, types.Advise(Ref("piece", piece)), on_progress=on_progress)
     situation = looking.situation_of(battle)

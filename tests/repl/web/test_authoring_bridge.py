@@ -6,6 +6,7 @@ import pytest
 from pennon.interpreter.api.check import check_file
 from pennon.interpreter.api.library import catalogue
 from pennon.repl.web.bridge import authoring, battle
+from pennon.repl.web.bridge.calls import as_data
 
 MUD = 'ruleset "Mud":\n    "It is wet."\n    extends "skirmish"\n\ndefine depth() = 1\n'
 
@@ -54,15 +55,15 @@ def test_only_the_files_that_name_one_follow_its_new_name(file, before, mention,
 def test_the_rules_in_force_say_which_are_edited_even_after_a_resume(write):
     write("mud.rules", MUD)
     battle.start("the-ford", ["skirmish/shields", "mud.rules"], "a.battle")
-    names = [(it["name"], it["edited"]) for it in authoring.in_force()]
+    names = [(it["name"], it["edited"]) for it in as_data(authoring.in_force())]
     assert names == [("skirmish", False), ("skirmish/shields", False), ("mud.rules", False)]
     battle.close()
     write("mud.rules", MUD.replace("1", "2"))
     battle.resume("a.battle")
     mud = {"name": "mud.rules", "title": "Mud", "about": "It is wet.", "edited": True}
-    assert authoring.in_force()[-1] == mud | {"rereads": False}
+    assert as_data(authoring.in_force())[-1] == mud | {"rereads": False}
     battle.give("use mud.rules")
-    assert authoring.in_force()[-1] == mud | {"edited": False, "rereads": True}
+    assert as_data(authoring.in_force())[-1] == mud | {"edited": False, "rereads": True}
     Path("mud.rules").unlink()
     battle.give("unuse mud.rules")
     assert len(authoring.in_force()) == 2

@@ -7,6 +7,7 @@ import pytest
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import PennonError
 from pennon.repl.web.bridge import battle, library
+from pennon.repl.web.bridge.calls import as_data
 
 DUEL = """ruleset "Duel":
     language 1
@@ -33,7 +34,7 @@ def admit(files):
         data = files[name]
         Path(under).write_bytes(data if isinstance(data, bytes) else data.encode())
     try:
-        admission = library.admit(held)
+        admission = as_data(library.admit(held))
     finally:
         for _, under in held:
             Path(under).unlink()
@@ -51,11 +52,13 @@ def text_of(blocks):
 def after_a_blow(scenario=None):
     if scenario:
         battle.start(scenario, [], f"{scenario}.battle")
-    return battle.give("strike Kay Bors")["standing"]["status"]["sides"][1]["pieces"][0]["fields"]
+    return as_data(battle.give("strike Kay Bors"))["standing"]["status"]["sides"][1]["pieces"][0][
+        "fields"
+    ]
 
 
 def test_what_ships_is_described_by_its_game():
-    described = {it["name"]: it for it in library.catalogue()["described"]}
+    described = {it["name"]: it for it in as_data(library.catalogue())["described"]}
     assert described["the-crypt"]["game"] == described["mobs"]["title"]
     assert described["the-crypt"]["sides"] == ["heroes", "undead"]
     assert described["m20"]["sort"] == "house rule"
@@ -70,7 +73,7 @@ def test_own_files_are_described_even_with_mistakes(write):
         "b.yaml": "pikes: {hp: 4}",
         "c.yaml": "a: [",
     }
-    found = library.describe([write(*it) for it in files.items()])
+    found = as_data(library.describe([write(*it) for it in files.items()]))
     assert [(it["sort"], it["game"]) for it in found] == [
         ("game", "Duel"),
         ("house rule", "Duel"),
@@ -112,7 +115,7 @@ def test_a_new_file_does_not_take_the_place_of_one_that_ships(write):
     _, names = admit({"mobs.rules": DUEL, "new.yaml": f"rules: mobs\n{SIDES}"})
     assert names["mobs.rules"] == "mobs-2.rules"
     assert after_a_blow("new.yaml")["hp"] == 4
-    assert library.describe(["old.yaml"])[0]["game"] == "Mobs"
+    assert as_data(library.describe(["old.yaml"]))[0]["game"] == "Mobs"
 
 
 def test_a_scenario_that_comes_alone_says_whose_rules_it_takes(write):
@@ -133,7 +136,7 @@ def test_a_mistake_gets_the_command_lines_message(text, pennon, write):
     ("data", "message"),
     [
         (b"#" * (limits.FILE_BYTES + 1), "`a.png` is past the limit of 1,000,000 bytes"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "is a picture, and not text"),
     ],
     ids=["huge", "picture"],
 )

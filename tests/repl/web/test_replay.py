@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pennon.grammar.diagnostics import PennonError
 from pennon.repl.web.bridge import replay
+from pennon.repl.web.bridge.calls import as_data
 
 DUEL = """ruleset "Duel":
     language 1
@@ -43,12 +44,12 @@ def test_steps_in_any_order_show_the_battle_as_it_was():
     duel = wanted()
     assert len(replay.outline(duel)["commands"]) == 61
     for number in (60, 0, 1, 35, *range(34, 0, -1), 59):
-        step = replay.step(duel, number)
+        step = as_data(replay.step(duel, number))
         assert hp(step["status"]) == 500 - sum(BLOWS[:number])
         if number:
             assert hp(step["before"]) - hp(step["status"]) == BLOWS[number - 1]
             assert f"rolled {BLOWS[number - 1]}" in text_of(step["why"])
-    assert hp(replay.step(duel, 61)["status"]) == 500 - sum(BLOWS[:59])
+    assert hp(as_data(replay.step(duel, 61))["status"]) == 500 - sum(BLOWS[:59])
 
 
 def test_a_branch_replays_on_the_command_line(pennon):
@@ -64,7 +65,7 @@ def test_a_what_if_is_stepped_through_beside_what_was(write):
     outline = replay.outline(keen)
     assert [it["differs"] for it in outline["commands"]] == [True] * 59
     assert "differently at command 1" in text_of(outline["what_if"])
-    step = replay.step(keen, 2)
+    step = as_data(replay.step(keen, 2))
     assert hp(step["status"]) == 500 - 3 - 4
     assert "497" in text_of(step["was"])
 
@@ -79,7 +80,7 @@ def test_a_what_if_follows_changes_of_rules(rule, blows, pennon, write):
     assert pennon("play", "duel.yaml", "--record", "changed.battle", stdin=commands).status == 0
     changed = wanted("changed.battle", [f"{rule}.rules"])
     assert replay.outline(changed)["faults"] == []
-    steps = [replay.step(changed, number) for number in (1, 3, 6)]
+    steps = [as_data(replay.step(changed, number)) for number in (1, 3, 6)]
     assert [hp(it["before"]) - hp(it["status"]) for it in steps] == blows
     write("branch.battle", replay.branch(changed, 6))
     assert "Verified: 6 commands" in pennon("replay", "branch.battle").out
@@ -94,7 +95,7 @@ def test_a_damaged_file_shows_what_is_sound(new, message):
     outline = replay.outline(duel := wanted())
     assert len(outline["commands"]) == 2
     assert message in text_of(outline["faults"])
-    assert hp(replay.step(duel, 2)["status"]) == 497
+    assert hp(as_data(replay.step(duel, 2))["status"]) == 497
 
 
 def test_commands_that_other_rules_refuse_are_counted_and_left_out():

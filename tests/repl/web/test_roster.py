@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pennon.grammar.diagnostics import PennonError
 from pennon.repl.web.bridge import library, roster
+from pennon.repl.web.bridge.calls import as_data
 
 MARSH = """Name,AC,HD,Attacks,ML
 Reed Stalker,6,2+1,2 x claw (1d4) / 1 x bite (1d6 + poison),8
@@ -61,9 +62,9 @@ def test_a_scenarios_pieces_are_copied_whole(scenario, rules, pennon, write):
 
 
 def test_pasted_troops_say_what_was_assumed_skipped_and_gone_without(write):
-    pasted = roster.paste(write("pasted", MARSH), None, ["skirmish"])
-    assert "left out: poison (attacks)" in pasted["data"]["assumed"]["Reed Stalker"]
-    assert pasted["data"]["skipped"] == {"Fen Light": "line 3: `varies` cannot be read as ac"}
+    pasted = as_data(roster.paste(write("pasted", MARSH), None, ["skirmish"]))
+    assert "left out: poison (attacks)" in pasted["assumed"]["Reed Stalker"]
+    assert pasted["skipped"] == {"Fen Light": "line 3: `varies` cannot be read as ac"}
     write("marsh.yaml", pasted["text"])
     [plain] = roster.muster(["skirmish"], ["marsh.yaml"])["shelves"][0]["troops"]
     assert (plain["fields"]["ac"], plain["without"]) == (str(19 - 6), ["weapons"])
@@ -74,8 +75,8 @@ def test_pasted_troops_say_what_was_assumed_skipped_and_gone_without(write):
 
 def test_a_sheet_is_pasted_for_a_game_that_no_reader_knows(write):
     write("duel.rules", 'ruleset "Duel":\n    language 1\nkind knight:\n    vim: number\n')
-    pasted = roster.paste(write("pasted", "name,vim\nKay,4\n"), "fields", ["duel.rules"])
-    marsh = roster.paste(write("marsh", MARSH), None, ["duel.rules"])
+    pasted = as_data(roster.paste(write("pasted", "name,vim\nKay,4\n"), "fields", ["duel.rules"]))
+    marsh = as_data(roster.paste(write("marsh", MARSH), None, ["duel.rules"]))
     files = [write("a.yaml", pasted["text"]), write("b.yaml", marsh["text"])]
     fitting, foreign = roster.muster(["duel.rules"], files)["shelves"]
     assert [it["fields"] for it in fitting["troops"]] == [{"vim": "4"}]
@@ -84,7 +85,9 @@ def test_a_sheet_is_pasted_for_a_game_that_no_reader_knows(write):
 
 
 def test_a_roster_never_runs_on_other_rules_than_those_chosen(write):
-    [ships] = (it["path"] for it in library.catalogue()["described"] if it["name"] == "mobs")
+    [ships] = (
+        it["path"] for it in as_data(library.catalogue())["described"] if it["name"] == "mobs"
+    )
     write("mobs.rules", Path(ships).read_text(encoding="utf-8"))
     piece = roster.muster([ships], ["the-crypt"])["shelves"][0]["troops"][-1]
     assert "mobs.rules" in written(["mobs.rules"], piece)

@@ -126,7 +126,7 @@ def test_odds_follow_a_battle_as_it_goes_on(record):
 def test_choices_are_the_sides_the_numbers_and_some_commands():
     choices = ask("study.choices", subject="lists.yaml")
     assert choices["sides"] == ["red", "blue"]
-    assert [it["numbers"] for it in choices["owners"][:2]] == [[["skill", "3"]], [["skill", None]]]
+    assert [it["numbers"] for it in choices["owners"][:2]] == [{"skill": "3"}, {"skill": None}]
     assert choices["commands"] == ["tilt Kay Bors", "tilt Bors Kay"]
 
 

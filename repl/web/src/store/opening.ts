@@ -3,7 +3,7 @@
 import { readyEngine } from "../engine/engine";
 import type { Block } from "../engine/problem";
 import { freeName, saveFile } from "./files";
-import { type FileInfo, mostBytes } from "./setup";
+import { catalogue, type FileInfo } from "./setup";
 
 export interface Opened {
   name: string;
@@ -29,7 +29,8 @@ async function read(file: File, most: number, taken: string[] = []): Promise<Ope
   return { name: freeName(file.name, taken), data };
 }
 
-export const readBattleFile = (file: File): Promise<Opened> => read(file, mostBytes.battle);
+export const readBattleFile = (file: File): Promise<Opened> =>
+  read(file, catalogue.most_battle_bytes);
 
 const HEADING = "pennon battle ";
 
@@ -45,7 +46,7 @@ export async function admit(chosen: File[]): Promise<AddedFilesData> {
   const files: Record<string, Uint8Array> = {};
   const given = new Map<string, string>();
   for (const file of chosen) {
-    const { name, data } = await read(file, mostBytes.file, [...given.keys()]);
+    const { name, data } = await read(file, catalogue.most_file_bytes, [...given.keys()]);
     const held = `.opened-${given.size}`;
     given.set(name, held);
     files[held] = data;

@@ -5,7 +5,7 @@ import { readyEngine } from "../engine/engine";
 import { files, removeFile } from "./files";
 import { remembered } from "./remembered";
 
-declare const CATALOGUE: Catalogue;
+declare const CATALOGUE: { value: Catalogue };
 
 export interface ShippedRules {
   name: string;
@@ -28,14 +28,11 @@ export interface FileInfo {
 
 /** As in `bridge/library.py`. */
 export interface Catalogue {
-  games: ShippedRules[];
-  house_rules: ShippedRules[];
-  scenarios: { name: string; title: string }[];
-  troops: { name: string; troops: string[] }[];
   readers: ShippedRules[];
-  battles: { name: string; title: string; commands: number }[];
+  battles: [{ name: string; commands: number }, string][];
   described: FileInfo[];
-  most_bytes: { file: number; battle: number };
+  most_file_bytes: number;
+  most_battle_bytes: number;
 }
 
 /** Each name is as the command line takes it: one that ships, or a file of the user's. */
@@ -44,8 +41,7 @@ export interface Setup {
   rules: string[];
 }
 
-export const catalogue = signal<Catalogue | null>(CATALOGUE);
-export const mostBytes = CATALOGUE.most_bytes;
+export const catalogue = CATALOGUE.value;
 export const setup = remembered<Setup>("setup", { scenario: null, rules: [] });
 
 const stemOf = (name: string) => name.replace(/\.\w+$/, "").toLowerCase();
@@ -53,7 +49,7 @@ const stemOf = (name: string) => name.replace(/\.\w+$/, "").toLowerCase();
 /** A bare name may mean the user's own file of that name. What ships then goes by its path. */
 export const shipped = computed(() => {
   const stems = new Set([...files.value.keys()].map(stemOf));
-  return CATALOGUE.described.map((it) => (stems.has(it.name) ? { ...it, name: it.path } : it));
+  return catalogue.described.map((it) => (stems.has(it.name) ? { ...it, name: it.path } : it));
 });
 
 /** The games that ship, each with its scenarios. Those with the most to play come first. */
@@ -71,7 +67,7 @@ export const gamesByScenarios = computed(() => {
 effect(() => {
   const now = shipped.value;
   const current = (name: string) =>
-    now[CATALOGUE.described.findIndex((it) => it.name === name || it.path === name)]?.name ?? name;
+    now[catalogue.described.findIndex((it) => it.name === name || it.path === name)]?.name ?? name;
   const { scenario, rules } = setup.peek();
   if ([scenario ?? "", ...rules].every((it) => current(it) === it)) return;
   setup.value = { scenario: scenario && current(scenario), rules: rules.map(current) };

@@ -31,9 +31,10 @@ export function Chooser({ onOpen }: { onOpen: (files: File[]) => void }) {
     title: it.summary?.title ?? it.name,
     about: whenText(it),
   }));
-  const examples = (catalogue.value?.battles ?? []).map((it) => ({
-    ...it,
-    about: commandsText(it.commands),
+  const examples = catalogue.battles.map(([{ name, commands }, title]) => ({
+    name,
+    title,
+    about: commandsText(commands),
   }));
   return (
     <div class="stack">

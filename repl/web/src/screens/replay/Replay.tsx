@@ -16,7 +16,7 @@ import { Viewer } from "./Viewer";
 
 async function sourceAt(address: string): Promise<Source> {
   const name = unescaped(address);
-  const ships = catalogue.peek()?.battles.some((it) => it.name === name);
+  const ships = catalogue.battles.some(([it]) => it.name === name);
   return { name, data: ships ? null : await battleData(name) };
 }
 

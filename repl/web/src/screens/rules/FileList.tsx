@@ -108,7 +108,7 @@ function Links({ to }: { to: FileInfo[] }) {
 }
 
 export function ShippedFileList() {
-  const all = catalogue.value?.described ?? [];
+  const all = catalogue.described;
   const houseRules = (game: string | null) =>
     all.filter((it) => it.sort === "house rule" && it.game === game);
   return (

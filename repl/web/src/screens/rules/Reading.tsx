@@ -37,7 +37,7 @@ function Shipped({ file: { path, title } }: { file: FileInfo }) {
 }
 
 export function Reading({ name }: { name: string }) {
-  const file = catalogue.value?.described.find((it) => it.name === name);
+  const file = catalogue.described.find((it) => it.name === name);
   if (file) return <Shipped key={name} file={file} />;
   return (
     <EmptyPane title={name}>

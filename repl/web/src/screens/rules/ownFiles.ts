@@ -29,7 +29,7 @@ export function decoded(data: Uint8Array): string | null {
 
 /** A new file must not come to stand for one that ships, or for one that the setup still names. */
 function unusedName(wanted: string, except = ""): string {
-  const ours = (catalogue.peek()?.described ?? []).map((it) => it.name + endingOf(it.path));
+  const ours = catalogue.described.map((it) => it.name + endingOf(it.path));
   const { scenario, rules } = setup.peek();
   const taken = [...files.peek().keys(), ...ours, ...rules, scenario ?? ""];
   // Within a rule's quotes, these would not be plain text.

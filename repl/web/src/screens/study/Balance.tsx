@@ -17,16 +17,18 @@ const battles = signal("");
 /** A side may have the name of a piece. */
 const keyOf = (owner: Owner) => `${owner.group} ${owner.name}`;
 
+const numbersOf = (owner: Owner | undefined) => Object.entries(owner?.numbers ?? {});
+
 /** Of the numbers that a piece is given, this is the likeliest to be its strength. */
 const largestOf = (owner: Owner | undefined) =>
-  owner?.numbers.toSorted((a, b) => (Number(b[1]) || 0) - (Number(a[1]) || 0))[0]?.[0];
+  numbersOf(owner).sort((a, b) => (Number(b[1]) || 0) - (Number(a[1]) || 0))[0]?.[0];
 
 /** What was last picked, as far as this scenario has it. */
 function picked(choices: Choices | undefined) {
-  const [owners, sides] = [choices?.owners.filter((it) => it.numbers.length), choices?.sides];
+  const [owners, sides] = [choices?.owners.filter((it) => numbersOf(it).length), choices?.sides];
   const owner = owners?.find((it) => keyOf(it) === wanted.owner.value) ?? owners?.[0];
-  const fields = owner?.numbers.map(([name]) => name);
-  const field = fields?.find((it) => it === wanted.field.value) ?? largestOf(owner);
+  const fields = numbersOf(owner).map(([name]) => name);
+  const field = fields.find((it) => it === wanted.field.value) ?? largestOf(owner);
   const side = sides?.find((it) => it === wanted.side.value) ?? owner?.side ?? sides?.[0];
   return { owners, sides, owner, field, side };
 }
@@ -50,7 +52,7 @@ function NumberFields({ owners, sides, owner, field, side }: Picked) {
         ))}
       </Select>
       <Select label="Its number" chosen={field} into={wanted.field}>
-        {owner?.numbers.map(([name, given]) => (
+        {numbersOf(owner).map(([name, given]) => (
           <option key={name} value={name}>
             {given === null ? name : `${name} (${given})`}
           </option>

@@ -106,7 +106,7 @@ export interface Owner {
   name: string;
   group: "piece" | "side" | "battle";
   side: string | null;
-  numbers: [field: string, given: string | null][];
+  numbers: Record<string, string | null>;
 }
 
 /** What there is to study in a scenario or a battle. */

@@ -10,9 +10,10 @@ import { catalogue, own } from "../../../store/setup";
 import { rules } from "./draft";
 import { type Pasted, paste } from "./muster";
 
-function Review({ pasted: { data, shelf, reader, rules } }: { pasted: Pasted }) {
-  const skipped = Object.entries({ ...data.skipped, ...shelf?.unfit });
-  const assumed = new Map(Object.entries(data.assumed));
+function Review({ pasted }: { pasted: Pasted }) {
+  const { shelf, reader, rules } = pasted;
+  const skipped = Object.entries({ ...pasted.skipped, ...shelf?.unfit });
+  const assumed = new Map(Object.entries(pasted.assumed));
   return (
     <div role="status">
       <p>
@@ -50,7 +51,7 @@ export function Paste({ onClose }: { onClose: () => void }) {
   const readers = [
     ["", "Whichever fits"],
     ...own.value.filter((it) => it.sort === "reader").map(({ name }) => [name, name]),
-    ...(catalogue.value?.readers ?? []).map((it) => [it.name, `${it.name}: ${it.description}`]),
+    ...catalogue.readers.map((it) => [it.name, `${it.name}: ${it.description}`]),
     ["fields", "fields: A sheet with columns named after this game's fields"],
   ];
 

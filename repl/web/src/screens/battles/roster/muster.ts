@@ -35,7 +35,8 @@ export interface Pasted {
   reader: string;
   text: string;
   rules: string[];
-  data: { assumed: Record<string, string[]>; skipped: Record<string, string> };
+  assumed: Record<string, string[]>;
+  skipped: Record<string, string>;
   shelf: Shelf | undefined;
 }
 
