@@ -12,7 +12,7 @@ from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
 from ..runtime.trace import Event, Log, events
-from ..values.conditions import WEARING_OFF, Held
+from ..values.conditions import Held
 from ..values.plain import Value, brief
 from ..values.records import Record
 from .blame import lines_of
@@ -52,7 +52,7 @@ def explain_field(
 def _conditions_on(played: Sequence[PlayedCommand], piece: Piece, name: str) -> Iterator[Reason]:
     machine = played[-1].machine
     for held in machine.conditions_of(piece):
-        lasting = "until it can go back" if condition.endswith(WEARING_OFF) else "until it is taken"
+        lasting = "until it can go back" if held.is_over else "until it is taken"
         if left := held.end:
             lasting = f"{time_text(left.time, machine.program.clocks[left.clock])} left"
         for modification in (it for it in held.modifications if it.modifier.field == name):

@@ -120,6 +120,7 @@ def test_what_cannot_be_undone_yet_is_shown_and_outlasts_a_change_of_rules(start
         "u: most stays at 30 until the rules let it go back." in battle.run("take big from u").said
     )
     assert battle.state()["conditions"] == {"u": [{"name": "big (wearing off)", "left": None}]}
+    assert "until it can go back" in str(battle.run("why u.most").data)
     write("more.rules", "extend kind unit:\n    age: number = 1")
     assert after(battle, "use more.rules", "set u.n = 21")["most"] == 30
     assert after(battle, "set u.n = 22")["most"] == 30
