@@ -219,10 +219,6 @@ def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
         raise as_typed.error(error) from None
 
 
-def dice_notes(machine: Machine, text: str) -> list[str]:
-    return []
-
-
 def roll_formula(dice: str) -> str:
     """What follows the `roll` command, as a formula."""
     starts_itself = re.match(r"[-+\u2212\[]|(?:roll|faces|not) ", dice, re.IGNORECASE)
