@@ -142,14 +142,7 @@ def odds_match_the_table(game, scenario):
 
 def _compare_odds(record, command):
     def odds():
-        """An answer that no question takes is refused. Without it, the odds must be the same."""
-        asked = command
-        while True:
-            run = command_line("odds", record, asked, "--of", "summary", "--json")
-            if "nothing takes `answered" not in run.err:
-                return run
-            rest, _, answers = asked.rpartition(" answered ")
-            asked = asked.rpartition(",")[0] if "," in answers else rest
+        return command_line("odds", record, command, "--of", "summary", "--json")
 
     try:
         expected, refused = chances(replay(record), command, "summary", MOST_FALLS)
