@@ -87,8 +87,8 @@ read:
     quiet: yes
     patterns:
       - "^... type: ability|magic {left:all}": leave out
-      - "^action name: {name:words} ... count: {strikes} ... $"
-      - "^action name: {left:all}": {skip: gives no number of attacks}
+      - "^... action name: {name:words} ... count: {strikes} ... $"
+      - "^... action name: {left:all}": {skip: gives no number of attacks}
       - "^... option type: multiple {left:all}": {assume: "of its ways to multiattack, the first is taken"}
       - "^{strikes:count} $"
       - "^yes|true $": {skip: gives no number of attacks}
@@ -115,21 +115,22 @@ read:
     patterns:
       - "^multiattack ( ... ) .|;|:? {left:all}": {then: multiattack}
       - "^multiattack .|;|:? {left:all}": {then: multiattack}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {mean} ({damage:dice}) {type:words} ,? plus {more} ({extra:dice}) {other:words} if":
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {mean} ({damage:dice}) {type:words}? ,? plus {more} ({extra:dice}) {other:words} if":
           {missile: sort == "ranged", spare: yes, assume: "damage that depends on something is left out"}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {mean} ({main:dice}) {type:words} ,? plus|and {more} ({extra:dice}) {other:words} ,? plus|and {most} ({third:dice}) {last:words}":
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {mean} ({main:dice}) {type:words}? ,? plus|and {more} ({extra:dice}) {other:words} ,? plus|and {most} ({third:dice}) {last:words}":
           {damage: main + extra + third, missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {mean} ({main:dice}) {type:words} ,? plus|and {more} ({extra:dice}) {other:words}":
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {mean} ({main:dice}) {type:words}? ,? plus|and {more} ({extra:dice}) {other:words}":
           {damage: main + extra, missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {mean} ({main:dice}) {type:words} ,? or ... , plus {more} ({extra:dice}) {other:words}":
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {mean} ({main:dice}) {type:words} ,? or ... , plus {more} ({extra:dice}) {other:words}":
           {damage: main + extra, missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {mean} ({main:dice}) {type:words} ,? plus {extra} {other:words}":
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {mean} ({main:dice}) {type:words}? ,? plus {extra} {other:words}":
           {damage: main + extra, missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {mean}? (? {damage:dice} )? {type:words}?": {missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {main} {type:words} plus {more} ({extra:dice}) {other:words}":
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {mean}? (? {damage:dice} )? {type:words}?": {missile: sort == "ranged", spare: yes}
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {main} {type:words} plus {more} ({extra:dice}) {other:words}":
           {damage: extra + main, missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {damage} {type:words}": {missile: sort == "ranged", spare: yes}
-      - "^{name:words} ... {sort:melee|ranged} ... attack roll? : {bonus:signed} ... hit: {effect:words}": {missile: sort == "ranged", spare: yes}
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: {damage} {type:words}": {missile: sort == "ranged", spare: yes}
+      - "^{name:words} ... {sort:melee|ranged} ... attack roll? :? {bonus:signed} ... hit: a? {effect:words}": {missile: sort == "ranged", spare: yes}
+      - "^{name:words} ... to hit with spell": {spare: yes}
       - "^... {n:bonus} to hit {left:all}": {skip: cannot be read as an attack}
       - "^... attack roll : {left:all}": {skip: cannot be read as an attack}
       - "^{name:words}": {spare: yes}

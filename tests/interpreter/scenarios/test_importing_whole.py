@@ -240,6 +240,15 @@ def test_fifth_edition_attacks_are_found_wherever_they_are(read):
         assert figures(read(name, text), "hp_each", "to_hit", "damage") == {"x": (52, 6, "2d6+4")}
 
 
+def test_actions_that_deal_no_damage_do_not_spoil_the_rest(read):
+    monster = brute("It makes two fist attacks.")
+    monster["actions"] += [
+        {"name": "Spellcasting", "desc": "It casts light (+5 to hit with spell attacks)."},
+        {"name": "Net", "desc": "Ranged Weapon Attack: +6 to hit. Hit: A foe is caught."},
+    ]
+    assert routine(read("a.json", json.dumps([monster]))["troops"]["x"]) == [("1d4", 2), ("1d6", 1)]
+
+
 def test_no_damage_is_never_for_want_of_reading(read):
     basics = {"ac": 12, "hp": 9, "cr": 1}
     monsters = {
