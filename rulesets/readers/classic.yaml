@@ -64,8 +64,8 @@ read:
     labels: [THAC0, THACO]
     whole: yes
     patterns:
-      - "^{thac0} [|( {printed_bonus:signed} ]|)": {if: printed_bonus < 10 or printed_bonus + thac0 <= 20}
-      - "^{thac0}": {printed_bonus: 19 - thac0}
+      - "^{thac0} [|( {bonus:signed} ]|)": {if: bonus < 10 or bonus + thac0 <= 20}
+      - "^{thac0}": {bonus: 19 - thac0}
       - "^n / a|nil|none $": {}
       - "( {left} )": leave out
 
@@ -99,13 +99,13 @@ read:
       - "{spare:or|+}? {strikes:count}? x|×? {name:words}? ( {a:dice} /|, {b:dice} {left} )":
           {skip: gives one attack several damages}
       - "{spare:or|+}? {name:words} (? x|× {strikes} )? (? {damage:dice} each? )?"
-      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {bonus:bonus} ,? {damage:dice}? {left} )"
-      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {bonus:bonus} melee|ranged? ( {damage:dice} {left} )"
-      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {bonus:bonus} melee|ranged? ( {damage:count} {left} )"
-      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {reach:close|near|far} /? near|far? ) {bonus:bonus} ( {damage:dice} {left} )":
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {own_bonus:bonus} ,? {damage:dice}? {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {own_bonus:bonus} melee|ranged? ( {damage:dice} {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {own_bonus:bonus} melee|ranged? ( {damage:count} {left} )"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {reach:close|near|far} /? near|far? ) {own_bonus:bonus} ( {damage:dice} {left} )":
           {missile: reach == "far"}
-      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( close|near|far {left} ) {bonus:bonus}"
-      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {bonus:bonus} {damage:dice}?"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( close|near|far {left} ) {own_bonus:bonus}"
+      - "{spare:or|+}? {strikes:count}? x|×? {name:words} {own_bonus:bonus} {damage:dice}?"
       - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {damage:dice} {left} )"
       - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {damage:digits} hp? )"
       - "{spare:or|+}? {strikes:count}? x|×? {name:words} ( {damage:digits} hp? + {left} )"
@@ -261,12 +261,12 @@ fields:
     - down > 10: {skip: "its armour class looks ascending; try --as ascending"}
     - 19 - down
   to_hit:
-    - printed_bonus
+    - bonus
     - attack_bonus
     - hd_bonus
-    - first_bonus: {if: rank >= 0}
+    - first_own_bonus: {if: rank >= 0}
     - first_magic < floor(hd): {skip: "its weapon's plus may be magic, or its whole bonus to hit"}
-    - first_bonus
+    - first_own_bonus
     - "min(15, floor(hd))": to_hit is from hit dice
   damage:
     - first_damage: {if: unarmed, assume: "it has no ordinary attack, but is given one"}

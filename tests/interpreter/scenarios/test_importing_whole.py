@@ -323,3 +323,8 @@ def test_a_file_that_is_not_text_is_told_by_its_sort(pennon, write, data, sort):
         Path(write(name, "")).write_bytes(data)
         run = pennon(command, name)
         assert run.status == 1 and f"is {sort}" in run.err
+
+
+def test_a_taught_reader_may_give_the_bonus(read, write):
+    write("mine.yaml", 'extends: classic\nread: {aim: {labels: [Aim], patterns: ["^{bonus}"]}}')
+    assert figures(read("a.csv", "Name,AC,HD,Aim\nx,5,1,7", "mine"), "to_hit") == {"x": (7,)}
