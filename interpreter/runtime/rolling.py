@@ -102,9 +102,7 @@ def roll(
 
 
 def natural(state: State, latest: Number) -> Number:
-    """Each modifier is taken off only once."""
-    one_off, state.one_off = state.one_off, 0
-    return latest - one_off
+    return latest - state.one_off
 
 
 def draw(state: State, dice: Dice, random: Random) -> Number:
