@@ -152,6 +152,8 @@ def _compare_odds(record, command):
         run = odds()
         # A sample may miss the dice that fail.
         assert run.status == 1 or not json.loads(run.out)["exact"], (command, failure)
+        if "no question for the answer" in str(failure):
+            return _compare_odds(record, command.rpartition(" answered ")[0])
         return "odds that fail"
     run = odds()
     if refused == 1:
