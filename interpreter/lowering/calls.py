@@ -42,14 +42,14 @@ def arguments(scope: Scope, nodes: Sequence[tree.Expression], steps: list[Step])
         elif isinstance(default := node.routine.expression, tree.Constant):
             value = Literal(default.value)
         else:
-            value = Invoke(functions.Body(node.routine), list(values))
+            value = scope.invoke(functions.Body(node.routine), list(values))
         values.append(held(value, steps))
     return values
 
 
 def formula(scope: Scope, routine: Routine, values: Sequence[Value]) -> Value:
     if not (scope.simulating and scope.layout.is_small(routine, _INLINE_WORK)):
-        return Invoke(functions.Body(routine), values)
+        return scope.invoke(functions.Body(routine), values)
     steps: list[Step] = []
     return After(steps, scope.within(routine.parameters, values, steps).value(routine.expression))
 
@@ -72,7 +72,9 @@ def derived(scope: Scope, node: tree.ReadDerived) -> Value:
         owner = held(owner, steps)
         return After(steps, Otherwise(Load(owner, cache), Invoke(work_out, [owner])))
     routines = kind.formulas(name)
-    return formula(scope, routines[0], [owner]) if len(routines) == 1 else Invoke(work_out, [owner])
+    if len(routines) == 1:
+        return formula(scope, routines[0], [owner])
+    return scope.invoke(work_out, [owner])
 
 
 def are_present(action: Routine, values: Sequence[Value]) -> list[Value]:
@@ -92,7 +94,7 @@ def can(scope: Scope, node: tree.Can) -> Value:
     requires = [line for line in lines if isinstance(line, tree.Require)]
     short = layout.costs.of(lines) < 4 * _INLINE_WORK and len(requires) == len(lines)
     if not (scope.simulating and short):
-        return After(steps, Invoke(functions.Allows(action), values))
+        return After(steps, scope.invoke(functions.Allows(action), values))
     values = [held(value, steps) for value in values]
     may_have_left = layout.discards_unattended or not scope.in_tactic
     tests = are_present(action, values) if may_have_left else []

@@ -19,7 +19,6 @@ from .operations import (
     Bind,
     Charge,
     Definition,
-    Invoke,
     Literal,
     Loop,
     Put,
@@ -38,6 +37,8 @@ from .statements import block
 
 def define(layout: Layout, mode: Mode, function: Function) -> Definition:
     scope = Scope(layout, mode, expressions.lower, traced=mode is Mode.TABLE)
+    if isinstance(function, functions.Untraced):
+        scope.traced, function = False, function.function
     if isinstance(function, functions.Body | functions.Hook | functions.Call):
         scope.routine, scope.manner = function.routine, function.manner
     match function:
@@ -97,7 +98,7 @@ def _allows(scope: Scope, action: Routine) -> Definition:
         if scope.simulating and not stops:
             steps += block(scope.within(constraint.parameters, parameters, steps), constraint.body)
         else:
-            test = Invoke(functions.Body(constraint, Manner.TESTING), parameters)
+            test = scope.invoke(functions.Body(constraint, Manner.TESTING), parameters)
             steps.append(unless(test, Return(NO)))
     return Definition(parameters, [*steps, Return(YES)], action)
 

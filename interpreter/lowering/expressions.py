@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import assert_never
 
 from ..program import tree
@@ -38,6 +39,8 @@ _UNTRACED = (
 
 
 def lower(scope: Scope, node: tree.Expression) -> Value:
+    if scope.traced and scope.in_tactic and scope.layout.effects.is_quiet(node):
+        scope = replace(scope, traced=False)
     value = _untraced(scope, node)
     return value if isinstance(node, _UNTRACED) else scope.noted(node, value)
 

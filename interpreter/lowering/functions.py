@@ -124,7 +124,13 @@ class Restorer(_Name):
     slots: tuple[Slot, ...]
 
 
+class Untraced(_Name):
+    """Another function, keeping no trace: nobody asks why the tactic chose as it did."""
+
+    function: Body | Allows | Derived
+
+
 Function = (
     Body | Hook | Call | Allows | Perform | Command | Settle | Judge | Scan | Rearm | Uphold
-    | Setter | Derived | Builder | Reader | Restorer
+    | Setter | Derived | Builder | Reader | Restorer | Untraced
 )  # fmt: skip

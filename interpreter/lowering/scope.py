@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from ..program import tree
 from ..program.declarations import Local, Routine, Sort
-from .functions import Manner
+from .functions import Allows, Body, Derived, Manner, Untraced
 from .layout import LOG, Layout
 from .mode import Mode
-from .operations import Bind, Descriptor, Literal, Step, Value, Variable, apply, do, held
+from .operations import Bind, Descriptor, Invoke, Literal, Step, Value, Variable, apply, do, held
 from .primitives import Primitive, Service
 
 
@@ -52,6 +52,11 @@ class Scope:
 
     def values(self, nodes: Iterable[tree.Expression]) -> list[Value]:
         return [self.lower(self, node) for node in nodes]
+
+    def invoke(self, function: Body | Allows | Derived, values: Sequence[Value]) -> Value:
+        """What is called from lines that keep no trace keeps none."""
+        is_untraced = self.mode is Mode.TABLE and not self.traced
+        return Invoke(Untraced(function) if is_untraced else function, values)
 
     def variable(self, local: Local) -> Variable:
         variable = self.locals.setdefault(local, Variable())

@@ -112,7 +112,9 @@ def test_records_read_well(pennon):
     def last(*commands):
         return shown(pennon, *commands, scenario=STORM)
 
-    assert "archers: bow shots 3 → 2" in last("shoot archers bow watch rolled 0")
+    assert "archers: bow shots 3 → 2, tried [] → [1 at watch]" in last(
+        "shoot archers bow watch rolled 0"
+    )
     assert last(TWO_BOWS, "set watch.weapons[2].shots 1") == ["watch: bow#2 shots 3 → 1"]
     assert "worth 12 (derived)" in last("show archers.weapons[1]")
     assert "luck 1; weapons bow (shots 3)" in last("status")
