@@ -13,7 +13,7 @@ from ...grammar import limits
 from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ...grammar.editions import Edition
 from ...grammar.source import Source, Span
-from ...grammar.text import clean, printable, text_from, tidy
+from ...grammar.text import clean, printable, refuse_unless_text, text_from, tidy
 from ..battle.answers import Answered
 from ..sources import library
 from ..sources.layers import Layer
@@ -236,6 +236,7 @@ def _opening_edition(line: Span) -> Edition:
 
 
 def read_transcript(data: bytes, name: str, locate: Locate = nowhere) -> Transcript:
+    refuse_unless_text(data, name)
     raw = text_from(data)
     if raw.count("\n") + raw.count("\r") - raw.count("\r\n") > limits.TRANSCRIPT_LINES:
         raise problem(

@@ -12,7 +12,7 @@ from ...grammar.diagnostics import suggest
 from ...grammar.text import printable
 from ..percentage import share_from
 
-VERSION = "0.1.0"  # As in `pyproject.toml`.
+VERSION = "0.2.0"  # As in `pyproject.toml`.
 
 
 class _Parser(argparse.ArgumentParser):
