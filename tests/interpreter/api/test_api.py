@@ -16,17 +16,18 @@ def test_exactly_this_is_public():
 
 
 def test_a_result_says_all_that_happened_and_nothing_is_printed(capsys):
-    assert Battle.load("lord-baba").run("attack sp th rolled 15 6 8 3") == Result(
-        command="attack sp th rolled 15 6 8 3",
+    assert Battle.load("lord-baba").run("attack sp th rolled 15 6 8") == Result(
+        command="attack sp th rolled 15 6 8",
         ok=True,
         error=None,
         refused_by=[],
         said=["spears hit thieves for 36.", "thieves: morale holds."],
         rolls=[Roll("to hit", "1d20", 15), Roll("damage", "1d6", 6), Roll("morale", "2d6", 8)],
-        unused=[3],
+        unused=[],
         outcome=None,
         notes=[],
     )
+    assert played().run("attack sp th rolled 2 3").unused == [3]
     assert capsys.readouterr() == ("", "")
 
 

@@ -183,7 +183,8 @@ def test_what_nothing_can_take_is_refused(command, cause):
     assert battle.state() == played().state()
 
 
-def test_a_roll_that_this_position_never_reaches_takes_nothing(write):
+@pytest.fixture
+def mobs(write):
     text = """
         rules: mobs
         troops: {axe: {bonus: 4, damage: 1d8+2, type: slashing}}
@@ -191,8 +192,23 @@ def test_a_roll_that_this_position_never_reaches_takes_nothing(write):
           red: {ann: {hp_each: 99, ac: 12, initiative: 1, multiattack: [axe]}}
           blue: {hobs: {count: 8, hp_each: 11, ac: 18, initiative: 5, multiattack: [axe]}}
     """
-    battle = Battle.load(write("m.yaml", text))
-    assert "takes `with damage +7`" in battle.run("attack hobs ann with damage +7").error
+    return Battle.load(write("m.yaml", text))
+
+
+def test_a_roll_that_this_position_never_reaches_takes_nothing(mobs):
+    assert "takes `with damage +7`" in mobs.run("attack hobs ann with damage +7").error
+
+
+@pytest.mark.parametrize(("modifier", "hits"), [("+2", 9), ("-30", 1), ("+30", 19)])
+def test_a_natural_roll_is_seen_through_a_call(mobs, modifier, hits):
+    odds = mobs.odds(f"attack ann hobs with to hit {modifier}", "sum(hobs.members) < 88")
+    assert (odds.exact, odds.distribution[True]) == (True, Fraction(hits, 20))
+
+
+@pytest.mark.parametrize(("die", "is_critical"), [(18, False), (20, True)])
+def test_a_modifier_neither_makes_a_critical_hit_nor_spoils_one(mobs, die, is_critical):
+    rolls = mobs.run(f"attack ann hobs with to hit +2 rolled {die}").rolls
+    assert any("critical" in it.label for it in rolls) == is_critical
 
 
 def test_in_odds_it_is_for_its_own_command_alone():
