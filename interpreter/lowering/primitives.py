@@ -116,6 +116,7 @@ class Service(Enum):
     # Dice, questions and text
     ASK = auto()
     ROLL = auto()
+    DROP_ONE_OFF = auto()  # Until the next roll, `NATURAL` takes nothing off.
     NATURAL = auto()  # The value of the latest roll: gives it without its one-off modifier.
     THROW = auto()
     TEXT = auto()

@@ -172,7 +172,7 @@ def test_every_operation_that_a_simulation_uses_is_provided_for():
     in_the_translator = "NOT UNEQUAL NOT_SAME TOO_LARGE IS_KIND IS_AMONG_KINDS MAKE_LIST TEXT ROLL"
     only_at_the_table = (
         "QUOTIENT REMEMBER ASK SHORT_TEXT SAY END_FORCE NOTE NOTE_MODIFIERS NOTE_SCORES FORGET"
-        " NATURAL"
+        " NATURAL DROP_ONE_OFF"
     )
     assert rest == {*in_the_translator.split(), *only_at_the_table.split()}
 

@@ -211,6 +211,12 @@ def test_a_modifier_neither_makes_a_critical_hit_nor_spoils_one(mobs, die, is_cr
     assert any("critical" in it.label for it in rolls) == is_critical
 
 
+def test_a_call_that_does_not_roll_has_no_modifier_to_take_off(game):
+    lines = f"b.hp -= {DIE}", "let flat = three()", "a.kills = flat.natural\ndefine three() = 3"
+    battle = game("\n    ".join(lines))
+    assert battle.run("go al bo with test +2").ok and piece(battle, "Al")["kills"] == 3
+
+
 def test_in_odds_it_is_for_its_own_command_alone():
     both = "attack dogs thieves; attack spears thieves with to hit -30, damage +1"
     chances = played().odds(both, "thieves.hp < 140").distribution
