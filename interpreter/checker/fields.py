@@ -56,7 +56,7 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
 
 def _natural(scope: Scope, roll: Expression, node: nodes.Attribute) -> Expression:
     if not (isinstance(roll, tree.ReadLocal) and roll.local in scope.holding_rolls):
-        title = "only a variable that starts as a roll has a `natural`"
+        title = "only a variable that starts as a roll, or a call that rolls, has a `natural`"
         return scope.error(Code.WRONG_TYPE, title, node.span, "as in `let die = roll 1d20`")
     local = roll.local
     local.natural = local.natural or Local(local.name, local.type, local.span)

@@ -67,7 +67,8 @@ def keeping_natural(scope: Scope, local: Local, bind: Callable[[Scope], Step]) -
         return [bind(scope)]
     natural = scope.variable(local.natural)
     if local.natural.type == local.type:
-        return [bind(scope), Bind(natural, _natural(scope, scope.variable(local)))]
+        drop = [] if scope.simulating else [do(Service.DROP_ONE_OFF)]  # A call may not roll.
+        return [*drop, bind(scope), Bind(natural, _natural(scope, scope.variable(local)))]
     start = Bind(natural, apply(Primitive.MAKE_LIST))
     return [start, bind(replace(scope, naturals=natural)), *scope.gather(natural)]
 
