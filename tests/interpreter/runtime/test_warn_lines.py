@@ -70,8 +70,7 @@ def test_descending_armour_is_no_slip_under_its_house_rule(write, pennon):
     assert "armour class" not in run.err and "worse" not in run.out
 
 
-def test_the_advice_for_raising_the_destroyed_works():
+def test_raising_the_destroyed_needs_no_advice():
     battle = played("damage dogs 999")
-    (note,) = battle.run("set dogs.hp 20").notes
-    assert battle.run(note.split("`")[1]).ok
+    assert battle.run("set dogs.hp 30").notes == []
     assert piece(battle, "dogs")["status"] == "steady"
