@@ -38,3 +38,11 @@ def shown(pennon, *commands, scenario="lord-baba", options=()):
     assert run.status == 0, run.err
     last = run.out.rpartition(f"\n> {commands[-1]}\n")[2]
     return [" ".join(line.split()) for line in last.splitlines()]
+
+
+def stands_as(recorded, battle):
+    """Whether they agree on all that the recording has. A game may have gained fields since."""
+    then, now = recorded.state(), battle.state()
+    for name, fields in then["pieces"].items():
+        now["pieces"][name] = {field: now["pieces"][name][field] for field in fields}
+    return now == then

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from pennon.interpreter import Battle, replay
+from playing import stands_as
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 GAMES = {
@@ -34,10 +35,7 @@ def test_the_replay(pennon, snapshot, game):
 def test_the_recording_is_of_the_rules_that_ship_and_runs_to_the_end(game):
     recorded = replay(GAMES[game][0])
     assert recorded.outcome
-    now, then = replay(GAMES[game][0], rules=[game]).state(), recorded.state()
-    for name, fields in then["pieces"].items():  # A game may have gained fields since.
-        now["pieces"][name] = {field: now["pieces"][name][field] for field in fields}
-    assert now == then
+    assert stands_as(recorded, replay(GAMES[game][0], rules=[game]))
 
 
 @each_game

@@ -71,6 +71,6 @@ def test_descending_armour_is_no_slip_under_its_house_rule(write, pennon):
 
 
 def test_raising_the_destroyed_needs_no_advice():
-    battle = played("damage dogs 999")
+    battle = played("next", "damage dogs 999")
     assert battle.run("set dogs.hp 30").notes == []
     assert piece(battle, "dogs")["status"] == "steady"

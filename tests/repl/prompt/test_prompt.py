@@ -10,7 +10,7 @@ from pennon.interpreter.api.completion import Completer, parameter_hint, place_o
 from pennon.interpreter.api.play import LiveBattle, home
 from pennon.repl.prompt.editor import PromptLines, highlighted
 from pennon.repl.prompt.state import PromptState
-from playing import LORD_BABA, MAGNUS, piece, played
+from playing import LORD_BABA, MAGNUS, piece, played, stands_as
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
@@ -102,7 +102,7 @@ def test_ctrl_c_stops_auto_after_the_commands_already_played(keys):
 
 def test_a_branch_from_a_replay_is_recorded(keys):
     keys(entered("", "", "", "branch", "damage mage 1"), "replay", "lord-baba", "--step")
-    assert recorded().state() == played(*LORD_BABA[:3], "damage mage 1").state()
+    assert stands_as(recorded(), played(*LORD_BABA[:3], "damage mage 1"))
 
 
 def offers(line, *commands, **options):

@@ -2,7 +2,7 @@
 
 import pytest
 from pennon.interpreter import replay
-from playing import LORD_BABA, played, typed
+from playing import LORD_BABA, played, stands_as, typed
 
 
 def walk(pennon, *lines, options=()):
@@ -41,7 +41,7 @@ def test_nothing_changes_the_recorded_battle(pennon, command):
 def test_a_branch_is_a_live_battle_with_the_past_behind_it(pennon):
     run = walk(pennon, "goto 5", "branch other.battle", "undo", "damage mage 2")
     assert run.status == 0, run.err
-    assert replay("other.battle").state() == played(*LORD_BABA[:4], "damage mage 2").state()
+    assert stands_as(replay("other.battle"), played(*LORD_BABA[:4], "damage mage 2"))
 
 
 def test_a_branch_overwrites_nothing(pennon, write, tmp_path):
