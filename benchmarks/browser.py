@@ -9,6 +9,7 @@ from threading import Thread
 
 from measure import FIRST_PROMPT, PENNON, Figure, seconds_until
 from native import yardstick_seconds
+
 from pennon.repl.web.building import built_site
 from pennon.repl.web.payload import ROOT
 from pennon.repl.web.serving import open_server

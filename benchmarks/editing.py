@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from measure import PENNON, Figure, in_turn, seconds_until, wall_seconds
+
 from pennon.interpreter.api import editing
 from pennon.interpreter.sources.library import ROOT
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from measure import Figure, cpu_seconds, in_turn
+
 from pennon.interpreter.api.importing import import_troops
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 import yardstick
 from measure import FIRST_PROMPT, PENNON, Figure, cpu_seconds, in_turn, run_pennon, seconds_until
+
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.backends.wasm.instance import compiled
 from pennon.interpreter.backends.wasm.module import GameModule

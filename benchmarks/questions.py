@@ -8,6 +8,7 @@ from functools import partial
 import yaml
 import yardstick
 from measure import Figure, in_turn, run_pennon, wall_seconds
+
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources import library
 

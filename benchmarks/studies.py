@@ -11,6 +11,7 @@ from pathlib import Path
 import icepool
 import yaml
 from measure import PENNON, Figure, cpu_seconds, in_turn, run_pennon
+
 from pennon.interpreter import Battle
 from pennon.interpreter.values.chances import weights_of
 from pennon.interpreter.values.dice import Throw, make_dice

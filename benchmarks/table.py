@@ -21,6 +21,7 @@ from measure import (
     seconds_until,
     wall_seconds,
 )
+
 from pennon.grammar.parser import parse
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.host.disk import DISK

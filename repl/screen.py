@@ -14,9 +14,9 @@ from rich.console import Console, RenderableType
 from rich.segment import Segment, Segments
 from rich.text import Text
 
-from ..grammar.diagnostics import Diagnostic
-from ..interpreter.values.numbers import number_text
 from .views.diagnostics import diagnostic_view
+from pennon.grammar.diagnostics import Diagnostic
+from pennon.interpreter.values.numbers import number_text
 
 Shown = Iterable[RenderableType]
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 from conformance.seeds import first_seed_of_commit
 from hypothesis import HealthCheck, settings
+
 from pennon.repl.cli.dispatch import main
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -28,7 +28,7 @@ from pennon.grammar.parser import GRAMMAR
 from pennon.grammar.source import Source
 from pennon.grammar.text import decode
 from pennon.interpreter.api import study
-from pennon.interpreter.api.play import LiveBattle
+from pennon.interpreter.api.live_battle import LiveBattle
 from pennon.interpreter.battle.examples import run_examples
 from pennon.interpreter.battle.session import Session
 from pennon.interpreter.checker.check import check

@@ -21,7 +21,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from pennon.interpreter.commands.table import COMMANDS
+
+from pennon.interpreter.commands.registry import COMMANDS
 from pennon.repl.cli.options import read_options
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle, replay
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.transcripts.writing import EntryWriter
 from playing import ROOT
+
+from pennon.interpreter import Battle, replay
+from pennon.interpreter.api.public import session_of
+from pennon.interpreter.transcripts.writing import EntryWriter
 
 FIXTURES = ROOT / "tests/fixtures"
 

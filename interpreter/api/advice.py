@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...grammar.diagnostics import Code, problem
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..host.engines import open_engine
@@ -14,6 +13,7 @@ from ..study.score import score_data
 from ..study.simulate import OnProgress, unwatched
 from ..study.trials import Trials
 from .study import Situation, placed_failure
+from pennon.grammar.diagnostics import Code, problem
 
 __all__ = ["Advice", "advice_data", "advise"]
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.parser import parse
-from ...grammar.source import Source
 from ..battle.session import Session
 from ..checker.check import check
 from ..editing.starters import house_rule_for
 from ..host.disk import DISK
 from ..sources import library
 from ..sources.layers import Layer, with_rules
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.parser import parse
+from pennon.grammar.source import Source
 
 
 @dataclass(frozen=True)

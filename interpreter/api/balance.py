@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from ..host.engines import open_engine
 from ..study import balance as balancing
 from ..study.balance import Balance, Finding
 from ..study.curve import FailedAtValue, Point
-from ..study.dial import Dial
 from ..study.engine import EngineName
 from ..study.refight import FailedBattle
 from ..study.score import score_data
 from ..study.simulate import OnProgress, unwatched
 from ..study.trials import Trials
+from ..study.varied_field import Dial
 from ..values.numbers import number_text
 from .study import Situation, placed_failure
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 
 __all__ = ["Balance", "Finding", "Point", "balance", "balance_data"]
 

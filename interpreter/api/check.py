@@ -8,9 +8,6 @@ from enum import Enum
 from pathlib import Path
 from typing import assert_never
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
-from ...grammar.matching import matching
-from ...grammar.text import shell_line
 from ..battle.examples import ExampleResult, run_examples
 from ..battle.session import Session
 from ..checker.check import check
@@ -25,6 +22,9 @@ from ..sources import library
 from ..sources.layers import Stack, stacked, with_rules
 from ..transcripts.replay import Replayer
 from .recording import open_transcript
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
+from pennon.grammar.matching import matching
+from pennon.grammar.text import shell_line
 
 
 class FileSort(Enum):

@@ -6,16 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, assert_never
 
-from ...grammar.command import Item, Word, quoted, words_of
-from ...grammar.diagnostics import PennonError
-from ...grammar.matching import matching
-from ...grammar.source import Source, Span
-from ...grammar.text import fold
 from ..battle.queries import completions
 from ..battle.session import Session
 from ..commands.plays import read_arguments
 from ..commands.records import details
-from ..commands.table import COMMANDS, BuiltIn, Slot, find_verb, spelt
+from ..commands.registry import COMMANDS, BuiltIn, Slot, find_verb, spelt
 from ..host.disk import DISK
 from ..program.builtins import BUILTINS
 from ..program.declarations import Routine
@@ -24,9 +19,14 @@ from ..runtime.fields import readable
 from ..runtime.piece import Piece
 from ..sources import library
 from ..values.plain import Value, brief
-from .drafts import by_label, offered_for
+from .action_form import by_label, offered_for
 from .reference import first_sentence
-from .standing import headline_of, shown_values, summary
+from .status import headline_of, shown_values, summary
+from pennon.grammar.command import Item, Word, quoted, words_of
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.matching import matching
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import fold
 
 _ENDLESS_SLOTS = ((Slot.FORMULA,), (Slot.SETTINGS,), (Slot.GIFT,))
 

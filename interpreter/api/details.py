@@ -7,8 +7,6 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.nodes import Moment
 from ..battle.changes import time_left
 from ..commands.labels import labelled
 from ..commands.records import record_type_in
@@ -23,6 +21,8 @@ from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..values.plain import Value, brief, text_of
 from ..values.records import Record
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.nodes import Moment
 
 _NO_LIMIT = -1  # How a rule says that a supply never runs out.
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, problem
-from ...grammar.formatting import formatted
-from ...grammar.text import decode, encoded_like
 from ..host.disk import DISK
 from ..host.rewriting import rewrite
 from ..sources import library
 from ..sources.files import read_bytes
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.formatting import formatted
+from pennon.grammar.text import decode, encoded_like
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
-from ...grammar.source import Source
-from ...grammar.text import decode, fold
 from ..checker.check import check
 from ..host.disk import DISK
 from ..host.user_files import write_new
@@ -22,6 +18,10 @@ from ..sources import library
 from ..sources.files import read_bytes
 from ..sources.layers import with_rules
 from ..values.plain import Plain, plain
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import decode, fold
 
 __all__ = ["OWN_FIELDS", "Import", "import_troops", "save_troops"]
 

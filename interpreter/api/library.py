@@ -5,9 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...grammar.matching import pick
-from ...grammar.parser import parse
-from ...grammar.text import text_from
 from ..host.disk import DISK, expand_wildcards, shown_path
 from ..host.user_files import write_new
 from ..scenarios.scenario import Scenario, troop_names
@@ -16,6 +13,9 @@ from ..sources import library
 from ..sources.files import read_bytes
 from ..sources.library import system_path
 from ..transcripts.reading import read_transcript
+from pennon.grammar.matching import pick
+from pennon.grammar.parser import parse
+from pennon.grammar.text import text_from
 
 __all__ = [
     "Catalogue",

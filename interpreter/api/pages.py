@@ -8,16 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Diagnostic, PennonError
 from ..battle.changes import Change
 from ..battle.history import PlayedCommand
 from ..battle.session import Session
 from ..checker.check import check
 from ..commands.types import Act, Note, RenamePiece, SetField
 from ..explain.blame import Cause
-from ..explain.cards import Card, Listing, Options, Stat, Track, cards_of
-from ..explain.careers import Career, Reading, careers
-from ..explain.chronicle import (
+from ..explain.command_summaries import (
     Account,
     FieldChange,
     Firing,
@@ -27,6 +24,8 @@ from ..explain.chronicle import (
     stints_in,
 )
 from ..explain.contents import Contents, FieldLine, GameFile, GamePart, PartSort, contents_of
+from ..explain.field_history import Career, Reading, careers
+from ..explain.unit_cards import Card, Listing, Options, Stat, Track, cards_of
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
@@ -35,11 +34,12 @@ from ..scenarios.scenario import load_scenario
 from ..sources import library
 from ..sources.layers import with_rules
 from ..study.simulate import OnProgress, unwatched
-from ..study.tide import Swing, Tide, tide_of
 from ..study.trials import Trials
+from ..study.win_chance_history import Swing, Tide, tide_of
 from ..transcripts.replay import Replayer
 from ..transcripts.what_if import WhatIf
 from .recording import open_transcript
+from pennon.grammar.diagnostics import Diagnostic, PennonError
 
 __all__ = [
     "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...grammar import limits
-from ...grammar.diagnostics import Diagnostic
 from ..battle.results import Done
 from ..battle.session import Session
 from ..host.disk import DISK, shown_path
@@ -16,6 +14,8 @@ from ..sources.files import read_bytes
 from ..transcripts.reading import Locate, Transcript, nowhere, read_transcript
 from ..transcripts.replay import Replayer
 from ..transcripts.writing import EntryWriter
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Diagnostic
 
 
 def open_transcript(reference: str | Path, locate: Locate = nowhere) -> Transcript:

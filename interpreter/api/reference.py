@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.command import Item
-from ...grammar.diagnostics import Code, problem, suggest
-from ...grammar.matching import matching, pick
-from ...grammar.source import Span
-from ...grammar.text import fold
 from ..commands.arguments import usage
-from ..commands.table import CLAUSES, COMMANDS, GROUPS, BuiltIn, spelt, verbs_matching
+from ..commands.registry import CLAUSES, COMMANDS, GROUPS, BuiltIn, spelt, verbs_matching
 from ..program import tree
 from ..program.declarations import Kind, Local, Program, RecordType, Routine
 from ..program.types import describe
 from ..program.walking import walk
+from pennon.grammar import nodes
+from pennon.grammar.command import Item
+from pennon.grammar.diagnostics import Code, problem, suggest
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.source import Span
+from pennon.grammar.text import fold
 
 
 class RuleFile(NamedTuple):

@@ -6,9 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, problem
-from ...grammar.text import clean
 from ..battle.session import Session
 from ..checker.check import check
 from ..host.disk import DISK
@@ -20,6 +17,9 @@ from ..sources import library
 from ..sources.layers import Layer, with_rules
 from ..values.numbers import read_number
 from ..values.plain import text_of
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.text import clean
 
 STRUCTURED = ("[", "{", '"')  # A field that starts with one of these is read as YAML.
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from ...grammar.diagnostics import PennonError
 from ..battle.session import Session
 from ..commands.arguments import Reader, written
 from ..commands.labels import numbered
@@ -22,10 +21,11 @@ from ..scenarios.shipped_troops import shipped_troop_files, with_shipped_troops
 from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar
 from ..values.plain import brief, text_of
 from ..values.records import Record
+from .action_form import by_label, typed_item
 from .details import HeldCondition
-from .drafts import by_label, typed_item
 from .reference import first_sentence
-from .standing import fields_of
+from .status import fields_of
+from pennon.grammar.diagnostics import PennonError
 
 
 class Entry(NamedTuple):

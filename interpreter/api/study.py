@@ -10,10 +10,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from ...grammar.command import command_source
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
-from ...grammar.source import Source
-from ...grammar.text import shell_line
 from ..battle.results import Result
 from ..battle.rule_changes import in_mid_battle
 from ..battle.seeding import new_seed
@@ -28,6 +24,7 @@ from ..sources import library
 from ..sources.layers import Layer, with_rules
 from ..study import optimize as optimizing
 from ..study import simulate as simulating
+from ..study.command_sequence import is_command, orders_in
 from ..study.data import (
     Interval,
     PieceData,
@@ -44,7 +41,6 @@ from ..study.estimates import Estimate
 from ..study.force import Force
 from ..study.odds import Distribution, Odds, Prospect, odds_after
 from ..study.optimize import Measured, Search
-from ..study.orders import is_command, orders_in
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_from_opening, fight_on
 from ..study.score import Score
@@ -53,6 +49,10 @@ from ..study.subjects import Missing, Value, labels_of
 from ..study.tally import DRAW, UNFINISHED
 from ..transcripts.replay import Replayer
 from .recording import Recording, open_transcript
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import shell_line
 
 __all__ = [
     "DRAW",

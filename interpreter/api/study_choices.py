@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..program.declarations import Kind
@@ -15,6 +14,7 @@ from ..runtime.snapshot import Entry, Ref
 from ..study.choices import choices_for
 from ..values.numbers import Ratio, number_text
 from .study import Situation
+from pennon.grammar.diagnostics import PennonError
 
 __all__ = ["Owner", "Ref", "owners_in", "sample_commands"]
 

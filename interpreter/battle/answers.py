@@ -8,9 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...grammar.command import Item
-from ...grammar.diagnostics import Code, listing, problem, suggest
-from ...grammar.source import Span
 from ..commands.labels import labelled, labels_matching, one_line
 from ..commands.records import described, is_nameless, same_choice
 from ..runtime.machine import Machine
@@ -18,6 +15,9 @@ from ..values.fault import Fault
 from ..values.numbers import Number, Ratio, read_number
 from ..values.plain import Plain, plain
 from ..values.questions import Answer, Question
+from pennon.grammar.command import Item
+from pennon.grammar.diagnostics import Code, listing, problem, suggest
+from pennon.grammar.source import Span
 
 _YES_OR_NO = {"true": "yes", "on": "yes", "false": "no", "off": "no"}
 

@@ -7,15 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.editions import Edition
-from ...grammar.source import Source
-from ...grammar.text import fold
 from ..backends.python import new_machine
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
-from ..commands.table import PLAYS, command_text, older_rules, read_command, spelt
+from ..commands.registry import PLAYS, command_text, older_rules, read_command, spelt
 from ..commands.types import Play, RuleChange
 from ..lowering.mode import Mode
 from ..runtime.machine import Machine
@@ -29,16 +25,20 @@ from ..values.dice import Roll
 from ..values.records import Record
 from . import rule_changes
 from .answers import Answered, CommandAnswers, keeping
+from .command_warnings import surprises_of
 from .dice import CommandDice, Fallback, reusing
-from .foresight import certain_refusal, needed, refuse_untaken
 from .history import History, PlayedCommand
 from .questions import Answers, Asker, RollWanted, Unanswered
 from .references import as_recorded, mapped, references_of
 from .renaming import Aliases
 from .results import Done, Events
+from .roll_preview import certain_refusal, needed, refuse_untaken
 from .seeding import SeededDice, any_seeded
-from .surprises import surprises_of
 from .transaction import Transaction, side_of_first
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.editions import Edition
+from pennon.grammar.source import Source
+from pennon.grammar.text import fold
 
 
 class Script(NamedTuple):

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from ..commands.plays import act_of
 from ..commands.types import Act, Auto
 from ..program.declarations import Program, Routine
@@ -17,6 +15,8 @@ from .history import History
 from .results import Done, Result, unsuccessful
 from .seeding import SeededDice
 from .transaction import pieces_in, side_of_first
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 
 
 def require_parts(program: Program, *parts: Literal["tactic", "outcome"]) -> None:

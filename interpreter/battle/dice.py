@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from ...grammar.diagnostics import Code, problem
-from ...grammar.text import fold
-from ..commands.called import AddedTo, CalledRoll, OneOff, added_to_each, names_of_roll
+from ..commands.typed_rolls import AddedTo, CalledRoll, OneOff, added_to_each, names_of_roll
 from ..values.chances import called_value
 from ..values.dice import Called, Random, Roll, Throw, called_text
 from ..values.fault import Fault
 from ..values.stream import stream
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.text import fold
 
 # Makes a roll, given its label and the name of the piece that it is for.
 Fallback = Callable[[Throw, str, str], Roll]

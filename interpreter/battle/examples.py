@@ -9,12 +9,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
-from ...grammar.source import Span
-from ...grammar.text import fold
 from ..backends.python import new_machine
 from ..checker.check import check, check_example
-from ..commands.called import CalledRoll
+from ..commands.typed_rolls import CalledRoll
 from ..lowering import functions
 from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
@@ -32,6 +29,9 @@ from ..values.numbers import exact
 from ..values.plain import Value, brief, text_of
 from ..values.questions import Answer, Question
 from .dice import CommandDice
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+from pennon.grammar.source import Span
+from pennon.grammar.text import fold
 
 _WORTH_SHOWING = (tree.ReadMember, tree.HasCondition,
     tree.ReadField, tree.ReadDerived, tree.Call, tree.Lookup, tree.CallBuiltin, tree.Can

@@ -11,7 +11,6 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from ...grammar.diagnostics import PennonError
 from ..commands.records import Nearby, choices_of, places_for
 from ..program import tree
 from ..program.declarations import Kind, Local, Program, Routine, Sort
@@ -20,6 +19,7 @@ from ..program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words
 from ..program.walking import walk
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
+from pennon.grammar.diagnostics import PennonError
 
 Arguments = tuple[Any, ...]
 Lister = Callable[[Machine, Local, Arguments], Sequence[Any]]  # Given the earlier arguments.

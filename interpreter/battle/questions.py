@@ -12,20 +12,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...grammar.command import command_source, words_of
-from ...grammar.diagnostics import Code, problem
-from ..commands.called import OneOff, added_to_each, read_answer
 from ..commands.clauses import phrases
 from ..commands.labels import labelled, one_line
 from ..commands.one_offs import read_one_off
+from ..commands.typed_rolls import OneOff, added_to_each, read_answer
 from ..runtime.trace import Log
 from ..values import questions
 from ..values.dice import Called, Roll, Throw
 from ..values.plain import Value
 from .answers import Chooser, Pick, label_for
 from .dice import Fallback, from_call
-from .foresight import Need
+from .roll_preview import Need
 from .transaction import Transaction
+from pennon.grammar.command import command_source, words_of
+from pennon.grammar.diagnostics import Code, problem
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ...grammar.diagnostics import Code, problem
 from ..commands.formulas import formula
 from ..commands.labels import labelled, unnumbered
 from ..commands.parts import checked_path, path_text
@@ -26,6 +25,7 @@ from ..program.walking import walk
 from ..runtime.machine import Machine
 from ..values.plain import plain
 from ..values.records import Record
+from pennon.grammar.diagnostics import Code, problem
 
 
 def mapped(play: Play, change: Callable[[Any], Any]) -> Play:

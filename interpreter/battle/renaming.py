@@ -6,9 +6,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ...grammar.text import fold
 from ..commands.arguments import written
-from ..commands.called import OneOff
+from ..commands.typed_rolls import OneOff
 from ..commands.types import AddPiece, Formula, Play, RenamePiece, RuleChange
 from ..program import tree
 from ..runtime.machine import Machine
@@ -17,6 +16,7 @@ from ..runtime.trace import events
 from ..values.dice import Roll
 from .history import PlayedCommand
 from .references import mapped
+from pennon.grammar.text import fold
 
 
 class Aliases:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.editions import Edition
-from ..commands.called import CalledRoll, OneOff
+from ..commands.typed_rolls import CalledRoll, OneOff
 from ..commands.types import Command
 from ..program.declarations import Program
 from ..runtime.requirements import Refusal
@@ -18,6 +16,8 @@ from ..values.plain import Plain
 from .answers import Answered
 from .changes import Change
 from .questions import Question
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.editions import Edition
 
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from ...grammar.diagnostics import Code, problem
-from ...grammar.matching import matching
-from ...grammar.source import Source
 from ..commands.types import Reload, RuleChange, Unuse, Use
 from ..program.declarations import Program
 from ..sources import layers
 from ..sources.files import Files
 from ..sources.layers import Stack
 from ..sources.overlay import Part
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.matching import matching
+from pennon.grammar.source import Source
 
 
 def stack_after(change: RuleChange, stack: Stack, files: Files) -> Stack:

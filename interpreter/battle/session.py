@@ -5,15 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
-from ...grammar import limits
-from ...grammar.command import command_source
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.editions import Edition
 from ..checker.check import check
 from ..commands import types
 from ..commands.arguments import Reader
 from ..commands.formulas import formula, roll_formula
-from ..commands.table import BATTLE_COMMANDS, RECORDED, command_text, read_command
+from ..commands.registry import BATTLE_COMMANDS, RECORDED, command_text, read_command
 from ..commands.types import BattleCommand, Recorded
 from ..program.declarations import Program
 from ..runtime.machine import Machine
@@ -30,6 +26,10 @@ from .history import History, PlayedCommand, Revision
 from .questions import Answers, Unanswered
 from .results import Done, Events, NeedsInput, Result, unsuccessful
 from .seeding import SeededDice, new_seed
+from pennon.grammar import limits
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.editions import Edition
 
 _NO_QUESTIONS = Answers()
 

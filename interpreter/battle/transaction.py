@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, assert_never
 
-from ...grammar.matching import pick
 from ..commands import types
 from ..commands.arguments import find_piece
 from ..commands.formulas import formula
@@ -29,6 +28,7 @@ from ..values.dice import Throw, add_dice
 from ..values.records import Record
 from .answers import CommandAnswers
 from .dice import CommandDice
+from pennon.grammar.matching import pick
 
 # Holds Ctrl-C off during something brief that must not be left half done.
 Shield = Callable[[], AbstractContextManager[object]]

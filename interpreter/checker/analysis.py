@@ -5,10 +5,6 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Diagnostic, PennonError
-from ...grammar.parser import example_body
-from ...grammar.source import Source, Span
 from ..program.declarations import Local, Program, Routine
 from ..sources.layers import Stack
 from ..sources.report import Report
@@ -17,6 +13,10 @@ from .check import check_stack, example
 from .mentions import Named
 from .references import Reference, References, in_bodies, in_declarations, in_types
 from .scope import Context
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Diagnostic, PennonError
+from pennon.grammar.parser import example_body
+from pennon.grammar.source import Source, Span
 
 
 class Analysis(NamedTuple):

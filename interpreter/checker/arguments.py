@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, listing
-from ...grammar.matching import find
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Local, Routine
 from ..program.tables import Table
 from ..program.tree import Expression
 from ..program.types import BROKEN
-from .fitting import fitted
+from .coercion import fitted
 from .mentions import Category, Named, Symbol
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, listing
+from pennon.grammar.matching import find
+from pennon.grammar.source import Span
 
 
 def check_arguments(

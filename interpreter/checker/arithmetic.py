@@ -1,16 +1,16 @@
 """Checks `+`, `-`, `*`, `/` and `%`, on numbers, dice, text and lists."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.source import Span
 from ..program import tree
 from ..program.tree import Expression, Operator
 from ..program.types import BROKEN, DICE, NUMBER, TEXT, WHOLE, ListOf, Type, describe, is_number
 from ..values.fault import Fault
 from ..values.numbers import divide
+from .coercion import common_type, fit, fitted
 from .constants import dice_sum, number_constant, number_in
-from .fitting import common_type, fit, fitted
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.source import Span
 
 
 def check_negation(scope: Scope, node: nodes.Operation) -> Expression:

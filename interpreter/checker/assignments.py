@@ -2,20 +2,20 @@
 
 from typing import assert_never
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.nodes import Change
 from ..program import tree, types
 from ..program.declarations import Field, Local
 from ..program.tree import Expression, Operator, Statement
 from ..program.types import BROKEN, NOTHING, ListOf, Type, describe
 from ..program.walking import unnarrowed
 from .arithmetic import combine
-from .facts import is_one_piece, present
-from .fitting import common_type, fit, fitted
+from .coercion import common_type, fit, fitted
 from .names import found_elsewhere, names_a_value
+from .narrowing import is_one_piece, present
 from .scope import Scope, broken
 from .type_names import list_of, resolve
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.nodes import Change
 
 Path = tuple[Expression | Field, ...]
 

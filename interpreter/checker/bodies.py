@@ -1,15 +1,15 @@
 """Checks whole routines, each after those whose types it needs."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.source import Span
 from ..program.declarations import Routine, Sort
 from ..program.types import BROKEN, NOTHING, Type
 from ..program.walking import always_ends, walk
 from .expressions import check_expression
-from .facts import with_reliance_marked
+from .narrowing import with_reliance_marked
 from .scope import GIVE_A_VALUE, Body, Context, Scope, broken
 from .statements import check_block
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.source import Span
 
 _MOST_PASSES = 6
 

@@ -2,9 +2,6 @@
 
 from typing import assert_never
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, listing
-from ...grammar.source import Span
 from ..program import tree
 from ..program.builtins import BUILTINS, Builtin
 from ..program.tree import Expression
@@ -22,11 +19,14 @@ from ..program.types import (
     describe,
     fits,
 )
-from .facts import is_one_piece
-from .fitting import common_type, fit, fitted
+from .coercion import common_type, fit, fitted
 from .foreign import WITH_MORE_VALUES
 from .hints import EMPTY_LIST
+from .narrowing import is_one_piece
 from .scope import Scope
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, listing
+from pennon.grammar.source import Span
 
 _EXTREMES = (Builtin.MIN, Builtin.MAX)
 _NEED_AN_ITEM = (Builtin.FIRST, Builtin.LAST, *_EXTREMES)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code
 from ..program.declarations import Routine, Sort
 from ..program.effects import callees
 from ..program.tree import Node
 from ..sources.report import Report
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code
 
 TOO_DEEP = f"this is past the limit of {limits.CALL_DEPTH} calls within calls"
 

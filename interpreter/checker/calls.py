@@ -3,9 +3,6 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a, listing, plural
-from ...grammar.matching import find
 from ..program import tree
 from ..program.builtins import BUILTINS, Builtin
 from ..program.declarations import Routine, Sort
@@ -14,10 +11,13 @@ from ..program.tree import Expression
 from ..program.types import NOTHING, TRUTH, Type, Words
 from .arguments import broken_call, by_name, check_arguments
 from .builtins import check_builtin
-from .fitting import fit
+from .coercion import fit
+from .constructors import check_record
 from .foreign import ADVICE, ALIASES
-from .making import check_record
 from .scope import GIVE_A_VALUE, Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a, listing, plural
+from pennon.grammar.matching import find
 
 
 def check_call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:

@@ -5,12 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
-from ...grammar.editions import Edition
-from ...grammar.nodes import PartSort
-from ...grammar.parser import example_body
-from ...grammar.source import Span
 from ..program.declarations import Kind, Program, Routine, Sort
 from ..program.effects import effects_in
 from ..program.walking import walk
@@ -21,17 +15,23 @@ from . import routines
 from .bodies import block_body, check_body, check_pending, formula_body
 from .call_graph import Contents, check_calls
 from .conditions import declare_clocks, declare_conditions
-from .forbidden import check_defaults, check_effects, check_scoring
+from .effect_rules import check_defaults, check_effects, check_scoring
 from .headline import check_headline
 from .kinds import declare_kinds, declare_word_sets
 from .mentions import Mention
+from .missing_roll import check_unrolled_dice
 from .records import declare_records, name_records
 from .removals import with_removals
 from .scope import Body, Context, OnTheTable
 from .tables import declare_tables
 from .unreached import check_misplaced_triggers, check_unreached_changes
 from .unread import check_unread_values
-from .unrolled import check_unrolled_dice
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
+from pennon.grammar.editions import Edition
+from pennon.grammar.nodes import PartSort
+from pennon.grammar.parser import example_body
+from pennon.grammar.source import Span
 
 
 def check(stack: Stack) -> Program:

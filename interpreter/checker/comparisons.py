@@ -1,8 +1,5 @@
 """Checks `==`, `<`, `is`, `in` and their like."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a, listing
-from ...grammar.source import Span
 from ..program import tree, types
 from ..program.tree import Expression, Relation
 from ..program.types import (
@@ -19,11 +16,14 @@ from ..program.types import (
     describe,
 )
 from ..program.walking import unnarrowed
+from .coercion import fit
 from .fields import read_field
-from .fitting import fit
 from .hints import repair
 from .names import names_a_value
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a, listing
+from pennon.grammar.source import Span
 
 
 def check_equality(scope: Scope, node: nodes.Operation) -> Expression:

@@ -1,11 +1,5 @@
 """Builds the clocks and conditions, with house rules applied."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.editions import Edition
-from ...grammar.matching import find
-from ...grammar.nodes import Change, PartSort, Verb
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import (
     Clock,
@@ -33,11 +27,17 @@ from ..program.types import (
 from ..sources.overlay import Overlay, Part
 from ..sources.report import Report
 from ..values.conditions import Alteration
+from .coercion import fit, fitted
 from .constants import number_in
-from .fitting import fit, fitted
 from .kinds import lines_of
 from .routines import declare_callable
 from .scope import Body, Context, Scope
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.editions import Edition
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import Change, PartSort, Verb
+from pennon.grammar.source import Span
 
 _ALTERATIONS = {
     Change.SET: Alteration.SET,

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from ...grammar import nodes
-from ...grammar.nodes import Operator
-from ...grammar.source import Span
 from ..program.tree import Constant, Expression
 from ..program.types import DICE, NOTHING, NUMBER, TEXT, TRUTH, WHOLE, ListOf, Type, Words, join
 from ..values.dice import Dice, add_dice, fixed_dice, make_dice
 from ..values.fault import Fault
 from ..values.numbers import Number, Ratio, divide, exact
+from pennon.grammar import nodes
+from pennon.grammar.nodes import Operator
+from pennon.grammar.source import Span
 
 Written = TypeVar("Written", bound=Expression)
 

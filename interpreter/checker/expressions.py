@@ -5,8 +5,6 @@ Those modules come back here for its parts through `Scope.expression`.
 
 from typing import assert_never
 
-from ...grammar import nodes
-from ...grammar.nodes import Operator
 from ..program import tree
 from ..program.tree import Expression
 from ..program.types import BROKEN, DICE, TEXT, TRUTH, Type, Words
@@ -14,19 +12,21 @@ from . import (
     arithmetic,
     calls,
     comparisons,
+    condition_statements,
+    constructors,
     fields,
-    giving,
     lists,
     literals,
-    making,
     names,
     questions,
     rolls,
 )
+from .coercion import common_type, condition
 from .constants import as_dice
-from .facts import facts_from, narrowed
-from .fitting import common_type, condition
+from .narrowing import facts_from, narrowed
 from .scope import Scope
+from pennon.grammar import nodes
+from pennon.grammar.nodes import Operator
 
 
 def check_expression(scope: Scope, node: nodes.Expression, expected: Type | None) -> Expression:
@@ -59,7 +59,7 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
         case nodes.Is():
             return comparisons.check_is(scope, node)
         case nodes.Has():
-            return giving.check_has(scope, node)
+            return condition_statements.check_has(scope, node)
         case nodes.AskWhether():
             return questions.check_ask_whether(scope, node)
         case nodes.AskWhich():
@@ -71,9 +71,9 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
         case nodes.Roll():
             return rolls.check_roll(scope, node)
         case nodes.Copy():
-            return making.check_copy(scope, node)
+            return constructors.check_copy(scope, node)
         case nodes.Create():
-            return making.check_create(scope, node)
+            return constructors.check_create(scope, node)
         case _:
             assert_never(node)
 

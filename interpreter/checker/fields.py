@@ -1,9 +1,5 @@
 """Checks what follows a dot: a field of a piece or a record, or one result of a table's row."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Field, Kind, Local, RecordType, Sort
 from ..program.effects import kind_of
@@ -23,10 +19,14 @@ from ..program.types import (
     is_number,
     join,
 )
-from .fitting import quoted_piece
+from .coercion import quoted_piece
 from .hints import test_first
 from .mentions import Category, Symbol
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.source import Span
 
 
 def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:

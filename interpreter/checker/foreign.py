@@ -1,6 +1,6 @@
 """What to write for the functions that people bring from spreadsheets and programming."""
 
-from ...grammar.lexer import NO_POWERS, NO_ROOTS
+from pennon.grammar.lexer import NO_POWERS, NO_ROOTS
 
 # Those that we have under another name.
 ALIASES = {

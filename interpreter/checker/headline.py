@@ -1,15 +1,15 @@
 """Checks the headline, which gives way to a house rule that takes away what it reads."""
 
-from ...grammar.nodes import PartSort
 from ..program.effects import EffectFinder
 from ..program.types import TEXT
 from ..program.walking import walk
 from ..sources.overlay import Overlay
 from ..sources.report import Report
 from .bodies import check_pending
-from .forbidden import check_effects
+from .effect_rules import check_effects
 from .routines import declare_callable
 from .scope import Context
+from pennon.grammar.nodes import PartSort
 
 
 def check_headline(context: Context, overlay: Overlay) -> None:

@@ -1,12 +1,12 @@
 """Suggestions for a value of the wrong type."""
 
-from ...grammar.diagnostics import listing
 from ..program import types
 from ..program.declarations import Program
 from ..program.tree import Expression
 from ..program.types import DICE, NUMBER, TEXT, TRUTH, WHOLE, ListOf, PieceOf, RowOf, Type, Words
-from .facts import path_of
-from .unrolled import mixes_in_a_roll, with_every_term_rolled
+from .missing_roll import mixes_in_a_roll, with_every_term_rolled
+from .narrowing import path_of
+from pennon.grammar.diagnostics import listing
 
 HOW_TO_WRITE_DICE = "dice are written `2d6`, or `(n)d6` for n of them"
 EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"

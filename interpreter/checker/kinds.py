@@ -5,10 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.nodes import PartSort, Role
 from ..program import types
 from ..program.declarations import Field, Kind, Program
 from ..program.types import PieceOf, Words
@@ -17,6 +13,10 @@ from ..sources.report import Report
 from .members import Member, Members
 from .missed_subkinds import Line, adds_columns, extensions_among, with_extensions
 from .type_names import register, with_words
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import PartSort, Role
 
 
 class KindLines(NamedTuple):

@@ -1,7 +1,5 @@
 """Checks the ways of making a list, and of picking from one."""
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code
 from ..program import tree
 from ..program.tree import Expression
 from ..program.types import (
@@ -16,14 +14,16 @@ from ..program.types import (
     describe,
     is_number,
 )
+from .coercion import common_type, condition, fit, fitted
 from .comparisons import ordered
 from .constants import number_in
-from .facts import facts_from
-from .fitting import common_type, condition, fit, fitted
 from .hints import EMPTY_LIST
 from .names import words_among
+from .narrowing import facts_from
 from .scope import Scope, broken
 from .type_names import list_of
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code
 
 
 def check_all(scope: Scope, node: nodes.All) -> Expression:

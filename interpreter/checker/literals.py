@@ -2,9 +2,6 @@
 
 from fractions import Fraction
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.editions import Edition
 from ..program import tree
 from ..program.declarations import Sort
 from ..program.tree import Expression
@@ -14,9 +11,12 @@ from ..sources.report import Report
 from ..values.dice import DIGIT_DICE, digits_fault, make_dice
 from ..values.fault import Fault
 from ..values.numbers import exact
+from .coercion import fitted, shown
 from .constants import number_constant, number_in, word_constant
-from .fitting import fitted, shown
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.editions import Edition
 
 
 def check_literal(node: nodes.Literal, expected: Type | None) -> Expression:

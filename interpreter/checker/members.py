@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.nodes import Verb
 from ..program import types
 from ..program.declarations import Field, Kind, Program, RecordType
 from ..program.types import BROKEN, Words, describe
 from ..sources.overlay import calls_usual
 from ..sources.report import Report
 from .type_names import check_name, register, resolve, with_words
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import Verb
 
 _BUILT_IN_FIELDS = ("name", "side")
 

@@ -3,9 +3,9 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...grammar.source import Span
 from ..program.declarations import Field, Kind, Local, Routine
 from ..program.tables import Table
+from pennon.grammar.source import Span
 
 
 class Category(Enum):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.editions import Edition
-from ...grammar.nodes import Verb
 from ..sources.layers import foundation
 from ..sources.overlay import calls_usual
 from ..sources.report import Report
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.editions import Edition
+from pennon.grammar.nodes import Verb
 
 Line = tuple[nodes.Declaration, nodes.Member]
 Change = nodes.Field | nodes.MoreWords | nodes.Show

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, listing, suggest
-from ...grammar.matching import find
 from ..program import tree
 from ..program.declarations import Field, Local, Sort
 from ..program.tree import Expression
 from ..program.types import BROKEN, TEXT, PieceOf, RecordOf, Type, Words
+from .coercion import named_piece
 from .constants import word_constant
 from .fields import read_field
-from .fitting import named_piece
 from .mentions import Category, Symbol
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, listing, suggest
+from pennon.grammar.matching import find
 
 _FOREIGN_VALUES = {"true": "yes", "false": "no", "null": "none", "pi": "3.1416"}
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.nodes import Operator, PartSort
 from ..program.declarations import Local, Program, Routine, Sort
 from ..program.types import ListOf, list_depth
 from ..sources.overlay import Part, calls_usual
 from .bodies import formula_body
 from .scope import Context
 from .type_names import check_name, resolve
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.nodes import Operator, PartSort
 
 Written = tuple[nodes.Parameter, ...]
 

@@ -1,14 +1,14 @@
 """Checks `ask`, and the answers that an example gives."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.matching import find
 from ..program import tree
 from ..program.tree import Expression
 from ..program.types import BROKEN, NOTHING, TEXT, TRUTH, ListOf, RowOf, Type, describe
-from .fitting import fitted, shown, someone
+from .coercion import fitted, shown, someone
 from .names import names_a_value
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.matching import find
 
 
 def check_ask_whether(scope: Scope, node: nodes.AskWhether) -> Expression:

@@ -1,15 +1,15 @@
 """Builds the record types, with house rules applied."""
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.nodes import PartSort
 from ..program.declarations import Field, Program, RecordType
 from ..program.types import BROKEN, TEXT, ListOf, RecordOf, Type, Words, holds_pieces
 from ..sources.overlay import Family, Overlay, Part
 from ..sources.report import Report
 from .kinds import lines_of
 from .members import Member, Members
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import PartSort
 
 
 def name_records(program: Program, overlay: Overlay, report: Report) -> None:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, assert_never
 
-from ...grammar import nodes
-from ...grammar.matching import find
-from ...grammar.nodes import KeyForm, PartSort, TypeForm, Verb
-from ...grammar.source import Source, Span
 from ..program.declarations import Field, Kind, Local, Program, RecordType, Routine, Sort
 from ..program.tables import Table
 from .mentions import Category, Mention, Named, Symbol
+from pennon.grammar import nodes
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import KeyForm, PartSort, TypeForm, Verb
+from pennon.grammar.source import Source, Span
 
 PART_CATEGORIES = {
     PartSort.KIND: Category.KIND,

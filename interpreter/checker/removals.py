@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, Diagnostic
 from ..sources.layers import Stack
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, Diagnostic
 
 
 def removed_by(node: nodes.Node) -> Iterator[nodes.Name]:

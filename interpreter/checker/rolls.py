@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code
-from ...grammar.matching import find
 from ..program import tree, types
 from ..program.builtins import Builtin
 from ..program.declarations import Local
@@ -27,11 +24,14 @@ from ..program.types import (
 from ..program.walking import walk
 from ..values.numbers import Number
 from ..values.pools import IN_A_POOL, INSTEAD_OF_A_MODIFIER
+from .coercion import fit, fitted
 from .constants import dice_in, number_in
-from .facts import is_one_piece
-from .fitting import fit, fitted
 from .hints import HOW_TO_WRITE_DICE
+from .narrowing import is_one_piece
 from .scope import Scope
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.matching import find
 
 _SUM_GOES_ON = re.compile(r"\s*[-+*/%]")
 _TEST_GOES_ON = re.compile(r"\s*[<>]")

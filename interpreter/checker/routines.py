@@ -6,24 +6,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import product, takewhile
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.nodes import Moment
 from ..program import tree
 from ..program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
 from ..program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits
 from ..sources.overlay import Overlay, Part
 from .bodies import block_body, formula_body
 from .choices import requirements_of_choices
-from .facts import facts_from
-from .fitting import condition
+from .coercion import condition
 from .kinds import KindLines
 from .members import Member
+from .narrowing import facts_from
 from .parameters import copies, declare_parameters, inherit_parameters
 from .scope import Body, Context, Scope
 from .statements import check_block, check_if
 from .warn_lines import as_requirement, kinds_warned
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import Moment
 
 
 def rule_of(part: Part) -> nodes.Rule:

@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.editions import Edition
-from ...grammar.matching import find
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Kind, Local, Program, Routine, Sort
 from ..program.tree import Expression
 from ..program.types import BROKEN, Type
 from ..sources.report import Report
-from .facts import Facts, combined
 from .mentions import Mention, Named
+from .narrowing import Facts, combined
 from .type_names import check_name
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.editions import Edition
+from pennon.grammar.matching import find
+from pennon.grammar.source import Span
 
 PieceFinder = Callable[[str, bool], tuple[str, Kind] | None]
 

@@ -3,11 +3,6 @@
 from dataclasses import replace
 from typing import assert_never
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.nodes import Opener
-from ...grammar.source import Span
 from ..program import tree
 from ..program.builtins import BUILTINS
 from ..program.declarations import Local, Sort
@@ -17,13 +12,18 @@ from ..program.walking import always_ends
 from .arguments import broken_call, check_arguments
 from .assignments import check_assignment, check_let
 from .calls import check_can, check_usual
-from .facts import Facts, combined, facts_from
-from .fitting import common_type, condition, fitted, shown
-from .giving import check_give, check_take
+from .coercion import common_type, condition, fitted, shown
+from .condition_statements import check_give, check_take
 from .lists import check_selection
 from .mentions import Category, Symbol
+from .narrowing import Facts, combined, facts_from
 from .questions import check_answer
 from .scope import GIVE_A_VALUE, Scope, broken, sort_name
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import Opener
+from pennon.grammar.source import Span
 
 _BELONGS_IN: dict[str, tuple[Sort, ...]] = {
     "return": GIVE_A_VALUE,

@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from math import floor
 
-from ...grammar.diagnostics import Code
-from ...grammar.nodes import Key, KeyForm
-from ...grammar.source import Span
 from ..program.tables import End, Row, Table, ends, matches
 from ..sources.report import Report
 from ..values.numbers import exact, number_text
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.nodes import Key, KeyForm
+from pennon.grammar.source import Span
 
 Sample = Fraction | str
 Identity = tuple[tuple[KeyForm, tuple[End, End] | None, str], ...]

@@ -10,11 +10,6 @@ from functools import cached_property
 from itertools import islice, product
 from math import inf
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code, closest, listing, plural
-from ...grammar.matching import find
-from ...grammar.nodes import KeyForm, PartSort, Verb
-from ...grammar.source import Span
 from ..program.declarations import Program
 from ..program.tables import Row, Table, ends
 from ..program.tree import Constant
@@ -39,6 +34,11 @@ from .constants import as_dice, cell_value
 from .literals import refuse_digit_dice
 from .table_coverage import check_coverage, identity, keys_span, overlap
 from .type_names import register
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code, closest, listing, plural
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import KeyForm, PartSort, Verb
+from pennon.grammar.source import Span
 
 _KEY_TYPES = {KeyForm.RANGE: NUMBER, KeyForm.TEXT: TEXT, KeyForm.YES_OR_NO: TRUTH}
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from ...grammar import limits, nodes
-from ...grammar.diagnostics import Code
-from ...grammar.matching import find
-from ...grammar.nodes import TypeForm
-from ...grammar.source import Span
 from ..program import types
 from ..program.declarations import Program
 from ..program.types import BROKEN, ListOf, PieceOf, RecordOf, Type, Words
 from ..sources.report import Report
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import TypeForm
+from pennon.grammar.source import Span
 
 _BASIC = {"number": types.NUMBER, "text": types.TEXT, "dice": types.DICE}
 _FOREIGN = {

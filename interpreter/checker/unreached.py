@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.matching import find
-from ...grammar.nodes import PartSort
 from ..program import tree
 from ..program.declarations import Program, Routine, Sort
 from ..sources.overlay import Loss, Overlay, Part, calls_usual, sets_aside
 from ..sources.report import Report
 from .call_graph import Contents, edges_among
 from .kinds import lines_of
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import PartSort
 
 
 def check_unreached_changes(

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...grammar.diagnostics import Code
 from ..program import tree
 from ..program.declarations import Field, Local, Routine, Sort
 from ..program.tree import Block, Node, Statement
 from ..program.walking import as_written, selection_parts, walk
 from ..sources.report import Report
+from pennon.grammar.diagnostics import Code
 
 _A_COPY = "a variable holds a copy; change it where it is kept, as in `u.weapons[i].count -= 1`"
 _KEPT_ELSEWHERE = tree.ReadField | tree.ReadMember | tree.Index

@@ -1,10 +1,10 @@
 """Which of a kind's `warn` lines still hold once house rules have changed its fields."""
 
-from ...grammar import nodes
-from ...grammar.matching import find
 from ..program.declarations import Kind
 from ..sources.layers import Stack
 from .removals import removed_by
+from pennon.grammar import nodes
+from pennon.grammar.matching import find
 
 
 def as_requirement(line: nodes.Warn) -> nodes.Require:

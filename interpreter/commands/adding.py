@@ -6,10 +6,6 @@ import re
 from functools import partial
 from itertools import count
 
-from ...grammar.command import Item, Word, quoted
-from ...grammar.diagnostics import Code, problem
-from ...grammar.source import Span
-from ...grammar.text import fold
 from ..program.declarations import Field
 from ..program.types import TEXT, ListOf, RecordOf, Type, is_number
 from ..runtime.snapshot import group_of, ref_to
@@ -22,6 +18,10 @@ from .clauses import read_with_clauses
 from .notation import has_dice
 from .records import record_type_in, written_out
 from .types import AddPiece, Argument, Formula, ToRoll
+from pennon.grammar.command import Item, Word, quoted
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.source import Span
+from pennon.grammar.text import fold
 
 
 def _settings(words: list[Word]) -> Pairs:

@@ -7,12 +7,6 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from ...grammar.command import Item, Word, quoted
-from ...grammar.diagnostics import Code, PennonError, a, problem
-from ...grammar.editions import Edition
-from ...grammar.matching import matching, pick
-from ...grammar.source import Source, Span
-from ...grammar.text import fold
 from ..program.declarations import Kind, RecordType, Routine
 from ..program.types import TEXT, ListOf, PieceOf, RecordOf, Type, describe, is_number
 from ..runtime.machine import Machine
@@ -32,6 +26,12 @@ from .notation import has_dice
 from .parts import FIELD_AND_PATH, checked_path, read_path
 from .records import Nearby, find_record, no_such_record, places_for, written_out
 from .types import Argument, Formula, Path, RecordNamed, ToRoll, is_list
+from pennon.grammar.command import Item, Word, quoted
+from pennon.grammar.diagnostics import Code, PennonError, a, problem
+from pennon.grammar.editions import Edition
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import fold
 
 
 def written(value: Argument) -> str:

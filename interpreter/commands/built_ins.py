@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from ...grammar.command import Item, words_of
-from ...grammar.diagnostics import Code, problem
-from ...grammar.matching import matching, pick
-from ...grammar.source import Span
 from ..runtime.snapshot import ref_to
 from . import types
 from .arguments import Reader
+from pennon.grammar.command import Item, words_of
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.source import Span
 
 _BATTLES_AT_THE_PROMPT = 2000
 

@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from ...grammar.command import Item, Word, with_braces_joined, with_sums_joined, words_of
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Span
 from ..program.effects import Effects
 from ..runtime.machine import Machine
 from .arguments import Reader
-from .called import read_calls
 from .one_offs import read_one_off
+from .typed_rolls import read_calls
 from .types import Play
+from pennon.grammar.command import Item, Word, with_braces_joined, with_sums_joined, words_of
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.source import Span
 
 KEYWORDS = ("with", "rolled", "answered")
 

@@ -7,11 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
-from ...grammar.command import Item, Word
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, closest, listing, problem, suggest
-from ...grammar.matching import matching, pick
-from ...grammar.source import Span
-from ...grammar.text import plain_signs
 from ..program.declarations import Clock, Field
 from ..program.types import DICE, NUMBER, TEXT, TRUTH, Words, describe, is_number
 from ..runtime.conditions import names_held
@@ -24,6 +19,19 @@ from ..values.plain import Value
 from .arguments import Reader
 from .clauses import across, phrases, read_with_clauses
 from .types import GiveCondition, Lasting, TakeCondition
+from pennon.grammar.command import Item, Word
+from pennon.grammar.diagnostics import (
+    Code,
+    Diagnostic,
+    PennonError,
+    closest,
+    listing,
+    problem,
+    suggest,
+)
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.source import Span
+from pennon.grammar.text import plain_signs
 
 _GIVE = "give CONDITION to PIECE [for 3 rounds] [with FIELD +2, FIELD = VALUE]"
 _MODIFIER = re.compile(r"(.+?) *(=|[-+*/]=|[-+*/](?= *d?[0-9.])) *(.*)")

@@ -11,12 +11,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, PennonError, listing, problem
-from ...grammar.matching import find, matching
-from ...grammar.nodes import Expression, Node, Operator
-from ...grammar.parser import parse_expression
-from ...grammar.source import Source, Span
 from ..checker.check import check_formula
 from ..checker.scope import OnTheTable
 from ..program.builtins import Builtin
@@ -26,6 +20,12 @@ from ..runtime.conditions import names_held
 from ..runtime.machine import Machine
 from .notation import OPTION_WORDS, translate
 from .notation_spans import AsTyped
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.matching import find, matching
+from pennon.grammar.nodes import Expression, Node, Operator
+from pennon.grammar.parser import parse_expression
+from pennon.grammar.source import Source, Span
 
 _WITH_OPTIONS = re.compile(
     r'"[^"]*"|\b(?:roll|faces) +\w+'

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from ...grammar.matching import matching
-from ...grammar.text import printable
 from ..values.plain import Value, text_of
 from ..values.records import Record
+from pennon.grammar.matching import matching
+from pennon.grammar.text import printable
 
 _NUMBER = re.compile(r"#([1-9][0-9]{0,8})$")
 

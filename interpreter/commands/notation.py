@@ -11,12 +11,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ...grammar.command import Item, Word
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.editions import Edition
-from ...grammar.source import Source, Span
-from ...grammar.text import plain_signs
 from ..values.dice import DIGIT_DICE, digit_by_digit
+from pennon.grammar.command import Item, Word
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.editions import Edition
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import plain_signs
 
 OPTION_WORDS = "keep|drop|exploding|reroll|through|counting|scoring"
 

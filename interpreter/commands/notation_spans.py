@@ -6,9 +6,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any, TypeVar
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.nodes import Node
-from ...grammar.source import Source, Span
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.nodes import Node
+from pennon.grammar.source import Source, Span
 
 N = TypeVar("N", bound=Node)
 

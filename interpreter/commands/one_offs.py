@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-from ...grammar.command import Item
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.editions import Edition
-from ...grammar.text import fold, plain_signs
 from ..program.types import NUMBER
 from ..runtime.machine import Machine
 from ..scenarios.typed_values import read_simple
 from ..values.numbers import Number, number_text
-from .called import AddedTo, OneOff
 from .roll_uses import HIGH, LOW, RollUse, roll_uses
+from .typed_rolls import AddedTo, OneOff
 from .types import Act, Play
+from pennon.grammar.command import Item
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.editions import Edition
+from pennon.grammar.text import fold, plain_signs
 
 _AMOUNT = r" *(?P<amount>[0-9][0-9./]*)"
 _LABEL = r"(?i)(?P<label>.*?\w.*?)"

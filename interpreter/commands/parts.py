@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ...grammar.diagnostics import Code, a, plural, problem
-from ...grammar.matching import pick
-from ...grammar.source import Span
 from ..program.types import ListOf, RecordOf, Type, describe
 from ..runtime.machine import Machine
 from ..values.records import Record, with_field
 from .types import Path
+from pennon.grammar.diagnostics import Code, a, plural, problem
+from pennon.grammar.matching import pick
+from pennon.grammar.source import Span
 
 _STEP = re.compile(r"\[([0-9]{1,9})\]|\.([^.\[\]]+)")
 FIELD_AND_PATH = re.compile(rf"([^.\[\]]+)((?:{_STEP.pattern})*)")

@@ -8,10 +8,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ...grammar.command import Item, Word, words_of
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
-from ...grammar.source import Source, Span
-from ...grammar.text import plain_signs
 from ..program import tree
 from ..program.declarations import Local, Routine
 from ..program.types import DICE, NUMBER, TEXT, ListOf, PieceOf, describe, is_number
@@ -36,6 +32,10 @@ from .types import (
     ToRoll,
     is_list,
 )
+from pennon.grammar.command import Item, Word, words_of
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import plain_signs
 
 _CHANGE_BY = re.compile(r"\.[\w\[\]-]+?( *([-+\u2212]=) *)")
 _PLAIN_NUMBER = re.compile(r"[-+\u2212]?[0-9.,]+(/[0-9]+)?")

@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import PurePath
 from typing import assert_never, cast
 
-from ...grammar.command import quoted
 from ..program.declarations import Program
 from ..program.types import TEXT
 from ..values.conditions import Alteration, Modifier
 from . import types
 from .arguments import written
 from .parts import path_text
+from pennon.grammar.command import quoted
 
 
 def _assignment(command: types.SetField) -> list[str]:

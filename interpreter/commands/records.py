@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ...grammar.diagnostics import Code, PennonError, problem, suggest
-from ...grammar.source import Span
 from ..program.declarations import Local, RecordType
 from ..program.types import ListOf, RecordOf, Type
 from ..runtime.machine import Machine
@@ -17,6 +15,8 @@ from ..values.plain import Plain, Value, brief, plain, text_of
 from ..values.records import Record
 from .labels import labelled, labels_matching, unnumbered
 from .types import RecordNamed
+from pennon.grammar.diagnostics import Code, PennonError, problem, suggest
+from pennon.grammar.source import Span
 
 _PLAIN = re.compile(r"-?\w(?:[\w.+/-]| (?=\w))*")
 _ESCAPED = re.compile(r'["\\\n\t\u2018\u2019\u201c-\u201e]')

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...grammar.text import fold
 from ..program import tree
 from ..program.builtins import Builtin
 from ..program.declarations import Local, Program, Routine
@@ -22,6 +21,7 @@ from ..program.types import TEXT, ListOf, PieceOf, is_number
 from ..program.walking import always_ends, as_written, children
 from ..values.fault import Fault
 from ..values.numbers import Number
+from pennon.grammar.text import fold
 
 HIGH, LOW = 1, -1
 _UNKNOWN = "\0"  # Stands for a part of a label that only play can show.

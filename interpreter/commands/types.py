@@ -6,15 +6,15 @@ from dataclasses import KW_ONLY
 from enum import StrEnum
 from typing import NamedTuple, TypeGuard
 
-from ...grammar.command import Item
-from ...grammar.frozen import Frozen
-from ...grammar.source import Span
 from ..runtime.snapshot import Ref
 from ..values.conditions import Gift, Modifier
 from ..values.dice import Dice
 from ..values.numbers import Number
 from ..values.records import Record
-from .called import CalledRoll, OneOff
+from .typed_rolls import CalledRoll, OneOff
+from pennon.grammar.command import Item
+from pennon.grammar.frozen import Frozen
+from pennon.grammar.source import Span
 
 
 class ToRoll(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.diagnostics import PennonError
-from ...grammar.lexer import line_lexemes
-from ...grammar.source import Span
 from ..checker.mentions import Category
 from .documents import Range
 from .reading import Reading
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.lexer import line_lexemes
+from pennon.grammar.source import Span
 
 
 class Syntax(Enum):

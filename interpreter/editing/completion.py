@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...grammar.matching import find
-from ...grammar.source import Source
 from ..checker.check import check_stack
 from ..checker.mentions import Category
 from ..sources import library
 from .documents import Position, tidied
-from .mending import finishings, keywords_at, part_around, still_open, with_first_that_fits
+from .error_recovery import finishings, keywords_at, part_around, still_open, with_first_that_fits
 from .names import names_for_cursor
 from .offers import CURSOR, Completion, Offer, completion, owners
 from .reading import Reading
 from .replacements import replaceable_fields, replaceable_parts
 from .workspace import Workspace
+from pennon.grammar.matching import find
+from pennon.grammar.source import Source
 
 _EXTENDS = re.compile(r'\s*extends\s+(?:"[^"]*"\s*,\s*)*"(?=[^"]*$)')
 _REPLACING_PART = re.compile(r"replace\s+(?:original\s+)?(?:(\w+)\s+)?")

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...grammar.source import Source, Span
-from ...grammar.text import tidy
 from ..sources import library
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import tidy
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 # Nothing composes with the ASCII character after it, so each of these can be tidied apart.

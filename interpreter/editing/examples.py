@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.nodes import PartSort
 from ..battle.examples import ExampleRun, Verdict, run_example
 from ..checker.check import check, check_example, check_stack
 from ..sources.layers import stacked
 from .problems import Problem, placed
 from .workspace import Workspace
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.nodes import PartSort
 
 
 class Tried(NamedTuple):

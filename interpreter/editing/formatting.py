@@ -1,10 +1,10 @@
 """Formatting, as the lines that change, so that an editor's cursor and marks stay put."""
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.formatting import formatted
 from ..sources import library
 from .documents import Edit, Location, Position, Range
 from .reading import Reading
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.formatting import formatted
 
 
 def formatting(reading: Reading) -> list[Edit]:

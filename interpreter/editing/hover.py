@@ -5,11 +5,6 @@ from fractions import Fraction
 from pathlib import PurePath
 from typing import NamedTuple, assert_never
 
-from ...grammar import nodes
-from ...grammar.matching import find
-from ...grammar.nodes import Operator
-from ...grammar.parser import RuleFile
-from ...grammar.source import Span
 from ..checker.mentions import Category, Symbol
 from ..checker.references import Reference
 from ..program.builtins import BUILTINS
@@ -30,6 +25,11 @@ from .offers import (
     owners,
 )
 from .reading import Reading
+from pennon.grammar import nodes
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import Operator
+from pennon.grammar.parser import RuleFile
+from pennon.grammar.source import Span
 
 Bounds = tuple[Fraction, Fraction]
 

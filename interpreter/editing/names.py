@@ -2,11 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...grammar import nodes
-from ...grammar.lexer import parts
-from ...grammar.matching import find
-from ...grammar.parser import parse
-from ...grammar.source import Source, Span
 from ..checker.analysis import Choices, choices_for
 from ..checker.mentions import Category
 from ..program.builtins import BUILTINS
@@ -23,6 +18,11 @@ from .offers import (
     owners,
 )
 from .reading import Reading
+from pennon.grammar import nodes
+from pennon.grammar.lexer import parts
+from pennon.grammar.matching import find
+from pennon.grammar.parser import parse
+from pennon.grammar.source import Source, Span
 
 
 def _without_other_examples(source: Source) -> Source:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.nodes import PartSort
-from ...grammar.source import Span
 from ..checker.mentions import Symbol
 from ..sources.layers import layers_named
 from .documents import Location, Position, Range
 from .reading import Reading
+from pennon.grammar import nodes
+from pennon.grammar.nodes import PartSort
+from pennon.grammar.source import Span
 
 
 def _located(reading: Reading, spans: list[Span]) -> list[Location]:

@@ -5,9 +5,6 @@ Hover tells the same.
 
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.lexer import lexemes_of
-from ...grammar.source import Span
 from ..checker.mentions import Category
 from ..checker.references import PART_CATEGORIES
 from ..program.declarations import Field, Kind, Local, Program, RecordType, Routine
@@ -15,6 +12,9 @@ from ..program.tables import Table
 from ..program.types import BROKEN, NOTHING, Type, written
 from ..sources.overlay import Part
 from .documents import Position, Range
+from pennon.grammar import nodes
+from pennon.grammar.lexer import lexemes_of
+from pennon.grammar.source import Span
 
 # It stands in for the word at the cursor. No game has this name, so the checker lists its choices.
 CURSOR = "zq_cursor_qz"

@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
-from ...grammar.source import Span
 from ..battle.session import Session
 from ..checker.check import check, check_stack
 from ..scenarios.deploy import Deployment, deploy
@@ -15,6 +12,9 @@ from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, read_sc
 from ..sources.layers import Stack, stacked
 from .documents import Document, Location, Position, Range
 from .workspace import Workspace
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
+from pennon.grammar.source import Span
 
 _OUR_KEYS = re.compile(r"^\W?(sides|troops)\W? *:", re.MULTILINE | re.IGNORECASE)
 

@@ -5,17 +5,17 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.parser import RuleFile, parse
-from ...grammar.source import Source
-from ...grammar.text import printable, tidy
 from ..checker.analysis import Analysis, analyse
 from ..checker.references import Reference
 from ..sources import library
 from ..sources.layers import Layer, Stack, stacked
 from .documents import Position
-from .mending import mended
+from .error_recovery import mended
 from .workspace import Workspace
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.parser import RuleFile, parse
+from pennon.grammar.source import Source
+from pennon.grammar.text import printable, tidy
 
 
 def _source(workspace: Workspace, path: Path) -> Source:

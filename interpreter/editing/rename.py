@@ -3,11 +3,6 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from ...grammar.diagnostics import Code, problem
-from ...grammar.keywords import RESERVED
-from ...grammar.lexer import line_lexemes
-from ...grammar.source import Span
-from ...grammar.text import clean
 from ..checker.analysis import analyse
 from ..checker.mentions import Category, Symbol
 from ..sources import library
@@ -16,6 +11,11 @@ from .documents import Edit, Location, Position, Range
 from .navigation import readings_that_mention
 from .reading import Reading
 from .workspace import Workspace
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.keywords import RESERVED
+from pennon.grammar.lexer import line_lexemes
+from pennon.grammar.source import Span
+from pennon.grammar.text import clean
 
 _KNOWN_TO_PENNON = {
     (Category.KIND, "battle"),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...grammar import nodes
-from ...grammar.nodes import PartSort
 from ..program.declarations import Kind, Program, RecordType
 from ..program.types import written
 from ..sources.overlay import Part
 from .offers import Offer, default_of, of_field, of_part, signature, without_verb
+from pennon.grammar import nodes
+from pennon.grammar.nodes import PartSort
 
 
 def written_out(part: Part) -> str:

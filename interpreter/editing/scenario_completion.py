@@ -6,8 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.text import fold
 from ..checker.check import check_stack
 from ..checker.mentions import Category
 from ..program.declarations import Field, Kind, Program, RecordType
@@ -19,9 +17,11 @@ from ..sources import library
 from ..sources.layers import Stack
 from .completion import files_on_offer
 from .documents import Position, tidied
-from .mending import still_open
+from .error_recovery import still_open
 from .offers import CURSOR, Completion, Offer, completion, of_field, of_owner
 from .workspace import Workspace
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import fold
 
 _LAST_ITEM = re.compile(r"(?:.*[:,{\[])?\s*(?:- +)?")
 

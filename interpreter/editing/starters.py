@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...grammar import nodes
-from ...grammar.nodes import PartSort
 from ..program.declarations import Program
 from ..sources.overlay import Part
 from .replacements import written_out
+from pennon.grammar import nodes
+from pennon.grammar.nodes import PartSort
 
 
 def _replacement(parts: list[Part]) -> Iterator[str]:

@@ -6,11 +6,11 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ...grammar.source import Span
-from ...grammar.text import as_typed, printable, text_from
 from ..sources import library
 from ..sources.files import Files, read_bytes
 from .documents import Document, Location
+from pennon.grammar.source import Span
+from pennon.grammar.text import as_typed, printable, text_from
 
 _MOST_FOLDERS = 500
 

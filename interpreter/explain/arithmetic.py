@@ -17,7 +17,7 @@ from ..runtime.trace import Event, Mark, Site
 from ..values.dice import Roll, called_text
 from ..values.numbers import Number, Ratio
 from ..values.plain import brief
-from .shares import Shares
+from .modifier_sources import Shares
 from .traces import has_roll, operand, total_of
 
 Sum = tree.Binary | tree.Compare | tree.Negate | tree.CallBuiltin

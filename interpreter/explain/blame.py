@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ...grammar.diagnostics import PennonError, listing
-from ...grammar.source import Span
 from ..battle.dice import seeded
 from ..program import tree
 from ..program.declarations import Condition, Field, Program, RecordType, Routine, Sort
@@ -19,6 +17,8 @@ from ..runtime.trace import NARRATION, Event, events
 from ..values.plain import brief, plain
 from ..values.questions import Answer
 from .traces import routine_of, row_of
+from pennon.grammar.diagnostics import PennonError, listing
+from pennon.grammar.source import Span
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ..runtime.trace import Event
 from ..values.conditions import Held, Modification
 from ..values.numbers import Number
 from ..values.plain import brief
-from .shares import added_by
+from .modifier_sources import added_by
 from .traces import operand
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.source import Source, Span
 from ..program.declarations import Program
 from ..sources.layers import Layer
 from ..sources.overlay import Part
 from .usage import round_actions
+from pennon.grammar import nodes
+from pennon.grammar.source import Source, Span
 
 
 class PartSort(StrEnum):

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, assert_never
 
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Local, Program, Routine, Sort
 from ..program.walking import as_written, children
@@ -17,8 +16,8 @@ from ..values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
 from .conditions import condition_text, modification_text
 from .differences import differences
+from .modifier_sources import Shares
 from .rolls import traced_roll_text
-from .shares import Shares
 from .traces import (
     Unremarkable,
     answer_text,
@@ -33,6 +32,7 @@ from .traces import (
     subjects_of,
     total_of,
 )
+from pennon.grammar.source import Span
 
 _Told = Routine | tree.Say  # Outside any rule, Pennon says that a condition has ended.
 _Call = tree.Call | tree.ReadDerived | tree.ReadMember

@@ -15,8 +15,8 @@ from ..values.dice import Roll
 from ..values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
 from .conditions import condition_text
+from .modifier_sources import Shares
 from .rolls import traced_roll_text
-from .shares import Shares
 from .traces import Unremarkable, answer_text, deciding
 
 

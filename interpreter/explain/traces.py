@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import cast
 
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Routine
 from ..program.walking import as_written
@@ -14,6 +13,7 @@ from ..values.dice import Roll
 from ..values.numbers import Ratio
 from ..values.plain import Value, brief
 from ..values.questions import Answer
+from pennon.grammar.source import Span
 
 # These have no line of their own, in a story or in `why`: only what happens within them is told.
 Unremarkable = (

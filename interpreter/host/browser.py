@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...grammar.diagnostics import Code, problem
 from ..backends.wasm.in_browser import lent
 from ..study.engine import Engine, EngineName
 from ..study.native_engine import Unthreaded
 from ..study.simulator import InProcess
+from pennon.grammar.diagnostics import Code, problem
 
 # It serves every study, so that each finds the answers that its simulators have remembered.
 _NATIVE = Unthreaded()

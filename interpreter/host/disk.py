@@ -7,8 +7,8 @@ import stat
 from itertools import count
 from pathlib import Path
 
-from ...grammar.text import as_typed, printable
 from ..sources.files import Files, NotAFile
+from pennon.grammar.text import as_typed, printable
 
 
 def shown_path(path: Path) -> str:

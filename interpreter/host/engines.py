@@ -6,8 +6,8 @@ import os
 import sys
 from contextlib import AbstractContextManager, closing, nullcontext
 
-from ...grammar.diagnostics import Code, problem
 from ..study.engine import Engine, EngineName
+from pennon.grammar.diagnostics import Code, problem
 
 
 def cores() -> int:

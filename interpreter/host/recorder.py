@@ -13,10 +13,10 @@ from io import FileIO
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
-from ...grammar.text import encoding_of, reason, shell_line
 from .disk import shown_path, unused_path
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.text import encoding_of, reason, shell_line
 
 # A clock may be too coarse to show a save. Up to this size, comparing costs less than a write.
 _ALWAYS_COMPARED_BYTES = 500_000

@@ -8,9 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ...grammar.diagnostics import Code, problem
-from ...grammar.text import reason
 from .disk import shown_path
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.text import reason
 
 
 def rewrite(path: Path, data: bytes) -> None:

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import platformdirs
 
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Source
-from ...grammar.text import reason
 from ..sources import library
 from ..sources.layers import Stack
 from ..transcripts.reading import Locate
 from .disk import DISK, shown_path, unused_path
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import reason
 
 _MOST_REMEMBERED = 200
 

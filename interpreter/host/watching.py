@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from ...grammar.diagnostics import PennonError
 from ..sources import library
 from ..sources.layers import Stack
 from .disk import DISK
+from pennon.grammar.diagnostics import PennonError
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

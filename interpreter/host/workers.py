@@ -19,10 +19,10 @@ from functools import lru_cache
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
-from ...grammar.diagnostics import Code, PennonError, problem
 from ..study.engine import Batch, Engine, EngineName, Failure, Fought
 from ..study.position import POSITIONS_KEPT, Position
 from ..study.simulator import InProcess, Simulator
+from pennon.grammar.diagnostics import Code, PennonError, problem
 
 _MOST_WORKERS = 61  # Windows can wait for no more.
 _BATCHES_AHEAD = 4  # For each worker, past the oldest batch that is unfinished.

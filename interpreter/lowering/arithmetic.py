@@ -8,11 +8,11 @@ from ..program import tree
 from ..program.builtins import Builtin
 from ..program.tree import Operator, Relation
 from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf, RecordOf
+from .limit_checks import bounded, grows_fast, handled, measured
 from .lists import compares_dice, is_among
 from .operations import After, Apply, Select, Step, Value, apply, held, on_wholes
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import bounded, grows_fast, handled, measured
 
 _OPERATORS = {
     Operator.ADD: Primitive.ADD,

@@ -10,6 +10,7 @@ from ..program.effects import Effects, kind_of
 from ..program.types import PieceOf
 from . import functions
 from .layout import ORDER
+from .limit_checks import passed
 from .operations import (
     YES,
     After,
@@ -26,7 +27,6 @@ from .operations import (
 )
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import passed
 
 _INLINE_WORK = 60
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...grammar import limits
 from ..program.declarations import Routine, Sort
 from . import functions
 from .costs import COMMAND_SHARE
@@ -37,6 +36,7 @@ from .primitives import Primitive, Service
 from .scope import Scope
 from .statements import run_body
 from .triggers import is_unsettled, noted_whatever_happens
+from pennon.grammar import limits
 
 _OUT_OF_DATE = apply(Primitive.SAME, Load(BATTLE, VERDICT_WORK), NOTHING)
 

@@ -12,6 +12,7 @@ from ..program.effects import CONDITIONS
 from ..program.types import DICE, WHOLE, PieceOf, is_number
 from . import arithmetic, calls, lists, loops, questions, records, rolls
 from .layout import BATTLE
+from .limit_checks import handled, kept, measured
 from .operations import (
     NOTHING,
     After,
@@ -29,7 +30,6 @@ from .operations import (
 )
 from .primitives import Primitive, Service
 from .scope import Scope
-from .sizes import handled, kept, measured
 
 # A roll or a question is noted by the machine. The rest would tell a reader nothing.
 _UNTRACED = (

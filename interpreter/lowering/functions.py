@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from ...grammar.frozen import Frozen
 from ..program.declarations import Kind, RecordType, Routine
 from .layout import Slot, Watch
+from pennon.grammar.frozen import Frozen
 
 
 class Manner(Enum):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import NewType
 
-from ...grammar.frozen import Frozen
 from ..program import tree
 from ..program.declarations import Kind, Program, Routine, Trigger
 from ..program.effects import CONDITIONS, Effects, callees, effects_in
 from ..program.types import holds_pieces
 from ..program.walking import walk
 from .costs import Costs
+from pennon.grammar.frozen import Frozen
 
 # A place in every piece. Its name is ours, and never anything that a user wrote.
 Slot = NewType("Slot", str)

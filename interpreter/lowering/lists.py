@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...grammar.editions import Edition
 from ..program import tree
 from ..program.builtins import Builtin
 from ..program.types import ListOf, PieceOf, Type, holds_dice
 from . import loops
+from .limit_checks import bounded, handled, is_bulky, kept, measured
 from .operations import (
     After,
     Bind,
@@ -23,7 +23,7 @@ from .operations import (
 )
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import bounded, handled, is_bulky, kept, measured
+from pennon.grammar.editions import Edition
 
 
 def _weighed(items: Value, node: tree.Expression) -> Value:

@@ -8,8 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...grammar.frozen import Frozen
-from ...grammar.source import Span
 from ..program import tree
 from ..program.declarations import Kind, Routine, Trigger
 from ..program.tables import Table
@@ -19,6 +17,8 @@ from ..values.records import Shape
 from .functions import Function
 from .layout import Global, Slot
 from .primitives import Primitive, Service
+from pennon.grammar.frozen import Frozen
+from pennon.grammar.source import Span
 
 # What made a write: the rule and its line, if any.
 Cause = tuple[Routine | None, tree.Statement] | None

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ..program import tree
 from ..values.questions import YES_OR_NO
+from .limit_checks import measured, shown
 from .operations import After, Literal, Step, Value, apply, do, held, unless
 from .primitives import Primitive, Service
 from .scope import Scope
-from .sizes import measured, shown
 
 
 def ask(scope: Scope, node: tree.AskWhether | tree.AskWhich) -> Value:

@@ -10,6 +10,7 @@ from ..program import tree
 from ..program.declarations import Field, RecordType
 from ..program.types import is_number
 from . import calls, functions
+from .limit_checks import bounded, kept, measured
 from .operations import (
     NOTHING,
     After,
@@ -26,7 +27,6 @@ from .operations import (
 )
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import bounded, kept, measured
 
 
 def _position(field: Field) -> Literal:

@@ -10,6 +10,7 @@ from ..program.declarations import Local
 from ..values.dice import Dice
 from .costs import FREE_DICE
 from .layout import RANDOM
+from .limit_checks import kept, shown
 from .operations import (
     NOTHING,
     After,
@@ -28,7 +29,6 @@ from .operations import (
 )
 from .primitives import Primitive, Service
 from .scope import Scope
-from .sizes import kept, shown
 
 
 def roll(scope: Scope, node: tree.Roll) -> Value:

@@ -12,6 +12,7 @@ from ..program.walking import always_ends, selection_parts, unnarrowed, walk
 from . import calls, functions, loops, rolls, writes
 from .functions import Manner
 from .layout import DRAW, USED
+from .limit_checks import kept, shown
 from .operations import (
     NO,
     NOTHING,
@@ -38,7 +39,6 @@ from .operations import (
 )
 from .primitives import Primitive, Service
 from .scope import Scope
-from .sizes import kept, shown
 
 _INLINE_NODES = 60
 _INLINE_DEPTH = 2

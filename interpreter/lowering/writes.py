@@ -12,6 +12,7 @@ from ..program.walking import walk
 from . import functions
 from .expressions import kind_test
 from .layout import ARMED, BATTLE, JOURNAL, SPENT, VERDICT_WORK, Watch
+from .limit_checks import handled, kept
 from .operations import (
     NOTHING,
     Bind,
@@ -35,7 +36,6 @@ from .operations import (
 )
 from .primitives import Primitive
 from .scope import Scope
-from .sizes import handled, kept
 
 _MOST_NODES_TESTED_AT_ONCE = 16
 

@@ -10,15 +10,15 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...grammar.diagnostics import Diagnostic
-from ...grammar.nodes import Moment
-from ...grammar.source import Span
 from ..sources.layers import Stack
 from ..sources.overlay import Part
 from ..values.conditions import Alteration
 from ..values.records import Shape
 from . import tree
 from .types import BROKEN, NOTHING, Type, Words
+from pennon.grammar.diagnostics import Diagnostic
+from pennon.grammar.nodes import Moment
+from pennon.grammar.source import Span
 
 if TYPE_CHECKING:
     from .tables import Table

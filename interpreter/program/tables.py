@@ -10,12 +10,12 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple, cast
 
-from ...grammar import limits, nodes
-from ...grammar.source import Span
 from ..values.fault import Fault
 from ..values.numbers import Number, Ratio, ceil, exact, quotient
 from ..values.plain import Value, brief
 from .types import RowOf, Type
+from pennon.grammar import limits, nodes
+from pennon.grammar.source import Span
 
 _MOST_REMEMBERED_KEYS = 10_000
 

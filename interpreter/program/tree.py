@@ -10,12 +10,12 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...grammar.editions import Edition
-from ...grammar.frozen import Frozen
-from ...grammar.source import Span
 from ..values.plain import Value
 from .builtins import Builtin
 from .types import Type
+from pennon.grammar.editions import Edition
+from pennon.grammar.frozen import Frozen
+from pennon.grammar.source import Span
 
 if TYPE_CHECKING:
     from .declarations import Clock, Condition, Field, Kind, Local, RecordType, Routine

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...grammar.diagnostics import a, listing
+from pennon.grammar.diagnostics import a, listing
 
 if TYPE_CHECKING:
     from .declarations import Kind, RecordType

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
-from ...grammar.source import Span
 from ..lowering.functions import Function
 from ..lowering.layout import Layout
 from ..lowering.mode import Mode
 from ..lowering.primitives import Service
 from ..program.declarations import Routine
+from pennon.grammar.source import Span
 
 Memory = dict[str, Any]  # The value of each `Global`, by its name.
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ...grammar import limits
-from ...grammar.diagnostics import suggest
 from ..lowering.costs import WORK_A_CONDITION
 from ..lowering.layout import DEADLINES
 from ..lowering.operations import Cause
@@ -19,6 +17,8 @@ from .checks import fit_field
 from .piece import Piece
 from .state import State
 from .trace import MODIFIED
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import suggest
 
 _WAITING = Duration("", 1)  # Among the deadlines while anything wears off. Its clock stays at 0.
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..program.declarations import Sort
 from .backend import Frame
 from .requirements import Refusal
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 
 _TYPED = (Sort.FORMULA, Sort.EXAMPLE)
 

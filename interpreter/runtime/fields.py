@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ...grammar.diagnostics import PennonError
 from ..program.declarations import Kind
 from ..program.types import TRUTH, Words, is_number
 from .machine import Machine
 from .piece import Piece
+from pennon.grammar.diagnostics import PennonError
 
 
 def readable(machine: Machine, piece: Piece, name: str) -> Any:

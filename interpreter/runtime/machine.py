@@ -9,8 +9,6 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.nodes import Moment
 from ..lowering import functions
 from ..lowering.costs import COMMAND_SHARE
 from ..lowering.functions import Manner
@@ -22,16 +20,18 @@ from ..program.effects import CONDITIONS
 from ..values.conditions import Gift, Held
 from ..values.dice import Called, Random, Throw
 from ..values.fault import Fault
-from . import conditions, departures, rolling
-from .arrivals import Arrivals
-from .attaching import attached
+from . import conditions, remove_pieces, rolling
+from .attach_values import attached
 from .backend import Backend
+from .create_pieces import Arrivals
 from .faults import placed_fault, placed_refusal
 from .piece import Piece
 from .requirements import Constraints, Refusal, Warnings
 from .services import Decided, Outcome, services
 from .snapshot import Entry, Snapshot, detached
 from .state import DiceSource, State
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.nodes import Moment
 
 __all__ = ["Decided", "DiceSource", "Machine", "Outcome", "Refusal"]
 
@@ -131,7 +131,7 @@ class Machine(State):
         self._arrivals.rename(piece, name)
 
     def discard(self, piece: Piece) -> None:
-        departures.discard(self, piece)
+        remove_pieces.discard(self, piece)
 
     def give(self, piece: Piece, gift: Gift) -> None:
         conditions.give(self, piece, gift)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ...grammar import limits
-from ...grammar.text import fold
 from ..program.declarations import Kind
 from ..values.conditions import Duration
 from ..values.fault import Fault
 from ..values.plain import Named
+from pennon.grammar import limits
+from pennon.grammar.text import fold
 
 
 class Piece(Named):

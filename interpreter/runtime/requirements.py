@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NoReturn
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..lowering import functions
 from ..program import tree
 from ..program.declarations import Routine, Sort
@@ -15,6 +14,7 @@ from ..program.walking import as_written
 from ..values.fault import Fault, NotInBattle
 from .piece import Piece
 from .state import State
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 
 
 class Refusal(PennonError):

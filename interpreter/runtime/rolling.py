@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 from math import floor
 
-from ...grammar import limits
-from ...grammar.editions import Edition
 from ..lowering.costs import FREE_DICE, FUSSY_DIE, PLAIN_DIE
 from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
@@ -19,6 +17,8 @@ from ..values.pools import check_modifier
 from .piece import Piece
 from .state import State
 from .trace import TYPED_ROLL
+from pennon.grammar import limits
+from pennon.grammar.editions import Edition
 
 
 def _rerolled(relation: tree.Relation, face: Number, dice: Dice) -> range:

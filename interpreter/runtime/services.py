@@ -7,20 +7,20 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NoReturn, assert_never
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..lowering.layout import FIRINGS
 from ..lowering.primitives import Service
 from ..program import tree
 from ..program.declarations import Trigger
 from ..program.types import PieceOf
 from ..values.plain import joined_text
-from . import asking, conditions, departures, rolling, trace
-from .arrivals import Arrivals
+from . import asking, conditions, remove_pieces, rolling, trace
+from .create_pieces import Arrivals
 from .piece import Piece
 from .requirements import Constraints, refuse_piece
 from .snapshot import Ref
 from .state import State
 from .work import fail_overworked
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 
 Outcome = Piece | str | None
 
@@ -47,9 +47,9 @@ def _provider(
         case Service.COPY:
             return arrivals.copy
         case Service.DISCARD:
-            return partial(departures.discard, state)
+            return partial(remove_pieces.discard, state)
         case Service.SWEEP:
-            return partial(departures.sweep, state)
+            return partial(remove_pieces.sweep, state)
         case Service.FIND_PIECE:
             return partial(_find_piece, state)
         case Service.FIND_SIDE:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...grammar.source import Span
 from ..values.conditions import Gift, Held
 from .piece import Piece
+from pennon.grammar.source import Span
 
 
 class Ref(NamedTuple):

@@ -6,10 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
-from ...grammar import limits
-from ...grammar.diagnostics import suggest
-from ...grammar.editions import Edition
-from ...grammar.text import fold
 from ..lowering import functions
 from ..lowering.layout import (
     BATTLE,
@@ -36,6 +32,10 @@ from .piece import Battlefield, Piece
 from .snapshot import Ref
 from .trace import Log, Site, note
 from .work import Meter
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import suggest
+from pennon.grammar.editions import Edition
+from pennon.grammar.text import fold
 
 T = TypeVar("T")
 Write = tuple[Piece, Slot, Any, Any, Cause]  # The piece, its slot, the old value and the new.

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
-from ...grammar.source import Source, Span
 from ..program import tree
 from ..program.declarations import Routine
 from ..program.types import NONE, NUMBER
+from pennon.grammar.source import Source, Span
 
 T = TypeVar("T")
 

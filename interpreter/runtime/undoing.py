@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple, cast
 
-from ...grammar.editions import Edition
 from ..lowering.layout import Layout
 from ..lowering.mode import Mode
 from ..lowering.operations import Cause
@@ -26,6 +25,7 @@ from .checks import conforms
 from .piece import Piece
 from .state import State
 from .trace import NARRATION
+from pennon.grammar.editions import Edition
 
 _Test = tuple[Routine, Piece]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from ...grammar import limits
 from ..lowering.layout import BUDGET, WORK
 from ..values.fault import Fault
 from ..values.lists import too_long
 from ..values.plain import joined_text
 from ..values.records import Record
 from .backend import Memory
+from pennon.grammar import limits
 
 
 class Meter:

@@ -7,20 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
-from ...grammar.matching import matching, pick
-from ...grammar.text import fold
 from ..program.declarations import Field, Kind, Program, RecordType
 from ..program.types import DICE, RecordOf, Type, holds_pieces, is_number
 from ..runtime.piece import check_name
 from ..runtime.snapshot import Entry, Ref, Snapshot
 from ..values.conditions import Gift, Held
 from ..values.fault import Fault
-from .gifts import read_conditions
 from .given_values import Given, ValueReader, lacking, record_field, refuse_derived
 from .scenario import Scenario
+from .starting_conditions import read_conditions
 from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, as_scalars, is_blank
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.text import fold
 
 _EXTRAS = ("conditions", "notes")  # Any piece may have these, unless they are fields of its kind.
 _LOOKS_LIKE_DICE = re.compile(r"[dD][0-9]")

@@ -11,10 +11,6 @@ from typing import NamedTuple, TypeAlias
 
 import yaml
 
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.matching import matching
-from ...grammar.nodes import Moment
-from ...grammar.text import clean, fold, tidy
 from ..backends.python import open_machine
 from ..program import tree
 from ..program.declarations import Field, Program
@@ -31,9 +27,13 @@ from ..values.fault import Fault
 from ..values.plain import Value, plain, text_of
 from ..values.records import Record
 from .deploy import could_be_a_sides_line, deploy
-from .gifts import gift_text, modifier_text
 from .scenario import Scenario
+from .starting_conditions import gift_text, modifier_text
 from .yaml_nodes import escaped
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.matching import matching
+from pennon.grammar.nodes import Moment
+from pennon.grammar.text import clean, fold, tidy
 
 _Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
 

@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
-from ...grammar.matching import find
-from ...grammar.source import Span
-from ...grammar.text import fold
 from ..program.declarations import Field, Kind, Program, RecordType
 from ..program.types import TEXT, ListOf, PieceOf, RecordOf, Type, describe
 from ..runtime.snapshot import Ref
@@ -26,6 +21,11 @@ from .yaml_nodes import (
     is_blank,
     too_many_values,
 )
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
+from pennon.grammar.matching import find
+from pennon.grammar.source import Span
+from pennon.grammar.text import fold
 
 # A value as a snapshot holds it, with pieces by name.
 Given: TypeAlias = "plain.Value | Ref | tuple[Given, ...]"

@@ -7,10 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem, suggest
-from ...grammar.source import Source
-from ...grammar.text import fold
 from ..checker.check import check
 from ..program.declarations import Program
 from ..sources import library
@@ -27,6 +23,10 @@ from .yaml_nodes import (
     as_scalars,
     read_yaml,
 )
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem, suggest
+from pennon.grammar.source import Source
+from pennon.grammar.text import fold
 
 KEYS = ("title", "rules", "troops", "include", "optional", "where", "battle", "sides")
 _MOST_ERRORS = 20

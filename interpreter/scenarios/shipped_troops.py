@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.text import fold
 from ..program.declarations import Field, Program
 from ..sources import library
 from ..sources.files import Files
 from .deploy import Deployment
 from .scenario import Scenario
 from .yaml_nodes import Pairs, Scalar
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.text import fold
 
 
 def shipped_troop_files(files: Files) -> Iterator[Scenario]:

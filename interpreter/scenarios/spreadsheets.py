@@ -9,11 +9,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Source
-from ...grammar.text import fold
 from .yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, read_yaml
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import fold
 
 _ROWS_ABOVE_HEADER = 30
 # A whole name, so that `Total Eclipse` and `Mean Dog` are still troops.

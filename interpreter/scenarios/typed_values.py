@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, problem, suggest
-from ...grammar.editions import Edition
-from ...grammar.matching import matching, pick
-from ...grammar.source import Span
 from ..program import types
 from ..program.types import Type, describe
 from ..values.dice import fixed_dice, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
 from ..values.plain import Value
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem, suggest
+from pennon.grammar.editions import Edition
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.source import Span
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 

@@ -9,10 +9,10 @@ from functools import lru_cache
 
 import yaml
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
-from ...grammar.source import Source, Span
-from ...grammar.text import clean, fold
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import clean, fold
 
 _CURLY_SCALAR = re.compile(
     r"(?:^|(?<=[:,\[{-]))( *)"

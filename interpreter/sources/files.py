@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Protocol
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, problem
-from ...grammar.source import Span
-from ...grammar.text import reason
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.source import Span
+from pennon.grammar.text import reason
 
 
 class NotAFile(OSError):

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath, PureWindowsPath
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
-from ...grammar.editions import Edition
-from ...grammar.parser import RuleFile, parse
-from ...grammar.source import Source, Span
-from ...grammar.text import fold
 from . import library
 from .files import Files
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
+from pennon.grammar.editions import Edition
+from pennon.grammar.parser import RuleFile, parse
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import fold
 
 
 @dataclass(frozen=True)

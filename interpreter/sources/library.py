@@ -6,12 +6,12 @@ import re
 import unicodedata
 from pathlib import Path, PurePath
 
-from ... import rulesets
-from ...grammar import limits
-from ...grammar.diagnostics import Code, closest, problem
-from ...grammar.source import Source, Span
-from ...grammar.text import decode, fold
 from .files import Files, read_bytes
+from pennon import rulesets
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, closest, problem
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import decode, fold
 
 ROOT = Path(rulesets.__file__).resolve().parent
 SHELVES = {

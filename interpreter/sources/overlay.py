@@ -8,13 +8,13 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a
-from ...grammar.matching import find
-from ...grammar.nodes import PartSort, Verb
-from ...grammar.source import Span
 from .layers import Stack
 from .report import MOST_SLIPS, Report
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import PartSort, Verb
+from pennon.grammar.source import Span
 
 
 class Family(Enum):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, Diagnostic, closest, suggest
-from ...grammar.editions import Edition
-from ...grammar.source import Span
 from .layers import Stack, edition_at, layers_named
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, Diagnostic, closest, suggest
+from pennon.grammar.editions import Edition
+from pennon.grammar.source import Span
 
 MOST_SLIPS = 200  # Each costs a search of every part, and so does each suggestion.
 

@@ -17,10 +17,10 @@ from itertools import pairwise
 from math import ceil, floor
 
 from .curve import Curve, FailedAtValue, Point
-from .dial import Dial
 from .engine import EngineName
 from .refight import FailedBattle
 from .trials import Trials
+from .varied_field import Dial
 
 _USUAL_BATTLES = 20_000
 _FEWEST_BATTLES = 200

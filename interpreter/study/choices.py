@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError, listing
-from ..backends.chances.merging import changes_in
-from ..backends.chances.paths import EveryPath, Forks
+from ..backends.exact_odds.merging import changes_in
+from ..backends.exact_odds.paths import EveryPath, Forks
 from ..battle import moves
 from ..battle.dice import CommandDice, seeded
 from ..battle.moves import Move
 from ..battle.transaction import Transaction
 from ..commands.plays import act_of
-from ..commands.table import command_text
+from ..commands.registry import command_text
 from ..program.declarations import Routine
 from ..program.effects import Effects, with_attached
 from ..runtime.machine import Machine, Refusal
@@ -22,6 +21,7 @@ from ..runtime.piece import Piece
 from ..runtime.snapshot import detached
 from ..values.chances import TooIntricate
 from .position import FirstAction
+from pennon.grammar.diagnostics import PennonError, listing
 
 _MOST_TRIES = 10_000  # For each action.
 _MOST_PATHS = 1000

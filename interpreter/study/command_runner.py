@@ -6,11 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from ...grammar.command import command_source
-from ...grammar.diagnostics import PennonError
-from ...grammar.text import fold
-from ..backends.chances.merging import Merger, changes_in
-from ..backends.chances.paths import EveryPath
+from ..backends.exact_odds.merging import Merger, changes_in
+from ..backends.exact_odds.paths import EveryPath
 from ..backends.python import new_machine
 from ..battle.dice import CommandDice, Fallback, from_random
 from ..battle.transaction import Transaction
@@ -30,6 +27,9 @@ from ..values.fault import NotInBattle
 from ..values.stream import stream
 from .position import Position
 from .subjects import FORMULA, OUTCOME, Missing, Reading, Subject, value_of
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import fold
 
 _MOST_STATES = 20_000
 _MOST_WRITES_A_STATE = 200

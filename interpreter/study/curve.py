@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .dial import Dial
 from .estimates import Estimate
 from .refight import FailedBattle
 from .score import Score
 from .trials import Trials
+from .varied_field import Dial
 
 _GLANCES_IN_A_MEASURE = 20
 _FEWEST_IN_A_GLANCE = 200

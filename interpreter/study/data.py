@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NotRequired, TypedDict
 
-from ...grammar import limits
 from .odds import Distribution, Odds
 from .optimize import Measured, Search
 from .score import score_data
 from .simulate import Simulation
 from .subjects import Missing, Value, labels_of
 from .tally import DRAW, UNFINISHED, PieceTally
+from pennon.grammar import limits
 
 Interval = tuple[float, float]
 

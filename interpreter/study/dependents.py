@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from ...grammar.diagnostics import Code, problem
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..program.declarations import Field
@@ -13,6 +12,7 @@ from ..program.effects import Effects, effects_in
 from ..runtime.snapshot import Entry, Ref
 from ..values.plain import brief
 from .position import Position
+from pennon.grammar.diagnostics import Code, problem
 
 Place = tuple[Ref, str]  # A field of a piece, a side or the battle.
 

@@ -6,10 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, PennonError, a, listing, problem
-from ...grammar.matching import pick
-from ...grammar.text import fold
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..program.declarations import Program
@@ -20,6 +16,10 @@ from ..values.dice import Dice
 from .dependents import as_listed, free_to_vary
 from .position import Position
 from .refight import check_opening
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, PennonError, a, listing, problem
+from pennon.grammar.matching import pick
+from pennon.grammar.text import fold
 
 Split = tuple[int, ...]  # The size of each unit, from the smallest up.
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..backends.chances.paths import EveryPath, Forks
+from ..backends.exact_odds.paths import EveryPath, Forks
 from ..backends.python import new_machine
 from ..battle.dice import CommandDice, from_random
 from ..commands.types import Act, Argument, Formula, is_list

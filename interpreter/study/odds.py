@@ -14,10 +14,8 @@ from math import lcm, sqrt
 from statistics import fmean, median_low, stdev
 from typing import NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, PennonError, listing, problem
-from ..backends.chances.merging import Merger
-from ..backends.chances.paths import EveryPath, Forks, RandomPath
+from ..backends.exact_odds.merging import Merger
+from ..backends.exact_odds.paths import EveryPath, Forks, RandomPath
 from ..battle.dice import from_random
 from ..program.declarations import Routine
 from ..program.effects import CONDITIONS
@@ -29,6 +27,8 @@ from .estimates import widest_margin
 from .idle_rolls import idle_rolls
 from .position import Position
 from .subjects import FORMULA, Missing, Reading, Subject, in_order, titles_of
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 
 _EXACT_WORK = 50 * limits.WORK
 _MERGING_WORK = 50 * limits.WORK

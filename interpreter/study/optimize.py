@@ -14,12 +14,12 @@ from dataclasses import dataclass
 from itertools import islice, pairwise, tee
 from math import ceil, log2
 
-from ...grammar.diagnostics import Code, problem
 from .engine import Batch, Engine, in_batches
 from .force import Force, Split
 from .refight import succeeded
 from .score import Score, may_match
 from .simulate import OnProgress
+from pennon.grammar.diagnostics import Code, problem
 
 _FINALISTS = 3
 _HALVING_SHARE = 0.6

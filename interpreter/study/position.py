@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ...grammar import limits
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..battle.session import Session
@@ -18,6 +17,7 @@ from ..runtime.snapshot import Entry, Ref, Snapshot
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
+from pennon.grammar import limits
 
 POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's take turns.
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError
 from ..backends.python import open_machine
 from ..battle.auto import require_parts
 from ..battle.dice import CommandDice, Fallback, from_random, seeded
@@ -19,6 +18,7 @@ from ..transcripts.replay import Replayer, transcript_of
 from .engine import Batch, Failure, Fought, battle_seed
 from .position import Position
 from .tactic import tactic_transactions
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 
 
 class FailedBattle(PennonError):

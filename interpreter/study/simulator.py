@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import cast
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.text import fold
 from ..backends.python import new_machine
 from ..lowering.mode import Mode
 from ..program.declarations import Kind, Routine
@@ -25,6 +23,8 @@ from .engine import Batch, EngineName, Failure, Fought, battle_seed
 from .position import POSITIONS_KEPT, Position
 from .subjects import Missing, Reading, value_of
 from .tally import UNFINISHED, PieceTally, Tally, in_units
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import fold
 
 _RULE_FAILURES = (Fault, ZeroDivisionError, PennonError)
 _FAILED = object()  # In a row, in place of a field whose formula failed.

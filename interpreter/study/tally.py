@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ...grammar import limits
 from .subjects import Reading
+from pennon.grammar import limits
 
 # How a battle ended is the name of the side that won, or one of these. No side has either name.
 DRAW = "draw"

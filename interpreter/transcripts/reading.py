@@ -9,11 +9,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, problem
-from ...grammar.editions import Edition
-from ...grammar.source import Source, Span
-from ...grammar.text import clean, printable, refuse_unless_text, text_from, tidy
 from ..battle.answers import Answered
 from ..sources import library
 from ..sources.layers import Layer
@@ -21,6 +16,11 @@ from ..values.dice import Called, Roll, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
 from .writing import HEADING
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.editions import Edition
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import clean, printable, refuse_unless_text, text_from, tidy
 
 # Says where a rule text lives on this machine, given whether it shipped with Pennon.
 Locate = Callable[[Source, bool], Path | None]

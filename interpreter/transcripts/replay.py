@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, plural, problem
-from ...grammar.text import shell_line
 from ..battle.attempt import Script
 from ..battle.results import Done, Events
 from ..battle.session import Session
@@ -17,6 +15,8 @@ from ..scenarios.scenario import Scenario
 from ..sources.files import Files
 from .reading import Entry, Locate, Transcript, nowhere, read_transcript
 from .writing import EntryWriter, change_lines
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, plural, problem
+from pennon.grammar.text import shell_line
 
 
 def transcript_of(session: Session, name: str, locate: Locate = nowhere) -> Transcript:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from ...grammar.diagnostics import listing
 from ..battle.changes import Change, Event
 from ..battle.dice import Fallback
 from ..battle.history import PlayedCommand
@@ -26,6 +25,7 @@ from ..runtime.trace import Log, events
 from ..sources.files import Files
 from ..sources.layers import with_rules
 from ..values.plain import Plain, text_of
+from pennon.grammar.diagnostics import listing
 
 Key = tuple[Ref, str]  # A field of a piece; or, with no field, its coming or going.
 

@@ -12,9 +12,6 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from ...grammar.editions import Edition
-from ...grammar.source import Source
-from ...grammar.text import printable, tidy
 from ..battle.answers import Answered
 from ..battle.changes import Change, ConditionChange, Event
 from ..battle.results import Done, Events
@@ -23,6 +20,9 @@ from ..sources import library
 from ..sources.layers import Stack
 from ..values.dice import Roll, called_text
 from ..values.plain import Plain, text_of
+from pennon.grammar.editions import Edition
+from pennon.grammar.source import Source
+from pennon.grammar.text import printable, tidy
 
 HEADING = "pennon battle"
 _BARE = re.compile(r"(?!(?:yes|no|none)$)[^\W\d][\w+-]*|[0-9]+d[0-9][0-9d+-]*")

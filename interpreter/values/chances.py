@@ -4,10 +4,10 @@ from collections import Counter
 from functools import lru_cache
 from math import comb, prod
 
-from ...grammar import limits
 from .dice import Called, Faces, Throw, advice_on_face
 from .fault import Fault
 from .numbers import Number, number_text
+from pennon.grammar import limits
 
 Weights = dict[Called, int]
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ...grammar import limits
-from ...grammar.diagnostics import plural
-from ...grammar.editions import Edition
-from ...grammar.text import plain_signs
 from .fault import Fault
 from .numbers import BOUND, Number, Ratio, fail_too_large, number_text, ratio, read_number
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import plural
+from pennon.grammar.editions import Edition
+from pennon.grammar.text import plain_signs
 
 Random = Callable[[], float]
 Faces = tuple[int, ...]

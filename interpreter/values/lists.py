@@ -2,10 +2,10 @@
 
 from typing import NoReturn, TypeVar
 
-from ...grammar import limits
 from .dice import Dice
 from .fault import Fault
 from .numbers import Number, ceil, floor
+from pennon.grammar import limits
 
 T = TypeVar("T")
 

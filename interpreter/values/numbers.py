@@ -11,9 +11,9 @@ from fractions import Fraction
 from math import gcd
 from typing import NoReturn
 
-from ...grammar import limits
-from ...grammar.text import plain_signs
 from .fault import Fault
+from pennon.grammar import limits
+from pennon.grammar.text import plain_signs
 
 BOUND: int = 10**limits.DIGITS
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]+|/0*[1-9][0-9]*)?|\.[0-9]+)")

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeGuard, cast
 
-from ...grammar import limits
 from .dice import Dice
 from .fault import Fault
 from .numbers import Ratio, number_text
 from .records import Record
+from pennon.grammar import limits
 
 Plain = int | Fraction | bool | str | None | list["Plain"] | dict[str, "Plain"]
 

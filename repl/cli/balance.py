@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ...interpreter.api.balance import balance, balance_data
 from ..progress import progress_bar
 from ..screen import Screen
 from ..views.balance import balance_view
 from .study import INTERRUPTED, engine_of, seed_of, situation_of
+from pennon.interpreter.api.balance import balance, balance_data
 
 
 def run_balance(options: Namespace, screen: Screen) -> int:

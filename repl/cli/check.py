@@ -7,10 +7,10 @@ from typing import assert_never
 
 from rich.text import Text
 
-from ...grammar.diagnostics import plural
-from ...interpreter.api.check import FileSort, Findings, check_file
-from ...interpreter.api.library import expand_wildcards
 from ..screen import Screen
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api.check import FileSort, Findings, check_file
+from pennon.interpreter.api.library import expand_wildcards
 
 
 def _examples(findings: Findings) -> str:

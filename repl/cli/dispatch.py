@@ -11,9 +11,9 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.text import as_typed, reason
 from .options import read_options
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import as_typed, reason
 
 if TYPE_CHECKING:
     from ..screen import Screen

@@ -6,10 +6,10 @@ from argparse import Namespace
 
 from rich.text import Text
 
-from ...grammar.diagnostics import PennonError
-from ...interpreter.api.formatting import format_file
-from ...interpreter.api.library import expand_wildcards
 from ..screen import Screen
+from pennon.grammar.diagnostics import PennonError
+from pennon.interpreter.api.formatting import format_file
+from pennon.interpreter.api.library import expand_wildcards
 
 
 def run_format(options: Namespace, screen: Screen) -> int:

@@ -6,10 +6,10 @@ from argparse import Namespace
 
 from rich.text import Text
 
-from ...grammar.diagnostics import plural
-from ...interpreter.api.importing import import_troops, save_troops
-from ...interpreter.api.library import shown_path
 from ..screen import Screen
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api.importing import import_troops, save_troops
+from pennon.interpreter.api.library import shown_path
 
 
 def run_import(options: Namespace, screen: Screen) -> int:

@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable
 from typing import NoReturn
 
-from ...grammar import limits
-from ...grammar.diagnostics import suggest
-from ...grammar.text import printable
 from ..percentage import share_from
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import suggest
+from pennon.grammar.text import printable
 
 VERSION = "0.2.0"  # As in `pyproject.toml`.
 

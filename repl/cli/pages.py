@@ -7,13 +7,13 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from ...grammar.diagnostics import Code, problem
-from ...interpreter.api.library import shown_path, system_path
-from ...interpreter.api.pages import load_chronicle, load_deck, load_game, save_page
-from ..pages.cards import cards
 from ..pages.report import report
 from ..pages.rulebook import rulebook
+from ..pages.unit_cards import cards
 from ..screen import Screen
+from pennon.grammar.diagnostics import Code, problem
+from pennon.interpreter.api.library import shown_path, system_path
+from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, save_page
 
 _IS_HTML = {".html": True, ".htm": True, ".md": False, ".markdown": False, ".txt": False}
 

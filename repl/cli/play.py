@@ -9,12 +9,6 @@ from functools import partial
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...grammar.command import quoted
-from ...grammar.diagnostics import Code, Diagnostic
-from ...grammar.text import shell_line
-from ...interpreter.api.play import LiveBattle, is_recorded_battle, latest_battle, new_seed
-from ...interpreter.api.standing import command_to_try, status_of
-from ...interpreter.commands.types import DiceMode
 from ..prompt.asking import until_answered
 from ..prompt.lines import open_lines
 from ..prompt.loop import Prompt, dice_mode_view
@@ -22,6 +16,17 @@ from ..prompt.state import PromptState
 from ..screen import Screen
 from ..views.result import Narrator
 from ..views.status import status_view
+from pennon.grammar.command import quoted
+from pennon.grammar.diagnostics import Code, Diagnostic
+from pennon.grammar.text import shell_line
+from pennon.interpreter.api.live_battle import (
+    LiveBattle,
+    is_recorded_battle,
+    latest_battle,
+    new_seed,
+)
+from pennon.interpreter.api.status import command_to_try, status_of
+from pennon.interpreter.commands.types import DiceMode
 
 
 def _carried_on(reference: str, options: Namespace, screen: Screen) -> LiveBattle:

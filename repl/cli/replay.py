@@ -6,11 +6,6 @@ from argparse import Namespace
 
 from rich.text import Text
 
-from ...grammar.diagnostics import plural
-from ...interpreter.api import replaying
-from ...interpreter.api.play import Done
-from ...interpreter.api.replaying import Replayer, WhatIf
-from ...interpreter.api.standing import status_of
 from ..prompt.lines import open_lines
 from ..prompt.loop import Prompt
 from ..prompt.state import PromptState
@@ -19,6 +14,11 @@ from ..screen import Screen
 from ..views.result import Narrator, echo, result_json, result_view
 from ..views.status import status_view
 from ..views.what_if import what_if_view
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api import replaying
+from pennon.interpreter.api.live_battle import Done
+from pennon.interpreter.api.replaying import Replayer, WhatIf
+from pennon.interpreter.api.status import status_of
 
 
 def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:

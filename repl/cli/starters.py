@@ -8,11 +8,11 @@ from typing import assert_never
 
 from rich.text import Text
 
-from ...grammar.text import shell_line
-from ...interpreter.api import library
 from ..screen import Screen
 from ..views.rules import first_sentence
 from ..views.status import grid
+from pennon.grammar.text import shell_line
+from pennon.interpreter.api import library
 
 
 def _about(shipped: library.Shipped) -> str:

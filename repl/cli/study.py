@@ -6,10 +6,6 @@ from argparse import Namespace
 
 from rich.text import Text
 
-from ...grammar.diagnostics import Code, problem
-from ...interpreter.api import study
-from ...interpreter.api.library import shown_path
-from ...interpreter.api.standing import status_of
 from ..progress import progress_bar
 from ..screen import Screen
 from ..views.odds import odds_view
@@ -18,6 +14,10 @@ from ..views.simulation import comparison_view, simulation_view
 from ..views.splits import search_view
 from ..views.spreadsheet import simulation_csv
 from ..views.status import status_view
+from pennon.grammar.diagnostics import Code, problem
+from pennon.interpreter.api import study
+from pennon.interpreter.api.library import shown_path
+from pennon.interpreter.api.status import status_of
 
 INTERRUPTED = 130
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from ...interpreter.api import editing
-from ...interpreter.api.editing import Problem
 from .open_files import OpenFiles
+from pennon.interpreter.api import editing
+from pennon.interpreter.api.editing import Problem
 
 _BURST_SECONDS = 0.005  # Changes that come closer together than this are checked as one.
 _PAUSE_SECONDS = 0.3

@@ -4,8 +4,8 @@ from lsprotocol.types import CompletionItemKind as Item
 from lsprotocol.types import SemanticTokenTypes as Token
 from lsprotocol.types import SymbolKind
 
-from ...grammar.nodes import PartSort
-from ...interpreter.api.editing import Category, Syntax
+from pennon.grammar.nodes import PartSort
+from pennon.interpreter.api.editing import Category, Syntax
 
 _NAMES = {
     Category.KIND: (Token.Class, Item.Class),

@@ -7,8 +7,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from ...interpreter.api import editing
-from ...interpreter.api.editing import Document, Location, Position, Range
+from pennon.interpreter.api import editing
+from pennon.interpreter.api.editing import Document, Location, Position, Range
 
 
 class OpenFiles:

@@ -3,11 +3,11 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from ...interpreter.api import editing
-from ...interpreter.api.editing import Edit, Entry, Position
 from . import kinds
 from .checking import Checking, diagnostic
 from .open_files import OpenFiles
+from pennon.interpreter.api import editing
+from pennon.interpreter.api.editing import Edit, Entry, Position
 
 _TOKEN_TYPES = list(dict.fromkeys(kinds.TOKENS.values()))
 LEGEND = types.SemanticTokensLegend(

@@ -9,10 +9,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from ...grammar.diagnostics import PennonError
 from . import requests
 from .checking import Checking
 from .requests import Asked
+from pennon.grammar.diagnostics import PennonError
 
 
 class _Refusal(JsonRpcException):

@@ -11,8 +11,8 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from ...interpreter.api.pages import Reading
-from ...interpreter.values.numbers import number_text
+from pennon.interpreter.api.pages import Reading
+from pennon.interpreter.values.numbers import number_text
 
 WIDTH, HEIGHT = 240, 40
 _BARS = "▁▂▃▄▅▆▇█"

@@ -9,14 +9,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeGuard
 
-from ...interpreter.api.pages import Contents
-from ...interpreter.program import tree
-from ...interpreter.program.builtins import Builtin
-from ...interpreter.program.declarations import Routine, Sort
-from ...interpreter.program.walking import as_written, walk
-from ...interpreter.values.dice import Dice
-from ...interpreter.values.plain import text_of
 from .styled import spoken
+from pennon.interpreter.api.pages import Contents
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.builtins import Builtin
+from pennon.interpreter.program.declarations import Routine, Sort
+from pennon.interpreter.program.walking import as_written, walk
+from pennon.interpreter.values.dice import Dice
+from pennon.interpreter.values.plain import text_of
 
 Untold = tree.Roll | tree.AskWhether | tree.AskWhich | tree.Give | tree.Take
 

@@ -11,12 +11,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import assert_never
 
-from ...grammar.diagnostics import a
-from ...grammar.nodes import Moment
-from ...interpreter.api.pages import Contents, GamePart, PartSort
-from ...interpreter.program import tree
-from ...interpreter.program.declarations import Clock, Condition, Routine, Sort, Trigger
-from ...interpreter.program.types import PieceOf, Words
 from .descriptions import Descriptions
 from .document import Block, Bullet, Bullets, Group, Paragraph
 from .english.conditions import clause
@@ -41,6 +35,12 @@ from .styled import (
     term,
     unstyled,
 )
+from pennon.grammar.diagnostics import a
+from pennon.grammar.nodes import Moment
+from pennon.interpreter.api.pages import Contents, GamePart, PartSort
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.declarations import Clock, Condition, Routine, Sort, Trigger
+from pennon.interpreter.program.types import PieceOf, Words
 
 ACTION_SIGN = "►"
 

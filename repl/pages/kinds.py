@@ -5,13 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...grammar.diagnostics import a
-from ...grammar.source import Span
-from ...interpreter.api.pages import FieldLine, GamePart
-from ...interpreter.program import tree
-from ...interpreter.program.declarations import Field, Kind, RecordType, Routine
-from ...interpreter.program.types import Words
-from ...interpreter.program.walking import walk
 from .document import Block, Grid, Paragraph
 from .english.conditions import clause
 from .english.sentences import context_for, formula, requirements, sole_test
@@ -29,6 +22,13 @@ from .styled import (
     term,
     unstyled,
 )
+from pennon.grammar.diagnostics import a
+from pennon.grammar.source import Span
+from pennon.interpreter.api.pages import FieldLine, GamePart
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.declarations import Field, Kind, RecordType, Routine
+from pennon.interpreter.program.types import Words
+from pennon.interpreter.program.walking import walk
 
 # The column is narrow, so anything longer is told in the wide one.
 _LONGEST_DEFAULT = 14

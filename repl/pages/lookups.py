@@ -6,14 +6,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from itertools import groupby
 
-from ...grammar import nodes
-from ...interpreter.program.tables import Row, Table
-from ...interpreter.program.types import Type, Words
-from ...interpreter.values.numbers import Ratio, number_text
-from ...interpreter.values.plain import text_of
 from .document import Grid
 from .outline import Outline
 from .styled import Text, heading_for, plain_series, spaced, spoken
+from pennon.grammar import nodes
+from pennon.interpreter.program.tables import Row, Table
+from pennon.interpreter.program.types import Type, Words
+from pennon.interpreter.values.numbers import Ratio, number_text
+from pennon.interpreter.values.plain import text_of
 
 _MOST_COLUMNS = 8
 _MOST_FACES = 20

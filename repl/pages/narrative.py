@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from ...grammar.diagnostics import Diagnostic
-from ...interpreter.api.explain import LineSort, StoryLine, differences
-from ...interpreter.api.pages import (
+from .chart import Bands
+from .document import Block, CommandBlock, Grid, Heading, Paragraph, Quotation
+from .rosters import field_text
+from .styled import Text, capital, heading_for, quiet, spaced, spoken, strong, unstyled
+from pennon.grammar.diagnostics import Diagnostic
+from pennon.interpreter.api.explain import LineSort, StoryLine, differences
+from pennon.interpreter.api.pages import (
     Account,
     Chronicle,
     Episode,
@@ -18,10 +22,6 @@ from ...interpreter.api.pages import (
     Swing,
     Tide,
 )
-from .chart import Bands
-from .document import Block, CommandBlock, Grid, Heading, Paragraph, Quotation
-from .rosters import field_text
-from .styled import Text, capital, heading_for, quiet, spaced, spoken, strong, unstyled
 
 
 def tide_of_battle(tide: Tide, episodes: Sequence[Episode]) -> Iterator[Block]:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import assert_never
 
-from ...grammar.source import Span
-from ...interpreter.api.pages import Contents, GamePart, PartSort
 from .styled import Styled, plain_series, tag
+from pennon.grammar.source import Span
+from pennon.interpreter.api.pages import Contents, GamePart, PartSort
 
 # A comment such as `# ---- Morale ----` is how an author divides a rule file.
 _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...grammar.diagnostics import Diagnostic, plural
-from ...interpreter.api.explain import Cause
-from ...interpreter.api.pages import Alternative, Chronicle, Tide
-from ...interpreter.program.declarations import Sort
 from . import rosters
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
 from .narrative import conditions, tale, tide_of_battle, turning_points
 from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
 from .web import as_html
+from pennon.grammar.diagnostics import Diagnostic, plural
+from pennon.interpreter.api.explain import Cause
+from pennon.interpreter.api.pages import Alternative, Chronicle, Tide
+from pennon.interpreter.program.declarations import Sort
 
 
 def report(chronicle: Chronicle, html: bool) -> str:

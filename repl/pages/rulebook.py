@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...interpreter.api.pages import Contents, GameFile, GamePart, contents_of
-from ...interpreter.program.declarations import Program
 from .document import Block, Group, Heading, Page, Paragraph
 from .entries import ACTION_SIGN, Entries
 from .markdown import as_markdown
 from .outline import Outline
 from .styled import Text, concat, series, spaced, strong, tag, term
 from .web import as_html
+from pennon.interpreter.api.pages import Contents, GameFile, GamePart, contents_of
+from pennon.interpreter.program.declarations import Program
 
 # The crib sheet's type shrinks to keep it on one page: the most letters that each size holds.
 _SIZES = {"roomy": 4_000, "full": 7_500, "crowded": 10_000}

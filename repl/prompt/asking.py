@@ -7,14 +7,21 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...interpreter.api.explain import roll_title
-from ...interpreter.api.play import Answer, Answers, ChoiceWanted, NeedsInput, Question, RollWanted
-from ...interpreter.commands.records import details
 from ..screen import Screen
 from ..views.questions import roll_hints
 from ..views.result import Narrator
 from .lines import Lines
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.interpreter.api.explain import roll_title
+from pennon.interpreter.api.live_battle import (
+    Answer,
+    Answers,
+    ChoiceWanted,
+    NeedsInput,
+    Question,
+    RollWanted,
+)
+from pennon.interpreter.commands.records import details
 
 T = TypeVar("T")
 

@@ -18,12 +18,12 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from ...grammar.matching import matching
-from ...grammar.text import printable
-from ...interpreter.api import completion
-from ...interpreter.api.play import home
-from ...interpreter.commands.table import ALIASES, COMMANDS
 from .state import PromptState
+from pennon.grammar.matching import matching
+from pennon.grammar.text import printable
+from pennon.interpreter.api import completion
+from pennon.interpreter.api.live_battle import home
+from pennon.interpreter.commands.registry import ALIASES, COMMANDS
 
 _LONGEST_HIGHLIGHTED = 500
 _STYLE = Style.from_dict(

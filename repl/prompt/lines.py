@@ -9,9 +9,9 @@ import sys
 from collections import deque
 from typing import Protocol
 
-from ...grammar import limits
-from ...grammar.text import stream_decoder
 from .state import PromptState
+from pennon.grammar import limits
+from pennon.grammar.text import stream_decoder
 
 
 class Lines(Protocol):

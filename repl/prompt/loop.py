@@ -9,20 +9,20 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...grammar.command import command_source
-from ...grammar.diagnostics import Code, PennonError, plural, problem
-from ...grammar.source import Source
-from ...grammar.text import printable
-from ...interpreter.api import looking
-from ...interpreter.api.play import Done, Result, Session, unsuccessful
-from ...interpreter.commands import types
-from ...interpreter.commands.table import BuiltIn, command_text, find_verb, first_word
 from ..screen import Screen, plain_lines
-from ..views.looking import answer_view
+from ..views.queries import answer_view
 from ..views.result import Narrator, echo, error_view, result_json, result_view
 from .asking import until_answered
 from .lines import Lines
 from .state import PromptState
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, PennonError, plural, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import printable
+from pennon.interpreter.api import queries
+from pennon.interpreter.api.live_battle import Done, Result, Session, unsuccessful
+from pennon.interpreter.commands import types
+from pennon.interpreter.commands.registry import BuiltIn, command_text, find_verb, first_word
 
 
 class Reply(NamedTuple):
@@ -30,7 +30,7 @@ class Reply(NamedTuple):
 
     result: Result
     shown: Sequence[RenderableType] = ()
-    answer: looking.LookAnswer | None = None
+    answer: queries.LookAnswer | None = None
 
 
 def dice_mode_view(mode: types.DiceMode) -> list[Text]:
@@ -74,7 +74,7 @@ class Prompt:
         result, shown, answer = self.obey(line)
         if self.as_json:
             result.said = [*result.said, *plain_lines(shown)]
-            data = None if answer is None else looking.data_of(answer)
+            data = None if answer is None else queries.data_of(answer)
             self.screen.json(result_json(result, self.session, data))
         else:
             self.screen.show([*shown, *result_view(result, self._narrator)])
@@ -165,13 +165,13 @@ class Prompt:
                 self.screen.show(result_view(result, self._narrator))
         return play.result()
 
-    def _look(self, command: types.Look) -> looking.LookAnswer:
+    def _look(self, command: types.Look) -> queries.LookAnswer:
         if not isinstance(command, types.Simulate | types.Advise):
-            return looking.look(self.state.battle, command)
+            return queries.look(self.state.battle, command)
         from ..progress import progress_bar  # Slow to import.
 
         if isinstance(command, types.Advise):
             with progress_bar(self.screen.err, None) as on_progress:
-                return looking.advise(self.state.battle, command, None, on_progress)
+                return queries.advise(self.state.battle, command, None, on_progress)
         with progress_bar(self.screen.err, command.battles) as on_progress:
-            return looking.simulate(self.state.battle, command, None, on_progress)
+            return queries.simulate(self.state.battle, command, None, on_progress)

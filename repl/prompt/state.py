@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...interpreter.api.play import Answers, LiveBattle
-from ...interpreter.commands.types import DiceMode
+from pennon.interpreter.api.live_battle import Answers, LiveBattle
+from pennon.interpreter.commands.types import DiceMode
 
 
 @dataclass

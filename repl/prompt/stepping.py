@@ -6,16 +6,16 @@ import re
 
 from rich.text import Text
 
-from ...grammar.command import words_of
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Source
-from ...grammar.text import printable
-from ...interpreter.api.play import LiveBattle
-from ...interpreter.api.replaying import Replayer, Transcript
-from ...interpreter.api.standing import status_of
 from ..views.result import echo, result_view
 from ..views.status import status_view
 from .loop import Prompt
+from pennon.grammar.command import words_of
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import printable
+from pennon.interpreter.api.live_battle import LiveBattle
+from pennon.interpreter.api.replaying import Replayer, Transcript
+from pennon.interpreter.api.status import status_of
 
 _COMMANDS = {
     "next": "Play the next command, as Enter does",

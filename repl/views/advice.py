@@ -8,12 +8,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...interpreter.api.advice import Advice
-from ...interpreter.api.study import Score
 from .odds import bar
 from .scores import never_decided, undecided_cells, undecided_titles
 from .simulation import share_cells
 from .status import grid
+from pennon.interpreter.api.advice import Advice
+from pennon.interpreter.api.study import Score
 
 _BAR_WIDTH = 14
 

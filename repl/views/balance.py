@@ -10,12 +10,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...interpreter.api.balance import Balance, Finding, Point
-from ...interpreter.values.numbers import number_text
 from .odds import bar
 from .scores import never_decided, undecided_cells, undecided_text, undecided_titles
 from .simulation import share_cells
 from .status import grid
+from pennon.interpreter.api.balance import Balance, Finding, Point
+from pennon.interpreter.values.numbers import number_text
 
 _BAR_WIDTH = 30
 _NARROW_BAR = 10

@@ -5,9 +5,9 @@ from __future__ import annotations
 from rich.cells import cell_len
 from rich.text import Text
 
-from ...grammar.diagnostics import Diagnostic
-from ...grammar.source import Span
-from ...grammar.text import printable
+from pennon.grammar.diagnostics import Diagnostic
+from pennon.grammar.source import Span
+from pennon.grammar.text import printable
 
 _WIDEST = 150
 _BESIDE_THE_CARET = 78

@@ -11,7 +11,8 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...interpreter.api.study import (
+from .status import grid
+from pennon.interpreter.api.study import (
     Distribution,
     Missing,
     Odds,
@@ -19,8 +20,7 @@ from ...interpreter.api.study import (
     labels_of,
     with_words_for_missing,
 )
-from ...interpreter.values.plain import brief
-from .status import grid
+from pennon.interpreter.values.plain import brief
 
 _MOST_ROWS_OF_A_FIELD = 12
 _MOST_ROWS_OF_A_FORMULA = 60

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...interpreter.api.play import RollWanted
-from ...interpreter.values.dice import Throw
-from ...interpreter.values.plain import text_of
+from pennon.interpreter.api.live_battle import RollWanted
+from pennon.interpreter.values.dice import Throw
+from pennon.interpreter.values.plain import text_of
 
 
 def _reading(throw: Throw) -> str:

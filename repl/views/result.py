@@ -9,10 +9,10 @@ from typing import Any
 
 from rich.text import Text
 
-from ...grammar.diagnostics import Code, listing
-from ...interpreter.api.battle import result_of
-from ...interpreter.api.explain import LineSort, StoryLine, roll_text, story
-from ...interpreter.api.play import (
+from .diagnostics import diagnostic_view
+from pennon.grammar.diagnostics import Code, listing
+from pennon.interpreter.api.explain import LineSort, StoryLine, roll_text, story
+from pennon.interpreter.api.live_battle import (
     Change,
     Done,
     Event,
@@ -26,10 +26,10 @@ from ...interpreter.api.play import (
     shown_fields,
     state_of,
 )
-from ...interpreter.commands import types
-from ...interpreter.commands.labels import numbered
-from ...interpreter.values.plain import Plain, brief
-from .diagnostics import diagnostic_view
+from pennon.interpreter.api.public import result_of
+from pennon.interpreter.commands import types
+from pennon.interpreter.commands.labels import numbered
+from pennon.interpreter.values.plain import Plain, brief
 
 _BY_HAND = (types.SetField, types.GiveCondition, types.TakeCondition, types.RenamePiece)
 

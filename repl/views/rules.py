@@ -8,9 +8,9 @@ from textwrap import shorten
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...interpreter.api.reference import CommandHelp, HelpAnswer, RulesAnswer, RuleTextAnswer
-from ...interpreter.api.reference import first_sentence as first_sentence
 from .status import grid
+from pennon.interpreter.api.reference import CommandHelp, HelpAnswer, RulesAnswer, RuleTextAnswer
+from pennon.interpreter.api.reference import first_sentence as first_sentence
 
 _WIDEST_USAGE = 33
 

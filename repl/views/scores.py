@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from ...grammar import limits
-from ...interpreter.api.study import Score
+from pennon.grammar import limits
+from pennon.interpreter.api.study import Score
 
 
 def undecided_titles(scores: Iterable[Score]) -> list[str]:

@@ -8,9 +8,11 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...grammar import limits
-from ...grammar.diagnostics import listing, plural
-from ...interpreter.api.study import (
+from .odds import bar, sampled_formula_view
+from .status import grid
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import listing, plural
+from pennon.interpreter.api.study import (
     DRAW,
     UNFINISHED,
     Estimate,
@@ -18,8 +20,6 @@ from ...interpreter.api.study import (
     Simulation,
     simulation_data,
 )
-from .odds import bar, sampled_formula_view
-from .status import grid
 
 
 def share_cells(estimate: Estimate) -> tuple[Text, Text, Text]:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...grammar.diagnostics import plural
-from ...interpreter.api.study import Measured, Search
 from .scores import never_decided, undecided_cells, undecided_titles
 from .simulation import share_cells
 from .status import grid
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api.study import Measured, Search
 
 
 def _sizes(measured: Measured) -> str:

@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from ...interpreter.api.study import (
+from pennon.interpreter.api.study import (
     DRAW,
     UNFINISHED,
     PieceData,

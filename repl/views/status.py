@@ -10,9 +10,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ...grammar.diagnostics import a
-from ...interpreter.api.details import HeldCondition
-from ...interpreter.api.standing import (
+from .result import has_records, outcome_line
+from pennon.grammar.diagnostics import a
+from pennon.interpreter.api.details import HeldCondition
+from pennon.interpreter.api.status import (
     Column,
     LogAnswer,
     OptionsAnswer,
@@ -21,8 +22,7 @@ from ...interpreter.api.standing import (
     StatusAnswer,
     summary,
 )
-from ...interpreter.values.plain import Plain, brief, text_of
-from .result import has_records, outcome_line
+from pennon.interpreter.values.plain import Plain, brief, text_of
 
 _WIDEST_NAMES = 26
 

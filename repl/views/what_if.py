@@ -9,13 +9,20 @@ from pathlib import PurePath
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...interpreter.api.explain import differences
-from ...interpreter.api.play import Events, Failed, PlayedCommand, Refused, Result, Session
-from ...interpreter.api.replaying import Comparison, WhatIf
-from ...interpreter.api.standing import status_of
-from ...interpreter.values.plain import brief
 from .result import change_lines, echo, error_view, events_view, outcome_line
 from .status import grid
+from pennon.interpreter.api.explain import differences
+from pennon.interpreter.api.live_battle import (
+    Events,
+    Failed,
+    PlayedCommand,
+    Refused,
+    Result,
+    Session,
+)
+from pennon.interpreter.api.replaying import Comparison, WhatIf
+from pennon.interpreter.api.status import status_of
+from pennon.interpreter.values.plain import brief
 
 _MOST_LISTED = 8
 

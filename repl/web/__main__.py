@@ -7,11 +7,11 @@ import sys
 import webbrowser
 from pathlib import Path
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.text import reason
 from ..screen import Screen
 from .building import built_site, copy_site
 from .serving import open_server
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import reason
 
 # A browser keeps each address's battles apart, so the port must be the same every time.
 _PORT = 8585

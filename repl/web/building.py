@@ -11,8 +11,8 @@ import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ...grammar.diagnostics import Code, problem
 from .payload import python_files, python_licences
+from pennon.grammar.diagnostics import Code, problem
 
 _HERE = Path(__file__).resolve().parent
 _DIST = _HERE / "dist"

@@ -7,8 +7,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from ...grammar.diagnostics import Code, problem
-from ...grammar.text import reason
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.text import reason
 
 
 class _Handler(SimpleHTTPRequestHandler):

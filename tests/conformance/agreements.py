@@ -14,6 +14,7 @@ from conformance.engines import (
 )
 from conformance.enumeration import CanFail, TooMany, chances
 from conformance.native import engines_agree
+
 from pennon.interpreter import Battle, PennonError, replay
 from pennon.interpreter.api.study import load_situation
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from conformance.loaded_dice import numbers_for
+
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.battle.changes import state_of

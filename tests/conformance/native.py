@@ -7,7 +7,7 @@ from pennon.interpreter.backends.wasm.codec import DoesNotFit
 from pennon.interpreter.backends.wasm.instance import Instance
 from pennon.interpreter.backends.wasm.opening import Opening
 from pennon.interpreter.backends.wasm.runtime import values
-from pennon.interpreter.backends.wasm.runtime.places import Cell, Slot
+from pennon.interpreter.backends.wasm.runtime.memory_layout import Cell, Slot
 from pennon.interpreter.host.engines import open_engine
 from pennon.interpreter.runtime.conditions import held_by
 from pennon.interpreter.study.engine import Batch, EngineName, Failure, battle_seed

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import suppress
 
 from conformance.native import engines_agree, summary
+
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.host.disk import DISK

@@ -6,6 +6,7 @@ import pytest
 from conformance.agreements import check_game, simulation_matches_the_table
 from conformance.generator import Game, generate
 from conformance.seeds import first_seed_of_commit
+
 from pennon.interpreter import Battle
 
 GAMES_A_TEST = 4

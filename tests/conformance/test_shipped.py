@@ -3,6 +3,7 @@
 import pytest
 from conformance.native import ALIKE, engines_agree
 from conformance.shipped import SCENARIOS, positions
+
 from pennon.interpreter.api.study import load_situation
 
 

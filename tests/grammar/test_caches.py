@@ -1,4 +1,5 @@
 import pytest
+
 from pennon.grammar.caches import kept_tree, private_folder
 from pennon.grammar.source import Source
 

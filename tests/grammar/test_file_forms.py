@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from fuzz import KEYWORDS
+
 from pennon.grammar.keywords import RESERVED
 from pennon.grammar.parser import build_parser
 from pennon.interpreter import Battle, PennonError

@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+
 from pennon.grammar import formatting, nodes
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.formatting import formatted

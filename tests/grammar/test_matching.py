@@ -1,8 +1,9 @@
 """Finding a name from part of it."""
 
 import pytest
-from pennon.grammar.matching import matching
 from playing import piece, played
+
+from pennon.grammar.matching import matching
 
 NAMES = ["Gnoll (Red)", "Gnoll [blue]", "orc/goblin", "“Mad” Meg", "Baba's", "'Tiny'", "Orcs #2"]
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 from fighting import deploy, exactly, run, value
+
 from pennon.interpreter import Battle
 
 RIFLE = (

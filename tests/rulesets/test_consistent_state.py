@@ -2,6 +2,7 @@
 
 import pytest
 from fighting import deploy, run, value
+
 from pennon.interpreter import Battle, PennonError
 
 

@@ -4,8 +4,9 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from pennon.interpreter import Battle
 from playing import ROOT, shown
+
+from pennon.interpreter import Battle
 
 EXAMPLES = ROOT / "examples"
 SCALE = "size: scale, dex: 4, war: 4"

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import pytest
 import yaml
-from pennon.interpreter import Battle
 from playing import ROOT, objects, typed
+
+from pennon.interpreter import Battle
 
 
 class Effect(NamedTuple):

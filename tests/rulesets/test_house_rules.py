@@ -2,8 +2,9 @@
 
 import pytest
 import yaml
-from pennon.interpreter import Battle
 from playing import piece, played
+
+from pennon.interpreter import Battle
 
 OWN = [
     "weapons",

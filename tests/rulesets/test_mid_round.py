@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from fighting import deploy, exactly, is_near, run, value
-from pennon.interpreter import Battle
 from playing import ROOT
+
+from pennon.interpreter import Battle
 
 STARTER = ROOT / "rulesets" / "starters" / "game.rules"
 SCENARIOS = [*sorted(ROOT.glob("rulesets/*/*.yaml")), *sorted(ROOT.glob("examples/*.yaml"))]

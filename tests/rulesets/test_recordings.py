@@ -1,8 +1,9 @@
 """The recorded battles that are fought to their end."""
 
 import pytest
-from pennon.interpreter import replay
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from pennon.interpreter import replay
 
 WINNERS = {"sortie": "castle", "lord-baba-finished": "party", "magnus-finished": "exalted"}
 

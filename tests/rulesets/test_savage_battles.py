@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 from fighting import deploy, exactly, is_near, run, value
+
 from pennon.interpreter import Battle
 
 

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import stands_as
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from pennon.interpreter import Battle, replay
 
 GAMES = {
     "book-of-war": ("pike-and-lance", {"advance", "melee", "shoot", "end_turn"}),

@@ -7,7 +7,6 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ....grammar.diagnostics import Code, problem
 from ...lowering.definitions import define
 from ...lowering.functions import Function
 from ...lowering.layout import Layout
@@ -17,6 +16,7 @@ from ...program.declarations import Routine
 from ...runtime.backend import Frame, Memory
 from .templates import HELPERS
 from .translator import Numbering, Translation, translate
+from pennon.grammar.diagnostics import Code, problem
 
 
 class _Compiled(NamedTuple):

@@ -3,7 +3,7 @@
 from ...lowering import layout
 from ...lowering.layout import Global, Layout
 from ...program.effects import CONDITIONS
-from .runtime.places import Cell, Slot
+from .runtime.memory_layout import Cell, Slot
 
 
 class Addresses:

@@ -13,7 +13,7 @@ from ...lowering.definitions import define
 from ...lowering.functions import Function
 from ...lowering.layout import Layout
 from ...lowering.mode import Mode
-from ..chances.blocks import parts_of
+from ..exact_odds.blocks import parts_of
 
 
 class Calls:

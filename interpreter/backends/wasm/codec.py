@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from copy import copy
 from typing import cast
 
-from ....grammar.text import fold
 from ...program.declarations import Kind, Program
 from ...runtime.piece import check_name
 from ...values.dice import Dice
@@ -17,7 +16,8 @@ from ...values.numbers import Ratio, ratio
 from ...values.plain import Value
 from ...values.records import Record, Shape
 from .runtime import values
-from .runtime.places import IMAGE, LASTING
+from .runtime.memory_layout import IMAGE, LASTING
+from pennon.grammar.text import fold
 
 _HALF = 1 << 31
 

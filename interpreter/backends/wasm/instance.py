@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...values.fault import Fault
-from .answers import answer
 from .codec import DoesNotFit, packed
+from .host_calls import answer
 from .module import GameModule
 from .runner import Module
-from .runtime import places, values
-from .runtime.places import Query, Setting
+from .runtime import memory_layout, values
+from .runtime.memory_layout import Query, Setting
 
 if sys.platform == "emscripten":
     from .in_browser import BrowserModule as _Module
@@ -60,16 +60,17 @@ class Instance:
         return int.from_bytes(self.read(setting, 8), "little")
 
     def _write_new_data(self) -> None:
-        self._write(places.LASTING + self._written, self.codec.data[self._written :])
+        self._write(memory_layout.LASTING + self._written, self.codec.data[self._written :])
         self._written = len(self.codec.data)
 
     @property
     def is_crowded(self) -> bool:
         """Nothing that it learns is ever dropped, so in the end it must be replaced."""
         return (
-            4 * self._get(Setting.MEMO_USED) > places.MEMO_ROWS
-            or 2 * self._get(Setting.MEMO_KEYS_USED) > places.LASTING - places.MEMO_KEYS
-            or 2 * len(self.codec.data) > places.IMAGE - places.LASTING
+            4 * self._get(Setting.MEMO_USED) > memory_layout.MEMO_ROWS
+            or 2 * self._get(Setting.MEMO_KEYS_USED)
+            > memory_layout.LASTING - memory_layout.MEMO_KEYS
+            or 2 * len(self.codec.data) > memory_layout.IMAGE - memory_layout.LASTING
         )
 
     def decode(self, bits: int) -> object:
@@ -102,8 +103,8 @@ class Instance:
         entry, arguments = (self.game.actions[first[0]], first[1]) if first else (None, None)
         self.set(Setting.FIRST_ACTION, self.codec.encode(entry))
         self.set(Setting.FIRST_ARGUMENTS, self.codec.encode(arguments))
-        self._write(places.USED, bytes(8 * len(self.game.layout.action_numbers)))
-        self._write(places.IMAGE, image)
+        self._write(memory_layout.USED, bytes(8 * len(self.game.layout.action_numbers)))
+        self._write(memory_layout.IMAGE, image)
         self.set(Setting.IMAGE_SIZE, len(image))
 
     def fight(self, seeds: range, rounds: int, with_pieces: bool) -> tuple[int, bool]:
@@ -113,10 +114,14 @@ class Instance:
             return 0, True
         # The runtime counts in the low 64 bits alone, and with keys of one length.
         low = seeds[0] % 2**64
-        count = min(seeds.stop - seeds.start, places.MOST_BATTLES, 2 ** min(64, 32 * words) - low)
+        count = min(
+            seeds.stop - seeds.start, memory_layout.MOST_BATTLES, 2 ** min(64, 32 * words) - low
+        )
         for n in range(2, words):
             word = (seeds[0] >> 32 * n & values.LOW).to_bytes(4, "little")
-            self._write(places.KEYS + 4 * places.LANES * n, word * places.LANES)
+            self._write(
+                memory_layout.KEYS + 4 * memory_layout.LANES * n, word * memory_layout.LANES
+            )
         self._write_new_data()
         signed = low - 2**64 if low >= 2**63 else low
         self._fight(self._answer, signed, words, count, rounds, int(with_pieces))
@@ -129,14 +134,16 @@ class Instance:
 
     def actions_used(self) -> frozenset[str]:
         numbers = self.game.layout.action_numbers
-        used = self.read(places.USED, 8 * len(numbers))
+        used = self.read(memory_layout.USED, 8 * len(numbers))
         return frozenset(name for name, n in numbers.items() if used[8 * n])
 
     def results(self, count: int) -> tuple[list[int], list[int], list[int]]:
         """Of each battle: the bits of its outcome, its rounds, and the bits of the formula."""
-        words = self.read(places.RESULTS, places.RESULT_SIZE * count).cast("q")
+        words = self.read(memory_layout.RESULTS, memory_layout.RESULT_SIZE * count).cast("q")
         return words[0::3].tolist(), words[1::3].tolist(), words[2::3].tolist()
 
     def tally(self) -> Iterator[TallyRow]:
-        rows = self.read(places.TALLY, places.TALLY_ROW_SIZE * self._get(Setting.TALLY_USED))
+        rows = self.read(
+            memory_layout.TALLY, memory_layout.TALLY_ROW_SIZE * self._get(Setting.TALLY_USED)
+        )
         return map(TallyRow._make, struct.iter_unpack("<5q8x", rows))

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from enum import IntEnum
 from importlib.resources import files
 
-from ....grammar.nodes import Moment
 from ...lowering import functions, layout
 from ...lowering import operations as op
 from ...lowering.functions import Function, Manner
@@ -21,9 +20,10 @@ from ...program.types import PieceOf, holds_pieces
 from ...runtime.fields import tallied_fields
 from .addresses import Addresses
 from .codec import Codec, DoesNotFit, Encoded
-from .runtime import battles, lists, places, values
-from .runtime.places import FieldRow, KindRow, Setting, Slot, TriggerRow
+from .runtime import battles, lists, memory_layout, values
+from .runtime.memory_layout import FieldRow, KindRow, Setting, Slot, TriggerRow
 from .translator import Root, Translator
+from pennon.grammar.nodes import Moment
 
 
 def row(items: Mapping[IntEnum, object]) -> list[object]:
@@ -42,7 +42,7 @@ class GameModule:
         self._roots: list[Root] = []
         self._entries: dict[object, int] = {}
         program = of.program
-        if len(of.action_numbers) > places.MOST_ACTIONS:
+        if len(of.action_numbers) > memory_layout.MOST_ACTIONS:
             raise DoesNotFit
         has_conditions = bool(program.clocks or program.conditions)
         self.fields = {
@@ -186,16 +186,16 @@ class GameModule:
         translator = Translator(self.layout, self.codec, self.addresses, self._roots)
         fight = translator.runtime.compiled(battles.fight)
         entries = " ".join(f"$entry{number}" for number in self._entries.values())
-        pages = places.END >> 16
+        pages = memory_layout.END >> 16
         parts = (
             "(type $entry (func (param i64 i64) (result i64)))",
             '(import "python" "ask" (func $ask_python (param i64 i64 i64) (result i64)))',
             f'(memory (export "memory") {pages} {pages})',
             f"(table funcref (elem {entries}))",
-            f"(global $keys i32 (i32.const {places.KEYS}))",
-            f"(global $twisters i32 (i32.const {places.TWISTERS}))",
-            f"(global $streams i32 (i32.const {places.STREAMS}))",
-            files(places.__package__).joinpath("twister.wat").read_text(encoding="utf-8"),
+            f"(global $keys i32 (i32.const {memory_layout.KEYS}))",
+            f"(global $twisters i32 (i32.const {memory_layout.TWISTERS}))",
+            f"(global $streams i32 (i32.const {memory_layout.STREAMS}))",
+            files(memory_layout.__package__).joinpath("twister.wat").read_text(encoding="utf-8"),
             *translator.functions(),
             f'(export "fight" (func ${fight}))',
         )

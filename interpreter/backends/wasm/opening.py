@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from ....grammar.text import fold
 from ...lowering.layout import SPENT
 from ...lowering.mode import Mode
 from ...program.declarations import Kind
@@ -21,7 +20,8 @@ from ..python import new_machine
 from .codec import Codec, DoesNotFit, Encoded, packed
 from .module import GameModule, row
 from .runtime import values
-from .runtime.places import IMAGE, LIVE, Cell, OpeningRow, Slot
+from .runtime.memory_layout import IMAGE, LIVE, Cell, OpeningRow, Slot
+from pennon.grammar.text import fold
 
 
 class Opening:

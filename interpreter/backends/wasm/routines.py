@@ -2,8 +2,8 @@
 
 from ...lowering.primitives import Primitive, Service
 from .runtime import battles, conditions, dice, lists, memo, numbers, pieces, queues, values, wholes
-from .runtime.places import Query
-from .subset import Routine
+from .runtime.memory_layout import Query
+from .runtime_compiler import Routine
 
 Operation = Primitive | Service
 

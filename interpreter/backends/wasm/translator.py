@@ -20,8 +20,8 @@ from .calls import Calls
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
 from .runtime import dice, intrinsics, memo, pieces, queues, values
-from .runtime.places import Cell, Slot
-from .subset import Routine, Runtime
+from .runtime.memory_layout import Cell, Slot
+from .runtime_compiler import Routine, Runtime
 
 _NONE = b.constant(values.NONE)
 # Past these, inlining would only make a function slow to compile.

@@ -8,15 +8,15 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
-from ....grammar import limits
-from ....grammar.diagnostics import Code, problem
-from ....grammar.source import Source, Span
-from ....grammar.text import printable, tidy
 from ...values.plain import text_of
 from .. import spreadsheets
 from ..spreadsheets import Sheet, read_sheet
 from ..yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
 from .readers import label_key
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.source import Source, Span
+from pennon.grammar.text import printable, tidy
 
 Data: TypeAlias = "str | list[Data] | dict[str, Data]"
 

@@ -7,15 +7,15 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ....grammar import nodes
-from ....grammar.diagnostics import Code, PennonError, problem
-from ....grammar.nodes import Operator
-from ....grammar.parser import parse_expression
-from ....grammar.source import Source, Span
 from ...values import dice, numbers
 from ...values.fault import Fault
 from ..yaml_nodes import Scalar
 from .patterns import Reading
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.nodes import Operator
+from pennon.grammar.parser import parse_expression
+from pennon.grammar.source import Source, Span
 
 Values = Mapping[str, Reading]
 

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from ....grammar.diagnostics import Code, problem, suggest
 from ...values.dice import Dice, add_dice, make_dice, read_dice
 from ...values.fault import Fault
 from ...values.numbers import Number, exact, read_number
 from ..yaml_nodes import Scalar
+from pennon.grammar.diagnostics import Code, problem, suggest
 
 Reading = Number | Dice | str | bool
 

@@ -8,9 +8,6 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ....grammar import limits
-from ....grammar.diagnostics import Code, problem, suggest
-from ....grammar.text import fold
 from ...sources import library
 from ...sources.files import Files
 from ..yaml_nodes import (
@@ -25,6 +22,9 @@ from ..yaml_nodes import (
 )
 from .formulas import Formula, read_formula
 from .patterns import Pattern, read_pattern
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem, suggest
+from pennon.grammar.text import fold
 
 SPARE = "spare"  # An item that has this is an alternative to others.
 FIRST = "first_"  # Before a name: its value in the first item.

@@ -8,13 +8,13 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from ....grammar import limits
-from ....grammar.text import fold
 from ...values.fault import Fault
 from .containers import Cells, Data, Entry, as_text
 from .items import Item, chosen, joined, total
 from .patterns import ANY_DICE, LEFT, Reading, plain
 from .readers import DICE_ELSEWHERE, DICE_UNREAD, FIRST, TOTAL, Listing, Reader, Rule, label_key
+from pennon.grammar import limits
+from pennon.grammar.text import fold
 
 _CHUNK = re.compile(r" *(?:\w+|.)")
 _QUOTED_LENGTH = 100

@@ -9,13 +9,13 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ....grammar import limits
-from ....grammar.diagnostics import PennonError
-from ....grammar.source import Source
 from ..spreadsheets import Row, sheet_of
 from .containers import NAMES, Cells, Entry, is_header, named_entry, sheet_entries, yaml_entries
 from .readers import Reader, label_key
 from .reading import is_subtitle
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.source import Source
 
 _MARKUP = re.compile(
     r"</?(?:a|b|i|em|strong|span|br|p)\b[^<>]*>|\[([^][]*)\]\((?=[^()\s]*[/#])[^()\s]*\)"

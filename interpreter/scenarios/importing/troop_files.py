@@ -11,10 +11,6 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ....grammar import limits
-from ....grammar.diagnostics import Code, PennonError, listing, problem
-from ....grammar.source import Source
-from ....grammar.text import fold
 from ...program.declarations import Program
 from ...values.fault import Fault
 from ...values.numbers import read_number
@@ -27,6 +23,10 @@ from .containers import entries_in_data
 from .readers import Reader, label_key
 from .reading import Troops, counted, read_entry
 from .text_lists import entries_in_text
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import fold
 
 OWN_FIELDS = "fields"  # In place of a reader's name, for a sheet that needs none.
 _BARE = re.compile(r"[A-Za-z][\w -]*(?<! )|[0-9]+d[0-9]+(?:[-+][0-9d]+)*", re.ASCII)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....grammar.diagnostics import a
-from ....interpreter.program import tree
-from ....interpreter.program.builtins import Builtin
-from ....interpreter.program.tree import Expression, Relation
-from ....interpreter.program.types import NONE, Words, is_number
-from ....interpreter.program.walking import as_written
 from ..styled import Styled, bracketed, concat, separated, series, spaced, spoken, term, unstyled
 from .context import IT, ITS, Context, noun_for
 from .phrases import TIGHTEST, FieldRead, by_default, called, closed, given, is_quantifier
+from pennon.grammar.diagnostics import a
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.builtins import Builtin
+from pennon.interpreter.program.tree import Expression, Relation
+from pennon.interpreter.program.types import NONE, Words, is_number
+from pennon.interpreter.program.walking import as_written
 
 # What is said when it holds, and when it does not.
 _RELATIONS = {

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ....interpreter.program import tree
-from ....interpreter.program.declarations import Local, Routine, Sort
-from ....interpreter.program.types import PieceOf, RecordOf, Type
 from ..styled import Styled, concat, spoken, term
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.declarations import Local, Routine, Sort
+from pennon.interpreter.program.types import PieceOf, RecordOf, Type
 
 IT, ITS = "it", "its"
 

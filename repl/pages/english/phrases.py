@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....interpreter.program import tree
-from ....interpreter.program.builtins import Builtin
-from ....interpreter.program.tree import Expression, Operator
-from ....interpreter.program.walking import as_written
 from ..styled import Styled, bracketed, concat, series, term
 from .context import Context
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.builtins import Builtin
+from pennon.interpreter.program.tree import Expression, Operator
+from pennon.interpreter.program.walking import as_written
 
 # Each sign, and how tightly it binds.
 OPERATORS = {

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
-from ....interpreter.program import tree
-from ....interpreter.program.declarations import ConditionLine, Field, Routine
-from ....interpreter.program.tree import Block, Expression, Operator
-from ....interpreter.program.types import TRUTH
-from ....interpreter.program.walking import as_written, walk
-from ....interpreter.values.conditions import Alteration
 from ..document import Bullet
 from ..styled import Styled, Text, capital, concat, separated, spaced, spoken, term
 from .conditions import clause, selected
 from .context import Context
 from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_quantifier
 from .values import thrown, value
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.declarations import ConditionLine, Field, Routine
+from pennon.interpreter.program.tree import Block, Expression, Operator
+from pennon.interpreter.program.types import TRUTH
+from pennon.interpreter.program.walking import as_written, walk
+from pennon.interpreter.values.conditions import Alteration
 
 _OPERATOR_OF = {
     Alteration.ADD: Operator.ADD,

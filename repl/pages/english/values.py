@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import assert_never
 
-from ....grammar.diagnostics import a
-from ....interpreter.api.explain import BEYOND
-from ....interpreter.program import tree
-from ....interpreter.program.builtins import Builtin
-from ....interpreter.program.declarations import Sort
-from ....interpreter.program.tree import Expression
-from ....interpreter.program.types import TEXT, ListOf, RowOf, Words
-from ....interpreter.program.walking import as_written
-from ....interpreter.values.plain import text_of
 from ..styled import Styled, Text, bracketed, concat, separated, series, spaced, spoken, term
 from .conditions import clause, selected
 from .context import Context
 from .phrases import OPERATORS, TIGHTEST, Test, called, closed, field_of, given
+from pennon.grammar.diagnostics import a
+from pennon.interpreter.api.explain import BEYOND
+from pennon.interpreter.program import tree
+from pennon.interpreter.program.builtins import Builtin
+from pennon.interpreter.program.declarations import Sort
+from pennon.interpreter.program.tree import Expression
+from pennon.interpreter.program.types import TEXT, ListOf, RowOf, Words
+from pennon.interpreter.program.walking import as_written
+from pennon.interpreter.values.plain import text_of
 
 # "The strength of" needs no "for" after it.
 _PREPOSITIONS = ("_of", "_for", "_in")

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ....interpreter.api import authoring
-from ....interpreter.api.admitting import following_rename
-from ....interpreter.api.authoring import house_rule_starter, text_of, with_own_bases
 from .battle import in_hand
+from pennon.interpreter.api import authoring
+from pennon.interpreter.api.add_files import following_rename
+from pennon.interpreter.api.authoring import house_rule_starter, text_of, with_own_bases
 
 __all__ = [
     "following_rename",

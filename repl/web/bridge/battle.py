@@ -9,16 +9,24 @@ from typing import TypedDict
 
 from rich.text import Text
 
-from ....grammar.diagnostics import Code, PennonError, problem
-from ....interpreter.api import standing
-from ....interpreter.api.play import Answer, Answers, Done, LiveBattle, Question, Session, new_seed
-from ....interpreter.commands import types
 from ...views.diagnostics import diagnostic_view
 from ...views.result import Narrator
 from .dialogue import Asking, Dialogue
 from .entries import Entry, entry, result_entry
+from .player_view import Veil
 from .questions import ChoiceData, RollData, question_data
-from .veil import Veil
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.interpreter.api import status as standing
+from pennon.interpreter.api.live_battle import (
+    Answer,
+    Answers,
+    Done,
+    LiveBattle,
+    Question,
+    Session,
+    new_seed,
+)
+from pennon.interpreter.commands import types
 
 __all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "start"]
 

@@ -9,9 +9,9 @@ from rich.console import RenderableType
 from rich.style import Style
 from rich.text import Text
 
-from ....grammar.diagnostics import Diagnostic
 from ...screen import styled_lines
 from ...views.diagnostics import diagnostic_view
+from pennon.grammar.diagnostics import Diagnostic
 
 _WIDTH = 80
 

@@ -9,9 +9,9 @@ from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
-from ....grammar.diagnostics import Code, PennonError, problem
-from ....interpreter.values.numbers import number_text
 from .blocks import problem_blocks
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.interpreter.values.numbers import number_text
 
 gc.set_threshold(20_000)  # Loading makes many objects and little garbage.
 

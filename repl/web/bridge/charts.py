@@ -11,15 +11,15 @@ from typing import NotRequired, TypedDict
 from rich.console import RenderableType
 from rich.text import Text
 
-from ....grammar.diagnostics import plural
-from ....interpreter.api import study
-from ....interpreter.api.advice import Advice
-from ....interpreter.api.balance import Balance
-from ....interpreter.api.study import Estimate, Odds, Prospect, Score, Simulation
-from ....interpreter.values.numbers import number_text
 from ...views import advice, balance, odds, scores, simulation
 from ...views.spreadsheet import simulation_csv
 from .blocks import Block
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api import study
+from pennon.interpreter.api.advice import Advice
+from pennon.interpreter.api.balance import Balance
+from pennon.interpreter.api.study import Estimate, Odds, Prospect, Score, Simulation
+from pennon.interpreter.values.numbers import number_text
 
 SideNumber = int | None  # A side's place in the battle's order, which gives its colour.
 

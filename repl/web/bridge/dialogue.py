@@ -10,11 +10,16 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from ....grammar.command import command_source
-from ....grammar.diagnostics import Code, PennonError, problem
-from ....grammar.text import printable
-from ....interpreter.api import looking, standing
-from ....interpreter.api.play import (
+from ...views.queries import answer_view
+from ...views.result import Narrator
+from .blocks import blocks
+from .entries import Entry, dice_view, entry, result_entry
+from .player_view import Veil
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.text import printable
+from pennon.interpreter.api import queries, status
+from pennon.interpreter.api.live_battle import (
     Answer,
     Answers,
     Done,
@@ -24,13 +29,8 @@ from ....interpreter.api.play import (
     Result,
     unsuccessful,
 )
-from ....interpreter.commands import types
-from ....interpreter.commands.table import command_text
-from ...views.looking import answer_view
-from ...views.result import Narrator
-from .blocks import blocks
-from .entries import Entry, dice_view, entry, result_entry
-from .veil import Veil
+from pennon.interpreter.commands import types
+from pennon.interpreter.commands.registry import command_text
 
 T = TypeVar("T")
 Asking = Generator[Question | None, Answer, T]  # None is a pause, for the page to catch up.
@@ -116,10 +116,10 @@ class Dialogue:
             return Entry(typed=typed, blocks=[], ok=True, step=None, study=True)
         if isinstance(command, types.Export):
             _check_kept(command.file)
-            written = answer_view(looking.look(battle, command))
+            written = answer_view(queries.look(battle, command))
             return entry(typed, [*written, Text("It is among your files, on the Battles screen.")])
         assert isinstance(command, types.Look)
-        return entry(typed, answer_view(looking.look(battle, command)))
+        return entry(typed, answer_view(queries.look(battle, command)))
 
     def _run(
         self, battle: LiveBattle, command: types.Recorded, typed: str, ask_choices: bool
@@ -149,12 +149,12 @@ class Dialogue:
 
 def _veiled_reply(battle: LiveBattle, command: types.Command, typed: str, veil: Veil) -> Entry:
     if isinstance(command, types.Status):
-        return entry(typed, answer_view(veil.status(standing.status_of(battle.session))))
+        return entry(typed, answer_view(veil.status(status.status_of(battle.session))))
     if isinstance(command, types.ShowLog):
-        return entry(typed, answer_view(looking.look(battle, command)), veil=veil)
+        return entry(typed, answer_view(queries.look(battle, command)), veil=veil)
     if isinstance(command, types.Show) and not veil.hides(command.owner.name, command.owner.group):
-        answer = looking.look(battle, command)
-        assert isinstance(answer, standing.PieceAnswer)
+        answer = queries.look(battle, command)
+        assert isinstance(answer, status.PieceAnswer)
         if answer.name.startswith(f"{command.owner.name}.") or not command.field:
             return entry(typed, answer_view(answer))  # Any other field leads to another piece.
     raise veil.refusal()

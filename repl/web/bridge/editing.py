@@ -14,10 +14,10 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TypedDict
 
-from ....grammar.formatting import formatted
-from ....grammar.text import clean
-from ....interpreter.api import editing
-from ....interpreter.api.editing import Document, Position, Problem, Range
+from pennon.grammar.formatting import formatted
+from pennon.grammar.text import clean
+from pennon.interpreter.api import editing
+from pennon.interpreter.api.editing import Document, Position, Problem, Range
 
 __all__ = ["complete", "definition", "examples", "explain", "formatting", "opening", "review"]
 

@@ -8,11 +8,11 @@ from typing import TypedDict
 from rich.console import RenderableType
 from rich.text import Text
 
-from ....interpreter.api.play import Done, Result
-from ....interpreter.commands import types
 from ...views.result import error_view, result_view
 from .blocks import Block, blocks
-from .veil import Veil
+from .player_view import Veil
+from pennon.interpreter.api.live_battle import Done, Result
+from pennon.interpreter.commands import types
 
 _UNDOABLE = types.Play | types.RuleChange | types.Amend
 

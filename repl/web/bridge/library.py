@@ -6,9 +6,9 @@ from base64 import b64encode
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
-from ....grammar import limits
-from ....interpreter.api import admitting, describing, library
 from .blocks import Block, problem_blocks
+from pennon.grammar import limits
+from pennon.interpreter.api import add_files, file_info, library
 
 __all__ = ["admit", "catalogue", "describe"]
 
@@ -17,7 +17,7 @@ class Arrival(TypedDict):
     """As in `api/admitting.py`, with `data` in base 64."""
 
     given: str
-    file: describing.Description
+    file: file_info.Description
     data: str | None
     uses: list[str]
 
@@ -30,7 +30,7 @@ class Admission(TypedDict):
 class PageCatalogue(NamedTuple):
     """Each of the `battles` comes with its title."""
 
-    described: list[describing.Description]
+    described: list[file_info.Description]
     readers: list[library.ShippedRules]
     battles: list[tuple[library.ShippedBattle, str]]
     most_file_bytes: int = limits.FILE_BYTES
@@ -40,17 +40,17 @@ class PageCatalogue(NamedTuple):
 def catalogue() -> PageCatalogue:
     """The build asks for this, so that the page can show it before any engine has loaded."""
     found = library.catalogue()
-    battles = [(it, describing.battle_title(it.name)) for it in found.battles]
-    return PageCatalogue(describing.describe_shipped(), found.readers, battles)
+    battles = [(it, file_info.battle_title(it.name)) for it in found.battles]
+    return PageCatalogue(file_info.describe_shipped(), found.readers, battles)
 
 
-def describe(names: list[str]) -> list[describing.Description]:
-    return [describing.describe_file(name) for name in names]
+def describe(names: list[str]) -> list[file_info.Description]:
+    return [file_info.describe_file(name) for name in names]
 
 
 def admit(given: list[tuple[str, str]]) -> Admission:
     """Each is a file's own name, and the one that the page has put it under for this call."""
-    admission = admitting.admit({name: Path(held).read_bytes() for name, held in given})
+    admission = add_files.admit({name: Path(held).read_bytes() for name, held in given})
     arrivals = [
         Arrival(
             given=it.given,

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from ....grammar.command import command_source, quoted
-from ....interpreter.api import completion, drafts, looking, menus, sheets
-from ....interpreter.commands import types
-from ....interpreter.commands.table import spelt
 from .battle import in_hand, veil_in_force
-from .veil import Veil
+from .player_view import Veil
+from pennon.grammar.command import command_source, quoted
+from pennon.interpreter.api import action_form, completion, menus, queries, sheets
+from pennon.interpreter.commands import types
+from pennon.interpreter.commands.registry import spelt
 
 __all__ = ["complete", "draft", "line", "menu", "muster", "sheet", "why"]
 
@@ -24,7 +24,7 @@ Part = str | list[str]
 def _data(value: Any) -> Any:
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
         value = value._asdict()
-    elif isinstance(value, drafts.Blank):
+    elif isinstance(value, action_form.Blank):
         value = asdict(value)
     if isinstance(value, dict):
         return {key: _data(item) for key, item in value.items()}
@@ -35,8 +35,8 @@ def menu() -> Any:
     return _data(menus.menu_of(in_hand().session))
 
 
-def _veil_blank(blank: drafts.Blank, veil: Veil, about_hidden: bool) -> None:
-    def choice(it: drafts.Choice) -> drafts.Choice:
+def _veil_blank(blank: action_form.Blank, veil: Veil, about_hidden: bool) -> None:
+    def choice(it: action_form.Choice) -> action_form.Choice:
         is_open = not veil.hides(it.label) and it.side is not None
         return it if is_open else it._replace(detail="" if it.side else veil.text(it.detail))
 
@@ -48,7 +48,7 @@ def _veil_blank(blank: drafts.Blank, veil: Veil, about_hidden: bool) -> None:
 def draft(action: str, picks: dict[str, list[str]], modifiers: list[list[str]]) -> Any:
     """`shown` is its line, as far as that may be seen."""
     veil, session = veil_in_force(), in_hand().session
-    found = drafts.draft_of(session, action, picks, modifiers, list_numbers=veil is None)
+    found = action_form.draft_of(session, action, picks, modifiers, list_numbers=veil is None)
     if not veil:
         return _data(found) | {"shown": found.line}
     about_hidden = False
@@ -85,7 +85,7 @@ def why(about: list[Part]) -> Any:
         raise veil.refusal()
     command = in_hand().read(command_source(line("why", [about])))
     assert isinstance(command, types.WhyCommand | types.WhyField)
-    return looking.data_of(looking.look(in_hand(), command))["reasons"]
+    return queries.data_of(queries.look(in_hand(), command))["reasons"]
 
 
 def complete(text: str) -> Any:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
-from ....grammar.diagnostics import Diagnostic
-from ....interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
-from ....interpreter.api.play import is_recorded_battle
-from ....interpreter.api.study import OnProgress
-from ...pages import cards as card_pages
 from ...pages import report as report_pages
 from ...pages import rulebook as rulebook_pages
+from ...pages import unit_cards as card_pages
 from .blocks import Block, problem_blocks
+from pennon.grammar.diagnostics import Diagnostic
+from pennon.interpreter.api.live_battle import is_recorded_battle
+from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
+from pennon.interpreter.api.study import OnProgress
 
 __all__ = ["cards", "report", "rulebook"]
 

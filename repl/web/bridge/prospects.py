@@ -8,11 +8,11 @@ from __future__ import annotations
 from fractions import Fraction
 from pathlib import Path
 
-from ....interpreter.api import study
-from ....interpreter.api.play import Session
-from ....interpreter.api.replaying import Replayer, open_transcript
 from ...views.odds import percent, shown_prospects
 from .charts import ChartedOdds, odds_chart
+from pennon.interpreter.api import study
+from pennon.interpreter.api.live_battle import Session
+from pennon.interpreter.api.replaying import Replayer, open_transcript
 
 __all__ = ["odds"]
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Literal, TypedDict
 
-from ....grammar.diagnostics import PennonError
-from ....interpreter.api.explain import roll_title
-from ....interpreter.api.play import ChoiceWanted, Question, RollWanted
-from ....interpreter.commands.records import details
 from ...views.questions import roll_hints
-from .veil import Veil
+from .player_view import Veil
+from pennon.grammar.diagnostics import PennonError
+from pennon.interpreter.api.explain import roll_title
+from pennon.interpreter.api.live_battle import ChoiceWanted, Question, RollWanted
+from pennon.interpreter.commands.records import details
 
 _MOST_TOTALS = 30
 

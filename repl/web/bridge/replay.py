@@ -6,15 +6,16 @@ from typing import NamedTuple, TypedDict
 
 from rich.text import Text
 
-from ....grammar.diagnostics import Diagnostic, PennonError
-from ....interpreter.api import looking, replaying, standing
-from ....interpreter.api.play import Done, Events, LiveBattle, Session
-from ....interpreter.api.replaying import Comparison, Replayer, Transcript
-from ....interpreter.commands.types import WhyCommand
-from ...views.looking import answer_view
+from ...views.queries import answer_view
 from ...views.result import Narrator, events_view, result_view
 from ...views.what_if import what_if_view
 from .blocks import Block, blocks, problem_blocks
+from pennon.grammar.diagnostics import Diagnostic, PennonError
+from pennon.interpreter.api import queries, replaying
+from pennon.interpreter.api import status as standing
+from pennon.interpreter.api.live_battle import Done, Events, LiveBattle, Session
+from pennon.interpreter.api.replaying import Comparison, Replayer, Transcript
+from pennon.interpreter.commands.types import WhyCommand
 
 __all__ = ["branch", "outline", "step"]
 
@@ -66,7 +67,7 @@ class Step(TypedDict):
 class _Moment(NamedTuple):
     status: standing.StatusAnswer
     working: list[Text]
-    why: looking.LookAnswer | None
+    why: queries.LookAnswer | None
 
 
 def _sound_part(transcript: Transcript) -> tuple[Replayer, list[Diagnostic]]:
@@ -110,7 +111,7 @@ class _Replay:
         session = self.replayer.session
         working = [*result_view(done)] if done else _opening(session.opening)
         has_reasons = (done or session.opening).log
-        why = looking.look(LiveBattle(session), WhyCommand(None, None)) if has_reasons else None
+        why = queries.look(LiveBattle(session), WhyCommand(None, None)) if has_reasons else None
         self._moments[self.replayer.played] = _Moment(standing.status_of(session), working, why)
 
     def session_after(self, number: int) -> Session:

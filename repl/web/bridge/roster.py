@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ....interpreter.api import importing, mustering, rosters
-from ....interpreter.api.mustering import Muster
-from ....interpreter.api.rosters import Roster
+from pennon.interpreter.api import importing, roster_options, rosters
+from pennon.interpreter.api.roster_options import Muster
+from pennon.interpreter.api.rosters import Roster
 
 __all__ = ["muster", "paste", "scenario"]
 
@@ -22,7 +22,7 @@ class Pasted(NamedTuple):
 
 
 def muster(rules: list[str], files: list[str]) -> Muster:
-    return mustering.muster(rules, files)
+    return roster_options.muster(rules, files)
 
 
 def scenario(roster: Roster, name: str) -> str:

@@ -12,19 +12,19 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ....grammar import limits
-from ....grammar.command import command_source
-from ....grammar.diagnostics import Code, Diagnostic, PennonError, problem
-from ....interpreter.api import balance as balancing
-from ....interpreter.api import looking, study
-from ....interpreter.api.play import LiveBattle, is_recorded_battle
-from ....interpreter.api.study import OnProgress, Situation
-from ....interpreter.api.study_choices import Owner, Ref, owners_in, sample_commands
-from ....interpreter.commands import types
 from ...percentage import share_from
-from ...views.looking import answer_view
+from ...views.queries import answer_view
 from . import charts
 from .blocks import Block, blocks, problem_blocks
+from pennon.grammar import limits
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.interpreter.api import balance as balancing
+from pennon.interpreter.api import queries, study
+from pennon.interpreter.api.live_battle import LiveBattle, is_recorded_battle
+from pennon.interpreter.api.study import OnProgress, Situation
+from pennon.interpreter.api.study_choices import Owner, Ref, owners_in, sample_commands
+from pennon.interpreter.commands import types
 
 __all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulate"]
 
@@ -167,8 +167,8 @@ def _copy_of(file: str) -> LiveBattle:
 
 def advise(subject: str, piece: str, on_progress: OnProgress) -> charts.ChartedAdvice:
     battle = _copy_of(subject)
-    found = looking.advise(battle, types.Advise(Ref("piece", piece)), on_progress=on_progress)
-    situation = looking.situation_of(battle)
+    found = queries.advise(battle, types.Advise(Ref("piece", piece)), on_progress=on_progress)
+    situation = queries.situation_of(battle)
     return _with_warnings(charts.advice_chart(found.advice, situation.position.sides), [situation])
 
 
@@ -177,9 +177,9 @@ def answer(file: str, line: str, on_progress: OnProgress) -> list[Block]:
     battle = _copy_of(file)
     command = battle.read(command_source(line))
     if isinstance(command, types.Simulate):
-        return blocks(answer_view(looking.simulate(battle, command, on_progress=on_progress)))
+        return blocks(answer_view(queries.simulate(battle, command, on_progress=on_progress)))
     if isinstance(command, types.Advise):
-        return blocks(answer_view(looking.advise(battle, command, on_progress=on_progress)))
+        return blocks(answer_view(queries.advise(battle, command, on_progress=on_progress)))
     if isinstance(command, types.Odds):
-        return blocks(answer_view(looking.look(battle, command)))
+        return blocks(answer_view(queries.look(battle, command)))
     raise problem(Code.MISPLACED, "that is not a study", hint="give it at the table")

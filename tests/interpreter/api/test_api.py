@@ -3,10 +3,11 @@
 from fractions import Fraction
 from pathlib import Path
 
-import pennon.interpreter
 import pytest
-from pennon.interpreter import Battle, PennonError, Result, Roll, replay
 from playing import LORD_BABA, piece, played
+
+import pennon.interpreter
+from pennon.interpreter import Battle, PennonError, Result, Roll, replay
 
 
 def test_exactly_this_is_public():

@@ -4,8 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import replay
 from playing import objects, played, typed
+
+from pennon.interpreter import replay
 
 ATTACK = "attack spears thieves rolled 15 6 8"
 LOOKS = [

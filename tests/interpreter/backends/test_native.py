@@ -9,6 +9,8 @@ from fractions import Fraction
 
 import pytest
 from conformance.native import ALIKE, engines_agree, summary
+from playing import played
+
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.backends.wasm import routines
 from pennon.interpreter.lowering.primitives import Primitive, Service
@@ -17,7 +19,6 @@ from pennon.interpreter.study.engine import Batch, EngineName
 from pennon.interpreter.study.native import build_for
 from pennon.interpreter.study.position import FirstAction
 from pennon.interpreter.study.subjects import Missing
-from playing import played
 
 GAME = """
 kind unit:

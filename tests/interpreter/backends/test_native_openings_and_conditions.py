@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from conformance.native import ALIKE, engines_agree, summary
+
 from pennon.interpreter import PennonError
 from pennon.interpreter.api.study import load_situation, simulate
 from pennon.interpreter.study.engine import Batch, EngineName

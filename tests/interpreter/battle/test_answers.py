@@ -4,8 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle, PennonError, replay
 from playing import EXAMPLES, objects, piece, played, typed
+
+from pennon.interpreter import Battle, PennonError, replay
 
 STORM = EXAMPLES / "storm.yaml"
 VOLLEY = "shoot archers bow watch rolled 4 5"  # Five losses, or two for the watch's one luck.

@@ -4,9 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import replay
-from pennon.interpreter.commands.table import COMMANDS
 from playing import LORD_BABA, objects, piece, played, shown, typed
+
+from pennon.interpreter import replay
+from pennon.interpreter.commands.registry import COMMANDS
 
 HIT = "attack spears thieves rolled 15 6 8"
 

@@ -3,8 +3,9 @@
 from random import Random
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import piece, played
+
+from pennon.interpreter import Battle, replay
 
 GAME = """
 clock round, rounds = battle.round

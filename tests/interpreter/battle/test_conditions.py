@@ -1,8 +1,9 @@
 """`give` and `take`."""
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import EXAMPLES, piece, played, shown
+
+from pennon.interpreter import Battle, replay
 
 STORM = EXAMPLES / "storm.yaml"
 ROUND = ["next"] * 3

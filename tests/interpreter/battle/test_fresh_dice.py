@@ -1,8 +1,9 @@
 """No roll shares its random number with another, and none is stuck on one."""
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import played
+
+from pennon.interpreter import Battle, replay
 
 RULES = """
     kind man:

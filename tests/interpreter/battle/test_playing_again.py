@@ -1,8 +1,9 @@
 """In `amend` and a what-if, a command means what it did, and differs only if it does otherwise."""
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import objects, piece, played, shown, typed
+
+from pennon.interpreter import Battle, replay
 
 GAME = """
 record square:

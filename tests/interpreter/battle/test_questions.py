@@ -1,10 +1,11 @@
 """A command that wants real dice is taken back, and run again with the answers so far."""
 
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.api.play import Answers, Done, NeedsInput
+from playing import piece, played, typed
+
+from pennon.interpreter.api.live_battle import Answers, Done, NeedsInput
+from pennon.interpreter.api.public import session_of
 from pennon.interpreter.commands.types import Act
 from pennon.interpreter.runtime.snapshot import Ref
-from playing import piece, played, typed
 
 ATTACK = Act("attack", (Ref("piece", "spears"), Ref("piece", "thieves")))
 

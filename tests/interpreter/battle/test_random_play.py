@@ -3,11 +3,12 @@
 import random
 
 import pytest
+
 from pennon.interpreter import Battle, replay
-from pennon.interpreter.api.battle import session_of
+from pennon.interpreter.api.public import session_of
 from pennon.interpreter.battle.queries import completions, likely_values
 from pennon.interpreter.commands.plays import act_of
-from pennon.interpreter.commands.table import command_text
+from pennon.interpreter.commands.registry import command_text
 
 GAMES = {
     "lord-baba": ("minimum-damage", "count=6 hp_each=4", "hp"),

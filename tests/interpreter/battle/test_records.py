@@ -1,10 +1,11 @@
 """Records, and parts of fields, in commands."""
 
 import pytest
-from pennon.interpreter import replay
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.api.completion import Completer, place_of
 from playing import EXAMPLES, piece, played, shown
+
+from pennon.interpreter import replay
+from pennon.interpreter.api.completion import Completer, place_of
+from pennon.interpreter.api.public import session_of
 
 STORM = EXAMPLES / "storm.yaml"
 TWO_BOWS = "set watch.weapons {name: bow, bearers: 1}, {name: bow, bearers: 2}"

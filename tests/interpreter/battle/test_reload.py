@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
+from playing import objects, piece, played, shown, typed
+
 from pennon.interpreter import replay
 from pennon.repl.prompt.lines import PlainLines
-from playing import objects, piece, played, shown, typed
 
 HIT = "attack spears thieves rolled 15 6 8"
 HEADING = 'ruleset "Mine":\n    extends "skirmish"\n'

@@ -4,12 +4,13 @@ import io
 from fractions import Fraction
 
 import pytest
-from pennon.interpreter import Battle, replay
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.api.standing import status_of
-from pennon.repl.views.status import status_view
 from playing import objects, piece, played, shown, typed
 from rich.console import Console
+
+from pennon.interpreter import Battle, replay
+from pennon.interpreter.api.public import session_of
+from pennon.interpreter.api.status import status_of
+from pennon.repl.views.status import status_view
 
 HIT = "attack dogs thieves rolled 10 7 8"  # The thieves then hold on 9 or less.
 

@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from playing import ROOT
+
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.parser import example_body
@@ -12,7 +14,6 @@ from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.program.builtins import BUILTINS
 from pennon.interpreter.program.types import WHOLE
 from pennon.interpreter.sources.layers import with_rules
-from playing import ROOT
 
 HOUSE_RULE = """
     extends "skirmish"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from conformance.native import summary
+
 from pennon.grammar.editions import Edition
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.battle.examples import run_examples

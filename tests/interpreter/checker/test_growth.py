@@ -1,6 +1,7 @@
 """House rules over records, conditions, clocks and headlines, and over a game that has grown."""
 
 import pytest
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter.battle.examples import run_examples
 from pennon.interpreter.checker.check import check

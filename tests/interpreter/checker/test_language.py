@@ -8,14 +8,15 @@ import json
 import re
 
 import pytest
+from playing import ROOT
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.parser import build_parser
 from pennon.interpreter.battle.examples import run_examples
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
-from playing import ROOT
-from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 FOLDER = ROOT / "tests" / "language"
 EXPECTATION = re.compile(r"# (error|warning): (.*?)(?=\s+# |$)")

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules

@@ -4,12 +4,13 @@ from itertools import permutations
 from pathlib import Path
 
 import pytest
+from playing import ROOT
+
 from pennon.grammar.diagnostics import Code, PennonError
 from pennon.interpreter import Battle
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
-from playing import ROOT
 
 BLESS = "replace define hits(a: combatant, t: combatant, bonus: number) = usual(a, t, bonus + 1)"
 CRIT = """

@@ -5,8 +5,9 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from pennon.interpreter import replay
 from playing import EXAMPLES, piece, played
+
+from pennon.interpreter import replay
 
 FORMULAS = [
     ("1d8+1d6", (8, 6), lambda a, b: a + b),

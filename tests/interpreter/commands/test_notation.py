@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 from icepool import Die, d, highest, lowest
-from pennon.interpreter import replay
 from playing import piece, played
+
+from pennon.interpreter import replay
 
 BEST_THREE, ADVANTAGE = d(6).highest(4, 3), d(20).highest(2)
 SPELLINGS = [

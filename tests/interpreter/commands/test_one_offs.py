@@ -4,8 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import objects, piece, played, typed
+
+from pennon.interpreter import Battle, replay
 
 HIT = "attack dogs thieves rolled 10 7"  # The thieves then hold on 9 or less.
 

@@ -4,8 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import piece, played
+
+from pennon.interpreter import Battle, replay
 
 
 @pytest.mark.parametrize(

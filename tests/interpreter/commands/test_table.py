@@ -3,11 +3,12 @@
 from typing import get_args
 
 import pytest
-from pennon.grammar.command import command_source
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.commands.table import COMMANDS, command_text, read_command
-from pennon.interpreter.commands.types import Command, WhyField
 from playing import played
+
+from pennon.grammar.command import command_source
+from pennon.interpreter.api.public import session_of
+from pennon.interpreter.commands.registry import COMMANDS, command_text, read_command
+from pennon.interpreter.commands.types import Command, WhyField
 
 
 @pytest.mark.parametrize(

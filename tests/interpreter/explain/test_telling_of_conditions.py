@@ -3,11 +3,12 @@
 import re
 
 import pytest
+from playing import EXAMPLES, shown, typed
+
 from pennon.interpreter.battle.session import Session
 from pennon.interpreter.explain.fields import explain_field
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.scenarios.scenario import load_scenario
-from playing import EXAMPLES, shown, typed
 
 STORM = EXAMPLES / "storm.yaml"
 DUEL = """

@@ -2,9 +2,10 @@
 
 import re
 
+from playing import LORD_BABA, MAGNUS, shown, typed
+
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources import library
-from playing import LORD_BABA, MAGNUS, shown, typed
 
 PLACE = re.compile(r" ([\w.-]*):(\d+)$")
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.host.recorder import Recorder

@@ -3,6 +3,7 @@
 import textwrap
 
 import pytest
+
 from pennon.interpreter import Battle, replay
 
 GAME = """

@@ -1,8 +1,9 @@
 """An error names the piece and the rule that are responsible."""
 
 import pytest
-from pennon.interpreter import Battle, PennonError
 from playing import played
+
+from pennon.interpreter import Battle, PennonError
 
 REGENERATION = """
     extends "skirmish"

@@ -7,10 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from playing import ROOT
+
 from pennon.grammar import limits
 from pennon.grammar.text import tidy
 from pennon.interpreter import Battle, PennonError, replay
-from playing import ROOT
 
 MANUAL = ROOT / "docs" / "limits.md"
 GAME = """\

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pennon.interpreter import Battle, replay
 from playing import LORD_BABA, MAGNUS, piece, typed
+
+from pennon.interpreter import Battle, replay
 
 HIT = "attack spears thieves rolled 15 6 8"
 

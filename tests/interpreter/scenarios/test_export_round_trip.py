@@ -6,8 +6,9 @@ from random import Random
 
 import pytest
 from conformance.generator import generate
-from pennon.interpreter import Battle, PennonError
 from playing import piece, played
+
+from pennon.interpreter import Battle, PennonError
 
 GAME = """
 record tool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+
 from pennon.interpreter import Battle
 
 SHEET = "Name,AC,HD,Atk,Dam,ML\nMoss Hound,6,2+1,2,1d4,8\n"

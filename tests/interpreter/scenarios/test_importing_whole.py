@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+
 from pennon.interpreter import Battle
 from pennon.interpreter.api.importing import import_troops
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+
 from pennon.interpreter import Battle
 
 GAME = """

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from pennon.interpreter import Battle, PennonError
 
 SIDES = "sides:\n  north:\n    raiders: {count: 5}\n"

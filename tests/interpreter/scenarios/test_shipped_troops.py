@@ -1,8 +1,9 @@
 """`add ... like=` reaches the troops that ship, where the scenario has none of that name."""
 
 import pytest
-from pennon.interpreter import Battle, replay
 from playing import piece, played
+
+from pennon.interpreter import Battle, replay
 
 WOLVES = "add pack outlaws like=wolves count=6"
 

@@ -1,6 +1,7 @@
 """These go by PyYAML's wording, so they tell whether a new version of it can be allowed."""
 
 import pytest
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.source import Source
 from pennon.interpreter.scenarios.yaml_nodes import read_yaml

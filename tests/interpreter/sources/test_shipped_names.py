@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from pennon.interpreter import Battle
 from pennon.interpreter.sources import library
 

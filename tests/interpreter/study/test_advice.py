@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import pytest
-from pennon.interpreter import Battle
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.api.completion import Completer, place_of
-from pennon.interpreter.study.choices import choices_for
 from playing import shown
+
+from pennon.interpreter import Battle
+from pennon.interpreter.api.completion import Completer, place_of
+from pennon.interpreter.api.public import session_of
+from pennon.interpreter.study.choices import choices_for
 
 GAME = """
 kind unit:

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from pennon.interpreter.api.balance import Finding, balance
 from pennon.interpreter.api.study import load_situation
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter import Battle
 from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.api.study_choices import owners_in
 from pennon.interpreter.study.dependents import as_listed
-from pennon.interpreter.study.dial import Dial
 from pennon.interpreter.study.force import Force
+from pennon.interpreter.study.varied_field import Dial
 
 GAME = """
 kind unit:

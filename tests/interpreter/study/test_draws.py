@@ -7,6 +7,7 @@ from itertools import product
 
 import icepool
 import pytest
+
 from pennon.interpreter import Battle, PennonError
 
 RULES = """\

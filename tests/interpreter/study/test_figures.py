@@ -6,6 +6,7 @@ import multiprocessing
 from statistics import fmean
 
 import pytest
+
 from pennon.interpreter import PennonError
 from pennon.interpreter.api import study
 

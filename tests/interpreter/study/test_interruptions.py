@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from pennon.interpreter.api import study
 
 MISHAPS = runpy.run_path(str(Path(__file__).with_name("interruptions.py")))["MISHAPS"]

@@ -5,8 +5,9 @@ from fractions import Fraction
 from math import comb
 
 import pytest
-from pennon.interpreter import Battle, PennonError
 from playing import played
+
+from pennon.interpreter import Battle, PennonError
 
 RULES = """\
 record weapon:

@@ -9,6 +9,7 @@ import icepool
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from pennon.interpreter import Battle
 from pennon.interpreter.values.chances import weights_of
 from pennon.interpreter.values.dice import Throw, make_dice, read_dice

@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 
 import pytest
+
 from pennon.interpreter.api import study
 
 UNIT = "kind unit:\n    hp: number = 3\n    show hp\n"

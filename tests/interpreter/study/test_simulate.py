@@ -6,6 +6,7 @@ import random
 import re
 
 import pytest
+
 from pennon.interpreter import replay
 from pennon.interpreter.api import study
 from pennon.interpreter.battle.changes import state_of

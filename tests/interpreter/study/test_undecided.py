@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from pennon.interpreter import Battle
 from playing import shown
+
+from pennon.interpreter import Battle
 
 GAME = """
 kind unit:

@@ -12,11 +12,12 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from playing import ROOT
+
 from pennon.interpreter import Battle, PennonError, replay
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources import library
 from pennon.interpreter.transcripts.reading import read_transcript
-from playing import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
 FILE = Path("a.battle")

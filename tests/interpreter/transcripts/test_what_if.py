@@ -1,8 +1,9 @@
 """`replay --rules`: where a battle departs under other rules, and which rule is responsible."""
 
 import pytest
-from pennon.interpreter import replay
 from playing import LORD_BABA, objects, piece, played
+
+from pennon.interpreter import replay
 
 HEADING = 'ruleset "Mine":\n    extends "skirmish"\n'
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from playing import played
+
 from pennon.interpreter.values.chances import weights_of
 from pennon.interpreter.values.dice import Throw, read_dice
-from playing import played
 
 
 def chances(weights):

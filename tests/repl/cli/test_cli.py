@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import pytest
+from playing import LORD_BABA, MAGNUS, objects, typed
+
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.host.user_files import home
 from pennon.interpreter.sources import library
-from playing import LORD_BABA, MAGNUS, objects, typed
 
 SHIPPED = list(library.shelf(DISK, "games", "house-rules", "scenarios", "troops"))
 

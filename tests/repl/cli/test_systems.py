@@ -5,12 +5,13 @@ import sys
 import tomllib
 
 import pytest
-from pennon.grammar.text import shell_line
-from pennon.repl.cli.options import read_options
-from pennon.repl.screen import Screen
 from playing import ROOT
 from rich.console import Console
 from rich.text import Text
+
+from pennon.grammar.text import shell_line
+from pennon.repl.cli.options import read_options
+from pennon.repl.screen import Screen
 
 
 def test_the_version_is_the_project_s(pennon):

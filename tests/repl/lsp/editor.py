@@ -8,8 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from lsprotocol import types
-from pennon.interpreter.sources.library import ROOT
 from pytest_lsp import ClientServerConfig
+
+from pennon.interpreter.sources.library import ROOT
 
 SERVER = ClientServerConfig(server_command=[sys.executable, "-P", "-m", "pennon.repl", "lsp"])
 SKIRMISH = ROOT / "games" / "skirmish.rules"

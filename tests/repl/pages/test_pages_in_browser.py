@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from playing import ROOT
+
 from pennon.interpreter import Battle
 from pennon.interpreter.api.pages import load_chronicle, load_deck
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
-from pennon.repl.pages.cards import cards
 from pennon.repl.pages.report import report
 from pennon.repl.pages.rulebook import rulebook
-from playing import ROOT
+from pennon.repl.pages.unit_cards import cards
 
 EXAMPLES = ROOT / "examples"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from playing import ROOT
+
 from pennon.interpreter import Battle, PennonError
 from pennon.interpreter.api.pages import Reading, load_chronicle
 from pennon.repl.pages.chart import Chart
 from pennon.repl.pages.report import report
-from playing import ROOT
 
 EXAMPLES = ROOT / "examples"
 

@@ -8,12 +8,13 @@ from unittest import mock
 
 import pytest
 from markdown_it import MarkdownIt
+from playing import ROOT
+
 from pennon.interpreter.api.pages import contents_of
 from pennon.interpreter.checker.check import check
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.sources.layers import with_rules
 from pennon.repl.pages.rulebook import rulebook
-from playing import ROOT
 
 WARLORDS = ROOT / "examples" / "warlords.rules"
 STORM = ROOT / "examples" / "storm.rules"

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from pennon.interpreter import Battle
 from pennon.interpreter.api.pages import load_chronicle
 

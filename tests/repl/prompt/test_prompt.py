@@ -4,18 +4,19 @@ import io
 import re
 
 import pytest
-from pennon.interpreter import replay
-from pennon.interpreter.api.battle import session_of
-from pennon.interpreter.api.completion import Completer, parameter_hint, place_of
-from pennon.interpreter.api.play import LiveBattle, home
-from pennon.repl.prompt.editor import PromptLines, highlighted
-from pennon.repl.prompt.state import PromptState
 from playing import LORD_BABA, MAGNUS, piece, played, stands_as
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
+
+from pennon.interpreter import replay
+from pennon.interpreter.api.completion import Completer, parameter_hint, place_of
+from pennon.interpreter.api.live_battle import LiveBattle, home
+from pennon.interpreter.api.public import session_of
+from pennon.repl.prompt.editor import PromptLines, highlighted
+from pennon.repl.prompt.state import PromptState
 
 ENTER, CTRL_C, CTRL_D = "\r", "\x03", "\x04"
 

@@ -1,8 +1,9 @@
 """`replay --step`."""
 
 import pytest
-from pennon.interpreter import replay
 from playing import LORD_BABA, played, stands_as, typed
+
+from pennon.interpreter import replay
 
 
 def walk(pennon, *lines, options=()):

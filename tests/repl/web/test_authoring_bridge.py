@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from pennon.interpreter.api.check import check_file
 from pennon.interpreter.api.library import catalogue
 from pennon.repl.web.bridge import authoring, battle

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from pennon.repl.web.bridge.calls import call
 
 HEADING = 'ruleset "Mud":\n    extends "skirmish"\n\n'

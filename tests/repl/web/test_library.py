@@ -4,6 +4,7 @@ from base64 import b64decode
 from pathlib import Path
 
 import pytest
+
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import PennonError
 from pennon.repl.web.bridge import battle, library

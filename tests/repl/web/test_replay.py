@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.repl.web.bridge import replay
 from pennon.repl.web.bridge.calls import as_data

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from pennon.grammar.diagnostics import PennonError
 from pennon.repl.web.bridge import library, roster
 from pennon.repl.web.bridge.calls import as_data

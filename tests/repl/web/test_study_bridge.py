@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+from rich.text import Text
+
 from pennon.repl.web.bridge import charts
 from pennon.repl.web.bridge.calls import call
-from rich.text import Text
 
 # A battle is one tilt. The first knight wins if a d10 shows his skill or less.
 JOUST = """

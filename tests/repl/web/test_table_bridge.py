@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+
 from pennon.repl.web.bridge import battle, calls, dialogue
 
 TOURNEY = """ruleset "Tourney":

@@ -1,6 +1,5 @@
 """Fights battles one after another, and tallies how they end."""
 
-from .....grammar import limits
 from . import conditions, dice
 from .intrinsics import (
     clear_bytes,
@@ -18,8 +17,7 @@ from .intrinsics import (
 )
 from .lists import append, join, start
 from .memo import mixed
-from .pieces import everyone, index, meet_the_rules, of_kind, work_out_defaults
-from .places import (
+from .memory_layout import (
     FRACTIONS_END,
     IMAGE,
     KEYS,
@@ -39,6 +37,7 @@ from .places import (
     Setting,
     Slot,
 )
+from .pieces import everyone, index, meet_the_rules, of_kind, work_out_defaults
 from .values import (
     NONE,
     PIECE,
@@ -52,6 +51,7 @@ from .values import (
     tag,
 )
 from .wholes import whole
+from pennon.grammar import limits
 
 ENTERED, STAYED = -2, -1  # Columns of the tally, before those of a piece's fields.
 

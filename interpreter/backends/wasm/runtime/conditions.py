@@ -4,15 +4,15 @@ The tuples of `values.conditions` are lists here, with their fields in the same 
 A battle in which an undoing has to wait is left to Python.
 """
 
-from .....grammar import limits
 from ....lowering.costs import WORK_A_CONDITION
 from .intrinsics import enter, give_up, inline, load
 from .lists import append, backwards, contains, inserted, start, with_part, without
 from .memo import answer, pair
+from .memory_layout import Cell, FieldRow, Query, Setting, Slot
 from .numbers import add, at_least, floor, floor_divide, less
 from .pieces import everyone
-from .places import Cell, FieldRow, Query, Setting, Slot
 from .values import NONE, ONE, equal, is_yes, item, length, payload, set_slot, slot, spend
+from pennon.grammar import limits
 
 
 def _find(rows: int, name: int) -> int:

@@ -3,15 +3,15 @@
 Dice are laid out as a list: the modifier, and then how many and how many sides, for each sort.
 """
 
-from .....grammar import limits
 from ....lowering.costs import FREE_DICE, PLAIN_DIE
 from .intrinsics import draw_fractions, fraction_of, inline, load, store
 from .lists import append, backwards, in_order, sort_pairs, start, total
 from .memo import answer, pair
+from .memory_layout import FRACTIONS, FRACTIONS_END, Query, Setting, ThrowRow
 from .numbers import add
-from .places import FRACTIONS, FRACTIONS_END, Query, Setting, ThrowRow
 from .values import NONE, ONE, is_yes, item, length, payload, spend
 from .wholes import whole
+from pennon.grammar import limits
 
 
 @inline

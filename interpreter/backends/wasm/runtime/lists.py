@@ -1,9 +1,8 @@
 """Lists and records."""
 
-from .....grammar import limits
 from .intrinsics import copy_bytes, give_up, inline, load, load_half, store, store_half
+from .memory_layout import Setting, Slot
 from .numbers import add, at_least, ceil, floor, less, subtract
-from .places import Setting, Slot
 from .values import (
     DICE,
     NO,
@@ -25,6 +24,7 @@ from .values import (
     tagged,
 )
 from .wholes import whole
+from pennon.grammar import limits
 
 _BY_VALUE, _BY_FIRST, _BY_ORDER = range(3)
 _FEW = 12

@@ -5,7 +5,7 @@ need be written only once, in Python, and mean just what they do there.
 """
 
 from .intrinsics import ask_python, give_up, inline, load, store
-from .places import LASTING, MEMO, MEMO_KEYS, MEMO_ROW_SIZE, MEMO_ROWS, Query, Setting, Slot
+from .memory_layout import LASTING, MEMO, MEMO_KEYS, MEMO_ROW_SIZE, MEMO_ROWS, Query, Setting, Slot
 from .values import (
     PIECE,
     UNSET,

@@ -3,7 +3,7 @@
 from . import wholes
 from .intrinsics import give_up, inline
 from .memo import answer
-from .places import Query
+from .memory_layout import Query
 from .values import LIST, LOW, TEXT, equal, item, length, payload, tag
 from .wholes import whole
 

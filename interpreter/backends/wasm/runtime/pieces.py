@@ -1,10 +1,9 @@
 """Makes pieces and discards them, as `runtime.arrivals` and `runtime.departures` do."""
 
-from .....grammar import limits
 from .intrinsics import copy_bytes, enter, give_up, inline, load, load_half, store
 from .lists import append, contains, inserted, start, without
 from .memo import answer
-from .places import Cell, FieldRow, KindRow, Query, Setting, Slot, TriggerRow
+from .memory_layout import Cell, FieldRow, KindRow, Query, Setting, Slot, TriggerRow
 from .queues import enqueue
 from .values import (
     ARMED,
@@ -30,6 +29,7 @@ from .values import (
     tagged,
 )
 from .wholes import whole
+from pennon.grammar import limits
 
 
 @inline

@@ -7,7 +7,7 @@ Texts and dice are made only by Python, and only once, so they too are equal if 
 
 from ....lowering import layout
 from .intrinsics import give_up, inline, load, load_half, store
-from .places import END, Cell
+from .memory_layout import END, Cell
 
 LOW = 0xFFFFFFFF
 

@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.source import Span
 from ..program import tree, types
 from ..program.tree import Expression
 from ..program.types import BROKEN, DICE, NOTHING, TEXT, TRUTH, PieceOf, RowOf, Type, describe
@@ -12,6 +9,9 @@ from ..program.walking import unnarrowed
 from .constants import as_dice
 from .hints import repair
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.source import Span
 
 
 def fitted(scope: Scope, node: nodes.Expression, target: Type, what: str) -> Expression:

@@ -6,14 +6,13 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...grammar.diagnostics import PennonError
 from ..battle import queries
 from ..battle.changes import Event
 from ..battle.session import Session
 from ..commands.labels import one_line
 from ..commands.parts import part_of, path_text
 from ..commands.plays import act_of
-from ..commands.table import command_text
+from ..commands.registry import command_text
 from ..commands.types import Path
 from ..explain.rolls import roll_text
 from ..program import tree
@@ -26,6 +25,7 @@ from ..runtime.snapshot import Ref, ref_to
 from ..values.plain import Plain, brief, plain
 from ..values.records import Record
 from .details import HeldCondition, conditions_held, details_of
+from pennon.grammar.diagnostics import PennonError
 
 Fields = dict[str, Plain]
 

@@ -8,13 +8,14 @@ from typing import assert_never
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...grammar.diagnostics import plural
-from ...interpreter.api import looking, reference, standing
 from . import rules, status
 from .why import Reasons
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api import queries, reference
+from pennon.interpreter.api import status as standing
 
 
-def _why_view(why: looking.WhyAnswer) -> Iterator[RenderableType]:
+def _why_view(why: queries.WhyAnswer) -> Iterator[RenderableType]:
     if not why.reasons:
         yield Text(
             f"No rule ran for `{why.command}`." if why.command else "Nothing has happened yet."
@@ -25,14 +26,14 @@ def _why_view(why: looking.WhyAnswer) -> Iterator[RenderableType]:
     yield Reasons(why.reasons)
 
 
-def _export_view(export: looking.ExportAnswer) -> Iterator[Text]:
+def _export_view(export: queries.ExportAnswer) -> Iterator[Text]:
     yield from map(Text, export.said)
     yield Text(f"Wrote {plural(export.pieces, 'surviving piece')} to {export.file}.")
     for name in export.missing_rules:
         yield Text(f"It needs {name}, which Pennon cannot find.", "yellow")
 
 
-def answer_view(answer: looking.LookAnswer) -> Iterator[RenderableType]:
+def answer_view(answer: queries.LookAnswer) -> Iterator[RenderableType]:
     match answer:
         case standing.StatusAnswer():
             return status.status_view(answer)
@@ -50,19 +51,19 @@ def answer_view(answer: looking.LookAnswer) -> Iterator[RenderableType]:
             return rules.help_view(answer)
         case reference.CommandHelp():
             return rules.command_help_view(answer)
-        case looking.WhyAnswer():
+        case queries.WhyAnswer():
             return _why_view(answer)
-        case looking.ExportAnswer():
+        case queries.ExportAnswer():
             return _export_view(answer)
-        case looking.OddsAnswer():
+        case queries.OddsAnswer():
             from .odds import odds_view  # The views of studies are slow to import.
 
             return odds_view(answer.odds)
-        case looking.SimulationAnswer():
+        case queries.SimulationAnswer():
             from .simulation import simulation_view
 
             return simulation_view(answer.simulation)
-        case looking.AdviceAnswer():
+        case queries.AdviceAnswer():
             from .advice import advice_view
 
             return advice_view(answer.advice)

@@ -16,7 +16,7 @@ from ...values.dice import Dice, add_dice, average, make_dice, repeat_dice
 from ...values.fault import Fault
 from ...values.plain import joined_text
 from .module import GameModule, row
-from .runtime.places import Query, ThrowRow
+from .runtime.memory_layout import Query, ThrowRow
 
 
 def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:

@@ -8,9 +8,6 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Code, Diagnostic, PennonError, closest, listing, problem, suggest
-from ...grammar.matching import matching
-from ...grammar.source import Source, Span
 from ..program.declarations import Program, Routine
 from . import adding, built_ins, conditions, plays, types
 from .arguments import Reader
@@ -18,6 +15,17 @@ from .formulas import roll_formula
 from .notation import has_dice
 from .printing import other_words, play_words
 from .types import Command, Play, Recorded
+from pennon.grammar.diagnostics import (
+    Code,
+    Diagnostic,
+    PennonError,
+    closest,
+    listing,
+    problem,
+    suggest,
+)
+from pennon.grammar.matching import matching
+from pennon.grammar.source import Source, Span
 
 
 class Slot(Enum):

@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ...grammar.matching import matching
-from ...grammar.source import Source
 from ..battle.transaction import Transaction
 from ..commands.arguments import Reader
-from ..commands.table import PLAYS, read_play
+from ..commands.registry import PLAYS, read_play
 from ..program.declarations import Program
 from ..runtime.machine import Machine
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
 from .command_runner import Orders
 from .tactic import tactic_transactions
+from pennon.grammar.matching import matching
+from pennon.grammar.source import Source
 
 _SEMICOLON = re.compile(r""";(?=(?:[^"]*"[^"]*")*[^"]*$)""")
 

@@ -12,15 +12,15 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from ....grammar.diagnostics import Code, PennonError, problem
-from ....interpreter.api import standing
-from ....interpreter.api.details import HeldCondition
-from ....interpreter.api.explain import LineSort, roll_text, roll_title, story
-from ....interpreter.api.menus import sides_of_pieces
-from ....interpreter.api.play import Change, Done, Events, Session, shown_fields
-from ....interpreter.values.plain import Plain, text_of
 from ...views.result import change_lines, outcome_line
 from .blocks import Block
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.interpreter.api import status as standing
+from pennon.interpreter.api.details import HeldCondition
+from pennon.interpreter.api.explain import LineSort, roll_text, roll_title, story
+from pennon.interpreter.api.live_battle import Change, Done, Events, Session, shown_fields
+from pennon.interpreter.api.menus import sides_of_pieces
+from pennon.interpreter.values.plain import Plain, text_of
 
 _NUMBER = r"[-+\u2212]?\d+(?:[.,/]\d+)*"
 MASK = "?"

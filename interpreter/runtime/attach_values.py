@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...grammar.diagnostics import a
 from ..lowering import functions
 from ..values.fault import Fault
 from ..values.records import Record
 from .checks import fit
 from .snapshot import Ref
 from .state import State
+from pennon.grammar.diagnostics import a
 
 
 def attached(state: State, value: object) -> Any:

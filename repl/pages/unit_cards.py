@@ -5,10 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...interpreter.api.pages import Card, Deck, Listing, Options, Stat, Track
-from ...interpreter.program.declarations import Kind, RecordType
-from ...interpreter.values.numbers import Number, ceil
-from ...interpreter.values.plain import Plain, text_of
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
 from .rosters import field_text
@@ -25,6 +21,10 @@ from .styled import (
     strong,
 )
 from .web import as_html
+from pennon.interpreter.api.pages import Card, Deck, Listing, Options, Stat, Track
+from pennon.interpreter.program.declarations import Kind, RecordType
+from pennon.interpreter.values.numbers import Number, ceil
+from pennon.interpreter.values.plain import Plain, text_of
 
 _MOST_BOXES = 40
 _LETTERS_ACROSS = 48

@@ -8,10 +8,8 @@ from contextlib import suppress
 from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
-from ...grammar.diagnostics import Code, PennonError, listing, problem
-from ...grammar.text import fold
-from ..commands.called import CalledRoll, names_of_roll
 from ..commands.labels import labelled
+from ..commands.typed_rolls import CalledRoll, names_of_roll
 from ..commands.types import Play
 from ..program import tree
 from ..program.declarations import Program, Routine, Sort
@@ -27,6 +25,8 @@ from ..values.stream import stream
 from .answers import Answered, Chooser, CommandAnswers, Pick, keeping
 from .dice import CommandDice, Fallback, from_random, from_seeds
 from .transaction import Shield, Transaction
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.text import fold
 
 _RANDOM_TRIES = 40
 _HIGHEST, _LOWEST = from_random(lambda: 0.9999999), from_random(lambda: 0)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code
 from ..program import tree
 from ..program.declarations import Field, Kind, RecordType, Routine, Sort
 from ..program.effects import EffectFinder, Effects, callees
@@ -13,6 +11,8 @@ from ..program.walking import walk
 from ..sources.report import Report
 from .call_graph import TOO_DEEP
 from .scope import sort_name
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code
 
 _READ_AT_ANY_TIME = (
     Sort.DERIVED, Sort.CONDITION, Sort.CONSTRAINT, Sort.REQUIRE, Sort.WARNING, Sort.OUTCOME,

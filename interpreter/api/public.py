@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ...grammar.command import command_source
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.matching import matching
-from ...grammar.source import Source
 from ..battle import results
 from ..battle.changes import state_of
 from ..battle.questions import Answers
 from ..battle.seeding import new_seed
 from ..battle.session import Session
 from ..commands import types
-from ..commands.table import BATTLE_COMMANDS, COMMANDS, first_word
+from ..commands.registry import BATTLE_COMMANDS, COMMANDS, first_word
 from ..transcripts.replay import Replayer
 from ..values.plain import Plain, plain
-from .looking import data_of, look, situation_of
-from .play import LiveBattle
+from .live_battle import LiveBattle
+from .queries import data_of, look, situation_of
 from .recording import open_transcript, warning_texts
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.matching import matching
+from pennon.grammar.source import Source
 
 if TYPE_CHECKING:
     from .study import OddsResult, SimulationResult

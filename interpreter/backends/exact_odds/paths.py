@@ -5,9 +5,9 @@ from __future__ import annotations
 from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ....grammar import limits
 from ...values.chances import TooIntricate, known_weights
 from ...values.dice import Called, Random, Roll, Throw
+from pennon.grammar import limits
 
 T = TypeVar("T")
 

@@ -8,9 +8,6 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from ...grammar.command import Item, Word
-from ...grammar.diagnostics import Code, PennonError, problem
-from ...grammar.source import Source, Span
 from ..battle import moves, queries
 from ..battle.moves import Arguments
 from ..battle.session import Session
@@ -19,7 +16,7 @@ from ..commands.labels import labelled, name_of
 from ..commands.one_offs import read_one_off
 from ..commands.plays import act_of
 from ..commands.records import details, is_whole, pieces_in
-from ..commands.table import command_text
+from ..commands.registry import command_text
 from ..commands.types import Formula, ToRoll
 from ..program import tree
 from ..program.declarations import Local, Routine
@@ -35,7 +32,10 @@ from ..runtime.piece import Piece
 from ..runtime.requirements import Refusal
 from ..values.records import Record
 from .menus import nodes_reached
-from .standing import shown_values, summary
+from .status import shown_values, summary
+from pennon.grammar.command import Item, Word
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.source import Source, Span
 
 _MOST_NUMBERS_OFFERED = 30
 _MOST_WAYS_EXPLAINED = 100

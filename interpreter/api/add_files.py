@@ -13,8 +13,6 @@ from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Diagnostic, PennonError
-from ...grammar.source import Source, Span
 from ..checker.check import check
 from ..host.disk import DISK, Disk
 from ..scenarios import yaml_nodes
@@ -25,7 +23,9 @@ from ..scenarios.spreadsheets import is_sheet
 from ..sources import library
 from ..sources.files import Files
 from ..sources.layers import Layer, stacked
-from .describing import Description, describe_at
+from .file_info import Description, describe_at
+from pennon.grammar.diagnostics import Diagnostic, PennonError
+from pennon.grammar.source import Source, Span
 
 _YAML_KEYS = {"rules": "rule file", "include": "troop file", "extends": "reader"}
 _KNOWN = (*library.SUFFIXES["rule file"], *library.SUFFIXES["troop file"])

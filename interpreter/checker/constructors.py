@@ -1,16 +1,16 @@
 """Checks `copy`, `create`, and the making of a record."""
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code, a, listing
-from ...grammar.matching import find
 from ..program import tree
 from ..program.declarations import Field, Kind, RecordType
 from ..program.tree import Expression
 from ..program.types import TEXT, PieceOf, RecordOf
 from .arguments import broken_call
-from .fitting import fitted
+from .coercion import fitted
 from .mentions import Category, Symbol
 from .scope import Scope
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a, listing
+from pennon.grammar.matching import find
 
 
 def check_copy(scope: Scope, node: nodes.Copy) -> Expression:

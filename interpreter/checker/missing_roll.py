@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ...grammar.diagnostics import Code
 from ..program import tree
 from ..program.declarations import Local, Routine, Sort
 from ..program.tree import Expression, Node
 from ..program.types import DICE, holds_dice
 from ..program.walking import children, walk
 from ..sources.report import Report
+from pennon.grammar.diagnostics import Code
 
 _TAKES_DICE = tree.Roll | tree.Store | tree.Call | tree.CallBuiltin | tree.MakeRecord | tree.Create
 _SETS_A_FIELD = (Sort.DEFAULT, Sort.MODIFIER)

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from ...grammar.diagnostics import Diagnostic
-from ...grammar.source import Source
 from ..battle.changes import Change, Event, state_of
 from ..battle.history import PlayedCommand
 from ..battle.questions import Answer, Answers, ChoiceWanted, Question, RollWanted, Unanswered
 from ..battle.results import Done, Events, Failed, NeedsInput, Refused, Result, unsuccessful
 from ..battle.seeding import new_seed
 from ..battle.session import Session
-from ..commands.table import COMMANDS, read_command
+from ..commands.registry import COMMANDS, read_command
 from ..commands.types import Command
 from ..host import user_files
 from ..host.disk import DISK, shown_path
@@ -26,6 +24,8 @@ from ..sources import library
 from ..transcripts.reading import Locate, nowhere
 from ..transcripts.replay import salvage
 from .recording import Recording, open_transcript, warning_texts
+from pennon.grammar.diagnostics import Diagnostic
+from pennon.grammar.source import Source
 
 __all__ = [
     "Answer", "Answers", "Change", "ChoiceWanted", "Done", "Event", "Events", "Failed",

@@ -6,8 +6,6 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-from ...grammar.diagnostics import PennonError
-from ...grammar.text import fold
 from ..checker.check import check
 from ..host.disk import DISK
 from ..program import tree, types
@@ -22,6 +20,8 @@ from ..sources.layers import with_rules
 from ..values.plain import text_of
 from ..values.records import Record
 from .rosters import STRUCTURED, Piece, as_data
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import fold
 
 
 class Blank(TypedDict):

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...grammar import nodes
-from ...grammar.diagnostics import Code
-from ...grammar.matching import find, matching
 from ..program import tree
 from ..program.declarations import Condition
 from ..program.tree import Expression, Relation, Statement
 from ..program.types import BROKEN, NUMBER, TRUTH, Words, describe
 from ..program.walking import walk
+from .coercion import fitted, someone
 from .constants import number_in, word_constant
-from .fitting import fitted, someone
 from .mentions import Category, Symbol
 from .names import names_a_value
 from .scope import Scope, broken
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
+from pennon.grammar.matching import find, matching
 
 _MAY_BE_NOTICED = (
     tree.Call, tree.Roll, tree.AskWhether, tree.AskWhich, tree.Copy, tree.Create, tree.MakeRecord,

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
-from ...grammar.diagnostics import Code, problem
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..battle.session import LastTried, Session
@@ -19,8 +18,9 @@ from ..explain.reasons import Reason, explain_command
 from ..host.disk import DISK, shown_path
 from ..host.user_files import write_new
 from ..sources.library import system_path
-from . import reference, standing
-from .play import LiveBattle
+from . import reference, status
+from .live_battle import LiveBattle
+from pennon.grammar.diagnostics import Code, problem
 
 if TYPE_CHECKING:
     from .advice import Advice
@@ -56,7 +56,7 @@ class ExportAnswer(NamedTuple):
 
 
 LookAnswer = (
-    standing.StatusAnswer | standing.PieceAnswer | standing.OptionsAnswer | standing.LogAnswer
+    status.StatusAnswer | status.PieceAnswer | status.OptionsAnswer | status.LogAnswer
     | reference.RulesAnswer | reference.RuleTextAnswer | reference.HelpAnswer
     | reference.CommandHelp | WhyAnswer | OddsAnswer | SimulationAnswer | AdviceAnswer
     | ExportAnswer
@@ -67,16 +67,16 @@ def look(battle: LiveBattle, command: types.Look) -> LookAnswer:
     session, machine, program = battle.session, battle.session.machine, battle.session.program
     match command:
         case types.Status():
-            return standing.status_of(session)
+            return status.status_of(session)
         case types.Show():
             piece = machine.find(command.owner)
             if command.field:
-                return standing.part_shown(machine, piece, command.field, command.path)
-            return standing.fields_of(machine, piece)
+                return status.part_shown(machine, piece, command.field, command.path)
+            return status.fields_of(machine, piece)
         case types.Options():
-            return standing.options_of(machine, command.only and machine.find(command.only))
+            return status.options_of(machine, command.only and machine.find(command.only))
         case types.ShowLog():
-            return standing.log_of(session, command.last)
+            return status.log_of(session, command.last)
         case types.WhyCommand():
             return _why(session, command)
         case types.WhyField():

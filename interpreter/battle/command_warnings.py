@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...grammar.diagnostics import PennonError, listing
 from ..commands.arguments import written
 from ..commands.parts import part_of
 from ..commands.types import GiveCondition, Play, SetField, TakeCondition
@@ -14,6 +13,7 @@ from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import detached, ref_to
 from ..values.plain import brief
+from pennon.grammar.diagnostics import PennonError, listing
 
 
 def surprises_of(machine: Machine, play: Play) -> Iterable[str]:

@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from ...grammar import limits
-from ...grammar.diagnostics import Code, a, listing, problem
-from ...grammar.text import fold
 from ..lowering.layout import ARMED, HOLDING, NAME, SPENT, Slot
 from ..lowering.mode import Mode
 from ..program.declarations import Kind, Trigger
@@ -16,11 +13,14 @@ from ..program.types import is_number
 from ..values.dice import Dice
 from ..values.fault import Fault, NotInBattle
 from . import conditions, rolling
-from .attaching import attached
+from .attach_values import attached
 from .checks import fit_field
 from .piece import Battlefield, Piece, check_name
 from .snapshot import Entry, Ref, Snapshot
 from .state import PIECES, SIDES, State
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, a, listing, problem
+from pennon.grammar.text import fold
 
 P = TypeVar("P", bound=Piece)
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from ...grammar.diagnostics import Code, PennonError, listing, problem
-from ...grammar.matching import matching, pick
 from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..program.declarations import Field
@@ -17,6 +15,8 @@ from ..values.numbers import Ratio, exact
 from .dependents import free_to_vary
 from .position import Position
 from .refight import check_opening
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.matching import matching, pick
 
 
 class Dial:

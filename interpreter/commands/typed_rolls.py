@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from ...grammar.command import Item, Word, command_source, quoted
-from ...grammar.diagnostics import Code, problem
-from ...grammar.source import Span
-from ...grammar.text import fold, plain_signs
 from ..values.dice import Called, Throw, called_text
 from ..values.fault import Fault
 from ..values.numbers import Number, floor, number_text, read_number
+from pennon.grammar.command import Item, Word, command_source, quoted
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.source import Span
+from pennon.grammar.text import fold, plain_signs
 
 _FACES = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})+|\[[0-9]{1,9}(\+[0-9]{1,9})*\]")
 

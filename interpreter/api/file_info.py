@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from ...grammar.diagnostics import PennonError
 from ..host.disk import DISK
 from ..scenarios.importing.readers import is_reader
 from ..scenarios.scenario import Scenario, is_troop_file, own_rules
@@ -20,6 +19,7 @@ from ..sources import library
 from ..sources.files import Files
 from ..sources.layers import Layer, Stack, stacked
 from .recording import open_transcript
+from pennon.grammar.diagnostics import PennonError
 
 Sort = Literal["game", "house rule", "scenario", "troops", "reader", "other"]
 

@@ -6,12 +6,12 @@ Every line keeps its number, and all that is kept of it keeps its column.
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ...grammar import limits
-from ...grammar.diagnostics import PennonError
-from ...grammar.keywords import Stack
-from ...grammar.lexer import Lexeme, lexemes_of
-from ...grammar.parser import loaded_parser, parse
-from ...grammar.source import Source, Span
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.keywords import Stack
+from pennon.grammar.lexer import Lexeme, lexemes_of
+from pennon.grammar.parser import loaded_parser, parse
+from pennon.grammar.source import Source, Span
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', "\u201c": "\u201d"}
 _ENDINGS = (

@@ -8,10 +8,6 @@ from __future__ import annotations
 import re
 from difflib import get_close_matches
 
-from ...grammar.diagnostics import Code, a, problem, suggest
-from ...grammar.matching import matching, pick
-from ...grammar.source import Span
-from ...grammar.text import fold, plain_signs
 from ..program import types
 from ..program.declarations import Kind, Program
 from ..runtime.piece import check_name
@@ -29,6 +25,10 @@ from ..values.numbers import read_number
 from ..values.plain import text_of
 from .typed_values import read_simple
 from .yaml_nodes import Mapping, Scalar, Value, as_items, as_mapping, as_scalar
+from pennon.grammar.diagnostics import Code, a, problem, suggest
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.source import Span
+from pennon.grammar.text import fold, plain_signs
 
 _CHANGE = re.compile(r"(\w+) ?([-+*/]=?|=) ?(.*)")
 _NEXT_CHANGE = re.compile(r", ?(?=\w+ ?[-+*/=])")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Code, problem
 from ..battle.history import History
 from .estimates import widest_margin
 from .position import Position
 from .refight import FailedBattle, check_opening
 from .trials import Trials
+from pennon.grammar.diagnostics import Code, problem
 
 _BATTLES_IN_ALL = 120_000
 _MOST_BATTLES_EACH = 4000
