@@ -102,7 +102,9 @@ def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[st
     else:
         title = f"`{found.text[:40]}` does not fit here"
     following = lexemes[at + 1] if at + 1 < len(lexemes) else None
-    return Diagnostic(Code.SYNTAX, title, span, _advice(_Stumble(line, found, following, expected)))
+    return Diagnostic(
+        Code.SYNTAX, title, span, _advice(_SyntaxErrorContext(line, found, following, expected))
+    )
 
 
 def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
@@ -122,7 +124,7 @@ def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
     return None
 
 
-class _Stumble(NamedTuple):
+class _SyntaxErrorContext(NamedTuple):
     """Where the parser stopped: the line so far, what it found, and what it could have taken."""
 
     line: Sequence[Lexeme]
@@ -139,7 +141,7 @@ class _Stumble(NamedTuple):
         return bool(self.line) and self.line[-1].sort == "NUMBER"
 
 
-def _advice(stumble: _Stumble) -> str:
+def _advice(stumble: _SyntaxErrorContext) -> str:
     """For the slips that people are known to make; failing those, what was expected."""
     return (
         _about_other_languages(stumble)
@@ -155,7 +157,7 @@ def _advice(stumble: _Stumble) -> str:
     )
 
 
-def _about_other_languages(stumble: _Stumble) -> str:
+def _about_other_languages(stumble: _SyntaxErrorContext) -> str:
     """Their signs are two of ours run together, and the parser may stop at either or just after."""
     near = [it for it in (*stumble.line[-2:], stumble.found, stumble.following) if it]
     for left, right in pairwise(near):
@@ -176,7 +178,7 @@ def _about_other_languages(stumble: _Stumble) -> str:
     return _FOREIGN_VALUES.get(found.text.lower(), "") if wants_a_value else ""
 
 
-def _about_rolls(stumble: _Stumble) -> str:
+def _about_rolls(stumble: _SyntaxErrorContext) -> str:
     words, found, expected = stumble.words, stumble.found, stumble.expected
     if "counting" in words[-5:] and "more" not in words and "less" not in words:
         return "say which faces count, as in `counting 5 or more`"
@@ -192,7 +194,7 @@ def _about_rolls(stumble: _Stumble) -> str:
     return ""
 
 
-def _about_questions(stumble: _Stumble) -> str:
+def _about_questions(stumble: _SyntaxErrorContext) -> str:
     if "default" in stumble.expected:
         return "end it with `default yes`, `default no` or a test; or, to pick an item, `from LIST`"
     if "ask" in stumble.words[-2:]:
@@ -200,7 +202,7 @@ def _about_questions(stumble: _Stumble) -> str:
     return ""
 
 
-def _about_conditions(stumble: _Stumble) -> str:
+def _about_conditions(stumble: _SyntaxErrorContext) -> str:
     words, expected = stumble.words, stumble.expected
     if words[:1] == ["give"] and "for" in words and "NAME" in expected:
         return "give a time and its clock, as in `for 3 rounds`"
@@ -215,7 +217,7 @@ def _about_conditions(stumble: _Stumble) -> str:
     return ""
 
 
-def _about_signs(stumble: _Stumble) -> str:
+def _about_signs(stumble: _SyntaxErrorContext) -> str:
     words, text, expected = stumble.words, stumble.found.text, stumble.expected
     if text == ":" and "->" in expected and stumble.after_a_number:
         return "write odds as a fraction: 3/1 for 3:1"
@@ -232,7 +234,7 @@ def _about_signs(stumble: _Stumble) -> str:
     return ""
 
 
-def _about_commas(stumble: _Stumble) -> str:
+def _about_commas(stumble: _SyntaxErrorContext) -> str:
     found, following, expected = stumble.found, stumble.following, stumble.expected
     if found.text == "," and stumble.after_a_number and following:
         if following.sort in ("NUMBER", "DICE") and following.start == found.end:
@@ -248,7 +250,7 @@ def _about_commas(stumble: _Stumble) -> str:
     return ""
 
 
-def _about_lists(stumble: _Stumble) -> str:
+def _about_lists(stumble: _SyntaxErrorContext) -> str:
     words, text = stumble.words, stumble.found.text
     if text == "for" and "for" in words:
         return "a list has one `for`; for two, `add` to a list within two loops"
@@ -263,7 +265,7 @@ def _ends_in_all_kind(words: list[str]) -> bool:
     return len(words) >= 2 and words[-2].lower() == "all" and words[-1].isidentifier()
 
 
-def _about_openers(stumble: _Stumble) -> str:
+def _about_openers(stumble: _SyntaxErrorContext) -> str:
     if stumble.found.text == "else" and not stumble.line:
         return "an `else` lines up with its `if`"
     if stumble.words[-1:] == ["referee"] and "action" in stumble.expected:
@@ -278,7 +280,7 @@ def _about_openers(stumble: _Stumble) -> str:
     return ""
 
 
-def _about_names(stumble: _Stumble) -> str:
+def _about_names(stumble: _SyntaxErrorContext) -> str:
     found, expected = stumble.found, stumble.expected
     if found.sort == "DICE" and "NAME" in expected:
         return f"`{found.text}` reads as dice; choose another name"

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from ..battle import moves, queries
 from ..battle.moves import Arguments
 from ..battle.session import Session
-from ..commands.arguments import Reader
+from ..commands.arguments import CommandReader
 from ..commands.labels import labelled, name_of
 from ..commands.one_offs import read_one_off
 from ..commands.plays import act_of
@@ -43,7 +43,7 @@ _MOST_WAYS_EXPLAINED = 100
 Picks = Mapping[str, Sequence[str]]  # By parameter: the labels chosen, or the one thing typed.
 
 
-class Choice(NamedTuple):
+class ArgumentOption(NamedTuple):
     """`side` is set for a piece. One that is not `legal` leads to no command that is allowed."""
 
     label: str
@@ -62,7 +62,7 @@ class Blank:
     name: str
     sort: Literal["one", "several", "number", "text"]
     hint: str
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[ArgumentOption] = field(default_factory=list)
     picked: list[str] = field(default_factory=list)
     default: str | None = None
     settled: bool = False
@@ -87,7 +87,9 @@ def typed_item(text: str) -> Item:
     return Item(text, Span(Source("", text), 0, len(text)))
 
 
-def by_label(reader: Reader, type_: Type, near: Sequence[Piece] = ()) -> dict[str, Any] | None:
+def by_label(
+    reader: CommandReader, type_: Type, near: Sequence[Piece] = ()
+) -> dict[str, Any] | None:
     """The values of a type, if they can be listed. Troops that would do for a record come last."""
     if (values := moves.values_of(reader.machine, type_, near)) is None:
         return None
@@ -99,7 +101,9 @@ def by_label(reader: Reader, type_: Type, near: Sequence[Piece] = ()) -> dict[st
     return found | {name: it for name, it in read.items() if isinstance(it, Record)}
 
 
-def offered_for(reader: Reader, parameter: Local, earlier: Arguments) -> dict[str, Any] | None:
+def offered_for(
+    reader: CommandReader, parameter: Local, earlier: Arguments
+) -> dict[str, Any] | None:
     """By label, what a parameter may be; or, for a list, what each of its items may."""
     type_ = parameter.type
     if parameter.choices and not isinstance(type_, ListOf):
@@ -135,11 +139,11 @@ class _Drafter:
         too_many = is_number(parameter.type) and len(among or ()) > self.most_numbers
         return None if too_many else among
 
-    def _choice(self, label: str, value: Any, legal: bool) -> Choice:
+    def _choice(self, label: str, value: Any, legal: bool) -> ArgumentOption:
         if not isinstance(value, Piece):
-            return Choice(label, details(value), legal, None)
+            return ArgumentOption(label, details(value), legal, None)
         side = self.machine.stored(value, "side").name if value.kind.parent else None
-        return Choice(label, summary(shown_values(self.machine, value)), legal, side)
+        return ArgumentOption(label, summary(shown_values(self.machine, value)), legal, side)
 
     def _default(self, parameter: Local) -> tuple[Any] | None:
         """None if it has none that can be known beforehand."""

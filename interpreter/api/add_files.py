@@ -23,7 +23,7 @@ from ..scenarios.spreadsheets import is_sheet
 from ..sources import library
 from ..sources.files import Files
 from ..sources.layers import Layer, stacked
-from .file_info import Description, describe_at
+from .file_info import FileInfo, describe_at
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 from pennon.grammar.source import Source, Span
 
@@ -32,7 +32,7 @@ _KNOWN = (*library.SUFFIXES["rule file"], *library.SUFFIXES["troop file"])
 
 
 @dataclass
-class Arrival:
+class AddedFile:
     """`data` is None if the user has just this file already.
 
     `uses` names the user's files that it needs, and that did not come with it.
@@ -44,10 +44,10 @@ class Arrival:
     uses: list[str] = field(default_factory=list)
 
 
-class Admission(NamedTuple):
+class AddedFiles(NamedTuple):
     """`errors` are mistakes in files that could be read. The user may want those all the same."""
 
-    arrivals: list[tuple[Arrival, Description]]
+    arrivals: list[tuple[AddedFile, FileInfo]]
     errors: list[Diagnostic]
 
 
@@ -155,7 +155,7 @@ class _Newcomers:
         # What the user's files name and find today, they must still find tomorrow.
         self._spoken_for = [it for own in _own_sources() for it in _mentions(own) if _found(it)]
         self._begun: set[str] = set()
-        self.arrivals: dict[str, Arrival] = {}
+        self.arrivals: dict[str, AddedFile] = {}
 
     def admit(self, given: str) -> None:
         """Whatever it names goes first, since a new name for that changes this one's text."""
@@ -184,21 +184,21 @@ class _Newcomers:
             return text
         return _naming(text, mention, name)
 
-    def _placed(self, given: str, data: bytes, uses: list[str]) -> Arrival:
+    def _placed(self, given: str, data: bytes, uses: list[str]) -> AddedFile:
         wanted = PurePath(_usable_name(given))
         taken = {it.casefold() for it in (*self._own, *(it.name for it in self.arrivals.values()))}
         for number in count(1):
             name = wanted.name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}"
             if name in self._own and DISK.read(Path(name), len(data) + 1) == data:
-                return Arrival(given, name, None, uses)
+                return AddedFile(given, name, None, uses)
             if name.casefold() not in taken and not any(
                 _means(it, name) for it in self._spoken_for
             ):
                 break
-        return Arrival(given, name, data, uses)
+        return AddedFile(given, name, data, uses)
 
 
-def _check(files: Files, found: Description) -> None:
+def _check(files: Files, found: FileInfo) -> None:
     """As using it would. A house rule that fits any game has nothing to be checked against."""
     path = Path(found.path)
     if _is_rules(found.name):
@@ -216,7 +216,7 @@ def _check(files: Files, found: Description) -> None:
         deploy(scenario, check(stack))
 
 
-def admit(given: Mapping[str, bytes]) -> Admission:
+def admit(given: Mapping[str, bytes]) -> AddedFiles:
     """It writes nothing. It raises if any of the files is too large, or is not text."""
     newcomers = _Newcomers(given)
     for name in given:
@@ -230,4 +230,4 @@ def admit(given: Mapping[str, bytes]) -> Admission:
             _check(folder, found)
         except PennonError as error:
             errors |= dict.fromkeys(error.diagnostics)
-    return Admission(list(zip(arrivals, described, strict=True)), [*errors])
+    return AddedFiles(list(zip(arrivals, described, strict=True)), [*errors])

@@ -11,7 +11,7 @@ from ..study.refight import FailedBattle
 from ..study.score import score_data
 from ..study.simulate import OnProgress, unwatched
 from ..study.trials import Trials
-from ..study.varied_field import Dial
+from ..study.varied_field import VariedField
 from ..values.numbers import number_text
 from .study import Situation, placed_failure
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
@@ -35,7 +35,7 @@ def balance(
     if situation.position.snapshot.opened:
         title = "a fight is balanced before it begins, so this needs a scenario"
         raise problem(Code.USAGE, title, hint="`export` writes one from a battle")
-    dial = Dial(situation.position, field)
+    dial = VariedField(situation.position, field)
     side = dial.side(side)
     try:
         with open_engine(jobs, engine) as opened:

@@ -10,7 +10,7 @@ from ..battle.queries import completions
 from ..battle.session import Session
 from ..commands.plays import read_arguments
 from ..commands.records import details
-from ..commands.registry import COMMANDS, BuiltIn, Slot, find_verb, spelt
+from ..commands.registry import COMMANDS, BuiltIn, WordSort, command_name, find_verb
 from ..host.disk import DISK
 from ..program.builtins import BUILTINS
 from ..program.declarations import Routine
@@ -28,16 +28,16 @@ from pennon.grammar.matching import matching
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import fold
 
-_ENDLESS_SLOTS = ((Slot.FORMULA,), (Slot.SETTINGS,), (Slot.GIFT,))
+_ENDLESS_SLOTS = ((WordSort.FORMULA,), (WordSort.SETTINGS,), (WordSort.GIFT,))
 
 
-class Offer(NamedTuple):
+class Completion(NamedTuple):
     text: str
     description: str = ""
     legal: bool = True
 
 
-class Place(NamedTuple):
+class Cursor(NamedTuple):
     """The cursor is in `stem`, which begins at `start`, after the verb and the words `before`.
 
     `verb` is None while it is still being typed, and also if it is not `known`.
@@ -54,7 +54,7 @@ def _whole(text: str) -> Span:
     return Span(Source("", text), 0, len(text))
 
 
-def place_of(session: Session, line: str) -> Place:
+def place_of(session: Session, line: str) -> Cursor:
     words, stem, start = words_of(Source("", line), finished=False), "", len(line)
     if words and words[-1].items[-1].span.end == len(line):
         stem, start = words[-1].items[-1].text, words[-1].items[-1].span.start
@@ -65,12 +65,12 @@ def place_of(session: Session, line: str) -> Place:
         try:
             verb = find_verb(_whole(words[0].whole.text), session.program)
         except PennonError:
-            return Place(None, [], stem, start, known=False)
+            return Cursor(None, [], stem, start, known=False)
         slots = verb.slots if isinstance(verb, BuiltIn) else ()
-        if Slot.COMMAND not in slots or len(words) <= slots.index(Slot.COMMAND):
-            return Place(verb, words[1:], stem, start)
-        words = words[slots.index(Slot.COMMAND) + 1 :]
-    return Place(None, [], stem, start)
+        if WordSort.COMMAND not in slots or len(words) <= slots.index(WordSort.COMMAND):
+            return Cursor(verb, words[1:], stem, start)
+        words = words[slots.index(WordSort.COMMAND) + 1 :]
+    return Cursor(None, [], stem, start)
 
 
 def names_in(session: Session) -> list[str]:
@@ -95,7 +95,7 @@ class Completer:
         self.session, self.machine, self.program = session, session.machine, session.program
         self.reader = session.reader()
 
-    def offers(self, place: Place) -> list[Offer]:
+    def offers(self, place: Cursor) -> list[Completion]:
         """Those that fit the stem: the legal first, and of those the ones that begin with it."""
         try:
             found = list(self._all(place))
@@ -106,7 +106,7 @@ class Completer:
         fitting = [offer for offer in found if f" {stem}" in f" {keys[offer]}"]
         return sorted(fitting, key=lambda it: (not it.legal, not keys[it].startswith(stem)))
 
-    def _all(self, place: Place) -> Iterator[Offer]:
+    def _all(self, place: Cursor) -> Iterator[Completion]:
         verb, at = place.verb, len(place.before)
         if not place.known or any(it.whole.says("rolled", "answered") for it in place.before):
             return
@@ -122,22 +122,24 @@ class Completer:
                 yield from self._arguments(verb, place)
             if all(parameter.default for parameter in verb.parameters[at:]):
                 if place.stem:
-                    yield Offer("with", "a one-off modifier: LABEL -2")
-                    yield Offer("answered", "answers to the rules' questions")
-                yield Offer("rolled", "give real dice: 15 3+5 damage=6 ?")
+                    yield Completion("with", "a one-off modifier: LABEL -2")
+                    yield Completion("answered", "answers to the rules' questions")
+                yield Completion("rolled", "give real dice: 15 3+5 damage=6 ?")
 
-    def _verbs(self) -> Iterator[Offer]:
+    def _verbs(self) -> Iterator[Completion]:
         own = self.stepping or {name: it.description for name, it in self.program.actions.items()}
-        yield from (Offer(name, first_sentence(text)) for name, text in own.items())
+        yield from (Completion(name, first_sentence(text)) for name, text in own.items())
         for command in COMMANDS.values():
             if command.looks or not self.stepping:
-                yield Offer(spelt(command.name, self.program), first_sentence(command.description))
+                yield Completion(
+                    command_name(command.name, self.program), first_sentence(command.description)
+                )
 
-    def _piece(self, piece: Piece, legal: bool = True) -> Offer:
+    def _piece(self, piece: Piece, legal: bool = True) -> Completion:
         fields = summary(shown_values(self.machine, piece))
-        return Offer(_name(piece), fields if legal else f"(not now) {fields}", legal)
+        return Completion(_name(piece), fields if legal else f"(not now) {fields}", legal)
 
-    def _value(self, label: str, value: Value, type_: Type, legal: bool = True) -> Offer:
+    def _value(self, label: str, value: Value, type_: Type, legal: bool = True) -> Completion:
         if isinstance(value, Piece):
             return self._piece(value, legal)
         description = details(value)
@@ -145,14 +147,16 @@ class Completer:
             named = (it for it in self.program.parts if (it.sort, it.name) == ("words", type_.name))
             own = next((first_sentence(it.declaration.description) for it in named), "")
             description = own or type_.name
-        return Offer(quoted(label), description if legal else f"(not now) {description}", legal)
+        return Completion(
+            quoted(label), description if legal else f"(not now) {description}", legal
+        )
 
-    def _for_field(self, type_: Type, owner: Piece) -> Iterator[Offer]:
+    def _for_field(self, type_: Type, owner: Piece) -> Iterator[Completion]:
         type_ = type_.item if isinstance(type_, ListOf) else type_
         among = by_label(self.reader, type_, [owner]) or {}
         return (self._value(label, value, type_) for label, value in among.items())
 
-    def _arguments(self, action: Routine, place: Place) -> Iterator[Offer]:
+    def _arguments(self, action: Routine, place: Cursor) -> Iterator[Completion]:
         parameter = action.parameters[len(place.before)]
         type_ = parameter.type
         *_, given = read_arguments(action, place.before, self.reader)
@@ -166,7 +170,7 @@ class Completer:
     def _anyone(self) -> tuple[Piece, ...]:
         return (*self.machine.pieces, *self.machine.sides, self.machine.battle)
 
-    def _fields(self, stem: str, stored_only: bool = False) -> Iterator[Offer]:
+    def _fields(self, stem: str, stored_only: bool = False) -> Iterator[Completion]:
         owner, dot, _ = stem.rpartition(".")
         if not dot:
             yield from (self._piece(it)._replace(text=f"{_name(it)}.") for it in self._anyone())
@@ -175,101 +179,110 @@ class Completer:
             type_ = self.reader.part(Item(owner, _whole(owner))).type
             members = type_.record.fields.values() if isinstance(type_, RecordOf) else ()
             fitting = (it for it in members if not (stored_only and it.derived))
-            yield from (Offer(f"{quoted(owner)}.{it.name}", it.description) for it in fitting)
+            yield from (Completion(f"{quoted(owner)}.{it.name}", it.description) for it in fitting)
             return
         piece = self.reader.anyone(Item(owner, _whole(owner)))
         for field in piece.kind.stored if stored_only else piece.kind.fields.values():
             value = brief(readable(self.machine, piece, field.name), 16)
-            yield Offer(f"{quoted(owner)}.{field.name}", f"({value}) {field.description}".strip())
+            yield Completion(
+                f"{quoted(owner)}.{field.name}", f"({value}) {field.description}".strip()
+            )
 
-    def _formula(self, stem: str) -> Iterator[Offer]:
+    def _formula(self, stem: str) -> Iterator[Completion]:
         yield from self._fields(stem)
         described = {
             **BUILTINS,
             **{name: it.description for name, it in self.program.defines.items()},
             **{name: it.description for name, it in self.program.tables.items()},
         }
-        yield from (Offer(f"{name}(", first_sentence(text)) for name, text in described.items())
+        yield from (
+            Completion(f"{name}(", first_sentence(text)) for name, text in described.items()
+        )
 
-    def _conditions(self) -> Iterable[Offer]:
+    def _conditions(self) -> Iterable[Completion]:
         held = (it for piece in self._anyone() for it in self.machine.conditions_of(piece))
         declared = {name: it.description for name, it in self.program.conditions.items()}
         described = {it.name: "made up" for it in held} | declared
-        return (Offer(quoted(name), first_sentence(text)) for name, text in described.items())
+        return (Completion(quoted(name), first_sentence(text)) for name, text in described.items())
 
-    def _gift(self, place: Place) -> Iterable[Offer]:
+    def _gift(self, place: Cursor) -> Iterable[Completion]:
         if place.before[-2].whole.says("for"):
-            return (Offer(it.plural, it.description) for it in self.program.clocks.values())
+            return (Completion(it.plural, it.description) for it in self.program.clocks.values())
         if place.before[-1].whole.says("with"):
             pieces = map(self.reader.anyone, place.before[2].items)
             fields = (field for it in pieces for field in it.kind.stored if not field.built_in)
-            return {Offer(it.name, it.description): None for it in fields}
-        offers = [Offer("for", "how long it lasts"), Offer("with", "what a made-up one changes")]
+            return {Completion(it.name, it.description): None for it in fields}
+        offers = [
+            Completion("for", "how long it lasts"),
+            Completion("with", "what a made-up one changes"),
+        ]
         return () if place.before[-1].whole.says("for") else offers
 
-    def _settings(self) -> Iterator[Offer]:
+    def _settings(self) -> Iterator[Completion]:
         kinds = self.program.playable_kinds
         for key, _ in self.session.scenario.troops.values():
-            yield Offer(f"like={quoted(key.text)}", "troops")
+            yield Completion(f"like={quoted(key.text)}", "troops")
         for name, kind in kinds.items():
-            yield Offer(f"kind={name}", first_sentence(kind.description))
+            yield Completion(f"kind={name}", first_sentence(kind.description))
         fields = {it.name: it for kind in kinds.values() for it in kind.stored if not it.built_in}
         for name, field in fields.items():
-            yield Offer(f"{name}=", field.description or written(field.type))
+            yield Completion(f"{name}=", field.description or written(field.type))
 
-    def _for_slot(self, slot: Slot, place: Place) -> Iterable[Offer]:
+    def _for_slot(self, slot: WordSort, place: Cursor) -> Iterable[Completion]:
         machine, program = self.machine, self.program
         match slot:
-            case Slot.ANYONE:
+            case WordSort.ANYONE:
                 return map(self._piece, self._anyone())
-            case Slot.PIECE:
+            case WordSort.PIECE:
                 return map(self._piece, machine.pieces)
-            case Slot.SIDE:
+            case WordSort.SIDE:
                 return map(self._piece, machine.sides)
-            case Slot.SIDE_OR_END:
-                return [*map(self._piece, machine.sides), Offer("to end", "finish the battle")]
-            case Slot.FIELD | Slot.STORED_FIELD:
-                return self._fields(place.stem, stored_only=slot is Slot.STORED_FIELD)
-            case Slot.VALUE:
+            case WordSort.SIDE_OR_END:
+                return [*map(self._piece, machine.sides), Completion("to end", "finish the battle")]
+            case WordSort.FIELD | WordSort.STORED_FIELD:
+                return self._fields(place.stem, stored_only=slot is WordSort.STORED_FIELD)
+            case WordSort.VALUE:
                 part = self.reader.part(place.before[0].whole)
                 return self._for_field(part.type, part.piece)
-            case Slot.CONDITION:
+            case WordSort.CONDITION:
                 return self._conditions()
-            case Slot.TO:
-                return [Offer("to")]
-            case Slot.FROM:
-                return [Offer("from")]
-            case Slot.GIFT:
+            case WordSort.TO:
+                return [Completion("to")]
+            case WordSort.FROM:
+                return [Completion("from")]
+            case WordSort.GIFT:
                 return self._gift(place)
-            case Slot.FORMULA:
+            case WordSort.FORMULA:
                 return self._formula(place.stem)
-            case Slot.VERB | Slot.COMMAND:
+            case WordSort.VERB | WordSort.COMMAND:
                 return self._verbs()
-            case Slot.QUIETLY:
-                return [Offer("quietly", "fire no trigger")]
-            case Slot.DICE_MODE:
-                return [Offer("ask", "the table rolls"), Offer("auto", "Pennon rolls")]
-            case Slot.RULE:
-                return [Offer(it.name, it.sort) for it in program.parts if it.sort != "example"]
-            case Slot.RULES_IN_FORCE:
-                return [Offer(quoted(layer.name), layer.title) for layer in program.stack[1:]]
-            case Slot.HOUSE_RULE:
+            case WordSort.QUIETLY:
+                return [Completion("quietly", "fire no trigger")]
+            case WordSort.DICE_MODE:
+                return [Completion("ask", "the table rolls"), Completion("auto", "Pennon rolls")]
+            case WordSort.RULE:
+                return [
+                    Completion(it.name, it.sort) for it in program.parts if it.sort != "example"
+                ]
+            case WordSort.RULES_IN_FORCE:
+                return [Completion(quoted(layer.name), layer.title) for layer in program.stack[1:]]
+            case WordSort.HOUSE_RULE:
                 return _house_rules()
-            case Slot.SETTINGS:
+            case WordSort.SETTINGS:
                 return self._settings()
-            case Slot.FREE:
+            case WordSort.FREE:
                 return []
             case _:
                 assert_never(slot)
 
 
-def _house_rules() -> list[Offer]:
+def _house_rules() -> list[Completion]:
     here = DISK.names_in(Path())
     beside = [name for name in here if name.lower().endswith(".rules") and name.isprintable()]
-    return [Offer(quoted(name)) for name in (*library.shelf(DISK, "house-rules"), *beside)]
+    return [Completion(quoted(name)) for name in (*library.shelf(DISK, "house-rules"), *beside)]
 
 
-def parameter_hint(place: Place) -> list[tuple[bool, str]]:
+def parameter_hint(place: Cursor) -> list[tuple[bool, str]]:
     """The current command's parameters, each with whether the cursor is on it."""
     verb, at = place.verb, len(place.before)
     if not isinstance(verb, Routine):

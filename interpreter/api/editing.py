@@ -11,14 +11,14 @@ from ..battle.examples import Verdict
 from ..checker.mentions import Category
 from ..editing.colours import Colour, Syntax, colours
 from ..editing.completion import complete_rules
-from ..editing.documents import Document, Edit, Location, Position, Range
+from ..editing.documents import Document, Edit, Location, TextPosition, TextRange
 from ..editing.examples import Tried, example_problems, tried_examples
 from ..editing.formatting import formatting
 from ..editing.hover import hover
 from ..editing.navigation import Entry, definitions, outline, references
 from ..editing.offers import Completion, Offer
 from ..editing.problems import Problem, is_ours, opening_problems, rule_problems, scenario_problems
-from ..editing.reading import Reading
+from ..editing.reading import OpenRuleFile
 from ..editing.rename import renamable, rename
 from ..editing.scenario_completion import complete_scenario
 from ..editing.workspace import Workspace
@@ -26,7 +26,7 @@ from ..host.disk import DISK
 
 __all__ = [
     "Category", "Colour", "Completion", "Document", "Edit", "Entry", "Location", "Offer",
-    "Position", "Problem", "Range", "Reading", "Syntax", "Tried", "Verdict", "Workspace",
+    "TextPosition", "Problem", "TextRange", "OpenRuleFile", "Syntax", "Tried", "Verdict", "Workspace",
     "colours", "complete", "definitions", "formatting", "hover", "on_disk", "outline", "problems",
     "read_rules", "references", "renamable", "rename", "resolved", "slow_problems",
     "tried_examples",
@@ -42,9 +42,9 @@ def on_disk(unsaved: Mapping[Path, str], folders: Sequence[Path] = ()) -> Worksp
     return Workspace(DISK, unsaved, folders)
 
 
-def read_rules(workspace: Workspace, path: Path) -> Reading | None:
+def read_rules(workspace: Workspace, path: Path) -> OpenRuleFile | None:
     """None for a scenario, which has only problems and completion."""
-    return None if workspace.document(path).is_yaml else Reading(workspace, path)
+    return None if workspace.document(path).is_yaml else OpenRuleFile(workspace, path)
 
 
 def problems(workspace: Workspace, path: Path) -> list[Problem]:
@@ -64,9 +64,9 @@ def slow_problems(workspace: Workspace, path: Path) -> Iterator[list[Problem]]:
         yield from opening_problems(workspace, path)
 
 
-def complete(workspace: Workspace, path: Path, position: Position) -> Completion:
+def complete(workspace: Workspace, path: Path, position: TextPosition) -> Completion:
     if reading := read_rules(workspace, path):
         return complete_rules(reading, position)
     if is_ours(workspace.document(path)):
         return complete_scenario(workspace, path, position)
-    return Completion(Range(position, position), [])
+    return Completion(TextRange(position, position), [])

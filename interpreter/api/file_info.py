@@ -25,7 +25,7 @@ Sort = Literal["game", "house rule", "scenario", "troops", "reader", "other"]
 
 
 @dataclass
-class Description:
+class FileInfo:
     """`game` is its game's title, which an edited copy keeps; None if it may be for any.
 
     `rules` names the rule files that it puts in force, as `--rules` takes them.
@@ -41,14 +41,14 @@ class Description:
     sides: list[str] = field(default_factory=list)
 
 
-def _note_rules(found: Description, stack: Stack) -> None:
+def _note_rules(found: FileInfo, stack: Stack) -> None:
     found.game = stack[0].title if stack and not stack[0].is_house_rule else None
     found.rules = [
         it.name if it.path and library.is_shipped(it.path) else it.file_name for it in stack
     ]
 
 
-def _describe_rules(files: Files, found: Description, path: Path) -> None:
+def _describe_rules(files: Files, found: FileInfo, path: Path) -> None:
     found.sort = "house rule"
     layer = Layer(library.read(files, path), path)
     found.title, found.about = layer.title, layer.file.header.description
@@ -64,7 +64,7 @@ def _holds_only_troops(files: Files, path: Path) -> bool:
     return not as_mapping(read_yaml(source), "a scenario").pairs.keys() & {"sides", "title"}
 
 
-def _describe_yaml(files: Files, found: Description, path: Path) -> None:
+def _describe_yaml(files: Files, found: FileInfo, path: Path) -> None:
     found.sort = "scenario" if path.suffix.lower() in library.SUFFIXES["scenario"] else "troops"
     if found.sort == "scenario" and is_reader(files, path):
         found.sort = "reader"
@@ -78,8 +78,8 @@ def _describe_yaml(files: Files, found: Description, path: Path) -> None:
     _note_rules(found, own_rules(files, scenario, path.parent))
 
 
-def describe_at(files: Files, name: str, path: Path) -> Description:
-    found, suffix = Description(name, str(path), name), path.suffix.lower()
+def describe_at(files: Files, name: str, path: Path) -> FileInfo:
+    found, suffix = FileInfo(name, str(path), name), path.suffix.lower()
     with contextlib.suppress(PennonError):  # Whatever uses the file will report that.
         if suffix in library.SUFFIXES["rule file"]:
             _describe_rules(files, found, path)
@@ -88,11 +88,11 @@ def describe_at(files: Files, name: str, path: Path) -> Description:
     return found
 
 
-def describe_file(file: str) -> Description:
+def describe_file(file: str) -> FileInfo:
     return describe_at(DISK, file, DISK.resolve(library.system_path(file)))
 
 
-def describe_shipped() -> list[Description]:
+def describe_shipped() -> list[FileInfo]:
     shelves = ("games", "house-rules", "scenarios", "troops")
     return [
         describe_at(DISK, *it) for shelf in shelves for it in library.shelf(DISK, shelf).items()

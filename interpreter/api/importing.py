@@ -12,7 +12,7 @@ from ..host.disk import DISK
 from ..host.user_files import write_new
 from ..scenarios import spreadsheets
 from ..scenarios.importing import troop_files
-from ..scenarios.importing.readers import Reader, load_reader
+from ..scenarios.importing.readers import ImportReader, load_reader
 from ..scenarios.importing.troop_files import OWN_FIELDS, Imported
 from ..sources import library
 from ..sources.files import read_bytes
@@ -64,7 +64,7 @@ def _as_own_fields(source: Source, rules: Sequence[str]) -> Imported:
     return replace(best, rules=[]) if len(fitting) > 1 else best
 
 
-def _by_best_reader(source: Source, readers: list[Reader]) -> Imported:
+def _by_best_reader(source: Source, readers: list[ImportReader]) -> Imported:
     """One fits if it reads, with no doubts, over half as many entries as the best does."""
     attempts = [troop_files.import_by_reader(source, reader) for reader in readers]
     if not any(it.troops for it in attempts):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from ..battle.changes import Change, Event, state_of
+from ..battle.changes import Change, ChangeSort, state_of
 from ..battle.history import PlayedCommand
 from ..battle.questions import Answer, Answers, ChoiceWanted, Question, RollWanted, Unanswered
 from ..battle.results import Done, Events, Failed, NeedsInput, Refused, Result, unsuccessful
@@ -28,7 +28,7 @@ from pennon.grammar.diagnostics import Diagnostic
 from pennon.grammar.source import Source
 
 __all__ = [
-    "Answer", "Answers", "Change", "ChoiceWanted", "Done", "Event", "Events", "Failed",
+    "Answer", "Answers", "Change", "ChoiceWanted", "Done", "ChangeSort", "Events", "Failed",
     "LiveBattle", "NeedsInput", "PlayedCommand", "Question", "Refused", "Result", "RollWanted",
     "Session", "home", "is_recorded_battle", "latest_battle", "new_seed", "shown_fields",
     "state_of", "unsuccessful",

@@ -23,9 +23,9 @@ from ..explain.command_summaries import (
     account_of,
     stints_in,
 )
-from ..explain.contents import Contents, FieldLine, GameFile, GamePart, PartSort, contents_of
-from ..explain.field_history import Career, Reading, careers
-from ..explain.unit_cards import Card, Listing, Options, Stat, Track, cards_of
+from ..explain.contents import ChapterSort, Contents, FieldLine, GameFile, GamePart, contents_of
+from ..explain.field_history import Career, ValueFrom, careers
+from ..explain.unit_cards import Card, RecordTable, Stat, StateBoxes, Track, cards_of
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
@@ -43,8 +43,8 @@ from pennon.grammar.diagnostics import Diagnostic, PennonError
 
 __all__ = [
     "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",
-    "Episode", "FieldChange", "FieldLine", "Firing", "GameFile", "GamePart", "Listing", "Options",
-    "PartSort", "PieceChange", "Reading", "Stat", "Stint", "Swing", "Tide", "Track",
+    "Episode", "FieldChange", "FieldLine", "Firing", "GameFile", "GamePart", "RecordTable", "StateBoxes",
+    "ChapterSort", "PieceChange", "ValueFrom", "Stat", "Stint", "Swing", "Tide", "Track",
     "contents_of", "load_chronicle", "load_deck", "load_game", "rules_at_end", "save_page",
 ]  # fmt: skip
 

@@ -110,7 +110,7 @@ class Battle:
     def _obey(self, command: types.Command, typed: str) -> Result:
         if isinstance(command, types.BattleCommand):
             return result_of(self._live.session.run(command, typed))
-        if not isinstance(command, types.Look):
+        if not isinstance(command, types.Query):
             raise problem(Code.MISPLACED, "this command has a meaning only at the prompt")
         done = results.Done(typed=typed, command=command, outcome=self.outcome)
         data = data_of(look(self._live, command))

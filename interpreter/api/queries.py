@@ -63,7 +63,7 @@ LookAnswer = (
 )  # fmt: skip
 
 
-def look(battle: LiveBattle, command: types.Look) -> LookAnswer:
+def look(battle: LiveBattle, command: types.Query) -> LookAnswer:
     session, machine, program = battle.session, battle.session.machine, battle.session.program
     match command:
         case types.Status():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..commands.arguments import usage
-from ..commands.registry import CLAUSES, COMMANDS, GROUPS, BuiltIn, spelt, verbs_matching
+from ..commands.registry import CLAUSES, COMMANDS, GROUPS, BuiltIn, command_name, verbs_matching
 from ..program import tree
 from ..program.declarations import Kind, Local, Program, RecordType, Routine
 from ..program.types import describe
@@ -19,7 +19,7 @@ from pennon.grammar.source import Span
 from pennon.grammar.text import fold
 
 
-class RuleFile(NamedTuple):
+class RuleFileInForce(NamedTuple):
     title: str
     file: str
 
@@ -27,7 +27,7 @@ class RuleFile(NamedTuple):
 class RulesAnswer(NamedTuple):
     """`parts` lists the names of each sort of part."""
 
-    files: list[RuleFile]
+    files: list[RuleFileInForce]
     parts: dict[str, list[str]]
 
 
@@ -62,7 +62,7 @@ def rules_in_force(program: Program) -> RulesAnswer:
     for part in program.parts:
         if part.sort not in ("example", part.name):
             parts.setdefault(str(part.sort), []).append(part.name)
-    return RulesAnswer([RuleFile(it.title, it.source.name) for it in program.stack], parts)
+    return RulesAnswer([RuleFileInForce(it.title, it.source.name) for it in program.stack], parts)
 
 
 def _field_spans(program: Program) -> Iterator[tuple[str, Span]]:
@@ -132,5 +132,5 @@ def help_on_all(program: Program) -> HelpAnswer:
         heading = "The referee's actions" if action.referee else "Actions"
         groups.setdefault(heading, []).append(_action_help(action))
     for heading, commands in GROUPS.items():
-        groups[heading] = [_built_in_help(it, spelt(it.name, program)) for it in commands]
+        groups[heading] = [_built_in_help(it, command_name(it.name, program)) for it in commands]
     return HelpAnswer(groups)

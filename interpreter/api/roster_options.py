@@ -19,7 +19,7 @@ from ..sources import library
 from ..sources.layers import with_rules
 from ..values.plain import text_of
 from ..values.records import Record
-from .rosters import STRUCTURED, Piece, as_data
+from .rosters import STRUCTURED, RosterPiece, as_data
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
 
@@ -35,7 +35,7 @@ class Blank(TypedDict):
     choices: list[str]
 
 
-class Troops(Piece):
+class TroopTemplate(RosterPiece):
     """`without` names the optional fields that it has, and that these rules lack."""
 
     without: list[str]
@@ -46,11 +46,11 @@ class Shelf(TypedDict):
 
     file: str
     title: str
-    troops: list[Troops]
+    troops: list[TroopTemplate]
     unfit: dict[str, str]
 
 
-class Muster(TypedDict):
+class RosterOptions(TypedDict):
     """The main kind is the first."""
 
     kinds: dict[str, list[Blank]]
@@ -83,7 +83,7 @@ def _spelt_out(value: Given) -> object:
     return [_spelt_out(it) for it in value] if type(value) is tuple else value
 
 
-def _troops(deployment: Deployment, name: Scalar, lines: Value) -> Troops:
+def _troops(deployment: Deployment, name: Scalar, lines: Value) -> TroopTemplate:
     """Fields that name other pieces are left out, since those are not coming too."""
     pairs = deployment.flattened(lines, f"`{name.text}`")
     kind, fields = deployment.kind_of(name, pairs), {}
@@ -93,7 +93,7 @@ def _troops(deployment: Deployment, name: Scalar, lines: Value) -> Troops:
         elif not types.holds_pieces((field := deployment.field(kind, key)).declared):
             given = _spelt_out(deployment.field_value(value, field))
             fields[field.name] = flow(given) if isinstance(given, list | dict) else _typed(given)
-    return Troops(name=name.text, kind=kind.name, fields=fields, without=[])
+    return TroopTemplate(name=name.text, kind=kind.name, fields=fields, without=[])
 
 
 def _typed(value: object) -> str:
@@ -129,7 +129,7 @@ def _shelf(file: str, program: Program) -> Shelf:
     return shelf
 
 
-def muster(rules: Sequence[str], files: Sequence[str]) -> Muster:
+def muster(rules: Sequence[str], files: Sequence[str]) -> RosterOptions:
     """`files` are troop files and scenarios. One that cannot be read is left out."""
     program = check(with_rules(DISK, (), rules))
     kinds = sorted(program.playable_kinds.values(), key=lambda it: it is not program.main)
@@ -137,7 +137,7 @@ def muster(rules: Sequence[str], files: Sequence[str]) -> Muster:
     for file in files:
         with contextlib.suppress(PennonError):
             shelves.append(_shelf(file, program))
-    return Muster(
+    return RosterOptions(
         kinds={it.name: _blanks(it) for it in kinds},
         side=_blanks(program.side),
         battle=_blanks(program.battle),

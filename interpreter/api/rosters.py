@@ -24,7 +24,7 @@ from pennon.grammar.text import clean
 STRUCTURED = ("[", "{", '"')  # A field that starts with one of these is read as YAML.
 
 
-class Piece(TypedDict):
+class RosterPiece(TypedDict):
     """Each field is as a scenario would give it. One that is empty is left out."""
 
     name: str
@@ -35,7 +35,7 @@ class Piece(TypedDict):
 class Side(TypedDict):
     name: str
     fields: dict[str, str]
-    pieces: list[Piece]
+    pieces: list[RosterPiece]
 
 
 class Roster(TypedDict):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from ..battle.session import Session
-from ..commands.arguments import Reader, written
+from ..commands.arguments import CommandReader, written
 from ..commands.labels import numbered
 from ..commands.parts import path_text
 from ..commands.records import record_type_in
@@ -28,7 +28,7 @@ from .status import fields_of
 from pennon.grammar.diagnostics import PennonError
 
 
-class Entry(NamedTuple):
+class ValueInput(NamedTuple):
     """How a value is given. A `literal` is typed as a command has it: a list, or a record."""
 
     sort: Literal["one", "number", "text", "literal"]
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     choices: list[str]
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """A field, or a field of one of its records. One that is derived has no `entry`.
 
     `path` is what follows the piece's name in `set`, and `typed` would set it to what it is.
@@ -46,61 +46,61 @@ class Row(NamedTuple):
     label: str
     text: str
     description: str
-    entry: Entry | None = None
+    entry: ValueInput | None = None
     typed: str = ""
 
 
-class Sheet(NamedTuple):
+class PieceSheet(NamedTuple):
     """`known` describes the game's conditions, and `clocks` names what they can last for."""
 
     kind: str | None
     notes: str
-    rows: list[Row]
+    rows: list[SheetRow]
     conditions: list[HeldCondition]
     known: dict[str, str]
     clocks: list[str]
 
 
-class Wanted(NamedTuple):
+class NewPieceField(NamedTuple):
     """A field of a new piece. `default` is empty if that is a formula."""
 
     name: str
     description: str
-    entry: Entry
+    entry: ValueInput
     required: bool
     default: str
 
 
-class Troops(NamedTuple):
+class TroopOption(NamedTuple):
     """`fields` names those that it gives."""
 
     kind: str
     fields: list[str]
 
 
-class Muster(NamedTuple):
+class NewPieceOptions(NamedTuple):
     """The main kind comes first."""
 
-    kinds: dict[str, list[Wanted]]
-    troops: dict[str, Troops]
+    kinds: dict[str, list[NewPieceField]]
+    troops: dict[str, TroopOption]
 
 
-def _entry(reader: Reader, type_: Type) -> Entry:
+def _entry(reader: CommandReader, type_: Type) -> ValueInput:
     if isinstance(type_, ListOf | RecordOf):
         commas = ", with commas between" if isinstance(type_, ListOf) else ""
-        return Entry("literal", describe(type_) + commas, [])
+        return ValueInput("literal", describe(type_) + commas, [])
     if (among := by_label(reader, type_)) is not None:
-        return Entry("one", describe(type_), list(among))
-    return Entry("number" if is_number(type_) else "text", describe(type_), [])
+        return ValueInput("one", describe(type_), list(among))
+    return ValueInput("number" if is_number(type_) else "text", describe(type_), [])
 
 
-def _stored_row(reader: Reader, field: Field, value: Any, path: str, label: str) -> Row:
+def _stored_row(reader: CommandReader, field: Field, value: Any, path: str, label: str) -> SheetRow:
     entry = _entry(reader, field.declared)
     typed = written(detached(value)) if entry.sort == "literal" else text_of(value)
-    return Row(path, label, text_of(value)[:200] or "none", field.description, entry, typed)
+    return SheetRow(path, label, text_of(value)[:200] or "none", field.description, entry, typed)
 
 
-def _record_rows(reader: Reader, field: Field, value: Any) -> Iterator[Row]:
+def _record_rows(reader: CommandReader, field: Field, value: Any) -> Iterator[SheetRow]:
     listed: dict[Path, Any] = {(): value}
     if type(value) is tuple:
         listed = {(n,): it for n, it in enumerate(value, 1)}
@@ -112,31 +112,33 @@ def _record_rows(reader: Reader, field: Field, value: Any) -> Iterator[Row]:
             yield _stored_row(reader, member, record.fields[member.name], place, label)
 
 
-def sheet_of(session: Session, group: str, name: str) -> Sheet:
+def sheet_of(session: Session, group: str, name: str) -> PieceSheet:
     machine, program, reader = session.machine, session.program, session.reader()
-    piece, rows, parts = machine.find(Ref(group, name)), [], list[Row]()
+    piece, rows, parts = machine.find(Ref(group, name)), [], list[SheetRow]()
     shown = fields_of(machine, piece)
     for it in shown.fields:
         field = piece.kind.fields[it.name]
         if field.derived:
-            rows.append(Row(it.name, it.name, it.error or brief(it.value, 200), it.description))
+            rows.append(
+                SheetRow(it.name, it.name, it.error or brief(it.value, 200), it.description)
+            )
         else:
             value = machine.stored(piece, it.name)
             rows.append(_stored_row(reader, field, value, it.name, it.name))
             parts += _record_rows(reader, field, value) if record_type_in(field.declared) else ()
     known = {name: first_sentence(it.description) for name, it in program.conditions.items()}
     clocks = [it.plural for it in program.clocks.values()]
-    return Sheet(shown.kind, shown.notes, rows + parts, [*shown.conditions], known, clocks)
+    return PieceSheet(shown.kind, shown.notes, rows + parts, [*shown.conditions], known, clocks)
 
 
-def _wanted(reader: Reader, field: Field) -> Wanted:
+def _wanted(reader: CommandReader, field: Field) -> NewPieceField:
     usual = field.routine.expression if field.routine else None
     default = text_of(usual.value) if isinstance(usual, tree.Constant) else ""
     entry = _entry(reader, field.declared)
-    return Wanted(field.name, field.description, entry, field.routine is None, default)
+    return NewPieceField(field.name, field.description, entry, field.routine is None, default)
 
 
-def _troops(session: Session, name: str) -> Troops:
+def _troops(session: Session, name: str) -> TroopOption:
     """Raises if they do not fit the rules in force."""
     span, program = typed_item(name).span, session.program
     lines: Pairs = {"like": (Scalar(span, "like"), Scalar(span, name, True))}
@@ -146,18 +148,18 @@ def _troops(session: Session, name: str) -> Troops:
     pairs = deployment.flattened(Mapping(span, lines), name)
     kind = deployment.kind_of(Scalar(span, name), pairs)
     own = (key for folded, (key, _) in pairs.items() if folded not in ("notes", "conditions"))
-    return Troops(kind.name, [deployment.field(kind, key).name for key in own])
+    return TroopOption(kind.name, [deployment.field(kind, key).name for key in own])
 
 
-def muster_of(session: Session) -> Muster:
+def muster_of(session: Session) -> NewPieceOptions:
     program, reader, troops = session.program, session.reader(), {}
     shipped = shipped_troop_files(session.files) if session.files else ()
     for key, _ in (it for file in (session.scenario, *shipped) for it in file.troops.values()):
         with suppress(PennonError):
             troops[key.text] = _troops(session, key.text)
 
-    def wanted(kind: Kind) -> list[Wanted]:
+    def wanted(kind: Kind) -> list[NewPieceField]:
         return [_wanted(reader, field) for field in kind.stored if not field.built_in]
 
     kinds = sorted(program.playable_kinds.values(), key=lambda it: it is not program.main)
-    return Muster({kind.name: wanted(kind) for kind in kinds}, troops)
+    return NewPieceOptions({kind.name: wanted(kind) for kind in kinds}, troops)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..battle import queries
-from ..battle.changes import Event
+from ..battle.changes import ChangeSort
 from ..battle.session import Session
 from ..commands.labels import one_line
 from ..commands.parts import part_of, path_text
@@ -129,7 +129,7 @@ def _default_word(field: Field) -> str | None:
 def _fields_changed(session: Session) -> dict[Ref, set[str]]:
     changed: dict[Ref, set[str]] = {}
     for change in (change for played in session.played for change in played.changes):
-        if change.event is Event.CHANGED:
+        if change.event is ChangeSort.CHANGED:
             changed.setdefault(change.owner, set()).update(change.fields)
     return changed
 

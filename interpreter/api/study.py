@@ -39,7 +39,7 @@ from ..study.data import (
 from ..study.engine import EngineName
 from ..study.estimates import Estimate
 from ..study.force import Force
-from ..study.odds import Distribution, Odds, Prospect, odds_after
+from ..study.odds import Distribution, FieldDistribution, Odds, odds_after
 from ..study.optimize import Measured, Search
 from ..study.position import Position, opening_of, present_of
 from ..study.refight import FailedBattle, fight_from_opening, fight_on
@@ -67,7 +67,7 @@ __all__ = [
     "OnProgress",
     "OneBattle",
     "PieceData",
-    "Prospect",
+    "FieldDistribution",
     "Score",
     "Search",
     "Simulation",

@@ -10,7 +10,7 @@ from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..program.declarations import Kind
 from ..program.types import is_number
-from ..runtime.snapshot import Entry, Ref
+from ..runtime.snapshot import PieceState, Ref
 from ..study.choices import choices_for
 from ..values.numbers import Ratio, number_text
 from .study import Situation
@@ -30,7 +30,7 @@ class Owner(NamedTuple):
     numbers: dict[str, str | None]
 
 
-def _numbers(entry: Entry, kind: Kind) -> dict[str, str | None]:
+def _numbers(entry: PieceState, kind: Kind) -> dict[str, str | None]:
     """Those that are given come first, as the likeliest to be wanted."""
     values = {it.name: entry.values.get(it.name) for it in kind.stored if is_number(it.declared)}
     given = {name: number_text(it) for name, it in values.items() if isinstance(it, int | Ratio)}

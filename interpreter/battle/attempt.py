@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..backends.python import new_machine
 from ..checker.check import check
 from ..commands import types
-from ..commands.arguments import Reader
-from ..commands.registry import PLAYS, command_text, older_rules, read_command, spelt
+from ..commands.arguments import CommandReader
+from ..commands.registry import PLAYS, command_name, command_text, older_rules, read_command
 from ..commands.types import Play, RuleChange
 from ..lowering.mode import Mode
 from ..runtime.machine import Machine
@@ -252,7 +252,10 @@ class Attempt:
         if program.stack == machine.program.stack:
             return play
         play = mapped(play, lambda it: machine.attach(it) if isinstance(it, Record) else it)
-        line, reader = command_text(play, program), Reader(machine, self.scenario, exactly=True)
+        line, reader = (
+            command_text(play, program),
+            CommandReader(machine, self.scenario, exactly=True),
+        )
         with machine.as_in(old.edition):
             again = read_command(Source("", line), reader, PLAYS, shortened=False)
         assert isinstance(again, Play)
@@ -280,7 +283,7 @@ class Attempt:
             self.play(command.correction, old[number])
             self._aliases.follow(old[number].command, command.correction)
             _keep_count(history.played[-1], old[number])
-            done.text, again = f"{spelt('amend', rules)} {number} {done.text}", [*later[1:]]
+            done.text, again = f"{command_name('amend', rules)} {number} {done.text}", [*later[1:]]
         elif is_stale:
             moved = [n for n in later if isinstance(old[n].command, RuleChange)]
             done.text = command_text(command, rules)

@@ -19,7 +19,7 @@ from ..values.conditions import Duration
 from ..values.plain import Plain, brief, plain
 
 
-class Event(StrEnum):
+class ChangeSort(StrEnum):
     CHANGED = "changed"
     ARRIVED = "arrived"
     LEFT = "left"
@@ -43,7 +43,7 @@ class Change:
 
     owner: Ref
     kind: Kind
-    event: Event
+    event: ChangeSort
     fields: dict[str, tuple[Plain, Plain]]
     conditions: Sequence[ConditionChange] = ()
 
@@ -70,7 +70,7 @@ class _Row(NamedTuple):
         return dict(zip(self.layout.stored + self.layout.derived, self.values, strict=True))
 
 
-class Reading(NamedTuple):
+class FieldValues(NamedTuple):
     """Some of the rows at one moment, with all who were there. None is a piece that was not."""
 
     machine: Machine | None
@@ -78,7 +78,7 @@ class Reading(NamedTuple):
     pieces: tuple[Piece, ...]
     rows: dict[Ref, _Row | None]
 
-    def take_in(self, later: Reading) -> None:
+    def take_in(self, later: FieldValues) -> None:
         """Add the rows that had not changed by that later moment."""
         for ref, row in later.rows.items():
             self.rows.setdefault(ref, row)
@@ -132,10 +132,10 @@ class View:
     """The followed fields of everyone in the battle, as they were last read."""
 
     def __init__(self) -> None:
-        self._now = Reading(None, (), (), {})
+        self._now = FieldValues(None, (), (), {})
         self._layouts: dict[Kind, _Layout] = {}
 
-    def reread(self, machine: Machine, writes: Sequence[Write]) -> Reading:
+    def reread(self, machine: Machine, writes: Sequence[Write]) -> FieldValues:
         """The rows that these writes may have altered. The view itself stays as it is."""
         now = self._now
         rows: dict[Ref, _Row | None] = {}
@@ -152,7 +152,7 @@ class View:
                 written.add(ROSTER)
             stale.update(self._depending_on(machine, written))
         rows.update((ref_to(it), self._row(machine, it)) for it in stale if it.order >= 0)
-        return Reading(machine, machine.sides, machine.pieces, rows)
+        return FieldValues(machine, machine.sides, machine.pieces, rows)
 
     def _layout(self, machine: Machine, kind: Kind) -> _Layout:
         if kind not in self._layouts:
@@ -171,7 +171,7 @@ class View:
         values = (*stored, *(readable(machine, piece, name) for name in layout.derived))
         return _Row(piece, layout, piece.name, values, _conditions(machine, piece))
 
-    def update(self, reading: Reading) -> Reading:
+    def update(self, reading: FieldValues) -> FieldValues:
         """Take these rows, and give those that they replace."""
         rows = self._now.rows
         before = self._now._replace(rows={ref: rows.get(ref) for ref in reading.rows})
@@ -183,11 +183,11 @@ class View:
         self._now = reading._replace(rows=rows)
         return before
 
-    def mark(self) -> Reading:
+    def mark(self) -> FieldValues:
         """This moment, to `take_in` what later updates replace."""
         return self._now._replace(rows={})
 
-    def changes_since(self, before: Reading) -> list[Change]:
+    def changes_since(self, before: FieldValues) -> list[Change]:
         """Those who have left, and then the rest, each in file order."""
         olds = {row.piece: (ref, row) for ref, row in before.rows.items() if row}
         rows = ((ref, self._now.rows.get(ref)) for ref in before.rows)
@@ -200,10 +200,10 @@ class View:
                 old = namesake  # As on another machine.
             fields, conditions = _differences(old, row), _condition_changes(old, row)
             if fields or conditions or old is None:
-                event = Event.CHANGED if old else Event.ARRIVED
+                event = ChangeSort.CHANGED if old else ChangeSort.ARRIVED
                 changes.append(Change(ref, row.piece.kind, event, fields, conditions))
         left = [it for it in (*before.sides, *before.pieces) if it in olds] if olds else []
-        return [*(Change(olds[it][0], it.kind, Event.LEFT, {}) for it in left), *changes]
+        return [*(Change(olds[it][0], it.kind, ChangeSort.LEFT, {}) for it in left), *changes]
 
 
 def state_of(machine: Machine) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from ..commands.typed_rolls import AddedTo, CalledRoll, OneOff, added_to_each, names_of_roll
+from ..commands.typed_rolls import AddedTo, OneOff, TypedRoll, added_to_each, names_of_roll
 from ..values.chances import called_value
-from ..values.dice import Called, Random, Roll, Throw, called_text
+from ..values.dice import Random, Roll, RollValue, Throw, called_text
 from ..values.fault import Fault
 from ..values.stream import stream
 from pennon.grammar.diagnostics import Code, problem
@@ -36,7 +36,7 @@ def from_seeds(*seeds: object) -> Fallback:
     return roll
 
 
-def from_call(throw: Throw, label: str, subject: str, value: Called) -> Roll:
+def from_call(throw: Throw, label: str, subject: str, value: RollValue) -> Roll:
     try:
         return Roll(label, throw.dice, *called_value(throw, value), given=True, subject=subject)
     except Fault as fault:
@@ -97,19 +97,19 @@ class CommandDice:
     def __init__(
         self,
         fallback: Fallback,
-        calls: Iterable[CalledRoll] = (),
+        calls: Iterable[TypedRoll] = (),
         script: deque[Roll] | None = None,
     ) -> None:
         self.fallback, self.script = fallback, script
         self.rolls: list[Roll] = []
         self.one_offs: Sequence[OneOff] = ()
         self._used: set[OneOff] = set()
-        self._waiting: dict[str, deque[tuple[int, CalledRoll]]] = {}
+        self._waiting: dict[str, deque[tuple[int, TypedRoll]]] = {}
         for at, call in enumerate(calls):
             key = fold(call.label) or call.label
             self._waiting.setdefault(key, deque()).append((at, call))
 
-    def _next_call(self, label: str, subject: str) -> Called | None:
+    def _next_call(self, label: str, subject: str) -> RollValue | None:
         """A label may be called out without the name of the piece that it starts with."""
         keys = names_of_roll(label, subject)[:2]
         labelled = [self._waiting[key] for key in keys if key and self._waiting.get(key)]
@@ -153,7 +153,7 @@ class CommandDice:
         return [it for it in self.one_offs if it not in self._used]
 
     @property
-    def unused(self) -> list[CalledRoll]:
+    def unused(self) -> list[TypedRoll]:
         left = sorted(it for calls in self._waiting.values() for it in calls)
         return [call for _, call in left if call.value is not None]
 

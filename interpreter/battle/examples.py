@@ -11,7 +11,7 @@ from typing import Any
 
 from ..backends.python import new_machine
 from ..checker.check import check, check_example
-from ..commands.typed_rolls import CalledRoll
+from ..commands.typed_rolls import TypedRoll
 from ..lowering import functions
 from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
@@ -19,7 +19,7 @@ from ..program import tree
 from ..program.declarations import Program, Routine
 from ..program.walking import walk
 from ..runtime.requirements import Refusal
-from ..runtime.snapshot import Entry, Snapshot
+from ..runtime.snapshot import PieceState, Snapshot
 from ..runtime.trace import events
 from ..sources.layers import foundation
 from ..sources.overlay import Part
@@ -131,8 +131,8 @@ class ExampleRun:
         return self._open_with(named if len(named) > 1 else (named + spare)[:2])
 
     def _open_with(self, sides: list[str]) -> None:
-        entries = tuple(Entry(name, "side", {}) for name in sides)
-        self.machine.open(Snapshot(Entry("battle", "battle", {}), entries, opened=True))
+        entries = tuple(PieceState(name, "side", {}) for name in sides)
+        self.machine.open(Snapshot(PieceState("battle", "battle", {}), entries, opened=True))
 
     def _carry_out(self, subject: Descriptor, values: Sequence[Any]) -> None:
         """What the example has paused for. With no subject, it is at the end of a line."""
@@ -165,7 +165,7 @@ class ExampleRun:
 
     def give_dice(self, line: tree.ExampleLine) -> None:
         calls = [
-            CalledRoll(value if isinstance(value, tuple) else exact(value)) for value in line.rolls
+            TypedRoll(value if isinstance(value, tuple) else exact(value)) for value in line.rolls
         ]
         self.machine.dice = self.dice = CommandDice(_no_dice, calls)
 

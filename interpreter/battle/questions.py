@@ -18,11 +18,11 @@ from ..commands.one_offs import read_one_off
 from ..commands.typed_rolls import OneOff, added_to_each, read_answer
 from ..runtime.trace import Log
 from ..values import questions
-from ..values.dice import Called, Roll, Throw
+from ..values.dice import Roll, RollValue, Throw
 from ..values.plain import Value
 from .answers import Chooser, Pick, label_for
 from .dice import Fallback, from_call
-from .roll_preview import Need
+from .roll_preview import TargetNumber
 from .transaction import Transaction
 from pennon.grammar.command import command_source, words_of
 from pennon.grammar.diagnostics import Code, problem
@@ -32,12 +32,12 @@ from pennon.grammar.diagnostics import Code, problem
 class Modified:
     """What the dice show, and the modifiers that the command gains with that."""
 
-    called: Called | None
+    called: RollValue | None
     one_offs: tuple[OneOff, ...]
 
 
 # What the dice show, or a choice's label. None leaves it to Pennon.
-Answer = Called | Modified | str | None
+Answer = RollValue | Modified | str | None
 
 
 class RollWanted(NamedTuple):
@@ -49,7 +49,7 @@ class RollWanted(NamedTuple):
     throw: Throw
     label: str
     subject: str
-    need: Need | None = None
+    need: TargetNumber | None = None
     transaction: Transaction | None = None
     earlier: Sequence[Roll] = ()
 
@@ -141,7 +141,7 @@ class Asker:
         modified = (it for it in self._answers.given if isinstance(it, Modified))
         return [one_off for it in modified for one_off in it.one_offs]
 
-    def _answer(self, question: Question) -> Called | str | None:
+    def _answer(self, question: Question) -> RollValue | str | None:
         if not self._unread:
             raise Unanswered(question)
         answer = self._unread.popleft()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..commands.typed_rolls import CalledRoll, OneOff
+from ..commands.typed_rolls import OneOff, TypedRoll
 from ..commands.types import Command
 from ..program.declarations import Program
 from ..runtime.requirements import Refusal
@@ -57,7 +57,7 @@ class Done(_Result):
     """
 
     text: str = ""
-    unused: Sequence[CalledRoll] = ()
+    unused: Sequence[TypedRoll] = ()
     unused_one_offs: Sequence[OneOff] = ()
     unused_answers: Sequence[str] = ()
     decided: bool = False

@@ -9,7 +9,7 @@ from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
 from ..commands.labels import labelled
-from ..commands.typed_rolls import CalledRoll, names_of_roll
+from ..commands.typed_rolls import TypedRoll, names_of_roll
 from ..commands.types import Play
 from ..program import tree
 from ..program.declarations import Program, Routine, Sort
@@ -87,7 +87,7 @@ def refuse_untaken(machine: Machine, play: Play, shield: Shield) -> None:
         raise problem(Code.NO_EFFECT, title, hint=hint)
 
 
-def _beyond(calls: Sequence[CalledRoll], rolls: Counter[str]) -> list[str]:
+def _beyond(calls: Sequence[TypedRoll], rolls: Counter[str]) -> list[str]:
     """Those that are left when so many rolls of each label have taken theirs."""
     seen, left = Counter[str](), []
     for call in calls:
@@ -116,7 +116,7 @@ def certain_refusal(transaction: Transaction) -> Refusal | None:
     return refusal
 
 
-class Need(NamedTuple):
+class TargetNumber(NamedTuple):
     """What must be called out for the rule's comparison to hold: this, or more, or less."""
 
     value: Number
@@ -172,11 +172,11 @@ def _try(
     return [*_comparisons_after(made[0], events(transaction.machine.log))] if made else []
 
 
-def _need(verdicts: dict[Number, bool]) -> Need | None:
+def _need(verdicts: dict[Number, bool]) -> TargetNumber | None:
     runs = [(holds, [*values]) for holds, values in groupby(verdicts, verdicts.get)]
     if len(runs) != 2:
         return None
-    return Need(runs[0][1][-1], False) if runs[0][0] else Need(runs[1][1][0], True)
+    return TargetNumber(runs[0][1][-1], False) if runs[0][0] else TargetNumber(runs[1][1][0], True)
 
 
 def _gates_of_questions(program: Program) -> set[tree.Node]:
@@ -188,7 +188,7 @@ def _gates_of_questions(program: Program) -> set[tree.Node]:
 
 def needed(
     transaction: Transaction, rolls: Sequence[Roll], answered: Sequence[Answered], throw: Throw
-) -> Need | None:
+) -> TargetNumber | None:
     """For the roll that follows these. None unless one number parts passing from failing."""
     weights = None if throw.listed else known_weights(throw)
     values = sorted(it for it in weights or () if not isinstance(it, tuple))

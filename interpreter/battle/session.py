@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 
 from ..checker.check import check
 from ..commands import types
-from ..commands.arguments import Reader
+from ..commands.arguments import CommandReader
 from ..commands.formulas import formula, roll_formula
 from ..commands.registry import BATTLE_COMMANDS, RECORDED, command_text, read_command
 from ..commands.types import BattleCommand, Recorded
@@ -90,9 +90,9 @@ class Session:
     def outcome(self) -> str | None:
         return self.history.outcome
 
-    def reader(self, recorded: bool = False) -> Reader:
+    def reader(self, recorded: bool = False) -> CommandReader:
         files = None if recorded else self.files
-        return Reader(self.machine, self.scenario, files, recorded, self.history.before)
+        return CommandReader(self.machine, self.scenario, files, recorded, self.history.before)
 
     def resume(self) -> None:
         """Say that play goes on from a record, so that `roll` gives nothing seen before."""

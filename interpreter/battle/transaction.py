@@ -23,7 +23,7 @@ from ..runtime.piece import Piece
 from ..runtime.snapshot import Ref
 from ..runtime.state import DEFAULT_ANSWERS
 from ..values import numbers
-from ..values.conditions import Duration, Gift
+from ..values.conditions import ConditionSpec, Duration
 from ..values.dice import Throw, add_dice
 from ..values.records import Record
 from .answers import CommandAnswers
@@ -210,7 +210,7 @@ class Transaction:
                 field = had_its_field(piece.kind, duration.clock)
                 if field and self.machine.read(piece, field):
                     lasting = duration._replace(time=duration.time + 1)
-            self.machine.give(piece, Gift(play.name, lasting, play.modifiers))
+            self.machine.give(piece, ConditionSpec(play.name, lasting, play.modifiers))
         self.machine.settle()
 
     def _set(self, play: types.SetField) -> None:

@@ -19,7 +19,7 @@ from pennon.grammar.matching import find
 _FOREIGN_VALUES = {"true": "yes", "false": "no", "null": "none", "pi": "3.1416"}
 
 
-class Advice(NamedTuple):
+class NameHint(NamedTuple):
     hint: str
     suggestion: str = ""
 
@@ -132,30 +132,30 @@ def _report_unknown(scope: Scope, node: nodes.Name, expected: Type | None) -> No
         scope.report.unknown(title, node, [*known, *program.defines, *program.words], hint)
 
 
-def found_elsewhere(scope: Scope, name: str) -> Advice | None:
+def found_elsewhere(scope: Scope, name: str) -> NameHint | None:
     """Advice for a name that does exist, but not in this place or this form."""
     program, target = scope.program, scope.body.attached_to
     if name in scope.ended:
-        return Advice("it ended with its block; start it with `let` before the block")
+        return NameHint("it ended with its block; start it with `let` before the block")
     if target and name in scope.body.rival_parameters:
         given = listing(it.name for it in target.parameters) or "nothing"
-        return Advice(f"`{target.name}` has no `{name}`; it takes {given}")
+        return NameHint(f"`{target.name}` has no `{name}`; it takes {given}")
     if any(it.name == name for it in scope.body.inherited):
-        return Advice("the replacement leaves out this parameter; write it in to use it")
+        return NameHint("the replacement leaves out this parameter; write it in to use it")
     if owner := _owner_in_sight(scope, name):
-        return Advice(f"did you mean `{owner}.{name}`?", f"{owner}.{name}")
+        return NameHint(f"did you mean `{owner}.{name}`?", f"{owner}.{name}")
     if name in program.defines or name in program.tables:
-        return Advice(f"it needs something to work on: `{name}(...)`")
+        return NameHint(f"it needs something to work on: `{name}(...)`")
     if name == "outcome" and scope.routine.sort is Sort.EXAMPLE:
-        return Advice("write `expect victory SIDE`, `expect draw` or `expect no outcome`")
+        return NameHint("write `expect victory SIDE`, `expect draw` or `expect no outcome`")
     if name in program.kinds:
-        return Advice(f"it is a kind; `all {name}` lists them")
+        return NameHint(f"it is a kind; `all {name}` lists them")
     if name in program.records:
-        return Advice(f"it is a record; `{name}(...)` makes one")
+        return NameHint(f"it is a record; `{name}(...)` makes one")
     if name in program.conditions:
-        return Advice(f"it is a condition; test it with `PIECE has {name}`")
+        return NameHint(f"it is a condition; test it with `PIECE has {name}`")
     if ours := _FOREIGN_VALUES.get(name.lower()):
-        return Advice(f"write `{ours}`", ours)
+        return NameHint(f"write `{ours}`", ours)
     return None
 
 

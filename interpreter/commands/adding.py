@@ -13,7 +13,7 @@ from ..scenarios.deploy import Deployment
 from ..scenarios.shipped_troops import with_shipped_troops
 from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_items
 from ..values.dice import Dice
-from .arguments import Reader
+from .arguments import CommandReader
 from .clauses import read_with_clauses
 from .notation import has_dice
 from .records import record_type_in, written_out
@@ -47,7 +47,7 @@ def _settings(words: list[Word]) -> Pairs:
     return lines
 
 
-def _fitted(value: Value, type_: Type, reader: Reader) -> Value:
+def _fitted(value: Value, type_: Type, reader: CommandReader) -> Value:
     """As a scenario has it: a list without its brackets, and records in full."""
     if isinstance(type_, ListOf) and type_.item != TEXT:
         value = _unbracketed(value)
@@ -84,7 +84,7 @@ def _to_roll(value: Argument, type_: Type) -> Argument:
     return ToRoll(value) if isinstance(value, Dice) and is_number(type_) else value
 
 
-def _formula(value: Value, field: Field, reader: Reader) -> Formula | None:
+def _formula(value: Value, field: Field, reader: CommandReader) -> Formula | None:
     """A number that is given in players' notation, which no scenario could hold: `4d6kh3`."""
     text = ",".join(it.text for it in as_items(value) if isinstance(it, Scalar))
     is_one = isinstance(value, Scalar) or "(" in text  # Commas may be between a call's arguments.
@@ -94,7 +94,7 @@ def _formula(value: Value, field: Field, reader: Reader) -> Formula | None:
     return given if isinstance(given, Formula) else None
 
 
-def _add(rest: Span, reader: Reader, words: list[Word]) -> AddPiece:
+def _add(rest: Span, reader: CommandReader, words: list[Word]) -> AddPiece:
     machine = reader.machine
     if len(words) > 2 and words[1].whole.says("to"):
         del words[1]
@@ -133,5 +133,5 @@ def _add(rest: Span, reader: Reader, words: list[Word]) -> AddPiece:
     return AddPiece(entry.name, ref_to(side), kind.name, values, settings, entry.notes, entry.gifts)
 
 
-def read_add(rest: Span, reader: Reader) -> AddPiece:
+def read_add(rest: Span, reader: CommandReader) -> AddPiece:
     return read_with_clauses(rest, reader, partial(_add, rest, reader), 2)

@@ -69,7 +69,7 @@ def find_piece(
     return piece
 
 
-class Part(NamedTuple):
+class FieldPart(NamedTuple):
     """What is at the end of a `path` within a piece's field."""
 
     piece: Piece
@@ -82,7 +82,7 @@ _NOTHING_NEARBY = Nearby()
 
 
 @dataclass(frozen=True)
-class Reader:
+class CommandReader:
     """The battle that a command is read in.
 
     Names are forgiving, unless `exactly`: a recorded command must not find another piece. Given
@@ -110,7 +110,7 @@ class Reader:
             among = {it.name: it for it in machine.everyone()}
         return among[pick(item.text, among, "piece", item.span, self.exactly)]
 
-    def part(self, item: Item, stored: bool = False) -> Part:
+    def part(self, item: Item, stored: bool = False) -> FieldPart:
         """`PIECE.FIELD`, and any path within it. A piece's name may have dots of its own."""
         dots = (at for at in range(1, len(item.text)) if item.text[at] == ".")
         splits = [(at, it) for at in dots if (it := FIELD_AND_PATH.fullmatch(item.text, at + 1))]
@@ -124,7 +124,7 @@ class Reader:
         fields, what = piece.kind.fields, f"field of {piece.name} called"
         name = pick(found[1], fields, what, item.span, self.exactly)
         path = read_path(found[2])
-        return Part(piece, name, *checked_path(
+        return FieldPart(piece, name, *checked_path(
             name, fields[name].type, path, item.span, exactly=self.exactly, stored=stored
         ))  # fmt: skip
 

@@ -6,7 +6,7 @@ import re
 
 from ..runtime.snapshot import ref_to
 from . import types
-from .arguments import Reader
+from .arguments import CommandReader
 from pennon.grammar.command import Item, words_of
 from pennon.grammar.diagnostics import Code, problem
 from pennon.grammar.matching import matching, pick
@@ -43,30 +43,30 @@ def _count(rest: Span, verb: str) -> int:
     return count
 
 
-def read_use(rest: Span, reader: Reader) -> types.Use:
+def read_use(rest: Span, reader: CommandReader) -> types.Use:
     return types.Use(_rules_named(rest, "use"), rest)
 
 
-def read_unuse(rest: Span, reader: Reader) -> types.Unuse:
+def read_unuse(rest: Span, reader: CommandReader) -> types.Unuse:
     return types.Unuse(_rules_named(rest, "unuse"))
 
 
-def read_reload(rest: Span, reader: Reader) -> types.Reload:
+def read_reload(rest: Span, reader: CommandReader) -> types.Reload:
     if _items(rest):
         title = "`reload` reads every rule file in force again"
         raise problem(Code.USAGE, title, rest, "`use FILE` adds one")
     return types.Reload()
 
 
-def read_undo(rest: Span, reader: Reader) -> types.Undo:
+def read_undo(rest: Span, reader: CommandReader) -> types.Undo:
     return types.Undo(_count(rest, "undo"))
 
 
-def read_redo(rest: Span, reader: Reader) -> types.Redo:
+def read_redo(rest: Span, reader: CommandReader) -> types.Redo:
     return types.Redo(_count(rest, "redo"))
 
 
-def read_auto(rest: Span, reader: Reader) -> types.Auto:
+def read_auto(rest: Span, reader: CommandReader) -> types.Auto:
     items = _items(rest)
     if [item.text.lower() for item in items] in (["to", "end"], ["to", "the", "end"]):
         return types.Auto(to_end=True)
@@ -76,19 +76,19 @@ def read_auto(rest: Span, reader: Reader) -> types.Auto:
     return types.Auto(ref_to(reader.piece(items[0], side)) if items else None)
 
 
-def read_eval(rest: Span, reader: Reader) -> types.Evaluate:
+def read_eval(rest: Span, reader: CommandReader) -> types.Evaluate:
     if not rest.text:
         raise problem(Code.MISSING, "`eval` needs a formula, such as PIECE.FIELD * 2", rest)
     return types.Evaluate(rest.text)
 
 
-def read_roll(rest: Span, reader: Reader) -> types.RollDice:
+def read_roll(rest: Span, reader: CommandReader) -> types.RollDice:
     if not rest.text:
         raise problem(Code.MISSING, "`roll` needs some dice, such as 2d6+1", rest)
     return types.RollDice(rest.text)
 
 
-def read_show(rest: Span, reader: Reader) -> types.Show:
+def read_show(rest: Span, reader: CommandReader) -> types.Show:
     item = _name(rest, "a piece")
     if "." not in item.text or matching(item.text, (it.name for it in reader.machine.everyone())):
         return types.Show(ref_to(reader.anyone(item)))
@@ -96,37 +96,37 @@ def read_show(rest: Span, reader: Reader) -> types.Show:
     return types.Show(ref_to(piece), field, path)
 
 
-def read_status(rest: Span, reader: Reader) -> types.Status | types.Show:
+def read_status(rest: Span, reader: CommandReader) -> types.Status | types.Show:
     return read_show(rest, reader) if rest.text else types.Status()
 
 
-def read_options(rest: Span, reader: Reader) -> types.Options:
+def read_options(rest: Span, reader: CommandReader) -> types.Options:
     only = reader.anyone(_name(rest, "a piece")) if rest.text else reader.machine.battle
     return types.Options(None if only is reader.machine.battle else ref_to(only))
 
 
-def read_why(rest: Span, reader: Reader) -> types.WhyCommand | types.WhyField:
+def read_why(rest: Span, reader: CommandReader) -> types.WhyCommand | types.WhyField:
     if not rest.text or number_in(rest.text) is not None:
         return types.WhyCommand(number_in(rest.text), rest)
     piece, field, path, _ = reader.part(_name(rest, "a field"))
     return types.WhyField(ref_to(piece), field, path)
 
 
-def read_log(rest: Span, reader: Reader) -> types.ShowLog:
+def read_log(rest: Span, reader: CommandReader) -> types.ShowLog:
     if rest.text and number_in(rest.text) is None:
         raise problem(Code.USAGE, "`log` takes a number of commands, or nothing", rest)
     return types.ShowLog(number_in(rest.text))
 
 
-def read_rules(rest: Span, reader: Reader) -> types.ShowRules:
+def read_rules(rest: Span, reader: CommandReader) -> types.ShowRules:
     return types.ShowRules(_name(rest, "a name").text if rest.text else None)
 
 
-def read_help(rest: Span, reader: Reader) -> types.Help:
+def read_help(rest: Span, reader: CommandReader) -> types.Help:
     return types.Help(Item(rest.text, rest) if rest.text else None)
 
 
-def read_simulate(rest: Span, reader: Reader) -> types.Simulate:
+def read_simulate(rest: Span, reader: CommandReader) -> types.Simulate:
     found = re.fullmatch(r"(?:-n +)?([1-9][0-9]{0,9})? *(?:(?:--)?seed +([0-9]{1,18}))?", rest.text)
     if not found:
         raise problem(Code.USAGE, "this is `simulate [BATTLES] [seed N]`", rest)
@@ -134,11 +134,11 @@ def read_simulate(rest: Span, reader: Reader) -> types.Simulate:
     return types.Simulate(int(found[1] or _BATTLES_AT_THE_PROMPT), seed)
 
 
-def read_advise(rest: Span, reader: Reader) -> types.Advise:
+def read_advise(rest: Span, reader: CommandReader) -> types.Advise:
     return types.Advise(ref_to(reader.piece(_name(rest, "a piece"), reader.machine.program.piece)))
 
 
-def read_export(rest: Span, reader: Reader) -> types.Export:
+def read_export(rest: Span, reader: CommandReader) -> types.Export:
     name = _name(rest, "a file name").text
     if len(_items(rest)) > 1:
         title = "`export` takes one file name, and writes the survivors of every side"
@@ -146,7 +146,7 @@ def read_export(rest: Span, reader: Reader) -> types.Export:
     return types.Export(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
 
 
-def read_dice_mode(rest: Span, reader: Reader) -> types.DiceMode:
+def read_dice_mode(rest: Span, reader: CommandReader) -> types.DiceMode:
     if not (items := _items(rest)):
         return types.DiceMode()
     ask = pick(items[0].text, ("ask", "auto"), "way of rolling called", items[0].span) == "ask"
@@ -156,7 +156,7 @@ def read_dice_mode(rest: Span, reader: Reader) -> types.DiceMode:
     return types.DiceMode(ask, ref_to(reader.piece(items[1], side)) if items[1:] else None)
 
 
-def read_quit(rest: Span, reader: Reader) -> types.Quit:
+def read_quit(rest: Span, reader: CommandReader) -> types.Quit:
     if rest.text:
         raise problem(Code.USAGE, "`quit` takes nothing after it", rest)
     return types.Quit()

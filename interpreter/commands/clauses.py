@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ..program.effects import Effects
 from ..runtime.machine import Machine
-from .arguments import Reader
+from .arguments import CommandReader
 from .one_offs import read_one_off
 from .typed_rolls import read_calls
 from .types import Play
@@ -49,7 +49,7 @@ def _answers(words: Sequence[Word]) -> tuple[Item, ...]:
     return tuple(found)
 
 
-def _ended(play: P, words: list[Word], reader: Reader) -> P:
+def _ended(play: P, words: list[Word], reader: CommandReader) -> P:
     """`words` starts with a keyword, if there are any."""
     if not words:
         return play
@@ -79,7 +79,7 @@ def _asks(machine: Machine) -> bool:
 
 def read_with_clauses(
     rest: Span,
-    reader: Reader,
+    reader: CommandReader,
     read: Callable[[list[Word]], P],
     least: int,
     keywords: Sequence[str] = KEYWORDS,

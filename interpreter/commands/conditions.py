@@ -16,7 +16,7 @@ from ..values.conditions import Alteration, Modifier
 from ..values.fault import Fault
 from ..values.numbers import Number
 from ..values.plain import Value
-from .arguments import Reader
+from .arguments import CommandReader
 from .clauses import across, phrases, read_with_clauses
 from .types import GiveCondition, Lasting, TakeCondition
 from pennon.grammar.command import Item, Word
@@ -39,7 +39,7 @@ _SIGNS = {it.value[0]: it for it in Alteration}
 
 
 def _parts(
-    words: list[Word], rest: Span, joiner: str, usage: str, reader: Reader
+    words: list[Word], rest: Span, joiner: str, usage: str, reader: CommandReader
 ) -> tuple[Item, list[Piece], list[Word]]:
     """The condition's name, who it is for, and the words that are left."""
     at = next((n for n, it in enumerate(words[1:-1], 1) if it.whole.says(joiner)), None)
@@ -56,7 +56,7 @@ def _parts(
     return names[0], [*dict.fromkeys(map(reader.anyone, owners))], words[at + 2 :]
 
 
-def _clock(item: Item, reader: Reader) -> Clock:
+def _clock(item: Item, reader: CommandReader) -> Clock:
     clocks = reader.machine.program.clocks.values()
     units = {name: clock for clock in clocks for name in (clock.plural, clock.name)}
     found = {units[name].name: units[name] for name in matching(item.text, units, reader.exactly)}
@@ -66,7 +66,7 @@ def _clock(item: Item, reader: Reader) -> Clock:
     return found.popitem()[1]
 
 
-def _lasting(keyword: Word, words: list[Word], reader: Reader) -> Lasting:
+def _lasting(keyword: Word, words: list[Word], reader: CommandReader) -> Lasting:
     if len(words) != 2:
         span = across([keyword, *words])
         raise problem(Code.USAGE, "`for` takes a number and a clock", span, _GIVE)
@@ -77,7 +77,9 @@ def _lasting(keyword: Word, words: list[Word], reader: Reader) -> Lasting:
     return Lasting(time, clock.name)
 
 
-def _modifier_of(field: Field, alteration: Alteration, item: Item, reader: Reader) -> Modifier:
+def _modifier_of(
+    field: Field, alteration: Alteration, item: Item, reader: CommandReader
+) -> Modifier:
     type_, scales = field.declared, alteration in (Alteration.MULTIPLY, Alteration.DIVIDE)
     if field.derived:
         hint = "change what it derives from"
@@ -95,7 +97,7 @@ def _modifier_of(field: Field, alteration: Alteration, item: Item, reader: Reade
     return Modifier(field.name, alteration, operand)
 
 
-def _modifier(phrase: Item, pieces: Sequence[Piece], reader: Reader) -> Modifier:
+def _modifier(phrase: Item, pieces: Sequence[Piece], reader: CommandReader) -> Modifier:
     if not (found := _MODIFIER.fullmatch(plain_signs(phrase.text))):
         hint = "write FIELD +2, FIELD -1, FIELD *2, FIELD /2 or FIELD = VALUE"
         raise problem(Code.USAGE, "this does not say how a field changes", phrase.span, hint)
@@ -109,7 +111,7 @@ def _modifier(phrase: Item, pieces: Sequence[Piece], reader: Reader) -> Modifier
     return changes[0]
 
 
-def _give(rest: Span, reader: Reader, words: list[Word]) -> GiveCondition:
+def _give(rest: Span, reader: CommandReader, words: list[Word]) -> GiveCondition:
     item, pieces, words = _parts(words, rest, "to", _GIVE, reader)
     machine, lasting, modifiers = reader.machine, None, list[Modifier]()
     known = matching(item.text, machine.program.conditions, True)
@@ -140,11 +142,11 @@ def _give(rest: Span, reader: Reader, words: list[Word]) -> GiveCondition:
     return GiveCondition(name, tuple(map(ref_to, pieces)), lasting, tuple(modifiers))
 
 
-def read_give(rest: Span, reader: Reader) -> GiveCondition:
+def read_give(rest: Span, reader: CommandReader) -> GiveCondition:
     return read_with_clauses(rest, reader, partial(_give, rest, reader), 3, ["answered"])
 
 
-def _take(rest: Span, reader: Reader, words: list[Word]) -> TakeCondition:
+def _take(rest: Span, reader: CommandReader, words: list[Word]) -> TakeCondition:
     usage = "take CONDITION from PIECE"
     item, pieces, words = _parts(words, rest, "from", usage, reader)
     if words:
@@ -160,5 +162,5 @@ def _take(rest: Span, reader: Reader, words: list[Word]) -> TakeCondition:
     return TakeCondition(name, tuple(map(ref_to, pieces)))
 
 
-def read_take(rest: Span, reader: Reader) -> TakeCondition:
+def read_take(rest: Span, reader: CommandReader) -> TakeCondition:
     return read_with_clauses(rest, reader, partial(_take, rest, reader), 3)

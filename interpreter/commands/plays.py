@@ -15,7 +15,7 @@ from ..runtime.machine import Machine
 from ..runtime.snapshot import Ref, detached, ref_to
 from ..values.plain import Value, text_of
 from ..values.records import Record
-from .arguments import Part, Reader, usage
+from .arguments import CommandReader, FieldPart, usage
 from .clauses import across, read_with_clauses
 from .notation import with_dice_joined
 from .parts import part_of, path_text
@@ -59,7 +59,7 @@ def _fitted_to(action: Routine, words: list[Word]) -> list[Word]:
     return [*words[: len(parameters) - 1], Word((text,))]
 
 
-def _is_taken_by(later: Sequence[Local], reader: Reader, word: Word) -> bool:
+def _is_taken_by(later: Sequence[Local], reader: CommandReader, word: Word) -> bool:
     with suppress(PennonError):
         for parameter in later[:1]:
             reader.value(word, parameter.type, parameter.name)
@@ -67,7 +67,7 @@ def _is_taken_by(later: Sequence[Local], reader: Reader, word: Word) -> bool:
     return False
 
 
-def _with_dice_joined(action: Routine, words: list[Word], reader: Reader) -> list[Word]:
+def _with_dice_joined(action: Routine, words: list[Word], reader: CommandReader) -> list[Word]:
     """The `adv` of `1d20 adv` belongs to the dice, unless the next parameter can take it."""
     for at, parameter in enumerate(action.parameters):
         if is_number(parameter.type):
@@ -92,7 +92,7 @@ def nearby_at(machine: Machine, action: Routine, arguments: Sequence[Any], at: i
 
 
 def read_arguments(
-    action: Routine, words: Sequence[Word], reader: Reader
+    action: Routine, words: Sequence[Word], reader: CommandReader
 ) -> tuple[list[Argument], int | None, list[Any]]:
     """The arguments, which of them is repeated, and stand-ins for those of its first run."""
     machine, values, repeated = reader.machine, list[Argument](), None
@@ -119,7 +119,7 @@ def read_arguments(
     return values, repeated, stand_ins
 
 
-def _act(action: Routine, rest: Span, reader: Reader, words: list[Word]) -> Act:
+def _act(action: Routine, rest: Span, reader: CommandReader, words: list[Word]) -> Act:
     words = _fitted_to(action, _with_dice_joined(action, words, reader))
     values, repeated, _ = read_arguments(action, words, reader)
     if missing := [it.name for it in action.parameters[len(words) :] if not it.default]:
@@ -128,7 +128,7 @@ def _act(action: Routine, rest: Span, reader: Reader, words: list[Word]) -> Act:
     return Act(action.name, tuple(values), repeated)
 
 
-def read_action(action: Routine, rest: Span, reader: Reader) -> Act:
+def read_action(action: Routine, rest: Span, reader: CommandReader) -> Act:
     needed = sum(not it.default for it in action.parameters)
     return read_with_clauses(rest, reader, partial(_act, action, rest, reader), needed)
 
@@ -166,7 +166,7 @@ def act_of(action: Routine, arguments: Sequence[Value], machine: Machine | None 
 # `set`
 
 
-def _stored_part(item: Item, reader: Reader) -> Part:
+def _stored_part(item: Item, reader: CommandReader) -> FieldPart:
     part = reader.part(item, stored=True)
     name, field = part.field, part.piece.kind.fields[part.field]
     if field.derived and field.routine:
@@ -182,7 +182,7 @@ def _stored_part(item: Item, reader: Reader) -> Part:
     return part
 
 
-def _amount(item: Item, part: Part, assigner: Assigner, reader: Reader) -> Argument:
+def _amount(item: Item, part: FieldPart, assigner: Assigner, reader: CommandReader) -> Argument:
     """What follows `+=` or `-=`."""
     name, type_ = path_text(part.field, part.path), part.type
     if not (is_number(type_) or type_ == DICE):
@@ -194,7 +194,9 @@ def _amount(item: Item, part: Part, assigner: Assigner, reader: Reader) -> Argum
     return reader.literal(item, type_, f"a change to `{name}`")
 
 
-def _change_by(rest: Span, sign: re.Match[str], reader: Reader, words: list[Word]) -> SetField:
+def _change_by(
+    rest: Span, sign: re.Match[str], reader: CommandReader, words: list[Word]
+) -> SetField:
     source, assigner = rest.source, Assigner(plain_signs(sign[2]))
     target = words_of(Source(source.name, source.text[: sign.start(1)]), rest.start)
     if quietly := len(words) > 1 and words[-1].whole.says("quietly"):
@@ -225,7 +227,7 @@ def _refuse_sign(target: Item, value: Item, old: Value) -> None:
         raise problem(Code.USAGE, "this could be a change, or the new value", value.span, hint)
 
 
-def _assignment(rest: Span, reader: Reader, words: list[Word]) -> SetField:
+def _assignment(rest: Span, reader: CommandReader, words: list[Word]) -> SetField:
     if quietly := len(words) > 2 and words[-1].whole.says("quietly"):
         words.pop()
     words = with_dice_joined(words, 2 if words[1:] and words[1].whole.says("=", "to") else 1)
@@ -241,7 +243,7 @@ def _assignment(rest: Span, reader: Reader, words: list[Word]) -> SetField:
     return SetField(ref_to(piece), field, value, Assigner.BECOMES, quietly, path)
 
 
-def read_set(rest: Span, reader: Reader) -> SetField:
+def read_set(rest: Span, reader: CommandReader) -> SetField:
     if sign := _change_sign(rest):
         read = partial(_change_by, rest, sign, reader)
         return read_with_clauses(rest._replace(start=sign.end()), reader, read, 1)
@@ -251,7 +253,7 @@ def read_set(rest: Span, reader: Reader) -> SetField:
 # `remove`, `rename` and `note`
 
 
-def read_remove(rest: Span, reader: Reader) -> RemovePieces:
+def read_remove(rest: Span, reader: CommandReader) -> RemovePieces:
     def read(words: list[Word]) -> RemovePieces:
         if len(words) != 1:
             title = "`remove` takes a piece, or several with commas"
@@ -262,7 +264,7 @@ def read_remove(rest: Span, reader: Reader) -> RemovePieces:
     return read_with_clauses(rest, reader, read, 1)
 
 
-def read_rename(rest: Span, reader: Reader) -> RenamePiece:
+def read_rename(rest: Span, reader: CommandReader) -> RenamePiece:
     def read(words: list[Word]) -> RenamePiece:
         if len(words) > 2 and words[1].whole.says("to", "as"):
             del words[1]
@@ -276,7 +278,7 @@ def read_rename(rest: Span, reader: Reader) -> RenamePiece:
     return read_with_clauses(rest, reader, read, 2)
 
 
-def read_note(rest: Span, reader: Reader) -> Note:
+def read_note(rest: Span, reader: CommandReader) -> Note:
     if not rest.text:
         raise problem(Code.MISSING, "a note needs some text", rest)
     return Note(rest.text)

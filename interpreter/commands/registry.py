@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..program.declarations import Program, Routine
 from . import adding, built_ins, conditions, plays, types
-from .arguments import Reader
+from .arguments import CommandReader
 from .formulas import roll_formula
 from .notation import has_dice
 from .printing import other_words, play_words
@@ -28,7 +28,7 @@ from pennon.grammar.matching import matching
 from pennon.grammar.source import Source, Span
 
 
-class Slot(Enum):
+class WordSort(Enum):
     """What a word after the verb may be, for completion."""
 
     ANYONE = auto()
@@ -65,20 +65,20 @@ class BuiltIn(NamedTuple):
     arguments: str
     description: str
     makes: type[Command]
-    read: Callable[[Span, Reader], Command]
-    slots: tuple[Slot, ...] = ()
+    read: Callable[[Span, CommandReader], Command]
+    slots: tuple[WordSort, ...] = ()
     defers: bool = False
 
     @property
     def looks(self) -> bool:
         """Whether it leaves the battle alone, and so works while stepping through a replay."""
-        return issubclass(self.makes, types.Look | types.Evaluate | types.RollDice | types.Quit)
+        return issubclass(self.makes, types.Query | types.Evaluate | types.RollDice | types.Quit)
 
 
 # Commands that hold another
 
 
-def _read_force(rest: Span, reader: Reader) -> types.Act:
+def _read_force(rest: Span, reader: CommandReader) -> types.Act:
     if not rest.text:
         raise problem(Code.MISSING, "say what to force", rest, "force ACTION ...")
     action = _read_inner(Source("", rest.text), reader, "force", ())
@@ -93,12 +93,12 @@ def older_rules(number: int, program: Program) -> str:
     """What to say on amending a command that came before a change of rules."""
     return (
         f"Command {number} goes by the rules as they were then, which have changed since. "
-        f"`{spelt('amend', program)} {number} {_NEW_RULES}` plays it, and those after it, "
+        f"`{command_name('amend', program)} {number} {_NEW_RULES}` plays it, and those after it, "
         "under the rules now in force."
     )
 
 
-def _read_amend(rest: Span, reader: Reader) -> types.Amend:
+def _read_amend(rest: Span, reader: CommandReader) -> types.Amend:
     now = reader.machine.program
     digits, _, correction = rest.text.partition(" ")
     if (number := built_ins.number_in(digits)) and correction and reader.before:
@@ -118,7 +118,7 @@ def _read_amend(rest: Span, reader: Reader) -> types.Amend:
     raise problem(Code.USAGE, title, rest, "amend N COMMAND; `log` gives the numbers")
 
 
-def _read_odds(rest: Span, reader: Reader) -> types.Odds:
+def _read_odds(rest: Span, reader: CommandReader) -> types.Odds:
     """`COMMAND of FORMULA`. Dice on their own are a formula."""
     unquoted_of = r'(?:^| )of (?=(?:[^"]*"[^"]*")*[^"]*$)'
     separator = "(?:^| )--of " if "--of " in rest.text else unquoted_of
@@ -135,28 +135,28 @@ def _read_odds(rest: Span, reader: Reader) -> types.Odds:
 GROUPS = {
     "Looking": (
         BuiltIn("status", "", "The battle at a glance.",
-                types.Status, built_ins.read_status, (Slot.ANYONE,)),
+                types.Status, built_ins.read_status, (WordSort.ANYONE,)),
         BuiltIn("show", "PIECE",
                 "Every field of a piece. A side, `battle` or PIECE.FIELD will do too.",
-                types.Show, built_ins.read_show, (Slot.ANYONE,)),
+                types.Show, built_ins.read_show, (WordSort.ANYONE,)),
         BuiltIn("options", "[PIECE | SIDE]", "Who can still do what.",
-                types.Options, built_ins.read_options, (Slot.ANYONE,)),
+                types.Options, built_ins.read_options, (WordSort.ANYONE,)),
         BuiltIn("why", "[PIECE.FIELD | N]",
                 "Explain the last command, or a value. A number picks a command of the log.",
-                types.WhyCommand, built_ins.read_why, (Slot.FIELD,)),
+                types.WhyCommand, built_ins.read_why, (WordSort.FIELD,)),
         BuiltIn("log", "[N]", "The commands that stand, numbered. N keeps to the last few.",
                 types.ShowLog, built_ins.read_log),
         BuiltIn("eval", "FORMULA", "Work out a formula. Pieces go by their names.",
-                types.Evaluate, built_ins.read_eval, (Slot.FORMULA,)),
+                types.Evaluate, built_ins.read_eval, (WordSort.FORMULA,)),
         BuiltIn("odds", "COMMAND [of FORMULA]",
                 "The exact chances of what it would do. `odds 2d6` works too.",
-                types.Odds, _read_odds, (Slot.COMMAND,)),
+                types.Odds, _read_odds, (WordSort.COMMAND,)),
         BuiltIn("simulate", "[BATTLES] [seed N]", "Play the battle out from here, many times.",
                 types.Simulate, built_ins.read_simulate),
         BuiltIn("advise", "PIECE",
                 "Rank its actions by the chance of winning. "
                 "That assumes the game's tactic from then on.",
-                types.Advise, built_ins.read_advise, (Slot.PIECE,)),
+                types.Advise, built_ins.read_advise, (WordSort.PIECE,)),
     ),
     "The last word": (
         BuiltIn("undo", "[N]", "Take back the last command. Given again, it rolls the same dice.",
@@ -165,55 +165,56 @@ GROUPS = {
         BuiltIn("amend", "N COMMAND",
                 "Correct command N of the log. The later ones are run again with their dice. "
                 f"`amend N {_NEW_RULES}` runs them all under the rules now in force.",
-                types.Amend, _read_amend, (Slot.FREE, Slot.COMMAND)),
+                types.Amend, _read_amend, (WordSort.FREE, WordSort.COMMAND)),
         BuiltIn("set", "PIECE.FIELD VALUE [quietly]",
                 "Change a stored field. `+= 2` and `-= 1d6` change a number by any formula. "
                 "With `quietly`, no trigger fires.",
-                types.SetField, plays.read_set, (Slot.STORED_FIELD, Slot.VALUE, Slot.QUIETLY)),
+                types.SetField, plays.read_set,
+                (WordSort.STORED_FIELD, WordSort.VALUE, WordSort.QUIETLY)),
         BuiltIn("force", "COMMAND", "Do an action whatever the constraints say.",
-                types.Act, _read_force, (Slot.COMMAND,)),
+                types.Act, _read_force, (WordSort.COMMAND,)),
         BuiltIn("add", "NAME SIDE FIELD=VALUE...",
                 "Bring in reinforcements. Give fields as in a scenario, `like` and `kind` too.",
-                types.AddPiece, adding.read_add, (Slot.FREE, Slot.SIDE, Slot.SETTINGS)),
+                types.AddPiece, adding.read_add, (WordSort.FREE, WordSort.SIDE, WordSort.SETTINGS)),
         BuiltIn("remove", "PIECE", "Take a piece out of the battle.",
-                types.RemovePieces, plays.read_remove, (Slot.PIECE,)),
+                types.RemovePieces, plays.read_remove, (WordSort.PIECE,)),
         BuiltIn("rename", "PIECE NAME", "Give a piece another name.",
-                types.RenamePiece, plays.read_rename, (Slot.PIECE,), defers=True),
+                types.RenamePiece, plays.read_rename, (WordSort.PIECE,), defers=True),
         BuiltIn("give", "CONDITION to PIECE ...",
                 "Give a condition. Add `for 3 rounds` to time it. "
                 "One that the rules lack is made up, and may have changes: `with ac +2, save -1`.",
                 types.GiveCondition, conditions.read_give,
-                (Slot.CONDITION, Slot.TO, Slot.ANYONE, Slot.GIFT), defers=True),
+                (WordSort.CONDITION, WordSort.TO, WordSort.ANYONE, WordSort.GIFT), defers=True),
         BuiltIn("take", "CONDITION from PIECE", "End a condition.",
                 types.TakeCondition, conditions.read_take,
-                (Slot.CONDITION, Slot.FROM, Slot.ANYONE), defers=True),
+                (WordSort.CONDITION, WordSort.FROM, WordSort.ANYONE), defers=True),
         BuiltIn("note", "TEXT", "Write something in the record.", types.Note, plays.read_note),
     ),
     "Dice and automatic play": (
         BuiltIn("dice", "[auto | ask [SIDE]]",
                 "Choose who rolls: Pennon, or the table. "
                 "With a side, it asks only for that side's rolls.",
-                types.DiceMode, built_ins.read_dice_mode, (Slot.DICE_MODE, Slot.SIDE)),
+                types.DiceMode, built_ins.read_dice_mode, (WordSort.DICE_MODE, WordSort.SIDE)),
         BuiltIn("roll", "DICE", "Roll some dice that change nothing.",
                 types.RollDice, built_ins.read_roll),
         BuiltIn("auto", "[SIDE | to end]",
                 "Play a round of the game's tactic. "
                 "A side plays only its own part of the round; `to end` finishes the battle.",
-                types.Auto, built_ins.read_auto, (Slot.SIDE_OR_END,)),
+                types.Auto, built_ins.read_auto, (WordSort.SIDE_OR_END,)),
     ),
     "Rules and files": (
         BuiltIn("rules", "[NAME]", "The rules in force, or the text of one.",
-                types.ShowRules, built_ins.read_rules, (Slot.RULE,)),
+                types.ShowRules, built_ins.read_rules, (WordSort.RULE,)),
         BuiltIn("reload", "", "Read the rule files again, after an edit.",
                 types.Reload, built_ins.read_reload),
         BuiltIn("use", "RULES", "Switch a house rule on.",
-                types.Use, built_ins.read_use, (Slot.HOUSE_RULE,)),
+                types.Use, built_ins.read_use, (WordSort.HOUSE_RULE,)),
         BuiltIn("unuse", "RULES", "Switch a house rule off.",
-                types.Unuse, built_ins.read_unuse, (Slot.RULES_IN_FORCE,)),
+                types.Unuse, built_ins.read_unuse, (WordSort.RULES_IN_FORCE,)),
         BuiltIn("export", "FILE.yaml", "Write the survivors as a scenario.",
                 types.Export, built_ins.read_export),
         BuiltIn("help", "[COMMAND]", "This list, or more about one command.",
-                types.Help, built_ins.read_help, (Slot.VERB,)),
+                types.Help, built_ins.read_help, (WordSort.VERB,)),
         BuiltIn("quit", "", "Stop. A recorded battle is already saved.",
                 types.Quit, built_ins.read_quit),
     ),
@@ -297,7 +298,9 @@ def _after_verb(source: Source) -> Span:
     return Span(source, length - len(source.text[first_word(source).end :].lstrip()), length)
 
 
-def _read(source: Source, reader: Reader, built_in: Iterable[str], shortened: bool) -> Command:
+def _read(
+    source: Source, reader: CommandReader, built_in: Iterable[str], shortened: bool
+) -> Command:
     word, rest = first_word(source), _after_verb(source)
     verb = find_verb(word, reader.machine.program, built_in, shortened)
     if isinstance(verb, Routine):
@@ -306,7 +309,10 @@ def _read(source: Source, reader: Reader, built_in: Iterable[str], shortened: bo
 
 
 def read_command(
-    source: Source, reader: Reader, built_in: Collection[str] = COMMANDS, shortened: bool = True
+    source: Source,
+    reader: CommandReader,
+    built_in: Collection[str] = COMMANDS,
+    shortened: bool = True,
 ) -> Command:
     """One of the game's actions, or of these built-ins. Reading changes nothing.
 
@@ -325,7 +331,9 @@ def read_command(
             raise (error if is_misshapen else other) from None
 
 
-def _read_inner(source: Source, reader: Reader, taker: str, built_in: Collection[str]) -> Command:
+def _read_inner(
+    source: Source, reader: CommandReader, taker: str, built_in: Collection[str]
+) -> Command:
     word, actions = first_word(source), reader.machine.program.actions
     if not matching(word.text.removeprefix("/"), [*actions, *built_in]):
         wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
@@ -335,7 +343,7 @@ def _read_inner(source: Source, reader: Reader, taker: str, built_in: Collection
     return read_command(source, reader, built_in)
 
 
-def read_play(source: Source, reader: Reader, taker: str) -> Play:
+def read_play(source: Source, reader: CommandReader, taker: str) -> Play:
     """A command within another, such as `amend`, which is the `taker`. Only a play can be."""
     play = _read_inner(source, reader, taker, PLAYS)
     assert isinstance(play, Play)
@@ -345,7 +353,7 @@ def read_play(source: Source, reader: Reader, taker: str) -> Play:
 # Printing
 
 
-def spelt(name: str, program: Program) -> str:
+def command_name(name: str, program: Program) -> str:
     """A built-in's name, as it must be typed under these rules."""
     return f"/{name}" if matching(name, program.actions, not COMMANDS[name].defers) else name
 
@@ -354,10 +362,10 @@ def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
     """The command as it is recorded, with every name in full."""
     if isinstance(command, types.Act):
         text = " ".join([command.action, *play_words(command, program)])
-        return f"{spelt(_NAMES[types.Act], program)} {text}" if command.forced else text
+        return f"{command_name(_NAMES[types.Act], program)} {text}" if command.forced else text
     if isinstance(command, types.Amend):
         play = command.correction
         words = [str(command.number), command_text(play, program) if play else _NEW_RULES]
     else:
         words = play_words(command, program) if isinstance(command, Play) else other_words(command)
-    return " ".join([spelt(_NAMES[type(command)], program), *words])
+    return " ".join([command_name(_NAMES[type(command)], program), *words])

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..values.dice import Called, Throw, called_text
+from ..values.dice import RollValue, Throw, called_text
 from ..values.fault import Fault
 from ..values.numbers import Number, floor, number_text, read_number
 from pennon.grammar.command import Item, Word, command_source, quoted
@@ -18,10 +18,10 @@ from pennon.grammar.text import fold, plain_signs
 _FACES = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})+|\[[0-9]{1,9}(\+[0-9]{1,9})*\]")
 
 
-class CalledRoll(NamedTuple):
+class TypedRoll(NamedTuple):
     """One value after `rolled`. None leaves the roll to Pennon; a label picks the roll."""
 
-    value: Called | None
+    value: RollValue | None
     label: str = ""
 
     def __str__(self) -> str:
@@ -71,14 +71,14 @@ def added_to_each(one_offs: Iterable[OneOff]) -> int:
     return floor(sum(it.amount for it in one_offs if it.added_to is AddedTo.EACH))
 
 
-def _read_call(item: Item) -> CalledRoll:
+def _read_call(item: Item) -> TypedRoll:
     """`15`, `3+5`, `[6]`, `damage=6` or `?`."""
     label, _, text = item.text.rpartition("=")
     text = re.sub(r" *\+ *", "+", plain_signs(text).strip())
     if text == "?":
-        return CalledRoll(None, label)
+        return TypedRoll(None, label)
     if _FACES.fullmatch(text):
-        return CalledRoll(tuple(map(int, text.strip("[]").split("+"))), label)
+        return TypedRoll(tuple(map(int, text.strip("[]").split("+"))), label)
     try:
         value = read_number(text)
     except Fault as fault:
@@ -87,14 +87,14 @@ def _read_call(item: Item) -> CalledRoll:
         hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
         title = f"`{item.text[:40]}` is not something that dice can show"
         raise problem(Code.BAD_VALUE, title, item.span, hint)
-    return CalledRoll(value, label)
+    return TypedRoll(value, label)
 
 
 def _is_open(item: Item) -> bool:
     return item.text.rpartition("=")[2].startswith("[") and not item.text.endswith("]")
 
 
-def read_calls(words: list[Word]) -> tuple[CalledRoll, ...]:
+def read_calls(words: list[Word]) -> tuple[TypedRoll, ...]:
     """Commas and spaces part one roll from the next, except in brackets: `[6, 4, 1]` is faces."""
     rolls: list[Item] = []
     for item in (item for word in words for item in word.items):
@@ -106,7 +106,7 @@ def read_calls(words: list[Word]) -> tuple[CalledRoll, ...]:
     return tuple(map(_read_call, rolls))
 
 
-def read_answer(line: str) -> Called | None:
+def read_answer(line: str) -> RollValue | None:
     """One roll on a line of its own, where several numbers are its faces. None if it is blank."""
     source = command_source(line)
     text = "+".join(re.split(r"[\s,+]+", source.text.strip(" ,+"))) or "?"

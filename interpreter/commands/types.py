@@ -7,11 +7,11 @@ from enum import StrEnum
 from typing import NamedTuple, TypeGuard
 
 from ..runtime.snapshot import Ref
-from ..values.conditions import Gift, Modifier
+from ..values.conditions import ConditionSpec, Modifier
 from ..values.dice import Dice
 from ..values.numbers import Number
 from ..values.records import Record
-from .typed_rolls import CalledRoll, OneOff
+from .typed_rolls import OneOff, TypedRoll
 from pennon.grammar.command import Item
 from pennon.grammar.frozen import Frozen
 from pennon.grammar.source import Span
@@ -39,7 +39,7 @@ Argument = (
     Number | bool | str | Dice | None | Ref | Record | ToRoll | Formula | RecordNamed
     | tuple["Argument", ...]
 )  # fmt: skip
-Calls = tuple[CalledRoll, ...]
+Calls = tuple[TypedRoll, ...]
 Path = tuple[int | str, ...]  # Within a field: positions from 1, and records' fields.
 
 
@@ -92,7 +92,7 @@ class AddPiece(_Play):
     values: tuple[tuple[str, Argument], ...]
     settings: tuple[str, ...]
     notes: str = ""
-    gifts: tuple[Gift, ...] = ()
+    gifts: tuple[ConditionSpec, ...] = ()
 
 
 class RemovePieces(_Play):
@@ -260,8 +260,8 @@ class Quit(Frozen):
 
 Recorded = Play | RuleChange | Undo | Redo | Amend
 BattleCommand = Recorded | Auto | Evaluate | RollDice
-Look = (
+Query = (
     Status | Show | Options | WhyCommand | WhyField | ShowLog | ShowRules | Help
     | Odds | Simulate | Advise | Export
 )  # fmt: skip
-Command = BattleCommand | Look | DiceMode | Quit
+Command = BattleCommand | Query | DiceMode | Quit

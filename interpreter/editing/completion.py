@@ -7,11 +7,11 @@ from pathlib import Path
 from ..checker.check import check_stack
 from ..checker.mentions import Category
 from ..sources import library
-from .documents import Position, tidied
+from .documents import TextPosition, tidied
 from .error_recovery import finishings, keywords_at, part_around, still_open, with_first_that_fits
 from .names import names_for_cursor
 from .offers import CURSOR, Completion, Offer, completion, owners
-from .reading import Reading
+from .reading import OpenRuleFile
 from .replacements import replaceable_fields, replaceable_parts
 from .workspace import Workspace
 from pennon.grammar.matching import find
@@ -24,7 +24,7 @@ _OWNER = re.compile(r"(?:\w+\s+){0,2}?(?:kind|record)\s+(\w+)(?:\s+is\s+(\w+))?"
 _WORD = re.compile(r"\w*")
 
 
-def complete_rules(reading: Reading, position: Position) -> Completion:
+def complete_rules(reading: OpenRuleFile, position: TextPosition) -> Completion:
     document, at = reading.document, position.line
     before = document.before(position)
     if extends := _EXTENDS.match(before):
@@ -52,7 +52,7 @@ def files_on_offer(workspace: Workspace, path: Path, what: str) -> Iterator[Offe
         yield Offer(name, Category.WORD, "ships with Pennon")
 
 
-def _offers(reading: Reading, at: int, start: str, after: str) -> list[Offer]:
+def _offers(reading: OpenRuleFile, at: int, start: str, after: str) -> list[Offer]:
     lines = [*reading.source.lines[:at], start + CURSOR, *reading.source.lines[at + 1 :]]
     above = lines[part_around(lines, at).start : at]
     so_far = "\n".join([*above, start])
@@ -73,7 +73,9 @@ def _offers(reading: Reading, at: int, start: str, after: str) -> list[Offer]:
     return [*names, *keywords]
 
 
-def _replacements(reading: Reading, lines: list[str], above: list[str], start: str) -> list[Offer]:
+def _replacements(
+    reading: OpenRuleFile, lines: list[str], above: list[str], start: str
+) -> list[Offer]:
     if part := _REPLACING_PART.fullmatch(start):
         program = check_stack(reading.bases).program if reading.bases else None
         return list(replaceable_parts(program, part[1] or "")) if program else []

@@ -15,16 +15,16 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _STRETCH = re.compile(r".[^\x00-\x7f]{0,299}")
 
 
-class Position(NamedTuple):
+class TextPosition(NamedTuple):
     """Both count from 0. A column is a number of code points, in the line as it was typed."""
 
     line: int
     column: int
 
 
-class Range(NamedTuple):
-    start: Position
-    end: Position
+class TextRange(NamedTuple):
+    start: TextPosition
+    end: TextPosition
 
 
 def tidied(start_of_line: str) -> str:
@@ -60,33 +60,33 @@ class Document:
         return found[0] if found else "\n"
 
     @property
-    def whole(self) -> Range:
-        return Range(Position(0, 0), Position(len(self.lines) - 1, len(self.lines[-1])))
+    def whole(self) -> TextRange:
+        return TextRange(TextPosition(0, 0), TextPosition(len(self.lines) - 1, len(self.lines[-1])))
 
-    def before(self, position: Position) -> str:
+    def before(self, position: TextPosition) -> str:
         """The line up to there, tidied."""
         return tidied(self.lines[position.line][: position.column])
 
-    def offset(self, source: Source, position: Position) -> int:
+    def offset(self, source: Source, position: TextPosition) -> int:
         """The same place in a source that was made from this text, line for line."""
         line = source.whole_line(position.line + 1)
         return min(line.start + len(self.before(position)), line.end)
 
-    def position(self, line: int, tidied_column: int) -> Position:
+    def position(self, line: int, tidied_column: int) -> TextPosition:
         line = min(line, len(self.lines) - 1)
         typed = self.lines[line]
         if typed.isascii():
-            return Position(line, min(tidied_column, len(typed)))
-        return Position(line, bisect_right(_tidied_columns(typed), tidied_column) - 1)
+            return TextPosition(line, min(tidied_column, len(typed)))
+        return TextPosition(line, bisect_right(_tidied_columns(typed), tidied_column) - 1)
 
-    def range_of(self, span: Span) -> Range:
+    def range_of(self, span: Span) -> TextRange:
         end = span._replace(start=span.end)
-        return Range(
+        return TextRange(
             self.position(span.line - 1, span.column - 1),
             self.position(end.line - 1, end.column - 1),
         )
 
-    def with_edits(self, edits: list[tuple[Range, str]]) -> str:
+    def with_edits(self, edits: list[tuple[TextRange, str]]) -> str:
         """Its lines after edits that each lie within one of them."""
         lines = list(self.lines)
         for (start, end), text in sorted(edits, reverse=True):
@@ -97,7 +97,7 @@ class Document:
 
 class Location(NamedTuple):
     document: Document
-    range: Range
+    range: TextRange
 
 
 class Edit(NamedTuple):

@@ -12,7 +12,7 @@ from ..program.declarations import Field, Local, Program
 from ..program.types import written
 from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
-from .documents import Position, Range
+from .documents import TextPosition, TextRange
 from .offers import (
     Offer,
     of_field,
@@ -24,7 +24,7 @@ from .offers import (
     of_word,
     owners,
 )
-from .reading import Reading
+from .reading import OpenRuleFile
 from pennon.grammar import nodes
 from pennon.grammar.matching import find
 from pennon.grammar.nodes import Operator
@@ -35,11 +35,11 @@ Bounds = tuple[Fraction, Fraction]
 
 
 class Hover(NamedTuple):
-    range: Range
+    range: TextRange
     text: str
 
 
-def hover(reading: Reading, position: Position) -> Hover | None:
+def hover(reading: OpenRuleFile, position: TextPosition) -> Hover | None:
     offset = reading.offset(position)
     found = (
         _of_name(reading, position) or _of_dice(reading.file, offset) or _of_call(reading, offset)
@@ -51,7 +51,7 @@ def _paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _of_name(reading: Reading, position: Position) -> tuple[Span, str] | None:
+def _of_name(reading: OpenRuleFile, position: TextPosition) -> tuple[Span, str] | None:
     for reference in reading.references_at(position):
         summary = _summary(reading, reference)
         changes = "\n".join(_changes(reading, reference.symbol))
@@ -59,7 +59,7 @@ def _of_name(reading: Reading, position: Position) -> tuple[Span, str] | None:
     return None
 
 
-def _of_call(reading: Reading, offset: int) -> tuple[Span, str] | None:
+def _of_call(reading: OpenRuleFile, offset: int) -> tuple[Span, str] | None:
     """`usual`, or a built-in."""
     around = (it for it in reading.file.declarations if it.span.start <= offset <= it.span.end)
     names = (it.name for part in around for it in part.walk() if isinstance(it, nodes.Call))
@@ -76,7 +76,7 @@ def _place(span: Span) -> str:
     return f"{PurePath(span.source.name).name}:{span.line}"
 
 
-def _summary(reading: Reading, reference: Reference) -> Offer:
+def _summary(reading: OpenRuleFile, reference: Reference) -> Offer:
     """What has been removed is known only by its name."""
     program, (category, name, owner) = reading.analysis.program, reference.symbol
     meant = reading.analysis.meant_by(reference.span)
@@ -89,7 +89,7 @@ def _summary(reading: Reading, reference: Reference) -> Offer:
     return _by_name(program, category, name, str(owner)) or Offer(name, category, name)
 
 
-def _part_around(reading: Reading, span: Span) -> str:
+def _part_around(reading: OpenRuleFile, span: Span) -> str:
     parts = reading.file.declarations
     return next(it.name.text for it in parts if it.span.start <= span.start < it.span.end)
 
@@ -136,10 +136,12 @@ def _alterations(part: nodes.Declaration) -> Iterator[tuple[Span, str]]:
             yield line.name.span, past["extend"]
 
 
-def _changes(reading: Reading, symbol: Symbol) -> Iterator[str]:
+def _changes(reading: OpenRuleFile, symbol: Symbol) -> Iterator[str]:
     """By the house rules in force here, and by those that are open and extend this file."""
     paths = (it for it in reading.workspace.unsaved if it != reading.path)
-    others = (Reading(reading.workspace, it) for it in paths if it.suffix == reading.path.suffix)
+    others = (
+        OpenRuleFile(reading.workspace, it) for it in paths if it.suffix == reading.path.suffix
+    )
     heirs = (it for it in others if any(base.path == reading.path for base in it.bases))
     lines: dict[str, None] = {}
     for analysis in (it.analysis for it in (reading, *heirs)):

@@ -17,7 +17,7 @@ from .offers import (
     of_word,
     owners,
 )
-from .reading import Reading
+from .reading import OpenRuleFile
 from pennon.grammar import nodes
 from pennon.grammar.lexer import parts
 from pennon.grammar.matching import find
@@ -32,7 +32,9 @@ def _without_other_examples(source: Source) -> Source:
     return Source(source.name, "".join(kept))
 
 
-def names_for_cursor(reading: Reading, lines: list[str], starts_a_statement: bool) -> list[Offer]:
+def names_for_cursor(
+    reading: OpenRuleFile, lines: list[str], starts_a_statement: bool
+) -> list[Offer]:
     """`lines` are the file's, with `CURSOR` in one of them."""
     source = _without_other_examples(Source(reading.source.name, "\n".join(lines)))
     start = source.text.index(CURSOR)

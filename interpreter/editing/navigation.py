@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 from ..checker.mentions import Symbol
 from ..sources.layers import layers_named
-from .documents import Location, Position, Range
-from .reading import Reading
+from .documents import Location, TextPosition, TextRange
+from .reading import OpenRuleFile
 from pennon.grammar import nodes
 from pennon.grammar.nodes import PartSort
 from pennon.grammar.source import Span
 
 
-def _located(reading: Reading, spans: list[Span]) -> list[Location]:
+def _located(reading: OpenRuleFile, spans: list[Span]) -> list[Location]:
     return list(dict.fromkeys(map(reading.workspace.locate, spans)))
 
 
-def definitions(reading: Reading, position: Position) -> list[Location]:
+def definitions(reading: OpenRuleFile, position: TextPosition) -> list[Location]:
     """The original, and then what replaces it."""
     references = reading.analysis.references
     symbols = (it.symbol for it in reading.references_at(position))
@@ -24,25 +24,27 @@ def definitions(reading: Reading, position: Position) -> list[Location]:
     return _located(reading, spans or _extended(reading, offset) or _usual(reading, offset))
 
 
-def _extended(reading: Reading, offset: int) -> list[Span]:
+def _extended(reading: OpenRuleFile, offset: int) -> list[Span]:
     names = (it for it in reading.file.header.extends if it.span.start <= offset <= it.span.end)
     layers = (layer for name in names for layer in layers_named(reading.bases, name.text))
     return [Span(layer.source, 0, 0) for layer in layers]
 
 
-def _usual(reading: Reading, offset: int) -> list[Span]:
+def _usual(reading: OpenRuleFile, offset: int) -> list[Span]:
     """What `usual` calls."""
     return [it.span for it in reading.analysis.usual_at(reading.source, offset)]
 
 
-def readings_that_mention(reading: Reading, symbol: Symbol) -> list[Reading]:
+def readings_that_mention(reading: OpenRuleFile, symbol: Symbol) -> list[OpenRuleFile]:
     """This one, and the neighbours that can see the same thing."""
     declared = reading.analysis.references.declarations(symbol)
     home = reading.workspace.path_of(declared[0]) if declared else None
     return [reading, *reading.others_that_say(symbol.name, home or reading.path)]
 
 
-def references(reading: Reading, position: Position, declarations: bool = True) -> list[Location]:
+def references(
+    reading: OpenRuleFile, position: TextPosition, declarations: bool = True
+) -> list[Location]:
     symbols = [it.symbol for it in reading.references_at(position)]
     spans = [
         it.span
@@ -59,12 +61,12 @@ class Entry(NamedTuple):
     name: str
     sort: PartSort | None
     detail: str
-    whole: Range
-    name_range: Range
+    whole: TextRange
+    name_range: TextRange
     children: list["Entry"]
 
 
-def outline(reading: Reading) -> list[Entry]:
+def outline(reading: OpenRuleFile) -> list[Entry]:
     range_of = reading.document.range_of
 
     def of_field(field: nodes.Field) -> Entry:

@@ -11,7 +11,7 @@ from ..program.declarations import Field, Kind, Local, Program, RecordType, Rout
 from ..program.tables import Table
 from ..program.types import BROKEN, NOTHING, Type, written
 from ..sources.overlay import Part
-from .documents import Position, Range
+from .documents import TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.lexer import lexemes_of
 from pennon.grammar.source import Span
@@ -33,15 +33,15 @@ class Offer(NamedTuple):
 class Completion(NamedTuple):
     """The likeliest offers come first. Each would take the place of `range`."""
 
-    range: Range
+    range: TextRange
     offers: list[Offer]
 
 
-def completion(start: Position, end: Position, offers: list[Offer]) -> Completion:
+def completion(start: TextPosition, end: TextPosition, offers: list[Offer]) -> Completion:
     first: dict[str, Offer] = {}
     for offer in offers:
         first.setdefault(offer.text or offer.label, offer)
-    return Completion(Range(start, end), list(first.values()))
+    return Completion(TextRange(start, end), list(first.values()))
 
 
 def _typed(name: str, type_: Type) -> str:

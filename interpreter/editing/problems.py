@@ -10,7 +10,7 @@ from ..checker.check import check, check_stack
 from ..scenarios.deploy import Deployment, deploy
 from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, read_scenario
 from ..sources.layers import Stack, stacked
-from .documents import Document, Location, Position, Range
+from .documents import Document, Location, TextPosition, TextRange
 from .workspace import Workspace
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
@@ -22,7 +22,7 @@ _OUR_KEYS = re.compile(r"^\W?(sides|troops)\W? *:", re.MULTILINE | re.IGNORECASE
 class Problem(NamedTuple):
     """`fix` is text that could take the place of `range`."""
 
-    range: Range
+    range: TextRange
     code: Code
     message: str
     warning: bool
@@ -68,7 +68,7 @@ def _problem(
         message = f"{PurePath(span.source.name).name}:{span.line}: {message}"
     if workspace.path_of(found.other) == path:
         otherwise, related = found.other, related[:-1]
-    first_line = Range(Position(0, 0), Position(0, len(document.lines[0])))
+    first_line = TextRange(TextPosition(0, 0), TextPosition(0, len(document.lines[0])))
     here = document.range_of(otherwise) if otherwise else first_line
     return Problem(here, found.code, message, found.warning, related)
 

@@ -9,7 +9,7 @@ from ..checker.analysis import Analysis, analyse
 from ..checker.references import Reference
 from ..sources import library
 from ..sources.layers import Layer, Stack, stacked
-from .documents import Position
+from .documents import TextPosition
 from .error_recovery import mended
 from .workspace import Workspace
 from pennon.grammar.diagnostics import PennonError
@@ -27,7 +27,7 @@ def _source(workspace: Workspace, path: Path) -> Source:
         return Source(name, printable(tidy(text)) if error.diagnostics[0].span else "")
 
 
-class Reading:
+class OpenRuleFile:
     """`source` is the file with its half-typed lines mended."""
 
     def __init__(self, workspace: Workspace, path: Path) -> None:
@@ -58,7 +58,7 @@ class Reading:
     def analysis(self) -> Analysis:
         return analyse(self.stack_with(self.source), examples=True)
 
-    def offset(self, position: Position) -> int:
+    def offset(self, position: TextPosition) -> int:
         return self.document.offset(self.source, position)
 
     @cached_property
@@ -70,15 +70,15 @@ class Reading:
             it for it in own if lines[it.span.line - 1].startswith(it.span.text, it.span.column - 1)
         ]
 
-    def references_at(self, position: Position) -> list[Reference]:
+    def references_at(self, position: TextPosition) -> list[Reference]:
         offset = self.offset(position)
         return [it for it in self.references if it.span.start <= offset <= it.span.end]
 
-    def others_that_say(self, name: str, within: Path) -> Iterator["Reading"]:
+    def others_that_say(self, name: str, within: Path) -> Iterator["OpenRuleFile"]:
         """The neighbours that hold this word, and that are that file or extend it."""
         for path in self.workspace.neighbours(self.path, "rule file"):
             with suppress(PennonError):
-                other = Reading(self.workspace, path)
+                other = OpenRuleFile(self.workspace, path)
                 if path != self.path and name.casefold() in other.as_typed.text.casefold():
                     if within in (path, *(layer.path for layer in other.bases)):
                         yield other

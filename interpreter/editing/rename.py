@@ -7,9 +7,9 @@ from ..checker.analysis import analyse
 from ..checker.mentions import Category, Symbol
 from ..sources import library
 from ..sources.layers import stacked
-from .documents import Edit, Location, Position, Range
+from .documents import Edit, Location, TextPosition, TextRange
 from .navigation import readings_that_mention
-from .reading import Reading
+from .reading import OpenRuleFile
 from .workspace import Workspace
 from pennon.grammar.diagnostics import Code, problem
 from pennon.grammar.keywords import RESERVED
@@ -24,18 +24,18 @@ _KNOWN_TO_PENNON = {
 }
 
 
-def renamable(reading: Reading, position: Position) -> Range:
+def renamable(reading: OpenRuleFile, position: TextPosition) -> TextRange:
     """The name that is there. Raises `PennonError` if it cannot be renamed."""
     _mentions(reading, [reading], _symbol_at(reading, position))
     return reading.document.range_of(reading.references_at(position)[0].span)
 
 
-def rename(reading: Reading, position: Position, name: str) -> list[Edit]:
+def rename(reading: OpenRuleFile, position: TextPosition, name: str) -> list[Edit]:
     """Raises `PennonError` unless every file would mean just what it did."""
     symbol, name = _symbol_at(reading, position), _checked_name(name)
     readings = readings_that_mention(reading, symbol)
     places = _mentions(reading, readings, symbol)
-    edits: dict[Path, list[tuple[Range, str]]] = defaultdict(list)
+    edits: dict[Path, list[tuple[TextRange, str]]] = defaultdict(list)
     for document, where in places:
         edits[document.path].append((where, name))
     workspace = reading.workspace
@@ -48,7 +48,7 @@ def rename(reading: Reading, position: Position, name: str) -> list[Edit]:
     return [Edit(place, name) for place in places]
 
 
-def _symbol_at(reading: Reading, position: Position) -> Symbol:
+def _symbol_at(reading: OpenRuleFile, position: TextPosition) -> Symbol:
     if not (found := reading.references_at(position)):
         raise problem(Code.USAGE, "there is nothing to rename here")
     symbol = found[0].symbol
@@ -69,7 +69,9 @@ def _checked_name(typed: str) -> str:
     return source.text
 
 
-def _mentions(reading: Reading, readings: list[Reading], symbol: Symbol) -> list[Location]:
+def _mentions(
+    reading: OpenRuleFile, readings: list[OpenRuleFile], symbol: Symbol
+) -> list[Location]:
     spans = [span for it in readings for span in it.analysis.references.to_rename(symbol)]
     places = list(dict.fromkeys(map(reading.workspace.locate, spans)))
     for document, _ in places:

@@ -16,7 +16,7 @@ from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
 from ..sources import library
 from ..sources.layers import Stack
 from .completion import files_on_offer
-from .documents import Position, tidied
+from .documents import TextPosition, tidied
 from .error_recovery import still_open
 from .offers import CURSOR, Completion, Offer, completion, of_field, of_owner
 from .workspace import Workspace
@@ -33,7 +33,7 @@ class _Cursor(NamedTuple):
     mappings: list[Mapping]
 
 
-def complete_scenario(workspace: Workspace, path: Path, position: Position) -> Completion:
+def complete_scenario(workspace: Workspace, path: Path, position: TextPosition) -> Completion:
     document, at = workspace.document(path), position.line
     before = document.before(position)
     found = _LAST_ITEM.match(before)

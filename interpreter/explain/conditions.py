@@ -11,7 +11,7 @@ from ..program.declarations import Clock
 from ..program.effects import CONDITIONS
 from ..runtime.piece import Piece
 from ..runtime.trace import Event
-from ..values.conditions import Held, Modification
+from ..values.conditions import ActiveCondition, Modification
 from ..values.numbers import Number
 from ..values.plain import brief
 from .modifier_sources import added_by
@@ -22,7 +22,7 @@ class Transition(NamedTuple):
     """A condition that a piece gained or lost."""
 
     piece: Piece
-    held: Held
+    held: ActiveCondition
     gained: bool
 
 

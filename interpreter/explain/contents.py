@@ -15,7 +15,7 @@ from pennon.grammar import nodes
 from pennon.grammar.source import Source, Span
 
 
-class PartSort(StrEnum):
+class ChapterSort(StrEnum):
     """In the order of a rulebook. Examples and the headline are no part of the rules."""
 
     CLOCK = "clock"
@@ -53,7 +53,7 @@ class GamePart:
     goes on to with `usual`.
     """
 
-    sort: PartSort
+    sort: ChapterSort
     name: str
     description: str
     span: Span
@@ -90,7 +90,7 @@ class Contents(NamedTuple):
 
 
 def contents_of(program: Program) -> Contents:
-    parts = [_game_part(part) for part in program.parts if part.sort in set[str](PartSort)]
+    parts = [_game_part(part) for part in program.parts if part.sort in set[str](ChapterSort)]
     files = [_game_file(layer) for layer in program.stack]
     return Contents(program, files, parts, [it.name for it in round_actions(program)])
 
@@ -98,7 +98,7 @@ def contents_of(program: Program) -> Contents:
 def _game_part(part: Part) -> GamePart:
     declaration = part.declaration
     return GamePart(
-        sort=PartSort(part.sort),
+        sort=ChapterSort(part.sort),
         name=part.name,
         description=declaration.description,
         span=declaration.span,

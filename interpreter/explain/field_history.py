@@ -15,7 +15,7 @@ from ..runtime.machine import Machine
 from ..values.plain import Plain
 
 
-class Reading(NamedTuple):
+class ValueFrom(NamedTuple):
     """The value from command `number` on. It is None while the piece is not in the battle."""
 
     number: int
@@ -34,7 +34,7 @@ class Career:
     arrived: int
     first: dict[str, Plain]
     last: dict[str, Plain] = field(default_factory=dict)
-    lines: dict[str, list[Reading]] = field(default_factory=dict)
+    lines: dict[str, list[ValueFrom]] = field(default_factory=dict)
     left: int | None = None
     survives: bool | None = False
 
@@ -48,13 +48,13 @@ class Career:
         if change.event == "left":
             self.left = number
             for line in self.lines.values():
-                line.append(Reading(number, None))
+                line.append(ValueFrom(number, None))
         for name, (_, value) in change.fields.items():
             self.last[name] = value
             if isinstance(value, int | Fraction):
-                self.lines.setdefault(name, []).append(Reading(number, Fraction(value)))
+                self.lines.setdefault(name, []).append(ValueFrom(number, Fraction(value)))
             elif name in self.lines:
-                self.lines[name].append(Reading(number, None))
+                self.lines[name].append(ValueFrom(number, None))
 
     @property
     def came_through(self) -> bool:

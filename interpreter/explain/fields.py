@@ -12,7 +12,7 @@ from ..runtime.machine import Machine
 from ..runtime.piece import Piece
 from ..runtime.snapshot import ref_to
 from ..runtime.trace import Event, Log, events
-from ..values.conditions import Held
+from ..values.conditions import ActiveCondition
 from ..values.plain import Value, brief
 from ..values.records import Record
 from .blame import lines_of
@@ -65,7 +65,7 @@ def _conditions_on(played: Sequence[PlayedCommand], piece: Piece, name: str) -> 
             yield Reason(text, now.span if then and now else None, (), ReasonSort.RULE)
 
 
-def _given_under(played: Sequence[PlayedCommand], held: Held) -> Program:
+def _given_under(played: Sequence[PlayedCommand], held: ActiveCondition) -> Program:
     """A change of rules leaves what a condition has done as it is."""
     modifiers = {it.modifier for it in held.modifications}
     for command in reversed(played):

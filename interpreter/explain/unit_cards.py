@@ -38,14 +38,14 @@ class Track(NamedTuple):
     steps: dict[str, list[tuple[Number, Plain]]]
 
 
-class Options(NamedTuple):
+class StateBoxes(NamedTuple):
     """States to tick, each with whether it holds at the start."""
 
     label: str
     states: dict[str, bool]
 
 
-class Listing(NamedTuple):
+class RecordTable(NamedTuple):
     record: RecordType
     rows: list[dict[str, Plain]]
 
@@ -57,9 +57,9 @@ class Card:
     side: str
     notes: str
     stats: list[Stat] = field(default_factory=list)
-    listings: list[Listing] = field(default_factory=list)
+    listings: list[RecordTable] = field(default_factory=list)
     tracks: list[Track] = field(default_factory=list)
-    options: list[Options] = field(default_factory=list)
+    options: list[StateBoxes] = field(default_factory=list)
 
 
 def cards_of(machine: Machine) -> list[Card]:
@@ -90,11 +90,11 @@ class _CardMaker:
             if written and it.type == TRUTH:
                 marks[it.name] = bool(value)
             elif written and isinstance(it.type, Words) and len(it.type.words) <= _MOST_STEPS:
-                card.options.append(Options(it.name, {w: w == value for w in it.type.words}))
+                card.options.append(StateBoxes(it.name, {w: w == value for w in it.type.words}))
             else:
                 self._add(card, it, value)
         if marks := marks | self._conditions():
-            card.options.append(Options("", marks))
+            card.options.append(StateBoxes("", marks))
         card.tracks.sort(key=lambda track: track.label not in kind.shown)
         return card
 
@@ -104,7 +104,7 @@ class _CardMaker:
         if isinstance(type_, RecordOf):
             if records := [item for item in items if isinstance(item, Record)]:
                 rows = [self._row(type_.record, each) for each in records]
-                card.listings.append(Listing(type_.record, rows))
+                card.listings.append(RecordTable(type_.record, rows))
                 card.tracks += self._record_tracks(type_.record, records)
         elif is_number(type_) and (tracks := [*self._tracks(it, items)]):
             card.tracks += tracks

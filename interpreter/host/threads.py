@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from ..backends.wasm.in_wasmtime import address_cap
 from ..study.engine import Batch, EngineName, Failure, Fought
-from ..study.native import NativeSimulator, Part
+from ..study.native import BatchPart, NativeSimulator
 from ..study.native_engine import Simulators
 
 _MOST_THREADS = 16
@@ -32,10 +32,10 @@ class Threads:
         self._count = min(jobs, _most_threads())
         self._pool = ThreadPoolExecutor(self._count)
         self._simulators = Simulators()
-        self._busy: dict[Future[list[Part]], NativeSimulator] = {}
+        self._busy: dict[Future[list[BatchPart]], NativeSimulator] = {}
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
-        underway: deque[tuple[Batch, Future[list[Part]]]] = deque()
+        underway: deque[tuple[Batch, Future[list[BatchPart]]]] = deque()
         for batch in batches:
             underway.append((batch, self._start(batch)))
             if len(underway) > self._count:
@@ -43,14 +43,14 @@ class Threads:
         while underway:
             yield self._finish(*underway.popleft())
 
-    def _start(self, batch: Batch) -> Future[list[Part]]:
+    def _start(self, batch: Batch) -> Future[list[BatchPart]]:
         if not (simulator := self._simulators.take(batch.position)):
-            return self._pool.submit(list[Part], [batch.numbers])
+            return self._pool.submit(list[BatchPart], [batch.numbers])
         future = self._pool.submit(simulator.run, batch)
         self._busy[future] = simulator
         return future
 
-    def _finish(self, batch: Batch, future: Future[list[Part]]) -> Fought | Failure:
+    def _finish(self, batch: Batch, future: Future[list[BatchPart]]) -> Fought | Failure:
         parts = future.result()
         if simulator := self._busy.pop(future, None):
             self._simulators.give_back(simulator)

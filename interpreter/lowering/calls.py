@@ -59,7 +59,9 @@ def call(scope: Scope, node: tree.Call) -> Value:
     values = arguments(scope, node.arguments, steps)
     if not (scope.naturals and Effects.ROLLS in scope.layout.effects.of_routine(node.routine)):
         return After(steps, formula(scope, node.routine, values))
-    pair = held(Invoke(functions.Body(node.routine, functions.Manner.TELLING_ROLLS), values), steps)
+    pair = held(
+        Invoke(functions.Body(node.routine, functions.CallContext.TELLING_ROLLS), values), steps
+    )
     steps += scope.gather(apply(Primitive.PART, pair, Literal(1)))
     return After(steps, apply(Primitive.PART, pair, Literal(0)))
 

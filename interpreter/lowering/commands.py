@@ -19,9 +19,9 @@ from .operations import (
     Invoke,
     Literal,
     Load,
-    Place,
     Put,
     Return,
+    SourceMark,
     Step,
     Value,
     Variable,
@@ -43,7 +43,7 @@ _OUT_OF_DATE = apply(Primitive.SAME, Load(BATTLE, VERDICT_WORK), NOTHING)
 
 def call(scope: Scope, routine: Routine) -> Definition:
     parameters = [Variable() for _ in routine.parameters]
-    steps = [Place(routine.span), *_call(scope, routine, parameters, cleared=False)]
+    steps = [SourceMark(routine.span), *_call(scope, routine, parameters, cleared=False)]
     return Definition(parameters, steps, routine, scope.tactic_pauses)
 
 
@@ -71,7 +71,11 @@ def perform(scope: Scope, action: Routine) -> Definition:
 def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
     steps: list[Step] = []
     mark = held(scope.mark(), steps)
-    run = [Place(action.span, action), *_call(scope, action, values, cleared), Place(None)]
+    run = [
+        SourceMark(action.span, action),
+        *_call(scope, action, values, cleared),
+        SourceMark(None),
+    ]
     steps += noted_whatever_happens(run, scope.note(action, mark, values))
     if not scope.simulating:
         steps.append(do(Service.END_FORCE))

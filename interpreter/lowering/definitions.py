@@ -10,7 +10,7 @@ from ..program.declarations import Kind, Local, Routine
 from ..program.types import PieceOf
 from ..program.walking import walk
 from . import calls, commands, expressions, functions, records, triggers, writes
-from .functions import Function, Manner
+from .functions import CallContext, Function
 from .layout import Layout, Slot
 from .mode import Mode
 from .operations import (
@@ -49,7 +49,7 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
         case functions.Call():
             return commands.call(scope, function.routine)
         case functions.Allows():
-            return _allows(replace(scope, manner=Manner.TESTING), function.action)
+            return _allows(replace(scope, manner=CallContext.TESTING), function.action)
         case functions.Perform():
             return commands.perform(scope, function.action)
         case functions.Command():
@@ -70,7 +70,7 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
             return _derived(scope, function.kind, function.field)
         case functions.Builder():
             return records.builder(scope, function.record, function.given)
-        case functions.Reader():
+        case functions.ReadFields():
             return _reader(scope, function.kind, function.fields)
         case functions.Restorer():
             return _restorer(function.slots)
@@ -81,11 +81,11 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
 def _body(scope: Scope, routine: Routine) -> Definition:
     parameters = [scope.variable(local) for local in routine.parameters]
     steps: list[Step] = []
-    if scope.manner is Manner.TELLING_ROLLS:
+    if scope.manner is CallContext.TELLING_ROLLS:
         scope.naturals = Variable()
         steps.append(Bind(scope.naturals, apply(Primitive.MAKE_LIST)))
     steps += block(scope, routine.body)
-    if scope.manner is Manner.TESTING:
+    if scope.manner is CallContext.TESTING:
         steps.append(Return(YES))
     return Definition(parameters, steps, routine, scope.tactic_pauses or scope.in_example)
 
@@ -98,7 +98,7 @@ def _allows(scope: Scope, action: Routine) -> Definition:
         if scope.simulating and not stops:
             steps += block(scope.within(constraint.parameters, parameters, steps), constraint.body)
         else:
-            test = scope.invoke(functions.Body(constraint, Manner.TESTING), parameters)
+            test = scope.invoke(functions.Body(constraint, CallContext.TESTING), parameters)
             steps.append(unless(test, Return(NO)))
     return Definition(parameters, [*steps, Return(YES)], action)
 

@@ -9,7 +9,7 @@ from .layout import Slot, Watch
 from pennon.grammar.frozen import Frozen
 
 
-class Manner(Enum):
+class CallContext(Enum):
     PLAIN = auto()
     TESTING = auto()  # A constraint that only gives yes or no, for `can`.
     TACTIC = auto()  # Called from the tactic, so each action that it calls is a command.
@@ -28,21 +28,21 @@ class Body(_Name):
     """A routine's own statements."""
 
     routine: Routine
-    manner: Manner = Manner.PLAIN
+    manner: CallContext = CallContext.PLAIN
 
 
 class Hook(_Name):
     """A before or after trigger."""
 
     routine: Routine
-    manner: Manner = Manner.PLAIN
+    manner: CallContext = CallContext.PLAIN
 
 
 class Call(_Name):
     """An action or step, with its constraints and the triggers around it."""
 
     routine: Routine
-    manner: Manner = Manner.PLAIN
+    manner: CallContext = CallContext.PLAIN
 
 
 class Allows(_Name):
@@ -111,7 +111,7 @@ class Builder(_Name):
     given: tuple[str, ...]
 
 
-class Reader(_Name):
+class ReadFields(_Name):
     """Gives several fields of one piece."""
 
     kind: Kind
@@ -132,5 +132,5 @@ class Untraced(_Name):
 
 Function = (
     Body | Hook | Call | Allows | Perform | Command | Settle | Judge | Scan | Rearm | Uphold
-    | Setter | Derived | Builder | Reader | Restorer | Untraced
+    | Setter | Derived | Builder | ReadFields | Restorer | Untraced
 )  # fmt: skip

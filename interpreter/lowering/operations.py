@@ -98,7 +98,7 @@ Value = (
 # Steps
 
 
-class Place(Frozen):
+class SourceMark(Frozen):
     """Says where the steps that follow come from; and, if not the function's own, which rule."""
 
     span: Span | None
@@ -176,7 +176,7 @@ class Pause(Frozen):
 
 
 Step = (
-    Place | Bind | Put | Do | Charge | Branch | Loop | Repeat | Break | Continue | Return
+    SourceMark | Bind | Put | Do | Charge | Branch | Loop | Repeat | Break | Continue | Return
     | Finally | Pause
 )  # fmt: skip
 Steps = Sequence[Step]

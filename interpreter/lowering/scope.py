@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..program import tree
 from ..program.declarations import Local, Routine, Sort
-from .functions import Allows, Body, Derived, Manner, Untraced
+from .functions import Allows, Body, CallContext, Derived, Untraced
 from .layout import LOG, Layout
 from .mode import Mode
 from .operations import Bind, Descriptor, Invoke, Literal, Step, Value, Variable, apply, do, held
@@ -23,7 +23,7 @@ class Scope:
     lower: Callable[[Scope, tree.Expression], Value]
     traced: bool
     routine: Routine | None = None
-    manner: Manner = Manner.PLAIN
+    manner: CallContext = CallContext.PLAIN
     locals: dict[Local, Value] = field(default_factory=dict)
     old: Value | None = None  # What an `OldValue` stands for here,
     old_part: Value | None = None  # and an `OldPart`.
@@ -36,7 +36,7 @@ class Scope:
 
     @property
     def in_tactic(self) -> bool:
-        return self.manner is Manner.TACTIC
+        return self.manner is CallContext.TACTIC
 
     @property
     def in_example(self) -> bool:

@@ -10,7 +10,7 @@ from ..program.declarations import Routine, Sort
 from ..program.had_its import had_its_field
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
 from . import calls, functions, loops, rolls, writes
-from .functions import Manner
+from .functions import CallContext
 from .layout import DRAW, USED
 from .limit_checks import kept, shown
 from .operations import (
@@ -26,9 +26,9 @@ from .operations import (
     Invoke,
     Literal,
     Pause,
-    Place,
     Return,
     Select,
+    SourceMark,
     Step,
     Value,
     apply,
@@ -49,7 +49,7 @@ def block(scope: Scope, body: tree.Block, known: tree.Expression | None = None) 
     """`known` is a test that has only just passed."""
     steps: list[Step] = []
     for node in body:
-        steps += [Place(node.span), *_statement(scope, node, known)]
+        steps += [SourceMark(node.span), *_statement(scope, node, known)]
         known = None
     return steps
 
@@ -75,7 +75,7 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             ]
             return [Branch(arms, block(scope, node.otherwise))]
         case tree.For():
-            return [Place(node.selection.span), *_for(scope, node)]
+            return [SourceMark(node.selection.span), *_for(scope, node)]
         case tree.Say():
             text = shown(scope, node.value, wanted=scope.traced)
             return [
@@ -97,7 +97,7 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
         case tree.Return():
             return [Return(scope.value(node.value))]
         case tree.Stop():
-            return [Return(YES if scope.manner is Manner.TESTING else NOTHING)]
+            return [Return(YES if scope.manner is CallContext.TESTING else NOTHING)]
         case tree.Victory():
             return [Return(scope.value(node.side))]
         case tree.Draw():
@@ -159,7 +159,7 @@ def _counted_from_next(scope: Scope, clock: str, piece: Value, time: Value) -> V
     for kind in scope.layout.program.all_kinds:
         if not (field := had_its_field(kind, clock)):
             continue
-        has_had = Invoke(functions.Reader(kind, (field,)), [piece])
+        has_had = Invoke(functions.ReadFields(kind, (field,)), [piece])
         tests = [
             apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset([kind]))),
             apply(Primitive.MORE, time, Literal(0)),
@@ -170,7 +170,7 @@ def _counted_from_next(scope: Scope, clock: str, piece: Value, time: Value) -> V
 
 
 def _require(scope: Scope, node: tree.Require) -> list[Step]:
-    if scope.manner is Manner.TESTING:
+    if scope.manner is CallContext.TESTING:
         return loops.leave_unless(scope, node.test, Return(NO))
     failure: list[Step] = []
     mark = held(scope.mark(), failure)
@@ -189,8 +189,11 @@ def _perform(scope: Scope, call: tree.Call, known: tree.Expression | None) -> li
     mark = held(scope.mark(), steps)
     values = calls.arguments(scope, call.arguments, steps)
     is_command = routine.sort is Sort.ACTION and not call.usual
-    if call.usual and scope.manner is Manner.TESTING:
-        return [*steps, unless(Invoke(functions.Body(routine, Manner.TESTING), values), Return(NO))]
+    if call.usual and scope.manner is CallContext.TESTING:
+        return [
+            *steps,
+            unless(Invoke(functions.Body(routine, CallContext.TESTING), values), Return(NO)),
+        ]
     if call.usual and routine.sort is Sort.OUTCOME:
         verdict = held(Invoke(functions.Body(routine), []), steps)
         return [*steps, when(apply(Primitive.NOT_SAME, verdict, NOTHING), Return(verdict))]

@@ -23,11 +23,11 @@ from .operations import (
     Literal,
     Load,
     Loop,
-    Place,
     Put,
     Repeat,
     Return,
     Select,
+    SourceMark,
     Step,
     Value,
     Variable,
@@ -67,13 +67,13 @@ def _waiting(watch: Watch) -> Value:
 def hook(scope: Scope, routine: Routine) -> Definition:
     parameters = [scope.variable(local) for local in routine.parameters]
     test, body = routine.split_hook()
-    steps: list[Step] = [Place(routine.span)]
+    steps: list[Step] = [SourceMark(routine.span)]
     mark = held(scope.mark(), steps)
     if memory := scope.layout.memories.get(routine.name):
         steps.append(when(_remembers(BATTLE, memory, SPENT), Return(NOTHING)))
     if test:
         leave = [*scope.forget_since(mark), Return(NOTHING)]
-        steps += [Place(test.span), unless(scope.value(test), *leave)]
+        steps += [SourceMark(test.span), unless(scope.value(test), *leave)]
     if memory:
         steps.append(_remember(scope, BATTLE, memory, SPENT))
     steps += noted_whatever_happens(block(scope, body), scope.note(routine, mark, []))
@@ -113,7 +113,7 @@ def _for_each_due(scope: Scope, watch: Watch, piece: Variable, body: list[Step])
     """Goes through the watch's queue in file order, taking each piece out as it is reached."""
     queue, work = watch.queue, scope.layout.costs.of_routine(watch.routine)
     length = apply(Primitive.LENGTH, queue)
-    steps: list[Step] = [Place(watch.routine.span)]
+    steps: list[Step] = [SourceMark(watch.routine.span)]
     if work > _FREE_WORK:
         steps.append(Charge(on_wholes(Primitive.MULTIPLY, length, Literal(work))))
     several = Either([on_wholes(Primitive.MORE, length, Literal(1)), _wants_everyone(watch)])
@@ -161,7 +161,7 @@ def rearm(scope: Scope) -> Definition:
 def _rearm_one(scope: Scope, watch: Watch) -> list[Step]:
     assert watch.trigger
     memory, piece = scope.layout.memories[watch.trigger.name], Variable()
-    steps: list[Step] = [Place(watch.routine.span, watch.routine)]
+    steps: list[Step] = [SourceMark(watch.routine.span, watch.routine)]
     everyone = scope.layout.rosters[watch.kind]
     pieces = held(Select(_wants_everyone(watch), everyone, watch.queue), steps)
     look: list[Step] = [Charge(Literal(scope.layout.costs.of_routine(watch.routine)))]

@@ -8,7 +8,14 @@ from ..lowering.costs import WORK_A_CONDITION
 from ..lowering.layout import DEADLINES
 from ..lowering.operations import Cause
 from ..program.effects import CONDITIONS
-from ..values.conditions import WEARING_OFF, Duration, Gift, Held, Modification, Modifier
+from ..values.conditions import (
+    WEARING_OFF,
+    ActiveCondition,
+    ConditionSpec,
+    Duration,
+    Modification,
+    Modifier,
+)
 from ..values.fault import Fault, NotInBattle
 from ..values.numbers import BOUND, Number, Ratio, fail_too_large
 from ..values.plain import Value, brief
@@ -23,8 +30,8 @@ from pennon.grammar.diagnostics import suggest
 _WAITING = Duration("", 1)  # Among the deadlines while anything wears off. Its clock stays at 0.
 
 
-def held_by(state: State, piece: Piece) -> tuple[Held, ...]:
-    held: tuple[Held, ...] = state.stored(piece, CONDITIONS)
+def held_by(state: State, piece: Piece) -> tuple[ActiveCondition, ...]:
+    held: tuple[ActiveCondition, ...] = state.stored(piece, CONDITIONS)
     return held
 
 
@@ -40,7 +47,7 @@ def _reading(state: State, clock: str) -> Number:
     return time
 
 
-def with_time_left(state: State, piece: Piece) -> tuple[Held, ...]:
+def with_time_left(state: State, piece: Piece) -> tuple[ActiveCondition, ...]:
     def left(end: Duration) -> Duration:
         return Duration(end.clock, end.time - _reading(state, end.clock))
 
@@ -65,7 +72,7 @@ def _set_deadlines(state: State, ends: Iterable[Duration]) -> None:
         state.put(state.battle, DEADLINES, deadlines)
 
 
-def restore(state: State, piece: Piece, conditions: Sequence[Held]) -> None:
+def restore(state: State, piece: Piece, conditions: Sequence[ActiveCondition]) -> None:
     """Start the clocks of conditions that come from a snapshot, perhaps of other rules."""
     stored = {field.name for field in piece.kind.stored}
     restored = []
@@ -76,7 +83,7 @@ def restore(state: State, piece: Piece, conditions: Sequence[Held]) -> None:
             )
             left = None
         kept = tuple(it for it in modifications if it.modifier.field in stored)
-        restored.append(Held(name, _end_of(state, left), kept))
+        restored.append(ActiveCondition(name, _end_of(state, left), kept))
     setattr(piece, state.layout.fields[CONDITIONS], tuple(restored))
     if any(it.is_over for it in restored):
         _set_deadlines(state, (*state.battle.deadlines, _WAITING))
@@ -87,12 +94,12 @@ def restore(state: State, piece: Piece, conditions: Sequence[Held]) -> None:
 
 def give_in_rules(
     state: State, piece: Piece, name: str, clock: str | None, time: Number, cause: Cause
-) -> Gift:
-    give(state, piece, gift := Gift(name, Duration(clock, time) if clock else None), cause)
+) -> ConditionSpec:
+    give(state, piece, gift := ConditionSpec(name, Duration(clock, time) if clock else None), cause)
     return gift
 
 
-def give(state: State, piece: Piece, gift: Gift, cause: Cause = None) -> None:
+def give(state: State, piece: Piece, gift: ConditionSpec, cause: Cause = None) -> None:
     """To give one again restarts its time. It does not stack, but new modifiers replace the old."""
     if piece.order < 0:
         raise NotInBattle(piece.name)
@@ -105,11 +112,11 @@ def give(state: State, piece: Piece, gift: Gift, cause: Cause = None) -> None:
     elif len(held) >= limits.CONDITIONS:
         raise Fault(f"this is past the limit of {limits.CONDITIONS} conditions a piece")
     else:
-        held += (Held(gift.name, end, _modify(state, piece, gift, cause)),)
+        held += (ActiveCondition(gift.name, end, _modify(state, piece, gift, cause)),)
     state.store(piece, CONDITIONS, held, cause)
 
 
-def _modifiers(state: State, piece: Piece, gift: Gift) -> list[Modifier]:
+def _modifiers(state: State, piece: Piece, gift: ConditionSpec) -> list[Modifier]:
     """All are worked out before any is applied."""
     if condition := state.program.conditions.get(gift.name):
         if why := condition.unfit.get(piece.kind):
@@ -122,7 +129,9 @@ def _modifiers(state: State, piece: Piece, gift: Gift) -> list[Modifier]:
     return [modifier for modifier in gift.modifiers if modifier.field in stored]
 
 
-def _modify(state: State, piece: Piece, gift: Gift, cause: Cause) -> tuple[Modification, ...]:
+def _modify(
+    state: State, piece: Piece, gift: ConditionSpec, cause: Cause
+) -> tuple[Modification, ...]:
     made = []
     for modifier in _modifiers(state, piece, gift):
         before = state.stored(piece, modifier.field)
@@ -157,7 +166,9 @@ def take(state: State, piece: Piece, name: str, cause: Cause = None) -> bool:
     if at is None:
         return False
     state.store(piece, CONDITIONS, (*held[:at], *held[at + 1 :]), cause)
-    over = Held(name.removesuffix(WEARING_OFF) + WEARING_OFF, None, held[at].modifications)
+    over = ActiveCondition(
+        name.removesuffix(WEARING_OFF) + WEARING_OFF, None, held[at].modifications
+    )
     held = undoing.wear_off(state, piece, (*held[:at], over, *held[at + 1 :]), cause)
     state.store(piece, CONDITIONS, held, cause)
     waiting = (it for left in held if left.name == over.name for it in left.modifications)

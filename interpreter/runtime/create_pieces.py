@@ -16,7 +16,7 @@ from . import conditions, rolling
 from .attach_values import attached
 from .checks import fit_field
 from .piece import Battlefield, Piece, check_name
-from .snapshot import Entry, Ref, Snapshot
+from .snapshot import PieceState, Ref, Snapshot
 from .state import PIECES, SIDES, State
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, a, listing, problem
@@ -200,7 +200,7 @@ class Arrivals:
             conditions.restore(state, piece, entry.conditions)
         self._finish(state.everyone(), {piece: entry.memory for piece, entry in entries.items()})
 
-    def _kind_of(self, entry: Entry) -> Kind:
+    def _kind_of(self, entry: PieceState) -> Kind:
         kinds = self._state.program.playable_kinds
         if entry.kind not in kinds:
             title = f"{entry.name} is {a(entry.kind)}, and these rules have no such kind"

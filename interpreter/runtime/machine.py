@@ -11,14 +11,14 @@ from typing import Any
 
 from ..lowering import functions
 from ..lowering.costs import COMMAND_SHARE
-from ..lowering.functions import Manner
+from ..lowering.functions import CallContext
 from ..lowering.layout import ARMED, HOLDING, KIND, ORDER, RANDOM, SPENT
 from ..lowering.mode import Mode
 from ..lowering.operations import Descriptor
 from ..program.declarations import Kind, Routine
 from ..program.effects import CONDITIONS
-from ..values.conditions import Gift, Held
-from ..values.dice import Called, Random, Throw
+from ..values.conditions import ActiveCondition, ConditionSpec
+from ..values.dice import Random, RollValue, Throw
 from ..values.fault import Fault
 from . import conditions, remove_pieces, rolling
 from .attach_values import attached
@@ -28,7 +28,7 @@ from .faults import placed_fault, placed_refusal
 from .piece import Piece
 from .requirements import Constraints, Refusal, Warnings
 from .services import Decided, Outcome, services
-from .snapshot import Entry, Snapshot, detached
+from .snapshot import PieceState, Snapshot, detached
 from .state import DiceSource, State
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.nodes import Moment
@@ -81,7 +81,7 @@ class Machine(State):
         sides, pieces = tuple(map(self._entry, self.sides)), tuple(map(self._entry, self.pieces))
         return Snapshot(self._entry(self.battle), sides, pieces, opened=True)
 
-    def _entry(self, piece: Piece) -> Entry:
+    def _entry(self, piece: Piece) -> PieceState:
         values = {it.name: detached(self.stored(piece, it.name)) for it in piece.kind.stored}
         memories = self.layout.memories
         memory = {
@@ -91,7 +91,9 @@ class Machine(State):
         }
         origin = piece.origin.name if piece.origin else None
         held = self.conditions_of(piece)
-        return Entry(piece.name, piece.kind.name, values, memory, origin, None, held, piece.notes)
+        return PieceState(
+            piece.name, piece.kind.name, values, memory, origin, None, held, piece.notes
+        )
 
     # Commands
 
@@ -133,7 +135,7 @@ class Machine(State):
     def discard(self, piece: Piece) -> None:
         remove_pieces.discard(self, piece)
 
-    def give(self, piece: Piece, gift: Gift) -> None:
+    def give(self, piece: Piece, gift: ConditionSpec) -> None:
         conditions.give(self, piece, gift)
 
     def take(self, piece: Piece, condition: str) -> bool:
@@ -144,7 +146,7 @@ class Machine(State):
         """A value from a scenario or a command: its pieces are found, and its records completed."""
         return attached(self, value)
 
-    def roll_for_command(self, throw: Throw, label: str) -> Called:
+    def roll_for_command(self, throw: Throw, label: str) -> RollValue:
         """Dice that were typed in place of a number, and so belong to no rule."""
         return rolling.roll_for_command(self, throw, label)
 
@@ -216,7 +218,7 @@ class Machine(State):
         with self.meter.apart():
             return str(self.look(self.program.headline)) if self.program.headline else ""
 
-    def conditions_of(self, piece: Piece) -> tuple[Held, ...]:
+    def conditions_of(self, piece: Piece) -> tuple[ActiveCondition, ...]:
         """In the order they were given, each with the time that it has left."""
         return conditions.with_time_left(self, piece) if conditions.held_by(self, piece) else ()
 
@@ -235,7 +237,7 @@ class Machine(State):
         tactic = self.program.tactic
         assert tactic
         cost = self.layout.costs.of_routine(tactic, in_tactic=True)
-        return self.code.function(functions.Body(tactic, Manner.TACTIC)), cost
+        return self.code.function(functions.Body(tactic, CallContext.TACTIC)), cost
 
     def tactic_round(self) -> Iterator[tuple[Routine, Sequence[Any]]]:
         """The actions that a round of the tactic calls. Carry each out before taking the next."""
@@ -288,7 +290,7 @@ class Machine(State):
 
     def reader(self, kind: Kind, names: tuple[str, ...]) -> Callable[[Piece], tuple[Any, ...]]:
         """Reads several fields of a piece at once, and quickly. Its faults are not placed."""
-        return self.code.function(functions.Reader(kind, names))
+        return self.code.function(functions.ReadFields(kind, names))
 
     def refill(self) -> None:
         self.meter.start_command()

@@ -10,7 +10,7 @@ from ..lowering.layout import RANDOM
 from ..lowering.mode import Mode
 from ..program import tree
 from ..values import numbers
-from ..values.dice import Called, Dice, Random, Throw
+from ..values.dice import Dice, Random, RollValue, Throw
 from ..values.fault import Fault
 from ..values.numbers import Number
 from ..values.pools import check_modifier
@@ -84,11 +84,11 @@ def roll(
     scores: tuple[Number, ...] | None,
     label: str,
     roller: Piece | None,
-) -> Called:
+) -> RollValue:
     state.one_off = 0
     throw = throw_of(node, dice, reroll, keep, face, scores)
     if not dice.how_many:
-        fixed: Called = () if node.listed else dice.plus
+        fixed: RollValue = () if node.listed else dice.plus
         return state.note(node, mark, fixed)
     state.meter.spend(work_of(node, dice))
     if state.mode is Mode.SIMULATION:
@@ -129,7 +129,7 @@ def roll_for_field(state: State, dice: Dice, piece: Piece, field: str) -> Number
     return total + dice.plus
 
 
-def roll_for_command(state: State, throw: Throw, label: str, subject: str = "") -> Called:
+def roll_for_command(state: State, throw: Throw, label: str, subject: str = "") -> RollValue:
     state.meter.spend(_plain_work(throw.dice))
     made = state.dice.roll(throw, label, subject)
     state.log.extend((TYPED_ROLL, len(state.log), made))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..values.conditions import Gift, Held
+from ..values.conditions import ActiveCondition, ConditionSpec
 from .piece import Piece
 from pennon.grammar.source import Span
 
@@ -18,7 +18,7 @@ class Ref(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class PieceState:
     """One piece. A field missing from `values` takes its default, and a trigger missing from
     `memory` meets the piece for the first time."""
 
@@ -28,22 +28,22 @@ class Entry:
     memory: dict[str, int] = field(default_factory=dict)
     origin: str | None = None
     span: Span | None = None
-    conditions: tuple[Held, ...] = ()  # Their changes are already in `values`.
+    conditions: tuple[ActiveCondition, ...] = ()  # Their changes are already in `values`.
     notes: str = ""
-    gifts: tuple[Gift, ...] = ()  # To be given as the battle opens.
+    gifts: tuple[ConditionSpec, ...] = ()  # To be given as the battle opens.
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """`opened` says whether the `at start` triggers have had their turn."""
 
-    battle: Entry
-    sides: tuple[Entry, ...] = ()
-    pieces: tuple[Entry, ...] = ()
+    battle: PieceState
+    sides: tuple[PieceState, ...] = ()
+    pieces: tuple[PieceState, ...] = ()
     opened: bool = False
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[PieceState, ...]:
         return (self.battle, *self.sides, *self.pieces)
 
 

@@ -16,7 +16,7 @@ from ..lowering.operations import Cause
 from ..program.declarations import Kind, Routine
 from ..program.effects import Effects, Read
 from ..program.types import WHOLE, Type
-from ..values.conditions import Alteration, Held, Modification
+from ..values.conditions import ActiveCondition, Alteration, Modification
 from ..values.dice import Dice, add_dice, subtract_dice
 from ..values.fault import Fault
 from ..values.numbers import Number, Ratio, floor
@@ -34,7 +34,7 @@ class _Link(NamedTuple):
     """A modification, with the condition that made it and that one's place among those held."""
 
     place: int
-    held: Held
+    held: ActiveCondition
     made: Modification
 
     @property
@@ -42,7 +42,9 @@ class _Link(NamedTuple):
         return self.made.modifier.field
 
 
-def wear_off(state: State, piece: Piece, held: Sequence[Held], cause: Cause) -> tuple[Held, ...]:
+def wear_off(
+    state: State, piece: Piece, held: Sequence[ActiveCondition], cause: Cause
+) -> tuple[ActiveCondition, ...]:
     """Undoes all that it can of the conditions that are over, and gives what is then held."""
     chain = [_Link(n, it, made) for n, it in enumerate(held) for made in it.modifications]
     ending = [at for at in reversed(range(len(chain))) if chain[at].held.is_over]
@@ -55,7 +57,7 @@ def wear_off(state: State, piece: Piece, held: Sequence[Held], cause: Cause) -> 
             if is_old or _is_spent(state, piece, chain, chain[at].field):
                 _go_part_way(state, piece, chain, at, cause)
     left = (
-        Held(it.name, it.end, tuple(link.made for link in chain if link.place == n))
+        ActiveCondition(it.name, it.end, tuple(link.made for link in chain if link.place == n))
         for n, it in enumerate(held)
     )
     return tuple(it for it in left if it.modifications or not it.is_over)

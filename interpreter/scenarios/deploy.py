@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..program.declarations import Field, Kind, Program, RecordType
 from ..program.types import DICE, RecordOf, Type, holds_pieces, is_number
 from ..runtime.piece import check_name
-from ..runtime.snapshot import Entry, Ref, Snapshot
-from ..values.conditions import Gift, Held
+from ..runtime.snapshot import PieceState, Ref, Snapshot
+from ..values.conditions import ActiveCondition, ConditionSpec
 from ..values.fault import Fault
 from .given_values import Given, ValueReader, lacking, record_field, refuse_derived
 from .scenario import Scenario
@@ -150,16 +150,16 @@ class Deployment:
 
     def _extras(
         self, kind: Kind, pairs: Pairs
-    ) -> tuple[Pairs, str, tuple[Held, ...], tuple[Gift, ...]]:
+    ) -> tuple[Pairs, str, tuple[ActiveCondition, ...], tuple[ConditionSpec, ...]]:
         """The lines that give fields, the notes, and the conditions held and to be given."""
         extras = {it: pairs[it][1] for it in _EXTRAS if it in pairs and it not in self.fields[kind]}
-        notes, held, gifts = "", tuple[Held, ...](), tuple[Gift, ...]()
+        notes, held, gifts = "", tuple[ActiveCondition, ...](), tuple[ConditionSpec, ...]()
         with self.collecting():
             notes = " ".join(it.text for it in as_scalars(extras.get("notes"), "`notes`"))
             held, gifts = read_conditions(extras.get("conditions"), kind, self.program)
         return {key: pair for key, pair in pairs.items() if key not in extras}, notes, held, gifts
 
-    def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> Entry:
+    def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> PieceState:
         values: dict[str, Given] = {"side": Ref("side", side)} if side else {}
         pairs, notes, held, gifts = self._extras(kind, pairs)
         if held and not self.is_opening:
@@ -175,7 +175,7 @@ class Deployment:
         missing = [it.name for it in kind.stored if not it.routine and it.name not in values]
         if missing and known == len(pairs):  # Or else it may only be misspelt.
             self.errors[lacking(name.text, kind.name, missing, name.span).diagnostics[0]] = None
-        return Entry(name.text, kind.name, values, {}, None, name.span, held, notes, gifts)
+        return PieceState(name.text, kind.name, values, {}, None, name.span, held, notes, gifts)
 
     def _slips(self, pairs: Pairs, sort: Kind | RecordType) -> list[PennonError]:
         """What is wrong with troops, if they are for that sort of piece or record."""

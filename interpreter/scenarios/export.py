@@ -21,7 +21,7 @@ from ..runtime.machine import DiceSource, Machine
 from ..runtime.piece import Piece
 from ..sources import library
 from ..sources.layers import Layer
-from ..values.conditions import Held
+from ..values.conditions import ActiveCondition
 from ..values.dice import Roll, Throw
 from ..values.fault import Fault
 from ..values.plain import Value, plain, text_of
@@ -38,7 +38,7 @@ from pennon.grammar.text import clean, fold, tidy
 _Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
 
 
-class Export(NamedTuple):
+class ExportedScenario(NamedTuple):
     text: str
     pieces: int
     said: list[str]
@@ -142,7 +142,7 @@ def _as_yaml(value: Value, machine: Machine) -> _Yaml:
     return [_as_yaml(it, machine) for it in value] if type(value) is tuple else text_of(value)
 
 
-def _as_held(held: Held) -> _Yaml:
+def _as_held(held: ActiveCondition) -> _Yaml:
     changes: list[_Yaml] = [
         {"change": modifier_text(modifier), "from": text_of(before), "to": text_of(after)}
         for modifier, before, after in held.modifications
@@ -199,7 +199,7 @@ def _drafts(machine: Machine, kept: set[Piece]) -> list[dict[str, _Yaml]]:
     return drafts
 
 
-def _take(machine: Machine, piece: Piece, conditions: Sequence[Held]) -> None:
+def _take(machine: Machine, piece: Piece, conditions: Sequence[ActiveCondition]) -> None:
     for held in reversed(conditions):
         with machine.meter.apart(), machine.explaining_faults():
             machine.take(piece, held.name)
@@ -226,7 +226,7 @@ class _NoDice:
         raise Fault("this would be rolled afresh")
 
 
-def _effect(held: Held) -> object:
+def _effect(held: ActiveCondition) -> object:
     """Of a number, only how far it was moved has a bearing on how the condition ends."""
     return fold(held.name), [
         (modifier_text(it.modifier), plain(it[1:] if it.difference is None else it.difference))
@@ -258,7 +258,7 @@ def _check(text: str, facts: _Facts, program: Program, dice: DiceSource) -> None
         machine.settle()
 
 
-def survivors_of(machine: Machine, title: str, folder: Path) -> Export:
+def survivors_of(machine: Machine, title: str, folder: Path) -> ExportedScenario:
     """The scenario is for a file in `folder`, a resolved path.
 
     The `at export` triggers change the machine, so it must be a copy of the battle's own.
@@ -289,6 +289,6 @@ def survivors_of(machine: Machine, title: str, folder: Path) -> Export:
         except PennonError as error:
             cause = error.diagnostics[0].title
         else:
-            return Export(text, len(survivors), said)
+            return ExportedScenario(text, len(survivors), said)
     title = f"nothing is written, as the survivors would not load as they stand: {cause}"
     raise problem(Code.BAD_VALUE, title, hint="put that right, and `export` again")

@@ -27,15 +27,15 @@ _THOUSANDS = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+"
 SUMMARY = "it sums up other rows"
 
 
-class Row(NamedTuple):
+class SpreadsheetRow(NamedTuple):
     line: int
     cells: list[str]
     trouble: str = ""
 
 
-class Sheet(NamedTuple):
-    header: Row
-    rows: list[Row]
+class Spreadsheet(NamedTuple):
+    header: SpreadsheetRow
+    rows: list[SpreadsheetRow]
     separator: str = ","
 
 
@@ -48,7 +48,7 @@ def is_summary(name: str) -> bool:
     return bool(_SUMMARY.fullmatch(name[: limits.NAME_LENGTH]))
 
 
-def _rows(source: Source, separator: str) -> Iterator[Row]:
+def _rows(source: Source, separator: str) -> Iterator[SpreadsheetRow]:
     """Without empty ones and code fences. A stray quote spoils its own line, and no other."""
     lines, at = source.lines, 0
     while at < len(lines):
@@ -57,15 +57,17 @@ def _rows(source: Source, separator: str) -> Iterator[Row]:
         try:
             cells = [" ".join(cell.split()) for cell in next(reader)]
         except csv.Error:
-            yield Row(at + 1, [lines[at].split(separator)[0]], "a quote here is not closed")
+            yield SpreadsheetRow(
+                at + 1, [lines[at].split(separator)[0]], "a quote here is not closed"
+            )
             at += 1
             continue
         if any(cells) and not lines[at].startswith("```"):
-            yield Row(at + 1, cells)
+            yield SpreadsheetRow(at + 1, cells)
         at += reader.line_num
 
 
-def sheet_of(header: Row, rows: Iterator[Row]) -> Sheet:
+def sheet_of(header: SpreadsheetRow, rows: Iterator[SpreadsheetRow]) -> Spreadsheet:
     """Each row is as wide as the header, or else says what is wrong with it."""
     width, kept = len(header.cells), []
     for row in rows:
@@ -73,23 +75,23 @@ def sheet_of(header: Row, rows: Iterator[Row]) -> Sheet:
             row = row._replace(trouble=row.trouble or "it has more cells than the header")
         if row.cells != header.cells:
             kept.append(row._replace(cells=(row.cells + [""] * width)[:width]))
-    return Sheet(header, kept)
+    return Spreadsheet(header, kept)
 
 
-def read_sheet(source: Source, headings: Container[str]) -> Sheet:
+def read_sheet(source: Source, headings: Container[str]) -> Spreadsheet:
     """The header is the first row with the most of those folded headings, and then of cells."""
 
-    def merit(candidate: tuple[str, Row]) -> tuple[int, int]:
+    def merit(candidate: tuple[str, SpreadsheetRow]) -> tuple[int, int]:
         cells = [fold(cell) for cell in candidate[1].cells if cell]
         return sum(cell in headings for cell in cells), len(cells)
 
     tops = [(it, row) for it in ",;\t" for row in islice(_rows(source, it), _ROWS_ABOVE_HEADER)]
-    separator, header = max(tops, key=merit, default=(",", Row(1, [])))
+    separator, header = max(tops, key=merit, default=(",", SpreadsheetRow(1, [])))
     rows = (row for row in _rows(source, separator) if row.line > header.line)
     return sheet_of(header, rows)._replace(separator=separator)
 
 
-def _doubt(row: Row, sheet: Sheet) -> str:
+def _doubt(row: SpreadsheetRow, sheet: Spreadsheet) -> str:
     """Where semicolons part the cells, a point in a number is as likely to part its thousands."""
     for cell in row.cells if sheet.separator == ";" else ():
         if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell):
@@ -104,7 +106,7 @@ def refuse_doubtful_numbers(source: Source) -> None:
             raise problem(Code.BAD_VALUE, doubt, source.whole_line(row.line))
 
 
-def with_plain_numbers(sheet: Sheet) -> Sheet:
+def with_plain_numbers(sheet: Spreadsheet) -> Spreadsheet:
     """`1,200` is 1200, and `0,5` is 0.5. So is `4,5` a decimal, unless commas part the cells."""
     decimal = r"0,[0-9]+" if sheet.separator == "," else r"[-+]?[0-9]+,[0-9]+"
 
@@ -114,14 +116,14 @@ def with_plain_numbers(sheet: Sheet) -> Sheet:
         return cell.replace(",", ".") if re.fullmatch(decimal, cell) else cell
 
     rows = [
-        Row(row.line, [plain(it) if "," in it else it for it in row.cells], trouble)
+        SpreadsheetRow(row.line, [plain(it) if "," in it else it for it in row.cells], trouble)
         for row in sheet.rows
         for trouble in [row.trouble or _doubt(row, sheet)]
     ]
     return sheet._replace(rows=rows)
 
 
-def name_column(sheet: Sheet) -> int:
+def name_column(sheet: Spreadsheet) -> int:
     headings = [fold(cell) for cell in sheet.header.cells]
     first = next((at for at, heading in enumerate(headings) if heading), 0)
     return headings.index("name") if "name" in headings else first
@@ -150,7 +152,9 @@ def _cell_value(cell: Scalar) -> Value:
         raise problem(first.code, first.title, cell.span, first.hint) from None
 
 
-def troops_in_row(source: Source, sheet: Sheet, row: Row) -> tuple[Scalar, Mapping]:
+def troops_in_row(
+    source: Source, sheet: Spreadsheet, row: SpreadsheetRow
+) -> tuple[Scalar, Mapping]:
     """An empty cell gives nothing, so its field takes the default."""
     span, named_at = source.whole_line(row.line), name_column(sheet)
     if row.trouble or not row.cells[named_at]:

@@ -13,10 +13,10 @@ from ..program.declarations import Kind, Program
 from ..runtime.piece import check_name
 from ..values.conditions import (
     WEARING_OFF,
+    ActiveCondition,
     Alteration,
+    ConditionSpec,
     Duration,
-    Gift,
-    Held,
     Modification,
     Modifier,
 )
@@ -80,7 +80,7 @@ def _misspelt(name: str, program: Program) -> list[str]:
     return get_close_matches(name.casefold(), program.conditions, n=1, cutoff=0.8)
 
 
-def _gift(item: Scalar, kind: Kind, program: Program) -> Gift:
+def _gift(item: Scalar, kind: Kind, program: Program) -> ConditionSpec:
     start, _, changes = " ".join(item.text.split()).partition(" with ")
     name, _, time = start.partition(" for ")
     try:
@@ -92,7 +92,7 @@ def _gift(item: Scalar, kind: Kind, program: Program) -> Gift:
         if changes:
             title, hint = f"the rules say what `{name}` does", "delete `with ...`, or rename this"
             raise problem(Code.CONFLICT, title, item.span, hint)
-        return Gift(declared[0], duration)
+        return ConditionSpec(declared[0], duration)
     if "," in name:
         raise problem(Code.BAD_VALUE, "`conditions` is a list", item.span, f"write [{item.text}]")
     if re.search(r"[+=*]|[- ][0-9]| (for|with)$", name):
@@ -101,7 +101,9 @@ def _gift(item: Scalar, kind: Kind, program: Program) -> Gift:
         hint = f"did you mean `{meant[0]}`? If it is your own, add `with {_NO_CHANGES}`"
         raise problem(Code.UNKNOWN_NAME, f"there is no condition `{name}`", item.span, hint)
     listed = _NEXT_CHANGE.split(changes) if changes not in ("", _NO_CHANGES) else []
-    return Gift(name, duration, tuple(_modifier(it, item.span, kind, program) for it in listed))
+    return ConditionSpec(
+        name, duration, tuple(_modifier(it, item.span, kind, program) for it in listed)
+    )
 
 
 def _modification(value: Value, kind: Kind, program: Program) -> Modification:
@@ -116,7 +118,7 @@ def _modification(value: Value, kind: Kind, program: Program) -> Modification:
     return Modification(modifier, before, after)
 
 
-def _held(value: Mapping, kind: Kind, program: Program) -> Held:
+def _held(value: Mapping, kind: Kind, program: Program) -> ActiveCondition:
     if "name" not in value.pairs or value.pairs.keys() - {"name", "made"}:
         title = "a condition in `{...}` takes a `name`, and the changes that it has `made`"
         raise problem(Code.SYNTAX, title, value.span, f"or else {_USAGE}")
@@ -126,14 +128,16 @@ def _held(value: Mapping, kind: Kind, program: Program) -> Held:
     except Fault as fault:
         raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
     made = tuple(_modification(it, kind, program) for it in as_items(value.get("made")))
-    return Held(next(iter(matching(name.text, program.conditions, True)), name.text), None, made)
+    return ActiveCondition(
+        next(iter(matching(name.text, program.conditions, True)), name.text), None, made
+    )
 
 
 def read_conditions(
     value: Value | None, kind: Kind, program: Program
-) -> tuple[tuple[Held, ...], tuple[Gift, ...]]:
+) -> tuple[tuple[ActiveCondition, ...], tuple[ConditionSpec, ...]]:
     """Those that are already held, and those to be given."""
-    held: list[Held] = []
+    held: list[ActiveCondition] = []
     items: list[Scalar] = []
     names: set[str] = set()
 
@@ -164,7 +168,7 @@ def modifier_text(modifier: Modifier) -> str:
     return f"{modifier.field} {modifier.alteration} {text_of(modifier.operand)}"
 
 
-def gift_text(held: Held, program: Program) -> str:
+def gift_text(held: ActiveCondition, program: Program) -> str:
     """What gives that condition again, for good."""
     if held.name in program.conditions:
         return held.name

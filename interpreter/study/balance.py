@@ -20,7 +20,7 @@ from .curve import Curve, FailedAtValue, Point
 from .engine import EngineName
 from .refight import FailedBattle
 from .trials import Trials
-from .varied_field import Dial
+from .varied_field import VariedField
 
 _USUAL_BATTLES = 20_000
 _FEWEST_BATTLES = 200
@@ -89,7 +89,7 @@ def _between(low: Fraction, high: Fraction, finest: Fraction) -> Fraction | None
 
 
 class _Search:
-    def __init__(self, dial: Dial, curve: Curve, target: float) -> None:
+    def __init__(self, dial: VariedField, curve: Curve, target: float) -> None:
         self.curve, self.target, self.start = curve, target, dial.start
         is_whole = self.start.denominator == 1
         self.reach = max(abs(self.start), Fraction(_STEPS_EACH_WAY if is_whole else 0))
@@ -214,7 +214,9 @@ class _Search:
         return [(low, high) for low, high in pairs if not low <= answer.value <= high]
 
 
-def balance(dial: Dial, side: str, target: float, battles: int | None, trials: Trials) -> Balance:
+def balance(
+    dial: VariedField, side: str, target: float, battles: int | None, trials: Trials
+) -> Balance:
     """`battles` are for the answer's figure. Ctrl-C gives the curve so far, if there is any."""
     if battles is None:
         battles = max(_FEWEST_BATTLES, trials.affordable(dial.position, _USUAL_BATTLES))

@@ -26,7 +26,7 @@ from ..values.dice import Roll, Throw
 from ..values.fault import NotInBattle
 from ..values.stream import stream
 from .position import Position
-from .subjects import FORMULA, OUTCOME, Missing, Reading, Subject, value_of
+from .subjects import FORMULA, OUTCOME, Missing, Subject, SubjectValue, value_of
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
@@ -41,12 +41,12 @@ _WORK_A_FIELD = 60
 _WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 
 T = TypeVar("T")
-Readings = dict[Subject, Reading]
+Readings = dict[Subject, SubjectValue]
 # The commands to give. Each is read from the battle as those before it have left it.
 ReadPlays = Callable[[Machine], Iterable[Transaction]]
 
 
-class Orders(NamedTuple):
+class CommandSequence(NamedTuple):
     """If they are `fixed`, they are the same whatever the dice do, and so are read just once."""
 
     read: ReadPlays
@@ -67,7 +67,7 @@ def names_in(question: Routine) -> set[str]:
 class Ending(NamedTuple):
     """`changes` holds whatever reads otherwise than it did `before`."""
 
-    changes: tuple[tuple[Subject, Reading], ...]
+    changes: tuple[tuple[Subject, SubjectValue], ...]
     refused: bool
 
 
@@ -80,7 +80,9 @@ class CommandRunner:
     `unsettled` holds the subjects that others began differently.
     """
 
-    def __init__(self, position: Position, orders: Orders, merger: Merger | None = None) -> None:
+    def __init__(
+        self, position: Position, orders: CommandSequence, merger: Merger | None = None
+    ) -> None:
         self._position, self._orders, self._merger = position, orders, merger
         self._machine = merger.machine if merger else new_machine(position.program, Mode.TABLE)
         self._written: list[Write] = []
@@ -282,7 +284,7 @@ class CommandRunner:
                 ) & cast:
                     raise MeansNewcomer(again)
 
-    def _changes(self, now: Readings) -> list[tuple[Subject, Reading]]:
+    def _changes(self, now: Readings) -> list[tuple[Subject, SubjectValue]]:
         lost = {it: self._missing(it.owner) for it in self.before | self._opening if it not in now}
         return [
             (subject, reading)
@@ -304,7 +306,7 @@ class CommandRunner:
         readings[OUTCOME] = self._metered(self._machine.outcome)
         return readings
 
-    def _field(self, piece: Piece, name: str) -> Reading:
+    def _field(self, piece: Piece, name: str) -> SubjectValue:
         """None if its formula fails, as the table shows it."""
         machine, field = self._machine, piece.kind.fields[name]
         self.work += _WORK_A_FIELD
@@ -315,7 +317,7 @@ class CommandRunner:
         except PennonError:
             return None
 
-    def _answer(self, question: Routine) -> Reading:
+    def _answer(self, question: Routine) -> SubjectValue:
         def evaluate() -> object:
             try:
                 return self._machine.evaluate(question)
@@ -325,7 +327,7 @@ class CommandRunner:
         self.work += _WORK_A_FIELD
         return self._metered(evaluate)
 
-    def _metered(self, look: Callable[[], object]) -> Reading:
+    def _metered(self, look: Callable[[], object]) -> SubjectValue:
         """It has a command's budget to itself, and what it uses is added to `work`."""
         self._machine.refill()
         try:

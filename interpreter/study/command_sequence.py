@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..battle.transaction import Transaction
-from ..commands.arguments import Reader
+from ..commands.arguments import CommandReader
 from ..commands.registry import PLAYS, read_play
 from ..program.declarations import Program
 from ..runtime.machine import Machine
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
-from .command_runner import Orders
+from .command_runner import CommandSequence
 from .tactic import tactic_transactions
 from pennon.grammar.matching import matching
 from pennon.grammar.source import Source
@@ -39,11 +39,11 @@ def _transactions(
         if _is_auto(text, machine.program):
             yield from tactic_transactions(machine, rounds=1)
         else:
-            reader = Reader(machine, scenario, files)
+            reader = CommandReader(machine, scenario, files)
             yield Transaction(machine, read_play(Source("", text), reader, "odds"))
 
 
-def orders_in(text: str, program: Program, scenario: Scenario, files: Files) -> Orders:
+def orders_in(text: str, program: Program, scenario: Scenario, files: Files) -> CommandSequence:
     """A `;` that no command follows is part of the one before, as it may be of a note."""
     texts: list[str] = []
     for part in _SEMICOLON.split(text):
@@ -53,4 +53,4 @@ def orders_in(text: str, program: Program, scenario: Scenario, files: Files) -> 
             texts.append(part)
     texts = [it.strip() for it in texts]
     fixed = len(texts) < 2 and not any(_is_auto(it, program) for it in texts)
-    return Orders(partial(_transactions, texts, scenario, files), fixed)
+    return CommandSequence(partial(_transactions, texts, scenario, files), fixed)

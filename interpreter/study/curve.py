@@ -11,7 +11,7 @@ from .estimates import Estimate
 from .refight import FailedBattle
 from .score import Score
 from .trials import Trials
-from .varied_field import Dial
+from .varied_field import VariedField
 
 _GLANCES_IN_A_MEASURE = 20
 _FEWEST_IN_A_GLANCE = 200
@@ -45,7 +45,7 @@ class Curve:
     A value at which no battle was decided has no share of wins, and is kept apart from `at`.
     """
 
-    def __init__(self, dial: Dial, side: str, battles: int, trials: Trials) -> None:
+    def __init__(self, dial: VariedField, side: str, battles: int, trials: Trials) -> None:
         self._dial, self._side, self._battles, self._trials = dial, side, battles, trials
         few = max(_FEWEST_IN_A_GLANCE, min(battles // _GLANCES_IN_A_MEASURE, _MOST_IN_A_GLANCE))
         self._glance = min(battles, few)

@@ -9,7 +9,7 @@ from ..backends.python import open_machine
 from ..battle.dice import seeded
 from ..program.declarations import Field
 from ..program.effects import Effects, effects_in
-from ..runtime.snapshot import Entry, Ref
+from ..runtime.snapshot import PieceState, Ref
 from ..values.plain import brief
 from .position import Position
 from pennon.grammar.diagnostics import Code, problem
@@ -17,7 +17,7 @@ from pennon.grammar.diagnostics import Code, problem
 Place = tuple[Ref, str]  # A field of a piece, a side or the battle.
 
 
-def as_listed(position: Position) -> dict[Ref, Entry]:
+def as_listed(position: Position) -> dict[Ref, PieceState]:
     """With every default worked out, but before any condition is given or trigger fires."""
     bare = position.with_each(lambda _, entry: replace(entry, gifts=())).snapshot
     machine = open_machine(position.program, replace(bare, opened=True), seeded(0))
@@ -59,7 +59,7 @@ def free_to_vary(position: Position, owners: Collection[Ref], name: str) -> Posi
     if not given:
         return position
 
-    def without_them(owner: Ref, entry: Entry) -> Entry:
+    def without_them(owner: Ref, entry: PieceState) -> PieceState:
         values = {it: value for it, value in entry.values.items() if (owner, it) not in given}
         return replace(entry, values=values)
 

@@ -11,7 +11,7 @@ from ..battle.dice import seeded
 from ..program.declarations import Program
 from ..program.effects import Effects, effects_in
 from ..program.types import is_number
-from ..runtime.snapshot import Entry, Ref
+from ..runtime.snapshot import PieceState, Ref
 from ..values.dice import Dice
 from .dependents import as_listed, free_to_vary
 from .position import Position
@@ -47,7 +47,7 @@ class Force:
             raise problem(Code.BAD_VALUE, title)
         self.total = total
 
-    def _check_field(self, pooled: list[Entry], program: Program) -> None:
+    def _check_field(self, pooled: list[PieceState], program: Program) -> None:
         numbers = [it.name for it in self._kind.stored if is_number(it.declared)]
         if self.field not in numbers:
             title = f"{a(self._kind.name)} has no stored number `{self.field}`"
@@ -64,7 +64,9 @@ class Force:
                 title = f"the `{self.field}` of {entry.name} is rolled, so there is no one total"
                 raise problem(Code.BAD_VALUE, title, entry.span, "give it as a number")
 
-    def _check_alike(self, other: Entry, first_in_full: Entry, other_in_full: Entry) -> None:
+    def _check_alike(
+        self, other: PieceState, first_in_full: PieceState, other_in_full: PieceState
+    ) -> None:
         """A field that one of them is given may come to the same as the other's default."""
         first = self._template
         unlike = [
@@ -89,7 +91,7 @@ class Force:
         """Whatever pointed at a pooled piece that is left over points at the last unit."""
         names, snapshot = self._names_for(len(split)), self.position.snapshot
         heirs = {Ref("piece", name): Ref("piece", names[-1]) for name in self.names[len(split) :]}
-        pieces: list[Entry] = []
+        pieces: list[PieceState] = []
         for entry in snapshot.pieces:
             if entry is self._template:
                 pieces += [
@@ -112,7 +114,7 @@ class Force:
         return True
 
 
-def _redirected(entry: Entry, heirs: dict[Ref, Ref]) -> Entry:
+def _redirected(entry: PieceState, heirs: dict[Ref, Ref]) -> PieceState:
     def redirect(value: object) -> object:
         if isinstance(value, Ref):
             return heirs.get(value, value)

@@ -23,11 +23,11 @@ from ..program.types import is_number
 from ..runtime.fields import shown_fields
 from ..runtime.machine import Machine
 from ..runtime.piece import Piece
-from ..runtime.snapshot import Entry, ref_to
+from ..runtime.snapshot import PieceState, ref_to
 from ..values.stream import stream
-from .command_runner import Orders
+from .command_runner import CommandSequence
 from .position import Position
-from .subjects import Reading, Subject, value_of
+from .subjects import Subject, SubjectValue, value_of
 
 _RUN_ONLY_IF_CALLED = {
     Sort.DEFINE, Sort.ACTION, Sort.STEP, Sort.CONSTRAINT, Sort.DERIVED,
@@ -39,7 +39,7 @@ class IdleRolls(NamedTuple):
     """The `position` opens without dice, and gives each subject one value out of its `chances`."""
 
     position: Position
-    chances: dict[Subject, dict[Reading, Fraction]]
+    chances: dict[Subject, dict[SubjectValue, Fraction]]
 
 
 def _rolls_by_itself(field: Field, program: Program) -> bool:
@@ -75,9 +75,11 @@ def _unread(
     return {it for it in fields if it.name not in read}
 
 
-def _chances(machine: Machine, piece: Piece, field: Field, forks: Forks) -> dict[Reading, Fraction]:
+def _chances(
+    machine: Machine, piece: Piece, field: Field, forks: Forks
+) -> dict[SubjectValue, Fraction]:
     assert field.routine
-    chances: dict[Reading, Fraction] = defaultdict(Fraction)
+    chances: dict[SubjectValue, Fraction] = defaultdict(Fraction)
     machine.dice = path = EveryPath(forks)
     while True:
         machine.refill()
@@ -96,7 +98,7 @@ def _opens_without_dice(machine: Machine, position: Position) -> bool:
 
 
 def idle_rolls(
-    position: Position, orders: Orders, question: Routine | None, forks: Forks
+    position: Position, orders: CommandSequence, question: Routine | None, forks: Forks
 ) -> IdleRolls | None:
     """None unless the command is one action or nothing, and every roll of the opening is idle."""
     program, snapshot = position.program, position.snapshot
@@ -111,9 +113,9 @@ def idle_rolls(
     if act is not None and (not isinstance(act, Act) or _has_formula(act.arguments)):
         return None
     idle, pieces = _unread(fields, program, act, question), machine.everyone()
-    chances: dict[Subject, dict[Reading, Fraction]] = {}
+    chances: dict[Subject, dict[SubjectValue, Fraction]] = {}
 
-    def pinned(entry: Entry, group: str) -> Entry:
+    def pinned(entry: PieceState, group: str) -> PieceState:
         values = dict(entry.values)
         for piece in (it for it in pieces if ref_to(it) == (group, entry.name)):
             for field in (it for it in piece.kind.stored if it in idle and it.name not in values):

@@ -19,12 +19,14 @@ from ..runtime.fields import tallied_fields
 from ..values.plain import text_of
 from .engine import Batch, Fought, battle_seed
 from .position import POSITIONS_KEPT, Position
-from .subjects import Reading, value_of
+from .subjects import SubjectValue, value_of
 from .tally import UNFINISHED, PieceTally, Tally, in_units
 
 _MOST_TRAPS = 16  # In a row. After that, the rest of a batch is not worth trying.
 
-Part = Fought | range  # Some battles of a batch; or the numbers of some that are left to Python.
+BatchPart = (
+    Fought | range
+)  # Some battles of a batch; or the numbers of some that are left to Python.
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +71,12 @@ class NativeSimulator:
         self._stopped = True
         self._instance.stop()
 
-    def run(self, batch: Batch) -> list[Part]:
+    def run(self, batch: Batch) -> list[BatchPart]:
         try:
             self._take_up(batch.position)
         except DoesNotFit:
             return [batch.numbers]
-        parts: list[Part] = []
+        parts: list[BatchPart] = []
         left, traps = batch.numbers, 0
         while left and traps < _MOST_TRAPS and not self._stopped:
             seeds = range(battle_seed(batch.seed, left.start), battle_seed(batch.seed, left.stop))
@@ -103,7 +105,7 @@ class NativeSimulator:
         verdicts, rounds, results = self._instance.results(count)
         names = {bits: text_of(decode(bits) or UNFINISHED) for bits in set(verdicts)}
         outcomes = list(map(names.__getitem__, verdicts))
-        values = Counter[Reading]()
+        values = Counter[SubjectValue]()
         for bits, battles in Counter(results if position.formula else ()).items():
             values[value_of(decode(bits))] += battles
         used = self._instance.actions_used()

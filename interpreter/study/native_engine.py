@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..backends.wasm.codec import DoesNotFit
 from .engine import Batch, EngineName, Failure, Fought
-from .native import NativeSimulator, Part, build_for
+from .native import BatchPart, NativeSimulator, build_for
 from .position import Position
 from .simulator import InProcess
 from .tally import Tally
@@ -38,7 +38,7 @@ class Simulators:
         if not simulator.is_worn_out:
             self._idle = [*self._idle, simulator][-_SIMULATORS_KEPT:]
 
-    def complete(self, batch: Batch, parts: Iterable[Part]) -> Fought | Failure:
+    def complete(self, batch: Batch, parts: Iterable[BatchPart]) -> Fought | Failure:
         total = Fought([], Tally())
         for part in parts:
             result = self._refought(batch, part) if isinstance(part, range) else part
@@ -62,7 +62,7 @@ class Unthreaded:
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         for batch in batches:
-            parts: list[Part] = [batch.numbers]
+            parts: list[BatchPart] = [batch.numbers]
             if simulator := self._simulators.take(batch.position):
                 parts = simulator.run(batch)
                 self._simulators.give_back(simulator)

@@ -22,11 +22,11 @@ from ..program.effects import CONDITIONS
 from ..runtime.fields import shown_fields
 from ..values.chances import TooIntricate
 from ..values.stream import stream
-from .command_runner import CommandRunner, MeansNewcomer, Orders, names_in
+from .command_runner import CommandRunner, CommandSequence, MeansNewcomer, names_in
 from .estimates import widest_margin
 from .idle_rolls import idle_rolls
 from .position import Position
-from .subjects import FORMULA, Missing, Reading, Subject, in_order, titles_of
+from .subjects import FORMULA, Missing, Subject, SubjectValue, in_order, titles_of
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 
@@ -40,12 +40,12 @@ _FEWEST_SAMPLES = 10
 _RANDOM_PATHS = 200
 _TRIES_FOR_NAMES = 1_000
 
-Distribution = dict[Reading, Fraction]
+Distribution = dict[SubjectValue, Fraction]
 Weights = dict[int, Fraction]  # The chance of each of a runner's endings.
 
 
 @dataclass(frozen=True)
-class Prospect:
+class FieldDistribution:
     """How one field, the outcome or a formula may end up.
 
     `now` holds its value beforehand, or nothing if it is a formula or the opening's dice decide
@@ -54,7 +54,7 @@ class Prospect:
 
     title: str
     chances: Distribution
-    now: tuple[Reading] | tuple[()] = ()
+    now: tuple[SubjectValue] | tuple[()] = ()
     shown: bool = True
 
 
@@ -63,7 +63,7 @@ class Odds:
     """Given a `formula`, there is just its prospect. `samples` is 0 if the figures are exact."""
 
     formula: str | None
-    prospects: list[Prospect]
+    prospects: list[FieldDistribution]
     refused: Fraction
     samples: int
     notes: tuple[str, ...] = ()
@@ -175,7 +175,7 @@ def _distributions(
     """Of each subject that may change. An `idle` one has its own chances, unless its piece goes."""
     found: dict[Subject, Distribution] = {subject: {} for subject in runner.unsettled}
     total = lcm(*{it.denominator for it in weights.values()})  # Whole numbers add up faster.
-    ways: dict[tuple[Subject, Reading], int] = defaultdict(int)
+    ways: dict[tuple[Subject, SubjectValue], int] = defaultdict(int)
     for ending, number in runner.endings.items():
         if (weight := weights.get(number)) is not None:
             count = weight.numerator * (total // weight.denominator)
@@ -185,23 +185,23 @@ def _distributions(
         found.setdefault(subject, {})[reading] = Fraction(count, total)
     for subject, chances in found.items():
         if unchanged := 1 - sum(chances.values(), Fraction(0)):
-            before: Reading = runner.before.get(subject, Missing.ABSENT)
+            before: SubjectValue = runner.before.get(subject, Missing.ABSENT)
             certain = {before: Fraction(1)}
             at_outset = idle.get(subject, certain)
             chances |= {reading: chance * unchanged for reading, chance in at_outset.items()}
     return {it: in_order(found[it]) for it in (*runner.before, *found) if it in found}
 
 
-def _ever_holds_any(*readings: Reading) -> bool:
+def _ever_holds_any(*readings: SubjectValue) -> bool:
     return any(isinstance(it, tuple) and it for it in readings)
 
 
 def _prospects(
     runner: CommandRunner, distributions: dict[Subject, Distribution], shown: set[str]
-) -> list[Prospect]:
+) -> list[FieldDistribution]:
     titles = titles_of([*runner.before, *(it for it in distributions if it not in runner.before)])
     return [
-        Prospect(
+        FieldDistribution(
             titles[subject],
             chances,
             () if subject in runner.unsettled else (runner.before.get(subject, Missing.ABSENT),),
@@ -229,7 +229,7 @@ class _Weighed(NamedTuple):
     idle: dict[Subject, Distribution]
 
 
-def _runner(position: Position, orders: Orders) -> CommandRunner:
+def _runner(position: Position, orders: CommandSequence) -> CommandRunner:
     return CommandRunner(position, orders, Merger(position.program, _MERGING_WORK))
 
 
@@ -238,7 +238,9 @@ def _ask(runner: CommandRunner, question: _Question | None) -> None:
         runner.ask(question.routine, question.text if question.may_be_misread else "")
 
 
-def odds_after(position: Position, orders: Orders, question: str | None, seed: int) -> Odds:
+def odds_after(
+    position: Position, orders: CommandSequence, question: str | None, seed: int
+) -> Odds:
     """The chances of each answer to `question` after commands; or, of all that they can change."""
     routine: Routine | None = None
     tried: set[frozenset[str]] = set()
@@ -258,7 +260,7 @@ def odds_after(position: Position, orders: Orders, question: str | None, seed: i
 
 
 def _without_idle_rolls(
-    position: Position, orders: Orders, question: _Question | None
+    position: Position, orders: CommandSequence, question: _Question | None
 ) -> _Weighed | None:
     """None unless that makes them exact. Any fault is left to be found with the whole opening."""
     with suppress(TooIntricate, PennonError):
@@ -290,6 +292,8 @@ def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
         raise problem(Code.NO_EFFECT, title, hint="leave it out")
     notes = tuple(runner.notes)
     if question is not None:
-        return Odds(question, [Prospect(question, distributions[FORMULA])], refused, samples, notes)
+        return Odds(
+            question, [FieldDistribution(question, distributions[FORMULA])], refused, samples, notes
+        )
     shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
     return Odds(None, _prospects(runner, distributions, shown), refused, samples, notes)

@@ -13,7 +13,7 @@ from ..battle.session import Session
 from ..checker.check import check
 from ..commands.formulas import formula
 from ..program.declarations import Kind, Program, Routine
-from ..runtime.snapshot import Entry, Ref, Snapshot
+from ..runtime.snapshot import PieceState, Ref, Snapshot
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from ..sources.layers import Stack
@@ -52,7 +52,7 @@ class Position:
         return [side.name for side in self.snapshot.sides]
 
     @cached_property
-    def entries(self) -> dict[Ref, Entry]:
+    def entries(self) -> dict[Ref, PieceState]:
         """The pieces, then the sides, then the battle."""
         snapshot = self.snapshot
         groups = {"piece": snapshot.pieces, "side": snapshot.sides, "battle": (snapshot.battle,)}
@@ -63,7 +63,7 @@ class Position:
             return self.program.playable_kinds[self.entries[owner].kind]
         return self.program.side if owner.group == "side" else self.program.battle
 
-    def with_each(self, changed: Callable[[Ref, Entry], Entry]) -> Position:
+    def with_each(self, changed: Callable[[Ref, PieceState], PieceState]) -> Position:
         """With what the function makes of each entry in its place."""
         *others, battle = (changed(owner, entry) for owner, entry in self.entries.items())
         count = len(self.snapshot.pieces)

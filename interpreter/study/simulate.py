@@ -12,7 +12,7 @@ from .engine import Batch, Engine, EngineName, Fought, in_batches
 from .estimates import Estimate, paired_change, share
 from .position import Position
 from .refight import check_opening, succeeded
-from .subjects import Reading, in_order
+from .subjects import SubjectValue, in_order
 from .tally import Tally
 
 OnProgress = Callable[[int], object]  # Told how many battles have been fought so far.
@@ -54,7 +54,7 @@ class Simulation:
         return [it.name for it in actions if not (it.referee or it.name in self.tally.actions)]
 
     @property
-    def distribution(self) -> dict[Reading, Fraction]:
+    def distribution(self) -> dict[SubjectValue, Fraction]:
         """The share of the battles that ended with each value of the position's formula."""
         counts = self.tally.values  # Each engine counts them in an order of its own.
         return in_order({it: Fraction(counts[it], self.battles) for it in sorted(counts, key=repr)})

@@ -15,13 +15,13 @@ from ..program.types import is_number
 from ..runtime.fields import tallied_fields
 from ..runtime.machine import Decided, Outcome
 from ..runtime.piece import Piece
-from ..runtime.snapshot import Entry
+from ..runtime.snapshot import PieceState
 from ..values.fault import Fault, NotInBattle
 from ..values.numbers import Number
 from ..values.plain import text_of
 from .engine import Batch, EngineName, Failure, Fought, battle_seed
 from .position import POSITIONS_KEPT, Position
-from .subjects import Missing, Reading, value_of
+from .subjects import Missing, SubjectValue, value_of
 from .tally import UNFINISHED, PieceTally, Tally, in_units
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
@@ -29,7 +29,7 @@ from pennon.grammar.text import fold
 _RULE_FAILURES = (Fault, ZeroDivisionError, PennonError)
 _FAILED = object()  # In a row, in place of a field whose formula failed.
 
-Row = tuple[object, ...]
+ShownValues = tuple[object, ...]
 
 
 class InProcess:
@@ -74,7 +74,7 @@ class Simulator:
         self.machine.arrivals.clear()
         self.machine.open(snapshot)
         self._outcome_at_outset = self.machine.outcome()
-        entered: list[Piece | Entry] = [*self.machine.pieces, *snapshot.pieces]
+        entered: list[Piece | PieceState] = [*self.machine.pieces, *snapshot.pieces]
         entered += self.machine.arrivals
         self._names_at_outset = dict.fromkeys(it.name for it in entered)
 
@@ -102,8 +102,8 @@ class Simulator:
         outcomes: list[str] = []
         lengths: list[int] = []
         entered: list[str] = []
-        rows: dict[tuple[str, Kind], list[Row]] = defaultdict(list)
-        values, formula = Counter[Reading](), self.position.formula
+        rows: dict[tuple[str, Kind], list[ShownValues]] = defaultdict(list)
+        values, formula = Counter[SubjectValue](), self.position.formula
         for number in numbers:
             try:
                 outcome, rounds = self.fight(seed, number)
@@ -125,7 +125,7 @@ class Simulator:
         tally = Tally(Counter(outcomes), Counter(lengths), pieces, values=values, actions=used)
         return Fought(outcomes, tally)
 
-    def _value(self, formula: Routine) -> Reading:
+    def _value(self, formula: Routine) -> SubjectValue:
         self.machine.refill()
         try:
             return value_of(self.machine.evaluate(formula))
@@ -139,10 +139,10 @@ class Simulator:
             return self._names_at_outset
         return self._names_at_outset | dict.fromkeys(piece.name for piece in arrivals)
 
-    def _reader_for(self, kind: Kind) -> Callable[[Piece], Row]:
+    def _reader_for(self, kind: Kind) -> Callable[[Piece], ShownValues]:
         return self.machine.reader(kind, tallied_fields(kind))
 
-    def _row(self, piece: Piece) -> Row:
+    def _row(self, piece: Piece) -> ShownValues:
         self.machine.refill()
         try:
             return self._reader(piece.kind)(piece)
@@ -156,7 +156,7 @@ class Simulator:
             return _FAILED
 
 
-def _summed(kind: Kind, rows: Sequence[Row]) -> PieceTally:
+def _summed(kind: Kind, rows: Sequence[ShownValues]) -> PieceTally:
     tally = PieceTally(stayed=len(rows))
     for name, cells in zip(tallied_fields(kind), zip(*rows, strict=True), strict=True):
         values = [cell for cell in cells if cell is not _FAILED]

@@ -39,7 +39,7 @@ class RecordValue(dict[str, "Value"]):
 
 
 Value = int | Fraction | bool | str | None | RecordValue | tuple["Value", ...]
-Reading = Value | Missing
+SubjectValue = Value | Missing
 
 
 def _frozen(value: Plain) -> Value:
@@ -53,7 +53,7 @@ def value_of(value: object) -> Value:
     return _frozen(plain(value))
 
 
-def in_order(chances: dict[Reading, Fraction]) -> dict[Reading, Fraction]:
+def in_order(chances: dict[SubjectValue, Fraction]) -> dict[SubjectValue, Fraction]:
     """Numbers go from the lowest up, anything else from the likeliest down, and no value last."""
     values = [it for it in chances if not isinstance(it, Missing)]
     numbers = [it for it in values if isinstance(it, int | Fraction)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from .subjects import Reading
+from .subjects import SubjectValue
 from pennon.grammar import limits
 
 # How a battle ended is the name of the side that won, or one of these. No side has either name.
@@ -69,7 +69,7 @@ class Tally:
     rounds: Counter[int] = field(default_factory=Counter)
     pieces: dict[str, PieceTally] = field(default_factory=dict)
     pieces_left_out: bool = False
-    values: Counter[Reading] = field(default_factory=Counter)
+    values: Counter[SubjectValue] = field(default_factory=Counter)
     actions: frozenset[str] = frozenset()
     refought: int = 0
 

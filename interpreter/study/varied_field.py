@@ -10,7 +10,7 @@ from ..battle.dice import seeded
 from ..program.declarations import Field
 from ..program.types import WHOLE, describe, is_number
 from ..runtime.machine import Machine
-from ..runtime.snapshot import Entry, Ref, ref_to
+from ..runtime.snapshot import PieceState, Ref, ref_to
 from ..values.numbers import Ratio, exact
 from .dependents import free_to_vary
 from .position import Position
@@ -19,7 +19,7 @@ from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 from pennon.grammar.matching import matching, pick
 
 
-class Dial:
+class VariedField:
     """`PIECE.FIELD`, where a side or the battle may stand for the piece.
 
     `typed` is the number that the scenario gives, if it gives one. `start` is that, or else what
@@ -82,7 +82,7 @@ class Dial:
     def set_to(self, value: Fraction) -> Position:
         """The battle has not opened, so every default that rests on the field will follow it."""
 
-        def changed(owner: Ref, entry: Entry) -> Entry:
+        def changed(owner: Ref, entry: PieceState) -> PieceState:
             own = {self._field.name: exact(value)} if owner == self._owner else {}
             return replace(entry, values=entry.values | own)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..battle.answers import Answered
 from ..sources import library
 from ..sources.layers import Layer
-from ..values.dice import Called, Roll, read_dice
+from ..values.dice import Roll, RollValue, read_dice
 from ..values.fault import Fault
 from ..values.numbers import read_number
 from .writing import HEADING
@@ -39,7 +39,7 @@ def nowhere(source: Source, shipped: bool) -> None:
 
 
 @dataclass(slots=True)
-class Entry:
+class TranscriptEntry:
     line: int
     edition: Edition
     command: str = ""
@@ -62,12 +62,12 @@ class Transcript:
     seed: int = 0
     scenario: Source | None = None
     troops: list[Source] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[TranscriptEntry] = field(default_factory=list)
     whole: str = ""
     torn: Diagnostic | None = None
     damage: Diagnostic | None = None
 
-    def span(self, entry: Entry) -> Span:
+    def span(self, entry: TranscriptEntry) -> Span:
         return self.source.whole_line(entry.line)
 
 
@@ -78,7 +78,7 @@ def _string(text: str) -> str:
     return value
 
 
-def _called(text: str) -> Called:
+def _called(text: str) -> RollValue:
     if "+" in text[1:]:
         return tuple(map(int, text.split("+")))
     if (number := read_number(text)) is None:
@@ -146,9 +146,9 @@ class _Reader:
             raise Fault("it holds a control character, or bytes that are not UTF-8")
         return line.lstrip()
 
-    def entry(self) -> Entry:
+    def entry(self) -> TranscriptEntry:
         """Read from the heading at `at` to the `end`. Raises IndexError if the file stops first."""
-        transcript, entry = self.transcript, Entry(self.at + 1, self.edition)
+        transcript, entry = self.transcript, TranscriptEntry(self.at + 1, self.edition)
         if transcript.entries:
             if not self._line().startswith("> "):
                 raise ValueError
@@ -161,7 +161,7 @@ class _Reader:
                 return entry
             self._read(entry, word, rest)
 
-    def _read(self, entry: Entry, word: str, rest: str) -> None:
+    def _read(self, entry: TranscriptEntry, word: str, rest: str) -> None:
         transcript = self.transcript
         opening = not transcript.entries
         if word == "roll":

@@ -13,7 +13,7 @@ from ..battle.results import Done, Events
 from ..battle.session import Session
 from ..scenarios.scenario import Scenario
 from ..sources.files import Files
-from .reading import Entry, Locate, Transcript, nowhere, read_transcript
+from .reading import Locate, Transcript, TranscriptEntry, nowhere, read_transcript
 from .writing import EntryWriter, change_lines
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, plural, problem
 from pennon.grammar.text import shell_line
@@ -23,11 +23,11 @@ def transcript_of(session: Session, name: str, locate: Locate = nowhere) -> Tran
     return read_transcript(EntryWriter().all_of(session).encode(), name, locate)
 
 
-def _script(entry: Entry) -> Script:
+def _script(entry: TranscriptEntry) -> Script:
     return Script(deque(entry.rolls), deque(entry.answers), tuple(entry.layers), entry.edition)
 
 
-def _departure(entry: Entry, script: Script, events: Events, outcome: str | None) -> str:
+def _departure(entry: TranscriptEntry, script: Script, events: Events, outcome: str | None) -> str:
     changes = change_lines(events.changes)
     for recorded, now in zip_longest(entry.changes, changes, fillvalue="  nothing"):
         if recorded != now:
@@ -90,7 +90,7 @@ class Replayer:
         result.text, result.typed, result.edition = entry.command, entry.typed, entry.edition
         return result
 
-    def _not_reproduced(self, entry: Entry, cause: str) -> PennonError:
+    def _not_reproduced(self, entry: TranscriptEntry, cause: str) -> PennonError:
         title = f"command {self.played + 1}, `{entry.command[:200]}`, does not reproduce: {cause}"
         return problem(Code.NOT_REPRODUCED, title, self.transcript.span(entry))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from ..battle.changes import Change, Event
+from ..battle.changes import Change, ChangeSort
 from ..battle.dice import Fallback
 from ..battle.history import PlayedCommand
 from ..battle.results import Refused, Result
@@ -43,7 +43,7 @@ class Comparison:
 
 def _results(changes: Sequence[Change]) -> dict[Key, Plain]:
     found: dict[Key, Plain] = {
-        (it.owner, ""): it.event for it in changes if it.event is not Event.CHANGED
+        (it.owner, ""): it.event for it in changes if it.event is not ChangeSort.CHANGED
     }
     for change in changes:
         found |= {(change.owner, f"has {it.name}"): it.left or it.held for it in change.conditions}
@@ -74,7 +74,7 @@ def _effects(changes: Sequence[Change]) -> dict[Key, object]:
 def _incidental(changes: Sequence[Change]) -> Iterator[Key]:
     """Fields that no rule changed: the derived, and those of a piece that is new."""
     for it in changes:
-        stored = [field.name for field in it.kind.stored] if it.event is Event.CHANGED else []
+        stored = [field.name for field in it.kind.stored] if it.event is ChangeSort.CHANGED else []
         yield from ((it.owner, name) for name in it.fields if name not in stored)
 
 

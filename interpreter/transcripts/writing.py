@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from ..battle.answers import Answered
-from ..battle.changes import Change, ConditionChange, Event
+from ..battle.changes import Change, ChangeSort, ConditionChange
 from ..battle.results import Done, Events
 from ..battle.session import Session
 from ..sources import library
@@ -50,12 +50,12 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
     for change in changes:
         group, name = change.owner
         who = {"battle": "the battle", "side": f"side {_value(name)}"}.get(group) or _value(name)
-        if change.event is Event.CHANGED:
+        if change.event is ChangeSort.CHANGED:
             fields = [
                 f"{n} {_value(old)} -> {_value(new)}" for n, (old, new) in change.fields.items()
             ]
             lines += [f"= {who}: {', '.join(fields)}"] if fields else []
-        elif change.event is Event.ARRIVED:
+        elif change.event is ChangeSort.ARRIVED:
             fields = [f"{name} {_value(new)}" for name, (_, new) in change.fields.items()]
             lines.append(f"+ {who}: {', '.join([change.kind.name, *fields])}")
         else:

@@ -4,12 +4,12 @@ from collections import Counter
 from functools import lru_cache
 from math import comb, prod
 
-from .dice import Called, Faces, Throw, advice_on_face
+from .dice import Faces, RollValue, Throw, advice_on_face
 from .fault import Fault
 from .numbers import Number, number_text
 from pennon.grammar import limits
 
-Weights = dict[Called, int]
+Weights = dict[RollValue, int]
 
 _MOST_STEPS = 3_000_000
 
@@ -45,7 +45,7 @@ def _one_die(throw: Throw, sides: int) -> list[tuple[Faces, int]]:
     ]
 
 
-def _joined(left: Called, right: Called) -> Called:
+def _joined(left: RollValue, right: RollValue) -> RollValue:
     if isinstance(left, tuple) and isinstance(right, tuple):
         return tuple(sorted(left + right, reverse=True))
     assert not isinstance(left, tuple) and not isinstance(right, tuple)
@@ -85,14 +85,14 @@ def _kept_dice(throw: Throw, keep: int, highest: bool, effort: _Effort) -> Weigh
     results.sort(key=lambda result: sum(result[1]), reverse=highest)
     # The ways for one die of each sort to come to a result that is yet to be dealt.
     later = [sum(it[2] for it in results if it[0] == n) for n in range(len(groups))]
-    keep, weights = min(keep, throw.dice.how_many), Counter[Called]()
+    keep, weights = min(keep, throw.dice.how_many), Counter[RollValue]()
     # By how many dice of each sort are yet to be dealt, and the value of those that are kept.
     states = {(tuple(count for count, _ in groups), throw.score(())): 1}
     dropped = throw.dice.how_many - keep
     for group, faces, weight in results:
         effort.spend(len(states) * (groups[group][0] + 1) * 4)
         later[group] -= weight
-        further: dict[tuple[tuple[int, ...], Called], int] = Counter()
+        further: dict[tuple[tuple[int, ...], RollValue], int] = Counter()
         for (undealt, value), ways in states.items():
             wanted = sum(undealt) - dropped
             for more in range(undealt[group] + 1):
@@ -145,7 +145,7 @@ def _is_a_face(called: Number, throw: Throw) -> bool:
     return isinstance(called, int) and 1 <= called <= throw.dice.most_sides
 
 
-def called_value(throw: Throw, called: Called) -> tuple[Called, Faces]:
+def called_value(throw: Throw, called: RollValue) -> tuple[RollValue, Faces]:
     """Check what someone says they rolled; give its value and, if known, its faces."""
     if isinstance(called, tuple):
         return throw.read_faces(called), called

@@ -100,7 +100,7 @@ class Duration(NamedTuple):
     time: Number
 
 
-class Gift(NamedTuple):
+class ConditionSpec(NamedTuple):
     """A condition that is to be given. Only one that the rules lack brings its own `modifiers`."""
 
     name: str
@@ -108,7 +108,7 @@ class Gift(NamedTuple):
     modifiers: tuple[Modifier, ...] = ()
 
 
-class Held(NamedTuple):
+class ActiveCondition(NamedTuple):
     """In a piece, `end` is what its clock will read; outside a machine, it is the time left."""
 
     name: str
@@ -120,5 +120,5 @@ class Held(NamedTuple):
         return self.name.endswith(WEARING_OFF)
 
 
-def has_condition(conditions: tuple[Held, ...], name: str) -> bool:
+def has_condition(conditions: tuple[ActiveCondition, ...], name: str) -> bool:
     return any(held.name == name for held in conditions)

@@ -15,7 +15,7 @@ from pennon.grammar.text import plain_signs
 
 Random = Callable[[], float]
 Faces = tuple[int, ...]
-Called = Number | Faces
+RollValue = Number | Faces
 
 # With no count before it, `d66` is a d6 for the tens and a d6 for the units.
 DIGIT_DICE = re.compile(r"(?i)(?<![\w.)])d(([468])\2\2?)(?!\w)")
@@ -208,20 +208,20 @@ class Throw(NamedTuple):
                 chains.append(tuple(chain))
         return chains
 
-    def value(self, chains: Sequence[Faces]) -> Called:
+    def value(self, chains: Sequence[Faces]) -> RollValue:
         """What a player would call out for these faces."""
         if self.keep:
             chains = sorted(chains, key=sum, reverse=self.keep[1])[: self.keep[0]]
         return self.score(face for chain in chains for face in chain)
 
-    def score(self, faces: Iterable[int]) -> Called:
+    def score(self, faces: Iterable[int]) -> RollValue:
         if self.listed:
             return tuple(sorted(faces, reverse=True))
         if self.scores:
             return sum(self.scores[face - 1] for face in faces)
         return sum(faces)
 
-    def roll(self, random: Random) -> tuple[Called, Faces]:
+    def roll(self, random: Random) -> tuple[RollValue, Faces]:
         # Of `random.Random`, only `random()` is promised to stay the same between Pythons.
         if self.keep or self.exploding or self.rerolled:
             chains = self.chains(lambda sides: int(random() * sides) + 1, self.rerolled)
@@ -229,7 +229,7 @@ class Throw(NamedTuple):
         faces = [int(random() * s) + 1 for count, s in self.dice.groups for _ in range(count)]
         return self.score(faces), tuple(faces)
 
-    def read_faces(self, faces: Faces) -> Called:
+    def read_faces(self, faces: Faces) -> RollValue:
         """The value of faces that someone has read off real dice."""
         unread = list(reversed(faces))
         miscount = Fault(f"{plural(len(faces), 'face')} cannot be {self}", self.advice)
@@ -258,7 +258,7 @@ class Roll(NamedTuple):
 
     label: str
     dice: Dice
-    value: Called
+    value: RollValue
     faces: Faces = ()
     given: bool = False
     subject: str = ""
@@ -266,12 +266,12 @@ class Roll(NamedTuple):
     each: int = 0
 
     @property
-    def modified(self) -> Called:
+    def modified(self) -> RollValue:
         """With the referee's modifiers. Scores have had theirs already."""
         if isinstance(self.value, tuple):
             return raised_faces(self.value, self.each, self.dice) if self.each else self.value
         return self.value + self.modifier
 
 
-def called_text(value: Called) -> str:
+def called_text(value: RollValue) -> str:
     return "+".join(map(str, value)) or "0" if isinstance(value, tuple) else number_text(value)

@@ -8,7 +8,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from pennon.interpreter.api import editing
-from pennon.interpreter.api.editing import Document, Location, Position, Range
+from pennon.interpreter.api.editing import Document, Location, TextPosition, TextRange
 
 
 class OpenFiles:
@@ -33,23 +33,23 @@ class OpenFiles:
     def uri(self, document: Document) -> str:
         return self._uris.get(document.path) or document.path.as_uri()
 
-    def position(self, document: Document, theirs: types.Position) -> Position:
+    def position(self, document: Document, theirs: types.Position) -> TextPosition:
         """One that is past the end of its line, or of the text, is at that end."""
         if theirs.line >= len(document.lines):
             return document.whole.end
         line = document.lines[theirs.line]
         within = types.Position(0, min(theirs.character, self._codec.client_num_units(line)))
-        return Position(
+        return TextPosition(
             theirs.line, self._codec.position_from_client_units([line], within).character
         )
 
-    def range(self, document: Document, ours: Range) -> types.Range:
+    def range(self, document: Document, ours: TextRange) -> types.Range:
         return types.Range(*(self._in_units(document, end) for end in ours))
 
     def location(self, ours: Location) -> types.Location:
         return types.Location(self.uri(ours.document), self.range(*ours))
 
-    def _in_units(self, document: Document, ours: Position) -> types.Position:
+    def _in_units(self, document: Document, ours: TextPosition) -> types.Position:
         before = document.lines[ours.line][: ours.column]
         units = len(before) if before.isascii() else self._codec.client_num_units(before)
         return types.Position(ours.line, units)

@@ -7,7 +7,7 @@ from . import kinds
 from .checking import Checking, diagnostic
 from .open_files import OpenFiles
 from pennon.interpreter.api import editing
-from pennon.interpreter.api.editing import Edit, Entry, Position
+from pennon.interpreter.api.editing import Edit, Entry, TextPosition
 
 _TOKEN_TYPES = list(dict.fromkeys(kinds.TOKENS.values()))
 LEGEND = types.SemanticTokensLegend(
@@ -23,10 +23,10 @@ class Asked:
         self.document = self.files.document(about.uri)
         self.rules = editing.read_rules(self.files.workspace, self.document.path)
 
-    def position(self, theirs: types.Position) -> Position:
+    def position(self, theirs: types.Position) -> TextPosition:
         return self.files.position(self.document, theirs)
 
-    def range(self, ours: editing.Range) -> types.Range:
+    def range(self, ours: editing.TextRange) -> types.Range:
         return self.files.range(self.document, ours)
 
     def edits(self, ours: list[Edit]) -> types.WorkspaceEdit:

@@ -11,7 +11,7 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from pennon.interpreter.api.pages import Reading
+from pennon.interpreter.api.pages import ValueFrom
 from pennon.interpreter.values.numbers import number_text
 
 WIDTH, HEIGHT = 240, 40
@@ -19,7 +19,7 @@ _BARS = "▁▂▃▄▅▆▇█"
 _ABSENT = "·"
 
 
-Line = Sequence[Reading]
+Line = Sequence[ValueFrom]
 _MOST_BARS = 60
 
 
@@ -144,6 +144,6 @@ class Bands:
 
     def percentages(self, side: str) -> Chart:
         line = [
-            Reading(n, Fraction(round(100 * it.get(side, 0)))) for n, it in self.chances.items()
+            ValueFrom(n, Fraction(round(100 * it.get(side, 0)))) for n, it in self.chances.items()
         ]
         return Chart(side, self.commands, line, bars=_MOST_BARS, top=100)

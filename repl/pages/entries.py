@@ -37,7 +37,7 @@ from .styled import (
 )
 from pennon.grammar.diagnostics import a
 from pennon.grammar.nodes import Moment
-from pennon.interpreter.api.pages import Contents, GamePart, PartSort
+from pennon.interpreter.api.pages import ChapterSort, Contents, GamePart
 from pennon.interpreter.program import tree
 from pennon.interpreter.program.declarations import Clock, Condition, Routine, Sort, Trigger
 from pennon.interpreter.program.types import PieceOf, Words
@@ -56,7 +56,9 @@ class Entries:
         self.cited: list[Routine] = []
         self._program, self._outline = contents.program, outline
         self._descriptions = Descriptions(contents)
-        self._constraints = {it.name: it for it in contents.parts if it.sort is PartSort.CONSTRAINT}
+        self._constraints = {
+            it.name: it for it in contents.parts if it.sort is ChapterSort.CONSTRAINT
+        }
 
     def entry(self, part: GamePart, is_cited: bool = False) -> Group:
         self._has_plumbing = is_cited or not self._brief
@@ -68,39 +70,41 @@ class Entries:
             mark = Styled()
         title = spaced(_title(part), mark)
         match part.sort:
-            case PartSort.KIND | PartSort.RECORD:
-                kinds = program.kinds if part.sort is PartSort.KIND else program.records
+            case ChapterSort.KIND | ChapterSort.RECORD:
+                kinds = program.kinds if part.sort is ChapterSort.KIND else program.records
                 entry = KindEntry(kinds[part.name], part, self._outline, self.cited)
                 return entry.house_rules() if self._brief else entry.blocks()
-            case PartSort.CLOCK:
+            case ChapterSort.CLOCK:
                 return [Paragraph(spaced(title, self._clock(program.clocks[part.name], part)))]
-            case PartSort.CONDITION:
+            case ChapterSort.CONDITION:
                 changes = self._changes(program.conditions[part.name])
                 return [Paragraph(spaced(title, quiet("A condition."), part.description, changes))]
-            case PartSort.WORDS:
+            case ChapterSort.WORDS:
                 if self._brief and not any(map(self._outline.is_house, part.spans)):
                     return []
                 words = choices(program.word_sets[part.name])
                 return [Paragraph(spaced(title, part.description, words))]
-            case PartSort.TABLE:
+            case ChapterSort.TABLE:
                 grid = lookup_grid(program.tables[part.name], self._outline)
                 return [Paragraph(spaced(title, part.description)), grid]
-            case PartSort.ACTION:
+            case ChapterSort.ACTION:
                 action = program.procedures[part.name]
                 heading = spaced(ACTION_SIGN, self._heading(part, action), mark)
                 opening, *rest = self._told(part, action, heading)
                 return [opening, *self._needs(part, action), *rest]
-            case PartSort.STEP | PartSort.DEFINE:
-                routines = program.defines if part.sort is PartSort.DEFINE else program.procedures
+            case ChapterSort.STEP | ChapterSort.DEFINE:
+                routines = (
+                    program.defines if part.sort is ChapterSort.DEFINE else program.procedures
+                )
                 routine = routines[part.name]
                 return self._told(part, routine, spaced(self._heading(part, routine), mark))
-            case PartSort.OUTCOME | PartSort.TACTIC:
-                sole = program.outcome if part.sort is PartSort.OUTCOME else program.tactic
+            case ChapterSort.OUTCOME | ChapterSort.TACTIC:
+                sole = program.outcome if part.sort is ChapterSort.OUTCOME else program.tactic
                 assert sole
                 return self._told(part, sole, title)
-            case PartSort.TRIGGER:
+            case ChapterSort.TRIGGER:
                 return self._trigger(part, title)
-            case PartSort.CONSTRAINT:
+            case ChapterSort.CONSTRAINT:
                 return self._constraint(part, title)
             case _:
                 assert_never(part.sort)

@@ -8,34 +8,34 @@ from typing import assert_never
 
 from .styled import Styled, plain_series, tag
 from pennon.grammar.source import Span
-from pennon.interpreter.api.pages import Contents, GamePart, PartSort
+from pennon.interpreter.api.pages import ChapterSort, Contents, GamePart
 
 # A comment such as `# ---- Morale ----` is how an author divides a rule file.
 _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)
-_REFERENCE = (PartSort.WORDS, PartSort.KIND, PartSort.RECORD)
+_REFERENCE = (ChapterSort.WORDS, ChapterSort.KIND, ChapterSort.RECORD)
 
 
 def _is_action(part: GamePart) -> bool:
-    return part.sort is PartSort.ACTION
+    return part.sort is ChapterSort.ACTION
 
 
-def _chapter_for(sort: PartSort) -> str:
+def _chapter_for(sort: ChapterSort) -> str:
     match sort:
-        case PartSort.KIND | PartSort.RECORD | PartSort.WORDS:
+        case ChapterSort.KIND | ChapterSort.RECORD | ChapterSort.WORDS:
             return "The pieces"
-        case PartSort.CLOCK | PartSort.ACTION | PartSort.CONSTRAINT:
+        case ChapterSort.CLOCK | ChapterSort.ACTION | ChapterSort.CONSTRAINT:
             return "How to play"
-        case PartSort.CONDITION:
+        case ChapterSort.CONDITION:
             return "Conditions"
-        case PartSort.STEP | PartSort.DEFINE:
+        case ChapterSort.STEP | ChapterSort.DEFINE:
             return "Working things out"
-        case PartSort.TABLE:
+        case ChapterSort.TABLE:
             return "Tables"
-        case PartSort.TRIGGER:
+        case ChapterSort.TRIGGER:
             return "What happens by itself"
-        case PartSort.OUTCOME:
+        case ChapterSort.OUTCOME:
             return "Winning"
-        case PartSort.TACTIC:
+        case ChapterSort.TACTIC:
             return "Playing unattended"
         case _:
             assert_never(sort)
@@ -55,7 +55,7 @@ class Outline:
 
     def is_plumbing(self, part: GamePart) -> bool:
         """A game's own helper with no description: that of whatever calls it speaks for it."""
-        is_helper = part.sort in (PartSort.DEFINE, PartSort.STEP)
+        is_helper = part.sort in (ChapterSort.DEFINE, ChapterSort.STEP)
         return is_helper and not part.description and not self.is_house(part.span)
 
     def mark(self, spans: Iterable[Span]) -> Styled:
@@ -85,7 +85,7 @@ class Outline:
         ordered = {title: chapters[title] for title in titles}
         if reference := [it for it in parts if it.sort in _REFERENCE]:
             title = self._chapter(reference[0])
-            title = _chapter_for(PartSort.KIND) if title in playing else title
+            title = _chapter_for(ChapterSort.KIND) if title in playing else title
             ordered[title] = ordered.pop(title, []) + reference
         return ordered
 
@@ -94,7 +94,7 @@ class Outline:
 
     def _place(self, part: GamePart) -> tuple[int, bool, int, int]:
         span = part.original.span
-        rank = 0 if self._dividers else list(PartSort).index(part.sort)
+        rank = 0 if self._dividers else list(ChapterSort).index(part.sort)
         leads = self._is_round(part) and not self._dividers
         return rank, not leads, list(self._titles).index(span.source), span.start
 

@@ -21,7 +21,7 @@ from .styled import (
     strong,
 )
 from .web import as_html
-from pennon.interpreter.api.pages import Card, Deck, Listing, Options, Stat, Track
+from pennon.interpreter.api.pages import Card, Deck, RecordTable, Stat, StateBoxes, Track
 from pennon.interpreter.program.declarations import Kind, RecordType
 from pennon.interpreter.values.numbers import Number, ceil
 from pennon.interpreter.values.plain import Plain, text_of
@@ -69,7 +69,7 @@ def _stat(stat: Stat) -> Text:
     return concat(_labelled(stat.field.owner, stat.field.name, stat.value), blank)
 
 
-def _listing(listing: Listing) -> Iterator[Block]:
+def _listing(listing: RecordTable) -> Iterator[Block]:
     """A table, or a line for each record if a table would be wider than a card."""
     record = listing.record
     names = sorted(listing.rows[0], key=lambda name: name != "name")
@@ -105,7 +105,7 @@ def _track(track: Track) -> Iterator[Block]:
         yield Paragraph(quiet(f"{heading_for(name)} becomes {told}."), "steps")
 
 
-def _options(options: Options) -> Text:
+def _options(options: StateBoxes) -> Text:
     states = options.states.items()
     boxes = (_unbroken(f"{'☒' if holds else '☐'} {spoken(name)}") for name, holds in states)
     return spaced(strong(options.label and spoken(options.label)), *boxes)

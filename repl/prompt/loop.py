@@ -165,7 +165,7 @@ class Prompt:
                 self.screen.show(result_view(result, self._narrator))
         return play.result()
 
-    def _look(self, command: types.Look) -> queries.LookAnswer:
+    def _look(self, command: types.Query) -> queries.LookAnswer:
         if not isinstance(command, types.Simulate | types.Advise):
             return queries.look(self.state.battle, command)
         from ..progress import progress_bar  # Slow to import.

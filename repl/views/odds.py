@@ -14,9 +14,9 @@ from rich.text import Text
 from .status import grid
 from pennon.interpreter.api.study import (
     Distribution,
+    FieldDistribution,
     Missing,
     Odds,
-    Prospect,
     labels_of,
     with_words_for_missing,
 )
@@ -30,7 +30,7 @@ _SHORTEST_TAIL = 3
 _LIKELY = Fraction(1, 10)  # A value with this chance keeps a row to itself.
 
 
-class Row(NamedTuple):
+class BarRow(NamedTuple):
     """One that lumps values together has the labels of its first and last as its `ends`."""
 
     label: str
@@ -66,20 +66,22 @@ def numbers_in(chances: Distribution) -> dict[int | Fraction, Fraction]:
     return numbers if all(it in numbers or isinstance(it, Missing) for it in chances) else {}
 
 
-def _lumped(label: str, rows: Sequence[Row]) -> Row:
-    return Row(
+def _lumped(label: str, rows: Sequence[BarRow]) -> BarRow:
+    return BarRow(
         label, sum((row.chance for row in rows), Fraction(0)), (rows[0].label, rows[-1].label)
     )
 
 
-def _tail_length(rows: Sequence[Row], chance: Fraction) -> int:
+def _tail_length(rows: Sequence[BarRow], chance: Fraction) -> int:
     """How many of the first rows have less than that chance between them."""
     totals = accumulate(row.chance for row in rows)
     length = next((n for n, total in enumerate(totals) if total >= chance), 0)
     return length if length >= _SHORTEST_TAIL else 0
 
 
-def _tails_apart(rows: list[Row], chance: Fraction) -> tuple[list[Row], list[Row], list[Row]]:
+def _tails_apart(
+    rows: list[BarRow], chance: Fraction
+) -> tuple[list[BarRow], list[BarRow], list[BarRow]]:
     start, end = _tail_length(rows, chance), len(rows) - _tail_length(rows[::-1], chance)
     low, high = rows[:start], rows[end:]
     return (
@@ -89,7 +91,7 @@ def _tails_apart(rows: list[Row], chance: Fraction) -> tuple[list[Row], list[Row
     )
 
 
-def _in_ranges(rows: list[Row], most: int) -> Iterator[Row]:
+def _in_ranges(rows: list[BarRow], most: int) -> Iterator[BarRow]:
     size = -(-len(rows) // most)
     for likely, neighbours in groupby(rows, lambda row: row.chance >= _LIKELY):
         run, step = list(neighbours), 1 if likely else size
@@ -99,7 +101,7 @@ def _in_ranges(rows: list[Row], most: int) -> Iterator[Row]:
             yield _lumped(label, group) if len(group) > 1 else group[0]
 
 
-def _number_rows(rows: list[Row], most: int) -> list[Row]:
+def _number_rows(rows: list[BarRow], most: int) -> list[BarRow]:
     """The unlikely ends are lumped first. Only if that is not enough is the rest put in ranges."""
     for chance in _TAIL_CHANCES:
         low, middle, high = _tails_apart(rows, chance)
@@ -108,9 +110,9 @@ def _number_rows(rows: list[Row], most: int) -> list[Row]:
     return [*low, *_in_ranges(middle, most), *high]
 
 
-def _rows(chances: Distribution, most: int) -> list[Row]:
+def _rows(chances: Distribution, most: int) -> list[BarRow]:
     by_value = with_words_for_missing(chances)
-    rows = [Row(label, by_value[value]) for value, label in labels_of(by_value).items()]
+    rows = [BarRow(label, by_value[value]) for value, label in labels_of(by_value).items()]
     values = sum(not isinstance(it, Missing) for it in chances)
     present, missing = rows[:values], rows[values:]
     if numbers_in(chances):
@@ -120,7 +122,7 @@ def _rows(chances: Distribution, most: int) -> list[Row]:
     return rows
 
 
-def _bars(rows: list[Row], sampled: bool, with_fractions: bool) -> Table:
+def _bars(rows: list[BarRow], sampled: bool, with_fractions: bool) -> Table:
     table = grid("", "", "", "", right=(0, 1))
     for label, chance, _ in rows:
         table.add_row(
@@ -132,7 +134,7 @@ def _bars(rows: list[Row], sampled: bool, with_fractions: bool) -> Table:
     return table
 
 
-def _average(prospect: Prospect, sampled: bool) -> str:
+def _average(prospect: FieldDistribution, sampled: bool) -> str:
     """Nothing, unless it is a number."""
     if not (numbers := numbers_in(prospect.chances)):
         return ""
@@ -146,11 +148,11 @@ def _average(prospect: Prospect, sampled: bool) -> str:
     return text
 
 
-def rows_of(prospect: Prospect, is_formula: bool) -> list[Row]:
+def rows_of(prospect: FieldDistribution, is_formula: bool) -> list[BarRow]:
     return _rows(prospect.chances, _MOST_ROWS_OF_A_FORMULA if is_formula else _MOST_ROWS_OF_A_FIELD)
 
 
-def summary_of(prospect: Prospect, is_formula: bool, sampled: bool) -> str:
+def summary_of(prospect: FieldDistribution, is_formula: bool, sampled: bool) -> str:
     """What follows its title."""
     average = _average(prospect, sampled)
     if is_formula:
@@ -164,7 +166,9 @@ def summary_of(prospect: Prospect, is_formula: bool, sampled: bool) -> str:
     return f"{now}, and {only} in every sample" if sampled else f"{now}, and certain to be {only}"
 
 
-def _prospect_view(prospect: Prospect, is_formula: bool, sampled: bool) -> Iterator[RenderableType]:
+def _prospect_view(
+    prospect: FieldDistribution, is_formula: bool, sampled: bool
+) -> Iterator[RenderableType]:
     summary = summary_of(prospect, is_formula, sampled)
     yield Text.assemble((prospect.title, "bold"), f": {summary}" if summary else "")
     if is_formula or len(prospect.chances) > 1:
@@ -172,10 +176,10 @@ def _prospect_view(prospect: Prospect, is_formula: bool, sampled: bool) -> Itera
 
 
 def sampled_formula_view(formula: str, shares: Distribution) -> Iterator[RenderableType]:
-    return _prospect_view(Prospect(formula, shares), is_formula=True, sampled=True)
+    return _prospect_view(FieldDistribution(formula, shares), is_formula=True, sampled=True)
 
 
-def shown_prospects(odds: Odds) -> list[Prospect]:
+def shown_prospects(odds: Odds) -> list[FieldDistribution]:
     return [it for it in odds.prospects if it.shown] or odds.prospects
 
 

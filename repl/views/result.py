@@ -14,8 +14,8 @@ from pennon.grammar.diagnostics import Code, listing
 from pennon.interpreter.api.explain import LineSort, StoryLine, roll_text, story
 from pennon.interpreter.api.live_battle import (
     Change,
+    ChangeSort,
     Done,
-    Event,
     Events,
     Failed,
     NeedsInput,
@@ -60,14 +60,14 @@ def has_records(value: Plain) -> bool:
 
 
 def _change_parts(change: Change, everything: bool) -> Iterator[Text]:
-    fields, changed = change.fields, change.event is Event.CHANGED
+    fields, changed = change.fields, change.event is ChangeSort.CHANGED
     names = [name for name in shown_fields(change.kind) if name in fields]
     if changed:
         more = (name for name in fields if everything or any(map(has_records, fields[name])))
         for name in dict.fromkeys([*names, *more]):
             yield from _shifts(name, *fields[name])
     else:
-        yield Text("out of the battle" if change.event is Event.LEFT else "now in the battle")
+        yield Text("out of the battle" if change.event is ChangeSort.LEFT else "now in the battle")
         for name in (name for name in names if fields[name][1] not in (None, [])):
             yield Text.assemble(f"{name} ", (brief(fields[name][1]), "bold"))
     for name, held, _, left in change.conditions if everything or not changed else ():

@@ -16,7 +16,7 @@ from pennon.interpreter.api.study import (
     simulation_data,
 )
 
-Row = tuple[str, str, float, float | str, float | str]
+CsvRow = tuple[str, str, float, float | str, float | str]
 
 # A spreadsheet may be set to split at any of these, and then pays no heed to the quotes around a
 # comma-separated cell. So a cell may start after each, as well as at the start of the text.
@@ -28,7 +28,7 @@ def _inert(text: str) -> str:
     return _BEFORE_A_FORMULA.sub("'", text)
 
 
-def _piece_rows(name: str, piece: PieceData) -> Iterator[Row]:
+def _piece_rows(name: str, piece: PieceData) -> Iterator[CsvRow]:
     yield name, "gone", piece["gone"], "", ""
     if "absent" in piece:
         yield name, "absent", piece["absent"], "", ""
@@ -41,7 +41,7 @@ def _piece_rows(name: str, piece: PieceData) -> Iterator[Row]:
         yield name, f"failed {field}", share, "", ""
 
 
-def _rows(simulation: Simulation) -> Iterator[Row]:
+def _rows(simulation: Simulation) -> Iterator[CsvRow]:
     yield "battle", "battles", simulation.battles, "", ""
     for side in simulation.sides:
         yield side, "wins", *simulation.share_of(side)

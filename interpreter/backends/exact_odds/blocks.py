@@ -24,7 +24,7 @@ def parts_of(node: object) -> Iterator[object]:
     """The values and steps directly within one, in the order in which they are run."""
     if isinstance(node, list | tuple):
         yield from node
-    elif isinstance(node, op.Value | op.Step) and not isinstance(node, Literal | op.Place):
+    elif isinstance(node, op.Value | op.Step) and not isinstance(node, Literal | op.SourceMark):
         yield from vars(node).values()
 
 
@@ -53,7 +53,7 @@ class _LoopExits(NamedTuple):
 
 class _Cutter:
     def __init__(self, rolls: Rolls) -> None:
-        self._rolls, self._place = rolls, op.Place(None)
+        self._rolls, self._place = rolls, op.SourceMark(None)
         self.blocks: dict[op.Return, _Block] = {}
 
     def fill(self, block: _Block, steps: Steps, then: Step, loop: _LoopExits | None) -> None:
@@ -61,7 +61,7 @@ class _Cutter:
         laid = self._start(block)
         for step in steps:
             if not self._rolls(step):
-                self._place = step if isinstance(step, op.Place) else self._place
+                self._place = step if isinstance(step, op.SourceMark) else self._place
                 laid.append(_with_exits(step, loop))
                 if isinstance(step, op.Return | op.Break | op.Continue):
                     return  # A jump that is never reached would keep its variables live.

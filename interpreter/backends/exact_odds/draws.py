@@ -54,7 +54,7 @@ class _Unnester:
                 return op.Loop(step.variable, self._value(step.items, laid), self.steps(step.steps))
             case op.Repeat():
                 return op.Repeat(self.steps(step.steps))
-            case op.Place() | op.Break() | op.Continue() | op.Finally() | op.Pause():
+            case op.SourceMark() | op.Break() | op.Continue() | op.Finally() | op.Pause():
                 raise AssertionError("this does not roll in anything that odds merge")
             case _:
                 assert_never(step)
@@ -62,7 +62,7 @@ class _Unnester:
     def _branch(self, branch: op.Branch, laid: list[Step]) -> Step:
         first, *later = branch.arms
         if first.span and self._rolls(first.test):
-            laid.append(op.Place(first.span))
+            laid.append(op.SourceMark(first.span))
         arms = [op.Arm(self._value(first.test, laid), self.steps(first.steps), first.span)]
         for at, arm in enumerate(later):
             if self._rolls(arm.test):

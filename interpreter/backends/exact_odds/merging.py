@@ -40,7 +40,7 @@ _MOST_STATES = 30_000
 Changes = frozenset[tuple[Piece, Slot, object]]
 
 
-class _World(NamedTuple):
+class _StateDelta(NamedTuple):
     """What a function has done to the battle so far, and what that has left to be seen to."""
 
     changes: Changes
@@ -54,7 +54,7 @@ class _Growing(tuple[object, ...]):
 
 
 # The live variables; the world, if the function can change it; and the latest roll's modifier.
-_State = tuple[tuple[object, ...], _World | None, Number]
+_State = tuple[tuple[object, ...], _StateDelta | None, Number]
 _Weight = tuple[int, int, int]  # So many ways, out of so many; and the work that is left.
 
 
@@ -237,22 +237,22 @@ class Merger:
                 return {it.field for it in effects.reads(function.routine)}
         return None
 
-    def _world(self, since: int, changes: Changes | None = None) -> _World:
+    def _world(self, since: int, changes: Changes | None = None) -> _StateDelta:
         machine = self.machine
         if changes is None:
             self.budget -= _WORK_A_WRITE * (len(machine.journal) - since)
             changes = changes_in(machine.journal[since:])
         queued = tuple(map(frozenset, machine.queues.values()))
-        return _World(changes, queued, tuple(machine.departed), machine.forced)
+        return _StateDelta(changes, queued, tuple(machine.departed), machine.forced)
 
-    def _enter(self, world: _World) -> None:
+    def _enter(self, world: _StateDelta) -> None:
         machine = self.machine
         writes = [(it, slot, getattr(it, slot), new, None) for it, slot, new in world.changes]
         machine.journal += writes
         machine.do_again(writes)
         self._leave_waiting(world)
 
-    def _leave_waiting(self, world: _World) -> None:
+    def _leave_waiting(self, world: _StateDelta) -> None:
         """Gives a machine that is at rest all that the world has yet to see to."""
         machine = self.machine
         for queue, queued in zip(machine.queues.values(), world.queued, strict=True):
@@ -292,7 +292,9 @@ class Merger:
         machine, meter, journal = self.machine, self.machine.meter, self.machine.journal
         assert self.path
         states, total = waiting.pop(number).weighed()
-        entered: _World | None = None  # What the machine was in with `mark` writes in its journal.
+        entered: _StateDelta | None = (
+            None  # What the machine was in with `mark` writes in its journal.
+        )
         now, mark = entered, since
         for (variables, world, one_off), ways, left in states:
             if world and world != entered:

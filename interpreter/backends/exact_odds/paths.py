@@ -6,7 +6,7 @@ from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...values.chances import TooIntricate, known_weights
-from ...values.dice import Called, Random, Roll, Throw
+from ...values.dice import Random, Roll, RollValue, Throw
 from pennon.grammar import limits
 
 T = TypeVar("T")
@@ -24,9 +24,9 @@ class Forks:
 
     def __init__(self, budget: int) -> None:
         self._budget = budget
-        self._known: dict[Throw, Fork[Called]] = {}
+        self._known: dict[Throw, Fork[RollValue]] = {}
 
-    def __getitem__(self, throw: Throw) -> Fork[Called]:
+    def __getitem__(self, throw: Throw) -> Fork[RollValue]:
         if fork := self._known.get(throw):
             return fork
         if self._budget < 0 or (weights := known_weights(throw)) is None:

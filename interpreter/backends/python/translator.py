@@ -14,7 +14,7 @@ from typing import NamedTuple, assert_never
 from ...lowering import operations as op
 from ...lowering.functions import Function
 from ...lowering.layout import WORK, Global
-from ...lowering.operations import Place
+from ...lowering.operations import SourceMark
 from ...lowering.primitives import Primitive, Service
 from .templates import TEMPLATES
 
@@ -27,14 +27,14 @@ _MOST_ARMS = 20  # Each `elif` nests within the last, as far as Python's compile
 class Line(NamedTuple):
     depth: int
     code: str
-    place: Place
+    place: SourceMark
 
 
 class Translation(NamedTuple):
     """`places` has one for each line. The source needs `constants` and `functions`, by name."""
 
     source: str
-    places: list[Place]
+    places: list[SourceMark]
     constants: dict[str, object]
     functions: dict[str, Function]
 
@@ -75,7 +75,7 @@ class _Writer:
     def __init__(self, numbering: Numbering) -> None:
         self.numbering = numbering
         self.lines: list[Line] = []
-        self.depth, self.place = 0, Place(None)
+        self.depth, self.place = 0, SourceMark(None)
         self.constants: dict[str, object] = {}
         self.functions: dict[str, Function] = {}
         self._variables: dict[op.Variable, str] = {}
@@ -123,7 +123,7 @@ class _Writer:
 
     def _step(self, step: op.Step) -> None:
         match step:
-            case op.Place():
+            case op.SourceMark():
                 self.place = step
             case op.Bind():
                 self.write(f"{self.value(step.target)} = {self.value(step.value)}")
@@ -164,7 +164,7 @@ class _Writer:
     def _branch(self, branch: op.Branch) -> None:
         tests = []
         for arm in branch.arms:
-            self.place = Place(arm.span) if arm.span else self.place
+            self.place = SourceMark(arm.span) if arm.span else self.place
             tests.append((self.place, *self.aside(arm.test)))
         if len(tests) > _MOST_ARMS or any(lines for _, lines, _ in tests[1:]):
             self._flat_branch(branch, tests)
@@ -177,7 +177,9 @@ class _Writer:
             with self.block("else"):
                 self.steps(branch.otherwise)
 
-    def _flat_branch(self, branch: op.Branch, tests: list[tuple[Place, list[Line], str]]) -> None:
+    def _flat_branch(
+        self, branch: op.Branch, tests: list[tuple[SourceMark, list[Line], str]]
+    ) -> None:
         """A flag keeps a chain of any length from nesting."""
         waiting = self.temporary("True")
         for arm, (self.place, lines, code) in zip(branch.arms, tests, strict=True):

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 from ...lowering import functions, layout
 from ...lowering import operations as op
-from ...lowering.functions import Function, Manner
+from ...lowering.functions import CallContext, Function
 from ...lowering.layout import Layout
 from ...lowering.primitives import Primitive
 from ...program.declarations import Field, Kind, Routine
@@ -135,7 +135,7 @@ class GameModule:
         watches = [watch for watch in self.layout.requires if kind.is_a(watch.kind)]
         holders = [it for it in kind.stored if holds_pieces(it.declared)]
         playable = kind in self.layout.program.playable_kinds.values()
-        reader = functions.Reader(kind, tallied_fields(kind))
+        reader = functions.ReadFields(kind, tallied_fields(kind))
         return row({
             KindRow.BLANK: self.blanks[kind],
             KindRow.STORED: [self._offset(field.name) for field in kind.stored],
@@ -173,7 +173,7 @@ class GameModule:
             Setting.COUNTS: lists.SHORT_COUNTS,
             Setting.SETTLE: self._entry(functions.Settle(), 0),
             Setting.JUDGE: self._entry(functions.Judge(), 0),
-            Setting.TACTIC: self._entry(functions.Body(tactic, Manner.TACTIC), 0, round_work),
+            Setting.TACTIC: self._entry(functions.Body(tactic, CallContext.TACTIC), 0, round_work),
             Setting.SET_CONDITIONS: self._entry(functions.Setter(CONDITIONS), 3),
             Setting.FORMULA: formula and self._evaluating(formula),
         }

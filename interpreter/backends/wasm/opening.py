@@ -12,7 +12,7 @@ from ...program.effects import Effects
 from ...program.types import is_number
 from ...runtime.checks import conforms
 from ...runtime.machine import Machine
-from ...runtime.snapshot import Entry, Ref, Snapshot
+from ...runtime.snapshot import PieceState, Ref, Snapshot
 from ...values.dice import Dice
 from ...values.fault import Fault
 from ...values.records import Record
@@ -86,7 +86,7 @@ class Opening:
         machine.refill()
         return machine
 
-    def _slots(self, piece: Encoded, kind: Kind, entry: Entry) -> list[Encoded]:
+    def _slots(self, piece: Encoded, kind: Kind, entry: PieceState) -> list[Encoded]:
         layout, offsets = self._game.layout, self._game.addresses.slots
         origin = self._pieces.get(("piece", fold(entry.origin))) if entry.origin else None
         given: dict[int, object] = {Slot.NAME: entry.name, Slot.ORIGIN: origin}
@@ -108,7 +108,7 @@ class Opening:
         blank = self._game.blanks[kind]
         return [self._codec.encode(given.get(8 * n, usual)) for n, usual in enumerate(blank)]
 
-    def _conditions(self, piece: Encoded, kind: Kind, entry: Entry) -> list[object]:
+    def _conditions(self, piece: Encoded, kind: Kind, entry: PieceState) -> list[object]:
         """Gifts are left to the runtime. What is held is as `conditions.restore` would keep it."""
         program, stored = self._game.layout.program, {field.name for field in kind.stored}
         if any(it.is_over for it in entry.conditions):

@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 
 from ...lowering import functions, layout
 from ...lowering import operations as op
-from ...lowering.functions import Function, Manner
+from ...lowering.functions import CallContext, Function
 from ...lowering.layout import Global, Layout
 from ...lowering.primitives import Primitive, Service
 from ...values.dice import Dice
@@ -63,7 +63,7 @@ class Translator:
 
 def _may_decide(function: Function) -> bool:
     if isinstance(function, functions.Body | functions.Hook | functions.Call):
-        return function.manner is Manner.TACTIC
+        return function.manner is CallContext.TACTIC
     return isinstance(function, functions.Command)
 
 
@@ -103,7 +103,7 @@ class _Writer:
 
     def _step(self, step: op.Step) -> list[Instruction]:
         match step:
-            case op.Place():
+            case op.SourceMark():
                 return []
             case op.Bind():
                 if isinstance(step.target, op.Variable):

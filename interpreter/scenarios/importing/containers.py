@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...values.plain import text_of
 from .. import spreadsheets
-from ..spreadsheets import Sheet, read_sheet
+from ..spreadsheets import Spreadsheet, read_sheet
 from ..yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
 from .readers import label_key
 from pennon.grammar import limits
@@ -28,7 +28,7 @@ _HEADER_WITHIN = 20_000
 _JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*+"')
 
 
-class Entry(NamedTuple):
+class SourceEntry(NamedTuple):
     """A cell with no label is a remark."""
 
     line: int
@@ -49,10 +49,10 @@ def as_text(data: Data) -> str:
     return "; ".join(parts)
 
 
-def named_entry(line: int, name: str, cells: list[tuple[str, Data]]) -> Entry:
+def named_entry(line: int, name: str, cells: list[tuple[str, Data]]) -> SourceEntry:
     """A cell that gives the name is taken out, and wins over `name`."""
     at = next((n for n, (label, _) in enumerate(cells) if label_key(label) in NAMES), None)
-    return Entry(line, as_text(name if at is None else cells.pop(at)[1]), cells)
+    return SourceEntry(line, as_text(name if at is None else cells.pop(at)[1]), cells)
 
 
 # JSON and YAML
@@ -80,7 +80,7 @@ def _from_json(text: str) -> object:
     return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
 
 
-def _objects(data: Data, labels: Collection[str], name: str = "") -> Iterator[Entry]:
+def _objects(data: Data, labels: Collection[str], name: str = "") -> Iterator[SourceEntry]:
     """They may be listed, keyed by name, or wrapped in something else."""
     if isinstance(data, list):
         for item in data:
@@ -104,7 +104,9 @@ def _items(data: Data) -> list[tuple[str, Data]]:
     return list(data.items()) if isinstance(data, dict) else []
 
 
-def _placed(entries: Iterator[Entry], texts: Iterator[tuple[str, Span]]) -> Iterator[Entry]:
+def _placed(
+    entries: Iterator[SourceEntry], texts: Iterator[tuple[str, Span]]
+) -> Iterator[SourceEntry]:
     """Each is at the next place where the file gives its name."""
     line = 1
     for entry in entries:
@@ -131,7 +133,7 @@ def _json_hint(error: json.JSONDecodeError) -> str:
     return error.msg.lower() if error.doc.strip() else "it is empty"
 
 
-def _json_entries(source: Source, labels: Collection[str]) -> Iterator[Entry]:
+def _json_entries(source: Source, labels: Collection[str]) -> Iterator[SourceEntry]:
     try:
         data = _plain(_from_json(source.text))
     except json.JSONDecodeError as error:
@@ -146,7 +148,7 @@ def _json_entries(source: Source, labels: Collection[str]) -> Iterator[Entry]:
     return _placed(_objects(data, labels), texts)
 
 
-def yaml_entries(source: Source, labels: Collection[str]) -> list[Entry]:
+def yaml_entries(source: Source, labels: Collection[str]) -> list[SourceEntry]:
     root = read_yaml(source)
     return list(_placed(_objects(_plain(root), labels), _scalars(root)))
 
@@ -154,7 +156,7 @@ def yaml_entries(source: Source, labels: Collection[str]) -> list[Entry]:
 # Tables
 
 
-def sheet_entries(sheet: Sheet) -> Iterator[Entry]:
+def sheet_entries(sheet: Spreadsheet) -> Iterator[SourceEntry]:
     """With no column of names, the first is taken."""
     headings, first = sheet.header.cells, spreadsheets.name_column(sheet)
     is_named = any(label_key(heading) in NAMES for heading in headings)
@@ -169,7 +171,7 @@ def is_header(cells: list[str], labels: Collection[str]) -> bool:
     return sum(label_key(cell) in labels for cell in cells) >= 2 and len(cells) > 2
 
 
-def entries_in_data(source: Source, labels: Collection[str]) -> list[Entry] | None:
+def entries_in_data(source: Source, labels: Collection[str]) -> list[SourceEntry] | None:
     """`labels` are those that a reader knows, as `label_key` gives them. None for plain text."""
     name = source.name.lower()
     if name.endswith(".json"):

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from ...values import dice, numbers
 from ...values.fault import Fault
 from ..yaml_nodes import Scalar
-from .patterns import Reading
+from .patterns import Figure
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.nodes import Operator
 from pennon.grammar.parser import parse_expression
 from pennon.grammar.source import Source, Span
 
-Values = Mapping[str, Reading]
+Values = Mapping[str, Figure]
 
 
 class _Unknown(Exception):
@@ -33,7 +33,7 @@ def _multiply(left: Any, right: Any) -> Any:
     return numbers.ratio(left.numerator * right.numerator, left.denominator * right.denominator)
 
 
-_OPERATORS: dict[Operator, Callable[..., Reading]] = {
+_OPERATORS: dict[Operator, Callable[..., Figure]] = {
     Operator.ADD: _add,
     Operator.SUBTRACT: operator.sub,
     Operator.MULTIPLY: _multiply,
@@ -50,7 +50,7 @@ _OPERATORS: dict[Operator, Callable[..., Reading]] = {
     Operator.NOT: operator.not_,
     Operator.CHOICE: lambda test, then, otherwise: then if test else otherwise,
 }
-_FUNCTIONS: dict[str, Callable[..., Reading]] = {
+_FUNCTIONS: dict[str, Callable[..., Figure]] = {
     "min": lambda first, second, *more: min(first, second, *more),
     "max": lambda first, second, *more: max(first, second, *more),
     "floor": numbers.floor,
@@ -60,19 +60,19 @@ _FUNCTIONS: dict[str, Callable[..., Reading]] = {
 }
 
 
-def _compiled(node: nodes.Expression, names: set[str]) -> Callable[[Values], Reading]:
+def _compiled(node: nodes.Expression, names: set[str]) -> Callable[[Values], Figure]:
     """It adds to `names` those that the formula reads."""
 
-    def applying(function: Callable[..., Reading], *operands: nodes.Expression) -> Any:
+    def applying(function: Callable[..., Figure], *operands: nodes.Expression) -> Any:
         parts = [_compiled(operand, names) for operand in operands]
         return lambda values: function(*[part(values) for part in parts])
 
-    def look_up(values: Values) -> Reading:
+    def look_up(values: Values) -> Figure:
         if node.span.text not in values:
             raise _Unknown
         return values[node.span.text]
 
-    compiled: Callable[[Values], Reading]
+    compiled: Callable[[Values], Figure]
     match node:
         case nodes.Name():
             names.add(node.text)
@@ -93,12 +93,12 @@ def _compiled(node: nodes.Expression, names: set[str]) -> Callable[[Values], Rea
     return compiled
 
 
-class Formula(NamedTuple):
+class ReaderFormula(NamedTuple):
     span: Span
     names: set[str]
-    compiled: Callable[[Values], Reading]
+    compiled: Callable[[Values], Figure]
 
-    def value(self, values: Values) -> Reading | None:
+    def value(self, values: Values) -> Figure | None:
         """None if the entry lacks something that it needs. Raises `Fault`."""
         try:
             return self.compiled(values)
@@ -111,11 +111,11 @@ class Formula(NamedTuple):
             raise problem(Code.WRONG_TYPE, title, self.span) from None
 
 
-def read_formula(written: Scalar) -> Formula:
+def read_formula(written: Scalar) -> ReaderFormula:
     names: set[str] = set()
     try:
         node = parse_expression(Source("", written.text).whole_line(1))
-        return Formula(written.span, names, _compiled(node, names))
+        return ReaderFormula(written.span, names, _compiled(node, names))
     except PennonError as error:
         first = error.diagnostics[0]
         raise problem(first.code, first.title, written.span, first.hint) from None

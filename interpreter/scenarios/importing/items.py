@@ -7,14 +7,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...values.fault import Fault
-from .patterns import Reading
-from .readers import EVERY, SPARE, Listing
+from .patterns import Figure
+from .readers import EVERY, SPARE, RecordListSpec
 
 _MOST_ITEMS = 100
 
 
-class Item(NamedTuple):
-    values: dict[str, Reading]
+class ListedItem(NamedTuple):
+    values: dict[str, Figure]
     text: str
 
     @property
@@ -27,26 +27,28 @@ class Item(NamedTuple):
         words = str(self.values.get("name", "")).lower().split()
         return [re.sub("e?s?$", "", re.sub("ves$", "f", word)) for word in words]
 
-    def brief(self, listing: Listing) -> str:
+    def brief(self, listing: RecordListSpec) -> str:
         if "name" in self.values and listing.needs in self.values:
             return f"{self.values['name']} {self.values[listing.needs]}"
         return self.text
 
 
-def _times(values: dict[str, Reading], listing: Listing) -> int:
+def _times(values: dict[str, Figure], listing: RecordListSpec) -> int:
     times = values.get(listing.times, 1)
     return times if isinstance(times, int) else 1
 
 
-def _singly(items: list[Item], listing: Listing) -> list[Item]:
+def _singly(items: list[ListedItem], listing: RecordListSpec) -> list[ListedItem]:
     """Each repeat as an item."""
     main = (it for it in items if not it.is_spare)
     singles = (it for it in main for _ in range(_times(it.values, listing)))
-    spread = [Item(it.values | {listing.times: 1}, it.text) for it in singles]
+    spread = [ListedItem(it.values | {listing.times: 1}, it.text) for it in singles]
     return spread + [it for it in items if it.is_spare]
 
 
-def _spread(items: list[Item], details: list[Item], listing: Listing) -> list[Item]:
+def _spread(
+    items: list[ListedItem], details: list[ListedItem], listing: RecordListSpec
+) -> list[ListedItem]:
     """Where every repeat has a detail of its own, each becomes an item."""
     main, wanted = [it for it in items if not it.is_spare], sum(not it.is_spare for it in details)
     if len(main) >= wanted or total(main, listing) != wanted:
@@ -55,7 +57,7 @@ def _spread(items: list[Item], details: list[Item], listing: Listing) -> list[It
     return items if is_named and all(it.stems for it in main) else _singly(items, listing)
 
 
-def _likeness(item: Item, detail: Item) -> tuple[bool, bool, bool]:
+def _likeness(item: ListedItem, detail: ListedItem) -> tuple[bool, bool, bool]:
     ours, theirs = item.stems, detail.stems
     if not (ours and theirs):
         return False, False, False
@@ -63,7 +65,9 @@ def _likeness(item: Item, detail: Item) -> tuple[bool, bool, bool]:
     return ours == theirs, ends_alike, not set(ours).isdisjoint(theirs)
 
 
-def _next_free(item: Item, free: list[Item], listing: Listing) -> Item | None:
+def _next_free(
+    item: ListedItem, free: list[ListedItem], listing: RecordListSpec
+) -> ListedItem | None:
     """For an item that no name pairs. Only one with no name takes a named alternative."""
     for detail in free:
         if (item.is_spare and item.stems) or not (detail.is_spare and detail.stems):
@@ -75,7 +79,9 @@ def _next_free(item: Item, free: list[Item], listing: Listing) -> Item | None:
     return None
 
 
-def _paired(items: list[Item], details: list[Item], listing: Listing) -> list[Item]:
+def _paired(
+    items: list[ListedItem], details: list[ListedItem], listing: RecordListSpec
+) -> list[ListedItem]:
     """By name, and the rest in order. A detail that no item wants must be spare."""
     if any(_times(it.values, listing) > 1 and not it.stems for it in details):
         details = _singly(details, listing)
@@ -97,10 +103,10 @@ def _paired(items: list[Item], details: list[Item], listing: Listing) -> list[It
             if None not in (own, theirs) and own != theirs:
                 raise Fault(f"`{item.text}` and `{partner.text}` disagree")
             values = partner.values | item.values | names | {SPARE: item.is_spare}
-            item = Item(values, f"{item.text} {partner.text}")
+            item = ListedItem(values, f"{item.text} {partner.text}")
         elif not item.is_spare and listing.needs not in item.values:
             lone.append(item)
-            item = Item(item.values | {SPARE: True}, item.text)
+            item = ListedItem(item.values | {SPARE: True}, item.text)
         paired.append(item)
     unused = [it for it in free if listing.needs in it.values]
     for detail in (it for it in unused if not it.is_spare):
@@ -109,17 +115,17 @@ def _paired(items: list[Item], details: list[Item], listing: Listing) -> list[It
     is_settled = not unused and all(it.stems for it in details)
     for item in (it for it in lone if not (is_settled and it.stems)):
         raise Fault(f"no {listing.needs} is given for `{item.text}`")
-    return paired + [Item(it.values | {SPARE: True}, it.text) for it in free]
+    return paired + [ListedItem(it.values | {SPARE: True}, it.text) for it in free]
 
 
-def total(items: list[Item], listing: Listing) -> int:
+def total(items: list[ListedItem], listing: RecordListSpec) -> int:
     return sum(_times(it.values, listing) for it in items if not it.is_spare)
 
 
-def _merged(items: list[Item], listing: Listing) -> list[dict[str, Reading]]:
+def _merged(items: list[ListedItem], listing: RecordListSpec) -> list[dict[str, Figure]]:
     """Neighbours that are alike become one with repeats, and those with no name get one."""
-    merged: list[dict[str, Reading]] = []
-    last: dict[str, Reading] | None = None
+    merged: list[dict[str, Figure]] = []
+    last: dict[str, Figure] | None = None
     for item in items:
         values = {
             it: value for it, value in item.values.items() if it not in (SPARE, listing.times)
@@ -130,14 +136,14 @@ def _merged(items: list[Item], listing: Listing) -> list[dict[str, Reading]]:
             times += _times(merged.pop(), listing)
         merged.append(values | ({listing.times: times} if times != 1 else {}))
         last = values
-    seen = Counter[Reading]()
+    seen = Counter[Figure]()
     for values in merged:
         seen[name := values.get("name", listing.unnamed)] += 1
         values["name"] = name if seen[name] == 1 else f"{name} {seen[name]}"
     return merged
 
 
-def joined(lists: list[list[Item]], listing: Listing) -> list[Item]:
+def joined(lists: list[list[ListedItem]], listing: RecordListSpec) -> list[ListedItem]:
     """The first list says which items there are, and the others add to them."""
     if max(sum(map(len, lists)), *(total(it, listing) for it in lists), 0) > _MOST_ITEMS:
         raise Fault(f"it is past the limit of {_MOST_ITEMS} {listing.field}")
@@ -147,9 +153,11 @@ def joined(lists: list[list[Item]], listing: Listing) -> list[Item]:
     return items
 
 
-def chosen(items: list[Item], listing: Listing) -> tuple[list[dict[str, Reading]], list[Item]]:
+def chosen(
+    items: list[ListedItem], listing: RecordListSpec
+) -> tuple[list[dict[str, Figure]], list[ListedItem]]:
     """What is kept, and what is left out. A spare item stands in where its group has no other."""
-    kept: list[Item] = []
+    kept: list[ListedItem] = []
     for group in (False, True):
         members = [it for it in items if bool(it.values.get(listing.by)) is group]
         usable = [it for it in members if listing.needs in it.values]

@@ -18,7 +18,7 @@ from ...values.numbers import Number, exact, read_number
 from ..yaml_nodes import Scalar
 from pennon.grammar.diagnostics import Code, problem, suggest
 
-Reading = Number | Dice | str | bool
+Figure = Number | Dice | str | bool
 
 LEFT = "left"  # A gap of this name takes the rest of a bracket, to be told as left out.
 _MOST_PARTS = 50
@@ -75,7 +75,7 @@ def _dice(text: str) -> Dice:
     return add_dice(make_dice(1, most - least + 1), least - 1)
 
 
-_SORTS: dict[str, tuple[str, Callable[[str], Reading]]] = {
+_SORTS: dict[str, tuple[str, Callable[[str], Figure]]] = {
     "number": (_NUMBER, _number),
     "signed": (rf"(?:[-+] ?)?{_NUMBER}", lambda text: exact(Fraction(re.sub("[ ,]", "", text)))),
     "fraction": (rf"(?:{_WHOLE} ?)?[¼-¾⅓⅔⅙⅛]|(?:{_WHOLE} )?{_WHOLE}/{_WHOLE}|{_NUMBER}", _number),
@@ -91,14 +91,14 @@ _SORTS: dict[str, tuple[str, Callable[[str], Reading]]] = {
 @dataclass
 class Pattern:
     text: str
-    gaps: dict[str, Callable[[str], Reading]]
+    gaps: dict[str, Callable[[str], Figure]]
 
     @cached_property
     def expression(self) -> re.Pattern[str]:
         """Compiled when first needed, since a list needs few of its readers' patterns."""
         return re.compile(self.text, re.IGNORECASE)
 
-    def values(self, found: re.Match[str]) -> dict[str, Reading]:
+    def values(self, found: re.Match[str]) -> dict[str, Figure]:
         return {name: read(found[name]) for name, read in self.gaps.items() if found[name]}
 
 
@@ -112,7 +112,7 @@ def _either(choices: Sequence[str]) -> str:
 
 def _gap(
     part: str, joins: Sequence[str], written: Scalar
-) -> tuple[str, str, Callable[[str], Reading]]:
+) -> tuple[str, str, Callable[[str], Figure]]:
     name, _, sort = (it.strip() for it in part[1:-1].partition(":"))
     if not name.isidentifier():
         raise problem(Code.SYNTAX, f"`{part}` needs a name", written.span, "as in {n} or {n:dice}")
@@ -136,7 +136,7 @@ def read_pattern(written: Scalar, joins: Sequence[str]) -> Pattern:
     if len(parts) > _MOST_PARTS:
         title = f"this is past the limit of {_MOST_PARTS} parts a pattern"
         raise problem(Code.LIMIT, title, written.span)
-    gaps: dict[str, Callable[[str], Reading]] = {}
+    gaps: dict[str, Callable[[str], Figure]] = {}
     stretches = [""]
     for part, optional in parts:
         if part == "...":

@@ -20,7 +20,7 @@ from ..yaml_nodes import (
     as_scalars,
     read_yaml,
 )
-from .formulas import Formula, read_formula
+from .formulas import ReaderFormula, read_formula
 from .patterns import Pattern, read_pattern
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, problem, suggest
@@ -48,12 +48,12 @@ _LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "n
 _MOST_PATTERNS = 500
 
 
-class Rule(NamedTuple):
+class PatternRule(NamedTuple):
     """A pattern, and what follows when it matches."""
 
     pattern: Pattern
-    test: Formula | None
-    sets: dict[str, Formula]
+    test: ReaderFormula | None
+    sets: dict[str, ReaderFormula]
     assumes: str = ""
     leaves_out: bool = False
     skips: str = ""
@@ -67,13 +67,13 @@ class Topic:
     If it is `whole`, text that no pattern accounts for makes the entry unreadable.
     """
 
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[PatternRule] = field(default_factory=list)
     then: Scalar | None = None
     quiet: bool = False
     whole: bool = False
 
 
-class Listing(NamedTuple):
+class RecordListSpec(NamedTuple):
     """A field that is a list of records. `docs/importing.md` says what each setting does."""
 
     field: str
@@ -83,29 +83,29 @@ class Listing(NamedTuple):
     times: str
     by: str
     unnamed: str
-    named: list[Rule]
+    named: list[PatternRule]
 
 
 class Way(NamedTuple):
     """One way to work out a field. With no formula, the field is not written."""
 
-    formula: Formula | None
+    formula: ReaderFormula | None
     assumes: str
-    test: Formula | None = None
+    test: ReaderFormula | None = None
     skips: str = ""
 
 
 @dataclass
-class Reader:
+class ImportReader:
     name: str
     title: str = ""
     rules: list[str] = field(default_factory=list)
     joins: list[str] = field(default_factory=list)
     labels: dict[str, str | None] = field(default_factory=dict)  # To a topic; None, to ignore it.
     topics: dict[str, Topic] = field(default_factory=dict)
-    listing: Listing | None = None
+    listing: RecordListSpec | None = None
     fields: dict[str, list[Way]] = field(default_factory=dict)
-    where: dict[str, dict[str, Formula]] = field(default_factory=dict)
+    where: dict[str, dict[str, ReaderFormula]] = field(default_factory=dict)
     doubts: list[Way] = field(default_factory=list)
 
     @cached_property
@@ -151,17 +151,17 @@ def _pairs(value: Value | None, what: str) -> Iterator[tuple[Scalar, Value | Non
             yield as_scalar(item, what), None
 
 
-def _rule(written: Scalar, result: Value | None, joins: list[str]) -> Rule:
+def _rule(written: Scalar, result: Value | None, joins: list[str]) -> PatternRule:
     pattern = read_pattern(written, joins)
     if result is None or (isinstance(result, Scalar) and result.text == "leave out"):
-        return Rule(pattern, None, {}, leaves_out=result is not None)
+        return PatternRule(pattern, None, {}, leaves_out=result is not None)
     lines = as_mapping(result, "what follows a pattern, if not `leave out`,")
     sets = _formulas(lines, but=("assume", "skip", "then"))
     test, assumes, skips = sets.pop("if", None), _text(lines, "assume"), _text(lines, "skip")
-    return Rule(pattern, test, sets, assumes, skips=skips, then=_then(lines))
+    return PatternRule(pattern, test, sets, assumes, skips=skips, then=_then(lines))
 
 
-def _formulas(lines: Mapping, but: tuple[str, ...] = ()) -> dict[str, Formula]:
+def _formulas(lines: Mapping, but: tuple[str, ...] = ()) -> dict[str, ReaderFormula]:
     return {
         key.text: read_formula(as_scalar(value, f"`{key.text}`"))
         for folded, (key, value) in lines.pairs.items()
@@ -173,7 +173,7 @@ def _then(lines: Mapping) -> Scalar | None:
     return next(iter(as_scalars(lines.get("then"), "`then`")), None)
 
 
-def _rules(value: Value | None, joins: list[str]) -> list[Rule]:
+def _rules(value: Value | None, joins: list[str]) -> list[PatternRule]:
     return [_rule(*pair, joins) for pair in _pairs(value, "a pattern")]
 
 
@@ -190,11 +190,11 @@ def _ways(value: Value | None) -> list[Way]:
     return [_way(*pair) for pair in _pairs(value, "a formula")]
 
 
-def _listing(value: Value, joins: list[str]) -> Listing:
+def _listing(value: Value, joins: list[str]) -> RecordListSpec:
     lines = _settings(value, "`list`", _LIST_KEYS)
     if missing := [key for key in ("field", "columns", "needs") if not _text(lines, key)]:
         raise problem(Code.MISSING, f"`list` needs `{missing[0]}`", value.span)
-    return Listing(
+    return RecordListSpec(
         _text(lines, "field"),
         _texts(lines, "rules"),
         _texts(lines, "columns"),
@@ -206,7 +206,7 @@ def _listing(value: Value, joins: list[str]) -> Listing:
     )
 
 
-def _teach(reader: Reader, root: Mapping) -> None:
+def _teach(reader: ImportReader, root: Mapping) -> None:
     """Its patterns go before those that it extends, and its fields take the place of theirs."""
     reader.title = _text(root, "title")
     reader.rules = _texts(root, "rules") or reader.rules
@@ -235,7 +235,7 @@ def _empty(root: Mapping) -> Mapping:
     return Mapping(root.span, {})
 
 
-def _check(reader: Reader, root: Mapping) -> None:
+def _check(reader: ImportReader, root: Mapping) -> None:
     """A misspelt name would otherwise pass for something that no entry gives."""
     rules = [rule for topic in reader.topics.values() for rule in topic.rules]
     rules += reader.listing.named if reader.listing else []
@@ -266,8 +266,8 @@ def is_reader(files: Files, path: Path) -> bool:
     return isinstance(root, Mapping) and bool(root.pairs.keys() & {"read", "extends"})
 
 
-def load_reader(files: Files, path: Path) -> Reader:
-    reader = Reader(path.stem)
+def load_reader(files: Files, path: Path) -> ImportReader:
+    reader = ImportReader(path.stem)
     roots: list[Mapping] = []
     while True:
         roots.append(_settings(read_yaml(library.read(files, path)), "a reader", _KEYS))

@@ -9,10 +9,19 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...values.fault import Fault
-from .containers import Cells, Data, Entry, as_text
-from .items import Item, chosen, joined, total
-from .patterns import ANY_DICE, LEFT, Reading, plain
-from .readers import DICE_ELSEWHERE, DICE_UNREAD, FIRST, TOTAL, Listing, Reader, Rule, label_key
+from .containers import Cells, Data, SourceEntry, as_text
+from .items import ListedItem, chosen, joined, total
+from .patterns import ANY_DICE, LEFT, Figure, plain
+from .readers import (
+    DICE_ELSEWHERE,
+    DICE_UNREAD,
+    FIRST,
+    TOTAL,
+    ImportReader,
+    PatternRule,
+    RecordListSpec,
+    label_key,
+)
 from pennon.grammar import limits
 from pennon.grammar.text import fold
 
@@ -38,7 +47,7 @@ _COUNTED = re.compile(
 )
 
 
-class Troops(NamedTuple):
+class ImportedTroops(NamedTuple):
     """`assumed` is what the reader supplied, and `left_out` what the entry has besides.
 
     `cut` is what was left out of its figures, and `where` its figures under rules with some field.
@@ -83,7 +92,7 @@ def _along(data: Data, path: list[str]) -> Iterator[Data]:
             yield from _along(data[key], path[1:])
 
 
-def _applied(rule: Rule, found: re.Match[str]) -> dict[str, Reading] | None:
+def _applied(rule: PatternRule, found: re.Match[str]) -> dict[str, Figure] | None:
     """What a match gives; None if it fails the rule's test, or its figures make no sense."""
     try:
         values = rule.pattern.values(found)
@@ -96,10 +105,10 @@ def _applied(rule: Rule, found: re.Match[str]) -> dict[str, Reading] | None:
 
 
 class _EntryReader:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: ImportReader) -> None:
         self.reader = reader
-        self.values: dict[str, Reading] = {}
-        self.lists: dict[str, list[Item]] = {topic: [] for topic in reader.topics}
+        self.values: dict[str, Figure] = {}
+        self.lists: dict[str, list[ListedItem]] = {topic: [] for topic in reader.topics}
         self.assumed: list[str] = []
         self.left_out: list[str] = []
         self.cut: list[str] = []
@@ -116,11 +125,11 @@ class _EntryReader:
             if ANY_DICE.search(plain(text)):
                 self.values |= dict.fromkeys([DICE_ELSEWHERE] + [DICE_UNREAD] * of_figure, True)
 
-    def _take(self, rule: Rule, values: dict[str, Reading], topic: str, text: str) -> bool:
+    def _take(self, rule: PatternRule, values: dict[str, Figure], topic: str, text: str) -> bool:
         """The first figure for anything stands, so that a second is not taken."""
         listing = self.reader.listing
         if listing and values.keys() & listing.columns:
-            self.lists[topic].append(Item(values, text.replace("*", "").strip(" ,/+")))
+            self.lists[topic].append(ListedItem(values, text.replace("*", "").strip(" ,/+")))
         elif any(self.values.get(name, value) != value for name, value in values.items()):
             return False
         else:
@@ -220,7 +229,7 @@ class _EntryReader:
                 if (adds and adds[1] == known) or (len(known) > 1 and topic not in self.given):
                     raise Fault(f"`{label}` may be its {topic}, but is not a label that is known")
 
-    def _completed(self, item: Item, rules: list[Rule]) -> Item:
+    def _completed(self, item: ListedItem, rules: list[PatternRule]) -> ListedItem:
         for rule in rules:
             found = rule.pattern.expression.search(plain(item.text))
             values = (found and _applied(rule, found)) or {}
@@ -229,7 +238,7 @@ class _EntryReader:
                 self.assumed += [rule.assumes] if rule.assumes else []
         return item
 
-    def records(self, listing: Listing) -> list[dict[str, Reading]]:
+    def records(self, listing: RecordListSpec) -> list[dict[str, Figure]]:
         items = joined([it for it in self.lists.values() if it], listing)
         items = [self._completed(it, listing.named) for it in items]
         kept, spare = chosen(items, listing)
@@ -251,7 +260,7 @@ class _EntryReader:
             for item in kept
         ]
 
-    def fields(self, entry: Entry) -> dict[str, object]:
+    def fields(self, entry: SourceEntry) -> dict[str, object]:
         fields: dict[str, object] = {}
         for name, ways in self.reader.fields.items():
             for formula, assumes, test, skips in ways:
@@ -271,14 +280,14 @@ class _EntryReader:
                 raise Fault(self._lack(name, entry))
         return fields
 
-    def _lack(self, name: str, entry: Entry) -> str:
+    def _lack(self, name: str, entry: SourceEntry) -> str:
         for label, data in entry.cells:
             if self.reader.labels.get(label_key(label)) == fold(name) and as_text(data):
                 return f"`{as_text(data)[:_QUOTED_LENGTH]}` cannot be read as {label.lower()}"
         return f"nothing gives its `{name}`"
 
 
-def counted(entry: Entry, reader: Reader) -> Entry:
+def counted(entry: SourceEntry, reader: ImportReader) -> SourceEntry:
     """How many there are is taken out of its name, for a reader that has a use for that."""
     if "count" not in reader.labels or not (found := _COUNTED.fullmatch(entry.name)):
         return entry
@@ -286,7 +295,7 @@ def counted(entry: Entry, reader: Reader) -> Entry:
     return entry._replace(name=found[2], cells=entry.cells + counts)
 
 
-def read_entry(entry: Entry, reader: Reader) -> Troops:
+def read_entry(entry: SourceEntry, reader: ImportReader) -> ImportedTroops:
     """Raises `Fault`, with the reason that it cannot be read."""
     if entry.trouble or not entry.name:
         raise Fault(entry.trouble or "it has no name")
@@ -310,9 +319,9 @@ def read_entry(entry: Entry, reader: Reader) -> Troops:
     doubts = [it.assumes for it in reader.doubts if it.formula and it.formula.value(values)]
     told = (doubts + reading.assumed, reading.left_out, reading.cut)
     assumed, left_out, cut = (list(dict.fromkeys(it)) for it in told)
-    return Troops(fields, assumed, left_out, cut, where, bool(doubts))
+    return ImportedTroops(fields, assumed, left_out, cut, where, bool(doubts))
 
 
-def is_subtitle(line: str, reader: Reader) -> bool:
+def is_subtitle(line: str, reader: ImportReader) -> bool:
     rules = reader.topic_of("subtitle").rules
     return any(rule.pattern.expression.match(plain(line)) for rule in rules)

@@ -9,9 +9,17 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..spreadsheets import Row, sheet_of
-from .containers import NAMES, Cells, Entry, is_header, named_entry, sheet_entries, yaml_entries
-from .readers import Reader, label_key
+from ..spreadsheets import SpreadsheetRow, sheet_of
+from .containers import (
+    NAMES,
+    Cells,
+    SourceEntry,
+    is_header,
+    named_entry,
+    sheet_entries,
+    yaml_entries,
+)
+from .readers import ImportReader, label_key
 from .reading import is_subtitle
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import PennonError
@@ -128,15 +136,15 @@ class _Text:
     and so belongs to the sentences under it.
     """
 
-    def __init__(self, reader: Reader, keys: Collection[str]) -> None:
+    def __init__(self, reader: ImportReader, keys: Collection[str]) -> None:
         self.reader, self.keys, self.labels = reader, keys, _Labels(keys)
-        self.entries: list[Entry] = []
+        self.entries: list[SourceEntry] = []
         self.lines: list[_Line] = []
         self.seen: dict[str, int] = {}
         self.name: _Line | None = None
         self.paragraph = 0
         self.section, self.section_line = "", 0
-        self.header: Row | None = None
+        self.header: SpreadsheetRow | None = None
 
     def _close(self, end: int | None = None) -> None:
         """Ends the block. Outside one, a line that seems to hold figures is not passed over."""
@@ -149,10 +157,10 @@ class _Text:
             has_figures = self.labels.with_value.search(text) or (label and _NUMBERS.search(text))
             if has_figures and not line.level:
                 trouble = "its figures cannot be made out"
-                self.entries.append(Entry(line.number, label or text, [], trouble))
+                self.entries.append(SourceEntry(line.number, label or text, [], trouble))
         self.name, self.seen, self.section = None, {}, ""
 
-    def _enter(self, *entries: Entry) -> None:
+    def _enter(self, *entries: SourceEntry) -> None:
         self._close()
         self.entries += entries
 
@@ -181,15 +189,17 @@ class _Text:
 
     def _table_row(self, number: int, cells: list[str]) -> None:
         if is_header(cells, self.keys) and not any(it[:1].isdigit() for it in cells):
-            self.header = Row(number, cells)
+            self.header = SpreadsheetRow(number, cells)
         elif self.header and label_key(self.header.cells[0]) not in self.keys:
-            self._enter(*sheet_entries(sheet_of(self.header, iter([Row(number, cells)]))))
+            self._enter(
+                *sheet_entries(sheet_of(self.header, iter([SpreadsheetRow(number, cells)])))
+            )
         elif self.header:
             self._add(number, list(zip(self.header.cells, cells, strict=False)))
         elif self.name or any(label_key(it) in self.keys for it in cells):
             self._add(number, list(zip(cells[::2], [*cells[1::2], ""], strict=False)))
 
-    def _whole_entry(self, number: int, line: str) -> Entry | None:
+    def _whole_entry(self, number: int, line: str) -> SourceEntry | None:
         name, _, rest = line.partition(": ")
         if not self.labels.any.match(rest) and (first := self.labels.with_value.search(line)):
             name, rest = line[: first.start()], line[first.start() :]
@@ -198,7 +208,7 @@ class _Text:
         name = name.strip(" ,.:;(-–—")
         is_clear = _may_be_name(re.sub(r"\(.*\)|^\d+", "", name))
         trouble = "" if is_clear else "its name cannot be told from the sentence that it is in"
-        return Entry(number, name, cells, trouble) if len(figures) > 1 else None
+        return SourceEntry(number, name, cells, trouble) if len(figures) > 1 else None
 
     def _prose(self, number: int, line: str) -> None:
         """It is a remark, and may turn out to be a name."""
@@ -239,7 +249,7 @@ class _Text:
         if header and len(row) == len(header.cells):
             self._add(number, list(zip(header.cells, row, strict=True)))
         elif len(words := line.split()) > 3 and all(label_key(it) in self.keys for it in words):
-            self.header = Row(number, words)
+            self.header = SpreadsheetRow(number, words)
         elif label_key(line.strip("#: ")) in self.keys and line[0] == line[0].upper():
             self.section, self.section_line = line.strip("#: "), number
         elif self.section and number == self.section_line + 1 and line[0].isdigit():
@@ -298,7 +308,7 @@ class _Text:
                 joined.append((number, line))
         return joined
 
-    def read(self, source: Source) -> list[Entry]:
+    def read(self, source: Source) -> list[SourceEntry]:
         lines = _YAML.sub(self._take_yaml, source.text).split("\n")
         for number, line in self._unwrapped(
             [self._plain(it[: limits.TEXT_LENGTH]) for it in lines]
@@ -311,5 +321,7 @@ class _Text:
         return sorted(self.entries, key=lambda it: it.line)
 
 
-def entries_in_text(source: Source, reader: Reader, labels: Collection[str]) -> list[Entry]:
+def entries_in_text(
+    source: Source, reader: ImportReader, labels: Collection[str]
+) -> list[SourceEntry]:
     return _Text(reader, labels).read(source)

@@ -20,8 +20,8 @@ from ..deploy import Deployment
 from ..scenario import Scenario
 from ..yaml_nodes import Mapping, Scalar, Value, escaped
 from .containers import entries_in_data
-from .readers import Reader, label_key
-from .reading import Troops, counted, read_entry
+from .readers import ImportReader, label_key
+from .reading import ImportedTroops, counted, read_entry
 from .text_lists import entries_in_text
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
@@ -47,12 +47,12 @@ class Imported:
     rules: list[str]
     optional: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
-    troops: dict[str, Troops] = field(default_factory=dict)
+    troops: dict[str, ImportedTroops] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     known: int = 0
     taken: Counter[str] = field(default_factory=Counter)
 
-    def add(self, name: str, troops: Troops) -> None:
+    def add(self, name: str, troops: ImportedTroops) -> None:
         """A name that is taken gets a number."""
         own = name = name[: limits.TEXT_LENGTH // 20]
         while self.taken[fold(own)]:
@@ -67,7 +67,7 @@ class Imported:
         return sum(not troops.doubted for troops in self.troops.values())
 
 
-def import_by_reader(source: Source, reader: Reader) -> Imported:
+def import_by_reader(source: Source, reader: ImportReader) -> Imported:
     imported = Imported(reader.name, [*reader.rules])
     known = reader.paths.keys() - {""}
     if (entries := entries_in_data(source, known)) is None:
@@ -113,11 +113,11 @@ def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imp
         else:
             pairs = fields.pairs.items()
             own = {key.replace(" ", "_"): _as_data(value) for key, (_, value) in pairs}
-            imported.add(name.text, Troops(own, [], [], [], {}))
+            imported.add(name.text, ImportedTroops(own, [], [], [], {}))
     return imported
 
 
-def remarks(troops: Troops) -> list[str]:
+def remarks(troops: ImportedTroops) -> list[str]:
     return [*troops.assumed, *(f"left out: {text}" for text in troops.left_out)]
 
 

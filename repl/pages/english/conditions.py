@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, separated, series, spaced, spoken, term, unstyled
-from .context import IT, ITS, Context, noun_for
+from .context import IT, ITS, Wording, noun_for
 from .phrases import TIGHTEST, FieldRead, by_default, called, closed, given, is_quantifier
 from pennon.grammar.diagnostics import a
 from pennon.interpreter.program import tree
@@ -25,7 +25,7 @@ _RELATIONS = {
 _STATES = ("status", "state", "condition")
 
 
-def clause(context: Context, test: Expression, holds: bool = True) -> Styled:
+def clause(context: Wording, test: Expression, holds: bool = True) -> Styled:
     """What is true when the test is; or, with `holds` False, when it is not."""
     is_ = "is" if holds else "is not"
     match test := as_written(test):
@@ -68,7 +68,7 @@ def clause(context: Context, test: Expression, holds: bool = True) -> Styled:
     return spaced(closed(context, test), is_, "true")
 
 
-def _compound(context: Context, test: tree.And | tree.Or, holds: bool) -> Styled:
+def _compound(context: Wording, test: tree.And | tree.Or, holds: bool) -> Styled:
     word = "and" if isinstance(test, tree.And) == holds else "or"
     *most, last = clauses = [_inner_clause(context, it, holds) for it in test.operands]
     # A comma tells this "and" from any within the clauses.
@@ -76,7 +76,7 @@ def _compound(context: Context, test: tree.And | tree.Or, holds: bool) -> Styled
     return concat(separated(", ", most), f"{comma} {word} ", last)
 
 
-def _inner_clause(context: Context, test: Expression, holds: bool, alone: bool = False) -> Styled:
+def _inner_clause(context: Wording, test: Expression, holds: bool, alone: bool = False) -> Styled:
     inner = test
     while isinstance(inner, tree.Not):
         inner = inner.operand
@@ -85,7 +85,7 @@ def _inner_clause(context: Context, test: Expression, holds: bool, alone: bool =
     return bracketed(text) if runs_on else text
 
 
-def _comparison(context: Context, test: tree.Compare, holds: bool) -> Styled:
+def _comparison(context: Wording, test: tree.Compare, holds: bool) -> Styled:
     left, right = as_written(test.left), as_written(test.right)
     if test.relation in (Relation.EQUAL, Relation.UNEQUAL):
         return _equality(context, left, right, equal=holds == (test.relation is Relation.EQUAL))
@@ -93,7 +93,7 @@ def _comparison(context: Context, test: tree.Compare, holds: bool) -> Styled:
     return spaced(closed(context, left), if_so if holds else if_not, closed(context, right))
 
 
-def _equality(context: Context, left: Expression, right: Expression, equal: bool) -> Styled:
+def _equality(context: Wording, left: Expression, right: Expression, equal: bool) -> Styled:
     is_ = "is" if equal else "is not"
     ours, theirs = _fields_of_one(left), _fields_of_one(right)
     if ours and theirs and ours[1] == theirs[1] and not context.subject:
@@ -125,7 +125,7 @@ def _fields_of_one(node: Expression) -> tuple[tree.ReadLocal, list[str]] | None:
     return (owners[0], names) if len({it.local for it in owners}) == 1 else None
 
 
-def _quantified(context: Context, test: tree.CallBuiltin, holds: bool) -> Styled:
+def _quantified(context: Wording, test: tree.CallBuiltin, holds: bool) -> Styled:
     items, is_any = as_written(test.arguments[0]), test.builtin is Builtin.ANY
     if not isinstance(items, tree.Each):
         if_so, if_not = ("any", "none") if is_any else ("each", "not each")
@@ -139,7 +139,7 @@ def _quantified(context: Context, test: tree.CallBuiltin, holds: bool) -> Styled
 
 
 def selected(
-    context: Context, selection: tree.Selection, quantifier: str, also: Expression | None = None
+    context: Wording, selection: tree.Selection, quantifier: str, also: Expression | None = None
 ) -> Styled:
     """Such as "each band whose side is …". Call it while the variable is `looping`."""
     local = selection.variable
@@ -173,7 +173,7 @@ def _relative(text: Styled) -> Styled:
     return concat("for which ", text)
 
 
-def _order(context: Context, key: Expression) -> Styled:
+def _order(context: Wording, key: Expression) -> Styled:
     key = as_written(key)
     end, key = ("highest", key.operand) if isinstance(key, tree.Negate) else ("lowest", key)
     phrase = closed(context, key, TIGHTEST)

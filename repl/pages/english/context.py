@@ -48,7 +48,7 @@ def _article(local: Local) -> str:
     return "this" if local.name == "self" else "the"
 
 
-class Context:
+class Wording:
     """One variable at a time, the `subject`, is "it". Each of the others has its own phrase.
 
     `cited` is given each rule that the wording names, and that a reader will look for. Values and
@@ -59,7 +59,7 @@ class Context:
         self,
         routine: Routine,
         cited: list[Routine],
-        wording: Callable[[Context, tree.Expression], Styled],
+        wording: Callable[[Wording, tree.Expression], Styled],
     ) -> None:
         self.subject: Local | None = None
         self._routine, self._cited, self._wording = routine, cited, wording
@@ -75,7 +75,7 @@ class Context:
 
     def in_place(self, formula: Routine) -> Styled:
         """The wording of a formula that has no entry of its own to cite."""
-        return Context(formula, self._cited, self._wording).value(formula.expression)
+        return Wording(formula, self._cited, self._wording).value(formula.expression)
 
     def cite(self, routine: Routine) -> Styled:
         self._cited.append(routine)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, series, term
-from .context import Context
+from .context import Wording
 from pennon.interpreter.program import tree
 from pennon.interpreter.program.builtins import Builtin
 from pennon.interpreter.program.tree import Expression, Operator
@@ -42,7 +42,7 @@ def is_quantifier(node: Expression) -> bool:
     return isinstance(node, tree.CallBuiltin) and node.builtin in (Builtin.ANY, Builtin.ALL)
 
 
-def closed(context: Context, node: Expression, binding: int = 0) -> Styled:
+def closed(context: Wording, node: Expression, binding: int = 0) -> Styled:
     """A value that is part of a larger one, which binds it so tightly."""
     node = as_written(node)
     phrase = context.value(node)
@@ -60,21 +60,21 @@ def _needs_brackets(node: Expression, binding: int) -> bool:
     return isinstance(node, _OpenEnded)
 
 
-def given(context: Context, arguments: Sequence[Expression], opening: str = " for ") -> Styled:
+def given(context: Wording, arguments: Sequence[Expression], opening: str = " for ") -> Styled:
     written = [it for it in arguments if not isinstance(it, tree.DefaultArgument)]
     told = series(closed(context, it, 1) for it in written)
     return concat(opening, told) if told else told
 
 
-def called(context: Context, call: tree.Call) -> Styled:
+def called(context: Wording, call: tree.Call) -> Styled:
     return concat("the usual " if call.usual else "", context.cite(call.routine))
 
 
-def by_default(context: Context, ask: tree.AskWhether) -> Styled:
+def by_default(context: Wording, ask: tree.AskWhether) -> Styled:
     return bracketed(concat("by default, ", context.value(ask.default)))
 
 
-def field_of(context: Context, owner: Expression, name: str) -> Styled:
+def field_of(context: Wording, owner: Expression, name: str) -> Styled:
     owner = as_written(owner)
     if isinstance(owner, tree.ReadLocal):
         if context.goes_without_saying(owner.local):

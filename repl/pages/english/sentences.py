@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 from ..document import Bullet
 from ..styled import Styled, Text, capital, concat, separated, spaced, spoken, term
 from .conditions import clause, selected
-from .context import Context
+from .context import Wording
 from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_quantifier
 from .values import thrown, value
 from pennon.interpreter.program import tree
@@ -40,17 +40,17 @@ class _Manner(NamedTuple):
     as_needs: bool = False
 
 
-def context_for(routine: Routine, cited: list[Routine]) -> Context:
-    return Context(routine, cited, value)
+def context_for(routine: Routine, cited: list[Routine]) -> Wording:
+    return Wording(routine, cited, value)
 
 
-def instructions(context: Context, body: Block) -> list[Bullet]:
+def instructions(context: Wording, body: Block) -> list[Bullet]:
     """What a rule says aloud is left out, unless that is all it does."""
     steps = _steps(context, body, _Manner()) or _steps(context, body, _Manner(announcing=True))
     return [_bullet(step) for step in steps] or [Bullet("Nothing happens.")]
 
 
-def formula(context: Context, body: Block) -> Styled:
+def formula(context: Wording, body: Block) -> Styled:
     """A whole body as one phrase, for where there is no room for a list."""
     if result := _sole_result(body):
         return value(context, result)
@@ -63,13 +63,13 @@ def sole_test(body: Block) -> Expression | None:
     return result if result and (isinstance(result, Test) or is_quantifier(result)) else None
 
 
-def requirements(context: Context, body: Block) -> Styled:
+def requirements(context: Wording, body: Block) -> Styled:
     """A sentence of clauses that must all be true."""
     clauses = _flattened(_steps(context, body, _Manner(as_needs=True)))
     return concat(capital(clauses or "nothing"), ".")
 
 
-def giving(context: Context, line: tree.Give | tree.Take) -> Styled:
+def giving(context: Wording, line: tree.Give | tree.Take) -> Styled:
     piece, condition = (
         closed(context, line.piece),
         spaced("the", term(line.condition.name), "condition"),
@@ -84,7 +84,7 @@ def giving(context: Context, line: tree.Give | tree.Take) -> Styled:
     return spaced("give", piece, condition, "for", closed(context, time, TIGHTEST), unit)
 
 
-def aside(context: Context, node: tree.Roll | Ask | tree.Give | tree.Take) -> tuple[str, Styled]:
+def aside(context: Wording, node: tree.Roll | Ask | tree.Give | tree.Take) -> tuple[str, Styled]:
     """One thing that a rule does, out of its place: what sort of thing, and the words for it."""
     if isinstance(node, tree.Give | tree.Take):
         return "May", giving(context, node)
@@ -94,7 +94,7 @@ def aside(context: Context, node: tree.Roll | Ask | tree.Give | tree.Take) -> tu
     return "Asks", question
 
 
-def modification(context: Context, line: ConditionLine) -> Styled:
+def modification(context: Wording, line: ConditionLine) -> Styled:
     target, operand = term(line.field), as_written(line.operand.expression)
     if line.alteration is Alteration.SET:
         return spaced(target, "becomes", value(context, operand))
@@ -126,11 +126,11 @@ def _under(opening: Text, steps: list[_Step], conditional: bool = False) -> _Ste
     return _Step(opening, steps, conditional)
 
 
-def _steps(context: Context, body: Block, manner: _Manner) -> list[_Step]:
+def _steps(context: Wording, body: Block, manner: _Manner) -> list[_Step]:
     return [step for line in body for step in _statement(context, line, manner)]
 
 
-def _statement(context: Context, line: tree.Statement, manner: _Manner) -> Iterator[_Step]:
+def _statement(context: Wording, line: tree.Statement, manner: _Manner) -> Iterator[_Step]:
     match line:
         case tree.If():
             yield from _branches(context, line, manner)
@@ -176,7 +176,7 @@ def _statement(context: Context, line: tree.Statement, manner: _Manner) -> Itera
             assert_never(line)
 
 
-def _branches(context: Context, line: tree.If, manner: _Manner) -> Iterator[_Step]:
+def _branches(context: Wording, line: tree.If, manner: _Manner) -> Iterator[_Step]:
     tests = [branch.test for branch in line.branches]
     bodies = [*(branch.body for branch in line.branches), line.otherwise]
     blocks = [_steps(context, body, manner) for body in bodies]
@@ -188,7 +188,7 @@ def _branches(context: Context, line: tree.If, manner: _Manner) -> Iterator[_Ste
         yield _under(opening, steps or [_Step("nothing happens")], conditional=True)
 
 
-def _result(context: Context, result: Expression) -> Text:
+def _result(context: Wording, result: Expression) -> Text:
     if result.type != TRUTH:
         return concat("the result is ", value(context, result))
     if isinstance(result, tree.Constant):
@@ -196,14 +196,14 @@ def _result(context: Context, result: Expression) -> Text:
     return concat("this is true if ", clause(context, result))
 
 
-def _store(context: Context, line: tree.Store) -> Styled:
+def _store(context: Wording, line: tree.Store) -> Styled:
     if isinstance(line.value, tree.Constant) and line.value.type == TRUTH:
         verb = "mark" if line.value.value else "unmark"
         return spaced(verb, closed(context, line.owner), "as", term(line.field.name))
     return _change(context, field_of(context, line.owner, line.field.name), line)
 
 
-def _change(context: Context, target: Styled, line: tree.Assign | tree.Store) -> Styled:
+def _change(context: Wording, target: Styled, line: tree.Assign | tree.Store) -> Styled:
     new = as_written(line.value)
     if isinstance(new, tree.Update):
         for step in new.path:
@@ -229,7 +229,7 @@ def _is_old_value(node: Expression, line: tree.Assign | tree.Store) -> bool:
     return isinstance(node, tree.ReadLocal) and node.local is line.local
 
 
-def _adjustment(context: Context, target: Styled, operator: Operator, by: Expression) -> Styled:
+def _adjustment(context: Wording, target: Styled, operator: Operator, by: Expression) -> Styled:
     match operator:
         case Operator.ADD:
             added = by.items[0] if isinstance(by, tree.MakeList) and len(by.items) == 1 else by

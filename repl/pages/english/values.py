@@ -7,7 +7,7 @@ from typing import assert_never
 
 from ..styled import Styled, Text, bracketed, concat, separated, series, spaced, spoken, term
 from .conditions import clause, selected
-from .context import Context
+from .context import Wording
 from .phrases import OPERATORS, TIGHTEST, Test, called, closed, field_of, given
 from pennon.grammar.diagnostics import a
 from pennon.interpreter.api.explain import BEYOND
@@ -23,7 +23,7 @@ from pennon.interpreter.values.plain import text_of
 _PREPOSITIONS = ("_of", "_for", "_in")
 
 
-def value(context: Context, node: Expression) -> Styled:
+def value(context: Wording, node: Expression) -> Styled:
     def tight(part: Expression) -> Styled:
         return closed(context, part, TIGHTEST)
 
@@ -119,25 +119,25 @@ def _constant(node: tree.Constant) -> str:
     return spoken(text) if isinstance(node.type, Words) else text
 
 
-def _text_part(context: Context, part: Expression) -> Text:
+def _text_part(context: Wording, part: Expression) -> Text:
     if isinstance(part, tree.Constant) and part.type == TEXT:
         return text_of(part.value)
     return concat("[", value(context, part), "]")
 
 
-def _sum(context: Context, node: tree.Binary) -> Styled:
+def _sum(context: Wording, node: tree.Binary) -> Styled:
     sign, binding = OPERATORS[node.operator]
     left, right = closed(context, node.left, binding), closed(context, node.right, binding + 1)
     return spaced(left, "together with" if isinstance(node.type, ListOf) else sign, right)
 
 
-def _lookup(context: Context, node: tree.Lookup) -> Styled:
+def _lookup(context: Wording, node: tree.Lookup) -> Styled:
     result = "row" if isinstance(node.type, RowOf) else term(node.table.results[0])
     keys = given(context, node.keys)
     return concat("the ", result, keys, " in the ", term(node.table.name), " table")
 
 
-def _call(context: Context, node: tree.Call) -> Styled:
+def _call(context: Wording, node: tree.Call) -> Styled:
     if node.routine.sort is Sort.CHOICES:
         return context.in_place(node.routine)
     name = called(context, node)
@@ -147,7 +147,7 @@ def _call(context: Context, node: tree.Call) -> Styled:
     return concat("the ", name, given(context, node.arguments, opening))
 
 
-def _builtin(context: Context, node: tree.CallBuiltin) -> Styled:
+def _builtin(context: Wording, node: tree.CallBuiltin) -> Styled:
     def before(wording: str) -> Styled:
         arguments = series(closed(context, it, TIGHTEST) for it in node.arguments)
         return concat("the ", wording, " ", arguments)
@@ -197,7 +197,7 @@ def _builtin(context: Context, node: tree.CallBuiltin) -> Styled:
             assert_never(node.builtin)
 
 
-def _each(context: Context, node: tree.Each) -> Styled:
+def _each(context: Wording, node: tree.Each) -> Styled:
     variable, item = node.selection.variable, as_written(node.item)
     with context.looping(variable):
         every = selected(context, node.selection, "every")
@@ -206,7 +206,7 @@ def _each(context: Context, node: tree.Each) -> Styled:
         return concat(closed(context, item), ", for ", every)
 
 
-def _dice(context: Context, node: tree.MakeDice) -> Styled:
+def _dice(context: Wording, node: tree.MakeDice) -> Styled:
     count, sides = as_written(node.count), as_written(node.sides)
     if isinstance(sides, tree.Constant):
         die = concat(f"d{text_of(sides.value)}")
@@ -217,12 +217,12 @@ def _dice(context: Context, node: tree.MakeDice) -> Styled:
     return spaced("as many", die, "as", closed(context, count, TIGHTEST))
 
 
-def thrown(context: Context, roll: tree.Roll) -> Styled:
+def thrown(context: Wording, roll: tree.Roll) -> Styled:
     manner = separated(", ", _manner(context, roll))
     return spaced(closed(context, roll.dice, TIGHTEST), manner and bracketed(manner))
 
 
-def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:
+def _manner(context: Wording, roll: tree.Roll) -> Iterator[Text]:
     if roll.reroll:
         face = concat(closed(context, roll.reroll.face), BEYOND[roll.reroll.relation])
         yield spaced("rerolling once each die that shows", face)
@@ -243,7 +243,7 @@ def _manner(context: Context, roll: tree.Roll) -> Iterator[Text]:
         yield "each die apart, highest first"
 
 
-def _with_fields(context: Context, thing: Text, node: tree.Create | tree.MakeRecord) -> Styled:
+def _with_fields(context: Wording, thing: Text, node: tree.Create | tree.MakeRecord) -> Styled:
     pairs = zip(node.fields, node.values, strict=True)
     fields = series(spaced(term(it.name), "set to", closed(context, new)) for it, new in pairs)
     return separated(", with ", [thing, fields])

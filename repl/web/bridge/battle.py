@@ -12,8 +12,8 @@ from rich.text import Text
 from ...views.diagnostics import diagnostic_view
 from ...views.result import Narrator
 from .dialogue import Asking, Dialogue
-from .entries import Entry, entry, result_entry
-from .player_view import Veil
+from .entries import LogEntry, entry, result_entry
+from .player_view import PlayerView
 from .questions import ChoiceData, RollData, question_data
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api import status as standing
@@ -35,7 +35,7 @@ _MOST_ENTRIES_RETOLD = 200
 _LARGEST_SEED = 2**64
 
 
-class Standing(TypedDict):
+class BattleStatus(TypedDict):
     """`dice` is "auto", "ask", or "ask" and a side. `rules` holds the titles of those in force.
 
     `numbers` gives, for each recent entry's `step` that stands as told, its command's number.
@@ -56,16 +56,16 @@ class Standing(TypedDict):
     redo: str | None
 
 
-class Turn(TypedDict):
+class Reply(TypedDict):
     """What a call brought about. There is no `standing` until the opening has had its answers.
 
     A long command is `paused` now and then, to show how far it has got, until told to `proceed`.
     """
 
-    entries: list[Entry]
-    standing: Standing | None
+    entries: list[LogEntry]
+    standing: BattleStatus | None
     question: RollData | ChoiceData | None
-    so_far: Entry | None
+    so_far: LogEntry | None
     paused: bool
 
 
@@ -85,7 +85,7 @@ def in_hand() -> LiveBattle:
     return _table.battle
 
 
-def veil_in_force() -> Veil | None:
+def veil_in_force() -> PlayerView | None:
     return _table.dialogue.veil(_table.battle)
 
 
@@ -115,14 +115,14 @@ def _undone(session: Session) -> list[int]:
     return undone
 
 
-def standing_of(battle: LiveBattle, veil: Veil | None) -> Standing:
+def standing_of(battle: LiveBattle, veil: PlayerView | None) -> BattleStatus:
     session = battle.session
     mode, status = session.dice_mode, standing.status_of(session)
     undo, redo = (
         (veil.text(it[-1].text) if veil else it[-1].text) if it else None
         for it in (session.history.undoable, session.history.redoable)
     )
-    return Standing(
+    return BattleStatus(
         status=veil.status(status) if veil else status,
         played=len(session.played) - 1,
         dice=f"ask {mode.side.name}" if mode.side else "ask" if mode.ask else "auto",
@@ -137,10 +137,10 @@ def standing_of(battle: LiveBattle, veil: Veil | None) -> Standing:
     )
 
 
-def _turn() -> Turn:
+def _turn() -> Reply:
     dialogue, waiting, veil = _table.dialogue, _table.waiting, veil_in_force()
     entries, dialogue.entries = dialogue.entries, []
-    return Turn(
+    return Reply(
         entries=entries,
         standing=standing_of(_table.battle, veil) if _table.battle else None,
         question=question_data(waiting[1], veil) if waiting and waiting[1] else None,
@@ -149,7 +149,7 @@ def _turn() -> Turn:
     )
 
 
-def _go_on(work: Asking[None], given: Answer = None) -> Turn:
+def _go_on(work: Asking[None], given: Answer = None) -> Reply:
     _table.waiting = None
     try:
         _table.waiting = work, work.send(given)
@@ -178,7 +178,7 @@ def _seed(typed: str | None) -> int:
     return int(typed)
 
 
-def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Turn:
+def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Reply:
     """If it raises, the battle in hand is as it was. So too with `resume`."""
     run, answers = (
         partial(LiveBattle.start, scenario, rules, _seed(seed)),
@@ -199,7 +199,7 @@ def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -
     return _go_on(work())
 
 
-def resume(file: str, own_rules: Sequence[str] = ()) -> Turn:
+def resume(file: str, own_rules: Sequence[str] = ()) -> Reply:
     battle = LiveBattle.resume_here(file, own_rules)
     close()
     _take_up(battle)
@@ -212,13 +212,13 @@ def close() -> None:
     _table.battle, _table.dialogue, _table.waiting = None, Dialogue(), None
 
 
-def give(line: str) -> Turn:
+def give(line: str) -> Reply:
     """A command that was waiting for an answer is cancelled."""
     _drop()
     return _go_on(_table.dialogue.obey(in_hand(), line))
 
 
-def answer(text: str) -> Turn:
+def answer(text: str) -> Reply:
     """If that cannot be the answer, it raises, and the question stands."""
     work, question = _table.waiting or (None, None)
     if not (work and question):
@@ -232,7 +232,7 @@ def answer(text: str) -> Turn:
     return _go_on(work, given)
 
 
-def proceed() -> Turn:
+def proceed() -> Reply:
     work, question = _table.waiting or (None, None)
     return _go_on(work) if work and not question else _turn()
 
@@ -244,12 +244,12 @@ def _drop() -> None:
     _table.waiting = None
 
 
-def cancel() -> Turn:
+def cancel() -> Reply:
     _drop()
     return _turn()
 
 
-def hide(side: str | None) -> Turn:
+def hide(side: str | None) -> Reply:
     """Keeps one side's numbers from the players, or nobody's. The whole log is told afresh."""
     battle = in_hand()
     if side is not None and side not in (it.name for it in battle.session.machine.sides):

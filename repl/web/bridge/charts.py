@@ -18,7 +18,7 @@ from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api import study
 from pennon.interpreter.api.advice import Advice
 from pennon.interpreter.api.balance import Balance
-from pennon.interpreter.api.study import Estimate, Odds, Prospect, Score, Simulation
+from pennon.interpreter.api.study import Estimate, FieldDistribution, Odds, Score, Simulation
 from pennon.interpreter.values.numbers import number_text
 
 SideNumber = int | None  # A side's place in the battle's order, which gives its colour.
@@ -191,14 +191,16 @@ def _chance(label: str, chance: Fraction, sampled: bool) -> ChartedChance:
     }
 
 
-def _running_totals(rows: list[odds.Row], end: int, sampled: bool) -> list[ChartedChance]:
+def _running_totals(rows: list[odds.BarRow], end: int, sampled: bool) -> list[ChartedChance]:
     """Of each row and those before it. A row of many values goes by the one at that `end`."""
     labels = (row.ends[end] if row.ends else row.label for row in rows)
     totals = accumulate(row.chance for row in rows)
     return [_chance(label, total, sampled) for label, total in zip(labels, totals, strict=True)]
 
 
-def _distribution(prospect: Prospect, is_formula: bool, sampled: bool) -> ChartedDistribution:
+def _distribution(
+    prospect: FieldDistribution, is_formula: bool, sampled: bool
+) -> ChartedDistribution:
     rows = odds.rows_of(prospect, is_formula)
     exactly = [_chance(row.label, row.chance, sampled) for row in rows]
     chart: ChartedDistribution = {
@@ -251,7 +253,9 @@ def simulation_chart(found: Simulation, sides: Mapping[str, str | None]) -> Char
             for it, title in simulation.outcome_titles(found).items()
         ],
         "rounds": _rounds(found),
-        "formula": _distribution(Prospect(of, found.distribution), True, True) if of else None,
+        "formula": _distribution(FieldDistribution(of, found.distribution), True, True)
+        if of
+        else None,
         "pieces": [
             {
                 "name": name,

@@ -13,8 +13,8 @@ from rich.text import Text
 from ...views.queries import answer_view
 from ...views.result import Narrator
 from .blocks import blocks
-from .entries import Entry, dice_view, entry, result_entry
-from .player_view import Veil
+from .entries import LogEntry, dice_view, entry, result_entry
+from .player_view import PlayerView
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.text import printable
@@ -54,19 +54,21 @@ class Dialogue:
     """
 
     def __init__(self, hidden: str | None = None) -> None:
-        self.entries: list[Entry] = []
-        self.so_far: Entry | None = None
+        self.entries: list[LogEntry] = []
+        self.so_far: LogEntry | None = None
         self.hidden = hidden
 
-    def veil(self, battle: LiveBattle | None) -> Veil | None:
-        return Veil(battle.session, self.hidden) if battle and self.hidden is not None else None
+    def veil(self, battle: LiveBattle | None) -> PlayerView | None:
+        return (
+            PlayerView(battle.session, self.hidden) if battle and self.hidden is not None else None
+        )
 
     def until_answered(
         self,
         typed: str,
         run: Callable[[Answers], T | NeedsInput],
         answers: Answers,
-        veil: Veil | None = None,
+        veil: PlayerView | None = None,
     ) -> Asking[T]:
         while isinstance(result := run(answers), NeedsInput):
             if veil:
@@ -99,7 +101,7 @@ class Dialogue:
         step = len(battle.session.recorded) - 1
         self.entries.append(result_entry(result, step, self.veil(battle)))
 
-    def _reply(self, battle: LiveBattle, command: types.Command, typed: str) -> Entry:
+    def _reply(self, battle: LiveBattle, command: types.Command, typed: str) -> LogEntry:
         """To a command that leaves the pieces as they are."""
         session, veil = battle.session, self.veil(battle)
         if isinstance(command, types.Quit):
@@ -113,12 +115,12 @@ class Dialogue:
         if isinstance(command, types.Evaluate | types.RollDice):
             return result_entry(session.run(command, typed))
         if isinstance(command, types.Odds | types.Simulate | types.Advise):
-            return Entry(typed=typed, blocks=[], ok=True, step=None, study=True)
+            return LogEntry(typed=typed, blocks=[], ok=True, step=None, study=True)
         if isinstance(command, types.Export):
             _check_kept(command.file)
             written = answer_view(queries.look(battle, command))
             return entry(typed, [*written, Text("It is among your files, on the Battles screen.")])
-        assert isinstance(command, types.Look)
+        assert isinstance(command, types.Query)
         return entry(typed, answer_view(queries.look(battle, command)))
 
     def _run(
@@ -147,7 +149,9 @@ class Dialogue:
             self._tell(battle, result)
 
 
-def _veiled_reply(battle: LiveBattle, command: types.Command, typed: str, veil: Veil) -> Entry:
+def _veiled_reply(
+    battle: LiveBattle, command: types.Command, typed: str, veil: PlayerView
+) -> LogEntry:
     if isinstance(command, types.Status):
         return entry(typed, answer_view(veil.status(status.status_of(battle.session))))
     if isinstance(command, types.ShowLog):

@@ -17,7 +17,7 @@ from typing import TypedDict
 from pennon.grammar.formatting import formatted
 from pennon.grammar.text import clean
 from pennon.interpreter.api import editing
-from pennon.interpreter.api.editing import Document, Position, Problem, Range
+from pennon.interpreter.api.editing import Document, Problem, TextPosition, TextRange
 
 __all__ = ["complete", "definition", "examples", "explain", "formatting", "opening", "review"]
 
@@ -91,12 +91,12 @@ class _Offsets:
         self._lines = document.lines
         self._starts = [0, *accumulate(_units(line) + 1 for line in self._lines[:-1])]
 
-    def position(self, offset: int) -> Position:
+    def position(self, offset: int) -> TextPosition:
         line = bisect_right(self._starts, offset) - 1
         ends = list(accumulate(map(_units, self._lines[line])))
-        return Position(line, bisect_right(ends, offset - self._starts[line]))
+        return TextPosition(line, bisect_right(ends, offset - self._starts[line]))
 
-    def range(self, where: Range) -> OffsetRange:
+    def range(self, where: TextRange) -> OffsetRange:
         start, end = (self._starts[line] + _units(self._lines[line][:at]) for line, at in where)
         return {"from": start, "to": end}
 

@@ -10,14 +10,14 @@ from rich.text import Text
 
 from ...views.result import error_view, result_view
 from .blocks import Block, blocks
-from .player_view import Veil
+from .player_view import PlayerView
 from pennon.interpreter.api.live_battle import Done, Result
 from pennon.interpreter.commands import types
 
 _UNDOABLE = types.Play | types.RuleChange | types.Amend
 
 
-class Entry(TypedDict):
+class LogEntry(TypedDict):
     """`step` is its place in the battle's record, if it is one that `undo` could take back.
 
     One marked `study` has yet to be answered, by a worker that the table does not wait for.
@@ -31,13 +31,13 @@ class Entry(TypedDict):
 
 
 def entry(
-    typed: str, shown: Iterable[RenderableType], ok: bool = True, veil: Veil | None = None
-) -> Entry:
+    typed: str, shown: Iterable[RenderableType], ok: bool = True, veil: PlayerView | None = None
+) -> LogEntry:
     """With a `veil`, all its numbers are masked."""
     drawn = blocks(shown)
     if veil:
         typed, drawn = veil.text(typed), veil.blocks(drawn)
-    return Entry(typed=typed, blocks=drawn, ok=ok, step=None, study=False)
+    return LogEntry(typed=typed, blocks=drawn, ok=ok, step=None, study=False)
 
 
 def dice_view(mode: types.DiceMode) -> list[Text]:
@@ -45,7 +45,9 @@ def dice_view(mode: types.DiceMode) -> list[Text]:
     return [Text(f"Pennon asks for each roll{whose}." if mode.ask else "Pennon rolls the dice.")]
 
 
-def result_entry(result: Result, step: int | None = None, veil: Veil | None = None) -> Entry:
+def result_entry(
+    result: Result, step: int | None = None, veil: PlayerView | None = None
+) -> LogEntry:
     if not isinstance(result, Done):
         return entry(result.typed, error_view(result), ok=False, veil=veil)
     if isinstance(result.command, types.DiceMode):

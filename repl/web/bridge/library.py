@@ -13,24 +13,24 @@ from pennon.interpreter.api import add_files, file_info, library
 __all__ = ["admit", "catalogue", "describe"]
 
 
-class Arrival(TypedDict):
+class AddedFileData(TypedDict):
     """As in `api/admitting.py`, with `data` in base 64."""
 
     given: str
-    file: file_info.Description
+    file: file_info.FileInfo
     data: str | None
     uses: list[str]
 
 
-class Admission(TypedDict):
-    arrivals: list[Arrival]
+class AddedFilesData(TypedDict):
+    arrivals: list[AddedFileData]
     errors: list[Block]
 
 
 class PageCatalogue(NamedTuple):
     """Each of the `battles` comes with its title."""
 
-    described: list[file_info.Description]
+    described: list[file_info.FileInfo]
     readers: list[library.ShippedRules]
     battles: list[tuple[library.ShippedBattle, str]]
     most_file_bytes: int = limits.FILE_BYTES
@@ -44,15 +44,15 @@ def catalogue() -> PageCatalogue:
     return PageCatalogue(file_info.describe_shipped(), found.readers, battles)
 
 
-def describe(names: list[str]) -> list[file_info.Description]:
+def describe(names: list[str]) -> list[file_info.FileInfo]:
     return [file_info.describe_file(name) for name in names]
 
 
-def admit(given: list[tuple[str, str]]) -> Admission:
+def admit(given: list[tuple[str, str]]) -> AddedFilesData:
     """Each is a file's own name, and the one that the page has put it under for this call."""
     admission = add_files.admit({name: Path(held).read_bytes() for name, held in given})
     arrivals = [
-        Arrival(
+        AddedFileData(
             given=it.given,
             file=file,
             data=None if it.data is None else b64encode(it.data).decode(),
@@ -60,4 +60,4 @@ def admit(given: list[tuple[str, str]]) -> Admission:
         )
         for it, file in admission.arrivals
     ]
-    return Admission(arrivals=arrivals, errors=problem_blocks(admission.errors))
+    return AddedFilesData(arrivals=arrivals, errors=problem_blocks(admission.errors))

@@ -7,11 +7,11 @@ from dataclasses import asdict
 from typing import Any
 
 from .battle import in_hand, veil_in_force
-from .player_view import Veil
+from .player_view import PlayerView
 from pennon.grammar.command import command_source, quoted
 from pennon.interpreter.api import action_form, completion, menus, queries, sheets
 from pennon.interpreter.commands import types
-from pennon.interpreter.commands.registry import spelt
+from pennon.interpreter.commands.registry import command_name
 
 __all__ = ["complete", "draft", "line", "menu", "muster", "sheet", "why"]
 
@@ -35,8 +35,8 @@ def menu() -> Any:
     return _data(menus.menu_of(in_hand().session))
 
 
-def _veil_blank(blank: action_form.Blank, veil: Veil, about_hidden: bool) -> None:
-    def choice(it: action_form.Choice) -> action_form.Choice:
+def _veil_blank(blank: action_form.Blank, veil: PlayerView, about_hidden: bool) -> None:
+    def choice(it: action_form.ArgumentOption) -> action_form.ArgumentOption:
         is_open = not veil.hides(it.label) and it.side is not None
         return it if is_open else it._replace(detail="" if it.side else veil.text(it.detail))
 
@@ -66,7 +66,9 @@ def _word(parts: list[Part]) -> str:
 
 def line(verb: str, words: list[list[Part]]) -> str:
     """A built-in command, as it must be typed under the rules in force."""
-    return " ".join([spelt(verb, in_hand().session.program), *filter(None, map(_word, words))])
+    return " ".join(
+        [command_name(verb, in_hand().session.program), *filter(None, map(_word, words))]
+    )
 
 
 def sheet(group: str, name: str) -> Any:

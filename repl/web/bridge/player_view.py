@@ -26,7 +26,7 @@ _NUMBER = r"[-+\u2212]?\d+(?:[.,/]\d+)*"
 MASK = "?"
 
 
-class Veil:
+class PlayerView:
     def __init__(self, session: Session, side: str) -> None:
         self.side, sides = side, sides_of_pieces(session)
         self._open = {name for name, it in sides.items() if it != side}

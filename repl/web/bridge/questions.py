@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, TypedDict
 
 from ...views.questions import roll_hints
-from .player_view import Veil
+from .player_view import PlayerView
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter.api.explain import roll_title
 from pennon.interpreter.api.live_battle import ChoiceWanted, Question, RollWanted
@@ -51,7 +51,7 @@ def _totals(question: RollWanted) -> list[int]:
     return [total for total in range(_MOST_TOTALS + 1) if _can_show(question, total)]
 
 
-def _roll_data(question: RollWanted, veil: Veil | None) -> RollData:
+def _roll_data(question: RollWanted, veil: PlayerView | None) -> RollData:
     title = roll_title(question.label, question.subject)
     if veil:
         title, question = veil.text(title), question._replace(need=None)
@@ -63,7 +63,7 @@ def _roll_data(question: RollWanted, veil: Veil | None) -> RollData:
     return RollData(sort="roll", title=title, dice=dice, hints=hints, totals=_totals(question))
 
 
-def question_data(question: Question, veil: Veil | None = None) -> RollData | ChoiceData:
+def question_data(question: Question, veil: PlayerView | None = None) -> RollData | ChoiceData:
     if not isinstance(question, ChoiceWanted):
         return _roll_data(question, veil)
     seen = veil.text if veil else str

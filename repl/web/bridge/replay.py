@@ -24,7 +24,7 @@ _KEPT_BEFORE = 25
 _MOST_KEPT = 500
 
 
-class Wanted(TypedDict):
+class ReplayRequest(TypedDict):
     """`key` changes whenever the file or the rule files may have."""
 
     file: str
@@ -32,12 +32,12 @@ class Wanted(TypedDict):
     key: int
 
 
-class Line(TypedDict):
+class ReplayLine(TypedDict):
     typed: str
     differs: bool
 
 
-class Outline(TypedDict):
+class ReplayOutline(TypedDict):
     """`commands` are those that are sound, and `faults` tell of the rest.
 
     `game` is a title, and `rules` are the names of the files that it opened with. `refused`
@@ -47,7 +47,7 @@ class Outline(TypedDict):
     title: str
     game: str
     rules: list[str]
-    commands: list[Line]
+    commands: list[ReplayLine]
     faults: list[Block]
     what_if: list[Block]
     refused: int
@@ -84,7 +84,7 @@ def _opening(opening: Events) -> list[Text]:
 
 
 class _Replay:
-    def __init__(self, wanted: Wanted) -> None:
+    def __init__(self, wanted: ReplayRequest) -> None:
         self.wanted = wanted
         self.replayer, self.faults = _sound_part(replaying.open_here(wanted["file"]))
         self.opened_with = self.replayer.session.opening.machine.program.stack
@@ -137,21 +137,21 @@ class _Replay:
 _open: list[_Replay] = []
 
 
-def _replay(wanted: Wanted) -> _Replay:
+def _replay(wanted: ReplayRequest) -> _Replay:
     if not _open or _open[0].wanted != wanted:
         _open[:] = [_Replay(wanted)]
     return _open[0]
 
 
-def outline(wanted: Wanted) -> Outline:
+def outline(wanted: ReplayRequest) -> ReplayOutline:
     replay = _replay(wanted)
     entries = replay.replayer.transcript.entries[1 : replay.length + 1]
-    return Outline(
+    return ReplayOutline(
         title=replay.replayer.session.scenario.title,
         game=replay.opened_with[0].title,
         rules=[it.name for it in replay.opened_with],
         commands=[
-            Line(typed=it.typed, differs=number in replay.differing)
+            ReplayLine(typed=it.typed, differs=number in replay.differing)
             for number, it in enumerate(entries, 1)
         ],
         faults=problem_blocks(replay.faults),
@@ -167,7 +167,7 @@ def _as_it_was(compared: Comparison | None) -> list[Block]:
     return blocks(events_view(Events(said=was.said, changes=was.changes, log=was.log)))
 
 
-def step(wanted: Wanted, number: int) -> Step:
+def step(wanted: ReplayRequest, number: int) -> Step:
     replay = _replay(wanted)
     status, working, why = replay.moment(number)
     return Step(
@@ -180,6 +180,6 @@ def step(wanted: Wanted, number: int) -> Step:
     )
 
 
-def branch(wanted: Wanted, number: int) -> str:
+def branch(wanted: ReplayRequest, number: int) -> str:
     """The `.battle` file of the battle so far."""
     return replaying.transcript_of(_replay(wanted).session_after(number), "the branch").whole

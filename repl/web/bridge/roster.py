@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pennon.interpreter.api import importing, roster_options, rosters
-from pennon.interpreter.api.roster_options import Muster
+from pennon.interpreter.api.roster_options import RosterOptions
 from pennon.interpreter.api.rosters import Roster
 
 __all__ = ["muster", "paste", "scenario"]
@@ -21,7 +21,7 @@ class Pasted(NamedTuple):
     skipped: dict[str, str]
 
 
-def muster(rules: list[str], files: list[str]) -> Muster:
+def muster(rules: list[str], files: list[str]) -> RosterOptions:
     return roster_options.muster(rules, files)
 
 

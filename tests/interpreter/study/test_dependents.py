@@ -12,7 +12,7 @@ from pennon.interpreter.api.study import load_situation
 from pennon.interpreter.api.study_choices import owners_in
 from pennon.interpreter.study.dependents import as_listed
 from pennon.interpreter.study.force import Force
-from pennon.interpreter.study.varied_field import Dial
+from pennon.interpreter.study.varied_field import VariedField
 
 GAME = """
 kind unit:
@@ -52,7 +52,7 @@ def values(position, field):
 
 def test_fields_that_are_given_their_defaults_follow_however_far_off(opening):
     position = opening("pay: 20, A: {hp: 20, most: 21, luck: 3}, B: {chief: A, awe: 21, hp: 7}")
-    varied = Dial(position, "A.count").set_to(Fraction(4))
+    varied = VariedField(position, "A.count").set_to(Fraction(4))
     found = [values(varied, it) for it in ("hp", "most", "awe", "luck", "pay")]
     assert found == [[8, 7], [9, 8], [0, 9], [3, 0], [14, 0]]
     assert values(Force(position, ["A"], "count").divided((3, 7)), "hp") == [6, 14, 7]
@@ -70,16 +70,19 @@ def test_fields_that_are_given_their_defaults_follow_however_far_off(opening):
 )
 def test_one_with_a_value_of_its_own_is_refused(opening, red, culprit):
     position = opening(red)
-    for study in (lambda: Dial(position, "A.count"), lambda: Force(position, ["A"], "count")):
+    for study in (
+        lambda: VariedField(position, "A.count"),
+        lambda: Force(position, ["A"], "count"),
+    ):
         with pytest.raises(PennonError, match=culprit):
             study()
-    assert values(Dial(position, "A.luck").set_to(Fraction(2)), "luck")[0] == 2
+    assert values(VariedField(position, "A.luck").set_to(Fraction(2)), "luck")[0] == 2
 
 
 def test_one_whose_default_is_rolled_is_refused(opening):
     position = opening("A: {hp: 10}", GAME.replace("= worth", "= roll (count)d1"))
     with pytest.raises(PennonError, match="A has its own `hp`"):
-        Dial(position, "A.count")
+        VariedField(position, "A.count")
 
 
 @pytest.mark.parametrize(
@@ -127,13 +130,15 @@ def test_a_study_of_an_exported_position_agrees_with_one_of_the_original(write, 
     for owner in owners_in(original)[:4]:
         for field in owner.numbers:
             try:
-                dial = Dial(original.position, name := f"{owner.name}.{field}")
+                dial = VariedField(original.position, name := f"{owner.name}.{field}")
             except PennonError:
                 continue
             if dial.allows(value := dial.start + 1):
                 compared += 1
                 for copy in copies:
-                    assert opened(Dial(copy, name).set_to(value)) == opened(dial.set_to(value))
+                    assert opened(VariedField(copy, name).set_to(value)) == opened(
+                        dial.set_to(value)
+                    )
     assert compared > 10
 
 

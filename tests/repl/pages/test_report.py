@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from playing import ROOT
 
 from pennon.interpreter import Battle, PennonError
-from pennon.interpreter.api.pages import Reading, load_chronicle
+from pennon.interpreter.api.pages import ValueFrom, load_chronicle
 from pennon.repl.pages.chart import Chart
 from pennon.repl.pages.report import report
 
@@ -156,9 +156,9 @@ def test_the_chart_follows_the_shown_number(tmp_path: Path) -> None:
 
 
 def test_a_sparkline_keeps_both_ends_and_tells_a_remnant_from_nothing() -> None:
-    line = [Reading(0, Fraction(1000)), Reading(1, Fraction(1)), Reading(999, Fraction(0))]
+    line = [ValueFrom(0, Fraction(1000)), ValueFrom(1, Fraction(1)), ValueFrom(999, Fraction(0))]
     assert Chart("", 999, line, bars=4).sparkline(line) == "█▂▂▁"
-    below = [Reading(0, Fraction(0)), Reading(1, Fraction(-3))]
+    below = [ValueFrom(0, Fraction(0)), ValueFrom(1, Fraction(-3))]
     assert Chart("", 1, below).sparkline(below) == "█▁"
 
 
