@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import PENNON, Figure, in_turn, seconds_until, wall_seconds
 
 from pennon.interpreter.api import editing
-from pennon.interpreter.sources.library import ROOT
+from pennon.interpreter.compiler.sources.library import ROOT
 
 _KEYSTROKES = count()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measure import Figure, cpu_seconds, in_turn
 
-from pennon.interpreter.api.importing import import_troops
+from pennon.interpreter.api.files.importing import import_troops
 
 
 def _lists(count: int) -> dict[str, str]:

@@ -11,16 +11,16 @@ import yaml
 import yardstick
 from measure import FIRST_PROMPT, PENNON, Figure, cpu_seconds, in_turn, run_pennon, seconds_until
 
-from pennon.interpreter.api.study import load_situation
-from pennon.interpreter.backends.wasm.instance import compiled
-from pennon.interpreter.backends.wasm.module import GameModule
+from pennon.interpreter.analysis.position import Position
+from pennon.interpreter.analysis.simulation.engine import Batch, Engine, EngineName, Fought
+from pennon.interpreter.analysis.simulation.native import Build, NativeSimulator
+from pennon.interpreter.api.studies.study import load_situation
+from pennon.interpreter.compiler.lowering.layout import Layout
+from pennon.interpreter.compiler.sources import library
+from pennon.interpreter.engine.backends.wasm.instance import compiled
+from pennon.interpreter.engine.backends.wasm.module import GameModule
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.host.engines import open_engine
-from pennon.interpreter.lowering.layout import Layout
-from pennon.interpreter.sources import library
-from pennon.interpreter.study.engine import Batch, Engine, EngineName, Fought
-from pennon.interpreter.study.native import Build, NativeSimulator
-from pennon.interpreter.study.position import Position
 
 _seeds = count(1)
 _random = random.Random(1)

@@ -9,8 +9,8 @@ import yaml
 import yardstick
 from measure import Figure, in_turn, run_pennon, wall_seconds
 
+from pennon.interpreter.compiler.sources import library
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.sources import library
 
 YARDSTICK_BATTLES = 20_000
 

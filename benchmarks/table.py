@@ -24,8 +24,8 @@ from measure import (
 
 from pennon.grammar.parser import parse
 from pennon.interpreter import Battle, replay
+from pennon.interpreter.compiler.sources import library
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.sources import library
 
 DEPENDENCIES = "jinja2, lark, platformdirs, portalocker, prompt_toolkit, rich.console, yaml"
 ROUND = (

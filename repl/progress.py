@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import Progress
 
-from pennon.interpreter.api.study import OnProgress
+from pennon.interpreter.api.studies.study import OnProgress
 
 _SECONDS_A_FRAME = 0.1
 

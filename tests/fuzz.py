@@ -27,18 +27,18 @@ from pennon.grammar.lexer import parts
 from pennon.grammar.parser import GRAMMAR
 from pennon.grammar.source import Source
 from pennon.grammar.text import decode
-from pennon.interpreter.api import study
-from pennon.interpreter.api.live_battle import LiveBattle
-from pennon.interpreter.battle.examples import run_examples
-from pennon.interpreter.battle.session import Session
-from pennon.interpreter.checker.check import check
+from pennon.interpreter.api.play.live_battle import LiveBattle
+from pennon.interpreter.api.studies import study
+from pennon.interpreter.battle.scenarios.scenario import Scenario, load_scenario
+from pennon.interpreter.battle.session.examples import run_examples
+from pennon.interpreter.battle.session.session import Session
+from pennon.interpreter.battle.transcripts.reading import read_transcript
+from pennon.interpreter.battle.transcripts.replay import Replayer, salvage
+from pennon.interpreter.battle.transcripts.writing import EntryWriter
+from pennon.interpreter.compiler.checker.check import check
+from pennon.interpreter.compiler.sources import library
+from pennon.interpreter.compiler.sources.layers import Layer, with_rules
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.scenarios.scenario import Scenario, load_scenario
-from pennon.interpreter.sources import library
-from pennon.interpreter.sources.layers import Layer, with_rules
-from pennon.interpreter.transcripts.reading import read_transcript
-from pennon.interpreter.transcripts.replay import Replayer, salvage
-from pennon.interpreter.transcripts.writing import EntryWriter
 from pennon.repl.prompt.loop import Prompt
 from pennon.repl.prompt.state import PromptState
 from pennon.repl.screen import Screen

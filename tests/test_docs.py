@@ -22,7 +22,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from pennon.interpreter.commands.registry import COMMANDS
+from pennon.interpreter.battle.commands.registry import COMMANDS
 from pennon.repl.cli.options import read_options
 
 ROOT = Path(__file__).resolve().parent.parent

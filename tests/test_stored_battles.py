@@ -8,7 +8,7 @@ from playing import ROOT
 
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.api.public import session_of
-from pennon.interpreter.transcripts.writing import EntryWriter
+from pennon.interpreter.battle.transcripts.writing import EntryWriter
 
 FIXTURES = ROOT / "tests/fixtures"
 

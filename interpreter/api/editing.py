@@ -7,8 +7,8 @@ have errors, raise `PennonError`.
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..battle.examples import Verdict
-from ..checker.mentions import Category
+from ..battle.session.examples import Verdict
+from ..compiler.checker.mentions import Category
 from ..editing.colours import Colour, Syntax, colours
 from ..editing.completion import complete_rules
 from ..editing.documents import Document, Edit, Location, TextPosition, TextRange
@@ -25,10 +25,36 @@ from ..editing.workspace import Workspace
 from ..host.disk import DISK
 
 __all__ = [
-    "Category", "Colour", "Completion", "Document", "Edit", "Entry", "Location", "Offer",
-    "TextPosition", "Problem", "TextRange", "OpenRuleFile", "Syntax", "Tried", "Verdict", "Workspace",
-    "colours", "complete", "definitions", "formatting", "hover", "on_disk", "outline", "problems",
-    "read_rules", "references", "renamable", "rename", "resolved", "slow_problems",
+    "Category",
+    "Colour",
+    "Completion",
+    "Document",
+    "Edit",
+    "Entry",
+    "Location",
+    "Offer",
+    "OpenRuleFile",
+    "Problem",
+    "Syntax",
+    "TextPosition",
+    "TextRange",
+    "Tried",
+    "Verdict",
+    "Workspace",
+    "colours",
+    "complete",
+    "definitions",
+    "formatting",
+    "hover",
+    "on_disk",
+    "outline",
+    "problems",
+    "read_rules",
+    "references",
+    "renamable",
+    "rename",
+    "resolved",
+    "slow_problems",
     "tried_examples",
 ]  # fmt: skip
 

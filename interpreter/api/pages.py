@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..battle.changes import Change
-from ..battle.history import PlayedCommand
-from ..battle.session import Session
-from ..checker.check import check
-from ..commands.types import Act, Note, RenamePiece, SetField
-from ..explain.blame import Cause
-from ..explain.command_summaries import (
+from ..analysis.questions.win_chance_history import Swing, Tide, tide_of
+from ..analysis.simulation.simulate import OnProgress, unwatched
+from ..analysis.simulation.trials import Trials
+from ..battle.commands.types import Act, Note, RenamePiece, SetField
+from ..battle.explain.blame import Cause
+from ..battle.explain.command_summaries import (
     Account,
     FieldChange,
     Firing,
@@ -23,29 +22,63 @@ from ..explain.command_summaries import (
     account_of,
     stints_in,
 )
-from ..explain.contents import ChapterSort, Contents, FieldLine, GameFile, GamePart, contents_of
-from ..explain.field_history import Career, ValueFrom, careers
-from ..explain.unit_cards import Card, RecordTable, Stat, StateBoxes, Track, cards_of
+from ..battle.explain.contents import (
+    ChapterSort,
+    Contents,
+    FieldLine,
+    GameFile,
+    GamePart,
+    contents_of,
+)
+from ..battle.explain.field_history import Career, ValueFrom, careers
+from ..battle.explain.unit_cards import Card, RecordTable, Stat, StateBoxes, Track, cards_of
+from ..battle.scenarios.scenario import load_scenario
+from ..battle.session.changes import Change
+from ..battle.session.history import PlayedCommand
+from ..battle.session.session import Session
+from ..battle.transcripts.replay import Replayer
+from ..battle.transcripts.what_if import WhatIf
+from ..compiler.checker.check import check
+from ..compiler.program.declarations import Program
+from ..compiler.sources import library
+from ..compiler.sources.layers import with_rules
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
-from ..program.declarations import Program
-from ..scenarios.scenario import load_scenario
-from ..sources import library
-from ..sources.layers import with_rules
-from ..study.simulate import OnProgress, unwatched
-from ..study.trials import Trials
-from ..study.win_chance_history import Swing, Tide, tide_of
-from ..transcripts.replay import Replayer
-from ..transcripts.what_if import WhatIf
-from .recording import open_transcript
+from .play.recording import open_transcript
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 
 __all__ = [
-    "Account", "Alternative", "Card", "Career", "Chronicle", "Contents", "Course", "Deck",
-    "Episode", "FieldChange", "FieldLine", "Firing", "GameFile", "GamePart", "RecordTable", "StateBoxes",
-    "ChapterSort", "PieceChange", "ValueFrom", "Stat", "Stint", "Swing", "Tide", "Track",
-    "contents_of", "load_chronicle", "load_deck", "load_game", "rules_at_end", "save_page",
+    "Account",
+    "Alternative",
+    "Card",
+    "Career",
+    "ChapterSort",
+    "Chronicle",
+    "Contents",
+    "Course",
+    "Deck",
+    "Episode",
+    "FieldChange",
+    "FieldLine",
+    "Firing",
+    "GameFile",
+    "GamePart",
+    "PieceChange",
+    "RecordTable",
+    "Stat",
+    "StateBoxes",
+    "Stint",
+    "Swing",
+    "Tide",
+    "Track",
+    "ValueFrom",
+    "contents_of",
+    "load_chronicle",
+    "load_deck",
+    "load_game",
+    "rules_at_end",
+    "save_page",
 ]  # fmt: skip
 
 

@@ -7,25 +7,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..battle import results
-from ..battle.changes import state_of
-from ..battle.questions import Answers
-from ..battle.seeding import new_seed
-from ..battle.session import Session
-from ..commands import types
-from ..commands.registry import BATTLE_COMMANDS, COMMANDS, first_word
-from ..transcripts.replay import Replayer
+from ..battle.commands import types
+from ..battle.commands.registry import BATTLE_COMMANDS, COMMANDS, first_word
+from ..battle.session import results
+from ..battle.session.changes import state_of
+from ..battle.session.questions import Answers
+from ..battle.session.seeding import new_seed
+from ..battle.session.session import Session
+from ..battle.transcripts.replay import Replayer
 from ..values.plain import Plain, plain
-from .live_battle import LiveBattle
-from .queries import data_of, look, situation_of
-from .recording import open_transcript, warning_texts
+from .play.live_battle import LiveBattle
+from .play.queries import data_of, look, situation_of
+from .play.recording import open_transcript, warning_texts
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.matching import matching
 from pennon.grammar.source import Source
 
 if TYPE_CHECKING:
-    from .study import OddsResult, SimulationResult
+    from .studies.study import OddsResult, SimulationResult
 
 
 @dataclass(frozen=True)
@@ -128,13 +128,13 @@ class Battle:
 
     def odds(self, command: str = "", of: str | None = None) -> OddsResult:
         """The chances of each value `of` a formula after a command; or of all that it changes."""
-        from . import study
+        from .studies import study
 
         return study.odds_result(situation_of(self._live), command, of, self._live.session.seed)
 
     def simulate(self, battles: int, seed: int | None = None, jobs: int = 1) -> SimulationResult:
         """Play the battle out from here many times, from its own seed unless another is given."""
-        from . import study
+        from .studies import study
 
         seed = self._live.session.seed if seed is None else seed
         return study.simulation_result(situation_of(self._live), battles, seed, jobs)
@@ -160,7 +160,7 @@ def replay(
 
     With `rules`, it is then played under those, with the same dice where they fit.
     """
-    from .replaying import what_if  # Slow to import, and of no use in play.
+    from .play.replaying import what_if  # Slow to import, and of no use in play.
 
     replayer, others = Replayer(open_transcript(transcript)), _several(rules)
     changed = what_if(replayer.finish(), others) if others else None

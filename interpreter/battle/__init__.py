@@ -1,1 +1,1 @@
-"""A battle at the table: the one transaction, its history, and its dice."""
+"""A battle at the table, from its scenario to its record."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..checker.check import check_stack
-from ..checker.mentions import Category
-from ..sources import library
+from ..compiler.checker.check import check_stack
+from ..compiler.checker.mentions import Category
+from ..compiler.sources import library
 from .documents import TextPosition, tidied
 from .error_recovery import finishings, keywords_at, part_around, still_open, with_first_that_fits
 from .names import names_for_cursor

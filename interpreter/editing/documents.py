@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..sources import library
+from ..compiler.sources import library
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import tidy
 

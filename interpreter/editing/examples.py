@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..battle.examples import ExampleRun, Verdict, run_example
-from ..checker.check import check, check_example, check_stack
-from ..sources.layers import stacked
+from ..battle.session.examples import ExampleRun, Verdict, run_example
+from ..compiler.checker.check import check, check_example, check_stack
+from ..compiler.sources.layers import stacked
 from .problems import Problem, placed
 from .workspace import Workspace
 from pennon.grammar.diagnostics import PennonError

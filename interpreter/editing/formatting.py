@@ -1,6 +1,6 @@
 """Formatting, as the lines that change, so that an editor's cursor and marks stay put."""
 
-from ..sources import library
+from ..compiler.sources import library
 from .documents import Edit, Location, TextPosition, TextRange
 from .reading import OpenRuleFile
 from pennon.grammar.diagnostics import PennonError

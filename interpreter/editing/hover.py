@@ -5,11 +5,11 @@ from fractions import Fraction
 from pathlib import PurePath
 from typing import NamedTuple, assert_never
 
-from ..checker.mentions import Category, Symbol
-from ..checker.references import Reference
-from ..program.builtins import BUILTINS
-from ..program.declarations import Field, Local, Program
-from ..program.types import written
+from ..compiler.checker.mentions import Category, Symbol
+from ..compiler.checker.references import Reference
+from ..compiler.program.builtins import BUILTINS
+from ..compiler.program.declarations import Field, Local, Program
+from ..compiler.program.types import written
 from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
 from .documents import TextPosition, TextRange

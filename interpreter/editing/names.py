@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..checker.analysis import Choices, choices_for
-from ..checker.mentions import Category
-from ..program.builtins import BUILTINS
-from ..program.declarations import Field, Local, Program
+from ..compiler.checker.analysis import Choices, choices_for
+from ..compiler.checker.mentions import Category
+from ..compiler.program.builtins import BUILTINS
+from ..compiler.program.declarations import Field, Local, Program
 from .offers import (
     CURSOR,
     Offer,

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..checker.mentions import Symbol
-from ..sources.layers import layers_named
+from ..compiler.checker.mentions import Symbol
+from ..compiler.sources.layers import layers_named
 from .documents import Location, TextPosition, TextRange
 from .reading import OpenRuleFile
 from pennon.grammar import nodes

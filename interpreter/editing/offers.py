@@ -5,12 +5,12 @@ Hover tells the same.
 
 from typing import NamedTuple
 
-from ..checker.mentions import Category
-from ..checker.references import PART_CATEGORIES
-from ..program.declarations import Field, Kind, Local, Program, RecordType, Routine
-from ..program.tables import Table
-from ..program.types import BROKEN, NOTHING, Type, written
-from ..sources.overlay import Part
+from ..compiler.checker.mentions import Category
+from ..compiler.checker.references import PART_CATEGORIES
+from ..compiler.program.declarations import Field, Kind, Local, Program, RecordType, Routine
+from ..compiler.program.tables import Table
+from ..compiler.program.types import BROKEN, NOTHING, Type, written
+from ..compiler.sources.overlay import Part
 from .documents import TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.lexer import lexemes_of

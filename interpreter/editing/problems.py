@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from ..battle.session import Session
-from ..checker.check import check, check_stack
-from ..scenarios.deploy import Deployment, deploy
-from ..scenarios.scenario import Scenario, is_troop_file, load_scenario, read_scenario
-from ..sources.layers import Stack, stacked
+from ..battle.scenarios.deploy import Deployment, deploy
+from ..battle.scenarios.scenario import Scenario, is_troop_file, load_scenario, read_scenario
+from ..battle.session.session import Session
+from ..compiler.checker.check import check, check_stack
+from ..compiler.sources.layers import Stack, stacked
 from .documents import Document, Location, TextPosition, TextRange
 from .workspace import Workspace
 from pennon.grammar import nodes

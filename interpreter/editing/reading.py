@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ..checker.analysis import Analysis, analyse
-from ..checker.references import Reference
-from ..sources import library
-from ..sources.layers import Layer, Stack, stacked
+from ..compiler.checker.analysis import Analysis, analyse
+from ..compiler.checker.references import Reference
+from ..compiler.sources import library
+from ..compiler.sources.layers import Layer, Stack, stacked
 from .documents import TextPosition
 from .error_recovery import mended
 from .workspace import Workspace

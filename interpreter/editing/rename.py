@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from ..checker.analysis import analyse
-from ..checker.mentions import Category, Symbol
-from ..sources import library
-from ..sources.layers import stacked
+from ..compiler.checker.analysis import analyse
+from ..compiler.checker.mentions import Category, Symbol
+from ..compiler.sources import library
+from ..compiler.sources.layers import stacked
 from .documents import Edit, Location, TextPosition, TextRange
 from .navigation import readings_that_mention
 from .reading import OpenRuleFile

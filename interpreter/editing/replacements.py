@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..program.declarations import Kind, Program, RecordType
-from ..program.types import written
-from ..sources.overlay import Part
+from ..compiler.program.declarations import Kind, Program, RecordType
+from ..compiler.program.types import written
+from ..compiler.sources.overlay import Part
 from .offers import Offer, default_of, of_field, of_part, signature, without_verb
 from pennon.grammar import nodes
 from pennon.grammar.nodes import PartSort

@@ -6,15 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..checker.check import check_stack
-from ..checker.mentions import Category
-from ..program.declarations import Field, Kind, Program, RecordType
-from ..program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words
-from ..scenarios.deploy import Deployment
-from ..scenarios.scenario import KEYS, Scenario, own_rules, read_scenario
-from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
-from ..sources import library
-from ..sources.layers import Stack
+from ..battle.scenarios.deploy import Deployment
+from ..battle.scenarios.scenario import KEYS, Scenario, own_rules, read_scenario
+from ..battle.scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
+from ..compiler.checker.check import check_stack
+from ..compiler.checker.mentions import Category
+from ..compiler.program.declarations import Field, Kind, Program, RecordType
+from ..compiler.program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words
+from ..compiler.sources import library
+from ..compiler.sources.layers import Stack
 from .completion import files_on_offer
 from .documents import TextPosition, tidied
 from .error_recovery import still_open

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..program.declarations import Program
-from ..sources.overlay import Part
+from ..compiler.program.declarations import Program
+from ..compiler.sources.overlay import Part
 from .replacements import written_out
 from pennon.grammar import nodes
 from pennon.grammar.nodes import PartSort

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..sources import library
-from ..sources.files import Files, read_bytes
+from ..compiler.sources import library
+from ..compiler.sources.files import Files, read_bytes
 from .documents import Document, Location
 from pennon.grammar.source import Span
 from pennon.grammar.text import as_typed, printable, text_from

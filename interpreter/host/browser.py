@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..backends.wasm.in_browser import lent
-from ..study.engine import Engine, EngineName
-from ..study.native_engine import Unthreaded
-from ..study.simulator import InProcess
+from ..analysis.simulation.engine import Engine, EngineName
+from ..analysis.simulation.native_engine import Unthreaded
+from ..analysis.simulation.simulator import InProcess
+from ..engine.backends.wasm.in_browser import lent
 from pennon.grammar.diagnostics import Code, problem
 
 # It serves every study, so that each finds the answers that its simulators have remembered.

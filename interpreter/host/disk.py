@@ -7,7 +7,7 @@ import stat
 from itertools import count
 from pathlib import Path
 
-from ..sources.files import Files, NotAFile
+from ..compiler.sources.files import Files, NotAFile
 from pennon.grammar.text import as_typed, printable
 
 

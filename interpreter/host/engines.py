@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import AbstractContextManager, closing, nullcontext
 
-from ..study.engine import Engine, EngineName
+from ..analysis.simulation.engine import Engine, EngineName
 from pennon.grammar.diagnostics import Code, problem
 
 

@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from ..backends.wasm.in_wasmtime import address_cap
-from ..study.engine import Batch, EngineName, Failure, Fought
-from ..study.native import BatchPart, NativeSimulator
-from ..study.native_engine import Simulators
+from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
+from ..analysis.simulation.native import BatchPart, NativeSimulator
+from ..analysis.simulation.native_engine import Simulators
+from ..engine.backends.wasm.in_wasmtime import address_cap
 
 _MOST_THREADS = 16
 # Under a cap, a thread and a simulator each reserve some 70 MB of addresses, and use few of them.

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import platformdirs
 
-from ..sources import library
-from ..sources.layers import Stack
-from ..transcripts.reading import Locate
+from ..battle.transcripts.reading import Locate
+from ..compiler.sources import library
+from ..compiler.sources.layers import Stack
 from .disk import DISK, shown_path, unused_path
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Source

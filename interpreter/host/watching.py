@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from ..sources import library
-from ..sources.layers import Stack
+from ..compiler.sources import library
+from ..compiler.sources.layers import Stack
 from .disk import DISK
 from pennon.grammar.diagnostics import PennonError
 

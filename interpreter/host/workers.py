@@ -19,9 +19,9 @@ from functools import lru_cache
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
-from ..study.engine import Batch, Engine, EngineName, Failure, Fought
-from ..study.position import POSITIONS_KEPT, Position
-from ..study.simulator import InProcess, Simulator
+from ..analysis.position import POSITIONS_KEPT, Position
+from ..analysis.simulation.engine import Batch, Engine, EngineName, Failure, Fought
+from ..analysis.simulation.simulator import InProcess, Simulator
 from pennon.grammar.diagnostics import Code, PennonError, problem
 
 _MOST_WORKERS = 61  # Windows can wait for no more.

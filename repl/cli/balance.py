@@ -8,7 +8,7 @@ from ..progress import progress_bar
 from ..screen import Screen
 from ..views.balance import balance_view
 from .study import INTERRUPTED, engine_of, seed_of, situation_of
-from pennon.interpreter.api.balance import balance, balance_data
+from pennon.interpreter.api.studies.balance import balance, balance_data
 
 
 def run_balance(options: Namespace, screen: Screen) -> int:

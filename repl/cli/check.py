@@ -9,8 +9,8 @@ from rich.text import Text
 
 from ..screen import Screen
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api.check import FileSort, Findings, check_file
-from pennon.interpreter.api.library import expand_wildcards
+from pennon.interpreter.api.files.check import FileSort, Findings, check_file
+from pennon.interpreter.api.files.library import expand_wildcards
 
 
 def _examples(findings: Findings) -> str:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from ..screen import Screen
 from pennon.grammar.diagnostics import PennonError
-from pennon.interpreter.api.formatting import format_file
-from pennon.interpreter.api.library import expand_wildcards
+from pennon.interpreter.api.files.formatting import format_file
+from pennon.interpreter.api.files.library import expand_wildcards
 
 
 def run_format(options: Namespace, screen: Screen) -> int:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from ..screen import Screen
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api.importing import import_troops, save_troops
-from pennon.interpreter.api.library import shown_path
+from pennon.interpreter.api.files.importing import import_troops, save_troops
+from pennon.interpreter.api.files.library import shown_path
 
 
 def run_import(options: Namespace, screen: Screen) -> int:

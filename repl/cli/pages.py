@@ -12,7 +12,7 @@ from ..pages.rulebook import rulebook
 from ..pages.unit_cards import cards
 from ..screen import Screen
 from pennon.grammar.diagnostics import Code, problem
-from pennon.interpreter.api.library import shown_path, system_path
+from pennon.interpreter.api.files.library import shown_path, system_path
 from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, save_page
 
 _IS_HTML = {".html": True, ".htm": True, ".md": False, ".markdown": False, ".txt": False}

@@ -19,14 +19,14 @@ from ..views.status import status_view
 from pennon.grammar.command import quoted
 from pennon.grammar.diagnostics import Code, Diagnostic
 from pennon.grammar.text import shell_line
-from pennon.interpreter.api.live_battle import (
+from pennon.interpreter.api.play.live_battle import (
     LiveBattle,
     is_recorded_battle,
     latest_battle,
     new_seed,
 )
-from pennon.interpreter.api.status import command_to_try, status_of
-from pennon.interpreter.commands.types import DiceMode
+from pennon.interpreter.api.play.status import command_to_try, status_of
+from pennon.interpreter.battle.commands.types import DiceMode
 
 
 def _carried_on(reference: str, options: Namespace, screen: Screen) -> LiveBattle:

@@ -15,10 +15,10 @@ from ..views.result import Narrator, echo, result_json, result_view
 from ..views.status import status_view
 from ..views.what_if import what_if_view
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api import replaying
-from pennon.interpreter.api.live_battle import Done
-from pennon.interpreter.api.replaying import Replayer, WhatIf
-from pennon.interpreter.api.status import status_of
+from pennon.interpreter.api.play import replaying
+from pennon.interpreter.api.play.live_battle import Done
+from pennon.interpreter.api.play.replaying import Replayer, WhatIf
+from pennon.interpreter.api.play.status import status_of
 
 
 def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:

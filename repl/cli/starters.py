@@ -12,7 +12,7 @@ from ..screen import Screen
 from ..views.rules import first_sentence
 from ..views.status import grid
 from pennon.grammar.text import shell_line
-from pennon.interpreter.api import library
+from pennon.interpreter.api.files import library
 
 
 def _about(shipped: library.Shipped) -> str:

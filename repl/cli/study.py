@@ -15,9 +15,9 @@ from ..views.splits import search_view
 from ..views.spreadsheet import simulation_csv
 from ..views.status import status_view
 from pennon.grammar.diagnostics import Code, problem
-from pennon.interpreter.api import study
-from pennon.interpreter.api.library import shown_path
-from pennon.interpreter.api.status import status_of
+from pennon.interpreter.api.files.library import shown_path
+from pennon.interpreter.api.play.status import status_of
+from pennon.interpreter.api.studies import study
 
 INTERRUPTED = 130
 

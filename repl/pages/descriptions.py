@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeGuard
 
 from .styled import spoken
 from pennon.interpreter.api.pages import Contents
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.builtins import Builtin
-from pennon.interpreter.program.declarations import Routine, Sort
-from pennon.interpreter.program.walking import as_written, walk
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.builtins import Builtin
+from pennon.interpreter.compiler.program.declarations import Routine, Sort
+from pennon.interpreter.compiler.program.walking import as_written, walk
 from pennon.interpreter.values.dice import Dice
 from pennon.interpreter.values.plain import text_of
 

@@ -38,9 +38,15 @@ from .styled import (
 from pennon.grammar.diagnostics import a
 from pennon.grammar.nodes import Moment
 from pennon.interpreter.api.pages import ChapterSort, Contents, GamePart
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.declarations import Clock, Condition, Routine, Sort, Trigger
-from pennon.interpreter.program.types import PieceOf, Words
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.declarations import (
+    Clock,
+    Condition,
+    Routine,
+    Sort,
+    Trigger,
+)
+from pennon.interpreter.compiler.program.types import PieceOf, Words
 
 ACTION_SIGN = "►"
 

@@ -25,10 +25,10 @@ from .styled import (
 from pennon.grammar.diagnostics import a
 from pennon.grammar.source import Span
 from pennon.interpreter.api.pages import FieldLine, GamePart
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.declarations import Field, Kind, RecordType, Routine
-from pennon.interpreter.program.types import Words
-from pennon.interpreter.program.walking import walk
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.declarations import Field, Kind, RecordType, Routine
+from pennon.interpreter.compiler.program.types import Words
+from pennon.interpreter.compiler.program.walking import walk
 
 # The column is narrow, so anything longer is told in the wide one.
 _LONGEST_DEFAULT = 14

@@ -10,8 +10,8 @@ from .document import Grid
 from .outline import Outline
 from .styled import Text, heading_for, plain_series, spaced, spoken
 from pennon.grammar import nodes
-from pennon.interpreter.program.tables import Row, Table
-from pennon.interpreter.program.types import Type, Words
+from pennon.interpreter.compiler.program.tables import Row, Table
+from pennon.interpreter.compiler.program.types import Type, Words
 from pennon.interpreter.values.numbers import Ratio, number_text
 from pennon.interpreter.values.plain import text_of
 

@@ -10,7 +10,6 @@ from .document import Block, CommandBlock, Grid, Heading, Paragraph, Quotation
 from .rosters import field_text
 from .styled import Text, capital, heading_for, quiet, spaced, spoken, strong, unstyled
 from pennon.grammar.diagnostics import Diagnostic
-from pennon.interpreter.api.explain import LineSort, StoryLine, differences
 from pennon.interpreter.api.pages import (
     Account,
     Chronicle,
@@ -22,6 +21,7 @@ from pennon.interpreter.api.pages import (
     Swing,
     Tide,
 )
+from pennon.interpreter.api.play.explain import LineSort, StoryLine, differences
 
 
 def tide_of_battle(tide: Tide, episodes: Sequence[Episode]) -> Iterator[Block]:

@@ -11,9 +11,9 @@ from .narrative import conditions, tale, tide_of_battle, turning_points
 from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
 from .web import as_html
 from pennon.grammar.diagnostics import Diagnostic, plural
-from pennon.interpreter.api.explain import Cause
 from pennon.interpreter.api.pages import Alternative, Chronicle, Tide
-from pennon.interpreter.program.declarations import Sort
+from pennon.interpreter.api.play.explain import Cause
+from pennon.interpreter.compiler.program.declarations import Sort
 
 
 def report(chronicle: Chronicle, html: bool) -> str:

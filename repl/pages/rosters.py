@@ -8,8 +8,8 @@ from .chart import Chart
 from .document import Cell, Grid, GridRow, RowHeading
 from .styled import Text, heading_for, quiet, spaced, spoken, strong, tag
 from pennon.interpreter.api.pages import Career
-from pennon.interpreter.program.declarations import Kind, RecordType
-from pennon.interpreter.program.types import Words
+from pennon.interpreter.compiler.program.declarations import Kind, RecordType
+from pennon.interpreter.compiler.program.types import Words
 from pennon.interpreter.values.plain import Plain, text_of
 
 Careers = Mapping[str, Career]

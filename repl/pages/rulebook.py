@@ -12,7 +12,7 @@ from .outline import Outline
 from .styled import Text, concat, series, spaced, strong, tag, term
 from .web import as_html
 from pennon.interpreter.api.pages import Contents, GameFile, GamePart, contents_of
-from pennon.interpreter.program.declarations import Program
+from pennon.interpreter.compiler.program.declarations import Program
 
 # The crib sheet's type shrinks to keep it on one page: the most letters that each size holds.
 _SIZES = {"roomy": 4_000, "full": 7_500, "crowded": 10_000}

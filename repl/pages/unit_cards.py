@@ -22,7 +22,7 @@ from .styled import (
 )
 from .web import as_html
 from pennon.interpreter.api.pages import Card, Deck, RecordTable, Stat, StateBoxes, Track
-from pennon.interpreter.program.declarations import Kind, RecordType
+from pennon.interpreter.compiler.program.declarations import Kind, RecordType
 from pennon.interpreter.values.numbers import Number, ceil
 from pennon.interpreter.values.plain import Plain, text_of
 

@@ -12,8 +12,8 @@ from ..views.questions import roll_hints
 from ..views.result import Narrator
 from .lines import Lines
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api.explain import roll_title
-from pennon.interpreter.api.live_battle import (
+from pennon.interpreter.api.play.explain import roll_title
+from pennon.interpreter.api.play.live_battle import (
     Answer,
     Answers,
     ChoiceWanted,
@@ -21,7 +21,7 @@ from pennon.interpreter.api.live_battle import (
     Question,
     RollWanted,
 )
-from pennon.interpreter.commands.records import details
+from pennon.interpreter.battle.commands.records import details
 
 T = TypeVar("T")
 

@@ -21,9 +21,9 @@ from prompt_toolkit.styles import Style
 from .state import PromptState
 from pennon.grammar.matching import matching
 from pennon.grammar.text import printable
-from pennon.interpreter.api import completion
-from pennon.interpreter.api.live_battle import home
-from pennon.interpreter.commands.registry import ALIASES, COMMANDS
+from pennon.interpreter.api.play import completion
+from pennon.interpreter.api.play.live_battle import home
+from pennon.interpreter.battle.commands.registry import ALIASES, COMMANDS
 
 _LONGEST_HIGHLIGHTED = 500
 _STYLE = Style.from_dict(

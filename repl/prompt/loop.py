@@ -19,10 +19,10 @@ from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, PennonError, plural, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import printable
-from pennon.interpreter.api import queries
-from pennon.interpreter.api.live_battle import Done, Result, Session, unsuccessful
-from pennon.interpreter.commands import types
-from pennon.interpreter.commands.registry import BuiltIn, command_text, find_verb, first_word
+from pennon.interpreter.api.play import queries
+from pennon.interpreter.api.play.live_battle import Done, Result, Session, unsuccessful
+from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.commands.registry import BuiltIn, command_text, find_verb, first_word
 
 
 class Reply(NamedTuple):

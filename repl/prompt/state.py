@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from pennon.interpreter.api.live_battle import Answers, LiveBattle
-from pennon.interpreter.commands.types import DiceMode
+from pennon.interpreter.api.play.live_battle import Answers, LiveBattle
+from pennon.interpreter.battle.commands.types import DiceMode
 
 
 @dataclass

@@ -13,9 +13,9 @@ from pennon.grammar.command import words_of
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import printable
-from pennon.interpreter.api.live_battle import LiveBattle
-from pennon.interpreter.api.replaying import Replayer, Transcript
-from pennon.interpreter.api.status import status_of
+from pennon.interpreter.api.play.live_battle import LiveBattle
+from pennon.interpreter.api.play.replaying import Replayer, Transcript
+from pennon.interpreter.api.play.status import status_of
 
 _COMMANDS = {
     "next": "Play the next command, as Enter does",

@@ -12,8 +12,8 @@ from .odds import bar
 from .scores import never_decided, undecided_cells, undecided_titles
 from .simulation import share_cells
 from .status import grid
-from pennon.interpreter.api.advice import Advice
-from pennon.interpreter.api.study import Score
+from pennon.interpreter.api.studies.advice import Advice
+from pennon.interpreter.api.studies.study import Score
 
 _BAR_WIDTH = 14
 

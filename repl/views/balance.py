@@ -14,7 +14,7 @@ from .odds import bar
 from .scores import never_decided, undecided_cells, undecided_text, undecided_titles
 from .simulation import share_cells
 from .status import grid
-from pennon.interpreter.api.balance import Balance, Finding, Point
+from pennon.interpreter.api.studies.balance import Balance, Finding, Point
 from pennon.interpreter.values.numbers import number_text
 
 _BAR_WIDTH = 30

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from .status import grid
-from pennon.interpreter.api.study import (
+from pennon.interpreter.api.studies.study import (
     Distribution,
     FieldDistribution,
     Missing,

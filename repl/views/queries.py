@@ -11,8 +11,8 @@ from rich.text import Text
 from . import rules, status
 from .why import Reasons
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api import queries, reference
-from pennon.interpreter.api import status as standing
+from pennon.interpreter.api.play import queries, reference
+from pennon.interpreter.api.play import status as standing
 
 
 def _why_view(why: queries.WhyAnswer) -> Iterator[RenderableType]:

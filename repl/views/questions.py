@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pennon.interpreter.api.live_battle import RollWanted
+from pennon.interpreter.api.play.live_battle import RollWanted
 from pennon.interpreter.values.dice import Throw
 from pennon.interpreter.values.plain import text_of
 

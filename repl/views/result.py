@@ -11,8 +11,8 @@ from rich.text import Text
 
 from .diagnostics import diagnostic_view
 from pennon.grammar.diagnostics import Code, listing
-from pennon.interpreter.api.explain import LineSort, StoryLine, roll_text, story
-from pennon.interpreter.api.live_battle import (
+from pennon.interpreter.api.play.explain import LineSort, StoryLine, roll_text, story
+from pennon.interpreter.api.play.live_battle import (
     Change,
     ChangeSort,
     Done,
@@ -27,8 +27,8 @@ from pennon.interpreter.api.live_battle import (
     state_of,
 )
 from pennon.interpreter.api.public import result_of
-from pennon.interpreter.commands import types
-from pennon.interpreter.commands.labels import numbered
+from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.commands.labels import numbered
 from pennon.interpreter.values.plain import Plain, brief
 
 _BY_HAND = (types.SetField, types.GiveCondition, types.TakeCondition, types.RenamePiece)

@@ -9,8 +9,13 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from .status import grid
-from pennon.interpreter.api.reference import CommandHelp, HelpAnswer, RulesAnswer, RuleTextAnswer
-from pennon.interpreter.api.reference import first_sentence as first_sentence
+from pennon.interpreter.api.play.reference import (
+    CommandHelp,
+    HelpAnswer,
+    RulesAnswer,
+    RuleTextAnswer,
+)
+from pennon.interpreter.api.play.reference import first_sentence as first_sentence
 
 _WIDEST_USAGE = 33
 

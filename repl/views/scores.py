@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from pennon.grammar import limits
-from pennon.interpreter.api.study import Score
+from pennon.interpreter.api.studies.study import Score
 
 
 def undecided_titles(scores: Iterable[Score]) -> list[str]:

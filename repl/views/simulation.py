@@ -12,7 +12,7 @@ from .odds import bar, sampled_formula_view
 from .status import grid
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import listing, plural
-from pennon.interpreter.api.study import (
+from pennon.interpreter.api.studies.study import (
     DRAW,
     UNFINISHED,
     Estimate,

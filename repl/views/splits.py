@@ -11,7 +11,7 @@ from .scores import never_decided, undecided_cells, undecided_titles
 from .simulation import share_cells
 from .status import grid
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api.study import Measured, Search
+from pennon.interpreter.api.studies.study import Measured, Search
 
 
 def _sizes(measured: Measured) -> str:

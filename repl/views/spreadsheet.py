@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from pennon.interpreter.api.study import (
+from pennon.interpreter.api.studies.study import (
     DRAW,
     UNFINISHED,
     PieceData,

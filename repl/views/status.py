@@ -12,8 +12,8 @@ from rich.text import Text
 
 from .result import has_records, outcome_line
 from pennon.grammar.diagnostics import a
-from pennon.interpreter.api.details import HeldCondition
-from pennon.interpreter.api.status import (
+from pennon.interpreter.api.play.details import HeldCondition
+from pennon.interpreter.api.play.status import (
     Column,
     LogAnswer,
     OptionsAnswer,

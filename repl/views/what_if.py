@@ -11,8 +11,8 @@ from rich.text import Text
 
 from .result import change_lines, echo, error_view, events_view, outcome_line
 from .status import grid
-from pennon.interpreter.api.explain import differences
-from pennon.interpreter.api.live_battle import (
+from pennon.interpreter.api.play.explain import differences
+from pennon.interpreter.api.play.live_battle import (
     Events,
     Failed,
     PlayedCommand,
@@ -20,8 +20,8 @@ from pennon.interpreter.api.live_battle import (
     Result,
     Session,
 )
-from pennon.interpreter.api.replaying import Comparison, WhatIf
-from pennon.interpreter.api.status import status_of
+from pennon.interpreter.api.play.replaying import Comparison, WhatIf
+from pennon.interpreter.api.play.status import status_of
 from pennon.interpreter.values.plain import brief
 
 _MOST_LISTED = 8

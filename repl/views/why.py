@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from pennon.interpreter.api.explain import Reason, ReasonSort
+from pennon.interpreter.api.play.explain import Reason, ReasonSort
 
 _WIDEST = 80
 _NARROWEST_TEXT = 24

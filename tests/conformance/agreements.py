@@ -16,7 +16,7 @@ from conformance.enumeration import CanFail, TooMany, chances
 from conformance.native import engines_agree
 
 from pennon.interpreter import Battle, PennonError, replay
-from pennon.interpreter.api.study import load_situation
+from pennon.interpreter.api.studies.study import load_situation
 
 BATTLES = range(1, 4)
 BATTLES_ON_BOTH_ENGINES = range(1, 21)

@@ -10,16 +10,16 @@ from typing import NamedTuple
 from conformance.loaded_dice import numbers_for
 
 from pennon.interpreter import PennonError
-from pennon.interpreter.api.study import load_situation
-from pennon.interpreter.battle.changes import state_of
-from pennon.interpreter.battle.examples import ExampleRun
-from pennon.interpreter.checker.check import check, check_example
+from pennon.interpreter.analysis.simulation.simulator import Simulator
+from pennon.interpreter.api.studies.study import load_situation
+from pennon.interpreter.battle.session.changes import state_of
+from pennon.interpreter.battle.session.examples import ExampleRun
+from pennon.interpreter.compiler.checker.check import check, check_example
+from pennon.interpreter.compiler.lowering.mode import Mode
+from pennon.interpreter.compiler.program.tree import ExampleLine, ExpectRefusal
+from pennon.interpreter.compiler.program.walking import walk
+from pennon.interpreter.compiler.sources.layers import with_rules
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.lowering.mode import Mode
-from pennon.interpreter.program.tree import ExampleLine, ExpectRefusal
-from pennon.interpreter.program.walking import walk
-from pennon.interpreter.sources.layers import with_rules
-from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.fault import Fault
 from pennon.repl.cli.dispatch import main
 

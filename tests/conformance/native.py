@@ -3,16 +3,16 @@
 from collections import Counter
 
 from pennon.interpreter import PennonError
-from pennon.interpreter.backends.wasm.codec import DoesNotFit
-from pennon.interpreter.backends.wasm.instance import Instance
-from pennon.interpreter.backends.wasm.opening import Opening
-from pennon.interpreter.backends.wasm.runtime import values
-from pennon.interpreter.backends.wasm.runtime.memory_layout import Cell, Slot
+from pennon.interpreter.analysis.simulation.engine import Batch, EngineName, Failure, battle_seed
+from pennon.interpreter.analysis.simulation.native import build_for
+from pennon.interpreter.analysis.simulation.simulator import Simulator
+from pennon.interpreter.engine.backends.wasm.codec import DoesNotFit
+from pennon.interpreter.engine.backends.wasm.instance import Instance
+from pennon.interpreter.engine.backends.wasm.opening import Opening
+from pennon.interpreter.engine.backends.wasm.runtime import values
+from pennon.interpreter.engine.backends.wasm.runtime.memory_layout import Cell, Slot
+from pennon.interpreter.engine.runtime.conditions import held_by
 from pennon.interpreter.host.engines import open_engine
-from pennon.interpreter.runtime.conditions import held_by
-from pennon.interpreter.study.engine import Batch, EngineName, Failure, battle_seed
-from pennon.interpreter.study.native import build_for
-from pennon.interpreter.study.simulator import Simulator
 from pennon.interpreter.values.fault import Fault
 from pennon.interpreter.values.plain import plain
 

@@ -10,10 +10,10 @@ from contextlib import suppress
 from conformance.native import engines_agree, summary
 
 from pennon.interpreter import PennonError
-from pennon.interpreter.api.study import load_situation
+from pennon.interpreter.analysis.simulation.engine import Batch, EngineName
+from pennon.interpreter.api.studies.study import load_situation
+from pennon.interpreter.compiler.sources import library
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.sources import library
-from pennon.interpreter.study.engine import Batch, EngineName
 
 SCENARIOS = list(library.shelf(DISK, "scenarios"))
 HOUSE_RULES = list(library.shelf(DISK, "house-rules"))

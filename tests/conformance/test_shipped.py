@@ -4,7 +4,7 @@ import pytest
 from conformance.native import ALIKE, engines_agree
 from conformance.shipped import SCENARIOS, positions
 
-from pennon.interpreter.api.study import load_situation
+from pennon.interpreter.api.studies.study import load_situation
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

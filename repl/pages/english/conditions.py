@@ -8,11 +8,11 @@ from ..styled import Styled, bracketed, concat, separated, series, spaced, spoke
 from .context import IT, ITS, Wording, noun_for
 from .phrases import TIGHTEST, FieldRead, by_default, called, closed, given, is_quantifier
 from pennon.grammar.diagnostics import a
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.builtins import Builtin
-from pennon.interpreter.program.tree import Expression, Relation
-from pennon.interpreter.program.types import NONE, Words, is_number
-from pennon.interpreter.program.walking import as_written
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.builtins import Builtin
+from pennon.interpreter.compiler.program.tree import Expression, Relation
+from pennon.interpreter.compiler.program.types import NONE, Words, is_number
+from pennon.interpreter.compiler.program.walking import as_written
 
 # What is said when it holds, and when it does not.
 _RELATIONS = {

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ..styled import Styled, concat, spoken, term
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.declarations import Local, Routine, Sort
-from pennon.interpreter.program.types import PieceOf, RecordOf, Type
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.declarations import Local, Routine, Sort
+from pennon.interpreter.compiler.program.types import PieceOf, RecordOf, Type
 
 IT, ITS = "it", "its"
 

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, series, term
 from .context import Wording
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.builtins import Builtin
-from pennon.interpreter.program.tree import Expression, Operator
-from pennon.interpreter.program.walking import as_written
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.builtins import Builtin
+from pennon.interpreter.compiler.program.tree import Expression, Operator
+from pennon.interpreter.compiler.program.walking import as_written
 
 # Each sign, and how tightly it binds.
 OPERATORS = {

@@ -11,11 +11,11 @@ from .conditions import clause, selected
 from .context import Wording
 from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_quantifier
 from .values import thrown, value
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.declarations import ConditionLine, Field, Routine
-from pennon.interpreter.program.tree import Block, Expression, Operator
-from pennon.interpreter.program.types import TRUTH
-from pennon.interpreter.program.walking import as_written, walk
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.declarations import ConditionLine, Field, Routine
+from pennon.interpreter.compiler.program.tree import Block, Expression, Operator
+from pennon.interpreter.compiler.program.types import TRUTH
+from pennon.interpreter.compiler.program.walking import as_written, walk
 from pennon.interpreter.values.conditions import Alteration
 
 _OPERATOR_OF = {

@@ -10,13 +10,13 @@ from .conditions import clause, selected
 from .context import Wording
 from .phrases import OPERATORS, TIGHTEST, Test, called, closed, field_of, given
 from pennon.grammar.diagnostics import a
-from pennon.interpreter.api.explain import BEYOND
-from pennon.interpreter.program import tree
-from pennon.interpreter.program.builtins import Builtin
-from pennon.interpreter.program.declarations import Sort
-from pennon.interpreter.program.tree import Expression
-from pennon.interpreter.program.types import TEXT, ListOf, RowOf, Words
-from pennon.interpreter.program.walking import as_written
+from pennon.interpreter.api.play.explain import BEYOND
+from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program.builtins import Builtin
+from pennon.interpreter.compiler.program.declarations import Sort
+from pennon.interpreter.compiler.program.tree import Expression
+from pennon.interpreter.compiler.program.types import TEXT, ListOf, RowOf, Words
+from pennon.interpreter.compiler.program.walking import as_written
 from pennon.interpreter.values.plain import text_of
 
 # "The strength of" needs no "for" after it.

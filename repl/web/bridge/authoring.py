@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from .battle import in_hand
-from pennon.interpreter.api import authoring
-from pennon.interpreter.api.add_files import following_rename
-from pennon.interpreter.api.authoring import house_rule_starter, text_of, with_own_bases
+from pennon.interpreter.api.files import authoring
+from pennon.interpreter.api.files.add_files import following_rename
+from pennon.interpreter.api.files.authoring import house_rule_starter, text_of, with_own_bases
 
 __all__ = [
     "following_rename",

@@ -16,8 +16,8 @@ from .entries import LogEntry, entry, result_entry
 from .player_view import PlayerView
 from .questions import ChoiceData, RollData, question_data
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api import status as standing
-from pennon.interpreter.api.live_battle import (
+from pennon.interpreter.api.play import status as standing
+from pennon.interpreter.api.play.live_battle import (
     Answer,
     Answers,
     Done,
@@ -26,7 +26,7 @@ from pennon.interpreter.api.live_battle import (
     Session,
     new_seed,
 )
-from pennon.interpreter.commands import types
+from pennon.interpreter.battle.commands import types
 
 __all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "start"]
 

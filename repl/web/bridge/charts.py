@@ -15,10 +15,16 @@ from ...views import advice, balance, odds, scores, simulation
 from ...views.spreadsheet import simulation_csv
 from .blocks import Block
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api import study
-from pennon.interpreter.api.advice import Advice
-from pennon.interpreter.api.balance import Balance
-from pennon.interpreter.api.study import Estimate, FieldDistribution, Odds, Score, Simulation
+from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies.advice import Advice
+from pennon.interpreter.api.studies.balance import Balance
+from pennon.interpreter.api.studies.study import (
+    Estimate,
+    FieldDistribution,
+    Odds,
+    Score,
+    Simulation,
+)
 from pennon.interpreter.values.numbers import number_text
 
 SideNumber = int | None  # A side's place in the battle's order, which gives its colour.

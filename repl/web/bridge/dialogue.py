@@ -18,8 +18,8 @@ from .player_view import PlayerView
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.text import printable
-from pennon.interpreter.api import queries, status
-from pennon.interpreter.api.live_battle import (
+from pennon.interpreter.api.play import queries, status
+from pennon.interpreter.api.play.live_battle import (
     Answer,
     Answers,
     Done,
@@ -29,8 +29,8 @@ from pennon.interpreter.api.live_battle import (
     Result,
     unsuccessful,
 )
-from pennon.interpreter.commands import types
-from pennon.interpreter.commands.registry import command_text
+from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.commands.registry import command_text
 
 T = TypeVar("T")
 Asking = Generator[Question | None, Answer, T]  # None is a pause, for the page to catch up.

@@ -11,8 +11,8 @@ from rich.text import Text
 from ...views.result import error_view, result_view
 from .blocks import Block, blocks
 from .player_view import PlayerView
-from pennon.interpreter.api.live_battle import Done, Result
-from pennon.interpreter.commands import types
+from pennon.interpreter.api.play.live_battle import Done, Result
+from pennon.interpreter.battle.commands import types
 
 _UNDOABLE = types.Play | types.RuleChange | types.Amend
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from .blocks import Block, problem_blocks
 from pennon.grammar import limits
-from pennon.interpreter.api import add_files, file_info, library
+from pennon.interpreter.api.files import add_files, file_info, library
 
 __all__ = ["admit", "catalogue", "describe"]
 

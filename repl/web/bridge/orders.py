@@ -9,9 +9,10 @@ from typing import Any
 from .battle import in_hand, veil_in_force
 from .player_view import PlayerView
 from pennon.grammar.command import command_source, quoted
-from pennon.interpreter.api import action_form, completion, menus, queries, sheets
-from pennon.interpreter.commands import types
-from pennon.interpreter.commands.registry import command_name
+from pennon.interpreter.api.forms import action_form, menus, sheets
+from pennon.interpreter.api.play import completion, queries
+from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.commands.registry import command_name
 
 __all__ = ["complete", "draft", "line", "menu", "muster", "sheet", "why"]
 

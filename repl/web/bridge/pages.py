@@ -10,9 +10,9 @@ from ...pages import rulebook as rulebook_pages
 from ...pages import unit_cards as card_pages
 from .blocks import Block, problem_blocks
 from pennon.grammar.diagnostics import Diagnostic
-from pennon.interpreter.api.live_battle import is_recorded_battle
 from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
-from pennon.interpreter.api.study import OnProgress
+from pennon.interpreter.api.play.live_battle import is_recorded_battle
+from pennon.interpreter.api.studies.study import OnProgress
 
 __all__ = ["cards", "report", "rulebook"]
 

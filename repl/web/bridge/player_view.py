@@ -15,11 +15,11 @@ from rich.text import Text
 from ...views.result import change_lines, outcome_line
 from .blocks import Block
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api import status as standing
-from pennon.interpreter.api.details import HeldCondition
-from pennon.interpreter.api.explain import LineSort, roll_text, roll_title, story
-from pennon.interpreter.api.live_battle import Change, Done, Events, Session, shown_fields
-from pennon.interpreter.api.menus import sides_of_pieces
+from pennon.interpreter.api.forms.menus import sides_of_pieces
+from pennon.interpreter.api.play import status as standing
+from pennon.interpreter.api.play.details import HeldCondition
+from pennon.interpreter.api.play.explain import LineSort, roll_text, roll_title, story
+from pennon.interpreter.api.play.live_battle import Change, Done, Events, Session, shown_fields
 from pennon.interpreter.values.plain import Plain, text_of
 
 _NUMBER = r"[-+\u2212]?\d+(?:[.,/]\d+)*"

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ...views.odds import percent, shown_prospects
 from .charts import ChartedOdds, odds_chart
-from pennon.interpreter.api import study
-from pennon.interpreter.api.live_battle import Session
-from pennon.interpreter.api.replaying import Replayer, open_transcript
+from pennon.interpreter.api.play.live_battle import Session
+from pennon.interpreter.api.play.replaying import Replayer, open_transcript
+from pennon.interpreter.api.studies import study
 
 __all__ = ["odds"]
 

@@ -7,9 +7,9 @@ from typing import Literal, TypedDict
 from ...views.questions import roll_hints
 from .player_view import PlayerView
 from pennon.grammar.diagnostics import PennonError
-from pennon.interpreter.api.explain import roll_title
-from pennon.interpreter.api.live_battle import ChoiceWanted, Question, RollWanted
-from pennon.interpreter.commands.records import details
+from pennon.interpreter.api.play.explain import roll_title
+from pennon.interpreter.api.play.live_battle import ChoiceWanted, Question, RollWanted
+from pennon.interpreter.battle.commands.records import details
 
 _MOST_TOTALS = 30
 

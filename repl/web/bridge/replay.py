@@ -11,11 +11,11 @@ from ...views.result import Narrator, events_view, result_view
 from ...views.what_if import what_if_view
 from .blocks import Block, blocks, problem_blocks
 from pennon.grammar.diagnostics import Diagnostic, PennonError
-from pennon.interpreter.api import queries, replaying
-from pennon.interpreter.api import status as standing
-from pennon.interpreter.api.live_battle import Done, Events, LiveBattle, Session
-from pennon.interpreter.api.replaying import Comparison, Replayer, Transcript
-from pennon.interpreter.commands.types import WhyCommand
+from pennon.interpreter.api.play import queries, replaying
+from pennon.interpreter.api.play import status as standing
+from pennon.interpreter.api.play.live_battle import Done, Events, LiveBattle, Session
+from pennon.interpreter.api.play.replaying import Comparison, Replayer, Transcript
+from pennon.interpreter.battle.commands.types import WhyCommand
 
 __all__ = ["branch", "outline", "step"]
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from pennon.interpreter.api import importing, roster_options, rosters
-from pennon.interpreter.api.roster_options import RosterOptions
-from pennon.interpreter.api.rosters import Roster
+from pennon.interpreter.api.files import importing
+from pennon.interpreter.api.forms import roster_options, rosters
+from pennon.interpreter.api.forms.roster_options import RosterOptions
+from pennon.interpreter.api.forms.rosters import Roster
 
 __all__ = ["muster", "paste", "scenario"]
 

@@ -19,12 +19,13 @@ from .blocks import Block, blocks, problem_blocks
 from pennon.grammar import limits
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
-from pennon.interpreter.api import balance as balancing
-from pennon.interpreter.api import queries, study
-from pennon.interpreter.api.live_battle import LiveBattle, is_recorded_battle
-from pennon.interpreter.api.study import OnProgress, Situation
-from pennon.interpreter.api.study_choices import Owner, Ref, owners_in, sample_commands
-from pennon.interpreter.commands import types
+from pennon.interpreter.api.forms.study_choices import Owner, Ref, owners_in, sample_commands
+from pennon.interpreter.api.play import queries
+from pennon.interpreter.api.play.live_battle import LiveBattle, is_recorded_battle
+from pennon.interpreter.api.studies import balance as balancing
+from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies.study import OnProgress, Situation
+from pennon.interpreter.battle.commands import types
 
 __all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulate"]
 

@@ -14,13 +14,13 @@ from pathlib import Path
 
 sys.dont_write_bytecode = False
 
-from pennon.interpreter.api import check, library  # noqa: E402
+from pennon.interpreter.api.files import check, library  # noqa: E402
 from pennon.repl.web import bridge  # noqa: E402
 from pennon.repl.web.bridge.calls import call  # noqa: E402
 
 for module in pkgutil.iter_modules(bridge.__path__):
     importlib.import_module(f"{bridge.__name__}.{module.name}")
-for name in ("advice", "balance", "pages", "study"):
+for name in ("studies.advice", "studies.balance", "pages"):
     importlib.import_module(f"pennon.interpreter.api.{name}")
 importlib.import_module("pennon.interpreter.host.browser")
 for scenario in library.catalogue().scenarios:

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from playing import LORD_BABA, MAGNUS, objects, typed
 
+from pennon.interpreter.compiler.sources import library
 from pennon.interpreter.host.disk import DISK
 from pennon.interpreter.host.user_files import home
-from pennon.interpreter.sources import library
 
 SHIPPED = list(library.shelf(DISK, "games", "house-rules", "scenarios", "troops"))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig
 
-from pennon.interpreter.sources.library import ROOT
+from pennon.interpreter.compiler.sources.library import ROOT
 
 SERVER = ClientServerConfig(server_command=[sys.executable, "-P", "-m", "pennon.repl", "lsp"])
 SKIRMISH = ROOT / "games" / "skirmish.rules"

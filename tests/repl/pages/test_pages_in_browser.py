@@ -14,9 +14,9 @@ from playing import ROOT
 
 from pennon.interpreter import Battle
 from pennon.interpreter.api.pages import load_chronicle, load_deck
-from pennon.interpreter.checker.check import check
+from pennon.interpreter.compiler.checker.check import check
+from pennon.interpreter.compiler.sources.layers import with_rules
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.sources.layers import with_rules
 from pennon.repl.pages.report import report
 from pennon.repl.pages.rulebook import rulebook
 from pennon.repl.pages.unit_cards import cards

@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 from playing import ROOT
 
 from pennon.interpreter.api.pages import contents_of
-from pennon.interpreter.checker.check import check
+from pennon.interpreter.compiler.checker.check import check
+from pennon.interpreter.compiler.sources.layers import with_rules
 from pennon.interpreter.host.disk import DISK
-from pennon.interpreter.sources.layers import with_rules
 from pennon.repl.pages.rulebook import rulebook
 
 WARLORDS = ROOT / "examples" / "warlords.rules"

@@ -12,8 +12,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from pennon.interpreter import replay
-from pennon.interpreter.api.completion import Completer, parameter_hint, place_of
-from pennon.interpreter.api.live_battle import LiveBattle, home
+from pennon.interpreter.api.play.completion import Completer, parameter_hint, place_of
+from pennon.interpreter.api.play.live_battle import LiveBattle, home
 from pennon.interpreter.api.public import session_of
 from pennon.repl.prompt.editor import PromptLines, highlighted
 from pennon.repl.prompt.state import PromptState

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from pennon.interpreter.api.check import check_file
-from pennon.interpreter.api.library import catalogue
+from pennon.interpreter.api.files.check import check_file
+from pennon.interpreter.api.files.library import catalogue
 from pennon.repl.web.bridge import authoring, battle
 from pennon.repl.web.bridge.calls import as_data
 

@@ -1,0 +1,104 @@
+"""The commands worth weighing for a piece, each spelt out in full."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from ..battle.commands.plays import act_of
+from ..battle.commands.registry import command_text
+from ..battle.session import moves
+from ..battle.session.dice import CommandDice, seeded
+from ..battle.session.moves import Move
+from ..battle.session.transaction import Transaction
+from ..compiler.program.declarations import Routine
+from ..compiler.program.effects import Effects, with_attached
+from ..engine.backends.exact_odds.merging import changes_in
+from ..engine.backends.exact_odds.paths import EveryPath, Forks
+from ..engine.runtime.machine import Machine, Refusal
+from ..engine.runtime.piece import Piece
+from ..engine.runtime.snapshot import detached
+from ..values.chances import TooIntricate
+from .position import FirstAction
+from pennon.grammar.diagnostics import PennonError, listing
+
+_MOST_TRIES = 10_000  # For each action.
+_MOST_PATHS = 1000
+_FORK_STEPS = 100_000
+
+
+class Choice(NamedTuple):
+    command: str
+    first: FirstAction
+
+
+@dataclass(frozen=True)
+class Choices:
+    """By action: why each is `unranked`, and how many legal moves each `sampled` one has."""
+
+    tried: list[Choice] = field(default_factory=list)
+    unranked: dict[str, str] = field(default_factory=dict)
+    sampled: dict[str, int] = field(default_factory=dict)
+
+
+def _does_something(transaction: Transaction, dice: CommandDice) -> bool:
+    """A mistake in the rules counts, so that the battles that follow will report it."""
+    try:
+        transaction.run(dice)
+    except PennonError as error:
+        return not isinstance(error, Refusal)
+    changed = bool(changes_in(transaction.machine.journal))
+    transaction.take_back()
+    return changed
+
+
+def _may_change_anything(machine: Machine, move: Move) -> bool:
+    """However its dice fall. If there are too many ways to try, it may."""
+    effects = map(machine.effects.of_routine, with_attached(move.action))
+    if not any(it & Effects.CHANGES for it in effects):
+        return False
+    transaction, paths = Transaction(machine, act_of(*move)), EveryPath(Forks(_FORK_STEPS))
+    if _does_something(transaction, seeded(0)):
+        return True
+    try:
+        for _ in range(_MOST_PATHS):
+            if _does_something(transaction, CommandDice(paths.roll)):
+                return True
+            if not paths.advance():
+                return False
+    except TooIntricate:
+        pass
+    return True
+
+
+def _spread(items: list[Move], most: int) -> list[Move]:
+    """So many of them, evenly spaced from the first to the last."""
+    if len(items) <= most:
+        return items
+    return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
+
+
+def choices_for(machine: Machine, piece: Piece, most: int) -> Choices:
+    """Its legal moves that may change something: about `most` of them, shared among its actions."""
+    found, legal = Choices(), dict[Routine, list[Move]]()
+    for action in moves.actions_of(machine, piece):
+        if names := [it.name for it in action.parameters if moves.is_open(machine, it)]:
+            found.unranked[action.name] = f"the rules list no choices for {listing(names)}"
+            continue
+        every = [*islice(moves.moves_of(machine, action, piece), _MOST_TRIES + 1)]
+        if len(every) > _MOST_TRIES:
+            found.unranked[action.name] = f"it can be given in over {_MOST_TRIES:,} ways"
+        else:
+            legal[action] = [it for it in dict.fromkeys(every) if moves.allowed(machine, *it)]
+    for done, action in enumerate(sorted(legal, key=lambda it: len(legal[it]))):
+        some = _spread(legal[action], max(2, most // (len(legal) - done)))
+        if len(some) < len(legal[action]):
+            found.sampled[action.name] = len(legal[action])
+        legal[action], most = some, most - len(some)
+    for move in (it for some in legal.values() for it in some):
+        if _may_change_anything(machine, move):
+            command = command_text(act_of(*move, machine), machine.program)
+            first = FirstAction(move.action.name, detached(move.arguments))
+            found.tried.append(Choice(command, first))
+    return found

@@ -1,0 +1,338 @@
+"""Runs commands again and again from one position, and reads off how they end each time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from ...battle.commands.formulas import formula
+from ...battle.session.dice import CommandDice, Fallback, from_random
+from ...battle.session.transaction import Transaction
+from ...compiler.lowering.mode import Mode
+from ...compiler.program.declarations import Routine
+from ...compiler.program.effects import CONDITIONS, Effects
+from ...compiler.program.tree import NamedPiece
+from ...compiler.program.walking import walk
+from ...engine.backends.exact_odds.merging import Merger, changes_in
+from ...engine.backends.exact_odds.paths import EveryPath
+from ...engine.backends.python import new_machine
+from ...engine.runtime.fields import shown_fields
+from ...engine.runtime.machine import Machine, Refusal
+from ...engine.runtime.piece import Piece
+from ...engine.runtime.snapshot import Ref, ref_to
+from ...engine.runtime.state import Write
+from ...values.dice import Roll, Throw
+from ...values.fault import NotInBattle
+from ...values.stream import stream
+from ..position import Position
+from ..subjects import FORMULA, OUTCOME, Missing, Subject, SubjectValue, value_of
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import fold
+
+_MOST_STATES = 20_000
+_MOST_WRITES_A_STATE = 200
+# What the runner's own part costs, in the machine's steps of work.
+_WORK_A_RUN = 100
+_WORK_A_ROLL = 40
+_WORK_A_WRITE = 10
+_WORK_A_FIELD = 60
+_WORK_A_READING = 2_000  # Of a command that is read anew for each run.
+
+T = TypeVar("T")
+Readings = dict[Subject, SubjectValue]
+# The commands to give. Each is read from the battle as those before it have left it.
+ReadPlays = Callable[[Machine], Iterable[Transaction]]
+
+
+class CommandSequence(NamedTuple):
+    """If they are `fixed`, they are the same whatever the dice do, and so are read just once."""
+
+    read: ReadPlays
+    fixed: bool
+
+
+class MeansNewcomer(Exception):
+    """The formula was taken to name a piece by its start, but gives a newcomer's whole name."""
+
+    def __init__(self, question: Routine) -> None:
+        self.question = question
+
+
+def names_in(question: Routine) -> set[str]:
+    return {node.name for node in walk(*question.body) if isinstance(node, NamedPiece)}
+
+
+class Ending(NamedTuple):
+    """`changes` holds whatever reads otherwise than it did `before`."""
+
+    changes: tuple[tuple[Subject, SubjectValue], ...]
+    refused: bool
+
+
+class CommandRunner:
+    """With a `question` it reads that formula, and without one every field and the outcome.
+
+    It plays on the `merger`'s machine or, given none, on one that keeps a trace.
+    `endings` numbers each way that it has ended, and `work` adds up what all the runs have cost.
+    If the opening rolls dice, each run plays that too. `before` is then from one such opening, and
+    `unsettled` holds the subjects that others began differently.
+    """
+
+    def __init__(
+        self, position: Position, orders: CommandSequence, merger: Merger | None = None
+    ) -> None:
+        self._position, self._orders, self._merger = position, orders, merger
+        self._machine = merger.machine if merger else new_machine(position.program, Mode.TABLE)
+        self._written: list[Write] = []
+        self._opening_rolls: list[tuple[Throw, Roll]] = []
+        self._text = ""
+        self._casts: set[frozenset[str]] = set()  # The newcomers that the formula was read among.
+        self._question: Routine | None = None
+        self._by_state: dict[Hashable, int] | None = {}
+        self.refusal: Refusal | None = None
+        self.endings: dict[Ending, int] = {}
+        self.unsettled: dict[Subject, None] = {}
+        self.taken: dict[str, bool] = {}  # Each modifier, roll and answer that was given.
+        self.notes: dict[str, None] = {}
+        self.work = 0
+        probe = CommandDice(from_random(stream(0)))
+        self._open(probe)
+        self._reopens = bool(probe.rolls)
+        self.names_at_outset = {it.name for it in self._machine.everyone()}
+        self.before = self._opening = self._fields()
+
+    def _open(self, dice: CommandDice) -> None:
+        machine = self._machine
+        machine.dice = dice
+        with machine.explaining_faults():
+            machine.open(self._position.snapshot)
+        self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
+        listed = {Ref("piece", entry.name) for entry in self._position.snapshot.pieces}
+        self._entered = listed | {ref_to(piece) for piece in machine.pieces}
+        self._fixed = list(self._orders.read(machine)) if self._orders.fixed else []
+
+    def read_formula(self, text: str) -> Routine:
+        """Among the pieces that are here."""
+        return formula(self._machine, command_source(text).text)
+
+    def read_formula_after(self, text: str, dice: Fallback) -> Routine | None:
+        """Among the pieces that are here after a run. None if it means nothing among them."""
+
+        def read(refused: bool) -> Routine | None:
+            try:
+                return self.read_formula(text)
+            except PennonError:
+                return None
+
+        return self._run(dice, read)
+
+    def ask(self, question: Routine, text: str) -> None:
+        """Read this formula in place of the fields. Call it before any `run`."""
+        self._question, self._text, self.before, self.unsettled = question, text, {}, {}
+        if Effects.ROLLS in self._machine.effects.of_routine(question):
+            self._by_state = None
+
+    def run(self, dice: Fallback) -> int:
+        """The number of the ending that these dice lead to."""
+        return self._run(dice, self._number_of_ending)
+
+    def run_merging(self, path: EveryPath) -> int:
+        """The same, where the path also chooses among the merged endings of each command."""
+        return self._run(path.roll, self._number_of_ending, path)
+
+    def _run(self, dice: Fallback, read: Callable[[bool], T], path: EveryPath | None = None) -> T:
+        rolls: list[Roll] = []
+
+        def noted(throw: Throw, label: str, subject: str) -> Roll:
+            rolls.append(roll := dice(throw, label, subject))
+            return roll
+
+        try:
+            return self._play_and_read(noted, read, path)
+        except PennonError as error:
+            raise error if path else self._as_at_table(error, rolls) from None
+        finally:
+            self.work += _WORK_A_RUN + _WORK_A_ROLL * len(rolls)
+
+    def _play_and_read(
+        self, dice: Fallback, read: Callable[[bool], T], path: EveryPath | None = None
+    ) -> T:
+        machine = self._machine
+        if self._reopens:
+            self._reopen(dice, may_keep=path is not None)
+        try:
+            played = [self._play(it, dice, path) for it in self._transactions(dice)]
+            machine.dice = CommandDice(dice)
+            self._merge_along(path)
+            return read(not all(played))
+        finally:
+            self._merge_along(None)
+            machine.take_back(self._written)
+            self._written.clear()
+
+    def _merge_along(self, path: EveryPath | None, dice: CommandDice | None = None) -> None:
+        self._machine.begin()
+        if merger := self._merger:
+            one_offs = dice.one_offs if dice else ()
+            merger.path = path
+            merger.earlier = path and (self._machine.battle, changes_in(self._written), one_offs)
+            merger.modified = (lambda it: dice.drawing_from(it.roll)) if dice and one_offs else None
+
+    def _reopen(self, dice: Fallback, may_keep: bool) -> None:
+        """It `may_keep` the last opening, if the dice fall as they did for that."""
+        drawn: list[Roll] = []
+        for throw, old in self._opening_rolls if may_keep else ():
+            drawn.append(dice(throw, old.label, old.subject))
+            if drawn[-1].value != old.value:
+                break
+        if drawn and drawn == [roll for _, roll in self._opening_rolls]:
+            return
+
+        def noted(throw: Throw, label: str, subject: str) -> Roll:
+            roll = drawn.pop(0) if drawn else dice(throw, label, subject)
+            self._opening_rolls.append((throw, roll))
+            return roll
+
+        self._opening_rolls = []
+        self._open(CommandDice(noted))
+        if not self._question:
+            self._opening = self._fields()
+            self.unsettled.update((subject, None) for subject, _ in self._changes(self._opening))
+
+    def _transactions(self, dice: Fallback) -> Iterator[Transaction]:
+        if self._orders.fixed:
+            yield from self._fixed
+            return
+        self._machine.dice = CommandDice(dice)
+        for transaction in self._orders.read(self._machine):
+            self.work += _WORK_A_READING
+            yield transaction
+            self._machine.dice = CommandDice(dice)
+
+    def _play(self, transaction: Transaction, dice: Fallback, path: EveryPath | None) -> bool:
+        """False if the rules refuse it."""
+        machine, play = self._machine, transaction.play
+        # Paths that have used up different calls or answers are not in the same state.
+        given = CommandDice(dice, play.calls)
+        given.one_offs = play.one_offs
+        self._merge_along(None if play.calls or play.answers else path, given)
+        try:
+            transaction.run(given)
+        except Refusal as refusal:
+            self.refusal = refusal
+            return False
+        finally:
+            self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
+        self._written += machine.journal
+        self.notes.update(dict.fromkeys(machine.notes))
+        for word, typed, left in (
+            ("with", play.one_offs, given.unused_one_offs),
+            ("rolled", play.calls, given.unused),
+            ("answered", [it.text for it in play.answers], transaction.answers.unused),
+        ):
+            for it in typed:
+                self.taken[f"{word} {it}"] = self.taken.get(f"{word} {it}") or it not in left
+        return True
+
+    def _as_at_table(self, error: PennonError, rolls: list[Roll]) -> PennonError:
+        """The table keeps more track of where it is, so the same rolls are played again there."""
+        unplayed = iter(rolls)
+        spare = from_random(stream(0))
+
+        def again(throw: Throw, label: str, subject: str) -> Roll:
+            return next(unplayed, None) or spare(throw, label, subject)
+
+        table = CommandRunner(self._position, self._orders)
+        table._question = self._question
+        try:
+            table._play_and_read(again, table._number_of_ending)
+        except PennonError as placed:
+            return placed
+        return error
+
+    def _number_of_ending(self, refused: bool) -> int:
+        """Many paths end in the same state, which is read only once."""
+        if self._reopens or self._by_state is None:
+            return self._read_ending(refused)
+        writes = {(piece, slot): new for piece, slot, _, new, _ in self._written}
+        state = refused, frozenset(writes.items())
+        if (number := self._by_state.get(state)) is None:
+            number = self._read_ending(refused)
+            if len(self._by_state) < _MOST_STATES and len(writes) < _MOST_WRITES_A_STATE:
+                self._by_state[state] = number
+        return number
+
+    def _read_ending(self, refused: bool) -> int:
+        if self._question:
+            self._metered(self._machine.outcome)  # At the table, a command fails if this does.
+            self._mind_newcomers()
+            changes = [(FORMULA, self._answer(self._question))]
+        else:
+            changes = self._changes(self._fields())
+        return self.endings.setdefault(Ending(tuple(changes), refused), len(self.endings))
+
+    def _mind_newcomers(self) -> None:
+        names = (it.name for it in self._machine.pieces if it.name not in self.names_at_outset)
+        cast = frozenset(name for name in names if fold(name) in fold(self._text))
+        if cast and cast not in self._casts and self._question:
+            self._casts.add(cast)
+            with suppress(PennonError):
+                if (
+                    names_in(again := self.read_formula(self._text)) - names_in(self._question)
+                ) & cast:
+                    raise MeansNewcomer(again)
+
+    def _changes(self, now: Readings) -> list[tuple[Subject, SubjectValue]]:
+        lost = {it: self._missing(it.owner) for it in self.before | self._opening if it not in now}
+        return [
+            (subject, reading)
+            for subject, reading in (now | lost).items()
+            if self.before.get(subject, Missing.ABSENT) != reading
+        ]
+
+    def _missing(self, piece: Ref | None) -> Missing:
+        return Missing.GONE if piece in self._entered else Missing.ABSENT
+
+    def _fields(self) -> Readings:
+        machine, readings = self._machine, Readings()
+        for piece in machine.everyone():
+            owner, kind = ref_to(piece), piece.kind
+            for name in dict.fromkeys([*shown_fields(kind), *(it.name for it in kind.stored)]):
+                readings[Subject(owner, name)] = self._field(piece, name)
+            held = (it.name for it in machine.stored(piece, CONDITIONS))
+            readings[Subject(owner, CONDITIONS)] = tuple(sorted(held))
+        readings[OUTCOME] = self._metered(self._machine.outcome)
+        return readings
+
+    def _field(self, piece: Piece, name: str) -> SubjectValue:
+        """None if its formula fails, as the table shows it."""
+        machine, field = self._machine, piece.kind.fields[name]
+        self.work += _WORK_A_FIELD
+        if not (field.derived and (routine := field.routine)):
+            return value_of(machine.stored(piece, name))
+        try:
+            return self._metered(lambda: machine.look(routine, piece))
+        except PennonError:
+            return None
+
+    def _answer(self, question: Routine) -> SubjectValue:
+        def evaluate() -> object:
+            try:
+                return self._machine.evaluate(question)
+            except NotInBattle as missing:
+                return self._missing(Ref("piece", missing.name))
+
+        self.work += _WORK_A_FIELD
+        return self._metered(evaluate)
+
+    def _metered(self, look: Callable[[], object]) -> SubjectValue:
+        """It has a command's budget to itself, and what it uses is added to `work`."""
+        self._machine.refill()
+        try:
+            with self._machine.explaining_faults():
+                value = look()
+        finally:
+            self.work += self._machine.work_done
+        return value if isinstance(value, Missing) else value_of(value)

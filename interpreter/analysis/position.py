@@ -1,0 +1,90 @@
+"""A moment to study battles from. It can be sent to another process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from ..battle.commands.formulas import formula
+from ..battle.scenarios.deploy import deploy
+from ..battle.scenarios.scenario import Scenario
+from ..battle.session.dice import seeded
+from ..battle.session.session import Session
+from ..compiler.checker.check import check
+from ..compiler.program.declarations import Kind, Program, Routine
+from ..compiler.sources.layers import Stack
+from ..engine.backends.python import open_machine
+from ..engine.runtime.snapshot import PieceState, Ref, Snapshot
+from pennon.grammar import limits
+
+POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's take turns.
+
+
+class FirstAction(NamedTuple):
+    """It has a value for every parameter, and each piece among them is a `Ref`."""
+
+    name: str
+    arguments: tuple[object, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """Each is equal only to itself, so an engine can cheaply remember what it has prepared.
+
+    A battle from here is the `first` action, if any, and then at most so many `rounds` of the
+    tactic. `of` is a formula to work out as it ends.
+    """
+
+    stack: Stack
+    snapshot: Snapshot
+    rounds: int = limits.ROUNDS
+    of: str | None = None
+    first: FirstAction | None = None
+
+    @property
+    def program(self) -> Program:
+        return check(self.stack)
+
+    @property
+    def sides(self) -> list[str]:
+        return [side.name for side in self.snapshot.sides]
+
+    @cached_property
+    def entries(self) -> dict[Ref, PieceState]:
+        """The pieces, then the sides, then the battle."""
+        snapshot = self.snapshot
+        groups = {"piece": snapshot.pieces, "side": snapshot.sides, "battle": (snapshot.battle,)}
+        return {Ref(group, it.name): it for group, some in groups.items() for it in some}
+
+    def kind_of(self, owner: Ref) -> Kind:
+        if owner.group == "piece":
+            return self.program.playable_kinds[self.entries[owner].kind]
+        return self.program.side if owner.group == "side" else self.program.battle
+
+    def with_each(self, changed: Callable[[Ref, PieceState], PieceState]) -> Position:
+        """With what the function makes of each entry in its place."""
+        *others, battle = (changed(owner, entry) for owner, entry in self.entries.items())
+        count = len(self.snapshot.pieces)
+        pieces, sides = tuple(others[:count]), tuple(others[count:])
+        return replace(self, snapshot=Snapshot(battle, sides, pieces, self.snapshot.opened))
+
+    @property
+    def formula(self) -> Routine | None:
+        """Raises `PennonError` if `of` does not pass the checker."""
+        return None if self.of is None else _checked(self, self.of)
+
+
+@lru_cache(POSITIONS_KEPT)
+def _checked(position: Position, text: str) -> Routine:
+    return formula(open_machine(position.program, position.snapshot, seeded(0)), text)
+
+
+def opening_of(scenario: Scenario, stack: Stack) -> Position:
+    """Before defaults and `at start` triggers, so that their dice are rolled anew each time."""
+    return Position(stack, deploy(scenario, check(stack)))
+
+
+def present_of(session: Session) -> Position:
+    return Position(session.program.stack, session.machine.snapshot())

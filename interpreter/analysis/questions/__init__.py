@@ -1,0 +1,1 @@
+"""The questions that simulation answers: advice, balance and the best split."""

@@ -1,0 +1,1 @@
+"""Fights many battles, on either engine."""

@@ -1,0 +1,136 @@
+"""Fights batches in a game's WebAssembly module, and says which battles Python must fight."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from ...compiler.lowering.layout import layout_of
+from ...compiler.program.declarations import Program, Routine
+from ...engine.backends.wasm.codec import DoesNotFit
+from ...engine.backends.wasm.instance import Instance, TallyRow, compiled
+from ...engine.backends.wasm.module import GameModule
+from ...engine.backends.wasm.opening import Opening
+from ...engine.backends.wasm.runner import Module
+from ...engine.backends.wasm.runtime.battles import ENTERED, STAYED
+from ...engine.backends.wasm.runtime.values import LOW
+from ...engine.runtime.fields import tallied_fields
+from ...values.plain import text_of
+from ..position import POSITIONS_KEPT, Position
+from ..subjects import SubjectValue, value_of
+from .engine import Batch, Fought, battle_seed
+from .tally import UNFINISHED, PieceTally, Tally, in_units
+
+_MOST_TRAPS = 16  # In a row. After that, the rest of a batch is not worth trying.
+
+BatchPart = (
+    Fought | range
+)  # Some battles of a batch; or the numbers of some that are left to Python.
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    game: GameModule
+    module: Module
+
+
+def build_for(position: Position) -> Build:
+    """Raises `DoesNotFit` if these rules cannot be compiled."""
+    if build := _build(position.program, position.first is not None, position.formula):
+        return build
+    raise DoesNotFit
+
+
+@lru_cache(POSITIONS_KEPT)
+def _build(program: Program, actions: bool, formula: Routine | None) -> Build | None:
+    try:
+        game = GameModule(layout_of(program), actions, formula)
+        return Build(game, compiled(game))
+    except (DoesNotFit, RecursionError):
+        return None
+
+
+class NativeSimulator:
+    """It serves any position of its build, and one thread at a time."""
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self._instance = Instance(build.game, build.module)
+        self._position: Position | None = None
+        self._stopped = False
+        codec = self._instance.codec  # A cycle through `self` would keep the memory reserved.
+        self._columns = cache(lambda kind: tallied_fields(codec.kind(kind)))
+
+    @property
+    def is_worn_out(self) -> bool:
+        return self._instance.is_crowded
+
+    def stop(self) -> None:
+        """From any thread. What `run` then gives is of no use."""
+        self._stopped = True
+        self._instance.stop()
+
+    def run(self, batch: Batch) -> list[BatchPart]:
+        try:
+            self._take_up(batch.position)
+        except DoesNotFit:
+            return [batch.numbers]
+        parts: list[BatchPart] = []
+        left, traps = batch.numbers, 0
+        while left and traps < _MOST_TRAPS and not self._stopped:
+            seeds = range(battle_seed(batch.seed, left.start), battle_seed(batch.seed, left.stop))
+            count, trapped = self._instance.fight(seeds, batch.position.rounds, batch.with_pieces)
+            if count:
+                parts.append(self._fought(count, batch.position))
+                left, traps = left[count:], 0
+            if trapped:
+                parts.append(left[:1])
+                left, traps = left[1:], traps + 1
+        return [*parts, left] if left else parts
+
+    def _take_up(self, position: Position) -> None:
+        if position is not self._position:
+            self._position = None
+            opening = Opening(self.build.game, self._instance.codec, position.snapshot)
+            first = position.first and (
+                position.first.name,
+                opening.attached(position.first.arguments),
+            )
+            self._instance.start_from(opening.image, first)
+            self._position = position
+
+    def _fought(self, count: int, position: Position) -> Fought:
+        decode = self._instance.decode
+        verdicts, rounds, results = self._instance.results(count)
+        names = {bits: text_of(decode(bits) or UNFINISHED) for bits in set(verdicts)}
+        outcomes = list(map(names.__getitem__, verdicts))
+        values = Counter[SubjectValue]()
+        for bits, battles in Counter(results if position.formula else ()).items():
+            values[value_of(decode(bits))] += battles
+        used = self._instance.actions_used()
+        tally = Tally(
+            Counter(outcomes), Counter(rounds), self._pieces(), values=values, actions=used
+        )
+        return Fought(outcomes, tally)
+
+    def _pieces(self) -> dict[str, PieceTally]:
+        rows: dict[int, list[TallyRow]] = defaultdict(list)
+        for row in self._instance.tally():
+            rows[row.name].append(row)
+        return {str(self._instance.decode(name)): self._piece(its) for name, its in rows.items()}
+
+    def _piece(self, rows: list[TallyRow]) -> PieceTally:
+        tally, battles = PieceTally(), {ENTERED: 0, STAYED: 0}
+        for row in rows:
+            if row.column in battles:
+                battles[row.column] = row.battles
+                continue
+            field = self._columns(row.column >> 32)[row.column & LOW]
+            if row.denominator:
+                total = in_units(row.numerators, row.denominator)
+                tally.totals[field] = tally.totals.get(field, 0) + total
+                tally.counted[field] += row.battles
+            else:
+                tally.words[field, text_of(self._instance.decode(row.value))] += row.battles
+        return replace(tally, entered=battles[ENTERED], stayed=battles[STAYED])

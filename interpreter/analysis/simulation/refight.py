@@ -1,0 +1,87 @@
+"""Simulated battles fought again at the table, where they can be told and a fault can be placed."""
+
+from __future__ import annotations
+
+import random
+
+from ...battle.commands.plays import act_of
+from ...battle.commands.types import Auto
+from ...battle.scenarios.scenario import Scenario
+from ...battle.session.auto import require_parts
+from ...battle.session.dice import CommandDice, Fallback, from_random, seeded
+from ...battle.session.results import Result
+from ...battle.session.session import Session
+from ...battle.session.transaction import Transaction
+from ...battle.transcripts.replay import Replayer, transcript_of
+from ...compiler.sources.layers import Stack
+from ...engine.backends.python import open_machine
+from ..position import Position
+from ..tactic import tactic_transactions
+from .engine import Batch, Failure, Fought, battle_seed
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
+
+
+class FailedBattle(PennonError):
+    """One of many battles went wrong."""
+
+    def __init__(self, position: Position, number: int, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.position, self.number = position, number
+
+
+def _battle_dice(seed: int, number: int) -> Fallback:
+    return from_random(random.Random(battle_seed(seed, number)).random)
+
+
+def check_opening(position: Position) -> None:
+    """Whatever is wrong before a die is rolled is no one battle's fault."""
+    require_parts(position.program, "tactic", "outcome")
+    dice = seeded(0)
+    try:
+        machine = open_machine(position.program, position.snapshot, dice)
+        with machine.explaining_faults():
+            machine.outcome()
+    except PennonError:
+        if not dice.rolls:
+            raise
+
+
+def succeeded(batch: Batch, result: Fought | Failure) -> Fought:
+    """Raises `FailedBattle` for a failure, with the error that the table gives for it."""
+    if isinstance(result, Fought):
+        return result
+    diagnostics: tuple[Diagnostic, ...] = (Diagnostic(Code.RULE_FAILED, result.message),)
+    try:
+        _fight_unrecorded(batch.position, _battle_dice(batch.seed, result.number))
+    except PennonError as error:
+        diagnostics = error.diagnostics
+    raise FailedBattle(batch.position, result.number, *diagnostics)
+
+
+def _fight_unrecorded(position: Position, dice: Fallback) -> None:
+    machine = open_machine(position.program, position.snapshot, CommandDice(dice))
+    with machine.explaining_faults():
+        if (first := position.first) and not machine.outcome():
+            act = act_of(machine.program.actions[first.name], machine.attach(first.arguments))
+            Transaction(machine, act).run(CommandDice(dice))
+        for transaction in tactic_transactions(machine, position.rounds):
+            transaction.run(CommandDice(dice))
+        if position.formula:
+            machine.begin()
+            machine.dice = CommandDice(dice)
+            machine.evaluate(position.formula)
+
+
+def fight_from_opening(
+    scenario: Scenario, stack: Stack, seed: int, number: int
+) -> tuple[Session, Result]:
+    """One of the simulated battles, played as a session that can be recorded."""
+    session = Session(scenario, stack, seed, dice=_battle_dice(seed, number))
+    return session, session.run(Auto(to_end=True))
+
+
+def fight_on(session: Session, seed: int, number: int) -> tuple[Session, Result]:
+    """The same, from where a battle stands. It is played in a copy of that battle."""
+    copy = Replayer(transcript_of(session, "this battle")).finish()
+    copy.dice.override = _battle_dice(seed, number)
+    return copy, copy.run(Auto(to_end=True))

@@ -1,0 +1,1 @@
+"""What a front end with buttons and fields can offer."""

@@ -1,0 +1,122 @@
+"""What a front end with buttons offers: each action, and who could begin it now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...battle.session import queries
+from ...battle.session.moves import actor_of
+from ...battle.session.session import Session
+from ...compiler.program import tree
+from ...compiler.program.declarations import Program, Routine
+from ...compiler.program.effects import Effects, callees, effects_in, with_attached
+from ...compiler.program.types import TRUTH, is_number
+from ...compiler.program.walking import walk
+from ...engine.runtime.piece import Piece
+
+
+class MenuAction(NamedTuple):
+    """One that is `instant` has nothing to choose, and rolls nothing.
+
+    `actor` names its first parameter, if that is for a piece.
+    """
+
+    name: str
+    description: str
+    instant: bool
+    referee: bool
+    actor: str | None
+
+
+class Actions(NamedTuple):
+    """Those that could be begun now, and those that the constraints rule out."""
+
+    allowed: list[str]
+    barred: list[str]
+
+
+class Menu(NamedTuple):
+    """`ready` names the pieces that still have a turn to take."""
+
+    actions: dict[str, MenuAction]
+    pieces: dict[str, Actions]
+    ready: list[str]
+    anyone: Actions
+    referee: Actions
+    has_tactic: bool
+
+
+def nodes_reached(*routines: Routine) -> Iterator[tree.Node]:
+    """Every part of these routines, and of all that they may call."""
+    seen = list(dict.fromkeys(it for routine in routines for it in with_attached(routine)))
+    for routine in seen:
+        for node in walk(*routine.body):
+            yield node
+            seen += [it for it in callees(node) if it not in seen]
+
+
+def _rolls(program: Program, action: Routine) -> bool:
+    return any(Effects.ROLLS in effects_in(program).of_routine(it) for it in with_attached(action))
+
+
+def _spends(program: Program, action: Routine) -> bool:
+    """Whether it changes a count or a flag that its own constraints test."""
+    tested = {read.field for it in action.constraints for read in effects_in(program).reads(it)}
+    changed = (it.field for it in nodes_reached(action) if isinstance(it, tree.Store))
+    return any(it.name in tested and (is_number(it.type) or it.type == TRUTH) for it in changed)
+
+
+@lru_cache(maxsize=4)
+def _turns(program: Program) -> set[Routine]:
+    """The actions that are a piece's turn, as against those that it may do at any time.
+
+    Each uses something up, and either rolls dice or is one that the tactic plays.
+    """
+    tactic = nodes_reached(program.tactic) if program.tactic else ()
+    played = {it.routine for it in tactic if isinstance(it, tree.Call)}
+    own = {it for it in program.actions.values() if actor_of(program, it) and not it.referee}
+    turns = {it for it in own if _spends(program, it) and (it in played or _rolls(program, it))}
+    return turns or own
+
+
+def _sorted_out(actions: list[Routine], allowed: list[Routine]) -> Actions:
+    return Actions(
+        [it.name for it in actions if it in allowed],
+        [it.name for it in actions if it not in allowed],
+    )
+
+
+def menu_of(session: Session) -> Menu:
+    machine, program = session.machine, session.program
+    found, turns = queries.options(machine, machine.pieces), _turns(program)
+    every = sorted(program.actions.values(), key=lambda it: it not in turns)
+    actors = {it: actor_of(program, it) for it in every}
+
+    def of_piece(piece: Piece) -> Actions:
+        own = [it for it, kind in actors.items() if kind and piece.kind.is_a(kind)]
+        return _sorted_out(own, found[piece])
+
+    def described(action: Routine) -> MenuAction:
+        instant = not (action.parameters or _rolls(program, action))
+        actor = action.parameters[0].name if actors[action] else None
+        return MenuAction(action.name, action.description, instant, action.referee, actor)
+
+    possible = list({action: None for actions in found.values() for action in actions})
+    nobodys = [
+        it for it, kind in actors.items() if not it.referee and (not kind or it in found[None])
+    ]
+    return Menu(
+        actions={it.name: described(it) for it in every},
+        pieces={it.name: of_piece(it) for it in machine.pieces},
+        ready=[it.name for it in machine.pieces if turns.intersection(found[it])],
+        anyone=_sorted_out(nobodys, found[None]),
+        referee=_sorted_out([it for it in every if it.referee], possible),
+        has_tactic=program.tactic is not None,
+    )
+
+
+def sides_of_pieces(session: Session) -> dict[str, str]:
+    machine = session.machine
+    return {piece.name: machine.stored(piece, "side").name for piece in machine.pieces}

@@ -1,0 +1,165 @@
+"""A piece's whole sheet, with the means to correct it; and what a new piece must be told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from ...battle.commands.arguments import CommandReader, written
+from ...battle.commands.labels import numbered
+from ...battle.commands.parts import path_text
+from ...battle.commands.records import record_type_in
+from ...battle.commands.types import Path
+from ...battle.scenarios.deploy import Deployment
+from ...battle.scenarios.shipped_troops import shipped_troop_files, with_shipped_troops
+from ...battle.scenarios.yaml_nodes import Mapping, Pairs, Scalar
+from ...battle.session.session import Session
+from ...compiler.program import tree
+from ...compiler.program.declarations import Field, Kind
+from ...compiler.program.types import ListOf, RecordOf, Type, describe, is_number
+from ...engine.runtime.snapshot import Ref, detached
+from ...values.plain import brief, text_of
+from ...values.records import Record
+from ..play.details import HeldCondition
+from ..play.reference import first_sentence
+from ..play.status import fields_of
+from .action_form import by_label, typed_item
+from pennon.grammar.diagnostics import PennonError
+
+
+class ValueInput(NamedTuple):
+    """How a value is given. A `literal` is typed as a command has it: a list, or a record."""
+
+    sort: Literal["one", "number", "text", "literal"]
+    hint: str
+    choices: list[str]
+
+
+class SheetRow(NamedTuple):
+    """A field, or a field of one of its records. One that is derived has no `entry`.
+
+    `path` is what follows the piece's name in `set`, and `typed` would set it to what it is.
+    """
+
+    path: str
+    label: str
+    text: str
+    description: str
+    entry: ValueInput | None = None
+    typed: str = ""
+
+
+class PieceSheet(NamedTuple):
+    """`known` describes the game's conditions, and `clocks` names what they can last for."""
+
+    kind: str | None
+    notes: str
+    rows: list[SheetRow]
+    conditions: list[HeldCondition]
+    known: dict[str, str]
+    clocks: list[str]
+
+
+class NewPieceField(NamedTuple):
+    """A field of a new piece. `default` is empty if that is a formula."""
+
+    name: str
+    description: str
+    entry: ValueInput
+    required: bool
+    default: str
+
+
+class TroopOption(NamedTuple):
+    """`fields` names those that it gives."""
+
+    kind: str
+    fields: list[str]
+
+
+class NewPieceOptions(NamedTuple):
+    """The main kind comes first."""
+
+    kinds: dict[str, list[NewPieceField]]
+    troops: dict[str, TroopOption]
+
+
+def _entry(reader: CommandReader, type_: Type) -> ValueInput:
+    if isinstance(type_, ListOf | RecordOf):
+        commas = ", with commas between" if isinstance(type_, ListOf) else ""
+        return ValueInput("literal", describe(type_) + commas, [])
+    if (among := by_label(reader, type_)) is not None:
+        return ValueInput("one", describe(type_), list(among))
+    return ValueInput("number" if is_number(type_) else "text", describe(type_), [])
+
+
+def _stored_row(reader: CommandReader, field: Field, value: Any, path: str, label: str) -> SheetRow:
+    entry = _entry(reader, field.declared)
+    typed = written(detached(value)) if entry.sort == "literal" else text_of(value)
+    return SheetRow(path, label, text_of(value)[:200] or "none", field.description, entry, typed)
+
+
+def _record_rows(reader: CommandReader, field: Field, value: Any) -> Iterator[SheetRow]:
+    listed: dict[Path, Any] = {(): value}
+    if type(value) is tuple:
+        listed = {(n,): it for n, it in enumerate(value, 1)}
+    records = {path: it for path, it in listed.items() if isinstance(it, Record)}
+    names = numbered([text_of(it.fields.get("name", field.name)) for it in records.values()])
+    for name, (path, record) in zip(names, records.items(), strict=True):
+        for member in reader.machine.program.records[record.shape.name].stored:
+            place, label = path_text(field.name, (*path, member.name)), f"{name}: {member.name}"
+            yield _stored_row(reader, member, record.fields[member.name], place, label)
+
+
+def sheet_of(session: Session, group: str, name: str) -> PieceSheet:
+    machine, program, reader = session.machine, session.program, session.reader()
+    piece, rows, parts = machine.find(Ref(group, name)), [], list[SheetRow]()
+    shown = fields_of(machine, piece)
+    for it in shown.fields:
+        field = piece.kind.fields[it.name]
+        if field.derived:
+            rows.append(
+                SheetRow(it.name, it.name, it.error or brief(it.value, 200), it.description)
+            )
+        else:
+            value = machine.stored(piece, it.name)
+            rows.append(_stored_row(reader, field, value, it.name, it.name))
+            parts += _record_rows(reader, field, value) if record_type_in(field.declared) else ()
+    known = {name: first_sentence(it.description) for name, it in program.conditions.items()}
+    clocks = [it.plural for it in program.clocks.values()]
+    return PieceSheet(shown.kind, shown.notes, rows + parts, [*shown.conditions], known, clocks)
+
+
+def _wanted(reader: CommandReader, field: Field) -> NewPieceField:
+    usual = field.routine.expression if field.routine else None
+    default = text_of(usual.value) if isinstance(usual, tree.Constant) else ""
+    entry = _entry(reader, field.declared)
+    return NewPieceField(field.name, field.description, entry, field.routine is None, default)
+
+
+def _troops(session: Session, name: str) -> TroopOption:
+    """Raises if they do not fit the rules in force."""
+    span, program = typed_item(name).span, session.program
+    lines: Pairs = {"like": (Scalar(span, "like"), Scalar(span, name, True))}
+    if session.files:
+        lines = with_shipped_troops(session.files, session.scenario, program, lines)
+    deployment = Deployment(session.scenario, program)
+    pairs = deployment.flattened(Mapping(span, lines), name)
+    kind = deployment.kind_of(Scalar(span, name), pairs)
+    own = (key for folded, (key, _) in pairs.items() if folded not in ("notes", "conditions"))
+    return TroopOption(kind.name, [deployment.field(kind, key).name for key in own])
+
+
+def muster_of(session: Session) -> NewPieceOptions:
+    program, reader, troops = session.program, session.reader(), {}
+    shipped = shipped_troop_files(session.files) if session.files else ()
+    for key, _ in (it for file in (session.scenario, *shipped) for it in file.troops.values()):
+        with suppress(PennonError):
+            troops[key.text] = _troops(session, key.text)
+
+    def wanted(kind: Kind) -> list[NewPieceField]:
+        return [_wanted(reader, field) for field in kind.stored if not field.built_in]
+
+    kinds = sorted(program.playable_kinds.values(), key=lambda it: it is not program.main)
+    return NewPieceOptions({kind.name: wanted(kind) for kind in kinds}, troops)

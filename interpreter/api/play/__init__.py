@@ -1,0 +1,1 @@
+"""A battle in hand or on record."""

@@ -1,0 +1,191 @@
+"""Answers the commands that only look. Each answer is data, for a view to draw or a script to read.
+
+Odds and simulation are imported when they are asked for, to keep the first prompt quick.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
+
+from ...battle.commands import types
+from ...battle.commands.parts import part_of
+from ...battle.explain.fields import explain_field
+from ...battle.explain.reasons import Reason, explain_command
+from ...battle.session.dice import seeded
+from ...battle.session.session import LastTried, Session
+from ...compiler.sources.library import system_path
+from ...engine.backends.python import open_machine
+from ...host.disk import DISK, shown_path
+from ...host.user_files import write_new
+from . import reference, status
+from .live_battle import LiveBattle
+from pennon.grammar.diagnostics import Code, problem
+
+if TYPE_CHECKING:
+    from ..studies.advice import Advice
+    from ..studies.study import Odds, Simulation, Situation
+
+
+class WhyAnswer(NamedTuple):
+    """`command` is the one explained: empty for the opening, and None where a field is."""
+
+    command: str | None
+    reasons: list[Reason]
+
+
+class OddsAnswer(NamedTuple):
+    odds: Odds
+
+
+class SimulationAnswer(NamedTuple):
+    simulation: Simulation
+
+
+class AdviceAnswer(NamedTuple):
+    advice: Advice
+
+
+class ExportAnswer(NamedTuple):
+    """`missing_rules` names the rule files that the new scenario needs, and that are not there."""
+
+    file: str
+    pieces: int
+    said: list[str]
+    missing_rules: list[str]
+
+
+LookAnswer = (
+    status.StatusAnswer | status.PieceAnswer | status.OptionsAnswer | status.LogAnswer
+    | reference.RulesAnswer | reference.RuleTextAnswer | reference.HelpAnswer
+    | reference.CommandHelp | WhyAnswer | OddsAnswer | SimulationAnswer | AdviceAnswer
+    | ExportAnswer
+)  # fmt: skip
+
+
+def look(battle: LiveBattle, command: types.Query) -> LookAnswer:
+    session, machine, program = battle.session, battle.session.machine, battle.session.program
+    match command:
+        case types.Status():
+            return status.status_of(session)
+        case types.Show():
+            piece = machine.find(command.owner)
+            if command.field:
+                return status.part_shown(machine, piece, command.field, command.path)
+            return status.fields_of(machine, piece)
+        case types.Options():
+            return status.options_of(machine, command.only and machine.find(command.only))
+        case types.ShowLog():
+            return status.log_of(session, command.last)
+        case types.WhyCommand():
+            return _why(session, command)
+        case types.WhyField():
+            piece = machine.find(command.owner)
+            with machine.explaining_faults():
+                part_of(machine, machine.read(piece, command.field), command.field, command.path)
+            reason = explain_field(session.played, piece, command.field, command.path)
+            return WhyAnswer(None, [reason])
+        case types.ShowRules(name=name):
+            if name is None:
+                return reference.rules_in_force(program)
+            return reference.rule_text(program, name)
+        case types.Help(topic=topic):
+            return reference.help_on(program, topic) if topic else reference.help_on_all(program)
+        case types.Odds():
+            return _odds(battle, command)
+        case types.Simulate():
+            return simulate(battle, command)
+        case types.Advise():
+            return advise(battle, command)
+        case types.Export():
+            return _export(session, command.file)
+        case _:
+            assert_never(command)
+
+
+def _why(session: Session, command: types.WhyCommand) -> WhyAnswer:
+    tried, program = session.last, session.program
+    if command.number is not None:
+        if command.number >= len(session.played):
+            title = f"there is no command {command.number}"
+            raise problem(Code.UNKNOWN_NAME, title, command.span, "`log` gives the numbers")
+        played = session.played[command.number]
+        tried, program = LastTried(played.text, played.log), played.machine.program
+    return WhyAnswer(tried.text, explain_command(tried.log, program, tried.is_formula))
+
+
+def situation_of(battle: LiveBattle) -> Situation:
+    from ..studies import study
+
+    return study.situation_of(battle.session, battle.path)
+
+
+def _odds(battle: LiveBattle, command: types.Odds) -> OddsAnswer:
+    from ..studies import study
+
+    seed = battle.session.seed
+    return OddsAnswer(study.odds(situation_of(battle), command.play, command.formula, seed))
+
+
+def simulate(
+    battle: LiveBattle,
+    command: types.Simulate,
+    jobs: int | None = 1,
+    on_progress: Callable[[int], object] = lambda fought: None,
+) -> SimulationAnswer:
+    """On `jobs` cores, or on all of them."""
+    from ..studies import study
+
+    seed = battle.session.seed if command.seed is None else command.seed
+    situation = situation_of(battle)
+    return SimulationAnswer(study.simulate(situation, command.battles, seed, jobs, on_progress))
+
+
+def advise(
+    battle: LiveBattle,
+    command: types.Advise,
+    jobs: int | None = 1,
+    on_progress: Callable[[int], object] = lambda fought: None,
+) -> AdviceAnswer:
+    """On `jobs` cores, or on all of them."""
+    from ..studies import advice
+
+    situation, seed = situation_of(battle), battle.session.seed
+    return AdviceAnswer(advice.advise(situation, command.piece, seed, jobs, on_progress))
+
+
+def _export(session: Session, file: str) -> ExportAnswer:
+    from ...battle.scenarios.export import survivors_of
+
+    path, program = system_path(file), session.program
+    scratch = open_machine(program, session.machine.snapshot(), seeded(session.seed, "export"))
+    exported = survivors_of(scratch, session.scenario.title, DISK.resolve(path.parent))
+    write_new(path, exported.text)
+    missing = [it.source.name for it in program.stack if not (it.path and DISK.exists(it.path))]
+    return ExportAnswer(shown_path(path), exported.pieces, [*exported.said], missing)
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, Reason):
+        place = value.span.place if value.span and value.span.source.name else None
+        return {"text": value.text, "place": place, "because": _as_data(list(value.because))}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _as_data(item) for key, item in value.items()}
+    return [_as_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def data_of(answer: LookAnswer) -> dict[str, Any]:
+    """An answer as dicts, lists and plain values."""
+    if isinstance(answer, AdviceAnswer):
+        from ..studies.advice import advice_data
+
+        return advice_data(answer.advice)
+    if isinstance(answer, OddsAnswer | SimulationAnswer):
+        from ..studies import study
+
+        if isinstance(answer, OddsAnswer):
+            return dict(study.odds_data(answer.odds))
+        return dict(study.simulation_data(answer.simulation))
+    return {name: _as_data(value) for name, value in answer._asdict().items()}

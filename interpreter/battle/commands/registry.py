@@ -1,0 +1,371 @@
+"""The one table of built-in commands. Reading, printing, help and completion all go by it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...compiler.program.declarations import Program, Routine
+from . import adding, built_ins, conditions, plays, types
+from .arguments import CommandReader
+from .formulas import roll_formula
+from .notation import has_dice
+from .printing import other_words, play_words
+from .types import Command, Play, Recorded
+from pennon.grammar.diagnostics import (
+    Code,
+    Diagnostic,
+    PennonError,
+    closest,
+    listing,
+    problem,
+    suggest,
+)
+from pennon.grammar.matching import matching
+from pennon.grammar.source import Source, Span
+
+
+class WordSort(Enum):
+    """What a word after the verb may be, for completion."""
+
+    ANYONE = auto()
+    PIECE = auto()
+    SIDE = auto()
+    SIDE_OR_END = auto()
+    FIELD = auto()
+    STORED_FIELD = auto()
+    VALUE = auto()
+    QUIETLY = auto()
+    FORMULA = auto()
+    SETTINGS = auto()
+    COMMAND = auto()
+    VERB = auto()
+    DICE_MODE = auto()
+    RULE = auto()
+    HOUSE_RULE = auto()
+    RULES_IN_FORCE = auto()
+    CONDITION = auto()
+    TO = auto()
+    FROM = auto()
+    GIFT = auto()
+    FREE = auto()
+
+
+class BuiltIn(NamedTuple):
+    """`makes` is the type that `read` gives, and that is printed under this name.
+
+    The first sentence of its `description` must fit beside its usage in 80 columns. One that
+    `defers` is meant only by a word that fits no action and no other command, even in part.
+    """
+
+    name: str
+    arguments: str
+    description: str
+    makes: type[Command]
+    read: Callable[[Span, CommandReader], Command]
+    slots: tuple[WordSort, ...] = ()
+    defers: bool = False
+
+    @property
+    def looks(self) -> bool:
+        """Whether it leaves the battle alone, and so works while stepping through a replay."""
+        return issubclass(self.makes, types.Query | types.Evaluate | types.RollDice | types.Quit)
+
+
+# Commands that hold another
+
+
+def _read_force(rest: Span, reader: CommandReader) -> types.Act:
+    if not rest.text:
+        raise problem(Code.MISSING, "say what to force", rest, "force ACTION ...")
+    action = _read_inner(Source("", rest.text), reader, "force", ())
+    assert isinstance(action, types.Act)
+    return replace(action, forced=True)
+
+
+_NEW_RULES = "with new rules"
+
+
+def older_rules(number: int, program: Program) -> str:
+    """What to say on amending a command that came before a change of rules."""
+    return (
+        f"Command {number} goes by the rules as they were then, which have changed since. "
+        f"`{command_name('amend', program)} {number} {_NEW_RULES}` plays it, and those after it, "
+        "under the rules now in force."
+    )
+
+
+def _read_amend(rest: Span, reader: CommandReader) -> types.Amend:
+    now = reader.machine.program
+    digits, _, correction = rest.text.partition(" ")
+    if (number := built_ins.number_in(digits)) and correction and reader.before:
+        with reader.before(number) as machine:
+            if machine and correction.lower().split() == _NEW_RULES.split():
+                return types.Amend(number, None)
+            if machine:
+                source, then = Source("", correction.strip()), replace(reader, machine=machine)
+                try:
+                    return types.Amend(number, read_play(source, then, "amend"))
+                except PennonError as error:
+                    if machine.program.stack == now.stack:
+                        raise
+                    advice = Diagnostic(Code.CONTEXT, older_rules(number, now), warning=True)
+                    raise PennonError(*error.diagnostics, advice) from None
+    title = "`amend` takes the number of a command that stands, and its correction"
+    raise problem(Code.USAGE, title, rest, "amend N COMMAND; `log` gives the numbers")
+
+
+def _read_odds(rest: Span, reader: CommandReader) -> types.Odds:
+    """`COMMAND of FORMULA`. Dice on their own are a formula."""
+    unquoted_of = r'(?:^| )of (?=(?:[^"]*"[^"]*")*[^"]*$)'
+    separator = "(?:^| )--of " if "--of " in rest.text else unquoted_of
+    play, *asked = re.split(separator, rest.text, maxsplit=1)
+    verb = play.partition(" ")[0]
+    if asked or not verb or matching(verb.lstrip("/"), [*reader.machine.program.actions, *PLAYS]):
+        return types.Odds(play, asked[0] if asked else None)
+    if verb == "roll" or verb[0].isdigit() or has_dice(play):
+        return types.Odds("", roll_formula(play))
+    return types.Odds("", play) if "(" in verb or "." in verb else types.Odds(play, None)
+
+
+# fmt: off
+GROUPS = {
+    "Looking": (
+        BuiltIn("status", "", "The battle at a glance.",
+                types.Status, built_ins.read_status, (WordSort.ANYONE,)),
+        BuiltIn("show", "PIECE",
+                "Every field of a piece. A side, `battle` or PIECE.FIELD will do too.",
+                types.Show, built_ins.read_show, (WordSort.ANYONE,)),
+        BuiltIn("options", "[PIECE | SIDE]", "Who can still do what.",
+                types.Options, built_ins.read_options, (WordSort.ANYONE,)),
+        BuiltIn("why", "[PIECE.FIELD | N]",
+                "Explain the last command, or a value. A number picks a command of the log.",
+                types.WhyCommand, built_ins.read_why, (WordSort.FIELD,)),
+        BuiltIn("log", "[N]", "The commands that stand, numbered. N keeps to the last few.",
+                types.ShowLog, built_ins.read_log),
+        BuiltIn("eval", "FORMULA", "Work out a formula. Pieces go by their names.",
+                types.Evaluate, built_ins.read_eval, (WordSort.FORMULA,)),
+        BuiltIn("odds", "COMMAND [of FORMULA]",
+                "The exact chances of what it would do. `odds 2d6` works too.",
+                types.Odds, _read_odds, (WordSort.COMMAND,)),
+        BuiltIn("simulate", "[BATTLES] [seed N]", "Play the battle out from here, many times.",
+                types.Simulate, built_ins.read_simulate),
+        BuiltIn("advise", "PIECE",
+                "Rank its actions by the chance of winning. "
+                "That assumes the game's tactic from then on.",
+                types.Advise, built_ins.read_advise, (WordSort.PIECE,)),
+    ),
+    "The last word": (
+        BuiltIn("undo", "[N]", "Take back the last command. Given again, it rolls the same dice.",
+                types.Undo, built_ins.read_undo),
+        BuiltIn("redo", "[N]", "Put back what was undone.", types.Redo, built_ins.read_redo),
+        BuiltIn("amend", "N COMMAND",
+                "Correct command N of the log. The later ones are run again with their dice. "
+                f"`amend N {_NEW_RULES}` runs them all under the rules now in force.",
+                types.Amend, _read_amend, (WordSort.FREE, WordSort.COMMAND)),
+        BuiltIn("set", "PIECE.FIELD VALUE [quietly]",
+                "Change a stored field. `+= 2` and `-= 1d6` change a number by any formula. "
+                "With `quietly`, no trigger fires.",
+                types.SetField, plays.read_set,
+                (WordSort.STORED_FIELD, WordSort.VALUE, WordSort.QUIETLY)),
+        BuiltIn("force", "COMMAND", "Do an action whatever the constraints say.",
+                types.Act, _read_force, (WordSort.COMMAND,)),
+        BuiltIn("add", "NAME SIDE FIELD=VALUE...",
+                "Bring in reinforcements. Give fields as in a scenario, `like` and `kind` too.",
+                types.AddPiece, adding.read_add, (WordSort.FREE, WordSort.SIDE, WordSort.SETTINGS)),
+        BuiltIn("remove", "PIECE", "Take a piece out of the battle.",
+                types.RemovePieces, plays.read_remove, (WordSort.PIECE,)),
+        BuiltIn("rename", "PIECE NAME", "Give a piece another name.",
+                types.RenamePiece, plays.read_rename, (WordSort.PIECE,), defers=True),
+        BuiltIn("give", "CONDITION to PIECE ...",
+                "Give a condition. Add `for 3 rounds` to time it. "
+                "One that the rules lack is made up, and may have changes: `with ac +2, save -1`.",
+                types.GiveCondition, conditions.read_give,
+                (WordSort.CONDITION, WordSort.TO, WordSort.ANYONE, WordSort.GIFT), defers=True),
+        BuiltIn("take", "CONDITION from PIECE", "End a condition.",
+                types.TakeCondition, conditions.read_take,
+                (WordSort.CONDITION, WordSort.FROM, WordSort.ANYONE), defers=True),
+        BuiltIn("note", "TEXT", "Write something in the record.", types.Note, plays.read_note),
+    ),
+    "Dice and automatic play": (
+        BuiltIn("dice", "[auto | ask [SIDE]]",
+                "Choose who rolls: Pennon, or the table. "
+                "With a side, it asks only for that side's rolls.",
+                types.DiceMode, built_ins.read_dice_mode, (WordSort.DICE_MODE, WordSort.SIDE)),
+        BuiltIn("roll", "DICE", "Roll some dice that change nothing.",
+                types.RollDice, built_ins.read_roll),
+        BuiltIn("auto", "[SIDE | to end]",
+                "Play a round of the game's tactic. "
+                "A side plays only its own part of the round; `to end` finishes the battle.",
+                types.Auto, built_ins.read_auto, (WordSort.SIDE_OR_END,)),
+    ),
+    "Rules and files": (
+        BuiltIn("rules", "[NAME]", "The rules in force, or the text of one.",
+                types.ShowRules, built_ins.read_rules, (WordSort.RULE,)),
+        BuiltIn("reload", "", "Read the rule files again, after an edit.",
+                types.Reload, built_ins.read_reload),
+        BuiltIn("use", "RULES", "Switch a house rule on.",
+                types.Use, built_ins.read_use, (WordSort.HOUSE_RULE,)),
+        BuiltIn("unuse", "RULES", "Switch a house rule off.",
+                types.Unuse, built_ins.read_unuse, (WordSort.RULES_IN_FORCE,)),
+        BuiltIn("export", "FILE.yaml", "Write the survivors as a scenario.",
+                types.Export, built_ins.read_export),
+        BuiltIn("help", "[COMMAND]", "This list, or more about one command.",
+                types.Help, built_ins.read_help, (WordSort.VERB,)),
+        BuiltIn("quit", "", "Stop. A recorded battle is already saved.",
+                types.Quit, built_ins.read_quit),
+    ),
+}
+# fmt: on
+
+COMMANDS = {it.name: it for group in GROUPS.values() for it in group}
+ALIASES = {"?": "help", "exit": "quit"}
+PLAYS = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Play))
+RECORDED = tuple(
+    name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded | types.DiceMode)
+)
+BATTLE_COMMANDS = tuple(
+    name for name, it in COMMANDS.items() if issubclass(it.makes, types.BattleCommand)
+)
+_NAMES = {it.makes: name for name, it in COMMANDS.items()}
+
+_ROLLED_HELP = """\
+Real dice go last, one value for each roll in the order they occur:
+  15        the dice's sum before modifiers, or the number of successes
+  3+5       the faces; [5] is the face of one die
+  LABEL=6   for the next roll with that label
+  ?         leave this one to Pennon, as with any left off
+`dice ask` has Pennon ask for each roll instead."""
+# For each clause that may end a command: its usage, and what it does.
+CLAUSES = {
+    "rolled": ("COMMAND rolled VALUE...", _ROLLED_HELP),
+    "with": (
+        "COMMAND with LABEL +N, LABEL bonus N, LABEL penalty N, ...",
+        "Modifies this command's rolls that have the label, a trigger's too. A bonus helps, "
+        "whichever way is good. `LABEL total +N` and `LABEL each +N` say just what to add, to the "
+        "total or to each die. Put a piece's name before the label to modify only that piece's.",
+    ),
+    "answered": (
+        "COMMAND answered ANSWER, ...",
+        "Answers the rules' questions in order; ? takes the default. "
+        "A terminal asks any that are left, and elsewhere they take their defaults.",
+    ),
+}
+
+
+# Reading
+
+
+def verbs_matching(
+    typed: str, actions: Collection[str], built_in: Iterable[str], exactly: bool
+) -> list[str]:
+    names = list(dict.fromkeys([*actions, *built_in]))
+    first = [name for name in names if name in actions or not COMMANDS[name].defers]
+    return matching(typed, first, exactly) or matching(typed, names, exactly)
+
+
+def find_verb(
+    word: Span, program: Program, built_in: Iterable[str] = COMMANDS, shortened: bool = True
+) -> Routine | BuiltIn:
+    """A game's action wins over a built-in of the same name; `/undo` reaches the built-in."""
+    typed = word.text.removeprefix("/")
+    actions = {} if word.text.startswith("/") else program.actions
+    names = list(dict.fromkeys([*actions, *built_in]))
+    found = matching(typed, actions, True) or verbs_matching(
+        ALIASES.get(typed.lower(), typed), actions, names, not shortened
+    )
+    if len(found) == 1:
+        return actions.get(found[0]) or COMMANDS[found[0]]
+    if found:
+        title = f"`{word.text}` could be {listing(found, 'or')}"
+        raise problem(Code.AMBIGUOUS_NAME, title, word, "type more of it")
+    if typed.startswith("```"):
+        hint = "a code fence is not a command; delete the line"
+    else:
+        hint = suggest(typed, names, "`help` lists them" if "help" in names else "")
+    raise problem(Code.UNKNOWN_NAME, f"there is no command `{word.text[:40]}`", word, hint)
+
+
+def first_word(source: Source) -> Span:
+    return Span(source, 0, len(source.text.split(" ", 1)[0]))
+
+
+def _after_verb(source: Source) -> Span:
+    length = len(source.text)
+    return Span(source, length - len(source.text[first_word(source).end :].lstrip()), length)
+
+
+def _read(
+    source: Source, reader: CommandReader, built_in: Iterable[str], shortened: bool
+) -> Command:
+    word, rest = first_word(source), _after_verb(source)
+    verb = find_verb(word, reader.machine.program, built_in, shortened)
+    if isinstance(verb, Routine):
+        return plays.read_action(verb, rest, reader)
+    return verb.read(rest, reader)
+
+
+def read_command(
+    source: Source,
+    reader: CommandReader,
+    built_in: Collection[str] = COMMANDS,
+    shortened: bool = True,
+) -> Command:
+    """One of the game's actions, or of these built-ins. Reading changes nothing.
+
+    A built-in that defers to an action, as `take` does to `take_cover`, is tried if that fails.
+    """
+    try:
+        return _read(source, reader, built_in, shortened)
+    except PennonError as error:
+        name, actions = first_word(source).text.lower(), reader.machine.program.actions
+        if name not in built_in or not COMMANDS[name].defers or matching(name, actions, True):
+            raise
+        try:
+            return COMMANDS[name].read(_after_verb(source), reader)
+        except PennonError as other:
+            is_misshapen = other.diagnostics[0].code is Code.USAGE
+            raise (error if is_misshapen else other) from None
+
+
+def _read_inner(
+    source: Source, reader: CommandReader, taker: str, built_in: Collection[str]
+) -> Command:
+    word, actions = first_word(source), reader.machine.program.actions
+    if not matching(word.text.removeprefix("/"), [*actions, *built_in]):
+        wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
+        title = f"`{taker}` takes {wanted}, and this is `{word.text[:40]}`"
+        near = closest(word.text, actions)
+        raise problem(Code.USAGE, title, word, f"did you mean `{near}`?" if near else "")
+    return read_command(source, reader, built_in)
+
+
+def read_play(source: Source, reader: CommandReader, taker: str) -> Play:
+    """A command within another, such as `amend`, which is the `taker`. Only a play can be."""
+    play = _read_inner(source, reader, taker, PLAYS)
+    assert isinstance(play, Play)
+    return play
+
+
+# Printing
+
+
+def command_name(name: str, program: Program) -> str:
+    """A built-in's name, as it must be typed under these rules."""
+    return f"/{name}" if matching(name, program.actions, not COMMANDS[name].defers) else name
+
+
+def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
+    """The command as it is recorded, with every name in full."""
+    if isinstance(command, types.Act):
+        text = " ".join([command.action, *play_words(command, program)])
+        return f"{command_name(_NAMES[types.Act], program)} {text}" if command.forced else text
+    if isinstance(command, types.Amend):
+        play = command.correction
+        words = [str(command.number), command_text(play, program) if play else _NEW_RULES]
+    else:
+        words = play_words(command, program) if isinstance(command, Play) else other_words(command)
+    return " ".join([command_name(_NAMES[type(command)], program), *words])

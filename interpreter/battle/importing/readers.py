@@ -1,0 +1,284 @@
+"""Reader files, which say what the labels and figures of some book mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...compiler.sources import library
+from ...compiler.sources.files import Files
+from ..scenarios.yaml_nodes import (
+    Mapping,
+    Scalar,
+    Value,
+    as_items,
+    as_mapping,
+    as_scalar,
+    as_scalars,
+    read_yaml,
+)
+from .formulas import ReaderFormula, read_formula
+from .patterns import Pattern, read_pattern
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, problem, suggest
+from pennon.grammar.text import fold
+
+SPARE = "spare"  # An item that has this is an alternative to others.
+FIRST = "first_"  # Before a name: its value in the first item.
+TOTAL = "total_"  # Before the column that counts repeats: their sum.
+EVERY = "every"  # An item that has this tells of all the items of another topic.
+# An entry has these if dice are left out of a topic that is read whole, or out of anything.
+DICE_UNREAD, DICE_ELSEWHERE = "dice_unread", "dice_elsewhere"
+_KEYS = (
+    "title",
+    "extends",
+    "rules",
+    "ignore",
+    "joins",
+    "read",
+    "list",
+    "fields",
+    "where",
+    "doubts",
+)
+_LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "named")
+_MOST_PATTERNS = 500
+
+
+class PatternRule(NamedTuple):
+    """A pattern, and what follows when it matches."""
+
+    pattern: Pattern
+    test: ReaderFormula | None
+    sets: dict[str, ReaderFormula]
+    assumes: str = ""
+    leaves_out: bool = False
+    skips: str = ""
+    then: Scalar | None = None
+
+
+@dataclass
+class Topic:
+    """How to read the text under some labels. What it leaves goes on to the topic `then`.
+
+    If it is `whole`, text that no pattern accounts for makes the entry unreadable.
+    """
+
+    rules: list[PatternRule] = field(default_factory=list)
+    then: Scalar | None = None
+    quiet: bool = False
+    whole: bool = False
+
+
+class RecordListSpec(NamedTuple):
+    """A field that is a list of records. `docs/importing.md` says what each setting does."""
+
+    field: str
+    rules: list[str]
+    columns: list[str]
+    needs: str
+    times: str
+    by: str
+    unnamed: str
+    named: list[PatternRule]
+
+
+class Way(NamedTuple):
+    """One way to work out a field. With no formula, the field is not written."""
+
+    formula: ReaderFormula | None
+    assumes: str
+    test: ReaderFormula | None = None
+    skips: str = ""
+
+
+@dataclass
+class ImportReader:
+    name: str
+    title: str = ""
+    rules: list[str] = field(default_factory=list)
+    joins: list[str] = field(default_factory=list)
+    labels: dict[str, str | None] = field(default_factory=dict)  # To a topic; None, to ignore it.
+    topics: dict[str, Topic] = field(default_factory=dict)
+    listing: RecordListSpec | None = None
+    fields: dict[str, list[Way]] = field(default_factory=dict)
+    where: dict[str, dict[str, ReaderFormula]] = field(default_factory=dict)
+    doubts: list[Way] = field(default_factory=list)
+
+    @cached_property
+    def paths(self) -> dict[str, list[str]]:
+        """The labels that begin with each key, with those that reach further in first."""
+        paths: dict[str, list[str]] = {}
+        for label in sorted(self.labels, key=lambda it: " > " not in it):
+            paths.setdefault(label.split(" > ")[0], []).append(label)
+        return paths
+
+    def topic_of(self, label: str) -> Topic:
+        return self.topics.get(self.labels.get(label_key(label)) or "") or Topic()
+
+
+@lru_cache(maxsize=1000)
+def label_key(label: str) -> str:
+    return fold(label.replace(".", " ").replace("*", "").removesuffix(":"))
+
+
+def _settings(value: Value, what: str, keys: tuple[str, ...]) -> Mapping:
+    settings = as_mapping(value, what)
+    for folded, (key, _) in settings.pairs.items():
+        if folded not in keys:
+            title = f"{what} has no `{key.text}`"
+            raise problem(Code.UNKNOWN_NAME, title, key.span, suggest(key.text, keys))
+    return settings
+
+
+def _texts(settings: Mapping, key: str) -> list[str]:
+    return [it.text for it in as_scalars(settings.get(key), f"`{key}`")]
+
+
+def _text(settings: Mapping, key: str) -> str:
+    return " ".join(_texts(settings, key))
+
+
+def _pairs(value: Value | None, what: str) -> Iterator[tuple[Scalar, Value | None]]:
+    """The items of a list, each `KEY` or `KEY: VALUE`."""
+    for item in as_items(value):
+        if isinstance(item, Mapping):
+            yield from item.pairs.values()
+        else:
+            yield as_scalar(item, what), None
+
+
+def _rule(written: Scalar, result: Value | None, joins: list[str]) -> PatternRule:
+    pattern = read_pattern(written, joins)
+    if result is None or (isinstance(result, Scalar) and result.text == "leave out"):
+        return PatternRule(pattern, None, {}, leaves_out=result is not None)
+    lines = as_mapping(result, "what follows a pattern, if not `leave out`,")
+    sets = _formulas(lines, but=("assume", "skip", "then"))
+    test, assumes, skips = sets.pop("if", None), _text(lines, "assume"), _text(lines, "skip")
+    return PatternRule(pattern, test, sets, assumes, skips=skips, then=_then(lines))
+
+
+def _formulas(lines: Mapping, but: tuple[str, ...] = ()) -> dict[str, ReaderFormula]:
+    return {
+        key.text: read_formula(as_scalar(value, f"`{key.text}`"))
+        for folded, (key, value) in lines.pairs.items()
+        if folded not in but
+    }
+
+
+def _then(lines: Mapping) -> Scalar | None:
+    return next(iter(as_scalars(lines.get("then"), "`then`")), None)
+
+
+def _rules(value: Value | None, joins: list[str]) -> list[PatternRule]:
+    return [_rule(*pair, joins) for pair in _pairs(value, "a pattern")]
+
+
+def _way(written: Scalar, note: Value | None) -> Way:
+    formula = None if written.text == "none" else read_formula(written)
+    if isinstance(note, Mapping):
+        lines = _settings(note, "what follows a formula", ("if", "assume", "skip"))
+        test = _formulas(lines, but=("assume", "skip")).get("if")
+        return Way(formula, _text(lines, "assume"), test, _text(lines, "skip"))
+    return Way(formula, as_scalar(note, "what is assumed").text if note else "")
+
+
+def _ways(value: Value | None) -> list[Way]:
+    return [_way(*pair) for pair in _pairs(value, "a formula")]
+
+
+def _listing(value: Value, joins: list[str]) -> RecordListSpec:
+    lines = _settings(value, "`list`", _LIST_KEYS)
+    if missing := [key for key in ("field", "columns", "needs") if not _text(lines, key)]:
+        raise problem(Code.MISSING, f"`list` needs `{missing[0]}`", value.span)
+    return RecordListSpec(
+        _text(lines, "field"),
+        _texts(lines, "rules"),
+        _texts(lines, "columns"),
+        _text(lines, "needs"),
+        _text(lines, "times"),
+        _text(lines, "by"),
+        _text(lines, "unnamed") or "item",
+        _rules(lines.get("named"), joins),
+    )
+
+
+def _teach(reader: ImportReader, root: Mapping) -> None:
+    """Its patterns go before those that it extends, and its fields take the place of theirs."""
+    reader.title = _text(root, "title")
+    reader.rules = _texts(root, "rules") or reader.rules
+    reader.joins += _texts(root, "joins")
+    reader.labels |= dict.fromkeys(map(label_key, _texts(root, "ignore")))
+    for name, (key, value) in as_mapping(root.get("read") or _empty(root), "`read`").pairs.items():
+        lines = _settings(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet", "whole"))
+        reader.labels |= dict.fromkeys(map(label_key, _texts(lines, "labels")), name)
+        topic = reader.topics.setdefault(name, Topic())
+        topic.rules[:0] = _rules(lines.get("patterns"), reader.joins)
+        topic.then = _then(lines) or topic.then
+        topic.quiet |= _text(lines, "quiet").lower() in ("yes", "true")
+        if whole := _text(lines, "whole"):
+            topic.whole = whole.lower() in ("yes", "true")
+    if listing := root.get("list"):
+        reader.listing = _listing(listing, reader.joins)
+    for key, value in as_mapping(root.get("fields") or _empty(root), "`fields`").pairs.values():
+        reader.fields[key.text] = _ways(value)
+    for key, value in as_mapping(root.get("where") or _empty(root), "`where`").pairs.values():
+        reader.where[key.text] = _formulas(as_mapping(value, f"`{key.text}`"))
+    if "doubts" in root.pairs:
+        reader.doubts = _ways(root.get("doubts"))
+
+
+def _empty(root: Mapping) -> Mapping:
+    return Mapping(root.span, {})
+
+
+def _check(reader: ImportReader, root: Mapping) -> None:
+    """A misspelt name would otherwise pass for something that no entry gives."""
+    rules = [rule for topic in reader.topics.values() for rule in topic.rules]
+    rules += reader.listing.named if reader.listing else []
+    if len(rules) > _MOST_PATTERNS:
+        raise problem(Code.LIMIT, f"this is past the limit of {_MOST_PATTERNS} patterns", root.span)
+    if not (reader.rules and reader.fields):
+        title, hint = "a reader needs `rules` and `fields`", "or `extends` one that has them"
+        raise problem(Code.MISSING, title, root.span, hint)
+    given = {name for rule in rules for name in (*rule.pattern.gaps, *rule.sets)}
+    derived = {start + name for start in (FIRST, TOTAL) for name in given}
+    known = sorted({*given, *derived, *reader.fields, DICE_UNREAD, DICE_ELSEWHERE})
+    ways = [way for own in (reader.doubts, *reader.fields.values()) for way in own]
+    formulas = [it for rule in rules for it in (rule.test, *rule.sets.values())]
+    formulas += [it for way in ways for it in (way.formula, way.test)]
+    formulas += [it for fields in reader.where.values() for it in fields.values()]
+    for formula in filter(None, formulas):
+        for name in sorted(formula.names.difference(known)):
+            title = f"no pattern gives `{name}`"
+            raise problem(Code.UNKNOWN_NAME, title, formula.span, suggest(name, known))
+    for then in (*(it.then for it in reader.topics.values()), *(it.then for it in rules)):
+        if then and fold(then.text) not in reader.topics:
+            title = f"nothing under `read` is called `{then.text}`"
+            raise problem(Code.UNKNOWN_NAME, title, then.span, suggest(then.text, reader.topics))
+
+
+def is_reader(files: Files, path: Path) -> bool:
+    root = read_yaml(library.read(files, path))
+    return isinstance(root, Mapping) and bool(root.pairs.keys() & {"read", "extends"})
+
+
+def load_reader(files: Files, path: Path) -> ImportReader:
+    reader = ImportReader(path.stem)
+    roots: list[Mapping] = []
+    while True:
+        roots.append(_settings(read_yaml(library.read(files, path)), "a reader", _KEYS))
+        if not (extends := roots[-1].get("extends")):
+            break
+        base = as_scalar(extends, "`extends`")
+        if len(roots) > limits.RULE_FILES:
+            raise problem(Code.CIRCULAR, "these readers extend each other in a circle", base.span)
+        found = library.locate(files, base.text, "reader", path.parent, base.span)
+        path = library.shipped_file(files, base.text, "reader") or path if found == path else found
+    for root in reversed(roots):
+        _teach(reader, root)
+    _check(reader, roots[0])
+    return reader

@@ -1,0 +1,184 @@
+"""Imports a whole list, and writes it as a troop file."""
+
+from __future__ import annotations
+
+import json
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ...compiler.program.declarations import Program
+from ...values.fault import Fault
+from ...values.numbers import read_number
+from ...values.plain import text_of
+from ..scenarios import spreadsheets
+from ..scenarios.deploy import Deployment
+from ..scenarios.scenario import Scenario
+from ..scenarios.yaml_nodes import Mapping, Scalar, Value, escaped
+from .containers import entries_in_data
+from .readers import ImportReader, label_key
+from .reading import ImportedTroops, counted, read_entry
+from .text_lists import entries_in_text
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.source import Source
+from pennon.grammar.text import fold
+
+OWN_FIELDS = "fields"  # In place of a reader's name, for a sheet that needs none.
+_BARE = re.compile(r"[A-Za-z][\w -]*(?<! )|[0-9]+d[0-9]+(?:[-+][0-9d]+)*", re.ASCII)
+_NOT_TEXT = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
+
+
+class Skipped(NamedTuple):
+    line: int
+    name: str
+    reason: str
+
+
+@dataclass
+class Imported:
+    """`unused` are the list's labels that the reader passes over; `known` counts all it knows."""
+
+    reader: str
+    rules: list[str]
+    optional: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    troops: dict[str, ImportedTroops] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    known: int = 0
+    taken: Counter[str] = field(default_factory=Counter)
+
+    def add(self, name: str, troops: ImportedTroops) -> None:
+        """A name that is taken gets a number."""
+        own = name = name[: limits.TEXT_LENGTH // 20]
+        while self.taken[fold(own)]:
+            self.taken[fold(name)] += 1
+            own = f"{name} ({self.taken[fold(name)]})"
+        if own != name:
+            troops.assumed.append(f"it is renamed, as an earlier entry is called {name}")
+        self.taken[fold(own)], self.troops[own] = 1, troops
+
+    @property
+    def merit(self) -> int:
+        return sum(not troops.doubted for troops in self.troops.values())
+
+
+def import_by_reader(source: Source, reader: ImportReader) -> Imported:
+    imported = Imported(reader.name, [*reader.rules])
+    known = reader.paths.keys() - {""}
+    if (entries := entries_in_data(source, known)) is None:
+        entries = entries_in_text(source, reader, known)
+    for entry in (counted(it, reader) for it in entries):
+        imported.known += sum(label_key(label) in known for label, _ in entry.cells)
+        try:
+            imported.add(entry.name, read_entry(entry, reader))
+        except Fault as fault:
+            imported.skipped.append(Skipped(entry.line, entry.name, fault.title))
+    labels = dict.fromkeys(label for entry in entries for label, _ in entry.cells)
+    imported.unused = [it for it in labels if reader.labels.get(label_key(it), "") is None]
+    if (items := reader.listing) and any(
+        items.field in it.fields for it in imported.troops.values()
+    ):
+        imported.rules += items.rules
+        imported.optional.append(items.field)
+    return imported
+
+
+def _as_data(value: Value) -> object:
+    if isinstance(value, Scalar):
+        number = read_number(value.text[: limits.DIGITS])
+        return number if text_of(number) == value.text else value.text
+    if isinstance(value, Mapping):
+        return {fold(key.text).replace(" ", "_"): _as_data(it) for key, it in value.pairs.values()}
+    return [_as_data(item) for item in value.items]
+
+
+def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imported:
+    imported, sheet = Imported(OWN_FIELDS, rules), spreadsheets.read_sheet(source, {"name"})
+    for row in spreadsheets.with_plain_numbers(sheet).rows:
+        try:
+            name, fields = spreadsheets.troops_in_row(source, sheet, row)
+            if not fields.pairs:
+                raise problem(Code.MISSING, "it has only a name")
+            deployment = Deployment(Scenario(Source("", "")), program)
+            deployment.check_troops(name, fields)
+            deployment.finish()
+        except PennonError as error:
+            name_given = row.cells[spreadsheets.name_column(sheet)]
+            imported.skipped.append(Skipped(row.line, name_given, error.diagnostics[0].title))
+        else:
+            pairs = fields.pairs.items()
+            own = {key.replace(" ", "_"): _as_data(value) for key, (_, value) in pairs}
+            imported.add(name.text, ImportedTroops(own, [], [], [], {}))
+    return imported
+
+
+def remarks(troops: ImportedTroops) -> list[str]:
+    return [*troops.assumed, *(f"left out: {text}" for text in troops.left_out)]
+
+
+def flow(value: object) -> str:
+    """Text is quoted wherever some reader of YAML would take it for something else."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{flow(key)}: {flow(it)}" for key, it in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(flow, value)) + "]"
+    if isinstance(value, str) and (not _BARE.fullmatch(value) or value.lower() in _NOT_TEXT):
+        return escaped(json.dumps(value, ensure_ascii=False))
+    return text_of(value)
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(text, 100, initial_indent="# ", subsequent_indent="#   ")
+
+
+def _lines(imported: Imported, source: Source) -> Iterator[str]:
+    """What is assumed of every one of several troops is said once, at the top."""
+    counts = Counter(text for troops in imported.troops.values() for text in troops.assumed)
+    shared = [text for text, count in counts.items() if count == len(imported.troops) > 1]
+    yield from _comment(f"Imported from {PurePath(source.name).name}, as `{imported.reader}`.")
+    if imported.unused:
+        yield from _comment(f"Not used: {', '.join(imported.unused)}.")
+    for text in shared:
+        yield from _comment(f"For all: {text}.")
+    for line, name, reason in imported.skipped:
+        yield from _comment(f"Skipped, at line {line}: {name or 'an entry'}: {reason}.")
+    if imported.rules:
+        yield f"rules: {flow(imported.rules)}"
+    if imported.optional:
+        yield f"optional: {flow(imported.optional)}"
+    yield "troops:"
+    for name, troops in imported.troops.items():
+        yield f"  {flow(name)}: {flow(troops.fields)}"
+        own = [text for text in troops.assumed if text not in shared]
+        for heading, texts in (("", own), ("left out: ", troops.left_out)):
+            if texts:
+                yield f"    # {heading}{'; '.join(texts)}"
+    if where := dict.fromkeys(it for troops in imported.troops.values() for it in troops.where):
+        yield "where:"
+    for needed in where:
+        yield f"  {flow(needed)}:  # Under rules that have this field, these figures are used."
+        for name, troops in imported.troops.items():
+            yield f"    {flow(name)}: {flow(troops.where[needed])}"
+
+
+def summary(imported: Imported) -> list[str]:
+    """Each thing that was assumed, with of whom; then what was left out of anyone's figures."""
+    names: dict[str, list[str]] = {}
+    for name, troops in imported.troops.items():
+        for text in troops.assumed:
+            names.setdefault(text, []).append(name)
+    lines = []
+    for text, own in names.items():
+        who = "all" if len(own) == len(imported.troops) > 1 else listing(own, most=3)
+        lines.append(f"Assumed of {who}: {text}.")
+    cut = ((name, troops.cut) for name, troops in imported.troops.items() if troops.cut)
+    return lines + [f"Left out of `{name}`: {'; '.join(texts)}." for name, texts in cut]
+
+
+def troop_file_text(imported: Imported, source: Source) -> str:
+    return "".join(f"{line}\n" for line in _lines(imported, source))

@@ -1,0 +1,292 @@
+"""Checks a scenario against a ruleset's kinds, and makes its opening position."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ...compiler.program.declarations import Field, Kind, Program, RecordType
+from ...compiler.program.types import DICE, RecordOf, Type, holds_pieces, is_number
+from ...engine.runtime.piece import check_name
+from ...engine.runtime.snapshot import PieceState, Ref, Snapshot
+from ...values.conditions import ActiveCondition, ConditionSpec
+from ...values.fault import Fault
+from .given_values import Given, ValueReader, lacking, record_field, refuse_derived
+from .scenario import Scenario
+from .starting_conditions import read_conditions
+from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, as_scalars, is_blank
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
+from pennon.grammar.matching import matching, pick
+from pennon.grammar.text import fold
+
+_EXTRAS = ("conditions", "notes")  # Any piece may have these, unless they are fields of its kind.
+_LOOKS_LIKE_DICE = re.compile(r"[dD][0-9]")
+_MOST_ERRORS = 200
+
+
+class _Listed(NamedTuple):
+    name: Scalar
+    kind: Kind
+    pairs: Pairs
+    side: str | None = None
+
+
+def could_be_a_sides_line(name: str, program: Program) -> bool:
+    """A piece that is so called may be listed under another key, with its `name` inside."""
+    return fold(name) in (*_EXTRAS, *map(fold, program.side.fields))
+
+
+class Deployment:
+    """Collects the errors that it meets, until `finish`."""
+
+    def __init__(self, scenario: Scenario, program: Program) -> None:
+        self.scenario, self.program = scenario, program
+        self.reader = ValueReader(scenario.troops_for(program), program)
+        self.errors: dict[Diagnostic, None] = {}
+        self.slips = 0
+        self.is_opening = False
+        self.fields = {
+            kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
+        }
+
+    @property
+    def cast(self) -> dict[tuple[str, str], tuple[str, Kind]]:
+        return self.reader.cast
+
+    @cast.setter
+    def cast(self, cast: dict[tuple[str, str], tuple[str, Kind]]) -> None:
+        self.reader.cast = cast
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except PennonError as error:
+            self.errors.update(dict.fromkeys(error.diagnostics))
+            self.slips += 1  # One slip in some troops comes up for each piece that is like them.
+            if self.slips >= _MOST_ERRORS or self.reader.count > limits.YAML_VALUES:
+                self.finish()
+
+    def finish(self) -> None:
+        if self.errors:
+            raise PennonError(*sorted(self.errors, key=lambda d: d.span.start if d.span else 0))
+
+    def _is_field(self, key: str) -> bool:
+        return any(key in fields for fields in self.fields.values())
+
+    def flattened(self, value: Value, what: str) -> Pairs:
+        """A piece's own lines over those of the troops it is `like`."""
+        return self.reader.flattened(value, what, self._is_field("like"))
+
+    def kind_of(self, name: Scalar, pairs: Pairs) -> Kind:
+        """A game may have a field called `kind`; its value then tells which is meant."""
+        kinds = self.program.playable_kinds
+        if "kind" in pairs:
+            value = pairs["kind"][1]
+            names_one = isinstance(value, Scalar) and matching(value.text, kinds, True)
+            if names_one or not self._is_field("kind"):
+                written = as_scalar(pairs.pop("kind")[1], "`kind`")
+                return kinds[pick(written.text, kinds, "kind", written.span, True)]
+        if self.program.main is None:
+            raise problem(
+                Code.MISSING,
+                "these rules have no kind of piece",
+                name.span,
+                "declare one with `kind`",
+            )
+        return self.program.main
+
+    def enter(self, group: str, name: Scalar, kind: Kind) -> None:
+        try:
+            check_name(name.text)
+        except Fault as fault:
+            raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
+        if (group, name.text) == ("side", "draw"):
+            raise problem(
+                Code.BAD_VALUE,
+                "a side cannot be called `draw`",
+                name.span,
+                "that is the outcome with no winner",
+            )
+        self.cast[group, fold(name.text)] = name.text, kind
+
+    def _hint_for_unknown(self, kind: Kind, key: Scalar) -> str:
+        if ":" in key.text:
+            return "put a space after the colon"
+        if key.span.source.text.startswith((",", "}"), key.span.end):
+            return 'within `{...}` a comma ends a value: put text that has one in "quotes"'
+        for other in self.program.playable_kinds.values():
+            if kind.parent and fold(key.text) in self.fields[other]:
+                return f"{a(other.name)} has: add `kind: {other.name}`"
+        stored = [it.name for it in kind.stored]
+        return suggest(key.text, [*stored, *_EXTRAS], suggest(key.text, stored))
+
+    def field(self, kind: Kind, key: Scalar) -> Field:
+        field = kind.fields.get(key.text) or self.fields[kind].get(fold(key.text))
+        if field is None:
+            title = f"{a(kind.name)} has no `{key.text}`"
+            raise problem(Code.UNKNOWN_NAME, title, key.span, self._hint_for_unknown(kind, key))
+        refuse_derived(field, key)
+        if field.built_in:
+            raise problem(
+                Code.MISPLACED,
+                f"`{field.name}` comes from where the piece is listed",
+                key.span,
+                "delete this",
+            )
+        return field
+
+    def value(self, value: Value, type_: Type, what: str) -> Given:
+        return self.reader.value(value, type_, what)
+
+    def field_value(self, value: Value, field: Field) -> Given:
+        """Dice may stand for a number: they are rolled as the piece arrives."""
+        rolled = isinstance(value, Scalar) and _LOOKS_LIKE_DICE.search(value.text)
+        type_ = DICE if rolled and is_number(field.declared) else field.declared
+        return self.reader.value(value, type_, f"`{field.name}`")
+
+    def _extras(
+        self, kind: Kind, pairs: Pairs
+    ) -> tuple[Pairs, str, tuple[ActiveCondition, ...], tuple[ConditionSpec, ...]]:
+        """The lines that give fields, the notes, and the conditions held and to be given."""
+        extras = {it: pairs[it][1] for it in _EXTRAS if it in pairs and it not in self.fields[kind]}
+        notes, held, gifts = "", tuple[ActiveCondition, ...](), tuple[ConditionSpec, ...]()
+        with self.collecting():
+            notes = " ".join(it.text for it in as_scalars(extras.get("notes"), "`notes`"))
+            held, gifts = read_conditions(extras.get("conditions"), kind, self.program)
+        return {key: pair for key, pair in pairs.items() if key not in extras}, notes, held, gifts
+
+    def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> PieceState:
+        values: dict[str, Given] = {"side": Ref("side", side)} if side else {}
+        pairs, notes, held, gifts = self._extras(kind, pairs)
+        if held and not self.is_opening:
+            title = f"a new piece cannot already hold `{held[0].name}`"
+            raise problem(Code.MISPLACED, title, name.span, "`give` it afterwards")
+        known = 0
+        for key, value in pairs.values():
+            with self.collecting():
+                field = self.field(kind, key)
+                known += 1
+                values[field.name] = None  # A bad value is not a missing one too.
+                values[field.name] = self.field_value(value, field)
+        missing = [it.name for it in kind.stored if not it.routine and it.name not in values]
+        if missing and known == len(pairs):  # Or else it may only be misspelt.
+            self.errors[lacking(name.text, kind.name, missing, name.span).diagnostics[0]] = None
+        return PieceState(name.text, kind.name, values, {}, None, name.span, held, notes, gifts)
+
+    def _slips(self, pairs: Pairs, sort: Kind | RecordType) -> list[PennonError]:
+        """What is wrong with troops, if they are for that sort of piece or record."""
+        slips = []
+        for folded, (key, value) in pairs.items():
+            try:
+                if isinstance(sort, RecordType):
+                    field = record_field(sort, key)
+                    self.reader.value(value, field.declared, f"`{field.name}`")
+                    continue
+                anywhere = (it[folded] for it in self.fields.values() if folded in it)
+                field = (
+                    self.fields[sort].get(folded) or next(anywhere, None) or self.field(sort, key)
+                )
+                if not field.derived and not holds_pieces(field.declared):
+                    self.field_value(value, field)
+            except PennonError as error:
+                slips.append(error)
+        return slips
+
+    def _slips_in(self, name: Scalar, troops: Value) -> list[PennonError]:
+        """Those that nothing has used are taken for whatever they come nearest to."""
+        pairs = self.flattened(troops, f"`{name.text}`")
+        if record := self.reader.used_as.get(fold(name.text)):
+            return self._slips(pairs, record)
+        as_records = (self._slips(pairs, it) for it in self.program.records.values())
+        try:
+            kind = self.kind_of(name, own := dict(pairs))
+            slips = self._slips(self._extras(kind, own)[0], kind)
+        except PennonError as error:
+            slips = [error]
+        return min([slips, *as_records], key=len) if slips else []
+
+    def check_troops(self, name: Scalar, troops: Value) -> None:
+        with self.collecting():
+            if slips := self._slips_in(name, troops):
+                raise PennonError(*(it for slip in slips for it in slip.diagnostics))
+
+    def check_own_troops(self) -> None:
+        """A slip in troops that nobody uses yet is still a slip."""
+        for key in self.scenario.own_troops:
+            self.check_troops(*self.reader.troops[key])
+
+    def _is_the_sides_own(self, key: str, value: Value) -> bool:
+        """Whether a line under a side is about that side, and is not one of its pieces."""
+        field = self.fields[self.program.side].get(key)
+        if isinstance(value, Mapping):
+            return field is not None and isinstance(field.declared, RecordOf)
+        return field is not None or (key in _EXTRAS and not is_blank(value))
+
+    def _enlist(self, name: Scalar, value: Value, side: str, pieces: dict[str, _Listed]) -> None:
+        if isinstance(value, Mapping) and isinstance(own := value.get("name"), Scalar):
+            lines = {key: pair for key, pair in value.pairs.items() if key != "name"}
+            if could_be_a_sides_line(own.text, self.program):
+                name, value = own, Mapping(value.span, lines)
+        if first := pieces.get(fold(name.text)):
+            title = f"there are two pieces called `{name.text}`"
+            raise PennonError(
+                Diagnostic(
+                    Code.DUPLICATE, title, name.span, "rename one", first.name.span, "the first"
+                )
+            )
+        pairs = self.flattened(value, f"the piece `{name.text}`")
+        self.enter("piece", name, kind := self.kind_of(name, pairs))
+        pieces[fold(name.text)] = _Listed(name, kind, pairs, side)
+
+    def opening(self) -> Snapshot:
+        root, program, self.is_opening = self.scenario.root, self.program, True
+        listed = root.get("sides")
+        if listed is None or is_blank(listed):
+            raise problem(
+                Code.MISSING,
+                "this scenario has no `sides`",
+                self.scenario.source.whole_line(1),
+                "list each side's pieces under it",
+            )
+        self.cast["battle", "battle"] = "battle", program.battle
+        sides: list[_Listed] = []
+        pieces: dict[str, _Listed] = {}
+        for side, members in as_mapping(listed, "`sides`").pairs.values():
+            if len(sides) >= limits.SIDES_OF_A_BATTLE:
+                raise problem(
+                    Code.LIMIT,
+                    f"this is past the limit of {limits.SIDES_OF_A_BATTLE} sides",
+                    side.span,
+                )
+            self.enter("side", side, program.side)
+            own: Pairs = {}
+            sides.append(_Listed(side, program.side, own))
+            for key, (name, value) in as_mapping(members, f"the side `{side.text}`").pairs.items():
+                if self._is_the_sides_own(key, value):
+                    own[key] = name, value
+                elif len(pieces) >= limits.PIECES:
+                    raise problem(
+                        Code.LIMIT, f"this is past the limit of {limits.PIECES:,} pieces", name.span
+                    )
+                else:
+                    with self.collecting():
+                        self._enlist(name, value, side.text, pieces)
+        battle = root.get("battle") or Mapping(root.span, {})
+        opening = Snapshot(
+            self.entry(
+                Scalar(battle.span, "battle"), program.battle, as_mapping(battle, "`battle`").pairs
+            ),
+            tuple(self.entry(*side) for side in sides),
+            tuple(self.entry(*piece) for piece in pieces.values()),
+        )
+        self.check_own_troops()
+        self.finish()
+        return opening
+
+
+def deploy(scenario: Scenario, program: Program) -> Snapshot:
+    return Deployment(scenario, program).opening()

@@ -1,0 +1,294 @@
+"""Writes the survivors of a battle as a scenario, which has been seen to load as they stood."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import yaml
+
+from ...compiler.program import tree
+from ...compiler.program.declarations import Field, Program
+from ...compiler.program.effects import ROSTER, Effects
+from ...compiler.program.types import PieceOf
+from ...compiler.sources import library
+from ...compiler.sources.layers import Layer
+from ...engine.backends.python import open_machine
+from ...engine.runtime.fields import survives
+from ...engine.runtime.machine import DiceSource, Machine
+from ...engine.runtime.piece import Piece
+from ...values.conditions import ActiveCondition
+from ...values.dice import Roll, Throw
+from ...values.fault import Fault
+from ...values.plain import Value, plain, text_of
+from ...values.records import Record
+from .deploy import could_be_a_sides_line, deploy
+from .scenario import Scenario
+from .starting_conditions import gift_text, modifier_text
+from .yaml_nodes import escaped
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.matching import matching
+from pennon.grammar.nodes import Moment
+from pennon.grammar.text import clean, fold, tidy
+
+_Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
+
+
+class ExportedScenario(NamedTuple):
+    text: str
+    pieces: int
+    said: list[str]
+
+
+class _TextDumper(yaml.SafeDumper):
+    """Scenarios are read as text, so `18` and `no` need no quotes."""
+
+
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    # Left bare, `<<` would be a merge, and an empty text no value.
+    style = '"' if escaped(text) != text or text in ("<<", "") else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_TextDumper.yaml_implicit_resolvers = {}
+_TextDumper.add_representer(str, _represent_text)
+
+
+def _yaml_text(document: _Yaml) -> str:
+    text = yaml.dump(
+        document,
+        Dumper=_TextDumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=100,
+    )
+    return escaped(text)
+
+
+def _reference(layer: Layer, folder: Path) -> str:
+    if layer.path is None:
+        return layer.file_name
+    if library.is_shipped(layer.path):
+        return layer.name
+    try:
+        return Path(os.path.relpath(layer.path, folder)).as_posix()
+    except ValueError:  # Another drive.
+        return layer.path.as_posix()
+
+
+def _depends_on(machine: Machine, piece: Piece) -> list[Piece]:
+    """The pieces in its fields that cannot be left empty."""
+    return [
+        machine.stored(piece, field.name)
+        for field in piece.kind.stored
+        if isinstance(field.declared, PieceOf) and not field.declared.optional
+    ]
+
+
+def _fallen_but_needed(machine: Machine, survivors: list[Piece]) -> dict[Piece, Piece]:
+    """The fallen that the scenario could not load without, each with one who depends on it."""
+    found: dict[Piece, Piece] = {}
+    standing, waiting = set(survivors), list(survivors)
+    while waiting:
+        owner = waiting.pop()
+        for piece in _depends_on(machine, owner):
+            if piece not in standing and piece not in found:
+                found[piece] = owner
+                waiting.append(piece)
+    return found
+
+
+def _is_default(field: Field, value: Value) -> bool:
+    match field.routine.expression if field.routine else None:
+        case tree.MakeList(items=()):
+            return value == ()
+        case tree.Constant(value=default):
+            return default == value
+    return False
+
+
+def _comes_anyway(machine: Machine, piece: Piece, field: Field, value: Value) -> bool:
+    """Left out, such a field goes on following those that its default reads."""
+    default, effects = field.routine, machine.effects
+    if default is None or effects.of_routine(default) & Effects.NOTICEABLE:
+        return False
+    if all(it.field != ROSTER for it in effects.reads(default)):  # The fallen will be gone.
+        with suppress(PennonError), machine.meter.apart(), machine.explaining_faults():
+            return bool(machine.look(default, piece) == value)
+    return False
+
+
+def _as_written(value: Value, kept: set[Piece]) -> Value:
+    """Without the fallen; and without spaces at the end of a text, which no file can hold."""
+    if isinstance(value, str):
+        return tidy(value)
+    if type(value) is tuple:
+        items = (it for it in value if not isinstance(it, Piece) or it in kept)
+        return tuple(_as_written(item, kept) for item in items)
+    return None if isinstance(value, Piece) and value not in kept else value
+
+
+def _as_yaml(value: Value, machine: Machine) -> _Yaml:
+    if isinstance(value, Record):
+        fields = zip(machine.program.records[value.shape.name].stored, value.values, strict=True)
+        return {it.name: _as_yaml(own, machine) for it, own in fields if not _is_default(it, own)}
+    if value is None:  # A piece may be called `none`.
+        return next((it for it in ("none", "null") if it not in machine.by_key), "~")
+    return [_as_yaml(it, machine) for it in value] if type(value) is tuple else text_of(value)
+
+
+def _as_held(held: ActiveCondition) -> _Yaml:
+    changes: list[_Yaml] = [
+        {"change": modifier_text(modifier), "from": text_of(before), "to": text_of(after)}
+        for modifier, before, after in held.modifications
+    ]
+    return {"name": held.name, "made": changes} if changes else {"name": held.name}
+
+
+class _Writer:
+    """`machine` has the fields to write, and `conditions` what to say of each piece's."""
+
+    def __init__(self, machine: Machine, kept: set[Piece], conditions: dict[Piece, _Yaml]) -> None:
+        self._machine, self._kept, self._conditions = machine, kept, conditions
+
+    def _lines(self, piece: Piece, in_full: bool) -> dict[str, _Yaml]:
+        machine, lines = self._machine, dict[str, "_Yaml"]()
+        if piece.kind.parent and piece.kind is not machine.program.main:
+            lines["kind"] = piece.kind.name
+        for field in piece.kind.stored:
+            value = _as_written(machine.stored(piece, field.name), self._kept)
+            if not field.built_in and (in_full or not _comes_anyway(machine, piece, field, value)):
+                lines[field.name] = _as_yaml(value, machine)
+        extras = {"conditions": self._conditions[piece], "notes": piece.notes}
+        return lines | {key: extra for key, extra in extras.items() if extra}
+
+    def position(self, in_full: bool = False) -> dict[str, _Yaml]:
+        machine = self._machine
+        sides = {side.name: self._lines(side, in_full) for side in machine.sides}
+        for piece in (it for it in machine.pieces if it in self._kept):
+            key, lines = piece.name, self._lines(piece, in_full)
+            if could_be_a_sides_line(piece.name, machine.program):
+                lines, key = {"name": piece.name, **lines}, f"the piece {piece.name}"
+                while fold(key) in machine.by_key:
+                    key += "'"
+            sides[machine.stored(piece, "side").name][key] = lines
+        battle = self._lines(machine.battle, in_full)
+        return {"battle": battle, "sides": {**sides}} if battle else {"sides": {**sides}}
+
+
+def _drafts(machine: Machine, kept: set[Piece]) -> list[dict[str, _Yaml]]:
+    """Ways to write the position, the easiest to edit first. It takes every condition.
+
+    A condition that is only named is given afresh, which does not always come to the same.
+    """
+    held = {piece: machine.conditions_of(piece) for piece in kept}
+    exactly = _Writer(machine, kept, {it: [*map(_as_held, held[it])] for it in kept})
+    drafts = [exactly.position(), exactly.position(in_full=True)]
+    if any(held.values()):
+        for piece in (it for it in machine.everyone() if it in kept):
+            _take(machine, piece, held[piece])
+        gifts: dict[Piece, _Yaml] = {
+            piece: [gift_text(it, machine.program) for it in held[piece]] for piece in kept
+        }
+        drafts.insert(0, _Writer(machine, kept, gifts).position())
+    return drafts
+
+
+def _take(machine: Machine, piece: Piece, conditions: Sequence[ActiveCondition]) -> None:
+    for held in reversed(conditions):
+        with machine.meter.apart(), machine.explaining_faults():
+            machine.take(piece, held.name)
+
+
+def _drop_what_ends(machine: Machine, piece: Piece) -> None:
+    _take(machine, piece, [it for it in machine.conditions_of(piece) if it.end])
+    for key, extra in (("conditions", machine.conditions_of(piece)), ("notes", piece.notes)):
+        if extra and matching(key, piece.kind.fields, exactly=True):
+            machine.said.append(f"{piece.name}: its {key} are left out, as a field has that name.")
+            if isinstance(extra, str):
+                piece.notes = ""
+            else:
+                _take(machine, piece, extra)
+
+
+# Loading it back
+
+_Facts: TypeAlias = dict[tuple[str, str, str], object]
+
+
+class _NoDice:
+    def roll(self, throw: Throw, label: str, subject: str) -> Roll:
+        raise Fault("this would be rolled afresh")
+
+
+def _effect(held: ActiveCondition) -> object:
+    """Of a number, only how far it was moved has a bearing on how the condition ends."""
+    return fold(held.name), [
+        (modifier_text(it.modifier), plain(it[1:] if it.difference is None else it.difference))
+        for it in held.modifications
+    ]
+
+
+def _facts(machine: Machine, kept: set[Piece]) -> _Facts:
+    facts: _Facts = {}
+    for piece in (it for it in machine.everyone() if it in kept):
+        stored = ((it.name, machine.stored(piece, it.name)) for it in piece.kind.stored)
+        own = {f"`{name}`": plain(_as_written(value, kept)) for name, value in stored}
+        conditions = [*map(_effect, machine.conditions_of(piece))]
+        for what, fact in {**own, "notes": piece.notes, "conditions": conditions}.items():
+            facts[piece.kind.name, piece.name, what] = fact
+    return facts
+
+
+def _check(text: str, facts: _Facts, program: Program, dice: DiceSource) -> None:
+    opening = deploy(Scenario(clean(text, "the export")), program)
+    machine = open_machine(program, replace(opening, opened=True), _NoDice())
+    loaded = _facts(machine, set(machine.everyone()))
+    for (kind, name, what), fact in facts.items():
+        if loaded.get((kind, name, what), ...) != fact:
+            raise problem(Code.BAD_VALUE, f"the {what} of {name} would change")
+    machine.dice = dice
+    with machine.explaining_faults():
+        machine.fire_at(Moment.START)
+        machine.settle()
+
+
+def survivors_of(machine: Machine, title: str, folder: Path) -> ExportedScenario:
+    """The scenario is for a file in `folder`, a resolved path.
+
+    The `at export` triggers change the machine, so it must be a copy of the battle's own.
+    """
+    machine.begin()
+    with machine.explaining_faults():
+        machine.fire_at(Moment.EXPORT)
+        for piece in machine.everyone():
+            _drop_what_ends(machine, piece)
+        machine.settle_quietly()
+    survivors = [piece for piece in machine.pieces if survives(machine, piece)]
+    standing = [machine.battle, *machine.sides, *survivors]
+    needed = _fallen_but_needed(machine, standing)
+    said = machine.said + [
+        f"{piece.name} did not survive, but is written because {owner.name} refers to it. "
+        "Edit the file to leave it out."
+        for piece, owner in needed.items()
+    ]
+    kept = {*standing, *needed}
+    facts = _facts(machine, kept)
+    heading: dict[str, _Yaml] = {
+        "title": f"{title}: the survivors",
+        "rules": [_reference(layer, folder) for layer in machine.program.stack if layer.asked],
+    }
+    for draft in _drafts(machine, kept):
+        try:
+            _check(text := _yaml_text(heading | draft), facts, machine.program, machine.dice)
+        except PennonError as error:
+            cause = error.diagnostics[0].title
+        else:
+            return ExportedScenario(text, len(survivors), said)
+    title = f"nothing is written, as the survivors would not load as they stand: {cause}"
+    raise problem(Code.BAD_VALUE, title, hint="put that right, and `export` again")

@@ -1,0 +1,119 @@
+"""`auto`: plays the game's tactic at the table, giving each action as an ordinary command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+from ...compiler.program.declarations import Program, Routine
+from ...engine.runtime.requirements import Refusal
+from ...values.fault import Fault
+from ..commands.plays import act_of
+from ..commands.types import Act, Auto
+from .dice import CommandDice
+from .history import History
+from .results import Done, Result, unsuccessful
+from .seeding import SeededDice
+from .transaction import pieces_in, side_of_first
+from pennon.grammar import limits
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+
+
+def require_parts(program: Program, *parts: Literal["tactic", "outcome"]) -> None:
+    known = {
+        "tactic": (program.tactic, "how to play unattended"),
+        "outcome": (program.outcome, "when a battle is over"),
+    }
+    for part in parts:
+        routine, purpose = known[part]
+        if routine is None:
+            game = program.stack[0]
+            title, hint = f'"{game.title}" has no `{part}`', f"add one, to say {purpose}"
+            raise problem(Code.MISSING, title, game.file.header.span, hint)
+
+
+def blame_tactic(program: Program, command: str, error: PennonError) -> PennonError:
+    assert program.tactic
+    title, hint = f"the tactic's `{command}` failed", ""
+    if isinstance(error, Refusal):
+        title = f"the tactic called `{command}`, which {listing(dict.fromkeys(error.by))} refused"
+        hint = "test it first with `can`"
+    blame = Diagnostic(Code.RULE_FAILED, title, program.tactic.span, hint)
+    return PennonError(blame, *error.diagnostics)
+
+
+class AutoPlay:
+    """Take each `next_action`, run it, and `accept` what comes of it; then ask for the `result`.
+
+    The tactic waits in between, so an action may be run again and again while it gathers answers.
+    """
+
+    def __init__(self, history: History, dice: SeededDice, command: Auto, typed: str) -> None:
+        self._history, self._dice, self._command, self._typed = history, dice, command, typed
+        self._position = len(history.played)
+        self._actions = self._play()
+        self._steps: list[Done] = []
+        self._notes: list[str] = []
+        self._sideless: dict[str, None] = {}  # Actions left out because they are nobody's.
+        self._error: PennonError | None = None
+
+    def next_action(self) -> Act | None:
+        if self._error or (self._steps and self._history.outcome):
+            return None
+        try:
+            with self._history.machine.explaining_faults():
+                return next(self._actions, None)
+        except PennonError as error:
+            self._error = error
+            return None
+
+    def accept(self, result: Result) -> None:
+        if isinstance(result, Done):
+            self._steps.append(result)
+        else:
+            self._error = blame_tactic(self._history.machine.program, result.typed, result.error)
+
+    def result(self) -> Result:
+        outcome = self._history.outcome
+        if not self._steps:
+            self._dice.tactic_did_nothing(self._position)
+        result: Result
+        if self._error:
+            result = unsuccessful(self._error, self._typed, self._command, outcome)
+        else:
+            result = Done(typed=self._typed, command=self._command, outcome=outcome)
+            result.notes = self._notes
+        result.steps = self._steps
+        return result
+
+    def _play(self) -> Iterator[Act]:
+        machine, to_end = self._history.machine, self._command.to_end
+        require_parts(machine.program, "tactic")
+        if to_end:
+            require_parts(machine.program, "outcome")
+        if self._history.outcome:
+            self._notes.append("The battle is already decided.")
+            return
+        dice = CommandDice(self._dice.for_tactic(self._position))
+        for _ in range(limits.ROUNDS if to_end else 1):
+            machine.dice = dice
+            for action, arguments in machine.tactic_round():
+                if self._is_wanted(action, arguments):
+                    yield act_of(action, arguments, machine)
+        if to_end:
+            self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
+        elif not self._steps:
+            self._notes.append("The tactic found nothing to do.")
+        if self._sideless:
+            self._notes.append(f"Left for you, as no side's own: {listing(self._sideless)}.")
+
+    def _is_wanted(self, action: Routine, arguments: Sequence[Any]) -> bool:
+        if wanted := self._command.side:
+            side = side_of_first(self._history.machine, tuple(arguments))
+            if side is None:
+                self._sideless[action.name] = None
+            if side is None or side.name != wanted.name:
+                return False
+        if gone := [piece.name for piece in pieces_in(tuple(arguments)) if piece.order < 0]:
+            raise Fault(f"{gone[0]} is not in the battle")
+        return True

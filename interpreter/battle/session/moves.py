@@ -1,0 +1,161 @@
+"""A move is an action with its arguments: what each may be, whose it is, and which are legal.
+
+Nothing here changes the battle, or its later dice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from ...compiler.program import tree
+from ...compiler.program.declarations import Kind, Local, Program, Routine, Sort
+from ...compiler.program.effects import Effects
+from ...compiler.program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words
+from ...compiler.program.walking import walk
+from ...engine.runtime.machine import Machine
+from ...engine.runtime.piece import Piece
+from ..commands.records import Nearby, choices_of, places_for
+from pennon.grammar.diagnostics import PennonError
+
+Arguments = tuple[Any, ...]
+Lister = Callable[[Machine, Local, Arguments], Sequence[Any]]  # Given the earlier arguments.
+
+
+class Move(NamedTuple):
+    action: Routine
+    arguments: Arguments
+
+
+# The values of a parameter
+
+
+def values_of(machine: Machine, type_: Type, near: Sequence[Piece] = ()) -> Sequence[Any] | None:
+    """Every value of a type, or None if there is no end to them.
+
+    Records are those that are held by the pieces `near`, or else by anyone.
+    """
+    if isinstance(type_, PieceOf):
+        return [*machine.of_kind(type_.kind), *[None] * type_.optional]
+    if isinstance(type_, RecordOf):
+        return [*next(places_for(machine, type_.record, Nearby(pieces=near)), {}).values()]
+    if isinstance(type_, Words):
+        return type_.words
+    return [True, False] if type_ == TRUTH else None
+
+
+def values_for(machine: Machine, parameter: Local, earlier: Arguments) -> Sequence[Any] | None:
+    """Its own choices if it has a list of them, and otherwise those of its type."""
+    if parameter.choices:
+        return choices_of(machine, parameter, earlier)
+    return values_of(machine, parameter.type)
+
+
+def standing_default(machine: Machine, parameter: Local) -> Routine | None:
+    """The default that a move is left with, as for a bonus that the table would judge.
+
+    It has none if it is a piece or one of a list, or if its default cannot be known beforehand.
+    """
+    default = parameter.default
+    if not default or parameter.choices or isinstance(parameter.type, PieceOf):
+        return None
+    return None if machine.effects.of_routine(default) & Effects.NOTICEABLE else default
+
+
+def is_open(machine: Machine, parameter: Local) -> bool:
+    """Whether the rules give no list of what it may be, as for most numbers, texts and lists."""
+    if parameter.choices or standing_default(machine, parameter):
+        return False
+    values = values_of(machine, parameter.type)
+    return values is None or (isinstance(parameter.type, RecordOf) and not values)
+
+
+def _values_to_play(machine: Machine, parameter: Local, earlier: Arguments) -> Sequence[Any]:
+    if not (default := standing_default(machine, parameter)):
+        return values_for(machine, parameter, earlier) or ()
+    with suppress(PennonError), machine.meter.apart(), machine.explaining_faults():
+        return [machine.look(default, *earlier)]
+    return ()  # The command would fail in the same way.
+
+
+# Whose it is
+
+
+def actor_of(program: Program, action: Routine) -> Kind | None:
+    """The kind of piece that it begins with, alone or in a list."""
+    first = action.parameters[0].type if action.parameters else None
+    actor = first.item if isinstance(first, ListOf) else first
+    return actor.kind if isinstance(actor, PieceOf) and actor.kind.is_a(program.piece) else None
+
+
+def begins_with_list(action: Routine) -> bool:
+    return any(isinstance(it.type, ListOf) for it in action.parameters[:1])
+
+
+# Which are legal
+
+
+def allowed(machine: Machine, action: Routine, arguments: Arguments) -> bool:
+    machine.begin()
+    try:
+        with machine.explaining_faults():
+            return machine.allows(action, arguments)
+    except PennonError:
+        return False
+
+
+@lru_cache(maxsize=256)
+def _tests_of_actor(action: Routine) -> list[Routine]:
+    """The requirements that a constraint opens with, if they turn on the first argument alone."""
+    tests = []
+    for constraint in action.constraints:
+        actor, others = constraint.parameters[:1], constraint.parameters[1:]
+        for line in takewhile(lambda it: isinstance(it, tree.Require), constraint.body):
+            assert isinstance(line, tree.Require)
+            locals_ = (it.local for it in walk(line.test) if isinstance(it, tree.ReadLocal))
+            if actor and not any(local in others for local in locals_):
+                body = (tree.Return(line.span, line.test),)
+                tests.append(Routine(Sort.FORMULA, action.name, line.span, "", actor, body, TRUTH))
+    return tests
+
+
+def is_ruled_out(machine: Machine, action: Routine, actor: Any) -> bool:
+    """Whether no way of finishing the command could help, so that none need be tried."""
+    machine.begin()
+    try:
+        with machine.explaining_faults():
+            return not all(machine.evaluate(test, actor) for test in _tests_of_actor(action))
+    except PennonError:
+        return False
+
+
+def ways(
+    machine: Machine, action: Routine, given: Arguments, lister: Lister
+) -> Iterator[Arguments]:
+    """The ways of finishing a command, allowed or not."""
+    if len(given) == len(action.parameters):
+        yield given
+        return
+    for value in lister(machine, action.parameters[len(given)], given):
+        yield from ways(machine, action, (*given, value), lister)
+
+
+def actions_of(machine: Machine, piece: Piece) -> Iterator[Routine]:
+    """Those that the piece may be able to begin now. The referee's are nobody's."""
+    for action in machine.program.actions.values():
+        kind = actor_of(machine.program, action)
+        is_own = kind and piece.kind.is_a(kind) and not action.referee
+        if is_own and (begins_with_list(action) or not is_ruled_out(machine, action, piece)):
+            yield action
+
+
+def moves_of(machine: Machine, action: Routine, piece: Piece) -> Iterator[Move]:
+    """The piece's moves with one of its actions, allowed or not. An open parameter leaves none."""
+    firsts: Sequence[Any] = [piece]
+    if begins_with_list(action):
+        firsts = [it for it in _values_to_play(machine, action.parameters[0], ()) if piece in it]
+    for first in firsts:
+        yield from (Move(action, it) for it in ways(machine, action, (first,), _values_to_play))

@@ -1,0 +1,255 @@
+"""A battle in progress. Every command goes through `Session`, whoever typed or recorded it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, assert_never
+
+from ...compiler.checker.check import check
+from ...compiler.program.declarations import Program
+from ...compiler.sources.files import Files
+from ...compiler.sources.layers import Stack
+from ...engine.runtime.machine import Machine
+from ...engine.runtime.trace import Log
+from ...values.plain import plain, text_of
+from ..commands import types
+from ..commands.arguments import CommandReader
+from ..commands.formulas import formula, roll_formula
+from ..commands.registry import BATTLE_COMMANDS, RECORDED, command_text, read_command
+from ..commands.types import BattleCommand, Recorded
+from ..scenarios.deploy import deploy
+from ..scenarios.scenario import Scenario
+from .attempt import Attempt, Script
+from .auto import AutoPlay
+from .dice import CommandDice, Fallback
+from .history import History, PlayedCommand, Revision
+from .questions import Answers, Unanswered
+from .results import Done, Events, NeedsInput, Result, unsuccessful
+from .seeding import SeededDice, new_seed
+from pennon.grammar import limits
+from pennon.grammar.command import command_source
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.editions import Edition
+
+_NO_QUESTIONS = Answers()
+
+
+class LastTried(NamedTuple):
+    """What a bare `why` explains."""
+
+    text: str
+    log: Log
+    is_formula: bool = False
+
+
+class Session:
+    """`recorded` holds what came of each command that belongs in a transcript, `undo` included.
+
+    Each of the `listeners` hears of one before it is returned; if one raises, it is taken back.
+    `dice` replaces the seed as the source of rolls. `script`, `answers`, and the dice and answers
+    `kept` from another battle serve the opening, which raises `Unanswered` if it has a question.
+    `dice_mode` is for a front end to follow: it says which rolls the table wants to be asked for.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        stack: Stack,
+        seed: int | None = None,
+        *,
+        files: Files | None = None,
+        dice: Fallback | None = None,
+        script: Script | None = None,
+        answers: Answers = _NO_QUESTIONS,
+        kept: Events | None = None,
+    ) -> None:
+        self.scenario, self.files = scenario, files
+        self.seed = new_seed() if seed is None else seed
+        self.dice, self.history = SeededDice(self.seed, dice), History()
+        self.listeners: list[Callable[[Done], None]] = []
+        self.recorded: list[Done] = []
+        self.dice_mode = types.DiceMode(ask=False)
+        self._attempt(answers, script).open(stack, deploy(scenario, check(stack)), kept)
+        self.opening = self.played[0]
+        self.last = LastTried("", self.opening.log)
+
+    @property
+    def machine(self) -> Machine:
+        return self.history.machine
+
+    @property
+    def program(self) -> Program:
+        return self.machine.program
+
+    @property
+    def played(self) -> list[PlayedCommand]:
+        """The commands that stand. The first is the opening."""
+        return self.history.played
+
+    @property
+    def outcome(self) -> str | None:
+        return self.history.outcome
+
+    def reader(self, recorded: bool = False) -> CommandReader:
+        files = None if recorded else self.files
+        return CommandReader(self.machine, self.scenario, files, recorded, self.history.before)
+
+    def resume(self) -> None:
+        """Say that play goes on from a record, so that `roll` gives nothing seen before."""
+        self.dice.resume(len(self.played))
+
+    # Giving commands
+
+    def run_line(self, line: str, script: Script | None = None) -> Result:
+        """Read a command and run it. With a `script`, it is a line of a transcript."""
+        try:
+            source = command_source(line)
+            if not (line := source.text) or line.startswith("#"):
+                return Done(typed=line, outcome=self.outcome)
+            reader = self.reader(recorded=script is not None)
+            with self.machine.as_in(script.edition if script else Edition.CURRENT):
+                command = read_command(source, reader, RECORDED if script else BATTLE_COMMANDS)
+        except PennonError as error:
+            return unsuccessful(error, line, None, self.outcome)
+        if isinstance(command, types.DiceMode):
+            return self.choose_dice(command, line)
+        assert isinstance(command, BattleCommand)
+        return self.run(command, line, script)
+
+    def run(self, command: BattleCommand, typed: str = "", script: Script | None = None) -> Result:
+        """Run a command, with Pennon rolling whatever is not called out."""
+        if isinstance(command, types.Auto):
+            play = self.auto(command, typed)
+            while action := play.next_action():
+                play.accept(self.run(action))
+            return play.result()
+        if isinstance(command, types.Evaluate | types.RollDice):
+            return self._evaluate(command, typed)
+        attempt = self._attempt(_NO_QUESTIONS, script)
+        return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
+
+    def run_asking(self, command: Recorded, typed: str, answers: Answers) -> Result | NeedsInput:
+        """Like `run`, but it stops at the first question that has no answer yet."""
+        attempt = self._attempt(answers, None)
+        try:
+            return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
+        except Unanswered as stop:
+            # An `amend` tells the story of its correction, and not of what it runs again.
+            so_far = attempt.done if attempt.done.text else stop
+            said, log = so_far.said, so_far.log
+            return NeedsInput(question=stop.question, rolls=attempt.rolls, said=said, log=log)
+
+    def choose_dice(self, mode: types.DiceMode, typed: str = "") -> Done:
+        """It goes in the record, but is no step of the battle, and cannot be undone."""
+        done = Done(
+            typed=typed or command_text(mode, self.program), command=mode, outcome=self.outcome
+        )
+        if mode.ask is not None and vars(mode) != vars(self.dice_mode):
+            done.text = command_text(mode, self.program)
+            with self.history.shield():
+                self._record(done)
+                self.dice_mode = mode
+        return done
+
+    def _record(self, done: Done) -> None:
+        for listener in self.listeners:
+            listener(done)
+        self.recorded.append(done)
+
+    def auto(self, command: types.Auto, typed: str = "") -> AutoPlay:
+        """For a front end to drive an action at a time, so that it can show each, or ask."""
+        return AutoPlay(self.history, self.dice, command, typed)
+
+    def repeat(self, old: PlayedCommand, stack: Stack | None, fresh: Fallback | None) -> Result:
+        """Play a command from another battle here: with its dice where they fit, else `fresh`."""
+        assert old.command
+        attempt = self._attempt(_NO_QUESTIONS, None)
+        attempt.fresh = fresh
+        return self._commit(attempt, old.command, old.text, lambda: attempt.repeat(old, stack))
+
+    def _attempt(self, answers: Answers, script: Script | None) -> Attempt:
+        return Attempt(self.history, self.scenario, self.dice, answers, script)
+
+    def _obey(self, attempt: Attempt, command: Recorded) -> None:
+        match command:
+            case (
+                types.Act() | types.SetField() | types.AddPiece() | types.RemovePieces()
+                | types.RenamePiece() | types.GiveCondition() | types.TakeCondition() | types.Note()
+            ):  # fmt: skip
+                attempt.play(command)
+            case types.Use() | types.Unuse() | types.Reload():
+                attempt.change_rules(command, self.files)
+            case types.Amend():
+                attempt.amend(command)
+            case types.Undo() | types.Redo():
+                attempt.retrace(command)
+            case _:
+                assert_never(command)
+
+    def _commit(
+        self, attempt: Attempt, command: Recorded, typed: str, work: Callable[[], None]
+    ) -> Result:
+        """Whatever the work does is with every listener before this returns, or is taken back."""
+        history, done = self.history, attempt.done
+        done.command, done.typed = command, typed or command_text(command, self.program)
+        keep, before = history.untouched_by(command), self.outcome
+        removed, count = self.played[keep:], len(self.recorded)
+        history.mark()
+        self.machine.begin()
+        try:
+            work()
+            self._complete(attempt, keep, before)
+            with history.shield():
+                self._record(done)
+                history.settle(command, Revision(done.text, keep, removed, self.played[keep:]))
+        except PennonError as error:
+            done.outcome = before
+            return self._failure(error, done)
+        finally:
+            if len(self.recorded) == count and self.played[keep:] != removed:
+                history.splice(keep, removed)
+        told = self.played[-1] if isinstance(command, types.Undo | types.Redo) else done
+        self.last = LastTried(told.text, told.log)
+        return done
+
+    def _complete(self, attempt: Attempt, keep: int, before: str | None) -> None:
+        done = attempt.done
+        if len(done.text) > limits.COMMAND_LENGTH:  # It could not be read back.
+            limit = f"the limit of {limits.COMMAND_LENGTH:,} characters"
+            raise problem(Code.LIMIT, f"with its names in full, this command is past {limit}")
+        done.rolls, done.answers = attempt.rolls, attempt.answers
+        if isinstance(done.command, types.Play | types.RuleChange):
+            done.changes = self.played[keep].changes
+        else:
+            done.changes = self.history.changes_since_mark()
+        done.outcome = self.outcome
+        done.decided = done.outcome not in (None, before)
+        done.reopened = before is not None and done.outcome is None
+
+    def _failure(self, error: PennonError, done: Done) -> Result:
+        result = unsuccessful(error, done.typed, done.command, done.outcome)
+        result.log, result.notes = self.machine.log[:], done.notes
+        if result.log:
+            self.last = LastTried(done.typed, result.log)
+        return result
+
+    def _evaluate(self, command: types.Evaluate | types.RollDice, typed: str) -> Result:
+        machine = self.machine
+        done = Done(typed=typed, command=command, outcome=self.outcome)
+        text = (
+            roll_formula(command.dice) if isinstance(command, types.RollDice) else command.formula
+        )
+        machine.begin()
+        try:
+            routine = formula(machine, text)
+            machine.dice = dice = CommandDice(self.dice.for_look())
+            with machine.explaining_faults():
+                value = machine.evaluate(routine)
+                answer = f"[{machine.text(value)}]" if type(value) is tuple else text_of(value)
+        except PennonError as error:
+            return self._failure(error, done)
+        done.said, done.value = (*machine.said, answer), plain(value)
+        done.rolls, done.log = dice.rolls, machine.log[:]
+        if done.log:
+            self.last = LastTried(typed, done.log, is_formula=True)
+        return done

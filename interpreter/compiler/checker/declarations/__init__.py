@@ -1,0 +1,1 @@
+"""Builds what a game declares, with house rules applied."""

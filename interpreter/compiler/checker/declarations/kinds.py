@@ -1,0 +1,149 @@
+"""Builds the kinds and word sets, with inheritance and house rules applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, assert_never
+
+from ...program import types
+from ...program.declarations import Field, Kind, Program
+from ...program.types import PieceOf, Words
+from ...sources.overlay import Overlay, Part
+from ...sources.report import Report
+from ..type_names import register, with_words
+from ..whole_game.missed_subkinds import Line, adds_columns, extensions_among, with_extensions
+from .members import Member, Members
+from pennon.grammar import limits, nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import PartSort, Role
+
+
+class KindLines(NamedTuple):
+    """The lines of all the kinds and records that hold formulas, which are yet to be checked."""
+
+    members: list[Member]
+    requires: list[tuple[Kind, nodes.Require]]
+    warns: list[tuple[Kind, nodes.Warn]]
+
+
+def lines_of(part: Part) -> Iterator[Line]:
+    """Each line of a kind or record and of its extensions, with the declaration that holds it."""
+    for declaration in (part.declaration, *part.extensions):
+        assert isinstance(declaration, nodes.Kind | nodes.Record)
+        for line in declaration.members:
+            yield declaration, line
+
+
+def declare_word_sets(program: Program, overlay: Overlay, report: Report) -> None:
+    for part in overlay.of_sort(PartSort.WORDS):
+        words = Words((), part.name)
+        for declaration in (part.declaration, *part.extensions):
+            assert isinstance(declaration, nodes.Words)
+            words = with_words(words, declaration.lines, report)
+        program.word_sets[part.name] = register(program, words)
+
+
+def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLines:
+    parts = {_declare(program, part, report): part for part in overlay.of_sort(PartSort.KIND)}
+    for kind, part in parts.items():
+        if kind not in (program.battle, program.side):
+            kind.parent = _parent(program, kind, part, report) or program.piece
+            kind.parent.children.append(kind)
+    lines = KindLines([], [], [])
+    members: dict[Kind, dict[str, Member]] = {}
+    extensions: dict[Kind | None, list[Line]] = {None: []}
+    for kind in program.all_kinds:
+        written = list(lines_of(parts[kind])) if kind in parts else []
+        in_force, passed_on = with_extensions(kind.name, written, extensions[kind.parent], report)
+        extensions[kind] = passed_on + extensions_among(written, report)
+        inherited = members[kind.parent] if kind.parent else _built_in_members(program, kind)
+        own = Members(program, kind, inherited, report)
+        _fill(kind, in_force, own, lines)
+        members[kind] = own.members
+        lines.members.extend(it for it in members[kind].values() if it.field.owner is kind)
+    for kind in (program.battle, program.side, program.piece):
+        program.kinds.setdefault(kind.name, kind)
+    playable = (kind for kind in parts if kind.parent and not kind.abstract)
+    program.main = program.main or next(playable, None)
+    return lines
+
+
+def _declare(program: Program, part: Part, report: Report) -> Kind:
+    declaration = part.declaration
+    assert isinstance(declaration, nodes.Kind)
+    built_in = {"battle": program.battle, "side": program.side}.get(part.name)
+    kind = built_in or Kind(part.name, declaration.name.span)
+    kind.span, kind.description = declaration.name.span, declaration.description
+    if built_in and (declaration.role or declaration.parent):
+        title = f"`{part.name}` is built in, and can only take fields"
+        report.error(Code.CONFLICT, title, kind.span)
+    elif declaration.role == Role.ABSTRACT:
+        kind.abstract = True
+    elif declaration.role == Role.MAIN:
+        if program.main and program.main.span.source == kind.span.source:
+            title = "only one kind can be the main one"
+            report.clash(Code.DUPLICATE, title, kind.span, "", program.main.span, "this one is too")
+        program.main = kind
+    program.kinds[part.name] = kind
+    return kind
+
+
+def _parent(program: Program, kind: Kind, part: Part, report: Report) -> Kind | None:
+    """The parent that it names, if it can have it."""
+    assert isinstance(part.declaration, nodes.Kind)
+    if not (name := part.declaration.parent):
+        return None
+    named = find({"piece": program.piece, **program.kinds}, name.text)
+    if named is None:
+        report.unknown(f"there is no kind `{name.text}`", name, program.kinds)
+    elif named.is_a(kind):
+        hint = "" if named is kind else f"`{named.name}` is already a sort of `{kind.name}`"
+        report.error(Code.CIRCULAR, f"{a(kind.name)} cannot be a sort of itself", name.span, hint)
+    elif named in (program.battle, program.side):
+        report.error(Code.WRONG_TYPE, f"a piece cannot be a sort of {named.name}", name.span)
+    elif len(named.lineage) + _height(kind) > limits.KIND_DEPTH:
+        title = f"this is past the limit of {limits.KIND_DEPTH} kinds deep"
+        report.error(Code.LIMIT, title, name.span)
+    else:
+        return named
+    return None
+
+
+def _height(kind: Kind) -> int:
+    return 1 + max(map(_height, kind.children), default=0)
+
+
+def _built_in_members(program: Program, kind: Kind) -> dict[str, Member]:
+    fields = [Field("name", kind.span, kind, declared=types.TEXT)]
+    if kind is program.piece:
+        fields.append(Field("side", kind.span, kind, declared=PieceOf(program.side)))
+    return {field.name: Member(field, None) for field in fields}
+
+
+def _fill(kind: Kind, in_force: list[Line], members: Members, lines: KindLines) -> None:
+    shown = [nodes.Name(kind.span, name) for name in kind.parent.shown] if kind.parent else []
+    for declaration, line in in_force:
+        match line:
+            case nodes.Field() | nodes.MoreWords():
+                members.lay(line)
+            case nodes.Require():
+                lines.requires.append((kind, line))
+            case nodes.Warn():
+                lines.warns.append((kind, line))
+            case nodes.Show():
+                kept = shown if adds_columns(declaration, line) else []
+                shown = [*kept, *line.names]
+            case _:
+                assert_never(line)
+    kind.fields = members.fields
+    _show(kind, [name for name in shown if not members.has_lost(name.text)], members.report)
+
+
+def _show(kind: Kind, names: list[nodes.Name], report: Report) -> None:
+    for name in names:
+        field = find(kind.fields, name.text)
+        if field is None:
+            report.unknown(f"{a(kind.name)} has no `{name.text}`", name, kind.fields)
+        elif field.name not in kind.shown and not field.built_in:
+            kind.shown.append(field.name)

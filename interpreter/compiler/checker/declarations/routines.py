@@ -1,0 +1,246 @@
+"""Declares the routines of a game, hangs each where it belongs, and schedules its body."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product, takewhile
+
+from ...program import tree
+from ...program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
+from ...program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits
+from ...sources.overlay import Overlay, Part
+from ..bodies import block_body, formula_body
+from ..coercion import condition
+from ..narrowing import facts_from
+from ..scope import Body, Context, Scope
+from ..statements.dispatch import check_block, check_if
+from .choices import requirements_of_choices
+from .kinds import KindLines
+from .members import Member
+from .parameters import copies, declare_parameters, inherit_parameters
+from .warn_lines import as_requirement, kinds_warned
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.matching import find
+from pennon.grammar.nodes import Moment
+
+
+def rule_of(part: Part) -> nodes.Rule:
+    assert isinstance(part.declaration, nodes.Rule)
+    return part.declaration
+
+
+def _once(declare: Callable[[], Routine | None]) -> Callable[[], Routine | None]:
+    """What was replaced is declared only if `usual` calls it: else it need not make sense."""
+    declared: list[Routine | None] = []
+
+    def usual() -> Routine | None:
+        if not declared:
+            declared.append(declare())
+        return declared[0]
+
+    return usual
+
+
+# Defines, actions, steps, the outcome and the tactic
+
+
+def declare_callable(context: Context, part: Part, wanted: Type | None = None) -> Routine:
+    rule, older = rule_of(part), part.usual
+    own = declare_parameters(context, rule)
+    inherited = inherit_parameters(context, part, own)
+    body = block_body(_new_routine(part, [*own, *inherited]), rule.body)
+    body.wanted, body.inherited = wanted, inherited
+    if older:
+        body.usual = _once(lambda: declare_callable(context, older, wanted))
+    return context.schedule(body)
+
+
+def lift_opening_requirements(context: Context, action: Routine) -> None:
+    """The `require` lines that open an action are a constraint, so that `can` sees them."""
+    if lines := tuple(takewhile(lambda line: isinstance(line, tree.Require), action.body)):
+        constraint = Routine(Sort.CONSTRAINT, action.name, action.span, "", action.parameters)
+        constraint.body, action.body = lines, action.body[len(lines) :]
+        action.constraints.append(constraint)
+        context.program.routines.append(constraint)
+
+
+def enforce_choices(context: Context) -> None:
+    """An action's choices are its first constraint. A step, or a `usual`, opens with them."""
+    program = context.program
+    for routine in [it for it in program.routines if it.sort in (Sort.ACTION, Sort.STEP)]:
+        lines = requirements_of_choices(routine, context.report)
+        if lines and program.actions.get(routine.name) is routine:
+            constraint = Routine(
+                Sort.CONSTRAINT, routine.name, routine.span, "", routine.parameters, lines
+            )
+            routine.constraints.insert(0, constraint)
+            program.routines.append(constraint)
+        else:
+            routine.body = (*lines, *routine.body)
+
+
+def _new_routine(part: Part, parameters: list[Local]) -> Routine:
+    descriptions = (it.declaration.description for it in part.history)
+    span, description = part.declaration.name.span, next(filter(None, descriptions), "")
+    referee = any(rule_of(it).referee for it in part.history)
+    return Routine(Sort(part.sort), part.name, span, description, parameters, referee=referee)
+
+
+# The lines of kinds
+
+
+def declare_kind_lines(context: Context, lines: KindLines) -> None:
+    for member in lines.members:
+        _declare_member(context, member)
+    for kind, require in lines.requires:
+        routine = Routine(Sort.REQUIRE, kind.name, require.span, parameters=_self(kind))
+        context.schedule(block_body(routine, (require,)))
+        for heir in kind.family:
+            heir.requires.append(routine)
+    for kind, warn in lines.warns:
+        if heirs := kinds_warned(warn, kind, context.program.stack):
+            routine = Routine(Sort.WARNING, kind.name, warn.span, parameters=_self(kind))
+            context.schedule(block_body(routine, (as_requirement(warn),)))
+            for heir in heirs:
+                heir.warnings.append(routine)
+
+
+def _self(owner: Kind | RecordType) -> list[Local]:
+    type_ = PieceOf(owner) if isinstance(owner, Kind) else RecordOf(owner)
+    return [Local("self", type_, owner.span)]
+
+
+def _declare_member(context: Context, member: Member) -> Routine | None:
+    field, syntax, older = member.field, member.syntax, member.usual
+    if syntax and not field.routine:
+        sort = Sort.DERIVED if field.derived else Sort.DEFAULT
+        routine = Routine(sort, field.name, field.span, field.description, _self(field.owner))
+        if syntax.formula:
+            body = block_body(routine, syntax.formula)
+            if older:
+                body.usual = lambda: _declare_member(context, older)
+            field.routine = context.schedule(body)
+        elif syntax.default:
+            field.routine = context.schedule(formula_body(routine, syntax.default, field.declared))
+    return field.routine
+
+
+# Constraints and triggers
+
+
+def declare_constraint(context: Context, overlay: Overlay, part: Part) -> None:
+    for action in _targets(context, overlay, part, context.program.actions, "action"):
+        action.constraints.append(_declare_attached(context, part, action.parameters, action))
+
+
+def declare_trigger(context: Context, overlay: Overlay, part: Part) -> None:
+    rule, program = rule_of(part), context.program
+    assert rule.moment
+    moment, parameters = Moment(rule.moment), declare_parameters(context, rule)
+    targets = _targets(context, overlay, part, program.procedures, "action or step")
+    if rule.on:
+        _check_repeated(context, parameters, targets, rule)
+        kind, routines = program.battle, [_hook(context, part, moment, it) for it in targets]
+    else:
+        kind = _watched_kind(context, parameters)
+        routines = [_declare_attached(context, part, parameters)]
+    if not routines:
+        return
+    first = routines[0]
+    trigger = Trigger(
+        part.name, first.span, first.description, moment, rule.once, kind, first, on=targets
+    )
+    if moment is Moment.WHEN and rule.condition:
+        watch = Routine(Sort.CONDITION, part.name, first.span, parameters=copies(parameters))
+        trigger.condition = context.schedule(formula_body(watch, rule.condition, TRUTH))
+    program.triggers.append(trigger)
+
+
+def _hook(context: Context, part: Part, moment: Moment, target: Routine) -> Routine:
+    routine = _declare_attached(context, part, target.parameters, target)
+    hooks = target.before if moment is Moment.BEFORE else target.after
+    hooks.append(routine)
+    return routine
+
+
+def _watched_kind(context: Context, parameters: list[Local]) -> Kind:
+    if len(parameters) == 1 and isinstance(parameters[0].type, PieceOf):
+        return parameters[0].type.kind
+    if parameters and parameters[0].type != BROKEN:
+        title = "a trigger watches one piece at a time"
+        context.report.error(Code.WRONG_TYPE, title, parameters[-1].span, "as in `(u: unit)`")
+    return context.program.battle
+
+
+def _targets(
+    context: Context, overlay: Overlay, part: Part, among: dict[str, Routine], what: str
+) -> list[Routine]:
+    targets = []
+    for name in part.on:
+        if target := find(among, name.text):
+            targets.append(target)
+            context.mentions.append((name.span, target))
+        elif find(context.program.procedures, name.text):
+            title = f"`{name.text}` is a step, and only actions have constraints"
+            hint = "put the `require` lines in the step itself"
+            context.report.error(Code.MISPLACED, title, name.span, hint)
+        elif name.text not in overlay.removed:
+            context.report.unknown(f"there is no {what} `{name.text}`", name, among)
+    return list(dict.fromkeys(targets))
+
+
+def _check_repeated(
+    context: Context, own: list[Local], targets: list[Routine], rule: nodes.Rule
+) -> None:
+    """A before or after trigger may repeat its targets' parameters, but not bring any."""
+    for local, target in product(own, targets):
+        theirs = next((it for it in target.parameters if it.name == local.name), None)
+        if rule.once:
+            title = f"`once {rule.moment}` runs once a battle, and not once a piece"
+            hint = "use `once when`, or leave out the brackets"
+            context.report.error(Code.MISPLACED, title, local.span, hint)
+        elif theirs and fits(theirs.type, local.type):
+            context.mentions.append((local.span, theirs))
+        else:
+            title = f"{a(str(rule.moment))} trigger has no parameters of its own"
+            hint = f"it sees those of `{target.name}`"
+            context.report.error(Code.MISPLACED, title, local.span, hint)
+
+
+def _declare_attached(
+    context: Context,
+    part: Part,
+    parameters: list[Local],
+    target: Routine | None = None,
+    as_usual: bool = False,
+) -> Routine:
+    """A constraint or trigger, checked against the parameters that it will be given."""
+    rule, older = rule_of(part), part.usual
+    named = (context.program.procedures.get(name.text) for name in part.on)
+    body = Body(
+        _new_routine(part, copies(parameters)),
+        lambda scope: _attached_block(scope, rule, as_usual),
+        attached_to=target,
+        rival_parameters=frozenset(p.name for it in named if it for p in it.parameters),
+    )
+
+    def declare_older() -> Routine | None:
+        if older is None:
+            return None
+        own = declare_parameters(context, rule_of(older))
+        return _declare_attached(context, older, own or parameters, target, as_usual=True)
+
+    body.usual = _once(declare_older)
+    return context.schedule(body)
+
+
+def _attached_block(scope: Scope, rule: nodes.Rule, as_usual: bool) -> tree.Block:
+    if rule.condition and rule.moment != nodes.Moment.WHEN:
+        guarded = nodes.If(rule.span, ((rule.condition, rule.body),), ())
+        return (replace(check_if(scope, guarded), guards=True),)
+    # What a `when` tests is known to hold, unless `usual` runs the block at some other time.
+    if rule.condition and not as_usual:
+        scope.learn(facts_from(condition(scope, rule.condition), True))
+    return check_block(scope, rule.body)

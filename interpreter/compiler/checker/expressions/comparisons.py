@@ -1,0 +1,162 @@
+"""Checks `==`, `<`, `is`, `in` and their like."""
+
+from ...program import tree, types
+from ...program.tree import Expression, Relation
+from ...program.types import (
+    BROKEN,
+    DICE,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    Type,
+    Words,
+    describe,
+)
+from ...program.walking import unnarrowed
+from ..coercion import fit
+from ..hints import repair
+from ..scope import Scope, broken
+from .fields import read_field
+from .names import names_a_value
+from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code, a, listing
+from pennon.grammar.source import Span
+
+
+def check_equality(scope: Scope, node: nodes.Operation) -> Expression:
+    return _equality(scope, Relation(node.operator), node.span, *_both_sides(scope, node))
+
+
+def check_ordering(scope: Scope, node: nodes.Operation) -> Expression:
+    relation, (left, right) = Relation(node.operator), _both_sides(scope, node)
+    among = types.join(left.type, right.type)
+    if isinstance(among, Words):
+        if not _comparable(scope, left.type, right.type):
+            return _never_equal(scope, node.span, left, right)
+        left = ordered(scope, left, among)
+        if left.type == BROKEN:
+            return left
+        right = ordered(scope, right, among)
+    elif among not in (BROKEN, TEXT):
+        what = f"each side of `{relation}`"
+        left, right = fit(scope, left, NUMBER, what), fit(scope, right, NUMBER, what)
+    return tree.Compare(node.span, TRUTH, relation, left, right)
+
+
+def check_is(scope: Scope, node: nodes.Is) -> Expression:
+    value, name = unnarrowed(scope.expression(node.value)), node.name
+    is_variable = name.text in scope.variables and name.text not in scope.program.kinds
+    if is_variable or not isinstance(value.type, PieceOf):
+        other = scope.expression(name, value.type)
+        return _equality(scope, Relation.EQUAL, node.span, value, other)
+    if not (kind := scope.kind_named(name)):
+        return broken(node.span)
+    if not (kind.is_a(value.type.kind) or value.type.kind.is_a(kind)):
+        title = f"{describe(value.type)} is never {a(kind.name)}"
+        hint = f"it can be {listing((it.name for it in value.type.kind.family), 'or')}"
+        return scope.error(Code.WRONG_TYPE, title, node.span, hint)
+    return tree.IsKind(node.span, TRUTH, value, kind)
+
+
+def check_membership(scope: Scope, node: nodes.Operation) -> Expression:
+    item, items = _item_and_list(scope, *node.operands)
+    if items.type == BROKEN:
+        return items
+    if not isinstance(items.type, ListOf):
+        title = f"`in` needs a list, and this is {describe(items.type)}"
+        return scope.error(Code.WRONG_TYPE, title, items.span)
+    any_member = tree.Broken(items.span, items.type.item)
+    for member in items.items if isinstance(items, tree.MakeList) else [any_member]:
+        if not _comparable(scope, item.type, member.type):
+            title = f"{describe(item.type)} is never equal to {describe(member.type)}"
+            return scope.error(Code.WRONG_TYPE, title, member.span, _to_match(scope, item, member))
+    edition = scope.report.edition_at(node.span)
+    return tree.Contains(node.span, TRUTH, unnarrowed(item), items, edition)
+
+
+def ordered(scope: Scope, value: Expression, among: Type | None = None) -> Expression:
+    """A value as something to sort or compare by. Words go in the order they were declared."""
+    type_ = among or value.type
+    if isinstance(type_, Words):
+        sets = [type_] if type_.declared else scope.program.words.get(type_.words[0], [])
+        if order := next((it for it in reversed(sets) if types.fits(type_, it)), None):
+            return tree.Rank(value.span, WHOLE, value, order.words)
+    if types.is_number(type_) or type_ in (BROKEN, TRUTH, TEXT):
+        return value
+    hint = repair(value, NUMBER, scope.program) or "use numbers, text, or the words of one set"
+    return scope.error(Code.WRONG_TYPE, f"{describe(type_)} has no order", value.span, hint)
+
+
+def _item_and_list(
+    scope: Scope, left: nodes.Expression, right: nodes.Expression
+) -> tuple[Expression, Expression]:
+    if isinstance(left, nodes.Name) and not isinstance(right, nodes.Operation):
+        items = scope.expression(right)
+        expected = items.type.item if isinstance(items.type, ListOf) else None
+        return scope.expression(left, expected), items
+    item = scope.expression(left)
+    return item, scope.expression(right, ListOf(item.type))
+
+
+def _both_sides(scope: Scope, node: nodes.Operation) -> tuple[Expression, Expression]:
+    """Each side of a comparison helps to say what a name on the other side means."""
+    left, right = node.operands
+    if _needs_context(scope, left, right):
+        second = scope.expression(right)
+        return scope.expression(left, second.type), second
+    first = scope.expression(left)
+    return first, scope.expression(right, first.type)
+
+
+def _needs_context(scope: Scope, node: nodes.Expression, other: nodes.Expression) -> bool:
+    if not isinstance(node, nodes.Name):
+        return isinstance(node, nodes.Literal) and node.value is None
+    words = scope.program.words
+    beside_a_word = isinstance(other, nodes.Name) and other.text in words
+    return not names_a_value(scope, node.text) or (node.text in words and not beside_a_word)
+
+
+def _comparable(scope: Scope, left: Type, right: Type) -> bool:
+    if not (isinstance(left, Words) and isinstance(right, Words)):
+        return types.join(left, right) is not None
+    if not set(left.words).isdisjoint(right.words):
+        return True
+    if left.declared or right.declared:
+        return False
+    joint = Words(left.words + right.words)
+    return any(types.fits(joint, words) for words in scope.program.words.get(left.words[0], []))
+
+
+def _equality(
+    scope: Scope, relation: Relation, span: Span, left: Expression, right: Expression
+) -> Expression:
+    side_and_text = {PieceOf(scope.program.side), TEXT}
+    if {left.type, right.type} != side_and_text:
+        left, right = unnarrowed(left), unnarrowed(right)
+    if {left.type, right.type} == side_and_text:
+        left, right = _as_text(scope, left), _as_text(scope, right)
+    if not _comparable(scope, left.type, right.type):
+        return _never_equal(scope, span, left, right)
+    return tree.Compare(span, TRUTH, relation, left, right, scope.report.edition_at(span))
+
+
+def _as_text(scope: Scope, side_or_text: Expression) -> Expression:
+    if side_or_text.type == TEXT:
+        return side_or_text
+    return read_field(scope, side_or_text, scope.program.side.fields["name"], side_or_text.span)
+
+
+def _never_equal(scope: Scope, span: Span, left: Expression, right: Expression) -> Expression:
+    title = f"{describe(left.type)} is never equal to {describe(right.type)}"
+    hint = _to_match(scope, left, right) or repair(left, right.type, scope.program)
+    return scope.error(Code.WRONG_TYPE, title, span, hint or "compare two values of one sort")
+
+
+def _to_match(scope: Scope, left: Expression, right: Expression) -> str:
+    """How to mend the right side; but dice beside a number were meant to be rolled."""
+    if left.type == DICE and types.is_number(right.type):
+        return repair(left, right.type, scope.program)
+    return repair(right, left.type, scope.program)

@@ -1,0 +1,141 @@
+"""Checks any expression, by handing it to the module that knows its sort.
+
+Those modules come back here for its parts through `Scope.expression`.
+"""
+
+from typing import assert_never
+
+from ...program import tree
+from ...program.tree import Expression
+from ...program.types import BROKEN, DICE, TEXT, TRUTH, Type, Words
+from ..coercion import common_type, condition
+from ..narrowing import facts_from, narrowed
+from ..scope import Scope
+from ..statements import conditions
+from . import (
+    arithmetic,
+    calls,
+    comparisons,
+    constructors,
+    fields,
+    lists,
+    literals,
+    names,
+    questions,
+    rolls,
+)
+from .constants import as_dice
+from pennon.grammar import nodes
+from pennon.grammar.nodes import Operator
+
+
+def check_expression(scope: Scope, node: nodes.Expression, expected: Type | None) -> Expression:
+    value = _as_written(scope, node, expected)
+    if value.type == BROKEN and isinstance(value, tree.Call | tree.ReadDerived | tree.ReadMember):
+        scope.untyped_calls.append(value)
+    if scope.facts and isinstance(value := narrowed(value, scope.facts), tree.Narrow):
+        scope.narrowings.append(value)
+    return value
+
+
+def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> Expression:
+    match node:
+        case nodes.Name():
+            return names.check_bare_name(scope, node, expected)
+        case nodes.Attribute():
+            return fields.check_attribute(scope, node)
+        case nodes.Operation():
+            return _operation(scope, node, expected)
+        case nodes.Literal():
+            return literals.check_literal(node, expected)
+        case nodes.Text():
+            return literals.check_text(scope, node)
+        case nodes.Dice():
+            return literals.check_dice(scope, node)
+        case nodes.Call():
+            return calls.check_call(scope, node, expected)
+        case nodes.Can():
+            return calls.check_can(scope, node)
+        case nodes.Is():
+            return comparisons.check_is(scope, node)
+        case nodes.Has():
+            return conditions.check_has(scope, node)
+        case nodes.AskWhether():
+            return questions.check_ask_whether(scope, node)
+        case nodes.AskWhich():
+            return questions.check_ask_which(scope, node, expected)
+        case nodes.All():
+            return lists.check_all(scope, node)
+        case nodes.Each():
+            return lists.check_each(scope, node, expected)
+        case nodes.Roll():
+            return rolls.check_roll(scope, node)
+        case nodes.Copy():
+            return constructors.check_copy(scope, node)
+        case nodes.Create():
+            return constructors.check_create(scope, node)
+        case _:
+            assert_never(node)
+
+
+def _operation(scope: Scope, node: nodes.Operation, expected: Type | None) -> Expression:
+    match node.operator:
+        case Operator.EQUAL | Operator.UNEQUAL:
+            return comparisons.check_equality(scope, node)
+        case Operator.LESS | Operator.AT_MOST | Operator.MORE | Operator.AT_LEAST:
+            return comparisons.check_ordering(scope, node)
+        case Operator.AND:
+            return tree.And(node.span, TRUTH, _in_turn(scope, node, goes_on_if=True))
+        case Operator.OR:
+            if mistake := rolls.faces_joined_by_or(scope, node):
+                return mistake
+            return tree.Or(node.span, TRUTH, _in_turn(scope, node, goes_on_if=False))
+        case Operator.NOT:
+            return tree.Not(node.span, TRUTH, condition(scope, node.operands[0]))
+        case (
+            Operator.ADD | Operator.SUBTRACT | Operator.MULTIPLY | Operator.DIVIDE
+            | Operator.REMAINDER
+        ):  # fmt: skip
+            return arithmetic.check_arithmetic(scope, node, expected)
+        case Operator.NEGATE:
+            return arithmetic.check_negation(scope, node)
+        case Operator.CHOICE:
+            return _choice(scope, node, expected)
+        case Operator.IN:
+            return comparisons.check_membership(scope, node)
+        case Operator.NOT_IN:
+            return tree.Not(node.span, TRUTH, comparisons.check_membership(scope, node))
+        case Operator.LIST:
+            return lists.check_list(scope, node, expected)
+        case Operator.RANGE:
+            return lists.check_range(scope, node)
+        case Operator.INDEX:
+            return lists.check_index(scope, node)
+        case _:
+            assert_never(node.operator)
+
+
+def _in_turn(scope: Scope, node: nodes.Operation, goes_on_if: bool) -> tuple[Expression, ...]:
+    """The tests of an `and` or an `or`. Each may rely on how those before it came out."""
+    tests = []
+    with scope.nested():
+        for operand in node.operands:
+            tests.append(test := condition(scope, operand))
+            scope.learn(facts_from(test, goes_on_if))
+    return tuple(tests)
+
+
+def _choice(scope: Scope, node: nodes.Operation, expected: Type | None) -> Expression:
+    test, options = condition(scope, node.operands[0]), node.operands[1:]
+    if not isinstance(expected, Words):
+        expected = names.words_among(scope, options) or expected
+    with scope.nested(facts_from(test, True)):
+        then = scope.expression(options[0], expected)
+    with scope.nested(facts_from(test, False)):
+        otherwise = scope.expression(options[1], expected)
+    both = (then.type, otherwise.type)
+    if DICE in both:
+        then, otherwise = as_dice(then), as_dice(otherwise)
+    if TEXT in both and any(isinstance(type_, Words) for type_ in both):
+        return tree.Choice(node.span, TEXT, test, then, otherwise)
+    return tree.Choice(node.span, common_type(scope, [then, otherwise]), test, then, otherwise)

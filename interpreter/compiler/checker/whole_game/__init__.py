@@ -1,0 +1,1 @@
+"""What can be known only once every routine has been checked."""

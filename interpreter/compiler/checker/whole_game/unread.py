@@ -1,0 +1,137 @@
+"""Finds values that are given to a variable and never read. A change to a copy is an error."""
+
+from collections.abc import Iterable, Iterator
+
+from ...program import tree
+from ...program.declarations import Field, Local, Routine, Sort
+from ...program.tree import Block, Node, Statement
+from ...program.walking import as_written, selection_parts, walk
+from ...sources.report import Report
+from pennon.grammar.diagnostics import Code
+
+_A_COPY = "a variable holds a copy; change it where it is kept, as in `u.weapons[i].count -= 1`"
+_KEPT_ELSEWHERE = tree.ReadField | tree.ReadMember | tree.Index
+
+
+def check_unread_values(
+    routine: Routine, contents: list[Node], hooked: Routine | None, report: Report
+) -> None:
+    """`hooked` is the action or step that the routine is attached to, if any."""
+    lets = [node for node in contents if isinstance(node, tree.Let)]
+    read = {node.local for node in contents if isinstance(node, tree.ReadLocal)}
+    for let in lets:
+        if let.local not in read and _is_a_slip(let):
+            title = f"`{let.local.name}` is never read"
+            hint = "use it or take it out; if that is meant, start its name with `_`"
+            report.warn(Code.NO_EFFECT, title, let.local.span, hint)
+    changes = [node for node in contents if isinstance(node, tree.Assign)]
+    if not changes:
+        return
+    own = {it.local for it in lets if not isinstance(as_written(it.value), _KEPT_ELSEWHERE)}
+    said = frozenset(walk(*(node for node in contents if isinstance(node, tree.Say))))
+    is_early = hooked is not None and routine not in hooked.after
+    lost: dict[frozenset[Node], list[tree.Assign]] = {}
+    for line in changes:
+        ignored: frozenset[Node] = frozenset()
+        hint = _advice(routine, line.local, hooked)
+        if isinstance(line.value, tree.Update):
+            ignored, hint = frozenset(_of_other_fields(line.value, contents)), _A_COPY
+            ignored |= said if line.local not in own else ignored
+        elif is_early and line.local in routine.parameters:
+            ignored = said
+        if ignored not in lost:
+            lost[ignored] = _Reading(routine.body, ignored).lost
+        if line in lost[ignored]:
+            title = f"this value of `{line.local.name}` is never used"
+            if line.local in own and not isinstance(line.value, tree.Update):
+                report.warn(Code.NO_EFFECT, title, line.span, "use it below, or take the line out")
+            else:
+                report.refuse(Code.NO_EFFECT, title, line.span, hint)
+
+
+def _of_other_fields(change: tree.Update, contents: list[Node]) -> Iterator[Node]:
+    """The records that are read only for a stored field which the change leaves alone."""
+    changed = {step.name for step in change.path if isinstance(step, Field)}
+    for node in contents if changed else ():
+        if isinstance(node, tree.ReadMember) and not node.field.derived:
+            record = node.record.items if isinstance(node.record, tree.Index) else node.record
+            if node.field.name not in changed:
+                yield record
+
+
+def _is_a_slip(unread: tree.Let) -> bool:
+    """One that is changed later is reported there, and a new piece is of use without a name."""
+    local, makes_a_piece = unread.local, isinstance(unread.value, tree.Copy | tree.Create)
+    return not (local.reassigned or local.name.startswith("_") or makes_a_piece)
+
+
+def _advice(routine: Routine, local: Local, hooked: Routine | None) -> str:
+    if local not in routine.parameters:
+        return "a variable holds a copy; change the field itself, or take the line out"
+    if hooked:
+        return (
+            f"{routine.title} has its own copy; to change what `{hooked.name}` is given, "
+            f"`replace {hooked.sort} {hooked.name}` and call `usual` with the new value"
+        )
+    if routine.sort is Sort.TRIGGER:
+        return "this changes only the variable; change one of the piece's fields"
+    return "a parameter is a copy, so the caller never sees this; change a field instead"
+
+
+class _Reading:
+    """Goes through a block backwards. `lost` holds each assignment that nothing reads."""
+
+    def __init__(self, block: Block, ignored: frozenset[Node]) -> None:
+        self.lost: list[tree.Assign] = []
+        self._ignored = ignored
+        self._from_start(block, set())
+
+    def _read_in(self, nodes: Iterable[Node]) -> set[Local]:
+        reads = (node for node in nodes if isinstance(node, tree.ReadLocal))
+        return {read.local for read in reads if read not in self._ignored}
+
+    def _from_start(self, block: Block, after: set[Local]) -> set[Local]:
+        """The variables whose values at the start of the block may yet be read.
+
+        `after` is the same for its end.
+        """
+        for line in reversed(block):
+            after = self._from(line, after)
+        return after
+
+    def _from(self, line: Statement, after: set[Local]) -> set[Local]:
+        match line:
+            case tree.Assign() if line.local not in after:
+                self.lost.append(line)
+                return after | (self._read_in(walk(line.value)) - {line.local})
+            case tree.Assign() | tree.Let():
+                return (after - {line.local}) | self._read_in(walk(line.value))
+            case tree.If():
+                live = set(self._from_start(line.otherwise, after))
+                for test, body in line.branches:
+                    live |= self._read_in(walk(test)) | self._from_start(body, after)
+                return live
+            case tree.For():
+                after = after | self._in_next_turn(line)
+                body_reads = self._from_start(line.body, after)
+                return after | body_reads | self._read_in(walk(*selection_parts(line.selection)))
+            case tree.Return() | tree.Stop() | tree.Victory() | tree.Draw():
+                return self._read_in(walk(line))
+        return after | self._read_in(walk(line))
+
+    def _in_next_turn(self, loop: tree.For) -> set[Local]:
+        """All that the body reads, less what starts afresh each turn or feeds only itself."""
+        contents = list(walk(*loop.body))
+        fresh = {
+            loop.selection.variable,
+            *(it.local for it in contents if isinstance(it, tree.Let)),
+        }
+        fresh |= {it.selection.variable for it in contents if isinstance(it, tree.For)}
+        own_reads = {
+            read
+            for line in contents
+            if isinstance(line, tree.Assign)
+            for read in walk(line.value)
+            if isinstance(read, tree.ReadLocal) and read.local is line.local
+        }
+        return self._read_in(node for node in contents if node not in own_reads) - fresh

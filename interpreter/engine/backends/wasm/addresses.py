@@ -1,0 +1,38 @@
+"""Gives the lowered program's globals and slots their places."""
+
+from ....compiler.lowering import layout
+from ....compiler.lowering.layout import Global, Layout
+from ....compiler.program.effects import CONDITIONS
+from .runtime.memory_layout import Cell, Slot
+
+
+class Addresses:
+    """Where the layout's globals lie in memory, and its slots in a piece."""
+
+    def __init__(self, of: Layout) -> None:
+        self.cells: dict[Global, int] = {
+            layout.BATTLE: Cell.BATTLE,
+            layout.WORK: Cell.WORK,
+            layout.BUDGET: Cell.BUDGET,
+            layout.FIRINGS: Cell.FIRINGS,
+            layout.DEPARTED: Cell.DEPARTED,
+        }
+        self.queues = [layout.DEPARTED, *(watch.queue for watch in of.watches)]
+        others = (*of.rosters.values(), *(watch.queue for watch in of.watches))
+        self.cells |= {cell: Cell.OTHERS + 8 * n for n, cell in enumerate(others)}
+        self.first_piece = Cell.OTHERS + 8 * len(others)
+        self.slots: dict[layout.Slot, int] = {
+            layout.NAME: Slot.NAME,
+            layout.KIND: Slot.KIND,
+            layout.ORDER: Slot.ORDER,
+            layout.VERDICT: Slot.VERDICT,
+            layout.VERDICT_WORK: Slot.VERDICT_WORK,
+            layout.DEADLINES: Slot.DEADLINES,
+            of.fields["side"]: Slot.SIDE,
+            of.fields[CONDITIONS]: Slot.CONDITIONS,
+        }
+        fields = [slot for slot in of.fields.values() if slot not in self.slots]
+        rest = (*fields, *of.caches.values(), *of.memories.values())
+        self.slots |= {slot: Slot.OTHERS + 8 * n for n, slot in enumerate(rest)}
+        self.first_cache = Slot.OTHERS + 8 * len(fields)
+        self.piece_size = Slot.OTHERS + 8 * len(rest)

@@ -1,0 +1,43 @@
+"""Finds the functions that are called from one place only, and so may be written out there.
+
+Wasmtime would not do it, and a call costs as much as a short rule does.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ....compiler.lowering import operations as op
+from ....compiler.lowering.definitions import define
+from ....compiler.lowering.functions import Function
+from ....compiler.lowering.layout import Layout
+from ....compiler.lowering.mode import Mode
+from ..exact_odds.blocks import parts_of
+
+
+class Calls:
+    """Of each function that the `roots` may reach: its definition, its size, and its calls."""
+
+    def __init__(self, of: Layout, roots: Iterable[op.Definition]) -> None:
+        self.definitions: dict[Function, op.Definition] = {}
+        self.sizes: dict[Function, int] = {}
+        called = _called_in(_parts([root.steps for root in roots]))
+        for function in called:  # It grows meanwhile.
+            if function not in self.definitions:
+                self.definitions[function] = define(of, Mode.SIMULATION, function)
+                parts = _parts(self.definitions[function].steps)
+                self.sizes[function] = len(parts)
+                called += _called_in(parts)
+        self.counts = Counter(called)
+
+
+def _parts(whole: object) -> list[object]:
+    parts = [whole]
+    for part in parts:
+        parts += parts_of(part)
+    return parts
+
+
+def _called_in(parts: Iterable[object]) -> list[Function]:
+    return [it.function for it in parts if isinstance(it, op.Invoke)]

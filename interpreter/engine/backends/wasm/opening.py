@@ -1,0 +1,154 @@
+"""Lays a snapshot out as the module's memory, as `Arrivals.load` has it before rules run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ....compiler.lowering.layout import SPENT
+from ....compiler.lowering.mode import Mode
+from ....compiler.program.declarations import Kind
+from ....compiler.program.effects import Effects
+from ....compiler.program.types import is_number
+from ....values.dice import Dice
+from ....values.fault import Fault
+from ....values.records import Record
+from ...runtime.checks import conforms
+from ...runtime.machine import Machine
+from ...runtime.snapshot import PieceState, Ref, Snapshot
+from ..python import new_machine
+from .codec import Codec, DoesNotFit, Encoded, packed
+from .module import GameModule, row
+from .runtime import values
+from .runtime.memory_layout import IMAGE, LIVE, Cell, OpeningRow, Slot
+from pennon.grammar.text import fold
+
+
+class Opening:
+    """`image` is what `LIVE` starts as."""
+
+    def __init__(self, game: GameModule, codec: Codec, snapshot: Snapshot) -> None:
+        self._game, self._codec = game, codec
+        program, addresses = game.layout.program, game.addresses
+        groups = ["battle", *("side" for _ in snapshot.sides), *("piece" for _ in snapshot.pieces)]
+        self._pieces = {
+            (group, fold(entry.name)): Encoded(
+                (addresses.first_piece + n * addresses.piece_size) << 32 | values.PIECE
+            )
+            for n, (group, entry) in enumerate(zip(groups, snapshot.entries, strict=True))
+        }
+        self._rolls: list[tuple[object, ...]] = []
+        self._gifts: list[tuple[object, ...]] = []
+        kinds = [program.battle, *(program.side for _ in snapshot.sides)]
+        kinds += [program.playable_kinds[entry.kind] for entry in snapshot.pieces]
+        everyone = list(self._pieces.values())
+        slots = [
+            slot
+            for piece, kind, entry in zip(everyone, kinds, snapshot.entries, strict=True)
+            for slot in self._slots(piece, kind, entry)
+        ]
+        self.image = self._image(snapshot, everyone, slots)
+
+    def attached(self, value: object) -> object:
+        if isinstance(value, Ref):
+            if piece := self._pieces.get((value.group, fold(value.name))):
+                return piece
+            raise DoesNotFit
+        if isinstance(value, Record):
+            return self._completed(value)
+        return tuple(map(self.attached, value)) if type(value) is tuple else value
+
+    def _completed(self, record: Record) -> object:
+        """Python can give it its defaults beforehand, if they are the same in every battle."""
+        if self._may_vary(record):
+            raise DoesNotFit
+        try:
+            return self._machine.attach(record)
+        except (Fault, ZeroDivisionError) as error:
+            raise DoesNotFit from error
+
+    def _may_vary(self, value: object) -> bool:
+        """Whether any record in it still needs a default that rolls, or reads the battle."""
+        if not isinstance(value, Record):
+            return type(value) is tuple and any(map(self._may_vary, value))
+        of = self._game.layout
+        declared = of.program.records.get(value.shape.name)
+        missing = [it for it in declared.stored if it.name not in value.fields] if declared else []
+        return self._may_vary(value.values) or any(
+            of.effects.reads(default) or of.effects.of_routine(default) & Effects.NOTICEABLE
+            for field in missing
+            if (default := field.routine)
+        )
+
+    @cached_property
+    def _machine(self) -> Machine:
+        machine = new_machine(self._game.layout.program, Mode.SIMULATION)
+        machine.refill()
+        return machine
+
+    def _slots(self, piece: Encoded, kind: Kind, entry: PieceState) -> list[Encoded]:
+        layout, offsets = self._game.layout, self._game.addresses.slots
+        origin = self._pieces.get(("piece", fold(entry.origin))) if entry.origin else None
+        given: dict[int, object] = {Slot.NAME: entry.name, Slot.ORIGIN: origin}
+        for field in (it for it in kind.stored if it.name in entry.values):
+            offset, value = offsets[layout.fields[field.name]], entry.values[field.name]
+            if isinstance(value, Dice) and is_number(field.declared):
+                if not conforms(value.plus, field.declared):
+                    raise DoesNotFit
+                self._rolls.append((piece, offset, value))
+            else:
+                given[offset] = self.attached(value)
+        for trigger in layout.program.triggers:
+            if trigger.name in entry.memory.keys() & layout.memories and kind.is_a(trigger.kind):
+                spent = entry.memory[trigger.name] == SPENT and trigger.once
+                given[offsets[layout.memories[trigger.name]]] = (
+                    SPENT if spent else Encoded(values.KNOWN)
+                )
+        given[Slot.CONDITIONS] = self._conditions(piece, kind, entry)
+        blank = self._game.blanks[kind]
+        return [self._codec.encode(given.get(8 * n, usual)) for n, usual in enumerate(blank)]
+
+    def _conditions(self, piece: Encoded, kind: Kind, entry: PieceState) -> list[object]:
+        """Gifts are left to the runtime. What is held is as `conditions.restore` would keep it."""
+        program, stored = self._game.layout.program, {field.name for field in kind.stored}
+        if any(it.is_over for it in entry.conditions):
+            raise DoesNotFit
+        for name, duration, modifiers in entry.gifts:
+            has_setters = program.clocks or program.conditions
+            if modifiers and (name in program.conditions or not has_setters):
+                raise DoesNotFit
+            own = [it for it in modifiers if it.field in stored] if modifiers else None
+            self._gifts.append((piece, name, duration, own))
+        return [
+            (
+                name,
+                left if left and left.clock in program.clocks else None,
+                [it for it in modifications if it.modifier.field in stored],
+            )
+            for name, left, modifications in entry.conditions
+        ]
+
+    def _image(
+        self, snapshot: Snapshot, everyone: Sequence[Encoded], slots: list[Encoded]
+    ) -> bytes:
+        addresses, encode = self._game.addresses, self._codec.encode
+        battle, sides = everyone[0], everyone[1 : 1 + len(snapshot.sides)]
+        pieces = everyone[1 + len(sides) :]
+        opening = row({
+            OpeningRow.ROLLS: self._rolls,
+            OpeningRow.GIFTS: self._gifts,
+            OpeningRow.FIRES_STARTERS: not snapshot.opened,
+        })  # fmt: skip
+        cells: dict[int, int] = {
+            Cell.BATTLE: battle,
+            Cell.SIDES: encode(sides),
+            Cell.PIECES: encode(pieces),
+            Cell.ENTERED: encode(pieces),
+            Cell.OPENING: encode(opening),
+        }
+        cells |= {addresses.cells[queue]: values.EMPTY for queue in addresses.queues}
+        cells[Cell.HEAP] = addresses.first_piece + 8 * len(slots)
+        if cells[Cell.HEAP] - LIVE > LIVE - IMAGE:
+            raise DoesNotFit
+        start = (cells.get(at, 0) for at in range(LIVE, addresses.first_piece, 8))
+        return packed([*start, *slots])

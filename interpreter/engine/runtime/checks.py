@@ -1,0 +1,55 @@
+"""Checks of types that only play can make."""
+
+from __future__ import annotations
+
+from typing import NoReturn, TypeVar
+
+from ...compiler.program import tree, types
+from ...compiler.program.types import Type, describe
+from ...values.dice import Dice
+from ...values.fault import Fault
+from ...values.numbers import Ratio
+from ...values.plain import brief
+from ...values.records import Record
+from .piece import Piece
+
+T = TypeVar("T")
+
+_PYTHON_TYPES: dict[Type, tuple[type, ...]] = {
+    types.NUMBER: (int, Ratio),
+    types.WHOLE: (int,),
+    types.TRUTH: (bool,),
+    types.TEXT: (str,),
+    types.DICE: (Dice,),
+}
+
+
+def conforms(value: object, type_: Type) -> bool:
+    match type_:
+        case types.Words():
+            return value in type_.words
+        case types.PieceOf():
+            if isinstance(value, Piece):
+                return value.kind.is_a(type_.kind)
+            return value is None and type_.optional
+        case types.RecordOf():
+            return isinstance(value, Record) and value.shape == type_.record.shape
+        case types.ListOf():
+            return type(value) is tuple and all(conforms(item, type_.item) for item in value)
+    return type(value) in _PYTHON_TYPES.get(type_, ())
+
+
+def fit(value: T, type_: Type, what: str) -> T:
+    if conforms(value, type_):
+        return value
+    needs_rounding = type_ == types.WHOLE and isinstance(value, Ratio)
+    hint = "round it with `floor`, `ceil` or `round`" if needs_rounding else ""
+    raise Fault(f"{what} must be {describe(type_)}, and would be {brief(value)}", hint)
+
+
+def fit_field(piece: Piece, name: str, value: object) -> None:
+    fit(value, piece.kind.fields[name].declared, f"the `{name}` of {piece.name}")
+
+
+def fail_stale(node: tree.Narrow, value: Piece | None) -> NoReturn:
+    raise Fault(f"`{node.span.text}` is {brief(value)} here, and must be {describe(node.type)}")

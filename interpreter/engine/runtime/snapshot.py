@@ -1,0 +1,62 @@
+"""A battle's state as data that belongs to no machine: everything is by name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...values.conditions import ActiveCondition, ConditionSpec
+from .piece import Piece
+from pennon.grammar.source import Span
+
+
+class Ref(NamedTuple):
+    """`group` is `battle`, `side` or `piece`."""
+
+    group: str
+    name: str
+
+
+@dataclass(frozen=True)
+class PieceState:
+    """One piece. A field missing from `values` takes its default, and a trigger missing from
+    `memory` meets the piece for the first time."""
+
+    name: str
+    kind: str
+    values: dict[str, Any]
+    memory: dict[str, int] = field(default_factory=dict)
+    origin: str | None = None
+    span: Span | None = None
+    conditions: tuple[ActiveCondition, ...] = ()  # Their changes are already in `values`.
+    notes: str = ""
+    gifts: tuple[ConditionSpec, ...] = ()  # To be given as the battle opens.
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`opened` says whether the `at start` triggers have had their turn."""
+
+    battle: PieceState
+    sides: tuple[PieceState, ...] = ()
+    pieces: tuple[PieceState, ...] = ()
+    opened: bool = False
+
+    @property
+    def entries(self) -> tuple[PieceState, ...]:
+        return (self.battle, *self.sides, *self.pieces)
+
+
+def group_of(piece: Piece) -> str:
+    kind = piece.kind
+    return "piece" if kind.parent else kind.name
+
+
+def ref_to(piece: Piece) -> Ref:
+    return Ref(group_of(piece), piece.name)
+
+
+def detached(value: Any) -> Any:
+    if isinstance(value, Piece):
+        return ref_to(value)
+    return tuple(map(detached, value)) if type(value) is tuple else value

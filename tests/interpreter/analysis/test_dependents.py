@@ -1,0 +1,157 @@
+"""A study varies a field, and those whose defaults rest on it follow, or it is refused."""
+
+import json
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from pennon.grammar.diagnostics import PennonError
+from pennon.interpreter import Battle
+from pennon.interpreter.analysis.dependents import as_listed
+from pennon.interpreter.analysis.questions.force import Force
+from pennon.interpreter.analysis.questions.varied_field import VariedField
+from pennon.interpreter.api.forms.study_choices import owners_in
+from pennon.interpreter.api.studies.study import load_situation
+
+GAME = """
+kind unit:
+    count: whole number = 10
+    each: number = 2
+    derived worth = count * each
+    hp: number = worth
+    most: number = hp + 1
+    luck: number = 0
+    chief: optional unit = none
+    awe: number = 0 if chief == none else chief.most
+kind side:
+    pay: number = sum([u.count for u in all unit where u.side == self])
+condition swollen:
+    count += 5
+action wait(): say "Nothing."
+outcome:
+    draw
+tactic:
+    wait()
+"""
+
+
+@pytest.fixture
+def opening(write):
+    def make(red, rules=GAME):
+        write("game.rules", rules)
+        scenario = write("game.yaml", f"rules: game.rules\nsides: {{red: {{{red}}}, blue: {{}}}}")
+        return load_situation(str(scenario)).position
+
+    return make
+
+
+def values(position, field):
+    return [it.values[field] for it in as_listed(position).values() if field in it.values]
+
+
+def test_fields_that_are_given_their_defaults_follow_however_far_off(opening):
+    position = opening("pay: 20, A: {hp: 20, most: 21, luck: 3}, B: {chief: A, awe: 21, hp: 7}")
+    varied = VariedField(position, "A.count").set_to(Fraction(4))
+    found = [values(varied, it) for it in ("hp", "most", "awe", "luck", "pay")]
+    assert found == [[8, 7], [9, 8], [0, 9], [3, 0], [14, 0]]
+    assert values(Force(position, ["A"], "count").divided((3, 7)), "hp") == [6, 14, 7]
+
+
+@pytest.mark.parametrize(
+    ("red", "culprit"),
+    [
+        ("A: {hp: 19}", "A has its own `hp`"),
+        ("A: {most: 30}", "A has its own `most`"),
+        ("A: {hp: 4d6+100}", "A has its own `hp`"),
+        ("A: {}, B: {chief: A, awe: 2}", "B has its own `awe`"),
+        ("A: {}, pay: 3", "red has its own `pay`"),
+    ],
+)
+def test_one_with_a_value_of_its_own_is_refused(opening, red, culprit):
+    position = opening(red)
+    for study in (
+        lambda: VariedField(position, "A.count"),
+        lambda: Force(position, ["A"], "count"),
+    ):
+        with pytest.raises(PennonError, match=culprit):
+            study()
+    assert values(VariedField(position, "A.luck").set_to(Fraction(2)), "luck")[0] == 2
+
+
+def test_one_whose_default_is_rolled_is_refused(opening):
+    position = opening("A: {hp: 10}", GAME.replace("= worth", "= roll (count)d1"))
+    with pytest.raises(PennonError, match="A has its own `hp`"):
+        VariedField(position, "A.count")
+
+
+@pytest.mark.parametrize(
+    ("red", "message"),
+    [
+        ("A: {}, B: {hp: 3}", "B has its own `hp`"),
+        ("A: {}, B: {each: 3}", "differ in `each`"),
+        ("A: {}, B: {conditions: [swollen]}", "differ in `conditions`"),
+        ("A: {}, B: {count: 2d6}", "is rolled"),
+    ],
+)
+def test_only_like_pieces_of_a_known_size_are_pooled(opening, red, message):
+    with pytest.raises(PennonError, match=message):
+        Force(opening(red), ["A", "B"], "count")
+
+
+def test_the_total_is_what_the_scenario_lists(opening):
+    assert Force(opening("A: {hp: 20}, B: {count: 5, each: 2}"), ["A", "B"], "count").total == 15
+    assert Force(opening("A: {conditions: [swollen]}"), ["A"], "count").total == 10
+
+
+def exported(scenario, *commands):
+    battle = Battle.load(scenario, seed=1)
+    for command in (*commands, "export next.yaml"):
+        assert battle.run(command).ok
+    return "next.yaml"
+
+
+def spelt_out(position):
+    """As a scenario that gives every field."""
+    full = as_listed(position)
+    return position.with_each(lambda owner, entry: replace(entry, values=full[owner].values))
+
+
+def opened(position):
+    """The pieces alone, since an export has already rolled for such things as the weather."""
+    return {owner: it.values for owner, it in as_listed(position).items() if owner.group == "piece"}
+
+
+@pytest.mark.parametrize("scenario", ["the-ford", "lord-baba", "the-pass", "pike-and-lance"])
+def test_a_study_of_an_exported_position_agrees_with_one_of_the_original(write, scenario):
+    original = load_situation(scenario)
+    copies = load_situation(exported(scenario)).position, spelt_out(original.position)
+    compared = 0
+    for owner in owners_in(original)[:4]:
+        for field in owner.numbers:
+            try:
+                dial = VariedField(original.position, name := f"{owner.name}.{field}")
+            except PennonError:
+                continue
+            if dial.allows(value := dial.start + 1):
+                compared += 1
+                for copy in copies:
+                    assert opened(VariedField(copy, name).set_to(value)) == opened(
+                        dial.set_to(value)
+                    )
+    assert compared > 10
+
+
+def test_the_ford_is_divided_and_balanced_alike_after_an_export(pennon, write):
+    def answers(scenario):
+        options = "--seed", 1, "--jobs", 1, "--json"
+        best = pennon("optimize", scenario, "levy", "--max-units", 3, "-n", 1500, *options)
+        fair = pennon("balance", scenario, "orcs.count", "-n", 200, *options)
+        return json.loads(best.out)["best"], json.loads(fair.out)["curve"]
+
+    assert answers(exported("the-ford")) == answers("the-ford")
+
+
+def test_a_wounded_unit_is_refused_with_the_way_out(pennon, write):
+    done = pennon("optimize", exported("the-ford", "damage levy 2"), "levy")
+    assert done.status == 1 and "would be 202.5: leave `hp` out" in " ".join(done.err.split())
