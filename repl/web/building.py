@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from .bridge_types import bridge_types
 from .payload import python_files, python_licences
 from pennon.grammar.diagnostics import Code, problem
 
@@ -61,6 +62,7 @@ def built_site() -> Path:
             for name, data in files.items():
                 archive.writestr(name, data)
         (_DIST / "python-licences.txt").write_text(python_licences(), encoding="utf-8")
+        (_DIST / "bridge.ts").write_text(bridge_types(), encoding="utf-8")
         _npm("run", "build", "--", "engine")
 
     tools = _step(
@@ -69,8 +71,8 @@ def built_site() -> Path:
         [(_HERE / "package.json").read_bytes()],
         install,
     )
-    unpacker = (_HERE / "src/engine/python.ts").read_bytes()
-    sources = [tools, unpacker, *_contents_of("builder"), *map(str.encode, files), *files.values()]
+    helpers = [(_HERE / it).read_bytes() for it in ("src/engine/python.ts", "bridge_types.py")]
+    sources = [tools, *helpers, *_contents_of("builder"), *map(str.encode, files), *files.values()]
     engine = _step("Packing the engine", _DIST / "engine.stamp", sources, pack_engine)
     _step(
         "Building the page",

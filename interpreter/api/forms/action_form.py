@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ...battle.commands.arguments import CommandReader
 from ...battle.commands.labels import labelled, name_of
@@ -26,6 +26,7 @@ from ...engine.runtime.piece import Piece
 from ...engine.runtime.requirements import Refusal
 from ...values.records import Record
 from ..play.status import shown_values, summary
+from .field_spec import FieldOption, FieldSpec
 from .menus import nodes_reached
 from pennon.grammar.command import Item, Word
 from pennon.grammar.diagnostics import Code, PennonError, problem
@@ -37,44 +38,31 @@ _MOST_WAYS_EXPLAINED = 100
 Picks = Mapping[str, Sequence[str]]  # By parameter: the labels chosen, or the one thing typed.
 
 
-class ArgumentOption(NamedTuple):
-    """`side` is set for a piece. One that is not `legal` leads to no command that is allowed."""
-
-    label: str
-    detail: str
-    legal: bool
-    side: str | None
-
-
 @dataclass
-class Blank:
+class ArgumentField(FieldSpec):
     """A parameter. It is `settled` once it has a value: one picked, its default or the only one.
 
     One with no `choices` is typed. `problem` says what is wrong with what was typed.
     """
 
-    name: str
-    sort: Literal["one", "several", "number", "text"]
-    hint: str
-    choices: list[ArgumentOption] = field(default_factory=list)
     picked: list[str] = field(default_factory=list)
-    default: str | None = None
     settled: bool = False
     problem: str = ""
 
 
 class Draft(NamedTuple):
-    """The `blanks` go as far as the first that is not settled, and until then there is no `line`.
+    """The `fields` go as far as the first that is not settled, and until then there is no `line`.
 
     `refusals` says why the constraints rule it out, and `forced` is the line that overrules them.
     `rolls` holds the labels that a one-off modifier might have.
     """
 
-    blanks: list[Blank]
+    fields: list[ArgumentField]
     line: str | None
     forced: str | None
     refusals: list[str]
     rolls: list[str]
+    shown: str | None = None  # The line, as far as a front end lets it be seen.
 
 
 def typed_item(text: str) -> Item:
@@ -133,11 +121,11 @@ class _Drafter:
         too_many = is_number(parameter.type) and len(among or ()) > self.most_numbers
         return None if too_many else among
 
-    def _choice(self, label: str, value: Any, legal: bool) -> ArgumentOption:
+    def _choice(self, label: str, value: Any, legal: bool) -> FieldOption:
         if not isinstance(value, Piece):
-            return ArgumentOption(label, details(value), legal, None)
+            return FieldOption(label, details(value), legal, None)
         side = self.machine.stored(value, "side").name if value.kind.parent else None
-        return ArgumentOption(label, summary(shown_values(self.machine, value)), legal, side)
+        return FieldOption(label, summary(shown_values(self.machine, value)), legal, side)
 
     def _default(self, parameter: Local) -> tuple[Any] | None:
         """None if it has none that can be known beforehand."""
@@ -149,59 +137,63 @@ class _Drafter:
                     return (machine.look(routine, *self.given),)
         return None
 
-    def _one(self, blank: Blank, among: dict[str, Any], picked: Sequence[str]) -> tuple[Any] | None:
-        blank.sort, blank.picked = "one", [it for it in picked[:1] if it in among]
-        if blank.picked and not self.values and isinstance(among[blank.picked[0]], Piece):
-            among = {blank.picked[0]: among[blank.picked[0]]}  # Trying every actor is slow.
-        blank.choices = [
+    def _one(
+        self, spec: ArgumentField, among: dict[str, Any], picked: Sequence[str]
+    ) -> tuple[Any] | None:
+        spec.sort, spec.picked = "one", [it for it in picked[:1] if it in among]
+        if spec.picked and not self.values and isinstance(among[spec.picked[0]], Piece):
+            among = {spec.picked[0]: among[spec.picked[0]]}  # Trying every actor is slow.
+        spec.choices = [
             self._choice(label, it, self._may_be_allowed((*self.given, it)))
             for label, it in among.items()
         ]
-        legal = [it.label for it in blank.choices if it.legal]
-        if not blank.picked and len(legal) == 1 and blank.default is None:
-            blank.picked = legal
-        return (among[blank.picked[0]],) if blank.picked else None
+        legal = [it.label for it in spec.choices if it.legal]
+        if not spec.picked and len(legal) == 1 and spec.default is None:
+            spec.picked = legal
+        return (among[spec.picked[0]],) if spec.picked else None
 
     def _several(
-        self, blank: Blank, among: dict[str, Any], picked: Sequence[str] | None
+        self, spec: ArgumentField, among: dict[str, Any], picked: Sequence[str] | None
     ) -> tuple[Any] | None:
-        blank.sort, blank.picked = "several", [it for it in picked or () if it in among]
-        chosen = tuple(among[it] for it in blank.picked)
+        spec.sort, spec.picked = "several", [it for it in picked or () if it in among]
+        chosen = tuple(among[it] for it in spec.picked)
         # A list may have to grow by several before it is allowed, so none is ruled out.
-        blank.choices = [self._choice(label, it, True) for label, it in among.items()]
-        return None if picked is None and blank.default is not None else (chosen,)
+        spec.choices = [self._choice(label, it, True) for label, it in among.items()]
+        return None if picked is None and spec.default is not None else (chosen,)
 
-    def _typed(self, blank: Blank, type_: Type, picked: Sequence[str]) -> tuple[Any] | None:
-        blank.sort, blank.picked = "number" if is_number(type_) else "text", [*picked[:1]]
-        if not (text := " ".join("".join(blank.picked).split())):
+    def _typed(self, spec: ArgumentField, type_: Type, picked: Sequence[str]) -> tuple[Any] | None:
+        spec.sort, spec.picked = "number" if is_number(type_) else "text", [*picked[:1]]
+        if not (text := " ".join("".join(spec.picked).split())):
             return None
         parts = text.split(",") if isinstance(type_, ListOf) else [text]
         word = Word(tuple(typed_item(it.strip()) for it in parts))
         try:
-            return (self.reader.value(word, type_, f"`{blank.name}`"),)
+            return (self.reader.value(word, type_, f"`{spec.name}`"),)
         except PennonError as error:
-            blank.problem = error.diagnostics[0].title
+            spec.problem = error.diagnostics[0].title
             return None
 
-    def fill(self, parameter: Local, picked: Sequence[str] | None) -> Blank:
-        blank = Blank(parameter.name, "text", describe(parameter.type))
+    def fill(self, parameter: Local, picked: Sequence[str] | None) -> ArgumentField:
+        spec = ArgumentField(
+            parameter.name, "text", describe(parameter.type), [], required=not parameter.default
+        )
         default, among = self._default(parameter), self._among(parameter)
         if default:
-            blank.default = name_of(default[0])
+            spec.default = name_of(default[0])
         if among is None:
-            value = self._typed(blank, parameter.type, picked or ())
+            value = self._typed(spec, parameter.type, picked or ())
         elif isinstance(parameter.type, ListOf):
-            value = self._several(blank, among, picked)
+            value = self._several(spec, among, picked)
         else:
             if default and isinstance(default[0], Record):
-                blank.default = next((n for n, it in among.items() if it == default[0]), "")
-            value = self._one(blank, among, picked or ())
+                spec.default = next((n for n, it in among.items() if it == default[0]), "")
+            value = self._one(spec, among, picked or ())
         if value:
             self.needed = len(self.values) + 1
-        if (value := value or default) and not blank.problem:
+        if (value := value or default) and not spec.problem:
             self.values += value
-            blank.settled = True
-        return blank
+            spec.settled = True
+        return spec
 
     def _failures(self, arguments: Sequence[object]) -> list[str]:
         self.machine.begin()
@@ -247,17 +239,17 @@ def draft_of(
     """
     if (action := session.program.actions.get(name)) is None:
         raise problem(Code.UNKNOWN_NAME, f"there is no action `{name}`")
-    drafter, blanks = _Drafter(session, action, list_numbers), []
+    drafter, fields = _Drafter(session, action, list_numbers), []
     rolls = _roll_labels(session, action)
     for parameter in action.parameters:
-        blanks.append(drafter.fill(parameter, picks.get(parameter.name)))
-        if not blanks[-1].settled:
+        fields.append(drafter.fill(parameter, picks.get(parameter.name)))
+        if not fields[-1].settled:
             # Only some likely values are tried for what is typed, so those may all be refused.
-            is_sure = bool(drafter.values) or blanks[-1].sort == "one"
-            return Draft(blanks, None, None, drafter.refusals() if is_sure else [], rolls)
+            is_sure = bool(drafter.values) or fields[-1].sort == "one"
+            return Draft(fields, None, None, drafter.refusals() if is_sure else [], rolls)
     act = act_of(action, drafter.values[: drafter.needed], session.machine)
     signed = (f"{label} {'+' * it.strip()[:1].isdigit()}{it.strip()}" for label, it in modifiers)
     one_offs = tuple(read_one_off(typed_item(it), session.machine, act) for it in signed)
     act = replace(act, one_offs=one_offs)
     line, forced = (command_text(it, session.program) for it in (act, replace(act, forced=True)))
-    return Draft(blanks, line, forced, drafter.refusals(), rolls)
+    return Draft(fields, line, forced, drafter.refusals(), rolls)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import TypedDict
 
 from ...battle.importing.troop_files import flow
 from ...battle.scenarios.deploy import Deployment
@@ -12,68 +11,24 @@ from ...battle.scenarios.given_values import Given
 from ...battle.scenarios.scenario import Scenario, read_scenario
 from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Value, as_mapping
 from ...compiler.checker.check import check
-from ...compiler.program import tree, types
-from ...compiler.program.declarations import Field, Kind, Program
+from ...compiler.program import types
+from ...compiler.program.declarations import Field, Program
 from ...compiler.sources import library
 from ...compiler.sources.layers import with_rules
 from ...host.disk import DISK
-from ...values.plain import text_of
 from ...values.records import Record
-from .rosters import STRUCTURED, RosterPiece, as_data
+from .field_spec import FieldSpec, PieceOptions, Shelf, TroopTemplate, field_spec, piece_options
+from .rosters import STRUCTURED, as_data
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
 
 
-class Blank(TypedDict):
-    """A field to fill in. It has a `default` only if that is a plain value."""
-
-    name: str
-    about: str
-    type: str
-    needed: bool
-    default: str
-    choices: list[str]
-
-
-class TroopTemplate(RosterPiece):
-    """`without` names the optional fields that it has, and that these rules lack."""
-
-    without: list[str]
-
-
-class Shelf(TypedDict):
-    """`unfit` gives the reason for each of the file's troops that these rules cannot take."""
-
-    file: str
-    title: str
-    troops: list[TroopTemplate]
-    unfit: dict[str, str]
-
-
-class RosterOptions(TypedDict):
-    """The main kind is the first."""
-
-    kinds: dict[str, list[Blank]]
-    side: list[Blank]
-    battle: list[Blank]
-    shelves: list[Shelf]
-
-
-def _blank(field: Field) -> Blank:
-    default, type_ = field.routine.expression if field.routine else None, field.declared
+def _spec(field: Field) -> FieldSpec:
+    """There is no battle yet, so only words can be listed."""
+    type_ = field.declared
     words = type_.words if isinstance(type_, types.Words) else ()
-    return Blank(
-        name=field.name,
-        about=field.description,
-        type=types.written(type_),
-        needed=field.routine is None,
-        default=text_of(default.value) if isinstance(default, tree.Constant) else "",
-        choices=["yes", "no"] if type_ == types.TRUTH else list(words),
-    )
-
-
-def _blanks(kind: Kind) -> list[Blank]:
-    return [_blank(it) for it in kind.stored if not it.built_in]
+    labels = ("yes", "no") if type_ == types.TRUTH else words
+    return field_spec(field, "one" if labels else "text", types.written(type_), labels)
 
 
 def _spelt_out(value: Given) -> object:
@@ -129,17 +84,11 @@ def _shelf(file: str, program: Program) -> Shelf:
     return shelf
 
 
-def muster(rules: Sequence[str], files: Sequence[str]) -> RosterOptions:
+def roster_options(rules: Sequence[str], files: Sequence[str]) -> PieceOptions:
     """`files` are troop files and scenarios. One that cannot be read is left out."""
     program = check(with_rules(DISK, (), rules))
-    kinds = sorted(program.playable_kinds.values(), key=lambda it: it is not program.main)
     shelves = []
     for file in files:
         with contextlib.suppress(PennonError):
             shelves.append(_shelf(file, program))
-    return RosterOptions(
-        kinds={it.name: _blanks(it) for it in kinds},
-        side=_blanks(program.side),
-        battle=_blanks(program.battle),
-        shelves=shelves,
-    )
+    return piece_options(program, _spec, shelves)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from ...battle.commands.arguments import CommandReader, written
 from ...battle.commands.labels import numbered
@@ -15,9 +16,8 @@ from ...battle.scenarios.deploy import Deployment
 from ...battle.scenarios.shipped_troops import shipped_troop_files, with_shipped_troops
 from ...battle.scenarios.yaml_nodes import Mapping, Pairs, Scalar
 from ...battle.session.session import Session
-from ...compiler.program import tree
-from ...compiler.program.declarations import Field, Kind
-from ...compiler.program.types import ListOf, RecordOf, Type, describe, is_number
+from ...compiler.program.declarations import Field
+from ...compiler.program.types import ListOf, RecordOf, describe, is_number
 from ...engine.runtime.snapshot import Ref, detached
 from ...values.plain import brief, text_of
 from ...values.records import Record
@@ -25,19 +25,12 @@ from ..play.details import HeldCondition
 from ..play.reference import first_sentence
 from ..play.status import fields_of
 from .action_form import by_label, typed_item
+from .field_spec import FieldSpec, PieceOptions, Shelf, TroopTemplate, field_spec, piece_options
 from pennon.grammar.diagnostics import PennonError
 
 
-class ValueInput(NamedTuple):
-    """How a value is given. A `literal` is typed as a command has it: a list, or a record."""
-
-    sort: Literal["one", "number", "text", "literal"]
-    hint: str
-    choices: list[str]
-
-
 class SheetRow(NamedTuple):
-    """A field, or a field of one of its records. One that is derived has no `entry`.
+    """A field, or a field of one of its records. One that is derived has no `spec`.
 
     `path` is what follows the piece's name in `set`, and `typed` would set it to what it is.
     """
@@ -46,7 +39,7 @@ class SheetRow(NamedTuple):
     label: str
     text: str
     description: str
-    entry: ValueInput | None = None
+    spec: FieldSpec | None = None
     typed: str = ""
 
 
@@ -61,43 +54,20 @@ class PieceSheet(NamedTuple):
     clocks: list[str]
 
 
-class NewPieceField(NamedTuple):
-    """A field of a new piece. `default` is empty if that is a formula."""
-
-    name: str
-    description: str
-    entry: ValueInput
-    required: bool
-    default: str
-
-
-class TroopOption(NamedTuple):
-    """`fields` names those that it gives."""
-
-    kind: str
-    fields: list[str]
-
-
-class NewPieceOptions(NamedTuple):
-    """The main kind comes first."""
-
-    kinds: dict[str, list[NewPieceField]]
-    troops: dict[str, TroopOption]
-
-
-def _entry(reader: CommandReader, type_: Type) -> ValueInput:
+def _spec(reader: CommandReader, field: Field) -> FieldSpec:
+    hint = describe(type_ := field.declared)
     if isinstance(type_, ListOf | RecordOf):
         commas = ", with commas between" if isinstance(type_, ListOf) else ""
-        return ValueInput("literal", describe(type_) + commas, [])
+        return field_spec(field, "literal", hint + commas)
     if (among := by_label(reader, type_)) is not None:
-        return ValueInput("one", describe(type_), list(among))
-    return ValueInput("number" if is_number(type_) else "text", describe(type_), [])
+        return field_spec(field, "one", hint, among)
+    return field_spec(field, "number" if is_number(type_) else "text", hint)
 
 
 def _stored_row(reader: CommandReader, field: Field, value: Any, path: str, label: str) -> SheetRow:
-    entry = _entry(reader, field.declared)
-    typed = written(detached(value)) if entry.sort == "literal" else text_of(value)
-    return SheetRow(path, label, text_of(value)[:200] or "none", field.description, entry, typed)
+    spec = _spec(reader, field)
+    typed = written(detached(value)) if spec.sort == "literal" else text_of(value)
+    return SheetRow(path, label, text_of(value)[:200] or "none", field.description, spec, typed)
 
 
 def _record_rows(reader: CommandReader, field: Field, value: Any) -> Iterator[SheetRow]:
@@ -131,14 +101,7 @@ def sheet_of(session: Session, group: str, name: str) -> PieceSheet:
     return PieceSheet(shown.kind, shown.notes, rows + parts, [*shown.conditions], known, clocks)
 
 
-def _wanted(reader: CommandReader, field: Field) -> NewPieceField:
-    usual = field.routine.expression if field.routine else None
-    default = text_of(usual.value) if isinstance(usual, tree.Constant) else ""
-    entry = _entry(reader, field.declared)
-    return NewPieceField(field.name, field.description, entry, field.routine is None, default)
-
-
-def _troops(session: Session, name: str) -> TroopOption:
+def _troops(session: Session, name: str) -> TroopTemplate:
     """Raises if they do not fit the rules in force."""
     span, program = typed_item(name).span, session.program
     lines: Pairs = {"like": (Scalar(span, "like"), Scalar(span, name, True))}
@@ -147,19 +110,17 @@ def _troops(session: Session, name: str) -> TroopOption:
     deployment = Deployment(session.scenario, program)
     pairs = deployment.flattened(Mapping(span, lines), name)
     kind = deployment.kind_of(Scalar(span, name), pairs)
-    own = (key for folded, (key, _) in pairs.items() if folded not in ("notes", "conditions"))
-    return TroopOption(kind.name, [deployment.field(kind, key).name for key in own])
+    own = (it for folded, it in pairs.items() if folded not in ("notes", "conditions"))
+    fields = {deployment.field(kind, key).name: value.span.text for key, value in own}
+    return TroopTemplate(name=name, kind=kind.name, fields=fields, without=[])
 
 
-def muster_of(session: Session) -> NewPieceOptions:
-    program, reader, troops = session.program, session.reader(), {}
+def new_piece_options(session: Session) -> PieceOptions:
+    """It has one shelf, of all the troops that `add` could take."""
+    troops = {}
     shipped = shipped_troop_files(session.files) if session.files else ()
     for key, _ in (it for file in (session.scenario, *shipped) for it in file.troops.values()):
         with suppress(PennonError):
             troops[key.text] = _troops(session, key.text)
-
-    def wanted(kind: Kind) -> list[NewPieceField]:
-        return [_wanted(reader, field) for field in kind.stored if not field.built_in]
-
-    kinds = sorted(program.playable_kinds.values(), key=lambda it: it is not program.main)
-    return NewPieceOptions({kind.name: wanted(kind) for kind in kinds}, troops)
+    shelf = Shelf(file="", title="", troops=[*troops.values()], unfit={})
+    return piece_options(session.program, partial(_spec, session.reader()), [shelf])

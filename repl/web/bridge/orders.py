@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any
+from typing import NamedTuple, TypedDict
 
 from .battle import in_hand, veil_in_force
 from .player_view import PlayerView
 from pennon.grammar.command import command_source, quoted
 from pennon.interpreter.api.forms import action_form, menus, sheets
+from pennon.interpreter.api.forms.field_spec import FieldOption, PieceOptions
 from pennon.interpreter.api.play import completion, queries
 from pennon.interpreter.battle.commands import types
 from pennon.interpreter.battle.commands.registry import command_name
 
-__all__ = ["complete", "draft", "line", "menu", "muster", "sheet", "why"]
+__all__ = ["complete", "draft", "line", "menu", "new_piece_options", "sheet", "why"]
 
 _MOST_OFFERS = 100
 
@@ -22,43 +22,49 @@ _MOST_OFFERS = 100
 Part = str | list[str]
 
 
-def _data(value: Any) -> Any:
-    if isinstance(value, tuple) and hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif isinstance(value, action_form.Blank):
-        value = asdict(value)
-    if isinstance(value, dict):
-        return {key: _data(item) for key, item in value.items()}
-    return [_data(item) for item in value] if isinstance(value, list) else value
+class ReasonData(TypedDict):
+    text: str
+    place: str | None
+    because: list[ReasonData]
 
 
-def menu() -> Any:
-    return _data(menus.menu_of(in_hand().session))
+class Completions(NamedTuple):
+    """Each offer would follow the `head`. The `hint` is as `parameter_hint` gives it."""
+
+    head: str
+    offers: list[completion.Completion]
+    hint: list[tuple[bool, str]]
 
 
-def _veil_blank(blank: action_form.Blank, veil: PlayerView, about_hidden: bool) -> None:
-    def choice(it: action_form.ArgumentOption) -> action_form.ArgumentOption:
+def menu() -> menus.Menu:
+    return menus.menu_of(in_hand().session)
+
+
+def _hide_in(field: action_form.ArgumentField, veil: PlayerView, about_hidden: bool) -> None:
+    def choice(it: FieldOption) -> FieldOption:
         is_open = not veil.hides(it.label) and it.side is not None
         return it if is_open else it._replace(detail="" if it.side else veil.text(it.detail))
 
-    blank.choices = [*map(choice, blank.choices)]
+    field.choices = [*map(choice, field.choices)]
     if about_hidden:
-        blank.default = blank.default and veil.text(blank.default)
+        field.default = field.default and veil.text(field.default)
 
 
-def draft(action: str, picks: dict[str, list[str]], modifiers: list[list[str]]) -> Any:
+def draft(
+    action: str, picks: dict[str, list[str]], modifiers: list[list[str]]
+) -> action_form.Draft:
     """`shown` is its line, as far as that may be seen."""
     veil, session = veil_in_force(), in_hand().session
     found = action_form.draft_of(session, action, picks, modifiers, list_numbers=veil is None)
     if not veil:
-        return _data(found) | {"shown": found.line}
+        return found._replace(shown=found.line)
     about_hidden = False
-    for blank in found.blanks:
-        _veil_blank(blank, veil, about_hidden)
-        pieces = {it.label for it in blank.choices if it.side}
-        about_hidden |= any(veil.hides(it) for it in blank.picked if it in pieces)
+    for field in found.fields:
+        _hide_in(field, veil, about_hidden)
+        pieces = {it.label for it in field.choices if it.side}
+        about_hidden |= any(veil.hides(it) for it in field.picked if it in pieces)
     found = found._replace(refusals=[*map(veil.text, found.refusals)])
-    return _data(found) | {"shown": found.line and veil.text(found.line)}
+    return found._replace(shown=found.line and veil.text(found.line))
 
 
 def _word(parts: list[Part]) -> str:
@@ -72,35 +78,32 @@ def line(verb: str, words: list[list[Part]]) -> str:
     )
 
 
-def sheet(group: str, name: str) -> Any:
+def sheet(group: str, name: str) -> sheets.PieceSheet:
     if (veil := veil_in_force()) and veil.hides(name, group):
         raise veil.refusal()
-    return _data(sheets.sheet_of(in_hand().session, group, name))
+    return sheets.sheet_of(in_hand().session, group, name)
 
 
-def muster() -> Any:
-    return _data(sheets.muster_of(in_hand().session))
+def new_piece_options() -> PieceOptions:
+    return sheets.new_piece_options(in_hand().session)
 
 
-def why(about: list[Part]) -> Any:
+def why(about: list[Part]) -> list[ReasonData]:
     """`about` is a command's number, or a piece's field."""
     if veil := veil_in_force():
         raise veil.refusal()
     command = in_hand().read(command_source(line("why", [about])))
     assert isinstance(command, types.WhyCommand | types.WhyField)
-    return queries.data_of(queries.look(in_hand(), command))["reasons"]
+    reasons: list[ReasonData] = queries.data_of(queries.look(in_hand(), command))["reasons"]
+    return reasons
 
 
-def complete(text: str) -> Any:
-    """Each offer would follow the `head`. The `hint` is as `parameter_hint` gives it."""
+def complete(text: str) -> Completions:
     session, veil = in_hand().session, veil_in_force()
     place = completion.place_of(session, text)
     offers = completion.Completer(session).offers(place)[:_MOST_OFFERS]
     seen: Callable[[str], str] = veil.text if veil else str
     if veil:  # Numbers on offer may run up to one that is hidden.
         offers = [it for it in offers if any(map(str.isalpha, it.text))]
-    return {
-        "head": text[: place.start],
-        "offers": [_data(it._replace(description=seen(it.description))) for it in offers],
-        "hint": completion.parameter_hint(place),
-    }
+    shown = [it._replace(description=seen(it.description)) for it in offers]
+    return Completions(text[: place.start], shown, completion.parameter_hint(place))

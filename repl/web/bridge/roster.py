@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from pennon.interpreter.api.files import importing
 from pennon.interpreter.api.forms import roster_options, rosters
-from pennon.interpreter.api.forms.roster_options import RosterOptions
+from pennon.interpreter.api.forms.field_spec import PieceOptions
 from pennon.interpreter.api.forms.rosters import Roster
 
-__all__ = ["muster", "paste", "scenario"]
+__all__ = ["options", "paste", "scenario"]
 
 
 class Pasted(NamedTuple):
@@ -22,8 +22,8 @@ class Pasted(NamedTuple):
     skipped: dict[str, str]
 
 
-def muster(rules: list[str], files: list[str]) -> RosterOptions:
-    return roster_options.muster(rules, files)
+def options(rules: list[str], files: list[str]) -> PieceOptions:
+    return roster_options.roster_options(rules, files)
 
 
 def scenario(roster: Roster, name: str) -> str:

@@ -173,9 +173,9 @@ def advise(subject: str, piece: str, on_progress: OnProgress) -> charts.ChartedA
     return _with_warnings(charts.advice_chart(found.advice, situation.position.sides), [situation])
 
 
-def answer(file: str, line: str, on_progress: OnProgress) -> list[Block]:
+def answer(subject: str, line: str, on_progress: OnProgress) -> list[Block]:
     """What the prompt would print for a typed `odds`, `simulate` or `advise`."""
-    battle = _copy_of(file)
+    battle = _copy_of(subject)
     command = battle.read(command_source(line))
     if isinstance(command, types.Simulate):
         return blocks(answer_view(queries.simulate(battle, command, on_progress=on_progress)))

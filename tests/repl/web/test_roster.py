@@ -28,9 +28,9 @@ def pieces_of(pennon, scenario):
 
 
 def test_troops_and_typed_fields_make_a_scenario(pennon, write):
-    muster = roster.muster(["skirmish"], ["old-school"])
-    assert [it["name"] for it in muster["kinds"]["unit"] if it["needed"]] == ["count", "hp_each"]
-    orcs = next(it for it in muster["shelves"][0]["troops"] if it["name"] == "orcs")
+    options = roster.options(["skirmish"], ["old-school"])
+    assert [it.name for it in options["kinds"]["unit"] if it.required] == ["count", "hp_each"]
+    orcs = next(it for it in options["shelves"][0]["troops"] if it["name"] == "orcs")
     orcs["fields"] |= {"count": " 10 ", "morale": ""}
     hero = {"name": "<b>No: #1", "kind": "character", "fields": {"hp": "12", "damage": "1d8+1"}}
     text = written(["skirmish", "minimum-damage"], orcs, hero, title="yes: no")
@@ -51,7 +51,7 @@ def test_troops_and_typed_fields_make_a_scenario(pennon, write):
     ],
 )
 def test_a_scenarios_pieces_are_copied_whole(scenario, rules, pennon, write):
-    [shelf] = roster.muster(rules, [scenario])["shelves"]
+    [shelf] = roster.options(rules, [scenario])["shelves"]
     assert not shelf["unfit"]
     first, *_, last = shelf["troops"]
     original = pieces_of(pennon, scenario)
@@ -67,9 +67,9 @@ def test_pasted_troops_say_what_was_assumed_skipped_and_gone_without(write):
     assert "left out: poison (attacks)" in pasted["assumed"]["Reed Stalker"]
     assert pasted["skipped"] == {"Fen Light": "line 3: `varies` cannot be read as ac"}
     write("marsh.yaml", pasted["text"])
-    [plain] = roster.muster(["skirmish"], ["marsh.yaml"])["shelves"][0]["troops"]
+    [plain] = roster.options(["skirmish"], ["marsh.yaml"])["shelves"][0]["troops"]
     assert (plain["fields"]["ac"], plain["without"]) == (str(19 - 6), ["weapons"])
-    [armed] = roster.muster(pasted["rules"], ["marsh.yaml"])["shelves"][0]["troops"]
+    [armed] = roster.options(pasted["rules"], ["marsh.yaml"])["shelves"][0]["troops"]
     assert armed["without"] == []
     assert "{name: claw, damage: 1d4, strikes: 2}" in armed["fields"]["weapons"]
 
@@ -79,7 +79,7 @@ def test_a_sheet_is_pasted_for_a_game_that_no_reader_knows(write):
     pasted = as_data(roster.paste(write("pasted", "name,vim\nKay,4\n"), "fields", ["duel.rules"]))
     marsh = as_data(roster.paste(write("marsh", MARSH), None, ["duel.rules"]))
     files = [write("a.yaml", pasted["text"]), write("b.yaml", marsh["text"])]
-    fitting, foreign = roster.muster(["duel.rules"], files)["shelves"]
+    fitting, foreign = roster.options(["duel.rules"], files)["shelves"]
     assert [it["fields"] for it in fitting["troops"]] == [{"vim": "4"}]
     assert foreign["troops"] == []
     assert "Reed Stalker" in foreign["unfit"]
@@ -90,7 +90,7 @@ def test_a_roster_never_runs_on_other_rules_than_those_chosen(write):
         it["path"] for it in as_data(library.catalogue())["described"] if it["name"] == "mobs"
     )
     write("mobs.rules", Path(ships).read_text(encoding="utf-8"))
-    piece = roster.muster([ships], ["the-crypt"])["shelves"][0]["troops"][-1]
+    piece = roster.options([ships], ["the-crypt"])["shelves"][0]["troops"][-1]
     assert "mobs.rules" in written(["mobs.rules"], piece)
     with pytest.raises(PennonError, match=r"would take your `mobs\.rules`"):
         written([ships], piece)

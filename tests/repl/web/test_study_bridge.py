@@ -217,8 +217,10 @@ def test_advice_ranks_a_pieces_choices(record):
 def test_a_typed_study_is_answered_and_leaves_the_battle_as_it_was(record):
     file = record("set Kay.skill = 10\n")
     before = Path(file).read_bytes()
-    assert "red wins    100.0%" in text_of(ask("study.answer", [], file=file, line="simulate 50"))
-    assert "not a study" in ask("study.answer", [], file=file, line="tilt Kay Bors")
+    assert "red wins    100.0%" in text_of(
+        ask("study.answer", [], subject=file, line="simulate 50")
+    )
+    assert "not a study" in ask("study.answer", [], subject=file, line="tilt Kay Bors")
     assert Path(file).read_bytes() == before
 
 

@@ -132,10 +132,10 @@ def test_the_menu_follows_the_constraints():
 
 def test_a_draft_offers_what_is_legal_a_blank_at_a_time():
     found = draft("strike", a="Sir Tor")
-    assert (legal(found["blanks"][-1]), found["line"]) == (["Bors", "Guard 2"], None)
-    assert legal(draft("strike", a="Sir Tor", b="Guard 2")["blanks"][-1]) == ["lance", "mace"]
+    assert (legal(found["fields"][-1]), found["line"]) == (["Bors", "Guard 2"], None)
+    assert legal(draft("strike", a="Sir Tor", b="Guard 2")["fields"][-1]) == ["lance", "mace"]
     found = draft("strike", a="Sir Tor", b="Guard 2", w="mace")
-    assert found["blanks"][-1]["default"] == "0"
+    assert found["fields"][-1]["default"] == "0"
     assert fields(give(found["line"] + " rolled 4 3"))["Guard 2"]["hp"] == 9 - (2 + 3)
 
 
@@ -151,19 +151,19 @@ def test_a_refusal_says_why_and_can_be_overruled():
 def test_lists_words_truths_and_text_reach_the_action():
     cry = 'with "me", rolled 3; <b>'
     found = draft("parade", all_of=["Kay", "Sir Tor"], mood="wary", loud="yes", cry=cry)
-    assert [it["sort"] for it in found["blanks"]] == ["several", "one", "one", "text"]
+    assert [it["sort"] for it in found["fields"]] == ["several", "one", "one", "text"]
     stances = [it["stance"] for it in fields(give(found["line"])).values()]
     assert (stances, rows("Kay")["motto"]["text"]) == (["wary", "wary", "bold", "bold"], cry)
 
 
 def test_a_number_is_chosen_from_its_range_or_typed():
-    assert legal(draft("pray", a="Bors")["blanks"][1]) == ["1", "2", "3"]
+    assert legal(draft("pray", a="Bors")["fields"][1]) == ["1", "2", "3"]
     assert (
         fields(give(draft("wound", a="Kay", amount="2d6")["line"] + " rolled 7"))["Kay"]["hp"] == 13
     )
     wrong = draft("wound", a="Kay", amount="1.5")
     assert wrong["line"] is None
-    assert "whole" in wrong["blanks"][1]["problem"]
+    assert "whole" in wrong["fields"][1]["problem"]
     assert draft("strike", a="Kay", b="Bors", w="mace", bonus="many")["line"] is None
 
 
@@ -254,8 +254,8 @@ def test_every_field_of_any_name_can_be_set_to_what_its_sheet_says(name):
     before = rows(name)
     assert (before["hp"]["text"], before["arms[2].might"]["text"]) == ("6", "2")
     for path, row in before.items():
-        if row["entry"]:
-            is_raw = row["entry"]["sort"] in ("number", "literal")
+        if row["spec"]:
+            is_raw = row["spec"]["sort"] in ("number", "literal")
             order("set", [name, [f".{path}"]], [[row["typed"]] if is_raw else row["typed"]])
     assert rows(name) == before
     order("give", ["blessed"], [["to"]], [name], [["for 2 rounds"]])
@@ -267,9 +267,10 @@ def test_every_field_of_any_name_can_be_set_to_what_its_sheet_says(name):
 
 
 def test_a_new_piece_is_asked_for_what_has_no_default():
-    muster = call("orders.muster")
-    assert [it["name"] for it in muster["kinds"]["knight"] if it["required"]] == ["hp"]
-    assert muster["troops"]["squire"] == {"kind": "knight", "fields": ["hp"]}
+    options = call("orders.new_piece_options")
+    assert [it["name"] for it in options["kinds"]["knight"] if it["required"]] == ["hp"]
+    [squire] = (it for it in options["shelves"][0]["troops"] if it["name"] == "squire")
+    assert (squire["kind"], squire["fields"]) == ("knight", {"hp": "6"})
 
 
 def test_completion_puts_legal_targets_first():
