@@ -67,7 +67,7 @@ test("battles start from what ships, and from files of any sort", async ({ page 
   await test.step("a wrong or huge file is refused, and nothing is kept", async () => {
     const picture = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0, 0);
     for (const [name, data, message] of [
-      ["photo.png", picture, "not UTF-8"],
+      ["photo.png", picture, "is a picture, and not text"],
       ["huge.yaml", "#".repeat(3_000_000), "`huge.yaml` is past the limit of 1,000,000 bytes"],
       ["huge.battle", new Uint8Array(50_000_001), "past the limit of 50,000,000 bytes"],
       ["shopping.battle", "eggs\n", "not a recorded battle"],

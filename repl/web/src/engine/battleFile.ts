@@ -58,33 +58,26 @@ export class BattleFile {
   }
 
   /**
-   * A transcript only grows, except that it may lose a torn end or change its format's one digit.
-   * The digit goes first, so wherever this is cut short the file opens. If it throws, all that
-   * was stored before is still there, and a later call may succeed.
+   * A transcript only grows, except that it may first lose a torn end. If this throws, every whole
+   * command that was stored before is still there, and a later call may succeed.
    */
   store(data: Uint8Array): void {
     const { handle, stored } = this;
-    const shared = Math.min(data.length, stored.length);
-    let [first, last] = [0, shared];
-    while (first < last && data[first] === stored[first]) first++;
-    while (first < last && data[last - 1] === stored[last - 1]) last--;
-    if (first === last && data.length === stored.length) return;
-    if (first < last) this.write(data.subarray(first, last), first);
+    let at = 0;
+    while (at < stored.length && data[at] === stored[at]) at++;
+    if (at === stored.length && at === data.length) return;
     try {
-      if (data.length < stored.length) handle.truncate(data.length);
-      this.write(data.subarray(shared), shared);
+      if (at < stored.length) handle.truncate(at);
+      this.stored = stored.subarray(0, at);
+      if (handle.write(data.subarray(at), { at }) !== data.length - at) {
+        throw new DOMException("only part was written", "QuotaExceededError");
+      }
+      handle.flush();
     } catch (error) {
-      handle.truncate(shared);
+      handle.truncate(at);
       throw error;
     }
     this.stored = data;
-  }
-
-  private write(data: Uint8Array, at: number): void {
-    if (this.handle.write(data, { at }) !== data.length) {
-      throw new DOMException("only part was written", "QuotaExceededError");
-    }
-    this.handle.flush();
   }
 
   /** A file that never came to hold a battle is removed. */

@@ -1,10 +1,15 @@
 // The page's three engines. Each is a Web Worker, started when it is first needed.
 
 import { signal } from "@preact/signals";
+import type { Block, Calls } from "bridge";
 import { proxy, type Remote, wrap } from "comlink";
 import { files, saveFile } from "../store/files";
-import { type Block, Problem } from "./problem";
+import { Problem } from "./problem";
 import type { EngineWorker, Files, OnProgress, Unstored } from "./worker";
+
+export type Call = keyof Calls;
+export type Given<N extends Call> = Calls[N]["given"];
+export type Result<N extends Call> = Calls[N]["result"];
 
 export interface CallOptions {
   /** Files for this call alone, beside the user's own: a battle, or text that is not saved. */
@@ -12,9 +17,6 @@ export interface CallOptions {
   /** The Python function is given this as `on_progress`. */
   onProgress?: OnProgress;
 }
-
-/** What a call that was under way is rejected with, when its engine is stopped. */
-export class Stopped extends Error {}
 
 class Running {
   readonly worker = new Worker("worker.js", { type: "module" });
@@ -76,8 +78,17 @@ export class Engine {
     return (await this.started()).remote;
   }
 
+  /** Loads it ahead of need. If that fails, the first call will say so. */
+  prepare(): void {
+    this.worker().catch(() => {});
+  }
+
   /** Calls `MODULE.FUNCTION` of the bridge. A mistake of the user's is thrown as a `Problem`. */
-  async call<T>(name: string, given: object = {}, options: CallOptions = {}): Promise<T> {
+  async call<N extends Call>(
+    name: N,
+    given: Given<N>,
+    options: CallOptions = {},
+  ): Promise<Result<N>> {
     const running = await this.started();
     const wanted = new Map([...files.peek(), ...Object.entries(options.files ?? {})]);
     const onProgress = options.onProgress && proxy(options.onProgress);
@@ -87,14 +98,14 @@ export class Engine {
     this.unstored.value = reply.unstored;
     running.sent = new Map([...running.sent, ...reply.written]);
     await Promise.all([...reply.written].map((it) => saveFile(...it)));
-    const answer: { value: T; problems?: Block[] } = JSON.parse(reply.json);
+    const answer: { value: Result<N>; problems?: Block[] } = JSON.parse(reply.json);
     if (answer.problems) throw new Problem(answer.problems);
     return answer.value;
   }
 
   /** Ends whatever it is doing. The next call starts it afresh. */
   stop(): void {
-    this.running?.end(new Stopped());
+    this.running?.end(new Error("its engine was stopped"));
     this.running = null;
     this.loaded.value = 0;
   }

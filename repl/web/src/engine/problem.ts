@@ -1,8 +1,4 @@
-/** As in `bridge/blocks.py`. */
-export interface Block {
-  lines: [text: string, styles: string][][];
-  fixed: boolean;
-}
+import type { Block } from "bridge";
 
 /** A mistake of the user's, in the command line's own words. */
 export class Problem extends Error {

@@ -1,34 +1,37 @@
-// Studies queue for the study engine, so that cancelling one never ends another.
+// Calls wait here for their engine. So one that is no longer wanted by then is never made, and
+// cancelling one never ends another.
 
-import { type CallOptions, type Engine, Stopped, sideEngine, studyEngine } from "./engine";
+import {
+  type Call,
+  type CallOptions,
+  type Engine,
+  type Given,
+  sideEngine,
+  studyEngine,
+} from "./engine";
 
 /** Stopping the engine costs seconds, so work that is no longer wanted gets this long to end. */
 const GRACE_MS = 1500;
 
-interface JobOptions extends CallOptions {
+export interface JobOptions extends CallOptions {
+  engine?: Engine;
   cancelled?: AbortSignal;
-  /** Told which engine has taken it up, when it begins. */
+  /** It is short, so once it has begun it is left to end. */
+  isBrief?: boolean;
+  /** Told which engine has taken it up. */
   onBegin?: (engine: Engine) => void;
 }
 
-/** Loads the study engine ahead of need. If that fails, the first study will say so. */
-export const prepareToStudy = (): void => void studyEngine.worker().catch(() => {});
-
 function restart(): void {
   studyEngine.stop();
-  prepareToStudy();
+  studyEngine.prepare();
 }
 
-async function runJob<T>(
-  engine: Engine,
-  name: string,
-  given: object,
-  options: JobOptions,
-): Promise<T> {
-  const { cancelled, onBegin, onProgress } = options;
+async function runJob<T>(engine: Engine, call: () => Promise<T>, options: JobOptions): Promise<T> {
+  const { cancelled, isBrief, onBegin, onProgress } = options;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const stopSoon = () => {
-    if (engine === studyEngine) timer = setTimeout(restart, GRACE_MS);
+    if (engine === studyEngine && !isBrief) timer = setTimeout(restart, GRACE_MS);
   };
   cancelled?.throwIfAborted();
   onBegin?.(engine);
@@ -36,12 +39,10 @@ async function runJob<T>(
   if (onProgress) await worker.lendWebAssembly();
   cancelled?.throwIfAborted();
   cancelled?.addEventListener("abort", stopSoon);
-  try {
-    return await engine.call<T>(name, given, options);
-  } finally {
+  return call().finally(() => {
     cancelled?.removeEventListener("abort", stopSoon);
     clearTimeout(timer);
-  }
+  });
 }
 
 const lastJobs = new Map<Engine, Promise<unknown>>();
@@ -49,22 +50,16 @@ const lastJobs = new Map<Engine, Promise<unknown>>();
 const fighting = new Set<Promise<unknown>>();
 
 /**
- * A call after those before it. Cancelled, it throws `Stopped` at once. One with `onProgress`
- * fights battles, which may take minutes, so the side engine answers the others meanwhile.
+ * A call after those before it, by default on the study engine. One with `onProgress` fights
+ * battles, which may take minutes, so the side engine answers the others meanwhile.
  */
-export function enqueue<T>(name: string, given: object, options: JobOptions = {}): Promise<T> {
-  const engine = fighting.size && !options.onProgress ? sideEngine : studyEngine;
+export function enqueue<N extends Call>(name: N, given: Given<N>, options: JobOptions) {
+  const { engine = fighting.size && !options.onProgress ? sideEngine : studyEngine } = options;
   const before = lastJobs.get(engine) ?? Promise.resolve();
-  const job = before.then(() => runJob<T>(engine, name, given, options));
-  lastJobs.set(
-    engine,
-    job.catch(() => {}),
-  );
+  const job = before.then(() => runJob(engine, () => engine.call(name, given, options), options));
+  const forget = () => fighting.delete(job);
+  lastJobs.set(engine, job.then(forget, forget));
   if (options.onProgress) fighting.add(job);
-  return new Promise<T>((resolve, reject) => {
-    const stopped = () => reject(new Stopped());
-    if (options.cancelled?.aborted) stopped();
-    options.cancelled?.addEventListener("abort", stopped);
-    job.then(resolve, reject);
-  }).finally(() => fighting.delete(job));
+  options.cancelled?.addEventListener("abort", forget);
+  return job;
 }

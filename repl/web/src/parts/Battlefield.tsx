@@ -1,15 +1,18 @@
 // The sides and their pieces, with the fields that the game shows.
 
+import type { HeldCondition, PieceStatus, Plain, StatusAnswer } from "bridge";
 import type { ComponentChildren } from "preact";
-import type { Fields, HeldCondition, PieceStatus, Plain, StatusAnswer } from "../store/standing";
+import { Sentence } from "./Blocks";
 import "./battlefield.css";
 
 const SIDE_COLOURS = 6;
 
+type Fields = PieceStatus["fields"];
+
 /** A name from the rules, as it reads on a label. */
 export const spoken = (name: string): string => name.replaceAll("_", " ");
 
-export function textOf(value: Plain): string {
+function textOf(value: Plain): string {
   if (value === null) return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value)) return value.map(textOf).join(", ");
@@ -23,7 +26,8 @@ export function textOf(value: Plain): string {
 export const outcomeText = (outcome: string): string =>
   outcome === "draw" ? "The battle is a draw" : `Victory: ${outcome}`;
 
-export const sideColour = (index: number) => ({ "--side": `var(--side-${index % SIDE_COLOURS})` });
+export const colourOfSide = (index: number) => `var(--side-${index % SIDE_COLOURS})`;
+export const sideColour = (index: number) => ({ "--side": colourOfSide(index) });
 
 interface StatsProps {
   fields: Fields;
@@ -55,12 +59,16 @@ export function Stats({ fields, before, atDefault = {} }: StatsProps) {
 export const conditionText = ({ name, left }: HeldCondition): string =>
   spoken(name) + (left ? ` (${left})` : "");
 
-export function Conditions({ held }: { held: HeldCondition[] }) {
+function Conditions({ held }: { held: HeldCondition[] }) {
+  return held.map((it) => <span class="field-condition">{conditionText(it)} </span>);
+}
+
+/** How the battle as a whole stands. */
+export function Headline({ status }: { status: StatusAnswer }) {
   return (
     <>
-      {held.map((it) => (
-        <span class="field-condition">{conditionText(it)} </span>
-      ))}
+      {status.headline ? <Sentence text={status.headline} /> : <Stats fields={status.battle} />}{" "}
+      <Conditions held={status.conditions} />
     </>
   );
 }

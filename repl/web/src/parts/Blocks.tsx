@@ -1,4 +1,5 @@
-import type { Block, Problem } from "../engine/problem";
+import type { Block } from "bridge";
+import type { Problem } from "../engine/problem";
 
 type Line = Block["lines"][number];
 
@@ -10,26 +11,22 @@ const isProse = (block: Block, line: Line) =>
 
 /** What the prompt would have printed. It is only ever text. */
 export function Blocks({ blocks }: { blocks: Block[] }) {
-  return (
-    <>
-      {blocks.map((block) => (
-        <div class={block.fixed ? "block fixed" : "block"} tabIndex={block.fixed ? 0 : undefined}>
-          {block.lines.map((line) => (
-            <div class={isProse(block, line) ? "prose" : undefined}>
-              {line.map(([text, styles]) => (
-                <span class={styles}>{text}</span>
-              ))}
-            </div>
+  return blocks.map((block) => (
+    <div class={block.fixed ? "block fixed" : "block"} tabIndex={block.fixed ? 0 : undefined}>
+      {block.lines.map((line) => (
+        <div class={isProse(block, line) ? "prose" : undefined}>
+          {line.map(([text, styles]) => (
+            <span class={styles}>{text}</span>
           ))}
         </div>
       ))}
-    </>
-  );
+    </div>
+  ));
 }
 
 /** Commands and names are `quoted` in the command line's sentences. */
 export function Sentence({ text }: { text: string }) {
-  return <>{text.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
+  return text.split(/`([^`\n]*)`/).map((part, at) => (at % 2 ? <code>{part}</code> : part));
 }
 
 export function ProblemView({ problem }: { problem: Problem | null }) {

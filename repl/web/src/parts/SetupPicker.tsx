@@ -1,15 +1,9 @@
 import "./setup.css";
+import type { FileInfo } from "bridge";
 import { useEffect } from "preact/hooks";
 import { files } from "../store/files";
-import {
-  chooseScenario,
-  described,
-  type FileInfo,
-  houseRulesFor,
-  own,
-  setup,
-  shipped,
-} from "../store/setup";
+import { chooseScenario, described, houseRulesFor, own, setup, shipped } from "../store/setup";
+import { Field, Tick } from "./Field";
 
 interface HouseRulesProps {
   /** The game's title. */
@@ -28,8 +22,7 @@ export function HouseRules({ game, fixed = [], chosen, onChange }: HouseRulesPro
   const brought = chosen.flatMap(
     (name) => described(name)?.rules.filter((it) => it !== name) ?? [],
   );
-  const toggle = (name: string) =>
-    onChange(chosen.includes(name) ? chosen.filter((it) => it !== name) : [...chosen, name]);
+
   return (
     <fieldset class="setup-rules">
       <legend>House rules</legend>
@@ -37,64 +30,57 @@ export function HouseRules({ game, fixed = [], chosen, onChange }: HouseRulesPro
       {rules.map(({ name, title, about }) => {
         const forced = !chosen.includes(name) && [...fixed, ...brought].includes(name);
         return (
-          <label key={name}>
-            <input
-              type="checkbox"
-              checked={forced || chosen.includes(name)}
-              disabled={forced}
-              onChange={() => toggle(name)}
-            />
-            <span>
-              <strong>{title}</strong> {files.value.has(name) && <code>{name}</code>}
-              <small>{about}</small>
-            </span>
-          </label>
+          <Tick key={name} item={name} value={chosen} onChange={onChange} forced={forced}>
+            <strong>{title}</strong> {files.value.has(name) && <code>{name}</code>}
+            <small>{about}</small>
+          </Tick>
         );
       })}
     </fieldset>
   );
 }
 
+interface GameProps {
+  games: FileInfo[];
+  value: string | undefined;
+  onChange: (game: string) => void;
+}
+
+/** A file of the user's shows its name too, since a copy may have kept its original's title. */
+const optionFor = ({ name, title }: FileInfo) => [
+  name,
+  files.value.has(name) ? `${title} (${name})` : title,
+];
+
+export const GameSelect = ({ games, ...rest }: GameProps) => (
+  <Field label="Game" options={games.map(optionFor)} {...rest} />
+);
+
 const isScenario = (it: FileInfo) => it.sort === "scenario";
+
+function Group({ label, scenarios }: { label: string; scenarios: FileInfo[] }) {
+  const options = scenarios
+    .map(optionFor)
+    .map(([name, text]) => <option value={name}>{text}</option>);
+  return options.length > 0 && <optgroup label={label}>{options}</optgroup>;
+}
 
 /** Chooses `setup.scenario`. If none is chosen yet, it takes the first. */
 export function ScenarioSelect() {
   const { scenario } = setup.value;
   const ours = shipped.value.filter(isScenario);
-  const yours = own.value.filter(isScenario);
+
   useEffect(() => {
     if (!scenario && ours[0]) setup.value = { ...setup.peek(), scenario: ours[0].name };
   }, [scenario]);
   return (
-    <label class="field">
-      Scenario
-      <select
-        value={scenario ?? ""}
-        onChange={(event) => chooseScenario(event.currentTarget.value)}
-      >
-        {scenario && !described(scenario) && <option value={scenario}>{scenario}</option>}
-        {yours.length > 0 && (
-          <optgroup label="Your own">
-            {yours.map((it) => (
-              <option key={it.name} value={it.name}>
-                {it.title} ({it.name})
-              </option>
-            ))}
-          </optgroup>
-        )}
-        {[...new Set(ours.map((it) => it.game))].map((game) => (
-          <optgroup key={game} label={game ?? ""}>
-            {ours
-              .filter((it) => it.game === game)
-              .map((it) => (
-                <option key={it.name} value={it.name}>
-                  {it.title}
-                </option>
-              ))}
-          </optgroup>
-        ))}
-      </select>
-    </label>
+    <Field label="Scenario" value={scenario ?? ""} onChange={chooseScenario}>
+      {scenario && !described(scenario) && <option value={scenario}>{scenario}</option>}
+      <Group label="Your own" scenarios={own.value.filter(isScenario)} />
+      {[...new Set(ours.map((it) => it.game))].map((game) => (
+        <Group key={game} label={game ?? ""} scenarios={ours.filter((it) => it.game === game)} />
+      ))}
+    </Field>
   );
 }
 
@@ -110,15 +96,5 @@ export function SetupRules() {
         setup.value = { ...setup.peek(), rules };
       }}
     />
-  );
-}
-
-/** Chooses `setup`: a scenario, and house rules for its game. */
-export function SetupPicker() {
-  return (
-    <div class="stack">
-      <ScenarioSelect />
-      <SetupRules />
-    </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import { tableEngine } from "../engine/engine";
 import { ProblemView } from "../parts/Blocks";
+import { Button } from "../parts/controls";
 import { Battles } from "../screens/battles/Battles";
 import { Print } from "../screens/print/Print";
 import { Replay } from "../screens/replay/Replay";
@@ -8,7 +9,7 @@ import { Rules } from "../screens/rules/Rules";
 import { Study } from "../screens/study/Study";
 import { Table } from "../screens/table/Table";
 import { route, SCREENS, type Screen } from "./route";
-import { started, startingProblem } from "./starting";
+import { started, startingUp } from "./starting";
 import { Unstored } from "./Unstored";
 
 const PARTS: Record<Screen, { label: string; View: ComponentType }> = {
@@ -30,19 +31,12 @@ function Loading() {
 }
 
 function StartingProblem() {
-  const dismiss = () => {
-    startingProblem.value = null;
-  };
   return (
-    startingProblem.value && (
+    startingUp.problem.value && (
       <div class="banner">
-        <ProblemView problem={startingProblem.value} />
-        <button type="button" onClick={() => location.reload()}>
-          Try again
-        </button>
-        <button type="button" onClick={dismiss}>
-          Dismiss
-        </button>
+        <ProblemView problem={startingUp.problem.value} />
+        <Button onClick={() => location.reload()}>Try again</Button>
+        <Button onClick={startingUp.clear}>Dismiss</Button>
       </div>
     )
   );

@@ -1,5 +1,5 @@
-import { useEffect } from "preact/hooks";
 import { tableEngine } from "../engine/engine";
+import { Button, useWindowEvent } from "../parts/controls";
 import { storeBattlesAgain } from "../store/battle";
 import { download, files, storeFilesAgain, unstoredFiles } from "../store/files";
 import { readBattle } from "../store/stored";
@@ -14,32 +14,25 @@ function cause(errors: string[]): string {
 export function Unstored() {
   const battles = tableEngine.unstored.value;
   const names = [...battles.keys(), ...unstoredFiles.value];
-  const atRisk = names.length > 0;
 
-  useEffect(() => {
-    const warn = (event: Event) => event.preventDefault();
-    if (atRisk) addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [atRisk]);
+  return names.length > 0 && <Warning names={names} errors={[...battles.values()]} />;
+}
 
+function Warning({ names, errors }: { names: string[]; errors: string[] }) {
+  useWindowEvent("beforeunload", (event) => event.preventDefault());
   const save = async (name: string) =>
     download(name, files.peek().get(name) ?? (await readBattle(name)));
-
-  if (!atRisk) return null;
   return (
     <div class="banner" role="alert">
       <p>
-        <strong>Not saved.</strong> {cause([...battles.values()])} Download your work before you
-        close the page.
+        <strong>Not saved.</strong> {cause(errors)} Download your work before you close the page.
       </p>
       {names.map((name) => (
-        <button key={name} type="button" onClick={() => save(name)}>
+        <Button key={name} onClick={() => save(name)}>
           Download {name}
-        </button>
+        </Button>
       ))}
-      <button type="button" onClick={() => storeBattlesAgain().then(storeFilesAgain)}>
-        Try again
-      </button>
+      <Button onClick={() => storeBattlesAgain().then(storeFilesAgain)}>Try again</Button>
     </div>
   );
 }

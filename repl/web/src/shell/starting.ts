@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { tableEngine } from "../engine/engine";
-import { Problem } from "../engine/problem";
+import { Task } from "../engine/task";
 import { battleOfThisTab, resumeBattle } from "../store/battle";
 import { loadFiles } from "../store/files";
 import { storedBattles } from "../store/stored";
@@ -10,7 +10,7 @@ import { keepOffline } from "./offline";
 import { replaceScreen, route } from "./route";
 
 export const started = signal(false);
-export const startingProblem = signal<Problem | null>(null);
+export const startingUp = new Task();
 
 let starting = Promise.resolve();
 
@@ -33,11 +33,7 @@ async function takeUpBattle(): Promise<void> {
 }
 
 async function load(): Promise<void> {
-  try {
-    await Promise.all([tableEngine.worker(), loadFiles().then(takeUpBattle)]);
-  } catch (error) {
-    startingProblem.value = Problem.from(error);
-  }
+  await startingUp.run(() => Promise.all([tableEngine.worker(), loadFiles().then(takeUpBattle)]));
   started.value = true;
   keepOffline();
 }

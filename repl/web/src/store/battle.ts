@@ -1,13 +1,13 @@
 // The battle in hand. The worker has stored each command by the time that it is shown here.
 
 import { batch, signal } from "@preact/signals";
+import type { BattleStatus, ChoiceData, LogEntry, Reply, RollData } from "bridge";
 import type { Remote } from "comlink";
 import { tableEngine } from "../engine/engine";
 import { Problem } from "../engine/problem";
 import type { EngineWorker } from "../engine/worker";
 import { download, files, freeName } from "./files";
 import { note, recall } from "./remembered";
-import type { BattleStatus, LogEntry, Question, Reply } from "./standing";
 import {
   forgetSummary,
   inAnotherTab,
@@ -25,7 +25,9 @@ export const battleName = signal<string | null>(null);
 export const standing = signal<BattleStatus | null>(null);
 export const log = signal<LogEntry[]>([]);
 /** What a command is waiting to be told, with its story so far. */
-export const asking = signal<{ question: Question; soFar: LogEntry | null } | null>(null);
+export const asking = signal<{ question: RollData | ChoiceData; soFar: LogEntry | null } | null>(
+  null,
+);
 /** Whether a long command, such as `auto to end`, is under way. */
 export const playing = signal(false);
 
@@ -41,18 +43,19 @@ function show(reply: Reply): Reply {
   return reply;
 }
 
-async function send(call: string, given: object = {}): Promise<Reply> {
-  const reply = show(await tableEngine.call<Reply>(call, given));
-  return reply.paused ? send("battle.proceed") : reply;
+/** Sees a command through, however often it pauses. */
+async function follow(call: Promise<Reply>): Promise<Reply> {
+  const reply = show(await call);
+  return reply.paused ? follow(tableEngine.call("battle.proceed", {})) : reply;
 }
 
-export const give = (line: string) => send("battle.give", { line });
-export const answer = (text: string) => send("battle.answer", { text });
-export const cancel = () => send("battle.cancel");
+export const give = (line: string) => follow(tableEngine.call("battle.give", { line }));
+export const answer = (text: string) => follow(tableEngine.call("battle.answer", { text }));
+export const cancel = () => follow(tableEngine.call("battle.cancel", {}));
 
 /** Keeps one side's numbers off the table, or nobody's. */
 export async function hide(side: string | null): Promise<void> {
-  const reply = await tableEngine.call<Reply>("battle.hide", { side });
+  const reply = await tableEngine.call("battle.hide", { side });
   batch(() => {
     log.value = [];
     show(reply);
@@ -97,11 +100,9 @@ async function takeUp(name: string | null, reply: Reply | null): Promise<void> {
 }
 
 async function putDown(): Promise<void> {
-  await tableEngine.call("battle.close");
+  await tableEngine.call("battle.close", {});
   await takeUp(null, null);
 }
-
-export const closeBattle = (): Promise<void> => changing(putDown);
 
 async function claimName(
   worker: Remote<EngineWorker>,
@@ -123,7 +124,7 @@ async function claimName(
 
 // If any of the next three fails, the battle in hand is as it was, and nothing has been stored.
 
-export const startBattle = (scenario: string, rules: string[], seed?: string): Promise<void> =>
+export const startBattle = (scenario: string, rules: string[], seed = ""): Promise<void> =>
   changing(async (worker) => {
     const file = await claimName(worker, scenario, null);
     await takeUp(file, await tableEngine.call("battle.start", { scenario, rules, file, seed }));
@@ -141,7 +142,7 @@ export const resumeBattle = (file: string): Promise<void> =>
 export const adoptBattle = (name: string, data: Uint8Array): Promise<void> =>
   changing(async (worker) => {
     const file = await claimName(worker, name, data);
-    await takeUp(file, await tableEngine.call("battle.resume", { file }));
+    await takeUp(file, await tableEngine.call("battle.resume", { file, own_rules: [] }));
   });
 
 export const deleteBattle = (name: string): Promise<void> =>
@@ -166,6 +167,4 @@ export async function transcript(): Promise<Uint8Array> {
 export const battleData = (name: string): Promise<Uint8Array> =>
   name === battleName.peek() ? transcript() : readBattle(name);
 
-export async function downloadBattle(): Promise<void> {
-  download(battleName.peek() ?? "", await transcript());
-}
+export const downloadBattle = async (name: string) => download(name, await battleData(name));

@@ -41,8 +41,10 @@ export async function loadFiles(): Promise<void> {
   }
 }
 
+export const encoded = (text: string): Uint8Array => new TextEncoder().encode(text);
+
 export const saveFile = (name: string, data: Uint8Array | string): Promise<void> =>
-  change(name, typeof data === "string" ? new TextEncoder().encode(data) : data);
+  change(name, typeof data === "string" ? encoded(data) : data);
 
 export const removeFile = (name: string): Promise<void> => change(name, null);
 
@@ -67,7 +69,7 @@ export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
 
 /** Saves it under a free name, unless the user has just this already. Gives the name. */
 export async function saveNewFile(wanted: string, text: string): Promise<string> {
-  const data = new TextEncoder().encode(text);
+  const data = encoded(text);
   const same = [...files.peek()].find(([, it]) => sameBytes(it, data));
   if (same) return same[0];
   const name = freeName(wanted);

@@ -1,26 +1,13 @@
 // Files that the user opens. None replaces anything that the browser has.
 
+import type { AddedFileData, AddedFilesData } from "bridge";
 import { readyEngine } from "../engine/engine";
-import type { Block } from "../engine/problem";
 import { freeName, saveFile } from "./files";
-import { catalogue, type FileInfo } from "./setup";
+import { catalogue } from "./setup";
 
 export interface Opened {
   name: string;
   data: Uint8Array;
-}
-
-/** As in `bridge/library.py`. */
-export interface AddedFileData {
-  given: string;
-  file: FileInfo;
-  data: string | null;
-  uses: string[];
-}
-
-export interface AddedFilesData {
-  arrivals: AddedFileData[];
-  errors: Block[];
 }
 
 /** Of a huge file, it reads only enough for the engine to see that it is too large. */

@@ -1,39 +1,14 @@
 // What there is to choose from, and what has been chosen for the next battle or study.
 
 import { computed, effect, signal } from "@preact/signals";
-import { readyEngine } from "../engine/engine";
+import type { FileInfo } from "bridge";
+import { type Result, readyEngine } from "../engine/engine";
+import { enqueue } from "../engine/queue";
+import { Task } from "../engine/task";
 import { files, removeFile } from "./files";
 import { remembered } from "./remembered";
 
-declare const CATALOGUE: { value: Catalogue };
-
-export interface ShippedRules {
-  name: string;
-  description: string;
-  /** What a house rule is for. */
-  game: string | null;
-}
-
-/** As in `interpreter/api/describing.py`. */
-export interface FileInfo {
-  name: string;
-  path: string;
-  title: string;
-  sort: "game" | "house rule" | "scenario" | "troops" | "reader" | "other";
-  about: string;
-  game: string | null;
-  rules: string[];
-  sides: string[];
-}
-
-/** As in `bridge/library.py`. */
-export interface Catalogue {
-  readers: ShippedRules[];
-  battles: [{ name: string; commands: number }, string][];
-  described: FileInfo[];
-  most_file_bytes: number;
-  most_battle_bytes: number;
-}
+declare const CATALOGUE: { value: Result<"library.catalogue"> };
 
 /** Each name is as the command line takes it: one that ships, or a file of the user's. */
 export interface Setup {
@@ -74,38 +49,38 @@ effect(() => {
 });
 
 let stopDescribing = () => {};
-let describing = Promise.resolve();
+/** Whatever needs the engine next will say what is wrong with it, so no problem here is shown. */
+const describing = new Task<void>();
 
 /** The user's files. They are read again after each change, but only while a screen shows them. */
 export const own = signal<FileInfo[]>([], {
   watched() {
     stopDescribing = effect(() => {
-      // One at a time, and only the latest, or else each keystroke in a file would queue one.
-      const version = files.value;
-      describing = describing.then(() =>
-        files.peek() === version ? describe(version) : undefined,
-      );
+      const names = [...files.value.keys()].sort();
+      describing.replace((cancelled) => describe(names, cancelled));
     });
   },
   unwatched: () => stopDescribing(),
 });
 
-async function describe(version: ReadonlyMap<string, Uint8Array>): Promise<void> {
-  const names = [...version.keys()].sort();
-  const found = await readyEngine()
-    .call<FileInfo[]>("library.describe", { names })
-    .catch(() => null); // Whatever needs the engine next will say what is wrong with it.
-  if (found && files.peek() === version) own.value = found;
+async function describe(names: string[], cancelled: AbortSignal): Promise<void> {
+  const found = await enqueue("library.describe", { names }, { engine: readyEngine(), cancelled });
+  if (!cancelled.aborted) own.value = found;
 }
+
+/** The user's files of one sort, and then those that ship. */
+export const filesOfSort = (sort: FileInfo["sort"]): FileInfo[] =>
+  [...own.value, ...shipped.value].filter((it) => it.sort === sort);
 
 export const described = (name: string | null): FileInfo | undefined =>
   [...own.value, ...shipped.value].find((it) => it.name === name);
 
+export const titlesOf = (names: string[]): string[] =>
+  names.map((it) => described(it)?.title ?? it);
+
 /** Those of the house rules that are for the game of this title, or for any. */
 export const houseRulesFor = (game: string | null): FileInfo[] =>
-  [...own.value, ...shipped.value].filter(
-    (it) => it.sort === "house rule" && (it.game === null || it.game === game),
-  );
+  filesOfSort("house rule").filter((it) => it.game === null || it.game === game);
 
 /** Chooses a scenario, and keeps such of the chosen house rules as fit its game. */
 export function chooseScenario(scenario: string): void {

@@ -1,11 +1,11 @@
 // The battles that this browser has, and a note of each to list it by.
 
+import type { BattleStatus } from "bridge";
 import { battlesFolder, isLocked } from "../engine/battleFile";
 import { tableEngine } from "../engine/engine";
 import { Problem } from "../engine/problem";
 import { sameBytes } from "./files";
 import { note, recall } from "./remembered";
-import type { BattleStatus } from "./standing";
 
 /** `ownRules` stays out of the transcript: a stranger's must not name the user's files. */
 export interface Summary {

@@ -1,14 +1,52 @@
 import "./battles.css";
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { Button, QuietButton } from "../../parts/controls";
 import { offline } from "../../shell/offline";
 import { route } from "../../shell/route";
-import { chooseScenario } from "../../store/setup";
+import { downloadFile, files } from "../../store/files";
+import { chooseScenario, own } from "../../store/setup";
+import { editAddress, isEditable } from "../rules/ownFiles";
+import { DeleteFileDialog } from "./DeleteDialog";
 import { Opener } from "./Opener";
-import { OwnFiles } from "./OwnFiles";
 import { Roster } from "./roster/Roster";
-import { Scenarios } from "./Scenarios";
-import { StartDialog } from "./StartDialog";
+import { Scenarios, StartDialog } from "./Scenarios";
 import { StoredBattles } from "./StoredBattles";
+
+function About({ name }: { name: string }) {
+  const file = own.value.find((it) => it.name === name);
+  const facts = new Set([file?.sort, file?.title, file?.game].filter((it) => it && it !== name));
+  return <small>{[...facts].join(" · ")}</small>;
+}
+
+function OwnFiles() {
+  const [name, doom] = useState<string | null>(null);
+
+  if (files.value.size === 0) return null;
+  return (
+    <section class="sheet" aria-labelledby="battles-files">
+      <h2 id="battles-files">Your files</h2>
+      <ul class="battles-list">
+        {[...files.value.keys()].sort().map((it) => (
+          <li key={it} aria-label={it}>
+            <div>
+              <strong>{it}</strong> <About name={it} />
+            </div>
+            <div class="row">
+              {isEditable(it) && (
+                <a class="button" href={editAddress(it)}>
+                  Edit
+                </a>
+              )}
+              <Button onClick={() => downloadFile(it)}>Download</Button>
+              <QuietButton onClick={() => doom(it)}>Delete</QuietButton>
+            </div>
+          </li>
+        ))}
+      </ul>
+      {name && <DeleteFileDialog name={name} onClose={() => doom(null)} />}
+    </section>
+  );
+}
 
 const OFFLINE = {
   coming: "",
@@ -20,10 +58,10 @@ const OFFLINE = {
 export const Battles = () => (route.value.detail === "roster" ? <Roster /> : <Home />);
 
 function Home() {
-  const chosen = useSignal<string | null>(null);
+  const [chosen, setChosen] = useState<string | null>(null);
   const choose = (scenario: string | null) => {
     if (scenario) chooseScenario(scenario);
-    chosen.value = scenario;
+    setChosen(scenario);
   };
   return (
     <div class="stack">
@@ -48,7 +86,7 @@ function Home() {
           Licences
         </a>
       </footer>
-      {chosen.value && <StartDialog scenario={chosen.value} onClose={() => choose(null)} />}
+      {chosen && <StartDialog scenario={chosen} onClose={() => choose(null)} />}
     </div>
   );
 }

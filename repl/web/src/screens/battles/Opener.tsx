@@ -1,17 +1,15 @@
 // Opens any files at all, and says what became of each.
 
 import { useSignal } from "@preact/signals";
+import type { AddedFileData, AddedFilesData } from "bridge";
 import { Problem } from "../../engine/problem";
+import { useAction } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
-import { Dialog } from "../../parts/Dialog";
-import { OpenFiles } from "../../parts/OpenFiles";
-import { useTask } from "../../parts/task";
+import { Button, Dialog, OpenFiles, PrimaryButton } from "../../parts/controls";
 import { goTo } from "../../shell/route";
 import { untilStarted } from "../../shell/starting";
 import { adoptBattle, battleName, resumeBattle } from "../../store/battle";
 import {
-  type AddedFileData,
-  type AddedFilesData,
   admit,
   isBattle,
   keep,
@@ -80,9 +78,7 @@ function Admitted({ admission: { arrivals, errors }, onKeep, onScenario }: Admit
           Not kept: {arrivals.map((it) => it.given).join(", ")}. A scenario must be opened together
           with any rules and troops of its own.
         </p>
-        <button type="button" onClick={onKeep}>
-          Keep anyway
-        </button>
+        <Button onClick={onKeep}>Keep anyway</Button>
       </div>
     );
   }
@@ -95,9 +91,7 @@ function Admitted({ admission: { arrivals, errors }, onKeep, onScenario }: Admit
             <small>{fateOf(it)}</small>
           </div>
           {it.file.sort === "scenario" && (
-            <button type="button" class="primary" onClick={() => onScenario(it.file.name)}>
-              Play
-            </button>
+            <PrimaryButton onClick={() => onScenario(it.file.name)}>Play</PrimaryButton>
           )}
         </li>
       ))}
@@ -106,7 +100,7 @@ function Admitted({ admission: { arrivals, errors }, onKeep, onScenario }: Admit
 }
 
 function BattleFate({ file, result }: BattleReport) {
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useAction();
   const replay = () => run(() => view(file, [], Infinity).then(() => goTo("replay")));
   return (
     <li>
@@ -118,16 +112,16 @@ function BattleFate({ file, result }: BattleReport) {
       </div>
       {result instanceof Problem && <ProblemView problem={problem.value ?? result} />}
       {result instanceof Problem && startsAsBattle(file.data) && (
-        <button type="button" disabled={busy.value} onClick={replay}>
+        <Button disabled={busy.value} onClick={replay}>
           Replay what is sound
-        </button>
+        </Button>
       )}
     </li>
   );
 }
 
 export function Opener({ onScenario }: { onScenario: (scenario: string) => void }) {
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useAction();
   const report = useSignal<Report | null>(null);
   const close = () => {
     report.value = problem.value = null;

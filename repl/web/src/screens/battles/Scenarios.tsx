@@ -1,5 +1,15 @@
+import type { FileInfo } from "bridge";
+import { useState } from "preact/hooks";
+import { useAction } from "../../engine/task";
 import { sideColour } from "../../parts/Battlefield";
-import { type FileInfo, gamesByScenarios, own } from "../../store/setup";
+import { ProblemView } from "../../parts/Blocks";
+import { Button, Dialog, Form, Submit } from "../../parts/controls";
+import { Field } from "../../parts/Field";
+import { SetupRules } from "../../parts/SetupPicker";
+import { goTo } from "../../shell/route";
+import { started, untilStarted } from "../../shell/starting";
+import { startBattle } from "../../store/battle";
+import { described, gamesByScenarios, own, setup, titlesOf } from "../../store/setup";
 
 type OnChoose = (scenario: string) => void;
 
@@ -20,7 +30,7 @@ function Shelf({ title, about, scenarios, withFiles, onChoose }: ShelfProps) {
       {about && <p class="dim">{about}</p>}
       <div class="battles-choices">
         {scenarios.map((it) => (
-          <button key={it.name} type="button" onClick={() => onChoose(it.name)}>
+          <Button key={it.name} onClick={() => onChoose(it.name)}>
             <strong>{it.title}</strong>{" "}
             <small>
               {it.sides.map((side, index) => (
@@ -30,7 +40,7 @@ function Shelf({ title, about, scenarios, withFiles, onChoose }: ShelfProps) {
               ))}
             </small>
             {withFiles && <small>{[it.name, it.game].filter(Boolean).join(" · ")}</small>}
-          </button>
+          </Button>
         ))}
       </div>
     </div>
@@ -53,5 +63,46 @@ export function Scenarios({ onChoose }: { onChoose: OnChoose }) {
         ))}
       </div>
     </section>
+  );
+}
+
+export function StartDialog({ scenario, onClose }: { scenario: string; onClose: () => void }) {
+  const task = useAction();
+  const [seed, setSeed] = useState("");
+  const about = described(scenario);
+  const { rules } = setup.value;
+
+  const start = async () => {
+    await untilStarted();
+    await startBattle(scenario, rules, seed.trim());
+    goTo("table");
+  };
+  const label = (
+    <>
+      Seed <small class="dim">(optional) The same number gives the same dice.</small>
+    </>
+  );
+
+  return (
+    <Dialog title={about?.title ?? scenario} onClose={onClose}>
+      <Form onSubmit={() => task.run(start)}>
+        <div class="dim">
+          {about?.game && <div>{`${about.game}: ${about.sides.join(" against ")}`}</div>}
+          House rules chosen: {titlesOf(rules).join(", ") || "none"}
+        </div>
+        <div class="row">
+          <Submit class="primary battles-go" disabled={task.busy.value}>
+            Start
+          </Submit>
+          <a class="button" href="#study">
+            See who would win
+          </a>
+        </div>
+        {task.busy.value && !started.value && <p role="status">Waiting for the engine to load…</p>}
+        <ProblemView problem={task.problem.value} />
+        <Field label={label} inputMode="numeric" value={seed} onChange={setSeed} />
+        <SetupRules />
+      </Form>
+    </Dialog>
   );
 }

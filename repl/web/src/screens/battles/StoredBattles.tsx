@@ -1,18 +1,16 @@
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { useAction } from "../../engine/task";
 import { outcomeText } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
-import { commandsText, useStoredBattles, whenText } from "../../parts/stored";
-import { useTask } from "../../parts/task";
+import { Button, PrimaryButton, QuietButton } from "../../parts/controls";
+import { plural, useStoredBattles, whenText } from "../../parts/stored";
 import { addressOf, goTo } from "../../shell/route";
 import { untilStarted } from "../../shell/starting";
-import { battleData, battleName, deleteBattle, resumeBattle } from "../../store/battle";
-import { download } from "../../store/files";
+import { battleName, deleteBattle, downloadBattle, resumeBattle } from "../../store/battle";
 import type { StoredBattle } from "../../store/stored";
 import { DeleteDialog } from "./DeleteDialog";
 
 const FEW = 3;
-
-const save = async (name: string) => download(name, await battleData(name));
 
 async function resume(name: string): Promise<void> {
   await untilStarted();
@@ -20,10 +18,12 @@ async function resume(name: string): Promise<void> {
   goTo("table");
 }
 
+const remove = (name: string) => untilStarted().then(() => deleteBattle(name));
+
 function Row({ battle, onDelete }: { battle: StoredBattle; onDelete: () => void }) {
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useAction();
   const { name, summary } = battle;
-  const facts = [name, summary && commandsText(summary.played), whenText(battle)];
+  const facts = [name, summary && plural(summary.played, "command"), whenText(battle)];
   return (
     <li aria-label={name}>
       <div>
@@ -33,23 +33,14 @@ function Row({ battle, onDelete }: { battle: StoredBattle; onDelete: () => void 
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </div>
       <div class="row">
-        <button
-          type="button"
-          class="primary"
-          disabled={busy.value}
-          onClick={() => run(() => resume(name))}
-        >
+        <PrimaryButton disabled={busy.value} onClick={() => run(() => resume(name))}>
           Resume
-        </button>
+        </PrimaryButton>
         <a class="button" href={addressOf("replay", name)}>
           Replay
         </a>
-        <button type="button" onClick={() => run(() => save(name))}>
-          Download
-        </button>
-        <button type="button" class="quiet" onClick={onDelete}>
-          Delete
-        </button>
+        <Button onClick={() => run(() => downloadBattle(name))}>Download</Button>
+        <QuietButton onClick={onDelete}>Delete</QuietButton>
       </div>
       <ProblemView problem={problem.value} />
     </li>
@@ -58,14 +49,11 @@ function Row({ battle, onDelete }: { battle: StoredBattle; onDelete: () => void 
 
 export function StoredBattles() {
   const { battles, refresh } = useStoredBattles();
-  const all = useSignal(false);
-  const doomed = useSignal<string | null>(null);
-  const doom = (name: string | null) => {
-    doomed.value = name;
-  };
+  const [all, setAll] = useState(false);
+  const [name, doom] = useState<string | null>(null);
   if (!battles?.length) return null;
-  const name = doomed.value;
-  const shown = battles.filter((it, at) => all.value || at < FEW || it.name === battleName.value);
+
+  const shown = battles.filter((it, at) => all || at < FEW || it.name === battleName.value);
   return (
     <section class="sheet" aria-labelledby="battles-stored">
       <h2 id="battles-stored">Your battles</h2>
@@ -79,24 +67,15 @@ export function StoredBattles() {
         ))}
       </ul>
       {battles.length > FEW && (
-        <button
-          type="button"
-          onClick={() => {
-            all.value = !all.value;
-          }}
-        >
-          {all.value ? "Show fewer" : `Show all ${battles.length}`}
-        </button>
+        <Button onClick={() => setAll(!all)}>
+          {all ? "Show fewer" : `Show all ${battles.length}`}
+        </Button>
       )}
       {name && (
         <DeleteDialog
           name={name}
-          onDownload={() => save(name)}
-          onDelete={() =>
-            untilStarted()
-              .then(() => deleteBattle(name))
-              .then(refresh)
-          }
+          onDownload={() => downloadBattle(name)}
+          onDelete={() => remove(name).then(refresh)}
           onClose={() => doom(null)}
         />
       )}

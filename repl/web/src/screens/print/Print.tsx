@@ -1,17 +1,19 @@
 import { signal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
+import { useQuery, type Work } from "../../engine/task";
 import { Blocks, ProblemView } from "../../parts/Blocks";
+import { Button, PrimaryButton, useWindowEvent } from "../../parts/controls";
+import { boundTo } from "../../parts/Field";
 import { HouseRules } from "../../parts/SetupPicker";
 import { battleName, standing } from "../../store/battle";
 import { download, files, freeName } from "../../store/files";
 import { houseRulesFor, setup } from "../../store/setup";
-import { dependenciesOf, useAsking } from "../study/asking";
 import { currentTab, Tabs } from "../study/controls";
-import { Job } from "../study/job";
 import { Progress } from "../study/Outcome";
+import { StudyTask, type Topic } from "../study/studying";
 import {
-  about,
   BattleInHand,
+  dependenciesOf,
   hasBattle,
   NoBattle,
   SetupFields,
@@ -19,21 +21,52 @@ import {
   SubjectFields,
   subject,
   titleOf,
+  topicOf,
 } from "../study/subject";
-import { Preview, type Printed } from "./Preview";
 import "./print.css";
+import type { Printed } from "bridge";
+import type { RefObject } from "preact";
+
+/** The frame has this page's policy, which allows styles only through the object model. */
+function dress(frame: HTMLIFrameElement, css: string): void {
+  const inner = frame.contentWindow as (Window & typeof globalThis) | null;
+  if (!inner) return;
+  const sheet = new inner.CSSStyleSheet();
+  sheet.replaceSync(css);
+  inner.document.adoptedStyleSheets = [sheet];
+  for (const it of inner.document.querySelectorAll<HTMLElement>("[data-style]")) {
+    it.style.cssText = it.dataset.style ?? "";
+  }
+  frame.classList.add("dressed");
+}
+
+interface PreviewProps {
+  page: Printed;
+  frame: RefObject<HTMLIFrameElement | null>;
+}
+
+/** It is a frame where no script can run. */
+function Preview({ page, frame }: PreviewProps) {
+  return (
+    <iframe
+      key={page.html}
+      ref={frame}
+      class="print-preview"
+      title="Preview"
+      sandbox="allow-same-origin allow-modals"
+      srcdoc={page.bare}
+      onLoad={(event) => dress(event.currentTarget, page.css)}
+    />
+  );
+}
 
 interface Page {
   name: string;
   label: string;
   purpose: string;
-  call: string;
-  given?: object;
   /** If it cannot be about either. */
   only?: Subject;
-  /** As in a `Request`. */
-  battles?: null;
-  job: Job<Printed>;
+  task: StudyTask<Printed>;
 }
 
 const PAGES: [Page, ...Page[]] = [
@@ -41,34 +74,27 @@ const PAGES: [Page, ...Page[]] = [
     name: "rulebook",
     label: "Rulebook",
     purpose: "The rules in force, in plain English, with each house rule marked.",
-    call: "pages.rulebook",
-    given: { brief: false },
-    job: new Job(),
+    task: new StudyTask(),
   },
   {
     name: "crib-sheet",
     label: "Crib sheet",
     purpose: "What the players need at the table, on one page.",
-    call: "pages.rulebook",
-    given: { brief: true },
-    job: new Job(),
+    task: new StudyTask(),
   },
   {
     name: "cards",
     label: "Cards",
     purpose: "A card for each piece of a scenario, with boxes to tick.",
-    call: "pages.cards",
     only: "setup",
-    job: new Job(),
+    task: new StudyTask(),
   },
   {
     name: "report",
     label: "Report",
     purpose: "The story of the battle in hand, with its tide and its turning points.",
-    call: "pages.report",
     only: "battle",
-    battles: null,
-    job: new Job(),
+    task: new StudyTask(),
   },
 ];
 
@@ -82,15 +108,12 @@ function whatIf(): string[] {
 }
 
 function ReportFields() {
-  const tick = (rules: string[]) => {
-    ticked.value = rules;
-  };
   return (
     <>
       <BattleInHand />
       <details class="study-more">
         <summary>What if: {whatIf().map(titleOf).join(", ") || "no other rules"}</summary>
-        <HouseRules game={gameInHand()} chosen={whatIf()} onChange={tick} />
+        <HouseRules game={gameInHand()} chosen={whatIf()} onChange={boundTo(ticked).onChange} />
       </details>
     </>
   );
@@ -101,29 +124,29 @@ function fileName(page: Page, which: Subject): string {
   return freeName(`${source.replace(/^.*\/|\.\w+$/g, "").slice(0, 40)}-${page.name}.html`, []);
 }
 
-/** The browser's own shortcut would print the whole screen. */
-function usePrintKey(print: () => void): void {
-  useEffect(() => {
-    const listen = (event: KeyboardEvent) => {
-      if (event.key !== "p" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      print();
-    };
-    addEventListener("keydown", listen);
-    return () => removeEventListener("keydown", listen);
-  }, []);
+function workFor({ name, task }: Page, topic: Topic): Work<Printed> {
+  if (name === "cards") return task.work("pages.cards", topic, {});
+  if (name === "report") return task.work("pages.report", { ...topic, rules: whatIf() }, {}, null);
+  return task.work("pages.rulebook", topic, { brief: name === "crib-sheet" });
 }
 
 function Press({ page }: { page: Page }) {
-  const { job, call, only, battles } = page;
+  const { task, only } = page;
   const which = only ?? subject.value;
-  const given = only === "battle" ? { rules: whatIf() } : (page.given ?? {});
-  const dependencies = dependenciesOf(which)?.concat(JSON.stringify(given), files.value) ?? null;
-  const ask = useAsking(job, dependencies, () => about(which, { call, given, battles }));
+  const base = dependenciesOf(which);
+  const others = only === "battle" ? whatIf() : [];
+  const dependencies = [...(base ?? []), ...others, files.value];
+  const work = workFor(page, topicOf(which));
+  useQuery(base && work, dependencies, { task });
   const frame = useRef<HTMLIFrameElement>(null);
   const print = () => frame.current?.contentWindow?.print();
-  usePrintKey(print);
-  const made = job.busy.value || job.wasCancelled.value ? null : job.result.value?.value;
+  // The browser's own shortcut would print the whole screen.
+  useWindowEvent("keydown", (event) => {
+    if (event.key !== "p" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    print();
+  });
+  const made = task.busy.value || task.wasCancelled.value ? null : task.result.value;
   const save = () => made && download(fileName(page, which), made.html);
   return (
     <div class="study-bench print-bench">
@@ -132,12 +155,12 @@ function Press({ page }: { page: Page }) {
         <p>{page.purpose}</p>
         {only === "battle" ? <ReportFields /> : only ? <SetupFields /> : <SubjectFields />}
         <div class="study-pair">
-          <button type="button" class="primary" disabled={!made} onClick={print}>
+          <PrimaryButton disabled={!made} onClick={print}>
             Print
-          </button>
-          <button type="button" disabled={!made} onClick={save}>
+          </PrimaryButton>
+          <Button disabled={!made} onClick={save}>
             Download
-          </button>
+          </Button>
         </div>
         <Blocks blocks={made?.warnings ?? []} />
       </section>
@@ -145,12 +168,10 @@ function Press({ page }: { page: Page }) {
         <Preview page={made} frame={frame} />
       ) : (
         <div class="sheet study-answer">
-          <Progress job={job} />
-          <ProblemView problem={job.problem.value} />
-          {job.wasCancelled.value && (
-            <button type="button" onClick={ask}>
-              Start again
-            </button>
+          <Progress task={task} />
+          <ProblemView problem={task.problem.value} />
+          {task.wasCancelled.value && (
+            <Button onClick={() => task.replace(work, dependencies)}>Start again</Button>
           )}
         </div>
       )}

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { Button, useWindowEvent } from "../../parts/controls";
 import { goToStep, place } from "./replaying";
 
 const MOVES = [
@@ -19,14 +19,10 @@ function onKey(event: KeyboardEvent): void {
 
 export function Controls({ length }: { length: number }) {
   const at = place.value;
-  useEffect(() => {
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
+  useWindowEvent("keydown", onKey);
   const buttons = MOVES.map(({ label, key, path, to }) => (
-    <button
+    <Button
       key={label}
-      type="button"
       class={label === "Next" ? "primary" : undefined}
       aria-label={label}
       aria-keyshortcuts={key}
@@ -36,7 +32,7 @@ export function Controls({ length }: { length: number }) {
       <svg viewBox="0 0 24 24" aria-hidden="true">
         <path d={path} />
       </svg>
-    </button>
+    </Button>
   ));
   return (
     <div class="sheet replay-controls">

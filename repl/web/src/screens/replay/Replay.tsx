@@ -3,16 +3,66 @@
 import "./replay.css";
 import { useEffect } from "preact/hooks";
 import { sideEngine } from "../../engine/engine";
+import { useAction } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
-import { useTask } from "../../parts/task";
-import { goTo, route, unescaped } from "../../shell/route";
+import { OpenFiles } from "../../parts/controls";
+import { plural, useStoredBattles, whenText } from "../../parts/stored";
+import { addressOf, goTo, route, unescaped } from "../../shell/route";
 import { battleData } from "../../store/battle";
 import { files, sameBytes } from "../../store/files";
 import { readBattleFile } from "../../store/opening";
 import { catalogue } from "../../store/setup";
-import { Chooser } from "./Chooser";
 import { place, type Source, view, viewing } from "./replaying";
 import { Viewer } from "./Viewer";
+
+interface Listed {
+  name: string;
+  title: string;
+  about: string;
+}
+
+function Shelf({ title, battles }: { title: string; battles: Listed[] }) {
+  if (battles.length === 0) return null;
+  return (
+    <section class="sheet" aria-label={title}>
+      <h2>{title}</h2>
+      <div class="replay-shelf">
+        {battles.map((it) => (
+          <a key={it.name} class="button" href={addressOf("replay", it.name)}>
+            {it.title} <small>{`${it.name} · ${it.about}`}</small>
+          </a>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Chooser({ onOpen }: { onOpen: (files: File[]) => void }) {
+  const stored = (useStoredBattles().battles ?? []).map((it) => ({
+    name: it.name,
+    title: it.summary?.title ?? it.name,
+    about: whenText(it),
+  }));
+  const examples = catalogue.battles.map(([{ name, commands }, title]) => ({
+    name,
+    title,
+    about: plural(commands, "command"),
+  }));
+  return (
+    <div class="stack">
+      <section class="sheet">
+        <h1>Replay a battle</h1>
+        <p>
+          Step through it, play on from any point, or see how the same dice would have fallen out
+          under other rules. The files are the same as the command line's.
+        </p>
+        <OpenFiles label="Open a .battle file" onOpen={onOpen} />
+      </section>
+      <Shelf title="Your battles" battles={stored} />
+      <Shelf title="Examples" battles={examples} />
+    </div>
+  );
+}
 
 async function sourceAt(address: string): Promise<Source> {
   const name = unescaped(address);
@@ -37,7 +87,7 @@ async function show(address: string): Promise<void> {
 }
 
 export function Replay() {
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useAction();
   const { detail } = route.value;
   useEffect(() => {
     run(() => show(detail));

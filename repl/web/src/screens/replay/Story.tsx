@@ -1,8 +1,10 @@
 // What the command in view did, and the list of them all.
 
+import type { ReplayOutline, Step } from "bridge";
 import { useEffect, useRef } from "preact/hooks";
 import { Blocks } from "../../parts/Blocks";
-import { goToStep, place, type ReplayOutline, type Step } from "./replaying";
+import { QuietButton } from "../../parts/controls";
+import { goToStep, place } from "./replaying";
 
 /** The list shows this many on each side of the one in view, as a battle may have thousands. */
 const NEARBY = 150;
@@ -55,15 +57,13 @@ export function Commands({ outline }: { outline: ReplayOutline }) {
         const number = first + index;
         return (
           <li key={number}>
-            <button
-              type="button"
-              class="quiet"
+            <QuietButton
               tabIndex={number === at ? 0 : -1}
               aria-current={number === at ? "step" : undefined}
               onClick={() => goToStep(number)}
             >
               <small>{number || ""}</small> <span>{typed}</span> {differs && <mark>differs</mark>}
-            </button>
+            </QuietButton>
           </li>
         );
       })}

@@ -1,36 +1,68 @@
 import { useState } from "preact/hooks";
 import { Problem } from "../../engine/problem";
-import { Battlefield, Conditions, outcomeText, Stats } from "../../parts/Battlefield";
-import { Blocks, ProblemView, Sentence } from "../../parts/Blocks";
-import { commandsText } from "../../parts/stored";
-import { useTask } from "../../parts/task";
+import { useAction } from "../../engine/task";
+import { Battlefield, Headline, outcomeText } from "../../parts/Battlefield";
+import { Blocks, ProblemView } from "../../parts/Blocks";
+import { Button, Dialog, PrimaryButton } from "../../parts/controls";
+import { HouseRules } from "../../parts/SetupPicker";
+import { plural } from "../../parts/stored";
 import { goTo } from "../../shell/route";
-import { described } from "../../store/setup";
-import type { StatusAnswer } from "../../store/standing";
+import { titlesOf } from "../../store/setup";
 import { Controls } from "./Controls";
-import { branch, downloadReplay, step, stepProblem, type Viewing } from "./replaying";
+import {
+  branch,
+  downloadReplay,
+  goToStep,
+  place,
+  step,
+  stepping,
+  type Viewing,
+  view,
+  viewing,
+} from "./replaying";
 import { Commands, Moment } from "./Story";
-import { WhatIf } from "./WhatIf";
 
-function Headline({ status }: { status: StatusAnswer }) {
+/** It goes to the first command that turns out differently. */
+function WhatIf({ now, onClose }: { now: Viewing; onClose: () => void }) {
+  const { busy, problem, run } = useAction();
+  const [chosen, choose] = useState(now.wanted.rules);
+  const ask = async () => {
+    await view(now.source, chosen, place.peek());
+    const first = viewing.peek()?.outline.commands.findIndex((it) => it.differs) ?? -1;
+    if (first >= 0) goToStep(first + 1);
+    onClose();
+  };
   return (
-    <div class="replay-headline">
-      {status.outcome && <strong>{outcomeText(status.outcome)} </strong>}
-      {status.headline ? <Sentence text={status.headline} /> : <Stats fields={status.battle} />}{" "}
-      <Conditions held={status.conditions} />
-    </div>
+    <Dialog title="What if?" onClose={onClose}>
+      <div class="stack">
+        <div>
+          The same commands and dice, with house rules added. Write your own on the{" "}
+          <a href="#rules">Rules</a> screen.
+        </div>
+        <PrimaryButton disabled={busy.value} onClick={() => run(ask)}>
+          {chosen.length ? "Replay with these" : "Replay as it was"}
+        </PrimaryButton>
+        <ProblemView problem={problem.value} />
+        <HouseRules
+          game={now.outline.game}
+          fixed={now.outline.rules}
+          chosen={chosen}
+          onChange={choose}
+        />
+      </div>
+    </Dialog>
   );
 }
 
 function whatIfText({ wanted, outline }: Viewing): string {
-  const rules = wanted.rules.map((it) => described(it)?.title ?? it).join(" and ");
-  const changed = commandsText(outline.commands.filter((it) => it.differs).length);
+  const rules = titlesOf(wanted.rules).join(" and ");
+  const changed = plural(outline.commands.filter((it) => it.differs).length, "command");
   const refused = outline.refused ? `, and ${outline.refused} refused and left out` : "";
   return `With ${rules}: ${changed} changed${refused}`;
 }
 
 export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => void }) {
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useAction();
   const [asking, setAsking] = useState(false);
   const { outline, source, wanted } = viewing;
   const now = step.value;
@@ -44,21 +76,17 @@ export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => 
           <small>{`${source.name} · ${outline.game}`}</small>
         </div>
         <div class="row">
-          <button type="button" disabled={busy.value} onClick={playOn}>
+          <Button disabled={busy.value} onClick={playOn}>
             Branch here
-          </button>
-          <button type="button" onClick={() => setAsking(true)}>
-            What if?
-          </button>
-          <button type="button" onClick={() => run(() => downloadReplay(viewing))}>
-            Download
-          </button>
-          <button type="button" aria-label="Close the replay" onClick={onClose}>
+          </Button>
+          <Button onClick={() => setAsking(true)}>What if?</Button>
+          <Button onClick={() => run(() => downloadReplay(viewing))}>Download</Button>
+          <Button aria-label="Close the replay" onClick={onClose}>
             ×
-          </button>
+          </Button>
         </div>
       </header>
-      <ProblemView problem={problem.value ?? stepProblem.value} />
+      <ProblemView problem={problem.value ?? stepping.problem.value} />
       <ProblemView problem={outline.faults.length ? new Problem(outline.faults) : null} />
       {wanted.rules.length > 0 && (
         <details class="sheet replay-what-if">
@@ -69,7 +97,10 @@ export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => 
       <div class="replay-columns">
         <Moment outline={outline} step={now} />
         <div class="replay-field">
-          <Headline status={now.status} />
+          <div class="replay-headline">
+            {now.status.outcome && <strong>{outcomeText(now.status.outcome)} </strong>}
+            <Headline status={now.status} />
+          </div>
           <Battlefield status={now.status} before={now.before} />
         </div>
         <Commands outline={outline} />

@@ -1,11 +1,11 @@
 // The replay in hand. It keeps its place while the user is on another screen.
 
 import { batch, signal } from "@preact/signals";
+import type { ReplayOutline, ReplayRequest, Step } from "bridge";
 import { sideEngine } from "../../engine/engine";
-import { type Block, Problem } from "../../engine/problem";
+import { Task } from "../../engine/task";
 import { adoptBattle } from "../../store/battle";
-import { download, files } from "../../store/files";
-import type { StatusAnswer } from "../../store/standing";
+import { download, encoded, files } from "../../store/files";
 
 /** One that ships has no `data`. */
 export interface Source {
@@ -13,36 +13,9 @@ export interface Source {
   data: Uint8Array | null;
 }
 
-// These three are as in `bridge/replay.py`.
-
-interface Wanted {
-  file: string;
-  rules: string[];
-  key: number;
-}
-
-export interface ReplayOutline {
-  title: string;
-  game: string;
-  rules: string[];
-  commands: { typed: string; differs: boolean }[];
-  faults: Block[];
-  what_if: Block[];
-  refused: number;
-}
-
-export interface Step {
-  number: number;
-  status: StatusAnswer;
-  before: StatusAnswer | null;
-  working: Block[];
-  was: Block[];
-  why: Block[];
-}
-
 export interface Viewing {
   source: Source;
-  wanted: Wanted;
+  wanted: ReplayRequest;
   /** The user's files as they were when it was worked out. */
   ownFiles: unknown;
   outline: ReplayOutline;
@@ -52,66 +25,53 @@ export const viewing = signal<Viewing | null>(null);
 export const step = signal<Step | null>(null);
 /** The number of the step that is wanted. `step` follows as soon as it can. */
 export const place = signal(0);
-export const stepProblem = signal<Problem | null>(null);
+export const stepping = new Task();
 
 let latestKey = 0;
 
-function call<T>(name: string, of: Pick<Viewing, "source" | "wanted">, given = {}): Promise<T> {
-  const { source, wanted } = of;
-  const files = source.data ? { [source.name]: source.data } : {};
-  return sideEngine.call(`replay.${name}`, { wanted, ...given }, { files });
-}
+const filesFor = ({ name, data }: Source) => ({ files: data ? { [name]: data } : {} });
+
+const stepOf = ({ source, wanted }: Pick<Viewing, "source" | "wanted">, number: number) =>
+  sideEngine.call("replay.step", { wanted, number }, filesFor(source));
 
 /** Opens it near the step `at`. If it throws, the replay in hand is as it was. */
 export async function view(source: Source, rules: string[] = [], at = 0): Promise<void> {
   const wanted = { file: source.name, rules, key: ++latestKey };
   const opening = { source, wanted, ownFiles: files.peek() };
-  const outline = await call<ReplayOutline>("outline", opening);
+  const outline = await sideEngine.call("replay.outline", { wanted }, filesFor(source));
   const number = Math.min(at, outline.commands.length);
-  const first = await call<Step>("step", opening, { number });
+  const first = await stepOf(opening, number);
   if (wanted.key !== latestKey) return;
   batch(() => {
     viewing.value = { ...opening, outline };
     step.value = first;
     place.value = number;
-    stepProblem.value = null;
+    stepping.problem.value = null;
   });
 }
 
-let following = false;
-
 /** However fast the slider moves, the engine is asked for one step at a time, and for the latest. */
 async function follow(): Promise<void> {
-  if (following) return;
-  following = true;
-  try {
-    for (
-      let now = viewing.peek();
-      now && step.peek()?.number !== place.peek();
-      now = viewing.peek()
-    ) {
-      const next = await call<Step>("step", now, { number: place.peek() });
-      if (now === viewing.peek()) step.value = next;
-    }
-    stepProblem.value = null;
-  } catch (error) {
-    stepProblem.value = Problem.from(error);
-  }
-  following = false;
+  const now = viewing.peek();
+  if (!now || step.peek()?.number === place.peek()) return;
+  const next = await stepOf(now, place.peek());
+  if (now === viewing.peek()) step.value = next;
+  return follow();
 }
 
 export function goToStep(number: number): void {
   place.value = Math.max(0, Math.min(number, viewing.peek()?.outline.commands.length ?? 0));
-  follow();
+  if (!stepping.busy.peek()) stepping.run(follow);
 }
 
 const stemOf = ({ source }: Viewing) => source.name.replace(/(\.battle)?\.\w+$/, "");
-const upTo = (now: Viewing, number: number) => call<string>("branch", now, { number });
+const upTo = ({ source, wanted }: Viewing, number: number) =>
+  sideEngine.call("replay.branch", { wanted, number }, filesFor(source));
 
 /** Puts the battle so far on the table, as a new one. */
 export async function branch(now: Viewing): Promise<void> {
   const text = await upTo(now, place.peek());
-  await adoptBattle(`${stemOf(now)}-branch.battle`, new TextEncoder().encode(text));
+  await adoptBattle(`${stemOf(now)}-branch.battle`, encoded(text));
 }
 
 export async function downloadReplay(now: Viewing): Promise<void> {

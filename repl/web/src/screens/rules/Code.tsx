@@ -1,10 +1,14 @@
 import { signal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Definition } from "bridge";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useQuery } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
-import { Dialog } from "../../parts/Dialog";
+import { Button, Dialog, QuietButton } from "../../parts/controls";
 import type { Command } from "./editor/editor";
-import { EditorSession } from "./editorSession";
-import { type Definition, isRuleFile, Language } from "./language";
+import { EditorSession, useChecks } from "./editorSession";
+import { isRuleFile, Language } from "./language";
+
+const PAUSE_BEFORE_EXPLAINING = 300;
 
 const TOOLS: [command: Command, label: string, sign: string][] = [
   ["undo", "Undo", "↶"],
@@ -21,22 +25,20 @@ function Tools({ session }: { session: EditorSession }) {
   return (
     <div class="rules-tools">
       {TOOLS.map(([command, label, sign]) => (
-        <button
+        <QuietButton
           key={command}
-          type="button"
-          class="quiet"
           aria-label={label}
           title={label}
           onMouseDown={keepFocus}
           onClick={() => session.editor.value?.execute(command)}
         >
           {sign}
-        </button>
+        </QuietButton>
       ))}
       {isRuleFile(session.language.name) && (
-        <button type="button" class="quiet" title="Shift+Alt+F" onClick={session.format}>
+        <QuietButton title="Shift+Alt+F" onClick={session.onFormat}>
           Format
-        </button>
+        </QuietButton>
       )}
     </div>
   );
@@ -44,7 +46,12 @@ function Tools({ session }: { session: EditorSession }) {
 
 /** What hovering would show, for the word at the cursor: a finger and a keyboard cannot hover. */
 function AtCursor({ session }: { session: EditorSession }) {
-  const found = session.explanation.value;
+  const [at, text] = [session.cursor.value, session.text.value];
+  // It waits for the review, so that it never delays one. If the engine has failed, that says so.
+  const hold = session.review.result.value?.text !== text;
+  const explain = at === null ? null : () => session.language.explain(text, at);
+  const found = useQuery(explain, [at, text], { hold, pause: PAUSE_BEFORE_EXPLAINING }).result
+    .value;
   const [heading, ...rest] = found?.text.split("\n\n") ?? [];
   return (
     <section class="rules-explanation" aria-label="At the cursor">
@@ -59,9 +66,9 @@ function AtCursor({ session }: { session: EditorSession }) {
         )}
       </p>
       {found?.defined && (
-        <button type="button" title="F12" onClick={session.define}>
+        <Button title="F12" onClick={session.onDefine}>
           Definition
-        </button>
+        </Button>
       )}
     </section>
   );
@@ -86,14 +93,39 @@ function Elsewhere({ from, found }: { from: EditorSession; found: Definition }) 
   );
 }
 
-export function Code({ session }: { session: EditorSession }) {
+/** Puts the editor in its host once it has loaded, and keeps it up with the session. */
+function useEditor(session: EditorSession) {
   const host = useRef<HTMLDivElement>(null);
-  useEffect(() => (host.current ? session.mount(host.current) : undefined), [session]);
+  const { result: loaded, problem } = useQuery(() => import("./editor/editor"), []);
+  const { language, text, editable } = session;
+  const [editor, review, trial] = [
+    session.editor.value,
+    session.review.result.value,
+    session.trial.value,
+  ];
+  useLayoutEffect(() => {
+    if (!loaded.value || !host.current) return;
+    const made = new loaded.value.Editor(host.current, language, text.peek(), session);
+    session.editor.value = made;
+    return () => made.destroy();
+  }, [session, loaded.value]);
+  useLayoutEffect(() => editor?.allowEdits(editable), [editor, editable]);
+  useLayoutEffect(() => editor?.follow(text.peek()), [editor, text.value]);
+  useLayoutEffect(() => {
+    const failures = trial?.text === review?.text ? (trial?.problems ?? []) : [];
+    if (review) editor?.mark(review.text, review.colours, [...review.problems, ...failures]);
+  }, [editor, review, trial]);
+  return { host, problem };
+}
+
+export function Code({ session }: { session: EditorSession }) {
+  useChecks(session);
+  const { host, problem } = useEditor(session);
   const elsewhere = session.elsewhere.value;
   return (
     <div class="rules-code">
       {session.editable && <Tools session={session} />}
-      <ProblemView problem={session.problem.value} />
+      <ProblemView problem={problem.value ?? session.action.problem.value} />
       <div class="rules-editor" ref={host} />
       {isRuleFile(session.language.name) && <AtCursor session={session} />}
       {elsewhere && <Elsewhere from={session} found={elsewhere} />}

@@ -1,4 +1,7 @@
 import type { ComponentChildren } from "preact";
+import type { Problem } from "../../engine/problem";
+import { ProblemView } from "../../parts/Blocks";
+import { Button } from "../../parts/controls";
 import { Code } from "./Code";
 import type { EditorSession } from "./editorSession";
 import { Findings } from "./Findings";
@@ -15,7 +18,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export const BackLink = () => (
+const BackLink = () => (
   <a class="button quiet" href="#rules" aria-label="All rules" title="All rules">
     ←
   </a>
@@ -45,6 +48,15 @@ export function EditorPane({ title, note, session, actions, notice, children }: 
   );
 }
 
+/** In place of a file that is on its way. */
+export function OpeningPane({ title, problem }: { title: string; problem: Problem | null }) {
+  return (
+    <EmptyPane title={title}>
+      {problem ? <ProblemView problem={problem} /> : <p>Opening…</p>}
+    </EmptyPane>
+  );
+}
+
 /** For when there is no file to show, or none yet. */
 export function EmptyPane({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -55,5 +67,14 @@ export function EmptyPane({ title, children }: { title: string; children: Compon
       </div>
       {children}
     </section>
+  );
+}
+
+export function Notice(props: { text: string; action: string; onClick: () => void }) {
+  return (
+    <div class="rules-notice" role="status">
+      <p>{props.text}</p>
+      <Button onClick={props.onClick}>{props.action}</Button>
+    </div>
   );
 }

@@ -1,58 +1,35 @@
-import { useSignal } from "@preact/signals";
+import type { FileInfo } from "bridge";
+import { useState } from "preact/hooks";
 import { readyEngine } from "../../engine/engine";
+import { useAction } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
-import { useTask } from "../../parts/task";
+import { Button, PrimaryButton } from "../../parts/controls";
+import { GameSelect } from "../../parts/SetupPicker";
 import { standing } from "../../store/battle";
 import { files } from "../../store/files";
-import { catalogue, described, type FileInfo, own, setup, shipped } from "../../store/setup";
+import { catalogue, described, own, setup, shipped } from "../../store/setup";
 import { createFile, editAddress, isEditable, readAddress } from "./ownFiles";
 
 function Write() {
   const games = [...shipped.value, ...own.value].filter((it) => it.sort === "game");
-  const picked = useSignal<string | null>(null);
+  const [picked, pick] = useState<string | null>(null);
   const likely = standing.value?.rules[0] ?? described(setup.value.scenario)?.game;
-  const game = picked.value ?? (games.find((it) => it.title === likely) ?? games[0])?.name;
-  const task = useTask();
-  const begin = (name: string, call: string, given: object) => () =>
-    task.run(async () => createFile(name, await readyEngine().call<string>(call, given)));
+  const game = picked ?? (games.find((it) => it.title === likely) ?? games[0])?.name;
+  const task = useAction();
+  const begin = (name: string, text: () => Promise<string>) => () =>
+    task.run(async () => createFile(name, await text()));
+  const starter = (sort: string) => () => readyEngine().call("authoring.starter", { sort });
+  const houseRule = () => readyEngine().call("authoring.house_rule_starter", { game: game ?? "" });
   return (
     <>
       <fieldset class="rules-write" disabled={task.busy.value}>
-        <label class="field">
-          Game
-          <select
-            value={game}
-            onChange={(event) => {
-              picked.value = event.currentTarget.value;
-            }}
-          >
-            {games.map((it) => (
-              <option key={it.name} value={it.name}>
-                {files.value.has(it.name) ? `${it.title} (${it.name})` : it.title}
-              </option>
-            ))}
-          </select>
-        </label>
-        <button
-          type="button"
-          class="primary"
-          onClick={begin("my-house-rule.rules", "authoring.house_rule_starter", { game })}
-        >
+        <GameSelect games={games} value={game} onChange={pick} />
+        <PrimaryButton onClick={begin("my-house-rule.rules", houseRule)}>
           Write a house rule
-        </button>
+        </PrimaryButton>
         <span class="row">
-          <button
-            type="button"
-            onClick={begin("my-scenario.yaml", "authoring.starter", { sort: "scenario" })}
-          >
-            New scenario
-          </button>
-          <button
-            type="button"
-            onClick={begin("my-game.rules", "authoring.starter", { sort: "game" })}
-          >
-            New game
-          </button>
+          <Button onClick={begin("my-scenario.yaml", starter("scenario"))}>New scenario</Button>
+          <Button onClick={begin("my-game.rules", starter("game"))}>New game</Button>
         </span>
       </fieldset>
       <ProblemView problem={task.problem.value} />

@@ -1,16 +1,12 @@
-import { ProblemView } from "../../parts/Blocks";
+import type { EditorDiagnostic, TriedExample } from "bridge";
+import { ProblemView, Sentence } from "../../parts/Blocks";
+import { Button, QuietButton } from "../../parts/controls";
+import { plural } from "../../parts/stored";
 import type { EditorSession } from "./editorSession";
-import { type Diagnostic, type Example, isRuleFile } from "./language";
+import { isRuleFile } from "./language";
 
 const MOST_PROBLEMS_SHOWN = 30;
 const MARKS = { passed: "✓", failed: "✗", changed: "≠" };
-
-const counted = (count: number, what: string) => `${count} ${what}${count === 1 ? "" : "s"}`;
-
-/** The engine's messages put `code` between backticks. */
-function Message({ text }: { text: string }) {
-  return <>{text.split(/`([^`\n]*)`/).map((it, at) => (at % 2 ? <code>{it}</code> : it))}</>;
-}
 
 /** `text` is what the diagnostic was found in. */
 function DiagnosticView({
@@ -19,7 +15,7 @@ function DiagnosticView({
   text,
 }: {
   session: EditorSession;
-  diagnostic: Diagnostic;
+  diagnostic: EditorDiagnostic;
   text: string;
 }) {
   const editor = session.editor.value;
@@ -27,33 +23,33 @@ function DiagnosticView({
     editor?.change(text, [{ from: diagnostic.from, to: diagnostic.to, insert: diagnostic.fix }]);
   return (
     <div class={diagnostic.warning ? "rules-flaw warning" : "rules-flaw"}>
-      <button type="button" class="quiet" onClick={() => editor?.select(diagnostic)}>
+      <QuietButton onClick={() => editor?.select(diagnostic)}>
         <span>
           <strong>
             {diagnostic.warning && "Warning, "}
             {diagnostic.warning ? "line" : "Line"} {diagnostic.line}:
           </strong>{" "}
-          <Message text={diagnostic.message} />
+          <Sentence text={diagnostic.message} />
         </span>
-      </button>
+      </QuietButton>
       {diagnostic.fix && session.editable && (
-        <button type="button" disabled={text !== session.text.value} onClick={fix}>
+        <Button disabled={text !== session.text.value} onClick={fix}>
           Change to <code>{diagnostic.fix}</code>
-        </button>
+        </Button>
       )}
     </div>
   );
 }
 
-function tally(problems: Diagnostic[]): string {
+function tally(problems: EditorDiagnostic[]): string {
   const warnings = problems.filter((it) => it.warning).length;
   const errors = problems.length - warnings;
-  const both = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")];
+  const both = [errors && plural(errors, "error"), warnings && plural(warnings, "warning")];
   return both.filter(Boolean).join(", ") || "No mistakes";
 }
 
 function Mistakes({ session }: { session: EditorSession }) {
-  const { review, trial, failure } = session.checks;
+  const [{ result: review, problem }, trial] = [session.review, session.trial];
   const text = review.value?.text ?? "";
   const opening = !isRuleFile(session.language.name) && trial.value?.text === text;
   const problems = [
@@ -66,7 +62,7 @@ function Mistakes({ session }: { session: EditorSession }) {
       <h2 class={review.value ? tone : "dim"} aria-live="polite">
         {review.value ? tally(problems) : "Checking…"}
       </h2>
-      <ProblemView problem={failure.value} />
+      <ProblemView problem={problem.value ?? session.running.problem.value} />
       {problems.slice(0, MOST_PROBLEMS_SHOWN).map((it) => (
         <DiagnosticView session={session} diagnostic={it} text={text} />
       ))}
@@ -80,7 +76,7 @@ function ExampleList({
   text,
 }: {
   session: EditorSession;
-  examples: Example[];
+  examples: TriedExample[];
   text: string;
 }) {
   return (
@@ -97,7 +93,7 @@ function ExampleList({
                 <DiagnosticView session={session} diagnostic={it} text={text} />
               ) : (
                 <small>
-                  <Message text={it.message} />
+                  <Sentence text={it.message} />
                 </small>
               ),
             )}
@@ -109,9 +105,9 @@ function ExampleList({
 }
 
 /** A house rule is meant to change its game, so an example that it changes has not failed. */
-function Inherited({ session, examples }: { session: EditorSession; examples: Example[] }) {
+function Inherited({ session, examples }: { session: EditorSession; examples: TriedExample[] }) {
   const differing = examples.filter((it) => it.verdict !== "passed");
-  const whose = `the ${counted(examples.length, "example")} that it inherits`;
+  const whose = `the ${plural(examples.length, "example")} that it inherits`;
   if (!differing.length) return <p class="dim">It changes none of {whose}.</p>;
   return (
     <details>
@@ -124,16 +120,15 @@ function Inherited({ session, examples }: { session: EditorSession; examples: Ex
 }
 
 function Examples({ session }: { session: EditorSession }) {
-  const { sound, review } = session.checks;
-  if (!review.value) return null;
-  if (!sound) return <p class="dim">Its examples will run when it has no errors.</p>;
-  const { text = null, examples = [], finished = false } = session.checks.trial.value ?? {};
+  if (!session.review.result.value) return null;
+  if (!session.sound) return <p class="dim">Its examples will run when it has no errors.</p>;
+  const { text = null, examples = [], finished = false } = session.trial.value ?? {};
   const own = examples.filter((it) => it.own);
   const inherited = examples.filter((it) => !it.own);
   const passed = own.filter((it) => it.verdict === "passed").length;
   const settled = text === session.text.value && (finished || inherited.length > 0);
   const result = own.length
-    ? `${passed} of ${counted(own.length, "example")} passed`
+    ? `${passed} of ${plural(own.length, "example")} passed`
     : "No examples";
   const tone = !settled || !own.length ? "dim" : passed < own.length ? "red" : "green";
   return (

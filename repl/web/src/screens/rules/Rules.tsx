@@ -4,8 +4,7 @@ import "./rules.css";
 import "./editorPane.css";
 import { route, unescaped } from "../../shell/route";
 import { OwnFileList, ShippedFileList } from "./FileList";
-import { Preview } from "./Preview";
-import { Reading } from "./Reading";
+import { Preview, Reading } from "./ReadOnly";
 import { Switches } from "./Switches";
 import { Writing } from "./Writing";
 

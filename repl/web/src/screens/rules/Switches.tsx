@@ -1,7 +1,9 @@
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { Blocks, ProblemView } from "../../parts/Blocks";
-import { HouseRules, SetupPicker } from "../../parts/SetupPicker";
+import { Switch } from "../../parts/controls";
+import { HouseRules, ScenarioSelect, SetupRules } from "../../parts/SetupPicker";
 import { standing } from "../../store/battle";
+import { Notice } from "./EditorPane";
 import { type RulesInForce, useRulesInForce } from "./inForce";
 
 const IN_HAND = "In this battle";
@@ -9,7 +11,7 @@ const NEXT = "In the next battle";
 
 /** What came of the last change to the battle's rules, until an edit makes that old news. */
 export function Outcome({ battle }: { battle: RulesInForce }) {
-  const said = battle.rules.value.some((it) => it.edited) ? null : battle.said.value;
+  const said = battle.rules.some((it) => it.edited) ? null : battle.said.value;
   return (
     <div class="rules-outcome">
       <ProblemView problem={battle.task.problem.value} />
@@ -26,7 +28,7 @@ export function Outcome({ battle }: { battle: RulesInForce }) {
 }
 
 function InForceList({ battle }: { battle: RulesInForce }) {
-  const [game, ...rules] = battle.rules.value;
+  const [game, ...rules] = battle.rules;
   if (!game) return <p class="dim">Reading its rules…</p>;
   const chosen = rules.map((it) => it.name);
   const change = (wanted: string[]) => {
@@ -38,15 +40,15 @@ function InForceList({ battle }: { battle: RulesInForce }) {
   };
   return (
     <>
-      {battle.rules.value
+      {battle.rules
         .filter((it) => it.edited)
         .map((rule) => (
-          <div class="rules-notice" key={rule.name}>
-            <p>{rule.name} has been edited. The battle still goes by the old text.</p>
-            <button type="button" onClick={() => battle.update(rule)}>
-              Put the changes in force
-            </button>
-          </div>
+          <Notice
+            key={rule.name}
+            text={`${rule.name} has been edited. The battle still goes by the old text.`}
+            action="Put the changes in force"
+            onClick={() => battle.update(rule)}
+          />
         ))}
       <div aria-busy={battle.task.busy.value}>
         <HouseRules game={game.title} chosen={chosen} onChange={change} />
@@ -75,31 +77,32 @@ function Next() {
       <p class="dim">
         These count when you <a href="#battles">start a battle</a>, and in Study and Print.
       </p>
-      <SetupPicker />
+      <div class="stack">
+        <ScenarioSelect />
+        <SetupRules />
+      </div>
     </section>
   );
 }
 
 /** One list shows at a time, since the two look alike. */
 export function Switches() {
-  const chosen = useSignal(IN_HAND);
+  const [chosen, choose] = useState(IN_HAND);
   const now = standing.value;
-  const choose = (which: string) => () => {
-    chosen.value = which;
-  };
+
   return (
     <div class="sheet rules-switches">
       <h2>Switch house rules on and off</h2>
       {now && (
         <div class="row">
-          {[IN_HAND, NEXT].map((it) => (
-            <button key={it} type="button" aria-pressed={it === chosen.value} onClick={choose(it)}>
-              {it}
-            </button>
-          ))}
+          <Switch
+            options={[IN_HAND, NEXT].map((it) => [it, it])}
+            value={chosen}
+            onChange={choose}
+          />
         </div>
       )}
-      {now && chosen.value === IN_HAND ? (
+      {now && chosen === IN_HAND ? (
         <InHand title={now.status.title} game={now.rules[0] ?? ""} />
       ) : (
         <Next />

@@ -1,7 +1,10 @@
-import { useSignal } from "@preact/signals";
+import type { FileInfo } from "bridge";
+import { useState } from "preact/hooks";
+import { Button, PrimaryButton } from "../../parts/controls";
+import { Field } from "../../parts/Field";
 import { standing } from "../../store/battle";
-import { described, type FileInfo, own, setup, shipped } from "../../store/setup";
-import { Comparison } from "../study/calls";
+import { described, filesOfSort, setup, titlesOf } from "../../store/setup";
+import { Comparison } from "../study/Comparison";
 import { useRulesInForce } from "./inForce";
 import { Outcome } from "./Switches";
 
@@ -10,8 +13,8 @@ const fits = (rule: FileInfo, game: string | null | undefined) =>
 
 function InHand({ rule, sound }: { rule: FileInfo; sound: boolean }) {
   const battle = useRulesInForce();
-  const [game] = battle.rules.value;
-  const inForce = battle.rules.value.find((it) => it.name === rule.name);
+  const [game] = battle.rules;
+  const inForce = battle.rules.find((it) => it.name === rule.name);
   const busy = battle.task.busy.value;
   if (!game) return null;
   if (!inForce && !fits(rule, game.title)) {
@@ -30,19 +33,15 @@ function InHand({ rule, sound }: { rule: FileInfo; sound: boolean }) {
       </p>
       <div class="row">
         {(!inForce || inForce.edited) && (
-          <button
-            type="button"
-            class="primary"
+          <PrimaryButton
             disabled={!sound}
             onClick={() => busy || (inForce ? battle.update(inForce) : battle.use(rule.name))}
           >
             {inForce ? "Put the changes in force" : "Use it now"}
-          </button>
+          </PrimaryButton>
         )}
         {inForce && inForce !== game && (
-          <button type="button" onClick={() => busy || battle.unuse(rule.name)}>
-            Switch it off
-          </button>
+          <Button onClick={() => busy || battle.unuse(rule.name)}>Switch it off</Button>
         )}
       </div>
       <Outcome battle={battle} />
@@ -52,13 +51,13 @@ function InHand({ rule, sound }: { rule: FileInfo; sound: boolean }) {
 
 /** The setup's other house rules count on both sides of the comparison, if it is that scenario. */
 function OnAScenario({ rule }: { rule: FileInfo }) {
-  const picked = useSignal<string | null>(null);
-  const scenarios = [...own.value, ...shipped.value].filter(
-    (it) => it.sort === "scenario" && fits(rule, it.game) && !it.rules.includes(rule.name),
+  const [picked, pick] = useState<string | null>(null);
+  const scenarios = filesOfSort("scenario").filter(
+    (it) => fits(rule, it.game) && !it.rules.includes(rule.name),
   );
   const next = setup.value;
   const named = (name: string | null) => scenarios.find((it) => it.name === name);
-  const scenario = (named(picked.value) ?? named(next.scenario) ?? scenarios[0])?.name;
+  const scenario = (named(picked) ?? named(next.scenario) ?? scenarios[0])?.name;
   if (!scenario) return null;
   const isNext = scenario === next.scenario;
   const others = isNext ? next.rules.filter((it) => it !== rule.name) : [];
@@ -72,26 +71,14 @@ function OnAScenario({ rule }: { rule: FileInfo }) {
   return (
     <section class="sheet stack" aria-labelledby="rules-compare">
       <h2 id="rules-compare">What does it change?</h2>
-      <label class="field">
-        Scenario
-        <select
-          value={scenario}
-          onChange={(event) => {
-            picked.value = event.currentTarget.value;
-          }}
-        >
-          {scenarios.map((it) => (
-            <option key={it.name} value={it.name}>
-              {it.title}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Field
+        label="Scenario"
+        options={scenarios.map((it) => [it.name, it.title])}
+        value={scenario}
+        onChange={pick}
+      />
       {beneath.length > 0 && (
-        <p class="dim">
-          Also in force, with it and without:{" "}
-          {beneath.map((it) => described(it)?.title ?? it).join(", ")}.
-        </p>
+        <p class="dim">Also in force, with it and without: {titlesOf(beneath).join(", ")}.</p>
       )}
       <Comparison scenario={scenario} rules={beneath} variants={[rule.name]} />
       <label class="rules-tick">

@@ -1,46 +1,25 @@
 // The rules of the battle in hand, and the commands that change them.
 
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal } from "@preact/signals";
+import type { InForce, LogEntry } from "bridge";
 import { tableEngine } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
-import { useTask } from "../../parts/task";
+import { useAction, useQuery } from "../../engine/task";
 import { goTo } from "../../shell/route";
 import { asking, give, standing } from "../../store/battle";
 import { files } from "../../store/files";
-import type { LogEntry } from "../../store/standing";
 
 const PAUSE_WHILE_TYPING = 200;
-
-/** As in `interpreter/api/authoring.py`. */
-export interface InForce {
-  name: string;
-  title: string;
-  about: string;
-  edited: boolean;
-  rereads: boolean;
-}
 
 const quoted = (name: string) =>
   /^[\w./-]+$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 
 export function useRulesInForce() {
-  /** The game comes first. It is empty until the engine has answered. */
-  const rules = useSignal<InForce[]>([]);
+  const ask = () => tableEngine.call("authoring.in_force", {});
+  const inForce = useQuery(ask, [standing.value, files.value], { pause: PAUSE_WHILE_TYPING });
   /** What the table said of the last change. */
   const said = useSignal<LogEntry | null>(null);
-  const task = useTask();
-
-  async function refresh(): Promise<void> {
-    rules.value = standing.peek() ? await tableEngine.call("authoring.in_force") : [];
-  }
-
-  useSignalEffect(() => {
-    standing.value;
-    files.value;
-    // It fails only if the battle has just been closed.
-    const timer = setTimeout(() => refresh().catch(() => {}), PAUSE_WHILE_TYPING);
-    return () => clearTimeout(timer);
-  });
+  const task = useAction();
 
   const command = (line: string) =>
     task.run(async () => {
@@ -49,14 +28,15 @@ export function useRulesInForce() {
       if (asking.peek()) throw Problem.saying("The table is waiting for an answer. Give it first.");
       const reply = await give(line);
       if (reply.question) return goTo("table");
-      await refresh();
+      await inForce.replace(ask, [standing.peek(), files.peek()]);
       const entry = reply.entries.at(-1) ?? null;
       if (entry && !entry.ok) throw new Problem(entry.blocks);
       said.value = entry;
     });
 
   return {
-    rules,
+    /** The game comes first. It is empty until the engine has answered. */
+    rules: inForce.result.value ?? [],
     said,
     task,
     use: (name: string) => command(`use ${quoted(name)}`),

@@ -56,10 +56,7 @@ export async function renameFile(old: string, wanted: string): Promise<string> {
   }
   const before = files.peek();
   const given = { old, new: free };
-  const following = await readyEngine().call<Record<string, string>>(
-    "authoring.following_rename",
-    given,
-  );
+  const following = await readyEngine().call("authoring.following_rename", given);
   await saveFile(free, files.peek().get(old) ?? "");
   for (const [other, text] of Object.entries(following)) {
     // Another tab may be typing in it.

@@ -1,16 +1,17 @@
 import { signal } from "@preact/signals";
+import type { ChartedAdvice } from "bridge";
+import { Submit } from "../../parts/controls";
+import { boundTo, Field } from "../../parts/Field";
 import { standing } from "../../store/battle";
 import { Shares } from "./Bars";
-import { Invitation, Select, StudyPane, Submit } from "./controls";
-import { Job } from "./job";
-import { Outcome } from "./Outcome";
-import type { AdviceResult } from "./results";
-import { about, BattleInHand, NoBattle } from "./subject";
+import { StudyPane } from "./Outcome";
+import { StudyTask } from "./studying";
+import { BattleInHand, NoBattle, topicOf } from "./subject";
 
-export const advising = new Job<AdviceResult>();
+export const advising = new StudyTask<ChartedAdvice>();
 const wanted = signal("");
 
-function Ranking({ advice }: { advice: AdviceResult }) {
+function Ranking({ result: advice }: { result: ChartedAdvice }) {
   if (!advice.ranking.length) return null;
   const rows = advice.ranking.map(({ command, share, tied }) => ({
     label: (
@@ -32,36 +33,28 @@ export function Advise() {
   if (!sides) return <NoBattle>Advice is for a piece of the battle in hand.</NoBattle>;
   const pieces = sides.flatMap((it) => it.pieces);
   const piece = pieces.find((it) => it.name === wanted.value) ?? pieces.find((it) => it.survives);
-  const given = { piece: (piece ?? pieces[0])?.name };
+  const name = (piece ?? pieces[0])?.name;
   const start = () =>
-    advising.start(() => about("battle", { call: "study.advise", given, battles: null }));
-  const fields = (
-    <>
+    advising.start("study.advise", topicOf("battle"), { piece: name ?? "" }, null);
+  return (
+    <StudyPane
+      title="What now?"
+      onSubmit={start}
+      task={advising}
+      View={Ranking}
+      invitation="Try each thing that a piece could do now, and rank them by how often its side then wins."
+    >
       <BattleInHand />
-      <Select label="Piece" chosen={given.piece} into={wanted}>
+      <Field label="Piece" {...boundTo(wanted)} value={name}>
         {sides.map((side) => (
           <optgroup key={side.name} label={side.name}>
             {side.pieces.map(({ name }) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
+              <option value={name}>{name}</option>
             ))}
           </optgroup>
         ))}
-      </Select>
-      <Submit label="Advise" disabled={!given.piece} />
-    </>
-  );
-  const invitation = (
-    <Invitation>
-      Try each thing that a piece could do now, and rank them by how often its side then wins.
-    </Invitation>
-  );
-  return (
-    <StudyPane title="What now?" onSubmit={start} fields={fields}>
-      <Outcome job={advising} heading={(it) => it.heading} invitation={invitation}>
-        {(advice) => <Ranking advice={advice} />}
-      </Outcome>
+      </Field>
+      <Submit disabled={!name}>Advise</Submit>
     </StudyPane>
   );
 }

@@ -1,15 +1,15 @@
 import { signal } from "@preact/signals";
+import type { ChartedBalance, Owner, StudyChoices } from "bridge";
 import { ProblemView } from "../../parts/Blocks";
-import { useChoices } from "./asking";
+import { Submit } from "../../parts/controls";
+import { boundTo, Field } from "../../parts/Field";
 import { Curve } from "./Curve";
-import { Field, Invitation, Select, StudyPane, Submit } from "./controls";
-import { SeedField, seed } from "./effort";
-import { Job } from "./job";
-import { Outcome } from "./Outcome";
-import type { BalanceResult, Choices, Owner } from "./results";
-import { about, SetupFields } from "./subject";
+import { SeedField, seed, Typed } from "./controls";
+import { StudyPane } from "./Outcome";
+import { StudyTask } from "./studying";
+import { SetupFields, topicOf, useChoices } from "./subject";
 
-export const balancing = new Job<BalanceResult>();
+export const balancing = new StudyTask<ChartedBalance>();
 const wanted = { owner: signal(""), field: signal(""), side: signal("") };
 const target = signal("50");
 const battles = signal("");
@@ -24,7 +24,7 @@ const largestOf = (owner: Owner | undefined) =>
   numbersOf(owner).sort((a, b) => (Number(b[1]) || 0) - (Number(a[1]) || 0))[0]?.[0];
 
 /** What was last picked, as far as this scenario has it. */
-function picked(choices: Choices | undefined) {
+function picked(choices: StudyChoices | null) {
   const [owners, sides] = [choices?.owners.filter((it) => numbersOf(it).length), choices?.sides];
   const owner = owners?.find((it) => keyOf(it) === wanted.owner.value) ?? owners?.[0];
   const fields = numbersOf(owner).map(([name]) => name);
@@ -35,38 +35,30 @@ function picked(choices: Choices | undefined) {
 
 type Picked = ReturnType<typeof picked>;
 
-function request({ owner, field, side }: Picked) {
+function start({ owner, field, side = "" }: Picked) {
   const effort = { target: target.value, battles: battles.value, seed: seed.value };
   const given = { field: `${owner?.name}.${field}`, side, ...effort };
-  return about("setup", { call: "study.balance", given, battles: null });
+  balancing.start("study.balance", topicOf("setup"), given, null);
 }
 
-function NumberFields({ owners, sides, owner, field, side }: Picked) {
+function NumberFields({ owners = [], sides = [], owner, field, side }: Picked) {
+  const named = owners.map((it) => [
+    keyOf(it),
+    it.name + (it.group === "side" ? " (the side)" : ""),
+  ]);
+  const numbers = numbersOf(owner).map(([it, given]) => [it, given ? `${it} (${given})` : it]);
   return (
     <div class="study-pair">
-      <Select label="Piece" chosen={owner && keyOf(owner)} into={wanted.owner}>
-        {owners?.map((it) => (
-          <option key={keyOf(it)} value={keyOf(it)}>
-            {it.group === "side" ? `${it.name} (the side)` : it.name}
-          </option>
-        ))}
-      </Select>
-      <Select label="Its number" chosen={field} into={wanted.field}>
-        {numbersOf(owner).map(([name, given]) => (
-          <option key={name} value={name}>
-            {given === null ? name : `${name} (${given})`}
-          </option>
-        ))}
-      </Select>
-      <Select label="So that this side" chosen={side} into={wanted.side}>
-        {sides?.map((it) => (
-          <option key={it} value={it}>
-            {it}
-          </option>
-        ))}
-      </Select>
-      <Field label="Wins this often (%)" value={target} sort="decimal" />
-      <Field label="Battles" value={battles} blank="up to 20,000" />
+      <Field
+        label="Piece"
+        options={named}
+        {...boundTo(wanted.owner)}
+        value={owner && keyOf(owner)}
+      />
+      <Field label="Its number" options={numbers} {...boundTo(wanted.field)} value={field} />
+      <Field label="So that this side" options={sides} {...boundTo(wanted.side)} value={side} />
+      <Typed label="Wins this often (%)" value={target} sort="decimal" />
+      <Typed label="Battles" value={battles} blank="up to 20,000" />
       <SeedField />
     </div>
   );
@@ -74,27 +66,20 @@ function NumberFields({ owners, sides, owner, field, side }: Picked) {
 
 export function Balance() {
   const listing = useChoices("setup");
-  const choice = picked(listing.result.value?.value);
-  const fields = (
-    <>
+  const choice = picked(listing.result.value);
+
+  return (
+    <StudyPane
+      title="What makes it fair?"
+      onSubmit={() => start(choice)}
+      task={balancing}
+      View={Curve}
+      invitation="Pick one of a piece's numbers, and Pennon finds the value of it that makes a scenario as hard as you want."
+    >
       <SetupFields />
       <ProblemView problem={listing.problem.value} />
       <NumberFields {...choice} />
-      <Submit label="Balance" disabled={!choice.field} />
-    </>
-  );
-  const invitation = (
-    <Invitation>
-      Pick one of a piece's numbers, and Pennon finds the value of it that makes a scenario as hard
-      as you want.
-    </Invitation>
-  );
-  const start = () => balancing.start(() => request(choice));
-  return (
-    <StudyPane title="What makes it fair?" onSubmit={start} fields={fields}>
-      <Outcome job={balancing} heading={(it) => it.heading} invitation={invitation}>
-        {(result) => <Curve result={result} />}
-      </Outcome>
+      <Submit disabled={!choice.field}>Balance</Submit>
     </StudyPane>
   );
 }

@@ -1,19 +1,21 @@
 // The parts that the charts are made of. A chart is a table, so its figures can be read out.
 
+import type { ChartedChance, ChartedDistribution, ChartedEstimate, ChartedOutcome } from "bridge";
 import type { ComponentChildren } from "preact";
-import type { Estimate, SideNumber } from "./results";
+import { colourOfSide } from "../../parts/Battlefield";
+import "./distributions.css";
 
-const SIDE_COLOURS = 6;
+type SideNumber = ChartedOutcome["side"];
 
 export const percent = (share: number): string => `${share * 100}%`;
 
 /** The style that gives `--colour` to all within. What is no side's is grey. */
 export const colourOf = (side: SideNumber) => ({
-  "--colour": side === null ? "var(--edge)" : `var(--side-${side % SIDE_COLOURS})`,
+  "--colour": side === null ? "var(--edge)" : colourOfSide(side),
 });
 
 /** A bar out of 100%, with a whisker over its interval. */
-export function ShareBar({ share }: { share: Estimate }) {
+export function ShareBar({ share }: { share: ChartedEstimate }) {
   const whisker = { left: percent(share.low), width: percent(share.high - share.low) };
   return (
     <div class="study-track" aria-hidden="true">
@@ -23,10 +25,10 @@ export function ShareBar({ share }: { share: Estimate }) {
   );
 }
 
-export interface ShareRow {
+interface ShareRow {
   label: ComponentChildren;
   side: SideNumber;
-  share: Estimate;
+  share: ChartedEstimate;
 }
 
 interface Props {
@@ -35,22 +37,38 @@ interface Props {
   rows: ShareRow[];
 }
 
+interface HeadingsProps {
+  label: string;
+  figure: string;
+  last: string | false;
+  look?: string;
+}
+
+/** Each row is a label, a figure, its bar and perhaps one thing more. */
+export function Headings({ label, figure, last, look = "study-figure" }: HeadingsProps) {
+  return (
+    <thead>
+      <tr>
+        <th scope="col">{label}</th>
+        <th scope="col" class="study-figure">
+          {figure}
+        </th>
+        <td class="study-drawn" />
+        {last && (
+          <th scope="col" class={look}>
+            {last}
+          </th>
+        )}
+      </tr>
+    </thead>
+  );
+}
+
 export function Shares({ caption, columns, rows }: Props) {
   return (
     <table class="study-table study-shares">
       <caption class="visually-hidden">{caption}</caption>
-      <thead>
-        <tr>
-          <th scope="col">{columns[0]}</th>
-          <th scope="col" class="study-figure">
-            {columns[1]}
-          </th>
-          <td class="study-drawn" />
-          <th scope="col" class="study-figure">
-            95% interval
-          </th>
-        </tr>
-      </thead>
+      <Headings label={columns[0]} figure={columns[1]} last="95% interval" />
       <tbody>
         {rows.map(({ label, side, share }) => (
           <tr style={colourOf(side)}>
@@ -64,5 +82,60 @@ export function Shares({ caption, columns, rows }: Props) {
         ))}
       </tbody>
     </table>
+  );
+}
+
+export type Reading = "exactly" | "at_least" | "at_most";
+
+export const READINGS: [Reading, string][] = [
+  ["exactly", "Exactly"],
+  ["at_least", "At least"],
+  ["at_most", "At most"],
+];
+
+const LONGEST_FRACTION = 15;
+
+interface TableProps {
+  caption: string;
+  column: string;
+  rows: ChartedChance[];
+}
+
+/** The longest bar fills the row. */
+export function Chances({ caption, column, rows }: TableProps) {
+  const most = Math.max(...rows.map((it) => it.value));
+  const fractions = rows.every((it) => it.fraction && it.fraction.length <= LONGEST_FRACTION);
+  return (
+    <table class="study-table study-chances" aria-label={caption}>
+      <Headings label={column} figure="Chance" last={fractions && "Fraction"} />
+      <tbody>
+        {rows.map((it) => (
+          <tr title={fractions ? undefined : it.fraction}>
+            <th scope="row">
+              <span>{it.label}</span>
+            </th>
+            <td class="study-figure">{it.text}</td>
+            <td class="study-drawn">
+              <div class="study-bar" style={{ width: percent(it.value / most) }} />
+            </td>
+            {fractions && <td class="study-figure dim">{it.fraction}</td>}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function DistributionChart({ of, reading }: { of: ChartedDistribution; reading: Reading }) {
+  const rows = of[reading] ?? of.exactly;
+  const totalled = reading !== "exactly" && of[reading];
+  const column = (totalled && READINGS.find(([it]) => it === reading)?.[1]) || "Value";
+  return (
+    <div>
+      <h3 class="study-title">
+        {of.title} <span class="dim">{of.summary}</span>
+      </h3>
+      {rows.length > 0 && <Chances caption={of.title} column={column} rows={rows} />}
+    </div>
   );
 }

@@ -1,14 +1,16 @@
 import { signal } from "@preact/signals";
+import type { ChartedComparison, FileInfo } from "bridge";
+import { Submit } from "../../parts/controls";
+import { boundTo, Tick } from "../../parts/Field";
 import { standing } from "../../store/battle";
-import { described, type FileInfo, houseRulesFor, own, setup, shipped } from "../../store/setup";
-import { ComparisonOutcome } from "./ComparisonChart";
-import { Invitation, StudyPane, Submit } from "./controls";
-import { battleCount, battles, EffortFields, seed } from "./effort";
-import { Job } from "./job";
-import type { ComparisonResult } from "./results";
-import { about, SubjectFields, subject, titleOf } from "./subject";
+import { described, filesOfSort, houseRulesFor, setup } from "../../store/setup";
+import { ComparisonChart } from "./Comparison";
+import { battleCount, battles, EffortFields, seed } from "./controls";
+import { StudyPane } from "./Outcome";
+import { StudyTask } from "./studying";
+import { SubjectFields, subject, titleOf, topicOf } from "./subject";
 
-export const comparing = new Job<ComparisonResult>();
+export const comparing = new StudyTask<ChartedComparison>();
 const ticked = signal<string[]>([]);
 
 /** The house rules that are not in force, and the user's or the game's other scenarios. */
@@ -19,26 +21,21 @@ function candidates(): FileInfo[] {
   }
   const { scenario, rules } = setup.value;
   const { game = null, rules: fixed = [] } = described(scenario) ?? {};
-  const scenarios = [...own.value, ...shipped.value].filter(
-    (it) => it.sort === "scenario" && it.game === game,
-  );
+  const scenarios = filesOfSort("scenario").filter((it) => it.game === game);
   const taken = [scenario, ...rules, ...fixed];
   return [...houseRulesFor(game), ...scenarios].filter((it) => !taken.includes(it.name));
 }
 
-function request() {
+function start() {
   const offered = candidates().map((it) => it.name);
   const variants = offered.filter((it) => ticked.value.includes(it));
-  return about(subject.value, {
-    call: "study.compare",
-    given: { variants, battles: battles.value, seed: seed.value },
-    battles: battleCount() * (variants.length + 1),
-  });
-}
-
-function toggle(name: string): void {
-  const others = ticked.value.filter((it) => it !== name);
-  ticked.value = others.length < ticked.value.length ? others : [...others, name];
+  const given = { variants, battles: battles.value, seed: seed.value };
+  comparing.start(
+    "study.compare",
+    topicOf(subject.value),
+    given,
+    battleCount() * (variants.length + 1),
+  );
 }
 
 function Variants() {
@@ -51,16 +48,9 @@ function Variants() {
       )}
       <div>
         {offered.map(({ name, sort }) => (
-          <label key={name}>
-            <input
-              type="checkbox"
-              checked={ticked.value.includes(name)}
-              onChange={() => toggle(name)}
-            />
-            <span>
-              {titleOf(name)} {sort === "scenario" && <span class="dim">(scenario)</span>}
-            </span>
-          </label>
+          <Tick key={name} item={name} {...boundTo(ticked)}>
+            {titleOf(name)} {sort === "scenario" && <span class="dim">(scenario)</span>}
+          </Tick>
         ))}
       </div>
     </fieldset>
@@ -68,23 +58,18 @@ function Variants() {
 }
 
 export function Compare() {
-  const fields = (
-    <>
+  return (
+    <StudyPane
+      title="What would change?"
+      onSubmit={start}
+      task={comparing}
+      View={ComparisonChart}
+      invitation="Fight the same battles, on the same dice, with and without a house rule, to see whether it changes who wins."
+    >
       <SubjectFields />
       <Variants />
       <EffortFields />
-      <Submit label="Compare" />
-    </>
-  );
-  const invitation = (
-    <Invitation>
-      Fight the same battles, on the same dice, with and without a house rule, to see whether it
-      changes who wins.
-    </Invitation>
-  );
-  return (
-    <StudyPane title="What would change?" onSubmit={() => comparing.start(request)} fields={fields}>
-      <ComparisonOutcome job={comparing} invitation={invitation} />
+      <Submit>Compare</Submit>
     </StudyPane>
   );
 }

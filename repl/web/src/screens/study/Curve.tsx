@@ -1,7 +1,7 @@
 // How often a side wins at each value. Only the lines are SVG, so that text keeps its size.
 
+import type { ChartedBalance, CurvePoint } from "bridge";
 import { colourOf, percent, Shares } from "./Bars";
-import type { BalanceResult, Point } from "./results";
 import "./curve.css";
 
 /** The share of a phone's plot that a character of a label takes. */
@@ -9,13 +9,14 @@ const CHARACTER = 0.03;
 /** If most neighbours would be closer than this share of the width, they are spaced evenly. */
 const CROWDED = 0.01;
 
-type Placed = Point & { x: number };
+type Placed = CurvePoint & { x: number };
 
-function placed(curve: Point[]): { points: Placed[]; toScale: boolean } {
+function placed(curve: CurvePoint[]): { points: Placed[]; toScale: boolean } {
   const [low = 0, high = 0] = [curve[0]?.at, curve.at(-1)?.at];
   const gaps = curve.slice(1).map((it, at) => (it.at - (curve[at]?.at ?? 0)) / (high - low));
   const toScale = gaps.filter((it) => it < CROWDED).length * 2 <= gaps.length;
-  const x = (it: Point, at: number) => (toScale ? (it.at - low) / (high - low) : at / gaps.length);
+  const x = (it: CurvePoint, at: number) =>
+    toScale ? (it.at - low) / (high - low) : at / gaps.length;
   return { points: curve.map((it, at) => ({ ...it, x: gaps.length ? x(it, at) : 0.5 })), toScale };
 }
 
@@ -60,7 +61,7 @@ function Dot({ point }: { point: Placed }) {
   );
 }
 
-function Plot({ result }: { result: BalanceResult }) {
+function Plot({ result }: { result: ChartedBalance }) {
   const { points, toScale } = placed(result.curve);
   const target = `${Number((result.target * 100).toFixed(4))}%`;
   const label = `How often ${result.side_name} wins, by ${result.field}. The target is ${target}.`;
@@ -100,7 +101,7 @@ function Plot({ result }: { result: BalanceResult }) {
   );
 }
 
-export function Curve({ result }: { result: BalanceResult }) {
+export function Curve({ result }: { result: ChartedBalance }) {
   if (!result.curve.length) return null;
   const rows = result.curve.map(({ label, mark, share }) => ({
     label: (

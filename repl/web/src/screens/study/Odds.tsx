@@ -1,11 +1,13 @@
 import { signal } from "@preact/signals";
-import { dependenciesOf, useAsking, useChoices } from "./asking";
-import { Field, Invitation, StudyPane, Submit, Switch } from "./controls";
-import { DistributionChart, READINGS, type Reading } from "./DistributionChart";
-import { Job } from "./job";
-import { Outcome } from "./Outcome";
-import type { OddsResult } from "./results";
-import { about, SubjectFields, subject, subjectInWords } from "./subject";
+import type { ChartedOdds } from "bridge";
+import { useQuery } from "../../engine/task";
+import { Button, Submit } from "../../parts/controls";
+import type { Reading } from "./Bars";
+import { DistributionChart, READINGS } from "./Bars";
+import { StudySwitch, Typed } from "./controls";
+import { StudyPane } from "./Outcome";
+import { StudyTask } from "./studying";
+import { dependenciesOf, SubjectFields, subject, topicOf, useChoices } from "./subject";
 
 const DICE = ["2d6", "4d6kh3", "2d20kl1+5"];
 const PAUSE_IN_TYPING_MS = 200;
@@ -13,19 +15,13 @@ const PAUSE_IN_TYPING_MS = 200;
 /** On a phone, the chart must be in view as the dice are typed. */
 const HAS_ROOM = matchMedia("(min-width: 861px)").matches;
 
-export const findingOdds = new Job<OddsResult>();
+export const findingOdds = new StudyTask<ChartedOdds>();
 const command = signal("2d6");
 const formula = signal("");
 const reading = signal<Reading>("exactly");
 
-async function request() {
-  const given = { command: command.value, of: formula.value };
-  const asked = await about(subject.value, { call: "study.odds", given });
-  return { ...asked, about: [given.command.trim(), asked.about].filter(Boolean).join(" · ") };
-}
-
 function Examples() {
-  const commands = useChoices(subject.value).result.value?.value.commands ?? [];
+  const commands = useChoices(subject.value).result.value?.commands ?? [];
   const take = (text: string) => {
     command.value = text;
     formula.value = "";
@@ -33,19 +29,19 @@ function Examples() {
   return (
     <fieldset class="row study-examples" aria-label="Examples">
       {[...DICE, ...commands].map((it) => (
-        <button type="button" key={it} onClick={() => take(it)}>
+        <Button key={it} onClick={() => take(it)}>
           <code>{it}</code>
-        </button>
+        </Button>
       ))}
     </fieldset>
   );
 }
 
-function OddsChart({ odds }: { odds: OddsResult }) {
+function OddsChart({ result: odds }: { result: ChartedOdds }) {
   return (
     <>
       {odds.distributions.some((it) => it.at_least) && (
-        <Switch label="Chance of" options={READINGS} value={reading} />
+        <StudySwitch label="Chance of" options={READINGS} value={reading} />
       )}
       <div class="study-distributions">
         {odds.distributions.map((it) => (
@@ -58,27 +54,32 @@ function OddsChart({ odds }: { odds: OddsResult }) {
 
 export function Odds() {
   const typed = [command.value.trim(), formula.value.trim()];
-  const dependencies = typed.some(Boolean) ? dependenciesOf(subject.value) : null;
-  const ask = useAsking(
-    findingOdds,
-    dependencies && [...dependencies, ...typed],
-    request,
-    PAUSE_IN_TYPING_MS,
-  );
-  const fields = (
-    <>
+  const [topic, base] = [topicOf(subject.value), dependenciesOf(subject.value)];
+  const dependencies = [...(base ?? []), ...typed];
+  const words = [typed[0], topic.words].filter(Boolean).join(" · ");
+  const given = { command: command.value, of: formula.value };
+  const isAsked = base && typed.some(Boolean);
+  const work = isAsked ? findingOdds.work("study.odds", { ...topic, words }, given) : null;
+  useQuery(work, dependencies, { task: findingOdds, pause: PAUSE_IN_TYPING_MS });
+  const ask = () => work && findingOdds.replace(work, dependencies);
+  return (
+    <StudyPane
+      title="Odds"
+      onSubmit={ask}
+      task={findingOdds}
+      View={OddsChart}
+      invitation="Type dice or a command, or try an example."
+    >
       <div class="study-line">
-        <Field label="Dice or a command" value={command} sort="text" />
-        <Submit label="Show" />
+        <Typed label="Dice or a command" value={command} sort="text" />
+        <Submit>Show</Submit>
       </div>
       <Examples />
       <details class="study-more" open={HAS_ROOM}>
-        <summary>
-          About: {[subjectInWords(), formula.value.trim()].filter(Boolean).join(" · ")}
-        </summary>
+        <summary>About: {[topic.words, formula.value.trim()].filter(Boolean).join(" · ")}</summary>
         <div class="stack">
           <SubjectFields />
-          <Field
+          <Typed
             label="A formula after the command"
             value={formula}
             sort="text"
@@ -86,18 +87,6 @@ export function Odds() {
           />
         </div>
       </details>
-    </>
-  );
-  const invitation = <Invitation>Type dice or a command, or try an example.</Invitation>;
-  return (
-    <StudyPane title="Odds" onSubmit={ask} fields={fields}>
-      <Outcome
-        job={findingOdds}
-        heading={(it) => (it.exact ? "Exact odds" : "Sampled odds")}
-        invitation={invitation}
-      >
-        {(odds) => <OddsChart odds={odds} />}
-      </Outcome>
     </StudyPane>
   );
 }

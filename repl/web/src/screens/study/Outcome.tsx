@@ -1,17 +1,19 @@
 // What every study shows: its progress, what stopped it, or its result with the caveats.
 
-import type { ComponentChildren } from "preact";
+import type { ChartedOdds } from "bridge";
+import type { ComponentChildren, ComponentType } from "preact";
+import { useRef } from "preact/hooks";
 import { Blocks, ProblemView, Sentence } from "../../parts/Blocks";
+import { Button, Form } from "../../parts/controls";
 import { files } from "../../store/files";
-import type { Job } from "./job";
-import type { Annotated } from "./results";
+import type { StudyTask } from "./studying";
 import "./charts.css";
 
 export const counted = (count: number): string => count.toLocaleString("en");
 
-function progressOf<T>(job: Job<T>): { text: string; share?: number } {
-  const [fought, battles] = [job.fought.value, job.battles.value];
-  const loaded = job.engine.value?.loaded.value;
+function progressOf<T>(task: StudyTask<T>): { text: string; share?: number } {
+  const { engine, fought, battles } = task.progress.value;
+  const loaded = engine?.loaded.value;
   if (loaded === undefined) return { text: "Waiting for the work before it…" };
   if (loaded < 1) return { text: "Getting the dice out…", share: loaded };
   if (!fought) return { text: "Working…" };
@@ -19,23 +21,27 @@ function progressOf<T>(job: Job<T>): { text: string; share?: number } {
   return { text: `${counted(fought)} of ${counted(battles)} battles`, share: fought / battles };
 }
 
-export function Progress<T>({ job }: { job: Job<T> }) {
-  if (!job.busy.value) return null;
-  const { text, share } = progressOf(job);
+export function Progress<T>({ task }: { task: StudyTask<T> }) {
+  if (!task.busy.value) return null;
+  const { text, share } = progressOf(task);
   return (
     <div class="study-progress">
       <label>
         {text}
         <progress key={share === undefined} value={share} />
       </label>
-      <button type="button" onClick={() => job.cancel()}>
-        Cancel
-      </button>
+      <Button onClick={task.cancel}>Cancel</Button>
     </div>
   );
 }
 
-function Notes({ of, warning }: { of: Annotated; warning: boolean }) {
+/** Odds have no heading of their own. */
+type Chart = Pick<ChartedOdds, "notes" | "warnings"> & ({ heading: string } | { exact: boolean });
+
+const heading = (it: Chart) =>
+  "heading" in it ? it.heading : it.exact ? "Exact odds" : "Sampled odds";
+
+function Notes({ of, warning }: { of: Chart; warning: boolean }) {
   const notes = of.notes.filter((it) => it.warns === warning);
   if (!notes.length) return null;
   return (
@@ -50,39 +56,68 @@ function Notes({ of, warning }: { of: Annotated; warning: boolean }) {
 }
 
 interface Props<T> {
-  job: Job<T>;
-  heading: (result: T) => string;
-  children: (result: T) => ComponentChildren;
+  task: StudyTask<T>;
+  View: ComponentType<{ result: T }>;
   /** For when there is nothing else to show. */
-  invitation?: ComponentChildren;
+  invitation?: string;
 }
 
-export function Outcome<T extends Annotated>({ job, heading, children, invitation }: Props<T>) {
-  const [result, busy] = [job.result.value, job.busy.value];
-  const news = job.wasCancelled.value ? "Cancelled." : result && !busy && heading(result.value);
+export function Outcome<T extends Chart>({ task, View, invitation }: Props<T>) {
+  const result: T | null = task.result.value;
+  const busy = task.busy.value;
+  const news = task.wasCancelled.value ? "Cancelled." : result && !busy && heading(result);
+  const { words, files: filesThen } = task.origin;
   return (
     <div class="study-outcome">
-      <Progress job={job} />
-      <p role="status" class={job.wasCancelled.value ? "dim" : "visually-hidden"}>
+      <Progress task={task} />
+      <p role="status" class={task.wasCancelled.value ? "dim" : "visually-hidden"}>
         {news}
       </p>
-      <ProblemView problem={job.problem.value} />
-      {!result && !busy && !job.problem.value && invitation}
+      <ProblemView problem={task.problem.value} />
+      {!result && !busy && !task.problem.value && invitation && (
+        <p class="study-invitation">{invitation}</p>
+      )}
       {result && (
         <section class="study-result" aria-label="Result" aria-busy={busy}>
           <header>
-            <h2>{heading(result.value)}</h2>
-            {result.about && <p class="dim">{result.about}</p>}
+            <h2>{heading(result)}</h2>
+            {words && <p class="dim">{words}</p>}
           </header>
-          {!busy && result.files !== files.value && (
+          {!busy && filesThen !== files.value && (
             <p class="study-caveats">Your files have changed since this was worked out.</p>
           )}
-          <Blocks blocks={result.value.warnings} />
-          <Notes of={result.value} warning />
-          {children(result.value)}
-          <Notes of={result.value} warning={false} />
+          <Blocks blocks={result.warnings ?? []} />
+          <Notes of={result} warning />
+          <View result={result} />
+          <Notes of={result} warning={false} />
         </section>
       )}
+    </div>
+  );
+}
+
+interface PaneProps<T> extends Props<T> {
+  title: string;
+  onSubmit: () => void;
+  children: ComponentChildren;
+}
+
+/** A question, with its answer beside it; or on a phone below it, and brought into view. */
+export function StudyPane<T extends Chart>({ title, onSubmit, children, ...rest }: PaneProps<T>) {
+  const answer = useRef<HTMLDivElement>(null);
+  const submit = () => {
+    onSubmit();
+    answer.current?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <div class="study-bench">
+      <Form class="sheet stack" onSubmit={submit}>
+        <h1>{title}</h1>
+        {children}
+      </Form>
+      <div class="sheet study-answer" ref={answer}>
+        <Outcome {...rest} />
+      </div>
     </div>
   );
 }

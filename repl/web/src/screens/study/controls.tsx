@@ -1,12 +1,12 @@
 // The controls that the Study and Print screens share. Their values outlive the screen.
 
-import type { Signal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
+import { Switch } from "../../parts/controls";
+import { boundTo, Field } from "../../parts/Field";
 import { route } from "../../shell/route";
 import "./study.css";
+import { type Signal, signal } from "@preact/signals";
 
-interface FieldProps {
+interface TypedProps {
   label: string;
   value: Signal<string>;
   /** What it means if it is left blank. */
@@ -14,71 +14,15 @@ interface FieldProps {
   sort?: "numeric" | "decimal" | "text";
 }
 
-export function Field({ label, value, blank, sort = "numeric" }: FieldProps) {
+export function Typed({ value, sort = "numeric", ...rest }: TypedProps) {
+  const look = sort === "text" ? "field study-typed" : "field";
+  return <Field {...rest} {...boundTo(value)} class={look} inputMode={sort} spellcheck={false} />;
+}
+
+export function StudySwitch<T>(props: { label: string; options: [T, string][]; value: Signal<T> }) {
   return (
-    <label class="field">
-      {label}
-      <input
-        type="text"
-        class={sort === "text" ? "study-typed" : undefined}
-        inputMode={sort}
-        value={value.value}
-        placeholder={blank}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
-        onInput={(event) => {
-          value.value = event.currentTarget.value;
-        }}
-      />
-    </label>
-  );
-}
-
-interface SelectProps {
-  label: string;
-  chosen: string | undefined;
-  into: Signal<string>;
-  children: ComponentChildren;
-}
-
-/** What is `chosen` may differ from what was last put `into` it, if that is no longer offered. */
-export function Select({ label, chosen, into, children }: SelectProps) {
-  return (
-    <label class="field">
-      {label}
-      <select
-        value={chosen}
-        onChange={(event) => {
-          into.value = event.currentTarget.value;
-        }}
-      >
-        {children}
-      </select>
-    </label>
-  );
-}
-
-interface SwitchProps<T> {
-  label: string;
-  options: [T, string][];
-  value: Signal<T>;
-}
-
-export function Switch<T>({ label, options, value }: SwitchProps<T>) {
-  return (
-    <fieldset class="study-switch" aria-label={label}>
-      {options.map(([option, text]) => (
-        <button
-          type="button"
-          aria-pressed={option === value.value}
-          onClick={() => {
-            value.value = option;
-          }}
-        >
-          {text}
-        </button>
-      ))}
+    <fieldset class="study-switch" aria-label={props.label}>
+      <Switch options={props.options} {...boundTo(props.value)} />
     </fieldset>
   );
 }
@@ -115,42 +59,20 @@ export function Tabs(props: { label: string; tabs: readonly Tab[]; current: stri
   );
 }
 
-interface PaneProps {
-  title: string;
-  onSubmit: () => void;
-  fields: ComponentChildren;
-  children: ComponentChildren;
-}
+// A simulation and a comparison share these.
+export const battles = signal("10000");
+export const seed = signal("");
 
-/** A question, with its answer beside it; or on a phone below it, and brought into view. */
-export function StudyPane({ title, onSubmit, fields, children }: PaneProps) {
-  const answer = useRef<HTMLDivElement>(null);
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    onSubmit();
-    answer.current?.scrollIntoView({ block: "nearest" });
-  };
+/** For a progress bar. The bridge says what is wrong with any other text. */
+export const battleCount = (): number => Number(battles.value.replace(/\D/g, ""));
+
+export const SeedField = () => <Typed label="Seed" value={seed} blank="any" />;
+
+export function EffortFields() {
   return (
-    <div class="study-bench">
-      <form class="sheet stack" onSubmit={submit}>
-        <h1>{title}</h1>
-        {fields}
-      </form>
-      <div class="sheet study-answer" ref={answer}>
-        {children}
-      </div>
+    <div class="study-pair">
+      <Typed label="Battles" value={battles} />
+      <SeedField />
     </div>
   );
-}
-
-export function Submit({ label, disabled }: { label: string; disabled?: boolean }) {
-  return (
-    <button type="submit" class="primary" disabled={disabled}>
-      {label}
-    </button>
-  );
-}
-
-export function Invitation({ children }: { children: ComponentChildren }) {
-  return <p class="study-invitation">{children}</p>;
 }

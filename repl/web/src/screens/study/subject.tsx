@@ -1,13 +1,15 @@
 // What a study or a printed page is about: the battle in hand, or the chosen setup.
 
 import { computed, signal } from "@preact/signals";
+import type { StudyChoices } from "bridge";
 import type { ComponentChildren } from "preact";
-import { Problem } from "../../engine/problem";
+import { type Task, useQuery } from "../../engine/task";
 import { ScenarioSelect, SetupRules } from "../../parts/SetupPicker";
-import { battleName, standing, transcript } from "../../store/battle";
-import { setup, shipped } from "../../store/setup";
-import { Switch } from "./controls";
-import type { Request } from "./job";
+import { battleName, standing } from "../../store/battle";
+import { files } from "../../store/files";
+import { type Setup, setup, shipped } from "../../store/setup";
+import { StudySwitch } from "./controls";
+import { StudyTask, type Topic } from "./studying";
 
 export type Subject = "battle" | "setup";
 
@@ -20,28 +22,34 @@ export const subject = computed<Subject>(() => (hasBattle.value ? preferred.valu
 export const titleOf = (name: string): string =>
   shipped.value.find((it) => it.name === name)?.title ?? name;
 
-const setupInWords = (): string =>
-  [setup.value.scenario ?? "", ...setup.value.rules].map(titleOf).join(" + ");
-
-export const subjectInWords = (): string =>
-  subject.value === "battle" ? battleInWords() : setupInWords();
-
 function battleInWords(): string {
   const { status, played } = standing.value ?? {};
   return `${status?.title}, ${played ? `after command ${played}` : "as it opens"}`;
 }
 
-/** A request about it. The bridge is given its `subject` and any `rules`, beside the rest. */
-export async function about(which: Subject, request: Request): Promise<Request> {
-  if (which === "battle") {
-    const [name, words] = [battleName.peek() ?? "", battleInWords()];
-    const given = { subject: name, ...request.given };
-    return { ...request, given, files: { [name]: await transcript() }, about: words };
-  }
-  const { scenario, rules } = setup.peek();
-  if (!scenario) throw Problem.saying("Choose a scenario first.");
-  const given = { subject: scenario, rules, ...request.given };
-  return { ...request, given, about: setupInWords() };
+export const setupTopic = ({ scenario, rules }: Setup): Topic => ({
+  subject: scenario,
+  rules,
+  words: [scenario ?? "", ...rules].map(titleOf).join(" + "),
+});
+
+export function topicOf(which: Subject): Topic {
+  if (which === "setup") return setupTopic(setup.value);
+  return { subject: battleName.value, isBattle: true, words: battleInWords() };
+}
+
+/** What an answer about it rests on. It is null until there is something to ask about. */
+export function dependenciesOf(which: Subject): unknown[] | null {
+  if (which === "battle") return standing.value && [standing.value];
+  return setup.value.scenario ? [JSON.stringify(setup.value), files.value] : null;
+}
+
+const listings = { battle: new StudyTask<StudyChoices>(), setup: new StudyTask<StudyChoices>() };
+
+export function useChoices(which: Subject): Task<StudyChoices> {
+  const [task, dependencies] = [listings[which], dependenciesOf(which)];
+  const work = task.work("study.choices", topicOf(which), {});
+  return useQuery(dependencies && work, dependencies ?? [], { task });
 }
 
 export function SetupFields() {
@@ -57,9 +65,7 @@ export function SetupFields() {
   );
 }
 
-export function BattleInHand() {
-  return <p class="dim">{battleInWords()}</p>;
-}
+export const BattleInHand = () => <p class="dim">{battleInWords()}</p>;
 
 const LABELS: [Subject, string][] = [
   ["battle", "The battle in hand"],
@@ -69,7 +75,7 @@ const LABELS: [Subject, string][] = [
 export function SubjectFields() {
   return (
     <>
-      {hasBattle.value && <Switch label="About" options={LABELS} value={preferred} />}
+      {hasBattle.value && <StudySwitch label="About" options={LABELS} value={preferred} />}
       {subject.value === "battle" ? <BattleInHand /> : <SetupFields />}
     </>
   );

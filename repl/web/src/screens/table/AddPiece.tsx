@@ -1,33 +1,32 @@
 // Brings a new piece in: like some known troops, or field by field.
 
+import type { FieldSpec, PieceOptions } from "bridge";
 import { useState } from "preact/hooks";
-import { spoken } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
-import { Dialog } from "../../parts/Dialog";
-import { correct, useReply } from "./asking";
-import { Correction } from "./Correction";
-import { close } from "./dialogs";
+import { Dialog, Submit } from "../../parts/controls";
+import { Field, SpecField } from "../../parts/Field";
+import { correct, type Part, partOf, useTableQuery } from "./asking";
+import { Correction, close } from "./dialogs";
 import { useFocus } from "./focus";
-import type { NewPieceOptions, Part, Wanted } from "./offers";
-import { ChoiceInput, partOf, TextInput, ValueInput } from "./ValueInput";
 
 /** A setting is one word, so a sum loses the spaces around its signs. */
-function setting({ name, entry }: Wanted, text: string): Part[] {
-  const value = entry.sort === "number" ? text.replace(/ *([-+*/]) */g, "$1") : text;
-  return [[`${name}=`], partOf(entry, value)];
+function setting(spec: FieldSpec, text: string): Part[] {
+  const value = spec.sort === "number" ? text.replace(/ *([-+*/]) */g, "$1") : text;
+  return [[`${spec.name}=`], partOf(spec, value)];
 }
 
-function Form({ side, options }: { side: string; options: NewPieceOptions }) {
-  const [kinds, known] = [Object.keys(options.kinds), Object.keys(options.troops)];
+function NewPiece({ side, options }: { side: string; options: PieceOptions }) {
+  const [kinds, known] = [Object.keys(options.kinds), options.shelves.flatMap((it) => it.troops)];
   const [name, setName] = useState("");
   const [like, setLike] = useState("");
   const [chosenKind, setKind] = useState(kinds[0] ?? "");
   const [values, setValues] = useState(new Map<string, string>());
   const within = useFocus<HTMLDivElement>(null, "input");
-  const troops = options.troops[like];
+  const troops = known.find((it) => it.name === like);
   const kind = troops?.kind ?? chosenKind;
   const fields = options.kinds[kind] ?? [];
-  const isNeeded = (it: Wanted) => it.required && !troops?.fields.includes(it.name);
+  const isGiven = (it: FieldSpec) => Object.hasOwn(troops?.fields ?? {}, it.name);
+  const isNeeded = (it: FieldSpec) => it.required && !isGiven(it);
 
   function add(): Promise<void> {
     const origin: Part[] = troops ? [["like="], like] : kind === kinds[0] ? [] : [["kind="], kind];
@@ -36,12 +35,11 @@ function Form({ side, options }: { side: string; options: NewPieceOptions }) {
     return correct("add", [name.trim() || like], [side], origin, ...settings).then(close);
   }
 
-  const input = (field: Wanted) => (
-    <ValueInput
+  const input = (field: FieldSpec) => (
+    <SpecField
       key={field.name}
-      label={spoken(field.name)}
-      input={field.entry}
-      blank={troops?.fields.includes(field.name) ? `as ${like}` : field.default}
+      spec={field}
+      blank={isGiven(field) ? `as ${like}` : (field.default ?? "")}
       value={values.get(field.name) ?? ""}
       onChange={(text) => setValues(new Map(values).set(field.name, text))}
     />
@@ -50,18 +48,18 @@ function Form({ side, options }: { side: string; options: NewPieceOptions }) {
   return (
     <div ref={within}>
       <Correction onSubmit={add}>
-        <TextInput label="Name" blank={like} value={name} onChange={setName} />
+        <Field label="Name" blank={like} value={name} onChange={setName} />
         {known.length > 0 && (
-          <ChoiceInput
+          <Field
             label="Troops"
-            choices={known}
+            options={known.map((it) => it.name)}
             blank="None"
             value={like}
             onChange={setLike}
           />
         )}
         {!troops && kinds.length > 1 && (
-          <ChoiceInput label="Kind" choices={kinds} value={kind} onChange={setKind} />
+          <Field label="Kind" options={kinds} value={kind} onChange={setKind} />
         )}
         {fields.filter(isNeeded).map(input)}
         {!fields.every(isNeeded) && (
@@ -70,20 +68,18 @@ function Form({ side, options }: { side: string; options: NewPieceOptions }) {
             <div class="table-correction">{fields.filter((it) => !isNeeded(it)).map(input)}</div>
           </details>
         )}
-        <button type="submit" class="primary">
-          Add the piece
-        </button>
+        <Submit>Add the piece</Submit>
       </Correction>
     </div>
   );
 }
 
 export function AddPiece({ side }: { side: string }) {
-  const { value, problem } = useReply<NewPieceOptions>("orders.muster", {});
+  const { result, problem } = useTableQuery("orders.new_piece_options", {});
   return (
     <Dialog title={`Add to ${side}`} onClose={close}>
-      <ProblemView problem={problem} />
-      {value && <Form side={side} options={value} />}
+      <ProblemView problem={problem.value} />
+      {result.value && <NewPiece side={side} options={result.value} />}
     </Dialog>
   );
 }

@@ -3,11 +3,11 @@
 import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { tableEngine } from "../../engine/engine";
+import { Button, Form } from "../../parts/controls";
 import { answer, asking, give } from "../../store/battle";
 import { remembered } from "../../store/remembered";
-import { attempt, isBusy, useReply } from "./asking";
+import { isBusy, tableAction, useTableQuery } from "./asking";
 import { logIsOpen } from "./Log";
-import type { Completions } from "./offers";
 
 const MOST_RECALLED = 200;
 
@@ -28,10 +28,8 @@ export function CommandLine({ secret }: { secret: boolean }) {
   const [input, list, back] = [useRef<HTMLInputElement>(null), useId(), useRef(0)];
   const ownHistory = useSignal<string[]>([]);
   const lines = secret ? ownHistory : history;
-  const found = useReply<Completions>(
-    "orders.complete",
-    offering && !isBusy() ? { text } : null,
-  ).value;
+  const found = useTableQuery("orders.complete", offering && !isBusy() ? { text } : null).result
+    .value;
   const offers = found?.offers ?? [];
 
   useLayoutEffect(() => {
@@ -46,11 +44,9 @@ export function CommandLine({ secret }: { secret: boolean }) {
 
   /** What is drawn may be a keystroke behind, so it asks again. */
   const accept = (wanted?: string) =>
-    attempt(async () => {
-      const typed = input.current?.value;
-      const { head, offers } = await tableEngine.call<Completions>("orders.complete", {
-        text: typed,
-      });
+    tableAction.run(async () => {
+      const typed = input.current?.value ?? "";
+      const { head, offers } = await tableEngine.call("orders.complete", { text: typed });
       const offer = wanted ? offers.find((it) => it.text === wanted) : offers[0];
       if (!offer || typed !== input.current?.value) return;
       put(head + offer.text + (/[.=]$/.test(offer.text) ? "" : " "), true);
@@ -74,8 +70,7 @@ export function CommandLine({ secret }: { secret: boolean }) {
     event.preventDefault();
   }
 
-  function submit(event: SubmitEvent): void {
-    event.preventDefault();
+  function submit(): void {
     const line = input.current?.value.trim() ?? "";
     if (line && !asking.peek()) {
       lines.value = [...lines.value.filter((it) => it !== line), line].slice(-MOST_RECALLED);
@@ -83,11 +78,11 @@ export function CommandLine({ secret }: { secret: boolean }) {
     back.current = 0;
     if (input.current) input.current.value = "";
     put("", false);
-    if (line || asking.peek()) attempt(() => send(line));
+    if (line || asking.peek()) tableAction.run(() => send(line));
   }
 
   return (
-    <form class="table-command" onSubmit={submit}>
+    <Form class="table-command" onSubmit={submit}>
       <div class="table-offers" hidden={!offers.length && !found?.hint.length}>
         <div
           id={list}
@@ -97,9 +92,8 @@ export function CommandLine({ secret }: { secret: boolean }) {
           tabIndex={-1}
         >
           {offers.map((it, at) => (
-            <button
+            <Button
               id={`${list}-${at}`}
-              type="button"
               role="option"
               class={it.legal ? "quiet" : "quiet table-illegal"}
               tabIndex={-1}
@@ -108,7 +102,7 @@ export function CommandLine({ secret }: { secret: boolean }) {
               onClick={() => accept(it.text)}
             >
               <code>{it.text}</code> <small>{it.description}</small>
-            </button>
+            </Button>
           ))}
         </div>
         <code>
@@ -135,8 +129,7 @@ export function CommandLine({ secret }: { secret: boolean }) {
         onKeyDown={press}
         onBlur={() => setOffering(false)}
       />
-      <button
-        type="button"
+      <Button
         class="table-narrow"
         aria-pressed={logIsOpen.value}
         onClick={() => {
@@ -144,7 +137,7 @@ export function CommandLine({ secret }: { secret: boolean }) {
         }}
       >
         Full log
-      </button>
-    </form>
+      </Button>
+    </Form>
   );
 }

@@ -1,10 +1,10 @@
 // Where the battle has got to, and how it ended.
 
-import { Conditions, outcomeText, Stats } from "../../parts/Battlefield";
-import { Sentence } from "../../parts/Blocks";
-import { downloadBattle } from "../../store/battle";
-import type { BattleStatus } from "../../store/standing";
-import { attempt, isBusy } from "./asking";
+import type { BattleStatus } from "bridge";
+import { Headline, outcomeText } from "../../parts/Battlefield";
+import { Button } from "../../parts/controls";
+import { battleName, downloadBattle } from "../../store/battle";
+import { isBusy, tableAction } from "./asking";
 import { run } from "./order";
 
 interface RetraceProps {
@@ -18,8 +18,7 @@ interface RetraceProps {
 function Retrace({ verb, label, sign, command }: RetraceProps) {
   const able = command !== null && !isBusy();
   return (
-    <button
-      type="button"
+    <Button
       aria-label={label}
       aria-disabled={!able}
       title={command ? `${label} ${command}` : undefined}
@@ -29,19 +28,17 @@ function Retrace({ verb, label, sign, command }: RetraceProps) {
         <path d={sign} />
       </svg>
       <span class="table-wide">{label}</span>
-    </button>
+    </Button>
   );
 }
 
 export function Heading({ now }: { now: BattleStatus }) {
-  const { title, headline, battle, conditions } = now.status;
   return (
     <header class="table-heading">
       <div>
-        <h1>{title}</h1>
+        <h1>{now.status.title}</h1>
         <p>
-          {headline ? <Sentence text={headline} /> : <Stats fields={battle} />}{" "}
-          <Conditions held={conditions} />
+          <Headline status={now.status} />
         </p>
       </div>
       <Retrace
@@ -56,9 +53,12 @@ export function Heading({ now }: { now: BattleStatus }) {
         sign="m13 3 4 4-4 4m4-4H8a5 5 0 0 0 0 10h4"
         command={now.redo}
       />
-      <button type="button" class="table-download" onClick={() => attempt(downloadBattle)}>
+      <Button
+        class="table-download"
+        onClick={() => tableAction.run(() => downloadBattle(battleName.value ?? ""))}
+      >
         Download
-      </button>
+      </Button>
     </header>
   );
 }

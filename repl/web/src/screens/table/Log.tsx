@@ -1,15 +1,41 @@
 // Every command with its working, the latest at the bottom.
 
-import { effect, signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
+import type { BattleStatus, Block, LogEntry } from "bridge";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { Problem } from "../../engine/problem";
 import { Blocks } from "../../parts/Blocks";
-import { Dialog } from "../../parts/Dialog";
+import { Button, Dialog, QuietButton } from "../../parts/controls";
 import { battleName, log } from "../../store/battle";
-import type { BattleStatus, LogEntry } from "../../store/standing";
+import { counted } from "../study/Outcome";
+import { StudyTask } from "../study/studying";
+import { topicOf } from "../study/subject";
 import { isBusy } from "./asking";
-import { close, open } from "./dialogs";
-import { Studied } from "./Studied";
-import { Why } from "./Why";
+import { close, open, Why } from "./dialogs";
+
+/** A typed `odds`, `simulate` or `advise` is begun once,, and goes on behind the other screens. */
+const studies = new WeakMap<LogEntry, StudyTask<Block[]>>();
+
+function begun(line: string): StudyTask<Block[]> {
+  const task = new StudyTask<Block[]>();
+  const topic = untracked(() => topicOf("battle"));
+  task.start("study.answer", topic, { line }, null);
+  return task;
+}
+
+function Studied({ entry }: { entry: LogEntry }) {
+  const task = studies.get(entry) ?? begun(entry.typed);
+  studies.set(entry, task);
+  const problem = task.wasCancelled.value ? Problem.saying("Cancelled.") : task.problem.value;
+  if (!task.busy.value) return <Blocks blocks={problem?.blocks ?? task.result.value ?? []} />;
+  const { fought } = task.progress.value;
+  return (
+    <div class="row" aria-live="off">
+      <span class="dim">{fought ? `${counted(fought)} battles so far…` : "Working…"}</span>
+      <Button onClick={task.cancel}>Cancel</Button>
+    </div>
+  );
+}
 
 /** Older commands are explained from the keyboard by typing `why N`. */
 const MOST_TAB_STOPS = 3;
@@ -45,15 +71,13 @@ function Told({ entry, number, fate, canExplain, isRecent }: Props) {
           <header>
             <span class="dim">{number ?? fate}</span> <code>{entry.typed}</code>
             {number && canExplain && (
-              <button
-                type="button"
-                class="quiet"
+              <QuietButton
                 aria-label={`Why ${number}`}
                 tabIndex={isRecent ? 0 : -1}
                 onClick={explain}
               >
                 Why?
-              </button>
+              </QuietButton>
             )}
           </header>
         )}

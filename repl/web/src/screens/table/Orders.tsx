@@ -1,17 +1,16 @@
-// The actions on offer: a piece's own, and those that are nobody's.
+// The actions on offer: a piece's own, and those that are nobody's. Then how the table is run.
 
+import type { BattleStatus, Menu, MenuAction } from "bridge";
 import type { ComponentChildren } from "preact";
+import { sideEngine } from "../../engine/engine";
 import { spoken } from "../../parts/Battlefield";
-import { Dialog } from "../../parts/Dialog";
+import { Button, Dialog, QuietButton } from "../../parts/controls";
 import { give } from "../../store/battle";
-import type { BattleStatus } from "../../store/standing";
-import { attempt } from "./asking";
+import { tableAction } from "./asking";
 import { close, open } from "./dialogs";
 import { useFocus } from "./focus";
-import type { Menu, MenuAction } from "./offers";
-import { begin, choose } from "./order";
-import { warmOdds } from "./Prospects";
-import { AutoDialog, DiceDialog, ViewDialog } from "./Settings";
+import { begin, choose, run } from "./order";
+import { hideSide } from "./playerView";
 import { SheetDialog } from "./Sheet";
 
 const actionsOf = (menu: Menu | null, names: string[] = []): MenuAction[] =>
@@ -27,24 +26,19 @@ interface ButtonsProps {
 function ActionButtons({ actions, actor, look = "", barred }: ButtonsProps) {
   const press = (action: MenuAction) => {
     close();
-    if (action.instant && !barred) attempt(() => give(action.name));
+    if (action.instant && !barred) tableAction.run(() => give(action.name));
     else begin(action, actor);
   };
-  return (
-    <>
-      {actions.map((it) => (
-        <button
-          key={it.name}
-          type="button"
-          class={`table-action ${look}`}
-          title={it.description}
-          onClick={() => press(it)}
-        >
-          {spoken(it.name)}
-        </button>
-      ))}
-    </>
-  );
+  return actions.map((it) => (
+    <Button
+      key={it.name}
+      class={`table-action ${look}`}
+      title={it.description}
+      onClick={() => press(it)}
+    >
+      {spoken(it.name)}
+    </Button>
+  ));
 }
 
 /** Choosing one says why it is ruled out. */
@@ -70,19 +64,15 @@ export function PieceOrders({ piece, menu, now }: Props & { piece: string }) {
   const allowed = actionsOf(menu, own?.allowed);
   const side = now.status.sides.find((it) => it.pieces.some(({ name }) => name === piece));
   const within = useFocus<HTMLDivElement>(`${piece} ${!own}`, ".table-actions button", "button");
-  if (!now.hidden) warmOdds();
+  if (!now.hidden) sideEngine.prepare();
   return (
     <div ref={within} class="table-order">
       <header>
         <h2>{piece}</h2>
         {side?.name !== now.hidden && (
-          <button type="button" onClick={() => open(<SheetDialog group="piece" name={piece} />)}>
-            Sheet
-          </button>
+          <Button onClick={() => open(<SheetDialog group="piece" name={piece} />)}>Sheet</Button>
         )}
-        <button type="button" class="quiet" onClick={() => choose(null)}>
-          Done
-        </button>
+        <QuietButton onClick={() => choose(null)}>Done</QuietButton>
       </header>
       <div class="row table-actions">
         <ActionButtons
@@ -103,9 +93,9 @@ function RefereeDialog({ menu }: { menu: Menu }) {
     <Dialog title="Referee" onClose={close}>
       <div class="row">
         <ActionButtons actions={actionsOf(menu, menu.referee.allowed)} />
-        <button type="button" onClick={() => open(<SheetDialog group="battle" name="battle" />)}>
+        <Button onClick={() => open(<SheetDialog group="battle" name="battle" />)}>
           The battle's sheet
-        </button>
+        </Button>
       </div>
       <Barred actions={actionsOf(menu, [...menu.anyone.barred, ...menu.referee.barred])} />
     </Dialog>
@@ -114,9 +104,9 @@ function RefereeDialog({ menu }: { menu: Menu }) {
 
 function Opener({ label, children }: { label: string; children: ComponentChildren }) {
   return (
-    <button type="button" aria-haspopup="dialog" onClick={() => open(children)}>
+    <Button aria-haspopup="dialog" onClick={() => open(children)}>
       {label}
-    </button>
+    </Button>
   );
 }
 
@@ -145,4 +135,70 @@ export function GeneralOrders({ menu, now }: Props) {
       </Opener>
     </div>
   );
+}
+
+interface Option {
+  label: string;
+  take: () => void;
+  inForce?: boolean;
+}
+
+function Options({ title, about, options }: { title: string; about: string; options: Option[] }) {
+  return (
+    <Dialog title={title} onClose={close}>
+      <p class="dim">{about}</p>
+      <div class="table-options">
+        {options.map(({ label, take, inForce }) => (
+          <Button
+            aria-pressed={inForce}
+            onClick={() => {
+              close();
+              take();
+            }}
+          >
+            {label}
+          </Button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+const sidesOf = (now: BattleStatus) => now.status.sides.map((it) => it.name);
+
+function AutoDialog({ now }: { now: BattleStatus }) {
+  const options = [
+    { label: "Play a round", take: () => run("auto") },
+    ...sidesOf(now).map((it) => ({ label: `Play for ${it}`, take: () => run("auto", it) })),
+    { label: "Play to the end", take: () => run("auto", "to", "end") },
+  ];
+  const about = "The game's own tactic gives the orders. Each can be undone.";
+  return <Options title="Auto" about={about} options={options} />;
+}
+
+function DiceDialog({ now }: { now: BattleStatus }) {
+  const mode = (label: string, ...words: string[]) => ({
+    label,
+    take: () => run("dice", ...words),
+    inForce: now.dice === words.join(" "),
+  });
+  const options = [
+    mode("Roll for me", "auto"),
+    mode("Ask for every roll", "ask"),
+    ...sidesOf(now).map((it) => mode(`Ask only for ${it}`, "ask", it)),
+  ];
+  const about = "With real dice, you are asked for one roll at a time.";
+  return <Options title="Dice" about={about} options={options} />;
+}
+
+function ViewDialog({ now }: { now: BattleStatus }) {
+  const options = [null, ...sidesOf(now)].map((side) => ({
+    label: side === null ? "Show everything" : `Hide the numbers of ${side}`,
+    take: () => hideSide(side),
+    inForce: side === now.hidden,
+  }));
+  const about =
+    "The players' view keeps one side's numbers off this screen, with the working and the odds " +
+    "that would give them away. The other screens, and Download, still have them.";
+  return <Options title="View" about={about} options={options} />;
 }

@@ -1,15 +1,15 @@
 // The field, on which a tap chooses who acts, and then on whom.
 
+import type { BattleStatus, Draft, Menu, PieceStatus, StatusAnswer } from "bridge";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Battlefield } from "../../parts/Battlefield";
-import type { BattleStatus, PieceStatus, StatusAnswer } from "../../store/standing";
+import { Button, QuietButton } from "../../parts/controls";
 import { AddPiece } from "./AddPiece";
 import { isBusy } from "./asking";
 import { open } from "./dialogs";
 import { moveAmongPieces } from "./focus";
-import type { Draft, Menu } from "./offers";
-import { blankForPieces, chosenPiece, tap } from "./order";
+import { chosenPiece, fieldForPieces, tap } from "./order";
 import { SheetDialog } from "./Sheet";
 
 const MOST_WITHOUT_FILTER = 16;
@@ -22,12 +22,12 @@ function useBefore({ status, played, undo }: BattleStatus): StatusAnswer | null 
   return before;
 }
 
-/** While a piece is wanted for this blank, some that would do are in sight. Then it scrolls back. */
-function useChoicesInSight(blank: string | undefined) {
+/** While a piece is wanted, some that would do are in sight. Then it scrolls back. */
+function useChoicesInSight(argument: string | undefined) {
   const field = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const box = field.current;
-    if (!box || blank === undefined) return;
+    if (!box || argument === undefined) return;
     const { top, bottom } = box.getBoundingClientRect();
     const choices = [...box.querySelectorAll(".table-choice, .table-picked")];
     const edges = choices.map((it) => it.getBoundingClientRect());
@@ -35,7 +35,7 @@ function useChoicesInSight(blank: string | undefined) {
     const before = box.scrollTop;
     choices[0].scrollIntoView({ block: "start" });
     return () => box.scrollTo({ top: before });
-  }, [blank]);
+  }, [argument]);
   return field;
 }
 
@@ -43,24 +43,20 @@ function SideControls({ side, hidden }: { side: string; hidden: boolean }) {
   if (hidden) return <span class="table-hidden">numbers hidden</span>;
   return (
     <>
-      <button
-        type="button"
-        class="quiet"
+      <QuietButton
         aria-label={`Sheet of ${side}`}
         disabled={isBusy()}
         onClick={() => open(<SheetDialog group="side" name={side} />)}
       >
         Sheet
-      </button>
-      <button
-        type="button"
-        class="quiet"
+      </QuietButton>
+      <QuietButton
         aria-label={`Add to ${side}`}
         disabled={isBusy()}
         onClick={() => open(<AddPiece side={side} />)}
       >
         + Add
-      </button>
+      </QuietButton>
     </>
   );
 }
@@ -78,31 +74,30 @@ export function Pieces({ now, menu, draft }: Props) {
   const before = useBefore(now);
   const all = now.status.sides.flatMap((side) => side.pieces);
   const ready = new Set(now.status.outcome ? [] : menu?.ready);
-  const blank = blankForPieces(draft);
-  const field = useChoicesInSight(blank?.name);
-  const legal = new Set(blank?.choices.filter((it) => it.legal).map((it) => it.label));
+  const argument = fieldForPieces(draft);
+  const box = useChoicesInSight(argument?.name);
+  const legal = new Set(argument?.choices.filter((it) => it.legal).map((it) => it.label));
   const [chosen, busy, canFilter] = [chosenPiece.value, isBusy(), all.length > MOST_WITHOUT_FILTER];
 
   const isShown = ({ name }: PieceStatus) =>
     !canFilter ||
     name === chosen ||
     (name.toLowerCase().includes(sought.trim().toLowerCase()) &&
-      (!readyOnly || (blank ? legal : ready).has(name)));
+      (!readyOnly || (argument ? legal : ready).has(name)));
   const shown = all.filter(isShown);
   const tabStop = shown.find((it) => it.name === visited) ?? shown[0];
 
   function markOf(name: string): string | null {
-    if (blank?.picked.includes(name)) return "picked";
-    if (blank) return legal.has(name) ? "choice" : null;
+    if (argument?.picked.includes(name)) return "picked";
+    if (argument) return legal.has(name) ? "choice" : null;
     return ready.has(name) ? "ready" : null;
   }
 
   function frame(piece: PieceStatus, face: ComponentChildren) {
     const mark = markOf(piece.name);
     return (
-      <button
-        type="button"
-        class={`field-piece table-${mark ?? (blank ? "aside" : "spent")}`}
+      <Button
+        class={`field-piece table-${mark ?? (argument ? "aside" : "spent")}`}
         aria-pressed={piece.name === chosen || mark === "picked"}
         tabIndex={piece === tabStop ? 0 : -1}
         onFocus={() => setVisited(piece.name)}
@@ -111,12 +106,12 @@ export function Pieces({ now, menu, draft }: Props) {
       >
         {face}
         {mark && <span class="visually-hidden">{mark === "choice" ? "can be chosen" : mark}</span>}
-      </button>
+      </Button>
     );
   }
 
   return (
-    <div ref={field} class="table-field">
+    <div ref={box} class="table-field">
       {canFilter && (
         <div class="table-filter">
           <input
@@ -126,9 +121,9 @@ export function Pieces({ now, menu, draft }: Props) {
             value={sought}
             onInput={(event) => setSought(event.currentTarget.value)}
           />
-          <button type="button" aria-pressed={readyOnly} onClick={() => setReadyOnly(!readyOnly)}>
-            {blank ? `Only the ${legal.size} to choose` : `Only the ${ready.size} ready`}
-          </button>
+          <Button aria-pressed={readyOnly} onClick={() => setReadyOnly(!readyOnly)}>
+            {argument ? `Only the ${legal.size} to choose` : `Only the ${ready.size} ready`}
+          </Button>
         </div>
       )}
       <Battlefield

@@ -1,21 +1,20 @@
 // What a command is waiting to be told: a roll of real dice, or the answer to a rule's question.
 
+import type { ChoiceData, RollData } from "bridge";
+import { useRef } from "preact/hooks";
+import { useAction } from "../../engine/task";
 import { Blocks, ProblemView } from "../../parts/Blocks";
-import { useTask } from "../../parts/task";
-import { answer, cancel, standing } from "../../store/battle";
-import type { LogEntry, Question } from "../../store/standing";
+import { Button, Form, QuietButton } from "../../parts/controls";
+import { answer, type asking, cancel, standing } from "../../store/battle";
 import { useFocus } from "./focus";
 
-interface Props<Sort> {
-  question: Extract<Question, { sort: Sort }>;
+interface Props<Question> {
+  question: Question;
   say: (text: string) => void;
 }
 
-function Roll({ question, say }: Props<"roll">) {
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    say(String(new FormData(event.currentTarget as HTMLFormElement).get("shown")));
-  };
+function Roll({ question, say }: Props<RollData>) {
+  const input = useRef<HTMLInputElement>(null);
   return (
     <>
       <h2>
@@ -24,28 +23,26 @@ function Roll({ question, say }: Props<"roll">) {
       <p class="dim">{question.hints.join("; ")}</p>
       <div class="table-totals">
         {question.totals.map((it) => (
-          <button type="button" onClick={() => say(String(it))}>
-            {it}
-          </button>
+          <Button onClick={() => say(String(it))}>{it}</Button>
         ))}
       </div>
-      <form class="table-shown" onSubmit={submit}>
+      <Form class="table-shown" onSubmit={() => say(input.current?.value ?? "")}>
         <input
-          name="shown"
+          ref={input}
           aria-label="What the dice show"
           placeholder="Total, or 3+5"
           autocomplete="off"
         />
         <button type="submit">Enter</button>
-        <button type="button" class="table-default" onClick={() => say("")}>
+        <Button class="table-default" onClick={() => say("")}>
           Roll for me
-        </button>
-      </form>
+        </Button>
+      </Form>
     </>
   );
 }
 
-function Choice({ question, say }: Props<"choice">) {
+function Choice({ question, say }: Props<ChoiceData>) {
   return (
     <>
       <h2>
@@ -54,13 +51,12 @@ function Choice({ question, say }: Props<"choice">) {
       </h2>
       <div class="row">
         {question.choices.map(([label, details]) => (
-          <button
-            type="button"
+          <Button
             class={label === question.default ? "primary table-default" : undefined}
             onClick={() => say(label)}
           >
             {label} {details && <small>{details}</small>}
-          </button>
+          </Button>
         ))}
       </div>
     </>
@@ -70,19 +66,15 @@ function Choice({ question, say }: Props<"choice">) {
 /** A phone's own keyboard would cover the dice, so there the focus does not go to a text box. */
 const first = () => (matchMedia("(pointer: coarse)").matches ? ".table-default" : "input");
 
-export function Asked({ question, soFar }: { question: Question; soFar: LogEntry | null }) {
-  const task = useTask();
+export function Asked({ question, soFar }: NonNullable<typeof asking.value>) {
+  const task = useAction();
   const within = useFocus<HTMLDivElement>(question, first(), ".table-default");
   const say = (text: string) => task.busy.value || task.run(() => answer(text));
   return (
     <div ref={within} class="table-order">
       <header>
         <code>{soFar?.typed}</code>
-        {standing.value && (
-          <button type="button" class="quiet" onClick={() => task.run(cancel)}>
-            Cancel
-          </button>
-        )}
+        {standing.value && <QuietButton onClick={() => task.run(cancel)}>Cancel</QuietButton>}
       </header>
       <div aria-live="polite">
         <div class="table-story">{soFar && <Blocks blocks={soFar.blocks} />}</div>

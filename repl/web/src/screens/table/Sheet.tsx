@@ -1,47 +1,115 @@
 // Every field of a piece, a side or the battle, with the means to correct it.
 
-import { useState } from "preact/hooks";
+import type { FieldSpec, SheetRow } from "bridge";
 import { spoken } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
-import { Dialog } from "../../parts/Dialog";
+import { Button, Dialog, Submit } from "../../parts/controls";
+import { SpecField } from "../../parts/Field";
 import { standing } from "../../store/battle";
-import { correct, useReply } from "./asking";
-import { Correction } from "./Correction";
-import { close } from "./dialogs";
+import { type Part, partOf, useTableQuery } from "./asking";
+import { close, Why } from "./dialogs";
 import { useFocus } from "./focus";
-import type { Input, Part, PieceSheet, SheetRow } from "./offers";
 import { choose } from "./order";
-import { SheetConditions } from "./SheetConditions";
-import { partOf, TextInput, ValueInput } from "./ValueInput";
-import { Why } from "./Why";
 import "./sheet.css";
+import type { PieceSheet } from "bridge";
+import { useState } from "preact/hooks";
+import { conditionText } from "../../parts/Battlefield";
+import { Field } from "../../parts/Field";
+import { correct } from "./asking";
+import { Correction } from "./dialogs";
+
+interface ConditionsProps {
+  name: string;
+  sheet: PieceSheet;
+}
+
+const clause = (keyword: string, text: string, ...rest: string[]): Part[] =>
+  text.trim() ? [[[keyword, text, ...rest].join(" ")]] : [];
+
+function GiveCondition({ name, sheet }: ConditionsProps) {
+  const choices = Object.keys(sheet.known);
+  const [known, setKnown] = useState(choices[0] ?? "");
+  const [madeUp, setMadeUp] = useState("");
+  const [changes, setChanges] = useState("");
+  const [time, setTime] = useState("");
+  const [clock, setClock] = useState(sheet.clocks[0] ?? "");
+  const give = () =>
+    correct(
+      "give",
+      [known || madeUp.trim()],
+      [["to"]],
+      [name],
+      clause("for", time, clock),
+      clause("with", known ? "" : changes),
+    );
+  return (
+    <Correction onSubmit={give}>
+      {choices.length > 0 && (
+        <Field
+          label="Condition"
+          options={choices}
+          blank="Make one up"
+          value={known}
+          onChange={setKnown}
+        />
+      )}
+      {!known && <Field label="Called" value={madeUp} onChange={setMadeUp} />}
+      {!known && (
+        <Field label="Changes" blank="FIELD +2, FIELD -1" value={changes} onChange={setChanges} />
+      )}
+      {clock && <Field label="Lasts for" blank="until taken" value={time} onChange={setTime} />}
+      {time && (
+        <Field label="Counted in" options={sheet.clocks} value={clock} onChange={setClock} />
+      )}
+      <button type="submit">Give</button>
+      {known && <p class="table-about">{sheet.known[known]}</p>}
+    </Correction>
+  );
+}
+
+function SheetConditions({ name, sheet }: ConditionsProps) {
+  return (
+    <div>
+      {sheet.conditions.length > 0 && (
+        <Correction onSubmit={(held) => correct("take", [held], [["from"]], [name])}>
+          {sheet.conditions.map((it) => (
+            <button type="submit" value={it.name}>
+              End {conditionText(it)}
+            </button>
+          ))}
+        </Correction>
+      )}
+      <details>
+        <summary>Give a condition</summary>
+        <GiveCondition name={name} sheet={sheet} />
+      </details>
+    </div>
+  );
+}
 
 interface EditorProps {
   field: Part[];
   row: SheetRow;
-  input: Input;
+  spec: FieldSpec;
   onDone: () => void;
 }
 
-function Editor({ field, row, input, onDone }: EditorProps) {
-  const [value, setValue] = useState(input.sort === "number" ? "" : row.typed);
+function Editor({ field, row, spec, onDone }: EditorProps) {
+  const [value, setValue] = useState(spec.sort === "number" ? "" : row.typed);
   const [quietly, setQuietly] = useState(false);
+  const last = quietly ? ["quietly"] : [];
   const set = (sign: string) =>
-    correct("set", field, [[sign || "="]], [partOf(input, value)], quietly ? ["quietly"] : []).then(
-      onDone,
-    );
+    correct("set", field, [[sign || "="]], [partOf(spec, value)], last).then(onDone);
   return (
     <Correction onSubmit={set}>
-      <ValueInput
-        label={input.sort === "number" ? "Amount" : "New value"}
-        input={input}
+      <SpecField
+        label={spec.sort === "number" ? "Amount" : "New value"}
+        spec={spec}
         value={value}
         onChange={setValue}
       />
-      <button type="submit" class="primary">
-        Set
-      </button>
-      {input.sort === "number" && (
+      <Submit>Set</Submit>
+      {spec.sort === "number" && (
         <>
           <button type="submit" value="-=">
             Subtract
@@ -69,22 +137,21 @@ function Rows({ name, rows }: { name: string; rows: SheetRow[] }) {
   return (
     <ul ref={within} class="table-rows">
       {rows.map((row) => {
-        const { path, entry } = row;
+        const { path, spec } = row;
         const isOpen = opened.isOpen && opened.path === path;
         const field: Part[] = [name, [`.${path}`]];
         const toggle = () => setOpened({ path, isOpen: !isOpen });
         return (
           <li key={path} class={isOpen ? "table-opened" : undefined}>
-            <button
-              type="button"
-              class={`${entry ? "" : "quiet"} ${opened.path === path ? "table-last" : ""}`}
+            <Button
+              class={`${spec ? "" : "quiet"} ${opened.path === path ? "table-last" : ""}`}
               aria-expanded={isOpen}
               onClick={toggle}
             >
               <span class="dim">{spoken(row.label)}</span> <b>{row.text}</b>
-            </button>
+            </Button>
             {isOpen && row.description && <p class="table-about">{row.description}</p>}
-            {isOpen && entry && <Editor field={field} row={row} input={entry} onDone={toggle} />}
+            {isOpen && spec && <Editor field={field} row={row} spec={spec} onDone={toggle} />}
             {isOpen && !standing.value?.hidden && <Why about={field} />}
           </li>
         );
@@ -102,7 +169,7 @@ function Fate({ name }: { name: string }) {
   }
   return (
     <Correction onSubmit={change}>
-      <TextInput label="Name" value={wanted} onChange={setWanted} />
+      <Field label="Name" value={wanted} onChange={setWanted} />
       <button type="submit" value="rename">
         Rename
       </button>
@@ -114,12 +181,13 @@ function Fate({ name }: { name: string }) {
 }
 
 export function SheetDialog({ group, name }: { group: "piece" | "side" | "battle"; name: string }) {
-  const { value: sheet, problem } = useReply<PieceSheet>("orders.sheet", { group, name }, name);
-  const stored = sheet?.rows.filter((it) => it.entry) ?? [];
-  const derived = sheet?.rows.filter((it) => !it.entry) ?? [];
+  const { result, problem } = useTableQuery("orders.sheet", { group, name }, name);
+  const sheet = result.value;
+  const stored = sheet?.rows.filter((it) => it.spec) ?? [];
+  const derived = sheet?.rows.filter((it) => !it.spec) ?? [];
   return (
     <Dialog title={sheet?.kind ? `${name} (${spoken(sheet.kind)})` : name} onClose={close}>
-      <ProblemView problem={problem} />
+      <ProblemView problem={problem.value} />
       {sheet && (
         <div class="stack">
           {sheet.notes && <p class="table-notes">{sheet.notes}</p>}

@@ -1,10 +1,12 @@
 // The battle in hand: the field, the orders that can be given, and the log.
 
+import type { BattleStatus, Draft, Menu } from "bridge";
 import { useEffect } from "preact/hooks";
+import type { Task } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
+import { Button, useWindowEvent } from "../../parts/controls";
 import { asking, cancel, playing, standing } from "../../store/battle";
-import type { BattleStatus } from "../../store/standing";
-import { attempt, isBusy, trouble, useReply } from "./asking";
+import { isBusy, tableAction, useTableQuery } from "./asking";
 import { CommandLine } from "./CommandLine";
 import { Drafting } from "./Drafting";
 import { close, dialog } from "./dialogs";
@@ -12,7 +14,6 @@ import { returnFocus } from "./focus";
 import { Ending, Heading } from "./Heading";
 import { Log, logIsOpen } from "./Log";
 import { GeneralOrders, PieceOrders } from "./Orders";
-import type { Draft, Menu } from "./offers";
 import { askedOf, choose, chosenPiece, order } from "./order";
 import { Pieces } from "./Pieces";
 import { usePlayerView } from "./playerView";
@@ -22,7 +23,7 @@ import "./table.css";
 function shortcuts(event: KeyboardEvent): void {
   if (dialog.peek() || event.defaultPrevented) return;
   if (event.key === "Escape") {
-    if (isBusy()) attempt(cancel);
+    if (isBusy()) tableAction.run(cancel);
     else choose(order.peek() ? chosenPiece.peek() : null);
   } else if (event.key === "/" && !(event.target instanceof HTMLInputElement)) {
     event.preventDefault();
@@ -46,56 +47,62 @@ function Playing() {
   return (
     <div class="row">
       <progress aria-label="Playing" />
-      <button type="button" onClick={() => attempt(cancel)}>
-        Stop
-      </button>
+      <Button onClick={() => tableAction.run(cancel)}>Stop</Button>
     </div>
+  );
+}
+
+interface DockProps {
+  now: BattleStatus;
+  piece: string | undefined;
+  menu: Task<Menu>;
+  draft: Task<Draft>;
+}
+
+function Dock({ now, piece, menu, draft }: DockProps) {
+  const [given, asked] = [order.value, asking.value];
+  function orders() {
+    if (asked) return <Asked {...asked} />;
+    if (playing.value) return <Playing />;
+    if (given) return <Drafting key={given.id} order={given} query={draft} now={now} />;
+    if (piece) return <PieceOrders piece={piece} menu={menu.result.value} now={now} />;
+    return <GeneralOrders menu={menu.result.value} now={now} />;
+  }
+  return (
+    <section
+      class="sheet table-dock"
+      aria-label="Orders"
+      aria-busy={!isBusy() && menu.busy.value}
+      onClickCapture={ignoreStrayClick}
+    >
+      <Ending outcome={now.status.outcome} />
+      <ProblemView problem={tableAction.problem.value ?? menu.problem.value} />
+      {orders()}
+    </section>
   );
 }
 
 function InHand({ now }: { now: BattleStatus }) {
   const [given, asked] = [order.value, asking.value];
-  const menu = useReply<Menu>("orders.menu", {});
-  const draft = useReply<Draft>("orders.draft", given && askedOf(given), given?.id);
+  const menu = useTableQuery("orders.menu", {});
+  const draft = useTableQuery("orders.draft", given && askedOf(given), given?.id);
   const pieces = now.status.sides.flatMap((side) => side.pieces);
-  const piece = pieces.find((it) => it.name === chosenPiece.value);
+  const piece = pieces.find((it) => it.name === chosenPiece.value)?.name;
 
-  useEffect(() => {
-    addEventListener("keydown", shortcuts);
-    return () => {
-      removeEventListener("keydown", shortcuts);
-      close();
-    };
-  }, []);
+  useWindowEvent("keydown", shortcuts);
+  useEffect(() => close, []);
   useEffect(() => {
     if (asked) close();
     else if (!given && !piece) returnFocus();
-  }, [asked, given, piece?.name]);
-
-  function dock() {
-    if (asked) return <Asked {...asked} />;
-    if (playing.value) return <Playing />;
-    if (given) return <Drafting key={given.id} order={given} reply={draft} now={now} />;
-    if (piece) return <PieceOrders piece={piece.name} menu={menu.value} now={now} />;
-    return <GeneralOrders menu={menu.value} now={now} />;
-  }
+  }, [asked, given, piece]);
 
   const idle = logIsOpen.value ? "log" : "field";
   const stress = asked || given || piece ? "orders" : idle;
   return (
     <div class={`table table-stress-${stress}`}>
       <Heading now={now} />
-      <Pieces now={now} menu={menu.value} draft={draft.value} />
-      <section
-        class="sheet table-dock"
-        aria-label="Orders"
-        aria-busy={!isBusy() && menu.now !== now}
-        onClickCapture={ignoreStrayClick}
-      >
-        <Ending outcome={now.status.outcome} />
-        <ProblemView problem={trouble.value ?? menu.problem} />
-        {dock()}
-      </section>
+      <Pieces now={now} menu={menu.result.value} draft={draft.result.value} />
+      <Dock now={now} piece={piece} menu={menu} draft={draft} />
       <div class="sheet table-record">
         <Log now={now} />
         <CommandLine key={now.hidden} secret={now.hidden !== null} />
@@ -107,7 +114,8 @@ function InHand({ now }: { now: BattleStatus }) {
 
 export function Table() {
   const [now, asked, isFit] = [standing.value, asking.value, usePlayerView()];
-  if (now) return isFit ? <InHand now={now} /> : <ProblemView problem={trouble.value} />;
+  if (now)
+    return isFit ? <InHand now={now} /> : <ProblemView problem={tableAction.problem.value} />;
   return (
     <section class="sheet table-empty">
       <h1>{asked ? "Before the battle" : "The table is bare"}</h1>

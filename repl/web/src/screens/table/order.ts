@@ -1,10 +1,11 @@
 // The order that is being put together by tapping: a piece, an action, and its arguments.
 
 import { batch, effect, signal } from "@preact/signals";
+import type { ArgumentField, Draft, MenuAction } from "bridge";
 import { tableEngine } from "../../engine/engine";
+import { toggled } from "../../parts/Field";
 import { battleName, give } from "../../store/battle";
-import { attempt, giveBuiltIn } from "./asking";
-import type { Blank, Draft, MenuAction } from "./offers";
+import { giveBuiltIn, tableAction } from "./asking";
 
 export interface Order {
   /** It tells this order from others, however it is changed. */
@@ -41,10 +42,10 @@ export function amend(change: Partial<Order>): void {
 
 /** Gives it as it is now, which may be later than what is drawn. Nothing happens if it is unfit. */
 export const commit = (forced = false): Promise<void> =>
-  attempt(async () => {
+  tableAction.run(async () => {
     const meant = order.peek();
     if (!meant) return;
-    const draft = await tableEngine.call<Draft>("orders.draft", askedOf(meant));
+    const draft = await tableEngine.call("orders.draft", askedOf(meant));
     const line = forced ? draft.forced : !draft.refusals.length && draft.line;
     if (!line || order.peek() !== meant) return;
     choose(null);
@@ -60,29 +61,28 @@ export function begin(action: MenuAction, actor: string | null = null): void {
 }
 
 /** In a list, picking a thing again takes it out. */
-export function pick(blank: Blank, label: string): void {
+export function pick(field: ArgumentField, label: string): void {
   const picks = order.value?.picks ?? {};
-  const had =
-    blank.sort !== "several" ? [] : Object.hasOwn(picks, blank.name) ? picks[blank.name] : [];
-  const now = had?.includes(label) ? had.filter((it) => it !== label) : [...(had ?? []), label];
-  amend({ picks: { ...picks, [blank.name]: now } });
+  const had = (Object.hasOwn(picks, field.name) && picks[field.name]) || [];
+  const now = field.sort === "several" ? toggled(had, label) : [label];
+  amend({ picks: { ...picks, [field.name]: now } });
 }
 
-/** Whether the piece that began the order fills this blank. */
-export const isActor = (blank: Blank): boolean =>
-  blank.sort === "one" && blank.name === order.value?.action.actor && chosenPiece.value !== null;
+/** Whether the piece that began the order fills this field. */
+export const isActor = (field: ArgumentField): boolean =>
+  field.sort === "one" && field.name === order.value?.action.actor && chosenPiece.value !== null;
 
-/** The blank that a tap on a piece would fill. */
-export const blankForPieces = (draft: Draft | null): Blank | undefined =>
-  draft?.blanks.findLast((it) => !isActor(it) && it.choices.some((choice) => choice.side));
+/** The field that a tap on a piece would fill. */
+export const fieldForPieces = (draft: Draft | null): ArgumentField | undefined =>
+  draft?.fields.findLast((it) => !isActor(it) && it.choices.some((choice) => choice.side));
 
 export function tap(piece: string, draft: Draft | null): void {
-  const blank = blankForPieces(draft);
-  const choice = blank?.choices.find((it) => it.label === piece);
+  const field = fieldForPieces(draft);
+  const choice = field?.choices.find((it) => it.label === piece);
   const isChosen = piece === chosenPiece.value;
-  if (blank && choice && (choice.legal || !isChosen)) pick(blank, piece);
+  if (field && choice && (choice.legal || !isChosen)) pick(field, piece);
   else choose(isChosen ? null : piece);
 }
 
 export const run = (verb: string, ...words: string[]): Promise<void> =>
-  attempt(() => giveBuiltIn(verb, ...words.map((it) => [it])));
+  tableAction.run(() => giveBuiltIn(verb, ...words.map((it) => [it])));

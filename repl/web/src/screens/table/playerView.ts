@@ -3,7 +3,7 @@
 import { useEffect } from "preact/hooks";
 import { battleName, hide, standing } from "../../store/battle";
 import { remembered } from "../../store/remembered";
-import { attempt } from "./asking";
+import { tableAction } from "./asking";
 
 /** The hidden side of each battle that has one. A name may be used again, but hardly a seed too. */
 const hiddenSides = remembered<Record<string, string | undefined>>("hidden sides", {});
@@ -20,7 +20,7 @@ export function usePlayerView(): boolean {
   const wanted = now?.status.sides.find((it) => it.name === side)?.name ?? null;
   const isRight = !now || now.hidden === wanted;
   useEffect(() => {
-    if (!isRight) attempt(() => hide(wanted));
+    if (!isRight) tableAction.run(() => hide(wanted));
   }, [isRight, wanted]);
   return isRight;
 }

@@ -1,16 +1,35 @@
 // Reads stat blocks, and shows what it made of them before they become a troop file.
 
+import type { Pasted, Shelf } from "bridge";
 import { useState } from "preact/hooks";
+import { readyEngine } from "../../../engine/engine";
+import { useAction } from "../../../engine/task";
 import { Stats } from "../../../parts/Battlefield";
 import { ProblemView } from "../../../parts/Blocks";
-import { Dialog } from "../../../parts/Dialog";
-import { useTask } from "../../../parts/task";
-import { saveNewFile } from "../../../store/files";
+import { Dialog, Form, Submit } from "../../../parts/controls";
+import { Field } from "../../../parts/Field";
+import { encoded, saveNewFile } from "../../../store/files";
 import { catalogue, own } from "../../../store/setup";
 import { rules } from "./draft";
-import { type Pasted, paste } from "./muster";
 
-function Review({ pasted }: { pasted: Pasted }) {
+/** What was read, and what the chosen rules make of it. */
+type Read = Pasted & { shelf: Shelf | undefined };
+
+const beside = (name: string, text: string) => ({ files: { [name]: encoded(text) } });
+
+async function read(text: string, reader: string | null, rules: string[]): Promise<Read> {
+  const [file, troops] = ["what was pasted", ".pasted.yaml"];
+  const found = await readyEngine().call(
+    "roster.paste",
+    { file, reader, rules },
+    beside(file, text),
+  );
+  const given = { rules, files: [troops] };
+  const { shelves } = await readyEngine().call("roster.options", given, beside(troops, found.text));
+  return { ...found, shelf: shelves[0] };
+}
+
+function Review({ pasted }: { pasted: Read }) {
   const { shelf, reader, rules } = pasted;
   const skipped = Object.entries({ ...pasted.skipped, ...shelf?.unfit });
   const assumed = new Map(Object.entries(pasted.assumed));
@@ -44,32 +63,25 @@ function Review({ pasted }: { pasted: Pasted }) {
 }
 
 export function Paste({ onClose }: { onClose: () => void }) {
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useAction();
   const [asked, setAsked] = useState({ text: "", reader: "" });
-  const [answer, setAnswer] = useState<{ to: typeof asked; pasted: Pasted } | null>(null);
+  const [answer, setAnswer] = useState<{ to: typeof asked; pasted: Read } | null>(null);
   const pasted = answer?.to === asked ? answer.pasted : null;
   const readers = [
     ["", "Whichever fits"],
-    ...own.value.filter((it) => it.sort === "reader").map(({ name }) => [name, name]),
+    ...own.value.filter((it) => it.sort === "reader").map((it) => it.name),
     ...catalogue.readers.map((it) => [it.name, `${it.name}: ${it.description}`]),
     ["fields", "fields: A sheet with columns named after this game's fields"],
   ];
 
-  const submit = (event: Event) => {
-    event.preventDefault();
-    run(async () => {
-      if (pasted?.shelf?.troops.length) await saveNewFile("pasted.yaml", pasted.text).then(onClose);
-      else
-        setAnswer({
-          to: asked,
-          pasted: await paste(asked.text, asked.reader || null, rules.value),
-        });
-    });
-  };
+  async function submit() {
+    if (pasted?.shelf?.troops.length) return saveNewFile("pasted.yaml", pasted.text).then(onClose);
+    setAnswer({ to: asked, pasted: await read(asked.text, asked.reader || null, rules.value) });
+  }
 
   return (
     <Dialog title="Paste stat blocks" onClose={onClose}>
-      <form class="stack" onSubmit={submit}>
+      <Form onSubmit={() => run(submit)}>
         <label class="field">
           Stat blocks from a book, or rows from a spreadsheet
           <textarea
@@ -80,27 +92,20 @@ export function Paste({ onClose }: { onClose: () => void }) {
             onInput={(event) => setAsked({ ...asked, text: event.currentTarget.value })}
           />
         </label>
-        <label class="field">
-          Read them as
-          <select
-            value={asked.reader}
-            onInput={(event) => setAsked({ ...asked, reader: event.currentTarget.value })}
-          >
-            {readers.map(([name, label]) => (
-              <option key={name} value={name}>
-                {label}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Field
+          label="Read them as"
+          options={readers}
+          value={asked.reader}
+          onChange={(reader) => setAsked({ ...asked, reader })}
+        />
         <ProblemView problem={problem.value} />
         {pasted && <Review pasted={pasted} />}
         <div class="row roster-done">
-          <button type="submit" class="primary battles-go" disabled={busy.value}>
+          <Submit class="primary battles-go" disabled={busy.value}>
             {pasted?.shelf?.troops.length ? "Keep these troops" : "Read"}
-          </button>
+          </Submit>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

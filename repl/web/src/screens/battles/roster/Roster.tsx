@@ -1,81 +1,59 @@
 import "./roster.css";
-import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import { Problem } from "../../../engine/problem";
+import type { PieceOptions } from "bridge";
+import { useState } from "preact/hooks";
+import { readyEngine } from "../../../engine/engine";
+import { type Task, useAction, useQuery } from "../../../engine/task";
 import { ProblemView } from "../../../parts/Blocks";
-import { Dialog } from "../../../parts/Dialog";
-import { HouseRules } from "../../../parts/SetupPicker";
-import { useTask } from "../../../parts/task";
+import { Button, Dialog, PrimaryButton, QuietButton } from "../../../parts/controls";
+import { boundTo, Field } from "../../../parts/Field";
+import { GameSelect, HouseRules } from "../../../parts/SetupPicker";
 import { goTo } from "../../../shell/route";
 import { untilStarted } from "../../../shell/starting";
 import { startBattle } from "../../../store/battle";
 import { files } from "../../../store/files";
-import { described, gamesByScenarios, own, setup, shipped } from "../../../store/setup";
-import { Blanks } from "./Blanks";
+import {
+  described,
+  filesOfSort,
+  gamesByScenarios,
+  own,
+  setup,
+  titlesOf,
+} from "../../../store/setup";
 import { addSide, change, draft, game, rules, saveAsScenario, startAfresh } from "./draft";
-import { muster, type RosterOptions } from "./muster";
+import { FieldGroup } from "./FieldGroup";
 import { SidePanel } from "./SidePanel";
 
 /** Troop files, and then this game's scenarios, whose pieces may be borrowed. */
 function sources(): string[] {
   const title = described(game.value)?.title;
-  const all = [...own.value, ...shipped.value];
-  const troops = all.filter((it) => it.sort === "troops");
-  const scenarios = all.filter((it) => it.sort === "scenario" && it.game === title);
-  return [...troops, ...scenarios].map((it) => it.name);
+  const scenarios = filesOfSort("scenario").filter((it) => it.game === title);
+  return [...filesOfSort("troops"), ...scenarios].map((it) => it.name);
 }
 
 /** What the chosen rules allow. The last answer stands until the next, unless the game changes. */
-function useRosterOptions(): RosterOptions | Problem | null {
-  const found = useSignal<{ game: string; answer: RosterOptions | Problem } | null>(null);
-  const wanted = [rules.value, sources()] as const;
-  useEffect(() => {
-    let current = true;
-    untilStarted()
-      .then(() => muster(...wanted))
-      .catch(Problem.from)
-      .then((answer) => {
-        if (current) found.value = { game: game.peek(), answer };
-      });
-    return () => {
-      current = false;
-    };
-  }, [JSON.stringify(wanted), files.value]);
-  return found.value?.game === game.value ? found.value.answer : null;
+function useOptions(): Task<PieceOptions> {
+  const given = { rules: rules.value, files: sources() };
+  const ask = () => untilStarted().then(() => readyEngine().call("roster.options", given));
+  return useQuery(ask, [JSON.stringify(given), files.value], { topic: [game.value] });
 }
 
-function Heading({ ready }: { ready: RosterOptions | null }) {
+function Heading({ ready }: { ready: PieceOptions | null }) {
   const { title, houseRules, battle } = draft.value;
   const games = [...own.value.filter((it) => it.sort === "game"), ...gamesByScenarios.value];
   return (
     <div class="sheet">
       <h1>Draw up a roster</h1>
       <div class="roster-heading">
-        <label class="field">
-          Game
-          <select
-            value={game.value}
-            onInput={(event) => {
-              game.value = event.currentTarget.value;
-            }}
-          >
-            {!described(game.value) && <option value={game.value}>{game.value}</option>}
-            {games.map((it) => (
-              <option key={it.name} value={it.name}>
-                {files.value.has(it.name) ? `${it.title} (${it.name})` : it.title}
-              </option>
-            ))}
-          </select>
-        </label>
-        <label class="field">
-          Title
-          <input value={title} onInput={(event) => change({ title: event.currentTarget.value })} />
-        </label>
+        <GameSelect games={games} {...boundTo(game)} />
+        <Field
+          label="Title"
+          autocapitalize="on"
+          value={title}
+          onChange={(title) => change({ title })}
+        />
       </div>
       <details>
-        <summary>
-          House rules: {houseRules.map((it) => described(it)?.title ?? it).join(", ") || "none"}
-        </summary>
+        <summary>House rules: {titlesOf(houseRules).join(", ") || "none"}</summary>
         <HouseRules
           game={described(game.value)?.title ?? null}
           chosen={houseRules}
@@ -83,9 +61,13 @@ function Heading({ ready }: { ready: RosterOptions | null }) {
         />
       </details>
       {ready && ready.battle.length + Object.keys(battle).length > 0 && (
-        <details open={ready.battle.some((it) => it.needed)}>
+        <details open={ready.battle.some((it) => it.required)}>
           <summary>The battle's own fields</summary>
-          <Blanks blanks={ready.battle} values={battle} onChange={(battle) => change({ battle })} />
+          <FieldGroup
+            specs={ready.battle}
+            values={battle}
+            onChange={(battle) => change({ battle })}
+          />
         </details>
       )}
     </div>
@@ -93,11 +75,8 @@ function Heading({ ready }: { ready: RosterOptions | null }) {
 }
 
 function Finish() {
-  const { busy, problem, run } = useTask();
-  const clearing = useSignal(false);
-  const ask = (asking: boolean) => {
-    clearing.value = asking;
-  };
+  const { busy, problem, run } = useAction();
+  const [clearing, ask] = useState(false);
   const save = async () => {
     const scenario = await saveAsScenario();
     setup.value = { scenario, rules: [] };
@@ -112,34 +91,22 @@ function Finish() {
     <div class="sheet">
       <ProblemView problem={problem.value} />
       <div class="row">
-        <button
-          type="button"
-          class="primary"
+        <PrimaryButton
           disabled={busy.value}
           onClick={() => run(() => start().then(() => goTo("table")))}
         >
           Save and start
-        </button>
-        <button
-          type="button"
-          disabled={busy.value}
-          onClick={() => run(() => save().then(() => goTo("battles")))}
-        >
+        </PrimaryButton>
+        <Button disabled={busy.value} onClick={() => run(() => save().then(() => goTo("battles")))}>
           Save for later
-        </button>
-        <button type="button" onClick={addSide}>
-          Add a side
-        </button>
-        <button type="button" class="quiet" onClick={() => ask(true)}>
-          Clear
-        </button>
+        </Button>
+        <Button onClick={addSide}>Add a side</Button>
+        <QuietButton onClick={() => ask(true)}>Clear</QuietButton>
       </div>
-      {clearing.value && (
+      {clearing && (
         <Dialog title="Clear this roster?" onClose={() => ask(false)}>
           <p>Any scenario that you have saved from it stays among your files.</p>
-          <button type="button" onClick={clear}>
-            Clear it
-          </button>
+          <Button onClick={clear}>Clear it</Button>
         </Dialog>
       )}
     </div>
@@ -147,13 +114,13 @@ function Finish() {
 }
 
 export function Roster() {
-  const answer = useRosterOptions();
-  const ready = answer instanceof Problem ? null : answer;
+  const { result, problem } = useOptions();
+  const ready = result.value;
   return (
     <div class="stack roster">
       <Heading ready={ready} />
-      {answer instanceof Problem && <ProblemView problem={answer} />}
-      {!answer && <p role="status">Mustering the troops…</p>}
+      <ProblemView problem={problem.value} />
+      {!ready && !problem.value && <p role="status">Mustering the troops…</p>}
       {ready && (
         <>
           <div class="roster-sides">

@@ -1,17 +1,49 @@
 // One side of the roster, drawn as it will be at the table.
 
+import type { FieldSpec, PieceOptions, RosterPiece, Side } from "bridge";
 import { useState } from "preact/hooks";
 import { Stats, sideColour, spoken } from "../../../parts/Battlefield";
-import { changeSide, type RosterPiece, replaced, type Side, unusedName } from "./draft";
-import { PieceEditor, SideEditor } from "./Editors";
-import type { RosterOptions } from "./muster";
+import { Button, Dialog, Form, QuietButton, Submit } from "../../../parts/controls";
+import { Field } from "../../../parts/Field";
+import { changeSide, replaced, unusedName } from "./draft";
+import { FieldGroup } from "./FieldGroup";
 import { TroopPicker } from "./TroopPicker";
+
+interface EditorProps<T> {
+  title: string;
+  specs: FieldSpec[];
+  initial: T;
+  /** The words on the button that removes it. */
+  removal: string;
+  /** Null removes it. */
+  onDone: (edited: T | null) => void;
+  onClose: () => void;
+}
+
+/** A dialog for one piece of the roster, or for one side. */
+function RosterEditor<T extends RosterPiece | Side>(props: EditorProps<T>) {
+  const { title, specs, initial, removal, onDone, onClose } = props;
+  const [name, setName] = useState(initial.name);
+  const [fields, setFields] = useState(initial.fields);
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form onSubmit={() => onDone({ ...initial, name: name.trim(), fields })}>
+        <Field label="Name" required autocapitalize="on" value={name} onChange={setName} />
+        <FieldGroup specs={specs} values={fields} onChange={setFields} />
+        <div class="row roster-done">
+          <Submit class="primary battles-go">Done</Submit>
+          <Button onClick={() => onDone(null)}>{removal}</Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
 
 type Editing = "side" | "picking" | { at: number; piece: RosterPiece } | null;
 
-function Face({ piece, options }: { piece: RosterPiece; options: RosterOptions }) {
+function Face({ piece, options }: { piece: RosterPiece; options: PieceOptions }) {
   const lacking = (options.kinds[piece.kind] ?? []).filter(
-    (it) => it.needed && !piece.fields[it.name]?.trim(),
+    (it) => it.required && !piece.fields[it.name]?.trim(),
   );
   return (
     <>
@@ -31,7 +63,7 @@ export function SidePanel({
 }: {
   side: Side;
   index: number;
-  options: RosterOptions;
+  options: PieceOptions;
 }) {
   const [editing, edit] = useState<Editing>(null);
   const close = () => edit(null);
@@ -49,35 +81,42 @@ export function SidePanel({
           <h2>{side.name}</h2>
           <Stats fields={side.fields} />
           <span class="field-controls">
-            <button type="button" class="quiet" onClick={() => edit("side")}>
-              Edit side
-            </button>
+            <QuietButton onClick={() => edit("side")}>Edit side</QuietButton>
           </span>
         </header>
         <ul>
           {side.pieces.map((piece, at) => (
             <li key={at}>
-              <button type="button" class="field-piece" onClick={() => edit({ at, piece })}>
+              <Button class="field-piece" onClick={() => edit({ at, piece })}>
                 <Face piece={piece} options={options} />
-              </button>
+              </Button>
             </li>
           ))}
           <li key="add">
-            <button type="button" class="roster-add" onClick={() => edit("picking")}>
+            <Button class="roster-add" onClick={() => edit("picking")}>
               Add a piece
-            </button>
+            </Button>
           </li>
         </ul>
       </section>
       {editing === "side" && (
-        <SideEditor options={options} initial={side} onDone={done} onClose={close} />
+        <RosterEditor
+          title="Side"
+          specs={options.side}
+          removal={side.pieces.length ? "Remove it and its pieces" : "Remove"}
+          initial={side}
+          onDone={done}
+          onClose={close}
+        />
       )}
       {editing === "picking" && (
         <TroopPicker side={side.name} options={options} onPick={pick} onClose={close} />
       )}
       {editing && typeof editing === "object" && (
-        <PieceEditor
-          options={options}
+        <RosterEditor
+          title={spoken(editing.piece.kind)}
+          specs={options.kinds[editing.piece.kind] ?? []}
+          removal="Remove"
           initial={editing.piece}
           onDone={(piece) => done({ ...side, pieces: replaced(side.pieces, editing.at, piece) })}
           onClose={close}

@@ -1,8 +1,7 @@
+import type { PieceOptions, RosterPiece, Shelf } from "bridge";
 import { useState } from "preact/hooks";
 import { spoken } from "../../../parts/Battlefield";
-import { Dialog } from "../../../parts/Dialog";
-import type { RosterPiece } from "./draft";
-import type { RosterOptions, Shelf } from "./muster";
+import { Button, Dialog } from "../../../parts/controls";
 import { Paste } from "./Paste";
 
 const MOST_SHOWN = 60;
@@ -23,10 +22,10 @@ function ShelfView({ shelf, sought, onPick }: ShelfProps) {
       <h3>{shelf.title}</h3>
       <div class="battles-choices">
         {troops.slice(0, MOST_SHOWN).map(({ without, ...piece }) => (
-          <button key={piece.name} type="button" onClick={() => onPick(piece)}>
+          <Button key={piece.name} onClick={() => onPick(piece)}>
             {piece.name}{" "}
             {without.length > 0 && <small>without {without.map(spoken).join(", ")}</small>}
-          </button>
+          </Button>
         ))}
       </div>
       {troops.length > MOST_SHOWN && <p>Search to find {troops.length - MOST_SHOWN} more.</p>}
@@ -44,7 +43,7 @@ function ShelfView({ shelf, sought, onPick }: ShelfProps) {
 
 interface Props {
   side: string;
-  options: RosterOptions;
+  options: PieceOptions;
   onPick: (piece: RosterPiece) => void;
   onClose: () => void;
 }
@@ -57,13 +56,11 @@ export function TroopPicker({ side, options, onPick, onClose }: Props) {
       <div class="stack">
         <div class="row">
           {Object.keys(options.kinds).map((kind) => (
-            <button key={kind} type="button" onClick={() => onPick({ name: "", kind, fields: {} })}>
+            <Button key={kind} onClick={() => onPick({ name: "", kind, fields: {} })}>
               New {spoken(kind)}
-            </button>
+            </Button>
           ))}
-          <button type="button" onClick={() => setPasting(true)}>
-            Paste stat blocks
-          </button>
+          <Button onClick={() => setPasting(true)}>Paste stat blocks</Button>
         </div>
         {options.shelves.some((it) => it.troops.length) && (
           <input

@@ -1,49 +1,36 @@
 // The roster that is being drawn up. Each game has its own, so choosing another loses nothing.
 
 import { computed } from "@preact/signals";
+import type { Side } from "bridge";
 import { readyEngine } from "../../../engine/engine";
 import { freeName, saveNewFile } from "../../../store/files";
 import { remembered } from "../../../store/remembered";
 import { gamesByScenarios } from "../../../store/setup";
 
-/** Each value is as it was typed. */
-export type Typed = Record<string, string>;
-
-export interface RosterPiece {
-  name: string;
-  kind: string;
-  fields: Typed;
-}
-
-export interface Side {
-  name: string;
-  fields: Typed;
-  pieces: RosterPiece[];
-}
-
-export interface Draft {
+/** Each value is as it was typed. Browsers hold drafts in this shape, so it must not change. */
+interface RosterDraft {
   title: string;
   houseRules: string[];
-  battle: Typed;
+  battle: Record<string, string>;
   sides: Side[];
 }
 
 const emptySide = (name: string): Side => ({ name, fields: {}, pieces: [] });
 
-const EMPTY: Draft = {
+const EMPTY: RosterDraft = {
   title: "My battle",
   houseRules: [],
   battle: {},
   sides: [emptySide("red"), emptySide("blue")],
 };
 
-const drafts = remembered<Record<string, Draft>>("rosters", {});
+const drafts = remembered<Record<string, RosterDraft>>("rosters", {});
 
 export const game = remembered("roster game", gamesByScenarios.peek()[0]?.name ?? "");
 export const draft = computed(() => drafts.value[game.value] ?? EMPTY);
 export const rules = computed(() => [game.value, ...draft.value.houseRules]);
 
-export function change(part: Partial<Draft>): void {
+export function change(part: Partial<RosterDraft>): void {
   drafts.value = { ...drafts.peek(), [game.peek()]: { ...draft.peek(), ...part } };
 }
 

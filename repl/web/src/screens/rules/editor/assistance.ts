@@ -2,14 +2,15 @@
 // What a file's author wrote is only ever put in as text.
 
 import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
-import type { Diagnostic as Mark } from "@codemirror/lint";
+import type { Diagnostic } from "@codemirror/lint";
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip } from "@codemirror/view";
-import type { Colour, Diagnostic, Language } from "../language";
+import type { EditorColour, EditorDiagnostic } from "bridge";
+import type { Language } from "../language";
 
-export const recolour = StateEffect.define<Colour[]>();
+export const recolour = StateEffect.define<EditorColour[]>();
 
-const markOf = ({ from, to, sort, declares }: Colour) =>
+const markOf = ({ from, to, sort, declares }: EditorColour) =>
   Decoration.mark({ class: declares ? `${sort} declares` : sort }).range(from, to);
 
 /** Until the engine has seen an edit, the old colours move with the text. */
@@ -22,7 +23,7 @@ const colours = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-export function diagnosticOf(diagnostic: Diagnostic, fixable: boolean): Mark {
+export function diagnosticOf(diagnostic: EditorDiagnostic, fixable: boolean): Diagnostic {
   const apply = (view: EditorView, from: number, to: number) =>
     view.dispatch({ changes: { from, to, insert: diagnostic.fix } });
   return {

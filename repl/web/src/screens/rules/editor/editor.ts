@@ -20,14 +20,8 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import {
-  type Change,
-  type Colour,
-  type Diagnostic,
-  isRuleFile,
-  type Language,
-  type Range,
-} from "../language";
+import type { EditorColour, EditorDiagnostic, TextChange } from "bridge";
+import { isRuleFile, type Language } from "../language";
 import { assistance, diagnosticOf, recolour } from "./assistance";
 import { theme } from "./theme";
 
@@ -128,19 +122,19 @@ export class Editor {
 
   // Places are good only for the text that the engine was given, so these need that too.
 
-  mark(text: string, colours: Colour[], problems: Diagnostic[]): void {
+  mark(text: string, colours: EditorColour[], problems: EditorDiagnostic[]): void {
     if (!this.shows(text)) return;
     const { state } = this.view;
     const diagnostics = problems.map((it) => diagnosticOf(it, !state.readOnly));
     this.view.dispatch(setDiagnostics(state, diagnostics), { effects: recolour.of(colours) });
   }
 
-  change(text: string, changes: Change[]): void {
+  change(text: string, changes: TextChange[]): void {
     if (this.shows(text) && !this.view.state.readOnly) this.view.dispatch({ changes });
     this.view.focus();
   }
 
-  select({ from, to }: Range): void {
+  select({ from, to }: { from: number; to: number }): void {
     const within = (at: number) => Math.min(at, this.view.state.doc.length);
     this.view.focus();
     this.view.dispatch({
