@@ -13,12 +13,30 @@ from rich.cells import set_cell_size
 from rich.console import Console, RenderableType
 from rich.segment import Segment, Segments
 from rich.text import Text
+from rich.theme import Theme
 
 from .views.diagnostics import diagnostic_view
 from pennon.grammar.diagnostics import Diagnostic
+from pennon.interpreter.api.roles import Role
 from pennon.interpreter.values.numbers import number_text
 
 Shown = Iterable[RenderableType]
+
+_LOOKS = {
+    "none": [Role.PLAIN],
+    "bold": [Role.HEADING, Role.STRONG],
+    "dim": [Role.ASIDE, Role.GUTTER],
+    "italic": [Role.DERIVED, Role.QUOTATION],
+    "yellow": [Role.WARNING, Role.CHANGED],
+    "red": [Role.ERROR],
+    "green": [Role.SUCCESS, Role.USUAL],
+    "cyan": [Role.PLACE, Role.ROLL, Role.HEADLINE, Role.BAR],
+    "magenta": [Role.TABLE_ROW, Role.CONDITION],
+    "bold yellow": [Role.WARNING_LABEL],
+    "bold red": [Role.ERROR_LABEL],
+    "bold green": [Role.OUTCOME],
+}
+_THEME = Theme({role: look for look, roles in _LOOKS.items() for role in roles})
 
 
 class _Console(Console):
@@ -30,7 +48,9 @@ class _Console(Console):
 def _console(file: IO[str]) -> Console:
     # Output that is piped is laid out the same on every machine.
     width = None if file.isatty() else 100
-    return _Console(file=file, markup=False, emoji=False, highlight=False, width=width)
+    return _Console(
+        file=file, markup=False, emoji=False, highlight=False, width=width, theme=_THEME
+    )
 
 
 def _wrapped(console: Console, text: Text) -> Iterator[Text]:

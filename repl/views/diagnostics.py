@@ -8,6 +8,7 @@ from rich.text import Text
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.grammar.source import Span
 from pennon.grammar.text import printable
+from pennon.interpreter.api.roles import Role
 
 _WIDEST = 150
 _BESIDE_THE_CARET = 78
@@ -28,33 +29,34 @@ def _window(span: Span, widest: int) -> tuple[str, str, str]:
     return before, marked[: room - 1], after[: max(0, room - 1 - len(marked))] + "…"
 
 
-def _excerpt(span: Span, hint: str, colour: str, gutter: int, width: int | None) -> Text:
+def _excerpt(span: Span, hint: str, role: Role, gutter: int, width: int | None) -> Text:
     before, marked, after = _window(span, max(20, width - gutter - 3) if width else _WIDEST)
     text = Text()
     if span.source.name:
-        text.append(f"\n  {span.place}:{span.column}", "cyan")
-    text.append(f"\n{span.line if span.source.name else '':>{gutter}} | ", "dim")
+        text.append(f"\n  {span.place}:{span.column}", Role.PLACE)
+    text.append(f"\n{span.line if span.source.name else '':>{gutter}} | ", Role.GUTTER)
     text.append(printable(before + marked + after))
-    text.append(f"\n{'':>{gutter}} | ", "dim")
+    text.append(f"\n{'':>{gutter}} | ", Role.GUTTER)
     carets = " " * cell_len(before) + "^" * max(1, cell_len(marked))
-    text.append(carets, colour)
+    text.append(carets, role)
     if hint and gutter + len(carets) + len(hint) + 4 > _BESIDE_THE_CARET:
-        text.append(f"\n{'':>{gutter}} = ", "dim").append(printable(hint), colour)
+        text.append(f"\n{'':>{gutter}} = ", Role.ASIDE).append(printable(hint), role)
     elif hint:
-        text.append(f" {printable(hint)}", colour)
+        text.append(f" {printable(hint)}", role)
     return text
 
 
 def diagnostic_view(diagnostic: Diagnostic, width: int | None = None) -> Text:
-    word, colour = ("warning", "yellow") if diagnostic.warning else ("error", "red")
-    text = Text.assemble((f"{word}: ", f"bold {colour}"), (printable(diagnostic.title), "bold"))
+    role = Role.WARNING if diagnostic.warning else Role.ERROR
+    label = Role.WARNING_LABEL if diagnostic.warning else Role.ERROR_LABEL
+    text = Text.assemble((f"{role}: ", label), (printable(diagnostic.title), Role.HEADING))
     places = [
-        (diagnostic.span, diagnostic.hint, colour),
-        (diagnostic.other, diagnostic.other_hint, "cyan"),
+        (diagnostic.span, diagnostic.hint, role),
+        (diagnostic.other, diagnostic.other_hint, Role.PLACE),
     ]
     gutter = max((len(str(span.line)) for span, _, _ in places if span), default=0)
     if diagnostic.hint and not diagnostic.span:
-        text.append(f"\n  {printable(diagnostic.hint)}", colour)
+        text.append(f"\n  {printable(diagnostic.hint)}", role)
     for span, hint, style in places:
         if span:
             text.append(_excerpt(span, hint, style, gutter, width))

@@ -13,6 +13,7 @@ from .why import Reasons
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.play import queries, reference
 from pennon.interpreter.api.play import status as standing
+from pennon.interpreter.api.roles import Role
 
 
 def _why_view(why: queries.WhyAnswer) -> Iterator[RenderableType]:
@@ -22,7 +23,7 @@ def _why_view(why: queries.WhyAnswer) -> Iterator[RenderableType]:
         )
         return
     if why.command is not None:
-        yield Text(f"Behind `{why.command}`:" if why.command else "Behind the opening:", "dim")
+        yield Text(f"Behind `{why.command}`:" if why.command else "Behind the opening:", Role.ASIDE)
     yield Reasons(why.reasons)
 
 
@@ -30,7 +31,7 @@ def _export_view(export: queries.ExportAnswer) -> Iterator[Text]:
     yield from map(Text, export.said)
     yield Text(f"Wrote {plural(export.pieces, 'surviving piece')} to {export.file}.")
     for name in export.missing_rules:
-        yield Text(f"It needs {name}, which Pennon cannot find.", "yellow")
+        yield Text(f"It needs {name}, which Pennon cannot find.", Role.WARNING)
 
 
 def answer_view(answer: queries.LookAnswer) -> Iterator[RenderableType]:

@@ -27,6 +27,7 @@ from pennon.interpreter.api.play.live_battle import (
     state_of,
 )
 from pennon.interpreter.api.public import result_of
+from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.commands import types
 from pennon.interpreter.battle.commands.labels import numbered
 from pennon.interpreter.values.plain import Plain, brief
@@ -44,7 +45,7 @@ def _shifts(name: str, old: Plain, new: Plain) -> Iterator[Text]:
         for label, was, now in zip(labels, old, new, strict=True):
             yield from _shifts(label, was, now) if was != now else ()
     else:
-        yield Text.assemble(f"{name} {brief(old)} → ", (brief(new), "bold"))
+        yield Text.assemble(f"{name} {brief(old)} → ", (brief(new), Role.STRONG))
 
 
 def _name_in(value: Plain) -> Plain:
@@ -69,10 +70,10 @@ def _change_parts(change: Change, everything: bool) -> Iterator[Text]:
     else:
         yield Text("out of the battle" if change.event is ChangeSort.LEFT else "now in the battle")
         for name in (name for name in names if fields[name][1] not in (None, [])):
-            yield Text.assemble(f"{name} ", (brief(fields[name][1]), "bold"))
+            yield Text.assemble(f"{name} ", (brief(fields[name][1]), Role.STRONG))
     for name, held, _, left in change.conditions if everything or not changed else ():
         text = name.replace("_", " ") + (f" for {left}" if left else "")
-        yield Text(text if held else f"no longer {text}", "bold")
+        yield Text(text if held else f"no longer {text}", Role.STRONG)
 
 
 def change_lines(changes: Sequence[Change], everything: bool = False) -> list[Text]:
@@ -85,20 +86,21 @@ def change_lines(changes: Sequence[Change], everything: bool = False) -> list[Te
         if text := Text(", ").join(_change_parts(change, everything)):
             alike.setdefault(text.plain, ([], text))[0].append(change.owner.name)
     return [
-        Text.assemble("  ", (", ".join(who), "bold"), ": ", text) for who, text in alike.values()
+        Text.assemble("  ", (", ".join(who), Role.STRONG), ": ", text)
+        for who, text in alike.values()
     ]
 
 
 def outcome_line(outcome: str) -> Text:
     text = "The battle is a draw." if outcome == "draw" else f"Victory: {outcome}."
-    return Text(text, "bold green")
+    return Text(text, Role.OUTCOME)
 
 
 def _story_line(line: StoryLine) -> Text:
     if line.sort is LineSort.SAY:
         return Text(line.text)
     working = f": {line.working}" if line.text and line.working else line.working
-    return Text.assemble("  ", (line.text, "cyan"), (working, "dim"))
+    return Text.assemble("  ", (line.text, Role.ROLL), (working, Role.ASIDE))
 
 
 class Narrator:
@@ -132,7 +134,7 @@ class Narrator:
         lines = story(events.log)
         yield from self._untold(lines)
         if not lines and isinstance(events, Done) and events.stack:
-            yield from (Text(f"  {roll_text(roll)}", "cyan") for roll in events.rolls)
+            yield from (Text(f"  {roll_text(roll)}", Role.ROLL) for roll in events.rolls)
         yield from map(Text, events.said[sum(line.sort is LineSort.SAY for line in lines) :])
 
 
@@ -141,7 +143,7 @@ def events_view(
 ) -> Iterator[Text]:
     narrator, changes = narrator or Narrator(), events.changes
     yield from narrator.rest(events)
-    yield from (Text(note, "yellow") for note in events.notes)
+    yield from (Text(note, Role.WARNING) for note in events.notes)
     if narrator.has_told(LineSort.CONDITION) and not every_change:
         changes = [replace(change, conditions=()) for change in changes]
     # Where the rules tell of it in their own words, they are trusted to tell all that matters.
@@ -162,33 +164,33 @@ def _unused(done: Done) -> Iterator[str]:
 def _after_the_end(result: Result) -> Iterator[Text]:
     command = result.command
     if result.outcome and isinstance(command, types.Play) and not isinstance(command, types.Note):
-        yield Text(f"The battle was already over. {outcome_line(result.outcome)}", "yellow")
+        yield Text(f"The battle was already over. {outcome_line(result.outcome)}", Role.WARNING)
 
 
 def result_view(result: Result, narrator: Narrator | None = None) -> Iterator[Text]:
     if not isinstance(result, Done):  # None of it happened, whatever it had begun to say.
         return
     if isinstance(result.command, types.Evaluate | types.RollDice):  # Its value comes last.
-        yield from (Text(note, "yellow") for note in result.notes)
+        yield from (Text(note, Role.WARNING) for note in result.notes)
         yield from (narrator or Narrator()).rest(result)
         return
     yield from events_view(result, narrator, isinstance(result.command, _BY_HAND))
-    yield from (Text(text, "yellow") for text in _unused(result))
+    yield from (Text(text, Role.WARNING) for text in _unused(result))
     if isinstance(result.command, types.DiceMode):
         return
     if result.text and not (result.said or result.changes or result.notes or result.rolls):
         yield Text(
-            "Noted." if isinstance(result.command, types.Note) else "Nothing changed.", "dim"
+            "Noted." if isinstance(result.command, types.Note) else "Nothing changed.", Role.ASIDE
         )
     elif isinstance(result.command, types.Amend) and not result.changes:
-        yield Text("The battle stands as it did.", "dim")
+        yield Text("The battle stands as it did.", Role.ASIDE)
     if result.decided and result.outcome:
         yield outcome_line(result.outcome)
     elif result.reopened:
-        yield Text("The battle is undecided again.", "yellow")
+        yield Text("The battle is undecided again.", Role.WARNING)
     else:
         yield from _after_the_end(result)
-    yield from (Text(warning, "yellow") for warning in result.warnings)
+    yield from (Text(warning, Role.WARNING) for warning in result.warnings)
 
 
 def error_view(result: Refused | Failed, width: int | None = None) -> Iterator[Text]:
@@ -197,20 +199,20 @@ def error_view(result: Refused | Failed, width: int | None = None) -> Iterator[T
         for rule, diagnostic in zip(result.error.by, diagnostics, strict=True):
             place = f", {diagnostic.span.place}" if diagnostic.span else ""
             yield Text.assemble(
-                ("refused: ", "bold red"), diagnostic.title, (f" ({rule}{place})", "dim")
+                ("refused: ", Role.ERROR_LABEL), diagnostic.title, (f" ({rule}{place})", Role.ASIDE)
             )
         yield from _after_the_end(result)
     elif diagnostics[0].code is Code.CANCELLED:
-        yield Text(f"Cancelled: {diagnostics[0].title}.", "yellow")
+        yield Text(f"Cancelled: {diagnostics[0].title}.", Role.WARNING)
     else:
         yield from (diagnostic_view(it, width) for it in diagnostics)
         if isinstance(result.command, types.Reload):
-            yield Text("The battle stays on the rules it had.", "yellow")
-    yield from (Text(note, "yellow") for note in result.notes)
+            yield Text("The battle stays on the rules it had.", Role.WARNING)
+    yield from (Text(note, Role.WARNING) for note in result.notes)
 
 
 def echo(command: str, mark: int | str = "") -> Text:
-    return Text.assemble((f"{mark}> ", "dim"), (command, "bold"))
+    return Text.assemble((f"{mark}> ", Role.ASIDE), (command, Role.STRONG))
 
 
 def result_json(

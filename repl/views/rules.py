@@ -16,19 +16,20 @@ from pennon.interpreter.api.play.reference import (
     RuleTextAnswer,
 )
 from pennon.interpreter.api.play.reference import first_sentence as first_sentence
+from pennon.interpreter.api.roles import Role
 
 _WIDEST_USAGE = 33
 
 
 def command_help_view(command: CommandHelp) -> Iterator[RenderableType]:
-    yield Text(command.usage, "bold")
+    yield Text(command.usage, Role.HEADING)
     if command.description:
         yield Text(command.description)
     table = grid("", "")
     for name, meaning in command.parameters.items():
         table.add_row(Text(f"  {name}"), Text(meaning))
     for name, demand in command.constraints:
-        table.add_row(Text(f"  {name}", "dim"), Text(demand))
+        table.add_row(Text(f"  {name}", Role.ASIDE), Text(demand))
     if table.rows:
         yield table
 
@@ -40,10 +41,10 @@ def help_view(answer: HelpAnswer) -> Iterator[RenderableType]:
     left, right = table.columns
     left.max_width, right.ratio, right.no_wrap, right.overflow = _WIDEST_USAGE, 1, True, "ellipsis"
     for heading, commands in answer.groups.items():
-        table.add_row(Text(heading, "bold"))
+        table.add_row(Text(heading, Role.HEADING))
         for command in commands:
             short = shorten(command.usage, _WIDEST_USAGE - 2, placeholder=" …")
-            table.add_row(Text(f"  {short}"), Text(first_sentence(command.description), "dim"))
+            table.add_row(Text(f"  {short}"), Text(first_sentence(command.description), Role.ASIDE))
     yield table
     yield Text("Names may be shortened, and `a,b,c` repeats an action for each.")
     yield Text("Real dice go last: `... rolled 15 3+5`; see `help rolled`.")
@@ -52,15 +53,15 @@ def help_view(answer: HelpAnswer) -> Iterator[RenderableType]:
 
 def rules_view(rules: RulesAnswer) -> Iterator[RenderableType]:
     for file in rules.files:
-        yield Text.assemble((file.title, "bold"), (f"  {file.file}", "cyan"))
+        yield Text.assemble((file.title, Role.HEADING), (f"  {file.file}", Role.PLACE))
     table = grid("", "")
     for sort, names in rules.parts.items():
-        table.add_row(Text(f"  {sort}", "dim"), Text(", ".join(names)))
+        table.add_row(Text(f"  {sort}", Role.ASIDE), Text(", ".join(names)))
     yield table
-    yield Text("`rules NAME` shows any of these, or a field, `outcome` or `tactic`.", "dim")
+    yield Text("`rules NAME` shows any of these, or a field, `outcome` or `tactic`.", Role.ASIDE)
 
 
 def rule_text_view(rule: RuleTextAnswer) -> Iterator[Text]:
     for excerpt in rule.excerpts:
-        yield Text(excerpt.place, "cyan")
+        yield Text(excerpt.place, Role.PLACE)
         yield Text(excerpt.text)

@@ -22,6 +22,7 @@ from pennon.interpreter.api.play.status import (
     StatusAnswer,
     summary,
 )
+from pennon.interpreter.api.roles import Role
 from pennon.interpreter.values.plain import Plain, brief, text_of
 
 _WIDEST_NAMES = 26
@@ -29,25 +30,27 @@ _WIDEST_NAMES = 26
 
 def grid(*headings: str, right: Sequence[int] = ()) -> Table:
     """A bare table. Its cells fold rather than lose their ends."""
-    table = Table(box=None, pad_edge=False, show_header=any(headings), header_style="dim")
+    table = Table(box=None, pad_edge=False, show_header=any(headings), header_style=Role.ASIDE)
     for n, heading in enumerate(headings):
         table.add_column(Text(heading), justify="right" if n in right else "left", overflow="fold")
     return table
 
 
 def _cell(piece: PieceStatus, column: Column) -> Text:
-    """A word is green while it is the one that pieces start with."""
+    """A word shows whether it is still the one that pieces start with."""
     value = piece.fields.get(column.name, [])
     if value is None or value == []:
         return Text("?" if value is None and column.is_number else "")
     if column.name in piece.at_default:
-        return Text(text_of(value), "green" if piece.at_default[column.name] else "yellow")
+        return Text(text_of(value), Role.USUAL if piece.at_default[column.name] else Role.CHANGED)
     return Text(text_of(value)[:60])
 
 
 def _remarks(conditions: Sequence[HeldCondition], details: Mapping[str, str]) -> Text:
-    held = [Text(", ".join(map(str, conditions)), "magenta")] if conditions else []
-    return Text("; ").join([*held, *(Text(f"{name} {it}", "dim") for name, it in details.items())])
+    held = [Text(", ".join(map(str, conditions)), Role.CONDITION)] if conditions else []
+    return Text("; ").join(
+        [*held, *(Text(f"{name} {it}", Role.ASIDE) for name, it in details.items())]
+    )
 
 
 class _Pieces:
@@ -83,14 +86,16 @@ class _Pieces:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         columns = self._columns(options.max_width)
         if columns:
-            yield from self._row("", {it: Text(it.name) for it in columns}, "dim")
+            yield from self._row("", {it: Text(it.name) for it in columns}, Role.ASIDE)
         for side in self._status.sides:
             details = ", ".join(filter(None, [summary(side.fields), *map(str, side.conditions)]))
-            yield Text.assemble((side.name, "bold"), (f" ({details})" if details else "", "dim"))
+            yield Text.assemble(
+                (side.name, Role.STRONG), (f" ({details})" if details else "", Role.ASIDE)
+            )
             for piece in side.pieces:
                 cells = {it: _cell(piece, it) for it in self._status.columns}
                 row = {it: cells.pop(it) for it in columns}
-                yield from self._row(f"  {piece.name}", row, "" if piece.survives else "dim")
+                yield from self._row(f"  {piece.name}", row, "" if piece.survives else Role.ASIDE)
                 spilt = {it.name: cell.plain for it, cell in cells.items() if cell}
                 if remarks := _remarks(
                     piece.conditions, spilt | (piece.details if piece.survives else {})
@@ -100,9 +105,9 @@ class _Pieces:
 
 def status_view(status: StatusAnswer) -> Iterator[RenderableType]:
     details = ", ".join(filter(None, [summary(status.battle), *map(str, status.conditions)]))
-    yield Text.assemble((status.title, "bold"), f": {details}" if details else "")
+    yield Text.assemble((status.title, Role.HEADING), f": {details}" if details else "")
     if status.headline:
-        yield Text(status.headline, "cyan")
+        yield Text(status.headline, Role.HEADLINE)
     yield _Pieces(status)
     if status.outcome:
         yield outcome_line(status.outcome)
@@ -119,18 +124,18 @@ def _in_full(value: Plain) -> str:
 
 
 def piece_view(piece: PieceAnswer) -> Iterator[RenderableType]:
-    yield Text.assemble((piece.name, "bold"), f", {a(piece.kind)}" if piece.kind else "")
+    yield Text.assemble((piece.name, Role.STRONG), f", {a(piece.kind)}" if piece.kind else "")
     if piece.notes:
-        yield Padding(Text(piece.notes, "italic"), (0, 0, 0, 2))
+        yield Padding(Text(piece.notes, Role.QUOTATION), (0, 0, 0, 2))
     table, records = grid("", "", ""), grid("", "")
     for field in piece.fields:
-        value = Text(_in_full(field.value), "italic" if field.derived else "")
+        value = Text(_in_full(field.value), Role.DERIVED if field.derived else "")
         description = f"(derived) {field.description}" if field.derived else field.description
         if has_records(field.value):
             records.add_row(Text(f"  {field.name}"), value)
         else:
-            value = Text(field.error, "red") if field.error else value
-            table.add_row(Text(f"  {field.name}"), value, Text(description, "dim"))
+            value = Text(field.error, Role.ERROR) if field.error else value
+            table.add_row(Text(f"  {field.name}"), value, Text(description, Role.ASIDE))
     yield from (it for it in (table, records) if it.rows)
     if piece.conditions:
         yield Text("  ") + _remarks(piece.conditions, {})
@@ -143,12 +148,12 @@ def options_view(options: OptionsAnswer) -> Iterator[RenderableType]:
     table = grid("", "")
     table.columns[0].max_width = 30
     for names, pieces in sorted(alike.items(), key=lambda it: not it[0]):
-        able_to = Text(", ".join(names)) if names else Text("nothing", "dim")
-        table.add_row(Text(", ".join(pieces), "bold"), able_to)
+        able_to = Text(", ".join(names)) if names else Text("nothing", Role.ASIDE)
+        table.add_row(Text(", ".join(pieces), Role.STRONG), able_to)
     if options.anyone:
-        table.add_row(Text("anyone", "dim"), Text(", ".join(options.anyone)))
+        table.add_row(Text("anyone", Role.ASIDE), Text(", ".join(options.anyone)))
     if options.referee:
-        table.add_row(Text("the referee", "dim"), Text(", ".join(options.referee), "dim"))
+        table.add_row(Text("the referee", Role.ASIDE), Text(", ".join(options.referee), Role.ASIDE))
     yield table
 
 
@@ -156,8 +161,8 @@ def log_view(log: LogAnswer) -> Iterator[Text]:
     if not log.played:
         yield Text("Nothing has happened yet.")
     for logged in log.commands:
-        yield Text.assemble((f"{logged.number:>3} ", "dim"), (logged.command, "bold"))
+        yield Text.assemble((f"{logged.number:>3} ", Role.ASIDE), (logged.command, Role.STRONG))
         if logged.rolls or logged.answers:
-            yield Text(f"      {'; '.join([*logged.rolls, *logged.answers])}", "cyan")
+            yield Text(f"      {'; '.join([*logged.rolls, *logged.answers])}", Role.ROLL)
         if logged.said:
             yield Text(f"      {' '.join(logged.said)}")

@@ -22,6 +22,7 @@ from pennon.interpreter.api.play.live_battle import (
 )
 from pennon.interpreter.api.play.replaying import Comparison, WhatIf
 from pennon.interpreter.api.play.status import status_of
+from pennon.interpreter.api.roles import Role
 from pennon.interpreter.values.plain import brief
 
 _MOST_LISTED = 8
@@ -41,7 +42,7 @@ def _in_full(step: Comparison, events: PlayedCommand | Result) -> list[Text]:
     if isinstance(events, Refused | Failed):
         return [*error_view(events)]
     lines = [*events_view(events, every_change=[*step.was.said] == [*step.now.said])]
-    return [*lines, *_ending(step, events.outcome)] or [Text("Nothing changed.", "dim")]
+    return [*lines, *_ending(step, events.outcome)] or [Text("Nothing changed.", Role.ASIDE)]
 
 
 def _ending(step: Comparison, outcome: str | None) -> list[Text]:
@@ -50,7 +51,7 @@ def _ending(step: Comparison, outcome: str | None) -> list[Text]:
 
 def _both(step: Comparison) -> Iterator[Text]:
     for heading, events in (("as it was:", step.was), ("now:", step.now)):
-        yield Text(f"  {heading}", "bold")
+        yield Text(f"  {heading}", Role.HEADING)
         yield from (Text("    ") + line for line in _in_full(step, events))
 
 
@@ -62,34 +63,40 @@ def _start(what_if: WhatIf) -> Iterator[Text]:
     for path, old, new in unlike[:_MOST_LISTED]:
         yield Text(f"  {path} is {new}, not {old}")
     if len(unlike) > _MOST_LISTED:
-        yield Text(f"  and {len(unlike) - _MOST_LISTED} more", "dim")
+        yield Text(f"  and {len(unlike) - _MOST_LISTED} more", Role.ASIDE)
 
 
 def _departure(what_if: WhatIf, first: Comparison) -> Iterator[Text]:
-    yield Text(f"It first turns out differently at command {first.number}:", "bold yellow")
+    yield Text(f"It first turns out differently at command {first.number}:", Role.WARNING_LABEL)
     yield echo(first.was.text, first.number)
     yield from _both(first)
     if cause := what_if.cause:
-        yield Text.assemble(("The rule responsible: ", "bold"), (cause.span.place, "cyan"))
+        yield Text.assemble(
+            ("The rule responsible: ", Role.HEADING), (cause.span.place, Role.PLACE)
+        )
         yield Text(f"  {cause.rule} {cause.effect}")
     elif what_if.unlike_at_start:
-        yield Text.assemble(("Responsible: ", "bold"), "the values that differ from the start.")
+        yield Text.assemble(
+            ("Responsible: ", Role.HEADING), "the values that differ from the start."
+        )
 
 
 def _gist(step: Comparison, events: PlayedCommand | Result) -> list[Text]:
     if isinstance(events, Refused | Failed):
-        return [Text.assemble(("refused: ", "red"), it.title) for it in events.error.diagnostics]
+        return [
+            Text.assemble(("refused: ", Role.ERROR), it.title) for it in events.error.diagnostics
+        ]
     if events.said and [*step.was.said] != [*step.now.said]:
         return [*map(Text, events.said)]
     lines = [line[2:] for line in _unlike_lines(step, events)] + _ending(step, events.outcome)
-    return lines or [Text("no such change", "dim")]
+    return lines or [Text("no such change", Role.ASIDE)]
 
 
 def _later(step: Comparison) -> Iterator[Text]:
     yield echo(step.was.text, step.number)
     for heading, events in (("was", step.was), ("now", step.now)):
         for at, line in enumerate(_gist(step, events)):
-            yield Text.assemble((f"  {'' if at else heading:5}", "dim"), line)
+            yield Text.assemble((f"  {'' if at else heading:5}", Role.ASIDE), line)
 
 
 def _shown_state(session: Session) -> dict[str | None, dict[str, str]]:
@@ -116,21 +123,21 @@ def _endings(what_if: WhatIf, rules: str) -> Iterator[RenderableType]:
         old, new = was[piece], now[piece]
         names = [name for name in old | new if old.get(name) != new.get(name)]
         for n, name in enumerate(names):
-            cells = Text(old.get(name, "")), Text(new.get(name, ""), "yellow")
+            cells = Text(old.get(name, "")), Text(new.get(name, ""), Role.CHANGED)
             table.add_row(Text("" if n else f"  {piece or 'battle'}"), Text(name), *cells)
         if piece and not names:
             alike.append(piece)
     table.add_row(
-        Text("  outcome", "bold"), "", *(Text(it.outcome or "undecided") for it in sessions)
+        Text("  outcome", Role.HEADING), "", *(Text(it.outcome or "undecided") for it in sessions)
     )
     yield table
     if alike:
-        yield Text(f"  The same in both: {', '.join(alike)}.", "dim")
+        yield Text(f"  The same in both: {', '.join(alike)}.", Role.ASIDE)
 
 
 def what_if_view(what_if: WhatIf) -> Iterator[RenderableType]:
     rules = " and ".join(PurePath(it).stem for it in what_if.rules)
-    yield Text(f"{what_if.original.scenario.title}: what if, with {rules}?", "bold")
+    yield Text(f"{what_if.original.scenario.title}: what if, with {rules}?", Role.HEADING)
     yield from _start(what_if)
     if what_if.first:
         yield ""
@@ -138,7 +145,7 @@ def what_if_view(what_if: WhatIf) -> Iterator[RenderableType]:
     else:
         yield Text(f"No command of the {len(what_if.steps)} turns out differently.")
     if later := [step for step in what_if.steps if step.differs and step is not what_if.first]:
-        yield Text("\nAfter that:", "bold")
+        yield Text("\nAfter that:", Role.HEADING)
         yield from (line for step in later for line in _later(step))
     yield ""
     yield from _endings(what_if, rules)

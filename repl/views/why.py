@@ -11,10 +11,11 @@ from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
 from pennon.interpreter.api.play.explain import Reason, ReasonSort
+from pennon.interpreter.api.roles import Role
 
 _WIDEST = 80
 _NARROWEST_TEXT = 24
-_STYLES = {ReasonSort.ROLL: "cyan", ReasonSort.ROW: "magenta"}
+_ROLES = {ReasonSort.ROLL: Role.ROLL, ReasonSort.ROW: Role.TABLE_ROW}
 
 
 class _Branch(NamedTuple):
@@ -36,7 +37,7 @@ def _place(reason: Reason, within: str) -> str:
 
 
 def _branches(reason: Reason, guide: str = "", stem: str = "", file: str = "") -> Iterator[_Branch]:
-    text = Text(reason.text, _STYLES.get(reason.sort, "" if guide else "bold"))
+    text = Text(reason.text, _ROLES.get(reason.sort, Role.PLAIN if guide else Role.HEADING))
     yield _Branch(guide, stem + ("│ " if reason.because else "  "), text, _place(reason, file))
     file = reason.span.source.name if reason.span else file
     for n, inner in enumerate(reason.because, 1):
@@ -61,5 +62,5 @@ class Reasons:
                 first, rest = text, []
             first.rstrip()
             gap = " " * max(2, room + 2 - first.cell_len) if place else ""
-            yield Text.assemble((guide, "dim"), first, (gap + place, "dim"))
-            yield from (Text.assemble((onward, "dim"), line) for line in rest)
+            yield Text.assemble((guide, Role.ASIDE), first, (gap + place, Role.ASIDE))
+            yield from (Text.assemble((onward, Role.ASIDE), line) for line in rest)
