@@ -57,8 +57,7 @@ class WordSort(Enum):
 class BuiltIn(NamedTuple):
     """`makes` is the type that `read` gives, and that is printed under this name.
 
-    The first sentence of its `description` must fit beside its usage in 80 columns. One that
-    `defers` is meant only by a word that fits no action and no other command, even in part.
+    The first sentence of its `description` must fit beside its usage in 80 columns.
     """
 
     name: str
@@ -67,7 +66,6 @@ class BuiltIn(NamedTuple):
     makes: type[Command]
     read: Callable[[Span, CommandReader], Command]
     slots: tuple[WordSort, ...] = ()
-    defers: bool = False
 
     @property
     def looks(self) -> bool:
@@ -179,15 +177,15 @@ GROUPS = {
         BuiltIn("remove", "PIECE", "Take a piece out of the battle.",
                 types.RemovePieces, plays.read_remove, (WordSort.PIECE,)),
         BuiltIn("rename", "PIECE NAME", "Give a piece another name.",
-                types.RenamePiece, plays.read_rename, (WordSort.PIECE,), defers=True),
+                types.RenamePiece, plays.read_rename, (WordSort.PIECE,)),
         BuiltIn("give", "CONDITION to PIECE ...",
                 "Give a condition. Add `for 3 rounds` to time it. "
                 "One that the rules lack is made up, and may have changes: `with ac +2, save -1`.",
                 types.GiveCondition, conditions.read_give,
-                (WordSort.CONDITION, WordSort.TO, WordSort.ANYONE, WordSort.GIFT), defers=True),
+                (WordSort.CONDITION, WordSort.TO, WordSort.ANYONE, WordSort.GIFT)),
         BuiltIn("take", "CONDITION from PIECE", "End a condition.",
                 types.TakeCondition, conditions.read_take,
-                (WordSort.CONDITION, WordSort.FROM, WordSort.ANYONE), defers=True),
+                (WordSort.CONDITION, WordSort.FROM, WordSort.ANYONE)),
         BuiltIn("note", "TEXT", "Write something in the record.", types.Note, plays.read_note),
     ),
     "Dice and automatic play": (
@@ -262,9 +260,9 @@ CLAUSES = {
 def verbs_matching(
     typed: str, actions: Collection[str], built_in: Iterable[str], exactly: bool
 ) -> list[str]:
-    names = list(dict.fromkeys([*actions, *built_in]))
-    first = [name for name in names if name in actions or not COMMANDS[name].defers]
-    return matching(typed, first, exactly) or matching(typed, names, exactly)
+    """The action of just that name; else the built-in of that name; else all that it begins."""
+    word, names = ALIASES.get(typed.lower(), typed), dict.fromkeys([*actions, *built_in])
+    return matching(typed, actions, True) or matching(word, names, exactly)
 
 
 def find_verb(
@@ -274,9 +272,7 @@ def find_verb(
     typed = word.text.removeprefix("/")
     actions = {} if word.text.startswith("/") else program.actions
     names = list(dict.fromkeys([*actions, *built_in]))
-    found = matching(typed, actions, True) or verbs_matching(
-        ALIASES.get(typed.lower(), typed), actions, names, not shortened
-    )
+    found = verbs_matching(typed, actions, names, not shortened)
     if len(found) == 1:
         return actions.get(found[0]) or COMMANDS[found[0]]
     if found:
@@ -293,42 +289,19 @@ def first_word(source: Source) -> Span:
     return Span(source, 0, len(source.text.split(" ", 1)[0]))
 
 
-def _after_verb(source: Source) -> Span:
-    length = len(source.text)
-    return Span(source, length - len(source.text[first_word(source).end :].lstrip()), length)
-
-
-def _read(
-    source: Source, reader: CommandReader, built_in: Iterable[str], shortened: bool
-) -> Command:
-    word, rest = first_word(source), _after_verb(source)
-    verb = find_verb(word, reader.machine.program, built_in, shortened)
-    if isinstance(verb, Routine):
-        return plays.read_action(verb, rest, reader)
-    return verb.read(rest, reader)
-
-
 def read_command(
     source: Source,
     reader: CommandReader,
     built_in: Collection[str] = COMMANDS,
     shortened: bool = True,
 ) -> Command:
-    """One of the game's actions, or of these built-ins. Reading changes nothing.
-
-    A built-in that defers to an action, as `take` does to `take_cover`, is tried if that fails.
-    """
-    try:
-        return _read(source, reader, built_in, shortened)
-    except PennonError as error:
-        name, actions = first_word(source).text.lower(), reader.machine.program.actions
-        if name not in built_in or not COMMANDS[name].defers or matching(name, actions, True):
-            raise
-        try:
-            return COMMANDS[name].read(_after_verb(source), reader)
-        except PennonError as other:
-            is_misshapen = other.diagnostics[0].code is Code.USAGE
-            raise (error if is_misshapen else other) from None
+    """One of the game's actions, or of these built-ins. Reading changes nothing."""
+    word, length = first_word(source), len(source.text)
+    rest = Span(source, length - len(source.text[word.end :].lstrip()), length)
+    verb = find_verb(word, reader.machine.program, built_in, shortened)
+    if isinstance(verb, Routine):
+        return plays.read_action(verb, rest, reader)
+    return verb.read(rest, reader)
 
 
 def _read_inner(
@@ -355,7 +328,7 @@ def read_play(source: Source, reader: CommandReader, taker: str) -> Play:
 
 def command_name(name: str, program: Program) -> str:
     """A built-in's name, as it must be typed under these rules."""
-    return f"/{name}" if matching(name, program.actions, not COMMANDS[name].defers) else name
+    return f"/{name}" if matching(name, program.actions, exactly=True) else name
 
 
 def command_text(command: Recorded | types.DiceMode, program: Program) -> str:

@@ -99,7 +99,7 @@ def test_status_gives_the_time_left(pennon):
     assert "blessed (3 rounds); weapons bow (shots 3), sling (shots 3)" in lines
 
 
-def test_new_verbs_capture_nothing(write):
+def test_a_verb_is_an_exact_action_then_an_exact_built_in_then_a_prefix(write):
     actions = "".join(
         f'action {name}(m: man):\n    say "{name}"\n' for name in ("take_cover", "give", "renew")
     )
@@ -107,12 +107,14 @@ def test_new_verbs_capture_nothing(write):
     write("g.yaml", "rules: g.rules\nsides: {red: {a: {}}}")
     battle = Battle.load("g.yaml", record="a.battle")
     for verb, meant in [
-        ("t", "take_cover"),
-        ("take", "take_cover"),
-        ("g", "give"),
-        ("ren", "renew"),
+        ("take_c", "take_cover"),
+        ("cover", "take_cover"),
+        ("give", "give"),
+        ("rene", "renew"),
     ]:
         assert battle.run(f"{verb} a").said == [meant]
+    assert "could be `renew` or `rename`" in battle.run("ren a").error
+    assert "a condition, `from`, and a piece" in battle.run("take a").error
     assert not battle.run("give x to a").ok
     assert battle.run("/give x to a").ok and held(battle)
     assert battle.run("take x from a").ok and not held(battle)
