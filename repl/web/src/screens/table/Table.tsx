@@ -1,6 +1,7 @@
 // The battle in hand: the field, the orders that can be given, and the log.
 
-import type { BattleStatus, Draft, Menu } from "bridge";
+import type { BattleStatus, Menu } from "bridge";
+import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Task } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
@@ -52,22 +53,8 @@ function Playing() {
   );
 }
 
-interface DockProps {
-  now: BattleStatus;
-  piece: string | undefined;
-  menu: Task<Menu>;
-  draft: Task<Draft>;
-}
-
-function Dock({ now, piece, menu, draft }: DockProps) {
-  const [given, asked] = [order.value, asking.value];
-  function orders() {
-    if (asked) return <Asked {...asked} />;
-    if (playing.value) return <Playing />;
-    if (given) return <Drafting key={given.id} order={given} query={draft} now={now} />;
-    if (piece) return <PieceOrders piece={piece} menu={menu.result.value} now={now} />;
-    return <GeneralOrders menu={menu.result.value} now={now} />;
-  }
+function Dock(props: { outcome: string | null; menu: Task<Menu>; children: ComponentChildren }) {
+  const { outcome, menu, children } = props;
   return (
     <section
       class="sheet table-dock"
@@ -75,9 +62,9 @@ function Dock({ now, piece, menu, draft }: DockProps) {
       aria-busy={!isBusy() && menu.busy.value}
       onClickCapture={ignoreStrayClick}
     >
-      <Ending outcome={now.status.outcome} />
+      <Ending outcome={outcome} />
       <ProblemView problem={tableAction.problem.value ?? menu.problem.value} />
-      {orders()}
+      {children}
     </section>
   );
 }
@@ -96,13 +83,24 @@ function InHand({ now }: { now: BattleStatus }) {
     else if (!given && !piece) returnFocus();
   }, [asked, given, piece]);
 
+  // It is drawn along with the pieces, which scroll by how much room it leaves them.
+  function orders() {
+    if (asked) return <Asked {...asked} />;
+    if (playing.value) return <Playing />;
+    if (given) return <Drafting key={given.id} order={given} query={draft} now={now} />;
+    if (piece) return <PieceOrders piece={piece} menu={menu.result.value} now={now} />;
+    return <GeneralOrders menu={menu.result.value} now={now} />;
+  }
+
   const idle = logIsOpen.value ? "log" : "field";
   const stress = asked || given || piece ? "orders" : idle;
   return (
     <div class={`table table-stress-${stress}`}>
       <Heading now={now} />
       <Pieces now={now} menu={menu.result.value} draft={draft.result.value} />
-      <Dock now={now} piece={piece} menu={menu} draft={draft} />
+      <Dock outcome={now.status.outcome} menu={menu}>
+        {orders()}
+      </Dock>
       <div class="sheet table-record">
         <Log now={now} />
         <CommandLine key={now.hidden} secret={now.hidden !== null} />
