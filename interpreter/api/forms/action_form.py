@@ -36,6 +36,8 @@ _MOST_NUMBERS_OFFERED = 30
 _MOST_WAYS_EXPLAINED = 100
 
 Picks = Mapping[str, Sequence[str]]  # By parameter: the labels chosen, or the one thing typed.
+Labelled = dict[str, Any]  # Values, by their labels.
+_Found = tuple[Any] | None  # In a tuple, since a value may itself be None.
 
 
 @dataclass
@@ -69,9 +71,7 @@ def typed_item(text: str) -> Item:
     return Item(text, Span(Source("", text), 0, len(text)))
 
 
-def by_label(
-    reader: CommandReader, type_: Type, near: Sequence[Piece] = ()
-) -> dict[str, Any] | None:
+def by_label(reader: CommandReader, type_: Type, near: Sequence[Piece] = ()) -> Labelled | None:
     """The values of a type, if they can be listed. Troops that would do for a record come last."""
     if (values := moves.values_of(reader.machine, type_, near)) is None:
         return None
@@ -83,9 +83,7 @@ def by_label(
     return found | {name: it for name, it in read.items() if isinstance(it, Record)}
 
 
-def offered_for(
-    reader: CommandReader, parameter: Local, earlier: Arguments
-) -> dict[str, Any] | None:
+def offered_for(reader: CommandReader, parameter: Local, earlier: Arguments) -> Labelled | None:
     """By label, what a parameter may be; or, for a list, what each of its items may."""
     type_ = parameter.type
     if parameter.choices and not isinstance(type_, ListOf):
@@ -116,18 +114,18 @@ class _Drafter:
         ways = queries.completions(self.machine, self.action, given)
         return any(map(_is_rolled, self.values)) or next(ways, None) is not None
 
-    def _among(self, parameter: Local) -> dict[str, Any] | None:
+    def _among(self, parameter: Local) -> Labelled | None:
         among = offered_for(self.reader, parameter, self.given)
         too_many = is_number(parameter.type) and len(among or ()) > self.most_numbers
         return None if too_many else among
 
     def _choice(self, label: str, value: Any, legal: bool) -> FieldOption:
         if not isinstance(value, Piece):
-            return FieldOption(label, details(value), legal, None)
+            return FieldOption(label, details(value), legal)
         side = self.machine.stored(value, "side").name if value.kind.parent else None
         return FieldOption(label, summary(shown_values(self.machine, value)), legal, side)
 
-    def _default(self, parameter: Local) -> tuple[Any] | None:
+    def _default(self, parameter: Local) -> _Found:
         """None if it has none that can be known beforehand."""
         machine, routine = self.machine, parameter.default
         if routine and Effects.ROLLS not in machine.effects.of_routine(routine):
@@ -137,9 +135,7 @@ class _Drafter:
                     return (machine.look(routine, *self.given),)
         return None
 
-    def _one(
-        self, spec: ArgumentField, among: dict[str, Any], picked: Sequence[str]
-    ) -> tuple[Any] | None:
+    def _one(self, spec: ArgumentField, among: Labelled, picked: Sequence[str]) -> _Found:
         spec.sort, spec.picked = "one", [it for it in picked[:1] if it in among]
         if spec.picked and not self.values and isinstance(among[spec.picked[0]], Piece):
             among = {spec.picked[0]: among[spec.picked[0]]}  # Trying every actor is slow.
@@ -153,15 +149,15 @@ class _Drafter:
         return (among[spec.picked[0]],) if spec.picked else None
 
     def _several(
-        self, spec: ArgumentField, among: dict[str, Any], picked: Sequence[str] | None
-    ) -> tuple[Any] | None:
+        self, spec: ArgumentField, among: Labelled, picked: Sequence[str] | None
+    ) -> _Found:
         spec.sort, spec.picked = "several", [it for it in picked or () if it in among]
         chosen = tuple(among[it] for it in spec.picked)
         # A list may have to grow by several before it is allowed, so none is ruled out.
         spec.choices = [self._choice(label, it, True) for label, it in among.items()]
         return None if picked is None and spec.default is not None else (chosen,)
 
-    def _typed(self, spec: ArgumentField, type_: Type, picked: Sequence[str]) -> tuple[Any] | None:
+    def _typed(self, spec: ArgumentField, type_: Type, picked: Sequence[str]) -> _Found:
         spec.sort, spec.picked = "number" if is_number(type_) else "text", [*picked[:1]]
         if not (text := " ".join("".join(spec.picked).split())):
             return None
@@ -174,9 +170,8 @@ class _Drafter:
             return None
 
     def fill(self, parameter: Local, picked: Sequence[str] | None) -> ArgumentField:
-        spec = ArgumentField(
-            parameter.name, "text", describe(parameter.type), [], required=not parameter.default
-        )
+        hint, required = describe(parameter.type), parameter.default is None
+        spec = ArgumentField(parameter.name, "text", hint, [], required=required)
         default, among = self._default(parameter), self._among(parameter)
         if default:
             spec.default = name_of(default[0])

@@ -1,27 +1,33 @@
-"""Puts a scenario together from troops and typed fields. What it writes needs no troop file."""
+"""What a roster can be made of, and the scenario that it makes, which needs no troop file."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypedDict
 
 from ...battle.importing.troop_files import flow
-from ...battle.scenarios.scenario import Scenario, own_rules
-from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Value, read_yaml
+from ...battle.scenarios.deploy import Deployment
+from ...battle.scenarios.given_values import Given
+from ...battle.scenarios.scenario import Scenario, own_rules, read_scenario
+from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Value, as_mapping, read_yaml
 from ...battle.session.session import Session
 from ...compiler.checker.check import check
-from ...compiler.program.declarations import Program
+from ...compiler.program import types
+from ...compiler.program.declarations import Field, Program
 from ...compiler.sources import library
 from ...compiler.sources.layers import Layer, with_rules
 from ...host.disk import DISK
 from ...values.numbers import read_number
 from ...values.plain import text_of
+from ...values.records import Record
+from .field_spec import FieldSpec, PieceOptions, Shelf, TroopTemplate, field_spec, piece_options
 from pennon.grammar import limits
-from pennon.grammar.diagnostics import Code, problem
-from pennon.grammar.text import clean
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.text import clean, fold
 
-STRUCTURED = ("[", "{", '"')  # A field that starts with one of these is read as YAML.
+_STRUCTURED = ("[", "{", '"')  # A field that starts with one of these is read as YAML.
 
 
 class RosterPiece(TypedDict):
@@ -45,12 +51,12 @@ class Roster(TypedDict):
     sides: list[Side]
 
 
-def as_data(value: Value) -> object:
+def _as_data(value: Value) -> object:
     if isinstance(value, Scalar):
         return _bare(value.text)
     if isinstance(value, Mapping):
-        return {key.text: as_data(it) for key, it in value.pairs.values()}
-    return [as_data(it) for it in value.items]
+        return {key.text: _as_data(it) for key, it in value.pairs.values()}
+    return [_as_data(it) for it in value.items]
 
 
 def _bare(text: str) -> object:
@@ -65,8 +71,8 @@ def _values(owner: str, fields: dict[str, str]) -> dict[str, object]:
     """Each is read by itself, so nothing that is typed in one field can reach another."""
     values: dict[str, object] = {}
     for name, typed in fields.items():
-        if (text := typed.strip()).startswith(STRUCTURED):
-            values[name] = as_data(read_yaml(clean(text, f"{owner}.{name}")))
+        if (text := typed.strip()).startswith(_STRUCTURED):
+            values[name] = _as_data(read_yaml(clean(text, f"{owner}.{name}")))
         elif text:
             values[name] = _bare(text)
     return values
@@ -107,3 +113,74 @@ def scenario_text(roster: Roster, name: str) -> str:
         raise problem(Code.AMBIGUOUS_NAME, title, hint="choose your own rules, or rename the file")
     Session(scenario, stack, 0)
     return source.text
+
+
+def _spec(field: Field) -> FieldSpec:
+    """There is no battle yet, so only words can be listed."""
+    type_ = field.declared
+    words = type_.words if isinstance(type_, types.Words) else ()
+    labels = ("yes", "no") if type_ == types.TRUTH else words
+    return field_spec(field, "one" if labels else "text", types.written(type_), labels)
+
+
+def _spelt_out(value: Given) -> object:
+    if isinstance(value, Record):
+        pairs = zip(value.shape.fields, value.values, strict=True)
+        return {name: _spelt_out(it) for name, it in pairs}
+    return [_spelt_out(it) for it in value] if type(value) is tuple else value
+
+
+def _troops(deployment: Deployment, name: Scalar, lines: Value) -> TroopTemplate:
+    """Fields that name other pieces are left out, since those are not coming too."""
+    pairs = deployment.flattened(lines, f"`{name.text}`")
+    kind, fields = deployment.kind_of(name, pairs), {}
+    for key, value in pairs.values():
+        if key.text in ("notes", "conditions") and key.text not in kind.fields:
+            fields[key.text] = flow(_as_data(value))
+        elif not types.holds_pieces((field := deployment.field(kind, key)).declared):
+            given = _spelt_out(deployment.field_value(value, field))
+            fields[field.name] = flow(given) if isinstance(given, list | dict) else _typed(given)
+    return TroopTemplate(name=name.text, kind=kind.name, fields=fields, without=[])
+
+
+def _typed(value: object) -> str:
+    is_plain = not isinstance(value, str) or value.startswith(_STRUCTURED)
+    return flow(value) if is_plain else str(value)
+
+
+def _listed(scenario: Scenario) -> Iterator[tuple[Scalar, Value]]:
+    """A scenario's pieces."""
+    sides = scenario.root.get("sides")
+    for _, members in as_mapping(sides, "`sides`").pairs.values() if sides else ():
+        lines = as_mapping(members, "a side").pairs.values()
+        yield from (it for it in lines if isinstance(it[1], Mapping))
+
+
+def _shelf(file: str, program: Program) -> Shelf:
+    is_scenario = library.shipped_file(DISK, file, "scenario")
+    path = library.locate(DISK, file, "scenario" if is_scenario else "troop file")
+    scenario = read_scenario(DISK, path)
+    deployment = Deployment(scenario, program)
+    troops = deployment.reader.troops
+    shelf = Shelf(file=file, title=scenario.title, troops=[], unfit={})
+    for name, lines in [*_listed(scenario)] or troops.values():
+        try:
+            shelf["troops"].append(found := _troops(deployment, name, lines))
+        except PennonError as error:
+            shelf["unfit"][name.text] = error.diagnostics[0].title
+            continue
+        _, whole = scenario.troops.get(fold(name.text), (name, lines))
+        if not scenario.root.get("sides") and isinstance(whole, Mapping):
+            kept = as_mapping(lines, "troops").pairs
+            found["without"] = [key.text for it, (key, _) in whole.pairs.items() if it not in kept]
+    return shelf
+
+
+def roster_options(rules: Sequence[str], files: Sequence[str]) -> PieceOptions:
+    """`files` are troop files and scenarios. One that cannot be read is left out."""
+    program = check(with_rules(DISK, (), rules))
+    shelves = []
+    for file in files:
+        with contextlib.suppress(PennonError):
+            shelves.append(_shelf(file, program))
+    return piece_options(program, _spec, shelves)

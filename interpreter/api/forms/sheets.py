@@ -89,9 +89,8 @@ def sheet_of(session: Session, group: str, name: str) -> PieceSheet:
     for it in shown.fields:
         field = piece.kind.fields[it.name]
         if field.derived:
-            rows.append(
-                SheetRow(it.name, it.name, it.error or brief(it.value, 200), it.description)
-            )
+            text = it.error or brief(it.value, 200)
+            rows.append(SheetRow(it.name, it.name, text, it.description))
         else:
             value = machine.stored(piece, it.name)
             rows.append(_stored_row(reader, field, value, it.name, it.name))

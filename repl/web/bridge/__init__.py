@@ -1,4 +1,4 @@
 """What the page may ask of the engine. It runs in a Web Worker, in a folder of the user's files.
 
-Each module lists its calls in `__all__`, and gives types to all that they take and answer.
+Each module lists its calls in `__all__`, and `../bridge_types.py` gives the page their types.
 """

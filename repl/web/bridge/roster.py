@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pennon.interpreter.api.files import importing
-from pennon.interpreter.api.forms import roster_options, rosters
+from pennon.interpreter.api.forms import rosters
 from pennon.interpreter.api.forms.field_spec import PieceOptions
 from pennon.interpreter.api.forms.rosters import Roster
 
@@ -23,7 +23,7 @@ class Pasted(NamedTuple):
 
 
 def options(rules: list[str], files: list[str]) -> PieceOptions:
-    return roster_options.roster_options(rules, files)
+    return rosters.roster_options(rules, files)
 
 
 def scenario(roster: Roster, name: str) -> str:
