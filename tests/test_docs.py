@@ -1,4 +1,4 @@
-"""Runs the examples in README.md and docs/*.md, each page from top to bottom in an empty folder.
+"""Runs the examples in README.md and docs/, each page from top to bottom in an empty folder.
 
 - A `rules` or `yaml` block is a whole file, and must pass `pennon check`. If the text before it
   ends with a file name in backquotes and a colon, it is saved under that name for later blocks.
@@ -26,7 +26,7 @@ from pennon.interpreter.battle.commands.registry import COMMANDS
 from pennon.repl.cli.options import read_options
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(?P<language>\w*).*\n(?P<body>(?:.*\n)*?)```$", re.MULTILINE)
 FILE_NAME = re.compile(r"`([\w./-]+\.(?:rules|yaml|csv))`:\s*\Z")
 REFRESHING = bool(os.environ.get("REFRESH_DOCS"))
@@ -161,7 +161,7 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(links_in(PAGES[0]))
+    assert {page.relative_to(ROOT).as_posix() for page in PAGES[1:]} <= set(links_in(PAGES[0]))
 
 
 def test_every_command_and_option_is_documented(pennon):
