@@ -153,6 +153,8 @@ list:
   times: strikes
   by: missile
   unnamed: attack
+  fields:
+    bonus: [bonus - to_hit, none]  # What a weapon adds to the monster's to_hit.
 
 fields:
   count: [many, none]

@@ -172,12 +172,25 @@ read:
       - "^{as_class:words}? -|:? f|mu|m|c|t|d|e|h? {level}"
 
   move:
-    labels: [MV, Move, Movement, Speed]
+    labels: [MV, Move, Movement]
     patterns:
       - "^{feet} '|ft|feet ( {round} '? )": {if: feet == 3 * round}
       - "^{feet} '|ft|feet"
-      - "^{inches} \"?": {if: inches < 50}
+      - "^{inches} \""
+      - "^{inches}": {if: inches < 50 and inches != 40}
       - "^{feet}"
+      - "^fly|swim {feet} '": {assume: "it cannot walk, and moves at its other speed"}
+      - "^double near": {feet: 240, assume: "near is a move of 120"}
+      - "^near": {feet: 120, assume: "near is a move of 120"}
+
+  speed:  # Books that use this word give feet, so a bare 30 is not 30 inches.
+    labels: [Speed]
+    patterns:
+      - "^{feet} '|ft|feet ( {round} '? )": {if: feet == 3 * round}
+      - "^{feet} '|ft|feet"
+      - "^{inches} \""
+      - "^{feet}": {if: feet >= 50 or (feet != 15 and feet == 5 * floor(feet / 5))}
+      - "^{n}": {skip: "may be feet, inches or squares; write its unit, as 30' or 12\""}
       - "^fly|swim {feet} '": {assume: "it cannot walk, and moves at its other speed"}
       - "^double near": {feet: 240, assume: "near is a move of 120"}
       - "^near": {feet: 120, assume: "near is a move of 120"}
@@ -231,6 +244,16 @@ list:
   times: strikes
   by: missile
   unnamed: attack
+  fields:
+    bonus:  # What a weapon adds to the monster's to_hit.
+      - magic: {if: bonus == to_hit}  # Beside a THAC0, `sword +1` is a magic sword.
+      - own_bonus - to_hit: {if: rank >= 0}
+      - own_bonus != bonus: {skip: &magic "a weapon's plus may be magic, or its whole bonus to hit"}
+      - own_bonus < attack_bonus: {skip: *magic}
+      - own_bonus < hd_bonus: {skip: *magic}
+      - magic < to_hit: {skip: *magic}
+      - own_bonus - to_hit
+      - none
   named:
     - "ranged|thrown|rock|rocks|boulder|boulders|bow|longbow|shortbow|crossbow|sling|javelin":
         {missile: yes}

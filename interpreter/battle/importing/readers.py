@@ -12,6 +12,7 @@ from ...compiler.sources import library
 from ...compiler.sources.files import Files
 from ..scenarios.yaml_nodes import (
     Mapping,
+    Pairs,
     Scalar,
     Value,
     as_items,
@@ -44,7 +45,7 @@ _KEYS = (
     "where",
     "doubts",
 )
-_LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "named")
+_LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "named", "fields")
 _MOST_PATTERNS = 500
 
 
@@ -84,6 +85,7 @@ class RecordListSpec(NamedTuple):
     by: str
     unnamed: str
     named: list[PatternRule]
+    fields: dict[str, list[Way]]
 
 
 class Way(NamedTuple):
@@ -190,6 +192,15 @@ def _ways(value: Value | None) -> list[Way]:
     return [_way(*pair) for pair in _pairs(value, "a formula")]
 
 
+def _fields(lines: Mapping) -> dict[str, list[Way]]:
+    return {key.text: _ways(value) for key, value in _under(lines, "fields").values()}
+
+
+def _under(lines: Mapping, key: str) -> Pairs:
+    value = lines.get(key)
+    return as_mapping(value, f"`{key}`").pairs if value else {}
+
+
 def _listing(value: Value, joins: list[str]) -> RecordListSpec:
     lines = _settings(value, "`list`", _LIST_KEYS)
     if missing := [key for key in ("field", "columns", "needs") if not _text(lines, key)]:
@@ -203,6 +214,7 @@ def _listing(value: Value, joins: list[str]) -> RecordListSpec:
         _text(lines, "by"),
         _text(lines, "unnamed") or "item",
         _rules(lines.get("named"), joins),
+        _fields(lines),
     )
 
 
@@ -212,7 +224,7 @@ def _teach(reader: ImportReader, root: Mapping) -> None:
     reader.rules = _texts(root, "rules") or reader.rules
     reader.joins += _texts(root, "joins")
     reader.labels |= dict.fromkeys(map(label_key, _texts(root, "ignore")))
-    for name, (key, value) in as_mapping(root.get("read") or _empty(root), "`read`").pairs.items():
+    for name, (key, value) in _under(root, "read").items():
         lines = _settings(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet", "whole"))
         reader.labels |= dict.fromkeys(map(label_key, _texts(lines, "labels")), name)
         topic = reader.topics.setdefault(name, Topic())
@@ -223,16 +235,11 @@ def _teach(reader: ImportReader, root: Mapping) -> None:
             topic.whole = whole.lower() in ("yes", "true")
     if listing := root.get("list"):
         reader.listing = _listing(listing, reader.joins)
-    for key, value in as_mapping(root.get("fields") or _empty(root), "`fields`").pairs.values():
-        reader.fields[key.text] = _ways(value)
-    for key, value in as_mapping(root.get("where") or _empty(root), "`where`").pairs.values():
+    reader.fields |= _fields(root)
+    for key, value in _under(root, "where").values():
         reader.where[key.text] = _formulas(as_mapping(value, f"`{key.text}`"))
     if "doubts" in root.pairs:
         reader.doubts = _ways(root.get("doubts"))
-
-
-def _empty(root: Mapping) -> Mapping:
-    return Mapping(root.span, {})
 
 
 def _check(reader: ImportReader, root: Mapping) -> None:
@@ -248,6 +255,7 @@ def _check(reader: ImportReader, root: Mapping) -> None:
     derived = {start + name for start in (FIRST, TOTAL) for name in given}
     known = sorted({*given, *derived, *reader.fields, DICE_UNREAD, DICE_ELSEWHERE})
     ways = [way for own in (reader.doubts, *reader.fields.values()) for way in own]
+    ways += [way for own in reader.listing.fields.values() for way in own] if reader.listing else []
     formulas = [it for rule in rules for it in (rule.test, *rule.sets.values())]
     formulas += [it for way in ways for it in (way.formula, way.test)]
     formulas += [it for fields in reader.where.values() for it in fields.values()]

@@ -20,6 +20,7 @@ from .readers import (
     ImportReader,
     PatternRule,
     RecordListSpec,
+    Way,
     label_key,
 )
 from pennon.grammar import limits
@@ -104,9 +105,14 @@ def _applied(rule: PatternRule, found: re.Match[str]) -> dict[str, Figure] | Non
     return values | {name: value for name, value in worked.items() if value is not None}
 
 
+def _names_in(fields: dict[str, list[Way]]) -> set[str]:
+    formulas = (way.formula for ways in fields.values() for way in ways if not way.skips)
+    return {name for formula in filter(None, formulas) for name in formula.names}
+
+
 class _EntryReader:
-    def __init__(self, reader: ImportReader) -> None:
-        self.reader = reader
+    def __init__(self, entry: SourceEntry, reader: ImportReader) -> None:
+        self.entry, self.reader = entry, reader
         self.values: dict[str, Figure] = {}
         self.lists: dict[str, list[ListedItem]] = {topic: [] for topic in reader.topics}
         self.assumed: list[str] = []
@@ -238,7 +244,7 @@ class _EntryReader:
                 self.assumed += [rule.assumes] if rule.assumes else []
         return item
 
-    def records(self, listing: RecordListSpec) -> list[dict[str, Figure]]:
+    def items(self, listing: RecordListSpec) -> list[dict[str, Figure]]:
         items = joined([it for it in self.lists.values() if it], listing)
         items = [self._completed(it, listing.named) for it in items]
         kept, spare = chosen(items, listing)
@@ -248,40 +254,44 @@ class _EntryReader:
         first = next(iter(kept or [it.values for it in items]), {})
         self.values |= {FIRST + name: value for name, value in first.items()}
         # What a field takes from the first item alone, the others lose.
-        ways = [way for own in self.reader.fields.values() for way in own]
-        formulas = [way.formula for way in ways if not way.skips]
-        taken = {name for formula in filter(None, formulas) for name in formula.names}
+        taken = _names_in(self.reader.fields) - {FIRST + it for it in _names_in(listing.fields)}
         for own in kept:
             for name in (it for it in own if FIRST + it in taken and it not in listing.columns):
                 if own[name] != first.get(name):
                     self.leave_out(listing.field, f"{name} {own[name]} for {own['name']}", True)
-        return [
-            {name: item[name] for name in listing.columns if item.get(name, False) is not False}
-            for item in kept
-        ]
+        return kept
 
-    def fields(self, entry: SourceEntry) -> dict[str, object]:
-        fields: dict[str, object] = {}
-        for name, ways in self.reader.fields.items():
+    def record(self, item: dict[str, Figure], listing: RecordListSpec) -> dict[str, Figure]:
+        """Its columns, and what its figures and the entry's work out to, unless that is 0."""
+        given = {it: item[it] for it in listing.columns if item.get(it, False) is not False}
+        worked = self.worked_out(listing.fields, self.values | item)
+        return given | {name: value for name, value in worked.items() if value != 0}
+
+    def worked_out(
+        self, fields: dict[str, list[Way]], values: dict[str, Figure]
+    ) -> dict[str, Figure]:
+        """Each is put among the `values` too, for those after it."""
+        worked: dict[str, Figure] = {}
+        for name, ways in fields.items():
             for formula, assumes, test, skips in ways:
-                if test and not test.value(self.values):
+                if test and not test.value(values):
                     continue
-                value = formula.value(self.values) if formula else None
+                value = formula.value(values) if formula else None
                 if skips:
                     if value or formula is None:
                         raise Fault(skips)
                     continue
                 if value is not None:
-                    fields[name] = self.values[name] = value
+                    worked[name] = values[name] = value
                 if value is not None or formula is None:
                     self.assumed += [assumes] if assumes else []
                     break
             else:
-                raise Fault(self._lack(name, entry))
-        return fields
+                raise Fault(self._lack(name))
+        return worked
 
-    def _lack(self, name: str, entry: SourceEntry) -> str:
-        for label, data in entry.cells:
+    def _lack(self, name: str) -> str:
+        for label, data in self.entry.cells:
             if self.reader.labels.get(label_key(label)) == fold(name) and as_text(data):
                 return f"`{as_text(data)[:_QUOTED_LENGTH]}` cannot be read as {label.lower()}"
         return f"nothing gives its `{name}`"
@@ -299,12 +309,13 @@ def read_entry(entry: SourceEntry, reader: ImportReader) -> ImportedTroops:
     """Raises `Fault`, with the reason that it cannot be read."""
     if entry.trouble or not entry.name:
         raise Fault(entry.trouble or "it has no name")
-    reading, listing = _EntryReader(reader), reader.listing
+    reading, listing = _EntryReader(entry, reader), reader.listing
     for label, data in entry.cells:
         reading.cell(label, data)
     reading.refuse_near_labels()
-    records = reading.records(listing) if listing else []
-    fields, values = reading.fields(entry), reading.values
+    items, values = reading.items(listing) if listing else [], reading.values
+    fields: dict[str, object] = {**reading.worked_out(reader.fields, values)}
+    records = [reading.record(it, listing) for it in items] if listing else []
     if listing and not records and fields.get(listing.needs):
         # Repeats still count where a field's formula has stood in for what they need.
         if (times := values[TOTAL + listing.times]) not in (0, 1):

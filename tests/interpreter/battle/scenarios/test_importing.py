@@ -112,7 +112,8 @@ def test_a_fifth_edition_monster_strikes_as_its_multiattack_says(imported):
     assert routine(briar) == [("Thorn", "1d4+1d6+3", 3), ("Burr", 1, 1)]
     assert briar["weapons"][1]["missile"] is True
     told = " ".join(data["assumed"]["Briar"])
-    assert all(it in told for it in ("16", "Root 2d8", "itches", "bonus 2 for Burr"))
+    assert all(it in told for it in ("16", "Root 2d8", "itches"))
+    assert [briar["to_hit"] + it.get("bonus", 0) for it in briar["weapons"]] == [6, 2]
     line = Path("a.json").read_text().splitlines().index('  "name": "Stub"') + 1
     assert data["skipped"]["Stub"].startswith(f"line {line}:")
 

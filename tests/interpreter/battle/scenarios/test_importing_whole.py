@@ -57,8 +57,34 @@ def test_attacks_are_read_whole(read, attacks, damage, to_hit, weapons):
 
 
 @pytest.mark.parametrize(
+    "lines, bonuses",
+    [
+        ("Attacks: bite +6 (1d8), 2 claws +1 (1d4)", [6, 1]),
+        ("Attacks: bite (1d8), tail (+7, 1d4)", [4, 7]),
+        ("Attacks: 1 pike (close/near) +2 (1d6) or 1 dart (far) +3 (1d4)", [2, 3]),
+        ("BAB: +3\nAttacks: bite +5 (1d8)", [5]),
+        ("THAC0: 16\nAttacks: sword +1 (1d8+1), bite (1d4)", [3 + 1, 3]),
+    ],
+)
+def test_each_weapon_keeps_its_own_bonus_to_hit(read, lines, bonuses):
+    troops = read("a.txt", f"x\nAC: 5\nHD: 4\n{lines}")["troops"]["x"]
+    assert [troops["to_hit"] + it.get("bonus", 0) for it in troops["weapons"]] == bonuses
+
+
+@pytest.mark.parametrize(
+    "line, move",
+    [("Speed 40", 40), ("Speed 20", 20), ('Speed 12"', 120), ("MV 40", 40), ("MV 12", 120)],
+)
+def test_a_bare_move_is_in_the_unit_of_its_label(read, line, move):
+    assert figures(read("a.txt", f"x: AC 5, HD 1, {line}", "classic"), "move") == {"x": (move,)}
+
+
+@pytest.mark.parametrize(
     "lines, cause",
     [
+        ("HD: 2\nSpeed: 6", "may be feet, inches or squares"),
+        ("HD: 4\nAttacks: bite +6 (1d8), sword +1 (1d8)", "may be magic"),
+        ("HD: 4\nTHAC0: 16\nAttacks: trident +1 (1d6+1)", "may be magic"),
         ("HD: 3-5", "`-5` is left over"),
         ("HD: 1 + 1 per level", "`per level` is left over"),
         ("HD: 2\nHP: 1 200", "`200` is left over"),
