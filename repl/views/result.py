@@ -113,7 +113,7 @@ class Narrator:
         """A roll that was told bare is told again once it has its working."""
         seen: Counter[StoryLine] = Counter()
         for line in lines:
-            bare = line._replace(working="") if line.sort is LineSort.ROLL else line
+            bare = StoryLine(line.sort, line.text, "" if line.roll else line.working)
             seen[bare] += 1
             key = bare, seen[bare]
             if key not in self._told or (line.working and not self._told[key]):

@@ -10,14 +10,16 @@ from ...compiler.program import tree
 from ...compiler.program.builtins import Builtin
 from ...compiler.program.declarations import Local, Routine, Sort
 from ...compiler.program.walking import as_written
+from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.trace import Event, Log, Site, events
 from ...values.dice import Roll
+from ...values.plain import Plain, plain, text_of
 from ...values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
 from .conditions import condition_text
 from .modifier_sources import Shares
 from .rolls import traced_roll_text
-from .traces import Unremarkable, answer_text, deciding
+from .traces import Unremarkable, answer_text, deciding, operand, owner_of, total_of
 
 
 class LineSort(StrEnum):
@@ -28,12 +30,27 @@ class LineSort(StrEnum):
     CONDITION = "condition"  # One that a rule gave or took. The end of its time is said.
 
 
+class Inserted(NamedTuple):
+    """A value that a rule put into its words; `field` and its `owner` say where it was read."""
+
+    text: str
+    value: Plain
+    owner: Ref | None = None
+    field: str = ""
+
+
 class StoryLine(NamedTuple):
-    """`working` is what was done with a roll; or a sum itself, whose `text` is its name."""
+    """`working` is what was done with a `roll`; or a sum itself, whose `text` is its name.
+
+    What a rule said has the `parts` of its `text`, if the trace has them all: the words as
+    written, and the values between.
+    """
 
     sort: LineSort
     text: str
     working: str = ""
+    roll: Roll | None = None
+    parts: Sequence[str | Inserted] = ()
 
 
 def story(log: Log) -> list[StoryLine]:
@@ -44,6 +61,26 @@ def story_of(trace: Sequence[Event]) -> list[StoryLine]:
     teller = _Teller(Shares(trace))
     teller.body(trace, set())
     return teller.lines
+
+
+def _inserted(event: Event) -> Inserted:
+    value = total_of(event)
+    if isinstance(event.site, tree.ReadField | tree.ReadDerived) and (owner := owner_of(event)):
+        return Inserted(text_of(value), plain(value), ref_to(owner), event.site.field.name)
+    return Inserted(text_of(value), plain(value))
+
+
+def _parts(event: Event, site: tree.Say) -> tuple[str | Inserted, ...]:
+    worked_out = {id(it.site): it for it in event.walk()}
+    parts: list[str | Inserted] = []
+    for part in site.value.parts if isinstance(site.value, tree.JoinText) else (site.value,):
+        if isinstance(part, tree.Constant) and isinstance(part.value, str):
+            parts.append(part.value)
+        elif found := worked_out.get(id(as_written(part))) or operand(event, part):
+            parts.append(_inserted(found))
+    # A trace may have been cut short, and a piece renamed since.
+    is_whole = "".join(it if isinstance(it, str) else it.text for it in parts) == event.value
+    return tuple(parts) if is_whole else ()
 
 
 def _tests_for_any(event: Event) -> bool:
@@ -111,7 +148,9 @@ class _Teller:
                 self.body(event.within, rolled, site.field.name)
             case tree.Say():
                 self._within(event, rolled)
-                self.lines.append(StoryLine(LineSort.SAY, str(event.value)))
+                self.lines.append(
+                    StoryLine(LineSort.SAY, str(event.value), parts=_parts(event, site))
+                )
             case tree.Give() | tree.Take():
                 self.body(event.within, rolled)
                 if text := condition_text(event, site):
@@ -144,7 +183,8 @@ class _Teller:
         from_dice = self._within(event, rolled)
         if not isinstance(event.value, Roll):  # There were no dice to roll.
             return from_dice
-        self.lines.append(StoryLine(LineSort.ROLL, traced_roll_text(event, self._shares)))
+        text = traced_roll_text(event, self._shares)
+        self.lines.append(StoryLine(LineSort.ROLL, text, roll=event.value))
         return True
 
     def _variable(self, event: Event, site: tree.Let | tree.Assign, rolled: set[Local]) -> None:
