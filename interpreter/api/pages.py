@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -164,11 +163,7 @@ def _is_scenario(reference: str) -> bool:
     """A name that could be either is that of the rules."""
     if reference.lower().endswith(library.SUFFIXES["scenario"]):
         return True
-    for sort in ("rule file", "scenario"):
-        with suppress(PennonError):
-            library.locate(DISK, reference, sort)
-            return sort == "scenario"
-    return False
+    return library.sort_named(DISK, reference, "rule file", "scenario") == "scenario"
 
 
 def load_deck(reference: str, rules: Sequence[str], seed: int) -> tuple[Deck, Sequence[Diagnostic]]:

@@ -101,8 +101,7 @@ def _mentions(source: Source) -> list[_Mention]:
 def _means(mention: _Mention, name: str) -> bool:
     """Whether it stood for that file where it came from, in whatever folder."""
     path = PureWindowsPath(mention.text)  # It takes either slash.
-    ships = library.shipped_file(DISK, mention.text, mention.what)
-    if ships and (len(path.parts) > 1 or library.is_reserved(mention.text, mention.what)):
+    if len(path.parts) > 1 and library.shipped_file(DISK, mention.text, mention.what):
         return False
     endings = ("", *library.SUFFIXES[mention.what])
     return any((path.name + ending).casefold() == name.casefold() for ending in endings)
@@ -124,9 +123,7 @@ def _own_sources() -> Iterator[Source]:
 
 
 def _found(mention: _Mention) -> Path | None:
-    own = library.own_file(DISK, mention.text, mention.what)
-    ships = library.shipped_file(DISK, mention.text, mention.what)
-    return ships if library.is_reserved(mention.text, mention.what) else own or ships
+    return library.find_file(DISK, mention.text, mention.what, span=mention.span)
 
 
 def _naming(text: str, mention: _Mention, name: str) -> str:
@@ -169,7 +166,7 @@ class _Newcomers:
             if other := next((it for it in others if _means(mention, _usable_name(it))), None):
                 self.admit(other)
                 text = self._pointed(text, mention, other)
-            elif (found := _found(mention)) and not library.is_shipped(found):
+            elif found := library.own_file(DISK, mention.text, mention.what):
                 uses.append(found.name)
         data = self._given[given] if text == source.text else text.encode()
         self.arrivals[given] = self._placed(given, data, uses)
@@ -190,7 +187,7 @@ class _Newcomers:
         for number in count(1):
             name = wanted.name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}"
             if name in self._own and DISK.read(Path(name), len(data) + 1) == data:
-                return AddedFile(given, name, None, uses)
+                return AddedFile(given, name, None, [it for it in uses if it != name])
             if name.casefold() not in taken and not any(
                 _means(it, name) for it in self._spoken_for
             ):

@@ -42,18 +42,10 @@ def starter(sort: str) -> Source:
     return Source(source.name, "\n".join([*introduction, *rest[start:]]))
 
 
-def _is_shipped(layer: Layer) -> bool:
-    return layer.path is not None and library.is_shipped(layer.path)
-
-
-def _reference(layer: Layer) -> str:
-    return layer.name if _is_shipped(layer) else layer.file_name
-
-
 def house_rule_starter(game: str) -> str:
     """The starter that ships, if it is for this game; or else one made from the game's parts."""
     stack, written = with_rules(DISK, (), [game]), starter("house-rule")
-    name = _reference(stack[-1])
+    name = stack[-1].reference(DISK)
     if name in (it.text for it in parse(written).header.extends):
         return written.text
     return house_rule_for(check(stack), name)
@@ -62,11 +54,11 @@ def house_rule_starter(game: str) -> str:
 def with_own_bases(file: str) -> dict[str, str]:
     """By name, the texts of the user's own files that this one builds on, and last its own."""
     stack = with_rules(DISK, (), [file])
-    return {it.file_name: it.source.text for it in stack if not _is_shipped(it)}
+    return {it.file_name: it.source.text for it in stack if not it.ships}
 
 
 def _is_edited(layer: Layer) -> bool:
-    if _is_shipped(layer) or not DISK.exists(library.system_path(layer.file_name)):
+    if layer.ships or not DISK.exists(library.system_path(layer.file_name)):
         return False
     try:
         return text_of(layer.file_name) != layer.source.text
@@ -77,6 +69,8 @@ def _is_edited(layer: Layer) -> bool:
 def in_force(session: Session) -> list[InForce]:
     """The game, and then its house rules."""
     return [
-        InForce(_reference(it), it.title, it.file.header.description, _is_edited(it), bool(it.path))
+        InForce(
+            it.reference(DISK), it.title, it.file.header.description, _is_edited(it), bool(it.path)
+        )
         for it in session.program.stack
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from typing import assert_never
 
@@ -33,7 +33,7 @@ from pennon.grammar.matching import matching
 from pennon.grammar.text import shell_line
 
 
-class FileSort(Enum):
+class FileSort(StrEnum):
     """Each value is what `library` calls that sort."""
 
     RULES = "rule file"
@@ -88,20 +88,16 @@ def check_file(reference: str, rules: Sequence[str] = ()) -> Findings:
 
 
 def _identify(reference: str) -> tuple[FileSort, Path]:
-    """By its ending, or by the shelf that its name is on. Anything else must be rules."""
-    if library.sort_of(DISK, library.system_path(reference)) == FileSort.READER.value:
-        return FileSort.READER, library.locate(DISK, reference, FileSort.READER.value)
-    is_own = library.own_file(DISK, reference, FileSort.RULES.value)
-    for sort in FileSort:
-        ships = library.shipped_file(DISK, reference, sort.value) and not is_own
-        by_name = ships or library.is_reserved(reference, sort.value)
-        if by_name or reference.lower().endswith(library.SUFFIXES[sort.value]):
-            path = library.locate(DISK, reference, sort.value)
-            if sort is FileSort.SCENARIO and is_troop_file(DISK, path):
-                return FileSort.TROOPS, path
-            return sort, path
-    sort = FileSort.BATTLE if library.is_battle(DISK, reference) else FileSort.RULES
-    return sort, library.locate(DISK, reference, sort.value)
+    """By its ending, or by what there is of that name. Anything else must be rules."""
+    by_ending = (it for it in FileSort if reference.lower().endswith(library.SUFFIXES[it]))
+    named = next(by_ending, None) or library.sort_named(DISK, reference, *FileSort)
+    sort = FileSort(named or FileSort.RULES)
+    path = library.own_file(DISK, reference, sort)
+    if path and library.sort_of(DISK, path) == FileSort.READER:
+        return FileSort.READER, path
+    path = library.locate(DISK, reference, sort)
+    is_troops = sort is FileSort.SCENARIO and is_troop_file(DISK, path)
+    return FileSort.TROOPS if is_troops else sort, path
 
 
 def _alone(reference: str | Path) -> Stack:
@@ -157,7 +153,7 @@ def _check_scenario(findings: Findings, path: Path, rules: Sequence[str]) -> Non
 def _unchecked_game(scenario: Scenario, path: Path, in_force: Stack) -> Iterator[Diagnostic]:
     """`--rules` may replace a game of the user's own, which then must not seem to have passed."""
     for game in own_rules(DISK, scenario, path.parent)[:1]:
-        if game.path and not library.is_shipped(game.path) and game.path != in_force[0].path:
+        if not game.ships and game.path != in_force[0].path:
             title = f"`{game.source.name}` is not checked, because --rules replaces it"
             yield Diagnostic(Code.NO_EFFECT, title, warning=True)
 

@@ -41,11 +41,9 @@ class FileInfo:
     sides: list[str] = field(default_factory=list)
 
 
-def _note_rules(found: FileInfo, stack: Stack) -> None:
+def _note_rules(files: Files, found: FileInfo, stack: Stack) -> None:
     found.game = stack[0].title if stack and not stack[0].is_house_rule else None
-    found.rules = [
-        it.name if it.path and library.is_shipped(it.path) else it.file_name for it in stack
-    ]
+    found.rules = [it.reference(files) for it in stack]
 
 
 def _describe_rules(files: Files, found: FileInfo, path: Path) -> None:
@@ -54,7 +52,7 @@ def _describe_rules(files: Files, found: FileInfo, path: Path) -> None:
     found.title, found.about = layer.title, layer.file.header.description
     if not layer.is_house_rule and not layer.file.errors:
         found.sort = "game"
-    _note_rules(found, stacked(files, (), path))
+    _note_rules(files, found, stacked(files, (), path))
 
 
 def _holds_only_troops(files: Files, path: Path) -> bool:
@@ -75,7 +73,7 @@ def _describe_yaml(files: Files, found: FileInfo, path: Path) -> None:
     found.title = scenario.title
     if isinstance(sides := scenario.root.get("sides"), Mapping):
         found.sides = [name.text for name, _ in sides.pairs.values()]
-    _note_rules(found, own_rules(files, scenario, path.parent))
+    _note_rules(files, found, own_rules(files, scenario, path.parent))
 
 
 def describe_at(files: Files, name: str, path: Path) -> FileInfo:

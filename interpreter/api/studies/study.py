@@ -160,13 +160,9 @@ def load_variant(reference: str, rules: Sequence[str], variant: str) -> Situatio
 
 def _is_a_start(name: str) -> bool:
     """Whether it is a scenario or a recorded battle. One that could be rules is taken for those."""
-
-    def exists(sort: str) -> bool:
-        return bool(library.own_file(DISK, name, sort) or library.shipped_file(DISK, name, sort))
-
     if name.lower().endswith((*library.SUFFIXES["scenario"], *library.SUFFIXES["battle"])):
-        return "," not in name or exists("scenario")
-    return exists("scenario") and not exists("rule file")
+        return "," not in name or bool(library.own_file(DISK, name, "scenario"))
+    return library.sort_named(DISK, name, "rule file", "scenario") == "scenario"
 
 
 def situation_of(session: Session, file: str | Path | None = None) -> Situation:

@@ -3,6 +3,7 @@
 A stack of layers holds every text it needs, so building rules from one never opens a file.
 """
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath, PureWindowsPath
@@ -33,14 +34,18 @@ class Layer:
     edition: Edition = Edition.CURRENT
 
     @property
+    def ships(self) -> bool:
+        return self.path is not None and library.is_shipped(self.path)
+
+    @property
     def file(self) -> RuleFile:
         """What ships, and what a battle was recorded with, has loaded before."""
-        return parse(self.source, sound=self.path is None or library.is_shipped(self.path))
+        return parse(self.source, sound=self.path is None or self.ships)
 
     @property
     def file_name(self) -> str:
         """With no folder of this machine's. One that ships under its game keeps that game's."""
-        if self.path is None or library.is_shipped(self.path):
+        if self.path is None or self.ships:
             return library.recorded_name(self.source.name)
         return PurePath(self.source.name).name
 
@@ -60,6 +65,18 @@ class Layer:
         alters |= any(d.sort in ("condition", "clock") for d in self.file.declarations)
         whole = any(d.sort == "kind" and not d.verb for d in self.file.declarations)
         return bool(self.file.header.extends) or (alters and not whole)
+
+    def reference(self, files: Files, folder: Path = Path()) -> str:
+        """What finds it from that folder. What ships goes by its path if its name is taken."""
+        if self.path is None:
+            return self.file_name
+        if self.ships:
+            is_free = library.find_file(files, self.name, "rule file", folder) == self.path
+            return self.name if is_free else self.path.as_posix()
+        try:
+            return Path(os.path.relpath(self.path, files.resolve(folder))).as_posix()
+        except ValueError:  # Another drive.
+            return self.path.as_posix()
 
     def is_same_file(self, other: "Layer") -> bool:
         if self.path and other.path:
@@ -82,9 +99,14 @@ def layers_named(stack: Stack, reference: str) -> list[Layer]:
     return in_full or [layer for layer in stack if fold(layer.name) == fold(path.stem)]
 
 
-def _bases(stack: Stack, layer: Layer) -> list[Layer]:
-    named = (it for base in layer.file.header.extends for it in layers_named(stack, base.text))
-    return [it for it in named if it is not layer]
+def bases_of(stack: Stack, layer: Layer) -> dict[Layer, Span]:
+    """What it extends, and where it says so. What ships never extends a user's namesake."""
+    return {
+        it: base.span
+        for base in layer.file.header.extends
+        for it in layers_named(stack, base.text)
+        if it is not layer and not (layer.ships and it.path and not it.ships)
+    }
 
 
 def _with_bases(
@@ -106,8 +128,6 @@ def _with_bases(
     layer = Layer(library.read(files, path, asked_at), path, asked=not trail)
     for base in layer.file.header.extends:
         base_path = library.locate(files, base.text, "rule file", path.parent, base.span)
-        if base_path == path:  # A house rule may be named after the game that it is for.
-            base_path = library.shipped_file(files, base.text, "rule file") or path
         _with_bases(files, base_path, base.span, {**trail, path: base.span}, found)
     if found and not layer.is_house_rule:
         raise _other_game(layer, found[0], asked_at)
@@ -202,20 +222,12 @@ def without(stack: Stack, name: str) -> Stack:
         hint = suggest(name, [layer.name for layer in stack[1:]])
         raise problem(Code.UNKNOWN_NAME, f"no house rule called `{name}` is in force", hint=hint)
     if named[-1] is stack[0]:
-        raise problem(
-            Code.CONFLICT,
-            f"`{name}` is the game itself",
-            hint="only a house rule can be switched off",
-        )
+        hint = "only a house rule can be switched off"
+        raise problem(Code.CONFLICT, f"`{name}` is the game itself", hint=hint)
     for layer in stack:
-        for base in layer.file.header.extends:
-            if layer is not named[-1] and named[-1] in layers_named(stack, base.text):
-                raise problem(
-                    Code.CONFLICT,
-                    f"`{layer.name}` builds on `{name}`",
-                    base.span,
-                    "`unuse` it first",
-                )
+        if span := bases_of(stack, layer).get(named[-1]):
+            title = f"`{layer.name}` builds on `{name}`"
+            raise problem(Code.CONFLICT, title, span, "`unuse` it first")
     return _less(stack, named[-1])
 
 
@@ -226,7 +238,7 @@ def _less(stack: Stack, unwanted: Layer) -> Stack:
         wanted = (layer for layer in rest if layer.asked)
         needed = {it.source for layer in wanted for it in foundation(rest, layer.source)}
         rest = (rest[0], *(layer for layer in rest[1:] if layer.source in needed))
-    bundled = [it for layer in rest if _is_bundle(layer) for it in _bases(rest, layer)]
+    bundled = [it for layer in rest if _is_bundle(layer) for it in bases_of(rest, layer)]
     return tuple(it if it in bundled else replace(it, asked=True) for it in rest)
 
 
@@ -241,7 +253,7 @@ def foundation(stack: Stack, source: Source) -> Stack:
     for layer in reversed(stack):
         if layer.source == source or layer is stack[0] or layer in bases:
             needed.insert(0, layer)
-            bases += _bases(stack, layer)
+            bases += bases_of(stack, layer)
     return tuple(needed)
 
 

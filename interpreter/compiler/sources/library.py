@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from .files import Files, read_bytes
@@ -29,16 +30,6 @@ SUFFIXES = {
     "battle": (".battle",),
 }
 
-# These have always meant what ships. Any other name may already be that of a user's own file.
-_RESERVED = {
-    "rule file": (
-        *("skirmish", "rule of five", "descending ac", "m20"),
-        *("minimum damage", "sweeping attacks", "wound penalties"),
-    ),
-    "scenario": ("lord baba", "magnus", "the ford", "the pass"),
-    "troop file": ("old school",),
-    "battle": ("lord baba", "magnus"),
-}
 _USES = {
     "rule file": "a scenario names it under `rules:`",
     "scenario": "`play` starts a battle from it",
@@ -77,10 +68,6 @@ def is_shipped(path: Path) -> bool:
     return ROOT in path.parents[1:3]
 
 
-def is_reserved(reference: str, what: str) -> bool:
-    return fold(reference) in _RESERVED.get(what, ())
-
-
 def recorded_name(name: str) -> str:
     """A file's name as a transcript gives it: with no folder, unless that is a game's."""
     return name if _UNDER_A_GAME.fullmatch(name) else PurePath(name).name
@@ -103,8 +90,13 @@ def _called(sort: str) -> str:
     return "a recorded battle" if sort == "battle" else f"a {sort}"
 
 
+def _other_sort_of(files: Files, path: Path, what: str) -> str | None:
+    sort = sort_of(files, path)
+    return None if sort in (what, *_ALSO_TAKEN.get(what, ())) else sort
+
+
 def refuse_other_sort(files: Files, path: Path, what: str, span: Span | None = None) -> None:
-    if (sort := sort_of(files, path)) and sort not in (what, *_ALSO_TAKEN.get(what, ())):
+    if sort := _other_sort_of(files, path, what):
         title = f"`{files.shown(path)}` is {_called(sort)}, not {_called(what)}"
         raise problem(Code.USAGE, title, span, _USES[sort])
 
@@ -142,34 +134,54 @@ def shipped_file(files: Files, reference: str, what: str) -> Path | None:
     return next((path for name, path in on_shelf if fold(name) == wanted), None)
 
 
-def own_file(files: Files, reference: str, what: str, folder: Path | None = None) -> Path | None:
+def _own_files(files: Files, reference: str, what: str, folder: Path | None) -> Iterator[Path]:
     for spelling in dict.fromkeys((reference, reference.replace("\\", "/"))):
         for suffix in ("", *SUFFIXES[what]):
             found = _as_stored(files, (folder or Path()) / system_path(spelling + suffix))
             if found and not files.is_folder(found):
-                return files.resolve(found)
-    return None
+                yield files.resolve(found)
+
+
+def own_file(files: Files, reference: str, what: str, folder: Path | None = None) -> Path | None:
+    return next(_own_files(files, reference, what, folder), None)
+
+
+def find_file(
+    files: Files, reference: str, what: str, folder: Path | None = None, span: Span | None = None
+) -> Path | None:
+    """The user's own file of that sort wins, unless it is the very one that `span` is in.
+
+    So a house rule may be named after the game that it extends.
+    """
+    for path in _own_files(files, reference, what, folder):
+        is_itself = span and span.source.name == name_of(files, path)
+        if not is_itself and not _other_sort_of(files, path, what):
+            return path
+    name = reference.removesuffix(".battle") if what == "battle" else reference
+    return shipped_file(files, name, what)
+
+
+def sort_named(files: Files, reference: str, *sorts: str) -> str | None:
+    """The first of these that the user has a file of by that name; or else the first that ships."""
+    found = {sort: path for sort in sorts if (path := find_file(files, reference, sort))}
+    return min(found, key=lambda sort: is_shipped(found[sort]), default=None)
 
 
 def locate(
     files: Files, reference: str, what: str, folder: Path | None = None, span: Span | None = None
 ) -> Path:
-    name = reference.removesuffix(".battle") if what == "battle" else reference
-    shipped = shipped_file(files, name, what)
-    if shipped and is_reserved(reference, what):
-        return shipped
+    if found := find_file(files, reference, what, folder, span):
+        return found
     if found := own_file(files, reference, what, folder):
         refuse_other_sort(files, found, what, span)
-        return found
-    if shipped:
-        return shipped
+        return found  # A file names itself, and the caller tells of the circle.
     wanted = (folder or Path()) / system_path(reference)
     name = files.shown(wanted) if wanted.suffix else reference
-    hint = _other_sort(files, reference, folder) or _hint(files, what, wanted)
+    hint = _hint_of_other_sort(files, reference, folder) or _hint(files, what, wanted)
     raise problem(Code.UNKNOWN_NAME, f"there is no {what} `{name}`", span, hint)
 
 
-def _other_sort(files: Files, reference: str, folder: Path | None) -> str:
+def _hint_of_other_sort(files: Files, reference: str, folder: Path | None) -> str:
     for sort in ("scenario", *SHELVES):
         if path := own_file(files, reference, sort, folder) or shipped_file(files, reference, sort):
             sort = sort_of(files, path) or sort

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from .layers import Stack, edition_at, layers_named
+from .layers import Stack, bases_of, edition_at
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, closest, suggest
 from pennon.grammar.editions import Edition
@@ -93,9 +93,8 @@ class Report:
 
     def extends(self, span: Span, earlier: Span) -> bool:
         """Whether the file of one names the file of the other in its heading."""
-        bases = next(it.file.header.extends for it in self.stack if it.source == span.source)
-        named = (it for base in bases for it in layers_named(self.stack, base.text))
-        return any(it.source == earlier.source for it in named)
+        layer = next(it for it in self.stack if it.source == span.source)
+        return any(it.source == earlier.source for it in bases_of(self.stack, layer))
 
     @property
     def errors(self) -> list[Diagnostic]:
