@@ -6,35 +6,16 @@ from collections.abc import Iterable
 
 from ..program import tree
 from ..program.declarations import Routine, Sort
-from ..program.effects import callees, with_attached
+from ..program.effects import Effects, callees, with_attached
 from ..program.tree import Block, Node
 from ..program.types import ListOf, RecordOf
-from ..program.walking import always_ends, children, walk
+from ..program.walking import always_ends, walk
 
 COMMAND_COST = 1_000  # What the tactic pays for each action that it calls,
 COMMAND_SHARE = 10  # with one part in this many of the work that the action does.
 FREE_DICE = 8  # Up to this many plain dice of a sort are part of a roll's fixed cost.
 PLAIN_DIE, FUSSY_DIE = 5, 15  # The second is for a die that may be dropped or rolled again.
 WORK_A_CONDITION = 20  # To give or take one, for each that the piece holds.
-
-_CALL = 4
-_COSTS: dict[type[Node], int] = {
-    tree.Say: 100,
-    tree.Roll: 30,
-    tree.Create: 200,
-    tree.Copy: 200,
-    tree.Discard: 200,
-    tree.JoinText: 10,
-    tree.Lookup: 4,
-    tree.Store: 12,
-    tree.Update: 20,
-    tree.MakeRecord: 50,
-    tree.Give: 200,
-    tree.Take: 200,
-    tree.AskWhether: 200,
-    tree.AskWhich: 200,
-}
-_METERED = (tree.For, tree.Each, tree.JoinText, tree.Roll, tree.Create, tree.Copy, tree.Discard)
 
 
 class Costs:
@@ -45,29 +26,30 @@ class Costs:
         self._fixed: dict[Routine, bool] = {}
 
     def of(self, nodes: Iterable[Node], in_tactic: bool = False) -> int:
-        """The most work that they can be, leaving out the turns of loops."""
+        """The most work that they can be, less the iterations of loops."""
         return sum(self._of_node(node, in_tactic) for node in nodes)
 
     def _of_node(self, node: Node, in_tactic: bool) -> int:
         if isinstance(node, tree.If):
             bodies = (*(branch.body for branch in node.branches), node.otherwise)
             tests = self.of((branch.test for branch in node.branches), in_tactic)
-            return tests + 1 + max(self.of(body, in_tactic) for body in bodies)
+            return tests + node.cost + max(self.of(body, in_tactic) for body in bodies)
         if isinstance(node, tree.For | tree.Each):
             body = node.body if isinstance(node, tree.For) else ()
             leaves = any(isinstance(it, tree.Ending) for it in walk(*body))
-            return 2 + self.of((node.selection.source, *(body if leaves else ())), in_tactic)
-        within = self.of(children(node), in_tactic)
-        is_call = isinstance(node, tree.Call) and not node.usual
-        if isinstance(node, tree.Call) and is_call and in_tactic:
+            return node.cost + self.of(
+                (node.selection.source, *(body if leaves else ())), in_tactic
+            )
+        within = self.of(node.children, in_tactic)
+        if in_tactic and isinstance(node, tree.Call) and not node.usual:
             if node.routine.sort is Sort.ACTION:
                 return within + COMMAND_COST
         called = [self.of_routine(routine, in_tactic) for routine in callees(node)]
-        own = _CALL if is_call else _COSTS.get(type(node), 1)
-        return own + within + (max(called) if isinstance(node, tree.ReadDerived) else sum(called))
+        calls = max(called) if isinstance(node, tree.ReadDerived) else sum(called)
+        return node.cost + within + calls
 
     def of_turn(self, body: Block, in_tactic: bool) -> int:
-        """The work of one turn of a loop, less the ways out of it, which are taken only once."""
+        """The work of one iteration, less the ways out of the loop, which are taken only once."""
         if always_ends(body):
             return 0
         work = 0
@@ -90,7 +72,7 @@ class Costs:
         return self._routines[routine, in_tactic]
 
     def of_command(self, action: Routine) -> int:
-        return _CALL + sum(map(self.of_routine, with_attached(action)))
+        return tree.CALL_COST + sum(map(self.of_routine, with_attached(action)))
 
     def is_fixed(self, routine: Routine) -> bool:
         """Whether running it, with no requirement failing, is charged nothing more.
@@ -104,6 +86,6 @@ class Costs:
 
     def _adds_nothing(self, node: Node) -> bool:
         has_list = isinstance(node, tree.Typed) and isinstance(node.type, ListOf | RecordOf)
-        if has_list or isinstance(node, (*_METERED, tree.Say)):
+        if has_list or node.effects & (Effects.METERED | Effects.NOTICEABLE):
             return False
         return all(map(self.is_fixed, callees(node)))

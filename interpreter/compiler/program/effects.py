@@ -3,34 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from enum import Flag, auto
 from functools import lru_cache
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from . import tree
-from .builtins import Builtin
 from .declarations import Field, Kind, Local, Program, Routine, Sort
+from .node import CONDITIONS as CONDITIONS
+from .node import ROSTER as ROSTER
+from .node import Effects as Effects
 from .tree import Expression, Node
-from .types import ListOf, PieceOf, RecordOf
-from .walking import children, unnarrowed, walk
-
-ROSTER = ""  # Stands for the list of pieces among the names of fields.
-CONDITIONS = "(conditions)"  # And this for the conditions that a piece holds.
-
-
-class Effects(Flag):
-    """`MAY_FAIL` is given to all that could be a fault in play, or cost work as it runs."""
-
-    NONE = 0
-    ROLLS = auto()
-    ASKS = auto()
-    SAYS = auto()
-    WRITES = auto()
-    CREATES = auto()
-    DISCARDS = auto()
-    MAY_FAIL = auto()
-    CHANGES = WRITES | CREATES | DISCARDS
-    NOTICEABLE = ROLLS | ASKS | SAYS | CHANGES
+from .types import PieceOf
+from .walking import unnarrowed, walk
 
 
 class Read(NamedTuple):
@@ -38,47 +21,6 @@ class Read(NamedTuple):
 
     field: str
     parameter: Local | None
-
-
-def own_effects(node: Node) -> Effects:
-    """What the node itself does, apart from what stands within it and what it calls."""
-    match node:
-        case tree.Roll():
-            return Effects.ROLLS | Effects.MAY_FAIL
-        case tree.Say():
-            return Effects.SAYS | Effects.MAY_FAIL
-        case tree.AskWhether() | tree.AskWhich():
-            return Effects.ASKS | Effects.MAY_FAIL
-        case tree.Store() | tree.Give() | tree.Take():
-            return Effects.WRITES | Effects.MAY_FAIL
-        case tree.Copy() | tree.Create():
-            return Effects.CREATES | Effects.MAY_FAIL
-        case tree.Discard():
-            return Effects.DISCARDS | Effects.MAY_FAIL
-        case (
-            tree.NamedPiece() | tree.SideNamed() | tree.Lookup() | tree.Binary() | tree.JoinText()
-            | tree.Narrow() | tree.Fit() | tree.Broken() | tree.MakeList() | tree.Range()
-            | tree.Index() | tree.Contains() | tree.Without() | tree.Each() | tree.MakeDice()
-            | tree.CallBuiltin() | tree.Let() | tree.Assign() | tree.Perform() | tree.For()
-            | tree.Require() | tree.ExampleLine() | tree.Expect() | tree.ExpectRefusal()
-            | tree.ExpectOutcome() | tree.MakeRecord() | tree.Update()
-        ):  # fmt: skip
-            return Effects.MAY_FAIL
-        case tree.Compare():
-            return (
-                Effects.MAY_FAIL if isinstance(node.left.type, ListOf | RecordOf) else Effects.NONE
-            )
-        case (
-            tree.Constant() | tree.ReadLocal() | tree.TheBattle() | tree.ReadField()
-            | tree.ReadDerived() | tree.OldValue() | tree.ReadColumn() | tree.Negate() | tree.Not()
-            | tree.And() | tree.Or() | tree.Choice() | tree.IsKind() | tree.Rank() | tree.AllOf()
-            | tree.Call() | tree.DefaultArgument() | tree.Can() | tree.If() | tree.Return()
-            | tree.Stop() | tree.Victory() | tree.Draw() | tree.HasCondition() | tree.Following()
-            | tree.ReadMember() | tree.OldPart()
-        ):  # fmt: skip
-            return Effects.NONE
-        case _:
-            assert_never(node)
 
 
 def callees(node: Node) -> list[Routine]:
@@ -119,11 +61,6 @@ def _fixed_local(node: Node) -> Local | None:
     return inner.local if isinstance(inner, tree.ReadLocal) and not inner.local.reassigned else None
 
 
-def _reads_roster(node: Node) -> bool:
-    sorts = isinstance(node, tree.CallBuiltin) and node.builtin is Builtin.SORTED
-    return sorts or isinstance(node, tree.AllOf | tree.SideNamed | tree.Can)
-
-
 class EffectFinder:
     """Remembers its answers for each routine. They are complete only if none is recursive."""
 
@@ -135,7 +72,7 @@ class EffectFinder:
     def of(self, *nodes: Node) -> Effects:
         found = Effects.NONE
         for node in walk(*nodes):
-            found |= own_effects(node)
+            found |= node.effects
             for routine in callees(node):
                 found |= self.of_routine(routine)
         return found
@@ -155,7 +92,7 @@ class EffectFinder:
         seen: set[Routine] = set()
         waiting = [node]
         while waiting:
-            if own_effects(inner := waiting.pop()) & effects:
+            if (inner := waiting.pop()).effects & effects:
                 return inner
             is_action = isinstance(inner, tree.Call) and inner.routine.sort is Sort.ACTION
             for routine in reversed(callees(inner)) if past_actions or not is_action else ():
@@ -188,9 +125,8 @@ class EffectFinder:
             yield Read(node.field.name, _fixed_local(node.owner))
         if isinstance(node, tree.HasCondition):
             yield Read(CONDITIONS, _fixed_local(node.piece))
-        if _reads_roster(node):
-            yield Read(ROSTER, None)
-        arguments = () if isinstance(node, tree.Create | tree.MakeRecord) else children(node)
+        yield from (Read(name, None) for name in node.reads)
+        arguments = () if isinstance(node, tree.Create | tree.MakeRecord) else node.children
         for routine in callees(node):
             passed = dict(zip(routine.parameters, arguments, strict=False))
             for name, who in self.reads(routine):

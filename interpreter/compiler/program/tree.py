@@ -1,87 +1,85 @@
 """The typed tree: one class for each thing that a rule can say, with every name resolved.
 
-A pass over it is a `match` that ends in `assert_never`, so that it cannot forget a node. Nodes are
-compared by identity, which lets a trace say just where it was.
+A pass over it either goes by what `node.py` gives every node, or is a `match` that ends in
+`assert_never`, so that it cannot forget one. Nodes are compared by identity, which lets a trace say
+just where it was.
 """
 
 from __future__ import annotations
 
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...values.plain import Value
 from .builtins import Builtin
-from .types import Type
+from .node import ROSTER, Effects, nodes_in
+from .node import Located as Located
+from .node import Typed as Typed
+from .types import ListOf, RecordOf
 from pennon.grammar.editions import Edition
-from pennon.grammar.frozen import Frozen
 from pennon.grammar.source import Span
 
 if TYPE_CHECKING:
     from .declarations import Clock, Condition, Field, Kind, Local, RecordType, Routine
     from .tables import Table
 
-
-class Located(Frozen):
-    span: Span
-
-
-class Typed(Located):
-    type: Type
+CALL_COST = 4
 
 
 # Values and names
 
 
-class Constant(Typed):
+class Constant(Typed, effects=Effects.NONE, cost=1):
     value: Value
 
 
-class ReadLocal(Typed):
+class ReadLocal(Typed, effects=Effects.NONE, cost=1):
     local: Local
     natural: bool = False
 
 
-class TheBattle(Typed):
+class TheBattle(Typed, effects=Effects.NONE, cost=1):
     pass
 
 
-class NamedPiece(Typed):
+class NamedPiece(Typed, effects=Effects.MAY_FAIL, cost=1):
     """A piece or side that a formula typed at the prompt calls by its name."""
 
     name: str
 
 
-class SideNamed(Typed):
+class SideNamed(Typed, effects=Effects.MAY_FAIL, cost=1, reads=(ROSTER,)):
     """Text, where a side is wanted."""
 
     name: Expression
 
 
-class ReadField(Typed):
+class ReadField(Typed, effects=Effects.NONE, cost=1):
     owner: Expression
     field: Field
 
 
-class ReadDerived(Typed):
+class ReadDerived(Typed, effects=Effects.NONE, cost=1):
     """`field` is as the owner's type declares it. The piece's actual kind picks the formula."""
 
     owner: Expression
     field: Field
 
 
-class OldValue(Typed):
+class OldValue(Typed, effects=Effects.NONE, cost=1):
     """Within a `Store` such as `u.hp -= 1`, what the field holds so far."""
 
     field: Field
 
 
-class Lookup(Typed):
+class Lookup(Typed, effects=Effects.MAY_FAIL, cost=4):
     table: Table
     keys: tuple[Expression, ...]
 
 
-class ReadColumn(Typed):
+class ReadColumn(Typed, effects=Effects.NONE, cost=1):
     row: Expression
     position: int
 
@@ -106,7 +104,7 @@ class Relation(StrEnum):
     AT_LEAST = ">="
 
 
-class Binary(Typed):
+class Binary(Typed, effects=Effects.MAY_FAIL, cost=1):
     """Arithmetic. By its type it may also pool dice, or join lists."""
 
     operator: Operator
@@ -114,81 +112,85 @@ class Binary(Typed):
     right: Expression
 
 
-class Negate(Typed):
+class Negate(Typed, effects=Effects.NONE, cost=1):
     operand: Expression
 
 
-class Compare(Typed):
+class Compare(Typed, effects=Effects.NONE, cost=1):
     relation: Relation
     left: Expression
     right: Expression
     edition: Edition = Edition.CURRENT
 
+    @property
+    def effects(self) -> Effects:
+        return Effects.MAY_FAIL if isinstance(self.left.type, ListOf | RecordOf) else Effects.NONE
 
-class Not(Typed):
+
+class Not(Typed, effects=Effects.NONE, cost=1):
     operand: Expression
 
 
-class And(Typed):
+class And(Typed, effects=Effects.NONE, cost=1):
     operands: tuple[Expression, ...]
 
 
-class Or(Typed):
+class Or(Typed, effects=Effects.NONE, cost=1):
     operands: tuple[Expression, ...]
 
 
-class Choice(Typed):
+class Choice(Typed, effects=Effects.NONE, cost=1):
     test: Expression
     then: Expression
     otherwise: Expression
 
 
-class IsKind(Typed):
+class IsKind(Typed, effects=Effects.NONE, cost=1):
     piece: Expression
     kind: Kind
 
 
-class HasCondition(Typed):
+class HasCondition(Typed, effects=Effects.NONE, cost=1):
     piece: Expression
     condition: Condition
 
 
-class Following(Typed):
+class Following(Typed, effects=Effects.NONE, cost=1):
     """The word after this one among `words`, and the first after the last."""
 
     operand: Expression
     words: tuple[str, ...]
 
 
-class JoinText(Typed):
+class JoinText(Typed, effects=Effects.METERED, cost=10):
     parts: tuple[Expression, ...]
 
 
 # What the checker adds, and nobody wrote
 
 
-class Narrow(Typed):
+class Narrow(Typed, effects=Effects.MAY_FAIL, cost=1):
     """A piece that a test has shown to be of this kind. That may since have stopped being so."""
 
     operand: Expression
     kind: Kind
 
 
-class Fit(Typed):
+class Fit(Typed, effects=Effects.MAY_FAIL, cost=1):
     """A value that only play can show to be of this type. `purpose` says what it is for."""
 
     operand: Expression
     purpose: str
 
 
-class Rank(Typed):
+class Rank(Typed, effects=Effects.NONE, cost=1):
     """A word's place in its set, to compare or sort by."""
 
     operand: Expression
     words: tuple[str, ...]
 
 
-class Broken(Typed):
+class Broken(Typed, effects=Effects.MAY_FAIL, cost=1):
     """Stands for a mistake. Its parts are kept so that their calls and rolls are still checked."""
 
     parts: tuple[Expression, ...] = ()
@@ -197,31 +199,31 @@ class Broken(Typed):
 # Lists
 
 
-class MakeList(Typed):
+class MakeList(Typed, effects=Effects.MAY_FAIL, cost=1):
     items: tuple[Expression, ...]
 
 
-class Range(Typed):
+class Range(Typed, effects=Effects.MAY_FAIL, cost=1):
     low: Expression
     high: Expression
 
 
-class AllOf(Typed):
+class AllOf(Typed, effects=Effects.NONE, cost=1, reads=(ROSTER,)):
     kind: Kind
 
 
-class Index(Typed):
+class Index(Typed, effects=Effects.MAY_FAIL, cost=1):
     items: Expression
     position: Expression
 
 
-class Contains(Typed):
+class Contains(Typed, effects=Effects.MAY_FAIL, cost=1):
     item: Expression
     items: Expression
     edition: Edition = Edition.CURRENT
 
 
-class Without(Typed):
+class Without(Typed, effects=Effects.MAY_FAIL, cost=1):
     """The list, less the first item that equals this one."""
 
     items: Expression
@@ -229,16 +231,17 @@ class Without(Typed):
     edition: Edition = Edition.CURRENT
 
 
-class Selection(Located):
+class Selection(NamedTuple):
     """`VARIABLE in SOURCE where TEST by KEYS`, as part of an `Each` or a `For`."""
 
+    span: Span
     variable: Local
     source: Expression
     test: Expression | None
     keys: tuple[Expression, ...]
 
 
-class Each(Typed):
+class Each(Typed, effects=Effects.METERED, cost=2):
     selection: Selection
     item: Expression
 
@@ -246,7 +249,7 @@ class Each(Typed):
 # Records, and parts of values
 
 
-class MakeRecord(Typed):
+class MakeRecord(Typed, effects=Effects.MAY_FAIL, cost=50):
     """`values` go with `fields`. The other fields take their defaults."""
 
     record: RecordType
@@ -254,14 +257,14 @@ class MakeRecord(Typed):
     values: tuple[Expression, ...]
 
 
-class ReadMember(Typed):
+class ReadMember(Typed, effects=Effects.NONE, cost=1):
     """A field of a record, stored or derived."""
 
     record: Expression
     field: Field
 
 
-class Update(Typed):
+class Update(Typed, effects=Effects.MAY_FAIL, cost=20):
     """The whole, with a new value at the end of a path of positions and records' fields.
 
     `u.weapons[1].count -= 1` is a `Store` of this, whose `whole` is the `OldValue`.
@@ -272,20 +275,20 @@ class Update(Typed):
     value: Expression
 
 
-class OldPart(Typed):
+class OldPart(Typed, effects=Effects.NONE, cost=1):
     """Within the value of an `Update`, what is at the end of its path so far."""
 
 
 # Questions
 
 
-class AskWhether(Typed):
+class AskWhether(Typed, effects=Effects.ASKS, cost=200):
     asked: Expression
     question: Expression
     default: Expression
 
 
-class AskWhich(Typed):
+class AskWhich(Typed, effects=Effects.ASKS, cost=200):
     asked: Expression
     question: Expression
     choices: Expression
@@ -294,7 +297,7 @@ class AskWhich(Typed):
 # Dice
 
 
-class MakeDice(Typed):
+class MakeDice(Typed, effects=Effects.MAY_FAIL, cost=1):
     count: Expression
     sides: Expression
 
@@ -326,7 +329,7 @@ class Counting(NamedTuple):
     face: Expression
 
 
-class Roll(Typed):
+class Roll(Typed, effects=Effects.ROLLS, cost=30):
     """`listed` gives the faces in place of one value. `roller` is whose roll it is, if anyone's."""
 
     dice: Expression
@@ -347,32 +350,45 @@ class Roll(Typed):
         scored = self.through or self.counting or self.scoring
         return not (self.listed or self.keep or self.exploding or self.reroll or scored)
 
+    @cached_property
+    def children(self) -> tuple[Node, ...]:
+        options = self.reroll, self.keep, self.counting, self.scoring
+        return nodes_in((self.dice, *options, self.label, self.roller))
+
 
 # Calls
 
 
-class CallBuiltin(Typed):
+class CallBuiltin(Typed, effects=Effects.MAY_FAIL, cost=1):
     """Any but `following`, which has a node of its own."""
 
     builtin: Builtin
     arguments: tuple[Expression, ...]
 
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (ROSTER,) if self.builtin is Builtin.SORTED else ()
 
-class Call(Typed):
+
+class Call(Typed, effects=Effects.NONE, cost=1):
     """It has an argument for every parameter. `usual` marks a call of what was replaced."""
 
     routine: Routine
     arguments: tuple[Expression, ...]
     usual: bool = False
 
+    @property
+    def cost(self) -> int:
+        return 1 if self.usual else CALL_COST
 
-class DefaultArgument(Typed):
+
+class DefaultArgument(Typed, effects=Effects.NONE, cost=1):
     """An argument that was left out. Its routine is given the arguments before it."""
 
     routine: Routine
 
 
-class Can(Typed):
+class Can(Typed, effects=Effects.NONE, cost=1, reads=(ROSTER,)):
     action: Routine
     arguments: tuple[Expression, ...]
 
@@ -380,12 +396,12 @@ class Can(Typed):
 # New pieces
 
 
-class Copy(Typed):
+class Copy(Typed, effects=Effects.CREATES, cost=200):
     original: Expression
     name: Expression
 
 
-class Create(Typed):
+class Create(Typed, effects=Effects.CREATES, cost=200):
     """`values` go with `fields`, and are worked out before the name."""
 
     kind: Kind
@@ -412,23 +428,23 @@ Expression = (
 # Statements
 
 
-class Let(Located):
+class Let(Located, effects=Effects.MAY_FAIL, cost=1):
     local: Local
     value: Expression
 
 
-class Assign(Located):
+class Assign(Located, effects=Effects.MAY_FAIL, cost=1):
     local: Local
     value: Expression
 
 
-class Store(Located):
+class Store(Located, effects=Effects.WRITES, cost=12):
     owner: Expression
     field: Field
     value: Expression
 
 
-class Perform(Located):
+class Perform(Located, effects=Effects.MAY_FAIL, cost=1):
     """A call of an action or a step, on a line of its own."""
 
     call: Call
@@ -439,7 +455,7 @@ class Branch(NamedTuple):
     body: Block
 
 
-class If(Located):
+class If(Located, effects=Effects.NONE, cost=1):
     """`guards` marks the one that is the whole of a before or after trigger with a condition."""
 
     branches: tuple[Branch, ...]
@@ -447,16 +463,16 @@ class If(Located):
     guards: bool = False
 
 
-class For(Located):
+class For(Located, effects=Effects.METERED, cost=2):
     selection: Selection
     body: Block
 
 
-class Say(Located):
+class Say(Located, effects=Effects.SAYS, cost=100):
     value: Expression
 
 
-class Discard(Located):
+class Discard(Located, effects=Effects.DISCARDS, cost=200):
     piece: Expression
 
 
@@ -465,18 +481,18 @@ class Lasting(NamedTuple):
     clock: Clock
 
 
-class Give(Located):
+class Give(Located, effects=Effects.WRITES, cost=200):
     condition: Condition
     piece: Expression
     lasting: Lasting | None = None
 
 
-class Take(Located):
+class Take(Located, effects=Effects.WRITES, cost=200):
     condition: Condition
     piece: Expression
 
 
-class Require(Located):
+class Require(Located, effects=Effects.MAY_FAIL, cost=1):
     """`relied_on` says that the lines below use what the test shows, and cannot run if it fails."""
 
     test: Expression
@@ -484,43 +500,51 @@ class Require(Located):
     relied_on: bool = False
 
 
-class Return(Located):
+class Ending(Located, effects=Effects.NONE, cost=1):
+    """It leaves the routine."""
+
+
+class Return(Ending, effects=Effects.NONE, cost=1):
     value: Expression
 
 
-class Stop(Located):
+class Stop(Ending, effects=Effects.NONE, cost=1):
     pass
 
 
-class Victory(Located):
+class Victory(Ending, effects=Effects.NONE, cost=1):
     side: Expression
 
 
-class Draw(Located):
+class Draw(Ending, effects=Effects.NONE, cost=1):
     pass
 
 
 # Statements of examples
 
 
-class ExampleLine(Located):
+class ExampleLine(Located, effects=Effects.MAY_FAIL, cost=1):
     """A line of an example is a command, with what follows its `rolled` and its `answered`."""
 
     statement: Statement
     rolls: tuple[Fraction | tuple[int, ...], ...] = ()
     answers: tuple[Expression, ...] = ()
 
+    @cached_property
+    def children(self) -> tuple[Node, ...]:
+        return (*self.answers, self.statement)
 
-class Expect(Located):
+
+class Expect(Located, effects=Effects.MAY_FAIL, cost=1):
     test: Expression
 
 
-class ExpectRefusal(Located):
+class ExpectRefusal(Located, effects=Effects.MAY_FAIL, cost=1):
     can: Can
     by: tuple[str, ...]
 
 
-class ExpectOutcome(Located):
+class ExpectOutcome(Located, effects=Effects.MAY_FAIL, cost=1):
     """`outcome` is a side, the text "draw", or none."""
 
     outcome: Expression
@@ -534,5 +558,3 @@ Statement = (
 )  # fmt: skip
 Block = tuple[Statement, ...]
 Node = Expression | Statement
-
-Ending = Return | Stop | Victory | Draw
