@@ -9,11 +9,11 @@ from typing import assert_never
 
 from ...compiler.program import tree
 from ...compiler.program.builtins import Builtin
-from ...compiler.program.declarations import Local, Routine
+from ...compiler.program.declarations import Local
 from ...compiler.program.tree import Operator, Relation
 from ...compiler.program.types import RowOf, is_number
 from ...compiler.program.walking import as_written, children
-from ...engine.runtime.trace import Event, Mark, Site
+from ...engine.runtime.trace import Event, Site
 from ...values.dice import Roll, called_text
 from ...values.numbers import Number, Ratio
 from ...values.plain import brief
@@ -212,8 +212,6 @@ def _plus(left: str, right: str) -> str:
 
 def _name_of(site: Site) -> str:
     """What goes in brackets after a value, to say where it came from."""
-    if isinstance(site, Routine | Mark | tree.Statement):
-        return ""
     match site:
         case tree.ReadLocal():
             return site.local.name
@@ -226,16 +224,4 @@ def _name_of(site: Site) -> str:
             return site.row.type.table.results[site.position]
         case tree.Call():
             return "usual" if site.usual else site.routine.name
-        case (
-            tree.Constant() | tree.TheBattle() | tree.NamedPiece() | tree.SideNamed()
-            | tree.Binary() | tree.Negate() | tree.Compare() | tree.Not() | tree.And() | tree.Or()
-            | tree.Choice() | tree.IsKind() | tree.JoinText() | tree.Narrow() | tree.Fit()
-            | tree.Rank() | tree.MakeList() | tree.Range() | tree.AllOf() | tree.Index()
-            | tree.Contains() | tree.Without() | tree.Each() | tree.MakeDice() | tree.Roll()
-            | tree.CallBuiltin() | tree.DefaultArgument() | tree.Can() | tree.Copy() | tree.Create()
-            | tree.HasCondition() | tree.Following() | tree.MakeRecord() | tree.Update()
-            | tree.OldPart() | tree.AskWhether() | tree.AskWhich()
-        ):  # fmt: skip
-            return ""
-        case _:
-            assert_never(site)
+    return ""

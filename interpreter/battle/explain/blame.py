@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Condition, Field, Program, RecordType, Routine, Sort
 from ...compiler.program.types import ListOf, RecordOf, Type
@@ -60,7 +61,7 @@ def _rules_in(among: Sequence[Event]) -> Iterator[tuple[str, Event]]:
             yield routine.name, event
         elif isinstance(event.site, tree.Lookup):
             yield event.site.table.name, event
-        elif isinstance(event.site, tree.Give):
+        elif isinstance(event.site, notes.Remark) and event.site.condition:
             yield event.site.condition.name, event
         elif isinstance(event.site, tree.MakeRecord):
             yield event.site.record.name, event
@@ -125,7 +126,7 @@ class Blame:
 
     def _in_rule(self, was: Event | None, now: Event) -> Iterator[Cause]:
         site, routine = now.site, routine_of(now)
-        if isinstance(site, tree.Give):
+        if isinstance(site, notes.Remark) and site.condition:
             effect = ""
             yield from self._in_condition(site.condition.name)
         elif routine is None or routine.sort in (Sort.DEFINE, Sort.DERIVED):

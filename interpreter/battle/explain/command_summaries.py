@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...compiler.program import tree
+from ...compiler.lowering import notes
 from ...compiler.program.declarations import Kind, Routine, Sort
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.trace import MOST_NOTES, Event, events
@@ -114,7 +114,7 @@ def _firings(among: Sequence[Event]) -> Iterator[Firing]:
 
 def _said_by(event: Event) -> Iterator[str]:
     for inner in event.within:
-        if isinstance(inner.site, tree.Say):
+        if isinstance(inner.site, notes.Speech):
             yield str(inner.value)
         elif not _trigger_of(inner):
             yield from _said_by(inner)

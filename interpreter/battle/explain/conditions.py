@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...compiler.program import tree
+from ...compiler.lowering import notes
 from ...compiler.program.declarations import Clock
 from ...compiler.program.effects import CONDITIONS
 from ...engine.runtime.piece import Piece
@@ -46,12 +46,11 @@ def modification_text(name: str, modification: Modification) -> str:
     return f"{'−' if amount < 0 else '+'} {brief(abs(amount))} ({name})"
 
 
-def condition_text(event: Event, site: tree.Give | tree.Take) -> str:
-    """Nothing, for taking one that was not held."""
-    piece, name = operand(event, site.piece), site.condition.name.replace("_", " ")
-    who = brief(piece.value) if piece else "battle"
-    if isinstance(site, tree.Take):
-        return f"{who}: no longer {name}." if event.value else ""
-    if site.lasting:
-        return f"{who}: {name} for {time_text(event.value.duration.time, site.lasting.clock)}."
-    return f"{who}: {name}."
+def remark_text(event: Event, site: notes.Remark) -> str:
+    """Nothing, if nothing came of it."""
+    if event.value is False:
+        return ""
+    subject = operand(event, site.subject)
+    who = brief(subject.value) if subject else "battle"
+    lasting = f" for {time_text(event.value, site.clock)}" if site.clock else ""
+    return f"{who}: {site.words.replace('_', ' ')}{lasting}."

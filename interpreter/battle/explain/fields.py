@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Program, Routine
 from ...engine.runtime.machine import Machine
@@ -20,6 +21,7 @@ from .conditions import modification_text, time_text, transitions
 from .differences import differences
 from .reasons import Reason, ReasonSort, explain_formula, plain_title
 from .traces import operand, routine_of, stored_by
+from pennon.grammar.source import Span
 
 Path = Sequence[int | str]  # Positions from 1, and the fields of records.
 
@@ -141,7 +143,7 @@ def _rules_around(
 
     def trail(among: Sequence[Event]) -> list[Reason]:
         for event in reversed(among):
-            if event.site is store and _written_to(event) in (owner, None):
+            if _is_write(event, store.span, owner):
                 return [Reason(store.span.one_line, store.span)]
             if inner := trail(event.within):
                 if rule := routine_of(event):
@@ -152,8 +154,10 @@ def _rules_around(
     return trail(events(log)) or [Reason(plain_title(routine) if routine else "", store.span)]
 
 
-def _written_to(event: Event) -> object:
-    if isinstance(event.site, tree.Give | tree.Take):
-        piece = operand(event, event.site.piece)
-        return piece and piece.value
-    return stored_by(event)[0]
+def _is_write(event: Event, line: Span, owner: Piece) -> bool:
+    """Whether it is that line's, and to that piece."""
+    site = event.site
+    if isinstance(site, notes.Remark) and site.span == line:
+        subject = operand(event, site.subject)
+        return subject is None or subject.value is owner
+    return isinstance(site, notes.Write) and site.span == line and stored_by(event)[0] is owner

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Local
 from ...compiler.program.tree import Operator
@@ -62,9 +63,9 @@ class Shares:
         else:
             for inner in event.within:
                 self._follow(inner)
-        if isinstance(site, tree.Let | tree.Assign):
+        if isinstance(site, notes.Binding):
             self._by_local[site.local] = self._known(operand(event, site.value))
-        elif not isinstance(site, tree.Statement) and (parts := self._parts(event)):
+        elif not isinstance(site, notes.Note) and (parts := self._parts(event)):
             self._by_event[id(event)] = parts
 
     def _follow_call(self, event: Event, site: tree.Call) -> None:

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, assert_never
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Local, Program, Routine, Sort
 from ...compiler.program.walking import as_written, children
-from ...engine.runtime.trace import MODIFIED, MOST_NOTES, Event, Log, events
+from ...engine.runtime.trace import MODIFIED, MOST_NOTES, Event, Log, Mark, events
 from ...values.dice import Roll
 from ...values.plain import brief
 from ...values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
-from .conditions import condition_text, modification_text
+from .conditions import modification_text, remark_text
 from .differences import differences
 from .modifier_sources import Shares
 from .rolls import traced_roll_text
 from .traces import (
-    Unremarkable,
     answer_text,
     deciding,
     has_roll,
@@ -34,7 +34,7 @@ from .traces import (
 )
 from pennon.grammar.source import Span
 
-_Told = Routine | tree.Say  # Outside any rule, Pennon says that a condition has ended.
+_Told = Routine | notes.Speech  # Outside any rule, Pennon says that a condition has ended.
 _Call = tree.Call | tree.ReadDerived | tree.ReadMember
 
 
@@ -104,26 +104,23 @@ class _Explainer:
         return has_roll(event) or not self._rolled.isdisjoint(read)
 
     def _reasons(self, event: Event, every_sum: bool) -> list[Reason]:
-        site = event.site
-        if isinstance(site, Unremarkable | tree.ReadLocal | tree.CallBuiltin):
-            return self._within(event, every_sum)
-        match site:
+        match site := event.site:
             case Routine():
                 return [self._rule(event, site)]
             case tree.ReadMember() if not site.field.derived:
                 return [*self._within(event, every_sum), *self._member(event, site)]
             case tree.Call() | tree.ReadDerived() | tree.ReadMember():
                 return [*self._call(event, site, every_sum)]
-            case tree.Let() | tree.Assign():
+            case notes.Binding():
                 if self._owes_to_dice(event):
                     self._rolled.add(site.local)
                 return self.body(event.within, every_sum or isinstance(event.value, int))
-            case tree.Store():
+            case notes.Write():
                 return self._store(event, site)
             case tree.Can() | tree.HasCondition():
                 return [Reason(f"{site.span.one_line}: {brief(event.value)}", site.span)]
-            case tree.Give() | tree.Take():
-                inner, text = self.body(event.within, every_sum), condition_text(event, site)
+            case notes.Remark():
+                inner, text = self.body(event.within, every_sum), remark_text(event, site)
                 return [Reason(text.removesuffix("."), site.span, inner)] if text else inner
             case tree.AskWhether() | tree.AskWhich():
                 return self._question(event, site)
@@ -131,12 +128,14 @@ class _Explainer:
                 return self._roll(event, site, self._within(event, every_sum))
             case tree.Lookup():
                 return _lookup(event, site, self._within(event, every_sum))
-            case tree.Say():
+            case notes.Speech():
                 inner = self._within(event, every_sum)
                 kept = [it for it in inner if it.sort is ReasonSort.DEFINE or _holds_roll(it)]
                 return [*kept, Reason(f"“{event.value!s}”", site.span)]
             case tree.ReadField():
                 return [*self._within(event, every_sum), *self._stored(event, site)]
+            case tree.Typed() | notes.Requirement() | Mark():
+                return self._within(event, every_sum)
             case _:
                 assert_never(site)
 
@@ -171,7 +170,7 @@ class _Explainer:
             return inner
         return [Reason(f"ask {answer_text(answer)}", site.span, inner)]
 
-    def _store(self, event: Event, site: tree.Store) -> list[Reason]:
+    def _store(self, event: Event, site: notes.Write) -> list[Reason]:
         owner, old, new = stored_by(event)
         if old == new and not has_roll(event):
             return []
@@ -243,7 +242,7 @@ def _lookup(event: Event, site: tree.Lookup, inner: list[Reason]) -> list[Reason
 def _verdict(event: Event, constraint: Routine) -> Reason:
     failed = []
     for line in event.within:
-        if isinstance(line.site, tree.Require) and not line.value:
+        if isinstance(line.site, notes.Requirement) and not line.value:
             text = f"{line.site.test.span.one_line}: no"
             failed.append(Reason(text, line.site.span, explain_formula(line.within[:1])))
     text = f"{plain_title(constraint)}: {'refuses' if failed else 'met'}"

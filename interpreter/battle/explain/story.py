@@ -6,20 +6,21 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, assert_never
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.builtins import Builtin
 from ...compiler.program.declarations import Local, Routine, Sort
 from ...compiler.program.walking import as_written
 from ...engine.runtime.snapshot import Ref, ref_to
-from ...engine.runtime.trace import Event, Log, Site, events
+from ...engine.runtime.trace import Event, Log, Mark, Site, events
 from ...values.dice import Roll
 from ...values.plain import Plain, plain, text_of
 from ...values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
-from .conditions import condition_text
+from .conditions import remark_text
 from .modifier_sources import Shares
 from .rolls import traced_roll_text
-from .traces import Unremarkable, answer_text, deciding, operand, owner_of, total_of
+from .traces import answer_text, deciding, operand, owner_of, total_of
 
 
 class LineSort(StrEnum):
@@ -70,10 +71,10 @@ def _inserted(event: Event) -> Inserted:
     return Inserted(text_of(value), plain(value))
 
 
-def _parts(event: Event, site: tree.Say) -> tuple[str | Inserted, ...]:
+def _parts(event: Event, site: notes.Speech) -> tuple[str | Inserted, ...]:
     worked_out = {id(it.site): it for it in event.walk()}
     parts: list[str | Inserted] = []
-    for part in site.value.parts if isinstance(site.value, tree.JoinText) else (site.value,):
+    for part in site.text.parts if isinstance(site.text, tree.JoinText) else (site.text,):
         if isinstance(part, tree.Constant) and isinstance(part.value, str):
             parts.append(part.value)
         elif found := worked_out.get(id(as_written(part))) or operand(event, part):
@@ -136,24 +137,21 @@ class _Teller:
         return from_dice
 
     def _tell(self, event: Event, rolled: set[Local]) -> bool:
-        site = event.site
-        if isinstance(site, Unremarkable | tree.ReadField | tree.Lookup | tree.HasCondition):
-            return self._within(event, rolled)
-        match site:
+        match site := event.site:
             case Routine():
                 self.body(event.within, set())
-            case tree.Let() | tree.Assign():
+            case notes.Binding():
                 self._variable(event, site, rolled)
-            case tree.Store():
+            case notes.Write():
                 self.body(event.within, rolled, site.field.name)
-            case tree.Say():
+            case notes.Speech():
                 self._within(event, rolled)
                 self.lines.append(
                     StoryLine(LineSort.SAY, str(event.value), parts=_parts(event, site))
                 )
-            case tree.Give() | tree.Take():
+            case notes.Remark():
                 self.body(event.within, rolled)
-                if text := condition_text(event, site):
+                if text := remark_text(event, site):
                     self.lines.append(StoryLine(LineSort.CONDITION, text))
             case tree.AskWhether() | tree.AskWhich():
                 self._within(event, rolled)
@@ -161,8 +159,6 @@ class _Teller:
                     self.lines.append(StoryLine(LineSort.ANSWER, answer_text(event.value)))
             case tree.ReadDerived() | tree.Can():
                 pass  # These cannot roll.
-            case tree.ReadMember():
-                return self._within(event, rolled)
             case tree.ReadLocal():
                 return site.local in rolled
             case tree.CallBuiltin():
@@ -171,6 +167,8 @@ class _Teller:
                 return self._call(event, site, rolled)
             case tree.Roll():
                 return self._roll(event, rolled)
+            case tree.Typed() | notes.Requirement() | Mark():
+                return self._within(event, rolled)
             case _:
                 assert_never(site)
         return False
@@ -187,10 +185,10 @@ class _Teller:
         self.lines.append(StoryLine(LineSort.ROLL, text, roll=event.value))
         return True
 
-    def _variable(self, event: Event, site: tree.Let | tree.Assign, rolled: set[Local]) -> None:
+    def _variable(self, event: Event, site: notes.Binding, rolled: set[Local]) -> None:
         if self.body(event.within, rolled, site.local.name):
             rolled.add(site.local)
-            if isinstance(site, tree.Let) and isinstance(site.value, tree.Roll):
+            if isinstance(site.value, tree.Roll):
                 self._pools.add(site.local)
             else:
                 self._pools.discard(site.local)

@@ -8,25 +8,12 @@ from ...compiler.program import tree
 from ...compiler.program.declarations import Routine
 from ...compiler.program.walking import as_written
 from ...engine.runtime.piece import Piece
-from ...engine.runtime.trace import Event, Mark
+from ...engine.runtime.trace import Event
 from ...values.dice import Roll
 from ...values.numbers import Ratio
 from ...values.plain import Value, brief
 from ...values.questions import Answer
 from pennon.grammar.source import Span
-
-# These have no line of their own, in a story or in `why`: only what happens within them is told.
-Unremarkable = (
-    tree.Constant | tree.TheBattle | tree.NamedPiece | tree.SideNamed | tree.OldValue
-    | tree.ReadColumn | tree.Binary | tree.Negate | tree.Compare | tree.Not | tree.And | tree.Or
-    | tree.Choice | tree.IsKind | tree.JoinText | tree.Narrow | tree.Fit | tree.Rank | tree.Broken
-    | tree.MakeList | tree.Range | tree.AllOf | tree.Index | tree.Contains | tree.Without
-    | tree.Each | tree.MakeDice | tree.DefaultArgument | tree.Copy | tree.Create
-    | tree.Following | tree.MakeRecord | tree.Update | tree.OldPart
-    | tree.Perform | tree.If | tree.For | tree.Discard | tree.Require | tree.Return | tree.Stop
-    | tree.Victory | tree.Draw
-    | Mark | tree.ExampleLine | tree.Expect | tree.ExpectRefusal | tree.ExpectOutcome
-)  # fmt: skip
 
 
 def operand(event: Event, part: tree.Expression) -> Event | None:
@@ -75,7 +62,7 @@ def owner_of(event: Event) -> Piece | None:
 
 
 def stored_by(event: Event) -> tuple[Piece, object, object]:
-    """The piece that a `Store` wrote to, the old value and the new."""
+    """The piece that a `Write` was to, the old value and the new."""
     assert isinstance(event.value, tuple)
     owner, old, new = tuple[object, ...](event.value)
     assert isinstance(owner, Piece)

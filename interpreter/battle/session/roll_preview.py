@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Program, Routine, Sort
 from ...compiler.program.walking import walk
@@ -34,7 +35,7 @@ _MOST_VALUES = 120
 _MOST_WORK = 2_000_000
 _EQUALITY = (tree.Relation.EQUAL, tree.Relation.UNEQUAL)
 _QUESTIONS = (tree.AskWhether, tree.AskWhich)
-_EFFECTS = (tree.Store, tree.Say, tree.Give, tree.Take, tree.Roll)
+_EFFECTS = (notes.Write, notes.Speech, notes.Remark, tree.Roll)
 
 
 def _extreme(seed: int) -> Fallback:

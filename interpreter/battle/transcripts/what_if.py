@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.walking import walk
 from ...compiler.sources.files import Files
 from ...compiler.sources.layers import with_rules
 from ...engine.runtime.snapshot import Ref, ref_to
-from ...engine.runtime.trace import Log, events
+from ...engine.runtime.trace import Log, events, every_event
 from ...values.plain import Plain, text_of
 from ..commands.types import RuleChange
 from ..explain.blame import Blame, Cause
@@ -88,8 +89,8 @@ def _update(values: dict[Key, Plain], changes: Sequence[Change]) -> None:
 
 def _adjusted(log: Log) -> Iterator[Key]:
     """The fields that a rule has worked out from what they were, rather than set afresh."""
-    for event in (inner for outer in events(log) for inner in outer.walk()):
-        if isinstance(store := event.site, tree.Store) and any(
+    for event in every_event(log):
+        if isinstance(store := event.site, notes.Write) and any(
             isinstance(it, tree.OldValue | tree.ReadField) and it.field.name == store.field.name
             for it in walk(store.value)
         ):
@@ -97,7 +98,7 @@ def _adjusted(log: Log) -> Iterator[Key]:
 
 
 def _fields_read(log: Log) -> Iterator[Key]:
-    for event in (inner for outer in events(log) for inner in outer.walk()):
+    for event in every_event(log):
         if isinstance(event.site, tree.ReadField) and (owner := owner_of(event)):
             yield ref_to(owner), event.site.field.name
 

@@ -16,6 +16,7 @@ from ..program.tables import Table
 from ..program.types import Type
 from .functions import Function
 from .layout import Global, Slot
+from .notes import Note
 from .primitives import Primitive, Service
 from pennon.grammar.frozen import Frozen
 from pennon.grammar.source import Span
@@ -23,7 +24,9 @@ from pennon.grammar.source import Span
 # What made a write: the rule and its line, if any.
 Cause = tuple[Routine | None, tree.Statement] | None
 # A part of the checked program, which an operation may be given to say what it is about.
-Descriptor = tree.Node | Routine | Trigger | Kind | frozenset[Kind] | Shape | Table | Type | Cause
+Descriptor = (
+    tree.Node | Note | Routine | Trigger | Kind | frozenset[Kind] | Shape | Table | Type | Cause
+)
 
 
 # Values

@@ -10,7 +10,8 @@ from ..program.declarations import Local, Routine, Sort
 from .functions import Allows, Body, CallContext, Derived, Untraced
 from .layout import LOG, Layout
 from .mode import Mode
-from .operations import Bind, Descriptor, Invoke, Literal, Step, Value, Variable, apply, do, held
+from .notes import Note
+from .operations import Bind, Invoke, Literal, Step, Value, Variable, apply, do, held
 from .primitives import Primitive, Service
 
 
@@ -85,12 +86,12 @@ class Scope:
     def mark(self) -> Value:
         return apply(Primitive.LENGTH, LOG) if self.traced else Literal(0)
 
-    def noted(self, site: Descriptor, value: Value, mark: Value | None = None) -> Value:
+    def noted(self, site: tree.Expression | Note, value: Value, mark: Value | None = None) -> Value:
         if not self.traced:
             return value
         return apply(Service.NOTE, Literal(site), mark or self.mark(), value)
 
-    def note(self, site: Descriptor, mark: Value, values: Sequence[Value]) -> list[Step]:
+    def note(self, site: Routine, mark: Value, values: Sequence[Value]) -> list[Step]:
         given = apply(Primitive.MAKE_LIST, *values)
         return [do(Service.NOTE, Literal(site), mark, given)] if self.traced else []
 

@@ -9,7 +9,7 @@ from ..program import tree
 from ..program.declarations import Routine, Sort
 from ..program.had_its import had_its_field
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
-from . import calls, functions, loops, rolls, writes
+from . import calls, functions, loops, notes, rolls, writes
 from .functions import CallContext
 from .layout import DRAW, USED
 from .limit_checks import kept, shown
@@ -55,7 +55,8 @@ def block(scope: Scope, body: tree.Block, known: tree.Expression | None = None) 
 
 
 def _bound(scope: Scope, node: tree.Let | tree.Assign) -> Step:
-    return Bind(scope.variable(node.local), scope.noted(node, kept(scope, node.value)))
+    note = notes.Binding(node.span, node.local, node.value)
+    return Bind(scope.variable(node.local), scope.noted(note, kept(scope, node.value)))
 
 
 def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None) -> list[Step]:
@@ -78,18 +79,17 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             return [SourceMark(node.selection.span), *_for(scope, node)]
         case tree.Say():
             text = shown(scope, node.value, wanted=scope.traced)
-            return [
-                do(Service.SAY, Literal(node), scope.mark(), text) if scope.traced else Do(text)
-            ]
+            speech = Literal(notes.Speech(node.span, node.value))
+            return [do(Service.SAY, speech, scope.mark(), text) if scope.traced else Do(text)]
         case tree.Discard():
             return [do(Service.DISCARD, scope.value(node.piece), Literal((scope.routine, node)))]
         case tree.Give():
             return [_give(scope, node)]
         case tree.Take():
             name, cause = Literal(node.condition.name), Literal((scope.routine, node))
-            return [
-                Do(scope.noted(node, apply(Service.TAKE, scope.value(node.piece), name, cause)))
-            ]
+            taken = apply(Service.TAKE, scope.value(node.piece), name, cause)
+            remark = notes.Remark(node.span, node.piece, f"no longer {node.condition.name}")
+            return [Do(scope.noted(remark, taken))]
         case tree.Require():
             return _require(scope, node)
         case tree.Return() if scope.naturals:
@@ -150,7 +150,9 @@ def _give(scope: Scope, node: tree.Give) -> Step:
         time = _counted_from_next(scope, lasting.clock.name, piece, time)
     name, cause = Literal(node.condition.name), Literal((scope.routine, node))
     given = After(steps, apply(Service.GIVE, piece, name, clock, time, cause))
-    return Do(scope.noted(node, given))
+    timed_by = lasting.clock if lasting else None
+    remark = notes.Remark(node.span, node.piece, node.condition.name, timed_by, node.condition)
+    return Do(scope.noted(remark, given))
 
 
 def _counted_from_next(scope: Scope, clock: str, piece: Value, time: Value) -> Value:
@@ -178,7 +180,8 @@ def _require(scope: Scope, node: tree.Require) -> list[Step]:
     failure += scope.forget_since(mark)
     if node.relied_on and scope.routine and scope.routine.sort is Sort.CONSTRAINT:
         failure.append(Return(NOTHING))
-    return [unless(scope.noted(node, scope.value(node.test)), *failure)]
+    note = notes.Requirement(node.span, node.test)
+    return [unless(scope.noted(note, scope.value(node.test)), *failure)]
 
 
 # Calls on a line of their own

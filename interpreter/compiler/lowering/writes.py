@@ -9,7 +9,7 @@ from ..program.declarations import Kind
 from ..program.effects import kind_of
 from ..program.types import ListOf, fits
 from ..program.walking import walk
-from . import functions
+from . import functions, notes
 from .expressions import kind_test
 from .layout import ARMED, BATTLE, JOURNAL, SPENT, VERDICT_WORK, Watch
 from .limit_checks import handled, kept
@@ -53,7 +53,8 @@ def store(scope: Scope, node: tree.Store) -> list[Step]:
     if scope.simulating:
         return steps + _write(scope, kind, owner, name, value)
     old = Invoke(functions.Setter(name), [owner, value, Literal((scope.routine, node))])
-    return [*steps, Do(scope.noted(node, apply(Primitive.MAKE_LIST, owner, old, value), mark))]
+    note = notes.Write(node.span, node.field, new)
+    return [*steps, Do(scope.noted(note, apply(Primitive.MAKE_LIST, owner, old, value), mark))]
 
 
 def setter(scope: Scope, name: str) -> Definition:

@@ -94,9 +94,9 @@ def restore(state: State, piece: Piece, conditions: Sequence[ActiveCondition]) -
 
 def give_in_rules(
     state: State, piece: Piece, name: str, clock: str | None, time: Number, cause: Cause
-) -> ConditionSpec:
-    give(state, piece, gift := ConditionSpec(name, Duration(clock, time) if clock else None), cause)
-    return gift
+) -> Number:
+    give(state, piece, ConditionSpec(name, Duration(clock, time) if clock else None), cause)
+    return time
 
 
 def give(state: State, piece: Piece, gift: ConditionSpec, cause: Cause = None) -> None:

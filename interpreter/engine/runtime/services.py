@@ -8,8 +8,8 @@ from operator import attrgetter
 from typing import Any, NoReturn, assert_never
 
 from ...compiler.lowering.layout import FIRINGS
+from ...compiler.lowering.notes import Speech
 from ...compiler.lowering.primitives import Service
-from ...compiler.program import tree
 from ...compiler.program.declarations import Trigger
 from ...compiler.program.types import PieceOf
 from ...values.plain import joined_text
@@ -116,9 +116,9 @@ def _find_piece(state: State, name: str, type_: PieceOf) -> Piece:
     return state.find(Ref("side" if type_.kind is state.program.side else "piece", name))
 
 
-def _say(state: State, node: tree.Say, mark: int, text: str) -> None:
+def _say(state: State, speech: Speech, mark: int, text: str) -> None:
     state.said.append(text)
-    state.log.extend((node, mark, text))
+    state.log.extend((speech, mark, text))
 
 
 def _due(state: State, queue: set[Any], everyone: tuple[Piece, ...], work: int) -> list[Piece]:

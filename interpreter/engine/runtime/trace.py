@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
+from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Routine
 from ...compiler.program.types import NONE, NUMBER
@@ -22,18 +23,18 @@ class Mark(Enum):
 
 
 MODIFIED, SCORED = Mark.MODIFIED, Mark.SCORED
-Site = tree.Node | Routine | Mark
+Site = tree.Expression | notes.Note | Routine | Mark
 # Three items a note: its site, the log's length when that began, and the value.
 Log = list[Any]
 
 MOST_NOTES = 3 * 20_000
 _DEEPEST = 120  # So that a pass over events may be recursive.
-_NEVER_CUT = (tree.Roll, tree.AskWhether, tree.AskWhich, tree.Say)
+_NEVER_CUT = (tree.Roll, tree.AskWhether, tree.AskWhich, notes.Speech)
 
 _NOWHERE = Span(Source("", ""), 0, 0)
 _NOTHING = tree.Constant(_NOWHERE, NONE, None)
 TYPED_ROLL = tree.Roll(_NOWHERE, NUMBER, _NOTHING, _NOTHING)
-NARRATION = tree.Say(_NOWHERE, _NOTHING)  # What Pennon itself says, as when a condition ends.
+NARRATION = notes.Speech(_NOWHERE, _NOTHING)  # What Pennon itself says, as when a condition ends.
 
 
 def note(log: Log, site: Site, mark: int, value: T) -> T:
@@ -82,6 +83,11 @@ def events(log: Sequence[Any]) -> list[Event]:
         within = tuple(event for _, _, event in finished[first:])
         finished[first:] = [(at, height + 1, Event(site, value, within))]
     return [_cut(it, _DEEPEST) if height > _DEEPEST else it for _, height, it in finished]
+
+
+def every_event(log: Sequence[Any]) -> Iterator[Event]:
+    """However deep, in the order in which they were finished."""
+    return (inner for outer in events(log) for inner in outer.walk())
 
 
 def _cut(event: Event, levels: int) -> Event:
