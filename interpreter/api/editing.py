@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..battle.session.examples import Verdict
-from ..compiler.checker.mentions import Category
+from ..compiler.checker.scope import Category
 from ..editing.colours import Colour, Syntax, colours
 from ..editing.completion import complete_rules
 from ..editing.documents import Document, Edit, Location, TextPosition, TextRange

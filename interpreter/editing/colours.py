@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..compiler.checker.mentions import Category
+from ..compiler.checker.scope import Category
 from .documents import TextRange
 from .reading import OpenRuleFile
 from pennon.grammar import nodes

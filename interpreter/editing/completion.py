@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..compiler.checker.check import check_stack
-from ..compiler.checker.mentions import Category
+from ..compiler.checker.scope import Category
 from ..compiler.sources import library
 from .documents import TextPosition, tidied
 from .error_recovery import finishings, keywords_at, part_around, still_open, with_first_that_fits

@@ -5,8 +5,8 @@ from fractions import Fraction
 from pathlib import PurePath
 from typing import NamedTuple, assert_never
 
-from ..compiler.checker.mentions import Category, Symbol
 from ..compiler.checker.references import Reference
+from ..compiler.checker.scope import Category, Symbol
 from ..compiler.program.builtins import BUILTINS
 from ..compiler.program.declarations import Field, Local, Program
 from ..compiler.program.types import written

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..compiler.checker.analysis import Choices, choices_for
-from ..compiler.checker.mentions import Category
+from ..compiler.checker.references import Choices, choices_for
+from ..compiler.checker.scope import Category
 from ..compiler.program.builtins import BUILTINS
 from ..compiler.program.declarations import Field, Local, Program
 from .offers import (

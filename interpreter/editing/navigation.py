@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..compiler.checker.mentions import Symbol
+from ..compiler.checker.scope import Symbol
 from ..compiler.sources.layers import layers_named
 from .documents import Location, TextPosition, TextRange
 from .reading import OpenRuleFile

@@ -5,8 +5,8 @@ Hover tells the same.
 
 from typing import NamedTuple
 
-from ..compiler.checker.mentions import Category
 from ..compiler.checker.references import PART_CATEGORIES
+from ..compiler.checker.scope import Category
 from ..compiler.program.declarations import Field, Kind, Local, Program, RecordType, Routine
 from ..compiler.program.tables import Table
 from ..compiler.program.types import BROKEN, NOTHING, Type, written

@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ..compiler.checker.analysis import Analysis, analyse
-from ..compiler.checker.references import Reference
+from ..compiler.checker.references import Analysis, Reference, analyse
 from ..compiler.sources import library
 from ..compiler.sources.layers import Layer, Stack, stacked
 from .documents import TextPosition

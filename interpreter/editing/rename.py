@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from ..compiler.checker.analysis import analyse
-from ..compiler.checker.mentions import Category, Symbol
+from ..compiler.checker.references import analyse
+from ..compiler.checker.scope import Category, Symbol
 from ..compiler.sources import library
 from ..compiler.sources.layers import stacked
 from .documents import Edit, Location, TextPosition, TextRange

@@ -10,7 +10,7 @@ from ..battle.scenarios.deploy import Deployment
 from ..battle.scenarios.scenario import KEYS, Scenario, own_rules, read_scenario
 from ..battle.scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
 from ..compiler.checker.check import check_stack
-from ..compiler.checker.mentions import Category
+from ..compiler.checker.scope import Category
 from ..compiler.program.declarations import Field, Kind, Program, RecordType
 from ..compiler.program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words
 from ..compiler.sources import library

@@ -6,26 +6,28 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..program.declarations import Kind, Program, Routine, Sort
-from ..program.effects import effects_in
+from ..program.effects import EffectFinder, effects_in
+from ..program.types import TEXT
 from ..program.walking import walk
 from ..sources.layers import Stack, displaced_warnings
-from ..sources.overlay import Overlay, Part
+from ..sources.overlay import Overlay, Part, with_removals
 from ..sources.report import Report
 from .bodies import block_body, check_body, check_pending, formula_body
 from .declarations import routines
 from .declarations.conditions import declare_clocks, declare_conditions
-from .declarations.headline import check_headline
-from .declarations.kinds import declare_kinds, declare_word_sets
-from .declarations.records import declare_records, name_records
+from .declarations.kinds import declare_kinds, declare_records, declare_word_sets, name_records
+from .declarations.routines import declare_callable
 from .declarations.tables import declare_tables
-from .mentions import Mention
-from .scope import Body, Context, OnTheTable
-from .whole_game.call_graph import Contents, check_calls
-from .whole_game.effect_rules import check_defaults, check_effects, check_scoring
-from .whole_game.missing_roll import check_unrolled_dice
-from .whole_game.removals import with_removals
+from .scope import Body, Context, Mention, OnTheTable
+from .whole_game.effect_rules import (
+    Contents,
+    check_calls,
+    check_defaults,
+    check_effects,
+    check_scoring,
+)
 from .whole_game.unreached import check_misplaced_triggers, check_unreached_changes
-from .whole_game.unread import check_unread_values
+from .whole_game.unread import check_unread_values, check_unrolled_dice
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 from pennon.grammar.editions import Edition
@@ -88,7 +90,7 @@ def check_stack(stack: Stack) -> Checked:
     try:
         _declare(context, overlay)
         check_pending(context)
-        check_headline(context, overlay)
+        _check_headline(context, overlay)
         _check_whole_game(context, overlay)
     except RecursionError:
         where = context.underway[-1].span if context.underway else stack[-1].file.header.span
@@ -163,3 +165,22 @@ def _check_idle_rules(
         check_unrolled_dice(routine, contents[routine], report)
     check_unreached_changes(program, overlay, contents, report)
     check_misplaced_triggers(program, overlay, report)
+
+
+def _check_headline(context: Context, overlay: Overlay) -> None:
+    """Every other body has been checked by now, so the mistakes found here are its own."""
+    program = context.program
+    for part in overlay.of_sort(PartSort.HEADLINE):
+        trial, start = Context(program, Report(program.stack)), len(program.routines)
+        headline = declare_callable(trial, part, wanted=TEXT)
+        check_pending(trial)
+        if part.declaration.span.source != program.stack[-1].source:
+            for routine in program.routines[start:]:
+                check_effects(routine, list(walk(*routine.body)), EffectFinder(), trial.report)
+            if trial.report.errors:
+                del program.routines[start:]
+                program.parts.remove(part)
+                return
+        program.headline = headline
+        context.report.found.update(trial.report.found)
+        context.mentions += trial.mentions

@@ -1,16 +1,31 @@
-"""Makes a value fit the type that is wanted, or says why it does not."""
+"""Makes a value fit the type that is wanted, or says why it does not and what would."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..program import tree, types
+from ..program.declarations import Program
 from ..program.tree import Expression
-from ..program.types import BROKEN, DICE, NOTHING, TEXT, TRUTH, PieceOf, RowOf, Type, describe
+from ..program.types import (
+    BROKEN,
+    DICE,
+    NOTHING,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    WHOLE,
+    ListOf,
+    PieceOf,
+    RowOf,
+    Type,
+    Words,
+    describe,
+)
 from ..program.walking import unnarrowed
 from .expressions.constants import as_dice
-from .hints import repair
+from .narrowing import path_of
 from .scope import Scope, broken
 from pennon.grammar import nodes
-from pennon.grammar.diagnostics import Code
+from pennon.grammar.diagnostics import Code, listing
 from pennon.grammar.source import Span
 
 
@@ -89,3 +104,144 @@ def common_type(scope: Scope, values: Iterable[Expression], so_far: Type = NOTHI
             return BROKEN
         so_far = joined
     return so_far
+
+
+HOW_TO_WRITE_DICE = "dice are written `2d6`, or `(n)d6` for n of them"
+EMPTY_LIST = "say what it will hold, as in `let found: list of number = []`"
+
+_EXAMPLES: dict[Type, str] = {
+    NUMBER: "use a number, such as 3 or 1.5, or a field that holds one",
+    WHOLE: "use a whole number, such as 3, or a field that holds one",
+    TRUTH: "write `yes`, `no`, or a test such as `n > 0`",
+    TEXT: 'text goes in quotes, and values within it in braces: "{n} left"',
+    DICE: "dice are written `2d6`, with no quotes",
+}
+
+
+def test_first(value: Expression, test: str) -> str:
+    if path_of(value):
+        return f"test it first: `if {value.span.text} {test}:`"
+    return f"name it with `let x = ...`, and test that: `if x {test}:`"
+
+
+def repair(value: Expression, target: Type, program: Program) -> str:
+    """The likeliest way to make a value into what is wanted."""
+    return (
+        _conversion(value, target, program)
+        or _list_or_item(value, target)
+        or _what_would_do(target)
+    )
+
+
+def _conversion(value: Expression, target: Type, program: Program) -> str:
+    match value.type:
+        case Words():
+            return _from_words(value.type, target)
+        case PieceOf():
+            return _from_piece(value, value.type, target, program)
+        case ListOf():
+            return _from_list(target)
+        case RowOf(table):
+            return f"pick one of its results: {listing(f'.{name}' for name in table.results)}"
+        case types.NUMBER | types.WHOLE:
+            return _from_number(value, target)
+        case types.DICE if types.is_number(target):
+            return _how_to_roll(value)
+        case types.TRUTH if types.is_number(target):
+            return f"write `(1 if {value.span.text} else 0)`"
+        case types.TEXT if isinstance(target, Words):
+            return "words are written without quotes"
+        case types.NONE if isinstance(target, PieceOf):
+            return f"declare it as `optional {target.kind.name}`"
+    return ""
+
+
+def _how_to_roll(dice: Expression) -> str:
+    if mixes_in_a_roll(dice):
+        return f"`roll` takes only the dice next to it: write `{with_every_term_rolled(dice)}`"
+    return f"write `{with_every_term_rolled(dice)}` to roll it"
+
+
+def _from_number(value: Expression, target: Type) -> str:
+    if target == TRUTH:
+        return f"compare it with something, as in `{value.span.text} > 0`"
+    if target == DICE:
+        return HOW_TO_WRITE_DICE
+    if target == WHOLE and value.type == NUMBER:
+        return "round it with `floor`, `ceil` or `round`"
+    return ""
+
+
+def _from_words(source: Words, target: Type) -> str:
+    if target == TRUTH:
+        return f"say what to compare it with, as in `... == {source.words[0]}`"
+    if isinstance(target, Words):
+        strays = [word for word in source.words if word not in target.words]
+        return f"{listing(strays)} is not among {listing(target.words)}"
+    return ""
+
+
+def _from_list(target: Type) -> str:
+    if target == TRUTH:
+        return "use `any` or `all`, or compare its `length` with 0"
+    if types.is_number(target):
+        return "use `length`, `sum`, `min` or `max` to get a number from a list"
+    return ""
+
+
+def _from_piece(value: Expression, source: PieceOf, target: Type, program: Program) -> str:
+    text = value.span.text
+    if source.optional and target == TRUTH:
+        return f"write `{text} != none`"
+    if isinstance(target, PieceOf):
+        if source.kind.is_a(target.kind):
+            return test_first(value, "!= none")
+        if target.kind.is_a(source.kind):
+            return test_first(value, f"is {target.kind.name}")
+        if target.kind is program.side and "side" in source.kind.fields:
+            return f"did you mean `{text}.side`?"
+    for field in source.kind.fields.values():
+        if not field.derived and types.fits(field.declared, target):
+            return f"pick one of its fields, as in `{text}.{field.name}`"
+    return ""
+
+
+def _list_or_item(value: Expression, target: Type) -> str:
+    if isinstance(target, ListOf) and types.fits(value.type, target.item):
+        return f"write `[{value.span.text}]`"
+    if isinstance(value.type, ListOf) and types.fits(value.type.item, target):
+        return f"pick one, as in `first({value.span.text})`"
+    return ""
+
+
+def _what_would_do(target: Type) -> str:
+    if isinstance(target, Words):
+        return f"the choices are {listing(target.words)}"
+    return _EXAMPLES.get(target, "")
+
+
+def _terms(value: Expression) -> Iterator[Expression]:
+    if isinstance(value, tree.Binary):
+        yield from _terms(value.left)
+        yield from _terms(value.right)
+    else:
+        yield value
+
+
+def mixes_in_a_roll(value: Expression) -> bool:
+    return value.type == DICE and any(isinstance(term, tree.Roll) for term in _terms(value))
+
+
+def with_every_term_rolled(dice: Expression) -> str:
+    """Its text, with `roll` before each term that is dice."""
+    text, done = "", dice.span.start
+    source = dice.span.source.text
+    for term in _terms(dice):
+        if term.type == DICE and term.span.start >= done:
+            # A sum of dice that are written out is one constant, and needs its brackets back.
+            is_sum = isinstance(term, tree.Constant) and term.span.text.lower().count("d") > 1
+            bracket = is_sum or isinstance(term, tree.Choice)
+            text += source[done : term.span.start]
+            text += f"roll ({term.span.text})" if bracket else f"roll {term.span.text}"
+            done = term.span.end
+    return " ".join((text + source[done : dice.span.end]).split())

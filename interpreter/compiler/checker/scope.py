@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ..program import tree
-from ..program.declarations import Kind, Local, Program, Routine, Sort
+from ..program.declarations import Field, Kind, Local, Program, Routine, Sort
+from ..program.tables import Table
 from ..program.tree import Expression
 from ..program.types import BROKEN, Type
 from ..sources.report import Report
-from .mentions import Mention, Named
 from .narrowing import Facts, combined
 from .type_names import check_name
 from pennon.grammar import limits, nodes
@@ -196,3 +197,37 @@ class Scope:
         elif sort not in (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.EXAMPLE):
             hint = "only actions, steps and triggers change the battle"
             self.error(Code.MISPLACED, f"{sort_name(sort)} cannot {what}", span, hint)
+
+
+class Category(Enum):
+    KIND = auto()
+    RECORD = auto()
+    CLOCK = auto()
+    CONDITION = auto()
+    WORD_SET = auto()
+    WORD = auto()
+    FIELD = auto()
+    TABLE = auto()
+    COLUMN = auto()
+    DEFINE = auto()
+    ACTION = auto()
+    STEP = auto()
+    CONSTRAINT = auto()
+    TRIGGER = auto()
+    VARIABLE = auto()
+
+
+class Symbol(NamedTuple):
+    """One named thing, however many subkinds and house rules declare it again.
+
+    `owner` tells namesakes apart: it is the first kind to have a field, a column's table, or the
+    place where a variable starts. A word is the same word in every set that holds it.
+    """
+
+    category: Category
+    name: str
+    owner: str | Span = ""
+
+
+Named = Symbol | Field | Local | Routine | Kind | Table
+Mention = tuple[Span, Named]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .layers import Stack
 from .report import MOST_SLIPS, Report
 from pennon.grammar import nodes
-from pennon.grammar.diagnostics import Code, a
+from pennon.grammar.diagnostics import Code, Diagnostic, a
 from pennon.grammar.matching import find
 from pennon.grammar.nodes import PartSort, Verb
 from pennon.grammar.source import Span
@@ -250,3 +250,35 @@ class Overlay:
                     title = f"this puts `{leader}` ahead of itself"
                     self.report.error(Code.CIRCULAR, title, closing.span, "take out one `ahead of`")
         return ordered
+
+
+def removed_by(node: nodes.Node) -> Iterator[nodes.Name]:
+    match node:
+        case nodes.Declaration(verb=nodes.Verb.REMOVE) | nodes.Field(verb=nodes.Verb.REMOVE):
+            yield node.name
+        case nodes.WordLine(verb=nodes.Verb.REMOVE):
+            yield from node.words
+        case (
+            nodes.Kind(members=inner)
+            | nodes.Record(members=inner)
+            | nodes.Words(lines=inner)
+            | nodes.MoreWords(lines=inner)
+        ):
+            for member in inner:
+                yield from removed_by(member)
+
+
+def with_removals(diagnostics: list[Diagnostic], stack: Stack) -> Iterator[Diagnostic]:
+    removals: dict[str, nodes.Name] = {}
+    for layer in stack:
+        for declaration in layer.file.declarations:
+            for name in removed_by(declaration):
+                removals.setdefault(name.text, name)
+    for found in diagnostics:
+        removal = removals.get(found.span.text) if found.span and not found.other else None
+        if removal and removal.span != found.span and found.code is Code.UNKNOWN_NAME:
+            hint = "`replace` or `remove` this too, or keep what it needs"
+            there = "it is removed here"
+            yield replace(found, hint=hint, other=removal.span, other_hint=there, suggestion="")
+        else:
+            yield found

@@ -9,17 +9,16 @@ from itertools import product, takewhile
 from ...program import tree
 from ...program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
 from ...program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits
-from ...sources.overlay import Overlay, Part
+from ...sources.layers import Stack
+from ...sources.overlay import Overlay, Part, removed_by
 from ..bodies import block_body, formula_body
 from ..coercion import condition
 from ..narrowing import facts_from
 from ..scope import Body, Context, Scope
 from ..statements.dispatch import check_block, check_if
-from .choices import requirements_of_choices
 from .kinds import KindLines
 from .members import Member
-from .parameters import copies, declare_parameters, inherit_parameters
-from .warn_lines import as_requirement, kinds_warned
+from .parameters import copies, declare_parameters, inherit_parameters, requirements_of_choices
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, a
 from pennon.grammar.matching import find
@@ -244,3 +243,34 @@ def _attached_block(scope: Scope, rule: nodes.Rule, as_usual: bool) -> tree.Bloc
     if rule.condition and not as_usual:
         scope.learn(facts_from(condition(scope, rule.condition), True))
     return check_block(scope, rule.body)
+
+
+def as_requirement(line: nodes.Warn) -> nodes.Require:
+    opposite = nodes.Operation(line.condition.span, nodes.Operator.NOT, (line.condition,))
+    return nodes.Require(line.span, opposite, line.message)
+
+
+def kinds_warned(line: nodes.Warn, kind: Kind, stack: Stack) -> list[Kind]:
+    """The kind and its heirs, less those in which a later file has changed what the line names."""
+    later = stack[[layer.source for layer in stack].index(line.span.source) + 1 :]
+    parts = [part for layer in later for part in layer.file.declarations]
+    names = {it.text.casefold() for it in line.walk() if isinstance(it, nodes.Name)}
+    dotted = {it.name.text.casefold() for it in line.walk() if isinstance(it, nodes.Attribute)}
+    removed = {name.text.casefold() for part in parts for name in removed_by(part)}
+    replaced = {
+        member.name.text.casefold()
+        for part in parts
+        if isinstance(part, nodes.Kind)
+        for member in part.members
+        if isinstance(member, nodes.Field) and member.verb
+    }
+    sources = [layer.source for layer in later]
+    rebuilt = any(it.span.source in sources for it in kind.lineage)
+
+    def is_changed_in(heir: Kind) -> bool:
+        fields = (find(heir.fields, name) for name in names)
+        return any(field and field.span.source in sources for field in fields)
+
+    if rebuilt or names & removed or dotted & replaced or is_changed_in(kind):
+        return []
+    return [heir for heir in kind.family if not is_changed_in(heir)]

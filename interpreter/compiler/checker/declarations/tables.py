@@ -31,7 +31,7 @@ from ...program.types import (
 from ...sources.overlay import Overlay, Part
 from ...sources.report import Report
 from ..expressions.constants import as_dice, cell_value
-from ..expressions.literals import refuse_digit_dice
+from ..expressions.rolls import refuse_digit_dice
 from ..type_names import register
 from .table_coverage import check_coverage, identity, keys_span, overlap
 from pennon.grammar import limits, nodes

@@ -19,9 +19,8 @@ from ...program.types import (
     describe,
     fits,
 )
-from ..coercion import common_type, fit, fitted
+from ..coercion import EMPTY_LIST, common_type, fit, fitted
 from ..foreign import WITH_MORE_VALUES
-from ..hints import EMPTY_LIST
 from ..narrowing import is_one_piece
 from ..scope import Scope
 from pennon.grammar import nodes

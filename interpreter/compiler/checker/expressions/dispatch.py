@@ -1,31 +1,37 @@
-"""Checks any expression, by handing it to the module that knows its sort.
+"""Checks any expression: the simple sorts here, and the rest in the module that knows them.
 
 Those modules come back here for its parts through `Scope.expression`.
 """
 
+from fractions import Fraction
 from typing import assert_never
 
+from ....values.numbers import exact
 from ...program import tree
 from ...program.tree import Expression
-from ...program.types import BROKEN, DICE, TEXT, TRUTH, Type, Words
-from ..coercion import common_type, condition
-from ..narrowing import facts_from, narrowed
-from ..scope import Scope
-from ..statements import conditions
-from . import (
-    arithmetic,
-    calls,
-    comparisons,
-    constructors,
-    fields,
-    lists,
-    literals,
-    names,
-    questions,
-    rolls,
+from ...program.types import (
+    BROKEN,
+    DICE,
+    NONE,
+    NOTHING,
+    TEXT,
+    TRUTH,
+    ListOf,
+    RowOf,
+    Type,
+    Words,
+    describe,
 )
-from .constants import as_dice
+from ..coercion import common_type, condition, fitted, shown, someone
+from ..narrowing import facts_from, narrowed
+from ..scope import Scope, broken
+from ..statements import conditions
+from . import calls, lists, names, operators, rolls
+from . import calls as constructors
+from . import names as fields
+from .constants import as_dice, number_constant, word_constant
 from pennon.grammar import nodes
+from pennon.grammar.diagnostics import Code
 from pennon.grammar.nodes import Operator
 
 
@@ -47,23 +53,23 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
         case nodes.Operation():
             return _operation(scope, node, expected)
         case nodes.Literal():
-            return literals.check_literal(node, expected)
+            return check_literal(node, expected)
         case nodes.Text():
-            return literals.check_text(scope, node)
+            return check_text(scope, node)
         case nodes.Dice():
-            return literals.check_dice(scope, node)
+            return rolls.check_dice(scope, node)
         case nodes.Call():
             return calls.check_call(scope, node, expected)
         case nodes.Can():
             return calls.check_can(scope, node)
         case nodes.Is():
-            return comparisons.check_is(scope, node)
+            return operators.check_is(scope, node)
         case nodes.Has():
             return conditions.check_has(scope, node)
         case nodes.AskWhether():
-            return questions.check_ask_whether(scope, node)
+            return check_ask_whether(scope, node)
         case nodes.AskWhich():
-            return questions.check_ask_which(scope, node, expected)
+            return check_ask_which(scope, node, expected)
         case nodes.All():
             return lists.check_all(scope, node)
         case nodes.Each():
@@ -81,9 +87,9 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
 def _operation(scope: Scope, node: nodes.Operation, expected: Type | None) -> Expression:
     match node.operator:
         case Operator.EQUAL | Operator.UNEQUAL:
-            return comparisons.check_equality(scope, node)
+            return operators.check_equality(scope, node)
         case Operator.LESS | Operator.AT_MOST | Operator.MORE | Operator.AT_LEAST:
-            return comparisons.check_ordering(scope, node)
+            return operators.check_ordering(scope, node)
         case Operator.AND:
             return tree.And(node.span, TRUTH, _in_turn(scope, node, goes_on_if=True))
         case Operator.OR:
@@ -96,15 +102,15 @@ def _operation(scope: Scope, node: nodes.Operation, expected: Type | None) -> Ex
             Operator.ADD | Operator.SUBTRACT | Operator.MULTIPLY | Operator.DIVIDE
             | Operator.REMAINDER
         ):  # fmt: skip
-            return arithmetic.check_arithmetic(scope, node, expected)
+            return operators.check_arithmetic(scope, node, expected)
         case Operator.NEGATE:
-            return arithmetic.check_negation(scope, node)
+            return operators.check_negation(scope, node)
         case Operator.CHOICE:
             return _choice(scope, node, expected)
         case Operator.IN:
-            return comparisons.check_membership(scope, node)
+            return operators.check_membership(scope, node)
         case Operator.NOT_IN:
-            return tree.Not(node.span, TRUTH, comparisons.check_membership(scope, node))
+            return tree.Not(node.span, TRUTH, operators.check_membership(scope, node))
         case Operator.LIST:
             return lists.check_list(scope, node, expected)
         case Operator.RANGE:
@@ -139,3 +145,45 @@ def _choice(scope: Scope, node: nodes.Operation, expected: Type | None) -> Expre
     if TEXT in both and any(isinstance(type_, Words) for type_ in both):
         return tree.Choice(node.span, TEXT, test, then, otherwise)
     return tree.Choice(node.span, common_type(scope, [then, otherwise]), test, then, otherwise)
+
+
+def check_literal(node: nodes.Literal, expected: Type | None) -> Expression:
+    if isinstance(node.value, Fraction):
+        return number_constant(node.span, exact(node.value))
+    if node.value is None and isinstance(expected, Words) and "none" in expected.words:
+        return word_constant(node.span, "none")
+    return tree.Constant(node.span, NONE if node.value is None else TRUTH, node.value)
+
+
+def check_text(scope: Scope, node: nodes.Text) -> Expression:
+    if all(isinstance(part, str) for part in node.parts):
+        return tree.Constant(node.span, TEXT, "".join(map(str, node.parts)))
+    parts = [
+        tree.Constant(node.span, TEXT, part) if isinstance(part, str) else shown(scope, part)
+        for part in node.parts
+    ]
+    return tree.JoinText(node.span, TEXT, tuple(parts))
+
+
+def check_ask_whether(scope: Scope, node: nodes.AskWhether) -> Expression:
+    asked, question = someone(scope, node.asked, "who is asked"), scope.expression(node.question)
+    default = fitted(scope, node.default, TRUTH, "the default answer")
+    return tree.AskWhether(node.span, TRUTH, asked, question, default)
+
+
+def check_ask_which(scope: Scope, node: nodes.AskWhich, expected: Type | None) -> Expression:
+    asked, question = someone(scope, node.asked, "who is asked"), scope.expression(node.question)
+    choices = scope.expression(node.choices, ListOf(expected) if expected else None)
+    type_ = choices.type
+    if type_ == ListOf(NOTHING):
+        title, hint = "there is nothing to choose from", "put the choices in the list"
+    elif isinstance(type_, ListOf) and isinstance(type_.item, RowOf):
+        title, hint = "a whole row cannot be shown", "offer the table's keys, and look one up"
+    elif isinstance(type_, ListOf):
+        return tree.AskWhich(node.span, type_.item, asked, question, choices)
+    else:
+        title = f"the choices must be a list, and this is {describe(type_)}"
+        hint = "for a yes or no, write `default` in place of `from`"
+    if type_ != BROKEN:
+        scope.error(Code.WRONG_TYPE, title, choices.span, hint)
+    return broken(node.span, asked, question, choices)

@@ -14,14 +14,13 @@ from ...program.types import (
     describe,
     is_number,
 )
-from ..coercion import common_type, condition, fit, fitted
-from ..hints import EMPTY_LIST
+from ..coercion import EMPTY_LIST, common_type, condition, fit, fitted
 from ..narrowing import facts_from
 from ..scope import Scope, broken
 from ..type_names import list_of
-from .comparisons import ordered
 from .constants import number_in
 from .names import words_among
+from .operators import ordered
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code
 

@@ -1,14 +1,16 @@
-"""Checks rolls."""
+"""Checks dice, and rolls of them."""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from ....values.dice import DIGIT_DICE, digits_fault, make_dice
+from ....values.fault import Fault
 from ....values.numbers import Number
 from ....values.pools import IN_A_POOL, INSTEAD_OF_A_MODIFIER
 from ...program import tree, types
 from ...program.builtins import Builtin
-from ...program.declarations import Local
+from ...program.declarations import Local, Sort
 from ...program.tables import Table
 from ...program.tree import Expression, Node
 from ...program.types import (
@@ -24,13 +26,15 @@ from ...program.types import (
     is_number,
 )
 from ...program.walking import walk
-from ..coercion import fit, fitted
-from ..hints import HOW_TO_WRITE_DICE
+from ...sources.layers import edition_at
+from ...sources.report import Report
+from ..coercion import HOW_TO_WRITE_DICE, fit, fitted
 from ..narrowing import is_one_piece
-from ..scope import Scope
+from ..scope import Scope, broken
 from .constants import dice_in, number_in
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code
+from pennon.grammar.editions import Edition
 from pennon.grammar.matching import find
 
 _SUM_GOES_ON = re.compile(r"\s*[-+*/%]")
@@ -224,3 +228,27 @@ def _roller(scope: Scope, label: Expression, dice: Expression) -> Local | None:
 def _pieces_among(values: Iterable[Node]) -> list[Local]:
     reads = (it for it in values if isinstance(it, tree.ReadLocal))
     return list(dict.fromkeys(read.local for read in reads if is_one_piece(read.type)))
+
+
+def refuse_digit_dice(report: Report, node: nodes.Node) -> None:
+    found = isinstance(node, nodes.Dice) and DIGIT_DICE.match(node.span.text)
+    if found and edition_at(report.stack, node.span) > Edition.RELEASE_1:
+        fault = digits_fault(found[1])
+        report.error(Code.BAD_VALUE, fault.title, node.span, fault.hint)
+
+
+def check_dice(scope: Scope, node: nodes.Dice) -> Expression:
+    if scope.routine.sort is not Sort.FORMULA:  # The prompt has put its dice in plain words.
+        refuse_digit_dice(scope.report, node)
+    count = fitted(scope, node.count, NUMBER, "the number of dice")
+    sides = fitted(scope, node.sides, NUMBER, "the number of sides")
+    if BROKEN in (count.type, sides.type):
+        return broken(node.span)
+    known_count, known_sides = number_in(count), number_in(sides)
+    if known_count is None or known_sides is None:
+        return tree.MakeDice(node.span, DICE, count, sides)
+    try:
+        return tree.Constant(node.span, DICE, make_dice(known_count, known_sides))
+    except Fault as fault:
+        hint = fault.hint or "dice look like `2d6`"
+        return scope.error(Code.BAD_VALUE, fault.title, node.span, hint)

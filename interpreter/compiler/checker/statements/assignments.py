@@ -8,8 +8,8 @@ from ...program.tree import Expression, Operator, Statement
 from ...program.types import BROKEN, NOTHING, ListOf, Type, describe
 from ...program.walking import unnarrowed
 from ..coercion import common_type, fit, fitted
-from ..expressions.arithmetic import combine
 from ..expressions.names import found_elsewhere, names_a_value
+from ..expressions.operators import combine
 from ..narrowing import is_one_piece, present
 from ..scope import Scope, broken
 from ..type_names import list_of, resolve

@@ -11,8 +11,7 @@ from ...program.walking import walk
 from ..coercion import fitted, someone
 from ..expressions.constants import number_in, word_constant
 from ..expressions.names import names_a_value
-from ..mentions import Category, Symbol
-from ..scope import Scope, broken
+from ..scope import Category, Scope, Symbol, broken
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.matching import find, matching

@@ -10,13 +10,11 @@ from ...program.tree import Block, Expression, Statement
 from ...program.types import NOTHING, TEXT, TRUTH, PieceOf
 from ...program.walking import always_ends
 from ..coercion import common_type, condition, fitted, shown
-from ..expressions.arguments import broken_call, check_arguments
-from ..expressions.calls import check_can, check_usual
+from ..expressions.calls import broken_call, check_arguments, check_can, check_usual
 from ..expressions.lists import check_selection
-from ..expressions.questions import check_answer
-from ..mentions import Category, Symbol
+from ..expressions.names import check_answer
 from ..narrowing import Facts, combined, facts_from
-from ..scope import GIVE_A_VALUE, Scope, broken, sort_name
+from ..scope import GIVE_A_VALUE, Category, Scope, Symbol, broken, sort_name
 from .assignments import check_assignment, check_let
 from .conditions import check_give, check_take
 from pennon.grammar import nodes

@@ -7,7 +7,7 @@ from ...program.declarations import Program, Routine, Sort
 from ...sources.overlay import Loss, Overlay, Part, calls_usual, sets_aside
 from ...sources.report import Report
 from ..declarations.kinds import lines_of
-from .call_graph import Contents, edges_among
+from .effect_rules import Contents, edges_among
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.matching import find

@@ -1,12 +1,14 @@
-"""Finds values that are given to a variable and never read. A change to a copy is an error."""
+"""Finds values that go to waste: those that are never read, and dice that are never rolled."""
 
 from collections.abc import Iterable, Iterator
 
 from ...program import tree
 from ...program.declarations import Field, Local, Routine, Sort
 from ...program.tree import Block, Node, Statement
-from ...program.walking import as_written, selection_parts, walk
+from ...program.types import holds_dice
+from ...program.walking import as_written, children, selection_parts, walk
 from ...sources.report import Report
+from ..coercion import mixes_in_a_roll, with_every_term_rolled
 from pennon.grammar.diagnostics import Code
 
 _A_COPY = "a variable holds a copy; change it where it is kept, as in `u.weapons[i].count -= 1`"
@@ -135,3 +137,45 @@ class _Reading:
             if isinstance(read, tree.ReadLocal) and read.local is line.local
         }
         return self._read_in(node for node in contents if node not in own_reads) - fresh
+
+
+_TAKES_DICE = tree.Roll | tree.Store | tree.Call | tree.CallBuiltin | tree.MakeRecord | tree.Create
+_SETS_A_FIELD = (Sort.DEFAULT, Sort.MODIFIER)
+
+
+def check_unrolled_dice(routine: Routine, contents: list[Node], report: Report) -> None:
+    """`contents` are all the nodes of the routine, each before those within it."""
+    sums = [it for it in contents if isinstance(it, tree.Binary) and mixes_in_a_roll(it)]
+    if not sums:
+        return
+    settled = _meant_as_dice(routine, contents)
+    # `blade += roll 1d4` is meant to leave dice. Its sum has the span of the whole line.
+    lines = {it.span for it in contents if isinstance(it, tree.Assign)}
+    for total in sums:
+        if total not in settled and total.span not in lines:
+            settled.update(walk(total))
+            title = "only some of these dice are rolled, so this gives dice and not a number"
+            hint = f"write `{with_every_term_rolled(total)}`, or name the roll with `let` first"
+            report.refuse(Code.SURPRISING, title, total.span, hint)
+
+
+def _meant_as_dice(routine: Routine, contents: list[Node]) -> set[Node]:
+    """What is rolled, or goes where dice are declared, whether at once or through a variable."""
+    takers = _TAKES_DICE | tree.Return if routine.sort in _SETS_A_FIELD else _TAKES_DICE
+    settled: set[Node] = set()
+    variables: set[Local] = set()
+    for node in reversed(contents):
+        is_passed_on = isinstance(node, tree.Let | tree.Assign) and node.local in variables
+        if is_passed_on or isinstance(node, takers):
+            taken = list(
+                walk(
+                    *(
+                        it
+                        for it in children(node)
+                        if isinstance(it, tree.Typed) and holds_dice(it.type)
+                    )
+                )
+            )
+            settled.update(taken)
+            variables.update(it.local for it in taken if isinstance(it, tree.ReadLocal))
+    return settled

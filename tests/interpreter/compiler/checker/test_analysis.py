@@ -8,8 +8,8 @@ from playing import ROOT
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.parser import example_body
-from pennon.interpreter.compiler.checker.analysis import analyse
-from pennon.interpreter.compiler.checker.mentions import Category, Symbol
+from pennon.interpreter.compiler.checker.references import analyse
+from pennon.interpreter.compiler.checker.scope import Category, Symbol
 from pennon.interpreter.compiler.program.builtins import BUILTINS
 from pennon.interpreter.compiler.program.types import WHOLE
 from pennon.interpreter.compiler.sources.layers import with_rules
