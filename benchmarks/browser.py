@@ -35,7 +35,7 @@ def speed_of_the_page() -> Iterator[Figure]:
                 [
                     *_visit(f"http://127.0.0.1:{server.server_port}/"),
                     seconds_until([*PENNON, "play", "the-ford"], FIRST_PROMPT),
-                    median(yardstick_seconds() for _ in range(9)),
+                    median(yardstick_seconds(200) / 200 for _ in range(9)),
                 ]
                 for _ in range(3)
             ]

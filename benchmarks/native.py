@@ -36,18 +36,18 @@ def _seconds_a_battle(engine: Engine, position: Position, battles: int) -> float
     return cpu_seconds(lambda: _fought(engine, position, battles)) / battles
 
 
-def yardstick_seconds() -> float:
-    """For one battle of the-ford."""
+def yardstick_seconds(battles: int) -> float:
+    """For so many battles of the-ford."""
     text = library.locate(DISK, "the-ford", "scenario").read_text(encoding="utf-8")
     fight = partial(yardstick.fight, yardstick.read(yaml.safe_load(text)), _random.random)
-    return cpu_seconds(lambda: [fight() for _ in range(200)]) / 200
+    return cpu_seconds(lambda: [fight() for _ in range(battles)])
 
 
 def against_the_yardstick() -> Iterator[Figure]:
     position = load_situation("the-ford").position
     with open_engine(1, EngineName.NATIVE) as native, open_engine(1, EngineName.PYTHON) as python:
         measures = [
-            yardstick_seconds,
+            lambda: yardstick_seconds(200) / 200,
             lambda: _seconds_a_battle(native, position, 2000),
             lambda: _seconds_a_battle(python, position, 100),
         ]

@@ -1,26 +1,13 @@
 """The questions that a game master asks with players waiting."""
 
 import json
-import random
 from collections.abc import Iterator
 from functools import partial
 
-import yaml
-import yardstick
-from measure import Figure, in_turn, run_pennon, wall_seconds
-
-from pennon.interpreter.compiler.sources import library
-from pennon.interpreter.host.disk import DISK
+from measure import Figure, in_turn, run_pennon
+from native import yardstick_seconds
 
 YARDSTICK_BATTLES = 20_000
-
-
-def _yardstick_seconds() -> float:
-    scenario = library.locate(DISK, "the-ford", "scenario")
-    rows, dice = yardstick.read(yaml.safe_load(scenario.read_text("utf-8"))), random.Random(1)
-    return wall_seconds(
-        lambda: [yardstick.fight(rows, dice.random) for _ in range(YARDSTICK_BATTLES)]
-    )
 
 
 def _seconds(*arguments: str, typed: str = "") -> float:
@@ -38,7 +25,8 @@ def balance_and_advise() -> Iterator[Figure]:
             _seconds, "play", "sortie", typed="next\nadvise lancers\n"
         ),
     }
-    theirs, *ours = in_turn([_yardstick_seconds, *questions.values()], times=3)
+    yardstick = partial(yardstick_seconds, YARDSTICK_BATTLES)
+    theirs, *ours = in_turn([yardstick, *questions.values()], times=3)
     for question, seconds in zip(questions, ours, strict=True):
         what = f"{question}, time ÷ {YARDSTICK_BATTLES:,} yardstick battles"
         yield Figure(what, seconds / theirs, "×", f"{seconds:.1f} s against {theirs:.1f} s", most=1)
