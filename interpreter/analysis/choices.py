@@ -14,6 +14,7 @@ from ..battle.session.moves import Move
 from ..battle.session.transaction import Transaction
 from ..compiler.program.declarations import Routine
 from ..compiler.program.effects import Effects, with_attached
+from ..compiler.program.types import WHOLE
 from ..engine.backends.exact_odds.merging import changes_in
 from ..engine.backends.exact_odds.paths import EveryPath, Forks
 from ..engine.runtime.machine import Machine, Refusal
@@ -79,18 +80,28 @@ def _spread(items: list[Move], most: int) -> list[Move]:
     return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
 
 
+def _legal_moves(machine: Machine, action: Routine, piece: Piece) -> list[Move] | str:
+    """Or else why they cannot be listed."""
+    unlisted = [it for it in action.parameters if moves.is_open(machine, it)]
+    if any(it.type != WHOLE for it in unlisted):
+        return f"the rules list no choices for {listing(it.name for it in unlisted)}"
+    try:
+        every = [*islice(moves.moves_of(machine, action, piece), _MOST_TRIES + 1)]
+    except moves.Unbounded as error:
+        return f"the rules list no choices for `{error.parameter.name}`"
+    if len(every) > _MOST_TRIES:
+        return f"it can be given in over {_MOST_TRIES:,} ways"
+    return [it for it in dict.fromkeys(every) if moves.allowed(machine, *it)]
+
+
 def choices_for(machine: Machine, piece: Piece, most: int) -> Choices:
     """Its legal moves that may change something: about `most` of them, shared among its actions."""
     found, legal = Choices(), dict[Routine, list[Move]]()
     for action in moves.actions_of(machine, piece):
-        if names := [it.name for it in action.parameters if moves.is_open(machine, it)]:
-            found.unranked[action.name] = f"the rules list no choices for {listing(names)}"
-            continue
-        every = [*islice(moves.moves_of(machine, action, piece), _MOST_TRIES + 1)]
-        if len(every) > _MOST_TRIES:
-            found.unranked[action.name] = f"it can be given in over {_MOST_TRIES:,} ways"
+        if isinstance(its := _legal_moves(machine, action, piece), str):
+            found.unranked[action.name] = its
         else:
-            legal[action] = [it for it in dict.fromkeys(every) if moves.allowed(machine, *it)]
+            legal[action] = its
     for done, action in enumerate(sorted(legal, key=lambda it: len(legal[it]))):
         some = _spread(legal[action], max(2, most // (len(legal) - done)))
         if len(some) < len(legal[action]):

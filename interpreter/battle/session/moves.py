@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 from ...compiler.program import tree
 from ...compiler.program.declarations import Kind, Local, Program, Routine, Sort
 from ...compiler.program.effects import Effects
-from ...compiler.program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Words
+from ...compiler.program.types import TRUTH, WHOLE, ListOf, PieceOf, RecordOf, Type, Words
 from ...compiler.program.walking import walk
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ..commands.records import Nearby, choices_of, places_for
+from .bounds import whole_numbers
 from pennon.grammar.diagnostics import PennonError
 
 Arguments = tuple[Any, ...]
@@ -28,6 +29,13 @@ Lister = Callable[[Machine, Local, Arguments], Sequence[Any]]  # Given the earli
 class Move(NamedTuple):
     action: Routine
     arguments: Arguments
+
+
+class Unbounded(Exception):
+    """A move takes a whole number, and the rules put no end to what it may be."""
+
+    def __init__(self, parameter: Local) -> None:
+        self.parameter = parameter
 
 
 # The values of a parameter
@@ -153,9 +161,21 @@ def actions_of(machine: Machine, piece: Piece) -> Iterator[Routine]:
 
 
 def moves_of(machine: Machine, action: Routine, piece: Piece) -> Iterator[Move]:
-    """The piece's moves with one of its actions, allowed or not. An open parameter leaves none."""
+    """The piece's moves with one of its actions, allowed or not.
+
+    An open parameter leaves none, unless it is a whole number: that has the values that the rules
+    require of it, or else raises `Unbounded`.
+    """
+
+    def values(machine: Machine, parameter: Local, earlier: Arguments) -> Sequence[Any]:
+        if parameter.type != WHOLE or not is_open(machine, parameter):
+            return _values_to_play(machine, parameter, earlier)
+        if (numbers := whole_numbers(machine, action, earlier)) is None:
+            raise Unbounded(parameter)
+        return numbers
+
     firsts: Sequence[Any] = [piece]
     if begins_with_list(action):
         firsts = [it for it in _values_to_play(machine, action.parameters[0], ()) if piece in it]
     for first in firsts:
-        yield from (Move(action, it) for it in ways(machine, action, (first,), _values_to_play))
+        yield from (Move(action, it) for it in ways(machine, action, (first,), values))

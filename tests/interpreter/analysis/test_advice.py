@@ -152,6 +152,39 @@ def test_a_listed_number_is_tried_from_end_to_end(advised):
     assert ranking(few) == [("aim hero 2", 0.7), ("aim hero 1", 0.5)] and few["sampled"] == {}
 
 
+@pytest.mark.parametrize(
+    ("lines", "numbers"),
+    [
+        ("require n >= 1 and n < 4", [1, 2, 3]),
+        ("require 1500 < n\n    require n * 2 <= 3005", [1501, 1502]),
+        ("let cost = n * 12\n    require n > 0 and cost <= u.edge", [1, 2]),
+        ("require n in [-2, 5]", [-2, 5]),
+        ("require n >= 1 and n <= u.worth", []),
+        ("require u.worth > 0 and n >= 1", []),
+        ("require n >= 1", None),
+        ("let most = roll 1d6\n    require n >= 1 and n <= most", None),
+        ("u.edge += 9\n    require n >= 1 and n <= u.edge", None),
+    ],
+)
+def test_a_whole_number_is_tried_over_what_the_rules_require(game, lines, numbers):
+    aim = f"action aim(u: unit, n: whole number):\n    {lines}\n    u.edge += n\n"
+    machine = session_of(Battle.load(game(aim))).machine
+    found = choices_for(machine, machine.pieces[0], 20)
+    assert [it.command for it in found.tried] == [f"aim hero {n}" for n in numbers or ()]
+    assert ("aim" in found.unranked) == (numbers is None)
+
+
+def test_a_constraint_may_bound_it_by_an_earlier_argument(advised):
+    actions = """
+action loot(u: unit, foe: unit, n: whole number):
+    require n >= 1
+    u.edge += 20 * n
+constraint purse on loot:
+    require foe.side != u.side and 20 * n <= foe.worth
+"""
+    assert ranking(advised(actions)) == [("loot hero ogre 2", 0.7), ("loot hero ogre 1", 0.5)]
+
+
 def test_too_many_choices_are_spread_over_their_whole_range(game):
     aim = "action aim(u: unit, n: whole number in 1..901):\n    u.edge += n\n"
     machine = session_of(Battle.load(game(aim + CHARGE))).machine
