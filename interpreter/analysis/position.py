@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -19,7 +19,9 @@ from ..engine.backends.python import open_machine
 from ..engine.runtime.snapshot import PieceState, Ref, Snapshot
 from pennon.grammar import limits
 
-POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's take turns.
+POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's alternate.
+
+Place = tuple[Ref, str]  # A field of a piece, a side or the battle.
 
 
 class FirstAction(NamedTuple):
@@ -69,6 +71,22 @@ class Position:
         count = len(self.snapshot.pieces)
         pieces, sides = tuple(others[:count]), tuple(others[count:])
         return replace(self, snapshot=Snapshot(battle, sides, pieces, self.snapshot.opened))
+
+    def with_values(self, values: Mapping[Place, object]) -> Position:
+        def changed(owner: Ref, entry: PieceState) -> PieceState:
+            own = {name: value for (it, name), value in values.items() if it == owner}
+            return replace(entry, values=entry.values | own)
+
+        return self.with_each(changed)
+
+    def without(self, places: Collection[Place]) -> Position:
+        """With those fields left to their defaults."""
+
+        def changed(owner: Ref, entry: PieceState) -> PieceState:
+            kept = {it: value for it, value in entry.values.items() if (owner, it) not in places}
+            return replace(entry, values=kept)
+
+        return self.with_each(changed)
 
     @property
     def formula(self) -> Routine | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from fractions import Fraction
 
 from ...battle.session.dice import seeded
@@ -10,7 +9,7 @@ from ...compiler.program.declarations import Field
 from ...compiler.program.types import WHOLE, describe, is_number
 from ...engine.backends.python import open_machine
 from ...engine.runtime.machine import Machine
-from ...engine.runtime.snapshot import PieceState, Ref, ref_to
+from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.numbers import Ratio, exact
 from ..dependents import free_to_vary
 from ..position import Position
@@ -81,12 +80,7 @@ class VariedField:
 
     def set_to(self, value: Fraction) -> Position:
         """The battle has not opened, so every default that rests on the field will follow it."""
-
-        def changed(owner: Ref, entry: PieceState) -> PieceState:
-            own = {self._field.name: exact(value)} if owner == self._owner else {}
-            return replace(entry, values=entry.values | own)
-
-        return self.position.with_each(changed)
+        return self.position.with_values({(self._owner, self._field.name): exact(value)})
 
     def allows(self, value: Fraction) -> bool:
         """Whether the scenario would open. A kind's `require` lines may rule a value out."""

@@ -1,7 +1,6 @@
 """A study varies a field, and those whose defaults rest on it follow, or it is refused."""
 
 import json
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -13,6 +12,7 @@ from pennon.interpreter.analysis.questions.force import Force
 from pennon.interpreter.analysis.questions.varied_field import VariedField
 from pennon.interpreter.api.forms.study_choices import owners_in
 from pennon.interpreter.api.studies.study import load_situation
+from pennon.interpreter.compiler.lowering.layout import layout_of
 
 GAME = """
 kind unit:
@@ -22,6 +22,8 @@ kind unit:
     hp: number = worth
     most: number = hp + 1
     luck: number = 0
+    drill: number = count
+    nerve: number = drill
     chief: optional unit = none
     awe: number = 0 if chief == none else chief.most
 kind side:
@@ -29,6 +31,12 @@ kind side:
 condition swollen:
     count += 5
 action wait(): say "Nothing."
+action wear(u: unit):
+    u.hp -= 1
+    u.most -= 1
+    u.awe -= 1
+    u.nerve -= 1
+    u.side.pay -= 1
 outcome:
     draw
 tactic:
@@ -79,6 +87,31 @@ def test_one_with_a_value_of_its_own_is_refused(opening, red, culprit):
     assert values(VariedField(position, "A.luck").set_to(Fraction(2)), "luck")[0] == 2
 
 
+@pytest.mark.parametrize("drill", [3, 10])
+def test_a_given_field_that_play_never_changes_is_kept(opening, drill):
+    position = opening(f"A: {{drill: {drill}, nerve: 1}}, B: {{}}")
+    varied = VariedField(position, "A.count").set_to(Fraction(4))
+    assert [values(varied, it) for it in ("drill", "nerve", "hp")] == [
+        [drill, 10],
+        [1, 10],
+        [8, 20],
+    ]
+
+
+def test_a_field_of_the_same_name_in_another_piece_or_kind_is_no_reason_to_refuse(opening):
+    position = opening("A: {}, B: {}, C: {chief: B, awe: 2}")
+    assert values(VariedField(position, "A.count").set_to(Fraction(4)), "awe") == [0, 0, 2]
+    rules = GAME.replace("kind side:", "kind side:\n    drill: number = 0")
+    position = opening("A: {drill: 3}", rules.replace("u.side.pay", "u.side.drill"))
+    assert values(VariedField(position, "A.count").set_to(Fraction(4)), "drill") == [3, 0, 0]
+
+
+def test_the_pass_is_balanced_with_its_own_troop_skill():
+    position = load_situation("the-pass").position
+    varied = VariedField(position, "column.war").set_to(Fraction(5))
+    assert (values(varied, "war"), values(varied, "troop_skill")) == ([5, 4], [2, 4])
+
+
 def test_one_whose_default_is_rolled_is_refused(opening):
     position = opening("A: {hp: 10}", GAME.replace("= worth", "= roll (count)d1"))
     with pytest.raises(PennonError, match="A has its own `hp`"):
@@ -112,9 +145,11 @@ def exported(scenario, *commands):
 
 
 def spelt_out(position):
-    """As a scenario that gives every field."""
-    full = as_listed(position)
-    return position.with_each(lambda owner, entry: replace(entry, values=full[owner].values))
+    """As a scenario that gives every field that play changes."""
+    changed, full = layout_of(position.program).written, as_listed(position).items()
+    return position.with_values(
+        {(owner, it): entry.values[it] for owner, entry in full for it in changed & {*entry.values}}
+    )
 
 
 def opened(position):
