@@ -5,27 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from . import nodes
-from .build_statements import Description, Lines, described
-from .building import Builders, Quoted
+from .building import Builders, Description, Lines, Quoted, described
 from .diagnostics import Code, problem
-from .nodes import (
-    Block,
-    Declaration,
-    Expression,
-    Header,
-    Key,
-    KeyForm,
-    Moment,
-    Name,
-    Node,
-    Opener,
-    PartSort,
-    Role,
-    Rule,
-    TypeForm,
-    TypeName,
-    Verb,
-)
+from .nodes import Expression, Header, Key, KeyForm, Name, Node, PartSort, Rule, Verb
 from .source import Span
 
 builds = Builders()
@@ -34,10 +16,11 @@ LANGUAGE = 1
 
 Names = tuple[Name, ...]
 Parameters = tuple[nodes.Parameter, ...]
+_Member = nodes.Member | Description
 
 
-def _formula(value: Expression) -> Block:
-    return (nodes.Simple(value.span, Opener.RETURN, value),)
+def _formula(value: Expression) -> nodes.Block:
+    return (nodes.Simple(value.span, nodes.Opener.RETURN, value),)
 
 
 def _as_name(item: Name | Quoted) -> Name:
@@ -85,7 +68,7 @@ def _language(span: Span, version: str) -> Node:
 
 
 @builds("replacement")
-def _replacement(span: Span, declaration: Declaration) -> Node:
+def _replacement(span: Span, declaration: nodes.Declaration) -> Node:
     return replace(declaration, span=span, verb=Verb.REPLACE)
 
 
@@ -105,7 +88,7 @@ def _constraint_extension(span: Span, name: Name, on: Names) -> Node:
 
 
 @builds("extension")
-def _extension(span: Span, declaration: Declaration) -> Node:
+def _extension(span: Span, declaration: nodes.Declaration) -> Node:
     return replace(declaration, span=span, verb=Verb.EXTEND)
 
 
@@ -113,36 +96,24 @@ def _extension(span: Span, declaration: Declaration) -> Node:
 def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
     if (name is None) != (sort in ("outcome", "tactic", "headline")):
         raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
-    return Declaration(span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE)
+    return nodes.Declaration(
+        span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE
+    )
 
 
 # Kinds, records and words
 
 
 @builds("kind")
-def _kind(
-    span: Span,
-    role: str | None,
-    name: Name,
-    parent: Name | None,
-    *items: nodes.Member | Description,
-) -> Node:
+def _kind(span: Span, role: str | None, name: Name, parent: Name | None, *items: _Member) -> Node:
     members: tuple[nodes.Member, ...]
     description, members = described(items)
-    return nodes.Kind(
-        span,
-        PartSort.KIND,
-        name,
-        description,
-        Verb.NONE,
-        Role(role) if role else None,
-        parent,
-        members,
-    )
+    kind = nodes.Kind(span, PartSort.KIND, name, description, parent=parent, members=members)
+    return replace(kind, role=nodes.Role(role)) if role else kind
 
 
 @builds("record")
-def _record(span: Span, name: Name, *items: nodes.Member | Description) -> Node:
+def _record(span: Span, name: Name, *items: _Member) -> Node:
     members: tuple[nodes.Member, ...]
     description, members = described(items)
     return nodes.Record(span, PartSort.RECORD, name, description, members=members)
@@ -153,7 +124,7 @@ def _field(
     span: Span,
     verb: str | None,
     name: Name,
-    type_: TypeName,
+    type_: nodes.TypeName,
     default: Expression | None,
     text: Quoted | None,
 ) -> Node:
@@ -179,11 +150,6 @@ def _show(span: Span, verb: str | None, names: Names) -> Node:
     return nodes.Show(span, Verb(verb or ""), names)
 
 
-@builds("warn")
-def _warn(span: Span, condition: Expression, message: Quoted) -> Node:
-    return nodes.Warn(span, condition, message.as_text())
-
-
 @builds("more_words")
 def _more_words(span: Span, name: Name, *lines: Node) -> Node:
     return nodes.MoreWords(span, name, tuple(i for i in lines if isinstance(i, nodes.WordLine)))
@@ -206,34 +172,12 @@ def _word_line(span: Span, verb: str | None, words: Names) -> Node:
     return nodes.WordLine(span, Verb(verb or ""), words)
 
 
-@builds("named_type")
-def _named_type(span: Span, name: Name) -> Node:
-    return TypeName(span, TypeForm.NAMED, (name,))
-
-
-@builds("whole_type")
-def _whole_type(span: Span) -> Node:
-    return TypeName(span, TypeForm.WHOLE)
-
-
-@builds("yes_no_type")
-def _yes_no_type(span: Span) -> Node:
-    return TypeName(span, TypeForm.YES_OR_NO)
-
-
-@builds("one_of_type")
-def _one_of_type(span: Span, words: Names) -> Node:
-    return TypeName(span, TypeForm.ONE_OF, words)
-
-
-@builds("list_type")
-def _list_type(span: Span, item: TypeName) -> Node:
-    return TypeName(span, TypeForm.LIST, item=item)
-
-
-@builds("optional_type")
-def _optional_type(span: Span, name: Name) -> Node:
-    return TypeName(span, TypeForm.OPTIONAL, (name,))
+@builds(*(f"{form.name.lower()}_type" for form in nodes.TypeForm), given_the_rule=True)
+def _type(rule: str, span: Span, part: nodes.TypeName | Name | Names = ()) -> Node:
+    form = nodes.TypeForm[rule.removesuffix("_type").upper()]
+    if isinstance(part, nodes.TypeName):
+        return nodes.TypeName(span, form, item=part)
+    return nodes.TypeName(span, form, (part,) if isinstance(part, Name) else part)
 
 
 # Clocks and conditions
@@ -299,19 +243,15 @@ def _exact_key(span: Span, value: Fraction) -> Node:
 @builds("range_key")
 def _range_key(span: Span, low: Fraction, high: Fraction) -> Node:
     if low > high:
-        raise problem(
-            Code.SYNTAX, "this range runs backwards", span, "put the smaller number first"
-        )
+        hint = "put the smaller number first"
+        raise problem(Code.SYNTAX, "this range runs backwards", span, hint)
     return Key(span, KeyForm.RANGE, low, high)
 
 
 @builds("open_key")
 def _open_key(span: Span, value: Fraction, beyond: str = "more") -> Node:
-    return (
-        Key(span, KeyForm.RANGE, value, None)
-        if beyond == "more"
-        else Key(span, KeyForm.RANGE, None, value)
-    )
+    low, high = (value, None) if beyond == "more" else (None, value)
+    return Key(span, KeyForm.RANGE, low, high)
 
 
 @builds("over_key")
@@ -345,11 +285,8 @@ def _either_key(span: Span, *options: Key) -> Node:
 def _word_key(span: Span, word: Name | Quoted | nodes.Literal) -> Node:
     if isinstance(word, nodes.Literal):
         return Key(span, KeyForm.YES_OR_NO, word="yes" if word.value else "no")
-    return Key(
-        span,
-        KeyForm.WORD if isinstance(word, Name) else KeyForm.TEXT,
-        word=_as_name(word).text,
-    )
+    form = KeyForm.WORD if isinstance(word, Name) else KeyForm.TEXT
+    return Key(span, form, word=_as_name(word).text)
 
 
 @builds("otherwise_key")
@@ -366,7 +303,7 @@ def _each_key(span: Span, stride: Fraction | None = None) -> Node:
 
 
 class _Timing(NamedTuple):
-    moment: Moment
+    moment: nodes.Moment
     on: Names = ()
     condition: Expression | None = None
 
@@ -374,7 +311,7 @@ class _Timing(NamedTuple):
 def _rule(
     span: Span, sort: PartSort, name: Name, block: Lines, given: Parameters | None = None
 ) -> Rule:
-    body: Block
+    body: nodes.Block
     description, body = described(block)
     return Rule(span, sort, name, description, body=body, parameters=given or ())
 
@@ -430,17 +367,17 @@ def _trigger(
 
 @builds("when")
 def _when(span: Span, condition: Expression) -> _Timing:
-    return _Timing(Moment.WHEN, condition=condition)
+    return _Timing(nodes.Moment.WHEN, condition=condition)
 
 
 @builds("hook")
 def _hook(span: Span, moment: str, on: Names, condition: Expression | None) -> _Timing:
-    return _Timing(Moment(moment), on, condition)
+    return _Timing(nodes.Moment(moment), on, condition)
 
 
 @builds("at")
 def _at(span: Span, occasion: str) -> _Timing:
-    return _Timing(Moment(occasion))
+    return _Timing(nodes.Moment(occasion))
 
 
 @builds("whole_game")
@@ -457,10 +394,3 @@ def _headline(span: Span, body: Expression | Lines, text: Quoted | None = None) 
 @builds("example")
 def _example(span: Span, title: Quoted, body: Lines) -> Node:
     return _rule(span, PartSort.EXAMPLE, title.as_name(), body)
-
-
-@builds("parameter")
-def _parameter(
-    span: Span, name: Name, type_: TypeName, choices: Expression | None, default: Expression | None
-) -> Node:
-    return nodes.Parameter(span, name, type_, default, choices)

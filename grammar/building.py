@@ -1,47 +1,92 @@
-"""Turns lark's trees into syntax nodes, from the leaves up.
+"""Turns lark's trees into syntax nodes that know their places, from the leaves up.
 
-A function marked `@builds("RULE")` is given that rule's span and its finished children.
+A rule's builder is given its span and its finished children. It is the function that is marked
+`@builds("RULE")`; or else the class of that name in `nodes.py`, as `AskWhich` is for `ask_which`. A
+rule with neither is one that keeps its tokens, as `!sign` does, and it gives them as text.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from functools import partial
+from itertools import takewhile
+from typing import Any, NamedTuple, TypeVar
 
-from lark import Token, Tree
+from lark import Lark, Token, Tree
 
 from . import limits, nodes
 from .diagnostics import Code, problem
-from .positions import PlacedTree
 from .source import Source, Span
 
 ParseInner = Callable[[Span], nodes.Expression]
 Builder = TypeVar("Builder", bound=Callable[..., object])
+Line = TypeVar("Line", bound=nodes.Node)
 
+_NODES = {it.__name__.lower(): it for it in nodes.Node.__subclasses__()}
 _TEXT_PIECE = re.compile(r"\\.|\{\{|\}\}|\{[^{}]*\}|[{}]|[^\\{}]+")
+
+
+class PlacedTree(Tree[Token]):
+    """`extent` is the tree's own text; `start_pos` and `end_pos` take in brackets around it."""
+
+    extent: tuple[int, int] = (0, 0)
+    start_pos = end_pos = -1
+
+
+def _placing(build: Callable[[list[Any]], Any]) -> Callable[[list[Any]], Any]:
+    def build_and_place(children: list[Any]) -> Any:
+        extent = children[0].start_pos, children[-1].end_pos
+        tree = build(children)
+        if isinstance(tree, PlacedTree):
+            if tree.end_pos < 0:
+                tree.extent = extent
+            tree.start_pos, tree.end_pos = extent
+        return tree
+
+    return build_and_place
+
+
+def track_positions(parser: Lark) -> None:
+    """The parser must have been made with `tree_class=PlacedTree`, and have no empty rule.
+
+    Lark's own `propagate_positions` does this too, but takes as long as all the rest of parsing.
+    Lark has no public way to wrap its callbacks, so `pyproject.toml` pins its version.
+    """
+    state = parser.parse_interactive("", start="part").parser_state
+    callbacks: dict[Any, Any] = state.parse_conf.callbacks  # Keyed by rule, whatever lark declares.
+    for rule in parser.rules:
+        passes_through = rule.options.expand1 and not rule.alias and len(rule.expansion) == 1
+        if not passes_through or rule.expansion[0].is_term:
+            callbacks[rule] = _placing(callbacks[rule])
 
 
 class Builders:
     """The function for each grammar rule, gathered by using this as a decorator."""
 
     def __init__(self, *others: "Builders") -> None:
-        self.by_rule: dict[str, Callable[..., object]] = {}
+        self._by_rule: dict[str, Callable[..., object]] = {}
         for other in others:
-            self.by_rule.update(other.by_rule)
+            self._by_rule.update(other._by_rule)
 
-    def __call__(self, *rules: str) -> Callable[[Builder], Builder]:
+    def __call__(self, *rules: str, given_the_rule: bool = False) -> Callable[[Builder], Builder]:
+        """One that builds several rules may be `given_the_rule`, as its first argument."""
+
         def register(builder: Builder) -> Builder:
-            self.by_rule.update(dict.fromkeys(rules, builder))
+            for rule in rules:
+                self._by_rule[rule] = partial(builder, rule) if given_the_rule else builder
             return builder
 
         return register
+
+    def builder(self, rule: str) -> Callable[..., object] | None:
+        return self._by_rule.get(rule) or _NODES.get(rule.replace("_", ""))
 
     def build(
         self, item: Tree[Token] | Token | None, source: Source, parse_inner: ParseInner
     ) -> object:
         if isinstance(item, PlacedTree):
             children = [self.build(child, source, parse_inner) for child in item.children]
-            return self.by_rule[item.data](Span(source, *item.extent), *children)
+            return (self.builder(item.data) or _words)(Span(source, *item.extent), *children)
         if not isinstance(item, Token):
             return None
         span = Span(source, item.start_pos or 0, item.end_pos or 0)
@@ -50,21 +95,8 @@ class Builders:
         return Quoted(span, parse_inner) if item.type == "STRING" else str(item)
 
 
-builds = Builders()
-
-
-@builds(
-    "sort", "role", "replacing", "extending", "removing", "sign", "beyond", "procedure_sort",
-    "once", "around", "occasion", "whole_game_sort", "assigner", "comparer", "negated",
-    "through_to", "multiplier", "thrower", "end", "keeper",
-)  # fmt: skip
-def _keywords(span: Span, *words: str) -> str:
+def _words(span: Span, *words: Any) -> str:
     return " ".join(words).lower()
-
-
-@builds("order", "names", "keys", "parameters", "block")
-def _sequence(span: Span, *items: nodes.Node) -> tuple[nodes.Node, ...]:
-    return items
 
 
 def number(digits: str, span: Span) -> Fraction:
@@ -105,3 +137,28 @@ class Quoted(NamedTuple):
         if piece[0] == "{":
             return self.parse_inner(Span(span.source, span.start + 1, span.end - 1))
         return _unescaped(piece)
+
+
+class Description(nodes.Node):
+    text: str
+
+
+Lines = tuple[nodes.Statement | Description, ...]
+
+
+def without_text(lines: Sequence[Line | Description]) -> tuple[Line, ...]:
+    """Refuse text that stands alone where no description belongs."""
+    kept = []
+    for line in lines:
+        if isinstance(line, Description):
+            hint = "put `say` before it to show it in play, or `#` to make it a comment"
+            raise problem(Code.SYNTAX, "this text does nothing", line.span, hint)
+        kept.append(line)
+    return tuple(kept)
+
+
+def described(lines: Sequence[Line | Description]) -> tuple[str, tuple[Line, ...]]:
+    """The strings that open a block, and the rest of it."""
+    opening = takewhile(lambda line: isinstance(line, Description), lines)
+    texts = [line.text for line in opening if isinstance(line, Description)]
+    return " ".join(texts), without_text(lines[len(texts) :])

@@ -2,7 +2,7 @@
 
 Where the grammar allows both, the two readings are followed side by side through lark's parse
 table until one fails. If both reach the end of the line, the keyword wins; but a reading that needs
-one of the `LATER` keywords loses to any that does not, so that a new keyword changes no old file.
+a later release's keyword loses to any that does not, so that a new keyword changes no old file.
 
 The table is not part of lark's public interface, so `pyproject.toml` pins its version. The public
 way, copying an interactive parser for each reading, would build trees for readings that fail.
@@ -17,10 +17,17 @@ from lark.parsers.lalr_analysis import Shift
 from .lexer import Lexeme
 
 RESERVED = frozenset({"and", "or", "not", "if", "else", "in", "is", "for", "yes", "no", "return"})
-LATER = frozenset({
-    "record", "clock", "condition", "give", "take", "has", "ask", "default", "answered",
-    "reroll", "drop", "scoring", "over", "under", "warn", "ahead", "headline", "referee",
-})  # fmt: skip
+# The keywords that each release brought. Any other in the grammar is newer than them all.
+RELEASED = (
+    """abstract action add after all and as at before by can constraint copy counting create define
+    derived discard doubling draw each else example expect exploding export extend extends faces for
+    from given highest if in is keep kind language less let list lowest main more no none not number
+    of on once one optional or original otherwise outcome refused remove replace require return roll
+    rolled ruleset say show start step stop table tactic the through to trigger victory when where
+    whole words yes""",
+    """ahead answered ask clock condition default drop give has headline over record referee reroll
+    scoring take under warn""",
+)
 _MOST_READINGS = 16
 _MOST_LOOKAHEAD = 200
 
@@ -28,18 +35,28 @@ Stack = tuple[int, ...]
 
 
 class _Reading(NamedTuple):
-    """One way to read a line. `first` is what it makes of the word in question."""
+    """One way to read a line. `first` is what it makes of the word in question.
+
+    `releases` has a bit for each release whose keywords it needs, and the lowest number wins.
+    """
 
     stack: Stack
     first: str = ""
-    is_later: bool = False
+    releases: int = 0
 
 
 class Readings:
     def __init__(self, parser: Lark) -> None:
         self.terminals = {terminal.pattern.value: terminal.name for terminal in parser.terminals}
-        self._later = {self.terminals[word] for word in LATER} | {"_REROLL_BEYOND"}
+        releases = {word: at for at, words in enumerate(RELEASED) for word in words.split()}
+        self._release_bits = {
+            name: 1 << release
+            for word, name in [*self.terminals.items(), ("reroll", "_REROLL_BEYOND")]
+            if word.isalpha() and (release := releases.get(word, len(RELEASED)))
+        }
+        self._spelling = {name: text for text, name in self.terminals.items()}
         state = parser.parse_interactive("", start="part").parser_state
+        self.start: Stack = tuple(state.state_stack)
         self._table: Any = state.parse_conf.states
 
     def candidates(self, lexemes: Sequence[Lexeme], at: int) -> tuple[str, ...]:
@@ -80,15 +97,15 @@ class Readings:
     def _further(self, readings: list[_Reading], candidates: tuple[str, ...]) -> list[_Reading]:
         """Those that can take one more token, the preferred one first."""
         found = [
-            _Reading(stack, first or terminal, is_later or terminal in self._later)
-            for before, first, is_later in readings
+            _Reading(stack, first or terminal, releases | self._release_bits.get(terminal, 0))
+            for before, first, releases in readings
             for terminal in candidates
             if (stack := self.advance(before, terminal))
         ]
         if len(found) < 2:
             return found
         distinct: dict[Stack, _Reading] = {}
-        for reading in sorted(found, key=lambda it: it.is_later):
+        for reading in sorted(found, key=lambda it: it.releases):
             distinct.setdefault(reading.stack, reading)
         return list(distinct.values())[:_MOST_READINGS]
 
@@ -104,9 +121,14 @@ class Readings:
 
     def expected(self, states: Sequence[int]) -> set[str]:
         """What could come next: keywords and signs as written, other terminals by name."""
-        spelling = {name: text for text, name in self.terminals.items()}
         return {
-            spelling.get(terminal, terminal)
+            self._spelling.get(terminal, terminal)
             for terminal in self._table[states[-1]]
             if terminal.isupper() and terminal != "$END" and self.advance(tuple(states), terminal)
         }
+
+    def line_openers(self) -> set[str]:
+        """The keywords that can begin the first line of any sort of block."""
+        moves = (row["_INDENT"] for row in self._table.values() if "_INDENT" in row)
+        names = {it for action, target in moves if action is Shift for it in self._table[target]}
+        return {word for word, name in self.terminals.items() if name in names and word.isalpha()}

@@ -22,6 +22,9 @@ class Lexeme(NamedTuple):
     start: int
     end: int
 
+    def within(self, source: Source) -> Span:
+        return Span(source, self.start, self.end)
+
 
 OPENING_QUOTES = '"\u201c\u201d\u201e'
 _WIDE_SIGNS = {"\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2192": "->", "\u2026": ".."}
@@ -104,9 +107,8 @@ def _string_end(line: str, start: int, mind_braces: bool) -> int | None:
 def line_lexemes(line: Span) -> list[Lexeme]:
     source, offset, text = line.source, line.start, line.text
     if len(text) > limits.COMMAND_LENGTH:
-        raise problem(
-            Code.LIMIT, f"this line is past the limit of {limits.COMMAND_LENGTH:,} characters", line
-        )
+        title = f"this line is past the limit of {limits.COMMAND_LENGTH:,} characters"
+        raise problem(Code.LIMIT, title, line)
     plain = text if text.isascii() else plain_signs(text)
     lexemes: list[Lexeme] = []
     at, braces_pair = 0, True
@@ -117,10 +119,8 @@ def line_lexemes(line: Span) -> list[Lexeme]:
             if end is None:  # A lone brace is harmless in a description.
                 end, braces_pair = _string_end(text, start, False), False
             if end is None:
-                span = Span(source, offset + start, line.end)
-                raise problem(
-                    Code.SYNTAX, "this text is never closed", span, 'end it with " on the same line'
-                )
+                span, hint = line._replace(start=offset + start), 'end it with " on the same line'
+                raise problem(Code.SYNTAX, "this text is never closed", span, hint)
             word, at = text[start:end], end
         elif sort == "STRAY" or (sort == "WORD" and not word.isidentifier()):
             raise _stray(Span(source, offset + start, offset + at), sort)
@@ -171,23 +171,16 @@ def _match_brackets(lexemes: list[Lexeme], opened: list[Lexeme], source: Source)
             opened.append(lexeme)
         elif lexeme.text in (")", "]"):
             if not opened:
-                span = Span(source, lexeme.start, lexeme.end)
-                raise problem(
-                    Code.SYNTAX, f"this `{lexeme.text}` closes nothing", span, "delete it"
-                )
+                title = f"this `{lexeme.text}` closes nothing"
+                raise problem(Code.SYNTAX, title, lexeme.within(source), "delete it")
             if _CLOSERS[opened[-1].text] != lexeme.text:
                 raise _unclosed(opened[-1], source)
             opened.pop()
 
 
 def _unclosed(bracket: Lexeme, source: Source) -> PennonError:
-    span = Span(source, bracket.start, bracket.end)
-    return problem(
-        Code.SYNTAX,
-        f"this `{bracket.text}` is never closed",
-        span,
-        f"add `{_CLOSERS[bracket.text]}`",
-    )
+    title, hint = f"this `{bracket.text}` is never closed", f"add `{_CLOSERS[bracket.text]}`"
+    return problem(Code.SYNTAX, title, bracket.within(source), hint)
 
 
 def _continues(above: list[Lexeme], line: list[Lexeme]) -> bool:
@@ -240,14 +233,10 @@ def lexemes_of(part: Span) -> list[Lexeme]:
     indents = [""]
     end = part.start
     for indent, lexemes in _logical_lines(part):
-        first = Span(part.source, lexemes[0].start, lexemes[0].end)
+        first = lexemes[0].within(part.source)
         if len(set(indent + indents[-1])) > 1:
-            raise problem(
-                Code.SYNTAX,
-                "the indentation here mixes tabs and spaces",
-                first,
-                "use one or the other",
-            )
+            title = "the indentation here mixes tabs and spaces"
+            raise problem(Code.SYNTAX, title, first, "use one or the other")
         if len(indent) > len(indents[-1]):
             indents.append(indent)
             result.append(Lexeme("_INDENT", "", first.start, first.end))
@@ -255,10 +244,9 @@ def lexemes_of(part: Span) -> list[Lexeme]:
             indents.pop()
             result.append(Lexeme("_DEDENT", "", end, end))
         if indent != indents[-1]:
+            title = "this line's indentation matches nothing above it"
             hint = "start it in the same column as the lines it belongs with"
-            raise problem(
-                Code.SYNTAX, "this line's indentation matches nothing above it", first, hint
-            )
+            raise problem(Code.SYNTAX, title, first, hint)
         end = lexemes[-1].end
         result += [*lexemes, Lexeme("_NL", "", end, end)]
     return result + [Lexeme("_DEDENT", "", end, end)] * (len(indents) - 1)

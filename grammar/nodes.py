@@ -1,4 +1,7 @@
-"""Syntax nodes: what a rule file says, before anything is known about its names."""
+"""Syntax nodes: what a rule file says, before anything is known about its names.
+
+A node with no builder is given the children of the grammar's rule of its name, as its fields.
+"""
 
 from __future__ import annotations
 
@@ -102,7 +105,7 @@ class Selection(Node):
     variable: Name
     source: Expression
     condition: Expression | None
-    order: tuple[Expression, ...]
+    order: tuple[Expression, ...] = ()
 
 
 class Each(Node):
@@ -269,11 +272,11 @@ class Given(Node):
 
 class ExpectRefusal(Node):
     call: Call
-    by: tuple[Name, ...]
+    by: tuple[Name, ...] = ()
 
 
 class ExpectOutcome(Node):
-    verdict: Simple | None
+    verdict: Simple | None = None
 
 
 class Scripted(Node):
@@ -380,8 +383,8 @@ class Row(Node):
 class Parameter(Node):
     name: Name
     type: TypeName
+    choices: Expression | None
     default: Expression | None
-    choices: Expression | None = None
 
 
 # Top-level parts

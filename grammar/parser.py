@@ -9,19 +9,17 @@ from pathlib import Path
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
-from . import build_expressions, build_parts, build_statements, building, limits, nodes
+from . import build_bodies, build_parts, limits, nodes
+from .building import Builders, PlacedTree, track_positions
 from .caches import kept_tree, private_folder
 from .diagnostics import Code, Diagnostic, PennonError, problem
 from .keywords import Readings
 from .lexer import Lexeme, lexemes_of, line_lexemes, parts
-from .positions import PlacedTree, track_positions
 from .source import Source, Span
 from .syntax_errors import explain
 
 GRAMMAR = Path(__file__).with_name("rules.lark")
-_BUILDERS = building.Builders(
-    building.builds, build_expressions.builds, build_statements.builds, build_parts.builds
-)
+BUILDERS = Builders(build_bodies.builds, build_parts.builds)
 _MOST_ERRORS = 200
 _EXAMPLE = re.compile(r'example ("[^"\\]+"):')
 _NESTS = {"binary", "not", "signed", "choice", "block", "call", "list", "each", "index", "roll"}
@@ -83,7 +81,7 @@ def _tree(source: Source, lexemes: list[Lexeme], start: str) -> PlacedTree:
             terminal = readings.choose(before, lexemes, at)
             state.feed_token(Token(terminal, text, begin, 0, 0, 0, 0, end))
         except UnexpectedToken:
-            raise PennonError(explain(source, lexemes, at, readings.expected(before))) from None
+            raise PennonError(explain(source, lexemes, at, readings, before)) from None
         if len(before) > 8 * limits.NESTING:
             raise _too_deep(Span(source, begin, end))
     _limit_depth(tree, source)
@@ -114,7 +112,7 @@ def parse_expression(span: Span, depth: int = 0) -> nodes.Expression:
         raise problem(Code.SYNTAX, "a value is missing here", span)
     lexemes.append(Lexeme("_NL", "", lexemes[-1].end, lexemes[-1].end))
     tree = _tree(span.source, lexemes, "lone_expression").children[0]
-    node = _BUILDERS.build(tree, span.source, lambda inner: parse_expression(inner, depth + 1))
+    node = BUILDERS.build(tree, span.source, lambda inner: parse_expression(inner, depth + 1))
     assert isinstance(node, nodes.Expression)
     return node
 
@@ -125,7 +123,7 @@ def part_tree(source: Source, lexemes: list[Lexeme]) -> PlacedTree:
 
 
 def _parse_part(source: Source, lexemes: list[Lexeme]) -> nodes.Header | nodes.Declaration:
-    node = _BUILDERS.build(part_tree(source, lexemes), source, parse_expression)
+    node = BUILDERS.build(part_tree(source, lexemes), source, parse_expression)
     assert isinstance(node, nodes.Header | nodes.Declaration)
     return node
 
@@ -190,9 +188,6 @@ def _parse(source: Source, sound: bool) -> RuleFile:
 def _merged(header: nodes.Header, more: nodes.Header) -> nodes.Header:
     if header.title and more.title:
         title = "a file has only one `ruleset` heading"
-        raise PennonError(
-            Diagnostic(
-                Code.DUPLICATE, title, more.span, "delete this one", header.span, "the first"
-            )
-        )
+        clash = more.span, "delete this one", header.span, "the first"
+        raise PennonError(Diagnostic(Code.DUPLICATE, title, *clash))
     return replace(more if more.title else header, extends=header.extends + more.extends)

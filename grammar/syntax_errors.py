@@ -5,20 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .diagnostics import Code, Diagnostic, closest, listing
-from .keywords import RESERVED
+from .keywords import RESERVED, Readings, Stack
 from .lexer import NO_POWERS, ROLL_OPTIONS, Lexeme
 from .source import Source, Span
 
-_PARTS = (
-    "ruleset", "kind", "words", "table", "define", "action", "step", "constraint", "trigger",
-    "outcome", "tactic", "example", "replace", "extend", "remove", "extends", "main", "abstract",
-    "record", "clock", "condition", "headline", "referee",
-)  # fmt: skip
-_OPENERS = (
-    "let", "if", "else", "for", "add", "remove", "say", "discard", "return", "stop", "victory",
-    "require", "given", "expect", "derived", "show", "replace", "extend", "extends", "language",
-    "otherwise", "each", "give", "take",
-)  # fmt: skip
+# These can begin a line, but a word like one of them is seldom a slip for it.
+_NEVER_MEANT = {"copy", "create", "draw", "warn", "from", "over", "under", "yes", "no"}
 _FOREIGN = {
     "elif": "write `else if`",
     "while": "there are no open loops; write `for n in 1..10:`",
@@ -64,67 +56,54 @@ _OPENS_A_MODIFIER = {"NAME", "STRING", "replace", "remove"}
 _CLASSES = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in double quotes"}
 
 
-def explain(source: Source, lexemes: Sequence[Lexeme], at: int, expected: set[str]) -> Diagnostic:
+def explain(
+    source: Source, lexemes: Sequence[Lexeme], at: int, readings: Readings, states: Stack
+) -> Diagnostic:
+    """`states` are the parser's, when it could not take the token `at`."""
+    expected = readings.expected(states)
     found = lexemes[min(at, len(lexemes) - 1)]
-    span = Span(source, found.start, found.end)
+    span = found.within(source)
     if found.sort == "_INDENT":
         hint = "only the lines under one that ends in `:` are indented further"
         return Diagnostic(Code.SYNTAX, "this line is indented too far", span, hint)
     if "_INDENT" in expected:
-        colon = lexemes[at - 2]
-        hint = "indent the lines that belong to it"
-        return Diagnostic(
-            Code.SYNTAX,
-            "nothing is indented under this",
-            Span(source, colon.start, colon.end),
-            hint,
-        )
+        colon, hint = lexemes[at - 2].within(source), "indent the lines that belong to it"
+        return Diagnostic(Code.SYNTAX, "nothing is indented under this", colon, hint)
     if at == 0 and "NUMBER" not in expected:
-        near = closest(found.text, _PARTS)
+        near = closest(found.text, expected)
         hint = f"did you mean `{near}`?" if near else "indent it if it belongs to the part above"
-        return Diagnostic(
-            Code.SYNTAX,
-            f"a part of the rules cannot start with `{found.text}`",
-            span,
-            hint,
-            suggestion=near or "",
-        )
+        title = f"a part of the rules cannot start with `{found.text}`"
+        return Diagnostic(Code.SYNTAX, title, span, hint, suggestion=near or "")
     first = at
     while first and lexemes[first - 1].sort not in ("_NL", "_INDENT", "_DEDENT"):
         first -= 1
     line = lexemes[first:at]
     lacks_an_equals = "+=" in expected and found.text in ("+", "-", "*", "/")
     if len(line) == 1 and line[0].sort == "WORD" and not lacks_an_equals:
-        if opener := _misspelt_opener(line[0], source):
+        if opener := _misspelt_opener(line[0].within(source), readings):
             return opener
     if found.sort in ("_NL", "_DEDENT"):
         title = "this line stops too soon"
     else:
         title = f"`{found.text[:40]}` does not fit here"
     following = lexemes[at + 1] if at + 1 < len(lexemes) else None
-    return Diagnostic(
-        Code.SYNTAX, title, span, _advice(_SyntaxErrorContext(line, found, following, expected))
-    )
+    context = _Context(line, found, following, expected)
+    return Diagnostic(Code.SYNTAX, title, span, _advice(context))
 
 
-def _misspelt_opener(word: Lexeme, source: Source) -> Diagnostic | None:
-    span = Span(source, word.start, word.end)
+def _misspelt_opener(word: Span, readings: Readings) -> Diagnostic | None:
     if word.text in _FOREIGN and len(word.text) > 1:
-        return Diagnostic(
-            Code.UNKNOWN_NAME, f"the language has no `{word.text}`", span, _FOREIGN[word.text]
-        )
-    if word.text.lower() not in _OPENERS + _PARTS and (near := closest(word.text, _OPENERS)):
-        return Diagnostic(
-            Code.SYNTAX,
-            f"a line cannot start with `{word.text}`",
-            span,
-            f"did you mean `{near}`?",
-            suggestion=near,
-        )
+        title = f"the language has no `{word.text}`"
+        return Diagnostic(Code.UNKNOWN_NAME, title, word, _FOREIGN[word.text])
+    openers = {"else", *readings.line_openers()} - _NEVER_MEANT
+    is_spelt_right = word.text.lower() in openers | readings.expected(readings.start)
+    if not is_spelt_right and (near := closest(word.text, openers)):
+        title, hint = f"a line cannot start with `{word.text}`", f"did you mean `{near}`?"
+        return Diagnostic(Code.SYNTAX, title, word, hint, suggestion=near)
     return None
 
 
-class _SyntaxErrorContext(NamedTuple):
+class _Context(NamedTuple):
     """Where the parser stopped: the line so far, what it found, and what it could have taken."""
 
     line: Sequence[Lexeme]
@@ -141,45 +120,42 @@ class _SyntaxErrorContext(NamedTuple):
         return bool(self.line) and self.line[-1].sort == "NUMBER"
 
 
-def _advice(stumble: _SyntaxErrorContext) -> str:
+def _advice(context: _Context) -> str:
     """For the slips that people are known to make; failing those, what was expected."""
     return (
-        _about_other_languages(stumble)
-        or _about_rolls(stumble)
-        or _about_questions(stumble)
-        or _about_conditions(stumble)
-        or _about_signs(stumble)
-        or _about_commas(stumble)
-        or _about_lists(stumble)
-        or _about_openers(stumble)
-        or _about_names(stumble)
-        or _wanted(stumble.expected)
+        _about_other_languages(context)
+        or _about_rolls(context)
+        or _about_questions(context)
+        or _about_conditions(context)
+        or _about_signs(context)
+        or _about_commas(context)
+        or _about_lists(context)
+        or _about_openers(context)
+        or _about_names(context)
+        or _wanted(context.expected)
     )
 
 
-def _about_other_languages(stumble: _SyntaxErrorContext) -> str:
+def _about_other_languages(context: _Context) -> str:
     """Their signs are two of ours run together, and the parser may stop at either or just after."""
-    near = [it for it in (*stumble.line[-2:], stumble.found, stumble.following) if it]
+    near = [it for it in (*context.line[-2:], context.found, context.following) if it]
     for left, right in pairwise(near):
         if left.end == right.start and (hint := _FOREIGN_SIGNS.get(left.text + right.text)):
             return hint
-    words, found = stumble.words, stumble.found
+    words, found = context.words, context.found
     if words[-1:] == ["%"]:
         return "`%` gives a remainder; for 50 per cent, write `0.5` or `50 / 100`"
     if found.text == "(" and words[-2:-1] == ["."]:
         return f"nothing is called after a dot: write `{words[-1]}(...)`"
-    if (
-        found.text == "("
-        and "*" in stumble.expected
-        and (stumble.after_a_number or ")" in words[-1:])
-    ):
+    after_a_factor = context.after_a_number or ")" in words[-1:]
+    if found.text == "(" and "*" in context.expected and after_a_factor:
         return "write `*` to multiply, as in `2 * (a + b)`"
-    wants_a_value = {"NUMBER", "NAME", "("} <= stumble.expected
+    wants_a_value = {"NUMBER", "NAME", "("} <= context.expected
     return _FOREIGN_VALUES.get(found.text.lower(), "") if wants_a_value else ""
 
 
-def _about_rolls(stumble: _SyntaxErrorContext) -> str:
-    words, found, expected = stumble.words, stumble.found, stumble.expected
+def _about_rolls(context: _Context) -> str:
+    words, found, expected = context.words, context.found, context.expected
     if "counting" in words[-5:] and "more" not in words and "less" not in words:
         return "say which faces count, as in `counting 5 or more`"
     after_a_value = "+" in expected and "NUMBER" not in expected
@@ -194,34 +170,34 @@ def _about_rolls(stumble: _SyntaxErrorContext) -> str:
     return ""
 
 
-def _about_questions(stumble: _SyntaxErrorContext) -> str:
-    if "default" in stumble.expected:
+def _about_questions(context: _Context) -> str:
+    if "default" in context.expected:
         return "end it with `default yes`, `default no` or a test; or, to pick an item, `from LIST`"
-    if "ask" in stumble.words[-2:]:
+    if "ask" in context.words[-2:]:
         return 'say who is asked, and then what: `ask target "Spend luck?" default no`'
     return ""
 
 
-def _about_conditions(stumble: _SyntaxErrorContext) -> str:
-    words, expected = stumble.words, stumble.expected
+def _about_conditions(context: _Context) -> str:
+    words, expected = context.words, context.expected
     if words[:1] == ["give"] and "for" in words and "NAME" in expected:
         return "give a time and its clock, as in `for 3 rounds`"
     if words[:1] == ["clock"] and "=" in expected:
         return "a clock is written `clock round, rounds = battle.round`"
-    if words[-2:] == ["has", "no"] or [*words[-1:], stumble.found.text] == ["has", "not"]:
+    if words[-2:] == ["has", "no"] or [*words[-1:], context.found.text] == ["has", "not"]:
         return "put `not` first, as in `not target has blessed`"
-    if stumble.found.text == "if" and expected - {"_DEDENT", "_NL"} == _OPENS_A_MODIFIER:
+    if context.found.text == "if" and expected - {"_DEDENT", "_NL"} == _OPENS_A_MODIFIER:
         return "a condition only changes fields; write `morale += 1 if TEST else 0`"
     if "+=" in expected and "." not in expected:
         return "a line of a condition changes one field, as in `morale += 1`"
     return ""
 
 
-def _about_signs(stumble: _SyntaxErrorContext) -> str:
-    words, text, expected = stumble.words, stumble.found.text, stumble.expected
-    if text == ":" and "->" in expected and stumble.after_a_number:
+def _about_signs(context: _Context) -> str:
+    words, text, expected = context.words, context.found.text, context.expected
+    if text == ":" and "->" in expected and context.after_a_number:
         return "write odds as a fraction: 3/1 for 3:1"
-    if stumble.found.sort == "_NL" and ":" in expected and "(" not in words[-2:]:
+    if context.found.sort == "_NL" and ":" in expected and "(" not in words[-2:]:
         return "end it with `:`" if len(words) > 1 else "a field is written `name: number = 0`"
     if text == "=" and "==" in expected:
         return "write `==` to compare"
@@ -234,9 +210,9 @@ def _about_signs(stumble: _SyntaxErrorContext) -> str:
     return ""
 
 
-def _about_commas(stumble: _SyntaxErrorContext) -> str:
-    found, following, expected = stumble.found, stumble.following, stumble.expected
-    if found.text == "," and stumble.after_a_number and following:
+def _about_commas(context: _Context) -> str:
+    found, following, expected = context.found, context.following, context.expected
+    if found.text == "," and context.after_a_number and following:
         if following.sort in ("NUMBER", "DICE") and following.start == found.end:
             return (
                 "write decimals with a point (4.5), and thousands with no comma; "
@@ -245,13 +221,13 @@ def _about_commas(stumble: _SyntaxErrorContext) -> str:
     if found.text == "," and "_NL" in expected and "+" in expected:
         return "only one value goes here; to give several, make a list, as in `[1, 2]`"
     in_parameters = expected == {":"} or ")" in expected
-    if found.text in (",", ")") and in_parameters and stumble.words[:1] != ["table"]:
+    if found.text in (",", ")") and in_parameters and context.words[:1] != ["table"]:
         return "give each parameter a type, as in `(target: unit, bonus: number)`"
     return ""
 
 
-def _about_lists(stumble: _SyntaxErrorContext) -> str:
-    words, text = stumble.words, stumble.found.text
+def _about_lists(context: _Context) -> str:
+    words, text = context.words, context.found.text
     if text == "for" and "for" in words:
         return "a list has one `for`; for two, `add` to a list within two loops"
     if text == "[" and _ends_in_all_kind(words):
@@ -265,14 +241,14 @@ def _ends_in_all_kind(words: list[str]) -> bool:
     return len(words) >= 2 and words[-2].lower() == "all" and words[-1].isidentifier()
 
 
-def _about_openers(stumble: _SyntaxErrorContext) -> str:
-    if stumble.found.text == "else" and not stumble.line:
+def _about_openers(context: _Context) -> str:
+    if context.found.text == "else" and not context.line:
         return "an `else` lines up with its `if`"
-    if stumble.words[-1:] == ["referee"] and "action" in stumble.expected:
+    if context.words[-1:] == ["referee"] and "action" in context.expected:
         return "only an action can be the referee's: write `referee action`"
-    if stumble.words[:1] == ["extends"] and stumble.found.text in ("/", "-", "."):
+    if context.words[:1] == ["extends"] and context.found.text in ("/", "-", "."):
         return 'put the name in quotes, as in `extends "skirmish/criticals"`'
-    if stumble.words == ["extend"]:
+    if context.words == ["extend"]:
         return (
             "a kind, words or a table can be extended, as can a record or a condition; "
             "`replace` anything else, and call `usual`"
@@ -280,8 +256,8 @@ def _about_openers(stumble: _SyntaxErrorContext) -> str:
     return ""
 
 
-def _about_names(stumble: _SyntaxErrorContext) -> str:
-    found, expected = stumble.found, stumble.expected
+def _about_names(context: _Context) -> str:
+    found, expected = context.found, context.expected
     if found.sort == "DICE" and "NAME" in expected:
         return f"`{found.text}` reads as dice; choose another name"
     if found.sort != "WORD":

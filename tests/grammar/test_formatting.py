@@ -165,7 +165,7 @@ def test_a_file_with_no_rules(typed, wanted):
     ],
 )
 def test_a_fault_in_the_layout_is_caught(monkeypatch, faulty, cause):
-    monkeypatch.setattr(formatting, "laid_out", lambda source: faulty)
+    monkeypatch.setattr(formatting, "_laid_out", lambda source: faulty)
     with pytest.raises(PennonError, match=cause):
         tidied("define x = 1+2  # Why\n")
 
