@@ -17,7 +17,7 @@ _SEGMENT = re.compile(
     re.VERBOSE,
 )
 DICE_TERM = re.compile(r"(?<![\w.])[0-9]*[dD](?:[0-9]+(?!\w)|\()")
-_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#\[{][^\s,\"\u201c\u201d\u201e]*")
+_PLAIN = re.compile(r"[^\s,\"\u201c\u201d\u201e'\u2018#\[{][^\s,\"\u201c\u201d\u201e{]*")
 _KEYWORDS = ("none", "rolled", "quietly", "with", "answered")
 
 

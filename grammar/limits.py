@@ -1,5 +1,8 @@
 """Every limit on input and on work. `docs/limits.md` is checked against these."""
 
+from .diagnostics import Code, PennonError, problem
+from .source import Span
+
 FILE_BYTES = 1_000_000
 TRANSCRIPT_BYTES = 50_000_000
 TRANSCRIPT_LINES = 2_000_000
@@ -35,3 +38,7 @@ FIRINGS = 1_000
 FIRINGS_A_PIECE = 10
 ROUNDS = 200
 ODDS_PATHS = 100_000
+
+
+def exceeded(most: int, what: str, span: Span | None) -> PennonError:
+    return problem(Code.LIMIT, f"this is past the limit of {most:,} {what}", span)

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from ...battle.importing.troop_files import flow
 from ...battle.scenarios.deploy import Deployment
-from ...battle.scenarios.given_values import Given
 from ...battle.scenarios.scenario import Scenario, own_rules, read_scenario
+from ...battle.scenarios.value_codec import yaml_line
 from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Value, as_mapping, read_yaml
 from ...battle.session.session import Session
 from ...compiler.checker.check import check
@@ -19,11 +18,7 @@ from ...compiler.program.declarations import Field, Program
 from ...compiler.sources import library
 from ...compiler.sources.layers import Layer, with_rules
 from ...host.disk import DISK
-from ...values.numbers import read_number
-from ...values.plain import text_of
-from ...values.records import Record
 from .field_spec import FieldSpec, PieceOptions, Shelf, TroopTemplate, field_spec, piece_options
-from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.text import clean, fold
 
@@ -51,49 +46,34 @@ class Roster(TypedDict):
     sides: list[Side]
 
 
-def _as_data(value: Value) -> object:
-    if isinstance(value, Scalar):
-        return _bare(value.text)
-    if isinstance(value, Mapping):
-        return {key.text: _as_data(it) for key, it in value.pairs.values()}
-    return [_as_data(it) for it in value.items]
-
-
-def _bare(text: str) -> object:
-    """A number or a yes or no, so that it is written with no quotes."""
-    if text in ("yes", "no"):
-        return text == "yes"
-    number = read_number(text[: limits.DIGITS])
-    return number if number is not None and text_of(number) == text else text
-
-
 def _values(owner: str, fields: dict[str, str]) -> dict[str, object]:
     """Each is read by itself, so nothing that is typed in one field can reach another."""
     values: dict[str, object] = {}
     for name, typed in fields.items():
-        if (text := typed.strip()).startswith(_STRUCTURED):
-            values[name] = _as_data(read_yaml(clean(text, f"{owner}.{name}")))
-        elif text:
-            values[name] = _bare(text)
+        source = clean(typed.strip(), f"{owner}.{name}")
+        if source.text.startswith(_STRUCTURED):
+            values[name] = read_yaml(source)
+        elif source.text:
+            values[name] = Scalar(source.whole_line(1), source.text)
     return values
 
 
 def _lines(roster: Roster, program: Program) -> Iterator[str]:
-    yield f"title: {flow(roster['title'].strip())}"
+    yield f"title: {yaml_line(roster['title'].strip())}"
     asked = [it.name if _ships(it) else it.file_name for it in program.stack if it.asked]
-    yield f"rules: {flow(asked)}"
+    yield f"rules: {yaml_line(asked)}"
     if battle := _values("battle", roster["battle"]):
-        yield f"battle: {flow(battle)}"
+        yield f"battle: {yaml_line(battle)}"
     yield "sides:"
     for side in roster["sides"]:
-        yield f"  {flow(side['name'].strip())}:"
+        yield f"  {yaml_line(side['name'].strip())}:"
         own = _values(side["name"], side["fields"])
-        yield from (f"    {flow(name)}: {flow(value)}" for name, value in own.items())
+        yield from (f"    {yaml_line(name)}: {yaml_line(value)}" for name, value in own.items())
         for piece in side["pieces"]:
             is_main = program.main and piece["kind"] == program.main.name
             kind = {} if is_main else {"kind": piece["kind"]}
             fields = kind | _values(piece["name"], piece["fields"])
-            yield f"    {flow(piece['name'].strip())}: {flow(fields)}"
+            yield f"    {yaml_line(piece['name'].strip())}: {yaml_line(fields)}"
 
 
 def _ships(layer: Layer) -> bool:
@@ -123,29 +103,21 @@ def _spec(field: Field) -> FieldSpec:
     return field_spec(field, "one" if labels else "text", types.written(type_), labels)
 
 
-def _spelt_out(value: Given) -> object:
-    if isinstance(value, Record):
-        pairs = zip(value.shape.fields, value.values, strict=True)
-        return {name: _spelt_out(it) for name, it in pairs}
-    return [_spelt_out(it) for it in value] if type(value) is tuple else value
-
-
 def _troops(deployment: Deployment, name: Scalar, lines: Value) -> TroopTemplate:
     """Fields that name other pieces are left out, since those are not coming too."""
     pairs = deployment.flattened(lines, f"`{name.text}`")
     kind, fields = deployment.kind_of(name, pairs), {}
     for key, value in pairs.values():
         if key.text in ("notes", "conditions") and key.text not in kind.fields:
-            fields[key.text] = flow(_as_data(value))
+            fields[key.text] = yaml_line(value)
         elif not types.holds_pieces((field := deployment.field(kind, key)).declared):
-            given = _spelt_out(deployment.field_value(value, field))
-            fields[field.name] = flow(given) if isinstance(given, list | dict) else _typed(given)
+            fields[field.name] = _typed(deployment.field_value(value, field))
     return TroopTemplate(name=name.text, kind=kind.name, fields=fields, without=[])
 
 
 def _typed(value: object) -> str:
     is_plain = not isinstance(value, str) or value.startswith(_STRUCTURED)
-    return flow(value) if is_plain else str(value)
+    return yaml_line(value) if is_plain else str(value)
 
 
 def _listed(scenario: Scenario) -> Iterator[tuple[Scalar, Value]]:

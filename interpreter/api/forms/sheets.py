@@ -7,13 +7,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...battle.commands.arguments import CommandReader, written
+from ...battle.commands.arguments import CommandReader
 from ...battle.commands.labels import numbered
 from ...battle.commands.parts import path_text
 from ...battle.commands.records import record_type_in
 from ...battle.commands.types import Path
 from ...battle.scenarios.deploy import Deployment
 from ...battle.scenarios.shipped_troops import shipped_troop_files, with_shipped_troops
+from ...battle.scenarios.value_codec import written
 from ...battle.scenarios.yaml_nodes import Mapping, Pairs, Scalar
 from ...battle.session.session import Session
 from ...compiler.program.declarations import Field

@@ -12,11 +12,12 @@ from ...engine.runtime.snapshot import group_of, ref_to
 from ...values.dice import Dice
 from ..scenarios.deploy import Deployment
 from ..scenarios.shipped_troops import with_shipped_troops
+from ..scenarios.value_codec import yaml_line
 from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_items
 from .arguments import CommandReader
 from .clauses import read_with_clauses
 from .notation import has_dice
-from .records import record_type_in, written_out
+from .records import record_type_in
 from .types import AddPiece, Argument, Formula, ToRoll
 from pennon.grammar.command import Item, Word, quoted
 from pennon.grammar.diagnostics import Code, problem
@@ -67,7 +68,7 @@ def _fitted(value: Value, type_: Type, reader: CommandReader) -> Value:
 def _written(value: Value) -> str:
     if isinstance(value, Sequence):
         return ",".join(map(_written, value.items)) or "[]"
-    return quoted(value.text) if isinstance(value, Scalar) else written_out(value)
+    return quoted(value.text) if isinstance(value, Scalar) else yaml_line(value)
 
 
 def _unbracketed(value: Value) -> Value:
@@ -111,8 +112,7 @@ def _add(rest: Span, reader: CommandReader, words: list[Word]) -> AddPiece:
     lines = _settings(words[2:])
     if reader.files:  # Their fields are spelt out, so that the record needs no other file.
         lines = with_shipped_troops(reader.files, reader.scenario, machine.program, lines)
-    deployment = Deployment(reader.scenario, machine.program)
-    deployment.reader.edition = machine.edition
+    deployment = Deployment(reader.scenario, machine.program, machine.edition)
     deployment.reader.cast = {
         (group_of(it), it.key): (it.name, it.kind) for it in machine.everyone()
     }

@@ -1,4 +1,4 @@
-"""Reads the words of a command as values, and writes values back as words."""
+"""Reads the words of a command as values, and finds the pieces and records that they name."""
 
 from __future__ import annotations
 
@@ -12,40 +12,24 @@ from ...compiler.program.types import TEXT, ListOf, PieceOf, RecordOf, Type, des
 from ...compiler.sources.files import Files
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
-from ...engine.runtime.snapshot import Ref, ref_to
+from ...engine.runtime.snapshot import ref_to
 from ...values.dice import DIGIT_DICE, read_dice
-from ...values.fault import Fault
-from ...values.plain import text_of
+from ...values.fault import faults_at
 from ...values.records import Record
 from ..scenarios import yaml_nodes
-from ..scenarios.given_values import ValueReader
 from ..scenarios.scenario import Scenario
-from ..scenarios.typed_values import read_simple
+from ..scenarios.value_codec import ValueReader, read_simple, yaml_line
 from .formulas import formula
 from .notation import has_dice
 from .parts import FIELD_AND_PATH, checked_path, read_path
-from .records import Nearby, find_record, no_such_record, places_for, written_out
-from .types import Argument, Formula, Path, RecordNamed, ToRoll, is_list
-from pennon.grammar.command import Item, Word, quoted
+from .records import Nearby, find_record, no_such_record, places_for
+from .types import Argument, Formula, Path, RecordNamed, ToRoll
+from pennon.grammar.command import Item, Word
 from pennon.grammar.diagnostics import Code, PennonError, a, problem
 from pennon.grammar.editions import Edition
 from pennon.grammar.matching import matching, pick
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import fold
-
-
-def written(value: Argument) -> str:
-    """A value as an argument that reads back as exactly that value."""
-    match value:
-        case ToRoll(dice):
-            return str(dice)
-        case Record():
-            return written_out(value)
-        case Formula(text) | RecordNamed(text) | Ref(name=text) | str(text):
-            return quoted(text)
-    if is_list(value):
-        return ",".join(map(written, value)) or "none"
-    return text_of(value)
 
 
 def usage(action: Routine) -> str:
@@ -147,11 +131,9 @@ class CommandReader:
         """A number that is given as dice, or as a formula."""
         edition = self.machine.edition
         is_by_digit = edition > Edition.RELEASE_1 and DIGIT_DICE.search(item.text)
-        try:
+        with faults_at(item.span):
             if not is_by_digit and (dice := read_dice(item.text, edition)):
                 return ToRoll(dice)
-        except Fault as fault:
-            raise problem(Code.BAD_VALUE, fault.title, item.span, fault.hint) from None
         if not is_number(result := formula(self.machine, item.text).result):
             title = f"{what} must be a number, and this is {describe(result)}"
             raise problem(Code.WRONG_TYPE, title, item.span)
@@ -183,8 +165,7 @@ class CommandReader:
         return self._record_of(self._like_troops(item, type_, nearby), type_, what)
 
     def _record_of(self, lines: yaml_nodes.Value, type_: RecordType, what: str) -> Record:
-        reader = ValueReader(self.scenario.troops, self.machine.program)
-        reader.edition = self.machine.edition
+        reader = ValueReader(self.scenario.troops, self.machine.program, self.machine.edition)
         return cast(Record, reader.value(lines, RecordOf(type_), what))
 
     def troops_of(self, type_: RecordType) -> dict[str, yaml_nodes.Value]:
@@ -212,5 +193,5 @@ class CommandReader:
                 found = find_record(machine, text, type_, Nearby(), item.span, self.exactly)
             if found is None:
                 return self._like_troops(item, type_, Nearby())
-            text = written_out(found[1])
+            text = yaml_line(found[1])
         return yaml_nodes.read_yaml(Source("", text))

@@ -7,7 +7,7 @@ import re
 from ...compiler.program.types import NUMBER
 from ...engine.runtime.machine import Machine
 from ...values.numbers import Number, number_text
-from ..scenarios.typed_values import read_simple
+from ..scenarios.value_codec import read_simple
 from .roll_uses import HIGH, LOW, RollUse, roll_uses
 from .typed_rolls import AddedTo, OneOff
 from .types import Act, Play

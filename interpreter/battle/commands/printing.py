@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from pathlib import PurePath
-from typing import assert_never, cast
+from typing import assert_never
 
 from ...compiler.program.declarations import Program
 from ...compiler.program.types import TEXT
 from ...values.conditions import Alteration, Modifier
+from ..scenarios.value_codec import written
 from . import types
-from .arguments import written
 from .parts import path_text
 from pennon.grammar.command import quoted
 
@@ -28,7 +28,7 @@ def _assignment(command: types.SetField) -> list[str]:
 
 def _modifier(modifier: Modifier) -> str:
     field, alteration, operand = modifier
-    text = written(cast(types.Argument, operand))
+    text = written(operand)
     is_short = alteration is not Alteration.SET and text[0].isdigit()
     return f"{field} {alteration[0]}{text}" if is_short else f"{field} {alteration} {text}"
 

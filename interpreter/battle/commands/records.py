@@ -1,8 +1,7 @@
-"""Finds the record that a name stands for, and writes one out in full."""
+"""Finds the record that a name stands for."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,16 +9,12 @@ from ...compiler.program.declarations import Local, RecordType
 from ...compiler.program.types import ListOf, RecordOf, Type
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
-from ...values.plain import Plain, Value, brief, plain, text_of
+from ...values.plain import Plain, Value, brief, plain
 from ...values.records import Record
-from ..scenarios import yaml_nodes
 from .labels import labelled, labels_matching, unnumbered
 from .types import RecordNamed
 from pennon.grammar.diagnostics import Code, PennonError, problem, suggest
 from pennon.grammar.source import Span
-
-_PLAIN = re.compile(r"-?\w(?:[\w.+/-]| (?=\w))*")
-_ESCAPED = re.compile(r'["\\\n\t\u2018\u2019\u201c-\u201e]')
 
 
 class Nearby(NamedTuple):
@@ -167,24 +162,3 @@ def details(value: Value) -> str:
 def described(labels: Iterable[str], among: Mapping[str, Value]) -> str:
     """The first few of some records that their names do not tell apart."""
     return " or ".join(f"`{it}` ({details(among[it])})" for it in [*labels][:6])
-
-
-def written_out(value: object) -> str:
-    """A value, or part of a scenario, as a scenario would have it on one line."""
-    match value:
-        case Record():
-            return (
-                "{" + ", ".join(f"{n}: {written_out(it)}" for n, it in value.fields.items()) + "}"
-            )
-        case yaml_nodes.Mapping():
-            pairs = (f"{written_out(key)}: {written_out(it)}" for key, it in value.pairs.values())
-            return "{" + ", ".join(pairs) + "}"
-        case yaml_nodes.Sequence():
-            return written_out(value.items)
-        case yaml_nodes.Scalar():
-            return "" if yaml_nodes.is_blank(value) else written_out(value.text)
-    if type(value) is tuple:
-        return f"[{', '.join(map(written_out, value))}]"
-    if _PLAIN.fullmatch(text := text_of(value)):
-        return text
-    return '"' + _ESCAPED.sub(lambda it: f"\\u{ord(it[0]):04x}", text) + '"'

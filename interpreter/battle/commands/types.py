@@ -12,7 +12,7 @@ from ...values.dice import Dice
 from ...values.numbers import Number
 from ...values.records import Record
 from .typed_rolls import OneOff, TypedRoll
-from pennon.grammar.command import Item
+from pennon.grammar.command import Item, quoted
 from pennon.grammar.frozen import Frozen
 from pennon.grammar.source import Span
 
@@ -22,17 +22,26 @@ class ToRoll(NamedTuple):
 
     dice: Dice
 
+    def __str__(self) -> str:
+        return str(self.dice)
+
 
 class Formula(NamedTuple):
     """A number that is worked out when the command runs."""
 
     text: str
 
+    def __str__(self) -> str:
+        return quoted(self.text)
+
 
 class RecordNamed(NamedTuple):
     """A record that is found when the command runs, so that it is as it stands then."""
 
     label: str
+
+    def __str__(self) -> str:
+        return quoted(self.label)
 
 
 Argument = (

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +16,8 @@ from ...values.plain import text_of
 from ..scenarios import spreadsheets
 from ..scenarios.deploy import Deployment
 from ..scenarios.scenario import Scenario
-from ..scenarios.yaml_nodes import Mapping, Scalar, Value, escaped
+from ..scenarios.value_codec import yaml_line
+from ..scenarios.yaml_nodes import Mapping, Scalar, Value
 from .containers import entries_in_data
 from .readers import ImportReader, label_key
 from .reading import ImportedTroops, counted, read_entry
@@ -29,8 +28,6 @@ from pennon.grammar.source import Source
 from pennon.grammar.text import fold
 
 OWN_FIELDS = "fields"  # In place of a reader's name, for a sheet that needs none.
-_BARE = re.compile(r"[A-Za-z][\w -]*(?<! )|[0-9]+d[0-9]+(?:[-+][0-9d]+)*", re.ASCII)
-_NOT_TEXT = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 
 
 class Skipped(NamedTuple):
@@ -121,17 +118,6 @@ def remarks(troops: ImportedTroops) -> list[str]:
     return [*troops.assumed, *(f"left out: {text}" for text in troops.left_out)]
 
 
-def flow(value: object) -> str:
-    """Text is quoted wherever some reader of YAML would take it for something else."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{flow(key)}: {flow(it)}" for key, it in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(flow, value)) + "]"
-    if isinstance(value, str) and (not _BARE.fullmatch(value) or value.lower() in _NOT_TEXT):
-        return escaped(json.dumps(value, ensure_ascii=False))
-    return text_of(value)
-
-
 def _comment(text: str) -> list[str]:
     return textwrap.wrap(text, 100, initial_indent="# ", subsequent_indent="#   ")
 
@@ -148,12 +134,12 @@ def _lines(imported: Imported, source: Source) -> Iterator[str]:
     for line, name, reason in imported.skipped:
         yield from _comment(f"Skipped, at line {line}: {name or 'an entry'}: {reason}.")
     if imported.rules:
-        yield f"rules: {flow(imported.rules)}"
+        yield f"rules: {yaml_line(imported.rules)}"
     if imported.optional:
-        yield f"optional: {flow(imported.optional)}"
+        yield f"optional: {yaml_line(imported.optional)}"
     yield "troops:"
     for name, troops in imported.troops.items():
-        yield f"  {flow(name)}: {flow(troops.fields)}"
+        yield f"  {yaml_line(name)}: {yaml_line(troops.fields)}"
         own = [text for text in troops.assumed if text not in shared]
         for heading, texts in (("", own), ("left out: ", troops.left_out)):
             if texts:
@@ -161,9 +147,9 @@ def _lines(imported: Imported, source: Source) -> Iterator[str]:
     if where := dict.fromkeys(it for troops in imported.troops.values() for it in troops.where):
         yield "where:"
     for needed in where:
-        yield f"  {flow(needed)}:  # Under rules that have this field, these figures are used."
+        yield f"  {yaml_line(needed)}:  # Under rules that have this field, these figures are used."
         for name, troops in imported.troops.items():
-            yield f"    {flow(name)}: {flow(troops.where[needed])}"
+            yield f"    {yaml_line(name)}: {yaml_line(troops.where[needed])}"
 
 
 def summary(imported: Imported) -> list[str]:

@@ -8,17 +8,18 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...compiler.program.declarations import Field, Kind, Program, RecordType
-from ...compiler.program.types import DICE, RecordOf, Type, holds_pieces, is_number
+from ...compiler.program.types import DICE, RecordOf, holds_pieces, is_number
 from ...engine.runtime.piece import check_name
 from ...engine.runtime.snapshot import PieceState, Ref, Snapshot
 from ...values.conditions import ActiveCondition, ConditionSpec
 from ...values.fault import Fault
-from .given_values import Given, ValueReader, lacking, record_field, refuse_derived
 from .scenario import Scenario
 from .starting_conditions import read_conditions
+from .value_codec import Given, ValueReader, lacking, record_field, refuse_derived
 from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, as_scalars, is_blank
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
+from pennon.grammar.editions import Edition
 from pennon.grammar.matching import matching, pick
 from pennon.grammar.text import fold
 
@@ -42,23 +43,17 @@ def could_be_a_sides_line(name: str, program: Program) -> bool:
 class Deployment:
     """Collects the errors that it meets, until `finish`."""
 
-    def __init__(self, scenario: Scenario, program: Program) -> None:
+    def __init__(
+        self, scenario: Scenario, program: Program, edition: Edition | None = None
+    ) -> None:
         self.scenario, self.program = scenario, program
-        self.reader = ValueReader(scenario.troops_for(program), program)
+        self.reader = ValueReader(scenario.troops_for(program), program, edition)
         self.errors: dict[Diagnostic, None] = {}
         self.slips = 0
         self.is_opening = False
         self.fields = {
             kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
         }
-
-    @property
-    def cast(self) -> dict[tuple[str, str], tuple[str, Kind]]:
-        return self.reader.cast
-
-    @cast.setter
-    def cast(self, cast: dict[tuple[str, str], tuple[str, Kind]]) -> None:
-        self.reader.cast = cast
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -111,7 +106,7 @@ class Deployment:
                 name.span,
                 "that is the outcome with no winner",
             )
-        self.cast[group, fold(name.text)] = name.text, kind
+        self.reader.cast[group, fold(name.text)] = name.text, kind
 
     def _hint_for_unknown(self, kind: Kind, key: Scalar) -> str:
         if ":" in key.text:
@@ -138,9 +133,6 @@ class Deployment:
                 "delete this",
             )
         return field
-
-    def value(self, value: Value, type_: Type, what: str) -> Given:
-        return self.reader.value(value, type_, what)
 
     def field_value(self, value: Value, field: Field) -> Given:
         """Dice may stand for a number: they are rolled as the piece arrives."""
@@ -252,7 +244,7 @@ class Deployment:
                 self.scenario.source.whole_line(1),
                 "list each side's pieces under it",
             )
-        self.cast["battle", "battle"] = "battle", program.battle
+        self.reader.cast["battle", "battle"] = "battle", program.battle
         sides: list[_Listed] = []
         pieces: dict[str, _Listed] = {}
         for side, members in as_mapping(listed, "`sides`").pairs.values():

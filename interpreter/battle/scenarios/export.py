@@ -9,8 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-import yaml
-
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Program
 from ...compiler.program.effects import ROSTER, Effects
@@ -24,50 +22,22 @@ from ...engine.runtime.piece import Piece
 from ...values.conditions import ActiveCondition
 from ...values.dice import Roll, Throw
 from ...values.fault import Fault
-from ...values.plain import Value, plain, text_of
+from ...values.plain import Value, plain
 from ...values.records import Record
 from .deploy import could_be_a_sides_line, deploy
 from .scenario import Scenario
 from .starting_conditions import gift_text, modifier_text
-from .yaml_nodes import escaped
+from .value_codec import yaml_lines
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.matching import matching
 from pennon.grammar.nodes import Moment
 from pennon.grammar.text import clean, fold, tidy
-
-_Yaml: TypeAlias = "str | list[_Yaml] | dict[str, _Yaml]"
 
 
 class ExportedScenario(NamedTuple):
     text: str
     pieces: int
     said: list[str]
-
-
-class _TextDumper(yaml.SafeDumper):
-    """Scenarios are read as text, so `18` and `no` need no quotes."""
-
-
-def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    # Left bare, `<<` would be a merge, and an empty text no value.
-    style = '"' if escaped(text) != text or text in ("<<", "") else None
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
-
-
-_TextDumper.yaml_implicit_resolvers = {}
-_TextDumper.add_representer(str, _represent_text)
-
-
-def _yaml_text(document: _Yaml) -> str:
-    text = yaml.dump(
-        document,
-        Dumper=_TextDumper,
-        sort_keys=False,
-        allow_unicode=True,
-        default_flow_style=None,
-        width=100,
-    )
-    return escaped(text)
 
 
 def _reference(layer: Layer, folder: Path) -> str:
@@ -133,18 +103,19 @@ def _as_written(value: Value, kept: set[Piece]) -> Value:
     return None if isinstance(value, Piece) and value not in kept else value
 
 
-def _as_yaml(value: Value, machine: Machine) -> _Yaml:
+def _as_yaml(value: Value, machine: Machine) -> object:
+    """A record's fields are left out where they are as by default."""
     if isinstance(value, Record):
         fields = zip(machine.program.records[value.shape.name].stored, value.values, strict=True)
         return {it.name: _as_yaml(own, machine) for it, own in fields if not _is_default(it, own)}
     if value is None:  # A piece may be called `none`.
         return next((it for it in ("none", "null") if it not in machine.by_key), "~")
-    return [_as_yaml(it, machine) for it in value] if type(value) is tuple else text_of(value)
+    return [_as_yaml(it, machine) for it in value] if type(value) is tuple else value
 
 
-def _as_held(held: ActiveCondition) -> _Yaml:
-    changes: list[_Yaml] = [
-        {"change": modifier_text(modifier), "from": text_of(before), "to": text_of(after)}
+def _as_held(held: ActiveCondition) -> object:
+    changes = [
+        {"change": modifier_text(modifier), "from": before, "to": after}
         for modifier, before, after in held.modifications
     ]
     return {"name": held.name, "made": changes} if changes else {"name": held.name}
@@ -153,11 +124,11 @@ def _as_held(held: ActiveCondition) -> _Yaml:
 class _Writer:
     """`machine` has the fields to write, and `conditions` what to say of each piece's."""
 
-    def __init__(self, machine: Machine, kept: set[Piece], conditions: dict[Piece, _Yaml]) -> None:
+    def __init__(self, machine: Machine, kept: set[Piece], conditions: dict[Piece, object]) -> None:
         self._machine, self._kept, self._conditions = machine, kept, conditions
 
-    def _lines(self, piece: Piece, in_full: bool) -> dict[str, _Yaml]:
-        machine, lines = self._machine, dict[str, "_Yaml"]()
+    def _lines(self, piece: Piece, in_full: bool) -> dict[str, object]:
+        machine, lines = self._machine, dict[str, object]()
         if piece.kind.parent and piece.kind is not machine.program.main:
             lines["kind"] = piece.kind.name
         for field in piece.kind.stored:
@@ -167,7 +138,7 @@ class _Writer:
         extras = {"conditions": self._conditions[piece], "notes": piece.notes}
         return lines | {key: extra for key, extra in extras.items() if extra}
 
-    def position(self, in_full: bool = False) -> dict[str, _Yaml]:
+    def position(self, in_full: bool = False) -> dict[str, object]:
         machine = self._machine
         sides = {side.name: self._lines(side, in_full) for side in machine.sides}
         for piece in (it for it in machine.pieces if it in self._kept):
@@ -181,7 +152,7 @@ class _Writer:
         return {"battle": battle, "sides": {**sides}} if battle else {"sides": {**sides}}
 
 
-def _drafts(machine: Machine, kept: set[Piece]) -> list[dict[str, _Yaml]]:
+def _drafts(machine: Machine, kept: set[Piece]) -> list[dict[str, object]]:
     """Ways to write the position, the easiest to edit first. It takes every condition.
 
     A condition that is only named is given afresh, which does not always come to the same.
@@ -192,7 +163,7 @@ def _drafts(machine: Machine, kept: set[Piece]) -> list[dict[str, _Yaml]]:
     if any(held.values()):
         for piece in (it for it in machine.everyone() if it in kept):
             _take(machine, piece, held[piece])
-        gifts: dict[Piece, _Yaml] = {
+        gifts: dict[Piece, object] = {
             piece: [gift_text(it, machine.program) for it in held[piece]] for piece in kept
         }
         drafts.insert(0, _Writer(machine, kept, gifts).position())
@@ -279,13 +250,14 @@ def survivors_of(machine: Machine, title: str, folder: Path) -> ExportedScenario
     ]
     kept = {*standing, *needed}
     facts = _facts(machine, kept)
-    heading: dict[str, _Yaml] = {
+    heading: dict[str, object] = {
         "title": f"{title}: the survivors",
         "rules": [_reference(layer, folder) for layer in machine.program.stack if layer.asked],
     }
     for draft in _drafts(machine, kept):
+        text = "".join(f"{line}\n" for line in yaml_lines(heading | draft))
         try:
-            _check(text := _yaml_text(heading | draft), facts, machine.program, machine.dice)
+            _check(text, facts, machine.program, machine.dice)
         except PennonError as error:
             cause = error.diagnostics[0].title
         else:

@@ -23,7 +23,7 @@ from ...values.conditions import (
 from ...values.fault import Fault
 from ...values.numbers import read_number
 from ...values.plain import text_of
-from .typed_values import read_simple
+from .value_codec import read_simple
 from .yaml_nodes import Mapping, Scalar, Value, as_items, as_mapping, as_scalar
 from pennon.grammar.diagnostics import Code, a, problem, suggest
 from pennon.grammar.matching import matching, pick

@@ -21,7 +21,6 @@ _CURLY_SCALAR = re.compile(
     re.MULTILINE,
 )
 _INNER_TAB = re.compile(r"(?<=[^\s])[ \t]*\t[ \t]*")
-_NEEDS_ESCAPE = re.compile("[\u2018\u201c\u201e]|`(?=``)|~(?=~~)")
 _COMMENTED_BRACKET = re.compile(r"(?<=\s)#[^\n\[{\"']*[\]}] *$", re.MULTILINE)
 _LAST_WORDS = re.compile(r"\w[^:\n]*?[,\]}]")
 _QUOTE_IT = 'if this is a name or text, put it in "quotes"'
@@ -85,17 +84,6 @@ def as_scalars(value: Value | None, what: str) -> list[Scalar]:
     return [as_scalar(item, what) for item in as_items(value)]
 
 
-def escaped(quoted: str) -> str:
-    """Text in double quotes, with an escape for what would pass for a quote or a code fence."""
-    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", quoted)
-
-
-def too_many_values(span: Span) -> PennonError:
-    return problem(
-        Code.LIMIT, f"this is past the limit of {limits.YAML_VALUES:,} values a file", span
-    )
-
-
 class _Reader:
     """Builds values straight from the parser's events, counting an alias at its full size."""
 
@@ -127,7 +115,7 @@ class _Reader:
     def _grow(self, size: int, span: Span) -> None:
         self.size += size
         if self.size > limits.YAML_VALUES:
-            raise too_many_values(span)
+            raise limits.exceeded(limits.YAML_VALUES, "values a file", span)
 
     def value(self, event: yaml.Event, depth: int) -> Value:
         assert isinstance(event, yaml.NodeEvent)
@@ -329,7 +317,7 @@ def read_yaml(source: Source) -> Value:
     # PyYAML would take many seconds to count that far. The punctuation tells at once.
     count = source.text.count
     if max(count(","), 2 * count(": "), count("- ")) > limits.YAML_VALUES:
-        raise too_many_values(source.whole_line(1))
+        raise limits.exceeded(limits.YAML_VALUES, "values a file", source.whole_line(1))
     # Both changes keep every character in its place.
     text = _INNER_TAB.sub(lambda found: " " * len(found[0]), source.text)
     straight = _CURLY_SCALAR.sub(_straightened, text)

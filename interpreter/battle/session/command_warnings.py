@@ -10,9 +10,9 @@ from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import detached, ref_to
 from ...values.plain import brief
-from ..commands.arguments import written
 from ..commands.parts import part_of
 from ..commands.types import GiveCondition, Play, SetField, TakeCondition
+from ..scenarios.value_codec import written
 from pennon.grammar.diagnostics import PennonError, listing
 
 

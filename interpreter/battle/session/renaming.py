@@ -11,9 +11,9 @@ from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Ref
 from ...engine.runtime.trace import events
 from ...values.dice import Roll
-from ..commands.arguments import written
 from ..commands.typed_rolls import OneOff
 from ..commands.types import AddPiece, Formula, Play, RenamePiece, RuleChange
+from ..scenarios.value_codec import written
 from .history import PlayedCommand
 from .references import mapped
 from pennon.grammar.text import fold

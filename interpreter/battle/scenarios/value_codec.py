@@ -1,29 +1,31 @@
-"""Reads what a scenario gives for a field, as a value of that field's type."""
+"""A value as text and back, by its type: in YAML, and as a word of a command.
+
+What is written here reads back as the same value. A new type whose value is one word needs a row
+in `_SPELLINGS`, and a `__str__` that the row can read.
+"""
 
 from __future__ import annotations
 
-from typing import TypeAlias
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
+from ...compiler.program import types
 from ...compiler.program.declarations import Field, Kind, Program, RecordType
-from ...compiler.program.types import TEXT, ListOf, PieceOf, RecordOf, Type, describe
+from ...compiler.program.types import ListOf, PieceOf, RecordOf, Type, describe
 from ...engine.runtime.snapshot import Ref
 from ...values import plain
+from ...values.dice import Dice, fixed_dice, read_dice
+from ...values.fault import faults_at
+from ...values.numbers import read_number
 from ...values.records import Record, record_of
-from .typed_values import read_simple
-from .yaml_nodes import (
-    Mapping,
-    Pairs,
-    Scalar,
-    Value,
-    as_items,
-    as_mapping,
-    as_scalar,
-    is_blank,
-    too_many_values,
-)
+from . import yaml_nodes
+from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_items, as_mapping, as_scalar, is_blank
 from pennon.grammar import limits
+from pennon.grammar.command import quoted
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
-from pennon.grammar.matching import find
+from pennon.grammar.editions import Edition
+from pennon.grammar.matching import find, matching, pick
 from pennon.grammar.source import Span
 from pennon.grammar.text import fold
 
@@ -31,12 +33,63 @@ from pennon.grammar.text import fold
 Given: TypeAlias = "plain.Value | Ref | tuple[Given, ...]"
 
 
+# Reading one word
+
+
+class _Spelling(NamedTuple):
+    """`read` gives None for a text that is no such value."""
+
+    read: Callable[[str, Edition], plain.Value]
+    hint: str = ""
+
+
+def _whole(text: str, edition: Edition) -> int | None:
+    return number if isinstance(number := read_number(text), int) else None
+
+
+def _dice(text: str, edition: Edition) -> Dice | None:
+    number = read_number(text)
+    return read_dice(text, edition) if number is None else fixed_dice(number)
+
+
+_TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_SPELLINGS: dict[Type, _Spelling] = {
+    types.TEXT: _Spelling(lambda text, _: text),
+    types.TRUTH: _Spelling(lambda text, _: _TRUTHS.get(text.lower())),
+    types.NUMBER: _Spelling(lambda text, _: read_number(text)),
+    types.WHOLE: _Spelling(_whole),
+    types.DICE: _Spelling(_dice, "write them like 2d6 or 1d8+1"),
+}
+
+
+def read_simple(
+    text: str, type_: Type, what: str, span: Span, exactly: bool, edition: Edition = Edition.CURRENT
+) -> plain.Value:
+    """A value that has no parts, and is not a piece."""
+    if isinstance(type_, types.Words):
+        if not matching(text, type_.words, exactly):
+            hint = suggest(text, type_.words)
+            raise problem(Code.BAD_VALUE, f"{what} cannot be `{text[:40]}`", span, hint)
+        return pick(text, type_.words, "word", span, exactly)
+    if type_ == types.TEXT and len(text) > limits.TEXT_LENGTH:
+        raise limits.exceeded(limits.TEXT_LENGTH, "characters", span)
+    read, hint = _SPELLINGS.get(type_) or _Spelling(lambda *_: None)
+    with faults_at(span):
+        if (value := read(text, edition)) is not None:
+            return value
+    if re.search(r"[0-9][, '][0-9]", text):
+        hint = "write decimals with a point (4.5), and thousands with no comma or space"
+    title = f"{what} must be {describe(type_)}, and this is `{text[:40]}`"
+    raise problem(Code.BAD_VALUE, title, span, hint)
+
+
+# Reading YAML
+
+
 def refuse_derived(field: Field, key: Scalar) -> None:
     if field.derived:
-        title, hint = (
-            f"`{field.name}` is derived, so it cannot be given",
-            "give what it derives from",
-        )
+        title = f"`{field.name}` is derived, so it cannot be given"
+        hint = "give what it derives from"
         raise PennonError(
             Diagnostic(Code.MISPLACED, title, key.span, hint, field.span, "its formula")
         )
@@ -63,10 +116,10 @@ class ValueReader:
     A record comes out with only the fields that are given, for `Machine.attach` to complete.
     """
 
-    def __init__(self, troops: Pairs, program: Program) -> None:
+    def __init__(self, troops: Pairs, program: Program, edition: Edition | None = None) -> None:
         self.troops, self.program = troops, program
         # An old battle holds its scenario beside its rules.
-        self.edition = min(layer.edition for layer in program.stack)
+        self.edition = edition or min(layer.edition for layer in program.stack)
         self.cast: dict[tuple[str, str], tuple[str, Kind]] = {}
         self.used_as: dict[str, RecordType] = {}  # Troops that records have been `like`.
         self.count = 0
@@ -75,7 +128,7 @@ class ValueReader:
         """`like` copies values as an alias does, so it has the same limit."""
         self.count += values
         if self.count > limits.YAML_VALUES:
-            raise too_many_values(span)
+            raise limits.exceeded(limits.YAML_VALUES, "values a file", span)
 
     def _troop(self, like: Scalar, otherwise: str) -> tuple[Scalar, Pairs]:
         if fold(like.text) not in self.troops:
@@ -102,8 +155,7 @@ class ValueReader:
                 title = "these troops are `like` each other in a circle"
                 raise problem(Code.CIRCULAR, title, like.span)
             if len(seen) >= limits.YAML_NESTING:
-                title = f"this is past the limit of {limits.YAML_NESTING} troops `like` each other"
-                raise problem(Code.LIMIT, title, like.span)
+                raise limits.exceeded(limits.YAML_NESTING, "troops `like` each other", like.span)
             seen.add(fold(like.text))
             pairs = inherited | pairs
         self._count(len(pairs), value.span)
@@ -122,7 +174,7 @@ class ValueReader:
         if isinstance(type_, RecordOf):
             return self._record(value, type_.record, what)
         scalar = as_scalar(value, what)
-        text = scalar.text if type_ == TEXT else scalar.text.strip()
+        text = scalar.text if type_ == types.TEXT else scalar.text.strip()
         return read_simple(text, type_, what, scalar.span, True, self.edition)
 
     def _record_lines(self, value: Value, record: RecordType, what: str) -> Pairs:
@@ -177,3 +229,67 @@ class ValueReader:
             title = f"{what} must be {describe(type_)}, and {name} is {a(kind.name)}"
             raise problem(Code.WRONG_TYPE, title, scalar.span)
         return Ref(group, name)
+
+
+# Writing
+
+_BARE = re.compile(r"-?\w(?:[\w.+/-]| (?=\w))*")
+# Pennon takes any scalar for text, but other readers of YAML would not take these.
+_NOT_TEXT = re.compile(r"(?i)(?![0-9]+d[0-9])[-0-9].*|y|n|yes|no|on|off|true|false|null")
+# A command has no `\"`, and an opening curly quote would pass for a straight one.
+_ESCAPED = re.compile(r'["\\\x00-\x1f\u2018\u201c\u201e]')
+_WIDTH = 100
+
+
+def written(value: object) -> str:
+    """As one word of a command."""
+    match value:
+        case Record() | Mapping():
+            return yaml_line(value)
+        case Ref(name=text) | str(text):
+            return quoted(text)
+    if value == (None,):
+        return "[none]"  # Without its brackets it is the empty list.
+    if type(value) is tuple:
+        return ",".join(map(written, value)) or "none"
+    return plain.text_of(value)
+
+
+def _scalar(text: str, is_text: bool) -> str:
+    if _BARE.fullmatch(text) and not (is_text and _NOT_TEXT.fullmatch(text)):
+        return text
+    return '"' + _ESCAPED.sub(lambda it: f"\\u{ord(it[0]):04X}", text) + '"'
+
+
+def yaml_line(value: object) -> str:
+    """A value, some YAML that was read, or a dict or list of those. A command can hold it too."""
+    match value:
+        case str(text) | Ref(name=text) | plain.Named(name=text):
+            return _scalar(text, is_text=True)
+        case Scalar():
+            return "" if is_blank(value) else _scalar(value.text, value.quoted)
+        case yaml_nodes.Sequence():
+            return yaml_line(value.items)
+        case Mapping():
+            return yaml_line(dict(value.pairs.values()))
+        case Record():
+            return yaml_line(value.fields)
+        case dict():
+            pairs = (f"{yaml_line(key)}: {yaml_line(it)}" for key, it in value.items())
+            return "{" + ", ".join(pairs) + "}"
+        case list() | tuple() if type(value) in (list, tuple):  # Dice are a sort of tuple too.
+            return "[" + ", ".join(map(yaml_line, value)) + "]"
+    return _scalar(plain.text_of(value), is_text=False)
+
+
+def yaml_lines(lines: dict[str, object], indent: str = "") -> Iterator[str]:
+    """A line a key. What is too long for one, or holds a dict, gets a line for each part."""
+    for key, value in lines.items():
+        start = f"{indent}{yaml_line(key)}:"
+        is_long = len(line := f"{start} {yaml_line(value)}") > _WIDTH and bool(value)
+        if isinstance(value, dict) and (is_long or dict in map(type, value.values())):
+            yield from (start, *yaml_lines(value, f"{indent}  "))
+        elif isinstance(value, list) and is_long:
+            yield from (start, *(f"{indent}  - {yaml_line(it)}" for it in value))
+        else:
+            yield line
