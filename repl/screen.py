@@ -45,12 +45,10 @@ class _Console(Console):
         raise BrokenPipeError
 
 
-def _console(file: IO[str]) -> Console:
+def _console(file: IO[str], piped_width: int = 100, theme: Theme = _THEME) -> Console:
     # Output that is piped is laid out the same on every machine.
-    width = None if file.isatty() else 100
-    return _Console(
-        file=file, markup=False, emoji=False, highlight=False, width=width, theme=_THEME
-    )
+    width = None if file.isatty() else piped_width
+    return _Console(file=file, markup=False, emoji=False, highlight=False, width=width, theme=theme)
 
 
 def _wrapped(console: Console, text: Text) -> Iterator[Text]:
@@ -98,10 +96,8 @@ def plain_lines(shown: Shown) -> list[str]:
     return ["".join(segment.text for segment in line) for line in lines]
 
 
-def styled_lines(shown: Shown, width: int) -> list[list[Segment]]:
-    console = _console(io.StringIO())
-    console.width = width
-    return list(_lines(console, shown))
+def laid_out(item: RenderableType, width: int, theme: Theme) -> list[list[Segment]]:
+    return list(_lines(_console(io.StringIO(), width, theme), [item]))
 
 
 def json_text(value: object) -> str:

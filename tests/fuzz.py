@@ -27,6 +27,7 @@ from pennon.grammar.lexer import parts
 from pennon.grammar.parser import GRAMMAR
 from pennon.grammar.source import Source
 from pennon.grammar.text import decode
+from pennon.interpreter import Battle
 from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.api.studies import study
 from pennon.interpreter.battle.scenarios.scenario import Scenario, load_scenario
@@ -39,8 +40,9 @@ from pennon.interpreter.compiler.checker.check import check
 from pennon.interpreter.compiler.sources import library
 from pennon.interpreter.compiler.sources.layers import Layer, with_rules
 from pennon.interpreter.host.disk import DISK
+from pennon.repl.prompt.asking import Narrator
+from pennon.repl.prompt.lines import PromptState
 from pennon.repl.prompt.loop import Prompt
-from pennon.repl.prompt.state import PromptState
 from pennon.repl.screen import Screen
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -222,13 +224,17 @@ def commands_for(name):
     return RAID_COMMANDS if name in ("raid", "veterans") else ["auto", "undo"]
 
 
+def run_line(session, line):
+    Battle(LiveBattle(session)).run(line)
+
+
 @cache
 def transcript_of(name):
     if shipped := library.shelf(DISK, "battles").get(name):
         return shipped.read_text(encoding="utf-8")
     session = Session(*battle_files(name), 1, files=DISK)
     for command in commands_for(name)[:15]:
-        session.run_line(command)
+        run_line(session, command)
     return EntryWriter().all_of(session)
 
 
@@ -291,7 +297,7 @@ class Case:
         commands = commands_for(self.battle)
         named = [it for it in commands if f" {it.split()[0]}(" in changed.split("\n")[0]]
         for command in [*named[:2], *commands[:1], "auto"]:
-            session.run_line(command)
+            run_line(session, command)
         if self.rng.random() < 0.25:
             self._replay(session)
             study.simulate(study.situation_of(session), 2, 1)
@@ -337,7 +343,7 @@ class Case:
         for _ in range(COMMANDS_A_CASE):
             command = self.rng.choice(commands if self.rng.random() < 0.75 else LOOKING)
             if self.rng.random() < 0.1:
-                session.run_line(command)
+                run_line(session, command)
             # Paths are left alone, so that no file is opened but ours.
             line = self.feed(command if command.startswith("use ") else mutated(command, self.rng))
             before, errors = session.machine.snapshot(), prompt.errors
@@ -345,7 +351,7 @@ class Case:
                 prompt.handle(line)
                 failed = prompt.errors > errors
             else:
-                failed = bool(prompt.obey(line)[0].error)
+                failed = bool(prompt.run(line, Narrator(prompt.lines, self.screen, False))[0].error)
             self.accepted += not failed
             if failed and "auto" not in command:
                 assert session.machine.snapshot() == before, (

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from ..battle.commands import types
-from ..battle.commands.registry import BATTLE_COMMANDS, COMMANDS, first_word
 from ..battle.session import results
 from ..battle.session.changes import state_of
 from ..battle.session.questions import Answers
@@ -16,16 +15,15 @@ from ..battle.session.seeding import new_seed
 from ..battle.session.session import Session
 from ..battle.transcripts.replay import Replayer
 from ..values.plain import Plain, plain
+from .play import dispatcher
 from .play.live_battle import LiveBattle
-from .play.queries import data_of, look, situation_of
+from .play.queries import LookAnswer, data_of, situation_of
 from .play.recording import open_transcript, warning_texts
-from pennon.grammar.command import command_source
-from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.grammar.matching import matching
-from pennon.grammar.source import Source
 
 if TYPE_CHECKING:
     from .studies.study import OddsResult, SimulationResult
+
+_SCRIPT = dispatcher.FrontEnd()
 
 
 @dataclass(frozen=True)
@@ -88,34 +86,7 @@ class Battle:
 
     def run(self, command: str) -> Result:
         """Give a command, as at the prompt. A mistake or refusal is a result, not an exception."""
-        session, typed = self._live.session, command
-        try:
-            source = command_source(command)
-            if not (typed := source.text) or typed.startswith("#"):
-                return result_of(results.Done(typed=typed, outcome=session.outcome))
-            return self._obey(self._live.read(source, self._built_ins_for(source)), typed)
-        except PennonError as error:
-            return result_of(results.unsuccessful(error, typed, None, session.outcome))
-
-    def _built_ins_for(self, source: Source) -> Collection[str]:
-        """A shortened verb means a command that changes the battle, wherever it can."""
-        word, actions = (
-            first_word(source).text.removeprefix("/"),
-            self._live.session.program.actions,
-        )
-        is_short = not matching(word, COMMANDS, exactly=True)
-        fits = is_short and matching(word, [*actions, *BATTLE_COMMANDS])
-        return BATTLE_COMMANDS if fits else COMMANDS
-
-    def _obey(self, command: types.Command, typed: str) -> Result:
-        if isinstance(command, types.BattleCommand):
-            return result_of(self._live.session.run(command, typed))
-        if not isinstance(command, types.Query):
-            raise problem(Code.MISPLACED, "this command has a meaning only at the prompt")
-        done = results.Done(typed=typed, command=command, outcome=self.outcome)
-        data = data_of(look(self._live, command))
-        done.warnings = self._live.verify_file()
-        return result_of(done, data)
+        return result_of(*results.converse(dispatcher.run_line(self._live, command, _SCRIPT)))
 
     def state(self) -> dict[str, Any]:
         """Every field, under `battle`, `sides` and `pieces`, and the `conditions` held."""
@@ -199,8 +170,8 @@ def _unused(done: results.Done) -> list[Plain]:
     return [*calls, *map(str, done.unused_one_offs), *done.unused_answers]
 
 
-def result_of(result: results.Result, data: dict[str, Any] | None = None) -> Result:
-    parts = [*result.steps, result]
+def result_of(result: results.Result, answer: LookAnswer | None = None) -> Result:
+    parts, data = [*result.steps, result], None if answer is None else data_of(answer)
     if isinstance(result, results.Done) and isinstance(
         result.command, types.Evaluate | types.RollDice
     ):

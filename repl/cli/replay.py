@@ -6,19 +6,19 @@ from argparse import Namespace
 
 from rich.text import Text
 
-from ..prompt.lines import open_lines
-from ..prompt.loop import Prompt
-from ..prompt.state import PromptState
+from ..prompt.lines import PromptState
+from ..prompt.loop import Prompt, open_lines
 from ..prompt.stepping import Stepper
 from ..screen import Screen
-from ..views.result import Narrator, echo, result_json, result_view
+from ..views.result import account_view, echo, result_json, result_view
 from ..views.status import status_view
 from ..views.what_if import what_if_view
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api.play import replaying
+from pennon.interpreter.api.play import account, replaying
 from pennon.interpreter.api.play.live_battle import Done
 from pennon.interpreter.api.play.replaying import Replayer, WhatIf
 from pennon.interpreter.api.play.status import status_of
+from pennon.interpreter.api.roles import Role
 
 
 def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:
@@ -30,9 +30,12 @@ def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:
     def tell(done: Done) -> None:
         screen.show([echo(done.typed, replayer.played), *result_view(done)])
 
-    screen.show([Text(session.scenario.title, "bold"), *Narrator().rest(session.opening)])
+    opening = account_view(account.story_lines(session.opening))
+    screen.show([Text(session.scenario.title, Role.HEADING), *opening])
     replayer.finish_or_advise(tell)
-    verified = Text(f"Verified: {plural(replayer.played, 'command')}, all as recorded.", "green")
+    verified = Text(
+        f"Verified: {plural(replayer.played, 'command')}, all as recorded.", Role.SUCCESS
+    )
     screen.show(["", *status_view(status_of(session)), verified])
 
 

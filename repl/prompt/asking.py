@@ -1,74 +1,90 @@
-"""Puts a command's questions to the table, one at a time."""
+"""Puts a command's questions to the table, one at a time, and tells what leads up to each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
 from ..screen import Screen
-from ..views.questions import roll_hints
-from ..views.result import Narrator
+from ..views.result import account_view, echo
 from .lines import Lines
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api.play.explain import roll_title
+from pennon.interpreter.api.play import account, asking
+from pennon.interpreter.api.play.explain import StoryLine
 from pennon.interpreter.api.play.live_battle import (
     Answer,
-    Answers,
-    ChoiceWanted,
-    NeedsInput,
+    AutoAction,
+    Done,
     Question,
     RollWanted,
+    Step,
 )
-from pennon.interpreter.battle.commands.records import details
-
-T = TypeVar("T")
+from pennon.interpreter.api.roles import Role
 
 
-def _wording(question: Question) -> str:
-    if isinstance(question, ChoiceWanted):
-        return f"  {', '.join(question.choices)} [{question.default}]? "
-    how = f" ({hints})" if (hints := ", ".join(roll_hints(question))) else ""
-    return f"  {roll_title(question.label, question.subject)} {question.throw.dice.bare}{how}? "
+class Narrator:
+    """Tells the story of a command in as many parts as its questions break it into, each once.
 
+    One that is `quiet` only asks.
+    """
 
-def _preamble(question: ChoiceWanted) -> Iterator[Text]:
-    yield Text(f"{question.question.asked}: {question.text}", "bold")
-    for label, value in question.choices.items():
-        if text := details(value):
-            yield Text(f"  {label}: {text}", "dim")
+    def __init__(self, lines: Lines, screen: Screen, quiet: bool) -> None:
+        self._lines, self._screen, self._quiet = lines, screen, quiet
+        self._told: dict[tuple[StoryLine, int], str] = {}  # Each occurrence, with its working.
 
+    def untold(self, lines: Iterable[account.Line]) -> Iterator[account.Line]:
+        """A roll that was told bare is told again once it has its working."""
+        seen: Counter[StoryLine] = Counter()
+        for line in lines:
+            if isinstance(line, StoryLine):
+                bare = StoryLine(line.sort, line.text, "" if line.roll else line.working)
+                seen[bare] += 1
+                key = bare, seen[bare]
+                if key in self._told and (self._told[key] or not line.working):
+                    continue
+                self._told[key] = line.working
+            yield line
 
-def _ask(question: Question, lines: Lines, screen: Screen) -> Answer:
-    if isinstance(question, ChoiceWanted):
-        screen.aside(_preamble(question))
-    while True:
-        try:
-            return question.read(lines.answer(_wording(question)))
-        except EOFError:
-            missing = (
-                f"roll was given for {question.label}"
-                if isinstance(question, RollWanted)
-                else "answer was given"
-            )
-            raise problem(Code.MISSING, f"no {missing}, so the command is cancelled") from None
-        except PennonError as error:
-            if not lines.interactive:
-                raise
-            screen.report(error.diagnostics)
+    def respond(self, step: Step) -> Answer:
+        if not self._quiet:
+            self._screen.show(self._view(step))
+        return None if isinstance(step, AutoAction | Done) else self._ask(step.question)
 
+    def _view(self, step: Step) -> Iterable[Text]:
+        if isinstance(step, AutoAction):  # It comes first, so that its questions make sense.
+            return [echo(step.text, "auto")]
+        if isinstance(step, Done):
+            shown = [*account_view(self.untold(account.of_result(step)))]
+            self._told.clear()
+            return shown
+        # Before another roll, one that has no working yet may be part of a sum, and so waits.
+        lines, rolls_on = account.story_lines(step), isinstance(step.question, RollWanted)
+        while rolls_on and lines and lines[-1].roll and not lines[-1].working:
+            lines.pop()
+        return account_view(self.untold(lines))
 
-def until_answered(
-    run: Callable[[Answers], T | NeedsInput],
-    answers: Answers,
-    lines: Lines,
-    screen: Screen,
-    narrator: Narrator | None = None,
-) -> T:
-    """Run it again with each new answer. A `narrator` tells what leads up to each question."""
-    while isinstance(result := run(answers), NeedsInput):
-        if narrator:
-            screen.show(narrator.so_far(result))
-        answers = answers.plus(_ask(result.question, lines, screen))
-    return result
+    def _ask(self, question: Question) -> Answer:
+        data = asking.question_data(question, with_totals=False)
+        if isinstance(data, asking.ChoiceData):
+            details = (Text(f"  {name}: {it}", Role.ASIDE) for name, it in data.choices if it)
+            self._screen.aside([Text(f"{data.asked}: {data.text}", Role.HEADING), *details])
+            wording = f"  {', '.join(dict(data.choices))} [{data.default}]? "
+        else:
+            how = f" ({', '.join(data.hints)})" if data.hints else ""
+            wording = f"  {data.title} {data.dice}{how}? "
+        while True:
+            try:
+                return question.read(self._lines.answer(wording))
+            except EOFError:
+                if self._lines.interactive:  # Ctrl-D cancels it.
+                    self._lines.drop_pasted()
+                missing = "answer was given"
+                if isinstance(question, RollWanted):
+                    missing = f"roll was given for {question.label}"
+                raise problem(Code.MISSING, f"no {missing}, so the command is cancelled") from None
+            except PennonError as error:
+                if not self._lines.interactive:
+                    raise
+                self._screen.report(error.diagnostics)

@@ -18,7 +18,7 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from .state import PromptState
+from .lines import PromptState
 from pennon.grammar.matching import matching
 from pennon.grammar.text import printable
 from pennon.interpreter.api.play import completion
@@ -54,13 +54,11 @@ class _ForgivingHistory(FileHistory):
 
 
 def _standing(state: PromptState) -> str:
-    session = state.battle.session
+    session, dice = state.battle.session, state.battle.dice
     parts = [
         completion.headline(session),
         f"outcome: {session.outcome}" if session.outcome else f"{len(session.played) - 1} played",
-        f"dice ask {state.dice.side.name if state.dice.side else ''}".strip()
-        if state.dice.ask
-        else "",
+        f"dice ask {dice.side.name if dice.side else ''}".strip() if dice.ask else "",
     ]
     return " · ".join(filter(None, parts))
 

@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import codecs
-import os
 import re
 import sys
 from collections import deque
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from .state import PromptState
 from pennon.grammar import limits
 from pennon.grammar.text import stream_decoder
+from pennon.interpreter.api.play.live_battle import LiveBattle
+
+
+@dataclass
+class PromptState:
+    """What the prompt is doing, which its toolbar and completion follow.
+
+    While stepping through a replay, `stepping` holds the stepper's own commands, described.
+    """
+
+    stepping: dict[str, str] = field(default_factory=dict)
+    battle: LiveBattle = field(init=False)  # It cannot be opened until its questions are answered.
 
 
 class Lines(Protocol):
@@ -88,15 +99,3 @@ class PlainLines:
     def drop_pasted(self) -> int:
         dropped, self._waiting = self._waiting, deque()
         return len(dropped)
-
-
-def open_lines(state: PromptState, plain: bool = False) -> Lines:
-    if (
-        plain
-        or not (at_terminal() and sys.stdout.isatty())
-        or os.environ.get("TERM") in ("dumb", "unknown")
-    ):
-        return PlainLines()
-    from .editor import PromptLines  # Slow to import, and of no use to a pipe.
-
-    return PromptLines(state)

@@ -1,45 +1,43 @@
-"""The loop at the table: read a line, have it obeyed, show what came of it."""
+"""The loop at the table: read a line, have the dispatcher run it, show what came of it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
+import os
+import sys
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from ..screen import Screen, plain_lines
 from ..views.queries import answer_view
-from ..views.result import Narrator, echo, error_view, result_json, result_view
-from .asking import until_answered
-from .lines import Lines
-from .state import PromptState
-from pennon.grammar.command import command_source
-from pennon.grammar.diagnostics import Code, PennonError, plural, problem
-from pennon.grammar.source import Source
+from ..views.result import account_view, echo, result_json
+from .asking import Narrator
+from .lines import Lines, PlainLines, PromptState, at_terminal
+from pennon.grammar.diagnostics import Code, plural, problem
 from pennon.grammar.text import printable
-from pennon.interpreter.api.play import queries
-from pennon.interpreter.api.play.live_battle import Done, Result, Session, unsuccessful
+from pennon.interpreter.api.play import account, dispatcher, queries
+from pennon.interpreter.api.play.live_battle import Done, Session, converse, unsuccessful
+from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.commands import types
-from pennon.interpreter.battle.commands.registry import BuiltIn, command_text, find_verb, first_word
+
+if TYPE_CHECKING:
+    from pennon.interpreter.api.studies.study import OnProgress
 
 
-class Reply(NamedTuple):
-    """What came of a line. `shown` is what was drawn for a command that is not the battle's."""
+def open_lines(state: PromptState, plain: bool = False) -> Lines:
+    is_dumb = os.environ.get("TERM") in ("dumb", "unknown")
+    if plain or is_dumb or not (at_terminal() and sys.stdout.isatty()):
+        return PlainLines()
+    from .editor import PromptLines  # Slow to import, and of no use to a pipe.
 
-    result: Result
-    shown: Sequence[RenderableType] = ()
-    answer: queries.LookAnswer | None = None
+    return PromptLines(state)
 
 
 def dice_mode_view(mode: types.DiceMode) -> list[Text]:
-    if not mode.ask:
-        return [Text("Pennon rolls the dice.")]
-    return [
-        Text(f"Pennon asks for each roll{f' of {mode.side.name}' if mode.side else ''}."),
-        Text("Enter leaves one to Pennon; Ctrl-C cancels the command.", "dim"),
-    ]
+    keys = Text("Enter leaves one to Pennon; Ctrl-C cancels the command.", Role.ASIDE)
+    return [Text(*account.dice_note(mode)), *([keys] if mode.ask else [])]
 
 
 class Prompt:
@@ -48,7 +46,6 @@ class Prompt:
     ) -> None:
         self.state, self.lines, self.screen, self.as_json = state, lines, screen, as_json
         self.finished, self.errors = False, 0
-        self._narrator = Narrator()
 
     @property
     def session(self) -> Session:
@@ -71,26 +68,34 @@ class Prompt:
                 self.lines.drop_pasted()
 
     def handle(self, line: str) -> None:
-        result, shown, answer = self.obey(line)
+        narrator = Narrator(self.lines, self.screen, quiet=self.as_json)
+        result, answer = self.run(line, narrator)
+        shown: list[RenderableType] = [] if answer is None else [*answer_view(answer)]
+        if isinstance(result, Done) and isinstance(result.command, types.DiceMode):
+            shown = [*dice_mode_view(result.command)]
         if self.as_json:
             result.said = [*result.said, *plain_lines(shown)]
-            data = None if answer is None else queries.data_of(answer)
-            self.screen.json(result_json(result, self.session, data))
+            self.screen.json(result_json(result, self.session, answer))
+        elif isinstance(result, Done):
+            self.screen.show([*shown, *account_view(narrator.untold(account.of_result(result)))])
+        if isinstance(result, Done):
+            self.finished = isinstance(result.command, types.Quit)
         else:
-            self.screen.show([*shown, *result_view(result, self._narrator)])
-        if not isinstance(result, Done):
             self.errors += 1
-            self.screen.aside(error_view(result, self.screen.room))
+            self.screen.aside(account_view(account.of_result(result), self.screen.room))
 
-    def obey(self, line: str) -> Reply:
-        battle, typed = self.state.battle, printable(line)
+    def run(self, line: str, narrator: Narrator) -> dispatcher.Reply:
+        battle = self.state.battle
         recorded, files = len(self.session.recorded), (battle.path, self.session.program.stack)
+        front_end = dispatcher.FrontEnd(
+            at_table=True,
+            asks_choices=self.lines.interactive,
+            only_looks=bool(self.state.stepping),
+            on_command=self._before,
+            effort=queries.Effort(None, self._progress_bar),
+        )
         try:
-            source = command_source(line)
-            typed = source.text
-            reply = self._dispatch(self._read(source), typed)
-        except PennonError as error:
-            reply = Reply(unsuccessful(error, typed, None, self.session.outcome))
+            reply = converse(dispatcher.run_line(battle, line, front_end), narrator.respond)
         except KeyboardInterrupt:
             if not self.lines.interactive:
                 raise
@@ -98,80 +103,25 @@ class Prompt:
             title = f"stopped after {plural(done, 'command')}" if done else "nothing has changed"
             if dropped := self.lines.drop_pasted():
                 title += f"; dropped {plural(dropped, 'more pasted line')}"
-            cancelled = problem(Code.CANCELLED, title)
-            reply = Reply(unsuccessful(cancelled, typed, None, self.session.outcome))
+            error = problem(Code.CANCELLED, title)
+            reply = dispatcher.Reply(
+                unsuccessful(error, printable(line), None, self.session.outcome)
+            )
         if (battle.path, self.session.program.stack) != files:
             battle.remember()
         return reply
 
-    def _tell_of_edits(self) -> None:
-        if notices := self.state.battle.edited_rules():
-            self.screen.aside([Text(notice, "yellow") for notice in notices])
-
-    def _read(self, source: Source) -> types.Command:
-        if self.state.stepping:
-            verb = find_verb(first_word(source), self.session.program)
-            if not (isinstance(verb, BuiltIn) and verb.looks):
-                hint = "`branch` starts a live one from here"
-                raise problem(Code.MISPLACED, "this would change the battle", hint=hint)
-        command = self.state.battle.read(source)
+    def _before(self, command: types.Command) -> None:
         if isinstance(command, types.Reload):
             self.state.battle.edited_rules()  # Whoever reloads knows of them.
         elif not self.state.stepping:
             self._tell_of_edits()
-        return command
 
-    def _dispatch(self, command: types.Command, typed: str) -> Reply:
-        if isinstance(command, types.Recorded):
-            return Reply(self._run(command, typed, self.lines.interactive))
-        if isinstance(command, types.Auto):
-            return Reply(self._auto(command, typed))
-        if isinstance(command, types.Evaluate | types.RollDice):
-            self._narrator = Narrator()
-            return Reply(self.session.run(command, typed))
-        done = Done(typed=typed, command=command, outcome=self.session.outcome)
-        if isinstance(command, types.Quit):
-            self.finished = True
-            return Reply(done)
-        if isinstance(command, types.DiceMode):
-            if command.ask is not None:
-                done, self.state.dice = self.session.choose_dice(command, typed), command
-            return Reply(done, dice_mode_view(self.state.dice))
-        answer = self._look(command)
-        done.warnings = self.state.battle.verify_file()
-        return Reply(done, list(answer_view(answer)), answer)
+    def _tell_of_edits(self) -> None:
+        if notices := self.state.battle.edited_rules():
+            self.screen.aside([Text(notice, Role.WARNING) for notice in notices])
 
-    def _run(self, command: types.Recorded, typed: str, ask_choices: bool) -> Result:
-        self._narrator = Narrator()
-        run = partial(self.session.run_asking, command, typed)
-        narrator = None if self.as_json else self._narrator
-        try:
-            return until_answered(
-                run, self.state.asking(ask_choices), self.lines, self.screen, narrator
-            )
-        except PennonError as error:
-            if self.lines.interactive:  # Ctrl-D has cancelled it.
-                self.lines.drop_pasted()
-            return unsuccessful(error, typed, command, self.session.outcome)
-
-    def _auto(self, command: types.Auto, typed: str) -> Result:
-        play = self.session.auto(command, typed)
-        while action := play.next_action():
-            text = command_text(action, self.session.program)
-            if not self.as_json:  # The command comes first, so that its questions make sense.
-                self.screen.show([echo(text, "auto")])
-            play.accept(result := self._run(action, text, ask_choices=False))
-            if not self.as_json:
-                self.screen.show(result_view(result, self._narrator))
-        return play.result()
-
-    def _look(self, command: types.Query) -> queries.LookAnswer:
-        if not isinstance(command, types.Simulate | types.Advise):
-            return queries.look(self.state.battle, command)
+    def _progress_bar(self, battles: int | None) -> AbstractContextManager[OnProgress]:
         from ..progress import progress_bar  # Slow to import.
 
-        if isinstance(command, types.Advise):
-            with progress_bar(self.screen.err, None) as on_progress:
-                return queries.advise(self.state.battle, command, None, on_progress)
-        with progress_bar(self.screen.err, command.battles) as on_progress:
-            return queries.simulate(self.state.battle, command, None, on_progress)
+        return progress_bar(self.screen.err, battles)

@@ -16,6 +16,7 @@ from pennon.grammar.text import printable
 from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.api.play.replaying import Replayer, Transcript
 from pennon.interpreter.api.play.status import status_of
+from pennon.interpreter.api.roles import Role
 
 _COMMANDS = {
     "next": "Play the next command, as Enter does",
@@ -37,8 +38,8 @@ class Stepper:
         self.state.stepping = _COMMANDS
         self._rewind(0)
 
-    def _say(self, text: str, style: str = "") -> None:
-        self.screen.show([Text(text, style)])
+    def _say(self, text: str, role: Role = Role.PLAIN) -> None:
+        self.screen.show([Text(text, role)])
 
     def _rewind(self, number: int) -> None:
         self.replayer = Replayer(self.transcript).advance_to(number)
@@ -72,10 +73,10 @@ class Stepper:
             battle.record(None)
         battle.remember()
         battle.session.resume()
-        self._say("This is now a live battle.", "bold")
+        self._say("This is now a live battle.", Role.HEADING)
         if battle.path:
-            self._say(f"Recording in {battle.shown_path}", "dim")
-        self.state.stepping, self.state.dice = {}, battle.session.dice_mode
+            self._say(f"Recording in {battle.shown_path}", Role.ASIDE)
+        self.state.stepping = {}
         self.prompt.play()
         self.prompt.finished = True
 
@@ -97,7 +98,7 @@ class Stepper:
 
     def walk(self) -> int:
         prompt, interactive = self.prompt, self.lines.interactive
-        self.screen.show([*status_view(status_of(prompt.session)), Text(_HELP, "dim")])
+        self.screen.show([*status_view(status_of(prompt.session)), Text(_HELP, Role.ASIDE)])
         while not prompt.finished:
             try:
                 place = f"{self.replayer.played}/{self.replayer.commands}"

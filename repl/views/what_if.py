@@ -9,8 +9,9 @@ from pathlib import PurePath
 from rich.console import RenderableType
 from rich.text import Text
 
-from .result import change_lines, echo, error_view, events_view, outcome_line
+from .result import account_view, change_lines, echo, outcome_line, result_view
 from .status import grid
+from pennon.interpreter.api.play import account
 from pennon.interpreter.api.play.explain import differences
 from pennon.interpreter.api.play.live_battle import (
     Events,
@@ -40,8 +41,9 @@ def _unlike_lines(step: Comparison, events: Events) -> list[Text]:
 
 def _in_full(step: Comparison, events: PlayedCommand | Result) -> list[Text]:
     if isinstance(events, Refused | Failed):
-        return [*error_view(events)]
-    lines = [*events_view(events, every_change=[*step.was.said] == [*step.now.said])]
+        return [*result_view(events)]
+    said_alike = [*step.was.said] == [*step.now.said]
+    lines = [*account_view(account.of_events(events, every_change=said_alike))]
     return [*lines, *_ending(step, events.outcome)] or [Text("Nothing changed.", Role.ASIDE)]
 
 

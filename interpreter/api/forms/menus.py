@@ -115,8 +115,3 @@ def menu_of(session: Session) -> Menu:
         referee=_sorted_out([it for it in every if it.referee], possible),
         has_tactic=program.tactic is not None,
     )
-
-
-def sides_of_pieces(session: Session) -> dict[str, str]:
-    machine = session.machine
-    return {piece.name: machine.stored(piece, "side").name for piece in machine.pieces}

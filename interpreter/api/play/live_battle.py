@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from ...battle.commands.registry import COMMANDS, read_command
-from ...battle.commands.types import Command
+from ...battle.commands.types import DiceMode
 from ...battle.scenarios.scenario import load_scenario
 from ...battle.session.changes import Change, ChangeSort, state_of
 from ...battle.session.history import PlayedCommand
@@ -19,13 +18,18 @@ from ...battle.session.questions import (
     Unanswered,
 )
 from ...battle.session.results import (
+    AutoAction,
+    Dialogue,
     Done,
     Events,
     Failed,
     NeedsInput,
     Refused,
     Result,
+    Step,
+    converse,
     unsuccessful,
+    until_answered,
 )
 from ...battle.session.seeding import new_seed
 from ...battle.session.session import Session
@@ -40,14 +44,15 @@ from ...host.user_files import home
 from ...host.watching import Watcher
 from .recording import Recording, open_transcript, warning_texts
 from pennon.grammar.diagnostics import Diagnostic
-from pennon.grammar.source import Source
 
 __all__ = [
     "Answer",
     "Answers",
+    "AutoAction",
     "Change",
     "ChangeSort",
     "ChoiceWanted",
+    "Dialogue",
     "Done",
     "Events",
     "Failed",
@@ -59,6 +64,8 @@ __all__ = [
     "Result",
     "RollWanted",
     "Session",
+    "Step",
+    "converse",
     "home",
     "is_recorded_battle",
     "latest_battle",
@@ -66,6 +73,7 @@ __all__ = [
     "shown_fields",
     "state_of",
     "unsuccessful",
+    "until_answered",
 ]  # fmt: skip
 
 
@@ -78,10 +86,7 @@ def latest_battle() -> str:
 
 
 class LiveBattle:
-    """Commands that change the battle go to its `session`; `looking` answers the rest.
-
-    `warnings` holds what came up in opening it.
-    """
+    """`warnings` holds what came up in opening it. `unrecorded_dice` is a choice for one run."""
 
     def __init__(
         self,
@@ -91,6 +96,7 @@ class LiveBattle:
     ) -> None:
         self.session, self._recording, self.warnings = session, recording, warnings
         session.files, session.history.shield = DISK, uninterrupted
+        self.unrecorded_dice: DiceMode | None = None
         self._watcher = Watcher()
 
     @classmethod
@@ -129,8 +135,16 @@ class LiveBattle:
         session.resume()
         return cls(session, recording, warnings)
 
-    def read(self, source: Source, built_in: Collection[str] = COMMANDS) -> Command:
-        return read_command(source, self.session.reader(), built_in)
+    @property
+    def dice(self) -> DiceMode:
+        """Which rolls the table is asked for."""
+        return self.unrecorded_dice or self.session.dice_mode
+
+    def choose_dice(self, mode: DiceMode, typed: str = "") -> Done:
+        if mode.ask is None:
+            return Done(typed=typed, command=self.dice, outcome=self.session.outcome)
+        self.unrecorded_dice = None
+        return self.session.choose_dice(mode, typed)
 
     # Its file
 

@@ -6,6 +6,7 @@ Odds and simulation are imported when they are asked for, to keep the first prom
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
 from ...battle.commands import types
@@ -24,7 +25,7 @@ from pennon.grammar.diagnostics import Code, problem
 
 if TYPE_CHECKING:
     from ..studies.advice import Advice
-    from ..studies.study import Odds, Simulation, Situation
+    from ..studies.study import Odds, OnProgress, Simulation, Situation
 
 
 class WhyAnswer(NamedTuple):
@@ -63,7 +64,17 @@ LookAnswer = (
 )  # fmt: skip
 
 
-def look(battle: LiveBattle, command: types.Query) -> LookAnswer:
+class Effort(NamedTuple):
+    """A study runs on `jobs` cores, or on all. `progress` takes its battles, if known."""
+
+    jobs: int | None
+    progress: Callable[[int | None], AbstractContextManager[OnProgress]]
+
+
+ONE_CORE = Effort(1, lambda battles: nullcontext(lambda fought: None))
+
+
+def look(battle: LiveBattle, command: types.Query, effort: Effort = ONE_CORE) -> LookAnswer:
     session, machine, program = battle.session, battle.session.machine, battle.session.program
     match command:
         case types.Status():
@@ -91,12 +102,8 @@ def look(battle: LiveBattle, command: types.Query) -> LookAnswer:
             return reference.rule_text(program, name)
         case types.Help(topic=topic):
             return reference.help_on(program, topic) if topic else reference.help_on_all(program)
-        case types.Odds():
-            return _odds(battle, command)
-        case types.Simulate():
-            return simulate(battle, command)
-        case types.Advise():
-            return advise(battle, command)
+        case types.Odds() | types.Simulate() | types.Advise():
+            return _study(battle, command, effort)
         case types.Export():
             return _export(session, command.file)
         case _:
@@ -120,38 +127,23 @@ def situation_of(battle: LiveBattle) -> Situation:
     return study.situation_of(battle.session, battle.path)
 
 
-def _odds(battle: LiveBattle, command: types.Odds) -> OddsAnswer:
+def _study(
+    battle: LiveBattle, command: types.Odds | types.Simulate | types.Advise, effort: Effort
+) -> LookAnswer:
     from ..studies import study
-
-    seed = battle.session.seed
-    return OddsAnswer(study.odds(situation_of(battle), command.play, command.formula, seed))
-
-
-def simulate(
-    battle: LiveBattle,
-    command: types.Simulate,
-    jobs: int | None = 1,
-    on_progress: Callable[[int], object] = lambda fought: None,
-) -> SimulationAnswer:
-    """On `jobs` cores, or on all of them."""
-    from ..studies import study
-
-    seed = battle.session.seed if command.seed is None else command.seed
-    situation = situation_of(battle)
-    return SimulationAnswer(study.simulate(situation, command.battles, seed, jobs, on_progress))
-
-
-def advise(
-    battle: LiveBattle,
-    command: types.Advise,
-    jobs: int | None = 1,
-    on_progress: Callable[[int], object] = lambda fought: None,
-) -> AdviceAnswer:
-    """On `jobs` cores, or on all of them."""
-    from ..studies import advice
 
     situation, seed = situation_of(battle), battle.session.seed
-    return AdviceAnswer(advice.advise(situation, command.piece, seed, jobs, on_progress))
+    if isinstance(command, types.Odds):
+        return OddsAnswer(study.odds(situation, command.play, command.formula, seed))
+    if isinstance(command, types.Advise):
+        from ..studies.advice import advise
+
+        with effort.progress(None) as on_progress:
+            return AdviceAnswer(advise(situation, command.piece, seed, effort.jobs, on_progress))
+    seed = seed if command.seed is None else command.seed
+    with effort.progress(command.battles) as on_progress:
+        found = study.simulate(situation, command.battles, seed, effort.jobs, on_progress)
+    return SimulationAnswer(found)
 
 
 def _export(session: Session, file: str) -> ExportAnswer:

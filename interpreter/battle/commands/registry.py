@@ -225,9 +225,6 @@ PLAYS = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Play
 RECORDED = tuple(
     name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded | types.DiceMode)
 )
-BATTLE_COMMANDS = tuple(
-    name for name, it in COMMANDS.items() if issubclass(it.makes, types.BattleCommand)
-)
 _NAMES = {it.makes: name for name, it in COMMANDS.items()}
 
 _ROLLED_HELP = """\

@@ -65,10 +65,14 @@ def story_of(trace: Sequence[Event]) -> list[StoryLine]:
 
 
 def _inserted(event: Event) -> Inserted:
-    value = total_of(event)
-    if isinstance(event.site, tree.ReadField | tree.ReadDerived) and (owner := owner_of(event)):
-        return Inserted(text_of(value), plain(value), ref_to(owner), event.site.field.name)
-    return Inserted(text_of(value), plain(value))
+    value, site = total_of(event), event.site
+    inserted = Inserted(text_of(value), plain(value))
+    if not isinstance(site, tree.ReadField | tree.ReadDerived):
+        return inserted
+    if isinstance(site.owner, tree.TheBattle):  # It leaves no note.
+        return inserted._replace(owner=Ref("battle", "battle"), field=site.field.name)
+    owner = owner_of(event)
+    return inserted._replace(owner=ref_to(owner) if owner else None, field=site.field.name)
 
 
 def _parts(event: Event, site: notes.Speech) -> tuple[str | Inserted, ...]:

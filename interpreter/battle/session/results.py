@@ -1,9 +1,10 @@
-"""What comes of a command. Only one that is `Done` has changed anything."""
+"""What comes of a command, and the steps on the way. Only one that is `Done` changed anything."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
 
 from ...compiler.program.declarations import Program
 from ...compiler.sources.layers import Stack
@@ -15,9 +16,11 @@ from ..commands.typed_rolls import OneOff, TypedRoll
 from ..commands.types import Command
 from .answers import Answered
 from .changes import Change
-from .questions import Question
+from .questions import Answer, Answers, Question
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.editions import Edition
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)
@@ -92,7 +95,16 @@ class NeedsInput(Events):
     question: Question
 
 
+class AutoAction(NamedTuple):
+    """`auto` is about to give this command."""
+
+    text: str
+
+
 Result = Done | Refused | Failed
+Step = NeedsInput | AutoAction | Done  # Each action of `auto` that succeeds is a `Done` step.
+# Send the answer to each `NeedsInput`, or throw in an error to cancel. Other steps take None.
+Dialogue = Generator[Step, Answer, T]
 
 
 def unsuccessful(
@@ -101,3 +113,26 @@ def unsuccessful(
     if isinstance(error, Refusal):
         return Refused(error=error, typed=typed, command=command, outcome=outcome)
     return Failed(error=error, typed=typed, command=command, outcome=outcome)
+
+
+def until_answered(run: Callable[[Answers], T | NeedsInput], answers: Answers) -> Dialogue[T]:
+    """Run it again with each new answer."""
+    while isinstance(result := run(answers), NeedsInput):
+        answers = answers.plus((yield result))
+    return result
+
+
+def converse(dialogue: Dialogue[T], respond: Callable[[Step], Answer] = lambda step: None) -> T:
+    """Take it to its end, for a caller that can wait. If `respond` raises, that cancels."""
+    try:
+        step = next(dialogue)
+        while True:
+            try:
+                answer = respond(step)
+            except PennonError as error:
+                step = dialogue.throw(error)
+            else:
+                step = dialogue.send(answer)
+    except StopIteration as end:
+        result: T = end.value
+        return result

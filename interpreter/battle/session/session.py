@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, assert_never
 
 from ...compiler.checker.check import check
@@ -15,7 +16,7 @@ from ...values.plain import plain, text_of
 from ..commands import types
 from ..commands.arguments import CommandReader
 from ..commands.formulas import formula, roll_formula
-from ..commands.registry import BATTLE_COMMANDS, RECORDED, command_text, read_command
+from ..commands.registry import RECORDED, command_text, read_command
 from ..commands.types import BattleCommand, Recorded
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
@@ -24,12 +25,21 @@ from .auto import AutoPlay
 from .dice import CommandDice, Fallback
 from .history import History, PlayedCommand, Revision
 from .questions import Answers, Unanswered
-from .results import Done, Events, NeedsInput, Result, unsuccessful
+from .results import (
+    AutoAction,
+    Dialogue,
+    Done,
+    Events,
+    NeedsInput,
+    Result,
+    converse,
+    unsuccessful,
+    until_answered,
+)
 from .seeding import SeededDice, new_seed
 from pennon.grammar import limits
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.grammar.editions import Edition
 
 _NO_QUESTIONS = Answers()
 
@@ -100,36 +110,44 @@ class Session:
 
     # Giving commands
 
-    def run_line(self, line: str, script: Script | None = None) -> Result:
-        """Read a command and run it. With a `script`, it is a line of a transcript."""
-        try:
-            source = command_source(line)
-            if not (line := source.text) or line.startswith("#"):
-                return Done(typed=line, outcome=self.outcome)
-            reader = self.reader(recorded=script is not None)
-            with self.machine.as_in(script.edition if script else Edition.CURRENT):
-                command = read_command(source, reader, RECORDED if script else BATTLE_COMMANDS)
-        except PennonError as error:
-            return unsuccessful(error, line, None, self.outcome)
-        if isinstance(command, types.DiceMode):
-            return self.choose_dice(command, line)
-        assert isinstance(command, BattleCommand)
-        return self.run(command, line, script)
-
-    def run(self, command: BattleCommand, typed: str = "", script: Script | None = None) -> Result:
-        """Run a command, with Pennon rolling whatever is not called out."""
-        if isinstance(command, types.Auto):
-            play = self.auto(command, typed)
-            while action := play.next_action():
-                play.accept(self.run(action))
-            return play.result()
+    def dialogue(self, command: BattleCommand, typed: str, answers: Answers) -> Dialogue[Result]:
+        """Carry a command out, stopping for each question that `answers` wants to be asked."""
         if isinstance(command, types.Evaluate | types.RollDice):
             return self._evaluate(command, typed)
+        if isinstance(command, types.Auto):
+            play = AutoPlay(self.history, self.dice, command, typed)
+            while action := play.next_action():
+                yield AutoAction(text := command_text(action, self.program))
+                result = yield from self.dialogue(action, text, answers._replace(ask_choices=False))
+                play.accept(result)
+                if isinstance(result, Done):
+                    yield result
+            return play.result()
+        try:
+            return (yield from until_answered(partial(self.run_asking, command, typed), answers))
+        except PennonError as error:
+            return unsuccessful(error, typed, command, self.outcome)
+
+    def run(self, command: BattleCommand) -> Result:
+        """With nobody to ask: Pennon rolls whatever is not called out."""
+        return converse(self.dialogue(command, "", _NO_QUESTIONS))
+
+    def replay(self, text: str, script: Script) -> Result:
+        """An entry of a transcript, read as it was when it was recorded."""
+        try:
+            source = command_source(text)
+            with self.machine.as_in(script.edition):
+                command = read_command(source, self.reader(recorded=True), RECORDED)
+        except PennonError as error:
+            return unsuccessful(error, text, None, self.outcome)
+        if isinstance(command, types.DiceMode):
+            return self.choose_dice(command, text)
+        assert isinstance(command, Recorded)
         attempt = self._attempt(_NO_QUESTIONS, script)
-        return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
+        return self._commit(attempt, command, text, lambda: self._obey(attempt, command))
 
     def run_asking(self, command: Recorded, typed: str, answers: Answers) -> Result | NeedsInput:
-        """Like `run`, but it stops at the first question that has no answer yet."""
+        """One try, which is taken back at the first question that has no answer yet."""
         attempt = self._attempt(answers, None)
         try:
             return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
@@ -155,10 +173,6 @@ class Session:
         for listener in self.listeners:
             listener(done)
         self.recorded.append(done)
-
-    def auto(self, command: types.Auto, typed: str = "") -> AutoPlay:
-        """For a front end to drive an action at a time, so that it can show each, or ask."""
-        return AutoPlay(self.history, self.dice, command, typed)
 
     def repeat(self, old: PlayedCommand, stack: Stack | None, fresh: Fallback | None) -> Result:
         """Play a command from another battle here: with its dice where they fit, else `fresh`."""

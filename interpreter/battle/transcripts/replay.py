@@ -81,7 +81,7 @@ class Replayer:
     def step(self) -> Done:
         entry = self.transcript.entries[self.played + 1]
         script = _script(entry)
-        result = self.session.run_line(entry.command, script)
+        result = self.session.replay(entry.command, script)
         if not isinstance(result, Done):
             raise self._not_reproduced(entry, result.error.diagnostics[0].title)
         if cause := _departure(entry, script, result, result.outcome):

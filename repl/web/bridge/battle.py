@@ -3,29 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
+from time import monotonic
 from typing import TypedDict
 
-from rich.text import Text
-
-from ...views.diagnostics import diagnostic_view
-from ...views.result import Narrator
-from .dialogue import Asking, Dialogue
-from .entries import LogEntry, entry, result_entry
-from .player_view import PlayerView
-from .questions import ChoiceData, RollData, question_data
+from ...views.queries import answer_view
+from ...views.result import account_view
+from .blocks import Block, blocks
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api.play import status as standing
-from pennon.interpreter.api.play.live_battle import (
-    Answer,
-    Answers,
-    Done,
-    LiveBattle,
-    Question,
-    Session,
-    new_seed,
-)
+from pennon.interpreter.api.play import account, asking, dispatcher, live_battle, status
+from pennon.interpreter.api.play.live_battle import Dialogue, Done, LiveBattle, NeedsInput, Session
+from pennon.interpreter.api.play.side_filter import SideFilter
+from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands import types
 
 __all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "start"]
@@ -33,6 +24,21 @@ __all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "st
 _MOST_ENTRIES = 500  # As many as the page keeps.
 _MOST_ENTRIES_RETOLD = 200
 _LARGEST_SEED = 2**64
+_SECONDS_BETWEEN_PAUSES = 0.5
+_UNDOABLE = types.Play | types.RuleChange | types.Amend
+
+
+class LogEntry(TypedDict):
+    """`step` is its place in the battle's record, if it is one that `undo` could take back.
+
+    One marked `study` has yet to be answered, by a worker that the table does not wait for.
+    """
+
+    typed: str
+    blocks: list[Block]
+    ok: bool
+    step: int | None
+    study: bool
 
 
 class BattleStatus(TypedDict):
@@ -43,7 +49,7 @@ class BattleStatus(TypedDict):
     `undo` and `redo` are the commands that those would take back and restore.
     """
 
-    status: standing.StatusAnswer
+    status: status.StatusAnswer
     played: int
     dice: str
     rules: list[str]
@@ -64,16 +70,27 @@ class Reply(TypedDict):
 
     entries: list[LogEntry]
     standing: BattleStatus | None
-    question: RollData | ChoiceData | None
+    question: asking.RollData | asking.ChoiceData | None
     so_far: LogEntry | None
     paused: bool
 
 
 class _Table:
+    """`entries` gathers what the page has yet to be sent. `hidden` names a side, if one is.
+
+    A dialogue is `waiting` at a question or a pause, in the `line` that was given; `action` is the
+    command that is asking, which may be one of `auto`'s.
+    """
+
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self, hidden: str | None = None) -> None:
         self.battle: LiveBattle | None = None
-        self.dialogue = Dialogue()
-        self.waiting: tuple[Asking[None], Question | None] | None = None
+        self.hidden = hidden
+        self.entries: list[LogEntry] = []
+        self.waiting: tuple[Dialogue[None], live_battle.Step] | None = None
+        self.line = self.action = ""
 
 
 _table = _Table()
@@ -85,8 +102,35 @@ def in_hand() -> LiveBattle:
     return _table.battle
 
 
-def veil_in_force() -> PlayerView | None:
-    return _table.dialogue.veil(_table.battle)
+def side_filter() -> SideFilter | None:
+    return None if _table.hidden is None else SideFilter(in_hand().session, _table.hidden)
+
+
+# The log
+
+
+def _entry(typed: str, lines: Iterable[account.Line] = (), ok: bool = True) -> LogEntry:
+    if seen := side_filter():
+        typed, lines = seen.text(typed), seen.lines(lines)
+    return LogEntry(typed=typed, blocks=blocks(account_view(lines)), ok=ok, step=None, study=False)
+
+
+def _result_entry(result: live_battle.Result, step: int) -> LogEntry:
+    if not isinstance(result, Done):
+        return _entry(result.typed[:1000], account.of_result(result), ok=False)
+    if isinstance(result.command, types.DiceMode):
+        return _entry(result.typed, [account.dice_note(result.command)])
+    if isinstance(result.command, types.Quit):
+        return _entry(result.typed, [Note("There is nothing to quit: you can close the page.")])
+    entry = _entry(result.typed, account.of_result(result))
+    entry["step"] = step if isinstance(result.command, _UNDOABLE) else None
+    entry["study"] = isinstance(result.command, dispatcher.STUDIES)
+    return entry
+
+
+def _tell(result: live_battle.Result) -> LogEntry:
+    _table.entries.append(entry := _result_entry(result, len(in_hand().session.recorded) - 1))
+    return entry
 
 
 def _recent(session: Session) -> list[tuple[int, Done]]:
@@ -115,21 +159,20 @@ def _undone(session: Session) -> list[int]:
     return undone
 
 
-def standing_of(battle: LiveBattle, veil: PlayerView | None) -> BattleStatus:
-    session = battle.session
-    mode, status = session.dice_mode, standing.status_of(session)
+def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
+    session, dice, now = battle.session, battle.dice, status.status_of(battle.session)
     undo, redo = (
-        (veil.text(it[-1].text) if veil else it[-1].text) if it else None
+        (seen.text(it[-1].text) if seen else it[-1].text) if it else None
         for it in (session.history.undoable, session.history.redoable)
     )
     return BattleStatus(
-        status=veil.status(status) if veil else status,
+        status=seen.status_answer(now) if seen else now,
         played=len(session.played) - 1,
-        dice=f"ask {mode.side.name}" if mode.side else "ask" if mode.ask else "auto",
+        dice=f"ask {dice.side.name}" if dice.side else "ask" if dice.ask else "auto",
         rules=[layer.title for layer in session.program.stack],
         own_rules=battle.own_rules,
         seed=str(session.seed),  # It may not fit a JavaScript number.
-        hidden=veil.side if veil else None,
+        hidden=_table.hidden,
         numbers=_numbers(session),
         undone=_undone(session),
         undo=undo,
@@ -137,42 +180,79 @@ def standing_of(battle: LiveBattle, veil: PlayerView | None) -> BattleStatus:
     )
 
 
-def _turn() -> Reply:
-    dialogue, waiting, veil = _table.dialogue, _table.waiting, veil_in_force()
-    entries, dialogue.entries = dialogue.entries, []
-    return Reply(
-        entries=entries,
-        standing=standing_of(_table.battle, veil) if _table.battle else None,
-        question=question_data(waiting[1], veil) if waiting and waiting[1] else None,
-        so_far=dialogue.so_far if waiting else None,
-        paused=waiting is not None and waiting[1] is None,
+# Running a line
+
+
+def _reply() -> Reply:
+    seen, entries, _table.entries = side_filter(), _table.entries, []
+    standing = _standing(_table.battle, seen) if _table.battle else None
+    reply = Reply(entries=entries, standing=standing, question=None, so_far=None, paused=False)
+    match _table.waiting:
+        case _, NeedsInput() as stop:
+            reply["question"] = (seen.question if seen else asking.question_data)(stop.question)
+            reply["so_far"] = _entry(_table.action, account.story_lines(stop))
+        case _, _:
+            reply["so_far"], reply["paused"] = _entry(_table.line), True
+    return reply
+
+
+def _go_on(dialogue: Dialogue[None], given: live_battle.Answer = None) -> Reply:
+    """To its end, to a question, or until the page is due to catch up."""
+    _table.waiting, began = None, monotonic()
+    with suppress(StopIteration):
+        step = dialogue.send(given)
+        while not isinstance(step, NeedsInput):
+            if isinstance(step, Done):
+                _tell(step)
+            else:
+                _table.action = step.text
+                if monotonic() - began > _SECONDS_BETWEEN_PAUSES:
+                    break
+            step = next(dialogue)
+        _table.waiting = dialogue, step
+    return _reply()
+
+
+def _refuse_folders(command: types.Command) -> None:
+    """The page keeps one folder of files."""
+    if isinstance(command, types.Export) and re.search(r"[/\\]|^~", command.file):
+        title = "there are no folders in the browser"
+        raise problem(Code.FILE, title, hint="give a name such as survivors.yaml")
+
+
+def _run(battle: LiveBattle, line: str) -> Dialogue[None]:
+    front_end = dispatcher.FrontEnd(
+        at_table=True,
+        asks_choices=True,
+        side_filter=side_filter(),
+        on_command=_refuse_folders,
+        effort=None,
     )
-
-
-def _go_on(work: Asking[None], given: Answer = None) -> Reply:
-    _table.waiting = None
-    try:
-        _table.waiting = work, work.send(given)
-    except StopIteration:
-        _table.dialogue.so_far = None
-    return _turn()
+    result, answer = yield from dispatcher.run_line(battle, line, front_end)
+    is_told = isinstance(result.command, types.Auto | None)  # By its actions; or it was blank.
+    if not is_told or result.error or result.notes:
+        entry = _tell(result)
+        if answer is not None:
+            entry["blocks"][:0] = blocks(answer_view(answer))
+        if isinstance(result.command, types.Export):
+            entry["blocks"] += blocks(["It is among your files, on the Battles screen."])
+    if _table.entries:
+        notices = (Note(notice, Role.WARNING) for notice in battle.edited_rules())
+        _table.entries[-1]["blocks"] += blocks(account_view(notices))
 
 
 def _take_up(battle: LiveBattle) -> None:
     _table.battle, session = battle, battle.session
-    veil = veil_in_force()
-    warnings = map(diagnostic_view, (*battle.warnings, *session.program.warnings))
-    notes = (Text(note, "yellow") for note in session.opening.notes)
-    if opening := [*warnings, *Narrator().rest(session.opening), *notes]:
-        _table.dialogue.entries.append(entry("", opening, veil=veil))
-    _table.dialogue.entries += [
-        result_entry(done, step, veil) for step, done in _recent(session)[-_MOST_ENTRIES_RETOLD:]
-    ]
+    opening = [*battle.warnings, *session.program.warnings, *account.of_opening(session.opening)]
+    if (entry := _entry("", opening))["blocks"]:
+        _table.entries.append(entry)
+    retold = _recent(session)[-_MOST_ENTRIES_RETOLD:]
+    _table.entries += [_result_entry(done, step) for step, done in retold]
 
 
 def _seed(typed: str | None) -> int:
     if not typed:
-        return new_seed()
+        return live_battle.new_seed()
     if not re.fullmatch("[0-9]{1,29}", typed) or int(typed) > _LARGEST_SEED:
         raise problem(Code.USAGE, f"a seed is a whole number from 0 to {_LARGEST_SEED:,}")
     return int(typed)
@@ -180,73 +260,70 @@ def _seed(typed: str | None) -> int:
 
 def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Reply:
     """If it raises, the battle in hand is as it was. So too with `resume`."""
-    run, answers = (
-        partial(LiveBattle.start, scenario, rules, _seed(seed)),
-        Answers(ask_choices=True),
-    )
-    opened = run(answers)
+    run = partial(LiveBattle.start, scenario, rules, _seed(seed))
+    opened = run(answers := live_battle.Answers(ask_choices=True))
 
-    def work() -> Asking[None]:
-        battle: LiveBattle = (
-            opened
-            if isinstance(opened, LiveBattle)
-            else (yield from _table.dialogue.until_answered("", run, answers))
-        )
+    def opening() -> Dialogue[None]:
+        battle = opened
+        if not isinstance(battle, LiveBattle):
+            battle = yield from live_battle.until_answered(run, answers)
         battle.record(file)
         _take_up(battle)
 
     close()
-    return _go_on(work())
+    return _go_on(opening())
 
 
 def resume(file: str, own_rules: Sequence[str] = ()) -> Reply:
     battle = LiveBattle.resume_here(file, own_rules)
     close()
     _take_up(battle)
-    return _turn()
+    return _reply()
 
 
 def close() -> None:
     if _table.battle:
         _table.battle.close()
-    _table.battle, _table.dialogue, _table.waiting = None, Dialogue(), None
+    _table.clear()
 
 
 def give(line: str) -> Reply:
     """A command that was waiting for an answer is cancelled."""
     _drop()
-    return _go_on(_table.dialogue.obey(in_hand(), line))
+    _table.line = _table.action = line.strip()
+    return _go_on(_run(in_hand(), line))
 
 
 def answer(text: str) -> Reply:
     """If that cannot be the answer, it raises, and the question stands."""
-    work, question = _table.waiting or (None, None)
-    if not (work and question):
+    dialogue, step = _table.waiting or (None, None)
+    if not (dialogue and isinstance(step, NeedsInput)):
         raise problem(Code.MISPLACED, "nothing is being asked")
     try:
-        given = question.read(text)
+        given = step.question.read(text)
     except PennonError as error:
-        if veil := veil_in_force():
-            raise problem(Code.USAGE, veil.text(error.diagnostics[0].title)) from error
+        if seen := side_filter():  # Its hint may list all that the dice can show.
+            raise problem(Code.USAGE, seen.text(error.diagnostics[0].title)) from error
         raise
-    return _go_on(work, given)
+    return _go_on(dialogue, given)
 
 
 def proceed() -> Reply:
-    work, question = _table.waiting or (None, None)
-    return _go_on(work) if work and not question else _turn()
+    dialogue, step = _table.waiting or (None, None)
+    return _go_on(dialogue) if dialogue and not isinstance(step, NeedsInput) else _reply()
 
 
 def _drop() -> None:
-    if _table.waiting and (so_far := _table.dialogue.so_far):
-        told = "Cancelled." if _table.waiting[1] else "Stopped."
-        _table.dialogue.entries.append(entry(so_far["typed"], [Text(told, "yellow")]))
+    if _table.waiting:
+        is_asking = isinstance(_table.waiting[1], NeedsInput)
+        typed, told = (_table.action, "Cancelled.") if is_asking else (_table.line, "Stopped.")
+        _table.entries.append(_entry(typed, [Note(told, Role.WARNING)]))
     _table.waiting = None
 
 
 def cancel() -> Reply:
     _drop()
-    return _turn()
+    return _reply()
 
 
 def hide(side: str | None) -> Reply:
@@ -254,6 +331,6 @@ def hide(side: str | None) -> Reply:
     battle = in_hand()
     if side is not None and side not in (it.name for it in battle.session.machine.sides):
         raise problem(Code.UNKNOWN_NAME, f"there is no side `{side}`")
-    _table.dialogue, _table.waiting = Dialogue(hidden=side), None
+    _table.clear(hidden=side)
     _take_up(battle)
-    return _turn()
+    return _reply()

@@ -1,37 +1,42 @@
-"""The prompt's own views, as runs of plain text for the page to colour."""
+"""Views as lines of plain text, in runs that each have their roles, for the page to style."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypedDict
 
 from rich.console import RenderableType
 from rich.style import Style
 from rich.text import Text
+from rich.theme import Theme
 
-from ...screen import styled_lines
+from ...screen import laid_out
 from ...views.diagnostics import diagnostic_view
 from pennon.grammar.diagnostics import Diagnostic
+from pennon.interpreter.api.roles import Role
 
 _WIDTH = 80
+# rich only lays the text out. It carries each role through, and gives none a look.
+_THEME = Theme({role: Style(meta={role.value: True}) for role in Role})
 
 
 class Block(TypedDict):
-    """Each run is its text and its styles. A block that is `fixed` has columns, and cannot wrap."""
+    """Each run is its text and its roles. A block that is `fixed` has columns, and cannot wrap."""
 
-    lines: list[list[tuple[str, str]]]
+    lines: list[list[tuple[str, list[Role]]]]
     fixed: bool
 
 
-def _names(style: Style | None) -> str:
-    if style is None:
-        return ""
-    names = (style.bold and "bold", style.dim and "dim", style.color and style.color.name)
-    return " ".join(name for name in names if name)
+@lru_cache
+def _roles(style: Style | None) -> list[Role]:
+    return [Role(it) for it in style.meta if it != Role.PLAIN] if style else []
 
 
 def _block(item: RenderableType) -> Block:
-    lines = [[(it.text, _names(it.style)) for it in line] for line in styled_lines([item], _WIDTH)]
+    lines = [
+        [(it.text, _roles(it.style)) for it in line] for line in laid_out(item, _WIDTH, _THEME)
+    ]
     return Block(lines=lines, fixed=len(lines) > 1 or not isinstance(item, Text | str))
 
 

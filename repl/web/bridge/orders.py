@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple, TypedDict
 
-from .battle import in_hand, veil_in_force
-from .player_view import PlayerView
-from pennon.grammar.command import command_source, quoted
+from .battle import in_hand, side_filter
+from pennon.grammar.command import quoted
 from pennon.interpreter.api.forms import action_form, menus, sheets
-from pennon.interpreter.api.forms.field_spec import FieldOption, PieceOptions
-from pennon.interpreter.api.play import completion, queries
-from pennon.interpreter.battle.commands import types
+from pennon.interpreter.api.forms.field_spec import PieceOptions
+from pennon.interpreter.api.play import completion, dispatcher, queries
 from pennon.interpreter.battle.commands.registry import command_name
 
 __all__ = ["complete", "draft", "line", "menu", "new_piece_options", "sheet", "why"]
@@ -40,31 +37,13 @@ def menu() -> menus.Menu:
     return menus.menu_of(in_hand().session)
 
 
-def _hide_in(field: action_form.ArgumentField, veil: PlayerView, about_hidden: bool) -> None:
-    def choice(it: FieldOption) -> FieldOption:
-        is_open = not veil.hides(it.label) and it.side is not None
-        return it if is_open else it._replace(detail="" if it.side else veil.text(it.detail))
-
-    field.choices = [*map(choice, field.choices)]
-    if about_hidden:
-        field.default = field.default and veil.text(field.default)
-
-
 def draft(
     action: str, picks: dict[str, list[str]], modifiers: list[list[str]]
 ) -> action_form.Draft:
     """`shown` is its line, as far as that may be seen."""
-    veil, session = veil_in_force(), in_hand().session
-    found = action_form.draft_of(session, action, picks, modifiers, list_numbers=veil is None)
-    if not veil:
-        return found._replace(shown=found.line)
-    about_hidden = False
-    for field in found.fields:
-        _hide_in(field, veil, about_hidden)
-        pieces = {it.label for it in field.choices if it.side}
-        about_hidden |= any(veil.hides(it) for it in field.picked if it in pieces)
-    found = found._replace(refusals=[*map(veil.text, found.refusals)])
-    return found._replace(shown=found.line and veil.text(found.line))
+    seen, session = side_filter(), in_hand().session
+    found = action_form.draft_of(session, action, picks, modifiers, list_numbers=seen is None)
+    return seen.draft(found) if seen else found._replace(shown=found.line)
 
 
 def _word(parts: list[Part]) -> str:
@@ -79,8 +58,8 @@ def line(verb: str, words: list[list[Part]]) -> str:
 
 
 def sheet(group: str, name: str) -> sheets.PieceSheet:
-    if (veil := veil_in_force()) and veil.hides(name, group):
-        raise veil.refusal()
+    if (seen := side_filter()) and seen.hides(name, group):
+        raise seen.refusal()
     return sheets.sheet_of(in_hand().session, group, name)
 
 
@@ -90,20 +69,15 @@ def new_piece_options() -> PieceOptions:
 
 def why(about: list[Part]) -> list[ReasonData]:
     """`about` is a command's number, or a piece's field."""
-    if veil := veil_in_force():
-        raise veil.refusal()
-    command = in_hand().read(command_source(line("why", [about])))
-    assert isinstance(command, types.WhyCommand | types.WhyField)
-    reasons: list[ReasonData] = queries.data_of(queries.look(in_hand(), command))["reasons"]
+    front_end = dispatcher.FrontEnd(side_filter=side_filter())
+    answer = dispatcher.answer_to(in_hand(), line("why", [about]), front_end)
+    reasons: list[ReasonData] = queries.data_of(answer)["reasons"]
     return reasons
 
 
 def complete(text: str) -> Completions:
-    session, veil = in_hand().session, veil_in_force()
+    session, seen = in_hand().session, side_filter()
     place = completion.place_of(session, text)
     offers = completion.Completer(session).offers(place)[:_MOST_OFFERS]
-    seen: Callable[[str], str] = veil.text if veil else str
-    if veil:  # Numbers on offer may run up to one that is hidden.
-        offers = [it for it in offers if any(map(str.isalpha, it.text))]
-    shown = [it._replace(description=seen(it.description)) for it in offers]
+    shown = seen.completions(offers) if seen else offers
     return Completions(text[: place.start], shown, completion.parameter_hint(place))

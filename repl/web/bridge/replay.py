@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypedDict
 
-from rich.text import Text
-
 from ...views.queries import answer_view
-from ...views.result import Narrator, events_view, result_view
+from ...views.result import account_view
 from ...views.what_if import what_if_view
 from .blocks import Block, blocks, problem_blocks
 from pennon.grammar.diagnostics import Diagnostic, PennonError
-from pennon.interpreter.api.play import queries, replaying
+from pennon.interpreter.api.play import account, queries, replaying
 from pennon.interpreter.api.play import status as standing
 from pennon.interpreter.api.play.live_battle import Done, Events, LiveBattle, Session
 from pennon.interpreter.api.play.replaying import Comparison, Replayer, Transcript
@@ -66,7 +64,7 @@ class Step(TypedDict):
 
 class _Moment(NamedTuple):
     status: standing.StatusAnswer
-    working: list[Text]
+    working: list[account.Line]
     why: queries.LookAnswer | None
 
 
@@ -77,10 +75,6 @@ def _sound_part(transcript: Transcript) -> tuple[Replayer, list[Diagnostic]]:
     except PennonError as error:
         return Replayer(transcript).advance_to(replayer.played), [*error.diagnostics]
     return replayer, [transcript.torn] if transcript.torn else []
-
-
-def _opening(opening: Events) -> list[Text]:
-    return [*Narrator().rest(opening), *(Text(note, "yellow") for note in opening.notes)]
 
 
 class _Replay:
@@ -109,7 +103,7 @@ class _Replay:
 
     def _keep(self, done: Done | None) -> None:
         session = self.replayer.session
-        working = [*result_view(done)] if done else _opening(session.opening)
+        working = account.of_result(done) if done else account.of_opening(session.opening)
         has_reasons = (done or session.opening).log
         why = queries.look(LiveBattle(session), WhyCommand(None, None)) if has_reasons else None
         self._moments[self.replayer.played] = _Moment(standing.status_of(session), working, why)
@@ -163,8 +157,8 @@ def outline(wanted: ReplayRequest) -> ReplayOutline:
 def _as_it_was(compared: Comparison | None) -> list[Block]:
     if not compared:
         return []
-    was = compared.was
-    return blocks(events_view(Events(said=was.said, changes=was.changes, log=was.log)))
+    was = Events(said=compared.was.said, changes=compared.was.changes, log=compared.was.log)
+    return blocks(account_view(account.of_events(was)))
 
 
 def step(wanted: ReplayRequest, number: int) -> Step:
@@ -174,7 +168,7 @@ def step(wanted: ReplayRequest, number: int) -> Step:
         number=number,
         status=status,
         before=replay.moment(number - 1).status if number else None,
-        working=blocks(working),
+        working=blocks(account_view(working)),
         was=_as_it_was(replay.differing.get(number)),
         why=blocks(answer_view(why)) if why else [],
     )

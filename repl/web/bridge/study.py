@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -17,13 +18,12 @@ from ...views.queries import answer_view
 from . import charts
 from .blocks import Block, blocks, problem_blocks
 from pennon.grammar import limits
-from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from pennon.interpreter.api.forms.study_choices import Owner, Ref, owners_in, sample_commands
-from pennon.interpreter.api.play import queries
+from pennon.interpreter.api.play import dispatcher, queries
 from pennon.interpreter.api.play.live_battle import LiveBattle, is_recorded_battle
+from pennon.interpreter.api.studies import advice, study
 from pennon.interpreter.api.studies import balance as balancing
-from pennon.interpreter.api.studies import study
 from pennon.interpreter.api.studies.study import OnProgress, Situation
 from pennon.interpreter.battle.commands import types
 
@@ -168,19 +168,18 @@ def _copy_of(file: str) -> LiveBattle:
 
 def advise(subject: str, piece: str, on_progress: OnProgress) -> charts.ChartedAdvice:
     battle = _copy_of(subject)
-    found = queries.advise(battle, types.Advise(Ref("piece", piece)), on_progress=on_progress)
-    situation = queries.situation_of(battle)
-    return _with_warnings(charts.advice_chart(found.advice, situation.position.sides), [situation])
+    situation, seed = queries.situation_of(battle), battle.session.seed
+    found = advice.advise(situation, Ref("piece", piece), seed, 1, on_progress)
+    return _with_warnings(charts.advice_chart(found, situation.position.sides), [situation])
+
+
+def _only_a_study(command: types.Command) -> None:
+    if not isinstance(command, dispatcher.STUDIES):
+        raise problem(Code.MISPLACED, "that is not a study", hint="give it at the table")
 
 
 def answer(subject: str, line: str, on_progress: OnProgress) -> list[Block]:
     """What the prompt would print for a typed `odds`, `simulate` or `advise`."""
-    battle = _copy_of(subject)
-    command = battle.read(command_source(line))
-    if isinstance(command, types.Simulate):
-        return blocks(answer_view(queries.simulate(battle, command, on_progress=on_progress)))
-    if isinstance(command, types.Advise):
-        return blocks(answer_view(queries.advise(battle, command, on_progress=on_progress)))
-    if isinstance(command, types.Odds):
-        return blocks(answer_view(queries.look(battle, command)))
-    raise problem(Code.MISPLACED, "that is not a study", hint="give it at the table")
+    effort = queries.Effort(1, lambda battles: nullcontext(on_progress))
+    front_end = dispatcher.FrontEnd(on_command=_only_a_study, effort=effort)
+    return blocks(answer_view(dispatcher.answer_to(_copy_of(subject), line, front_end)))

@@ -7,13 +7,14 @@ import re
 
 import pytest
 
-from pennon.interpreter import replay
+from pennon.interpreter import Battle, replay
 from pennon.interpreter.analysis.estimates import paired_change, share
 from pennon.interpreter.analysis.position import opening_of, present_of
 from pennon.interpreter.analysis.questions.force import Force
 from pennon.interpreter.analysis.questions.optimize import splits
 from pennon.interpreter.analysis.simulation.refight import fight_from_opening, fight_on
 from pennon.interpreter.analysis.simulation.simulator import Simulator
+from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.api.studies import study
 from pennon.interpreter.battle.scenarios.scenario import load_scenario
 from pennon.interpreter.battle.session.changes import state_of
@@ -125,7 +126,7 @@ def test_table_play_and_simulation_reach_the_same_state(scenario, rules, example
 def test_simulation_starts_from_the_present_moment():
     session = Session(*load_scenario(DISK, "lord-baba"), 1)
     for command in ("withdraw spears", "withdraw swords", "withdraw dogs", "undo"):
-        assert session.run_line(command).error is None
+        assert Battle(LiveBattle(session)).run(command).ok
     simulator = Simulator(present_of(session))
     simulator.fight(3, 1)
     twin, _ = fight_on(session, 3, 1)

@@ -45,10 +45,11 @@ def test_a_mistake_in_a_look_is_a_result():
     assert (result.ok, result.data) == (False, None) and "no piece `nobody`" in result.error
 
 
-def test_a_shortened_verb_means_an_action_before_a_look(write):
+def test_a_shortened_verb_must_fit_only_one_command(write):
     write("a.rules", 'kind man\naction shout(a: man):\n    say "Ho!"\n')
     battle = played(scenario=write("a.yaml", "rules: a.rules\nsides: {red: {a: {}}}"))
-    assert battle.run("sho a").said == ["Ho!"] and battle.run("show a").data["kind"] == "man"
+    assert "could be `shout` or `show`" in battle.run("sho a").error
+    assert battle.run("shou a").said == ["Ho!"] and battle.run("show a").data["kind"] == "man"
 
 
 def test_odds_and_simulation():

@@ -16,7 +16,7 @@ from pennon.interpreter.api.play.completion import Completer, parameter_hint, pl
 from pennon.interpreter.api.play.live_battle import LiveBattle, home
 from pennon.interpreter.api.public import session_of
 from pennon.repl.prompt.editor import PromptLines, highlighted
-from pennon.repl.prompt.state import PromptState
+from pennon.repl.prompt.lines import PromptState
 
 ENTER, CTRL_C, CTRL_D = "\r", "\x03", "\x04"
 

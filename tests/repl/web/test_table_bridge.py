@@ -5,7 +5,9 @@ import re
 
 import pytest
 
-from pennon.repl.web.bridge import battle, calls, dialogue
+from pennon.interpreter import Battle
+from pennon.interpreter.api.play import dispatcher
+from pennon.repl.web.bridge import battle, calls
 
 TOURNEY = """ruleset "Tourney":
     language 1
@@ -223,7 +225,7 @@ def test_entries_keep_their_numbers_through_undo_and_amend():
 
 
 def test_auto_pauses_without_changing_the_battle(monkeypatch, pennon):
-    monkeypatch.setattr(dialogue, "_SECONDS_BETWEEN_PAUSES", -1)
+    monkeypatch.setattr(battle, "_SECONDS_BETWEEN_PAUSES", -1)
     give("set Bors.hp 30")
     turn, pauses = give("auto to end"), 0
     while turn["paused"]:
@@ -236,7 +238,7 @@ def test_auto_pauses_without_changing_the_battle(monkeypatch, pennon):
 
 
 def test_auto_can_be_stopped(monkeypatch):
-    monkeypatch.setattr(dialogue, "_SECONDS_BETWEEN_PAUSES", -1)
+    monkeypatch.setattr(battle, "_SECONDS_BETWEEN_PAUSES", -1)
     give("auto to end")
     call("battle.proceed")
     assert text_of(call("battle.cancel")["entries"][0]["blocks"]) == "Stopped."
@@ -317,3 +319,77 @@ def test_the_players_still_see_their_own_numbers_and_the_enemys_words():
     give("dice ask")
     assert give("strike Kay Bors lance")["question"]["hints"] == []
     assert fields(call("battle.hide", side=None))["Guard 2"]["hp"] == 9
+
+
+def told(reply):
+    return text_of(reply["entries"][0]["blocks"]).splitlines()
+
+
+def runs_of(reply):
+    lines = (line for block in reply["entries"][0]["blocks"] for line in block["lines"])
+    return {text: roles for line in lines for text, roles in line}
+
+
+def test_the_prompt_the_api_and_the_page_run_a_line_through_one_function(monkeypatch, pennon):
+    run_line, heard = dispatcher.run_line, []
+
+    def overruled(live, line, front_end):
+        heard.append(line)
+        return run_line(live, {"march": "auto", "ponder": "odds 1d4"}[line], front_end)
+
+    monkeypatch.setattr(dispatcher, "run_line", overruled)
+    printed = pennon("play", "lists.yaml", "--seed", "1", "--json", stdin="march")
+    scripted = Battle.load("lists.yaml", seed=1)
+    assert scripted.run("march").said == json.loads(printed.out)["said"] != []
+    hp = {name: it["hp"] for name, it in scripted.state()["pieces"].items()}
+    assert {name: it["hp"] for name, it in fields(give("march")).items()} == hp
+    assert give("ponder")["entries"][0]["study"]
+    answer = call("study.answer", subject="lists.battle", line="ponder", on_progress=None)
+    assert "25.00%" in text_of(answer)
+    assert heard == ["march"] * 3 + ["ponder"] * 2
+
+
+def test_auto_asks_for_the_rolls_of_each_action():
+    give("dice ask blue")
+    reply = give("auto")
+    assert [it["typed"] for it in reply["entries"]] == [
+        "strike Kay Bors lance",
+        'strike "Sir Tor" Bors lance',
+    ]
+    assert reply["so_far"]["typed"].startswith("strike Bors Kay")
+    assert call("battle.answer", text="1")["entries"][0]["typed"].startswith("strike Bors Kay")
+    assert call("battle.cancel")["standing"]["played"] == 3
+
+
+def test_the_page_is_sent_roles_and_not_colours():
+    runs = runs_of(give("strike Kay Guard-2 lance rolled 1 3"))
+    assert (runs["Kay, to hit 1d6 = 1"], runs["Not used: 3"]) == (["roll"], ["warning"])
+    runs = runs_of(give("strike Nobody"))
+    assert (runs["error: "], runs["  | "]) == (["error-label"], ["gutter"])
+
+
+def test_a_value_is_hidden_for_what_it_is_and_not_for_how_it_reads(write):
+    said = 'say "{a} boasts in year {battle.round}: round {a.hp}, {a.motto}, {a.arms[1]}, over 50."'
+    write("tourney.rules", f"{TOURNEY}action boast(a: knight):\n    {said}\n")
+    give("reload")
+    give('set "Guard 2".motto "9 lives"')
+    call("battle.hide", side="blue")
+    seen = "Guard 2 boasts in year 1: round ?, ? lives, lance, over ?."
+    assert told(give("boast Guard-2")) == [seen]
+    assert told(give("log 1"))[1].strip() == seen
+
+
+def test_the_players_see_a_roll_only_if_it_is_their_own():
+    call("battle.hide", side="blue")
+    assert told(give("strike Kay Guard-2 lance rolled 6 1")) == [
+        "  Kay, to hit 1d6 = 6",
+        "  Kay, harm 1d4 = 1",
+        "Guard 2 has ? left.",
+    ]
+    assert told(give("strike Bors Kay lance rolled 6 1")) == [
+        "Kay has ? left.",
+        "  Kay: hp 20 → 16",
+    ]
+    assert told(give("set Bors.hp 7351")) == told(give("set Bors.hp 7")) == []
+    refusal = "refused: Bors is a friend, with ? hp. (fair)"
+    assert told(give("strike Guard-2 Bors lance")) == [refusal]

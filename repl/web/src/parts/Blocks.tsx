@@ -3,11 +3,12 @@ import type { Problem } from "../engine/problem";
 
 type Line = Block["lines"][number];
 
-const startOf = (line: Line | undefined) => line?.[0]?.[0] ?? "";
+const rolesAtStart = (line: Line | undefined) => line?.[0]?.[1] ?? [];
 
 /** In an error, only a quoted line and its caret must keep their columns. */
 const isProse = (block: Block, line: Line) =>
-  /^(error|warning): $/.test(startOf(block.lines[0])) && !/^[ \d]* \| /.test(startOf(line));
+  rolesAtStart(block.lines[0]).some((it) => it === "error-label" || it === "warning-label") &&
+  !rolesAtStart(line).includes("gutter");
 
 /** What the prompt would have printed. It is only ever text. */
 export function Blocks({ blocks }: { blocks: Block[] }) {
@@ -15,8 +16,8 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
     <div class={block.fixed ? "block fixed" : "block"} tabIndex={block.fixed ? 0 : undefined}>
       {block.lines.map((line) => (
         <div class={isProse(block, line) ? "prose" : undefined}>
-          {line.map(([text, styles]) => (
-            <span class={styles}>{text}</span>
+          {line.map(([text, roles]) => (
+            <span data-roles={roles.join(" ")}>{text}</span>
           ))}
         </div>
       ))}

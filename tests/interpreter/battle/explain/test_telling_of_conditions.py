@@ -5,6 +5,8 @@ import re
 import pytest
 from playing import EXAMPLES, shown, typed
 
+from pennon.interpreter import Battle
+from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.battle.explain.fields import explain_field
 from pennon.interpreter.battle.scenarios.scenario import load_scenario
 from pennon.interpreter.battle.session.session import Session
@@ -138,8 +140,8 @@ def test_why_a_field_names_its_conditions_and_what_ended_them(storm):
 
 def test_why_goes_into_a_record():
     session = Session(*load_scenario(DISK, STORM, []), 1)
-    session.run_line("shoot archers bow watch rolled 0")
-    session.run_line("shoot archers sling watch rolled 0")
+    Battle(LiveBattle(session)).run("shoot archers bow watch rolled 0")
+    Battle(LiveBattle(session)).run("shoot archers sling watch rolled 0")
 
     def why(*path):
         reason = explain_field(session.played, session.machine.pieces[0], "weapons", path)
