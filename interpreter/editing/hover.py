@@ -145,7 +145,7 @@ def _changes(reading: OpenRuleFile, symbol: Symbol) -> Iterator[str]:
     heirs = (it for it in others if any(base.path == reading.path for base in it.bases))
     lines: dict[str, None] = {}
     for analysis in (it.analysis for it in (reading, *heirs)):
-        mentions = set(analysis.references.mentions(symbol))
+        mentions = set(analysis.mentions(symbol))
         for layer in analysis.program.stack[1:]:
             for span, how in (it for part in layer.file.declarations for it in _alterations(part)):
                 if span in mentions:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..compiler.checker.references import Choices, choices_for
+from ..compiler.checker.references import Analysis
 from ..compiler.checker.scope import Category
 from ..compiler.program.builtins import BUILTINS
 from ..compiler.program.declarations import Field, Local, Program
@@ -39,8 +39,8 @@ def names_for_cursor(
     source = _without_other_examples(Source(reading.source.name, "\n".join(lines)))
     start = source.text.index(CURSOR)
     cursor = Span(source, start, start + len(CURSOR))
-    choices = choices_for(reading.stack_with(source), cursor)
-    program = choices.program
+    analysis = Analysis(reading.stack_with(source))
+    program, names = analysis.program, analysis.choices_for(cursor)
     around = [
         node
         for part in parse(source).declarations
@@ -48,13 +48,14 @@ def names_for_cursor(
         for node in part.walk()
     ]
     is_field = any(isinstance(it, nodes.Attribute) and it.name.span == cursor for it in around)
-    offers = [*_labels(program, around, cursor), *_described(choices, is_field)]
+    variables = {} if is_field else analysis.variables_at(cursor)
+    offers = [*_labels(program, around, cursor), *_described(program, names, variables, is_field)]
     if starts_a_statement:
-        variables = [it for it in offers if it.category is Category.VARIABLE]
+        offers = [it for it in offers if it.category is Category.VARIABLE]
         procedures = (of_routine(Category.ACTION, it) for it in program.procedures.values())
-        return [*variables, *procedures, of_owner(program.battle), *_usual(around)]
+        return [*offers, *procedures, of_owner(program.battle), *_usual(around)]
     # Only where any value will do is the battle a choice, and not the kinds beside it.
-    if "battle" in choices.names and "piece" not in choices.names:
+    if "battle" in names and "piece" not in names:
         offers += [*_formulas(program), *_usual(around)]
     return offers
 
@@ -66,11 +67,13 @@ def _fields_among(program: Program, names: Sequence[str]) -> dict[str, Field]:
     return min(every, key=lambda it: len(wanted ^ it.keys()), default={})
 
 
-def _described(choices: Choices, is_field: bool) -> Iterator[Offer]:
-    program, fields = choices.program, _fields_among(choices.program, choices.names)
-    all_fields = is_field or fields.keys() <= set(choices.names)
-    for name in choices.names:
-        if not is_field and (local := choices.variables.get(name)):
+def _described(
+    program: Program, names: list[str], variables: dict[str, Local], is_field: bool
+) -> Iterator[Offer]:
+    fields = _fields_among(program, names)
+    all_fields = is_field or fields.keys() <= set(names)
+    for name in names:
+        if local := variables.get(name):
             yield of_variable(local)
         elif name in fields and (all_fields or name not in program.words):
             yield of_field(fields[name])

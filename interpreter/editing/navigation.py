@@ -17,9 +17,8 @@ def _located(reading: OpenRuleFile, spans: list[Span]) -> list[Location]:
 
 def definitions(reading: OpenRuleFile, position: TextPosition) -> list[Location]:
     """The original, and then what replaces it."""
-    references = reading.analysis.references
     symbols = (it.symbol for it in reading.references_at(position))
-    spans = [span for symbol in symbols for span in references.declarations(symbol)]
+    spans = [span for symbol in symbols for span in reading.analysis.declarations(symbol)]
     offset = reading.offset(position)
     return _located(reading, spans or _extended(reading, offset) or _usual(reading, offset))
 
@@ -37,7 +36,7 @@ def _usual(reading: OpenRuleFile, offset: int) -> list[Span]:
 
 def readings_that_mention(reading: OpenRuleFile, symbol: Symbol) -> list[OpenRuleFile]:
     """This one, and the neighbours that can see the same thing."""
-    declared = reading.analysis.references.declarations(symbol)
+    declared = reading.analysis.declarations(symbol)
     home = reading.workspace.path_of(declared[0]) if declared else None
     return [reading, *reading.others_that_say(symbol.name, home or reading.path)]
 
@@ -49,7 +48,7 @@ def references(
     spans = [
         it.span
         for other in (readings_that_mention(reading, symbols[0]) if symbols else [])
-        for it in other.analysis.references.all
+        for it in other.analysis.references
         if it.symbol in symbols and (declarations or not it.declares)
     ]
     return _located(reading, spans)

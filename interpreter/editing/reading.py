@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ..compiler.checker.references import Analysis, Reference, analyse
+from ..compiler.checker.references import Analysis, Reference
 from ..compiler.sources import library
 from ..compiler.sources.layers import Layer, Stack, stacked
 from .documents import TextPosition
@@ -55,7 +55,7 @@ class OpenRuleFile:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return analyse(self.stack_with(self.source), examples=True)
+        return Analysis(self.stack_with(self.source))
 
     def offset(self, position: TextPosition) -> int:
         return self.document.offset(self.source, position)
@@ -63,7 +63,7 @@ class OpenRuleFile:
     @cached_property
     def references(self) -> list[Reference]:
         """Those in this file, but for any that mending made up."""
-        own = (it for it in self.analysis.references.all if it.span.source == self.source)
+        own = (it for it in self.analysis.references if it.span.source == self.source)
         lines = self.as_typed.lines
         return [
             it for it in own if lines[it.span.line - 1].startswith(it.span.text, it.span.column - 1)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from ..compiler.checker.references import analyse
+from ..compiler.checker.references import Analysis
 from ..compiler.checker.scope import Category, Symbol
 from ..compiler.sources import library
 from ..compiler.sources.layers import stacked
@@ -53,7 +53,7 @@ def _symbol_at(reading: OpenRuleFile, position: TextPosition) -> Symbol:
         raise problem(Code.USAGE, "there is nothing to rename here")
     symbol = found[0].symbol
     # A table may bring words of its own, which nothing declares.
-    declared = symbol.category is Category.WORD or reading.analysis.references.declarations(symbol)
+    declared = symbol.category is Category.WORD or reading.analysis.declarations(symbol)
     if not declared or (symbol.category, symbol.name) in _KNOWN_TO_PENNON:
         raise problem(Code.CONFLICT, f"`{symbol.name}` is built in, and cannot be renamed")
     return symbol
@@ -72,7 +72,7 @@ def _checked_name(typed: str) -> str:
 def _mentions(
     reading: OpenRuleFile, readings: list[OpenRuleFile], symbol: Symbol
 ) -> list[Location]:
-    spans = [span for it in readings for span in it.analysis.references.to_rename(symbol)]
+    spans = [span for it in readings for span in it.analysis.to_rename(symbol)]
     places = list(dict.fromkeys(map(reading.workspace.locate, spans)))
     for document, _ in places:
         if library.is_shipped(document.path):
@@ -83,11 +83,11 @@ def _mentions(
 
 def _meaning(workspace: Workspace, path: Path, complaint: str) -> Counter[frozenset[int]]:
     """Which mentions, counted through the files, are of one thing. It does not go by names."""
-    analysis = analyse(stacked(workspace, (), path), examples=True)
+    analysis = Analysis(stacked(workspace, (), path))
     if error := next((it for it in analysis.diagnostics if not it.warning), None):
         raise problem(Code.CONFLICT, f"{complaint}: {error.title}", error.span)
     numbers: dict[Span, int] = {}
     mentions: dict[Symbol, set[int]] = defaultdict(set)
-    for span, symbol, _ in analysis.references.all:
+    for span, symbol, _ in analysis.references:
         mentions[symbol].add(numbers.setdefault(span, len(numbers)))
     return Counter(map(frozenset, mentions.values()))

@@ -46,7 +46,7 @@ def check(stack: Stack) -> Program:
 
 def check_example(program: Program, part: Part) -> Routine:
     """Examples are checked apart, since a house rule may make nonsense of its game's."""
-    return _check_apart(program, example(routines.rule_of(part)))
+    return _check_apart(program, example(part.rule))
 
 
 def check_formula(program: Program, value: nodes.Expression, table: OnTheTable) -> Routine:
@@ -161,7 +161,7 @@ def _check_idle_rules(
         for attached in (*target.constraints, *target.before, *target.after)
     }
     for routine in program.routines:
-        check_unread_values(routine, contents[routine], hooked.get(routine), report)
+        check_unread_values(routine, contents, hooked.get(routine), report)
         check_unrolled_dice(routine, contents[routine], report)
     check_unreached_changes(program, overlay, contents, report)
     check_misplaced_triggers(program, overlay, report)

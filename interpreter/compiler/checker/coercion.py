@@ -5,21 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..program import tree, types
 from ..program.declarations import Program
 from ..program.tree import Expression
-from ..program.types import (
-    BROKEN,
-    DICE,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    WHOLE,
-    ListOf,
-    PieceOf,
-    RowOf,
-    Type,
-    Words,
-    describe,
-)
+from ..program.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, WHOLE, PieceOf, Type, describe
 from ..program.walking import unnarrowed
 from .expressions.constants import as_dice
 from .narrowing import path_of
@@ -87,13 +73,13 @@ def quoted_piece(scope: Scope, value: Expression) -> Expression | None:
 def shown(scope: Scope, node: nodes.Expression) -> Expression:
     """A value that is to be put into words."""
     value = unnarrowed(scope.expression(node))
-    if isinstance(value.type, RowOf):
+    if isinstance(value.type, types.RowOf):
         hint = repair(value, TEXT, scope.program)
         return scope.error(Code.WRONG_TYPE, "a whole row cannot be shown", value.span, hint)
     return value
 
 
-def common_type(scope: Scope, values: Iterable[Expression], so_far: Type = NOTHING) -> Type:
+def common_type(scope: Scope, values: Iterable[Expression], so_far: Type = types.NOTHING) -> Type:
     """The narrowest type that holds them all."""
     for value in values:
         joined = types.join(so_far, value.type)
@@ -135,13 +121,13 @@ def repair(value: Expression, target: Type, program: Program) -> str:
 
 def _conversion(value: Expression, target: Type, program: Program) -> str:
     match value.type:
-        case Words():
+        case types.Words():
             return _from_words(value.type, target)
         case PieceOf():
             return _from_piece(value, value.type, target, program)
-        case ListOf():
+        case types.ListOf():
             return _from_list(target)
-        case RowOf(table):
+        case types.RowOf(table):
             return f"pick one of its results: {listing(f'.{name}' for name in table.results)}"
         case types.NUMBER | types.WHOLE:
             return _from_number(value, target)
@@ -149,7 +135,7 @@ def _conversion(value: Expression, target: Type, program: Program) -> str:
             return _how_to_roll(value)
         case types.TRUTH if types.is_number(target):
             return f"write `(1 if {value.span.text} else 0)`"
-        case types.TEXT if isinstance(target, Words):
+        case types.TEXT if isinstance(target, types.Words):
             return "words are written without quotes"
         case types.NONE if isinstance(target, PieceOf):
             return f"declare it as `optional {target.kind.name}`"
@@ -172,10 +158,10 @@ def _from_number(value: Expression, target: Type) -> str:
     return ""
 
 
-def _from_words(source: Words, target: Type) -> str:
+def _from_words(source: types.Words, target: Type) -> str:
     if target == TRUTH:
         return f"say what to compare it with, as in `... == {source.words[0]}`"
-    if isinstance(target, Words):
+    if isinstance(target, types.Words):
         strays = [word for word in source.words if word not in target.words]
         return f"{listing(strays)} is not among {listing(target.words)}"
     return ""
@@ -207,15 +193,15 @@ def _from_piece(value: Expression, source: PieceOf, target: Type, program: Progr
 
 
 def _list_or_item(value: Expression, target: Type) -> str:
-    if isinstance(target, ListOf) and types.fits(value.type, target.item):
+    if isinstance(target, types.ListOf) and types.fits(value.type, target.item):
         return f"write `[{value.span.text}]`"
-    if isinstance(value.type, ListOf) and types.fits(value.type.item, target):
+    if isinstance(value.type, types.ListOf) and types.fits(value.type.item, target):
         return f"pick one, as in `first({value.span.text})`"
     return ""
 
 
 def _what_would_do(target: Type) -> str:
-    if isinstance(target, Words):
+    if isinstance(target, types.Words):
         return f"the choices are {listing(target.words)}"
     return _EXAMPLES.get(target, "")
 

@@ -5,43 +5,26 @@ Chiefly that is an index of every mention of every name, to follow, list and ren
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple, assert_never
 
 from ..program.declarations import Field, Kind, Local, Program, RecordType, Routine, Sort
 from ..program.tables import Table
-from ..sources.layers import Stack
+from ..sources.layers import Stack, declarations_in
 from ..sources.report import Report
 from .bodies import check_body
 from .check import check_stack, example
 from .scope import Category, Context, Mention, Named, Symbol
 from pennon.grammar import nodes
-from pennon.grammar.diagnostics import Diagnostic, PennonError
+from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.matching import find
 from pennon.grammar.nodes import KeyForm, PartSort, TypeForm, Verb
 from pennon.grammar.parser import example_body
 from pennon.grammar.source import Source, Span
 
-PART_CATEGORIES = {
-    PartSort.KIND: Category.KIND,
-    PartSort.RECORD: Category.RECORD,
-    PartSort.CLOCK: Category.CLOCK,
-    PartSort.CONDITION: Category.CONDITION,
-    PartSort.WORDS: Category.WORD_SET,
-    PartSort.TABLE: Category.TABLE,
-    PartSort.DEFINE: Category.DEFINE,
-    PartSort.ACTION: Category.ACTION,
-    PartSort.STEP: Category.STEP,
-    PartSort.CONSTRAINT: Category.CONSTRAINT,
-    PartSort.TRIGGER: Category.TRIGGER,
-}
-_CALLED_BY_NAME = {
-    Sort.DEFINE: Category.DEFINE,
-    Sort.ACTION: Category.ACTION,
-    Sort.STEP: Category.STEP,
-}
+PART_CATEGORIES = {it: Category(it) for it in PartSort if it in map(str, Category)}
 
 
 class Reference(NamedTuple):
@@ -52,52 +35,97 @@ class Reference(NamedTuple):
     declares: bool = False
 
 
-class References:
-    """It is put together when first asked, so that play never pays for it."""
+class Analysis:
+    """`program` holds whatever could be checked. Examples are checked too, but not run."""
 
-    def __init__(self, sources: list[Source], gather: Callable[[], Iterable[Reference]]) -> None:
-        self._sources, self._gather = sources, gather
+    def __init__(self, stack: Stack) -> None:
+        self._stack, self._checked = stack, check_stack(stack)
+        self.program, self.diagnostics = self._checked.program, self._checked.diagnostics
 
     @cached_property
-    def all(self) -> list[Reference]:
+    def references(self) -> list[Reference]:
         """In file order."""
-        declaring: dict[tuple[Span, Symbol], bool] = {}
-        for span, symbol, declares in self._gather():
-            declaring[span, symbol] = declares or declaring.get((span, symbol), False)
-        order = {source: n for n, source in enumerate(self._sources)}
+        stack, declaring = self._stack, dict[tuple[Span, Symbol], bool]()
+        # What a house rule replaces or removes is checked only without that house rule.
+        for height in range(len(stack), 0, -1):
+            for span, symbol, declares in _references(stack[:height]):
+                declaring[span, symbol] = declares or declaring.get((span, symbol), False)
+        order = {layer.source: n for n, layer in enumerate(stack)}
         found = [Reference(span, symbol, it) for (span, symbol), it in declaring.items()]
         return sorted(found, key=lambda it: (order[it.span.source], it.span.start))
 
-    def at(self, source: Source, offset: int) -> list[Symbol]:
-        """What the name at or just before the offset stands for.
-
-        It may be several things, as a constraint's `actor` is a parameter of each of its actions.
-        """
-        return [
-            symbol
-            for span, symbol, _ in self.all
-            if span.start <= offset <= span.end and span.source == source
-        ]
-
     def mentions(self, symbol: Symbol) -> list[Span]:
-        return [it.span for it in self.all if it.symbol == symbol]
+        return [it.span for it in self.references if it.symbol == symbol]
 
     def declarations(self, symbol: Symbol) -> list[Span]:
         """The original, and then what replaces it. A built-in field or kind has none."""
-        return [it.span for it in self.all if it.symbol == symbol and it.declares]
+        return [it.span for it in self.references if it.symbol == symbol and it.declares]
 
     def to_rename(self, symbol: Symbol) -> list[Span]:
         """Its mentions, and those of whatever shares a mention with it and so must change too."""
         symbols = {symbol}
         while True:
-            spans = dict.fromkeys(it.span for it in self.all if it.symbol in symbols)
-            linked = {it.symbol for it in self.all if it.span in spans}
+            spans = dict.fromkeys(it.span for it in self.references if it.symbol in symbols)
+            linked = {it.symbol for it in self.references if it.span in spans}
             if linked <= symbols:
                 return list(spans)
             symbols |= linked
 
+    def meant_by(self, span: Span) -> Named | None:
+        """What a name in a body of the last file stands for, with its type as it is there."""
+        mentions, name = _mentions(self._stack), span.text.casefold()
+        return next((it for at, it in mentions if at == span and it.name.casefold() == name), None)
 
-def in_bodies(mentions: Iterable[Mention]) -> Iterator[Reference]:
+    def usual_at(self, source: Source, offset: int) -> list[Routine]:
+        """What is called by the `usual` that is there, if one is."""
+        return [
+            named
+            for span, named in self._checked.mentions
+            if isinstance(named, Routine) and span.start <= offset <= span.end
+            if span.source == source and span.text.lower() == "usual"
+        ]
+
+    def choices_for(self, unknown: Span) -> list[str]:
+        """The names that would fit in place of an unknown one in the last file."""
+        found = self._checked.report.found | _checked_examples(self._stack).report.found
+        names = (name for it, choices in found.items() if it.span == unknown for name in choices)
+        return list(dict.fromkeys(names))
+
+    def variables_at(self, place: Span) -> dict[str, Local]:
+        """The latest of each name to have been mentioned in that part of the last file."""
+        starts = (it.span.start for it in self._stack[-1].file.declarations)
+        start = max((it for it in starts if it <= place.start), default=0)
+        return {
+            named.name: named
+            for span, named in _mentions(self._stack)
+            if isinstance(named, Local) and span.source == place.source and span.start >= start
+            if span.line <= place.line
+        }
+
+
+@lru_cache(maxsize=16)
+def _checked_examples(stack: Stack) -> Context:
+    """Those of the last file."""
+    context = Context(check_stack(stack).program, Report(stack))
+    for part in stack[-1].file.declarations:
+        if isinstance(part, nodes.Rule) and part.sort == PartSort.EXAMPLE:
+            try:
+                check_body(context, example(part))
+            except (PennonError, RecursionError):
+                context.underway.clear()  # Running the example reports it.
+    return context
+
+
+def _mentions(stack: Stack) -> list[Mention]:
+    return check_stack(stack).mentions + _checked_examples(stack).mentions
+
+
+@lru_cache(maxsize=16)
+def _references(stack: Stack) -> list[Reference]:
+    return [*_in_declarations(check_stack(stack).program), *_in_bodies(_mentions(stack))]
+
+
+def _in_bodies(mentions: Iterable[Mention]) -> Iterator[Reference]:
     for span, named in mentions:
         symbol = _symbol(named)
         # The checker writes some names itself, such as the `self` of a bare field.
@@ -115,8 +143,8 @@ def _symbol(named: Named) -> Symbol | None:
         case Field():
             return _field_symbol(named.owner, named.name)
         case Routine():
-            category = _CALLED_BY_NAME.get(named.sort)
-            return Symbol(category, named.name) if category else None
+            is_called_by_name = named.sort in (Sort.DEFINE, Sort.ACTION, Sort.STEP)
+            return Symbol(Category(named.sort), named.name) if is_called_by_name else None
         case Kind():
             return Symbol(Category.KIND, named.name)
         case Table():
@@ -133,11 +161,10 @@ def _field_symbol(owner: Kind | RecordType, name: str) -> Symbol:
     return Symbol(Category.FIELD, name, first.name)
 
 
-def in_declarations(program: Program) -> Iterator[Reference]:
+def _in_declarations(program: Program) -> Iterator[Reference]:
     """The names outside any formula, in the last file of the program's stack."""
-    parts = [part for layer in program.stack for part in layer.file.declarations]
     spellings: dict[PartSort, dict[str, str]] = {sort: {} for sort in PartSort}
-    for part in parts:
+    for part in declarations_in(program.stack):
         if not part.verb:
             spellings[part.sort][part.name.text] = part.name.text
 
@@ -160,11 +187,14 @@ def in_declarations(program: Program) -> Iterator[Reference]:
             yield from _in_condition(program, part)
         if isinstance(part, nodes.Table):
             yield from _in_table(program, part)
-        if part.sort != PartSort.EXAMPLE:
-            yield from in_types(program, [part])
+        if isinstance(part, nodes.Rule) and part.sort == PartSort.EXAMPLE:
+            with suppress(PennonError):
+                yield from _in_types(program, example_body(part))
+        else:
+            yield from _in_types(program, [part])
 
 
-def in_types(program: Program, roots: Iterable[nodes.Node]) -> Iterator[Reference]:
+def _in_types(program: Program, roots: Iterable[nodes.Node]) -> Iterator[Reference]:
     """The names in every type and line of words within them."""
     for node in (node for root in roots for node in root.walk()):
         if isinstance(node, nodes.WordLine):
@@ -216,100 +246,3 @@ def _in_table(program: Program, part: nodes.Table) -> Iterator[Reference]:
             yield _word(program, node.span, node.word)
         elif isinstance(node, nodes.Name):
             yield _word(program, node.span, node.text)
-
-
-class Analysis(NamedTuple):
-    """`program` holds whatever could be checked. It can be played only if there are no errors."""
-
-    program: Program
-    diagnostics: list[Diagnostic]
-    references: References
-
-    def meant_by(self, span: Span) -> Named | None:
-        """What a name in a body of the last file stands for, with its type as it is there."""
-        stack = self.program.stack
-        mentions = (*check_stack(stack).mentions, *_checked_examples(stack).mentions)
-        name = span.text.casefold()
-        return next((it for at, it in mentions if at == span and it.name.casefold() == name), None)
-
-    def usual_at(self, source: Source, offset: int) -> list[Routine]:
-        """What is called by the `usual` that is there, if one is."""
-        return [
-            named
-            for span, named in check_stack(self.program.stack).mentions
-            if isinstance(named, Routine) and span.start <= offset <= span.end
-            if span.source == source and span.text.lower() == "usual"
-        ]
-
-
-class Choices(NamedTuple):
-    """`variables` holds the latest of each name to have been mentioned in the part."""
-
-    program: Program
-    names: list[str]
-    variables: dict[str, Local]
-
-
-def choices_for(stack: Stack, unknown: Span) -> Choices:
-    """The names that would fit in place of an unknown one in the last file."""
-    checked, examples = check_stack(stack), _checked_examples(stack)
-    found = {**checked.report.found, **examples.report.found}
-    names = (name for it, choices in found.items() if it.span == unknown for name in choices)
-    starts = (it.span.start for it in stack[-1].file.declarations)
-    start = max((it for it in starts if it <= unknown.start), default=0)
-    variables = {
-        named.name: named
-        for span, named in (*checked.mentions, *examples.mentions)
-        if isinstance(named, Local) and span.source == unknown.source and span.start >= start
-        if span.line <= unknown.line
-    }
-    return Choices(checked.program, list(dict.fromkeys(names)), variables)
-
-
-def analyse(stack: Stack, examples: bool = False) -> Analysis:
-    """With `examples`, the names in those are among the references. They are not run."""
-
-    def gather() -> Iterator[Reference]:
-        # What a house rule replaces or removes is checked only without that house rule.
-        for height in range(len(stack), 0, -1):
-            yield from _references(stack[:height])
-            if examples:
-                yield from _references_in_examples(stack[:height])
-
-    checked = check_stack(stack)
-    references = References([layer.source for layer in stack], gather)
-    return Analysis(checked.program, checked.diagnostics, references)
-
-
-@lru_cache(maxsize=16)
-def _references(stack: Stack) -> list[Reference]:
-    checked = check_stack(stack)
-    return [*in_declarations(checked.program), *in_bodies(checked.mentions)]
-
-
-def _examples(stack: Stack) -> Iterator[nodes.Rule]:
-    """Those of the last file."""
-    for part in stack[-1].file.declarations:
-        if isinstance(part, nodes.Rule) and part.sort == nodes.PartSort.EXAMPLE:
-            yield part
-
-
-@lru_cache(maxsize=16)
-def _checked_examples(stack: Stack) -> Context:
-    context = Context(check_stack(stack).program, Report(stack))
-    for part in _examples(stack):
-        try:
-            check_body(context, example(part))
-        except (PennonError, RecursionError):
-            context.underway.clear()  # Running the example reports it.
-    return context
-
-
-@lru_cache(maxsize=16)
-def _references_in_examples(stack: Stack) -> list[Reference]:
-    context = _checked_examples(stack)
-    lines: list[nodes.Statement] = []
-    for part in _examples(stack):
-        with suppress(PennonError):
-            lines += example_body(part)
-    return [*in_types(context.program, lines), *in_bodies(context.mentions)]

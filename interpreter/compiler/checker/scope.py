@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ..program import tree
@@ -46,6 +46,42 @@ def sort_name(sort: Sort) -> str:
 
 def broken(span: Span, *parts: Expression) -> tree.Broken:
     return tree.Broken(span, BROKEN, parts)
+
+
+class Category(StrEnum):
+    """What a name stands for. One that is a sort of part has that sort's word."""
+
+    KIND = auto()
+    RECORD = auto()
+    CLOCK = auto()
+    CONDITION = auto()
+    WORD_SET = "words"
+    WORD = auto()
+    FIELD = auto()
+    TABLE = auto()
+    COLUMN = auto()
+    DEFINE = auto()
+    ACTION = auto()
+    STEP = auto()
+    CONSTRAINT = auto()
+    TRIGGER = auto()
+    VARIABLE = auto()
+
+
+class Symbol(NamedTuple):
+    """One named thing, however many subkinds and house rules declare it again.
+
+    `owner` tells namesakes apart: it is the first kind to have a field, a column's table, or the
+    place where a variable starts. A word is the same word in every set that holds it.
+    """
+
+    category: Category
+    name: str
+    owner: str | Span = ""
+
+
+Named = Symbol | Field | Local | Routine | Kind | Table
+Mention = tuple[Span, Named]
 
 
 class OnTheTable(NamedTuple):
@@ -197,37 +233,3 @@ class Scope:
         elif sort not in (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.EXAMPLE):
             hint = "only actions, steps and triggers change the battle"
             self.error(Code.MISPLACED, f"{sort_name(sort)} cannot {what}", span, hint)
-
-
-class Category(Enum):
-    KIND = auto()
-    RECORD = auto()
-    CLOCK = auto()
-    CONDITION = auto()
-    WORD_SET = auto()
-    WORD = auto()
-    FIELD = auto()
-    TABLE = auto()
-    COLUMN = auto()
-    DEFINE = auto()
-    ACTION = auto()
-    STEP = auto()
-    CONSTRAINT = auto()
-    TRIGGER = auto()
-    VARIABLE = auto()
-
-
-class Symbol(NamedTuple):
-    """One named thing, however many subkinds and house rules declare it again.
-
-    `owner` tells namesakes apart: it is the first kind to have a field, a column's table, or the
-    place where a variable starts. A word is the same word in every set that holds it.
-    """
-
-    category: Category
-    name: str
-    owner: str | Span = ""
-
-
-Named = Symbol | Field | Local | Routine | Kind | Table
-Mention = tuple[Span, Named]

@@ -13,6 +13,7 @@ from .files import Files
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from pennon.grammar.editions import Edition
+from pennon.grammar.nodes import Declaration
 from pennon.grammar.parser import RuleFile, parse
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import fold
@@ -87,6 +88,10 @@ class Layer:
 Stack = tuple[Layer, ...]
 
 
+def declarations_in(stack: Stack) -> list[Declaration]:
+    return [part for layer in stack for part in layer.file.declarations]
+
+
 def edition_at(stack: Stack, span: Span) -> Edition:
     """The meaning that a place in the rules has."""
     return next((it.edition for it in stack if it.source == span.source), Edition.CURRENT)
@@ -116,11 +121,8 @@ def _with_bases(
     if path in trail:
         circle = [*list(trail)[list(trail).index(path) :], path]
         title = "these files extend each other in a circle: " + " → ".join(p.name for p in circle)
-        raise PennonError(
-            Diagnostic(
-                Code.CIRCULAR, title, asked_at, "this closes it", trail[path], "it starts here"
-            )
-        )
+        start, hint = trail[path], "this closes it"
+        raise PennonError(Diagnostic(Code.CIRCULAR, title, asked_at, hint, start, "it starts here"))
     if any(layer.path == path for layer in found):
         return
     if len(trail) + len(found) >= limits.RULE_FILES:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from .layers import Stack
+from .layers import Stack, declarations_in
 from .report import MOST_SLIPS, Report
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, a
@@ -16,39 +15,15 @@ from pennon.grammar.matching import find
 from pennon.grammar.nodes import PartSort, Verb
 from pennon.grammar.source import Span
 
+Written = TypeVar("Written", bound=nodes.Declaration)
+MemberLine = tuple[nodes.Declaration, nodes.Member]
 
-class Family(Enum):
-    """Parts in one family cannot share a name, because they are used in the same places."""
-
-    TYPE = auto()
-    CLOCK = auto()
-    CONDITION = auto()
-    FORMULA = auto()
-    PROCEDURE = auto()
-    CONSTRAINT = auto()
-    TRIGGER = auto()
-    OUTCOME = auto()
-    TACTIC = auto()
-    HEADLINE = auto()
-    EXAMPLE = auto()
-
-
-FAMILIES = {
-    PartSort.KIND: Family.TYPE,
-    PartSort.RECORD: Family.TYPE,
-    PartSort.WORDS: Family.TYPE,
-    PartSort.CLOCK: Family.CLOCK,
-    PartSort.CONDITION: Family.CONDITION,
-    PartSort.DEFINE: Family.FORMULA,
-    PartSort.TABLE: Family.FORMULA,
-    PartSort.ACTION: Family.PROCEDURE,
-    PartSort.STEP: Family.PROCEDURE,
-    PartSort.CONSTRAINT: Family.CONSTRAINT,
-    PartSort.TRIGGER: Family.TRIGGER,
-    PartSort.OUTCOME: Family.OUTCOME,
-    PartSort.TACTIC: Family.TACTIC,
-    PartSort.HEADLINE: Family.HEADLINE,
-    PartSort.EXAMPLE: Family.EXAMPLE,
+# Parts in one family cannot share a name, because they are used in the same places.
+_FAMILIES = {sort: sort for sort in PartSort} | {
+    PartSort.RECORD: PartSort.KIND,
+    PartSort.WORDS: PartSort.KIND,
+    PartSort.TABLE: PartSort.DEFINE,
+    PartSort.STEP: PartSort.ACTION,
 }
 
 
@@ -77,18 +52,33 @@ class Part:
         return self.declaration.sort
 
     @property
+    def description(self) -> str:
+        """A replacement with none of its own keeps the original's."""
+        return next(filter(None, (it.declaration.description for it in self.history)), "")
+
+    @property
+    def rule(self) -> nodes.Rule:
+        assert isinstance(self.declaration, nodes.Rule)
+        return self.declaration
+
+    def texts(self, sort: type[Written]) -> list[Written]:
+        """The declaration, and then its extensions, as the sort of node that they are."""
+        return [it for it in (self.declaration, *self.extensions) if isinstance(it, sort)]
+
+    @property
+    def members(self) -> list[MemberLine]:
+        """Each line of a kind or record and of its extensions, with the text that holds it."""
+        return [(it, line) for it in self.texts(nodes.Declaration) for line in members_of(it)]
+
+    @property
     def ahead_of(self) -> nodes.Name | None:
         """The trigger that this one goes before. A replacement keeps the original's place."""
-        rules = (part.declaration for part in self.history)
-        return next(
-            (it.ahead_of for it in rules if isinstance(it, nodes.Rule) and it.ahead_of), None
-        )
+        return next((it.rule.ahead_of for it in self.history if it.rule.ahead_of), None)
 
     @property
     def on(self) -> tuple[nodes.Name, ...]:
         """What a constraint or trigger hangs on: the latest list, and what has been added."""
-        written = (part.declaration for part in self.history)
-        listed = next((it.on for it in written if isinstance(it, nodes.Rule) and it.on), ())
+        listed = next((it.rule.on for it in self.history if it.rule.on), ())
         extensions = (it for it in self.declarations if it.verb == Verb.EXTEND)
         added = (name for it in extensions if isinstance(it, nodes.Rule) for name in it.on)
         return (*listed, *added)
@@ -106,6 +96,10 @@ class Part:
     @property
     def spans(self) -> list[Span]:
         return [declaration.span for declaration in self.declarations]
+
+
+def members_of(part: nodes.Node) -> tuple[nodes.Member, ...]:
+    return part.members if isinstance(part, nodes.Kind | nodes.Record) else ()
 
 
 def calls_usual(node: nodes.Node) -> bool:
@@ -132,24 +126,23 @@ class Overlay:
 
     def __init__(self, stack: Stack, report: Report) -> None:
         self.report = report
-        self.families: dict[Family, dict[str, Part]] = {family: {} for family in Family}
+        self.families: dict[PartSort, dict[str, Part]] = {it: {} for it in _FAMILIES.values()}
         self.removed: dict[str, nodes.Name] = {}
         self.losses: list[Loss] = []
         self._slips = 0
-        self._stack = stack
         for layer in stack:
             for error in layer.file.errors:
                 report.add(error)
             for declaration in layer.file.declarations:
                 if self._slips < MOST_SLIPS:
                     self._lay(declaration)
-        self.families[Family.TRIGGER] = self._in_firing_order(self.families[Family.TRIGGER])
+        self.families[PartSort.TRIGGER] = self._in_firing_order(self.families[PartSort.TRIGGER])
 
     def of_sort(self, *sorts: PartSort) -> list[Part]:
-        return [p for p in self.families[FAMILIES[sorts[0]]].values() if p.sort in sorts]
+        return [p for p in self.families[_FAMILIES[sorts[0]]].values() if p.sort in sorts]
 
     def _lay(self, new: nodes.Declaration) -> None:
-        family = self.families[FAMILIES[new.sort]]
+        family = self.families[_FAMILIES[new.sort]]
         name, verb = new.name.text, new.verb
         old = find(family, name) if verb else family.get(name)
         built_in = new.sort == PartSort.KIND and name in ("battle", "side")
@@ -169,15 +162,8 @@ class Overlay:
             self.report.already(what, new.name.span, old.declaration.name.span)
         elif old.sort != new.sort:
             title = f"`{name}` is {a(old.sort)}, not {a(new.sort)}"
-            first = old.declaration.name.span
-            self.report.clash(
-                Code.CONFLICT,
-                title,
-                new.name.span,
-                f"write `{verb} {old.sort}`",
-                first,
-                "declared here",
-            )
+            hint, first = f"write `{verb} {old.sort}`", old.declaration.name.span
+            self.report.clash(Code.CONFLICT, title, new.name.span, hint, first, "declared here")
         else:
             self._alter(family, old, new)
 
@@ -190,7 +176,7 @@ class Overlay:
             return
         if not calls_usual(new):
             self.losses.append(Loss(old.declarations, new))
-            for earlier in (old.declaration, *old.extensions):
+            for earlier in old.texts(nodes.Declaration):
                 if earlier.verb:
                     self._discard(earlier, new)
         if new.verb == Verb.REPLACE:
@@ -227,7 +213,7 @@ class Overlay:
         self.report.discarded(what, new.name.span, earlier.name.span, to_keep, harmless)
 
     def _overrules_game(self, new: nodes.Declaration, old: Part) -> bool:
-        return old.declaration.span.source == self._stack[0].source != new.span.source
+        return old.declaration.span.source == self.report.stack[0].source != new.span.source
 
     def _in_firing_order(self, triggers: dict[str, Part]) -> dict[str, Part]:
         """File order, except that a trigger comes before the one that it is `ahead of`."""
@@ -252,28 +238,21 @@ class Overlay:
         return ordered
 
 
-def removed_by(node: nodes.Node) -> Iterator[nodes.Name]:
-    match node:
-        case nodes.Declaration(verb=nodes.Verb.REMOVE) | nodes.Field(verb=nodes.Verb.REMOVE):
-            yield node.name
-        case nodes.WordLine(verb=nodes.Verb.REMOVE):
-            yield from node.words
-        case (
-            nodes.Kind(members=inner)
-            | nodes.Record(members=inner)
-            | nodes.Words(lines=inner)
-            | nodes.MoreWords(lines=inner)
-        ):
-            for member in inner:
-                yield from removed_by(member)
+def removed_names(parts: Iterable[nodes.Declaration]) -> Iterator[nodes.Name]:
+    """The parts, fields and words that they take away."""
+    for part in parts:
+        for node in [part] if isinstance(part, nodes.Rule | nodes.Table) else part.walk():
+            match node:
+                case nodes.Declaration(verb=Verb.REMOVE) | nodes.Field(verb=Verb.REMOVE):
+                    yield node.name
+                case nodes.WordLine(verb=Verb.REMOVE):
+                    yield from node.words
 
 
 def with_removals(diagnostics: list[Diagnostic], stack: Stack) -> Iterator[Diagnostic]:
-    removals: dict[str, nodes.Name] = {}
-    for layer in stack:
-        for declaration in layer.file.declarations:
-            for name in removed_by(declaration):
-                removals.setdefault(name.text, name)
+    """When rules use something that a house rule has removed, the error shows the removal too."""
+    removed = list(removed_names(declarations_in(stack))) if diagnostics else []
+    removals = {name.text: name for name in reversed(removed)}
     for found in diagnostics:
         removal = removals.get(found.span.text) if found.span and not found.other else None
         if removal and removal.span != found.span and found.code is Code.UNKNOWN_NAME:

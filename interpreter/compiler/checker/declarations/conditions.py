@@ -1,37 +1,16 @@
 """Builds the clocks and conditions, with house rules applied."""
 
 from ....values.conditions import Alteration
-from ...program import tree
-from ...program.declarations import (
-    Clock,
-    Condition,
-    ConditionLine,
-    Field,
-    Kind,
-    Local,
-    Routine,
-    Sort,
-)
+from ...program import declarations, tree, types
+from ...program.declarations import Condition, ConditionLine, Field, Kind, Program, Routine, Sort
 from ...program.tree import Expression
-from ...program.types import (
-    BROKEN,
-    DICE,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    PieceOf,
-    Type,
-    Words,
-    describe,
-    is_number,
-)
+from ...program.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type, Words, is_number
 from ...sources.overlay import Overlay, Part
 from ...sources.report import Report
 from ..coercion import fit, fitted
 from ..expressions.constants import number_in
 from ..scope import Body, Context, Scope
-from .kinds import lines_of
-from .routines import declare_callable
+from .routines import declare_callable, only_self
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, a
 from pennon.grammar.editions import Edition
@@ -49,32 +28,29 @@ _ALTERATIONS = {
 
 
 def declare_clocks(context: Context, overlay: Overlay) -> None:
-    taken: dict[str, Clock] = {}
+    program, report = context.program, context.report
+    taken: dict[str, declarations.Clock] = {}
     for part in overlay.of_sort(PartSort.CLOCK):
-        if _has_lost_its_field(context, part):
-            context.program.parts.remove(part)
+        if _has_lost_its_field(program, part):
+            program.parts.remove(part)
             continue
         written = (it.declaration for it in part.history)
         plurals = (it.plural for it in written if isinstance(it, nodes.Clock) and it.plural)
         plural = next((it.text for it in plurals), part.name)
         routine = declare_callable(context, part, wanted=NUMBER)
-        clock = Clock(part.name, plural, routine.span, routine.description, routine)
-        context.program.clocks[part.name] = clock
+        clock = declarations.Clock(part.name, plural, routine.span, routine.description, routine)
+        program.clocks[part.name] = clock
         for word in (part.name, plural):
             if (other := taken.setdefault(word.casefold(), clock)) is not clock:
-                title = f"two clocks go by `{word}`"
-                context.report.clash(
-                    Code.DUPLICATE, title, clock.span, "rename one", other.span, "the other"
-                )
+                title, hint = f"two clocks go by `{word}`", "rename one"
+                report.clash(Code.DUPLICATE, title, clock.span, hint, other.span, "the other")
 
 
-def _has_lost_its_field(context: Context, clock: Part) -> bool:
+def _has_lost_its_field(program: Program, clock: Part) -> bool:
     """A game's clock that is just a field gives way to a house rule that takes that number away."""
-    program = context.program
     if len(program.stack) == 1 or clock.declaration.span.source != program.stack[0].source:
         return False
-    assert isinstance(clock.declaration, nodes.Rule)
-    match clock.declaration.body:
+    match clock.rule.body:
         case [nodes.Simple(value=nodes.Attribute(owner=nodes.Name(text="battle"), name=name))]:
             field = find(program.battle.fields, name.text)
             return not field or not (field.derived or is_number(field.declared))
@@ -83,9 +59,8 @@ def _has_lost_its_field(context: Context, clock: Part) -> bool:
 
 def declare_conditions(context: Context, overlay: Overlay) -> None:
     for part in overlay.of_sort(PartSort.CONDITION):
-        texts = (*reversed(part.extensions), *(it.declaration for it in part.history))
-        description = next((it.description for it in texts if it.description), "")
-        condition = Condition(part.name, part.declaration.name.span, description)
+        latest = (it.description for it in reversed(part.extensions) if it.description)
+        condition = Condition(part.name, part.declaration.name.span, next(latest, part.description))
         context.program.conditions[part.name] = condition
         for line in _lines_in_force(part, context.report):
             _declare_line(context, condition, line, _heeded(overlay, condition))
@@ -93,7 +68,7 @@ def declare_conditions(context: Context, overlay: Overlay) -> None:
 
 def _heeded(overlay: Overlay, condition: Condition) -> set[Span]:
     """The derived fields that see to the condition themselves, by naming it."""
-    lines = (line for part in overlay.of_sort(PartSort.KIND) for _, line in lines_of(part))
+    lines = (line for part in overlay.of_sort(PartSort.KIND) for _, line in part.members)
     name = condition.name.casefold()
     return {
         line.name.span
@@ -105,8 +80,7 @@ def _heeded(overlay: Overlay, condition: Condition) -> set[Span]:
 
 def _lines_in_force(part: Part, report: Report) -> list[nodes.Modifier]:
     lines: list[nodes.Modifier] = []
-    for declaration in (part.declaration, *part.extensions):
-        assert isinstance(declaration, nodes.Condition)
+    for declaration in part.texts(nodes.Condition):
         for line in declaration.lines:
             field = line.field
             if line.verb:
@@ -210,7 +184,7 @@ def _obstacle(field: Field, change: Change) -> tuple[str, str] | None:
         )
     if is_number(type_) or type_ == BROKEN:
         return None
-    reason = f"`{field.name}` is {describe(type_)}"
+    reason = f"`{field.name}` is {types.describe(type_)}"
     if type_ == DICE:
         scales = change in (Change.MULTIPLY, Change.DIVIDE)
         return (reason, "dice take `=`, `+=` or `-=`") if scales else None
@@ -222,8 +196,7 @@ def _obstacle(field: Field, change: Change) -> tuple[str, str] | None:
 def _declare_operand(
     context: Context, condition: Condition, line: nodes.Modifier, kind: Kind, field: Field
 ) -> Routine:
-    piece = Local("self", PieceOf(kind), kind.span)
-    routine = Routine(Sort.MODIFIER, condition.name, line.span, parameters=[piece])
+    routine = Routine(Sort.MODIFIER, condition.name, line.span, parameters=only_self(kind))
 
     def build(scope: Scope) -> tree.Block:
         value = _operand(scope, line, field)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
 from ...program import types
 from ...program.declarations import Field, Kind, Program, RecordType
 from ...program.types import BROKEN, TEXT, ListOf, PieceOf, RecordOf, Type, Words, holds_pieces
-from ...sources.overlay import Family, Overlay, Part
+from ...sources.overlay import MemberLine, Overlay, Part
 from ...sources.report import Report
 from ..type_names import register, with_words
-from .members import Line, Member, Members, adds_columns, extensions_among, with_extensions
+from .members import Member, Members, adds_columns, extensions_among, with_extensions
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, a
 from pennon.grammar.matching import find
@@ -26,19 +25,10 @@ class KindLines(NamedTuple):
     warns: list[tuple[Kind, nodes.Warn]]
 
 
-def lines_of(part: Part) -> Iterator[Line]:
-    """Each line of a kind or record and of its extensions, with the declaration that holds it."""
-    for declaration in (part.declaration, *part.extensions):
-        assert isinstance(declaration, nodes.Kind | nodes.Record)
-        for line in declaration.members:
-            yield declaration, line
-
-
 def declare_word_sets(program: Program, overlay: Overlay, report: Report) -> None:
     for part in overlay.of_sort(PartSort.WORDS):
         words = Words((), part.name)
-        for declaration in (part.declaration, *part.extensions):
-            assert isinstance(declaration, nodes.Words)
+        for declaration in part.texts(nodes.Words):
             words = with_words(words, declaration.lines, report)
         program.word_sets[part.name] = register(program, words)
 
@@ -51,9 +41,9 @@ def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLin
             kind.parent.children.append(kind)
     lines = KindLines([], [], [])
     members: dict[Kind, dict[str, Member]] = {}
-    extensions: dict[Kind | None, list[Line]] = {None: []}
+    extensions: dict[Kind | None, list[MemberLine]] = {None: []}
     for kind in program.all_kinds:
-        written = list(lines_of(parts[kind])) if kind in parts else []
+        written = parts[kind].members if kind in parts else []
         in_force, passed_on = with_extensions(kind.name, written, extensions[kind.parent], report)
         extensions[kind] = passed_on + extensions_among(written, report)
         inherited = members[kind.parent] if kind.parent else _built_in_members(program, kind)
@@ -69,8 +59,7 @@ def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLin
 
 
 def _declare(program: Program, part: Part, report: Report) -> Kind:
-    declaration = part.declaration
-    assert isinstance(declaration, nodes.Kind)
+    declaration = part.texts(nodes.Kind)[0]
     built_in = {"battle": program.battle, "side": program.side}.get(part.name)
     kind = built_in or Kind(part.name, declaration.name.span)
     kind.span, kind.description = declaration.name.span, declaration.description
@@ -90,8 +79,7 @@ def _declare(program: Program, part: Part, report: Report) -> Kind:
 
 def _parent(program: Program, kind: Kind, part: Part, report: Report) -> Kind | None:
     """The parent that it names, if it can have it."""
-    assert isinstance(part.declaration, nodes.Kind)
-    if not (name := part.declaration.parent):
+    if not (name := part.texts(nodes.Kind)[0].parent):
         return None
     named = find({"piece": program.piece, **program.kinds}, name.text)
     if named is None:
@@ -120,7 +108,7 @@ def _built_in_members(program: Program, kind: Kind) -> dict[str, Member]:
     return {field.name: Member(field, None) for field in fields}
 
 
-def _fill(kind: Kind, in_force: list[Line], members: Members, lines: KindLines) -> None:
+def _fill(kind: Kind, in_force: list[MemberLine], members: Members, lines: KindLines) -> None:
     shown = [nodes.Name(kind.span, name) for name in kind.parent.shown] if kind.parent else []
     for declaration, line in in_force:
         match line:
@@ -152,17 +140,15 @@ def name_records(program: Program, overlay: Overlay, report: Report) -> None:
     """Records and kinds name each other in their fields, so the names come first."""
     for part in overlay.of_sort(PartSort.RECORD):
         name = part.declaration.name
-        descriptions = (it.declaration.description for it in part.history)
-        description = next(filter(None, descriptions), "")
         if part.name.lower() in ("battle", "side", "piece", "number", "text", "dice"):
             title = f"`{part.name}` is built in"
             report.error(Code.CONFLICT, title, name.span, "choose another name")
             continue
-        if rival := find(overlay.families[Family.FORMULA], part.name):
+        if rival := find(overlay.families[PartSort.DEFINE], part.name):
             title = f"`{part.name}(...)` could be this record or {a(rival.sort)}"
             there = rival.declaration.name.span
             report.clash(Code.DUPLICATE, title, name.span, "rename one", there, "the other")
-        program.records[part.name] = RecordType(part.name, name.span, description)
+        program.records[part.name] = RecordType(part.name, name.span, part.description)
 
 
 def declare_records(program: Program, overlay: Overlay, report: Report) -> list[Member]:
@@ -180,7 +166,7 @@ def declare_records(program: Program, overlay: Overlay, report: Report) -> list[
 
 def _fill_record(program: Program, record: RecordType, part: Part, report: Report) -> list[Member]:
     members = Members(program, record, {}, report)
-    for _, line in lines_of(part):
+    for _, line in part.members:
         if isinstance(line, nodes.Field | nodes.MoreWords):
             members.lay(line)
         else:

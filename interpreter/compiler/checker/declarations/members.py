@@ -12,7 +12,7 @@ from ...program import types
 from ...program.declarations import Field, Kind, Program, RecordType
 from ...program.types import BROKEN, Words, describe
 from ...sources.layers import foundation
-from ...sources.overlay import calls_usual
+from ...sources.overlay import MemberLine, calls_usual
 from ...sources.report import Report
 from ..type_names import check_name, register, resolve, with_words
 from pennon.grammar import nodes
@@ -149,7 +149,6 @@ class Members:
                 )
 
 
-Line = tuple[nodes.Declaration, nodes.Member]
 _Change = nodes.Field | nodes.MoreWords | nodes.Show
 
 
@@ -158,7 +157,7 @@ def adds_columns(declaration: nodes.Declaration, show: nodes.Show) -> bool:
     return (show.verb or declaration.verb) == Verb.EXTEND
 
 
-def extensions_among(lines: list[Line], report: Report) -> list[Line]:
+def extensions_among(lines: list[MemberLine], report: Report) -> list[MemberLine]:
     """Those that a subkind must hear of. In an old battle none did."""
     return [
         (declaration, line)
@@ -168,12 +167,12 @@ def extensions_among(lines: list[Line], report: Report) -> list[Line]:
 
 
 def with_extensions(
-    kind: str, own: list[Line], from_above: list[Line], report: Report
-) -> tuple[list[Line], list[Line]]:
+    kind: str, own: list[MemberLine], from_above: list[MemberLine], report: Report
+) -> tuple[list[MemberLine], list[MemberLine]]:
     """A kind's lines, with those that would have missed it; and what it passes on from above."""
     order = {layer.source: n for n, layer in enumerate(report.stack)}
     placed = [(order[line.span.source], (declaration, line)) for declaration, line in own]
-    passed_on: list[Line] = []
+    passed_on: list[MemberLine] = []
     for declaration, change in from_above:
         if not isinstance(change, _Change):
             continue

@@ -8,6 +8,7 @@ from ...program.builtins import Builtin
 from ...program.declarations import Local, Program, Routine, Sort
 from ...program.tree import Expression, Relation
 from ...program.types import TEXT, TRUTH, WHOLE, ListOf, list_depth
+from ...sources.layers import declarations_in
 from ...sources.overlay import Part, calls_usual
 from ...sources.report import Report
 from ..bodies import formula_body
@@ -18,6 +19,8 @@ from pennon.grammar.diagnostics import Code, a
 from pennon.grammar.nodes import Operator, PartSort
 
 Written = tuple[nodes.Parameter, ...]
+
+_MOST_LISTED = 12
 
 
 def copies(parameters: list[Local]) -> list[Local]:
@@ -71,8 +74,7 @@ def inherit_parameters(context: Context, part: Part, own: list[Local]) -> list[L
     """So a house rule still fits when its game adds a parameter that has a default."""
     written: Written = ()
     for version in reversed(list(part.history)):
-        assert isinstance(version.declaration, nodes.Rule)
-        written = _in_force(context.program, version.declaration, written)
+        written = _in_force(context.program, version.rule, written)
     # Their formulas know the earlier parameters by the names that the original gave them.
     earlier = [replace(it, name=old.name.text) for it, old in zip(own, written, strict=False)]
     for syntax in written[len(own) :]:
@@ -115,7 +117,7 @@ def _is_fixed(program: Program, parameter: nodes.Parameter, among: Written) -> b
 
 def _is_used(program: Program, rule: nodes.Rule, left_out: set[str]) -> bool:
     """Whether a call gives one of these parameters, or an older trigger or constraint reads it."""
-    parts = [part for layer in program.stack for part in layer.file.declarations]
+    parts = declarations_in(program.stack)
     at, name = parts.index(rule), rule.name.text.casefold()
     later = [
         it for it in parts[at + 1 :] if (it.sort, it.name.text.casefold()) == (rule.sort, name)
@@ -138,7 +140,7 @@ def _calls_of(name: str, parts: list[nodes.Declaration]) -> Iterator[nodes.Call]
             yield node
 
 
-_MOST_LISTED = 12
+# Choices
 
 
 def requirements_of_choices(routine: Routine, report: Report) -> tree.Block:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product, takewhile
 
 from ...program import tree
 from ...program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
 from ...program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits
-from ...sources.layers import Stack
-from ...sources.overlay import Overlay, Part, removed_by
+from ...sources.layers import Stack, declarations_in
+from ...sources.overlay import Overlay, Part, removed_names
 from ..bodies import block_body, formula_body
 from ..coercion import condition
 from ..narrowing import facts_from
@@ -24,45 +24,32 @@ from pennon.grammar.diagnostics import Code, a
 from pennon.grammar.matching import find
 from pennon.grammar.nodes import Moment
 
-
-def rule_of(part: Part) -> nodes.Rule:
-    assert isinstance(part.declaration, nodes.Rule)
-    return part.declaration
-
-
-def _once(declare: Callable[[], Routine | None]) -> Callable[[], Routine | None]:
-    """What was replaced is declared only if `usual` calls it: else it need not make sense."""
-    declared: list[Routine | None] = []
-
-    def usual() -> Routine | None:
-        if not declared:
-            declared.append(declare())
-        return declared[0]
-
-    return usual
-
-
 # Defines, actions, steps, the outcome and the tactic
 
 
 def declare_callable(context: Context, part: Part, wanted: Type | None = None) -> Routine:
-    rule, older = rule_of(part), part.usual
+    rule, older = part.rule, part.usual
     own = declare_parameters(context, rule)
     inherited = inherit_parameters(context, part, own)
     body = block_body(_new_routine(part, [*own, *inherited]), rule.body)
     body.wanted, body.inherited = wanted, inherited
     if older:
-        body.usual = _once(lambda: declare_callable(context, older, wanted))
+        # What was replaced is declared only if `usual` calls it: else it need not make sense.
+        body.usual = cache(lambda: declare_callable(context, older, wanted))
     return context.schedule(body)
 
 
 def lift_opening_requirements(context: Context, action: Routine) -> None:
     """The `require` lines that open an action are a constraint, so that `can` sees them."""
     if lines := tuple(takewhile(lambda line: isinstance(line, tree.Require), action.body)):
-        constraint = Routine(Sort.CONSTRAINT, action.name, action.span, "", action.parameters)
-        constraint.body, action.body = lines, action.body[len(lines) :]
-        action.constraints.append(constraint)
-        context.program.routines.append(constraint)
+        action.body = action.body[len(lines) :]
+        action.constraints.append(_own_constraint(context, action, lines))
+
+
+def _own_constraint(context: Context, action: Routine, lines: tree.Block) -> Routine:
+    constraint = Routine(Sort.CONSTRAINT, action.name, action.span, "", action.parameters, lines)
+    context.program.routines.append(constraint)
+    return constraint
 
 
 def enforce_choices(context: Context) -> None:
@@ -71,20 +58,14 @@ def enforce_choices(context: Context) -> None:
     for routine in [it for it in program.routines if it.sort in (Sort.ACTION, Sort.STEP)]:
         lines = requirements_of_choices(routine, context.report)
         if lines and program.actions.get(routine.name) is routine:
-            constraint = Routine(
-                Sort.CONSTRAINT, routine.name, routine.span, "", routine.parameters, lines
-            )
-            routine.constraints.insert(0, constraint)
-            program.routines.append(constraint)
+            routine.constraints.insert(0, _own_constraint(context, routine, lines))
         else:
             routine.body = (*lines, *routine.body)
 
 
 def _new_routine(part: Part, parameters: list[Local]) -> Routine:
-    descriptions = (it.declaration.description for it in part.history)
-    span, description = part.declaration.name.span, next(filter(None, descriptions), "")
-    referee = any(rule_of(it).referee for it in part.history)
-    return Routine(Sort(part.sort), part.name, span, description, parameters, referee=referee)
+    span, referee = part.rule.name.span, any(it.rule.referee for it in part.history)
+    return Routine(Sort(part.sort), part.name, span, part.description, parameters, referee=referee)
 
 
 # The lines of kinds
@@ -94,19 +75,48 @@ def declare_kind_lines(context: Context, lines: KindLines) -> None:
     for member in lines.members:
         _declare_member(context, member)
     for kind, require in lines.requires:
-        routine = Routine(Sort.REQUIRE, kind.name, require.span, parameters=_self(kind))
+        routine = Routine(Sort.REQUIRE, kind.name, require.span, parameters=only_self(kind))
         context.schedule(block_body(routine, (require,)))
         for heir in kind.family:
             heir.requires.append(routine)
     for kind, warn in lines.warns:
-        if heirs := kinds_warned(warn, kind, context.program.stack):
-            routine = Routine(Sort.WARNING, kind.name, warn.span, parameters=_self(kind))
-            context.schedule(block_body(routine, (as_requirement(warn),)))
+        if heirs := _kinds_warned(warn, kind, context.program.stack):
+            routine = Routine(Sort.WARNING, kind.name, warn.span, parameters=only_self(kind))
+            opposite = nodes.Operation(warn.condition.span, nodes.Operator.NOT, (warn.condition,))
+            require = nodes.Require(warn.span, opposite, warn.message)
+            context.schedule(block_body(routine, (require,)))
             for heir in heirs:
                 heir.warnings.append(routine)
 
 
-def _self(owner: Kind | RecordType) -> list[Local]:
+def _kinds_warned(line: nodes.Warn, kind: Kind, stack: Stack) -> list[Kind]:
+    """The kind and its heirs, less those in which a later file has changed what the line names."""
+    later = stack[[layer.source for layer in stack].index(line.span.source) + 1 :]
+    parts = declarations_in(later)
+    names = {it.text.casefold() for it in line.walk() if isinstance(it, nodes.Name)}
+    dotted = {it.name.text.casefold() for it in line.walk() if isinstance(it, nodes.Attribute)}
+    removed = {name.text.casefold() for name in removed_names(parts)}
+    replaced = {
+        member.name.text.casefold()
+        for part in parts
+        if isinstance(part, nodes.Kind)
+        for member in part.members
+        if isinstance(member, nodes.Field) and member.verb
+    }
+    sources = [layer.source for layer in later]
+    rebuilt = any(it.span.source in sources for it in kind.lineage)
+
+    def is_changed_in(heir: Kind) -> bool:
+        fields = (find(heir.fields, name) for name in names)
+        return any(field and field.span.source in sources for field in fields)
+
+    if rebuilt or names & removed or dotted & replaced or is_changed_in(kind):
+        return []
+    return [heir for heir in kind.family if not is_changed_in(heir)]
+
+
+def only_self(owner: Kind | RecordType) -> list[Local]:
+    """The parameters of a formula that belongs to a kind or a record."""
     type_ = PieceOf(owner) if isinstance(owner, Kind) else RecordOf(owner)
     return [Local("self", type_, owner.span)]
 
@@ -115,7 +125,7 @@ def _declare_member(context: Context, member: Member) -> Routine | None:
     field, syntax, older = member.field, member.syntax, member.usual
     if syntax and not field.routine:
         sort = Sort.DERIVED if field.derived else Sort.DEFAULT
-        routine = Routine(sort, field.name, field.span, field.description, _self(field.owner))
+        routine = Routine(sort, field.name, field.span, field.description, only_self(field.owner))
         if syntax.formula:
             body = block_body(routine, syntax.formula)
             if older:
@@ -135,13 +145,16 @@ def declare_constraint(context: Context, overlay: Overlay, part: Part) -> None:
 
 
 def declare_trigger(context: Context, overlay: Overlay, part: Part) -> None:
-    rule, program = rule_of(part), context.program
+    rule, program = part.rule, context.program
     assert rule.moment
     moment, parameters = Moment(rule.moment), declare_parameters(context, rule)
     targets = _targets(context, overlay, part, program.procedures, "action or step")
     if rule.on:
         _check_repeated(context, parameters, targets, rule)
-        kind, routines = program.battle, [_hook(context, part, moment, it) for it in targets]
+        kind = program.battle
+        routines = [_declare_attached(context, part, it.parameters, it) for it in targets]
+        for target, hook in zip(targets, routines, strict=True):
+            (target.before if moment is Moment.BEFORE else target.after).append(hook)
     else:
         kind = _watched_kind(context, parameters)
         routines = [_declare_attached(context, part, parameters)]
@@ -155,13 +168,6 @@ def declare_trigger(context: Context, overlay: Overlay, part: Part) -> None:
         watch = Routine(Sort.CONDITION, part.name, first.span, parameters=copies(parameters))
         trigger.condition = context.schedule(formula_body(watch, rule.condition, TRUTH))
     program.triggers.append(trigger)
-
-
-def _hook(context: Context, part: Part, moment: Moment, target: Routine) -> Routine:
-    routine = _declare_attached(context, part, target.parameters, target)
-    hooks = target.before if moment is Moment.BEFORE else target.after
-    hooks.append(routine)
-    return routine
 
 
 def _watched_kind(context: Context, parameters: list[Local]) -> Kind:
@@ -216,22 +222,20 @@ def _declare_attached(
     as_usual: bool = False,
 ) -> Routine:
     """A constraint or trigger, checked against the parameters that it will be given."""
-    rule, older = rule_of(part), part.usual
     named = (context.program.procedures.get(name.text) for name in part.on)
     body = Body(
         _new_routine(part, copies(parameters)),
-        lambda scope: _attached_block(scope, rule, as_usual),
+        lambda scope: _attached_block(scope, part.rule, as_usual),
         attached_to=target,
         rival_parameters=frozenset(p.name for it in named if it for p in it.parameters),
     )
 
-    def declare_older() -> Routine | None:
-        if older is None:
-            return None
-        own = declare_parameters(context, rule_of(older))
+    @cache
+    def declare_older(older: Part) -> Routine:
+        own = declare_parameters(context, older.rule)
         return _declare_attached(context, older, own or parameters, target, as_usual=True)
 
-    body.usual = _once(declare_older)
+    body.usual = partial(declare_older, part.usual) if part.usual else None
     return context.schedule(body)
 
 
@@ -243,34 +247,3 @@ def _attached_block(scope: Scope, rule: nodes.Rule, as_usual: bool) -> tree.Bloc
     if rule.condition and not as_usual:
         scope.learn(facts_from(condition(scope, rule.condition), True))
     return check_block(scope, rule.body)
-
-
-def as_requirement(line: nodes.Warn) -> nodes.Require:
-    opposite = nodes.Operation(line.condition.span, nodes.Operator.NOT, (line.condition,))
-    return nodes.Require(line.span, opposite, line.message)
-
-
-def kinds_warned(line: nodes.Warn, kind: Kind, stack: Stack) -> list[Kind]:
-    """The kind and its heirs, less those in which a later file has changed what the line names."""
-    later = stack[[layer.source for layer in stack].index(line.span.source) + 1 :]
-    parts = [part for layer in later for part in layer.file.declarations]
-    names = {it.text.casefold() for it in line.walk() if isinstance(it, nodes.Name)}
-    dotted = {it.name.text.casefold() for it in line.walk() if isinstance(it, nodes.Attribute)}
-    removed = {name.text.casefold() for part in parts for name in removed_by(part)}
-    replaced = {
-        member.name.text.casefold()
-        for part in parts
-        if isinstance(part, nodes.Kind)
-        for member in part.members
-        if isinstance(member, nodes.Field) and member.verb
-    }
-    sources = [layer.source for layer in later]
-    rebuilt = any(it.span.source in sources for it in kind.lineage)
-
-    def is_changed_in(heir: Kind) -> bool:
-        fields = (find(heir.fields, name) for name in names)
-        return any(field and field.span.source in sources for field in fields)
-
-    if rebuilt or names & removed or dotted & replaced or is_changed_in(kind):
-        return []
-    return [heir for heir in kind.family if not is_changed_in(heir)]

@@ -12,22 +12,11 @@ from math import inf
 
 from ....values.fault import Fault
 from ....values.plain import Value
+from ...program import types
 from ...program.declarations import Program
 from ...program.tables import Row, Table, ends
 from ...program.tree import Constant
-from ...program.types import (
-    BROKEN,
-    DICE,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    Type,
-    Words,
-    describe,
-    is_number,
-    join,
-)
+from ...program.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type, Words, describe, is_number
 from ...sources.overlay import Overlay, Part
 from ...sources.report import Report
 from ..expressions.constants import as_dice, cell_value
@@ -54,15 +43,10 @@ def declare_tables(program: Program, overlay: Overlay, report: Report) -> None:
                 register(program, type_)
 
 
-def _written(part: Part) -> nodes.Table:
-    assert isinstance(part.declaration, nodes.Table)
-    return part.declaration
-
-
 def _empty_table(part: Part, report: Report) -> Table:
     """A replacement that names no columns keeps those of the original."""
-    headed = next((it for it in part.history if _written(it).keys), part)
-    heading, span = _written(headed), part.declaration.name.span
+    versions = [it.texts(nodes.Table)[0] for it in part.history]
+    heading, span = next((it for it in versions if it.keys), versions[0]), versions[0].name.span
     keys = [name.text for name in heading.keys]
     results = [name.text for name in heading.results] or [part.name]
     for names in (keys, results):
@@ -77,8 +61,7 @@ def _empty_table(part: Part, report: Report) -> Table:
 
 def _rows_in_force(part: Part, report: Report) -> list[nodes.Row]:
     rows: list[nodes.Row] = []
-    for table in (part.declaration, *part.extensions):
-        assert isinstance(table, nodes.Table)
+    for table in part.texts(nodes.Table):
         for row in (row for written in table.rows for row in _one_for_each_option(written)):
             if len(rows) >= limits.TABLE_ROWS:
                 title = f"this is past the limit of {limits.TABLE_ROWS:,} rows a table"
@@ -120,7 +103,7 @@ def _words_in(part: Part) -> Iterator[str]:
     if part.sort == PartSort.EXAMPLE:  # Its body may be unread.
         yield from re.findall(r"\w+", part.declaration.span.text.partition(":")[2])
         return
-    for declaration in (part.declaration, *part.extensions):
+    for declaration in part.texts(nodes.Declaration):
         for node in declaration.walk():
             match node:
                 case nodes.Name(text=word) | nodes.Key(word=word):
@@ -204,7 +187,8 @@ class _Filling:
             for key in keys
             if key.form != KeyForm.OTHERWISE
         ]
-        self.table.key_types.append(NOTHING if rows and not typed else self._column_type(typed))
+        type_ = types.NOTHING if rows and not typed else self._column_type(typed)
+        self.table.key_types.append(type_)
         return keys
 
     def _respelt(self, key: nodes.Key) -> nodes.Key:
@@ -234,7 +218,7 @@ class _Filling:
             return BROKEN
         column, first = cells[0]
         for type_, span in cells[1:]:
-            joined = join(column, type_)
+            joined = types.join(column, type_)
             if joined is None:
                 title = f"this is {describe(type_)}, unlike the rest of its column"
                 hint, there = _unlike(column, type_), f"this is {describe(cells[0][0])}"

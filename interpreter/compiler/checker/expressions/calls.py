@@ -36,7 +36,7 @@ def check_call(scope: Scope, node: nodes.Call, expected: Type | None) -> Express
     if record := find(program.records, name):
         return check_record(scope, node, record)
     if name.lower() in BUILTINS:
-        return check_builtin(scope, node, Builtin(name.lower()), expected)
+        return check_builtin(scope, node, Builtin[name.upper()], expected)
     if name in ("roll", "faces") and len(node.arguments) == 1:
         return scope.expression(nodes.Roll(node.span, node.arguments[0].value, name == "faces"))
     return _not_a_formula(scope, node)

@@ -7,21 +7,9 @@ from fractions import Fraction
 from typing import assert_never
 
 from ....values.numbers import exact
-from ...program import tree
+from ...program import tree, types
 from ...program.tree import Expression
-from ...program.types import (
-    BROKEN,
-    DICE,
-    NONE,
-    NOTHING,
-    TEXT,
-    TRUTH,
-    ListOf,
-    RowOf,
-    Type,
-    Words,
-    describe,
-)
+from ...program.types import BROKEN, DICE, NONE, NOTHING, TEXT, TRUTH, ListOf, Type, Words
 from ..coercion import common_type, condition, fitted, shown, someone
 from ..narrowing import facts_from, narrowed
 from ..scope import Scope, broken
@@ -91,11 +79,11 @@ def _operation(scope: Scope, node: nodes.Operation, expected: Type | None) -> Ex
         case Operator.LESS | Operator.AT_MOST | Operator.MORE | Operator.AT_LEAST:
             return operators.check_ordering(scope, node)
         case Operator.AND:
-            return tree.And(node.span, TRUTH, _in_turn(scope, node, goes_on_if=True))
+            return tree.And(node.span, TRUTH, _one_by_one(scope, node, goes_on_if=True))
         case Operator.OR:
             if mistake := rolls.faces_joined_by_or(scope, node):
                 return mistake
-            return tree.Or(node.span, TRUTH, _in_turn(scope, node, goes_on_if=False))
+            return tree.Or(node.span, TRUTH, _one_by_one(scope, node, goes_on_if=False))
         case Operator.NOT:
             return tree.Not(node.span, TRUTH, condition(scope, node.operands[0]))
         case (
@@ -121,7 +109,7 @@ def _operation(scope: Scope, node: nodes.Operation, expected: Type | None) -> Ex
             assert_never(node.operator)
 
 
-def _in_turn(scope: Scope, node: nodes.Operation, goes_on_if: bool) -> tuple[Expression, ...]:
+def _one_by_one(scope: Scope, node: nodes.Operation, goes_on_if: bool) -> tuple[Expression, ...]:
     """The tests of an `and` or an `or`. Each may rely on how those before it came out."""
     tests = []
     with scope.nested():
@@ -177,12 +165,12 @@ def check_ask_which(scope: Scope, node: nodes.AskWhich, expected: Type | None) -
     type_ = choices.type
     if type_ == ListOf(NOTHING):
         title, hint = "there is nothing to choose from", "put the choices in the list"
-    elif isinstance(type_, ListOf) and isinstance(type_.item, RowOf):
+    elif isinstance(type_, ListOf) and isinstance(type_.item, types.RowOf):
         title, hint = "a whole row cannot be shown", "offer the table's keys, and look one up"
     elif isinstance(type_, ListOf):
         return tree.AskWhich(node.span, type_.item, asked, question, choices)
     else:
-        title = f"the choices must be a list, and this is {describe(type_)}"
+        title = f"the choices must be a list, and this is {types.describe(type_)}"
         hint = "for a yes or no, write `default` in place of `from`"
     if type_ != BROKEN:
         scope.error(Code.WRONG_TYPE, title, choices.span, hint)

@@ -1,19 +1,8 @@
 """Checks the ways of making a list, and of picking from one."""
 
-from ...program import tree
+from ...program import tree, types
 from ...program.tree import Expression
-from ...program.types import (
-    BROKEN,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    WHOLE,
-    ListOf,
-    PieceOf,
-    Type,
-    describe,
-    is_number,
-)
+from ...program.types import BROKEN, NOTHING, NUMBER, TEXT, WHOLE, ListOf, PieceOf, Type
 from ..coercion import EMPTY_LIST, common_type, condition, fit, fitted
 from ..narrowing import facts_from
 from ..scope import Scope, broken
@@ -50,7 +39,7 @@ def check_index(scope: Scope, node: nodes.Operation) -> Expression:
     if items.type == BROKEN:
         return items
     if not isinstance(items.type, ListOf) or items.type.item == NOTHING:
-        title = f"{describe(items.type)} has no numbered items"
+        title = f"{types.describe(items.type)} has no numbered items"
         return scope.error(Code.WRONG_TYPE, title, items.span)
     if (number := number_in(position)) is not None and number < 1:
         title = "lists are counted from 1"
@@ -89,8 +78,8 @@ def _looped_over(scope: Scope, source: Expression) -> Type:
         scope.error(Code.WRONG_TYPE, "this list is always empty", source.span, EMPTY_LIST)
         return BROKEN
     if item is None and source.type != BROKEN:
-        title = f"this must be a list, and it is {describe(source.type)}"
-        hint = f"to count, write `1..{source.span.text}`" if is_number(source.type) else ""
+        title = f"this must be a list, and it is {types.describe(source.type)}"
+        hint = f"to count, write `1..{source.span.text}`" if types.is_number(source.type) else ""
         scope.error(Code.WRONG_TYPE, title, source.span, hint)
     return item or BROKEN
 

@@ -3,27 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...program import tree
+from ...program import tree, types
 from ...program.declarations import Field, Kind, Local, RecordType, Sort
 from ...program.effects import kind_of
 from ...program.tables import Table
 from ...program.tree import Expression
-from ...program.types import (
-    BROKEN,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    ListOf,
-    PieceOf,
-    RecordOf,
-    RowOf,
-    Type,
-    Words,
-    describe,
-    is_number,
-    join,
-)
+from ...program.types import BROKEN, NOTHING, NUMBER, TEXT, TRUTH, PieceOf, Type, Words
 from ..coercion import named_piece, quoted_piece, shown, test_first
 from ..scope import Category, Scope, Symbol, broken
 from .constants import word_constant
@@ -83,7 +68,7 @@ def _fields_of(local: Local | None) -> dict[str, Field]:
     match local.type if local else None:
         case PieceOf(kind):
             return kind.fields
-        case RecordOf(record):
+        case types.RecordOf(record):
             return record.fields
     return {}
 
@@ -198,19 +183,19 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         return owner
     if isinstance(owner.type, PieceOf):
         return _field_of(scope, owner, owner.type, node)
-    if isinstance(owner.type, RecordOf):
+    if isinstance(owner.type, types.RecordOf):
         return _member_of(scope, owner, owner.type.record, node)
-    if isinstance(owner.type, RowOf):
+    if isinstance(owner.type, types.RowOf):
         return _column_of(scope, owner, owner.type.table, node)
-    if name.text.casefold() == "natural" and is_number(owner.type):
+    if name.text.casefold() == "natural" and types.is_number(owner.type):
         return _natural(scope, owner, node)
     if name.text.casefold() == "naturals" and owner.type == TRUTH:
         return _naturals(scope, owner, node)
     if owner.type != BROKEN:
         hint = "only records, pieces, sides and the battle have fields"
-        if isinstance(owner.type, ListOf):
+        if isinstance(owner.type, types.ListOf):
             hint = "pick one with `first`, count them with `length`, or loop with `for`"
-        title = f"{describe(owner.type)} has no `{name.text}`"
+        title = f"{types.describe(owner.type)} has no `{name.text}`"
         scope.error(Code.WRONG_TYPE, title, name.span, hint)
     return broken(node.span)
 
@@ -229,7 +214,7 @@ def _naturals(scope: Scope, test: Expression, node: nodes.Attribute) -> Expressi
         title = "only a variable that starts as a test has `naturals`"
         return scope.error(Code.WRONG_TYPE, title, node.span, "as in `let hit = hits(a, b)`")
     local = test.local
-    local.natural = local.natural or Local(local.name, ListOf(NUMBER), local.span)
+    local.natural = local.natural or Local(local.name, types.ListOf(NUMBER), local.span)
     return tree.ReadLocal(node.span, local.natural.type, local, natural=True)
 
 
@@ -250,10 +235,10 @@ def _derived_type(scope: Scope, kind: Kind, field: Field) -> Type:
     for version in kind.versions(field.name):
         assert version.routine
         result = scope.result_of(version.routine)
-        joined = join(type_, result)
+        joined = types.join(type_, result)
         if joined is None:
-            title = f"`{field.name}` is {describe(result)} in {a(version.owner.name)}"
-            contrast = f"but {describe(type_)} here"
+            title = f"`{field.name}` is {types.describe(result)} in {a(version.owner.name)}"
+            contrast = f"but {types.describe(type_)} here"
             scope.report.clash(Code.WRONG_TYPE, title, version.span, "", field.span, contrast)
         type_ = joined or BROKEN
     return type_

@@ -4,20 +4,7 @@ from ....values.fault import Fault
 from ....values.numbers import divide
 from ...program import tree, types
 from ...program.tree import Expression, Operator, Relation
-from ...program.types import (
-    BROKEN,
-    DICE,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    WHOLE,
-    ListOf,
-    PieceOf,
-    Type,
-    Words,
-    describe,
-    is_number,
-)
+from ...program.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, WHOLE, ListOf, Type, describe
 from ...program.walking import unnarrowed
 from ..coercion import common_type, fit, fitted, repair
 from ..scope import Scope, broken
@@ -62,9 +49,9 @@ def combine(
 
 
 def _gives_dice(operator: Operator, left: Type, right: Type) -> bool:
-    if left == DICE and is_number(right):
+    if left == DICE and types.is_number(right):
         return operator in (Operator.ADD, Operator.SUBTRACT)
-    return right == DICE and (left == DICE or is_number(left)) and operator is Operator.ADD
+    return right == DICE and (left == DICE or types.is_number(left)) and operator is Operator.ADD
 
 
 def _on_lists(
@@ -115,7 +102,7 @@ def check_equality(scope: Scope, node: nodes.Operation) -> Expression:
 def check_ordering(scope: Scope, node: nodes.Operation) -> Expression:
     relation, (left, right) = Relation(node.operator), _both_sides(scope, node)
     among = types.join(left.type, right.type)
-    if isinstance(among, Words):
+    if isinstance(among, types.Words):
         if not _comparable(scope, left.type, right.type):
             return _never_equal(scope, node.span, left, right)
         left = ordered(scope, left, among)
@@ -131,7 +118,7 @@ def check_ordering(scope: Scope, node: nodes.Operation) -> Expression:
 def check_is(scope: Scope, node: nodes.Is) -> Expression:
     value, name = unnarrowed(scope.expression(node.value)), node.name
     is_variable = name.text in scope.variables and name.text not in scope.program.kinds
-    if is_variable or not isinstance(value.type, PieceOf):
+    if is_variable or not isinstance(value.type, types.PieceOf):
         other = scope.expression(name, value.type)
         return _equality(scope, Relation.EQUAL, node.span, value, other)
     if not (kind := scope.kind_named(name)):
@@ -162,7 +149,7 @@ def check_membership(scope: Scope, node: nodes.Operation) -> Expression:
 def ordered(scope: Scope, value: Expression, among: Type | None = None) -> Expression:
     """A value as something to sort or compare by. Words go in the order they were declared."""
     type_ = among or value.type
-    if isinstance(type_, Words):
+    if isinstance(type_, types.Words):
         sets = [type_] if type_.declared else scope.program.words.get(type_.words[0], [])
         if order := next((it for it in reversed(sets) if types.fits(type_, it)), None):
             return tree.Rank(value.span, WHOLE, value, order.words)
@@ -202,20 +189,20 @@ def _needs_context(scope: Scope, node: nodes.Expression, other: nodes.Expression
 
 
 def _comparable(scope: Scope, left: Type, right: Type) -> bool:
-    if not (isinstance(left, Words) and isinstance(right, Words)):
+    if not (isinstance(left, types.Words) and isinstance(right, types.Words)):
         return types.join(left, right) is not None
     if not set(left.words).isdisjoint(right.words):
         return True
     if left.declared or right.declared:
         return False
-    joint = Words(left.words + right.words)
+    joint = types.Words(left.words + right.words)
     return any(types.fits(joint, words) for words in scope.program.words.get(left.words[0], []))
 
 
 def _equality(
     scope: Scope, relation: Relation, span: Span, left: Expression, right: Expression
 ) -> Expression:
-    side_and_text = {PieceOf(scope.program.side), TEXT}
+    side_and_text = {types.PieceOf(scope.program.side), TEXT}
     if {left.type, right.type} != side_and_text:
         left, right = unnarrowed(left), unnarrowed(right)
     if {left.type, right.type} == side_and_text:

@@ -13,18 +13,7 @@ from ...program.builtins import Builtin
 from ...program.declarations import Local, Sort
 from ...program.tables import Table
 from ...program.tree import Expression, Node
-from ...program.types import (
-    BROKEN,
-    DICE,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    WHOLE,
-    ListOf,
-    Type,
-    holds_pieces,
-    is_number,
-)
+from ...program.types import BROKEN, DICE, NOTHING, NUMBER, TEXT, WHOLE, Type, is_number
 from ...program.walking import walk
 from ...sources.layers import edition_at
 from ...sources.report import Report
@@ -54,7 +43,7 @@ def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
     roller = _roller(scope, label, dice)
     return tree.Roll(
         node.span,
-        ListOf(WHOLE) if node.faces else _type_of_total(dice, table, scoring),
+        types.ListOf(WHOLE) if node.faces else _type_of_total(dice, table, scoring),
         dice,
         label,
         roller=tree.ReadLocal(node.span, roller.type, roller) if roller else None,
@@ -221,8 +210,8 @@ def _roller(scope: Scope, label: Expression, dice: Expression) -> Local | None:
     pieces = [it for it in scope.variables.values() if is_one_piece(it.type)]
     if scope.loops and (looped := [it for it in pieces if it not in parameters]):
         return looped[-1]
-    acting = next((it.type for it in parameters if holds_pieces(it.type)), None)
-    return None if isinstance(acting, ListOf) else next(iter(pieces), None)
+    acting = next((it.type for it in parameters if types.holds_pieces(it.type)), None)
+    return None if isinstance(acting, types.ListOf) else next(iter(pieces), None)
 
 
 def _pieces_among(values: Iterable[Node]) -> list[Local]:

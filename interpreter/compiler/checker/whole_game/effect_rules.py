@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 from ...program import tree
 from ...program.declarations import Field, Kind, RecordType, Routine, Sort
@@ -14,13 +13,55 @@ from ..scope import sort_name
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code
 
+Contents = dict[Routine, list[Node]]  # Every node of each routine, so that it is walked only once.
+
+_TOO_DEEP = f"this is past the limit of {limits.CALL_DEPTH} calls within calls"
 _READ_AT_ANY_TIME = (
     Sort.DERIVED, Sort.CONDITION, Sort.CONSTRAINT, Sort.REQUIRE, Sort.WARNING, Sort.OUTCOME,
     Sort.CHOICES, Sort.CLOCK, Sort.HEADLINE,
 )  # fmt: skip
 _NOISE = Effects.ROLLS | Effects.ASKS | Effects.SAYS
-_NOISY = (tree.Roll, tree.Say, tree.AskWhether, tree.AskWhich)
+_DEEDS = {Effects.ROLLS: "roll dice", Effects.SAYS: "say anything", Effects.ASKS: "ask a question"}
 _AT_ANY_TIME = "it is read at any time, so do this in an action, step or trigger"
+
+
+def check_calls(contents: Contents, report: Report) -> bool:
+    """Report recursion and overlong chains of calls; say whether the chains can be followed."""
+    depths: dict[Routine, int] = {}
+    too_deep: list[Node] = []
+
+    def depth_of(routine: Routine, trail: list[Routine]) -> int:
+        if routine not in depths:
+            calls = ((node, callee) for node in contents[routine] for callee in callees(node))
+            depths[routine] = 1 + max((through(*it, [*trail, routine]) for it in calls), default=0)
+        return depths[routine]
+
+    def through(node: Node, callee: Routine, trail: list[Routine]) -> int:
+        if callee in trail:
+            _report_recursion(node, callee, trail, report)
+        elif len(trail) < limits.CALL_DEPTH and depth_of(callee, trail) < limits.CALL_DEPTH:
+            return depths[callee]
+        else:
+            too_deep.append(node)
+        return 0
+
+    for routine in contents:
+        depth_of(routine, [])
+    if too_deep:
+        report.error(Code.LIMIT, _TOO_DEEP, too_deep[0].span)
+    return not too_deep
+
+
+def _report_recursion(node: Node, callee: Routine, trail: list[Routine], report: Report) -> None:
+    circle = " → ".join(it.name for it in (*trail[trail.index(callee) :], callee))
+    if callee.span.source != report.stack[0].source:
+        hint = "`usual(...)` calls what a `replace` has replaced"
+    elif callee.sort in (Sort.DEFINE, Sort.DERIVED):
+        hint = "work it out from other values, or with `for`"
+    else:
+        hint = "to repeat something, use `for` or a `when` trigger"
+    title = f"a rule cannot lead back to itself: {circle}"
+    report.clash(Code.CIRCULAR, title, node.span, hint, callee.span, "it starts here")
 
 
 def check_effects(
@@ -55,12 +96,6 @@ def _forbid_noise(nodes: Iterable[Node], sort: Sort, finder: EffectFinder, repor
     _forbid(nodes, _NOISE, sort_name(sort), _AT_ANY_TIME, finder, report)
 
 
-def _deed(cause: Node) -> str:
-    if isinstance(cause, tree.Roll):
-        return "roll dice"
-    return "say anything" if isinstance(cause, tree.Say) else "ask a question"
-
-
 def _forbid(
     nodes: Iterable[Node],
     effects: Effects,
@@ -72,9 +107,8 @@ def _forbid(
     for node in nodes:
         if isinstance(node, tree.Call) and node.routine.sort is Sort.CHOICES:
             continue  # Nobody wrote this call, and the choices are checked by themselves.
-        may_be_noisy = isinstance(node, _NOISY) or callees(node)
-        if may_be_noisy and (cause := finder.cause(node, effects)):
-            title = f"{who} cannot {_deed(cause)}"
+        if (node.effects & effects or callees(node)) and (cause := finder.cause(node, effects)):
+            title = f"{who} cannot {_DEEDS[cause.effects & _NOISE]}"
             if cause is node:
                 report.error(Code.MISPLACED, title, node.span, hint)
             else:
@@ -111,7 +145,7 @@ def check_defaults(owner: Kind | RecordType, finder: EffectFinder, report: Repor
         if field in trail[:-1]:
             _report_circle(trail, report)
         elif len(trail) > limits.CALL_DEPTH:
-            report.error(Code.LIMIT, TOO_DEEP, field.span)
+            report.error(Code.LIMIT, _TOO_DEEP, field.span)
         else:
             for needed in _needed_by(field.routine, owner, finder):
                 follow([*trail, needed])
@@ -135,9 +169,8 @@ def _forbid_whole_self(default: Routine, report: Report) -> None:
         if isinstance(node, tree.ReadLocal) and node.local in default.parameters:
             if node not in in_part:
                 title = "the record is not whole until its defaults are worked out"
-                report.error(
-                    Code.CIRCULAR, title, node.span, "use its fields, or make this derived"
-                )
+                hint = "use its fields, or make this derived"
+                report.error(Code.CIRCULAR, title, node.span, hint)
 
 
 def _needed_by(default: Routine, owner: Kind | RecordType, finder: EffectFinder) -> list[Field]:
@@ -153,65 +186,3 @@ def _report_circle(trail: list[Field], report: Report) -> None:
     title = f"these defaults depend on each other: {circle}"
     hint = "give one of them a plain value"
     report.clash(Code.CIRCULAR, title, field.span, hint, previous.span, "this leads back to it")
-
-
-TOO_DEEP = f"this is past the limit of {limits.CALL_DEPTH} calls within calls"
-
-Contents = dict[Routine, list[Node]]  # Every node of each routine, so that it is walked only once.
-
-
-class Edge(NamedTuple):
-    node: Node
-    callee: Routine
-
-
-def edges_among(contents: list[Node]) -> list[Edge]:
-    return [Edge(node, callee) for node in contents for callee in callees(node)]
-
-
-class _Depths:
-    def __init__(self, contents: Contents, report: Report) -> None:
-        self.contents, self.report = contents, report
-        self.known: dict[Routine, int] = {}
-        self.within_limit = True
-
-    def of(self, routine: Routine, trail: tuple[Routine, ...]) -> int:
-        if routine not in self.known:
-            trail, deepest = (*trail, routine), 0
-            for edge in edges_among(self.contents[routine]):
-                deepest = max(deepest, self._through(edge, trail))
-            self.known[routine] = deepest + 1
-        return self.known[routine]
-
-    def _through(self, edge: Edge, trail: tuple[Routine, ...]) -> int:
-        if edge.callee in trail:
-            _report_recursion(edge, trail, self.report)
-            return 0
-        if len(trail) < limits.CALL_DEPTH:
-            if (depth := self.of(edge.callee, trail)) < limits.CALL_DEPTH:
-                return depth
-        if self.within_limit:
-            self.report.error(Code.LIMIT, TOO_DEEP, edge.node.span)
-            self.within_limit = False
-        return 0
-
-
-def _report_recursion(edge: Edge, trail: tuple[Routine, ...], report: Report) -> None:
-    node, callee = edge
-    circle = " → ".join(it.name for it in (*trail[trail.index(callee) :], callee))
-    if callee.span.source != report.stack[0].source:
-        hint = "`usual(...)` calls what a `replace` has replaced"
-    elif callee.sort in (Sort.DEFINE, Sort.DERIVED):
-        hint = "work it out from other values, or with `for`"
-    else:
-        hint = "to repeat something, use `for` or a `when` trigger"
-    title = f"a rule cannot lead back to itself: {circle}"
-    report.clash(Code.CIRCULAR, title, node.span, hint, callee.span, "it starts here")
-
-
-def check_calls(contents: Contents, report: Report) -> bool:
-    """Report recursion and overlong chains of calls; say whether the chains can be followed."""
-    depths = _Depths(contents, report)
-    for routine in contents:
-        depths.of(routine, ())
-    return depths.within_limit

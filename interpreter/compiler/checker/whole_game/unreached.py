@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ...program import tree
 from ...program.declarations import Program, Routine, Sort
+from ...program.effects import callees
 from ...sources.overlay import Loss, Overlay, Part, calls_usual, sets_aside
 from ...sources.report import Report
-from ..declarations.kinds import lines_of
-from .effect_rules import Contents, edges_among
+from .effect_rules import Contents
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.matching import find
@@ -19,9 +19,9 @@ def check_unreached_changes(
 ) -> None:
     game = program.stack[0].source
     attached = [
-        rule
+        part.rule
         for part in overlay.of_sort(PartSort.TRIGGER) + overlay.of_sort(PartSort.CONSTRAINT)
-        if isinstance(rule := part.declaration, nodes.Rule) and rule.span.source != game
+        if part.rule.span.source != game
     ]
     losses = [*overlay.losses, *_lost_fields(overlay)]
     idle = _idle_parts(program, overlay, contents) if len(program.stack) > 1 and losses else []
@@ -36,7 +36,7 @@ def check_unreached_changes(
 def _lost_fields(overlay: Overlay) -> Iterator[Loss]:
     for part in overlay.of_sort(PartSort.KIND, PartSort.RECORD):
         latest: dict[str, nodes.Field] = {}
-        for _, line in lines_of(part):
+        for _, line in part.members:
             if isinstance(line, nodes.Field):
                 old = latest.get(line.name.text.casefold())
                 if old and not calls_usual(line):
@@ -99,7 +99,7 @@ def _reached(program: Program, contents: Contents) -> set[Routine]:
     reached = {routine for routine in roots if routine}
     waiting = list(reached)
     while waiting:
-        found = {edge.callee for edge in edges_among(contents[waiting.pop()])} - reached
+        found = {it for node in contents[waiting.pop()] for it in callees(node)} - reached
         reached |= found
         waiting += found
     return reached

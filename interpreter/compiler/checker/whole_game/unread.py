@@ -1,14 +1,17 @@
 """Finds values that go to waste: those that are never read, and dice that are never rolled."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cache
 
 from ...program import tree
 from ...program.declarations import Field, Local, Routine, Sort
+from ...program.effects import callees
 from ...program.tree import Block, Node, Statement
 from ...program.types import holds_dice
-from ...program.walking import as_written, children, selection_parts, walk
+from ...program.walking import as_written, selection_parts, walk
 from ...sources.report import Report
 from ..coercion import mixes_in_a_roll, with_every_term_rolled
+from .effect_rules import Contents
 from pennon.grammar.diagnostics import Code
 
 _A_COPY = "a variable holds a copy; change it where it is kept, as in `u.weapons[i].count -= 1`"
@@ -16,9 +19,10 @@ _KEPT_ELSEWHERE = tree.ReadField | tree.ReadMember | tree.Index
 
 
 def check_unread_values(
-    routine: Routine, contents: list[Node], hooked: Routine | None, report: Report
+    routine: Routine, bodies: Contents, hooked: Routine | None, report: Report
 ) -> None:
     """`hooked` is the action or step that the routine is attached to, if any."""
+    contents = bodies[routine]
     lets = [node for node in contents if isinstance(node, tree.Let)]
     read = {node.local for node in contents if isinstance(node, tree.ReadLocal)}
     for let in lets:
@@ -37,12 +41,13 @@ def check_unread_values(
         ignored: frozenset[Node] = frozenset()
         hint = _advice(routine, line.local, hooked)
         if isinstance(line.value, tree.Update):
-            ignored, hint = frozenset(_of_other_fields(line.value, contents)), _A_COPY
+            changed = {step.name for step in line.value.path if isinstance(step, Field)}
+            ignored, hint = frozenset(_blind_to(changed, routine, bodies)), _A_COPY
             ignored |= said if line.local not in own else ignored
         elif is_early and line.local in routine.parameters:
             ignored = said
         if ignored not in lost:
-            lost[ignored] = _Reading(routine.body, ignored).lost
+            lost[ignored] = _Liveness(routine.body, ignored).lost
         if line in lost[ignored]:
             title = f"this value of `{line.local.name}` is never used"
             if line.local in own and not isinstance(line.value, tree.Update):
@@ -51,14 +56,31 @@ def check_unread_values(
                 report.refuse(Code.NO_EFFECT, title, line.span, hint)
 
 
-def _of_other_fields(change: tree.Update, contents: list[Node]) -> Iterator[Node]:
-    """The records that are read only for a stored field which the change leaves alone."""
-    changed = {step.name for step in change.path if isinstance(step, Field)}
-    for node in contents if changed else ():
-        if isinstance(node, tree.ReadMember) and not node.field.derived:
-            record = node.record.items if isinstance(node.record, tree.Index) else node.record
-            if node.field.name not in changed:
-                yield record
+def _blind_to(changed: set[str], routine: Routine, bodies: Contents) -> set[Node]:
+    """The records that are read only for stored fields other than these, here or in a call."""
+
+    @cache
+    def blind(routine: Routine) -> set[Node]:
+        found: set[Node] = set()
+        for node in bodies[routine]:
+            if isinstance(node, tree.ReadMember):
+                if not node.field.derived and node.field.name not in changed:
+                    record = node.record
+                    found.add(record.items if isinstance(record, tree.Index) else record)
+            elif isinstance(node, tree.Call):
+                found.update(it for at, it in enumerate(node.arguments) if not_needed(node, at))
+        return found
+
+    def not_needed(call: tree.Call, at: int) -> bool:
+        defaults = (it.default for it in call.routine.parameters[at + 1 :] if it.default)
+        return not any(needs(it, it.parameters[at]) for it in (*callees(call), *defaults))
+
+    @cache
+    def needs(callee: Routine, parameter: Local) -> bool:
+        reads = (it for it in bodies[callee] if isinstance(it, tree.ReadLocal))
+        return any(it.local is parameter and it not in blind(callee) for it in reads)
+
+    return blind(routine) if changed else set()
 
 
 def _is_a_slip(unread: tree.Let) -> bool:
@@ -80,7 +102,7 @@ def _advice(routine: Routine, local: Local, hooked: Routine | None) -> str:
     return "a parameter is a copy, so the caller never sees this; change a field instead"
 
 
-class _Reading:
+class _Liveness:
     """Goes through a block backwards. `lost` holds each assignment that nothing reads."""
 
     def __init__(self, block: Block, ignored: frozenset[Node]) -> None:
@@ -114,15 +136,15 @@ class _Reading:
                     live |= self._read_in(walk(test)) | self._from_start(body, after)
                 return live
             case tree.For():
-                after = after | self._in_next_turn(line)
+                after = after | self._in_next_iteration(line)
                 body_reads = self._from_start(line.body, after)
                 return after | body_reads | self._read_in(walk(*selection_parts(line.selection)))
             case tree.Return() | tree.Stop() | tree.Victory() | tree.Draw():
                 return self._read_in(walk(line))
         return after | self._read_in(walk(line))
 
-    def _in_next_turn(self, loop: tree.For) -> set[Local]:
-        """All that the body reads, less what starts afresh each turn or feeds only itself."""
+    def _in_next_iteration(self, loop: tree.For) -> set[Local]:
+        """All that the body reads, less what starts afresh each iteration or feeds only itself."""
         contents = list(walk(*loop.body))
         fresh = {
             loop.selection.variable,
@@ -167,15 +189,8 @@ def _meant_as_dice(routine: Routine, contents: list[Node]) -> set[Node]:
     for node in reversed(contents):
         is_passed_on = isinstance(node, tree.Let | tree.Assign) and node.local in variables
         if is_passed_on or isinstance(node, takers):
-            taken = list(
-                walk(
-                    *(
-                        it
-                        for it in children(node)
-                        if isinstance(it, tree.Typed) and holds_dice(it.type)
-                    )
-                )
-            )
+            typed = (it for it in node.children if isinstance(it, tree.Typed))
+            taken = list(walk(*(it for it in typed if holds_dice(it.type))))
             settled.update(taken)
             variables.update(it.local for it in taken if isinstance(it, tree.ReadLocal))
     return settled

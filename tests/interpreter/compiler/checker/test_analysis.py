@@ -8,7 +8,7 @@ from playing import ROOT
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.parser import example_body
-from pennon.interpreter.compiler.checker.references import analyse
+from pennon.interpreter.compiler.checker.references import Analysis
 from pennon.interpreter.compiler.checker.scope import Category, Symbol
 from pennon.interpreter.compiler.program.builtins import BUILTINS
 from pennon.interpreter.compiler.program.types import WHOLE
@@ -30,8 +30,13 @@ HOUSE_RULE = """
 """
 
 
-def analysed(*references, examples=False):
-    return analyse(with_rules(DISK, (), references), examples)
+def analysed(*references):
+    return Analysis(with_rules(DISK, (), references))
+
+
+def symbols_at(analysis, source, offset):
+    here = (it for it in analysis.references if it.span.source == source)
+    return [it.symbol for it in here if it.span.start == offset]
 
 
 def starts_in_code(word, text):
@@ -48,11 +53,10 @@ def starts_in_code(word, text):
     "symbol", [Symbol(Category.FIELD, "hp_each", "unit"), Symbol(Category.WORD, "steady")]
 )
 def test_every_mention_in_skirmish_is_found(symbol):
-    analysis = analysed("skirmish", examples=True)
+    analysis = analysed("skirmish")
     expected = starts_in_code(symbol.name, analysis.program.stack[0].source.text)
     assert len(expected) > 25
-    assert [span.start for span in analysis.references.mentions(symbol)] == expected
-    assert 5 < len(analysed("skirmish").references.mentions(symbol)) < len(expected)
+    assert [span.start for span in analysis.mentions(symbol)] == expected
 
 
 @pytest.mark.parametrize(
@@ -61,8 +65,8 @@ def test_every_mention_in_skirmish_is_found(symbol):
     ids=lambda it: it.stem,
 )
 def test_no_name_is_left_out(path):
-    analysis = analysed(path, examples=True)
-    indexed = {reference.span for reference in analysis.references.all}
+    analysis = analysed(path)
+    indexed = {reference.span for reference in analysis.references}
     own = {*BUILTINS, "usual", "self", "battle", "number", "text", "dice", "outcome", "tactic"}
     own |= {"face", "headline", "natural"}
     for part in analysis.program.stack[-1].file.declarations:
@@ -75,11 +79,11 @@ def test_no_name_is_left_out(path):
 
 def test_a_house_rule_shares_its_names_with_the_game(write):
     analysis = analysed(write("mine.rules", HOUSE_RULE))
-    references, source = analysis.references, analysis.program.stack[-1].source
+    source = analysis.program.stack[-1].source
 
     def declared(text):
-        symbols = references.at(source, source.text.index(text))
-        return [(it.source.name, it.text) for it in references.declarations(symbols[0])]
+        symbols = symbols_at(analysis, source, source.text.index(text))
+        return [(it.source.name, it.text) for it in analysis.declarations(symbols[0])]
 
     game = "skirmish.rules"
     assert declared("HP_each") == [(game, "hp_each"), ("mine.rules", "hp_each")]
@@ -99,8 +103,8 @@ def test_renaming_a_parameter_reaches_all_that_share_it(write):
     """
     analysis = analysed(write("game.rules", rules))
     source = analysis.program.stack[0].source
-    (symbol,) = analysis.references.at(source, source.text.index("who"))
-    assert [span.line for span in analysis.references.to_rename(symbol)] == [2, 2, 3, 3, 3, 6, 6]
+    (symbol,) = symbols_at(analysis, source, source.text.index("who"))
+    assert [span.line for span in analysis.to_rename(symbol)] == [2, 2, 3, 3, 3, 6, 6]
 
 
 def test_mistakes_leave_the_rest_checked_and_say_how_to_mend_them(write):
@@ -114,10 +118,10 @@ def test_mistakes_leave_the_rest_checked_and_say_how_to_mend_them(write):
         define wrong() = 1 + yes
         define loop() = loop()
     """
-    program, diagnostics, references = analysed(write("game.rules", rules))
-    assert program.defines["nerve"].result == WHOLE
-    assert len(references.mentions(Symbol(Category.FIELD, "morale", "unit"))) == 2
-    assert [(it.code, it.suggestion) for it in diagnostics] == [
+    analysis = analysed(write("game.rules", rules))
+    assert analysis.program.defines["nerve"].result == WHOLE
+    assert len(analysis.mentions(Symbol(Category.FIELD, "morale", "unit"))) == 2
+    assert [(it.code, it.suggestion) for it in analysis.diagnostics] == [
         (Code.UNKNOWN_NAME, "morale"),
         (Code.UNKNOWN_NAME, "yes"),
         (Code.SYNTAX, ""),
@@ -135,31 +139,29 @@ def test_a_long_chain_of_long_formulas_is_checked_in_either_order(write, step, a
         f"define f{n}(x: whole number) = {around.format(f'f{n - 1}(x)')}" for n in range(1, 38)
     ]
     lines = ["define f0(x: whole number) = x", *lines][::step]
-    program, diagnostics, _ = analysed(write("deep.rules", "\n".join(["kind u", *lines])))
-    assert diagnostics == []
-    assert program.defines["f37"].result == WHOLE
+    analysis = analysed(write("deep.rules", "\n".join(["kind u", *lines])))
+    assert analysis.diagnostics == []
+    assert analysis.program.defines["f37"].result == WHOLE
 
 
 def test_a_part_may_be_replaced_any_number_of_times(write):
     replacements = "".join(f"replace define n() = {n}\n" for n in range(1, 1201))
-    program, diagnostics, _ = analysed(
-        write("many.rules", f"kind u\ndefine n() = 0\n{replacements}")
-    )
-    assert (diagnostics, program.defines["n"].expression.value) == ([], 1200)
+    analysis = analysed(write("many.rules", f"kind u\ndefine n() = 0\n{replacements}"))
+    assert (analysis.diagnostics, analysis.program.defines["n"].expression.value) == ([], 1200)
 
 
 @pytest.mark.parametrize(
     ("symbol", "count"),
     [
         (Symbol(Category.CONDITION, "pinned"), 3),
-        (Symbol(Category.RECORD, "weapon"), 3),
+        (Symbol(Category.RECORD, "weapon"), 5),
         (Symbol(Category.CLOCK, "rounds"), 2),
-        (Symbol(Category.FIELD, "shots", "weapon"), 3),
-        (Symbol(Category.FIELD, "aim", "company"), 3),
-        (Symbol(Category.WORD, "rubble"), 2),
+        (Symbol(Category.FIELD, "shots", "weapon"), 4),
+        (Symbol(Category.FIELD, "aim", "company"), 5),
+        (Symbol(Category.WORD, "rubble"), 3),
     ],
 )
 def test_records_conditions_and_clocks_are_indexed(symbol, count):
-    references = analysed(ROOT / "examples" / "storm.rules").references
-    assert [span.text for span in references.mentions(symbol)] == [symbol.name] * count
-    assert len(references.declarations(symbol)) == 1
+    analysis = analysed(ROOT / "examples" / "storm.rules")
+    assert [span.text for span in analysis.mentions(symbol)] == [symbol.name] * count
+    assert len(analysis.declarations(symbol)) == 1
