@@ -7,7 +7,8 @@ before each term that lacks one, except where a rule that is being called wants 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -75,6 +76,19 @@ def _is_dice(type_: Type | None) -> bool:
     return _is_dice(type_.item) if isinstance(type_, ListOf) else type_ == DICE
 
 
+def _within(node: N, change: Callable[[Expression], Expression]) -> N:
+    """With each of the outermost expressions within it changed."""
+
+    def part(value: Any) -> Any:
+        if type(value) is tuple:
+            return tuple(map(part, value))
+        if isinstance(value, Expression):
+            return change(value)
+        return _within(value, change) if isinstance(value, Node) else value
+
+    return replace(node, **{name: part(value) for name, value in vars(node).items()})
+
+
 class _Scope:
     """The names that a typed formula may use."""
 
@@ -89,7 +103,7 @@ class _Scope:
         )
 
     def _piece_named(self, name: str, exactly: bool) -> tuple[str, Kind] | None:
-        found = matching(name, self.named, exactly)
+        found = matching(name.strip('"'), self.named, exactly)
         if len(found) > 1:
             title = f"`{name}` could be {listing(found, 'or')}"
             raise problem(Code.AMBIGUOUS_NAME, title, hint="type more of the name")
@@ -106,7 +120,19 @@ class _Scope:
         return translate(_with_names_quoted(text, self.named), self._is_name, label, self._edition)
 
     def check(self, node: Expression) -> Routine:
-        return check_formula(self.program, node, self._table)
+        """A name in quotes is text if that makes sense, and otherwise the piece."""
+        try:
+            return check_formula(self.program, node, self._table)
+        except PennonError:
+            with suppress(PennonError):
+                return check_formula(self.program, self._with_pieces(node), self._table)
+            raise
+
+    def _with_pieces(self, node: Expression) -> Expression:
+        match node:
+            case nodes.Text(parts=[str(name)]) if name in self.named:
+                return nodes.Name(node.span, f'"{name}"')  # So that nothing else can hide it.
+        return _within(node, self._with_pieces)
 
     def parameters_of(self, name: str) -> dict[str, Type]:
         """What a call takes. A built-in that takes no dice is given as taking nothing."""
@@ -134,7 +160,7 @@ class _Roller:
     def rolled(self, node: Expression) -> Expression:
         match node:
             case nodes.Dice():
-                return self._roll_of(self._within(node))
+                return self._roll_of(_within(node, self.rolled))
             case nodes.Roll():
                 return self._written_roll(node)
             case nodes.Call():
@@ -145,7 +171,7 @@ class _Roller:
                 _has_dice_terms(node) or _has_rolls(node)
             ):
                 return self._as_number(node)
-        return self._within(node)
+        return _within(node, self.rolled)
 
     def _roll_of(self, dice: Expression) -> Expression:
         return nodes.Roll(dice.span, dice, label=nodes.Text(dice.span, (self.label,)))
@@ -158,20 +184,10 @@ class _Roller:
         is_number = isinstance(node, nodes.Roll | nodes.Literal)
         return node if is_number or self.scope.type_of(node) != DICE else self._roll_of(node)
 
-    def _within(self, node: N) -> N:
-        def part(value: Any) -> Any:
-            if type(value) is tuple:
-                return tuple(map(part, value))
-            if isinstance(value, Expression):
-                return self.rolled(value)
-            return self._within(value) if isinstance(value, Node) else value
-
-        return replace(node, **{name: part(value) for name, value in vars(node).items()})
-
     def _written_roll(self, node: nodes.Roll) -> Expression:
         """The `roll` of `roll max(1d6, 1d8)` or `roll 2 + 1d6` belongs to the terms."""
         if isinstance(node.dice, nodes.Dice):
-            return replace(node, dice=self._within(node.dice))
+            return replace(node, dice=_within(node.dice, self.rolled))
         readings = node.faces or node.through or node.counting or node.scoring
         if (
             readings
@@ -194,7 +210,7 @@ class _Roller:
         arguments = []
         for at, argument in enumerate(node.arguments):
             wanted = find(types, argument.name.text) if argument.name else in_order.get(at)
-            arguments.append(argument if _is_dice(wanted) else self._within(argument))
+            arguments.append(argument if _is_dice(wanted) else _within(argument, self.rolled))
         call = replace(node, arguments=tuple(arguments))
         return self._roll_of(call) if types is _BUILT_IN_PARAMETERS[Builtin.TIMES] else call
 

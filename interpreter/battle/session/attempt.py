@@ -25,6 +25,7 @@ from ..commands.types import Play, RuleChange
 from ..scenarios.scenario import Scenario
 from . import rule_changes
 from .answers import Answered, CommandAnswers, keeping
+from .changes import Change
 from .command_warnings import surprises_of
 from .dice import CommandDice, Fallback, reusing
 from .history import History, PlayedCommand
@@ -86,6 +87,11 @@ class Attempt:
     @property
     def answers(self) -> list[Answered]:
         return [answer for it in self._used for answer in it.answers.answered]
+
+    def changes(self) -> list[Change]:
+        """Of `amend`, `undo` or `redo`. Release 1 took a piece that was made afresh for another."""
+        is_old = self.done.edition is Edition.RELEASE_1
+        return self.history.changes_since_mark(None if is_old else self._aliases.in_ref)
 
     def _side_of(self, acting: Piece | None, subject: str) -> str | None:
         """A roll that is no piece's own is the command's."""
@@ -309,6 +315,8 @@ class Attempt:
             return f"Dropped {number}, {old.text}: {error.diagnostics[0].title}"
         _keep_count(new, old)
         self._aliases.follow(old.command, new.command)
+        if self.done.edition is not Edition.RELEASE_1:
+            self._aliases.forget_arrivals(old.changes)
         if (new.said, new.rolls, new.answers) == (old.said, old.rolls, old.answers):
             return ""
         told = [*(f"{it.question} {it.label}." for it in new.answers), *new.said]

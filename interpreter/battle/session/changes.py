@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
 from ...values.conditions import Duration
 from ...values.plain import Plain, brief, plain
+from ...values.records import Record
 
 
 class ChangeSort(StrEnum):
@@ -94,7 +95,18 @@ def _layout_of(machine: Machine, kind: Kind) -> _Layout:
     )
 
 
-def _differences(old: _Row | None, new: _Row) -> dict[str, tuple[Plain, Plain]]:
+def _with_names(value: Any, names: Mapping[Piece, str]) -> Plain:
+    if isinstance(value, Piece):
+        return names.get(value, value.name)
+    if isinstance(value, Record):
+        return {name: _with_names(it, names) for name, it in value.fields.items()}
+    return [_with_names(it, names) for it in value] if type(value) is tuple else plain(value)
+
+
+def _differences(
+    old: _Row | None, new: _Row, names: Mapping[Piece, str]
+) -> dict[str, tuple[Plain, Plain]]:
+    """`names` are for pieces in the old values."""
     before = old.by_name() if old else {}
     found: dict[str, tuple[Plain, Plain]] = {}
     if old and old.name != new.name:
@@ -102,8 +114,10 @@ def _differences(old: _Row | None, new: _Row) -> dict[str, tuple[Plain, Plain]]:
     for name, value in new.by_name().items():
         if name not in before:
             found[name] = None, plain(value)
-        elif before[name] is not value and (was := plain(before[name])) != (now := plain(value)):
-            found[name] = was, now
+        elif before[name] is not value:
+            was = _with_names(before[name], names) if names else plain(before[name])
+            if was != (now := plain(value)):
+                found[name] = was, now
     return found
 
 
@@ -187,18 +201,26 @@ class View:
         """This moment, to `take_in` what later updates replace."""
         return self._now._replace(rows={})
 
-    def changes_since(self, before: FieldValues) -> list[Change]:
-        """Those who have left, and then the rest, each in file order."""
+    def changes_since(
+        self, before: FieldValues, renamed: Callable[[Ref], Ref] | None = None
+    ) -> list[Change]:
+        """Those who have left, and then the rest, each in file order.
+
+        A piece may have been made afresh, as on another machine, and is then known by its name.
+        If commands were taken back, its old self has lost that name: `renamed` gives it.
+        """
         olds = {row.piece: (ref, row) for ref, row in before.rows.items() if row}
         rows = ((ref, self._now.rows.get(ref)) for ref in before.rows)
         present = sorted(((ref, row) for ref, row in rows if row), key=lambda it: it[1].piece.order)
         same = {row.piece: olds.pop(row.piece)[1] for _, row in present if row.piece in olds}
+        namesakes = {renamed(ref) if renamed else ref: row for ref, row in olds.values()}
+        names = {row.piece: ref.name for ref, row in namesakes.items()} if renamed else {}
         changes = []
         for ref, row in present:
             old = same.get(row.piece)
-            if not old and (namesake := before.rows[ref]) and olds.pop(namesake.piece, None):
-                old = namesake  # As on another machine.
-            fields, conditions = _differences(old, row), _condition_changes(old, row)
+            if not old and (old := namesakes.get(ref)):
+                del olds[old.piece]
+            fields, conditions = _differences(old, row, names), _condition_changes(old, row)
             if fields or conditions or old is None:
                 event = ChangeSort.CHANGED if old else ChangeSort.ARRIVED
                 changes.append(Change(ref, row.piece.kind, event, fields, conditions))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...engine.runtime.machine import Machine
+from ...engine.runtime.snapshot import Ref
 from ...engine.runtime.state import Write
 from ...values.dice import Roll
 from ...values.plain import text_of
@@ -66,8 +67,8 @@ class History:
     def mark(self) -> None:
         self._mark = self._view.mark()
 
-    def changes_since_mark(self) -> list[Change]:
-        return self._view.changes_since(self._mark)
+    def changes_since_mark(self, renamed: Callable[[Ref], Ref] | None = None) -> list[Change]:
+        return self._view.changes_since(self._mark, renamed)
 
     def add(
         self,

@@ -3,20 +3,34 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ...compiler.program import tree
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Ref
-from ...engine.runtime.trace import events
+from ...engine.runtime.trace import every_event
 from ...values.dice import Roll
+from ..commands.formulas import formula
 from ..commands.typed_rolls import OneOff
 from ..commands.types import AddPiece, Formula, Play, RenamePiece, RuleChange
 from ..scenarios.value_codec import written
+from .changes import Change, ChangeSort
 from .history import PlayedCommand
 from .references import mapped
+from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
+
+
+def _is_piece(machine: Machine, word: str) -> bool:
+    """Whether a formula takes it for a piece, as it does not `1st`, `d6` or a rule's name."""
+    with suppress(PennonError):
+        return word.isidentifier() and isinstance(
+            formula(machine, word).expression, tree.NamedPiece
+        )
+    return False
 
 
 class Aliases:
@@ -32,6 +46,12 @@ class Aliases:
             self._now[next((old for old, new in self._now.items() if new == name), name)] = now.name
         if isinstance(was, RenamePiece):
             self._now[was.name] = self._now.pop(was.piece.name, was.piece.name)
+
+    def forget_arrivals(self, changes: Iterable[Change]) -> None:
+        """A new piece may take the name of one that has left."""
+        for change in changes:
+            if change.event is ChangeSort.ARRIVED:
+                self._now.pop(change.owner.name, None)
 
     def in_ref(self, value: Any) -> Any:
         if isinstance(value, Ref) and value.group == "piece":
@@ -51,18 +71,20 @@ class Aliases:
     def _in_label(self, machine: Machine, old: PlayedCommand, label: str) -> str:
         """One that the rules spell out names nobody, even if a piece is called by part of it."""
         if (now := self.in_text(machine, label)) != label:
-            sites = (inner.site for outer in events(old.log) for inner in outer.walk())
-            labels = (it.label for it in sites if isinstance(it, tree.Roll))
+            labels = (
+                it.site.label for it in every_event(old.log) if isinstance(it.site, tree.Roll)
+            )
             spelt_out = (fold(str(it.value)) for it in labels if isinstance(it, tree.Constant))
             return label if fold(label) in spelt_out else now
         return label
 
-    def _in_formula(self, text: str, pieces: list[tree.NamedPiece]) -> str:
+    def _in_formula(self, machine: Machine, text: str, pieces: list[tree.NamedPiece]) -> str:
         """Names are put in full, since a new one may start as another does."""
         for piece in sorted(pieces, key=lambda it: -it.span.start) if self._now else ():
             name, rest = self._now.get(piece.name, piece.name), text[piece.span.end :]
             word = re.sub("[ -]", "_", name)
-            is_bare = word.isidentifier() and not rest.startswith(".")
+            is_variable = re.search(rf"(?i)\bfor +{re.escape(word)}\b", text)
+            is_bare = not (is_variable or rest.startswith(".")) and _is_piece(machine, word)
             text = text[: piece.span.start] + (word if is_bare else f'"{name}"') + rest
         return text
 
@@ -84,7 +106,7 @@ class Aliases:
             if isinstance(value, OneOff):
                 return value._replace(label=self._in_label(machine, old, value.label))
             if isinstance(value, Formula):
-                return Formula(self._in_formula(value.text, references.pieces[value]))
+                return Formula(self._in_formula(machine, value.text, references.pieces[value]))
             return self.in_ref(value)
 
         was, play = references.play, mapped(references.play, renamed)

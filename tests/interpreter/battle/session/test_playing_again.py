@@ -128,7 +128,9 @@ def test_a_position_in_a_list_follows_the_record(what_if):
 # A rename that is put in
 
 
-@pytest.mark.parametrize("name", ["Cleo", "Big Cleo", "bea 3"])
+@pytest.mark.parametrize(
+    "name", ["Cleo", "Big Cleo", "bea 3", "1st", "Cleo (Red)", "blow", "d6", "u"]
+)
 @pytest.mark.parametrize(
     ("command", "hp"),
     [
@@ -136,6 +138,8 @@ def test_a_position_in_a_list_follows_the_record(what_if):
         ("heal bea answered bea with bea cure +2 rolled 40", 52),
         ("set bea.hp += bea.hp + ann.hp", 30),
         ('set bea.hp += "bea 2".hp + sum([u.hp for u in [bea, ann]])', 40),
+        ("set bea.hp += sum([u.hp for u in [bea, bea]])", 30),
+        ("set bea.hp += length([u for u in all unit where u != bea])", 12),
         ("set bea.hp 1d1+bea.hp", 11),
     ],
 )
@@ -160,6 +164,11 @@ def test_what_only_looks_like_the_name_is_left():
 def test_a_new_piece_keeps_its_friend(pennon):
     commands = "note x", "add dan red friend=bea", "amend 1 rename bea Cleo", "log 1"
     assert shown(pennon, *commands, scenario="game.yaml") == ["2 add dan red friend=Cleo"]
+
+
+def test_a_new_piece_may_take_the_old_name():
+    battle = after("note x", "remove bea", "add bea red", "hit bea", "amend 1 rename bea Cleo")
+    assert piece(battle, "bea")["hp"] == 8
 
 
 # Amending what came before a change of rules
