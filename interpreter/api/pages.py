@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,37 +10,21 @@ from typing import NamedTuple
 from ..analysis.questions.win_chance_history import Swing, Tide, tide_of
 from ..analysis.simulation.simulate import OnProgress, unwatched
 from ..analysis.simulation.trials import Trials
-from ..battle.commands.types import Act, Note, RenamePiece, SetField
-from ..battle.explain.blame import Cause
-from ..battle.explain.command_summaries import (
-    Account,
-    FieldChange,
-    Firing,
-    PieceChange,
-    Stint,
-    account_of,
-    stints_in,
-)
-from ..battle.explain.contents import (
-    ChapterSort,
-    Contents,
-    FieldLine,
-    GameFile,
-    GamePart,
-    contents_of,
-)
-from ..battle.explain.field_history import Career, ValueFrom, careers
-from ..battle.explain.unit_cards import Card, RecordTable, Stat, StateBoxes, Track, cards_of
+from ..battle.commands.types import Act, RenamePiece, SetField
+from ..battle.explain import report_facts, unit_cards
+from ..battle.explain.usage import round_actions
 from ..battle.scenarios.scenario import load_scenario
-from ..battle.session.changes import Change
+from ..battle.session.changes import Change, ChangeSort
 from ..battle.session.history import PlayedCommand
+from ..battle.session.results import Events, Result
 from ..battle.session.session import Session
 from ..battle.transcripts.replay import Replayer
 from ..battle.transcripts.what_if import WhatIf
 from ..compiler.checker.check import check
 from ..compiler.program.declarations import Program
 from ..compiler.sources import library
-from ..compiler.sources.layers import with_rules
+from ..compiler.sources.layers import Layer, Stack, with_rules
+from ..compiler.sources.overlay import Part
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
@@ -48,99 +32,37 @@ from .play.recording import open_transcript
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 
 __all__ = [
-    "Account",
-    "Alternative",
-    "Card",
-    "Career",
-    "ChapterSort",
-    "Chronicle",
-    "Contents",
-    "Course",
-    "Deck",
-    "Episode",
-    "FieldChange",
-    "FieldLine",
-    "Firing",
-    "GameFile",
-    "GamePart",
-    "PieceChange",
-    "RecordTable",
-    "Stat",
-    "StateBoxes",
-    "Stint",
-    "Swing",
-    "Tide",
-    "Track",
-    "ValueFrom",
-    "contents_of",
-    "load_chronicle",
-    "load_deck",
-    "load_game",
-    "rules_at_end",
-    "save_page",
+    "Change", "ChangeSort", "Events", "Layer", "Part", "PlayedCommand", "Result", "Swing", "Tide",
+    "WhatIf", "report_facts", "round_actions", "unit_cards",
 ]  # fmt: skip
-
-
-class Episode(NamedTuple):
-    """A command that stood. `remark` is what a player wrote, if the command was a note.
-
-    A `correction` is the referee's, and no piece's doing.
-    """
-
-    number: int
-    text: str
-    remark: str | None
-    account: Account
-    correction: bool
-
-
-class Course(NamedTuple):
-    """How a battle went as a whole. The rules are the titles of the files, the game's first."""
-
-    first_rules: list[str]
-    last_rules: list[str]
-    outcome: str | None
-    careers: dict[str, Career]
-
-
-@dataclass(frozen=True)
-class Alternative:
-    """The same commands under other rules.
-
-    `differing` holds the commands that go differently, in order and by number: each with its
-    account, or with what stops it. `cause` is the reason for the first.
-    """
-
-    course: Course
-    fields_unlike_at_start: list[str]
-    differing: dict[int, Account | Diagnostic]
-    cause: Cause | None
 
 
 @dataclass(frozen=True)
 class Chronicle:
-    """`episodes[0]` is the opening. `torn` says where the record breaks off, if it does.
+    """A recorded battle. `torn` says where the record breaks off, if it does.
 
     `tide` is None if there is no command, tactic or outcome; or else it may say what went wrong.
+    Where there is none to go by, there are `firings`. `corrections` numbers the commands that are
+    the referee's, and no piece's doing. `others` are the careers in the `what_if`.
     """
 
-    title: str
-    course: Course
-    episodes: list[Episode]
-    stints: list[Stint]
-    rolls: int
+    session: Session
     torn: Diagnostic | None
-    what_if: Alternative | None
+    careers: report_facts.Careers
+    corrections: set[int]
     tide: Tide | Diagnostic | None
+    firings: list[report_facts.Firing]
+    what_if: WhatIf | None
+    others: report_facts.Careers | None
 
 
 class Deck(NamedTuple):
     """`seed` is given only if dice were rolled as the battle opened."""
 
     title: str
-    rules: list[str]
+    rules: Stack
     seed: int | None
-    cards: list[Card]
+    cards: list[unit_cards.Card]
 
 
 def load_game(reference: str, rules: Sequence[str] = ()) -> tuple[Program, Sequence[Diagnostic]]:
@@ -169,8 +91,8 @@ def _is_scenario(reference: str) -> bool:
 def load_deck(reference: str, rules: Sequence[str], seed: int) -> tuple[Deck, Sequence[Diagnostic]]:
     scenario, stack = load_scenario(DISK, reference, rules)
     session = Session(scenario, stack, seed)
-    titles, rolled = [layer.title for layer in stack], session.opening.rolls
-    deck = Deck(scenario.title, titles, seed if rolled else None, cards_of(session.machine))
+    cards = unit_cards.cards_of(session.machine)
+    deck = Deck(scenario.title, stack, seed if session.opening.rolls else None, cards)
     return deck, [*scenario.warnings, *session.program.warnings]
 
 
@@ -180,16 +102,15 @@ def load_chronicle(
     """Raises `PennonError` if it does not reproduce, or cannot be set up under the other rules."""
     transcript = open_transcript(battle)
     session = Replayer(transcript).finish()
-    return Chronicle(
-        title=session.scenario.title,
-        course=_course(session, (it.changes for it in session.played)),
-        episodes=_episodes(session),
-        stints=stints_in(session.played),
-        rolls=sum(len(it.rolls) for it in session.played),
-        torn=transcript.torn,
-        what_if=_alternative(session, what_if_rules) if what_if_rules else None,
-        tide=_tide(session, on_progress),
-    )
+    played, what_if, others = session.played, None, None
+    if what_if_rules:
+        what_if = WhatIf(session, what_if_rules, DISK).finish()
+        commands = [what_if.session.opening, *(step.now for step in what_if.steps)]
+        others = report_facts.careers(commands, what_if.session.machine)
+    careers, tide = report_facts.careers(played, session.machine), _tide(session, on_progress)
+    corrections = {number for number, it in enumerate(played) if _corrects(it)}
+    firings = [] if isinstance(tide, Tide) else report_facts.firings_in(played)
+    return Chronicle(session, transcript.torn, careers, corrections, tide, firings, what_if, others)
 
 
 def _tide(session: Session, on_progress: OnProgress) -> Tide | Diagnostic | None:
@@ -206,40 +127,7 @@ def save_page(path: Path, text: str, replace: bool) -> None:
     write_new(path, text, replace, "add --force to replace it")
 
 
-def _episodes(session: Session) -> list[Episode]:
-    episodes = []
-    for number, played in enumerate(session.played):
-        remark = played.command.text if isinstance(played.command, Note) else None
-        episodes.append(Episode(number, played.text, remark, account_of(played), _corrects(played)))
-    return episodes
-
-
 def _corrects(played: PlayedCommand) -> bool:
     if isinstance(command := played.command, Act):
         return played.machine.program.actions[command.action].referee
     return isinstance(command, SetField | RenamePiece)
-
-
-def _course(session: Session, changes: Iterable[Sequence[Change]]) -> Course:
-    first, last = (it.machine.program.stack for it in (session.played[0], session.played[-1]))
-    return Course(
-        first_rules=[layer.title for layer in first],
-        last_rules=[layer.title for layer in last],
-        outcome=session.outcome,
-        careers=careers(changes, session.machine),
-    )
-
-
-def _alternative(session: Session, rules: Sequence[str]) -> Alternative:
-    what_if = WhatIf(session, rules, DISK).finish()
-    changes = [what_if.session.opening.changes, *(step.now.changes for step in what_if.steps)]
-    return Alternative(
-        course=_course(what_if.session, changes),
-        fields_unlike_at_start=[*dict.fromkeys(name for _, name in what_if.unlike_at_start)],
-        differing={
-            step.number: step.now.error.diagnostics[0] if step.now.error else account_of(step.now)
-            for step in what_if.steps
-            if step.differs
-        },
-        cause=what_if.cause,
-    )

@@ -11,16 +11,16 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from pennon.interpreter.api.pages import ValueFrom
+from pennon.interpreter.api.pages import report_facts
 from pennon.interpreter.values.numbers import number_text
 
 WIDTH, HEIGHT = 240, 40
 _BARS = "▁▂▃▄▅▆▇█"
 _ABSENT = "·"
-
-
-Line = Sequence[ValueFrom]
 _MOST_BARS = 60
+
+ValueFrom = report_facts.ValueFrom
+Line = Sequence[ValueFrom]
 
 
 def value_at(line: Line, number: int) -> Fraction | None:

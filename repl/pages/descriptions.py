@@ -10,10 +10,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeGuard
 
 from .styled import spoken
-from pennon.interpreter.api.pages import Contents
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.builtins import Builtin
-from pennon.interpreter.compiler.program.declarations import Routine, Sort
+from pennon.interpreter.compiler.program.declarations import Program, Routine, Sort
 from pennon.interpreter.compiler.program.walking import as_written, walk
 from pennon.interpreter.values.dice import Dice
 from pennon.interpreter.values.plain import text_of
@@ -66,10 +65,12 @@ def _named(description: str, nodes: Iterable[tree.Node]) -> set[tree.Roll]:
 
 
 class Descriptions:
-    def __init__(self, contents: Contents) -> None:
-        descriptions = {part.name_span: part.description for part in contents.parts}
+    def __init__(self, program: Program) -> None:
+        descriptions = {
+            it.declaration.name.span: it.declaration.description for it in program.parts
+        }
         self._told: set[tree.Roll] = set()
-        for routine in contents.program.routines:
+        for routine in program.routines:
             if description := descriptions.get(routine.span):
                 self._told |= _named(description, _with_helpers(routine))
 

@@ -36,12 +36,13 @@ from .styled import (
     unstyled,
 )
 from pennon.grammar.diagnostics import a
-from pennon.grammar.nodes import Moment
-from pennon.interpreter.api.pages import ChapterSort, Contents, GamePart
+from pennon.grammar.nodes import Moment, PartSort
+from pennon.interpreter.api.pages import Part
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.declarations import (
     Clock,
     Condition,
+    Program,
     Routine,
     Sort,
     Trigger,
@@ -57,118 +58,114 @@ class Entries:
     If `brief`, nothing is added to a description.
     """
 
-    def __init__(self, contents: Contents, outline: Outline, brief: bool) -> None:
+    def __init__(self, program: Program, outline: Outline, brief: bool) -> None:
         self._brief, self._has_plumbing = brief, True
         self.cited: list[Routine] = []
-        self._program, self._outline = contents.program, outline
-        self._descriptions = Descriptions(contents)
-        self._constraints = {
-            it.name: it for it in contents.parts if it.sort is ChapterSort.CONSTRAINT
-        }
+        self._program, self._outline = program, outline
+        self._descriptions = Descriptions(program)
+        self._constraints = {it.name: it for it in program.parts if it.sort is PartSort.CONSTRAINT}
 
-    def entry(self, part: GamePart, is_cited: bool = False) -> Group:
+    def entry(self, part: Part, is_cited: bool = False) -> Group:
         self._has_plumbing = is_cited or not self._brief
-        return Group("house" if self._outline.is_house(part.span) else "rule", self._blocks(part))
+        return Group(
+            "house" if self._outline.is_house(part.declaration.span) else "rule", self._blocks(part)
+        )
 
-    def _blocks(self, part: GamePart) -> list[Block]:
+    def _blocks(self, part: Part) -> list[Block]:
         program, mark = self._program, self._outline.mark(part.spans)
         if self._brief and self._outline.is_under_own_title(part):
             mark = Styled()
-        title = spaced(_title(part), mark)
+        title, description = spaced(_title(part), mark), part.declaration.description
         match part.sort:
-            case ChapterSort.KIND | ChapterSort.RECORD:
-                kinds = program.kinds if part.sort is ChapterSort.KIND else program.records
+            case PartSort.KIND | PartSort.RECORD:
+                kinds = program.kinds if part.sort is PartSort.KIND else program.records
                 entry = KindEntry(kinds[part.name], part, self._outline, self.cited)
                 return entry.house_rules() if self._brief else entry.blocks()
-            case ChapterSort.CLOCK:
-                return [Paragraph(spaced(title, self._clock(program.clocks[part.name], part)))]
-            case ChapterSort.CONDITION:
+            case PartSort.CLOCK:
+                told = self._clock(program.clocks[part.name])
+                return [Paragraph(spaced(title, description or told))]
+            case PartSort.CONDITION:
                 changes = self._changes(program.conditions[part.name])
-                return [Paragraph(spaced(title, quiet("A condition."), part.description, changes))]
-            case ChapterSort.WORDS:
+                return [Paragraph(spaced(title, quiet("A condition."), description, changes))]
+            case PartSort.WORDS:
                 if self._brief and not any(map(self._outline.is_house, part.spans)):
                     return []
                 words = choices(program.word_sets[part.name])
-                return [Paragraph(spaced(title, part.description, words))]
-            case ChapterSort.TABLE:
+                return [Paragraph(spaced(title, description, words))]
+            case PartSort.TABLE:
                 grid = lookup_grid(program.tables[part.name], self._outline)
-                return [Paragraph(spaced(title, part.description)), grid]
-            case ChapterSort.ACTION:
+                return [Paragraph(spaced(title, description)), grid]
+            case PartSort.ACTION:
                 action = program.procedures[part.name]
                 heading = spaced(ACTION_SIGN, self._heading(part, action), mark)
                 opening, *rest = self._told(part, action, heading)
                 return [opening, *self._needs(part, action), *rest]
-            case ChapterSort.STEP | ChapterSort.DEFINE:
-                routines = (
-                    program.defines if part.sort is ChapterSort.DEFINE else program.procedures
-                )
+            case PartSort.STEP | PartSort.DEFINE:
+                routines = program.defines if part.sort is PartSort.DEFINE else program.procedures
                 routine = routines[part.name]
                 return self._told(part, routine, spaced(self._heading(part, routine), mark))
-            case ChapterSort.OUTCOME | ChapterSort.TACTIC:
-                sole = program.outcome if part.sort is ChapterSort.OUTCOME else program.tactic
+            case PartSort.OUTCOME | PartSort.TACTIC:
+                sole = program.outcome if part.sort is PartSort.OUTCOME else program.tactic
                 assert sole
                 return self._told(part, sole, title)
-            case ChapterSort.TRIGGER:
+            case PartSort.TRIGGER:
                 return self._trigger(part, title)
-            case ChapterSort.CONSTRAINT:
+            case PartSort.CONSTRAINT:
                 return self._constraint(part, title)
+            case PartSort.HEADLINE | PartSort.EXAMPLE:
+                return []
             case _:
                 assert_never(part.sort)
 
-    def _clock(self, clock: Clock, part: GamePart) -> Text:
+    def _clock(self, clock: Clock) -> Text:
         reading = formula(context_for(clock.routine, self.cited), clock.routine.body)
-        told = concat(f"Time in {spoken(clock.plural)} is counted by ", reading, ".")
-        return part.description or told
+        return concat(f"Time in {spoken(clock.plural)} is counted by ", reading, ".")
 
     def _changes(self, condition: Condition) -> Text:
         lines = {it.span: it for lines in condition.lines.values() for it in lines}
         told = [modification(context_for(it.operand, self.cited), it) for it in lines.values()]
         return concat("While it lasts, ", series(told), ".") if told else ""
 
-    def _trigger(self, part: GamePart, title: Text) -> list[Block]:
+    def _trigger(self, part: Part, title: Text) -> list[Block]:
         trigger = next((it for it in self._program.triggers if it.name == part.name), None)
         if trigger is None:
             return []
-        how_often = _how_often(trigger) if trigger.once or not part.description else ""
-        test = "" if part.description else self._test(trigger)
+        is_described = bool(part.declaration.description)
+        how_often = _how_often(trigger) if trigger.once or not is_described else ""
+        test = "" if is_described else self._test(trigger)
         occasion = separated(", ", [how_often, self._moment(trigger), test])
         heading = spaced(title, occasion and concat(capital(occasion), ":"))
         return self._told(part, trigger.routine, heading)
 
-    def _constraint(self, part: GamePart, title: Text) -> list[Block]:
+    def _constraint(self, part: Part, title: Text) -> list[Block]:
         actions = self._bound(part) if self._brief else self._sharing(part)
         if not actions:
             return []
         applies = quiet(f"For {plain_series(spoken(it.name) for it in actions)}.")
-        routine = next(it for it in actions[0].constraints if it.span == part.name_span)
+        routine = next(it for it in actions[0].constraints if it.span == part.declaration.name.span)
         return [Paragraph(spaced(title, applies, self._requirement(routine, part)))]
 
     # Pieces of an entry
 
     def _told(
-        self, part: GamePart, routine: Routine, heading: Text, css_class: str = ""
+        self, part: Part, routine: Routine, heading: Text, css_class: str = ""
     ) -> list[Block]:
-        steps: list[Bullet] = []
-        if not part.description:
+        description, steps = part.declaration.description, list[Bullet]()
+        if not description:
             steps = instructions(context_for(routine, self.cited), routine.split_hook()[1])
         only_step = steps.pop().text if len(steps) == 1 and not steps[0].within else ""
-        blocks: list[Block] = [Paragraph(spaced(heading, part.description, only_step), css_class)]
+        blocks: list[Block] = [Paragraph(spaced(heading, description, only_step), css_class)]
         if steps:
             blocks.append(Bullets(steps))
-        elif part.description and not self._brief:
-            blocks += self._asides(part, routine)
+        elif description and not self._brief:
+            blocks += self._asides(description, routine)
         if (usual := usual_of(routine)) and part.usual:
-            if (
-                part.description
-                and self._outline.is_plumbing(part.usual)
-                and not self._has_plumbing
-            ):
-                return blocks
-            blocks += self._told(part.usual, usual, strong("The usual rule:"), "usual")
+            if self._has_plumbing or not (description and self._outline.is_plumbing(part.usual)):
+                blocks += self._told(part.usual, usual, strong("The usual rule:"), "usual")
         return blocks
 
-    def _asides(self, part: GamePart, routine: Routine) -> Iterator[Block]:
-        own, helpers = self._descriptions.left_out(part.description, routine)
+    def _asides(self, description: str, routine: Routine) -> Iterator[Block]:
+        own, helpers = self._descriptions.left_out(description, routine)
         context, by_label = context_for(routine, self.cited), defaultdict(list)
         for label, text in (aside(context, node) for node in own):
             by_label[label].append(text)
@@ -178,12 +175,10 @@ class Entries:
                 end = "" if unstyled(told).endswith(("?”", ".”")) else "."
                 yield Paragraph(concat(strong(f"{label}:"), " ", told, end), "needs")
 
-    def _heading(self, part: GamePart, routine: Routine) -> Styled:
+    def _heading(self, part: Part, routine: Routine) -> Styled:
         """Its name, and what it is given if a player types that or the English refers to it."""
-        is_typed = routine.sort is Sort.ACTION
-        if not is_typed and part.description:
-            return _title(part)
-        if not (parameters := [*self._parameters(routine)]):
+        has_need = routine.sort is Sort.ACTION or not part.declaration.description
+        if not (has_need and (parameters := [*self._parameters(routine)])):
             return _title(part)
         separator = "; " if any("," in it for it in parameters) else ", "
         return spaced(strong(heading_for(part.name)), quiet(f"({separator.join(parameters)})"))
@@ -226,21 +221,21 @@ class Entries:
         test, _ = trigger.routine.split_hook()
         return concat("if ", clause(context, test)) if test else ""
 
-    def _bound(self, constraint: GamePart) -> list[Routine]:
-        actions = self._program.actions.values()
-        return [it for it in actions if constraint.name_span in (c.span for c in it.constraints)]
+    def _bound(self, constraint: Part) -> list[Routine]:
+        actions, span = self._program.actions.values(), constraint.declaration.name.span
+        return [it for it in actions if span in (c.span for c in it.constraints)]
 
-    def _sharing(self, constraint: GamePart) -> list[Routine]:
+    def _sharing(self, constraint: Part) -> list[Routine]:
         """The actions that refer to it by name, if it is worth telling once for them all."""
         bound = self._bound(constraint)
-        return bound if len(bound) > 1 and constraint.description else []
+        return bound if len(bound) > 1 and constraint.declaration.description else []
 
-    def _needs(self, own: GamePart, action: Routine) -> Iterator[Block]:
+    def _needs(self, own: Part, action: Routine) -> Iterator[Block]:
         """A house rule's requirement has a line of its own, to show how far its mark reaches.
 
         On a crib sheet, every constraint has an entry of its own.
         """
-        if self._brief and own.description:
+        if self._brief and own.declaration.description:
             return
         named: list[Text] = []
         told: list[Text] = []
@@ -269,15 +264,15 @@ class Entries:
                     yield requirements(context_for(usual, self.cited), opening)
                 yield from self._usual_needs(usual)
 
-    def _requirement(self, constraint: Routine, part: GamePart | None) -> Text:
-        text: Text = part.description if part else ""
+    def _requirement(self, constraint: Routine, part: Part | None) -> Text:
+        text: Text = part.declaration.description if part else ""
         text = text or requirements(context_for(constraint, self.cited), constraint.body)
         if (usual := usual_of(constraint)) and part and part.usual:
             return spaced(text, "The usual rule:", self._requirement(usual, part.usual))
         return text
 
 
-def _title(part: GamePart) -> Styled:
+def _title(part: Part) -> Styled:
     return strong(heading_for(part.name) + ".")
 
 

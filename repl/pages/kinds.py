@@ -22,16 +22,29 @@ from .styled import (
     term,
     unstyled,
 )
+from pennon.grammar import nodes
 from pennon.grammar.diagnostics import a
 from pennon.grammar.source import Span
-from pennon.interpreter.api.pages import FieldLine, GamePart
+from pennon.interpreter.api.pages import Part
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.declarations import Field, Kind, RecordType, Routine
 from pennon.interpreter.compiler.program.types import Words
 from pennon.interpreter.compiler.program.walking import walk
 
+FieldLine = nodes.Field | nodes.MoreWords
+
 # The column is narrow, so anything longer is told in the wide one.
 _LONGEST_DEFAULT = 14
+
+
+def field_lines(*declarations: nodes.Declaration) -> list[FieldLine]:
+    kinds = (it for it in declarations if isinstance(it, nodes.Kind | nodes.Record))
+    return [line for kind in kinds for line in kind.members if isinstance(line, FieldLine)]
+
+
+def _is_rule(line: FieldLine) -> bool:
+    """Whether it does more than add a stored field."""
+    return isinstance(line, nodes.MoreWords) or bool(line.verb or line.formula)
 
 
 def choices(words: Words) -> Styled:
@@ -52,7 +65,7 @@ class KindEntry:
     """
 
     kind: Kind | RecordType
-    part: GamePart
+    part: Part
     outline: Outline
     cited: list[Routine]
 
@@ -62,7 +75,7 @@ class KindEntry:
             parent = kind.parent.name
         opening = spaced(
             strong(heading_for(kind.name) + "."),
-            self.outline.mark([self.part.span]),
+            self.outline.mark([self.part.declaration.span]),
             kind.description,
             parent and f"It has all that {a(spoken(parent))} has, except as below.",
         )
@@ -77,7 +90,7 @@ class KindEntry:
         """For a crib sheet: the fields that house rules change or derive, and what they require."""
         is_house, told = self.outline.is_house, list[Text]()
         for field in self._own():
-            if any(it.is_rule and is_house(it.span) for it in self._lines(field)):
+            if any(_is_rule(it) and is_house(it.span) for it in self._lines(field)):
                 _, default, meaning = self._row(field)
                 start = "" if field.derived else concat("(default: ", default, ")")
                 told.append(spaced(concat(capital(term(field.name)), ":"), start, meaning))
@@ -92,7 +105,8 @@ class KindEntry:
         return [it for it in requires if it.name == self.kind.name]
 
     def _lines(self, field: Field) -> list[FieldLine]:
-        return [it for it in self.part.field_lines if it.name.casefold() == field.name.casefold()]
+        lines = field_lines(self.part.declaration, *self.part.extensions)
+        return [it for it in lines if it.name.text.casefold() == field.name.casefold()]
 
     def _mark(self, spans: Iterable[Span]) -> Styled:
         """A kind that a house rule declares is marked once, and not on every line."""
@@ -115,7 +129,7 @@ class KindEntry:
     def _row(self, field: Field) -> list[Text]:
         lines = self._lines(field)
         # The checker lets a replacement inherit a description, which may no longer be true.
-        descriptions = [it.description for it in lines if it.description is not None]
+        descriptions = [it.description for it in lines if isinstance(it, nodes.Field)]
         meanings: list[Text] = [*descriptions[-1:]]
         default: Text = "worked out"
         if field.derived and field.routine:

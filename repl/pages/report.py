@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from . import rosters
 from .document import Block, Grid, Group, Heading, Page, Paragraph
 from .markdown import as_markdown
-from .narrative import conditions, tale, tide_of_battle, turning_points
+from .narrative import conditions, shown_fields, tale, tide_of_battle, turning_points
 from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
 from .web import as_html
-from pennon.grammar.diagnostics import Diagnostic, plural
-from pennon.interpreter.api.pages import Alternative, Chronicle, Tide
+from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api.pages import Chronicle, Tide, WhatIf, report_facts
 from pennon.interpreter.api.play.explain import Cause
 from pennon.interpreter.compiler.program.declarations import Sort
 
 
 def report(chronicle: Chronicle, html: bool) -> str:
-    page = Page("report.css", chronicle.title, [*_opening(chronicle)], [*_blocks(chronicle, html)])
+    page = Page(
+        "report.css",
+        chronicle.session.scenario.title,
+        [*_opening(chronicle)],
+        [*_blocks(chronicle, html)],
+    )
     return as_html(page) if html else as_markdown(page)
 
 
@@ -26,57 +32,53 @@ def _verdict(outcome: str | None) -> str:
 
 
 def _opening(chronicle: Chronicle) -> Iterator[Block]:
-    course, commands = chronicle.course, len(chronicle.episodes) - 1
-    length = f"after {plural(commands, 'command')} and {plural(chronicle.rolls, 'roll')}."
-    yield Paragraph(spaced(strong(_verdict(course.outcome)), length), "verdict")
-    first, last = rules_title(course.first_rules), rules_title(course.last_rules)
+    played = chronicle.session.played
+    commands, rolls = len(played) - 1, sum(len(it.rolls) for it in played)
+    length = f"after {plural(commands, 'command')} and {plural(rolls, 'roll')}."
+    yield Paragraph(spaced(strong(_verdict(played[-1].outcome)), length), "verdict")
+    first, last = (rules_title(played[at].machine.program.stack) for at in (0, -1))
     ending = f"It ended under {last}." if last != first else ""
     torn = "Its record breaks off in the middle of a command." if chronicle.torn else ""
     yield Paragraph(spaced(f"Fought under {first}.", ending, torn), "caption")
 
 
 def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
-    careers, what_if = chronicle.course.careers, chronicle.what_if
-    others = what_if.course.careers if what_if else None
-    if what_if:
-        yield from _comparison(chronicle, what_if)
+    careers = chronicle.careers
+    if chronicle.what_if:
+        yield from _comparison(chronicle, chronicle.what_if)
     yield from (Heading("The forces"), rosters.forces(careers))
     yield from _turning(chronicle)
-    yield from _strength(chronicle, others, html)
-    if chronicle.stints:
-        yield from (Heading("Conditions"), conditions(chronicle.stints))
+    yield from _strength(chronicle, html)
+    if stints := report_facts.stints_in(chronicle.session.played):
+        yield from (Heading("Conditions"), conditions(stints))
     if story := [*tale(chronicle)]:
         yield from (Heading("The story"), Group("story", story))
-        if corrections := sum(it.correction for it in chronicle.episodes):
-            yield Paragraph(
-                f"Left out: {plural(corrections, 'correction')} by the referee.", "caption"
-            )
+        if count := len(chronicle.corrections):
+            yield Paragraph(f"Left out: {plural(count, 'correction')} by the referee.", "caption")
     yield Heading("The survivors")
     yield Paragraph(_head_count(careers), "caption")
-    yield rosters.survivors(careers, others)
+    yield rosters.survivors(careers, chronicle.others)
 
 
 def _turning(chronicle: Chronicle) -> Iterator[Block]:
     """Where there is no tide to go by, the turning points are the triggers that fired."""
     if isinstance(tide := chronicle.tide, Tide):
-        yield from tide_of_battle(tide, chronicle.episodes)
+        yield from tide_of_battle(tide, chronicle.session.played)
         return
     if tide:
         yield Paragraph(f"The tide of battle cannot be charted: {tide.title}.", "caption")
-    if moments := turning_points(chronicle.episodes):
+    if moments := turning_points(chronicle.firings):
         yield from (Heading("Turning points"), moments)
 
 
 def _turning_points_by_piece(chronicle: Chronicle) -> dict[str, list[int]]:
-    episodes = chronicle.episodes
-    if isinstance(chronicle.tide, Tide):
-        turning = (episodes[swing.number] for swing in chronicle.tide.swings)
-        pairs = [(it.name, ep.number) for ep in turning for it in ep.account.pieces if it.fields]
-    else:
-        pairs = [(it.piece, ep.number) for ep in episodes for it in ep.account.firings]
-    marks: dict[str, list[int]] = {}
-    for piece, number in pairs:
-        marks.setdefault(piece, []).append(number)
+    marks: dict[str, list[int]] = defaultdict(list)
+    for firing in chronicle.firings:
+        marks[firing.piece].append(firing.number)
+    for swing in chronicle.tide.swings if isinstance(chronicle.tide, Tide) else ():
+        for it in chronicle.session.played[swing.number].changes:
+            if it.owner.group == "piece" and it.event == "changed" and shown_fields(it):
+                marks[it.owner.name].append(swing.number)
     return marks
 
 
@@ -88,10 +90,10 @@ def _head_count(careers: rosters.Careers) -> str:
     return f"Pieces that came through: {counts}."
 
 
-def _strength(chronicle: Chronicle, others: rosters.Careers | None, html: bool) -> Iterator[Block]:
-    careers, commands = chronicle.course.careers, len(chronicle.episodes) - 1
+def _strength(chronicle: Chronicle, html: bool) -> Iterator[Block]:
+    careers, commands = chronicle.careers, len(chronicle.session.played) - 1
     marks = _turning_points_by_piece(chronicle)
-    if charts := rosters.strengths(careers, others, commands, marks):
+    if charts := rosters.strengths(careers, chronicle.others, commands, marks):
         caption = "From the opening to the last command, each to its own scale."
         if html and marks.keys() & careers.keys():
             caption += " A dot is a turning point."
@@ -100,34 +102,34 @@ def _strength(chronicle: Chronicle, others: rosters.Careers | None, html: bool) 
         yield from (Heading("Strength"), Paragraph(caption, "caption"), charts)
 
 
-def _comparison(chronicle: Chronicle, what_if: Alternative) -> Iterator[Block]:
-    courses = (chronicle.course, what_if.course)
-    was, now = (rosters.tally(it.careers) for it in courses)
+def _comparison(chronicle: Chronicle, what_if: WhatIf) -> Iterator[Block]:
+    battles = chronicle.session, what_if.session
+    was, now = rosters.tally(chronicle.careers), rosters.tally(chronicle.others or {})
     rows = [
-        ["Rules", *(rules_title(it.first_rules) for it in courses)],
-        ["Result", *(_verdict(it.outcome) for it in courses)],
+        ["Rules", *(rules_title(it.opening.machine.program.stack) for it in battles)],
+        ["Result", *(_verdict(it.outcome) for it in battles)],
         *([f"Survivors: {it}", was.get(it, "–"), now.get(it, "–")] for it in was | now),
     ]
     yield Heading("What if")
     yield Grid(["", "What happened", "What if"], rows, "pieces")
-    yield Paragraph(spaced(*_departure(chronicle, what_if)))
+    yield Paragraph(spaced(*_departure(what_if)))
     method = "The same commands were given, with the same dice wherever they fit."
     yield Paragraph(method, "caption")
 
 
-def _departure(chronicle: Chronicle, what_if: Alternative) -> Iterator[Text]:
-    if unlike := series(map(term, what_if.fields_unlike_at_start)):
+def _departure(what_if: WhatIf) -> Iterator[Text]:
+    if unlike := series(map(term, dict.fromkeys(name for _, name in what_if.unlike_at_start))):
         yield concat("The battle opens with different values for ", unlike, ".")
-    if not what_if.differing:
+    first, cause, differing = what_if.first, what_if.cause, what_if.differing
+    if not first:
         yield "No command goes differently."
         return
-    first, cause = chronicle.episodes[min(what_if.differing)], what_if.cause
     yield f"It first goes differently at command {first.number},"
-    yield concat(strong(first.text), "," if cause else ".")
+    yield concat(strong(first.was.text), "," if cause else ".")
     if cause:
         yield spaced("where", _rule_name(cause), f"{cause.effect or 'has changed'}.")
-    yield f"Commands that differ: {len(what_if.differing)} of {len(chronicle.episodes) - 1}."
-    if refused := sum(isinstance(it, Diagnostic) for it in what_if.differing.values()):
+    yield f"Commands that differ: {len(differing)} of {len(what_if.steps)}."
+    if refused := sum(it.error is not None for it in differing.values()):
         yield f"Of those, {refused} could not be carried out."
 
 

@@ -8,6 +8,8 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from pennon.interpreter.api.pages import Layer
+
 
 class Style(StrEnum):
     PLAIN = "plain"
@@ -121,6 +123,6 @@ def plain_series(texts: Iterable[str], last: str = "and") -> str:
     return unstyled(series(texts, last))
 
 
-def rules_title(titles: Iterable[str]) -> str:
-    game, *house_rules = titles
+def rules_title(stack: Iterable[Layer]) -> str:
+    game, *house_rules = (layer.title for layer in stack)
     return f"{game}, with {plain_series(house_rules)}" if house_rules else game

@@ -21,7 +21,7 @@ from .styled import (
     strong,
 )
 from .web import as_html
-from pennon.interpreter.api.pages import Card, Deck, RecordTable, Stat, StateBoxes, Track
+from pennon.interpreter.api.pages import Deck, unit_cards
 from pennon.interpreter.compiler.program.declarations import Kind, RecordType
 from pennon.interpreter.values.numbers import Number, ceil
 from pennon.interpreter.values.plain import Plain, text_of
@@ -42,7 +42,7 @@ def cards(deck: Deck, html: bool) -> str:
     return as_html(page) if html else as_markdown(page)
 
 
-def _card(card: Card) -> Iterator[Block]:
+def _card(card: unit_cards.Card) -> Iterator[Block]:
     whose = f"{spoken(card.kind.name)}, {card.side}" if card.kind.parent else card.kind.name
     yield Heading(spaced(card.name, quiet(whose)), 3)
     if card.stats:
@@ -64,12 +64,12 @@ def _labelled(owner: Kind | RecordType, name: str, value: Plain) -> Text:
     return concat(_unbroken(spoken(name) + " "), strong(field_text(owner, name, value)))
 
 
-def _stat(stat: Stat) -> Text:
+def _stat(stat: unit_cards.Stat) -> Text:
     blank = _unbroken(f" → {_BLANK}") if stat.varies else ""
     return concat(_labelled(stat.field.owner, stat.field.name, stat.value), blank)
 
 
-def _listing(listing: RecordTable) -> Iterator[Block]:
+def _listing(listing: unit_cards.RecordTable) -> Iterator[Block]:
     """A table, or a line for each record if a table would be wider than a card."""
     record = listing.record
     names = sorted(listing.rows[0], key=lambda name: name != "name")
@@ -93,7 +93,7 @@ def _stride(start: Number) -> int:
     return next(n * power for n in (1, 2, 5) if start <= n * power * _MOST_BOXES)
 
 
-def _track(track: Track) -> Iterator[Block]:
+def _track(track: unit_cards.Track) -> Iterator[Block]:
     """The boxes count down. If each stands for several, there is room for the exact figure."""
     start, stride = track.start, _stride(track.start)
     numbers = [start, *range((ceil(start) - 1) // stride * stride, 0, -stride)]
@@ -105,7 +105,7 @@ def _track(track: Track) -> Iterator[Block]:
         yield Paragraph(quiet(f"{heading_for(name)} becomes {told}."), "steps")
 
 
-def _options(options: StateBoxes) -> Text:
+def _options(options: unit_cards.StateBoxes) -> Text:
     states = options.states.items()
     boxes = (_unbroken(f"{'☒' if holds else '☐'} {spoken(name)}") for name, holds in states)
     return spaced(strong(options.label and spoken(options.label)), *boxes)

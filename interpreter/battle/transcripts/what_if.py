@@ -160,6 +160,11 @@ class WhatIf:
             self.steps.append(step)
             yield step
 
+    @property
+    def differing(self) -> dict[int, Result]:
+        """How each command that differs now goes, by its number."""
+        return {step.number: step.now for step in self.steps if step.differs}
+
     def finish(self) -> WhatIf:
         for _ in self:
             pass

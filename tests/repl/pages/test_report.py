@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from playing import ROOT
 
 from pennon.interpreter import Battle, PennonError
-from pennon.interpreter.api.pages import ValueFrom, load_chronicle
-from pennon.repl.pages.chart import Chart
+from pennon.interpreter.api.pages import load_chronicle
+from pennon.repl.pages.chart import Chart, ValueFrom
 from pennon.repl.pages.report import report
 
 EXAMPLES = ROOT / "examples"

@@ -1,16 +1,15 @@
 """The rulebook says what the rules in force say, in words, and says nothing that they do not."""
 
 import re
+from copy import copy
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from markdown_it import MarkdownIt
 from playing import ROOT
 
-from pennon.interpreter.api.pages import contents_of
 from pennon.interpreter.compiler.checker.check import check
 from pennon.interpreter.compiler.sources.layers import with_rules
 from pennon.interpreter.host.disk import DISK
@@ -365,28 +364,30 @@ def crib(*rules: str | Path) -> str:
 )
 @pytest.mark.parametrize("described", [True, False])
 def test_no_rule_in_force_is_missing(path, described):
-    program = check(with_rules(DISK, (), [path]))
-    contents = contents_of(program)
+    program = copy(check(with_rules(DISK, (), [path])))
     if not described:
-        contents = contents._replace(parts=[undescribed(it) for it in contents.parts])
-    game = contents.files[0].source
+        program.parts = [undescribed(it) for it in program.parts]
+    game = program.stack[0].source
     for brief in (True, False):
-        with mock.patch("pennon.repl.pages.rulebook.contents_of", return_value=contents):
-            text = words(rulebook(program, html=True, brief=brief))
-        for part in contents.parts:
-            is_helper = part.sort in ("define", "step") and part.span.source == game
-            if part.sort in ("kind", "record", "words") or (is_helper and not part.description):
+        text = words(rulebook(program, html=True, brief=brief))
+        for part in program.parts:
+            if part.sort in ("kind", "record", "words", "example", "headline"):
+                continue
+            is_helper = part.sort in ("define", "step") and part.declaration.span.source == game
+            if is_helper and not part.declaration.description:
                 continue
             # In the full book, a constraint may be told under its action, without its name.
             if brief or part.sort != "constraint":
                 assert part.name.replace("_", " ").lower() in text.lower()
             while part:
-                assert " ".join(part.description.split()) in text
-                part = part.usual if part.usual and part.usual.span in part.spans else None
+                assert " ".join(part.declaration.description.split()) in text
+                goes_on = part.usual and part.usual.declaration.span in part.spans
+                part = part.usual if goes_on else None
 
 
 def undescribed(part):
-    return replace(part, description="", usual=part.usual and undescribed(part.usual))
+    declaration = replace(part.declaration, description="")
+    return replace(part, declaration=declaration, usual=part.usual and undescribed(part.usual))
 
 
 @pytest.mark.parametrize("printed", [read, crib])
