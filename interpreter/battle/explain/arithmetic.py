@@ -12,7 +12,7 @@ from ...compiler.program.builtins import Builtin
 from ...compiler.program.declarations import Local
 from ...compiler.program.tree import Operator, Relation
 from ...compiler.program.types import RowOf, is_number
-from ...compiler.program.walking import as_written, children
+from ...compiler.program.walking import as_written
 from ...engine.runtime.trace import Event, Site
 from ...values.dice import Roll, called_text
 from ...values.numbers import Number, Ratio
@@ -194,7 +194,7 @@ class SumWriter:
 
 
 def _parts(site: Sum) -> Sequence[tree.Expression]:
-    return [part for part in children(site) if isinstance(part, tree.Expression)]
+    return [part for part in site.children if isinstance(part, tree.Expression)]
 
 
 def _is_remainder(event: Event | None) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple, assert_never
 from ...compiler.lowering import notes
 from ...compiler.program import tree
 from ...compiler.program.declarations import Local, Program, Routine, Sort
-from ...compiler.program.walking import as_written, children
+from ...compiler.program.walking import as_written
 from ...engine.runtime.trace import MODIFIED, MOST_NOTES, Event, Log, Mark, events
 from ...values.dice import Roll
 from ...values.plain import brief
@@ -212,7 +212,7 @@ class _Explainer:
 
 
 def _arguments(site: _Call) -> Sequence[tree.Expression]:
-    return [part for part in children(site) if isinstance(part, tree.Expression)]
+    return [part for part in site.children if isinstance(part, tree.Expression)]
 
 
 def _call_text(event: Event, site: _Call, routine: Routine) -> str:
