@@ -62,7 +62,7 @@ def _opening(battle: LiveBattle, interactive: bool, narrator: Narrator) -> Itera
         yield Text.assemble("Try `", (command_to_try(session), Role.STRONG), "`, or `help`.")
 
 
-def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str], narrator: Narrator) -> None:
+def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str], narrator: Narrator) -> int:
     battle, screen, interactive = prompt.state.battle, prompt.screen, prompt.lines.interactive
     screen.report([*battle.warnings, *battle.session.program.warnings])
     if options.record or (interactive and not battle.path):
@@ -81,10 +81,11 @@ def _sit(prompt: Prompt, options: Namespace, rules_to_use: list[str], narrator: 
             screen.aside([Text(f"Recording in {battle.shown_path}")])
     for rules in rules_to_use:
         prompt.handle(f"/use {quoted(rules)}")
-    prompt.play()
+    status = prompt.play()
     if interactive and battle.path:
         saved = Text(f"Saved in {shell_line(battle.shown_path)}")
         screen.aside([saved, Text("`pennon play --resume` carries it on.", Role.ASIDE)])
+    return status
 
 
 def run_play(options: Namespace, screen: Screen) -> int:
@@ -101,7 +102,6 @@ def run_play(options: Namespace, screen: Screen) -> int:
         state.battle = converse(until_answered(start, answers), narrator.respond)
     prompt = Prompt(state, lines, screen, options.json)
     try:
-        _sit(prompt, options, options.rules if carrying_on else [], narrator)
+        return _sit(prompt, options, options.rules if carrying_on else [], narrator)
     finally:
         screen.report(state.battle.close())
-    return 1 if prompt.errors and not lines.interactive else 0

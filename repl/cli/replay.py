@@ -7,7 +7,7 @@ from argparse import Namespace
 from rich.text import Text
 
 from ..prompt.lines import PromptState
-from ..prompt.loop import Prompt, open_lines
+from ..prompt.loop import open_lines
 from ..prompt.stepping import Stepper
 from ..screen import Screen
 from ..views.result import account_view, echo, result_json, result_view
@@ -65,4 +65,4 @@ def run_replay(options: Namespace, screen: Screen) -> int:
     if not options.step:
         return 0
     state = PromptState()
-    return Stepper(transcript, Prompt(state, open_lines(state), screen)).walk()
+    return Stepper(transcript, state, open_lines(state), screen).walk()

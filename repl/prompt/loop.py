@@ -51,21 +51,26 @@ class Prompt:
     def session(self) -> Session:
         return self.state.battle.session
 
-    def play(self) -> None:
+    def play(self) -> int:
+        """Gives the exit status: a script fails if any of its commands did."""
         while not self.finished:
             try:
-                self._tell_of_edits()
-                line = self.lines.command("> ").strip("\ufeff \t\u00a0")
-                if line and not line.startswith("#"):
-                    if not (self.lines.interactive or self.as_json):
-                        self.screen.show([echo(printable(line[:1000]))])
-                    self.handle(line)
+                self.take_line()
             except EOFError:
                 break
             except KeyboardInterrupt:
                 if not self.lines.interactive:
                     raise
                 self.lines.drop_pasted()
+        return 1 if self.errors and not self.lines.interactive else 0
+
+    def take_line(self) -> None:
+        self._tell_of_edits()
+        line = self.lines.command("> ").strip("\ufeff \t\u00a0")
+        if line and not line.startswith("#"):
+            if not (self.lines.interactive or self.as_json):
+                self.screen.show([echo(printable(line[:1000]))])
+            self.handle(line)
 
     def handle(self, line: str) -> None:
         narrator = Narrator(self.lines, self.screen, quiet=self.as_json)

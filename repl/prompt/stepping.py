@@ -6,8 +6,10 @@ import re
 
 from rich.text import Text
 
+from ..screen import Screen
 from ..views.result import echo, result_view
 from ..views.status import status_view
+from .lines import Lines, PromptState
 from .loop import Prompt
 from pennon.grammar.command import words_of
 from pennon.grammar.diagnostics import Code, PennonError, problem
@@ -31,10 +33,14 @@ _HELP = """Enter or `next` plays a command; `back` takes one back; `goto N` or `
 `branch [FILE]` starts a new live battle from here. `quit` stops."""
 
 
-class Stepper:
-    def __init__(self, transcript: Transcript, prompt: Prompt) -> None:
-        self.transcript, self.prompt = transcript, prompt
-        self.state, self.screen, self.lines = prompt.state, prompt.screen, prompt.lines
+class Stepper(Prompt):
+    """After `branch`, it is an ordinary prompt."""
+
+    def __init__(
+        self, transcript: Transcript, state: PromptState, lines: Lines, screen: Screen
+    ) -> None:
+        super().__init__(state, lines, screen)
+        self.transcript = transcript
         self.state.stepping = _COMMANDS
         self._rewind(0)
 
@@ -77,8 +83,6 @@ class Stepper:
         if battle.path:
             self._say(f"Recording in {battle.shown_path}", Role.ASIDE)
         self.state.stepping = {}
-        self.prompt.play()
-        self.prompt.finished = True
 
     def _obey(self, line: str) -> None:
         verb, _, rest = line.partition(" ")
@@ -94,26 +98,24 @@ class Stepper:
         elif line in ("help", "?") or (verb == "help" and rest in _COMMANDS):
             self._say(_HELP)
         elif not line.startswith("#"):
-            self.prompt.handle(line)
+            self.handle(line)
+
+    def take_line(self) -> None:
+        if not self.state.stepping:
+            super().take_line()
+            return
+        place = f"{self.replayer.played}/{self.replayer.commands}"
+        line = self.lines.command(f"{place}> ").strip()
+        if not self.lines.interactive:
+            self.screen.show([echo(printable(line[:1000]), place)])
+        try:
+            self._obey(line)
+        except PennonError as error:
+            self.errors += 1
+            self.screen.report(error.diagnostics)
 
     def walk(self) -> int:
-        prompt, interactive = self.prompt, self.lines.interactive
-        self.screen.show([*status_view(status_of(prompt.session)), Text(_HELP, Role.ASIDE)])
-        while not prompt.finished:
-            try:
-                place = f"{self.replayer.played}/{self.replayer.commands}"
-                line = self.lines.command(f"{place}> ").strip()
-                if not interactive:
-                    self.screen.show([echo(printable(line[:1000]), place)])
-                self._obey(line)
-            except PennonError as error:
-                prompt.errors += 1
-                self.screen.report(error.diagnostics)
-            except EOFError:
-                break
-            except KeyboardInterrupt:
-                if not interactive:
-                    raise
-                self.lines.drop_pasted()
+        self.screen.show([*status_view(status_of(self.session)), Text(_HELP, Role.ASIDE)])
+        status = self.play()
         self.screen.report(self.state.battle.close())
-        return 1 if prompt.errors and not interactive else 0
+        return status

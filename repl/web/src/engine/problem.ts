@@ -7,7 +7,7 @@ export class Problem extends Error {
   }
 
   static saying(text: string): Problem {
-    return new Problem([{ lines: [[[text, ""]]], fixed: false }]);
+    return new Problem([{ lines: [[[text, []]]], fixed: false }]);
   }
 
   /** Anything else that was thrown is a fault of Pennon's, and only its last line is shown. */
