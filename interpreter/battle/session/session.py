@@ -235,7 +235,7 @@ class Session:
         if isinstance(done.command, types.Play | types.RuleChange):
             done.changes = self.played[keep].changes
         else:
-            done.changes = self.history.changes_since_mark()
+            done.changes = attempt.changes()
         done.outcome = self.outcome
         done.decided = done.outcome not in (None, before)
         done.reopened = before is not None and done.outcome is None

@@ -1,5 +1,7 @@
 """In `amend` and a what-if, a command means what it did, and differs only if it does otherwise."""
 
+from pathlib import Path
+
 import pytest
 from playing import objects, piece, played, shown, typed
 
@@ -169,6 +171,38 @@ def test_a_new_piece_keeps_its_friend(pennon):
 def test_a_new_piece_may_take_the_old_name():
     battle = after("note x", "remove bea", "add bea red", "hit bea", "amend 1 rename bea Cleo")
     assert piece(battle, "bea")["hp"] == 8
+
+
+def changes_in(path):
+    """The lines that record what its last command changed."""
+    entry = Path(path).read_text(encoding="utf-8").rpartition("\n> ")[2]
+    return [line.strip() for line in entry.splitlines() if line.strip()[0] in "=+-*"]
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        (["amend 1 note y"], []),
+        (["amend 1 note y", "undo"], []),
+        (["amend 3 set ann.friend bea"], ["= ann: friend Dee -> bea"]),
+        (["amend 4 rename dan Di"], ["= Di: name Dee -> Di"]),
+        (["amend 2 add dan red hp=3"], ["= Dee: hp 10 -> 3"]),
+    ],
+)
+@pytest.mark.parametrize("switch", [[], ["reload"]])
+def test_a_field_that_holds_a_renamed_piece_has_not_changed(last, expected, switch):
+    commands = "note x", "add dan red", "set ann.friend dan", "rename dan Dee"
+    after(*commands, *switch, *last, record="a.battle").close()
+    assert changes_in("a.battle") == expected
+    replay("a.battle")
+
+
+def test_an_old_amend_replays_with_the_change_that_it_recorded():
+    commands = "note x", "add dan red", "set ann.friend dan", "rename dan Dee"
+    after(*commands, record="a.battle").close()
+    with open("a.battle", "a", encoding="utf-8") as file:
+        file.write("\n> amend 1 note y\n  format 2\n  = ann: friend dan -> Dee\n  end\n")
+    assert piece(replay("a.battle"), "ann")["friend"] == "Dee"
 
 
 # Amending what came before a change of rules
