@@ -78,8 +78,15 @@ class PennonError(Exception):
         return "\n".join(str(diagnostic) for diagnostic in self.diagnostics)
 
 
-def problem(code: Code, title: str, span: Span | None = None, hint: str = "") -> PennonError:
-    return PennonError(Diagnostic(code, title, span, hint))
+def problem(
+    code: Code,
+    title: str,
+    span: Span | None = None,
+    hint: str = "",
+    other: Span | None = None,
+    other_hint: str = "",
+) -> PennonError:
+    return PennonError(Diagnostic(code, title, span, hint, other, other_hint))
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 from itertools import count
 
 from ...compiler.program.declarations import Field
@@ -15,7 +14,7 @@ from ..scenarios.shipped_troops import with_shipped_troops
 from ..scenarios.value_codec import yaml_line
 from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_items
 from .arguments import CommandReader
-from .clauses import read_with_clauses
+from .clauses import with_clauses
 from .notation import has_dice
 from .records import record_type_in
 from .types import AddPiece, Argument, Formula, ToRoll
@@ -95,7 +94,8 @@ def _formula(value: Value, field: Field, reader: CommandReader) -> Formula | Non
     return given if isinstance(given, Formula) else None
 
 
-def _add(rest: Span, reader: CommandReader, words: list[Word]) -> AddPiece:
+@with_clauses(least=2)
+def read_add(rest: Span, reader: CommandReader, words: list[Word]) -> AddPiece:
     machine = reader.machine
     if len(words) > 2 and words[1].whole.says("to"):
         del words[1]
@@ -131,7 +131,3 @@ def _add(rest: Span, reader: CommandReader, words: list[Word]) -> AddPiece:
     plain = {name: _to_roll(it, kind.fields[name].declared) for name, it in entry.values.items()}
     values = tuple((plain | formulas).items())
     return AddPiece(entry.name, ref_to(side), kind.name, values, settings, entry.notes, entry.gifts)
-
-
-def read_add(rest: Span, reader: CommandReader) -> AddPiece:
-    return read_with_clauses(rest, reader, partial(_add, rest, reader), 2)

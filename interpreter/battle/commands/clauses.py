@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from ...compiler.program.effects import Effects
@@ -106,3 +107,14 @@ def read_with_clauses(
         if play:
             return _ended(play, words[end:], reader)
     return _ended(read(words[: ends[0]]), words[ends[0] :], reader)
+
+
+def with_clauses(
+    least: int, keywords: Sequence[str] = KEYWORDS
+) -> Callable[[Callable[[Span, CommandReader, list[Word]], P]], Callable[[Span, CommandReader], P]]:
+    """Turns a reader of the words before the clauses into a reader of the whole play."""
+
+    def whole(read: Callable[..., P], rest: Span, reader: CommandReader) -> P:
+        return read_with_clauses(rest, reader, partial(read, rest, reader), least, keywords)
+
+    return lambda read: partial(whole, read)

@@ -4,31 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import partial
-from typing import cast
 
-from ...compiler.program.declarations import Clock, Field
-from ...compiler.program.types import DICE, NUMBER, TEXT, TRUTH, Words, describe, is_number
+from ...compiler.program.declarations import Clock
+from ...compiler.program.types import NUMBER
 from ...engine.runtime.conditions import names_held
 from ...engine.runtime.piece import Piece, check_name
 from ...engine.runtime.snapshot import ref_to
 from ...values.conditions import Alteration, Modifier
-from ...values.fault import Fault
+from ...values.fault import faults_at
 from ...values.numbers import Number
-from ...values.plain import Value
+from ..scenarios.starting_conditions import read_modifier
 from .arguments import CommandReader
-from .clauses import across, phrases, read_with_clauses
+from .clauses import across, phrases, with_clauses
 from .types import GiveCondition, Lasting, TakeCondition
 from pennon.grammar.command import Item, Word
-from pennon.grammar.diagnostics import (
-    Code,
-    Diagnostic,
-    PennonError,
-    closest,
-    listing,
-    problem,
-    suggest,
-)
+from pennon.grammar.diagnostics import Code, closest, listing, problem, suggest
 from pennon.grammar.matching import matching, pick
 from pennon.grammar.source import Span
 from pennon.grammar.text import plain_signs
@@ -47,10 +37,8 @@ def _parts(
         raise problem(Code.USAGE, f"this takes a condition, `{joiner}`, and a piece", rest, usage)
     if len(names := phrases(words[:at])) > 1:
         raise problem(Code.USAGE, "this takes one condition at a time", across(words[:at]))
-    try:
+    with faults_at(names[0].span):
         check_name(names[0].text)
-    except Fault as fault:
-        raise problem(Code.BAD_VALUE, fault.title, names[0].span, fault.hint) from None
     if not (owners := words[at + 1].listed):
         raise problem(Code.MISSING, "this needs a piece", words[at + 1].whole.span, usage)
     return names[0], [*dict.fromkeys(map(reader.anyone, owners))], words[at + 2 :]
@@ -77,26 +65,6 @@ def _lasting(keyword: Word, words: list[Word], reader: CommandReader) -> Lasting
     return Lasting(time, clock.name)
 
 
-def _modifier_of(
-    field: Field, alteration: Alteration, item: Item, reader: CommandReader
-) -> Modifier:
-    type_, scales = field.declared, alteration in (Alteration.MULTIPLY, Alteration.DIVIDE)
-    if field.derived:
-        hint = "change what it derives from"
-        raise problem(Code.MISPLACED, f"`{field.name}` is derived", item.span, hint)
-    settable = type_ in (TRUTH, TEXT) or isinstance(type_, Words)
-    if field.built_in or not (settable or is_number(type_) or type_ == DICE):
-        raise problem(Code.WRONG_TYPE, f"a condition cannot change `{field.name}`", item.span)
-    if (settable and alteration is not Alteration.SET) or (type_ == DICE and scales):
-        title = f"`{field.name}` is {describe(type_)}, so `{alteration[0]}` cannot change it"
-        raise problem(Code.WRONG_TYPE, title, item.span, f"write {field.name} = VALUE")
-    what = f"a change to `{field.name}`"
-    operand = cast(Value, reader.literal(item, NUMBER if scales else type_, what))
-    if alteration is Alteration.DIVIDE and operand == 0:
-        raise problem(Code.BAD_VALUE, "this divides by zero", item.span)
-    return Modifier(field.name, alteration, operand)
-
-
 def _modifier(phrase: Item, pieces: Sequence[Piece], reader: CommandReader) -> Modifier:
     if not (found := _MODIFIER.fullmatch(plain_signs(phrase.text))):
         hint = "write FIELD +2, FIELD -1, FIELD *2, FIELD /2 or FIELD = VALUE"
@@ -107,16 +75,18 @@ def _modifier(phrase: Item, pieces: Sequence[Piece], reader: CommandReader) -> M
     name = pick(found[1], names, f"field of {who} called", phrase.span, reader.exactly)
     alteration, operand = _SIGNS[found[2][0]], Item(found[3], phrase.span)
     # Kinds may differ in what the field is, and the change must suit each.
-    changes = [_modifier_of(it, alteration, operand, reader) for it in fields if it.name == name]
+    how = alteration, operand, reader.exactly, reader.machine.edition
+    changes = [read_modifier(it, *how) for it in fields if it.name == name]
     return changes[0]
 
 
-def _give(rest: Span, reader: CommandReader, words: list[Word]) -> GiveCondition:
+@with_clauses(least=3, keywords=["answered"])
+def read_give(rest: Span, reader: CommandReader, words: list[Word]) -> GiveCondition:
     item, pieces, words = _parts(words, rest, "to", _GIVE, reader)
     machine, lasting, modifiers = reader.machine, None, list[Modifier]()
     known = matching(item.text, machine.program.conditions, True)
-    name = (known or matching(item.text, names_held(machine, machine.everyone()), True)
-            or [item.text])[0]  # fmt: skip
+    same = known or matching(item.text, names_held(machine, machine.everyone()), True)
+    name = same[0] if same else item.text
     while words:
         keyword, *words = words
         end = next((n for n, it in enumerate(words) if it.whole.says("for", "with")), len(words))
@@ -127,14 +97,11 @@ def _give(rest: Span, reader: CommandReader, words: list[Word]) -> GiveCondition
         elif known:
             title = f"the rules say what `{name}` does, so it takes no `with`"
             hint, place = "make up another name", machine.program.conditions[name].span
-            raise PennonError(
-                Diagnostic(Code.CONFLICT, title, keyword.whole.span, hint, place, "here")
-            )
+            raise problem(Code.CONFLICT, title, keyword.whole.span, hint, place, "here")
         else:
             modifiers += [_modifier(it, pieces, reader) for it in phrases(words[:end])]
         words = words[end:]
-    is_new = not (known or matching(name, names_held(machine, machine.everyone()), True))
-    if is_new and not (modifiers or item.quoted or reader.exactly):
+    if not (same or modifiers or item.quoted or reader.exactly):
         declared = machine.program.conditions
         if near := next(iter(matching(name, declared)), None) or closest(name, declared):
             hint = f'did you mean `{near}`? To make one up, put it in quotes: "{name}"'
@@ -142,11 +109,8 @@ def _give(rest: Span, reader: CommandReader, words: list[Word]) -> GiveCondition
     return GiveCondition(name, tuple(map(ref_to, pieces)), lasting, tuple(modifiers))
 
 
-def read_give(rest: Span, reader: CommandReader) -> GiveCondition:
-    return read_with_clauses(rest, reader, partial(_give, rest, reader), 3, ["answered"])
-
-
-def _take(rest: Span, reader: CommandReader, words: list[Word]) -> TakeCondition:
+@with_clauses(least=3)
+def read_take(rest: Span, reader: CommandReader, words: list[Word]) -> TakeCondition:
     usage = "take CONDITION from PIECE"
     item, pieces, words = _parts(words, rest, "from", usage, reader)
     if words:
@@ -160,7 +124,3 @@ def _take(rest: Span, reader: CommandReader, words: list[Word]) -> TakeCondition
         title = f"there is no `{name}` to take"
         raise problem(Code.UNKNOWN_NAME, title, item.span, suggest(name, held))
     return TakeCondition(name, tuple(map(ref_to, pieces)))
-
-
-def read_take(rest: Span, reader: CommandReader) -> TakeCondition:
-    return read_with_clauses(rest, reader, partial(_take, rest, reader), 3)

@@ -15,25 +15,15 @@ from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Ref, detached, ref_to
 from ...values.plain import Value, text_of
 from ...values.records import Record
+from . import types
 from .arguments import CommandReader, FieldPart, usage
-from .clauses import across, read_with_clauses
+from .clauses import across, read_with_clauses, with_clauses
 from .notation import with_dice_joined
 from .parts import part_of, path_text
 from .records import Nearby, by_name, choices_of, pieces_in, record_type_in, with_records
-from .types import (
-    Act,
-    Argument,
-    Assigner,
-    Formula,
-    Note,
-    RemovePieces,
-    RenamePiece,
-    SetField,
-    ToRoll,
-    is_list,
-)
+from .types import Act, Argument, Assigner, Formula, SetField, ToRoll, is_list
 from pennon.grammar.command import Item, Word, words_of
-from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import plain_signs
 
@@ -174,9 +164,7 @@ def _stored_part(item: Item, reader: CommandReader) -> FieldPart:
         sources = listing(sorted({read.field for read in reads if read.field})) or "its formula"
         title = f"`{name}` is derived from {sources}, so it cannot be set"
         hint = "set one of those"
-        raise PennonError(
-            Diagnostic(Code.MISPLACED, title, item.span, hint, field.span, "its formula")
-        )
+        raise problem(Code.MISPLACED, title, item.span, hint, field.span, "its formula")
     if name == "name":
         raise problem(Code.MISPLACED, "a name cannot be set", item.span, "`rename` changes it")
     return part
@@ -253,32 +241,26 @@ def read_set(rest: Span, reader: CommandReader) -> SetField:
 # `remove`, `rename` and `note`
 
 
-def read_remove(rest: Span, reader: CommandReader) -> RemovePieces:
-    def read(words: list[Word]) -> RemovePieces:
-        if len(words) != 1:
-            title = "`remove` takes a piece, or several with commas"
-            raise problem(Code.USAGE, title, rest, "remove PIECE")
-        kind = reader.machine.program.piece
-        return RemovePieces(tuple(ref_to(reader.piece(it, kind)) for it in words[0].items))
-
-    return read_with_clauses(rest, reader, read, 1)
+@with_clauses(least=1)
+def read_remove(rest: Span, reader: CommandReader, words: list[Word]) -> types.RemovePieces:
+    if len(words) != 1:
+        title = "`remove` takes a piece, or several with commas"
+        raise problem(Code.USAGE, title, rest, "remove PIECE")
+    kind = reader.machine.program.piece
+    return types.RemovePieces(tuple(ref_to(reader.piece(it, kind)) for it in words[0].items))
 
 
-def read_rename(rest: Span, reader: CommandReader) -> RenamePiece:
-    def read(words: list[Word]) -> RenamePiece:
-        if len(words) > 2 and words[1].whole.says("to", "as"):
-            del words[1]
-        if len(words) < 2:
-            raise problem(
-                Code.USAGE, "`rename` takes a piece and a name", rest, "rename PIECE NAME"
-            )
-        piece = reader.piece(words[0].whole, reader.machine.program.piece)
-        return RenamePiece(ref_to(piece), " ".join(word.whole.text for word in words[1:]))
-
-    return read_with_clauses(rest, reader, read, 2)
+@with_clauses(least=2)
+def read_rename(rest: Span, reader: CommandReader, words: list[Word]) -> types.RenamePiece:
+    if len(words) > 2 and words[1].whole.says("to", "as"):
+        del words[1]
+    if len(words) < 2:
+        raise problem(Code.USAGE, "`rename` takes a piece and a name", rest, "rename PIECE NAME")
+    piece = reader.piece(words[0].whole, reader.machine.program.piece)
+    return types.RenamePiece(ref_to(piece), " ".join(word.whole.text for word in words[1:]))
 
 
-def read_note(rest: Span, reader: CommandReader) -> Note:
+def read_note(rest: Span, reader: CommandReader) -> types.Note:
     if not rest.text:
         raise problem(Code.MISSING, "a note needs some text", rest)
-    return Note(rest.text)
+    return types.Note(rest.text)

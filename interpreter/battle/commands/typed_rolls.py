@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ...values.dice import RollValue, Throw, called_text
-from ...values.fault import Fault
+from ...values.fault import faults_at
 from ...values.numbers import Number, floor, number_text, read_number
 from pennon.grammar.command import Item, Word, command_source, quoted
 from pennon.grammar.diagnostics import Code, problem
@@ -79,10 +79,8 @@ def _read_call(item: Item) -> TypedRoll:
         return TypedRoll(None, label)
     if _FACES.fullmatch(text):
         return TypedRoll(tuple(map(int, text.strip("[]").split("+"))), label)
-    try:
+    with faults_at(item.span):
         value = read_number(text)
-    except Fault as fault:
-        raise problem(Code.BAD_VALUE, fault.title, item.span) from None
     if value is None:
         hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
         title = f"`{item.text[:40]}` is not something that dice can show"

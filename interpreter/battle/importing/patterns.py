@@ -16,6 +16,7 @@ from ...values.dice import Dice, add_dice, make_dice, read_dice
 from ...values.fault import Fault
 from ...values.numbers import Number, exact, read_number
 from ..scenarios.yaml_nodes import Scalar
+from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, problem, suggest
 
 Figure = Number | Dice | str | bool
@@ -134,8 +135,7 @@ def read_pattern(written: Scalar, joins: Sequence[str]) -> Pattern:
     """`joins` are the words that a `words` gap stops at."""
     parts = _PART.findall(written.text)
     if len(parts) > _MOST_PARTS:
-        title = f"this is past the limit of {_MOST_PARTS} parts a pattern"
-        raise problem(Code.LIMIT, title, written.span)
+        raise limits.exceeded(_MOST_PARTS, "parts a pattern", written.span)
     gaps: dict[str, Callable[[str], Figure]] = {}
     stretches = [""]
     for part, optional in parts:

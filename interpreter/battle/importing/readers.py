@@ -10,17 +10,8 @@ from typing import NamedTuple
 
 from ...compiler.sources import library
 from ...compiler.sources.files import Files
-from ..scenarios.yaml_nodes import (
-    Mapping,
-    Pairs,
-    Scalar,
-    Value,
-    as_items,
-    as_mapping,
-    as_scalar,
-    as_scalars,
-    read_yaml,
-)
+from ..scenarios import yaml_nodes
+from ..scenarios.yaml_nodes import Mapping, Scalar, Value, as_mapping, as_scalar, with_keys
 from .formulas import ReaderFormula, read_formula
 from .patterns import Pattern, read_pattern
 from pennon.grammar import limits
@@ -33,18 +24,8 @@ TOTAL = "total_"  # Before the column that counts repeats: their sum.
 EVERY = "every"  # An item that has this tells of all the items of another topic.
 # An entry has these if dice are left out of a topic that is read whole, or out of anything.
 DICE_UNREAD, DICE_ELSEWHERE = "dice_unread", "dice_elsewhere"
-_KEYS = (
-    "title",
-    "extends",
-    "rules",
-    "ignore",
-    "joins",
-    "read",
-    "list",
-    "fields",
-    "where",
-    "doubts",
-)
+_TEACHING_KEYS = ("ignore", "joins", "read", "list", "fields", "where", "doubts")
+_KEYS = ("title", "extends", "rules", *_TEACHING_KEYS)
 _LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "named", "fields")
 _MOST_PATTERNS = 500
 
@@ -127,26 +108,13 @@ def label_key(label: str) -> str:
     return fold(label.replace(".", " ").replace("*", "").removesuffix(":"))
 
 
-def _settings(value: Value, what: str, keys: tuple[str, ...]) -> Mapping:
-    settings = as_mapping(value, what)
-    for folded, (key, _) in settings.pairs.items():
-        if folded not in keys:
-            title = f"{what} has no `{key.text}`"
-            raise problem(Code.UNKNOWN_NAME, title, key.span, suggest(key.text, keys))
-    return settings
-
-
-def _texts(settings: Mapping, key: str) -> list[str]:
-    return [it.text for it in as_scalars(settings.get(key), f"`{key}`")]
-
-
 def _text(settings: Mapping, key: str) -> str:
-    return " ".join(_texts(settings, key))
+    return " ".join(settings.texts(key))
 
 
 def _pairs(value: Value | None, what: str) -> Iterator[tuple[Scalar, Value | None]]:
     """The items of a list, each `KEY` or `KEY: VALUE`."""
-    for item in as_items(value):
+    for item in yaml_nodes.as_items(value):
         if isinstance(item, Mapping):
             yield from item.pairs.values()
         else:
@@ -172,7 +140,7 @@ def _formulas(lines: Mapping, but: tuple[str, ...] = ()) -> dict[str, ReaderForm
 
 
 def _then(lines: Mapping) -> Scalar | None:
-    return next(iter(as_scalars(lines.get("then"), "`then`")), None)
+    return next(iter(lines.scalars("then")), None)
 
 
 def _rules(value: Value | None, joins: list[str]) -> list[PatternRule]:
@@ -182,7 +150,7 @@ def _rules(value: Value | None, joins: list[str]) -> list[PatternRule]:
 def _way(written: Scalar, note: Value | None) -> Way:
     formula = None if written.text == "none" else read_formula(written)
     if isinstance(note, Mapping):
-        lines = _settings(note, "what follows a formula", ("if", "assume", "skip"))
+        lines = with_keys(note, "what follows a formula", ("if", "assume", "skip"))
         test = _formulas(lines, but=("assume", "skip")).get("if")
         return Way(formula, _text(lines, "assume"), test, _text(lines, "skip"))
     return Way(formula, as_scalar(note, "what is assumed").text if note else "")
@@ -193,22 +161,17 @@ def _ways(value: Value | None) -> list[Way]:
 
 
 def _fields(lines: Mapping) -> dict[str, list[Way]]:
-    return {key.text: _ways(value) for key, value in _under(lines, "fields").values()}
-
-
-def _under(lines: Mapping, key: str) -> Pairs:
-    value = lines.get(key)
-    return as_mapping(value, f"`{key}`").pairs if value else {}
+    return {key.text: _ways(value) for key, value in lines.under("fields").values()}
 
 
 def _listing(value: Value, joins: list[str]) -> RecordListSpec:
-    lines = _settings(value, "`list`", _LIST_KEYS)
+    lines = with_keys(value, "`list`", _LIST_KEYS)
     if missing := [key for key in ("field", "columns", "needs") if not _text(lines, key)]:
         raise problem(Code.MISSING, f"`list` needs `{missing[0]}`", value.span)
     return RecordListSpec(
         _text(lines, "field"),
-        _texts(lines, "rules"),
-        _texts(lines, "columns"),
+        lines.texts("rules"),
+        lines.texts("columns"),
         _text(lines, "needs"),
         _text(lines, "times"),
         _text(lines, "by"),
@@ -221,12 +184,12 @@ def _listing(value: Value, joins: list[str]) -> RecordListSpec:
 def _teach(reader: ImportReader, root: Mapping) -> None:
     """Its patterns go before those that it extends, and its fields take the place of theirs."""
     reader.title = _text(root, "title")
-    reader.rules = _texts(root, "rules") or reader.rules
-    reader.joins += _texts(root, "joins")
-    reader.labels |= dict.fromkeys(map(label_key, _texts(root, "ignore")))
-    for name, (key, value) in _under(root, "read").items():
-        lines = _settings(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet", "whole"))
-        reader.labels |= dict.fromkeys(map(label_key, _texts(lines, "labels")), name)
+    reader.rules = root.texts("rules") or reader.rules
+    reader.joins += root.texts("joins")
+    reader.labels |= dict.fromkeys(map(label_key, root.texts("ignore")))
+    for name, (key, value) in root.under("read").items():
+        lines = with_keys(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet", "whole"))
+        reader.labels |= dict.fromkeys(map(label_key, lines.texts("labels")), name)
         topic = reader.topics.setdefault(name, Topic())
         topic.rules[:0] = _rules(lines.get("patterns"), reader.joins)
         topic.then = _then(lines) or topic.then
@@ -236,7 +199,7 @@ def _teach(reader: ImportReader, root: Mapping) -> None:
     if listing := root.get("list"):
         reader.listing = _listing(listing, reader.joins)
     reader.fields |= _fields(root)
-    for key, value in _under(root, "where").values():
+    for key, value in root.under("where").values():
         reader.where[key.text] = _formulas(as_mapping(value, f"`{key.text}`"))
     if "doubts" in root.pairs:
         reader.doubts = _ways(root.get("doubts"))
@@ -247,7 +210,7 @@ def _check(reader: ImportReader, root: Mapping) -> None:
     rules = [rule for topic in reader.topics.values() for rule in topic.rules]
     rules += reader.listing.named if reader.listing else []
     if len(rules) > _MOST_PATTERNS:
-        raise problem(Code.LIMIT, f"this is past the limit of {_MOST_PATTERNS} patterns", root.span)
+        raise limits.exceeded(_MOST_PATTERNS, "patterns", root.span)
     if not (reader.rules and reader.fields):
         title, hint = "a reader needs `rules` and `fields`", "or `extends` one that has them"
         raise problem(Code.MISSING, title, root.span, hint)
@@ -270,7 +233,7 @@ def _check(reader: ImportReader, root: Mapping) -> None:
 
 
 def is_reader(files: Files, path: Path) -> bool:
-    root = read_yaml(library.read(files, path))
+    root = yaml_nodes.read_yaml(library.read(files, path))
     return isinstance(root, Mapping) and bool(root.pairs.keys() & {"read", "extends"})
 
 
@@ -278,14 +241,13 @@ def load_reader(files: Files, path: Path) -> ImportReader:
     reader = ImportReader(path.stem)
     roots: list[Mapping] = []
     while True:
-        roots.append(_settings(read_yaml(library.read(files, path)), "a reader", _KEYS))
+        roots.append(with_keys(yaml_nodes.read_yaml(library.read(files, path)), "a reader", _KEYS))
         if not (extends := roots[-1].get("extends")):
             break
         base = as_scalar(extends, "`extends`")
         if len(roots) > limits.RULE_FILES:
             raise problem(Code.CIRCULAR, "these readers extend each other in a circle", base.span)
-        found = library.locate(files, base.text, "reader", path.parent, base.span)
-        path = library.shipped_file(files, base.text, "reader") or path if found == path else found
+        path = library.locate(files, base.text, "reader", path.parent, base.span)
     for root in reversed(roots):
         _teach(reader, root)
     _check(reader, roots[0])

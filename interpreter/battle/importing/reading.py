@@ -9,20 +9,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...values.fault import Fault
+from . import readers
 from .containers import Cells, Data, SourceEntry, as_text
 from .items import ListedItem, chosen, joined, total
 from .patterns import ANY_DICE, LEFT, Figure, plain
-from .readers import (
-    DICE_ELSEWHERE,
-    DICE_UNREAD,
-    FIRST,
-    TOTAL,
-    ImportReader,
-    PatternRule,
-    RecordListSpec,
-    Way,
-    label_key,
-)
+from .readers import FIRST, TOTAL, ImportReader, PatternRule, RecordListSpec, Way, label_key
 from pennon.grammar import limits
 from pennon.grammar.text import fold
 
@@ -129,7 +120,8 @@ class _EntryReader:
             self.left_out.append(f"{_quoted(text)} ({label.lower()})" if label else _quoted(text))
             self.cut += self.left_out[-1:] if of_figure else []
             if ANY_DICE.search(plain(text)):
-                self.values |= dict.fromkeys([DICE_ELSEWHERE] + [DICE_UNREAD] * of_figure, True)
+                self.values[readers.DICE_ELSEWHERE] = True
+                self.values |= {readers.DICE_UNREAD: True} if of_figure else {}
 
     def _take(self, rule: PatternRule, values: dict[str, Figure], topic: str, text: str) -> bool:
         """The first figure for anything stands, so that a second is not taken."""
@@ -222,7 +214,7 @@ class _EntryReader:
             self.leave_out(as_text(label), as_text(names))
             self.unknown.append((label, as_text(data)))
             if ANY_DICE.search(plain(str(data))):
-                self.values[DICE_ELSEWHERE] = True
+                self.values[readers.DICE_ELSEWHERE] = True
 
     def refuse_near_labels(self) -> None:
         """`Morale Rating` must not give way to a default, nor `Damage 2` go uncounted."""

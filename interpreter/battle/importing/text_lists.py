@@ -10,15 +10,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..scenarios.spreadsheets import SpreadsheetRow, sheet_of
-from .containers import (
-    NAMES,
-    Cells,
-    SourceEntry,
-    is_header,
-    named_entry,
-    sheet_entries,
-    yaml_entries,
-)
+from . import containers
+from .containers import NAMES, Cells, SourceEntry
 from .readers import ImportReader, label_key
 from .reading import is_subtitle
 from pennon.grammar import limits
@@ -151,7 +144,7 @@ class _Text:
         lines, self.lines = self.lines[:end], [] if end is None else self.lines[end:]
         if self.name:
             cells = [cell for line in lines for cell in line.cells]
-            self.entries.append(named_entry(self.name.number, self.name.text, cells))
+            self.entries.append(containers.named_entry(self.name.number, self.name.text, cells))
         for line in () if self.name else lines:
             label, text = line.cells[0][0], str(line.cells[0][1])
             has_figures = self.labels.with_value.search(text) or (label and _NUMBERS.search(text))
@@ -188,12 +181,11 @@ class _Text:
         self.lines.append(_Line(number, cells, self.paragraph))
 
     def _table_row(self, number: int, cells: list[str]) -> None:
-        if is_header(cells, self.keys) and not any(it[:1].isdigit() for it in cells):
+        if containers.is_header(cells, self.keys) and not any(it[:1].isdigit() for it in cells):
             self.header = SpreadsheetRow(number, cells)
         elif self.header and label_key(self.header.cells[0]) not in self.keys:
-            self._enter(
-                *sheet_entries(sheet_of(self.header, iter([SpreadsheetRow(number, cells)])))
-            )
+            sheet = sheet_of(self.header, iter([SpreadsheetRow(number, cells)]))
+            self._enter(*containers.sheet_entries(sheet))
         elif self.header:
             self._add(number, list(zip(self.header.cells, cells, strict=False)))
         elif self.name or any(label_key(it) in self.keys for it in cells):
@@ -287,7 +279,7 @@ class _Text:
         """What is read leaves as many empty lines. Front matter need not be about a monster."""
         text, above = found[1] or found[2] or "", found.string.count("\n", 0, found.start()) + 1
         try:
-            entries = yaml_entries(Source("", text), self.keys)
+            entries = containers.yaml_entries(Source("", text), self.keys)
         except PennonError:
             return found[0]
         self.entries += [

@@ -12,11 +12,11 @@ from ...compiler.program.types import DICE, RecordOf, holds_pieces, is_number
 from ...engine.runtime.piece import check_name
 from ...engine.runtime.snapshot import PieceState, Ref, Snapshot
 from ...values.conditions import ActiveCondition, ConditionSpec
-from ...values.fault import Fault
+from ...values.fault import faults_at
 from .scenario import Scenario
 from .starting_conditions import read_conditions
 from .value_codec import Given, ValueReader, lacking, record_field, refuse_derived
-from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, as_scalars, is_blank
+from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_items, as_mapping, as_scalar, is_blank
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
 from pennon.grammar.editions import Edition
@@ -86,26 +86,16 @@ class Deployment:
                 written = as_scalar(pairs.pop("kind")[1], "`kind`")
                 return kinds[pick(written.text, kinds, "kind", written.span, True)]
         if self.program.main is None:
-            raise problem(
-                Code.MISSING,
-                "these rules have no kind of piece",
-                name.span,
-                "declare one with `kind`",
-            )
+            title = "these rules have no kind of piece"
+            raise problem(Code.MISSING, title, name.span, "declare one with `kind`")
         return self.program.main
 
     def enter(self, group: str, name: Scalar, kind: Kind) -> None:
-        try:
+        with faults_at(name.span):
             check_name(name.text)
-        except Fault as fault:
-            raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
         if (group, name.text) == ("side", "draw"):
-            raise problem(
-                Code.BAD_VALUE,
-                "a side cannot be called `draw`",
-                name.span,
-                "that is the outcome with no winner",
-            )
+            hint = "that is the outcome with no winner"
+            raise problem(Code.BAD_VALUE, "a side cannot be called `draw`", name.span, hint)
         self.reader.cast[group, fold(name.text)] = name.text, kind
 
     def _hint_for_unknown(self, kind: Kind, key: Scalar) -> str:
@@ -126,12 +116,8 @@ class Deployment:
             raise problem(Code.UNKNOWN_NAME, title, key.span, self._hint_for_unknown(kind, key))
         refuse_derived(field, key)
         if field.built_in:
-            raise problem(
-                Code.MISPLACED,
-                f"`{field.name}` comes from where the piece is listed",
-                key.span,
-                "delete this",
-            )
+            title = f"`{field.name}` comes from where the piece is listed"
+            raise problem(Code.MISPLACED, title, key.span, "delete this")
         return field
 
     def field_value(self, value: Value, field: Field) -> Given:
@@ -147,7 +133,7 @@ class Deployment:
         extras = {it: pairs[it][1] for it in _EXTRAS if it in pairs and it not in self.fields[kind]}
         notes, held, gifts = "", tuple[ActiveCondition, ...](), tuple[ConditionSpec, ...]()
         with self.collecting():
-            notes = " ".join(it.text for it in as_scalars(extras.get("notes"), "`notes`"))
+            notes = " ".join(as_scalar(it, "`notes`").text for it in as_items(extras.get("notes")))
             held, gifts = read_conditions(extras.get("conditions"), kind, self.program)
         return {key: pair for key, pair in pairs.items() if key not in extras}, notes, held, gifts
 
@@ -224,36 +210,23 @@ class Deployment:
             if could_be_a_sides_line(own.text, self.program):
                 name, value = own, Mapping(value.span, lines)
         if first := pieces.get(fold(name.text)):
-            title = f"there are two pieces called `{name.text}`"
-            raise PennonError(
-                Diagnostic(
-                    Code.DUPLICATE, title, name.span, "rename one", first.name.span, "the first"
-                )
-            )
+            title, hint = f"there are two pieces called `{name.text}`", "rename one"
+            raise problem(Code.DUPLICATE, title, name.span, hint, first.name.span, "the first")
         pairs = self.flattened(value, f"the piece `{name.text}`")
         self.enter("piece", name, kind := self.kind_of(name, pairs))
         pieces[fold(name.text)] = _Listed(name, kind, pairs, side)
 
     def opening(self) -> Snapshot:
         root, program, self.is_opening = self.scenario.root, self.program, True
-        listed = root.get("sides")
-        if listed is None or is_blank(listed):
-            raise problem(
-                Code.MISSING,
-                "this scenario has no `sides`",
-                self.scenario.source.whole_line(1),
-                "list each side's pieces under it",
-            )
+        if is_blank(root.get("sides")):
+            span, hint = self.scenario.source.whole_line(1), "list each side's pieces under it"
+            raise problem(Code.MISSING, "this scenario has no `sides`", span, hint)
         self.reader.cast["battle", "battle"] = "battle", program.battle
         sides: list[_Listed] = []
         pieces: dict[str, _Listed] = {}
-        for side, members in as_mapping(listed, "`sides`").pairs.values():
+        for side, members in root.under("sides").values():
             if len(sides) >= limits.SIDES_OF_A_BATTLE:
-                raise problem(
-                    Code.LIMIT,
-                    f"this is past the limit of {limits.SIDES_OF_A_BATTLE} sides",
-                    side.span,
-                )
+                raise limits.exceeded(limits.SIDES_OF_A_BATTLE, "sides", side.span)
             self.enter("side", side, program.side)
             own: Pairs = {}
             sides.append(_Listed(side, program.side, own))
@@ -261,17 +234,13 @@ class Deployment:
                 if self._is_the_sides_own(key, value):
                     own[key] = name, value
                 elif len(pieces) >= limits.PIECES:
-                    raise problem(
-                        Code.LIMIT, f"this is past the limit of {limits.PIECES:,} pieces", name.span
-                    )
+                    raise limits.exceeded(limits.PIECES, "pieces", name.span)
                 else:
                     with self.collecting():
                         self._enlist(name, value, side.text, pieces)
-        battle = root.get("battle") or Mapping(root.span, {})
+        battle = Scalar((root.get("battle") or root).span, "battle")
         opening = Snapshot(
-            self.entry(
-                Scalar(battle.span, "battle"), program.battle, as_mapping(battle, "`battle`").pairs
-            ),
+            self.entry(battle, program.battle, root.under("battle")),
             tuple(self.entry(*side) for side in sides),
             tuple(self.entry(*piece) for piece in pieces.values()),
         )

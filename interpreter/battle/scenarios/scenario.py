@@ -12,51 +12,32 @@ from ...compiler.program.declarations import Program
 from ...compiler.sources import library
 from ...compiler.sources.files import Files
 from ...compiler.sources.layers import Stack, layers_named, with_files, with_rules
+from . import yaml_nodes
 from .spreadsheets import is_sheet, refuse_doubtful_numbers, troops_in_sheet
-from .yaml_nodes import (
-    Mapping,
-    Pairs,
-    Scalar,
-    as_items,
-    as_mapping,
-    as_scalar,
-    as_scalars,
-    read_yaml,
-)
+from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, read_yaml, with_keys
 from pennon.grammar import limits
-from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem, suggest
+from pennon.grammar.diagnostics import Code, Diagnostic, listing, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import fold
 
 KEYS = ("title", "rules", "troops", "include", "optional", "where", "battle", "sides")
-_MOST_ERRORS = 20
-
-
-def _unknown_key(key: Scalar) -> Diagnostic:
-    return Diagnostic(
-        Code.UNKNOWN_NAME, f"a scenario has no `{key.text}`", key.span, suggest(key.text, KEYS)
-    )
 
 
 def _only_troops(troops: Mapping) -> Mapping:
     return Mapping(troops.span, {"troops": (Scalar(troops.span, "troops"), troops)})
 
 
+def _contents(source: Source) -> Value:
+    return _only_troops(troops_in_sheet(source)) if is_sheet(source) else read_yaml(source)
+
+
 def _root(source: Source) -> Mapping:
-    if is_sheet(source):
-        return _only_troops(troops_in_sheet(source))
-    root = as_mapping(read_yaml(source), "a scenario")
-    unknown = [key for name, (key, _) in root.pairs.items() if name not in KEYS]
-    if unknown:
-        raise PennonError(*map(_unknown_key, unknown[:_MOST_ERRORS]))
-    return root
+    return with_keys(_contents(source), "a scenario", KEYS)
 
 
 def _troop_root(source: Source) -> Mapping:
     """A troop file is a scenario with no sides, or just the troops themselves."""
-    if is_sheet(source):
-        return _root(source)
-    root = as_mapping(read_yaml(source), "a troop file")
+    root = as_mapping(_contents(source), "a troop file")
     return _root(source) if root.pairs.keys() & {"troops", "include"} else _only_troops(root)
 
 
@@ -66,14 +47,17 @@ def _fields(program: Program) -> set[str]:
 
 def _lacking(root: Mapping, program: Program) -> list[Scalar]:
     """The fields that a file says its troops can do without, and that these rules do not have."""
-    optional = as_scalars(root.get("optional"), "`optional`")
-    return [name for name in optional if fold(name.text) not in _fields(program)]
+    return [name for name in root.scalars("optional") if fold(name.text) not in _fields(program)]
 
 
-def _restated(root: Mapping, troops: Pairs, program: Program) -> Pairs:
+def _troops_for(root: Mapping, program: Program) -> Pairs:
     """`where` gives troops other figures under rules with some field. Their own for it stands."""
-    where = root.get("where")
-    for name, (_, changed) in as_mapping(where, "`where`").pairs.items() if where else ():
+    unwanted, troops = {fold(it.text) for it in _lacking(root, program)}, dict(root.under("troops"))
+    for key, (who, lines) in troops.items() if unwanted else ():
+        if isinstance(lines, Mapping):
+            kept = {it: pair for it, pair in lines.pairs.items() if it not in unwanted}
+            troops[key] = who, Mapping(lines.span, kept)
+    for name, (_, changed) in root.under("where").items():
         applies = name in _fields(program)
         for key, (who, lines) in as_mapping(changed, f"`{name}`").pairs.items():
             if applies and key in troops:
@@ -84,20 +68,6 @@ def _restated(root: Mapping, troops: Pairs, program: Program) -> Pairs:
                 title, hint = f"this file has no troops called `{who.text}`", "rename or delete it"
                 raise problem(Code.UNKNOWN_NAME, title, who.span, hint)
     return troops
-
-
-def _troops_less(root: Mapping, unwanted: list[Scalar]) -> Pairs:
-    keys, troops = {fold(name.text) for name in unwanted}, dict(_troops(root))
-    for key, (name, lines) in troops.items() if keys else ():
-        if isinstance(lines, Mapping):
-            kept = {it: pair for it, pair in lines.pairs.items() if it not in keys}
-            troops[key] = name, Mapping(lines.span, kept)
-    return troops
-
-
-def _troops(root: Mapping) -> Pairs:
-    troops = root.get("troops")
-    return as_mapping(troops, "`troops`").pairs if troops else {}
 
 
 @dataclass(frozen=True)
@@ -124,29 +94,26 @@ class Scenario:
         title = self.root.get("title")
         return title.text if isinstance(title, Scalar) and title.text else self.name
 
+    @property
+    def _roots(self) -> list[Mapping]:
+        return [*map(_troop_root, self.includes), self.root]
+
     @cached_property
     def own_troops(self) -> Pairs:
-        return _troops(self.root)
+        return self.root.under("troops")
 
     @cached_property
     def troops(self) -> Pairs:
-        included = [_troops(_troop_root(source)) for source in self.includes]
-        return {
-            name: troop for troops in (*included, self.own_troops) for name, troop in troops.items()
-        }
+        return {name: it for root in self._roots for name, it in root.under("troops").items()}
 
     def troops_for(self, program: Program) -> Pairs:
         """`troops`, as these rules have them, and less the optional fields that they lack."""
-        troops: Pairs = {}
-        for root in (*map(_troop_root, self.includes), self.root):
-            troops |= _restated(root, _troops_less(root, _lacking(root, program)), program)
-        return troops
+        return {name: it for root in self._roots for name, it in _troops_for(root, program).items()}
 
 
 def _files_named(root: Mapping, key: str, most: int, what: str) -> list[Scalar]:
-    names = as_scalars(root.get(key), f"`{key}`")
-    if len(names) > most:
-        raise problem(Code.LIMIT, f"this is past the limit of {most} {what}", names[most].span)
+    if len(names := root.scalars(key)) > most:
+        raise limits.exceeded(most, what, names[most].span)
     return names
 
 
@@ -165,8 +132,7 @@ def _include(
         path = library.locate(files, name.text, "troop file", folder, name.span)
         if path not in seen:
             if len(seen) > limits.TROOP_FILES:
-                title = f"this is past the limit of {limits.TROOP_FILES} troop files"
-                raise problem(Code.LIMIT, title, name.span)
+                raise limits.exceeded(limits.TROOP_FILES, "troop files", name.span)
             _refuse_hidden(path, folder, name)
             seen.add(path)
             source = library.read(files, path, name.span)
@@ -175,19 +141,17 @@ def _include(
 
 
 def is_troop_file(files: Files, path: Path) -> bool:
-    source = library.read(files, path)
-    root = _root(source) if is_sheet(source) else read_yaml(source)
+    root = _contents(library.read(files, path))
     return isinstance(root, Mapping) and "troops" in root.pairs and "sides" not in root.pairs
 
 
 def troop_names(source: Source) -> list[str]:
-    return [name.text for name, _ in _troops(_troop_root(source)).values()]
+    return [name.text for name, _ in _troop_root(source).under("troops").values()]
 
 
 def _done_without(root: Mapping, stack: Stack) -> Iterator[Diagnostic]:
     for name in _lacking(root, check(stack)) if "optional" in root.pairs else ():
-        rules = [it.text for it in as_scalars(root.get("rules"), "`rules`")]
-        missing = [it for it in rules if not layers_named(stack, it)]
+        missing = [it for it in root.texts("rules") if not layers_named(stack, it)]
         title = f"these rules have no `{name.text}`, so the troops here go without"
         hint = f"add {listing(missing)} to the scenario's `rules`" if missing else ""
         yield Diagnostic(Code.NO_EFFECT, title, name.span, hint, warning=True)
@@ -195,9 +159,7 @@ def _done_without(root: Mapping, stack: Stack) -> Iterator[Diagnostic]:
 
 def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
     """`include` takes only troops. A troop file may say which rules they are written for."""
-    root = (
-        _root(included) if is_sheet(included) else as_mapping(read_yaml(included), "a troop file")
-    )
+    root = as_mapping(_contents(included), "a troop file")
     if not root.pairs.keys() & {"troops", "include", "sides"}:
         return  # Every key is the name of some troops.
     for key, what in (("sides", "pieces"), ("battle", "battle's fields")):
@@ -208,7 +170,7 @@ def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
     if dropped := list(_done_without(_troop_root(included), stack)):
         yield from dropped  # They name the rules that are missing.
         return
-    for name in as_items(root.get("rules")):
+    for name in yaml_nodes.as_items(root.get("rules")):
         if isinstance(name, Scalar) and not layers_named(stack, name.text):
             title = f"`include` takes only troops, so `{name.text}` is not in force"
             hint = "if these troops need it, add it to the scenario's `rules`"

@@ -9,23 +9,18 @@ import re
 from difflib import get_close_matches
 
 from ...compiler.program import types
-from ...compiler.program.declarations import Kind, Program
+from ...compiler.program.declarations import Field, Kind, Program
 from ...engine.runtime.piece import check_name
-from ...values.conditions import (
-    WEARING_OFF,
-    ActiveCondition,
-    Alteration,
-    ConditionSpec,
-    Duration,
-    Modification,
-    Modifier,
-)
-from ...values.fault import Fault
+from ...values import conditions
+from ...values.conditions import ActiveCondition, Alteration, ConditionSpec, Modification, Modifier
+from ...values.fault import faults_at
 from ...values.numbers import read_number
 from ...values.plain import text_of
 from .value_codec import read_simple
 from .yaml_nodes import Mapping, Scalar, Value, as_items, as_mapping, as_scalar
+from pennon.grammar.command import Item
 from pennon.grammar.diagnostics import Code, a, problem, suggest
+from pennon.grammar.editions import Edition
 from pennon.grammar.matching import matching, pick
 from pennon.grammar.source import Span
 from pennon.grammar.text import fold, plain_signs
@@ -36,7 +31,7 @@ _USAGE = "write it like `blessed for 3 rounds` or `cover with ac +2, save -1`"
 _NO_CHANGES = "nothing"
 
 
-def _duration(text: str, span: Span, program: Program) -> Duration:
+def _duration(text: str, span: Span, program: Program) -> conditions.Duration:
     amount, _, unit = text.partition(" ")
     time = read_number(amount)
     if time is None or time <= 0 or not unit:
@@ -44,7 +39,7 @@ def _duration(text: str, span: Span, program: Program) -> Duration:
     clocks = {word: it.name for it in program.clocks.values() for word in (it.name, it.plural)}
     if not clocks:
         raise problem(Code.UNKNOWN_NAME, "these rules have no clock", span, f"delete `for {text}`")
-    return Duration(clocks[pick(unit, clocks, "clock", span, True)], time)
+    return conditions.Duration(clocks[pick(unit, clocks, "clock", span, True)], time)
 
 
 def _modifier(text: str, span: Span, kind: Kind, program: Program) -> Modifier:
@@ -54,26 +49,31 @@ def _modifier(text: str, span: Span, kind: Kind, program: Program) -> Modifier:
     if not (found := matching(change[1], fields, True)):
         title = f"{a(kind.name)} has no `{change[1]}` to change"
         raise problem(Code.UNKNOWN_NAME, title, span, suggest(change[1], fields))
-    name, type_ = found[0], fields[found[0]].declared
-    alteration = Alteration(change[2].removesuffix("=") + "=")
-    if alteration not in _alterations(type_):
-        title = f"`{name}` is {types.describe(type_)}, which `{change[2]}` cannot change"
-        raise problem(Code.WRONG_TYPE, title, span)
-    if alteration in (Alteration.MULTIPLY, Alteration.DIVIDE):
-        type_ = types.NUMBER
+    alteration, operand = Alteration(change[2].removesuffix("=") + "="), text[change.start(3) :]
     edition = min(layer.edition for layer in program.stack)
-    operand = read_simple(text[change.start(3) :], type_, f"`{name}`", span, True, edition)
-    if alteration is Alteration.DIVIDE and operand == 0:
+    return read_modifier(fields[found[0]], alteration, Item(operand, span), True, edition)
+
+
+def read_modifier(
+    field: Field, alteration: Alteration, operand: Item, exactly: bool, edition: Edition
+) -> Modifier:
+    """One change that a condition makes, at the prompt or in a scenario."""
+    name, type_, span = field.name, field.declared, operand.span
+    scales = alteration in (Alteration.MULTIPLY, Alteration.DIVIDE)
+    if field.derived:
+        raise problem(Code.MISPLACED, f"`{name}` is derived", span, "change what it derives from")
+    if not isinstance(type_, types.Basic | types.Words):
+        title = f"a condition cannot change `{name}`, which is {types.describe(type_)}"
+        raise problem(Code.WRONG_TYPE, title, span)
+    adds_dice = type_ == types.DICE and not scales
+    if not (alteration is Alteration.SET or types.is_number(type_) or adds_dice):
+        title = f"`{name}` is {types.describe(type_)}, so `{alteration[0]}` cannot change it"
+        raise problem(Code.WRONG_TYPE, title, span, f"write {name} = VALUE")
+    type_ = types.NUMBER if scales else type_
+    value = read_simple(operand.text, type_, f"a change to `{name}`", span, exactly, edition)
+    if alteration is Alteration.DIVIDE and value == 0:
         raise problem(Code.BAD_VALUE, "this divides by zero", span)
-    return Modifier(name, alteration, operand)
-
-
-def _alterations(type_: types.Type) -> tuple[Alteration, ...]:
-    if types.is_number(type_):
-        return tuple(Alteration)
-    if type_ == types.DICE:
-        return Alteration.SET, Alteration.ADD, Alteration.SUBTRACT
-    return (Alteration.SET,) if isinstance(type_, types.Basic | types.Words) else ()
+    return Modifier(name, alteration, value)
 
 
 def _misspelt(name: str, program: Program) -> list[str]:
@@ -83,11 +83,9 @@ def _misspelt(name: str, program: Program) -> list[str]:
 def _gift(item: Scalar, kind: Kind, program: Program) -> ConditionSpec:
     start, _, changes = " ".join(item.text.split()).partition(" with ")
     name, _, time = start.partition(" for ")
-    try:
+    with faults_at(item.span):
         check_name(name)
         duration = _duration(time, item.span, program) if time else None
-    except Fault as fault:
-        raise problem(Code.BAD_VALUE, fault.title, item.span, fault.hint) from None
     if declared := matching(name, program.conditions, True):
         if changes:
             title, hint = f"the rules say what `{name}` does", "delete `with ...`, or rename this"
@@ -123,10 +121,8 @@ def _held(value: Mapping, kind: Kind, program: Program) -> ActiveCondition:
         title = "a condition in `{...}` takes a `name`, and the changes that it has `made`"
         raise problem(Code.SYNTAX, title, value.span, f"or else {_USAGE}")
     name = as_scalar(value.pairs["name"][1], "`name`")
-    try:
-        check_name(name.text.removesuffix(WEARING_OFF))
-    except Fault as fault:
-        raise problem(Code.BAD_VALUE, fault.title, name.span, fault.hint) from None
+    with faults_at(name.span):
+        check_name(name.text.removesuffix(conditions.WEARING_OFF))
     made = tuple(_modification(it, kind, program) for it in as_items(value.get("made")))
     return ActiveCondition(
         next(iter(matching(name.text, program.conditions, True)), name.text), None, made
@@ -142,7 +138,7 @@ def read_conditions(
     names: set[str] = set()
 
     def note(name: str, span: Span) -> None:
-        if fold(name) in names and not name.endswith(WEARING_OFF):
+        if fold(name) in names and not name.endswith(conditions.WEARING_OFF):
             raise problem(Code.DUPLICATE, f"`{name}` is given twice", span, "delete one")
         names.add(fold(name))
 

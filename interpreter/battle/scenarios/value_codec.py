@@ -90,9 +90,7 @@ def refuse_derived(field: Field, key: Scalar) -> None:
     if field.derived:
         title = f"`{field.name}` is derived, so it cannot be given"
         hint = "give what it derives from"
-        raise PennonError(
-            Diagnostic(Code.MISPLACED, title, key.span, hint, field.span, "its formula")
-        )
+        raise problem(Code.MISPLACED, title, key.span, hint, field.span, "its formula")
 
 
 def lacking(who: str, sort: str, missing: list[str], span: Span) -> PennonError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +11,7 @@ from functools import lru_cache
 import yaml
 
 from pennon.grammar import limits
-from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import clean, fold
 
@@ -24,6 +25,19 @@ _INNER_TAB = re.compile(r"(?<=[^\s])[ \t]*\t[ \t]*")
 _COMMENTED_BRACKET = re.compile(r"(?<=\s)#[^\n\[{\"']*[\]}] *$", re.MULTILINE)
 _LAST_WORDS = re.compile(r"\w[^:\n]*?[,\]}]")
 _QUOTE_IT = 'if this is a name or text, put it in "quotes"'
+_MOST_ERRORS = 20
+_CHECK_ABOVE = f"check the indentation and the line above; {_QUOTE_IT}"
+# Words of PyYAML's, with the title and the hint that stand for them. The first that fits is taken.
+_WORDINGS = (
+    (r"'\\t'", "there is a tab here", "YAML is indented with spaces"),
+    ("escape|hexadec", "a backslash in double quotes is an escape", "use 'single quotes', or /"),
+    ("quoted scalar", "this quote is never closed", ""),
+    ("expected ':'", "this line needs a colon and a space after its name", ""),
+    ("mapping values", "this colon is unexpected", _CHECK_ABOVE),
+    ("block end", "this does not line up with anything above it", "check its indentation"),
+    ("", "a value cannot be written like this", _QUOTE_IT),
+)
+_UNFINISHED = ("quoted scalar", "expected ':'")  # These are shown where they start.
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,16 @@ class Mapping:
     def get(self, key: str) -> Value | None:
         return self.pairs[key][1] if key in self.pairs else None
 
+    def under(self, key: str) -> Pairs:
+        """The lines under a key, which may be missing."""
+        return as_mapping(self.pairs[key][1], f"`{key}`").pairs if key in self.pairs else {}
+
+    def scalars(self, key: str) -> list[Scalar]:
+        return [as_scalar(item, f"`{key}`") for item in as_items(self.get(key))]
+
+    def texts(self, key: str) -> list[str]:
+        return [it.text for it in self.scalars(key)]
+
 
 Value = Scalar | Sequence | Mapping
 Pairs = dict[str, tuple[Scalar, Value]]
@@ -67,6 +91,18 @@ def as_mapping(value: Value, what: str) -> Mapping:
     return value
 
 
+def with_keys(value: Value, what: str, keys: Collection[str]) -> Mapping:
+    """A mapping that has no keys but those."""
+    lines = as_mapping(value, what)
+    errors = [
+        Diagnostic(Code.UNKNOWN_NAME, f"{what} has no `{it.text}`", it.span, suggest(it.text, keys))
+        for it in [key for name, (key, _) in lines.pairs.items() if name not in keys][:_MOST_ERRORS]
+    ]
+    if errors:
+        raise PennonError(*errors)
+    return lines
+
+
 def as_scalar(value: Value, what: str) -> Scalar:
     if not isinstance(value, Scalar) or is_blank(value):
         raise problem(Code.SYNTAX, f"{what} needs one value", value.span, _QUOTE_IT)
@@ -78,10 +114,6 @@ def as_items(value: Value | None) -> tuple[Value, ...]:
     if isinstance(value, Sequence):
         return value.items
     return () if value is None or is_blank(value) else (value,)
-
-
-def as_scalars(value: Value | None, what: str) -> list[Scalar]:
-    return [as_scalar(item, what) for item in as_items(value)]
 
 
 class _Reader:
@@ -103,12 +135,8 @@ class _Reader:
             if isinstance(event, yaml.NodeEvent):
                 value = self.value(event, 0)
                 if found and not is_blank(value):
-                    raise problem(
-                        Code.SYNTAX,
-                        "a second document starts here",
-                        value.span,
-                        "delete the `---` line",
-                    )
+                    title = "a second document starts here"
+                    raise problem(Code.SYNTAX, title, value.span, "delete the `---` line")
                 found = found or value
         return found or Scalar(self.source.whole_line(1), "")
 
@@ -122,23 +150,15 @@ class _Reader:
         span, before = self.span(event), self.size
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise problem(
-                    Code.SYNTAX,
-                    f"nothing complete above is marked `&{event.anchor}`",
-                    span,
-                    _QUOTE_IT,
-                )
+                title = f"nothing complete above is marked `&{event.anchor}`"
+                raise problem(Code.SYNTAX, title, span, _QUOTE_IT)
             value, size = self.anchors[event.anchor]
             self._grow(size, span)
             return value
         if isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent) and event.tag:
             raise problem(Code.SYNTAX, "a value cannot start with `!`", span, _QUOTE_IT)
         if depth > limits.YAML_NESTING:
-            raise problem(
-                Code.LIMIT,
-                f"this is past the limit of {limits.YAML_NESTING} levels of nesting",
-                span,
-            )
+            raise limits.exceeded(limits.YAML_NESTING, "levels of nesting", span)
         self._grow(1, span)
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event, span)
@@ -154,25 +174,20 @@ class _Reader:
 
     def _scalar(self, event: yaml.ScalarEvent, span: Span) -> Scalar:
         if not event.style and re.match(r" +#[0-9]", self.source.text[span.end : span.end + 3]):
-            raise problem(
-                Code.SYNTAX, "everything after this # would be a comment", span, _QUOTE_IT
-            )
+            title = "everything after this # would be a comment"
+            raise problem(Code.SYNTAX, title, span, _QUOTE_IT)
         if event.anchor and not event.value and not event.style:
             raise problem(Code.SYNTAX, "a value cannot start with `&`", span, _QUOTE_IT)
         if event.style in (">", "|") and not event.value:
-            raise problem(
-                Code.SYNTAX, f"a value cannot start with `{event.style}`", span, _QUOTE_IT
-            )
+            title = f"a value cannot start with `{event.style}`"
+            raise problem(Code.SYNTAX, title, span, _QUOTE_IT)
         try:
             text = clean(event.value, "").text
         except PennonError:
-            raise problem(
-                Code.ENCODING, "this holds a control character", span, "delete the escape"
-            ) from None
+            title = "this holds a control character"
+            raise problem(Code.ENCODING, title, span, "delete the escape") from None
         if len(text) > limits.TEXT_LENGTH:
-            raise problem(
-                Code.LIMIT, f"this is past the limit of {limits.TEXT_LENGTH:,} characters", span
-            )
+            raise limits.exceeded(limits.TEXT_LENGTH, "characters", span)
         return Scalar(
             span, " ".join(text.strip("\n").replace("\t", " ").split("\n")), bool(event.style)
         )
@@ -184,12 +199,8 @@ def _follows_digit_and_comma(value: Value) -> bool:
 
 
 def _split_number(span: Span) -> PennonError:
-    return problem(
-        Code.SYNTAX,
-        "this comma splits a number in two",
-        span,
-        "write 4.5 for 4,5 and 1000 for 1,000",
-    )
+    hint = "write 4.5 for 4,5 and 1000 for 1,000"
+    return problem(Code.SYNTAX, "this comma splits a number in two", span, hint)
 
 
 def _sequence(span: Span, items: list[Value]) -> Sequence:
@@ -212,17 +223,8 @@ def _mapping(span: Span, items: list[Value]) -> Mapping:
         elif is_blank(value) and _follows_digit_and_comma(key):
             raise _split_number(key.span)
         elif first := own.get(fold(key.text)):
-            title = f"`{key.text}` is given twice"
-            raise PennonError(
-                Diagnostic(
-                    Code.DUPLICATE,
-                    title,
-                    key.span,
-                    "delete or rename one",
-                    first[0].span,
-                    "the first",
-                )
-            )
+            title, hint = f"`{key.text}` is given twice", "delete or rename one"
+            raise problem(Code.DUPLICATE, title, key.span, hint, first[0].span, "the first")
         else:
             own[fold(key.text)] = key, value
     return Mapping(span, merged | own)
@@ -252,53 +254,24 @@ def _misread_text(span: Span, bracket: Span | None) -> PennonError | None:
 def _reworded(source: Source, error: yaml.MarkedYAMLError) -> PennonError:
     """PyYAML tells its errors apart only by their wording, so `pyproject.toml` caps its version.
 
-    Each branch has a test. Wording that is not known here still gets a place, from the last line.
+    Each wording has a test. One that is not known here still gets a place.
     """
 
     def at(mark: yaml.Mark | None) -> Span | None:
         index = min(mark.index, len(source.text.rstrip())) if mark else 0
         return Span(source, index, index + 1) if mark else None
 
-    span, opened, words = (
-        at(error.problem_mark),
-        at(error.context_mark),
-        f"{error.context} {error.problem}",
-    )
-    if "'\\t'" in words:
-        return problem(Code.SYNTAX, "there is a tab here", span, "YAML is indented with spaces")
+    span, opened = at(error.problem_mark), at(error.context_mark)
+    words = f"{error.context} {error.problem}"
     if span and ("flow" in words or "block end" in words):
         if slip := _misread_text(span, opened if "flow" in words else None):
             return slip
     if "flow" in words and opened:
         title = "this cannot be read as part of the `{...}` or `[...]`"
         hint = f"look for a missing comma or closing bracket; {_QUOTE_IT}"
-        return PennonError(Diagnostic(Code.SYNTAX, title, span, hint, opened, "it opens here"))
-    if "quoted scalar" in words and "escape" not in words and "hexadecimal" not in words:
-        return problem(Code.SYNTAX, "this quote is never closed", opened)
-    if "double-quoted" in words:
-        return problem(
-            Code.SYNTAX,
-            "a backslash in double quotes is an escape",
-            span,
-            "use 'single quotes', or /",
-        )
-    if "expected ':'" in words:
-        return problem(Code.SYNTAX, "this line needs a colon and a space after its name", opened)
-    if "mapping values" in words:
-        return problem(
-            Code.SYNTAX,
-            "this colon is unexpected",
-            span,
-            f"check the indentation and the line above; {_QUOTE_IT}",
-        )
-    if "block end" in words:
-        return problem(
-            Code.SYNTAX,
-            "this does not line up with anything above it",
-            span,
-            "check its indentation",
-        )
-    return problem(Code.SYNTAX, "a value cannot be written like this", span, _QUOTE_IT)
+        return problem(Code.SYNTAX, title, span, hint, opened, "it opens here")
+    wording, title, hint = next(it for it in _WORDINGS if re.search(it[0], words))
+    return problem(Code.SYNTAX, title, opened if wording in _UNFINISHED else span, hint)
 
 
 def _straightened(found: re.Match[str]) -> str:
@@ -308,12 +281,8 @@ def _straightened(found: re.Match[str]) -> str:
 @lru_cache(maxsize=32)
 def read_yaml(source: Source) -> Value:
     if fence := re.search(r"^ *(```|~~~).*", source.text, re.MULTILINE):
-        raise problem(
-            Code.SYNTAX,
-            "this is a code fence from a web page or chat",
-            Span(source, *fence.span()),
-            "delete the line",
-        )
+        title = "this is a code fence from a web page or chat"
+        raise problem(Code.SYNTAX, title, Span(source, *fence.span()), "delete the line")
     # PyYAML would take many seconds to count that far. The punctuation tells at once.
     count = source.text.count
     if max(count(","), 2 * count(": "), count("- ")) > limits.YAML_VALUES:
@@ -336,9 +305,5 @@ def _document(source: Source, text: str) -> Value:
     except yaml.MarkedYAMLError as error:
         raise _reworded(source, error) from None
     except (yaml.YAMLError, ValueError, OverflowError):
-        raise problem(
-            Code.SYNTAX,
-            "this cannot be read as YAML",
-            source.whole_line(1),
-            "look for a stray backslash",
-        ) from None
+        title, hint = "this cannot be read as YAML", "look for a stray backslash"
+        raise problem(Code.SYNTAX, title, source.whole_line(1), hint) from None
