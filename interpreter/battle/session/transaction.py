@@ -193,7 +193,7 @@ class Transaction:
         kind = machine.program.playable_kinds[play.kind]
         given = zip(fields, self._operands, strict=True)
         values = [self._worked_out(it, kind.fields[name].declared, name) for name, it in given]
-        piece = machine.create((kind, fields), values, play.name, False, play.notes)
+        piece = machine.create(kind, play.name, dict(zip(fields, values, strict=True)), play.notes)
         for gift in play.gifts:
             machine.give(piece, gift)
         machine.settle()

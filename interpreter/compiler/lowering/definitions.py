@@ -11,6 +11,7 @@ from ..program.types import PieceOf
 from ..program.walking import walk
 from . import calls, commands, expressions, functions, records, triggers, writes
 from .functions import CallContext, Function
+from .helpers import define_helper
 from .layout import Layout, Slot
 from .mode import Mode
 from .operations import (
@@ -74,6 +75,8 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
             return _reader(scope, function.kind, function.fields)
         case functions.Restorer():
             return _restorer(function.slots)
+        case functions.Helper():
+            return define_helper(scope, function)
         case _:
             assert_never(function)
 

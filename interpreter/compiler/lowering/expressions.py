@@ -10,9 +10,10 @@ from ..program.builtins import Builtin
 from ..program.declarations import Kind, Local
 from ..program.effects import CONDITIONS
 from ..program.types import DICE, WHOLE, PieceOf, is_number
-from . import arithmetic, calls, lists, loops, questions, records, rolls
+from . import arithmetic, calls, lists, loops, pieces, questions, records, rolls
+from .helpers import call
 from .layout import BATTLE
-from .limit_checks import handled, kept, measured
+from .limit_checks import handled, measured
 from .operations import (
     NOTHING,
     After,
@@ -140,9 +141,9 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.Roll():
             return rolls.roll(scope, node)
         case tree.Copy():
-            return apply(Service.COPY, value(node.original), value(node.name))
+            return call(pieces.copy, value(node.original), value(node.name))
         case tree.Create():
-            return _created(scope, node)
+            return pieces.create(scope, node)
         case tree.DefaultArgument() | tree.Broken():
             raise AssertionError("a default is lowered with its call, and a mistake never is")
         case _:
@@ -236,14 +237,3 @@ def _fitted(scope: Scope, node: tree.Fit) -> Value:
     if node.type == WHOLE:
         checked = Select(apply(Primitive.IS_WHOLE, value), value, checked)
     return After(steps, checked)
-
-
-def _created(scope: Scope, node: tree.Create) -> Value:
-    return apply(
-        Service.CREATE,
-        Literal(node.kind),
-        Literal(tuple(field.name for field in node.fields)),
-        apply(Primitive.MAKE_LIST, *(kept(scope, it) for it in node.values)),
-        scope.value(node.name),
-        Literal(scope.in_example),  # An example's pieces stand in the order they are given.
-    )

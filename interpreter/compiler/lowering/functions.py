@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum, auto
 
 from ..program.declarations import Kind, RecordType, Routine
@@ -124,6 +125,13 @@ class Restorer(_Name):
     slots: tuple[Slot, ...]
 
 
+class Helper(_Name):
+    """What `write` writes, for these parts of the program: see `helpers`."""
+
+    write: Callable[..., None]
+    about: tuple[object, ...] = ()
+
+
 class Untraced(_Name):
     """Another function, keeping no trace: nobody asks why the tactic chose as it did."""
 
@@ -132,5 +140,5 @@ class Untraced(_Name):
 
 Function = (
     Body | Hook | Call | Allows | Perform | Command | Settle | Judge | Scan | Rearm | Uphold
-    | Setter | Derived | Builder | ReadFields | Restorer | Untraced
+    | Setter | Derived | Builder | ReadFields | Restorer | Helper | Untraced
 )  # fmt: skip

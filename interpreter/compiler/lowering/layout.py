@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import NewType
 
@@ -19,6 +20,7 @@ Slot = NewType("Slot", str)
 NAME = Slot("name")
 KIND = Slot("kind")
 ORDER = Slot("order")  # Its place in file order, or -1 once it has left.
+ORIGIN = Slot("origin")  # What it is a copy of, or none.
 # In the battle: its outcome, and the work that this took, which is none if it is out of date.
 VERDICT = Slot("verdict")
 VERDICT_WORK = Slot("verdict_work")
@@ -41,6 +43,7 @@ WORK = Global("work")  # What is left to this command, or to this round of the t
 BUDGET = Global("budget")  # What a command starts with.
 FIRINGS = Global("firings")  # The most triggers that may fire after one command.
 DEPARTED = Global("departed")  # A cause for each discard that is yet to be swept up.
+ARRIVALS = Global("arrivals")  # The pieces made in play, until someone clears it.
 JOURNAL = Global("journal")
 LOG = Global("log")
 RANDOM = Global("random")
@@ -91,6 +94,17 @@ class Layout:
         queue = Global(f"queue{len(self.watches)}")
         self.watches.append(Watch(queue, kind, routine, own, shared, trigger))
         return self.watches[-1]
+
+    def first_memories(self, kind: Kind, earlier: Mapping[str, int]) -> dict[Slot, int]:
+        """Of a piece that is yet to `meet_the_rules`, given each trigger's under earlier rules."""
+        memories = {}
+        for trigger in (it for it in self.program.triggers if it.name in self.memories):
+            if not kind.is_a(trigger.kind) or (trigger.once and earlier.get(trigger.name) == SPENT):
+                memory = SPENT
+            else:
+                memory = HOLDING if trigger.condition and trigger.name in earlier else ARMED
+            memories[self.memories[trigger.name]] = memory
+        return memories
 
     @cached_property
     def caches(self) -> dict[str, Slot]:

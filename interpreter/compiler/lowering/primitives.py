@@ -48,6 +48,7 @@ class Primitive(Enum):
     CONTAINS = auto()  # item, list
     ALIKE = auto()  # item, list: the first that is it, but for the order of dice; or else the item
     JOIN = auto()
+    INSERT = auto()  # list, how many go before it, item
     WITH_ITEM = auto()  # list, position from 1 that is known to be there, item
     WITHOUT = auto()  # list, item
     REVERSED = auto()
@@ -63,6 +64,7 @@ class Primitive(Enum):
     COUNT_BETWEEN = auto()
     START_LIST = auto()
     APPEND = auto()
+    CLEAR = auto()  # Empties a global.
     SORT_PAIRS = auto()  # In place and stably, by the first of each pair.
     FINISH = auto()
 
@@ -90,6 +92,8 @@ class Primitive(Enum):
     # Checks that end in a fault
     FIT = auto()  # value, type, what it is for: gives the value
     FIT_FIELD = auto()  # piece, field name, value
+    FAIL = auto()  # title, hint
+    FAIL_ABSENT = auto()  # a piece that has left
     FAIL_STALE = auto()  # the `Narrow`, the value
     FAIL_EMPTY = auto()  # the built-in
     FAIL_NO_CHOICES = auto()
@@ -97,13 +101,13 @@ class Primitive(Enum):
 
 
 class Service(Enum):
-    """What the machine does for the rules. `runtime.machine` says which function does each."""
+    """What the machine does for the rules. `runtime.services` says which function does each."""
 
     # Pieces
-    CREATE = auto()
-    COPY = auto()
-    DISCARD = auto()
-    SWEEP = auto()
+    NEW_PIECE = auto()  # kind, name, origin. A field that is read unset gives its default.
+    WORK_OUT_DEFAULTS = auto()  # Of each field that is still unset.
+    CHECK_NEW_NAME = auto()
+    LINE_UP = auto()  # Given the list of pieces, sets their order, the rosters and the budget.
     FIND_PIECE = auto()
     FIND_SIDE = auto()
     REMEMBER = auto()
@@ -122,6 +126,7 @@ class Service(Enum):
     TEXT = auto()
     SHORT_TEXT = auto()
     SAY = auto()
+    TELL_ALREADY_TRUE = auto()  # trigger, piece
 
     # Requirements and triggers
     ENFORCE = auto()

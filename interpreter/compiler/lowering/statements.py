@@ -9,7 +9,7 @@ from ..program import tree
 from ..program.declarations import Routine, Sort
 from ..program.had_its import had_its_field
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
-from . import calls, functions, loops, notes, rolls, writes
+from . import calls, functions, helpers, loops, notes, pieces, rolls, writes
 from .functions import CallContext
 from .layout import DRAW, USED
 from .limit_checks import kept, shown
@@ -82,7 +82,8 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             speech = Literal(notes.Speech(node.span, node.value))
             return [do(Service.SAY, speech, scope.mark(), text) if scope.traced else Do(text)]
         case tree.Discard():
-            return [do(Service.DISCARD, scope.value(node.piece), Literal((scope.routine, node)))]
+            cause = Literal((scope.routine, node))
+            return [Do(helpers.call(pieces.discard, scope.value(node.piece), cause))]
         case tree.Give():
             return [_give(scope, node)]
         case tree.Take():

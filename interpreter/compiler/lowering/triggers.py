@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..program import tree
 from ..program.declarations import Routine
-from . import functions
-from .layout import ARMED, BATTLE, DEADLINES, DEPARTED, FIRINGS, HOLDING, ORDER, SPENT, Slot, Watch
+from . import functions, pieces
+from .helpers import call, has_left
+from .layout import ARMED, BATTLE, DEADLINES, DEPARTED, FIRINGS, HOLDING, SPENT, Slot, Watch
 from .operations import (
     NOTHING,
     Arm,
@@ -56,10 +57,6 @@ def _remembers(piece: Value, memory: Slot, state: int) -> Value:
     return apply(Primitive.EQUAL, Load(piece, memory), Literal(state))
 
 
-def _has_left(piece: Value) -> Value:
-    return on_wholes(Primitive.LESS, Load(piece, ORDER), Literal(0))
-
-
 def _waiting(watch: Watch) -> Value:
     return apply(Primitive.HAS_ITEMS, watch.queue)
 
@@ -92,7 +89,7 @@ def is_unsettled(scope: Scope) -> Value:
 def settle(scope: Scope) -> Definition:
     count, fired, previous = Variable(), Variable(), Variable()
     none_fired = apply(Primitive.SAME, fired, NOTHING)
-    turn: list[Step] = [when(apply(Primitive.HAS_ITEMS, DEPARTED), do(Service.SWEEP))]
+    turn: list[Step] = [when(apply(Primitive.HAS_ITEMS, DEPARTED), Do(call(pieces.sweep)))]
     turn += [when(_TIME_MATTERS, do(Service.END_EXPIRED)), Bind(fired, NOTHING)]
     for watch in scope.layout.triggers:
         scan = Bind(fired, Invoke(functions.Scan(watch), []))
@@ -119,7 +116,7 @@ def _for_each_due(scope: Scope, watch: Watch, piece: Variable, body: list[Step])
     several = Either([on_wholes(Primitive.MORE, length, Literal(1)), _wants_everyone(watch)])
     in_order = apply(Service.DUE, queue, scope.layout.rosters[watch.kind], Literal(work + 5))
     alone = apply(Primitive.MAKE_LIST, apply(Primitive.TAKE_ONLY, queue))
-    turn = [do(Primitive.DEQUEUE, queue, piece), when(_has_left(piece), Continue()), *body]
+    turn = [do(Primitive.DEQUEUE, queue, piece), when(has_left(piece), Continue()), *body]
     return [*steps, Loop(piece, Select(several, in_order, alone), turn)]
 
 
@@ -163,14 +160,14 @@ def _rearm_one(scope: Scope, watch: Watch) -> list[Step]:
     memory, piece = scope.layout.memories[watch.trigger.name], Variable()
     steps: list[Step] = [SourceMark(watch.routine.span, watch.routine)]
     everyone = scope.layout.rosters[watch.kind]
-    pieces = held(Select(_wants_everyone(watch), everyone, watch.queue), steps)
+    waiting = held(Select(_wants_everyone(watch), everyone, watch.queue), steps)
     look: list[Step] = [Charge(Literal(scope.layout.costs.of_routine(watch.routine)))]
     mark = held(scope.mark(), look)
     holds = _about(scope, watch, piece).value(watch.routine.expression)
     look += [unless(holds, _remember(scope, piece, memory, ARMED)), *scope.forget_since(mark)]
-    holding = Both([_remembers(piece, memory, HOLDING), apply(Primitive.NOT, _has_left(piece))])
-    steps.append(Charge(apply(Primitive.LENGTH, pieces)))
-    return [*steps, Loop(piece, pieces, [when(holding, *look)])]
+    holding = Both([_remembers(piece, memory, HOLDING), apply(Primitive.NOT, has_left(piece))])
+    steps.append(Charge(apply(Primitive.LENGTH, waiting)))
+    return [*steps, Loop(piece, waiting, [when(holding, *look)])]
 
 
 def uphold(scope: Scope, watch: Watch) -> Definition:

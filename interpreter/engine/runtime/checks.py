@@ -7,7 +7,7 @@ from typing import NoReturn, TypeVar
 from ...compiler.program import tree, types
 from ...compiler.program.types import Type, describe
 from ...values.dice import Dice
-from ...values.fault import Fault
+from ...values.fault import Fault, NotInBattle
 from ...values.numbers import Ratio
 from ...values.plain import brief
 from ...values.records import Record
@@ -49,6 +49,14 @@ def fit(value: T, type_: Type, what: str) -> T:
 
 def fit_field(piece: Piece, name: str, value: object) -> None:
     fit(value, piece.kind.fields[name].declared, f"the `{name}` of {piece.name}")
+
+
+def fail(title: str, hint: str) -> NoReturn:
+    raise Fault(title, hint)
+
+
+def fail_absent(piece: Piece) -> NoReturn:
+    raise NotInBattle(piece.name)
 
 
 def fail_stale(node: tree.Narrow, value: Piece | None) -> NoReturn:

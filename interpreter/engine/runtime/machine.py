@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from ...compiler.lowering import functions
+from ...compiler.lowering import functions, pieces
 from ...compiler.lowering.costs import COMMAND_SHARE
 from ...compiler.lowering.functions import CallContext
 from ...compiler.lowering.layout import ARMED, HOLDING, KIND, ORDER, RANDOM, SPENT
@@ -20,7 +20,7 @@ from ...compiler.program.effects import CONDITIONS
 from ...values.conditions import ActiveCondition, ConditionSpec
 from ...values.dice import Random, RollValue, Throw
 from ...values.fault import Fault
-from . import conditions, remove_pieces, rolling
+from . import conditions, rolling
 from .attach_values import attached
 from .backend import Backend
 from .create_pieces import Arrivals
@@ -71,15 +71,11 @@ class Machine(State):
             raise PennonError(*failures) from None
 
     def fire_at(self, moment: Moment) -> None:
-        for trigger in self.program.triggers:
-            for piece in self.of_kind(trigger.kind) if trigger.moment == moment else ():
-                subject, mark = (piece,) if trigger.routine.parameters else (), len(self.log)
-                self.evaluate(trigger.routine, *subject)
-                self.note(trigger.routine, mark, subject)
+        self.code.function(functions.Helper(pieces.fire_at, (moment,)))()
 
     def snapshot(self) -> Snapshot:
-        sides, pieces = tuple(map(self._entry, self.sides)), tuple(map(self._entry, self.pieces))
-        return Snapshot(self._entry(self.battle), sides, pieces, opened=True)
+        sides, others = tuple(map(self._entry, self.sides)), tuple(map(self._entry, self.pieces))
+        return Snapshot(self._entry(self.battle), sides, others, opened=True)
 
     def _entry(self, piece: Piece) -> PieceState:
         values = {it.name: detached(self.stored(piece, it.name)) for it in piece.kind.stored}
@@ -117,23 +113,19 @@ class Machine(State):
             self._warnings.about_to_set(piece, name)
         self.store(piece, name, value, None)
 
-    def create(
-        self,
-        what: tuple[Kind, Sequence[str]],
-        values: Sequence[object],
-        name: str,
-        last: bool,
-        notes: str = "",
-    ) -> Piece:
-        piece = self._arrivals.create(*what, values, name, last)
+    def create(self, kind: Kind, name: str, values: Mapping[str, object], notes: str) -> Piece:
+        piece = self._arrivals.new(kind, name)
         piece.notes = notes
+        for field, value in values.items():
+            setattr(piece, self.layout.fields[field], value)
+        self.run(pieces.join_side, piece)
         return piece
 
     def rename(self, piece: Piece, name: str) -> None:
         self._arrivals.rename(piece, name)
 
     def discard(self, piece: Piece) -> None:
-        remove_pieces.discard(self, piece)
+        self.run(pieces.discard, piece, None)
 
     def give(self, piece: Piece, gift: ConditionSpec) -> None:
         conditions.give(self, piece, gift)
@@ -279,11 +271,11 @@ class Machine(State):
         slots = (ORDER, KIND, *written, *caches, *layout.memories.values())
         rows = [(piece, *attrgetter(*slots)(piece)) for piece in self.everyone()]
         restore, battle = self.code.function(functions.Restorer(slots)), self.battle
-        pieces, deadlines = battle.pieces, battle.deadlines
+        line_up, deadlines = battle.pieces, battle.deadlines
 
         def come_back() -> None:
             restore(rows)
-            battle.pieces, battle.deadlines = pieces, deadlines
+            battle.pieces, battle.deadlines = line_up, deadlines
             self.at_rest()
 
         return come_back

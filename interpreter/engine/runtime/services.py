@@ -13,7 +13,7 @@ from ...compiler.lowering.primitives import Service
 from ...compiler.program.declarations import Trigger
 from ...compiler.program.types import PieceOf
 from ...values.plain import joined_text
-from . import asking, conditions, remove_pieces, rolling, trace
+from . import asking, conditions, rolling, trace
 from .create_pieces import Arrivals
 from .piece import Piece
 from .requirements import Constraints, refuse_piece
@@ -42,14 +42,14 @@ def _provider(
     service: Service, state: State, arrivals: Arrivals, constraints: Constraints
 ) -> Callable[..., object]:
     match service:
-        case Service.CREATE:
-            return arrivals.create
-        case Service.COPY:
-            return arrivals.copy
-        case Service.DISCARD:
-            return partial(remove_pieces.discard, state)
-        case Service.SWEEP:
-            return partial(remove_pieces.sweep, state)
+        case Service.NEW_PIECE:
+            return arrivals.new
+        case Service.WORK_OUT_DEFAULTS:
+            return arrivals.work_out_defaults
+        case Service.CHECK_NEW_NAME:
+            return arrivals.check_new_name
+        case Service.LINE_UP:
+            return state.line_up
         case Service.FIND_PIECE:
             return partial(_find_piece, state)
         case Service.FIND_SIDE:
@@ -78,6 +78,8 @@ def _provider(
             return joined_text
         case Service.SAY:
             return partial(_say, state)
+        case Service.TELL_ALREADY_TRUE:
+            return partial(_tell_already_true, state)
         case Service.ENFORCE:
             return constraints.enforce
         case Service.REFUSE:
@@ -119,6 +121,11 @@ def _find_piece(state: State, name: str, type_: PieceOf) -> Piece:
 def _say(state: State, speech: Speech, mark: int, text: str) -> None:
     state.said.append(text)
     state.log.extend((speech, mark, text))
+
+
+def _tell_already_true(state: State, trigger: Trigger, piece: Piece) -> None:
+    result = "it is used up" if trigger.once else "it does not fire"
+    state.notes.append(f"`{trigger.name}` is already true of {piece.name}, so {result}.")
 
 
 def _due(state: State, queue: set[Any], everyone: tuple[Piece, ...], work: int) -> list[Piece]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 from ...compiler.lowering import functions
 from ...compiler.lowering.layout import (
+    ARRIVALS,
     BATTLE,
     BUDGET,
     DEPARTED,
@@ -22,7 +23,6 @@ from ...compiler.lowering.layout import (
 from ...compiler.lowering.mode import Mode
 from ...compiler.lowering.operations import Cause
 from ...compiler.program.declarations import Kind, Routine
-from ...compiler.program.effects import ROSTER
 from ...values.dice import Roll, Throw
 from ...values.fault import Fault, NotInBattle
 from ...values.numbers import Number
@@ -83,13 +83,14 @@ class State:
         self.answers = DEFAULT_ANSWERS
         self.forced = False
         self.one_off: Number = 0  # What was added to the latest roll.
-        self.arrivals: list[Piece] = []  # Those made in play, until someone clears it.
+        self.arrivals: list[Piece] = []
         self.departed: list[Cause] = []
         self.used: set[int] = set()
         self.queues = {watch: set[Piece | None]() for watch in layout.watches}
         self.memory: Memory = {watch.queue.name: queue for watch, queue in self.queues.items()}
         self.memory |= {JOURNAL.name: self.journal, LOG.name: self.log}
-        self.memory |= {DEPARTED.name: self.departed, USED.name: self.used}
+        self.memory |= {ARRIVALS.name: self.arrivals, DEPARTED.name: self.departed}
+        self.memory[USED.name] = self.used
         self.meter = Meter(self.memory)
         self._bodies: dict[Routine, tuple[Callable[..., Any], int]] = {}
         self._fields = {slot: name for name, slot in layout.fields.items() if name != "name"}
@@ -128,15 +129,9 @@ class State:
         key = fold(name)
         return next((side for side in self.sides if side.key == key), None)
 
-    def line_up(self, slot: Slot, pieces: Iterable[Piece]) -> None:
-        """Change who is in the battle: its `PIECES`, or its `SIDES`."""
-        self.put(self.battle, slot, tuple(pieces))
+    def line_up(self, pieces: tuple[Piece, ...]) -> None:
+        self.put(self.battle, PIECES, pieces)
         self._index()
-        self.meter.spend(20 * len(self.pieces) + 5 * len(self.layout.rosters))
-        setattr(self.battle, VERDICT_WORK, None)
-        for watch, queue in self.queues.items():
-            if ROSTER in watch.shared:
-                queue.add(None)
 
     def _index(self) -> None:
         for piece in (*self.pieces, *self.sides):
@@ -214,6 +209,10 @@ class State:
             self._index()
 
     # Running a rule
+
+    def run(self, helper: Callable[..., None], *arguments: object) -> Any:
+        """One of the helpers of `lowering`."""
+        return self.code.function(functions.Helper(helper))(*arguments)
 
     def evaluate(self, routine: Routine, *arguments: object) -> Any:
         if routine not in self._bodies:

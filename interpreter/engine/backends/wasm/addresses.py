@@ -16,6 +16,7 @@ class Addresses:
             layout.BUDGET: Cell.BUDGET,
             layout.FIRINGS: Cell.FIRINGS,
             layout.DEPARTED: Cell.DEPARTED,
+            layout.ARRIVALS: Cell.ENTERED,
         }
         self.queues = [layout.DEPARTED, *(watch.queue for watch in of.watches)]
         others = (*of.rosters.values(), *(watch.queue for watch in of.watches))
@@ -25,6 +26,7 @@ class Addresses:
             layout.NAME: Slot.NAME,
             layout.KIND: Slot.KIND,
             layout.ORDER: Slot.ORDER,
+            layout.ORIGIN: Slot.ORIGIN,
             layout.VERDICT: Slot.VERDICT,
             layout.VERDICT_WORK: Slot.VERDICT_WORK,
             layout.DEADLINES: Slot.DEADLINES,

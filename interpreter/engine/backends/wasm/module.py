@@ -9,19 +9,18 @@ from collections.abc import Mapping
 from enum import IntEnum
 from importlib.resources import files
 
-from ....compiler.lowering import functions, layout
+from ....compiler.lowering import functions, pieces
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.functions import CallContext, Function
 from ....compiler.lowering.layout import Layout
 from ....compiler.lowering.primitives import Primitive
 from ....compiler.program.declarations import Field, Kind, Routine
-from ....compiler.program.effects import CONDITIONS, ROSTER
-from ....compiler.program.types import PieceOf, holds_pieces
+from ....compiler.program.effects import CONDITIONS
 from ...runtime.fields import tallied_fields
 from .addresses import Addresses
 from .codec import Codec, DoesNotFit, Encoded
 from .runtime import battles, lists, memory_layout, values
-from .runtime.memory_layout import FieldRow, KindRow, Setting, Slot, TriggerRow
+from .runtime.memory_layout import FieldRow, KindRow, Setting, Slot
 from .translator import Root, Translator
 from pennon.grammar.nodes import Moment
 
@@ -99,7 +98,7 @@ class GameModule:
         return self.addresses.cells[self.layout.rosters[kind]]
 
     def _field_row(self, kind: Kind, field: Field, has_conditions: bool) -> list[object]:
-        name, type_ = field.name, field.declared
+        name = field.name
         tests = [
             (
                 self._evaluating(it.routine.test_alone),
@@ -108,11 +107,9 @@ class GameModule:
             for it in self.layout.requires
             if has_conditions and (name in it.shared or (name in it.own and kind.is_a(it.kind)))
         ]
-        may_be_set = has_conditions or holds_pieces(type_)
         return row({
             FieldRow.SLOT: self._offset(name),
-            FieldRow.SETTER: self._entry(functions.Setter(name), 3) if may_be_set else None,
-            FieldRow.IS_NEEDED: isinstance(type_, PieceOf) and not type_.optional,
+            FieldRow.SETTER: self._entry(functions.Setter(name), 3) if has_conditions else None,
             FieldRow.TESTS: tests,
         })  # fmt: skip
 
@@ -120,10 +117,8 @@ class GameModule:
         slots: dict[int, object] = {Slot.KIND: kind, Slot.ORDER: -1, Slot.CONDITIONS: ()}
         slots[Slot.DEADLINES] = ()
         slots |= {self._offset(field.name): Encoded(values.UNSET) for field in kind.stored}
-        for trigger in self.layout.program.triggers:
-            if memory := self.layout.memories.get(trigger.name):
-                watches = kind.is_a(trigger.kind)
-                slots[self.addresses.slots[memory]] = layout.ARMED if watches else layout.SPENT
+        memories = self.layout.first_memories(kind, {})
+        slots |= {self.addresses.slots[slot]: memory for slot, memory in memories.items()}
         return [self.codec.encode(slots.get(at)) for at in range(0, self.addresses.piece_size, 8)]
 
     def _kind_row(self, kind: Kind) -> list[object]:
@@ -132,8 +127,6 @@ class GameModule:
             for it in kind.stored
             if it.routine
         }
-        watches = [watch for watch in self.layout.requires if kind.is_a(watch.kind)]
-        holders = [it for it in kind.stored if holds_pieces(it.declared)]
         playable = kind in self.layout.program.playable_kinds.values()
         reader = functions.ReadFields(kind, tallied_fields(kind))
         return row({
@@ -142,45 +135,26 @@ class GameModule:
             KindRow.DEFAULTS: [defaults.get(at) for at in range(0, self.addresses.first_cache, 8)],
             KindRow.ROSTER: self._roster(kind),
             KindRow.ROSTERS: [self._roster(it) for it in kind.lineage],
-            KindRow.REQUIREMENTS: [self.addresses.cells[watch.queue] for watch in watches],
-            KindRow.HOLDERS: [self.fields[kind, field.name] for field in holders],
             KindRow.READER: self._entry(reader, 1) if playable else None,
         })  # fmt: skip
 
     def _settings(self, formula: Routine | None) -> dict[Setting, int]:
         of, program, tactic = self.layout, self.layout.program, self.layout.program.tactic
         assert tactic
-        triggers = [
-            row({
-                TriggerRow.MEMORY: self.addresses.slots[of.memories[it.name]],
-                TriggerRow.CONDITION: it.condition and self._evaluating(it.condition),
-                TriggerRow.ONCE: it.once,
-            })
-            for it in program.triggers
-            if it.name in of.memories
-        ]  # fmt: skip
-        starters = [it for it in program.triggers if it.moment is Moment.START]
-        roster_watches = [watch for watch in of.watches if ROSTER in watch.shared]
+        at_start = functions.Helper(pieces.fire_at, (Moment.START,))
         round_work = of.costs.of_routine(tactic, in_tactic=True)
         tables = {
             Setting.KINDS: [self._kind_row(kind) for kind in program.all_kinds],
-            Setting.FIRST_CACHE: self.addresses.first_cache,
-            Setting.TRIGGERS: triggers,
-            Setting.STARTERS: [
-                (self._roster(it.kind), self._evaluating(it.routine)) for it in starters
-            ],
-            Setting.ROSTER_QUEUES: [self.addresses.cells[it.queue] for it in roster_watches],
             Setting.COUNTS: lists.SHORT_COUNTS,
+            Setting.MEET_THE_RULES: self._entry(functions.Helper(pieces.meet_the_rules), 1),
+            Setting.FIRE_AT_START: self._entry(at_start, 0),
             Setting.SETTLE: self._entry(functions.Settle(), 0),
             Setting.JUDGE: self._entry(functions.Judge(), 0),
             Setting.TACTIC: self._entry(functions.Body(tactic, CallContext.TACTIC), 0, round_work),
             Setting.SET_CONDITIONS: self._entry(functions.Setter(CONDITIONS), 3),
             Setting.FORMULA: formula and self._evaluating(formula),
         }
-        settings: dict[Setting, int] = {
-            it: self.codec.encode(table) for it, table in tables.items()
-        }
-        return settings | {Setting.PIECE_SIZE: self.addresses.piece_size}
+        return {setting: self.codec.encode(table) for setting, table in tables.items()}
 
     def _text(self) -> str:
         translator = Translator(self.layout, self.codec, self.addresses, self._roots)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from ....compiler.lowering.layout import SPENT
 from ....compiler.lowering.mode import Mode
 from ....compiler.program.declarations import Kind
 from ....compiler.program.effects import Effects
@@ -98,12 +97,8 @@ class Opening:
                 self._rolls.append((piece, offset, value))
             else:
                 given[offset] = self.attached(value)
-        for trigger in layout.program.triggers:
-            if trigger.name in entry.memory.keys() & layout.memories and kind.is_a(trigger.kind):
-                spent = entry.memory[trigger.name] == SPENT and trigger.once
-                given[offsets[layout.memories[trigger.name]]] = (
-                    SPENT if spent else Encoded(values.KNOWN)
-                )
+        memories = layout.first_memories(kind, entry.memory)
+        given |= {offsets[slot]: memory for slot, memory in memories.items()}
         given[Slot.CONDITIONS] = self._conditions(piece, kind, entry)
         blank = self._game.blanks[kind]
         return [self._codec.encode(given.get(8 * n, usual)) for n, usual in enumerate(blank)]

@@ -9,6 +9,8 @@ Operation = Primitive | Service
 
 # Python will say what the trouble is.
 FAILURES: set[Operation] = {
+    Primitive.FAIL,
+    Primitive.FAIL_ABSENT,
     Primitive.FAIL_STALE,
     Primitive.FAIL_EMPTY,
     Primitive.FAIL_NO_CHOICES,
@@ -19,6 +21,9 @@ FAILURES: set[Operation] = {
     Service.FAIL_RUNAWAY,
     Service.FAIL_OVERWORKED,
 }
+
+# Their first operand is a global, and they are given its address.
+ON_CELLS = {Primitive.CLEAR, Primitive.ENQUEUE, Primitive.DEQUEUE, Primitive.TAKE_ONLY, Service.DUE}
 
 QUERIES: dict[Operation, Query] = {
     Primitive.LOOK_UP: Query.LOOK_UP,
@@ -80,6 +85,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.POSITION: lists.position,
     Primitive.ALIKE: lists.alike_among,
     Primitive.JOIN: lists.join,
+    Primitive.INSERT: lists.inserted,
     Primitive.WITH_ITEM: lists.with_item,
     Primitive.WITHOUT: lists.without,
     Primitive.REVERSED: lists.backwards,
@@ -97,6 +103,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.MAKE_RECORD: lists.make_record,
     Primitive.FIELD: lists.part,
     Primitive.WITH_FIELD: lists.with_part,
+    Primitive.CLEAR: queues.clear,
     Primitive.ENQUEUE: queues.enqueue,
     Primitive.DEQUEUE: queues.dequeue,
     Primitive.TAKE_ONLY: queues.take_only,
@@ -104,10 +111,10 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.DIE: dice.die,
     Primitive.FIT: memo.fit,
     Primitive.FIT_FIELD: memo.fit_field,
-    Service.CREATE: pieces.create,
-    Service.COPY: pieces.copy,
-    Service.DISCARD: pieces.discard,
-    Service.SWEEP: pieces.sweep,
+    Service.NEW_PIECE: pieces.new,
+    Service.WORK_OUT_DEFAULTS: pieces.work_out_defaults,
+    Service.CHECK_NEW_NAME: pieces.check_new_name,
+    Service.LINE_UP: pieces.line_up,
     Service.FIND_PIECE: pieces.find_piece,
     Service.FIND_SIDE: pieces.find_side,
     Service.GIVE: conditions.give_in_rules,

@@ -18,7 +18,7 @@ from .addresses import Addresses
 from .builder import Expression, FunctionBuilder, Instruction, Local
 from .calls import Calls
 from .codec import Codec, DoesNotFit
-from .routines import FAILURES, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
+from .routines import FAILURES, ON_CELLS, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
 from .runtime import dice, intrinsics, memo, pieces, queues, values
 from .runtime.memory_layout import Cell, Slot
 from .runtime_compiler import Routine, Runtime
@@ -106,9 +106,7 @@ class _Writer:
             case op.SourceMark():
                 return []
             case op.Bind():
-                if isinstance(step.target, op.Variable):
-                    return [b.assign(self.local(step.target), self.value(step.value))]
-                return self._do(intrinsics.store, self._cell(step.target), self.value(step.value))
+                return self._bind(step.target, self.value(step.value))
             case op.Put():
                 offset = b.constant(self.addresses.slots[step.slot])
                 return self._do(
@@ -140,6 +138,11 @@ class _Writer:
                 raise AssertionError("a simulation keeps no trace, and never pauses")
             case _:
                 assert_never(step)
+
+    def _bind(self, target: op.Variable | Global, value: b.Int) -> list[Instruction]:
+        if isinstance(target, op.Variable):
+            return [b.assign(self.local(target), value)]
+        return self._do(intrinsics.store, self._cell(target), value)
 
     def _return(self, value: b.Int) -> Instruction:
         return b.jump_with(self.exits[-1], value) if self.exits else b.give_back(value)
@@ -291,10 +294,10 @@ class _Writer:
             case Primitive.MAKE_LIST:
                 return self._list(operands)
             case Primitive.APPEND | Primitive.SORT_PAIRS:
-                assert isinstance(operands[0], op.Variable)  # The list may move.
+                assert isinstance(operands[0], op.Variable | Global)  # The list may move.
                 moved = self.call(ROUTINES[operation], *map(self.value, operands))
-                return b.after([b.assign(self.local(operands[0]), moved)], _NONE)
-            case Primitive.ENQUEUE | Primitive.DEQUEUE | Primitive.TAKE_ONLY | Service.DUE:
+                return b.after(self._bind(operands[0], b.as_int(moved)), _NONE)
+            case _ if operation in ON_CELLS:
                 rest = map(self.value, operands[1:])
                 return self.call(ROUTINES[operation], self._cell(operands[0]), *rest)
             case Primitive.HAS_ITEMS if operands[0] in self.addresses.queues:

@@ -175,6 +175,7 @@ def test_every_operation_that_a_simulation_uses_is_provided_for():
         "QUOTIENT REMEMBER ASK SHORT_TEXT SAY END_FORCE NOTE NOTE_MODIFIERS NOTE_SCORES FORGET"
         " NATURAL DROP_ONE_OFF"
     )
+    only_at_the_table += " TELL_ALREADY_TRUE"
     assert rest == {*in_the_translator.split(), *only_at_the_table.split()}
 
 

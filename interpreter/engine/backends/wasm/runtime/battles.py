@@ -37,7 +37,7 @@ from .memory_layout import (
     Setting,
     Slot,
 )
-from .pieces import everyone, index, meet_the_rules, of_kind, work_out_defaults
+from .pieces import everyone, index, of_kind
 from .values import (
     NONE,
     PIECE,
@@ -102,28 +102,17 @@ def _open(opening: int) -> None:
     pieces = everyone()
     for at in range(length(pieces)):
         conditions.start_clocks(item(pieces, at))
-    for at in range(length(pieces)):
-        work_out_defaults(item(pieces, at))
-    for at in range(length(pieces)):
-        meet_the_rules(item(pieces, at))
+    enter(load(Setting.MEET_THE_RULES), pieces, NONE)
     gifts = item(opening, OpeningRow.GIFTS)
     for at in range(length(gifts)):
         gift = item(gifts, at)
         conditions.give(item(gift, 0), item(gift, 1), item(gift, 2), item(gift, 3))
     enter(load(Setting.SETTLE), NONE, NONE)
     if is_yes(item(opening, OpeningRow.FIRES_STARTERS)):
-        _fire_starters()
+        enter(load(Setting.FIRE_AT_START), NONE, NONE)
+        enter(load(Setting.SETTLE), NONE, NONE)
     enter(load(Setting.JUDGE), NONE, NONE)
     store(Cell.ENTERED, join(load(Cell.PIECES), load(Cell.ENTERED)))  # In the order to list them.
-
-
-def _fire_starters() -> None:
-    starters = load(Setting.STARTERS)
-    for at in range(length(starters)):
-        pieces = load(payload(item(item(starters, at), 0)))
-        for each in range(length(pieces)):
-            enter(item(item(starters, at), 1), item(pieces, each), NONE)
-    enter(load(Setting.SETTLE), NONE, NONE)
 
 
 def _play(most_rounds: int) -> int:

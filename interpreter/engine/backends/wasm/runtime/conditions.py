@@ -39,7 +39,7 @@ def _reading(clock: int) -> int:
 def _with_deadline(deadlines: int, end: int) -> int:
     at = _find(deadlines, item(end, 0))
     if at < 0:
-        return inserted(deadlines, length(deadlines), end)
+        return inserted(deadlines, length(deadlines) << 32, end)
     sooner = less(item(end, 1), item(item(deadlines, at), 1))
     return with_part(deadlines, at << 32, end) if sooner else deadlines
 
@@ -78,7 +78,7 @@ def give(piece: int, name: int, duration: int, modifiers: int) -> None:
         give_up()
     if at < 0:
         made = _modify(piece, _modifiers(piece, name) if modifiers == NONE else modifiers)
-        held = inserted(held, length(held), _triple(name, end, made))
+        held = inserted(held, length(held) << 32, _triple(name, end, made))
     else:
         held = with_part(held, at << 32, with_part(item(held, at), ONE, end))
     enter(load(Setting.SET_CONDITIONS), piece, held)

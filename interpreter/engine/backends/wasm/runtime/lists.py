@@ -144,7 +144,8 @@ def join(left: int, right: int) -> int:
     return both
 
 
-def inserted(items: int, at: int, value: int) -> int:
+def inserted(items: int, before: int, value: int) -> int:
+    at = payload(before)
     longer = append(_copied(items, length(items) + 1), value)
     copy_bytes(payload(longer) + 16 + 8 * at, payload(items) + 8 + 8 * at, 8 * (length(items) - at))
     set_item(longer, at, value)

@@ -51,17 +51,14 @@ class Setting(_Words):
     FOUGHT = 8  # In this run, so far.
     STOPPED = auto()
     IMAGE_SIZE = auto()
-    PIECE_SIZE = auto()
     MEMO_USED = auto()
     MEMO_KEYS_USED = auto()
     TALLY_USED = auto()
     NEXT_FRACTION = auto()  # Its address.
     KINDS = auto()  # A `KindRow` for each kind.
-    FIRST_CACHE = auto()  # From this slot on, a piece has only caches and memories.
-    TRIGGERS = auto()  # A `TriggerRow` for each that has a memory.
-    STARTERS = auto()  # For each `at start` trigger: the roster of its kind, and its entry.
-    ROSTER_QUEUES = auto()  # Those of the watches that read who is in the battle.
     COUNTS = auto()  # `lists.SHORT_COUNTS`.
+    MEET_THE_RULES = auto()
+    FIRE_AT_START = auto()
     SETTLE = auto()
     JUDGE = auto()
     TACTIC = auto()
@@ -111,22 +108,13 @@ class KindRow(_Positions):
     DEFAULTS = auto()  # For each slot, the entry for its default, or none.
     ROSTER = auto()
     ROSTERS = auto()  # Its own, and those of its ancestors.
-    REQUIREMENTS = auto()  # The queues that a new piece joins.
-    HOLDERS = auto()  # A `FieldRow` for each field that may hold pieces.
     READER = auto()  # The entry that gives what is to be tallied.
 
 
 class FieldRow(_Positions):
     SLOT = auto()
     SETTER = auto()
-    IS_NEEDED = auto()  # Whether it must hold a piece.
     TESTS = auto()  # For each requirement that reads it: its entry, and whom it may concern.
-
-
-class TriggerRow(_Positions):
-    MEMORY = auto()
-    CONDITION = auto()
-    ONCE = auto()
 
 
 class OpeningRow(_Positions):

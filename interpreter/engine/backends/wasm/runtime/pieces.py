@@ -1,31 +1,22 @@
-"""Makes pieces and discards them, as `runtime.arrivals` and `runtime.departures` do."""
+"""Keeps pieces in memory: allocates them, lists them by kind, and finds them by name."""
 
 from .intrinsics import copy_bytes, enter, give_up, inline, load, load_half, store
-from .lists import append, contains, inserted, start, without
+from .lists import append, start
 from .memo import answer
-from .memory_layout import Cell, FieldRow, KindRow, Query, Setting, Slot, TriggerRow
-from .queues import enqueue
+from .memory_layout import Cell, KindRow, Query, Setting, Slot
 from .values import (
-    ARMED,
-    EMPTY,
-    HOLDING,
-    KNOWN,
-    LIST,
     NONE,
+    ONE,
     PIECE,
-    SPENT,
     UNDERWAY,
     UNSET,
     allocate,
-    equal,
     is_yes,
     item,
     length,
     payload,
     set_slot,
     slot,
-    spend,
-    tag,
     tagged,
 )
 from .wholes import whole
@@ -41,11 +32,6 @@ def of_kind(piece: int, position: int) -> int:
 def is_between_kinds(piece: int, first: int, last: int) -> bool:
     kind = payload(slot(piece, Slot.KIND))
     return first <= kind and kind <= last
-
-
-@inline
-def _has_left(value: int) -> bool:
-    return tag(value) == PIECE and slot(value, Slot.ORDER) < 0
 
 
 @inline
@@ -105,14 +91,11 @@ def index() -> None:
     store(Cell.FIRINGS, whole(limits.FIRINGS + limits.FIRINGS_A_PIECE * count))
 
 
-def _line_up(pieces: int) -> None:
+def line_up(pieces: int) -> None:
+    for at in range(length(load(Cell.PIECES))):
+        set_slot(item(load(Cell.PIECES), at), Slot.ORDER, -ONE)
     store(Cell.PIECES, pieces)
     index()
-    spend(20 * length(pieces) + 5 * length(load(Setting.KINDS)))
-    set_slot(load(Cell.BATTLE), Slot.VERDICT_WORK, NONE)
-    queues = load(Setting.ROSTER_QUEUES)
-    for at in range(length(queues)):
-        enqueue(payload(item(queues, at)), NONE)
 
 
 # Arrivals
@@ -141,116 +124,16 @@ def work_out_defaults(piece: int) -> None:
         field(piece, payload(item(stored, at)))
 
 
-def meet_the_rules(piece: int) -> None:
-    queues = of_kind(piece, KindRow.REQUIREMENTS)
-    for at in range(length(queues)):
-        enqueue(payload(item(queues, at)), piece)
-    for at in range(length(load(Setting.TRIGGERS))):
-        trigger = item(load(Setting.TRIGGERS), at)
-        offset = payload(item(trigger, TriggerRow.MEMORY))
-        memory = slot(piece, offset)
-        if memory == SPENT:
-            continue
-        condition = item(trigger, TriggerRow.CONDITION)
-        used_up = is_yes(item(trigger, TriggerRow.ONCE)) and memory != KNOWN
-        holds = condition != NONE and is_yes(enter(condition, piece, NONE))
-        set_slot(piece, offset, (SPENT if used_up else HOLDING) if holds else ARMED)
-
-
-def _new(source: int, name: int) -> int:
-    """A piece whose slots are copied from this address."""
-    piece = tagged(allocate(load(Setting.PIECE_SIZE)), PIECE)
-    copy_bytes(payload(piece), source, load(Setting.PIECE_SIZE))
+def new(kind: int, name: int, origin: int) -> int:
+    blank = item(item(load(Setting.KINDS), payload(kind)), KindRow.BLANK)
+    piece = tagged(allocate(8 * length(blank)), PIECE)
+    copy_bytes(payload(piece), payload(blank) + 8, 8 * length(blank))
     set_slot(piece, Slot.NAME, name)
+    set_slot(piece, Slot.ORIGIN, origin)
     return piece
 
 
-def _enter(piece: int, after: int) -> int:
-    name = slot(piece, Slot.NAME)
-    pieces = load(Cell.PIECES)
+def check_new_name(name: int) -> None:
     is_a_name = load_half(payload(name) + 4)
-    if not is_a_name or _named(pieces, name) != NONE or length(pieces) >= limits.PIECES:
+    if not is_a_name or _named(load(Cell.PIECES), name) != NONE:
         give_up()
-    _line_up(inserted(pieces, after, piece))
-    store(Cell.ENTERED, append(load(Cell.ENTERED), piece))
-    work_out_defaults(piece)
-    meet_the_rules(piece)
-    return piece
-
-
-def create(kind: int, names: int, values: int, name: int, last: int) -> int:
-    piece = _new(payload(item(item(load(Setting.KINDS), payload(kind)), KindRow.BLANK)) + 8, name)
-    for at in range(length(names)):
-        row = answer(Query.FIELD, kind, item(names, at))
-        set_slot(piece, payload(item(row, FieldRow.SLOT)), item(values, at))
-    own = slot(slot(piece, Slot.SIDE), Slot.ORDER)
-    last_mate = 0
-    last_earlier = 0
-    for at in range(length(load(Cell.PIECES))):
-        side = slot(slot(item(load(Cell.PIECES), at), Slot.SIDE), Slot.ORDER)
-        last_mate = at + 1 if side == own else last_mate
-        last_earlier = at + 1 if side < own else last_earlier
-    return _enter(piece, last_mate if last_mate else last_earlier)
-
-
-def copy(original: int, name: int) -> int:
-    if _has_left(original):
-        give_up()
-    piece = _new(payload(original), name)
-    set_slot(piece, Slot.ORIGIN, original)
-    blank = of_kind(piece, KindRow.BLANK)
-    for at in range(payload(load(Setting.FIRST_CACHE)) // 8, length(blank)):
-        if slot(piece, 8 * at) != SPENT or item(blank, at) == NONE:
-            set_slot(piece, 8 * at, item(blank, at))
-    family = append(start(), original)
-    after = 0
-    for at in range(length(load(Cell.PIECES))):
-        other = item(load(Cell.PIECES), at)
-        if other == original or contains(slot(other, Slot.ORIGIN), family):
-            family = append(family, other)
-            after = at + 1
-    return _enter(piece, after)
-
-
-# Departures
-
-
-def discard(piece: int, cause: int) -> None:
-    if not _has_left(piece):
-        set_slot(piece, Slot.ORDER, whole(-1))
-        _line_up(without(load(Cell.PIECES), piece))
-        store(Cell.DEPARTED, append(load(Cell.DEPARTED), piece))
-        _clear_fields(False)
-
-
-def sweep() -> None:
-    _clear_fields(True)
-    store(Cell.DEPARTED, EMPTY)
-
-
-def _without_departed(value: int) -> int:
-    if tag(value) != LIST:
-        return NONE if _has_left(value) else value
-    rest = start()
-    for at in range(length(value)):
-        if not _has_left(item(value, at)):
-            rest = append(rest, _without_departed(item(value, at)))
-    return rest
-
-
-def _clear_fields(must: bool) -> None:
-    spend(30 * length(load(Cell.PIECES)))
-    pieces = everyone()
-    for order in range(length(pieces)):
-        piece = item(pieces, order)
-        holders = of_kind(piece, KindRow.HOLDERS)
-        for at in range(length(holders)):
-            row = item(holders, at)
-            old = slot(piece, payload(item(row, FieldRow.SLOT)))
-            new = _without_departed(old)
-            if equal(new, old):
-                continue
-            if not is_yes(item(row, FieldRow.IS_NEEDED)):
-                enter(item(row, FieldRow.SETTER), piece, new)
-            elif must:
-                give_up()

@@ -14,6 +14,11 @@ def is_waiting(cell: int) -> bool:
     return load(cell) != EMPTY
 
 
+@inline
+def clear(cell: int) -> None:
+    store(cell, EMPTY)
+
+
 def enqueue(cell: int, piece: int) -> None:
     if not is_waiting(cell):
         store(cell, new_list(1, 1))

@@ -5,7 +5,6 @@ one less than the denominator, so 0 for a whole number. One that does not fit is
 Texts and dice are made only by Python, and only once, so they too are equal if their bits are.
 """
 
-from .....compiler.lowering import layout
 from .intrinsics import give_up, inline, load, load_half, store
 from .memory_layout import END, Cell
 
@@ -15,8 +14,6 @@ TRUTH, NONE, PIECE, TEXT, DICE, DESCRIPTOR, UNSET, UNDERWAY, LIST, RECORD = rang
 NO, YES = TRUTH, 1 << 32 | TRUTH
 ZERO, ONE = 0, 1 << 32
 EMPTY = LIST  # A list with no room, since the word at address 0 is always 0.
-ARMED, HOLDING, SPENT = layout.ARMED << 32, layout.HOLDING << 32, layout.SPENT << 32
-KNOWN = 3 << 32  # A trigger's memory of a piece from a snapshot, until they have met.
 
 
 @inline
