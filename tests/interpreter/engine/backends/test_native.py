@@ -182,9 +182,9 @@ def test_every_operation_that_a_simulation_uses_is_provided_for():
 MANY_SIMULATORS = """
 import gc, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-from pennon.interpreter.api.study import load_situation
-from pennon.interpreter.study.engine import Batch
-from pennon.interpreter.study.native import NativeSimulator, build_for
+from pennon.interpreter.api.studies.study import load_situation
+from pennon.interpreter.analysis.simulation.engine import Batch
+from pennon.interpreter.analysis.simulation.native import NativeSimulator, build_for
 position = load_situation(sys.argv[1]).position
 gc.disable()
 for seed in range(40):
