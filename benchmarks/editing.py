@@ -19,8 +19,8 @@ def _recheck(original: Path) -> float:
     path = editing.resolved(Path("mine.rules"))
     text = f"{original.read_text(encoding='utf-8')}\ndefine typed = {next(_KEYSTROKES)}\n"
     found: list[editing.Problem] = []
-    workspace = editing.on_disk({path: text})
-    seconds = wall_seconds(lambda: found.extend(editing.problems(workspace, path)))
+    file = editing.OpenFile(editing.on_disk({path: text}), path)
+    seconds = wall_seconds(lambda: found.extend(editing.problems(file)))
     assert not found, found
     return seconds
 

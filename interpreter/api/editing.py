@@ -4,59 +4,46 @@ Positions are in the text as it was typed. Only renaming, and trying the example
 have errors, raise `PennonError`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..battle.session.examples import Verdict
 from ..compiler.checker.scope import Category
-from ..editing.colours import Colour, Syntax, colours
+from ..editing.colours import Syntax, colours
 from ..editing.completion import complete_rules
-from ..editing.documents import Document, Edit, Location, TextPosition, TextRange
-from ..editing.examples import Tried, example_problems, tried_examples
-from ..editing.formatting import formatting
 from ..editing.hover import hover
-from ..editing.navigation import Entry, definitions, outline, references
-from ..editing.offers import Completion, Offer
-from ..editing.problems import Problem, is_ours, opening_problems, rule_problems, scenario_problems
-from ..editing.reading import OpenRuleFile
-from ..editing.rename import renamable, rename
+from ..editing.navigation import OutlineEntry, definitions, outline, references, renamable, rename
+from ..editing.offers import Completion
+from ..editing.problems import Problem, problems, slow_problems, tried_examples
+from ..editing.reading import OpenFile, formatting
 from ..editing.scenario_completion import complete_scenario
-from ..editing.workspace import Workspace
+from ..editing.workspace import Document, Edit, Location, TextPosition, TextRange, Workspace
 from ..host.disk import DISK
 
 __all__ = [
     "Category",
-    "Colour",
-    "Completion",
     "Document",
     "Edit",
-    "Entry",
     "Location",
-    "Offer",
-    "OpenRuleFile",
+    "OpenFile",
+    "OutlineEntry",
     "Problem",
     "Syntax",
     "TextPosition",
     "TextRange",
-    "Tried",
     "Verdict",
-    "Workspace",
     "colours",
-    "complete",
     "definitions",
     "formatting",
     "hover",
-    "on_disk",
     "outline",
     "problems",
-    "read_rules",
     "references",
     "renamable",
     "rename",
-    "resolved",
     "slow_problems",
     "tried_examples",
-]  # fmt: skip
+]
 
 
 def resolved(path: Path) -> Path:
@@ -68,31 +55,9 @@ def on_disk(unsaved: Mapping[Path, str], folders: Sequence[Path] = ()) -> Worksp
     return Workspace(DISK, unsaved, folders)
 
 
-def read_rules(workspace: Workspace, path: Path) -> OpenRuleFile | None:
-    """None for a scenario, which has only problems and completion."""
-    return None if workspace.document(path).is_yaml else OpenRuleFile(workspace, path)
-
-
-def problems(workspace: Workspace, path: Path) -> list[Problem]:
-    """It runs no rule, so it is quick enough for every keystroke."""
-    document = workspace.document(path)
-    if not document.is_yaml:
-        return rule_problems(workspace, path)
-    return scenario_problems(workspace, path) if is_ours(document) else []
-
-
-def slow_problems(workspace: Workspace, path: Path) -> Iterator[list[Problem]]:
-    """Those that take running the rules, a few at a time. It is for a file with no errors."""
-    document = workspace.document(path)
-    if not document.is_yaml:
-        yield from example_problems(workspace, path)
-    elif is_ours(document):
-        yield from opening_problems(workspace, path)
-
-
-def complete(workspace: Workspace, path: Path, position: TextPosition) -> Completion:
-    if reading := read_rules(workspace, path):
-        return complete_rules(reading, position)
-    if is_ours(workspace.document(path)):
-        return complete_scenario(workspace, path, position)
-    return Completion(TextRange(position, position), [])
+def complete(file: OpenFile, position: TextPosition) -> Completion:
+    if file.document.is_scenario:
+        return complete_scenario(file.workspace, file.path, position)
+    if file.document.is_yaml:
+        return Completion(TextRange(position, position), [])
+    return complete_rules(file, position)

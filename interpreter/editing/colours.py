@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..compiler.checker.scope import Category
-from .documents import TextRange
-from .reading import OpenRuleFile
+from .reading import OpenFile
+from .workspace import TextRange
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.lexer import line_lexemes
@@ -27,7 +27,7 @@ class Colour(NamedTuple):
     declares: bool = False
 
 
-def colours(reading: OpenRuleFile) -> list[Colour]:
+def colours(reading: OpenFile) -> list[Colour]:
     """In order. None overlaps another, or leaves its line."""
     range_of = reading.document.range_of
     named = {it.span: it for it in reading.references}
@@ -45,7 +45,7 @@ def colours(reading: OpenRuleFile) -> list[Colour]:
 class _Layout:
     """Where the parser found names, calls, and formulas within text. Each is kept by its start."""
 
-    def __init__(self, reading: OpenRuleFile, resolved: set[int]) -> None:
+    def __init__(self, reading: OpenFile, resolved: set[int]) -> None:
         self._reading, self._resolved = reading, resolved
         parts = [reading.file.header, *reading.file.declarations]
         inner = [node for part in parts for node in part.walk()]

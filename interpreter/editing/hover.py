@@ -3,28 +3,18 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import PurePath
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from ..compiler.checker.references import Reference
 from ..compiler.checker.scope import Category, Symbol
 from ..compiler.program.builtins import BUILTINS
-from ..compiler.program.declarations import Field, Local, Program
-from ..compiler.program.types import written
+from ..compiler.program.declarations import Field, Local
+from ..compiler.sources.overlay import members_of
 from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
-from .documents import TextPosition, TextRange
-from .offers import (
-    Offer,
-    of_field,
-    of_owner,
-    of_part,
-    of_routine,
-    of_table,
-    of_variable,
-    of_word,
-    owners,
-)
-from .reading import OpenRuleFile
+from .offers import Offer, offer_named, offer_of
+from .reading import OpenFile
+from .workspace import TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.matching import find
 from pennon.grammar.nodes import Operator
@@ -39,7 +29,7 @@ class Hover(NamedTuple):
     text: str
 
 
-def hover(reading: OpenRuleFile, position: TextPosition) -> Hover | None:
+def hover(reading: OpenFile, position: TextPosition) -> Hover | None:
     offset = reading.offset(position)
     found = (
         _of_name(reading, position) or _of_dice(reading.file, offset) or _of_call(reading, offset)
@@ -47,11 +37,18 @@ def hover(reading: OpenRuleFile, position: TextPosition) -> Hover | None:
     return Hover(reading.document.range_of(found[0]), found[1]) if found else None
 
 
+def _around(file: RuleFile, offset: int) -> list[nodes.Node]:
+    """The nodes that hold the offset, outermost first."""
+    parts = (it for it in file.declarations if it.span.start <= offset <= it.span.end)
+    around = (it for part in parts for it in part.walk() if it.span.start <= offset <= it.span.end)
+    return sorted(around, key=lambda it: it.span.start - it.span.end)
+
+
 def _paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _of_name(reading: OpenRuleFile, position: TextPosition) -> tuple[Span, str] | None:
+def _of_name(reading: OpenFile, position: TextPosition) -> tuple[Span, str] | None:
     for reference in reading.references_at(position):
         summary = _summary(reading, reference)
         changes = "\n".join(_changes(reading, reference.symbol))
@@ -59,11 +56,10 @@ def _of_name(reading: OpenRuleFile, position: TextPosition) -> tuple[Span, str] 
     return None
 
 
-def _of_call(reading: OpenRuleFile, offset: int) -> tuple[Span, str] | None:
+def _of_call(reading: OpenFile, offset: int) -> tuple[Span, str] | None:
     """`usual`, or a built-in."""
-    around = (it for it in reading.file.declarations if it.span.start <= offset <= it.span.end)
-    names = (it.name for part in around for it in part.walk() if isinstance(it, nodes.Call))
-    for name in (it for it in names if it.span.start <= offset <= it.span.end):
+    names = (it.name for it in _around(reading.file, offset) if isinstance(it, nodes.Call))
+    for name in (it for it in names if offset <= it.span.end):
         for usual in reading.analysis.usual_at(reading.source, offset):
             heading = f"{usual.title}, as {_place(usual.span)} has it"
             return name.span, _paragraphs(heading, usual.description)
@@ -76,51 +72,20 @@ def _place(span: Span) -> str:
     return f"{PurePath(span.source.name).name}:{span.line}"
 
 
-def _summary(reading: OpenRuleFile, reference: Reference) -> Offer:
+def _summary(reading: OpenFile, reference: Reference) -> Offer:
     """What has been removed is known only by its name."""
     program, (category, name, owner) = reading.analysis.program, reference.symbol
     meant = reading.analysis.meant_by(reference.span)
-    if isinstance(meant, Local):
-        return of_variable(meant)
-    if isinstance(meant, Field):
-        return of_field(meant)
-    if category is Category.FIELD:
-        owner = _part_around(reading, reference.span) if reference.declares else owner
-    return _by_name(program, category, name, str(owner)) or Offer(name, category, name)
+    if isinstance(meant, Local | Field):
+        return offer_of(meant)
+    if category is Category.FIELD and reference.declares:
+        owner = _part_around(reading, reference.span)
+    return offer_named(program, category, name, str(owner)) or Offer(name, category, name)
 
 
-def _part_around(reading: OpenRuleFile, span: Span) -> str:
+def _part_around(reading: OpenFile, span: Span) -> str:
     parts = reading.file.declarations
     return next(it.name.text for it in parts if it.span.start <= span.start < it.span.end)
-
-
-def _by_name(program: Program, category: Category, name: str, owner: str) -> Offer | None:
-    match category:
-        case Category.FIELD:
-            holder = find(owners(program), owner)
-            field = holder.fields.get(name) if holder else None
-            return of_field(field) if field else None
-        case Category.KIND | Category.RECORD:
-            return of_owner(found) if (found := owners(program).get(name)) else None
-        case Category.DEFINE | Category.ACTION | Category.STEP:
-            routines = program.defines if category is Category.DEFINE else program.procedures
-            return of_routine(category, routines[name]) if name in routines else None
-        case Category.TABLE | Category.COLUMN:
-            table = program.tables.get(owner or name)
-            return of_table(table) if table else None
-        case Category.WORD:
-            return of_word(program, name)
-        case Category.WORD_SET:
-            words = program.word_sets.get(name)
-            listed = written(words._replace(name="")) if words else ""
-            return Offer(name, category, f"words {name}: {listed}") if words else None
-        case Category.CLOCK | Category.CONDITION | Category.CONSTRAINT | Category.TRIGGER:
-            named = (of_part(it) for it in program.parts if it.name == name)
-            return next((it for it in named if it.category is category), None)
-        case Category.VARIABLE:
-            return None
-        case _:
-            assert_never(category)
 
 
 def _alterations(part: nodes.Declaration) -> Iterator[tuple[Span, str]]:
@@ -129,19 +94,17 @@ def _alterations(part: nodes.Declaration) -> Iterator[tuple[Span, str]]:
     if not part.verb:
         return
     yield part.name.span, past[part.verb]
-    for line in part.members if isinstance(part, nodes.Kind | nodes.Record) else ():
+    for line in members_of(part):
         if isinstance(line, nodes.Field):
             yield line.name.span, past.get(line.verb, "Added")
         elif isinstance(line, nodes.MoreWords):
             yield line.name.span, past["extend"]
 
 
-def _changes(reading: OpenRuleFile, symbol: Symbol) -> Iterator[str]:
+def _changes(reading: OpenFile, symbol: Symbol) -> Iterator[str]:
     """By the house rules in force here, and by those that are open and extend this file."""
     paths = (it for it in reading.workspace.unsaved if it != reading.path)
-    others = (
-        OpenRuleFile(reading.workspace, it) for it in paths if it.suffix == reading.path.suffix
-    )
+    others = (OpenFile(reading.workspace, it) for it in paths if it.suffix == reading.path.suffix)
     heirs = (it for it in others if any(base.path == reading.path for base in it.bases))
     lines: dict[str, None] = {}
     for analysis in (it.analysis for it in (reading, *heirs)):
@@ -180,12 +143,7 @@ def _bounds(node: nodes.Node) -> Bounds | None:
 
 def _of_dice(file: RuleFile, offset: int) -> tuple[Span, str] | None:
     """The range and average of dice that are written out, with whatever is added to them."""
-
-    def holds_it(node: nodes.Node) -> bool:
-        return node.span.start <= offset <= node.span.end
-
-    around = [it for part in filter(holds_it, file.declarations) for it in part.walk()]
-    around = sorted(filter(holds_it, around), key=lambda it: it.span.start - it.span.end)
+    around = _around(file, offset)
     if not any(isinstance(it, nodes.Dice) and _bounds(it) for it in around):
         return None
     span, (least, most) = next((it.span, bounds) for it in around if (bounds := _bounds(it)))

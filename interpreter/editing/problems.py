@@ -1,22 +1,27 @@
-"""Errors and warnings in rules, scenarios and troops, each shown in the open file."""
+"""Errors and warnings in rules, examples, scenarios and troops, each shown in the open file.
+
+What takes running the rules may be slow, so it comes in batches that the caller can stop between.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePath
+from dataclasses import replace
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..battle.scenarios.deploy import Deployment, deploy
-from ..battle.scenarios.scenario import Scenario, is_troop_file, load_scenario, read_scenario
+from ..battle.scenarios.scenario import is_troop_file, load_scenario, read_scenario
+from ..battle.session.examples import Verdict, run_example
 from ..battle.session.session import Session
 from ..compiler.checker.check import check, check_stack
-from ..compiler.sources.layers import Stack, stacked
-from .documents import Document, Location, TextPosition, TextRange
-from .workspace import Workspace
+from ..compiler.sources.layers import Stack
+from ..compiler.sources.overlay import members_of
+from .reading import OpenFile
+from .workspace import Location, TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
+from pennon.grammar.nodes import PartSort
 from pennon.grammar.source import Span
-
-_OUR_KEYS = re.compile(r"^\W?(sides|troops)\W? *:", re.MULTILINE | re.IGNORECASE)
 
 
 class Problem(NamedTuple):
@@ -30,34 +35,46 @@ class Problem(NamedTuple):
     fix: str = ""
 
 
-def rule_problems(workspace: Workspace, path: Path) -> list[Problem]:
-    """All that can be found without running anything."""
+def problems(file: OpenFile) -> list[Problem]:
+    """All that can be found without running a rule, so it is quick enough for every keystroke."""
+    if file.document.is_yaml:
+        return _scenario_problems(file) if file.document.is_scenario else []
+    return _rule_problems(file)
+
+
+def slow_problems(file: OpenFile) -> Iterator[list[Problem]]:
+    """Those that take running the rules, a few at a time. It is for a file with no errors."""
+    if not file.document.is_yaml:
+        yield from _example_problems(file)
+    elif file.document.is_scenario:
+        yield from _opening_problems(file)
+
+
+def _rule_problems(file: OpenFile) -> list[Problem]:
     try:
-        stack = stacked(workspace, (), path)
+        stack = file.stack
     except PennonError as error:
-        return placed(workspace, path, error.diagnostics)
-    problems = []
+        return _placed(file, error.diagnostics)
+    shown = []
     for found in check_stack(stack).diagnostics:
-        if path in (workspace.path_of(found.span), workspace.path_of(found.other)):
-            problems.append(_problem(workspace, path, found))
+        if file.path in map(file.workspace.path_of, (found.span, found.other)):
+            shown.append(_problem(file, found))
         elif not _is_inherited(found, stack):
-            problems.append(_problem(workspace, path, found, _likely_cause(found, stack)))
+            shown.append(_problem(file, found, _likely_cause(found, stack)))
         elif not found.warning:
-            problems.append(_problem(workspace, path, found, _heading(stack)))
-    return problems
+            shown.append(_problem(file, found, _heading(stack)))
+    return shown
 
 
-def placed(
-    workspace: Workspace, path: Path, found: Iterable[Diagnostic], otherwise: Span | None = None
+def _placed(
+    file: OpenFile, found: Iterable[Diagnostic], otherwise: Span | None = None
 ) -> list[Problem]:
     """What has no place in this file goes at `otherwise`, or on the first line."""
-    return [_problem(workspace, path, it, otherwise) for it in found]
+    return [_problem(file, it, otherwise) for it in found]
 
 
-def _problem(
-    workspace: Workspace, path: Path, found: Diagnostic, otherwise: Span | None = None
-) -> Problem:
-    document, span = workspace.document(path), found.span
+def _problem(file: OpenFile, found: Diagnostic, otherwise: Span | None = None) -> Problem:
+    workspace, path, document, span = file.workspace, file.path, file.document, found.span
     message = f"{found.title}\n{found.hint}".strip()
     ends = (span, found.hint or found.title), (found.other, found.other_hint)
     related = [(workspace.locate(it), text) for it, text in ends if it and workspace.path_of(it)]
@@ -86,8 +103,7 @@ def _heading(stack: Stack) -> Span:
 
 def _altered_names(stack: Stack) -> Iterator[nodes.Name]:
     for part in stack[-1].file.declarations:
-        members = part.members if isinstance(part, nodes.Kind | nodes.Record) else ()
-        yield from (it.name for it in members if isinstance(it, nodes.Field))
+        yield from (it.name for it in members_of(part) if isinstance(it, nodes.Field))
         if part.verb:
             yield part.name
 
@@ -103,26 +119,16 @@ def _likely_cause(found: Diagnostic, stack: Stack) -> Span:
     return altered[0].span if len(altered) == 1 else _heading(stack)
 
 
-def is_ours(document: Document) -> bool:
-    """An editor sends every YAML file, and most are not ours."""
-    return bool(_OUR_KEYS.search(document.text))
-
-
-def _rules_line(scenario: Scenario) -> Span | None:
-    rules = scenario.root.get("rules")
-    return rules.span if rules else None
-
-
-def scenario_problems(workspace: Workspace, path: Path) -> list[Problem]:
-    """All that can be found without running anything."""
+def _scenario_problems(file: OpenFile) -> list[Problem]:
     found: list[Diagnostic] = []
     rules_line = None
     try:
-        rules_line = _rules_line(read_scenario(workspace, path))
-        only_troops = is_troop_file(workspace, path)
+        rules = read_scenario(file.workspace, file.path).root.get("rules")
+        rules_line = rules.span if rules else None
+        only_troops = is_troop_file(file.workspace, file.path)
         if only_troops and not rules_line:
             return []
-        scenario, stack = load_scenario(workspace, path)
+        scenario, stack = load_scenario(file.workspace, file.path)
         found += scenario.warnings
         if only_troops:
             deployment = Deployment(scenario, check(stack))
@@ -132,16 +138,57 @@ def scenario_problems(workspace: Workspace, path: Path) -> list[Problem]:
             deploy(scenario, check(stack))
     except PennonError as error:
         found += error.diagnostics
-    return placed(workspace, path, found, rules_line)
+    return _placed(file, found, rules_line)
 
 
-def opening_problems(workspace: Workspace, path: Path) -> Iterator[list[Problem]]:
+def _opening_problems(file: OpenFile) -> Iterator[list[Problem]]:
     """What comes up as the pieces arrive, which runs rules and so may be slow."""
     try:
-        if is_troop_file(workspace, path):
+        if is_troop_file(file.workspace, file.path):
             return
-        notes = Session(*load_scenario(workspace, path), 0).opening.notes
+        notes = Session(*load_scenario(file.workspace, file.path), 0).opening.notes
         found = [Diagnostic(Code.SURPRISING, note, warning=True) for note in notes]
     except PennonError as error:
         found = list(error.diagnostics)
-    yield placed(workspace, path, found)
+    yield _placed(file, found)
+
+
+class Tried(NamedTuple):
+    """`own` is False for an example of a file that this one extends."""
+
+    title: str
+    own: bool
+    verdict: Verdict
+    problems: list[Problem]
+
+
+def tried_examples(file: OpenFile, skip: int = 0) -> Iterator[Tried]:
+    """The file's own, and then those that it inherits. Raises if the rules have errors."""
+    program = check(file.stack)
+    own = program.stack[-1].source
+    examples = [it for it in program.parts if it.sort == PartSort.EXAMPLE]
+    examples.sort(key=lambda it: it.declaration.span.source != own)
+    for part in examples[skip:]:
+        result, is_own = run_example(program, part), part.declaration.span.source == own
+        shown = _placed(file, result.diagnostics, result.span if is_own else None)
+        yield Tried(result.title, is_own, result.verdict, shown)
+
+
+def _example_problems(file: OpenFile) -> Iterator[list[Problem]]:
+    """Those of each of its own examples in turn. Rules with errors run none."""
+    try:
+        stack = file.stack
+    except PennonError:
+        return
+    own = [it for it in stack[-1].file.declarations if it.sort == PartSort.EXAMPLE]
+    if not own:
+        return
+    # A program of its own, and not the cached one, since this may be on another thread.
+    checked = check_stack.__wrapped__(stack)
+    if not all(it.warning for it in checked.diagnostics):
+        return
+    program = checked.program
+    for part in (it for it in program.parts if it.declaration in own):
+        result, prefix = run_example(program, part), f'example "{part.name}": '
+        found = (replace(it, title=prefix + it.title) for it in result.diagnostics)
+        yield _placed(file, found, result.span)

@@ -16,10 +16,9 @@ from ..compiler.program.types import TRUTH, ListOf, PieceOf, RecordOf, Type, Wor
 from ..compiler.sources import library
 from ..compiler.sources.layers import Stack
 from .completion import files_on_offer
-from .documents import TextPosition, tidied
 from .error_recovery import still_open
-from .offers import CURSOR, Completion, Offer, completion, of_field, of_owner
-from .workspace import Workspace
+from .offers import CURSOR, Completion, Offer, completion, offer_of
+from .workspace import TextPosition, Workspace, tidied
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
 
@@ -135,7 +134,7 @@ class _Game:
             offers += map(_key, ("like", "kind", "conditions", "notes"))
             offers = [it for it in offers if fold(it.label) not in lines.pairs]
         elif keys == ["kind"]:
-            offers += map(of_owner, program.playable_kinds.values())
+            offers += map(offer_of, program.playable_kinds.values())
         elif keys == ["conditions"]:
             for name, condition in program.conditions.items():
                 offers.append(Offer(name, Category.CONDITION, "", condition.description))
@@ -144,7 +143,7 @@ class _Game:
     def _within(self, owner: Kind | RecordType, keys: list[str]) -> Iterator[Offer]:
         if keys == [CURSOR]:
             for it in (field for field in owner.stored if not field.built_in):
-                yield of_field(it)._replace(text=f"{it.name}: ")
+                yield offer_of(it)._replace(text=f"{it.name}: ")
         elif field := _field(owner, keys[0]):
             yield from self._values(field.type, keys[1:])
         elif keys == ["like"]:

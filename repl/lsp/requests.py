@@ -1,27 +1,77 @@
 """Answers each request in the protocol's terms. What users wrote is sent as plain text."""
 
 from lsprotocol import types
+from lsprotocol.types import CompletionItemKind as Item
+from lsprotocol.types import SemanticTokenTypes as Token
+from lsprotocol.types import SymbolKind
 from pygls.lsp.server import LanguageServer
 
-from . import kinds
-from .checking import Checking, diagnostic
-from .open_files import OpenFiles
+from .open_files import Checking, OpenFiles, diagnostic
+from pennon.grammar.nodes import PartSort
 from pennon.interpreter.api import editing
-from pennon.interpreter.api.editing import Edit, Entry, TextPosition
+from pennon.interpreter.api.editing import Category, Edit, OutlineEntry, Syntax, TextPosition
 
-_TOKEN_TYPES = list(dict.fromkeys(kinds.TOKENS.values()))
+# The protocol's nearest word for each of ours, which picks an icon or a colour.
+_NAMES = {
+    Category.KIND: (Token.Class, Item.Class),
+    Category.RECORD: (Token.Struct, Item.Struct),
+    Category.CLOCK: (Token.Type, Item.Unit),
+    Category.CONDITION: (Token.EnumMember, Item.EnumMember),
+    Category.WORD_SET: (Token.Enum, Item.Enum),
+    Category.WORD: (Token.EnumMember, Item.EnumMember),
+    Category.FIELD: (Token.Property, Item.Field),
+    Category.TABLE: (Token.Function, Item.Function),
+    Category.COLUMN: (Token.Property, Item.Field),
+    Category.DEFINE: (Token.Function, Item.Function),
+    Category.ACTION: (Token.Method, Item.Method),
+    Category.STEP: (Token.Method, Item.Method),
+    Category.CONSTRAINT: (Token.Function, Item.Interface),
+    Category.TRIGGER: (Token.Function, Item.Event),
+    Category.VARIABLE: (Token.Variable, Item.Variable),
+}
+_TOKENS: dict[Category | Syntax, Token] = {
+    **{category: token for category, (token, _) in _NAMES.items()},
+    Syntax.KEYWORD: Token.Keyword,
+    Syntax.BUILT_IN: Token.Function,
+    Syntax.NUMBER: Token.Number,
+    Syntax.TEXT: Token.String,
+    Syntax.COMMENT: Token.Comment,
+}
+_ITEMS: dict[Category | None, Item] = {
+    **{category: item for category, (_, item) in _NAMES.items()},
+    None: Item.Keyword,
+}
+_SYMBOLS: dict[PartSort | None, SymbolKind] = {
+    PartSort.KIND: SymbolKind.Class,
+    PartSort.RECORD: SymbolKind.Struct,
+    PartSort.WORDS: SymbolKind.Enum,
+    PartSort.CLOCK: SymbolKind.Variable,
+    PartSort.CONDITION: SymbolKind.EnumMember,
+    PartSort.TABLE: SymbolKind.Array,
+    PartSort.DEFINE: SymbolKind.Function,
+    PartSort.ACTION: SymbolKind.Method,
+    PartSort.STEP: SymbolKind.Method,
+    PartSort.CONSTRAINT: SymbolKind.Interface,
+    PartSort.TRIGGER: SymbolKind.Event,
+    PartSort.OUTCOME: SymbolKind.Function,
+    PartSort.TACTIC: SymbolKind.Method,
+    PartSort.HEADLINE: SymbolKind.Function,
+    PartSort.EXAMPLE: SymbolKind.String,
+    None: SymbolKind.Field,
+}
+_TOKEN_TYPES = list(dict.fromkeys(_TOKENS.values()))
 LEGEND = types.SemanticTokensLegend(
     [it.value for it in _TOKEN_TYPES], [types.SemanticTokenModifiers.Declaration.value]
 )
 
 
 class Asked:
-    """The file that a request is about. `rules` is None for a scenario."""
+    """The file that a request is about."""
 
     def __init__(self, server: LanguageServer, about: types.TextDocumentIdentifier) -> None:
         self.files = OpenFiles(server)
-        self.document = self.files.document(about.uri)
-        self.rules = editing.read_rules(self.files.workspace, self.document.path)
+        self.file = self.files.open(about.uri)
+        self.document = self.file.document
 
     def position(self, theirs: types.Position) -> TextPosition:
         return self.files.position(self.document, theirs)
@@ -42,20 +92,17 @@ def _plain(text: str) -> types.MarkupContent:
 
 
 def complete(asked: Asked, params: types.CompletionParams) -> types.CompletionList:
-    document = asked.document
-    found = editing.complete(asked.files.workspace, document.path, asked.position(params.position))
-    replaced = asked.range(found.range)
+    found = editing.complete(asked.file, asked.position(params.position))
+    replaced, line_end = asked.range(found.range), asked.document.line_end
     items = [
         types.CompletionItem(
             label=offer.label,
-            kind=kinds.ITEMS[offer.category],
+            kind=_ITEMS[offer.category],
             detail=offer.detail or None,
             documentation=_plain(offer.description) if offer.description else None,
             sort_text=f"{rank:05}",
             filter_text=offer.label,
-            text_edit=types.TextEdit(
-                replaced, (offer.text or offer.label).replace("\n", document.line_end)
-            ),
+            text_edit=types.TextEdit(replaced, (offer.text or offer.label).replace("\n", line_end)),
         )
         for rank, offer in enumerate(found.offers)
     ]
@@ -63,55 +110,49 @@ def complete(asked: Asked, params: types.CompletionParams) -> types.CompletionLi
 
 
 def hover(asked: Asked, params: types.HoverParams) -> types.Hover | None:
-    found = editing.hover(asked.rules, asked.position(params.position)) if asked.rules else None
+    found = editing.hover(asked.file, asked.position(params.position))
     return types.Hover(_plain(found.text), asked.range(found.range)) if found else None
 
 
 def definitions(asked: Asked, params: types.DefinitionParams) -> list[types.Location]:
-    found = editing.definitions(asked.rules, asked.position(params.position)) if asked.rules else []
+    found = editing.definitions(asked.file, asked.position(params.position))
     return [asked.files.location(it) for it in found]
 
 
 def references(asked: Asked, params: types.ReferenceParams) -> list[types.Location]:
-    if not asked.rules:
-        return []
     position, declarations = asked.position(params.position), params.context.include_declaration
-    found = editing.references(asked.rules, position, declarations)
+    found = editing.references(asked.file, position, declarations)
     return [asked.files.location(it) for it in found]
 
 
-def prepare_rename(asked: Asked, params: types.PrepareRenameParams) -> types.Range | None:
-    position = asked.position(params.position)
-    return asked.range(editing.renamable(asked.rules, position)) if asked.rules else None
+def prepare_rename(asked: Asked, params: types.PrepareRenameParams) -> types.Range:
+    return asked.range(editing.renamable(asked.file, asked.position(params.position)))
 
 
-def rename(asked: Asked, params: types.RenameParams) -> types.WorkspaceEdit | None:
-    position, name = asked.position(params.position), params.new_name
-    return asked.edits(editing.rename(asked.rules, position, name)) if asked.rules else None
+def rename(asked: Asked, params: types.RenameParams) -> types.WorkspaceEdit:
+    return asked.edits(editing.rename(asked.file, asked.position(params.position), params.new_name))
 
 
 def outline(asked: Asked, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    def symbol(entry: Entry) -> types.DocumentSymbol:
+    def symbol(entry: OutlineEntry) -> types.DocumentSymbol:
         return types.DocumentSymbol(
             name=entry.name,
-            kind=kinds.SYMBOLS[entry.sort],
+            kind=_SYMBOLS[entry.sort],
             range=asked.range(entry.whole),
             selection_range=asked.range(entry.name_range),
             detail=entry.detail,
             children=[symbol(child) for child in entry.children],
         )
 
-    return [symbol(entry) for entry in editing.outline(asked.rules)] if asked.rules else []
+    return [symbol(entry) for entry in editing.outline(asked.file)]
 
 
-def colours(asked: Asked, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-    if not asked.rules:
-        return None
+def colours(asked: Asked, params: types.SemanticTokensParams) -> types.SemanticTokens:
     data: list[int] = []
     last = types.Position(0, 0)
-    for colour in editing.colours(asked.rules):
+    for colour in editing.colours(asked.file):
         where = asked.range(colour.range)
-        start, sort = where.start, _TOKEN_TYPES.index(kinds.TOKENS[colour.sort])
+        start, sort = where.start, _TOKEN_TYPES.index(_TOKENS[colour.sort])
         across = start.character - last.character if start.line == last.line else start.character
         length = where.end.character - start.character
         data += [start.line - last.line, across, length, sort, int(colour.declares)]
@@ -120,7 +161,7 @@ def colours(asked: Asked, params: types.SemanticTokensParams) -> types.SemanticT
 
 
 def formatting(asked: Asked, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
-    edits = editing.formatting(asked.rules) if asked.rules else []
+    edits = editing.formatting(asked.file)
     return [types.TextEdit(asked.range(it.location.range), it.text) for it in edits]
 
 

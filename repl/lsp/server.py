@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from . import requests
-from .checking import Checking
+from .open_files import Checking
 from .requests import Asked
 from pennon.grammar.diagnostics import PennonError
 

@@ -17,19 +17,7 @@ from pennon.grammar.matching import pick
 from pennon.grammar.parser import parse
 from pennon.grammar.text import text_from
 
-__all__ = [
-    "Catalogue",
-    "Shipped",
-    "ShippedBattle",
-    "ShippedRules",
-    "ShippedScenario",
-    "ShippedTroops",
-    "catalogue",
-    "copy_shipped",
-    "expand_wildcards",
-    "shown_path",
-    "system_path",
-]
+__all__ = ["expand_wildcards", "shown_path", "system_path"]
 
 
 @dataclass(frozen=True)

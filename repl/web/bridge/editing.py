@@ -101,15 +101,11 @@ class _Offsets:
         return {"from": start, "to": end}
 
 
-class _Open:
-    """`rules` is None for a scenario."""
-
+class _Open(editing.OpenFile):
     def __init__(self, name: str, text: str) -> None:
-        self.path = editing.resolved(Path(name))
-        self.workspace = editing.on_disk({self.path: text})
-        self.document = self.workspace.document(self.path)
+        path = editing.resolved(Path(name))
+        super().__init__(editing.on_disk({path: text}), path)
         self.offsets = _Offsets(self.document)
-        self.rules = editing.read_rules(self.workspace, self.path)
 
     def shown(self, message: str) -> str:
         """A workspace names files in full, but the user knows of no folder."""
@@ -141,10 +137,9 @@ def review(name: str, text: str) -> Review:
     file = _Open(name, text)
     colours: list[EditorColour] = [
         {**file.offsets.range(it.range), "sort": it.sort.name.lower(), "declares": it.declares}
-        for it in (editing.colours(file.rules) if file.rules else ())
+        for it in editing.colours(file)
     ]
-    problems = editing.problems(file.workspace, file.path)
-    return {"problems": file.problems(problems), "colours": colours}
+    return {"problems": file.problems(editing.problems(file)), "colours": colours}
 
 
 def complete(name: str, text: str, at: int, asked: bool) -> EditorOffers | None:
@@ -152,7 +147,7 @@ def complete(name: str, text: str, at: int, asked: bool) -> EditorOffers | None:
     position = file.offsets.position(at)
     if not (asked or _INVITES_OFFERS.search(file.document.before(position)[-200:])):
         return None
-    found = editing.complete(file.workspace, file.path, position)
+    found = editing.complete(file, position)
     offers: list[EditorOffer] = [
         {"label": it.label, "detail": it.detail, "about": it.description, "text": it.text}
         for it in found.offers
@@ -163,15 +158,15 @@ def complete(name: str, text: str, at: int, asked: bool) -> EditorOffers | None:
 def explain(name: str, text: str, at: int) -> Explanation | None:
     file = _Open(name, text)
     position = file.offsets.position(at)
-    if not (file.rules and (found := editing.hover(file.rules, position))):
+    if not (found := editing.hover(file, position)):
         return None
-    defined = bool(editing.definitions(file.rules, position))
+    defined = bool(editing.definitions(file, position))
     return {**file.offsets.range(found.range), "text": file.shown(found.text), "defined": defined}
 
 
 def definition(name: str, text: str, at: int) -> Definition | None:
     file = _Open(name, text)
-    places = editing.definitions(file.rules, file.offsets.position(at)) if file.rules else []
+    places = editing.definitions(file, file.offsets.position(at))
     if not places:
         return None
     document, where = places[0]
@@ -183,7 +178,7 @@ def formatting(name: str, text: str) -> list[TextChange]:
     """The changes to make. Raises if the syntax is wrong, where an editor would keep quiet."""
     formatted(clean(text, name))
     file = _Open(name, text)
-    edits = editing.formatting(file.rules) if file.rules else []
+    edits = editing.formatting(file)
     return [{**file.offsets.range(it.location.range), "insert": it.text} for it in edits]
 
 
@@ -191,7 +186,7 @@ def examples(name: str, text: str, skip: int) -> list[TriedExample]:
     """The next few, so that the page can give up between calls. None are left if it is empty."""
     file, deadline = _Open(name, text), time.monotonic() + _SECONDS_A_BATCH
     batch = []
-    for tried in editing.tried_examples(file.workspace, file.path, skip):
+    for tried in editing.tried_examples(file, skip):
         title, own, verdict, found = tried
         batch.append(
             TriedExample(title=title, own=own, verdict=verdict, problems=file.problems(found))
@@ -204,5 +199,5 @@ def examples(name: str, text: str, skip: int) -> list[TriedExample]:
 def opening(name: str, text: str) -> list[EditorDiagnostic]:
     """What comes up as a scenario's pieces arrive."""
     file = _Open(name, text)
-    batches = editing.slow_problems(file.workspace, file.path)
+    batches = editing.slow_problems(file)
     return file.problems(problem for batch in batches for problem in batch)
