@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ...battle.commands.arguments import CommandReader
+from ...battle.commands.clauses import read_one_off
 from ...battle.commands.labels import labelled, name_of
-from ...battle.commands.one_offs import read_one_off
 from ...battle.commands.plays import act_of
 from ...battle.commands.records import details, is_whole, pieces_in
 from ...battle.commands.registry import command_text

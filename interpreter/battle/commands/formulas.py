@@ -10,6 +10,8 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
+from types import UnionType
 from typing import Any, TypeVar
 
 from ...compiler.checker.check import check_formula
@@ -20,7 +22,6 @@ from ...compiler.program.types import DICE, WHOLE, ListOf, Type
 from ...engine.runtime.conditions import names_held
 from ...engine.runtime.machine import Machine
 from .notation import OPTION_WORDS, translate
-from .notation_spans import AsTyped
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 from pennon.grammar.matching import find, matching
@@ -45,6 +46,7 @@ _BUILT_IN_PARAMETERS: dict[str, dict[str, Type]] = {
 }
 
 N = TypeVar("N", bound=Node)
+T = TypeVar("T")
 
 
 def _with_names_quoted(text: str, names: Collection[str]) -> str:
@@ -76,15 +78,15 @@ def _is_dice(type_: Type | None) -> bool:
     return _is_dice(type_.item) if isinstance(type_, ListOf) else type_ == DICE
 
 
-def _within(node: N, change: Callable[[Expression], Expression]) -> N:
-    """With each of the outermost expressions within it changed."""
+def _changed(node: N, sort: type[T] | UnionType, change: Callable[[T], T]) -> N:
+    """With each of the outermost parts of that sort within it changed."""
 
     def part(value: Any) -> Any:
+        if isinstance(value, sort):
+            return change(value)
         if type(value) is tuple:
             return tuple(map(part, value))
-        if isinstance(value, Expression):
-            return change(value)
-        return _within(value, change) if isinstance(value, Node) else value
+        return _changed(value, sort, change) if isinstance(value, Node) else value
 
     return replace(node, **{name: part(value) for name, value in vars(node).items()})
 
@@ -132,7 +134,7 @@ class _Scope:
         match node:
             case nodes.Text(parts=[str(name)]) if name in self.named:
                 return nodes.Name(node.span, f'"{name}"')  # So that nothing else can hide it.
-        return _within(node, self._with_pieces)
+        return _changed(node, Expression, self._with_pieces)
 
     def parameters_of(self, name: str) -> dict[str, Type]:
         """What a call takes. A built-in that takes no dice is given as taking nothing."""
@@ -160,7 +162,7 @@ class _Roller:
     def rolled(self, node: Expression) -> Expression:
         match node:
             case nodes.Dice():
-                return self._roll_of(_within(node, self.rolled))
+                return self._roll_of(_changed(node, Expression, self.rolled))
             case nodes.Roll():
                 return self._written_roll(node)
             case nodes.Call():
@@ -171,7 +173,7 @@ class _Roller:
                 _has_dice_terms(node) or _has_rolls(node)
             ):
                 return self._as_number(node)
-        return _within(node, self.rolled)
+        return _changed(node, Expression, self.rolled)
 
     def _roll_of(self, dice: Expression) -> Expression:
         return nodes.Roll(dice.span, dice, label=nodes.Text(dice.span, (self.label,)))
@@ -187,15 +189,10 @@ class _Roller:
     def _written_roll(self, node: nodes.Roll) -> Expression:
         """The `roll` of `roll max(1d6, 1d8)` or `roll 2 + 1d6` belongs to the terms."""
         if isinstance(node.dice, nodes.Dice):
-            return replace(node, dice=_within(node.dice, self.rolled))
-        readings = node.faces or node.through or node.counting or node.scoring
-        if (
-            readings
-            or node.keep
-            or node.exploding
-            or node.reroll
-            or self.scope.type_of(node.dice) == DICE
-        ):
+            return replace(node, dice=_changed(node.dice, Expression, self.rolled))
+        options = node.faces or node.keep or node.exploding or node.reroll
+        readings = node.through or node.counting or node.scoring
+        if options or readings or self.scope.type_of(node.dice) == DICE:
             return node
         in_terms = _has_dice_terms(node.dice) or self.scope.type_of(node.dice) is not None
         return self.rolled(node.dice) if in_terms else node
@@ -210,9 +207,34 @@ class _Roller:
         arguments = []
         for at, argument in enumerate(node.arguments):
             wanted = find(types, argument.name.text) if argument.name else in_order.get(at)
-            arguments.append(argument if _is_dice(wanted) else _within(argument, self.rolled))
+            is_rolled = not _is_dice(wanted)
+            arguments.append(_changed(argument, Expression, self.rolled) if is_rolled else argument)
         call = replace(node, arguments=tuple(arguments))
         return self._roll_of(call) if types is _BUILT_IN_PARAMETERS[Builtin.TIMES] else call
+
+
+class _AsTyped:
+    """Points from a formula in the rules' words back to what was typed, for errors to quote."""
+
+    def __init__(self, translated: Source, typed: str) -> None:
+        self._translated, self._typed = translated, Source("", typed)
+        self._stretches = SequenceMatcher(None, translated.text, typed).get_opcodes()
+
+    def span(self, span: Span) -> Span:
+        """A stretch that was reworded is taken in whole."""
+        if span.source is not self._translated:
+            return span
+        start = end = len(self._typed.text)
+        for tag, first, last, typed_first, typed_last in self._stretches:
+            if first <= span.start < last:
+                start = typed_first + (span.start - first if tag == "equal" else 0)
+            if first < span.end <= last:
+                end = typed_last - (last - span.end if tag == "equal" else 0)
+        return Span(self._typed, start, max(start, end))
+
+    def error(self, error: PennonError) -> PennonError:
+        placed = (replace(it, span=it.span and self.span(it.span)) for it in error.diagnostics)
+        return PennonError(*placed)
 
 
 def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
@@ -228,9 +250,9 @@ def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
     source = Source("", _with_options_rolled(scope.translated(text, label)))
     if source.text == text:
         return scope.check(_with_terms_rolled(scope, source, label))
-    as_typed = AsTyped(source, text)
+    as_typed = _AsTyped(source, text)
     try:
-        return scope.check(as_typed.node(_with_terms_rolled(scope, source, label)))
+        return scope.check(_changed(_with_terms_rolled(scope, source, label), Span, as_typed.span))
     except PennonError as error:
         raise as_typed.error(error) from None
 

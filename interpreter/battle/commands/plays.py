@@ -1,4 +1,4 @@
-"""Reads the commands that change the pieces: the game's actions, `set`, `remove` and the like."""
+"""Reads the commands that change the pieces: the game's actions, `set`, `give` and the like."""
 
 from __future__ import annotations
 
@@ -9,21 +9,28 @@ from functools import partial
 from typing import Any
 
 from ...compiler.program import tree
-from ...compiler.program.declarations import Local, Routine
+from ...compiler.program.declarations import Clock, Local, Routine
 from ...compiler.program.types import DICE, NUMBER, TEXT, ListOf, PieceOf, describe, is_number
+from ...engine.runtime.conditions import names_held
 from ...engine.runtime.machine import Machine
+from ...engine.runtime.piece import Piece, check_name
 from ...engine.runtime.snapshot import Ref, detached, ref_to
+from ...values.conditions import Alteration, Modifier
+from ...values.fault import faults_at
+from ...values.numbers import Number
 from ...values.plain import Value, text_of
 from ...values.records import Record
+from ..scenarios.starting_conditions import read_modifier
 from . import types
 from .arguments import CommandReader, FieldPart, usage
-from .clauses import across, read_with_clauses, with_clauses
+from .clauses import across, phrases, read_with_clauses, with_clauses
 from .notation import with_dice_joined
 from .parts import part_of, path_text
 from .records import Nearby, by_name, choices_of, pieces_in, record_type_in, with_records
 from .types import Act, Argument, Assigner, Formula, SetField, ToRoll, is_list
 from pennon.grammar.command import Item, Word, words_of
-from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.diagnostics import Code, PennonError, closest, listing, problem, suggest
+from pennon.grammar.matching import matching, pick
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import plain_signs
 
@@ -264,3 +271,108 @@ def read_note(rest: Span, reader: CommandReader) -> types.Note:
     if not rest.text:
         raise problem(Code.MISSING, "a note needs some text", rest)
     return types.Note(rest.text)
+
+
+# `give` and `take`. A condition that the rules lack is made up on the spot.
+
+_GIVE = "give CONDITION to PIECE [for 3 rounds] [with FIELD +2, FIELD = VALUE]"
+_MODIFIER = re.compile(r"(.+?) *(=|[-+*/]=|[-+*/](?= *d?[0-9.])) *(.*)")
+_SIGNS = {it.value[0]: it for it in Alteration}
+
+
+def _parts(
+    words: list[Word], rest: Span, joiner: str, usage: str, reader: CommandReader
+) -> tuple[Item, list[Piece], list[Word]]:
+    """The condition's name, who it is for, and the words that are left."""
+    at = next((n for n, it in enumerate(words[1:-1], 1) if it.whole.says(joiner)), None)
+    if at is None:
+        raise problem(Code.USAGE, f"this takes a condition, `{joiner}`, and a piece", rest, usage)
+    if len(names := phrases(words[:at])) > 1:
+        raise problem(Code.USAGE, "this takes one condition at a time", across(words[:at]))
+    with faults_at(names[0].span):
+        check_name(names[0].text)
+    if not (owners := words[at + 1].listed):
+        raise problem(Code.MISSING, "this needs a piece", words[at + 1].whole.span, usage)
+    return names[0], [*dict.fromkeys(map(reader.anyone, owners))], words[at + 2 :]
+
+
+def _clock(item: Item, reader: CommandReader) -> Clock:
+    clocks = reader.machine.program.clocks.values()
+    units = {name: clock for clock in clocks for name in (clock.plural, clock.name)}
+    found = {units[name].name: units[name] for name in matching(item.text, units, reader.exactly)}
+    if len(found) != 1:
+        hint = suggest(item.text, units) or "these rules have none; without `for`, `take` ends it"
+        raise problem(Code.UNKNOWN_NAME, f"there is no clock `{item.text[:40]}`", item.span, hint)
+    return found.popitem()[1]
+
+
+def _lasting(keyword: Word, words: list[Word], reader: CommandReader) -> types.Lasting:
+    if len(words) != 2:
+        span = across([keyword, *words])
+        raise problem(Code.USAGE, "`for` takes a number and a clock", span, _GIVE)
+    clock = _clock(words[1].whole, reader)
+    time = 1 if words[0].whole.says("a", "an") else reader.value(words[0], NUMBER, "the time")
+    if isinstance(time, Number) and time <= 0:
+        raise problem(Code.BAD_VALUE, "the time must be more than 0", words[0].whole.span)
+    return types.Lasting(time, clock.name)
+
+
+def _modifier(phrase: Item, pieces: Sequence[Piece], reader: CommandReader) -> Modifier:
+    if not (found := _MODIFIER.fullmatch(plain_signs(phrase.text))):
+        hint = "write FIELD +2, FIELD -1, FIELD *2, FIELD /2 or FIELD = VALUE"
+        raise problem(Code.USAGE, "this does not say how a field changes", phrase.span, hint)
+    fields = [field for it in pieces for field in it.kind.fields.values()]
+    who = listing((it.name for it in pieces), "or").replace("`", "")
+    names = dict.fromkeys(it.name for it in fields if not it.built_in)
+    name = pick(found[1], names, f"field of {who} called", phrase.span, reader.exactly)
+    alteration, operand = _SIGNS[found[2][0]], Item(found[3], phrase.span)
+    # Kinds may differ in what the field is, and the change must suit each.
+    how = alteration, operand, reader.exactly, reader.machine.edition
+    changes = [read_modifier(it, *how) for it in fields if it.name == name]
+    return changes[0]
+
+
+@with_clauses(least=3, keywords=["answered"])
+def read_give(rest: Span, reader: CommandReader, words: list[Word]) -> types.GiveCondition:
+    item, pieces, words = _parts(words, rest, "to", _GIVE, reader)
+    machine, lasting, modifiers = reader.machine, None, list[Modifier]()
+    known = matching(item.text, machine.program.conditions, True)
+    same = known or matching(item.text, names_held(machine, machine.everyone()), True)
+    name = same[0] if same else item.text
+    while words:
+        keyword, *words = words
+        end = next((n for n, it in enumerate(words) if it.whole.says("for", "with")), len(words))
+        if keyword.whole.says("for") and not lasting:
+            lasting = _lasting(keyword, words[:end], reader)
+        elif not (keyword.whole.says("with") and end):
+            raise problem(Code.USAGE, "`give` has no use for this", keyword.whole.span, _GIVE)
+        elif known:
+            title = f"the rules say what `{name}` does, so it takes no `with`"
+            hint, place = "make up another name", machine.program.conditions[name].span
+            raise problem(Code.CONFLICT, title, keyword.whole.span, hint, place, "here")
+        else:
+            modifiers += [_modifier(it, pieces, reader) for it in phrases(words[:end])]
+        words = words[end:]
+    if not (same or modifiers or item.quoted or reader.exactly):
+        declared = machine.program.conditions
+        if near := next(iter(matching(name, declared)), None) or closest(name, declared):
+            hint = f'did you mean `{near}`? To make one up, put it in quotes: "{name}"'
+            raise problem(Code.UNKNOWN_NAME, f"the rules have no `{name}`", item.span, hint)
+    return types.GiveCondition(name, tuple(map(ref_to, pieces)), lasting, tuple(modifiers))
+
+
+@with_clauses(least=3)
+def read_take(rest: Span, reader: CommandReader, words: list[Word]) -> types.TakeCondition:
+    usage = "take CONDITION from PIECE"
+    item, pieces, words = _parts(words, rest, "from", usage, reader)
+    if words:
+        raise problem(Code.USAGE, "`take` has no use for this", across(words), usage)
+    name, held = item.text, names_held(reader.machine, pieces)
+    if same := matching(name, dict.fromkeys([*held, *reader.machine.program.conditions]), True):
+        name = same[0]
+    elif matching(name, held, reader.exactly):
+        name = pick(name, held, "condition", item.span)
+    elif not reader.exactly and closest(name, held):
+        title = f"there is no `{name}` to take"
+        raise problem(Code.UNKNOWN_NAME, title, item.span, suggest(name, held))
+    return types.TakeCondition(name, tuple(map(ref_to, pieces)))

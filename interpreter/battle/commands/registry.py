@@ -6,24 +6,23 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from enum import Enum, auto
-from typing import NamedTuple
+from pathlib import PurePath
+from typing import NamedTuple, assert_never
 
 from ...compiler.program.declarations import Program, Routine
-from . import adding, built_ins, conditions, plays, types
+from ...compiler.program.types import TEXT
+from ...values.conditions import Alteration, Modifier
+from ..scenarios.value_codec import written
+from . import adding, built_ins, plays, types
+from . import plays as conditions
 from .arguments import CommandReader
 from .formulas import roll_formula
 from .notation import has_dice
-from .printing import other_words, play_words
+from .parts import path_text
 from .types import Command, Play, Recorded
-from pennon.grammar.diagnostics import (
-    Code,
-    Diagnostic,
-    PennonError,
-    closest,
-    listing,
-    problem,
-    suggest,
-)
+from pennon.grammar import diagnostics
+from pennon.grammar.command import quoted
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem, suggest
 from pennon.grammar.matching import matching
 from pennon.grammar.source import Source, Span
 
@@ -308,7 +307,7 @@ def _read_inner(
     if not matching(word.text.removeprefix("/"), [*actions, *built_in]):
         wanted = f"an action, or {listing(built_in, 'or')}" if built_in else "an action"
         title = f"`{taker}` takes {wanted}, and this is `{word.text[:40]}`"
-        near = closest(word.text, actions)
+        near = diagnostics.closest(word.text, actions)
         raise problem(Code.USAGE, title, word, f"did you mean `{near}`?" if near else "")
     return read_command(source, reader, built_in)
 
@@ -331,11 +330,103 @@ def command_name(name: str, program: Program) -> str:
 def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
     """The command as it is recorded, with every name in full."""
     if isinstance(command, types.Act):
-        text = " ".join([command.action, *play_words(command, program)])
+        text = " ".join([command.action, *_play_words(command, program)])
         return f"{command_name(_NAMES[types.Act], program)} {text}" if command.forced else text
     if isinstance(command, types.Amend):
         play = command.correction
         words = [str(command.number), command_text(play, program) if play else _NEW_RULES]
+    elif isinstance(command, Play):
+        words = _play_words(command, program)
     else:
-        words = play_words(command, program) if isinstance(command, Play) else other_words(command)
+        words = _other_words(command)
     return " ".join([command_name(_NAMES[type(command)], program), *words])
+
+
+# What follows the verb, written so that it reads back as the same command
+
+
+def _assignment(command: types.SetField) -> list[str]:
+    words = [f"{written(command.owner)}.{path_text(command.field, command.path)}"]
+    if command.assigner is types.Assigner.BECOMES:
+        value = written(command.value)
+        words += ["=", value] if value.startswith(("+", "-")) else [value]
+    elif isinstance(command.value, types.Formula):
+        words += [command.assigner, command.value.text]
+    else:
+        words += [command.assigner, written(command.value)]
+    return [*words, "quietly"] if command.quietly else words
+
+
+def _modifier(modifier: Modifier) -> str:
+    field, alteration, operand = modifier
+    text = written(operand)
+    is_short = alteration is not Alteration.SET and text[0].isdigit()
+    return f"{field} {alteration[0]}{text}" if is_short else f"{field} {alteration} {text}"
+
+
+def _gift(command: types.GiveCondition, program: Program) -> list[str]:
+    words = [quoted(command.name), "to", written(command.owners)]
+    if command.lasting:
+        time, clock = command.lasting
+        words += ["for", written(time), clock if time == 1 else program.clocks[clock].plural]
+    if command.modifiers:
+        words += ["with", ", ".join(map(_modifier, command.modifiers))]
+    return words
+
+
+def _has_open_end(command: types.Play, program: Program) -> bool:
+    """Whether `with` or `answered` might be read as more of the play itself."""
+    if isinstance(command, types.Act):
+        parameters = program.actions[command.action].parameters
+        return any(it.type == TEXT for it in parameters[-1:] + parameters[len(command.arguments) :])
+    return isinstance(command, types.RenamePiece) or (
+        isinstance(command, types.GiveCondition) and bool(command.one_offs)
+    )
+
+
+def _clauses(command: types.Play, program: Program) -> list[str]:
+    one_offs = ["with", ", ".join(map(str, command.one_offs))] if command.one_offs else []
+    answers = [quoted(it.text) for it in command.answers]
+    answered = ["answered", ", ".join(answers)] if answers else []
+    rolled = ["rolled", *map(str, command.calls)]
+    if (one_offs or answered) and _has_open_end(command, program):
+        return [*rolled, *one_offs, *answered]
+    return [*one_offs, *(rolled if command.calls else ()), *answered]
+
+
+def _play_words(command: types.Play, program: Program) -> list[str]:
+    match command:
+        case types.Act():
+            words = [written(argument) for argument in command.arguments]
+        case types.SetField():
+            words = _assignment(command)
+        case types.AddPiece():
+            words = [quoted(command.name), written(command.side), *command.settings]
+        case types.RemovePieces():
+            words = [written(command.pieces)]
+        case types.RenamePiece():
+            words = [written(command.piece), quoted(command.name)]
+        case types.GiveCondition():
+            words = _gift(command, program)
+        case types.TakeCondition():
+            words = [quoted(command.name), "from", written(command.owners)]
+        case types.Note():
+            words = [command.text]
+        case _:
+            assert_never(command)
+    return [*words, *_clauses(command, program)]
+
+
+def _other_words(command: types.RuleChange | types.Undo | types.Redo | types.DiceMode) -> list[str]:
+    match command:
+        case types.Use() | types.Unuse():
+            return [quoted(PurePath(command.rules).name)]  # Never a path on this machine.
+        case types.Undo() | types.Redo():
+            return [str(command.count)] if command.count > 1 else []
+        case types.DiceMode():
+            mode = "ask" if command.ask else "auto"
+            return [mode, written(command.side)] if command.side else [mode]
+        case types.Reload():
+            return []
+        case _:
+            assert_never(command)

@@ -16,9 +16,8 @@ from ...engine.runtime.trace import Log
 from ...values import questions
 from ...values.dice import Roll, RollValue, Throw
 from ...values.plain import Value
-from ..commands.clauses import phrases
+from ..commands.clauses import phrases, read_one_off
 from ..commands.labels import labelled, one_line
-from ..commands.one_offs import read_one_off
 from ..commands.typed_rolls import OneOff, added_to_each, read_answer
 from .answers import Chooser, Pick, label_for
 from .dice import Fallback, from_call
