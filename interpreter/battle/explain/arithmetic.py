@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import reduce
 from typing import assert_never
@@ -17,8 +17,8 @@ from ...engine.runtime.trace import Event, Site
 from ...values.dice import Roll, called_text
 from ...values.numbers import Number, Ratio
 from ...values.plain import brief
-from .modifier_sources import Shares
-from .traces import has_roll, operand, total_of
+from .conditions import Shares
+from .traces import has_roll, operand, operands, total_of
 
 Sum = tree.Binary | tree.Compare | tree.Negate | tree.CallBuiltin
 
@@ -50,7 +50,10 @@ def as_sum(event: Event) -> Sum | None:
         return None
     if isinstance(site, tree.CallBuiltin) and site.builtin not in _FUNCTIONS:
         return None
-    return site if is_number(as_written(_parts(site)[0]).type) else None
+    first = site.children[0]
+    return (
+        site if isinstance(first, tree.Expression) and is_number(as_written(first).type) else None
+    )
 
 
 def is_mismatch(event: Event) -> bool:
@@ -86,7 +89,7 @@ class SumWriter:
         site = event.site
         if not isinstance(site, tree.Compare) or site.relation not in _EQUALITIES:
             return ""
-        left, right = (self._term(operand(event, part)) for part in _parts(site))
+        left, right = map(self._term, operands(event))
         return f"exactly {left}" if left == right else ""
 
     def _takes_a_step(self, event: Event) -> bool:
@@ -104,25 +107,25 @@ class SumWriter:
             first, *more = self._addends(event)
             text = reduce(_plus, more, first)
             return f"({text})" if more and binding > 1 else text
-        operands = [operand(event, part) for part in _parts(site)]
+        parts = operands(event)
         match site:
             case tree.CallBuiltin():
-                return f"{site.builtin}({', '.join(map(self._term, operands))})"
+                return f"{site.builtin}({', '.join(map(self._term, parts))})"
             case tree.Negate():
-                return "−" + self._term(operands[0], _TIGHTEST)
+                return "−" + self._term(parts[0], _TIGHTEST)
             case tree.Compare():
                 sign, own = _RELATIONS[site.relation], 0
             case tree.Binary():
                 sign, own = _OPERATORS[site.operator]
             case _:
                 assert_never(site)
-        if sign == "+" and not _is_remainder(operands[1]):
+        if sign == "+" and not _is_remainder(parts[1]):
             # Only a sum that its author bracketed keeps its brackets here.
-            right = self._shortened(operands[1])
+            right = self._shortened(parts[1])
             tightness = own + 1 if right and as_sum(right) else own
-            text = _plus(self._term(operands[0], own), self._term(right, tightness))
+            text = _plus(self._term(parts[0], own), self._term(right, tightness))
         else:
-            text = f"{self._term(operands[0], own)} {sign} {self._term(operands[1], own + 1)}"
+            text = f"{self._term(parts[0], own)} {sign} {self._term(parts[1], own + 1)}"
         return f"({text})" if own < binding else text
 
     def _addends(self, event: Event) -> list[str]:
@@ -167,9 +170,9 @@ class SumWriter:
 
     def _only_operand_that_counts(self, event: Event) -> Event | None:
         site = as_sum(event)
-        if not isinstance(site, tree.Binary | tree.CallBuiltin) or len(_parts(site)) != 2:
+        if not isinstance(site, tree.Binary | tree.CallBuiltin) or len(site.children) != 2:
             return None
-        left, right = (operand(event, part) for part in _parts(site))
+        left, right = operands(event)
         if left is None or right is None:
             return None
         for kept, other in ((left, right), (right, left)):
@@ -191,10 +194,6 @@ class SumWriter:
             shown = self._shortened(event) or event
             return event.value == 1 and not as_sum(shown) and not self._name(shown)
         return False
-
-
-def _parts(site: Sum) -> Sequence[tree.Expression]:
-    return [part for part in site.children if isinstance(part, tree.Expression)]
 
 
 def _is_remainder(event: Event | None) -> bool:

@@ -148,9 +148,8 @@ class Blame:
         if old and new:
             fields = sorted({field for field, _ in lines_of(old) ^ lines_of(new)})
             if fields and field in (None, *fields):
-                yield Cause(
-                    f"condition `{name}`", new.span, f"changes {listing(fields)} differently"
-                )
+                effect = f"changes {listing(fields)} differently"
+                yield Cause(f"condition `{name}`", new.span, effect)
 
     def _in_defaults(self, fields: Iterable[Field]) -> Iterator[Cause]:
         """Of records. A default that was replaced is likelier than that of a new field."""

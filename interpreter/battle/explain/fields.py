@@ -14,16 +14,16 @@ from ...engine.runtime.trace import Event, Log, events
 from ...values.conditions import ActiveCondition
 from ...values.plain import Value, brief
 from ...values.records import Record
-from ..commands.types import GiveCondition, TakeCondition
+from ..commands.parts import path_text
+from ..commands.types import GiveCondition, Path, TakeCondition
+from ..session.changes import time_left
 from ..session.history import PlayedCommand
 from .blame import lines_of
-from .conditions import modification_text, time_text, transitions
+from .conditions import modification_text, transitions
 from .differences import differences
 from .reasons import Reason, ReasonSort, explain_formula, plain_title
 from .traces import operand, routine_of, stored_by
 from pennon.grammar.source import Span
-
-Path = Sequence[int | str]  # Positions from 1, and the fields of records.
 
 
 def explain_field(
@@ -32,19 +32,18 @@ def explain_field(
     field, machine = piece.kind.fields[name], played[-1].machine
     machine.begin()
     with machine.explaining_faults():
-        value, label = machine.read(piece, name), f"{piece.name}.{name}"
+        value = machine.read(piece, name)
     formula = field.routine if field.derived else None
     subject: Value = piece
     for step in path:
-        label += f"[{step}]" if isinstance(step, int) else f".{step}"
         if isinstance(value, Record) and step not in value.fields:
             formula = machine.program.records[value.shape.name].fields[str(step)].routine
             assert formula
             with machine.explaining_faults():
                 subject, value = value, machine.look(formula, value)
         else:
-            value = _part(value, [step])
-    text = f"{label} = {brief(value)}"
+            value = _part(value, (step,))
+    text = f"{piece.name}.{path_text(name, path)} = {brief(value)}"
     if formula:
         return Reason(text, formula.span, _derivation(machine, subject, formula), ReasonSort.RULE)
     because = [*_conditions_on(played, piece, name), _last_change(played, piece, name, path)]
@@ -55,8 +54,8 @@ def _conditions_on(played: Sequence[PlayedCommand], piece: Piece, name: str) -> 
     machine = played[-1].machine
     for held in machine.conditions_of(piece):
         lasting = "until it can go back" if held.is_over else "until it is taken"
-        if left := held.end:
-            lasting = f"{time_text(left.time, machine.program.clocks[left.clock])} left"
+        if held.end:
+            lasting = f"{time_left(machine.program, held.end)} left"
         for modification in (it for it in held.modifications if it.modifier.field == name):
             text = f"{modification_text(held.name, modification)}, {lasting}"
             then, now = (

@@ -14,24 +14,11 @@ from ...engine.runtime.trace import MODIFIED, MOST_NOTES, Event, Log, Mark, even
 from ...values.dice import Roll
 from ...values.plain import brief
 from ...values.questions import Answer
+from . import traces
 from .arithmetic import SumWriter, as_sum, is_mismatch
-from .conditions import modification_text, remark_text
+from .conditions import Shares, modification_text, remark_text
 from .differences import differences
-from .modifier_sources import Shares
 from .rolls import traced_roll_text
-from .traces import (
-    answer_text,
-    deciding,
-    has_roll,
-    keys_of,
-    operand,
-    owner_of,
-    routine_of,
-    row_of,
-    stored_by,
-    subjects_of,
-    total_of,
-)
 from pennon.grammar.source import Span
 
 _Told = Routine | notes.Speech  # Outside any rule, Pennon says that a condition has ended.
@@ -56,7 +43,7 @@ class Reason(NamedTuple):
 def explain_command(log: Log, program: Program, fields: bool = False) -> list[Reason]:
     """With `fields`, it goes down to stored fields, as suits a formula typed at the prompt."""
     # What was worked out outside any rule went into defaults, which matter only if they rolled.
-    told = [it for it in events(log) if fields or isinstance(it.site, _Told) or has_roll(it)]
+    told = [it for it in events(log) if fields or isinstance(it.site, _Told) or traces.has_roll(it)]
     reasons = _Explainer(Shares(told), fields, program).body(told, fields)
     if len(log) >= MOST_NOTES:
         reasons.append(Reason("… this command did too much for all of it to be kept"))
@@ -87,7 +74,7 @@ class _Explainer:
     def body(self, statements: Sequence[Event], every_sum: bool) -> list[Reason]:
         reasons: list[Reason] = []
         for event in statements:
-            inner, decider = self._reasons(event, every_sum), deciding(event)
+            inner, decider = self._reasons(event, every_sum), traces.deciding(event)
             site = as_sum(decider)
             if site and (working := self._working(decider, every_sum)):
                 reasons.append(Reason(working, site.span, inner))
@@ -101,7 +88,7 @@ class _Explainer:
 
     def _owes_to_dice(self, event: Event) -> bool:
         read = (it.site.local for it in event.walk() if isinstance(it.site, tree.ReadLocal))
-        return has_roll(event) or not self._rolled.isdisjoint(read)
+        return traces.has_roll(event) or not self._rolled.isdisjoint(read)
 
     def _reasons(self, event: Event, every_sum: bool) -> list[Reason]:
         match site := event.site:
@@ -143,20 +130,20 @@ class _Explainer:
         return [reason for inner in event.within for reason in self._reasons(inner, every_sum)]
 
     def _stored(self, event: Event, site: tree.ReadField) -> Iterator[Reason]:
-        if self._fields and (owner := owner_of(event)):
+        if self._fields and (owner := traces.owner_of(event)):
             text = f"{owner.name}.{site.field.name} = {brief(event.value)} (stored)"
             modified = (it.value for it in event.within if it.site is MODIFIED)
             yield Reason(text, None, [Reason(modification_text(*it)) for it in modified])
 
     def _member(self, event: Event, site: tree.ReadMember) -> Iterator[Reason]:
-        if self._fields and (record := operand(event, site.record)):
+        if self._fields and (record := traces.operand(event, site.record)):
             yield Reason(f"{brief(record.value)}.{site.field.name} = {brief(event.value)}")
 
     def _roll(self, event: Event, site: tree.Roll, inner: list[Reason]) -> list[Reason]:
         if not isinstance(event.value, Roll):  # There were no dice to roll.
             return inner
         text = traced_roll_text(event, self._shares) + (", by hand" if event.value.given else "")
-        is_modified = event.value.modifier or self._shares.of(operand(event, site.dice))
+        is_modified = event.value.modifier or self._shares.of(traces.operand(event, site.dice))
         if is_modified and (working := SumWriter(self._shares).equation(event)):
             inner = [*inner, Reason(working)]
         return [Reason(f"roll {text}", site.span, inner, ReasonSort.ROLL)]
@@ -165,14 +152,16 @@ class _Explainer:
         """The default is explained only if it was taken."""
         answer = event.value
         taken = isinstance(answer, Answer) and not answer.given
-        inner = self.body([it for it in event.within if taken or has_roll(it)], every_sum=True)
+        inner = self.body(
+            [it for it in event.within if taken or traces.has_roll(it)], every_sum=True
+        )
         if not isinstance(answer, Answer):  # There was only one choice.
             return inner
-        return [Reason(f"ask {answer_text(answer)}", site.span, inner)]
+        return [Reason(f"ask {traces.answer_text(answer)}", site.span, inner)]
 
     def _store(self, event: Event, site: notes.Write) -> list[Reason]:
-        owner, old, new = stored_by(event)
-        if old == new and not has_roll(event):
+        owner, old, new = traces.stored_by(event)
+        if old == new and not traces.has_roll(event):
             return []
         value = as_written(site.value)
         depth = len(value.path) if isinstance(value, tree.Update) else 0
@@ -185,7 +174,7 @@ class _Explainer:
     def _rule(self, event: Event, routine: Routine) -> Reason:
         if routine.sort is Sort.CONSTRAINT:
             return _verdict(event, routine)
-        subjects = subjects_of(event)
+        subjects = traces.subjects_of(event)
         given = f"({', '.join(map(brief, subjects))})" if subjects else ""
         because = self.body(event.within, every_sum=False)
         if condition := self._conditions.get(routine):
@@ -194,16 +183,16 @@ class _Explainer:
         return Reason(plain_title(routine) + given, routine.span, because, ReasonSort.RULE)
 
     def _call(self, event: Event, site: _Call, every_sum: bool) -> Iterator[Reason]:
-        routine, arguments = routine_of(event), [as_written(it) for it in _arguments(site)]
+        routine, (arguments, within) = traces.routine_of(event), traces.split_call(event)
         assert routine
-        yield from self.body([it for it in event.within if it.site in arguments], every_sum)
+        yield from self.body(arguments, every_sum)
         text, is_derived = _call_text(event, site, routine), routine.sort is Sort.DERIVED
         if is_derived:
             if text in self._derived_told:
                 return
             self._derived_told.add(text)
         is_formula = is_derived or routine.sort is Sort.DEFINE
-        because = self.body([it for it in event.within if it.site not in arguments], is_formula)
+        because = self.body(within, is_formula)
         if is_derived and not self._fields:
             because = [it._replace(because=()) for it in because if it.sort is ReasonSort.ROW]
         if because or is_formula:
@@ -211,13 +200,8 @@ class _Explainer:
             yield Reason(text, routine.span, because, sort)
 
 
-def _arguments(site: _Call) -> Sequence[tree.Expression]:
-    return [part for part in site.children if isinstance(part, tree.Expression)]
-
-
 def _call_text(event: Event, site: _Call, routine: Routine) -> str:
-    found = (operand(event, part) for part in _arguments(site))
-    given = ", ".join(brief(total_of(it)) for it in found if it)
+    given = ", ".join(brief(traces.total_of(it)) for it in traces.operands(event) if it)
     if routine.sort is Sort.DERIVED:
         text = f"{given}.{routine.name}"
     else:
@@ -232,9 +216,9 @@ def _holds_roll(reason: Reason) -> bool:
 
 
 def _lookup(event: Event, site: tree.Lookup, inner: list[Reason]) -> list[Reason]:
-    if (row := row_of(event)) is None:
+    if (row := traces.row_of(event)) is None:
         return inner
-    keys = ", ".join(map(brief, keys_of(event)))
+    keys = ", ".join(map(brief, traces.keys_of(event)))
     text = f"table {site.table.name}({keys}) = {brief(event.value)}, row {row.one_line}"
     return [Reason(text, row, inner, ReasonSort.ROW)]
 

@@ -12,7 +12,7 @@ from ...engine.runtime.trace import SCORED, Event
 from ...values.dice import Roll, called_text
 from ...values.numbers import Number
 from ...values.plain import brief
-from .modifier_sources import Shares
+from .conditions import Shares
 from .traces import operand, total_of
 
 _MOST_FACES = 20

@@ -12,15 +12,14 @@ from ...compiler.program.builtins import Builtin
 from ...compiler.program.declarations import Local, Routine, Sort
 from ...compiler.program.walking import as_written
 from ...engine.runtime.snapshot import Ref, ref_to
-from ...engine.runtime.trace import Event, Log, Mark, Site, events
+from ...engine.runtime.trace import Event, Log, Mark, events
 from ...values.dice import Roll
 from ...values.plain import Plain, plain, text_of
 from ...values.questions import Answer
 from .arithmetic import SumWriter, as_sum, is_mismatch
-from .conditions import remark_text
-from .modifier_sources import Shares
+from .conditions import Shares, remark_text
 from .rolls import traced_roll_text
-from .traces import answer_text, deciding, operand, owner_of, total_of
+from .traces import answer_text, deciding, operand, operands, owner_of, split_call, total_of
 
 
 class LineSort(StrEnum):
@@ -55,10 +54,7 @@ class StoryLine(NamedTuple):
 
 
 def story(log: Log) -> list[StoryLine]:
-    return story_of(events(log))
-
-
-def story_of(trace: Sequence[Event]) -> list[StoryLine]:
+    trace = events(log)
     teller = _Teller(Shares(trace))
     teller.body(trace, set())
     return teller.lines
@@ -150,9 +146,8 @@ class _Teller:
                 self.body(event.within, rolled, site.field.name)
             case notes.Speech():
                 self._within(event, rolled)
-                self.lines.append(
-                    StoryLine(LineSort.SAY, str(event.value), parts=_parts(event, site))
-                )
+                parts = _parts(event, site)
+                self.lines.append(StoryLine(LineSort.SAY, str(event.value), parts=parts))
             case notes.Remark():
                 self.body(event.within, rolled)
                 if text := remark_text(event, site):
@@ -204,15 +199,9 @@ class _Teller:
         return site.builtin is Builtin.LENGTH and is_pool
 
     def _call(self, event: Event, site: tree.Call, rolled: set[Local]) -> bool:
-        parameters: dict[Site, Local] = dict(
-            zip(map(as_written, site.arguments), site.routine.parameters, strict=True)
-        )
-        passed, body = set(), []
-        for inner in event.within:
-            if (parameter := parameters.get(inner.site)) is None:
-                body.append(inner)
-            elif self._with_sum(inner, rolled, parameter.name):
-                passed.add(parameter)
+        given = zip(site.routine.parameters, operands(event), strict=True)
+        passed = {local for local, it in given if it and self._with_sum(it, rolled, local.name)}
+        _, body = split_call(event)
         if site.routine.sort is Sort.DEFINE:
             return self.body(body, passed, site.routine.name)
         self.body(body, set())

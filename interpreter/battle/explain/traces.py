@@ -24,6 +24,19 @@ def operand(event: Event, part: tree.Expression) -> Event | None:
     return next((inner for inner in event.within if inner.site is part), None)
 
 
+def operands(event: Event) -> list[Event | None]:
+    """How each of the formulas directly within it was worked out."""
+    assert isinstance(event.site, tree.Typed)
+    return [operand(event, it) for it in event.site.children if isinstance(it, tree.Expression)]
+
+
+def split_call(event: Event) -> tuple[list[Event], list[Event]]:
+    """What went into the arguments of a call, and what the rule then did."""
+    arguments = [it for it in operands(event) if it and not isinstance(it.site, tree.Constant)]
+    sites = {it.site for it in arguments}
+    return arguments, [it for it in event.within if it.site not in sites]
+
+
 def deciding(event: Event) -> Event:
     """The part of `a or b`, `not a`, `a if b else c` or `a[b] = c` that was looked at last."""
     passing = tree.And | tree.Or | tree.Not | tree.Choice | tree.Update
@@ -91,8 +104,7 @@ def routine_of(event: Event) -> Routine | None:
 
 def keys_of(event: Event) -> list[Value]:
     """What a look-up looked for; or nothing, if any of that is not known."""
-    assert isinstance(event.site, tree.Lookup)
-    found = [operand(event, key) for key in event.site.keys]
+    found = operands(event)
     return [total_of(key) for key in found if key] if all(found) else []
 
 

@@ -25,17 +25,16 @@ from ..commands.types import Play, RuleChange
 from ..scenarios.scenario import Scenario
 from . import rule_changes
 from .answers import Answered, CommandAnswers, keeping
-from .changes import Change
 from .command_warnings import surprises_of
 from .dice import CommandDice, Fallback, reusing
 from .history import History, PlayedCommand
 from .questions import Answers, Asker, RollWanted, Unanswered
-from .references import as_recorded, mapped, references_of
-from .renaming import Aliases
+from .references import Aliases, as_recorded, mapped, references_of
 from .results import Done, Events
 from .roll_preview import certain_refusal, needed, refuse_untaken
 from .seeding import SeededDice, any_seeded
 from .transaction import Transaction, side_of_first
+from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.editions import Edition
 from pennon.grammar.source import Source
@@ -51,13 +50,7 @@ class Script(NamedTuple):
     edition: Edition = Edition.CURRENT
 
 
-class Supplies(NamedTuple):
-    """The dice and the answers of one command."""
-
-    dice: CommandDice
-    answers: CommandAnswers
-
-
+Supplies = tuple[CommandDice, CommandAnswers]  # Of one command.
 _NOTHING_KEPT = Events()
 
 
@@ -82,16 +75,33 @@ class Attempt:
     @property
     def rolls(self) -> list[Roll]:
         """All that were made, even for a command that `amend` then dropped: a replay needs them."""
-        return [roll for it in self._used for roll in it.dice.rolls]
+        return [roll for dice, _ in self._used for roll in dice.rolls]
 
-    @property
-    def answers(self) -> list[Answered]:
-        return [answer for it in self._used for answer in it.answers.answered]
+    def run(self, command: types.Recorded, files: Files | None) -> None:
+        if isinstance(command, Play):
+            self._play(command)
+        elif isinstance(command, RuleChange):
+            self._change_rules(command, files)
+        elif isinstance(command, types.Amend):
+            self._amend(command)
+        else:
+            self._retrace(command)
 
-    def changes(self) -> list[Change]:
-        """Of `amend`, `undo` or `redo`. Release 1 took a piece that was made afresh for another."""
-        is_old = self.done.edition is Edition.RELEASE_1
-        return self.history.changes_since_mark(None if is_old else self._aliases.in_ref)
+    def finish(self, keep: int, outcome_before: str | None) -> None:
+        """Fill in `done`, for a command that has left the first `keep` as they were."""
+        history, done = self.history, self.done
+        if len(done.text) > limits.COMMAND_LENGTH:  # It could not be read back.
+            limit = f"the limit of {limits.COMMAND_LENGTH:,} characters"
+            raise problem(Code.LIMIT, f"with its names in full, this command is past {limit}")
+        done.rolls, done.outcome = self.rolls, history.outcome
+        done.answers = [answer for _, answers in self._used for answer in answers.answered]
+        done.decided = done.outcome not in (None, outcome_before)
+        done.reopened = outcome_before is not None and done.outcome is None
+        if isinstance(done.command, Play | RuleChange):
+            done.changes = history.played[keep].changes
+        else:  # Release 1 lost track of a renamed piece that was made afresh.
+            is_old = done.edition is Edition.RELEASE_1
+            done.changes = history.changes_since_mark(None if is_old else self._aliases.in_ref)
 
     def _side_of(self, acting: Piece | None, subject: str) -> str | None:
         """A roll that is no piece's own is the command's."""
@@ -118,8 +128,8 @@ class Attempt:
             keeping(kept.answers, chooser, machine, renamed) if kept.answers else chooser,
             script.answers if script else None,
         )
-        self._used.append(Supplies(dice, answers))
-        return self._used[-1]
+        self._used.append((dice, answers))
+        return dice, answers
 
     def _report(self, played: PlayedCommand) -> None:
         done = self.done
@@ -154,7 +164,7 @@ class Attempt:
     def _transact(self, play: Play, kept: Events) -> PlayedCommand:
         history, machine = self.history, self.history.machine
         transaction = Transaction(machine, play, history.shield)
-        dice, answers = supplies = self._supplies(machine, kept, play, transaction.side)
+        dice, answers = self._supplies(machine, kept, play, transaction.side)
         bare = replace(play, calls=(), answers=()) if play.calls or play.answers else play
         with machine.explaining_faults():
             references = references_of(machine, bare)
@@ -166,13 +176,13 @@ class Attempt:
             played.references = references
             return played
         except Unanswered as stop:
-            self._look_ahead(stop, transaction, supplies)
+            self._look_ahead(stop, transaction)
             raise
         except BaseException:
             transaction.take_back()
             raise
 
-    def _look_ahead(self, stop: Unanswered, transaction: Transaction, so_far: Supplies) -> None:
+    def _look_ahead(self, stop: Unanswered, transaction: Transaction) -> None:
         """Nothing is asked for a command that will be refused, and a roll says what it needs."""
         stop.said, stop.log = tuple(transaction.machine.said), transaction.machine.log[:]
         # One that `amend` runs again is recorded even if it is refused, and needs its real dice.
@@ -181,11 +191,12 @@ class Attempt:
             transaction.machine.log[:] = stop.log  # `why` must not tell of made-up dice.
             raise refusal
         if isinstance(wanted := stop.question, RollWanted):
-            need = needed(transaction, so_far.dice.rolls, so_far.answers.answered, wanted.throw)
+            dice, answers = self._used[-1]
+            need = needed(transaction, dice.rolls, answers.answered, wanted.throw)
             typed = transaction if len(self._used) == 1 else None
-            stop.question = wanted._replace(need=need, transaction=typed, earlier=so_far.dice.rolls)
+            stop.question = wanted._replace(need=need, transaction=typed, earlier=dice.rolls)
 
-    def play(self, play: Play, kept: Events = _NOTHING_KEPT) -> None:
+    def _play(self, play: Play, kept: Events = _NOTHING_KEPT) -> None:
         if not self.script:
             with self.history.machine.explaining_faults():
                 play = as_recorded(self.history.machine, play)
@@ -207,7 +218,7 @@ class Attempt:
         old = self.history.machine
         return self._open(change, command_text(change, old.program), stack, old.snapshot(), kept)
 
-    def change_rules(self, change: RuleChange, files: Files | None) -> None:
+    def _change_rules(self, change: RuleChange, files: Files | None) -> None:
         old, done = self.history.machine.program, self.done
         if self.script:
             stack = self.script.stack
@@ -224,7 +235,7 @@ class Attempt:
 
     # Undo and redo
 
-    def retrace(self, command: types.Undo | types.Redo) -> None:
+    def _retrace(self, command: types.Undo | types.Redo) -> None:
         history, undoing = self.history, isinstance(command, types.Undo)
         revisions = history.retraced_by(command)
         if len(revisions) < command.count:
@@ -248,7 +259,7 @@ class Attempt:
         if self.done.edition is Edition.RELEASE_1:  # Its `amend` went by a command's words alone.
             return self._carry_out(self._reread(mapped(command, self._aliases.in_ref), old), kept)
         with machine.explaining_faults():
-            play = self._reread(self._aliases.play_of(machine, old), old)
+            play = self._reread(self._aliases.play_of(machine, old.references, old.log), old)
             play = old.references.relabelled(machine, play)
         return self._carry_out(play, kept)
 
@@ -258,12 +269,10 @@ class Attempt:
         if program.stack == machine.program.stack:
             return play
         play = mapped(play, lambda it: machine.attach(it) if isinstance(it, Record) else it)
-        line, reader = (
-            command_text(play, program),
-            CommandReader(machine, self.scenario, exactly=True),
-        )
+        line = Source("", command_text(play, program))
+        reader = CommandReader(machine, self.scenario, exactly=True)
         with machine.as_in(old.edition):
-            again = read_command(Source("", line), reader, PLAYS, shortened=False)
+            again = read_command(line, reader, PLAYS, shortened=False)
         assert isinstance(again, Play)
         return again
 
@@ -275,7 +284,7 @@ class Attempt:
             self.done.program = new.machine.program  # Its record must hold the rules.
         _keep_count(new, old)
 
-    def amend(self, command: types.Amend) -> None:
+    def _amend(self, command: types.Amend) -> None:
         history, done, number = self.history, self.done, command.number
         rules, old = history.machine.program, [*history.played]
         later = range(number, len(old))
@@ -286,7 +295,7 @@ class Attempt:
         history.splice(number, ())
         if command.correction:
             done.notes = advice  # For a refusal, which may be the older rules' doing.
-            self.play(command.correction, old[number])
+            self._play(command.correction, old[number])
             self._aliases.follow(old[number].command, command.correction)
             _keep_count(history.played[-1], old[number])
             done.text, again = f"{command_name('amend', rules)} {number} {done.text}", [*later[1:]]

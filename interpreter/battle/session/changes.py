@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ...compiler.program.declarations import Kind, Program
+from ...compiler.program.declarations import Clock, Kind, Program
 from ...compiler.program.effects import ROSTER
 from ...engine.runtime.conditions import held_by
 from ...engine.runtime.fields import readable
@@ -16,6 +16,7 @@ from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
 from ...values.conditions import Duration
+from ...values.numbers import Number
 from ...values.plain import Plain, brief, plain
 from ...values.records import Record
 
@@ -121,11 +122,12 @@ def _differences(
     return found
 
 
+def time_text(time: Number, clock: Clock) -> str:
+    return f"{brief(time)} {clock.name if time == 1 else clock.plural}".replace("_", " ")
+
+
 def time_left(program: Program, left: Duration | None) -> str:
-    if left is None:
-        return ""
-    clock = program.clocks[left.clock]
-    return f"{brief(left.time)} {clock.name if left.time == 1 else clock.plural}".replace("_", " ")
+    return time_text(left.time, program.clocks[left.clock]) if left else ""
 
 
 def _conditions(machine: Machine, piece: Piece) -> dict[str, ConditionChange]:
@@ -239,14 +241,9 @@ def state_of(machine: Machine) -> dict[str, Any]:
     for piece in (*machine.pieces, *machine.sides, machine.battle):
         for name, left, _ in machine.conditions_of(piece):
             is_taken = not piece.kind.parent and piece.key in machine.by_key
-            owner = (
-                f"{'the' if piece is machine.battle else 'side'} {piece.name}"
-                if is_taken
-                else piece.name
-            )
-            conditions.setdefault(owner, []).append(
-                {"name": name, "left": plain(left.time) if left else None}
-            )
+            prefix = "the " if piece is machine.battle else "side "
+            held = conditions.setdefault(prefix + piece.name if is_taken else piece.name, [])
+            held.append({"name": name, "left": plain(left.time) if left else None})
     return {
         "battle": fields(machine.battle),
         "sides": {side.name: fields(side) for side in machine.sides},

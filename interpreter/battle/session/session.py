@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from ...compiler.checker.check import check
 from ...compiler.program.declarations import Program
@@ -37,9 +37,8 @@ from .results import (
     until_answered,
 )
 from .seeding import SeededDice, new_seed
-from pennon.grammar import limits
 from pennon.grammar.command import command_source
-from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.diagnostics import PennonError
 
 _NO_QUESTIONS = Answers()
 
@@ -144,13 +143,13 @@ class Session:
             return self.choose_dice(command, text)
         assert isinstance(command, Recorded)
         attempt = self._attempt(_NO_QUESTIONS, script)
-        return self._commit(attempt, command, text, lambda: self._obey(attempt, command))
+        return self._commit(attempt, command, text, lambda: attempt.run(command, self.files))
 
     def run_asking(self, command: Recorded, typed: str, answers: Answers) -> Result | NeedsInput:
         """One try, which is taken back at the first question that has no answer yet."""
         attempt = self._attempt(answers, None)
         try:
-            return self._commit(attempt, command, typed, lambda: self._obey(attempt, command))
+            return self._commit(attempt, command, typed, lambda: attempt.run(command, self.files))
         except Unanswered as stop:
             # An `amend` tells the story of its correction, and not of what it runs again.
             so_far = attempt.done if attempt.done.text else stop
@@ -184,22 +183,6 @@ class Session:
     def _attempt(self, answers: Answers, script: Script | None) -> Attempt:
         return Attempt(self.history, self.scenario, self.dice, answers, script)
 
-    def _obey(self, attempt: Attempt, command: Recorded) -> None:
-        match command:
-            case (
-                types.Act() | types.SetField() | types.AddPiece() | types.RemovePieces()
-                | types.RenamePiece() | types.GiveCondition() | types.TakeCondition() | types.Note()
-            ):  # fmt: skip
-                attempt.play(command)
-            case types.Use() | types.Unuse() | types.Reload():
-                attempt.change_rules(command, self.files)
-            case types.Amend():
-                attempt.amend(command)
-            case types.Undo() | types.Redo():
-                attempt.retrace(command)
-            case _:
-                assert_never(command)
-
     def _commit(
         self, attempt: Attempt, command: Recorded, typed: str, work: Callable[[], None]
     ) -> Result:
@@ -212,7 +195,7 @@ class Session:
         self.machine.begin()
         try:
             work()
-            self._complete(attempt, keep, before)
+            attempt.finish(keep, before)
             with history.shield():
                 self._record(done)
                 history.settle(command, Revision(done.text, keep, removed, self.played[keep:]))
@@ -225,20 +208,6 @@ class Session:
         told = self.played[-1] if isinstance(command, types.Undo | types.Redo) else done
         self.last = LastTried(told.text, told.log)
         return done
-
-    def _complete(self, attempt: Attempt, keep: int, before: str | None) -> None:
-        done = attempt.done
-        if len(done.text) > limits.COMMAND_LENGTH:  # It could not be read back.
-            limit = f"the limit of {limits.COMMAND_LENGTH:,} characters"
-            raise problem(Code.LIMIT, f"with its names in full, this command is past {limit}")
-        done.rolls, done.answers = attempt.rolls, attempt.answers
-        if isinstance(done.command, types.Play | types.RuleChange):
-            done.changes = self.played[keep].changes
-        else:
-            done.changes = attempt.changes()
-        done.outcome = self.outcome
-        done.decided = done.outcome not in (None, before)
-        done.reopened = before is not None and done.outcome is None
 
     def _failure(self, error: PennonError, done: Done) -> Result:
         result = unsuccessful(error, done.typed, done.command, done.outcome)

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from ...compiler.sources import library
 from ...compiler.sources.layers import Layer
-from ...values.dice import Roll, RollValue, read_dice
+from ...values.dice import Roll, read_dice
 from ...values.fault import Fault
 from ...values.numbers import read_number
 from ..session.answers import Answered
@@ -24,6 +25,8 @@ from pennon.grammar.text import clean, printable, refuse_unless_text, text_from,
 
 # Says where a rule text lives on this machine, given whether it shipped with Pennon.
 Locate = Callable[[Source, bool], Path | None]
+
+T = TypeVar("T")
 
 _TEXT = r'"(?:[^"\\]|\\.)*+"'
 _LONGEST_ROLL = 20 * limits.DICE  # Room for each face twice: in the value, and in brackets.
@@ -71,6 +74,13 @@ class Transcript:
         return self.source.whole_line(entry.line)
 
 
+def _found(part: T | None) -> T:
+    """The line cannot be read without it."""
+    if part is None:
+        raise ValueError
+    return part
+
+
 def _string(text: str) -> str:
     value = clean(json.loads(text), "").text
     if "\n" in value:
@@ -78,28 +88,21 @@ def _string(text: str) -> str:
     return value
 
 
-def _called(text: str) -> RollValue:
-    if "+" in text[1:]:
-        return tuple(map(int, text.split("+")))
-    if (number := read_number(text)) is None:
-        raise ValueError
-    return number
+def _faces(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split("+"))) if text else ()
 
 
 def _roll(text: str) -> Roll:
     found = _ROLL.fullmatch(text) if len(text) <= _LONGEST_ROLL else None
-    if not found or not (dice := read_dice(found[2])):
-        raise ValueError
-    faces = tuple(map(int, found[4].split("+"))) if found[4] else ()
-    if (modifier := read_number(found[6] or "0")) is None:
-        raise ValueError
-    return Roll(_string(found[1]), dice, _called(found[3]), faces, bool(found[5]), "", modifier)
+    label, dice, called, faces, by_hand, modifier = _found(found).groups("")
+    value = _faces(called) if "+" in called[1:] else _found(read_number(called))
+    roll = Roll(_string(label), _found(read_dice(dice)), value, _faces(faces), bool(by_hand))
+    return roll._replace(modifier=_found(read_number(modifier or "0")))
 
 
 def _answer(text: str) -> Answered:
-    if not (found := _ANSWER.fullmatch(text)):
-        raise ValueError
-    return Answered(_string(found[1]), _string(found[2]), _string(found[3]), not found[4])
+    asked, question, label, by_default = _found(_ANSWER.fullmatch(text)).groups()
+    return Answered(_string(asked), _string(question), _string(label), not by_default)
 
 
 def _edition(number: str, span: Span) -> Edition:
@@ -125,14 +128,11 @@ class _Reader:
         return _edition(number, self.transcript.source.whole_line(self.at + 1))
 
     def _file(self, rest: str) -> tuple[Source, list[str], Edition]:
-        if not (found := _FILE.fullmatch(rest)):
-            raise ValueError
+        found = _found(_FILE.fullmatch(rest))
         edition = self._edition(found[3]) if found[3] else self.edition
         name, marks, lines = library.recorded_name(_string(found[1])), found[2].split(), []
         if "same" in marks:
-            if name not in self.latest:
-                raise ValueError
-            return self.latest[name], marks, edition
+            return _found(self.latest.get(name)), marks, edition
         while self.at + 1 < len(self.lines) and self.lines[self.at + 1].lstrip().startswith("|"):
             self.at += 1
             lines.append(self._line()[2:])
@@ -215,11 +215,8 @@ class _Reader:
             )
         else:
             cause = error.title if isinstance(error, Fault) else "this line cannot be read"
-            transcript.damage = Diagnostic(
-                Code.DAMAGED,
-                f"this battle is damaged: {cause}",
-                transcript.source.whole_line(self.at + 1),
-            )
+            line = transcript.source.whole_line(self.at + 1)
+            transcript.damage = Diagnostic(Code.DAMAGED, f"this battle is damaged: {cause}", line)
 
 
 def _opening_edition(line: Span) -> Edition:

@@ -132,12 +132,8 @@ class EntryWriter:
         stack = done.stack or ()
         typed = [f"typed {done.typed}"] if done.typed != done.text and not stack else []
         lines = [f"format {done.edition}"] if done.edition != self._edition else []
-        lines += [
-            *typed,
-            *self._rule_lines(stack, done.edition),
-            *_story(done, done.outcome, stack),
-        ]
-        return "\n" + _entry(f"> {done.text}", lines)
+        lines += [*typed, *self._rule_lines(stack, done.edition)]
+        return "\n" + _entry(f"> {done.text}", lines + _story(done, done.outcome, stack))
 
     def in_file(self, stack: Stack | None, edition: Edition) -> None:
         """Say that an entry with these rules, in this format, has been written."""
