@@ -29,7 +29,7 @@ from pennon.grammar.source import Source
 from pennon.grammar.text import decode
 from pennon.interpreter import Battle
 from pennon.interpreter.api.play.live_battle import LiveBattle
-from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies import simulation, study
 from pennon.interpreter.battle.scenarios.scenario import Scenario, load_scenario
 from pennon.interpreter.battle.session.examples import run_examples
 from pennon.interpreter.battle.session.session import Session
@@ -300,7 +300,7 @@ class Case:
             run_line(session, command)
         if self.rng.random() < 0.25:
             self._replay(session)
-            study.simulate(study.situation_of(session), 2, 1)
+            simulation.simulate(study.situation_of(session), 2, study.RunOptions(1))
 
     def _replay(self, session):
         """Whatever was played must reproduce from its own record."""

@@ -6,12 +6,10 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ..battle.session.dice import seeded
 from ..compiler.program import tree
 from ..compiler.program.declarations import Routine, Sort
 from ..compiler.program.effects import Effects, effects_in, kind_of
 from ..compiler.program.walking import walk
-from ..engine.backends.python import open_machine
 from ..engine.runtime.snapshot import PieceState, Ref
 from ..values.plain import brief
 from .position import Place, Position
@@ -21,7 +19,7 @@ from pennon.grammar.diagnostics import Code, PennonError, problem
 def as_listed(position: Position) -> dict[Ref, PieceState]:
     """With every default worked out, but before any condition is given or trigger fires."""
     bare = position.with_each(lambda _, entry: replace(entry, gifts=())).snapshot
-    machine = open_machine(position.program, replace(bare, opened=True), seeded(0))
+    machine = Position(position.stack, replace(bare, opened=True)).open()
     return Position(position.stack, machine.snapshot()).entries
 
 

@@ -10,14 +10,16 @@ from typing import NamedTuple
 from ..battle.commands.formulas import formula
 from ..battle.scenarios.deploy import deploy
 from ..battle.scenarios.scenario import Scenario
-from ..battle.session.dice import seeded
+from ..battle.session.dice import CommandDice, seeded
 from ..battle.session.session import Session
 from ..compiler.checker.check import check
 from ..compiler.program.declarations import Kind, Program, Routine
 from ..compiler.sources.layers import Stack
 from ..engine.backends.python import open_machine
+from ..engine.runtime.machine import Machine
 from ..engine.runtime.snapshot import PieceState, Ref, Snapshot
 from pennon.grammar import limits
+from pennon.grammar.diagnostics import PennonError
 
 POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's alternate.
 
@@ -65,6 +67,18 @@ class Position:
             return self.program.playable_kinds[self.entries[owner].kind]
         return self.program.side if owner.group == "side" else self.program.battle
 
+    def open(self, dice: CommandDice | None = None) -> Machine:
+        """A machine of its own that stands here."""
+        return open_machine(self.program, self.snapshot, dice or seeded(0))
+
+    def is_allowed(self) -> bool:
+        """Whether it opens. A kind's `require` lines may rule it out."""
+        try:
+            self.open()
+        except PennonError:
+            return False
+        return True
+
     def with_each(self, changed: Callable[[Ref, PieceState], PieceState]) -> Position:
         """With what the function makes of each entry in its place."""
         *others, battle = (changed(owner, entry) for owner, entry in self.entries.items())
@@ -96,7 +110,7 @@ class Position:
 
 @lru_cache(POSITIONS_KEPT)
 def _checked(position: Position, text: str) -> Routine:
-    return formula(open_machine(position.program, position.snapshot, seeded(0)), text)
+    return formula(position.open(), text)
 
 
 def opening_of(scenario: Scenario, stack: Stack) -> Position:

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..analysis.questions.win_chance_history import Swing, Tide, tide_of
-from ..analysis.simulation.simulate import OnProgress, unwatched
-from ..analysis.simulation.trials import Trials
+from ..analysis.simulation.trials import OnProgress, Trials, unwatched
 from ..battle.commands.types import Act, RenamePiece, SetField
 from ..battle.explain import report_facts, unit_cards
 from ..battle.explain.usage import round_actions

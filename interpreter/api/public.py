@@ -21,7 +21,8 @@ from .play.queries import LookAnswer, data_of, situation_of
 from .play.recording import open_transcript, warning_texts
 
 if TYPE_CHECKING:
-    from .studies.study import OddsResult, SimulationResult
+    from .studies.odds import OddsResult
+    from .studies.simulation import SimulationResult
 
 _SCRIPT = dispatcher.FrontEnd()
 
@@ -99,16 +100,16 @@ class Battle:
 
     def odds(self, command: str = "", of: str | None = None) -> OddsResult:
         """The chances of each value `of` a formula after a command; or of all that it changes."""
-        from .studies import study
+        from .studies import odds
 
-        return study.odds_result(situation_of(self._live), command, of, self._live.session.seed)
+        return odds.odds_result(situation_of(self._live), command, of, self._live.session.seed)
 
     def simulate(self, battles: int, seed: int | None = None, jobs: int = 1) -> SimulationResult:
         """Play the battle out from here many times, from its own seed unless another is given."""
-        from .studies import study
+        from .studies import simulation
 
         seed = self._live.session.seed if seed is None else seed
-        return study.simulation_result(situation_of(self._live), battles, seed, jobs)
+        return simulation.simulation_result(situation_of(self._live), battles, seed, jobs)
 
     def close(self) -> list[str]:
         """Let go of the battle's file. Gives warnings if another program has saved over it."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..analysis.simulation.engine import Engine, EngineName
-from ..analysis.simulation.native_engine import Unthreaded
+from ..analysis.simulation.native import Unthreaded
 from ..analysis.simulation.simulator import InProcess
 from ..engine.backends.wasm.in_browser import lent
 from pennon.grammar.diagnostics import Code, problem

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
-from ..analysis.simulation.native import BatchPart, NativeSimulator
-from ..analysis.simulation.native_engine import Simulators
+from ..analysis.simulation.native import BatchPart, NativeSimulator, Simulators
 from ..engine.backends.wasm.in_wasmtime import address_cap
 
 _MOST_THREADS = 16

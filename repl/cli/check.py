@@ -11,6 +11,7 @@ from ..screen import Screen
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.files.check import FileSort, Findings, check_file
 from pennon.interpreter.api.files.library import expand_wildcards
+from pennon.interpreter.api.roles import Role
 
 
 def _examples(findings: Findings) -> str:
@@ -41,15 +42,15 @@ def _summary(findings: Findings) -> str:
 def _show(findings: Findings, screen: Screen) -> None:
     screen.report(findings.diagnostics)
     screen.show(
-        Text(f'Changed by a house rule: "{example.title}" ({example.span.place})', "yellow")
+        Text(f'Changed by a house rule: "{example.title}" ({example.span.place})', Role.WARNING)
         for example in findings.examples_changed
     )
     if findings.errors:
         errors = plural(len(findings.errors), "error")
-        screen.aside([Text(f"{findings.name}: {errors}.", "bold red")])
+        screen.aside([Text(f"{findings.name}: {errors}.", Role.ERROR_LABEL)])
     else:
-        name, summary = (findings.name, "bold"), f"; {_summary(findings)}."
-        screen.show([Text.assemble(name, ": ", ("ok", "green"), summary)])
+        name, summary = (findings.name, Role.STRONG), f"; {_summary(findings)}."
+        screen.show([Text.assemble(name, ": ", ("ok", Role.SUCCESS), summary)])
 
 
 def run_check(options: Namespace, screen: Screen) -> int:

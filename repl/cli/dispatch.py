@@ -7,56 +7,12 @@ import gc
 import io
 import os
 import sys
-from argparse import Namespace
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from importlib import import_module
 
 from .options import read_options
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import as_typed, reason
-
-if TYPE_CHECKING:
-    from ..screen import Screen
-
-
-def _handler(command: str) -> Callable[[Namespace, Screen], int]:
-    """Only what the command needs is imported, so that it starts sooner."""
-    match command:
-        case "play":
-            from .play import run_play as run
-        case "replay":
-            from .replay import run_replay as run
-        case "check":
-            from .check import run_check as run
-        case "format":
-            from .formatting import run_format as run
-        case "odds":
-            from .study import run_odds as run
-        case "simulate":
-            from .study import run_simulate as run
-        case "compare":
-            from .study import run_compare as run
-        case "optimize":
-            from .study import run_optimize as run
-        case "balance":
-            from .balance import run_balance as run
-        case "rulebook":
-            from .pages import run_rulebook as run
-        case "cards":
-            from .pages import run_cards as run
-        case "report":
-            from .pages import run_report as run
-        case "import":
-            from .importing import run_import as run
-        case "lsp":
-            from .lsp import run_lsp as run
-        case "new":
-            from .starters import run_new as run
-        case "list":
-            from .starters import run_list as run
-        case _:
-            raise AssertionError(f"`{command}` has options but no handler")
-    return run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -71,7 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     screen = Screen()
     try:
-        status = _handler(options.command)(options, screen)
+        # Only what the command needs is imported, so that it starts sooner.
+        run = getattr(import_module(options.module, __package__), f"run_{options.command}")
+        status: int = run(options, screen)
         sys.stdout.flush()
     except PennonError as error:
         screen.report(error.diagnostics)

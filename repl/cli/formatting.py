@@ -10,6 +10,7 @@ from ..screen import Screen
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter.api.files.formatting import format_file
 from pennon.interpreter.api.files.library import expand_wildcards
+from pennon.interpreter.api.roles import Role
 
 
 def run_format(options: Namespace, screen: Screen) -> int:
@@ -26,10 +27,10 @@ def _format(reference: str, only_check: bool, screen: Screen) -> bool:
         screen.report(error.diagnostics)
         return False
     if not result.differs:
-        verdict = "already formatted", "green"
+        verdict = "already formatted", Role.SUCCESS
     elif only_check:
-        verdict = "needs formatting", "yellow"
+        verdict = "needs formatting", Role.WARNING
     else:
-        verdict = "formatted", "green"
-    screen.show([Text.assemble((result.name, "bold"), ": ", verdict, ".")])
+        verdict = "formatted", Role.SUCCESS
+    screen.show([Text.assemble((result.name, Role.STRONG), ": ", verdict, ".")])
     return not (only_check and result.differs)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import re
 from collections.abc import Callable
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ..percentage import share_from
-from pennon.grammar import limits
+from pennon.grammar import counts
+from pennon.grammar.counts import WholeNumber
 from pennon.grammar.diagnostics import suggest
 from pennon.grammar.text import printable
 
@@ -21,189 +20,168 @@ class _Parser(argparse.ArgumentParser):
         super().error(printable(message))
 
 
-def _whole(least: int, most: int = 10**11) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        digits = text.replace("_", "")
-        if not re.fullmatch("[0-9]{1,29}", digits) or not least <= int(digits) <= most:
-            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most:,}")
-        return int(digits)
+def _typed(read: Callable[[str], float]) -> Callable[[str], float]:
+    """argparse would put its own words in place of a `ValueError`'s."""
 
-    return read
+    def checked(text: str) -> float:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
 
-
-def _percentage(text: str) -> float:
-    try:
-        return share_from(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    return checked
 
 
-def _rules(parser: argparse.ArgumentParser) -> None:
+def _number(
+    parser: _Parser, flag: str, text: str, allowed: WholeNumber = counts.COUNT, **more: Any
+) -> None:
+    parser.add_argument(flag, type=_typed(allowed.read), help=text, **{"metavar": "N", **more})
+
+
+def _switch(parser: _Parser, flag: str, text: str) -> None:
+    parser.add_argument(flag, action="store_true", help=text)
+
+
+def _rules(parser: _Parser) -> None:
     text = "a house rule to stack on top, or a game to use instead; repeatable"
     parser.add_argument("--rules", action="append", default=[], metavar="X", help=text)
 
 
-def _seed(parser: argparse.ArgumentParser) -> None:
-    text = "the same seed gives the same dice"
-    parser.add_argument("--seed", type=_whole(0, 2**64), metavar="N", help=text)
+def _seed(parser: _Parser) -> None:
+    _number(parser, "--seed", "the same seed gives the same dice", counts.SEED)
 
 
-def _jobs(parser: argparse.ArgumentParser) -> None:
-    text = "processes to use (default: all cores)"
-    parser.add_argument("--jobs", type=_whole(1), metavar="N", help=text)
+def _jobs(parser: _Parser) -> None:
+    _number(parser, "--jobs", "processes to use (default: all cores)")
     text = "what fights the battles; both give the same results (default: native, where it runs)"
     parser.add_argument("--engine", choices=("native", "python"), help=text)
 
 
-def _json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON, and nothing else")
+def _json(parser: _Parser) -> None:
+    _switch(parser, "--json", "print JSON, and nothing else")
 
 
-def _output(parser: argparse.ArgumentParser) -> None:
-    text = "a .md or .html file (default: print Markdown)"
+def _output(parser: _Parser, text: str = "a .md or .html file (default: print Markdown)") -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=text)
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    _switch(parser, "--force", "replace the file if it exists")
+
+
+def _battles(parser: _Parser, default: int, meaning: str = "battles") -> None:
+    _number(parser, "-n", f"{meaning} (default: {default:,})", default=default, dest="battles")
 
 
 class _Commands:
-    def __init__(self, parser: argparse.ArgumentParser) -> None:
+    def __init__(self, parser: _Parser) -> None:
         self.group = parser.add_subparsers(dest="command", metavar="COMMAND")
 
-    def add(
-        self, name: str, summary: str, *shared: Callable[[argparse.ArgumentParser], None]
-    ) -> argparse.ArgumentParser:
+    def add(self, place: str, summary: str, *shared: Callable[[_Parser], None]) -> _Parser:
+        """`place` is `MODULE.NAME`: the command `NAME` is run by that module's `run_NAME`."""
+        module, name = place.split(".")
         parser = self.group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser.set_defaults(command=name, module=f".{module}")
         for add_option in shared:
             add_option(parser)
         return parser
 
 
 def _add_playing(commands: _Commands) -> None:
-    play = commands.add("play", "fight a battle at a prompt", _rules, _seed, _json)
-    play.add_argument(
-        "scenario",
-        nargs="?",
-        metavar="SCENARIO",
-        help="a scenario, or a .battle file to carry on (default: lord-baba)",
-    )
-    play.add_argument("--resume", action="store_true", help="carry on the latest battle")
+    play = commands.add("play.play", "fight a battle at a prompt", _rules, _seed, _json)
+    text = "a scenario, or a .battle file to carry on (default: lord-baba)"
+    play.add_argument("scenario", nargs="?", metavar="SCENARIO", help=text)
+    _switch(play, "--resume", "carry on the latest battle")
     play.add_argument("--dice", choices=("auto", "ask"), help="`ask` asks for each roll")
     play.add_argument("--record", metavar="FILE", help="the new file to record the battle in")
 
-    replay = commands.add("replay", "run a recorded battle again, or ask what if", _rules, _json)
+    summary = "run a recorded battle again, or ask what if"
+    replay = commands.add("replay.replay", summary, _rules, _json)
     replay.add_argument("battle", metavar="FILE")
-    replay.add_argument("--step", action="store_true", help="walk through it a command at a time")
+    _switch(replay, "--step", "walk through it a command at a time")
 
-    check = commands.add("check", "check rule files and scenarios, and run examples", _rules)
+    check = commands.add("check.check", "check rule files and scenarios, and run examples", _rules)
     check.add_argument("files", nargs="+", metavar="FILE")
 
 
-def _add_battles(parser: argparse.ArgumentParser, default: int, meaning: str) -> None:
-    text = f"{meaning} (default: {default:,})"
-    parser.add_argument(
-        "-n", type=_whole(1), default=default, dest="battles", metavar="N", help=text
-    )
-
-
 def _add_studying(commands: _Commands) -> None:
-    odds = commands.add("odds", "the exact chances of what a command does", _rules, _seed, _json)
-    odds.add_argument(
-        "scenario", metavar="SCENARIO", help="a scenario, or a .battle file as it ends"
-    )
+    start, common = "a scenario, or a .battle file as it ends", (_rules, _seed, _jobs, _json)
+    summary = "the exact chances of what a command does"
+    odds = commands.add("study.odds", summary, _rules, _seed, _json)
+    odds.add_argument("scenario", metavar="SCENARIO", help=start)
     odds.add_argument("order", nargs="?", default="", metavar="COMMAND")
     odds.add_argument("--of", metavar="EXPR", help="a formula to give the distribution of")
 
-    common = (_rules, _seed, _jobs, _json)
-    simulate = commands.add("simulate", "play a scenario out many times", *common)
-    simulate.add_argument(
-        "scenario", metavar="SCENARIO", help="a scenario, or a .battle file as it ends"
-    )
+    simulate = commands.add("study.simulate", "play a scenario out many times", *common)
+    simulate.add_argument("scenario", metavar="SCENARIO", help=start)
     simulate.add_argument("--of", metavar="EXPR", help="a formula to work out as each battle ends")
-    simulate.add_argument(
-        "--rounds", type=_whole(1, limits.ROUNDS), metavar="N", help="stop each after N rounds"
-    )
-    simulate.add_argument("--csv", action="store_true", help="print CSV")
-    simulate.add_argument(
-        "--battle",
-        type=_whole(1, 2**40),
-        metavar="N",
-        help="fight only battle N of the seed, and tell it",
-    )
+    _number(simulate, "--rounds", "stop each after N rounds", counts.ROUNDS)
+    _switch(simulate, "--csv", "print CSV")
+    text = "fight only battle N of the seed, and tell it"
+    _number(simulate, "--battle", text, WholeNumber(1, 2**40))
     simulate.add_argument("--record", metavar="FILE", help="save that battle as a transcript")
+    _battles(simulate, 10_000)
 
-    compare = commands.add("compare", "a scenario beside house rules, or other scenarios", *common)
+    summary = "a scenario beside house rules, or other scenarios"
+    compare = commands.add("study.compare", summary, *common)
     compare.add_argument("scenario", metavar="SCENARIO")
-    compare.add_argument(
-        "variants",
-        nargs="*",
-        metavar="VARIANT",
-        help="a house rule or a scenario, or several joined by commas (default: each --rules)",
-    )
-    for parser in (simulate, compare):
-        _add_battles(parser, 10_000, "battles")
-    optimize = commands.add("optimize", "find the best way to divide a force", *common)
+    text = "a house rule or a scenario, or several joined by commas (default: each --rules)"
+    compare.add_argument("variants", nargs="*", metavar="VARIANT", help=text)
+    _battles(compare, 10_000)
+
+    optimize = commands.add("study.optimize", "find the best way to divide a force", *common)
     optimize.add_argument("scenario", metavar="SCENARIO")
     optimize.add_argument("pieces", metavar="PIECE[,PIECE]", help="the pieces to pool")
-    optimize.add_argument(
-        "--max-units",
-        type=_whole(1, 100),
-        default=4,
-        metavar="K",
-        help="at most this many units (default: 4)",
-    )
-    optimize.add_argument(
-        "--by", default="count", metavar="FIELD", help="the field to divide (default: count)"
-    )
-    _add_battles(optimize, 150_000, "the most battles to spend")
+    text = "at most this many units (default: 4)"
+    _number(optimize, "--max-units", text, WholeNumber(1, 100), default=4, metavar="K")
+    text = "the field to divide (default: count)"
+    optimize.add_argument("--by", default="count", metavar="FIELD", help=text)
+    _battles(optimize, 150_000, "the most battles to spend")
 
-
-def _add_balancing(commands: _Commands) -> None:
     summary = "find the value of a number that makes a fight fair"
-    balance = commands.add("balance", summary, _rules, _seed, _jobs, _json)
+    balance = commands.add("study.balance", summary, *common)
     balance.add_argument("scenario", metavar="SCENARIO")
     balance.add_argument("field", metavar="PIECE.FIELD", help="a stored number, as in orcs.count")
     balance.add_argument("--side", metavar="SIDE", help="whose wins count (default: the piece's)")
-    text = "how often that side should win (default: 50)"
-    balance.add_argument("--to", type=_percentage, default=0.5, metavar="PERCENT", help=text)
+    text, share = "how often that side should win (default: 50)", _typed(counts.share_from)
+    balance.add_argument("--to", type=share, default=0.5, metavar="PERCENT", help=text)
     text = "battles behind the answer (default: 20,000, or fewer if they are slow)"
-    balance.add_argument("-n", type=_whole(1), dest="battles", metavar="N", help=text)
+    _number(balance, "-n", text, dest="battles")
 
 
 def _add_writing(commands: _Commands) -> None:
-    rulebook = commands.add("rulebook", "print the rules in force for the players", _rules, _output)
+    summary = "print the rules in force for the players"
+    rulebook = commands.add("pages.rulebook", summary, _rules, _output)
     rulebook.add_argument("game", metavar="RULES", help="a game, a house rule or a scenario")
-    rulebook.add_argument("--brief", action="store_true", help="a crib sheet of one page")
-    cards = commands.add("cards", "print a card for each piece, to tick", _rules, _seed, _output)
+    _switch(rulebook, "--brief", "a crib sheet of one page")
+
+    summary = "print a card for each piece, to tick"
+    cards = commands.add("pages.cards", summary, _rules, _seed, _output)
     cards.add_argument("scenario", metavar="SCENARIO")
     cards.set_defaults(seed=1)
-    report = commands.add("report", "tell the story of a recorded battle", _rules, _output)
+
+    report = commands.add("pages.report", "tell the story of a recorded battle", _rules, _output)
     report.add_argument("battle", metavar="BATTLE")
-    new = commands.add("new", "start a file of your own")
-    new.add_argument(
-        "what",
-        metavar="WHAT",
-        help="house-rule, scenario or game; or the name of anything that ships, to copy it",
-    )
+
+    new = commands.add("starters.new", "start a file of your own")
+    text = "house-rule, scenario or game; or the name of anything that ships, to copy it"
+    new.add_argument("what", metavar="WHAT", help=text)
     new.add_argument("file", nargs="?", metavar="FILE", help="the file to make")
-    tidy = commands.add("format", "lay rule files out in the standard way")
+
+    tidy = commands.add("formatting.format", "lay rule files out in the standard way")
     tidy.add_argument("files", nargs="+", metavar="FILE")
-    text = "change nothing, and fail if a file needs formatting"
-    tidy.add_argument("--check", action="store_true", help=text)
-    commands.add("list", "show what ships with Pennon")
-    lsp = commands.add("lsp", "serve an editor, as a language server")
-    lsp.add_argument("--stdio", action="store_true", help="use stdin and stdout, as it always does")
+    _switch(tidy, "--check", "change nothing, and fail if a file needs formatting")
 
+    commands.add("starters.list", "show what ships with Pennon")
+    lsp = commands.add("lsp.lsp", "serve an editor, as a language server")
+    _switch(lsp, "--stdio", "use stdin and stdout, as it always does")
 
-def _add_importing(commands: _Commands) -> None:
-    parser = commands.add("import", "make a troop file from a list of monsters", _rules, _json)
-    parser.add_argument("file", metavar="FILE")
+    summary = "make a troop file from a list of monsters"
+    importer = commands.add("importing.import", summary, _rules, _json)
+    importer.add_argument("file", metavar="FILE")
     text = "a reader that ships, or your own (default: the one that fits)"
-    parser.add_argument("--as", dest="reader", metavar="READER", help=text)
-    parser.add_argument("-o", "--output", metavar="FILE", help="a .yaml file (default: print it)")
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    importer.add_argument("--as", dest="reader", metavar="READER", help=text)
+    _output(importer, "a .yaml file (default: print it)")
 
 
-def _read_in_any_order(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+def _read_in_any_order(parser: _Parser, words: list[str]) -> argparse.Namespace:
     """Before Python 3.13, the usual way stops at an option between two plain arguments.
 
     It is still tried first, because the intermixed way loses a `--`.
@@ -212,7 +190,7 @@ def _read_in_any_order(parser: argparse.ArgumentParser, words: list[str]) -> arg
     return parser.parse_intermixed_args(words) if left_over else options
 
 
-def _refuse_clashes(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+def _refuse_clashes(parser: _Parser, options: argparse.Namespace) -> None:
     given = {name for name, value in vars(options).items() if value}
     for other in ("csv", "step"):
         if {"json", other} <= given:
@@ -233,9 +211,7 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     commands = _Commands(parser)
     _add_playing(commands)
     _add_studying(commands)
-    _add_balancing(commands)
     _add_writing(commands)
-    _add_importing(commands)
     if not arguments:
         parser.exit(2, parser.format_help() + "\nTry `pennon play`.\n")
     command, *rest = arguments
@@ -247,5 +223,4 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     own = commands.group.choices[command]
     options = _read_in_any_order(own, rest)
     _refuse_clashes(own, options)
-    options.command = command
     return options

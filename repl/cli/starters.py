@@ -13,6 +13,7 @@ from ..views.rules import first_sentence
 from ..views.status import grid
 from pennon.grammar.text import shell_line
 from pennon.interpreter.api.files import library
+from pennon.interpreter.api.roles import Role
 
 
 def _about(shipped: library.Shipped) -> str:
@@ -46,10 +47,10 @@ def run_list(options: Namespace, screen: Screen) -> int:
     for heading, use, shelf in shelves:
         if table.rows:
             table.add_row()
-        table.add_row(Text(heading, "bold"), Text(use, "cyan"))
+        table.add_row(Text(heading, Role.STRONG), Text(use, Role.PLACE))
         for shipped in shelf:
             table.add_row(Text(f"  {shipped.name}"), Text(_about(shipped)))
-    advice = Text("`pennon new NAME` makes a copy of any of these for you to edit.", "dim")
+    advice = Text("`pennon new NAME` makes a copy of any of these for you to edit.", Role.ASIDE)
     screen.show([table, advice])
     return 0
 

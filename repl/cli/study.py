@@ -1,57 +1,59 @@
-"""`pennon odds`, `simulate`, `compare` and `optimize`."""
+"""`pennon odds`, `simulate`, `compare`, `optimize` and `balance`."""
 
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rich.text import Text
 
 from ..progress import progress_bar
 from ..screen import Screen
-from ..views.odds import odds_view
+from ..views import studies
 from ..views.result import echo, result_view
-from ..views.simulation import comparison_view, simulation_view
-from ..views.splits import search_view
-from ..views.spreadsheet import simulation_csv
 from ..views.status import status_view
 from pennon.grammar.diagnostics import Code, problem
 from pennon.interpreter.api.files.library import shown_path
 from pennon.interpreter.api.play.status import status_of
-from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies import odds, simulation, simulation_views, splits, study
 
-INTERRUPTED = 130
+_INTERRUPTED = 130
 
 
-def situation_of(options: Namespace, screen: Screen) -> study.Situation:
+def _situation(options: Namespace, screen: Screen) -> study.Situation:
     situation = study.load_situation(options.scenario, options.rules)
     screen.report(situation.warnings)
     return situation
 
 
-def seed_of(options: Namespace) -> int:
+def _seed(options: Namespace) -> int:
     seed: int = study.new_seed() if options.seed is None else options.seed
     return seed
 
 
-def engine_of(options: Namespace) -> study.EngineName | None:
-    return study.EngineName(options.engine) if options.engine else None
+@contextmanager
+def _running(options: Namespace, screen: Screen, total: int | None) -> Iterator[study.RunOptions]:
+    engine = study.EngineName(options.engine) if options.engine else None
+    with progress_bar(screen.err, total) as on_progress:
+        yield study.RunOptions(_seed(options), options.jobs, on_progress, engine)
 
 
 def run_odds(options: Namespace, screen: Screen) -> int:
     if not options.order and options.of is None and study.is_dice_alone(options.scenario):
         situation, command = study.empty_table(options.rules), options.scenario
     else:
-        situation, command = situation_of(options, screen), options.order
-    odds = study.odds(situation, command, options.of, options.seed or 0)
+        situation, command = _situation(options, screen), options.order
+    found = odds.odds_of(situation, command, options.of, options.seed or 0)
     if options.json:
-        screen.json(study.odds_data(odds))
+        screen.json(odds.odds_data(found))
     else:
-        screen.show(odds_view(odds))
+        screen.show(studies.draw_odds(odds.odds_view(found)))
     return 0
 
 
 def _run_one_battle(options: Namespace, screen: Screen) -> int:
-    seed, number = seed_of(options), options.battle or 1
+    seed, number = _seed(options), options.battle or 1
     battle = study.fight_one(options.scenario, options.rules, seed, number, options.record)
     session, result = battle.session, battle.result
     screen.report(battle.warnings)
@@ -72,69 +74,54 @@ def _run_one_battle(options: Namespace, screen: Screen) -> int:
 def run_simulate(options: Namespace, screen: Screen) -> int:
     if options.battle or options.record:
         return _run_one_battle(options, screen)
-    situation = situation_of(options, screen).ending(options.rounds, options.of)
-    with progress_bar(screen.err, options.battles) as on_progress:
-        result = study.simulate(
-            situation,
-            options.battles,
-            seed_of(options),
-            options.jobs,
-            on_progress,
-            engine_of(options),
-        )
+    situation = _situation(options, screen).ending(options.rounds, options.of)
+    with _running(options, screen, options.battles) as run:
+        found = simulation.simulate(situation, options.battles, run)
     if options.json:
-        screen.json({**study.simulation_data(result), **study.formula_data(result)})
+        screen.json(simulation.simulation_data(found))
     elif options.csv:
-        screen.write(simulation_csv(result))
+        screen.write(simulation.simulation_csv(found))
     else:
-        screen.show(simulation_view(result))
-    return INTERRUPTED if result.interrupted else 0
+        screen.show(studies.draw_simulation(simulation_views.simulation_view(found)))
+    return _INTERRUPTED if found.interrupted else 0
 
 
-def _variants(options: Namespace) -> dict[str, study.Situation]:
+def run_compare(options: Namespace, screen: Screen) -> int:
     common, names = (options.rules, options.variants) if options.variants else ([], options.rules)
     if not names:
         hint = "name one or more house rules or other scenarios after the scenario"
         raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
-    base = {"as it is": study.load_situation(options.scenario, common)}
-    return base | {name: study.load_variant(options.scenario, common, name) for name in names}
-
-
-def run_compare(options: Namespace, screen: Screen) -> int:
-    variants = _variants(options)
+    variants = {"as it is": study.load_situation(options.scenario, common)}
+    variants |= {name: study.load_variant(options.scenario, common, name) for name in names}
     screen.report(dict.fromkeys(warning for it in variants.values() for warning in it.warnings))
-    with progress_bar(screen.err, options.battles * len(variants)) as on_progress:
-        results = study.compare(
-            variants,
-            options.battles,
-            seed_of(options),
-            options.jobs,
-            on_progress,
-            engine_of(options),
-        )
+    with _running(options, screen, options.battles * len(variants)) as run:
+        found = simulation.compare(variants, options.battles, run)
     if options.json:
-        screen.json(study.comparison_data(results))
+        screen.json(simulation.comparison_data(found))
     else:
-        screen.show(comparison_view(results))
-    return INTERRUPTED if any(result.interrupted for result in results.values()) else 0
+        screen.show(studies.draw_comparison(simulation_views.comparison_view(found)))
+    return _INTERRUPTED if any(it.interrupted for it in found.values()) else 0
 
 
 def run_optimize(options: Namespace, screen: Screen) -> int:
-    situation = situation_of(options, screen)
-    with progress_bar(screen.err, options.battles) as on_progress:
-        search = study.optimize(
-            situation,
-            pieces=options.pieces.split(","),
-            field=options.by,
-            max_units=options.max_units,
-            battles=options.battles,
-            seed=seed_of(options),
-            jobs=options.jobs,
-            on_progress=on_progress,
-            engine=engine_of(options),
-        )
+    situation, names = _situation(options, screen), options.pieces.split(",")
+    with _running(options, screen, battles := options.battles) as run:
+        found = splits.optimize(situation, names, options.by, options.max_units, battles, run)
     if options.json:
-        screen.json(study.search_data(search))
+        screen.json(splits.search_data(found))
     else:
-        screen.show(search_view(search))
+        screen.show(studies.draw_splits(splits.splits_view(found)))
     return 0
+
+
+def run_balance(options: Namespace, screen: Screen) -> int:
+    from pennon.interpreter.api.studies import balance  # The other studies need not wait for it.
+
+    situation, side = _situation(options, screen), options.side
+    with _running(options, screen, None) as run:
+        found = balance.balance(situation, options.field, run, side, options.to, options.battles)
+    if options.json:
+        screen.json(balance.balance_data(found))
+    else:
+        screen.show(studies.draw_balance(balance.balance_view(found)))
+    return _INTERRUPTED if found.interrupted else 0

@@ -8,7 +8,7 @@ from typing import assert_never
 from rich.console import RenderableType
 from rich.text import Text
 
-from . import rules, status
+from . import rules, status, studies
 from .why import Reasons
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.play import queries, reference
@@ -57,16 +57,10 @@ def answer_view(answer: queries.LookAnswer) -> Iterator[RenderableType]:
         case queries.ExportAnswer():
             return _export_view(answer)
         case queries.OddsAnswer():
-            from .odds import odds_view  # The views of studies are slow to import.
-
-            return odds_view(answer.odds)
+            return studies.draw_odds(answer.view)
         case queries.SimulationAnswer():
-            from .simulation import simulation_view
-
-            return simulation_view(answer.simulation)
+            return studies.draw_simulation(answer.view)
         case queries.AdviceAnswer():
-            from .advice import advice_view
-
-            return advice_view(answer.advice)
+            return studies.draw_advice(answer.view)
         case _:
             assert_never(answer)

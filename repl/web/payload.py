@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # Where one has compiled parts, its Python files work without them.
 _LIBRARIES = ("jinja2", "lark", "markupsafe", "platformdirs", "portalocker", "PyYAML", "rich")
 _FOLDERS = ("grammar", "interpreter", "rulesets", "repl/pages", "repl/views", "repl/web/bridge")
-_FILES = ("repl/__init__.py", "repl/percentage.py", "repl/screen.py", "repl/web/__init__.py")
+_FILES = ("repl/__init__.py", "repl/screen.py", "repl/web/__init__.py")
 
 
 def _own_files() -> Iterator[Path]:

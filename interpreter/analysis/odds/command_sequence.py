@@ -9,11 +9,11 @@ from functools import partial
 from ...battle.commands.arguments import CommandReader
 from ...battle.commands.registry import PLAYS, read_play
 from ...battle.scenarios.scenario import Scenario
+from ...battle.session.auto import tactic_transactions
 from ...battle.session.transaction import Transaction
 from ...compiler.program.declarations import Program
 from ...compiler.sources.files import Files
 from ...engine.runtime.machine import Machine
-from ..tactic import tactic_transactions
 from .command_runner import CommandSequence
 from pennon.grammar.matching import matching
 from pennon.grammar.source import Source

@@ -7,7 +7,6 @@ has its chances worked out by itself.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -23,9 +22,9 @@ from ...engine.backends.python import new_machine
 from ...engine.runtime.fields import shown_fields
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
-from ...engine.runtime.snapshot import PieceState, ref_to
+from ...engine.runtime.snapshot import ref_to
 from ...values.stream import stream
-from ..position import Position
+from ..position import Place, Position
 from ..subjects import Subject, SubjectValue, value_of
 from .command_runner import CommandSequence
 
@@ -112,22 +111,13 @@ def idle_rolls(
     act = next((it.play for it in orders.read(machine)), None)
     if act is not None and (not isinstance(act, Act) or _has_formula(act.arguments)):
         return None
-    idle, pieces = _unread(fields, program, act, question), machine.everyone()
+    idle, pinned = _unread(fields, program, act, question), dict[Place, object]()
     chances: dict[Subject, dict[SubjectValue, Fraction]] = {}
-
-    def pinned(entry: PieceState, group: str) -> PieceState:
-        values = dict(entry.values)
-        for piece in (it for it in pieces if ref_to(it) == (group, entry.name)):
-            for field in (it for it in piece.kind.stored if it in idle and it.name not in values):
-                chances[Subject(ref_to(piece), field.name)] = _chances(machine, piece, field, forks)
-                values[field.name] = machine.stored(piece, field.name)
-        return replace(entry, values=values)
-
-    snapshot = replace(
-        snapshot,
-        battle=pinned(snapshot.battle, "battle"),
-        sides=tuple(pinned(it, "side") for it in snapshot.sides),
-        pieces=tuple(pinned(it, "piece") for it in snapshot.pieces),
-    )
-    position = replace(position, snapshot=snapshot)
+    for piece in machine.everyone():
+        entry = position.entries.get(owner := ref_to(piece))
+        for field in piece.kind.stored:
+            if entry and field in idle and field.name not in entry.values:
+                chances[Subject(owner, field.name)] = _chances(machine, piece, field, forks)
+                pinned[owner, field.name] = machine.stored(piece, field.name)
+    position = position.with_values(pinned)
     return IdleRolls(position, chances) if _opens_without_dice(machine, position) else None

@@ -19,7 +19,7 @@ from math import ceil, floor
 from ..simulation.engine import EngineName
 from ..simulation.refight import FailedBattle
 from ..simulation.trials import Trials
-from .curve import Curve, FailedAtValue, Point
+from .curve import Curve, Point
 from .varied_field import VariedField
 
 _USUAL_BATTLES = 20_000
@@ -47,10 +47,9 @@ class Balance:
     `other_crossings` are pairs of values, away from the answer, that have the target between them.
     """
 
-    title: str
+    field: VariedField
     side: str
     target: float
-    typed: Fraction | None
     answer: Point
     finding: Finding
     step: Sequence[Point]
@@ -99,7 +98,7 @@ class _Search:
     def run(self) -> None:
         self.curve.glance_at([self.start])
         if failure := self.curve.failed.get(self.start):
-            raise FailedAtValue(self.start, failure)
+            raise self.curve.error_at(self.start, failure)
         self._survey(_STEPS_EACH_WAY)
         for values in self._further_afield():
             self.curve.glance_at(values)
@@ -230,10 +229,9 @@ def balance(
         interrupted = True
     answer, finding = (search.nearest(), Finding.UNSETTLED) if interrupted else search.verdict()
     return Balance(
-        title=dial.title,
+        field=dial,
         side=side,
         target=target,
-        typed=dial.typed,
         answer=answer,
         finding=finding,
         step=search.ends() if finding is Finding.STEP else (),

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..estimates import Estimate
-from ..score import Score
+from ...values.numbers import number_text
+from ..estimates import Estimate, Score
 from ..simulation.refight import FailedBattle
 from ..simulation.trials import Trials
 from .varied_field import VariedField
+from pennon.grammar.diagnostics import PennonError
 
 _GLANCES_IN_A_MEASURE = 20
 _FEWEST_IN_A_GLANCE = 200
@@ -30,11 +31,6 @@ class Point:
     def wins(self) -> Estimate:
         """Among the battles that some side won."""
         return self.score.wins_of_decided
-
-
-class FailedAtValue(Exception):
-    def __init__(self, value: Fraction, failure: FailedBattle) -> None:
-        self.value, self.failure = value, failure
 
 
 class Curve:
@@ -74,9 +70,9 @@ class Curve:
 
     def glance_at(self, values: Iterable[Fraction]) -> None:
         new = set(values).difference(self.tried)
-        self.refused |= {value for value in new if not self._dial.allows(value)}
+        self.refused |= {value for value in new if not self._dial.set_to(value).is_allowed()}
         allowed = sorted(new - self.refused, key=lambda value: (value.denominator, value))
-        results = self._trials.outcomes([*map(self._dial.set_to, allowed)], self._glance)
+        results = self._trials.outcomes(map(self._dial.set_to, allowed), range(1, self._glance + 1))
         for value, result in zip(allowed, results, strict=True):
             if isinstance(result, FailedBattle):
                 self.failed[value] = result
@@ -102,7 +98,11 @@ class Curve:
     def measure(self, point: Point) -> None:
         """It must be sound to be an answer, so here a battle that goes wrong raises."""
         rest = range(point.score.battles + 1, self._battles + 1)
-        for _, result in self._trials.batches([self._dial.set_to(point.value)], rest):
+        for result in self._trials.outcomes([self._dial.set_to(point.value)], rest):
             if isinstance(result, FailedBattle):
-                raise FailedAtValue(point.value, result)
+                raise self.error_at(point.value, result)
             point.score = point.score.plus(result)
+
+    def error_at(self, value: Fraction, failure: FailedBattle) -> PennonError:
+        setting = f"{self._dial.title} at {number_text(value)}"
+        return failure.came_up(f"seed {self._trials.seed}, with {setting}")

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...battle.session.dice import seeded
 from ...compiler.program.declarations import Field
 from ...compiler.program.types import WHOLE, describe, is_number
-from ...engine.backends.python import open_machine
-from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.numbers import Ratio, exact
 from ..dependents import free_to_vary
 from ..position import Position
 from ..simulation.refight import check_opening
-from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from pennon.grammar.diagnostics import Code, listing, problem
 from pennon.grammar.matching import matching, pick
 
 
@@ -60,7 +57,7 @@ class VariedField:
         raise problem(Code.WRONG_TYPE, title, hint=hint)
 
     def _as_it_opens(self) -> Fraction:
-        machine = _opened(self.position)
+        machine = self.position.open()
         for piece in machine.everyone():
             if ref_to(piece) == self._owner:
                 return _fraction(machine.stored(piece, self._field.name)) or Fraction(0)
@@ -81,18 +78,6 @@ class VariedField:
     def set_to(self, value: Fraction) -> Position:
         """The battle has not opened, so every default that rests on the field will follow it."""
         return self.position.with_values({(self._owner, self._field.name): exact(value)})
-
-    def allows(self, value: Fraction) -> bool:
-        """Whether the scenario would open. A kind's `require` lines may rule a value out."""
-        try:
-            _opened(self.set_to(value))
-        except PennonError:
-            return False
-        return True
-
-
-def _opened(position: Position) -> Machine:
-    return open_machine(position.program, position.snapshot, seeded(0))
 
 
 def _fraction(value: object) -> Fraction | None:

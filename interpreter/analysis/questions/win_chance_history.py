@@ -72,7 +72,7 @@ class _Gauge:
 
     def read(self, numbers: Iterable[int]) -> None:
         positions = {number: self._moments.after(number) for number in numbers}
-        results = self._trials.outcomes([*positions.values()], self._battles)
+        results = self._trials.outcomes(positions.values(), range(1, self._battles + 1))
         for (number, position), result in zip(positions.items(), results, strict=True):
             if isinstance(result, FailedBattle):
                 raise result

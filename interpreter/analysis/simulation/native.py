@@ -1,8 +1,9 @@
-"""Fights batches in a game's WebAssembly module, and says which battles Python must fight."""
+"""Fights batches in a game's WebAssembly module, and has Python fight the battles it cannot."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -19,14 +20,15 @@ from ...engine.runtime.fields import tallied_fields
 from ...values.plain import text_of
 from ..position import POSITIONS_KEPT, Position
 from ..subjects import SubjectValue, value_of
-from .engine import Batch, Fought, battle_seed
+from .engine import Batch, EngineName, Failure, Fought, battle_seed
+from .simulator import InProcess
 from .tally import UNFINISHED, PieceTally, Tally, in_units
 
 _MOST_TRAPS = 16  # In a row. After that, the rest of a batch is not worth trying.
+_SIMULATORS_KEPT = 4
 
-BatchPart = (
-    Fought | range
-)  # Some battles of a batch; or the numbers of some that are left to Python.
+# Some battles of a batch; or the numbers of some that are left to Python.
+BatchPart = Fought | range
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,3 +136,57 @@ class NativeSimulator:
             else:
                 tally.words[field, text_of(self._instance.decode(row.value))] += row.battles
         return replace(tally, entered=battles[ENTERED], stayed=battles[STAYED])
+
+
+class Simulators:
+    """Keeps native simulators between batches, and has Python fight what they leave."""
+
+    def __init__(self) -> None:
+        self._python = InProcess()
+        self._idle: list[NativeSimulator] = []
+
+    def take(self, position: Position) -> NativeSimulator | None:
+        """None if these rules are beyond the native engine."""
+        try:
+            build = build_for(position)
+            for simulator in reversed(self._idle):
+                if simulator.build is build:
+                    self._idle.remove(simulator)
+                    return simulator
+            return NativeSimulator(build)
+        except DoesNotFit:
+            return None
+
+    def give_back(self, simulator: NativeSimulator) -> None:
+        if not simulator.is_worn_out:
+            self._idle = [*self._idle, simulator][-_SIMULATORS_KEPT:]
+
+    def complete(self, batch: Batch, parts: Iterable[BatchPart]) -> Fought | Failure:
+        total = Fought([], Tally())
+        for part in parts:
+            result = self._refought(batch, part) if isinstance(part, range) else part
+            if isinstance(result, Failure):
+                return result
+            total += result
+        return total
+
+    def _refought(self, batch: Batch, numbers: range) -> Fought | Failure:
+        (result,) = self._python.fight([replace(batch, numbers=numbers)])
+        if isinstance(result, Failure):
+            return result
+        return Fought(result.outcomes, replace(result.tally, refought=len(numbers)))
+
+
+class Unthreaded:
+    name = EngineName.NATIVE
+
+    def __init__(self) -> None:
+        self._simulators = Simulators()
+
+    def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
+        for batch in batches:
+            parts: list[BatchPart] = [batch.numbers]
+            if simulator := self._simulators.take(batch.position):
+                parts = simulator.run(batch)
+                self._simulators.give_back(simulator)
+            yield self._simulators.complete(batch, parts)

@@ -7,17 +7,15 @@ import random
 from ...battle.commands.plays import act_of
 from ...battle.commands.types import Auto
 from ...battle.scenarios.scenario import Scenario
-from ...battle.session.auto import require_parts
+from ...battle.session.auto import require_parts, tactic_transactions
 from ...battle.session.dice import CommandDice, Fallback, from_random, seeded
 from ...battle.session.results import Result
 from ...battle.session.session import Session
 from ...battle.session.transaction import Transaction
 from ...battle.transcripts.replay import Replayer, transcript_of
 from ...compiler.sources.layers import Stack
-from ...engine.backends.python import open_machine
 from ..position import Position
-from ..tactic import tactic_transactions
-from .engine import Batch, Failure, Fought, battle_seed
+from .engine import Batch, Failure, battle_seed
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 
 
@@ -27,6 +25,10 @@ class FailedBattle(PennonError):
     def __init__(self, position: Position, number: int, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
         self.position, self.number = position, number
+
+    def came_up(self, where: str, hint: str = "") -> PennonError:
+        title = f"that was in battle {self.number} of {where}"
+        return PennonError(*self.diagnostics, Diagnostic(Code.CONTEXT, title, hint=hint))
 
 
 def _battle_dice(seed: int, number: int) -> Fallback:
@@ -38,7 +40,7 @@ def check_opening(position: Position) -> None:
     require_parts(position.program, "tactic", "outcome")
     dice = seeded(0)
     try:
-        machine = open_machine(position.program, position.snapshot, dice)
+        machine = position.open(dice)
         with machine.explaining_faults():
             machine.outcome()
     except PennonError:
@@ -46,20 +48,18 @@ def check_opening(position: Position) -> None:
             raise
 
 
-def succeeded(batch: Batch, result: Fought | Failure) -> Fought:
-    """Raises `FailedBattle` for a failure, with the error that the table gives for it."""
-    if isinstance(result, Fought):
-        return result
-    diagnostics: tuple[Diagnostic, ...] = (Diagnostic(Code.RULE_FAILED, result.message),)
+def placed(batch: Batch, failure: Failure) -> FailedBattle:
+    """With the error that the table gives for that battle."""
+    diagnostics: tuple[Diagnostic, ...] = (Diagnostic(Code.RULE_FAILED, failure.message),)
     try:
-        _fight_unrecorded(batch.position, _battle_dice(batch.seed, result.number))
+        _fight_unrecorded(batch.position, _battle_dice(batch.seed, failure.number))
     except PennonError as error:
         diagnostics = error.diagnostics
-    raise FailedBattle(batch.position, result.number, *diagnostics)
+    return FailedBattle(batch.position, failure.number, *diagnostics)
 
 
 def _fight_unrecorded(position: Position, dice: Fallback) -> None:
-    machine = open_machine(position.program, position.snapshot, CommandDice(dice))
+    machine = position.open(CommandDice(dice))
     with machine.explaining_faults():
         if (first := position.first) and not machine.outcome():
             act = act_of(machine.program.actions[first.name], machine.attach(first.arguments))

@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import islice, tee
 
 from ..estimates import Estimate, paired_change, share
 from ..position import Position
 from ..subjects import SubjectValue, in_order
-from .engine import Batch, Engine, EngineName, Fought, in_batches
-from .refight import check_opening, succeeded
+from .engine import Batch, EngineName, Failure, Fought, in_batches
+from .refight import check_opening, placed
 from .tally import Tally
-
-OnProgress = Callable[[int], object]  # Told how many battles have been fought so far.
-Pairs = Counter[tuple[str, str]]
-
-
-def unwatched(fought: int) -> None:
-    pass
+from .trials import Trials
 
 
 @dataclass(frozen=True)
@@ -30,10 +25,14 @@ class Simulation:
     position: Position
     seed: int
     engine: EngineName
-    tally: Tally
-    pairs: Pairs
-    battles_per_second: float
-    interrupted: bool
+    tally: Tally = field(default_factory=Tally)
+    pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
+    battles_per_second: float = 0
+    interrupted: bool = False
+
+    def plus(self, fought: Fought, first: Fought) -> Simulation:
+        pairs = Counter(zip(first.outcomes, fought.outcomes, strict=True))
+        return replace(self, tally=self.tally + fought.tally, pairs=self.pairs + pairs)
 
     @property
     def sides(self) -> list[str]:
@@ -69,48 +68,33 @@ class Simulation:
         return paired_change(gained, lost, self.battles)
 
 
-@dataclass(frozen=True)
-class _SoFar:
-    tally: Tally = field(default_factory=Tally)
-    pairs: Pairs = field(default_factory=Counter)
-
-    def plus(self, fought: Fought, first: Fought) -> _SoFar:
-        pairs = Counter(zip(first.outcomes, fought.outcomes, strict=True))
-        return _SoFar(self.tally + fought.tally, self.pairs + pairs)
-
-
-def _in_turn(
-    positions: Sequence[Position], battles: int, seed: int, engine: Engine
-) -> Iterator[list[Fought]]:
+def _side_by_side(positions: Sequence[Position], battles: int, trials: Trials) -> Iterator[Fought]:
     """The same few battles from each position, and then the next few."""
+    to_send, sent = tee(
+        Batch(position, trials.seed, numbers, with_pieces=True)
+        for numbers in in_batches(range(1, battles + 1), trials.engine.name)
+        for position in positions
+    )
+    for batch, result in zip(sent, trials.engine.fight(to_send), strict=True):
+        if isinstance(result, Failure):
+            raise placed(batch, result)
+        yield result
 
-    def turns() -> Iterator[list[Batch]]:
-        for numbers in in_batches(range(1, battles + 1), engine.name):
-            yield [Batch(position, seed, numbers, with_pieces=True) for position in positions]
 
-    results = engine.fight(batch for turn in turns() for batch in turn)
-    for turn in turns():
-        yield [succeeded(batch, next(results)) for batch in turn]
-
-
-def simulate(
-    positions: Sequence[Position], battles: int, seed: int, engine: Engine, on_progress: OnProgress
-) -> list[Simulation]:
+def simulate(positions: Sequence[Position], battles: int, trials: Trials) -> list[Simulation]:
     """Ctrl-C gives the battles so far, which are the same ones from every position."""
     for position in positions:
         check_opening(position)
         _ = position.formula  # Whatever is wrong with it is no one battle's fault.
-    totals = [_SoFar() for _ in positions]
+    totals = [Simulation(it, trials.seed, trials.engine.name) for it in positions]
     began, interrupted = time.perf_counter(), False
     try:
-        for turn in _in_turn(positions, battles, seed, engine):
-            # One assignment, so that Ctrl-C cannot leave a turn half counted.
-            totals = [it.plus(fought, turn[0]) for it, fought in zip(totals, turn, strict=True)]
-            on_progress(totals[0].tally.battles * len(totals))
+        results = _side_by_side(positions, battles, trials)
+        while row := [*islice(results, len(positions))]:
+            # One assignment, so that Ctrl-C cannot leave a row half counted.
+            totals = [it.plus(fought, row[0]) for it, fought in zip(totals, row, strict=True)]
+            trials.on_progress(totals[0].battles * len(totals))
     except KeyboardInterrupt:
         interrupted = True
-    rate = totals[0].tally.battles * len(totals) / (time.perf_counter() - began)
-    return [
-        Simulation(position, seed, engine.name, total.tally, total.pairs, rate, interrupted)
-        for position, total in zip(positions, totals, strict=True)
-    ]
+    rate = totals[0].battles * len(totals) / (time.perf_counter() - began)
+    return [replace(it, battles_per_second=rate, interrupted=interrupted) for it in totals]

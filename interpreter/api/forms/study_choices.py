@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ...analysis.choices import choices_for
+from ...analysis.questions.advice import choices_for
 from ...battle.session.dice import seeded
 from ...compiler.program.declarations import Kind
 from ...compiler.program.types import is_number

@@ -24,8 +24,12 @@ from .live_battle import LiveBattle
 from pennon.grammar.diagnostics import Code, problem
 
 if TYPE_CHECKING:
-    from ..studies.advice import Advice
-    from ..studies.study import Odds, OnProgress, Simulation, Situation
+    from ..studies.advice import AdviceView
+    from ..studies.odds import OddsView
+    from ..studies.simulation_views import SimulationView
+    from ..studies.study import OnProgress, Situation
+
+StudyData = Callable[[], dict[str, object]]  # Gives the keys of a study's JSON.
 
 
 class WhyAnswer(NamedTuple):
@@ -36,15 +40,18 @@ class WhyAnswer(NamedTuple):
 
 
 class OddsAnswer(NamedTuple):
-    odds: Odds
+    view: OddsView
+    data: StudyData
 
 
 class SimulationAnswer(NamedTuple):
-    simulation: Simulation
+    view: SimulationView
+    data: StudyData
 
 
 class AdviceAnswer(NamedTuple):
-    advice: Advice
+    view: AdviceView
+    data: StudyData
 
 
 class ExportAnswer(NamedTuple):
@@ -130,20 +137,25 @@ def situation_of(battle: LiveBattle) -> Situation:
 def _study(
     battle: LiveBattle, command: types.Odds | types.Simulate | types.Advise, effort: Effort
 ) -> LookAnswer:
-    from ..studies import study
+    from ..studies import odds, simulation, simulation_views, study
 
     situation, seed = situation_of(battle), battle.session.seed
     if isinstance(command, types.Odds):
-        return OddsAnswer(study.odds(situation, command.play, command.formula, seed))
+        chances = odds.odds_of(situation, command.play, command.formula, seed)
+        return OddsAnswer(odds.odds_view(chances), lambda: odds.odds_data(chances))
     if isinstance(command, types.Advise):
-        from ..studies.advice import advise
+        from ..studies import advice
 
         with effort.progress(None) as on_progress:
-            return AdviceAnswer(advise(situation, command.piece, seed, effort.jobs, on_progress))
+            options = study.RunOptions(seed, effort.jobs, on_progress)
+            ranked = advice.advise(situation, command.piece, options)
+        return AdviceAnswer(advice.advice_view(ranked), lambda: advice.advice_data(ranked))
     seed = seed if command.seed is None else command.seed
     with effort.progress(command.battles) as on_progress:
-        found = study.simulate(situation, command.battles, seed, effort.jobs, on_progress)
-    return SimulationAnswer(found)
+        options = study.RunOptions(seed, effort.jobs, on_progress)
+        found = simulation.simulate(situation, command.battles, options)
+    view = simulation_views.simulation_view(found)
+    return SimulationAnswer(view, lambda: simulation.simulation_data(found))
 
 
 def _export(session: Session, file: str) -> ExportAnswer:
@@ -170,14 +182,6 @@ def _as_data(value: Any) -> Any:
 
 def data_of(answer: LookAnswer) -> dict[str, Any]:
     """An answer as dicts, lists and plain values."""
-    if isinstance(answer, AdviceAnswer):
-        from ..studies.advice import advice_data
-
-        return advice_data(answer.advice)
-    if isinstance(answer, OddsAnswer | SimulationAnswer):
-        from ..studies import study
-
-        if isinstance(answer, OddsAnswer):
-            return dict(study.odds_data(answer.odds))
-        return dict(study.simulation_data(answer.simulation))
+    if isinstance(answer, OddsAnswer | SimulationAnswer | AdviceAnswer):
+        return answer.data()
     return {name: _as_data(value) for name, value in answer._asdict().items()}

@@ -1,51 +1,36 @@
-"""The value of a number that makes a fight fair, for every front end."""
+"""The value of a number that makes a fight fair, and the curve that it lies on."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple, TypedDict, assert_never
+
 from ...analysis.questions import balance as balancing
 from ...analysis.questions.balance import Balance, Finding
-from ...analysis.questions.curve import FailedAtValue, Point
+from ...analysis.questions.curve import Point
 from ...analysis.questions.varied_field import VariedField
-from ...analysis.score import score_data
-from ...analysis.simulation.engine import EngineName
-from ...analysis.simulation.refight import FailedBattle
-from ...analysis.simulation.simulate import OnProgress, unwatched
-from ...analysis.simulation.trials import Trials
-from ...host.engines import open_engine
 from ...values.numbers import number_text
-from .study import Situation, placed_failure
-from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from ..roles import Role
+from .figures import Figure, StudyNote, never_decided, score_data, share_figure
+from .study import RunOptions, Situation
 
-__all__ = ["Balance", "Finding", "Point", "balance", "balance_data"]
+_MOST_ROWS = 24
 
 
 def balance(
     situation: Situation,
     field: str,
-    seed: int,
-    *,
+    options: RunOptions,
     side: str | None = None,
     target: float = 0.5,
     battles: int | None = None,
-    jobs: int | None = 1,
-    engine: EngineName | None = None,
-    on_progress: OnProgress = unwatched,
 ) -> Balance:
     """The value of `PIECE.FIELD` at which a side wins the `target` share of decided battles."""
-    if situation.position.snapshot.opened:
-        title = "a fight is balanced before it begins, so this needs a scenario"
-        raise problem(Code.USAGE, title, hint="`export` writes one from a battle")
-    dial = VariedField(situation.position, field)
-    side = dial.side(side)
-    try:
-        with open_engine(jobs, engine) as opened:
-            return balancing.balance(dial, side, target, battles, Trials(opened, seed, on_progress))
-    except FailedBattle as failure:
-        raise placed_failure(failure, situation, seed) from None
-    except FailedAtValue as error:
-        setting = f"{dial.title} at {number_text(error.value)}"
-        title = f"that was in battle {error.failure.number} of seed {seed}, with {setting}"
-        raise PennonError(*error.failure.diagnostics, Diagnostic(Code.CONTEXT, title)) from None
+    varied = VariedField(situation.opening("a fight is balanced before it begins"), field)
+    side = varied.side(side)
+    with options.trials() as trials:
+        return balancing.balance(varied, side, target, battles, trials)
 
 
 def _point_data(point: Point) -> dict[str, object]:
@@ -60,7 +45,7 @@ def _point_data(point: Point) -> dict[str, object]:
 def balance_data(found: Balance) -> dict[str, object]:
     """These keys are the JSON's, and stay as they are."""
     return {
-        "field": found.title,
+        "field": found.field.title,
         "side": found.side,
         "target": found.target,
         **_point_data(found.answer),
@@ -72,4 +57,127 @@ def balance_data(found: Balance) -> dict[str, object]:
         "battles": found.battles,
         "engine": found.engine.value,
         "interrupted": found.interrupted,
+    }
+
+
+class CurvePoint(NamedTuple):
+    """Its share is of the decided battles, and has no text if there were none."""
+
+    at: float
+    label: str
+    share: Figure
+    mark: str
+    is_answer: bool
+
+
+class BalanceView(TypedDict):
+    """`detail` ends the heading. `curve` is for a plot, and `rows` for a short table."""
+
+    heading: str
+    detail: str
+    field: str
+    side_name: str
+    side: int
+    target: float
+    curve: list[CurvePoint]
+    rows: list[CurvePoint]
+    notes: list[StudyNote]
+
+
+def _target(found: Balance) -> str:
+    return f"{found.target * 100:g}%"
+
+
+def _at(point: Point) -> str:
+    return f"{point.wins.value:.1%} at {number_text(point.value)}"
+
+
+def _tried(found: Balance) -> str:
+    lowest, highest = (number_text(found.curve[at].value) for at in (0, -1))
+    return f"tried from {lowest} to {highest}"
+
+
+def _caveat(found: Balance) -> str:
+    tried = _tried(found)
+    match found.finding:
+        case Finding.MET | Finding.UNDECIDED:
+            return ""
+        case Finding.STEP:
+            low, high = map(_at, found.step)
+            return (
+                f"This is the nearest step: it jumps past {_target(found)}, from {low} to {high}."
+            )
+        case Finding.OUT_OF_REACH:
+            return f"No value {tried} gives {_target(found)}. This comes nearest."
+        case Finding.NO_EFFECT:
+            return f"It makes no difference: each battle ends alike at every value {tried}."
+        case Finding.UNSETTLED:
+            return f"The search did not finish. This is the nearest to {_target(found)} so far."
+        case _:
+            assert_never(found.finding)
+
+
+def _remarks(found: Balance) -> Iterator[str]:
+    if caveat := _caveat(found):
+        yield caveat
+    gaps = [f"between {number_text(a)} and {number_text(b)}" for a, b in found.other_crossings]
+    if gaps:
+        yield f"The curve turns back: it also passes {_target(found)} {', and '.join(gaps)}."
+    for message, values in groupby(
+        sorted(found.failed), lambda value: found.failed[value].diagnostics[-1].title
+    ):
+        yield f"Left out, since a rule fails at {', '.join(map(number_text, values))}: {message}"
+
+
+def _notes(found: Balance) -> Iterator[StudyNote]:
+    if found.interrupted:
+        yield StudyNote("Stopped early: this is the curve so far.", placement="first")
+    yield from (StudyNote(it, placement="after the answer") for it in _remarks(found))
+    behind = f"{found.answer.score.battles:,} are behind the answer"
+    yield StudyNote(f"{found.battles:,} battles, seed {found.seed}; {behind}.", Role.ASIDE)
+
+
+def _heading(found: Balance) -> tuple[str, str]:
+    title, answer = found.field.title, found.answer
+    if ending := never_decided(it.score for it in found.curve):
+        return f"No battle is decided at any {title} {_tried(found)}: {ending}.", ""
+    wins = share_figure(answer.wins, answer.score)
+    heading = f"With {title} at {number_text(answer.value)}, {found.side} wins {wins.text}"
+    if others := ", ".join(f"{share} {it}" for it, share in wins.undecided.items()):
+        return f"{heading} of decided battles", f" ({wins.interval}). Of all battles: {others}."
+    return heading, f" ({wins.interval})."
+
+
+def _point(found: Balance, point: Point) -> CurvePoint:
+    marks = {"answer": point is found.answer, "as it is": point.value == found.field.typed}
+    mark = ", ".join(mark for mark, applies in marks.items() if applies)
+    share = share_figure(point.wins, point.score)
+    if not point.score.decided:
+        share = share._replace(text="", interval="")
+    return CurvePoint(float(point.value), number_text(point.value), share, mark, marks["answer"])
+
+
+def _rows(found: Balance, points: list[CurvePoint]) -> Iterator[CurvePoint]:
+    """Neighbours with the same figure share a row. If there are too many, some are passed over."""
+    runs = [list(run) for _, run in groupby(points, lambda it: (it.share, it.mark))]
+    every, step = -(-len(runs) // _MOST_ROWS), [_point(found, it) for it in found.step]
+    for at, run in enumerate(runs):
+        if at % every == 0 or run is runs[-1] or any(it.mark or it in step for it in run):
+            yield run[0]._replace(label=" to ".join(dict.fromkeys([run[0].label, run[-1].label])))
+
+
+def balance_view(found: Balance) -> BalanceView:
+    has_curve = found.finding not in (Finding.NO_EFFECT, Finding.UNDECIDED)
+    points = [_point(found, it) for it in found.curve if has_curve]
+    heading, detail = _heading(found)
+    return {
+        "heading": heading,
+        "detail": detail,
+        "field": found.field.title,
+        "side_name": found.side,
+        "side": found.field.position.sides.index(found.side),
+        "target": found.target,
+        "curve": [it for it in points if it.share.text],
+        "rows": [*_rows(found, points)],
+        "notes": [*_notes(found)],
     }

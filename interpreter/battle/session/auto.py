@@ -1,20 +1,23 @@
-"""`auto`: plays the game's tactic at the table, giving each action as an ordinary command."""
+"""Plays the game's tactic an action at a time: for `auto`, for odds, and to place a fault."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from typing import Literal
 
-from ...compiler.program.declarations import Program, Routine
+from ...compiler.program.declarations import Program
+from ...engine.runtime.machine import Machine
 from ...engine.runtime.requirements import Refusal
-from ...values.fault import Fault
+from ...values.fault import NotInBattle
 from ..commands.plays import act_of
 from ..commands.types import Act, Auto
+from .answers import CommandAnswers
 from .dice import CommandDice
 from .history import History
+from .moves import Move
 from .results import Done, Result, unsuccessful
 from .seeding import SeededDice
-from .transaction import pieces_in, side_of_first
+from .transaction import Transaction, pieces_in, side_of_first
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 
@@ -40,6 +43,44 @@ def blame_tactic(program: Program, command: str, error: PennonError) -> PennonEr
         hint = "test it first with `can`"
     blame = Diagnostic(Code.RULE_FAILED, title, program.tactic.span, hint)
     return PennonError(blame, *error.diagnostics)
+
+
+def tactic_moves(
+    machine: Machine, rounds: int, is_wanted: Callable[[Move], bool] = lambda move: True
+) -> Iterator[Move]:
+    """Carry each out before taking the next, and stop taking them once the battle is decided."""
+    for _ in range(rounds):
+        for action, arguments in machine.tactic_round():
+            if is_wanted(move := Move(action, tuple(arguments))):
+                if gone := [piece for piece in pieces_in(move.arguments) if piece.order < 0]:
+                    raise NotInBattle(gone[0].name)
+                yield move
+
+
+class _TacticsAction(Transaction):
+    """If the rules refuse it, that is a fault in the tactic."""
+
+    def __init__(self, machine: Machine, act: Act) -> None:
+        super().__init__(machine, act)
+        self._action = act.action
+
+    def run(self, dice: CommandDice, answers: CommandAnswers | None = None) -> None:
+        try:
+            super().run(dice, answers)
+        except Refusal as refusal:
+            raise blame_tactic(self.machine.program, self._action, refusal) from None
+
+
+def tactic_transactions(machine: Machine, rounds: int) -> Iterator[Transaction]:
+    """Run each before taking the next. They end as soon as the battle is decided."""
+    require_parts(machine.program, "tactic")
+    with machine.explaining_faults():
+        if machine.outcome():
+            return
+        for move in tactic_moves(machine, rounds):
+            yield _TacticsAction(machine, act_of(*move))
+            if machine.outcome():
+                return
 
 
 class AutoPlay:
@@ -94,12 +135,9 @@ class AutoPlay:
         if self._history.outcome:
             self._notes.append("The battle is already decided.")
             return
-        dice = CommandDice(self._dice.for_tactic(self._position))
-        for _ in range(limits.ROUNDS if to_end else 1):
-            machine.dice = dice
-            for action, arguments in machine.tactic_round():
-                if self._is_wanted(action, arguments):
-                    yield act_of(action, arguments, machine)
+        machine.dice = CommandDice(self._dice.for_tactic(self._position))
+        for move in tactic_moves(machine, limits.ROUNDS if to_end else 1, self._is_wanted):
+            yield act_of(*move, machine)
         if to_end:
             self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
         elif not self._steps:
@@ -107,13 +145,10 @@ class AutoPlay:
         if self._sideless:
             self._notes.append(f"Left for you, as no side's own: {listing(self._sideless)}.")
 
-    def _is_wanted(self, action: Routine, arguments: Sequence[Any]) -> bool:
-        if wanted := self._command.side:
-            side = side_of_first(self._history.machine, tuple(arguments))
-            if side is None:
-                self._sideless[action.name] = None
-            if side is None or side.name != wanted.name:
-                return False
-        if gone := [piece.name for piece in pieces_in(tuple(arguments)) if piece.order < 0]:
-            raise Fault(f"{gone[0]} is not in the battle")
-        return True
+    def _is_wanted(self, move: Move) -> bool:
+        if not (wanted := self._command.side):
+            return True
+        side = side_of_first(self._history.machine, move.arguments)
+        if side is None:
+            self._sideless[move.action.name] = None
+        return side is not None and side.name == wanted.name

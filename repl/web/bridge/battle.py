@@ -12,6 +12,7 @@ from typing import TypedDict
 from ...views.queries import answer_view
 from ...views.result import account_view
 from .blocks import Block, blocks
+from pennon.grammar import counts
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api.play import account, asking, dispatcher, live_battle, status
 from pennon.interpreter.api.play.live_battle import Dialogue, Done, LiveBattle, NeedsInput, Session
@@ -23,7 +24,6 @@ __all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "st
 
 _MOST_ENTRIES = 500  # As many as the page keeps.
 _MOST_ENTRIES_RETOLD = 200
-_LARGEST_SEED = 2**64
 _SECONDS_BETWEEN_PAUSES = 0.5
 _UNDOABLE = types.Play | types.RuleChange | types.Amend
 
@@ -250,17 +250,10 @@ def _take_up(battle: LiveBattle) -> None:
     _table.entries += [_result_entry(done, step) for step, done in retold]
 
 
-def _seed(typed: str | None) -> int:
-    if not typed:
-        return live_battle.new_seed()
-    if not re.fullmatch("[0-9]{1,29}", typed) or int(typed) > _LARGEST_SEED:
-        raise problem(Code.USAGE, f"a seed is a whole number from 0 to {_LARGEST_SEED:,}")
-    return int(typed)
-
-
 def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Reply:
     """If it raises, the battle in hand is as it was. So too with `resume`."""
-    run = partial(LiveBattle.start, scenario, rules, _seed(seed))
+    number = counts.SEED.read_for("the seed", seed) if seed else live_battle.new_seed()
+    run = partial(LiveBattle.start, scenario, rules, number)
     opened = run(answers := live_battle.Answers(ask_choices=True))
 
     def opening() -> Dialogue[None]:

@@ -5,14 +5,12 @@ That engine keeps its own copy of the battle, and plays only what has since been
 
 from __future__ import annotations
 
-from fractions import Fraction
 from pathlib import Path
 
-from ...views.odds import percent, shown_prospects
-from .charts import ChartedOdds, odds_chart
 from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.play.replaying import Replayer, open_transcript
-from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies.odds import OddsView, odds_of, odds_view
+from pennon.interpreter.api.studies.study import situation_of
 
 __all__ = ["odds"]
 
@@ -37,12 +35,6 @@ class _Copy:
 _copy = _Copy()
 
 
-def odds(file: str, line: str) -> ChartedOdds:
-    """Each distribution also has the chance that its field `changes` at all."""
+def odds(file: str, line: str) -> OddsView:
     session = _copy.as_in(file)
-    found = study.odds(study.situation_of(session), line, None, session.seed)
-    chart = odds_chart(found)
-    for drawn, it in zip(chart["distributions"], shown_prospects(found), strict=True):
-        changes = 1 - it.chances.get(it.now[0], Fraction(0)) if it.now else None
-        drawn["changes"] = percent(changes, bool(found.samples)) if changes else None
-    return chart
+    return odds_view(odds_of(situation_of(session), line, None, session.seed))

@@ -7,23 +7,28 @@ Numbers come as they were typed, since a seed may not fit a JavaScript number, a
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from ...percentage import share_from
 from ...views.queries import answer_view
-from . import charts
 from .blocks import Block, blocks, problem_blocks
-from pennon.grammar import limits
+from pennon.grammar import counts
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from pennon.interpreter.api.forms.study_choices import Owner, Ref, owners_in, sample_commands
 from pennon.interpreter.api.play import dispatcher, queries
 from pennon.interpreter.api.play.live_battle import LiveBattle, is_recorded_battle
-from pennon.interpreter.api.studies import advice, study
+from pennon.interpreter.api.studies import advice, simulation, study
 from pennon.interpreter.api.studies import balance as balancing
+from pennon.interpreter.api.studies.odds import OddsView, odds_of, odds_view
+from pennon.interpreter.api.studies.simulation_views import (
+    ComparisonView,
+    SimulationView,
+    comparison_view,
+    simulation_view,
+)
 from pennon.interpreter.api.studies.study import OnProgress, Situation
 from pennon.interpreter.battle.commands import types
 
@@ -32,7 +37,26 @@ __all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulat
 _SAMPLE_COMMANDS = 3
 _NAME = re.compile(r"\b(?!d\d)[^\W\d]")  # The start of a word, unless that is like `d20`.
 
-C = TypeVar("C", bound=charts.Chart)
+
+class OddsResponse(OddsView):
+    warnings: list[Block]
+
+
+class SimulationResponse(SimulationView):
+    warnings: list[Block]
+    csv: str
+
+
+class ComparisonResponse(ComparisonView):
+    warnings: list[Block]
+
+
+class BalanceResponse(balancing.BalanceView):
+    warnings: list[Block]
+
+
+class AdviceResponse(advice.AdviceView):
+    warnings: list[Block]
 
 
 class StudyChoices(NamedTuple):
@@ -43,20 +67,14 @@ class StudyChoices(NamedTuple):
     commands: list[str]
 
 
-def _whole(what: str, text: str, least: int = 1, most: int = 10**11) -> int:
-    digits = re.sub("[_, ]", "", text)
-    if not re.fullmatch("[0-9]{1,29}", digits) or not least <= int(digits) <= most:
-        raise problem(Code.USAGE, f"for {what}, give a whole number from {least} to {most:,}")
-    return int(digits)
-
-
-def _seed(text: str) -> int:
-    return _whole("the seed", text, 0, 2**64) if text.strip() else study.new_seed()
+def _options(seed: str, on_progress: OnProgress) -> study.RunOptions:
+    number = counts.SEED.read_for("the seed", seed) if seed.strip() else study.new_seed()
+    return study.RunOptions(number, on_progress=on_progress)
 
 
 def _share(percent: str) -> float:
     try:
-        return share_from(percent)
+        return counts.share_from(percent)
     except ValueError as error:
         raise problem(Code.USAGE, str(error)) from None
 
@@ -73,10 +91,8 @@ def _situation(subject: str, rules: Sequence[str]) -> Situation:
     return study.load_situation(subject, rules)
 
 
-def _with_warnings(chart: C, situations: Iterable[Situation]) -> C:
-    warnings = dict.fromkeys(warning for it in situations for warning in it.warnings)
-    chart["warnings"] = problem_blocks(warnings)
-    return chart
+def _warnings(*situations: Situation) -> list[Block]:
+    return problem_blocks(dict.fromkeys(warning for it in situations for warning in it.warnings))
 
 
 def choices(subject: str, rules: Sequence[str] = ()) -> StudyChoices:
@@ -85,12 +101,12 @@ def choices(subject: str, rules: Sequence[str] = ()) -> StudyChoices:
     return StudyChoices(situation.position.sides, owners_in(situation), commands)
 
 
-def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> charts.ChartedOdds:
+def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> OddsResponse:
     """Plain dice need no battle, and the dice of its opening would only slow them."""
     is_plain = not (of.strip() or _NAME.search(command)) and study.is_dice_alone(command)
     situation = study.empty_table() if is_plain else _situation(subject, rules)
-    found = study.odds(situation, command, of.strip() or None)
-    return _with_warnings(charts.odds_chart(found), [situation])
+    found = odds_of(situation, command, of.strip() or None)
+    return {**odds_view(found), "warnings": _warnings(situation)}
 
 
 def simulate(
@@ -101,13 +117,13 @@ def simulate(
     of: str,
     on_progress: OnProgress,
     rules: Sequence[str] = (),
-) -> charts.ChartedSimulation:
-    count = _whole("the battles", battles)
-    limit = _whole("the rounds", rounds, most=limits.ROUNDS) if rounds.strip() else None
+) -> SimulationResponse:
+    count = counts.COUNT.read_for("the battles", battles)
+    limit = counts.ROUNDS.read_for("the rounds", rounds) if rounds.strip() else None
     situation = _situation(subject, rules).ending(limit, of.strip() or None)
-    found = study.simulate(situation, count, _seed(seed), on_progress=on_progress)
-    sides = {it.name: it.side for it in owners_in(situation) if it.group == "piece"}
-    return _with_warnings(charts.simulation_chart(found, sides), [situation])
+    found = simulation.simulate(situation, count, _options(seed, on_progress))
+    view, csv = simulation_view(found), simulation.simulation_csv(found)
+    return {**view, "csv": csv, "warnings": _warnings(situation)}
 
 
 def _variant(subject: str, rules: Sequence[str], name: str) -> Situation:
@@ -128,15 +144,15 @@ def compare(
     seed: str,
     on_progress: OnProgress,
     rules: Sequence[str] = (),
-) -> charts.ChartedComparison:
-    count = _whole("the battles", battles)
+) -> ComparisonResponse:
+    count = counts.COUNT.read_for("the battles", battles)
     if not variants:
         hint = "choose one or more house rules or other scenarios"
         raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
     situations = {"as it is": _situation(subject, rules)}
     situations |= {name: _variant(subject, rules, name) for name in variants}
-    found = study.compare(situations, count, _seed(seed), on_progress=on_progress)
-    return _with_warnings(charts.comparison_chart(found), situations.values())
+    found = simulation.compare(situations, count, _options(seed, on_progress))
+    return {**comparison_view(found), "warnings": _warnings(*situations.values())}
 
 
 def balance(
@@ -148,29 +164,23 @@ def balance(
     seed: str,
     on_progress: OnProgress,
     rules: Sequence[str] = (),
-) -> charts.ChartedBalance:
+) -> BalanceResponse:
     situation = _situation(subject, rules)
-    found = balancing.balance(
-        situation,
-        field,
-        _seed(seed),
-        side=side or None,
-        target=_share(target),
-        battles=_whole("the battles", battles) if battles.strip() else None,
-        on_progress=on_progress,
-    )
-    return _with_warnings(charts.balance_chart(found, situation.position.sides), [situation])
+    count = counts.COUNT.read_for("the battles", battles) if battles.strip() else None
+    options = _options(seed, on_progress)
+    found = balancing.balance(situation, field, options, side or None, _share(target), count)
+    return {**balancing.balance_view(found), "warnings": _warnings(situation)}
 
 
 def _copy_of(file: str) -> LiveBattle:
     return LiveBattle.resume(file, apart=True, remembered=False)
 
 
-def advise(subject: str, piece: str, on_progress: OnProgress) -> charts.ChartedAdvice:
+def advise(subject: str, piece: str, on_progress: OnProgress) -> AdviceResponse:
     battle = _copy_of(subject)
     situation, seed = queries.situation_of(battle), battle.session.seed
-    found = advice.advise(situation, Ref("piece", piece), seed, 1, on_progress)
-    return _with_warnings(charts.advice_chart(found, situation.position.sides), [situation])
+    found = advice.advise(situation, Ref("piece", piece), study.RunOptions(seed, 1, on_progress))
+    return {**advice.advice_view(found), "warnings": _warnings(situation)}
 
 
 def _only_a_study(command: types.Command) -> None:

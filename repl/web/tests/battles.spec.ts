@@ -51,7 +51,7 @@ test("battles start from what ships, and from files of any sort", async ({ page 
     await dialog.getByLabel("Microlite20").tap();
     await dialog.getByLabel("Seed").fill("seven");
     await button(dialog, "Start").tap();
-    await expect(dialog.getByRole("alert")).toContainText("a seed is a whole number");
+    await expect(dialog.getByRole("alert")).toContainText("for the seed, give a whole number");
     await expectAccessible(page);
     await dialog.getByLabel("Seed").fill("7");
     await button(dialog, "Start").tap();

@@ -6,7 +6,7 @@ import pytest
 from playing import shown
 
 from pennon.interpreter import Battle
-from pennon.interpreter.analysis.choices import choices_for
+from pennon.interpreter.analysis.questions.advice import choices_for
 from pennon.interpreter.api.play.completion import Completer, place_of
 from pennon.interpreter.api.public import session_of
 

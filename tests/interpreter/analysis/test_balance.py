@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pennon.interpreter.api.studies.balance import Finding, balance
-from pennon.interpreter.api.studies.study import load_situation
+from pennon.interpreter.api.studies.study import RunOptions, load_situation
 
 GAME = """
 kind unit:
@@ -69,8 +69,8 @@ def test_it_finds_the_value_and_a_default_follows_it(balanced):
     assert values == sorted(values) and found["refused"] == [0]
 
 
-def test_a_field_that_is_given_what_its_default_gives_follows_too(balanced):
-    assert balanced("u.might", ours="{might: 20}")["value"] == 25
+def test_a_given_field_that_play_never_changes_stays_as_it_is(balanced):
+    assert balanced("u.might + u.men", ours="{might: 20}")["value"] == 30
 
 
 def test_a_field_that_no_battle_reads_has_no_effect(balanced):
@@ -174,7 +174,7 @@ def test_ctrl_c_gives_the_curve_so_far(game):
         if fought > 4000:
             raise KeyboardInterrupt
 
-    found = balance(load_situation(game("u.might")), "A.men", 1, on_progress=interrupt)
+    found = balance(load_situation(game("u.might")), "A.men", RunOptions(1, on_progress=interrupt))
     assert (found.interrupted, found.finding, found.answer.value) == (True, Finding.UNSETTLED, 10)
 
 

@@ -8,7 +8,7 @@ import pytest
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter import Battle
 from pennon.interpreter.analysis.dependents import as_listed
-from pennon.interpreter.analysis.questions.force import Force
+from pennon.interpreter.analysis.questions.splits import Force
 from pennon.interpreter.analysis.questions.varied_field import VariedField
 from pennon.interpreter.api.forms.study_choices import owners_in
 from pennon.interpreter.api.studies.study import load_situation
@@ -168,7 +168,7 @@ def test_a_study_of_an_exported_position_agrees_with_one_of_the_original(write, 
                 dial = VariedField(original.position, name := f"{owner.name}.{field}")
             except PennonError:
                 continue
-            if dial.allows(value := dial.start + 1):
+            if dial.set_to(value := dial.start + 1).is_allowed():
                 compared += 1
                 for copy in copies:
                     assert opened(VariedField(copy, name).set_to(value)) == opened(

@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from pennon.interpreter import PennonError
-from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies import simulation, study
 
 GAME = """
 kind unit:
@@ -187,7 +187,7 @@ def test_a_split_that_is_slightly_worse_on_the_same_dice_is_no_tie(pennon, toss)
 
 def test_the_public_result_needs_no_other_process(toss, pennon, monkeypatch):
     monkeypatch.delattr(multiprocessing, "Process")
-    result = study.simulation_result(study.load_situation(toss()), 40, 3)
+    result = simulation.simulation_result(study.load_situation(toss()), 40, 3)
     printed = json.loads(
         pennon("simulate", toss(), "-n", 40, "--seed", 3, "--jobs", 1, "--json").out
     )
@@ -197,7 +197,7 @@ def test_the_public_result_needs_no_other_process(toss, pennon, monkeypatch):
 @pytest.mark.parametrize(("battles", "seed"), [(0, 1), (2.5, 1), (10, -1), (10, "1")])
 def test_the_public_result_checks_its_arguments(toss, battles, seed):
     with pytest.raises(PennonError, match="must be a whole number"):
-        study.simulation_result(study.load_situation(toss()), battles, seed)
+        simulation.simulation_result(study.load_situation(toss()), battles, seed)
 
 
 @pytest.mark.parametrize(

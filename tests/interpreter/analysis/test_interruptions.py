@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies import simulation, study
 
 MISHAPS = runpy.run_path(str(Path(__file__).with_name("interruptions.py")))["MISHAPS"]
 
@@ -29,7 +29,7 @@ def test_a_stopped_comparison_has_the_same_battles_of_each_variant(pennon, jobs)
         "as it is": study.load_situation("the-ford"),
         "m20": study.load_situation("the-ford", ["m20"]),
     }
-    base, m20 = study.compare(variants, 1000, 1, jobs, interrupt).values()
+    base, m20 = simulation.compare(variants, 1000, study.RunOptions(1, jobs, interrupt)).values()
     assert base.interrupted and 50 <= base.battles == m20.battles < 100
     whole = pennon(
         "compare", "the-ford", "m20", "-n", base.battles, "--seed", 1, "--jobs", 1, "--json"

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies.odds import odds_result
 
 UNIT = "kind unit:\n    hp: number = 3\n    show hp\n"
 HIT = UNIT + "action hit(b: unit):\n    b.hp -= roll 1d6\n    if b.hp <= 0:\n        discard b\n"
@@ -210,7 +211,7 @@ def test_a_chance_of_refusal_is_in_the_json(odds, game):
 
 
 def test_the_public_result_has_exact_values(game):
-    result = study.odds_result(study.load_situation(game(HIT)), "hit B", "B.hp / 2")
+    result = odds_result(study.load_situation(game(HIT)), "hit B", "B.hp / 2")
     sixth = Fraction(1, 6)
     assert result.exact and result.distribution == {
         Fraction(1, 2): sixth,

@@ -10,12 +10,11 @@ import pytest
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.analysis.estimates import paired_change, share
 from pennon.interpreter.analysis.position import opening_of, present_of
-from pennon.interpreter.analysis.questions.force import Force
-from pennon.interpreter.analysis.questions.optimize import splits
+from pennon.interpreter.analysis.questions.splits import Force, splits
 from pennon.interpreter.analysis.simulation.refight import fight_from_opening, fight_on
 from pennon.interpreter.analysis.simulation.simulator import Simulator
 from pennon.interpreter.api.play.live_battle import LiveBattle
-from pennon.interpreter.api.studies import study
+from pennon.interpreter.api.studies import simulation, study
 from pennon.interpreter.battle.scenarios.scenario import load_scenario
 from pennon.interpreter.battle.session.changes import state_of
 from pennon.interpreter.battle.session.session import Session
@@ -151,7 +150,8 @@ def test_ctrl_c_gives_the_battles_so_far():
         if fought >= 50:
             raise KeyboardInterrupt
 
-    result = study.simulate(study.load_situation("the-ford"), 1000, 1, 1, interrupt)
+    options = study.RunOptions(1, 1, interrupt)
+    result = simulation.simulate(study.load_situation("the-ford"), 1000, options)
     assert result.interrupted and 50 <= result.tally.battles < 100
 
 

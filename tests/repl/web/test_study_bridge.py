@@ -4,9 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from rich.text import Text
 
-from pennon.repl.web.bridge import charts
 from pennon.repl.web.bridge.calls import call
 
 # A battle is one tilt. The first knight wins if a d10 shows his skill or less.
@@ -142,7 +140,8 @@ def test_a_simulation_has_the_command_lines_figures_and_tells_its_progress(penno
     assert red["value"] == pytest.approx(0.3, abs=0.03)
     assert [(it["label"], it["value"]) for it in found["rounds"]["rows"]] == [("1", 1)]
     assert [(it["name"], it["side"]) for it in found["pieces"]] == [("Kay", 0), ("Bors", 1)]
-    assert any(it["warns"] and "never used `concede`" in it["text"] for it in found["notes"])
+    warnings = [it["text"] for it in found["notes"] if it["role"] == "warning"]
+    assert any("never used `concede`" in it for it in warnings)
     assert len(progress) > 5 and progress == sorted(progress) and progress[-1] == 2000
 
 
@@ -166,7 +165,7 @@ def test_bad_input_to_a_simulation_is_explained(given, said):
 def test_a_comparison_gives_each_change_from_the_first_row():
     base, bold = compare("bold.rules")["outcomes"][0]["rows"]
     assert base["change"] is None and bold["share"]["value"] == 1
-    assert bold["change"]["value"] == pytest.approx(1 - base["share"]["value"])
+    assert bold["change"]["points"]["value"] == pytest.approx(1 - base["share"]["value"])
     assert not bold["change"]["noise"]
 
 
@@ -201,9 +200,14 @@ def test_balance_finds_the_skill_that_wins_so_often():
     assert "write 50% or 0.5%" in balance("0.5") and balance("0.5%")["target"] == 0.005
 
 
-def test_notes_recommend_no_flag():
-    view = [Text("Python fought them. `--engine python` would use every core.", "dim")]
-    assert [it["text"] for it in charts._notes(view)] == ["Python fought them."]
+def test_only_a_terminal_is_told_of_a_flag(pennon):
+    arguments = {"subject": "lists.yaml", "battles": "10", "seed": "1", **BLANK}
+    huge = "Kay.skill * 100000000000"  # Too large for the native engine.
+    slow = "Most of these battles were beyond the native engine, so Python fought them."
+    note = ask("study.simulate", [], **arguments | {"of": huge})["notes"][-1]
+    assert (note["text"], note["role"]) == (slow, "aside")
+    run = pennon("simulate", "lists.yaml", "-n", 10, "--jobs", 1, "--of", huge)
+    assert f"{slow} `--engine python` would" in run.out
 
 
 def test_advice_ranks_a_pieces_choices(record):

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ChartedAdvice } from "bridge";
+import type { AdviceResponse } from "bridge";
 import { Submit } from "../../parts/controls";
 import { boundTo, Field } from "../../parts/Field";
 import { standing } from "../../store/battle";
@@ -8,10 +8,10 @@ import { StudyPane } from "./Outcome";
 import { StudyTask } from "./studying";
 import { BattleInHand, NoBattle, topicOf } from "./subject";
 
-export const advising = new StudyTask<ChartedAdvice>();
+export const advising = new StudyTask<AdviceResponse>();
 const wanted = signal("");
 
-function Ranking({ result: advice }: { result: ChartedAdvice }) {
+function Ranking({ result: advice }: { result: AdviceResponse }) {
   if (!advice.ranking.length) return null;
   const rows = advice.ranking.map(({ command, share, tied }) => ({
     label: (

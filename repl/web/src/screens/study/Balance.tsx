@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ChartedBalance, Owner, StudyChoices } from "bridge";
+import type { BalanceResponse, Owner, StudyChoices } from "bridge";
 import { ProblemView } from "../../parts/Blocks";
 import { Submit } from "../../parts/controls";
 import { boundTo, Field } from "../../parts/Field";
@@ -9,7 +9,7 @@ import { StudyPane } from "./Outcome";
 import { StudyTask } from "./studying";
 import { SetupFields, topicOf, useChoices } from "./subject";
 
-export const balancing = new StudyTask<ChartedBalance>();
+export const balancing = new StudyTask<BalanceResponse>();
 const wanted = { owner: signal(""), field: signal(""), side: signal("") };
 const target = signal("50");
 const battles = signal("");

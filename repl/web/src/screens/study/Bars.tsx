@@ -1,13 +1,19 @@
 // The parts that the charts are made of. A chart is a table, so its figures can be read out.
 
-import type { ChartedChance, ChartedDistribution, ChartedEstimate, ChartedOutcome } from "bridge";
+import type { ChanceView, DistributionView, Figure, OutcomeShare } from "bridge";
 import type { ComponentChildren } from "preact";
 import { colourOfSide } from "../../parts/Battlefield";
 import "./distributions.css";
 
-type SideNumber = ChartedOutcome["side"];
+type SideNumber = OutcomeShare["side"];
 
 export const percent = (share: number): string => `${share * 100}%`;
+
+/** Any battles that nobody won are told beside the interval. */
+function intervalOf({ interval, undecided }: Figure): string {
+  const others = Object.entries(undecided).map(([title, share]) => `${share} ${title}`);
+  return others.length ? `${interval}; ${others.join(", ")}` : interval;
+}
 
 /** The style that gives `--colour` to all within. What is no side's is grey. */
 export const colourOf = (side: SideNumber) => ({
@@ -15,7 +21,7 @@ export const colourOf = (side: SideNumber) => ({
 });
 
 /** A bar out of 100%, with a whisker over its interval. */
-export function ShareBar({ share }: { share: ChartedEstimate }) {
+export function ShareBar({ share }: { share: Figure }) {
   const whisker = { left: percent(share.low), width: percent(share.high - share.low) };
   return (
     <div class="study-track" aria-hidden="true">
@@ -28,7 +34,7 @@ export function ShareBar({ share }: { share: ChartedEstimate }) {
 interface ShareRow {
   label: ComponentChildren;
   side: SideNumber;
-  share: ChartedEstimate;
+  share: Figure;
 }
 
 interface Props {
@@ -77,7 +83,7 @@ export function Shares({ caption, columns, rows }: Props) {
             <td class="study-drawn">
               <ShareBar share={share} />
             </td>
-            <td class="study-figure dim">{share.interval}</td>
+            <td class="study-figure dim">{intervalOf(share)}</td>
           </tr>
         ))}
       </tbody>
@@ -98,7 +104,7 @@ const LONGEST_FRACTION = 15;
 interface TableProps {
   caption: string;
   column: string;
-  rows: ChartedChance[];
+  rows: ChanceView[];
 }
 
 /** The longest bar fills the row. */
@@ -126,7 +132,7 @@ export function Chances({ caption, column, rows }: TableProps) {
   );
 }
 
-export function DistributionChart({ of, reading }: { of: ChartedDistribution; reading: Reading }) {
+export function DistributionChart({ of, reading }: { of: DistributionView; reading: Reading }) {
   const rows = of[reading] ?? of.exactly;
   const totalled = reading !== "exactly" && of[reading];
   const column = (totalled && READINGS.find(([it]) => it === reading)?.[1]) || "Value";

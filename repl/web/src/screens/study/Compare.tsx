@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ChartedComparison, FileInfo } from "bridge";
+import type { ComparisonResponse, FileInfo } from "bridge";
 import { Submit } from "../../parts/controls";
 import { boundTo, Tick } from "../../parts/Field";
 import { standing } from "../../store/battle";
@@ -10,7 +10,7 @@ import { StudyPane } from "./Outcome";
 import { StudyTask } from "./studying";
 import { SubjectFields, subject, titleOf, topicOf } from "./subject";
 
-export const comparing = new StudyTask<ChartedComparison>();
+export const comparing = new StudyTask<ComparisonResponse>();
 const ticked = signal<string[]>([]);
 
 /** The house rules that are not in force, and the user's or the game's other scenarios. */

@@ -1,4 +1,4 @@
-import type { ChartedChange, ChartedComparison, ComparedOutcome } from "bridge";
+import type { ChangeView, ComparisonResponse, ComparedOutcome } from "bridge";
 import { useLayoutEffect } from "preact/hooks";
 import { Button } from "../../parts/controls";
 import { colourOf, Headings, ShareBar } from "./Bars";
@@ -8,11 +8,11 @@ import { setupTopic, titleOf } from "./subject";
 
 const CHANGE = "Change in points (95% interval)";
 
-function ChangeCell({ change }: { change: ChartedChange | null }) {
+function ChangeCell({ change }: { change: ChangeView | null }) {
   if (!change) return <td class="study-change" />;
   return (
     <td class="study-change">
-      <b>{change.text}</b> <span class="dim">({change.interval})</span>{" "}
+      <b>{change.points.text}</b> <span class="dim">({change.points.interval})</span>{" "}
       <span class={change.noise ? "study-tag yellow" : "study-tag green"}>{change.verdict}</span>
     </td>
   );
@@ -39,7 +39,7 @@ function OutcomeTable({ outcome }: { outcome: ComparedOutcome }) {
   );
 }
 
-export function ComparisonChart({ result }: { result: ChartedComparison }) {
+export function ComparisonChart({ result }: { result: ComparisonResponse }) {
   const rounds = result.rounds.map(([name, mean]) => `${titleOf(name)} ${mean}`);
   return (
     <>
@@ -53,7 +53,7 @@ export function ComparisonChart({ result }: { result: ChartedComparison }) {
 
 const BATTLES = 10_000;
 
-const offered = new StudyTask<ChartedComparison>();
+const offered = new StudyTask<ComparisonResponse>();
 let lastSubject = "";
 
 interface Props {

@@ -1,6 +1,6 @@
 // How often a side wins at each value. Only the lines are SVG, so that text keeps its size.
 
-import type { ChartedBalance, CurvePoint } from "bridge";
+import type { BalanceResponse, CurvePoint } from "bridge";
 import { colourOf, percent, Shares } from "./Bars";
 import "./curve.css";
 
@@ -61,7 +61,7 @@ function Dot({ point }: { point: Placed }) {
   );
 }
 
-function Plot({ result }: { result: ChartedBalance }) {
+function Plot({ result }: { result: BalanceResponse }) {
   const { points, toScale } = placed(result.curve);
   const target = `${Number((result.target * 100).toFixed(4))}%`;
   const label = `How often ${result.side_name} wins, by ${result.field}. The target is ${target}.`;
@@ -101,7 +101,7 @@ function Plot({ result }: { result: ChartedBalance }) {
   );
 }
 
-export function Curve({ result }: { result: ChartedBalance }) {
+export function Curve({ result }: { result: BalanceResponse }) {
   if (!result.curve.length) return null;
   const rows = result.curve.map(({ label, mark, share }) => ({
     label: (

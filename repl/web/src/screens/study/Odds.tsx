@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ChartedOdds } from "bridge";
+import type { OddsResponse } from "bridge";
 import { useQuery } from "../../engine/task";
 import { Button, Submit } from "../../parts/controls";
 import type { Reading } from "./Bars";
@@ -15,7 +15,7 @@ const PAUSE_IN_TYPING_MS = 200;
 /** On a phone, the chart must be in view as the dice are typed. */
 const HAS_ROOM = matchMedia("(min-width: 861px)").matches;
 
-export const findingOdds = new StudyTask<ChartedOdds>();
+export const findingOdds = new StudyTask<OddsResponse>();
 const command = signal("2d6");
 const formula = signal("");
 const reading = signal<Reading>("exactly");
@@ -37,7 +37,7 @@ function Examples() {
   );
 }
 
-function OddsChart({ result: odds }: { result: ChartedOdds }) {
+function OddsChart({ result: odds }: { result: OddsResponse }) {
   return (
     <>
       {odds.distributions.some((it) => it.at_least) && (

@@ -1,6 +1,6 @@
 // What every study shows: its progress, what stopped it, or its result with the caveats.
 
-import type { ChartedOdds } from "bridge";
+import type { OddsResponse } from "bridge";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useRef } from "preact/hooks";
 import { Blocks, ProblemView, Sentence } from "../../parts/Blocks";
@@ -36,13 +36,13 @@ export function Progress<T>({ task }: { task: StudyTask<T> }) {
 }
 
 /** Odds have no heading of their own. */
-type Chart = Pick<ChartedOdds, "notes" | "warnings"> & ({ heading: string } | { exact: boolean });
+type Chart = Pick<OddsResponse, "notes" | "warnings"> & ({ heading: string; detail?: string } | { exact: boolean });
 
 const heading = (it: Chart) =>
-  "heading" in it ? it.heading : it.exact ? "Exact odds" : "Sampled odds";
+  "heading" in it ? it.heading + (it.detail ?? "") : it.exact ? "Exact odds" : "Sampled odds";
 
 function Notes({ of, warning }: { of: Chart; warning: boolean }) {
-  const notes = of.notes.filter((it) => it.warns === warning);
+  const notes = of.notes.filter((it) => (it.role === "warning") === warning);
   if (!notes.length) return null;
   return (
     <ul class={warning ? "study-caveats" : "study-small-print"}>

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ChartedPiece, ChartedRounds, ChartedSimulation } from "bridge";
+import type { PieceAtEnd, RoundsView, SimulationResponse } from "bridge";
 import { Button, Submit } from "../../parts/controls";
 import { download } from "../../store/files";
 import { Chances, colourOf, DistributionChart, percent, Shares } from "./Bars";
@@ -10,7 +10,7 @@ import { SubjectFields, subject, topicOf } from "./subject";
 
 const MOST_TICKS = 12;
 
-function Rounds({ mean, rows }: ChartedRounds) {
+function Rounds({ mean, rows }: RoundsView) {
   const most = Math.max(...rows.map((it) => it.value));
   const every = [1, 2, 5, 10, 20].find((it) => rows.length / it <= MOST_TICKS) ?? 50;
   return (
@@ -37,7 +37,7 @@ function Rounds({ mean, rows }: ChartedRounds) {
   );
 }
 
-function Pieces({ pieces }: { pieces: ChartedPiece[] }) {
+function Pieces({ pieces }: { pieces: PieceAtEnd[] }) {
   return (
     <div>
       <h3 class="study-title">
@@ -63,7 +63,7 @@ function Pieces({ pieces }: { pieces: ChartedPiece[] }) {
   );
 }
 
-function SimulationChart({ result }: { result: ChartedSimulation }) {
+function SimulationChart({ result }: { result: SimulationResponse }) {
   const outcomes = result.outcomes.filter((it) => it.side !== null || it.share.value > 0);
   const rows = outcomes.map(({ title, side, share }) => ({ label: title, side, share }));
   return (
@@ -83,7 +83,7 @@ function SimulationChart({ result }: { result: ChartedSimulation }) {
   );
 }
 
-export const simulating = new StudyTask<ChartedSimulation>();
+export const simulating = new StudyTask<SimulationResponse>();
 const rounds = signal("");
 const formula = signal("");
 

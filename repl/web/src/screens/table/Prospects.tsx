@@ -1,6 +1,6 @@
 // The odds of an order, before it is given. They come from another engine, so nothing waits.
 
-import type { BattleStatus, ChartedDistribution, ChartedOdds } from "bridge";
+import type { BattleStatus, DistributionView, OddsView } from "bridge";
 import { sideEngine } from "../../engine/engine";
 import { enqueue } from "../../engine/queue";
 import { useQuery } from "../../engine/task";
@@ -10,12 +10,12 @@ import { transcript } from "../../store/battle";
 const FILE = "prospects.battle";
 const MOST_NAMED = 4;
 
-async function oddsOf(line: string, cancelled: AbortSignal): Promise<ChartedOdds> {
+async function oddsOf(line: string, cancelled: AbortSignal): Promise<OddsView> {
   const files = { [FILE]: await transcript() };
   return enqueue("prospects.odds", { file: FILE, line }, { engine: sideEngine, files, cancelled });
 }
 
-function Prospect({ of }: { of: ChartedDistribution }) {
+function Prospect({ of }: { of: DistributionView }) {
   const tallest = Math.max(...of.exactly.map((it) => it.value));
   const chances = of.exactly.map((it) => `${it.label}: ${it.text}`).join(" · ");
   return (
@@ -57,7 +57,7 @@ export function Prospects({ line, now }: { line: string; now: BattleStatus }) {
           <Prospect of={it} />
         ))}
         {found?.notes.map((it) => (
-          <li class={it.warns ? "yellow" : "dim"}>{it.text}</li>
+          <li class={it.role === "warning" ? "yellow" : "dim"}>{it.text}</li>
         ))}
       </ul>
     </section>
