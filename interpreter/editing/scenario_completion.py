@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..battle.scenarios.deploy import Deployment
 from ..battle.scenarios.scenario import KEYS, Scenario, own_rules, read_scenario
-from ..battle.scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
+from ..battle.scenarios.yaml_nodes import Mapping, Scalar, Sequence, Yaml, read_yaml
 from ..compiler.checker.check import check_stack
 from ..compiler.checker.scope import Category
 from ..compiler.program.declarations import Field, Kind, Program, RecordType
@@ -62,7 +62,7 @@ def _finished(lines: list[str], at: int, start: str, after: str) -> Iterator[str
     yield "\n".join([*lines[:at], line + still_open(line)])
 
 
-def _find_cursor(value: Value | None) -> _Cursor | None:
+def _find_cursor(value: Yaml | None) -> _Cursor | None:
     match value:
         case Scalar():
             return _Cursor([], []) if CURSOR in value.text else None

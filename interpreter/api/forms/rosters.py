@@ -10,7 +10,7 @@ from typing import TypedDict
 from ...battle.scenarios.deploy import Deployment
 from ...battle.scenarios.scenario import Scenario, own_rules, read_scenario
 from ...battle.scenarios.value_codec import yaml_line
-from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Value, as_mapping, read_yaml
+from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Yaml, as_mapping, read_yaml
 from ...battle.session.session import Session
 from ...compiler.checker.check import check
 from ...compiler.program import types
@@ -103,7 +103,7 @@ def _spec(field: Field) -> FieldSpec:
     return field_spec(field, "one" if labels else "text", types.written(type_), labels)
 
 
-def _troops(deployment: Deployment, name: Scalar, lines: Value) -> TroopTemplate:
+def _troops(deployment: Deployment, name: Scalar, lines: Yaml) -> TroopTemplate:
     """Fields that name other pieces are left out, since those are not coming too."""
     pairs = deployment.flattened(lines, f"`{name.text}`")
     kind, fields = deployment.kind_of(name, pairs), {}
@@ -120,7 +120,7 @@ def _typed(value: object) -> str:
     return yaml_line(value) if is_plain else str(value)
 
 
-def _listed(scenario: Scenario) -> Iterator[tuple[Scalar, Value]]:
+def _listed(scenario: Scenario) -> Iterator[tuple[Scalar, Yaml]]:
     """A scenario's pieces."""
     sides = scenario.root.get("sides")
     for _, members in as_mapping(sides, "`sides`").pairs.values() if sides else ():

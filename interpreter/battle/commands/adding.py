@@ -12,7 +12,7 @@ from ...values.dice import Dice
 from ..scenarios.deploy import Deployment
 from ..scenarios.shipped_troops import with_shipped_troops
 from ..scenarios.value_codec import yaml_line
-from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, as_items
+from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Yaml, as_items
 from .arguments import CommandReader
 from .clauses import with_clauses
 from .notation import has_dice
@@ -47,7 +47,7 @@ def _settings(words: list[Word]) -> Pairs:
     return lines
 
 
-def _fitted(value: Value, type_: Type, reader: CommandReader) -> Value:
+def _fitted(value: Yaml, type_: Type, reader: CommandReader) -> Yaml:
     """As a scenario has it: a list without its brackets, and records in full."""
     if isinstance(type_, ListOf) and type_.item != TEXT:
         value = _unbracketed(value)
@@ -64,13 +64,13 @@ def _fitted(value: Value, type_: Type, reader: CommandReader) -> Value:
     return reader.record_for_new_piece(Item(value.text, value.span), record)
 
 
-def _written(value: Value) -> str:
+def _written(value: Yaml) -> str:
     if isinstance(value, Sequence):
         return ",".join(map(_written, value.items)) or "[]"
     return quoted(value.text) if isinstance(value, Scalar) else yaml_line(value)
 
 
-def _unbracketed(value: Value) -> Value:
+def _unbracketed(value: Yaml) -> Yaml:
     """A list may be typed as `[5, 5]`."""
     items = [it for it in as_items(value) if isinstance(it, Scalar)]
     if not items or not (items[0].text.startswith("[") and items[-1].text.endswith("]")):
@@ -84,7 +84,7 @@ def _to_roll(value: Argument, type_: Type) -> Argument:
     return ToRoll(value) if isinstance(value, Dice) and is_number(type_) else value
 
 
-def _formula(value: Value, field: Field, reader: CommandReader) -> Formula | None:
+def _formula(value: Yaml, field: Field, reader: CommandReader) -> Formula | None:
     """A number that is given in players' notation, which no scenario could hold: `4d6kh3`."""
     text = ",".join(it.text for it in as_items(value) if isinstance(it, Scalar))
     is_one = isinstance(value, Scalar) or "(" in text  # Commas may be between a call's arguments.

@@ -164,27 +164,27 @@ class CommandReader:
             return RecordNamed(found[0])
         return self._record_of(self._like_troops(item, type_, nearby), type_, what)
 
-    def _record_of(self, lines: yaml_nodes.Value, type_: RecordType, what: str) -> Record:
+    def _record_of(self, lines: yaml_nodes.Yaml, type_: RecordType, what: str) -> Record:
         reader = ValueReader(self.scenario.troops, self.machine.program, self.machine.edition)
         return cast(Record, reader.value(lines, RecordOf(type_), what))
 
-    def troops_of(self, type_: RecordType) -> dict[str, yaml_nodes.Value]:
+    def troops_of(self, type_: RecordType) -> dict[str, yaml_nodes.Yaml]:
         """The names of the scenario's troops that are records of this type."""
-        found: dict[str, yaml_nodes.Value] = {}
+        found: dict[str, yaml_nodes.Yaml] = {}
         for name, _ in self.scenario.troops.values():
             with suppress(PennonError):
                 self._record_of(name, type_, "")
                 found[name.text] = name
         return found
 
-    def _like_troops(self, item: Item, type_: RecordType, nearby: Nearby) -> yaml_nodes.Value:
+    def _like_troops(self, item: Item, type_: RecordType, nearby: Nearby) -> yaml_nodes.Yaml:
         if matching(item.text, troops := self.troops_of(type_), self.exactly):
             return troops[pick(item.text, troops, type_.name, item.span, self.exactly)]
         nearest = next(places_for(self.machine, type_, nearby), {})
         known = nearest if nearby.choices else [*nearest, *troops]
         raise no_such_record(item.text, type_, known, item.span)
 
-    def record_for_new_piece(self, item: Item, type_: RecordType) -> yaml_nodes.Value:
+    def record_for_new_piece(self, item: Item, type_: RecordType) -> yaml_nodes.Yaml:
         """As a scenario has it. Troops come first, since those on the table may be spent."""
         text, machine = item.text, self.machine
         if not text.startswith("{"):

@@ -91,7 +91,7 @@ def _changed(node: N, sort: type[T] | UnionType, change: Callable[[T], T]) -> N:
     return replace(node, **{name: part(value) for name, value in vars(node).items()})
 
 
-class _Scope:
+class _FormulaScope:
     """The names that a typed formula may use."""
 
     def __init__(self, machine: Machine) -> None:
@@ -156,7 +156,7 @@ class _Scope:
 class _Roller:
     """Rewrites a formula so that its dice terms are rolled, each under `label`."""
 
-    def __init__(self, scope: _Scope, label: str) -> None:
+    def __init__(self, scope: _FormulaScope, label: str) -> None:
         self.scope, self.label = scope, label
 
     def rolled(self, node: Expression) -> Expression:
@@ -237,7 +237,7 @@ class _AsTyped:
         return PennonError(*placed)
 
 
-def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
+def _with_terms_rolled(scope: _FormulaScope, source: Source, label: str) -> Expression:
     written = parse_expression(Span(source, 0, len(source.text)))
     rolled = _Roller(scope, label).rolled(written)
     # With nothing to roll, as in `roll 5`, the mistake is best told in its own words.
@@ -246,7 +246,7 @@ def _with_terms_rolled(scope: _Scope, source: Source, label: str) -> Expression:
 
 def formula(machine: Machine, text: str, label: str = "roll") -> Routine:
     """Check a typed formula. `label` names the rolls that are put into it."""
-    scope = _Scope(machine)
+    scope = _FormulaScope(machine)
     source = Source("", _with_options_rolled(scope.translated(text, label)))
     if source.text == text:
         return scope.check(_with_terms_rolled(scope, source, label))

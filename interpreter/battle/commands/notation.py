@@ -76,7 +76,7 @@ def _faces_in_words(relation: str, face: int) -> str:
     return f"{face}" + {"<": " or less", ">": " or more"}.get(relation[:1], "")
 
 
-class _Translator:
+class _NotationReader:
     def __init__(self, text: str, is_name: Callable[[str], bool], edition: Edition) -> None:
         self._is_strict = edition > Edition.RELEASE_1
         self._source, self._plain, self._is_name = Source("", text), plain_signs(text), is_name
@@ -295,7 +295,7 @@ def _written(parts: list[str | _Term], label: str) -> str:
 
 def translate(text: str, is_name: Callable[[str], bool], label: str, edition: Edition) -> str:
     """`is_name` knows the words that the game has a use for. `label` names the rolls."""
-    translator = _Translator(text, is_name, edition)
+    translator = _NotationReader(text, is_name, edition)
     translator.read()
     return _written(translator.parts, label)
 

@@ -107,12 +107,12 @@ def _joined(values: Iterable[_Value]) -> _Value:
     return _Value(frozenset().union(*flows), frozenset().union(*figures))
 
 
-def _turned(flows: Flows, by: int) -> Flows:
+def _directed(flows: Flows, by: int) -> Flows:
     return frozenset(it._replace(way=it.way * by) for it in flows if by)
 
 
 def _negated(value: _Value) -> _Value:
-    return value._replace(flows=_turned(value.flows, -1))
+    return value._replace(flows=_directed(value.flows, -1))
 
 
 def _tested(value: _Value) -> _Value:
@@ -142,13 +142,13 @@ def _compared(left: _Value, right: _Value, relation: str, number: object = None)
         passes = use.passes_number if is_bare else use.passes
         passes.add(HIGH if is_opposed else rising * (-way if strict else way))
         use.figures |= margin.figures
-    return _tested(_Value(_turned(margin.flows, way)))
+    return _tested(_Value(_directed(margin.flows, way)))
 
 
 class _Follower:
     """Follows one call of a routine. `guard` holds the rolls that decide whether a line is run."""
 
-    def __init__(self, found: _Found, known: dict[Local, _Value], outer: Flows) -> None:
+    def __init__(self, found: _RollFinder, known: dict[Local, _Value], outer: Flows) -> None:
         self.found, self.known, self.outer = found, known, outer
         self.guard: Flows = frozenset()
         self.results: list[_Value] = []
@@ -167,8 +167,8 @@ class _Follower:
         for test, body in node.branches:
             holds = self.value(test).flows
             self.block(body, guard | holds)
-            self.guard = guard = guard | _turned(holds, -1)
-            after |= _turned(holds, -1 if always_ends(body) else 0)
+            self.guard = guard = guard | _directed(holds, -1)
+            after |= _directed(holds, -1 if always_ends(body) else 0)
         self.block(node.otherwise, guard)
         return after
 
@@ -196,7 +196,7 @@ class _Follower:
             case tree.Compare():
                 return self._comparison(node)
             case tree.Choice():
-                test = _turned(
+                test = _directed(
                     self.value(node.test).flows, _sign(_size(node.then) - _size(node.otherwise))
                 )
                 return _joined([_Value(test), self.value(node.then), self.value(node.otherwise)])
@@ -244,7 +244,7 @@ class _Follower:
         value, written = self.value(node), as_written(node)
         is_tally = isinstance(written, tree.Binary) and written.operator is tree.Operator.ADD
         if is_tally or isinstance(written, tree.Constant):
-            return _joined([value, _Value(_turned(self.guard, _sign(_size(node)) or -1))])
+            return _joined([value, _Value(_directed(self.guard, _sign(_size(node)) or -1))])
         return value
 
     def _select(self, selection: tree.Selection) -> Flows:
@@ -288,7 +288,7 @@ class _Follower:
             if scores and 0 in scores:
                 use.is_pool, way = True, _sign(scores[-1] - scores[0]) or HIGH
                 use.passes.add(way)
-                value = _tested(_Value(_turned(value.flows, way)))
+                value = _tested(_Value(_directed(value.flows, way)))
         return _joined([value, _tested(dice)])
 
     def _store(self, node: tree.Store) -> None:
@@ -324,7 +324,7 @@ def _named(local: Local, value: _Value) -> _Value:
     return _Value(name=f"{local.name}@{local.span.start}") if is_new else value
 
 
-class _Found:
+class _RollFinder:
     def __init__(self) -> None:
         self.uses: dict[tuple[tree.Roll, str, str], RollUse] = {}
         self._results: dict[tuple[Routine, tuple[_Value, ...], Flows], _Value] = {}
@@ -341,7 +341,7 @@ class _Found:
 @lru_cache(maxsize=16)
 def roll_uses(program: Program, action: Routine | None) -> list[RollUse]:
     """Of the action, if there is one, and of every trigger that may follow it."""
-    found = _Found()
+    found = _RollFinder()
     triggers = [it.routine for it in program.triggers if not it.on]
     for routine in (*(with_attached(action) if action else ()), *triggers):
         found.call(routine, (_Value(),) * len(routine.parameters), frozenset())

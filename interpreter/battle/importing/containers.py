@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from ...values.plain import text_of
 from ..scenarios import spreadsheets
 from ..scenarios.spreadsheets import Spreadsheet, read_sheet
-from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Value, read_yaml
+from ..scenarios.yaml_nodes import Mapping, Scalar, Sequence, Yaml, read_yaml
 from .readers import label_key
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, problem
@@ -115,7 +115,7 @@ def _placed(
         yield entry._replace(line=line)
 
 
-def _scalars(value: Value) -> Iterator[tuple[str, Span]]:
+def _scalars(value: Yaml) -> Iterator[tuple[str, Span]]:
     if isinstance(value, Scalar):
         yield value.text, value.span
     elif isinstance(value, Mapping):

@@ -15,7 +15,7 @@ from ...compiler.sources.files import Files
 from ...values import dice, numbers
 from ...values.fault import Fault
 from ..scenarios import yaml_nodes
-from ..scenarios.yaml_nodes import Mapping, Scalar, Value, as_mapping, as_scalar, with_keys
+from ..scenarios.yaml_nodes import Mapping, Scalar, Yaml, as_mapping, as_scalar, with_keys
 from .patterns import Figure, Pattern, read_pattern
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, PennonError, problem, suggest
@@ -72,10 +72,10 @@ class RecordListSpec(NamedTuple):
     by: str
     unnamed: str
     named: list[PatternRule]
-    fields: dict[str, list[Way]]
+    fields: dict[str, list[FieldRule]]
 
 
-class Way(NamedTuple):
+class FieldRule(NamedTuple):
     """One way to work out a field. With no formula, the field is not written."""
 
     formula: ReaderFormula | None
@@ -93,9 +93,9 @@ class ImportReader:
     labels: dict[str, str | None] = field(default_factory=dict)  # To a topic; None, to ignore it.
     topics: dict[str, Topic] = field(default_factory=dict)
     listing: RecordListSpec | None = None
-    fields: dict[str, list[Way]] = field(default_factory=dict)
+    fields: dict[str, list[FieldRule]] = field(default_factory=dict)
     where: dict[str, dict[str, ReaderFormula]] = field(default_factory=dict)
-    doubts: list[Way] = field(default_factory=list)
+    doubts: list[FieldRule] = field(default_factory=list)
 
     @cached_property
     def paths(self) -> dict[str, list[str]]:
@@ -118,7 +118,7 @@ def _text(settings: Mapping, key: str) -> str:
     return " ".join(settings.texts(key))
 
 
-def _pairs(value: Value | None, what: str) -> Iterator[tuple[Scalar, Value | None]]:
+def _pairs(value: Yaml | None, what: str) -> Iterator[tuple[Scalar, Yaml | None]]:
     """The items of a list, each `KEY` or `KEY: VALUE`."""
     for item in yaml_nodes.as_items(value):
         if isinstance(item, Mapping):
@@ -127,7 +127,7 @@ def _pairs(value: Value | None, what: str) -> Iterator[tuple[Scalar, Value | Non
             yield as_scalar(item, what), None
 
 
-def _rule(written: Scalar, result: Value | None, joins: list[str]) -> PatternRule:
+def _rule(written: Scalar, result: Yaml | None, joins: list[str]) -> PatternRule:
     pattern = read_pattern(written, joins)
     if result is None or (isinstance(result, Scalar) and result.text == "leave out"):
         return PatternRule(pattern, None, {}, leaves_out=result is not None)
@@ -149,28 +149,28 @@ def _then(lines: Mapping) -> Scalar | None:
     return next(iter(lines.scalars("then")), None)
 
 
-def _rules(value: Value | None, joins: list[str]) -> list[PatternRule]:
+def _rules(value: Yaml | None, joins: list[str]) -> list[PatternRule]:
     return [_rule(*pair, joins) for pair in _pairs(value, "a pattern")]
 
 
-def _way(written: Scalar, note: Value | None) -> Way:
+def _way(written: Scalar, note: Yaml | None) -> FieldRule:
     formula = None if written.text == "none" else read_formula(written)
     if isinstance(note, Mapping):
         lines = with_keys(note, "what follows a formula", ("if", "assume", "skip"))
         test = _formulas(lines, but=("assume", "skip")).get("if")
-        return Way(formula, _text(lines, "assume"), test, _text(lines, "skip"))
-    return Way(formula, as_scalar(note, "what is assumed").text if note else "")
+        return FieldRule(formula, _text(lines, "assume"), test, _text(lines, "skip"))
+    return FieldRule(formula, as_scalar(note, "what is assumed").text if note else "")
 
 
-def _ways(value: Value | None) -> list[Way]:
+def _ways(value: Yaml | None) -> list[FieldRule]:
     return [_way(*pair) for pair in _pairs(value, "a formula")]
 
 
-def _fields(lines: Mapping) -> dict[str, list[Way]]:
+def _fields(lines: Mapping) -> dict[str, list[FieldRule]]:
     return {key.text: _ways(value) for key, value in lines.under("fields").values()}
 
 
-def _listing(value: Value, joins: list[str]) -> RecordListSpec:
+def _listing(value: Yaml, joins: list[str]) -> RecordListSpec:
     lines = with_keys(value, "`list`", _LIST_KEYS)
     if missing := [key for key in ("field", "columns", "needs") if not _text(lines, key)]:
         raise problem(Code.MISSING, f"`list` needs `{missing[0]}`", value.span)

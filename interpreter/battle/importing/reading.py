@@ -13,7 +13,7 @@ from . import readers
 from .containers import Cells, Data, SourceEntry, as_text
 from .items import ListedItem, chosen, joined, total
 from .patterns import ANY_DICE, LEFT, Figure, plain
-from .readers import FIRST, TOTAL, ImportReader, PatternRule, RecordListSpec, Way, label_key
+from .readers import FIRST, TOTAL, FieldRule, ImportReader, PatternRule, RecordListSpec, label_key
 from pennon.grammar import limits
 from pennon.grammar.text import fold
 
@@ -59,7 +59,7 @@ class _Fate(Enum):
     UNREAD = auto()
 
 
-class _Part(NamedTuple):
+class _Clause(NamedTuple):
     """A stretch of a figure. Of one that is taken, `text` is only what its pattern leaves out."""
 
     fate: _Fate
@@ -96,7 +96,7 @@ def _applied(rule: PatternRule, found: re.Match[str]) -> dict[str, Figure] | Non
     return values | {name: value for name, value in worked.items() if value is not None}
 
 
-def _names_in(fields: dict[str, list[Way]]) -> set[str]:
+def _names_in(fields: dict[str, list[FieldRule]]) -> set[str]:
     formulas = (way.formula for ways in fields.values() for way in ways if not way.skips)
     return {name for formula in filter(None, formulas) for name in formula.names}
 
@@ -135,7 +135,9 @@ class _EntryReader:
         self.assumed += [rule.assumes] if rule.assumes else []
         return True
 
-    def _match(self, label: str, topic: str, text: str, simple: str, at: int) -> tuple[int, _Part]:
+    def _match(
+        self, label: str, topic: str, text: str, simple: str, at: int
+    ) -> tuple[int, _Clause]:
         """Where the first pattern that fits ends, and what becomes of the text up to there."""
         for rule in self.reader.topics[topic].rules:
             found = rule.pattern.expression.match(simple, at)
@@ -146,15 +148,15 @@ class _EntryReader:
             if rule.skips:
                 raise Fault(f"`{_quoted(text[at:end])}` {rule.skips}")
             if rule.leaves_out:
-                return end, _Part(_Fate.LEFT_OUT, text[at:end])
+                return end, _Clause(_Fate.LEFT_OUT, text[at:end])
             if not self._take(rule, values, topic, text[at:end]):
-                return end, _Part(_Fate.UNREAD, text[at:end])
+                return end, _Clause(_Fate.UNREAD, text[at:end])
             if rule.then and left:
                 self._pass_on(label, fold(rule.then.text), left)
-            return end, _Part(_Fate.TAKEN, "" if rule.then else left)
+            return end, _Clause(_Fate.TAKEN, "" if rule.then else left)
         chunk = _CHUNK.match(simple, at)
         end = chunk.end() if chunk else len(text)
-        return end, _Part(_Fate.UNREAD, text[at:end])
+        return end, _Clause(_Fate.UNREAD, text[at:end])
 
     def _pass_on(self, label: str, topic: str, text: str) -> None:
         """It must give that topic items, unless a label has done so already."""
@@ -166,7 +168,7 @@ class _EntryReader:
 
     def scan(self, label: str, name: str, text: str, may_pass_on: bool = True) -> None:
         topic, text = self.reader.topics[name], text.strip("*_ ").removesuffix(".")
-        simple, at, after, parts = plain(text), 0, 0, list[_Part]()
+        simple, at, after, parts = plain(text), 0, 0, list[_Clause]()
         unreadable = f"`{_quoted(text)}` cannot be read as {label.lower()}"
         if topic.whole and _DATE.fullmatch(simple):
             raise Fault(f"{unreadable}: a spreadsheet made a date of it")
@@ -175,7 +177,7 @@ class _EntryReader:
         while at < len(text):
             start, (at, part) = at, self._match(label, name, text, simple, at)
             if part.fate is _Fate.UNREAD and topic.whole and topic.then and part.text[-1].isalnum():
-                at, part = len(text), _Part(_Fate.UNREAD, text[start:])
+                at, part = len(text), _Clause(_Fate.UNREAD, text[start:])
             parts.append(part)
             if part.fate is not _Fate.UNREAD:
                 after = len(parts)
@@ -260,7 +262,7 @@ class _EntryReader:
         return given | {name: value for name, value in worked.items() if value != 0}
 
     def worked_out(
-        self, fields: dict[str, list[Way]], values: dict[str, Figure]
+        self, fields: dict[str, list[FieldRule]], values: dict[str, Figure]
     ) -> dict[str, Figure]:
         """Each is put among the `values` too, for those after it."""
         worked: dict[str, Figure] = {}

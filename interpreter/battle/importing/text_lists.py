@@ -86,7 +86,7 @@ class _Labels:
         return cells
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     """`text` is given if it may be a name, and `level` if it is marked as a heading."""
 
     number: int
@@ -109,7 +109,7 @@ def _may_be_name(text: str) -> bool:
     return len(words) <= 4 and not (text.endswith((".", "!", "?")) or _MINOR_WORDS.search(text))
 
 
-def _name_among(lines: list[_Line]) -> int | None:
+def _name_among(lines: list[_TextLine]) -> int | None:
     """The last heading, unless a title stands apart under it; else the nearest title."""
     named = [at for at, it in enumerate(lines) if it.text]
     named = [at for at in named if lines[at].level or ": " not in lines[at].text] or named
@@ -122,7 +122,7 @@ def _name_among(lines: list[_Line]) -> int | None:
     return max((at for at in nearest if at in titles), default=next(iter(nearest), None))
 
 
-class _Text:
+class _EntryFinder:
     """`lines` wait to become a block. `seen` says which of them last gave each topic.
 
     `name` is the block's, once it has a figure. `section` is a label that stood alone on its line,
@@ -132,9 +132,9 @@ class _Text:
     def __init__(self, reader: ImportReader, keys: Collection[str]) -> None:
         self.reader, self.keys, self.labels = reader, keys, _Labels(keys)
         self.entries: list[SourceEntry] = []
-        self.lines: list[_Line] = []
+        self.lines: list[_TextLine] = []
         self.seen: dict[str, int] = {}
-        self.name: _Line | None = None
+        self.name: _TextLine | None = None
         self.paragraph = 0
         self.section, self.section_line = "", 0
         self.header: SpreadsheetRow | None = None
@@ -168,7 +168,7 @@ class _Text:
         again = [self.seen[it] for it in (first, *topics) if it in self.seen]
         if first in NAMES:
             self._close()
-            self.name = _Line(number, [], self.paragraph)
+            self.name = _TextLine(number, [], self.paragraph)
         elif again or not self.name:
             start = max(again, default=-1) + 1
             if (at := _name_among(self.lines[start:])) is not None:
@@ -176,9 +176,9 @@ class _Text:
                 self.name = self.lines.pop(0)
             elif not self.name or first == next(iter(self.seen)):
                 self._close()
-                self.name = _Line(number, [], self.paragraph)
+                self.name = _TextLine(number, [], self.paragraph)
         self.seen |= dict.fromkeys(topics if self.seen else [first, *topics], len(self.lines))
-        self.lines.append(_Line(number, cells, self.paragraph))
+        self.lines.append(_TextLine(number, cells, self.paragraph))
 
     def _table_row(self, number: int, cells: list[str]) -> None:
         if containers.is_header(cells, self.keys) and not any(it[:1].isdigit() for it in cells):
@@ -215,7 +215,7 @@ class _Text:
             cells = [(self.section, line)]
         has_figures = value and re.search(r"\d", value)
         is_name = name and _may_be_name(name) and not has_figures
-        self.lines.append(_Line(number, cells, self.paragraph, name if is_name else ""))
+        self.lines.append(_TextLine(number, cells, self.paragraph, name if is_name else ""))
 
     def _is_caption(self, start: re.Match[str]) -> bool:
         """Such as `Level 1`, which starts no block."""
@@ -251,11 +251,11 @@ class _Text:
             if self.name and len(marked[1]) <= self.name.level:
                 self._close()
             text, self.section = line[marked.end() :].rstrip("# "), ""
-            self.lines.append(_Line(number, [("", text)], self.paragraph, text, len(marked[1])))
+            self.lines.append(_TextLine(number, [("", text)], self.paragraph, text, len(marked[1])))
         elif self._runs_on(line):
             last = self.lines.pop()
             cells: Cells = [(self.section, f"{last.cells[0][1]} {line}")]
-            self.lines.append(_Line(last.number, cells, self.paragraph))
+            self.lines.append(_TextLine(last.number, cells, self.paragraph))
         elif value and label_key(label) in NAMES:
             self._add(number, [(label, value)])
         elif (start := self.labels.with_value.match(line)) and not self._is_caption(start):
@@ -316,4 +316,4 @@ class _Text:
 def entries_in_text(
     source: Source, reader: ImportReader, labels: Collection[str]
 ) -> list[SourceEntry]:
-    return _Text(reader, labels).read(source)
+    return _EntryFinder(reader, labels).read(source)

@@ -17,7 +17,7 @@ from ..scenarios import spreadsheets
 from ..scenarios.deploy import Deployment
 from ..scenarios.scenario import Scenario
 from ..scenarios.value_codec import yaml_line
-from ..scenarios.yaml_nodes import Mapping, Scalar, Value
+from ..scenarios.yaml_nodes import Mapping, Scalar, Yaml
 from .containers import entries_in_data
 from .readers import ImportReader, label_key
 from .reading import ImportedTroops, counted, read_entry
@@ -85,7 +85,7 @@ def import_by_reader(source: Source, reader: ImportReader) -> Imported:
     return imported
 
 
-def _as_data(value: Value) -> object:
+def _as_data(value: Yaml) -> object:
     if isinstance(value, Scalar):
         number = read_number(value.text[: limits.DIGITS])
         return number if text_of(number) == value.text else value.text

@@ -16,7 +16,7 @@ from ...values.fault import faults_at
 from .scenario import Scenario
 from .starting_conditions import read_conditions
 from .value_codec import Given, ValueReader, lacking, record_field, refuse_derived
-from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_items, as_mapping, as_scalar, is_blank
+from .yaml_nodes import Mapping, Pairs, Scalar, Yaml, as_items, as_mapping, as_scalar, is_blank
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, problem, suggest
 from pennon.grammar.editions import Edition
@@ -72,7 +72,7 @@ class Deployment:
     def _is_field(self, key: str) -> bool:
         return any(key in fields for fields in self.fields.values())
 
-    def flattened(self, value: Value, what: str) -> Pairs:
+    def flattened(self, value: Yaml, what: str) -> Pairs:
         """A piece's own lines over those of the troops it is `like`."""
         return self.reader.flattened(value, what, self._is_field("like"))
 
@@ -120,7 +120,7 @@ class Deployment:
             raise problem(Code.MISPLACED, title, key.span, "delete this")
         return field
 
-    def field_value(self, value: Value, field: Field) -> Given:
+    def field_value(self, value: Yaml, field: Field) -> Given:
         """Dice may stand for a number: they are rolled as the piece arrives."""
         rolled = isinstance(value, Scalar) and _LOOKS_LIKE_DICE.search(value.text)
         type_ = DICE if rolled and is_number(field.declared) else field.declared
@@ -174,7 +174,7 @@ class Deployment:
                 slips.append(error)
         return slips
 
-    def _slips_in(self, name: Scalar, troops: Value) -> list[PennonError]:
+    def _slips_in(self, name: Scalar, troops: Yaml) -> list[PennonError]:
         """Those that nothing has used are taken for whatever they come nearest to."""
         pairs = self.flattened(troops, f"`{name.text}`")
         if record := self.reader.used_as.get(fold(name.text)):
@@ -187,7 +187,7 @@ class Deployment:
             slips = [error]
         return min([slips, *as_records], key=len) if slips else []
 
-    def check_troops(self, name: Scalar, troops: Value) -> None:
+    def check_troops(self, name: Scalar, troops: Yaml) -> None:
         with self.collecting():
             if slips := self._slips_in(name, troops):
                 raise PennonError(*(it for slip in slips for it in slip.diagnostics))
@@ -197,14 +197,14 @@ class Deployment:
         for key in self.scenario.own_troops:
             self.check_troops(*self.reader.troops[key])
 
-    def _is_the_sides_own(self, key: str, value: Value) -> bool:
+    def _is_the_sides_own(self, key: str, value: Yaml) -> bool:
         """Whether a line under a side is about that side, and is not one of its pieces."""
         field = self.fields[self.program.side].get(key)
         if isinstance(value, Mapping):
             return field is not None and isinstance(field.declared, RecordOf)
         return field is not None or (key in _EXTRAS and not is_blank(value))
 
-    def _enlist(self, name: Scalar, value: Value, side: str, pieces: dict[str, _Listed]) -> None:
+    def _enlist(self, name: Scalar, value: Yaml, side: str, pieces: dict[str, _Listed]) -> None:
         if isinstance(value, Mapping) and isinstance(own := value.get("name"), Scalar):
             lines = {key: pair for key, pair in value.pairs.items() if key != "name"}
             if could_be_a_sides_line(own.text, self.program):

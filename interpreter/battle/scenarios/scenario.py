@@ -14,7 +14,7 @@ from ...compiler.sources.files import Files
 from ...compiler.sources.layers import Stack, layers_named, with_files, with_rules
 from . import yaml_nodes
 from .spreadsheets import is_sheet, refuse_doubtful_numbers, troops_in_sheet
-from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_mapping, as_scalar, read_yaml, with_keys
+from .yaml_nodes import Mapping, Pairs, Scalar, Yaml, as_mapping, as_scalar, read_yaml, with_keys
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, listing, problem
 from pennon.grammar.source import Source
@@ -27,7 +27,7 @@ def _only_troops(troops: Mapping) -> Mapping:
     return Mapping(troops.span, {"troops": (Scalar(troops.span, "troops"), troops)})
 
 
-def _contents(source: Source) -> Value:
+def _contents(source: Source) -> Yaml:
     return _only_troops(troops_in_sheet(source)) if is_sheet(source) else read_yaml(source)
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from .yaml_nodes import Mapping, Pairs, Scalar, Sequence, Value, read_yaml
+from .yaml_nodes import Mapping, Pairs, Scalar, Sequence, Yaml, read_yaml
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Source
@@ -129,7 +129,7 @@ def name_column(sheet: Spreadsheet) -> int:
     return headings.index("name") if "name" in headings else first
 
 
-def _placed(value: Value, like: Scalar) -> Value:
+def _placed(value: Yaml, like: Scalar) -> Yaml:
     if isinstance(value, Scalar):
         return Scalar(like.span, value.text, value.quoted)
     if isinstance(value, Sequence):
@@ -141,7 +141,7 @@ def _placed(value: Value, like: Scalar) -> Value:
     )
 
 
-def _cell_value(cell: Scalar) -> Value:
+def _cell_value(cell: Scalar) -> Yaml:
     """A list or a record is written as in YAML."""
     if (cell.text[0], cell.text[-1]) not in (("[", "]"), ("{", "}")):
         return cell

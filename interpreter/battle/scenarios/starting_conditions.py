@@ -17,7 +17,7 @@ from ...values.fault import faults_at
 from ...values.numbers import read_number
 from ...values.plain import text_of
 from .value_codec import read_simple
-from .yaml_nodes import Mapping, Scalar, Value, as_items, as_mapping, as_scalar
+from .yaml_nodes import Mapping, Scalar, Yaml, as_items, as_mapping, as_scalar
 from pennon.grammar.command import Item
 from pennon.grammar.diagnostics import Code, a, problem, suggest
 from pennon.grammar.editions import Edition
@@ -104,7 +104,7 @@ def _gift(item: Scalar, kind: Kind, program: Program) -> ConditionSpec:
     )
 
 
-def _modification(value: Value, kind: Kind, program: Program) -> Modification:
+def _modification(value: Yaml, kind: Kind, program: Program) -> Modification:
     pairs, keys = as_mapping(value, "a change").pairs, ("change", "from", "to")
     if pairs.keys() != set(keys):
         hint = "write it like {change: hp = 30, from: 12, to: 30}"
@@ -130,7 +130,7 @@ def _held(value: Mapping, kind: Kind, program: Program) -> ActiveCondition:
 
 
 def read_conditions(
-    value: Value | None, kind: Kind, program: Program
+    value: Yaml | None, kind: Kind, program: Program
 ) -> tuple[tuple[ActiveCondition, ...], tuple[ConditionSpec, ...]]:
     """Those that are already held, and those to be given."""
     held: list[ActiveCondition] = []

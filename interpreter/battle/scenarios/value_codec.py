@@ -20,7 +20,7 @@ from ...values.fault import faults_at
 from ...values.numbers import read_number
 from ...values.records import Record, record_of
 from . import yaml_nodes
-from .yaml_nodes import Mapping, Pairs, Scalar, Value, as_items, as_mapping, as_scalar, is_blank
+from .yaml_nodes import Mapping, Pairs, Scalar, Yaml, as_items, as_mapping, as_scalar, is_blank
 from pennon.grammar import limits
 from pennon.grammar.command import quoted
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, a, listing, problem, suggest
@@ -143,7 +143,7 @@ class ValueReader:
         like = pairs["like"][1]
         return isinstance(like, Scalar) and fold(like.text) in self.troops
 
-    def flattened(self, value: Value, what: str, like_may_be_field: bool) -> Pairs:
+    def flattened(self, value: Yaml, what: str, like_may_be_field: bool) -> Pairs:
         """Its own lines over those of the troops it is `like`."""
         pairs, seen = dict(as_mapping(value, what).pairs), set[str]()
         while self._is_like(pairs, like_may_be_field):
@@ -159,7 +159,7 @@ class ValueReader:
         self._count(len(pairs), value.span)
         return pairs
 
-    def value(self, value: Value, type_: Type, what: str) -> Given:
+    def value(self, value: Yaml, type_: Type, what: str) -> Given:
         if isinstance(type_, ListOf):
             items = as_items(value)
             if isinstance(value, Scalar) and "," in value.text and not value.quoted:
@@ -175,7 +175,7 @@ class ValueReader:
         text = scalar.text if type_ == types.TEXT else scalar.text.strip()
         return read_simple(text, type_, what, scalar.span, True, self.edition)
 
-    def _record_lines(self, value: Value, record: RecordType, what: str) -> Pairs:
+    def _record_lines(self, value: Yaml, record: RecordType, what: str) -> Pairs:
         """A bare name stands for `{like: NAME}`, and the troops that it is like give it theirs."""
         if isinstance(value, Scalar) and not is_blank(value):
             if record.shape.fields == ("name",) and fold(value.text) not in self.troops:
@@ -195,7 +195,7 @@ class ValueReader:
                 pairs["name"] = Scalar(name.span, "name"), name
         return pairs
 
-    def _record(self, value: Value, record: RecordType, what: str) -> Record:
+    def _record(self, value: Yaml, record: RecordType, what: str) -> Record:
         fields: dict[str, Given] = {}
         errors: list[Diagnostic] = []
         for key, item in self._record_lines(value, record, what).values():
@@ -211,7 +211,7 @@ class ValueReader:
         in_order = {name: fields[name] for name in record.shape.fields if name in fields}
         return record_of(record.name, in_order)
 
-    def _reference(self, value: Value, type_: PieceOf, what: str) -> Ref | None:
+    def _reference(self, value: Yaml, type_: PieceOf, what: str) -> Ref | None:
         if type_.optional and is_blank(value):
             return None
         scalar = as_scalar(value, what)

@@ -50,7 +50,7 @@ class Scalar:
 @dataclass(frozen=True)
 class Sequence:
     span: Span
-    items: tuple[Value, ...]
+    items: tuple[Yaml, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Mapping:
     span: Span
     pairs: Pairs
 
-    def get(self, key: str) -> Value | None:
+    def get(self, key: str) -> Yaml | None:
         return self.pairs[key][1] if key in self.pairs else None
 
     def under(self, key: str) -> Pairs:
@@ -74,15 +74,15 @@ class Mapping:
         return [it.text for it in self.scalars(key)]
 
 
-Value = Scalar | Sequence | Mapping
-Pairs = dict[str, tuple[Scalar, Value]]
+Yaml = Scalar | Sequence | Mapping
+Pairs = dict[str, tuple[Scalar, Yaml]]
 
 
-def is_blank(value: Value | None) -> bool:
+def is_blank(value: Yaml | None) -> bool:
     return value is None or (isinstance(value, Scalar) and not value.text and not value.quoted)
 
 
-def as_mapping(value: Value, what: str) -> Mapping:
+def as_mapping(value: Yaml, what: str) -> Mapping:
     if is_blank(value):
         return Mapping(value.span, {})
     if not isinstance(value, Mapping):
@@ -91,7 +91,7 @@ def as_mapping(value: Value, what: str) -> Mapping:
     return value
 
 
-def with_keys(value: Value, what: str, keys: Collection[str]) -> Mapping:
+def with_keys(value: Yaml, what: str, keys: Collection[str]) -> Mapping:
     """A mapping that has no keys but those."""
     lines = as_mapping(value, what)
     errors = [
@@ -103,34 +103,34 @@ def with_keys(value: Value, what: str, keys: Collection[str]) -> Mapping:
     return lines
 
 
-def as_scalar(value: Value, what: str) -> Scalar:
+def as_scalar(value: Yaml, what: str) -> Scalar:
     if not isinstance(value, Scalar) or is_blank(value):
         raise problem(Code.SYNTAX, f"{what} needs one value", value.span, _QUOTE_IT)
     return value
 
 
-def as_items(value: Value | None) -> tuple[Value, ...]:
+def as_items(value: Yaml | None) -> tuple[Yaml, ...]:
     """Where a list is wanted, one value is a list of one, and a blank is an empty list."""
     if isinstance(value, Sequence):
         return value.items
     return () if value is None or is_blank(value) else (value,)
 
 
-class _Reader:
+class _EventReader:
     """Builds values straight from the parser's events, counting an alias at its full size."""
 
     def __init__(self, source: Source, text: str) -> None:
         self.source = source
         self.events = yaml.parse(text, yaml.BaseLoader)
-        self.anchors: dict[str, tuple[Value, int]] = {}
+        self.anchors: dict[str, tuple[Yaml, int]] = {}
         self.size = 0
 
     def span(self, event: yaml.Event) -> Span:
         assert event.start_mark and event.end_mark
         return Span(self.source, event.start_mark.index, event.end_mark.index)
 
-    def document(self) -> Value:
-        found: Value | None = None
+    def document(self) -> Yaml:
+        found: Yaml | None = None
         for event in self.events:
             if isinstance(event, yaml.NodeEvent):
                 value = self.value(event, 0)
@@ -145,7 +145,7 @@ class _Reader:
         if self.size > limits.YAML_VALUES:
             raise limits.exceeded(limits.YAML_VALUES, "values a file", span)
 
-    def value(self, event: yaml.Event, depth: int) -> Value:
+    def value(self, event: yaml.Event, depth: int) -> Yaml:
         assert isinstance(event, yaml.NodeEvent)
         span, before = self.span(event), self.size
         if isinstance(event, yaml.AliasEvent):
@@ -193,7 +193,7 @@ class _Reader:
         )
 
 
-def _follows_digit_and_comma(value: Value) -> bool:
+def _follows_digit_and_comma(value: Yaml) -> bool:
     start = value.span.start
     return bool(re.fullmatch("[0-9],[0-9]", value.span.source.text[start - 2 : start + 1]))
 
@@ -203,7 +203,7 @@ def _split_number(span: Span) -> PennonError:
     return problem(Code.SYNTAX, "this comma splits a number in two", span, hint)
 
 
-def _sequence(span: Span, items: list[Value]) -> Sequence:
+def _sequence(span: Span, items: list[Yaml]) -> Sequence:
     """`[4,5]` is two numbers, but nobody means `[1,000]` to be."""
     for item in items:
         if _follows_digit_and_comma(item) and re.match("0[0-9]", item.span.text):
@@ -211,7 +211,7 @@ def _sequence(span: Span, items: list[Value]) -> Sequence:
     return Sequence(span, tuple(items))
 
 
-def _mapping(span: Span, items: list[Value]) -> Mapping:
+def _mapping(span: Span, items: list[Yaml]) -> Mapping:
     own: Pairs = {}
     merged: Pairs = {}
     for item, value in zip(items[0::2], items[1::2], strict=True):
@@ -279,7 +279,7 @@ def _straightened(found: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=32)
-def read_yaml(source: Source) -> Value:
+def read_yaml(source: Source) -> Yaml:
     if fence := re.search(r"^ *(```|~~~).*", source.text, re.MULTILINE):
         title = "this is a code fence from a web page or chat"
         raise problem(Code.SYNTAX, title, Span(source, *fence.span()), "delete the line")
@@ -299,9 +299,9 @@ def read_yaml(source: Source) -> Value:
         raise
 
 
-def _document(source: Source, text: str) -> Value:
+def _document(source: Source, text: str) -> Yaml:
     try:
-        return _Reader(source, text).document()
+        return _EventReader(source, text).document()
     except yaml.MarkedYAMLError as error:
         raise _reworded(source, error) from None
     except (yaml.YAMLError, ValueError, OverflowError):
