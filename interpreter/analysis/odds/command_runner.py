@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from ...battle.commands.formulas import formula
+from ...battle.commands.types import Play
 from ...battle.session.dice import CommandDice, Fallback, from_random
 from ...battle.session.transaction import Transaction
 from ...compiler.lowering.mode import Mode
@@ -64,6 +65,16 @@ def names_in(question: Routine) -> set[str]:
     return {node.name for node in walk(*question.body) if isinstance(node, NamedPiece)}
 
 
+class Untaken(NamedTuple):
+    """What was typed with a command, and that no run wanted.
+
+    A modifier or a labelled value is a mistake, and has the word of its `clause`.
+    """
+
+    text: str
+    clause: str = ""
+
+
 class Ending(NamedTuple):
     """`changes` holds whatever reads otherwise than it did `before`."""
 
@@ -94,7 +105,7 @@ class CommandRunner:
         self.refusal: Refusal | None = None
         self.endings: dict[Ending, int] = {}
         self.unsettled: dict[Subject, None] = {}
-        self.taken: dict[str, bool] = {}  # Each modifier, roll and answer that was given.
+        self.untaken: dict[Play, set[Untaken]] = {}
         self.notes: dict[str, None] = {}
         self.work = 0
         probe = CommandDice(from_random(stream(0)))
@@ -227,13 +238,10 @@ class CommandRunner:
             self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
-        for word, typed, left in (
-            ("with", play.one_offs, given.unused_one_offs),
-            ("rolled", play.calls, given.unused),
-            ("answered", [it.text for it in play.answers], transaction.answers.unused),
-        ):
-            for it in typed:
-                self.taken[f"{word} {it}"] = self.taken.get(f"{word} {it}") or it not in left
+        left = {Untaken(str(it), "rolled" if it.label else "") for it in given.unused}
+        left |= {Untaken(str(it), "with") for it in given.unused_one_offs}
+        left |= set(map(Untaken, transaction.answers.unused))
+        self.untaken[play] = self.untaken.get(play, left) & left
         return True
 
     def _as_at_table(self, error: PennonError, rolls: list[Roll]) -> PennonError:

@@ -66,7 +66,8 @@ class Odds:
     prospects: list[FieldDistribution]
     refused: Fraction
     samples: int
-    notes: tuple[str, ...] = ()
+    unused: list[str]  # Bare values and answers that were given, and that no path wanted.
+    notes: list[str]
 
     @property
     def margin(self) -> float:
@@ -287,13 +288,14 @@ def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
     distributions = _distributions(runner, weights, idle)
-    if unused := [text for text, is_taken in runner.taken.items() if not is_taken]:
-        title = f"however the dice fall, nothing takes {listing(unused, 'or')}"
+    untaken = [it for of_play in runner.untaken.values() for it in sorted(of_play)]
+    if mistakes := [f"{it.clause} {it.text}" for it in untaken if it.clause]:
+        title = f"however the dice fall, nothing takes {listing(mistakes, 'or')}"
         raise problem(Code.NO_EFFECT, title, hint="leave it out")
-    notes = tuple(runner.notes)
-    if question is not None:
-        return Odds(
-            question, [FieldDistribution(question, distributions[FORMULA])], refused, samples, notes
-        )
-    shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
-    return Odds(None, _prospects(runner, distributions, shown), refused, samples, notes)
+    if question is None:
+        shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
+        prospects = _prospects(runner, distributions, shown)
+    else:
+        prospects = [FieldDistribution(question, distributions[FORMULA])]
+    unused = [it.text for it in untaken]
+    return Odds(question, prospects, refused, samples, unused, [*runner.notes])

@@ -56,6 +56,7 @@ class OddsResult:
     refused: Fraction
     samples: int
     margin: float
+    unused: list[str]
 
 
 def odds_result(situation: Situation, command: str, of: str | None, seed: int = 0) -> OddsResult:
@@ -68,6 +69,7 @@ def odds_result(situation: Situation, command: str, of: str | None, seed: int = 
         refused=found.refused,
         samples=found.samples,
         margin=found.margin,
+        unused=found.unused,
     )
 
 
@@ -81,6 +83,8 @@ def odds_data(odds: Odds) -> dict[str, object]:
         data.update(samples=odds.samples, margin=odds.margin)
     if odds.refused:
         data["refused"] = _fraction_text(odds.refused)
+    if odds.unused:
+        data["unused"] = odds.unused
     distributions = {
         it.title: {text: _fraction_text(p) for text, p in chances_by_text(it.chances).items()}
         for it in odds.prospects
@@ -102,6 +106,8 @@ def _notes(found: Odds) -> Iterator[StudyNote]:
         nothing = "It changed nothing in any sample." if sampled else "It changes nothing."
         yield StudyNote(nothing, Role.PLAIN)
     yield from map(StudyNote, found.notes)
+    if found.unused:
+        yield StudyNote(f"Never used: {', '.join(found.unused)}")
     if found.refused:
         often = percent(found.refused, sampled)
         yield StudyNote(f"The command is refused, and changes nothing, {often} of the time.")

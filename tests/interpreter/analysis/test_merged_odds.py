@@ -113,8 +113,10 @@ def test_records_of_one_name_are_told_apart_and_conditions_are_given(battle):
     assert exactly(battle, "shoot orcs", "orcs has shaken")[True] == Fraction(1, 2)
 
 
-def test_an_answer_that_nothing_asks_for_is_refused(battle):
-    assert "nothing takes `answered yes`" in battle.run("odds shoot orcs answered yes").error
+def test_an_answer_or_a_bare_value_that_nothing_takes_is_reported(battle):
+    assert battle.run("odds shoot orcs answered yes").data["unused"] == ["yes"]
+    assert battle.odds("shoot orcs rolled 1 77").unused == ["77"]
+    assert "nothing takes `rolled aim=2`" in battle.run("odds shoot orcs rolled aim=2").error
 
 
 def test_a_rare_newcomer_is_not_taken_for_a_longer_name(battle):
