@@ -1,4 +1,4 @@
-"""A page as data, which `markdown` and `web` each write out and escape in their own way."""
+"""A page as data, for `writers` to write out as Markdown or as HTML."""
 
 from __future__ import annotations
 

@@ -3,28 +3,39 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from . import rosters
-from .document import Block, Grid, Group, Heading, Page, Paragraph
-from .markdown import as_markdown
-from .narrative import conditions, shown_fields, tale, tide_of_battle, turning_points
-from .styled import Styled, Text, concat, rules_title, series, spaced, strong, term
-from .web import as_html
+from .chart import Bands
+from .document import Block, CommandBlock, Grid, Group, Heading, Page, Paragraph, Quotation
+from .styled import (
+    Styled,
+    Text,
+    capital,
+    concat,
+    heading_for,
+    quiet,
+    rules_title,
+    series,
+    spaced,
+    spoken,
+    strong,
+    term,
+    unstyled,
+)
+from .writers import written
 from pennon.grammar.diagnostics import plural
+from pennon.interpreter.api import pages
 from pennon.interpreter.api.pages import Chronicle, Tide, WhatIf, report_facts
-from pennon.interpreter.api.play.explain import Cause
+from pennon.interpreter.api.play.explain import Cause, LineSort, StoryLine, differences
+from pennon.interpreter.battle.commands.types import Note
 from pennon.interpreter.compiler.program.declarations import Sort
 
 
 def report(chronicle: Chronicle, html: bool) -> str:
-    page = Page(
-        "report.css",
-        chronicle.session.scenario.title,
-        [*_opening(chronicle)],
-        [*_blocks(chronicle, html)],
-    )
-    return as_html(page) if html else as_markdown(page)
+    opening, blocks = [*_opening(chronicle)], [*_blocks(chronicle, html)]
+    return written(Page("report.css", chronicle.session.scenario.title, opening, blocks), html)
 
 
 def _verdict(outcome: str | None) -> str:
@@ -50,8 +61,8 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
     yield from _turning(chronicle)
     yield from _strength(chronicle, html)
     if stints := report_facts.stints_in(chronicle.session.played):
-        yield from (Heading("Conditions"), conditions(stints))
-    if story := [*tale(chronicle)]:
+        yield from (Heading("Conditions"), _conditions(stints))
+    if story := [*_tale(chronicle)]:
         yield from (Heading("The story"), Group("story", story))
         if count := len(chronicle.corrections):
             yield Paragraph(f"Left out: {plural(count, 'correction')} by the referee.", "caption")
@@ -63,11 +74,11 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
 def _turning(chronicle: Chronicle) -> Iterator[Block]:
     """Where there is no tide to go by, the turning points are the triggers that fired."""
     if isinstance(tide := chronicle.tide, Tide):
-        yield from tide_of_battle(tide, chronicle.session.played)
+        yield from _tide_of_battle(tide, chronicle.session.played)
         return
     if tide:
         yield Paragraph(f"The tide of battle cannot be charted: {tide.title}.", "caption")
-    if moments := turning_points(chronicle.firings):
+    if moments := _turning_points(chronicle.firings):
         yield from (Heading("Turning points"), moments)
 
 
@@ -77,7 +88,7 @@ def _turning_points_by_piece(chronicle: Chronicle) -> dict[str, list[int]]:
         marks[firing.piece].append(firing.number)
     for swing in chronicle.tide.swings if isinstance(chronicle.tide, Tide) else ():
         for it in chronicle.session.played[swing.number].changes:
-            if it.owner.group == "piece" and it.event == "changed" and shown_fields(it):
+            if it.owner.group == "piece" and it.event == "changed" and _shown_fields(it):
                 marks[it.owner.name].append(swing.number)
     return marks
 
@@ -139,3 +150,106 @@ def _rule_name(cause: Cause) -> Styled:
         return term(cause.routine.name)
     parts = cause.rule.split("`")
     return concat(*(term(part) if at % 2 else part for at, part in enumerate(parts)))
+
+
+def _tide_of_battle(tide: Tide, played: Sequence[pages.PlayedCommand]) -> Iterator[Block]:
+    method = (
+        "Each side's chance of winning after each command, had the game's tactic taken over "
+        f"there: {tide.battles:,} battles from each point, with seed {tide.seed}."
+    )
+    yield from (Heading("The tide of battle"), Paragraph(method, "caption"))
+    yield Bands(tide.sides, tide.chances, {it.number: it.side for it in tide.swings})
+    if tide.swings:
+        rows = [_turning_point(swing, played[swing.number]) for swing in tide.swings]
+        yield Heading("Turning points")
+        yield Grid(["No.", "Command", "What came of it", "Chance of winning"], rows, "pieces")
+
+
+def _turning_point(swing: pages.Swing, command: pages.PlayedCommand) -> list[Text]:
+    shift = f"{swing.side} {swing.before:.0%}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}{swing.after:.0%}"
+    return [str(swing.number), command.text, spaced(*command.said), shift]
+
+
+def _turning_points(firings: Sequence[report_facts.Firing]) -> Grid | None:
+    moments: dict[tuple[int, str], list[report_facts.Firing]] = {}
+    for firing in firings:
+        moments.setdefault((firing.number, firing.piece), []).append(firing)
+    rows: list[list[Text]] = []
+    for (number, piece), together in moments.items():
+        names = capital(", ".join(dict.fromkeys(spoken(it.trigger) for it in together)))
+        said = spaced(*(text for it in together for text in it.said))
+        rows.append([str(number or "start"), piece, names, said])
+    # A game's triggers may all work in silence.
+    width = 4 if any(row[3] for row in rows) else 3
+    head = ["No.", "Piece", "Trigger", "What came of it"]
+    return Grid(head[:width], [row[:width] for row in rows], "pieces") if rows else None
+
+
+def _conditions(stints: Sequence[report_facts.Stint]) -> Grid:
+    rows = [
+        [piece, spoken(name), str(given or "start"), "still held" if ended is None else str(ended)]
+        for piece, name, given, ended in stints
+    ]
+    return Grid(["Piece", "Condition", "Given at no.", "Ended at no."], rows, "pieces")
+
+
+def _tale(chronicle: Chronicle) -> Iterator[Block]:
+    opening, *commands = chronicle.session.played
+    differing = chronicle.what_if.differing if chronicle.what_if else {}
+    if lines := _lines(opening, ()):
+        yield CommandBlock(0, "", lines)
+    for number, played in enumerate(commands, 1):
+        battle = (it for it in played.changes if it.owner.group == "battle")
+        if times := [_time(it, name) for it in battle for name in _shown_fields(it)]:
+            yield Heading(", ".join(times), 3)
+        if isinstance(played.command, Note):
+            yield Quotation(played.command.text)
+        elif number in differing or number not in chronicle.corrections:
+            otherwise = _otherwise(differing[number]) if number in differing else []
+            yield CommandBlock(number, played.text, _lines(played, played.changes), otherwise)
+
+
+def _shown_fields(change: pages.Change) -> list[str]:
+    return [name for name in change.fields if name in change.kind.shown]
+
+
+def _time(change: pages.Change, name: str) -> str:
+    return f"{heading_for(name)} {rosters.field_text(change.kind, name, change.fields[name][1])}"
+
+
+def _otherwise(instead: pages.Result) -> list[Text]:
+    if instead.error:
+        return [spaced(strong("Not possible."), instead.error.diagnostics[0].title)]
+    return _lines(instead, instead.changes) or ["Nothing to be seen."]
+
+
+def _lines(done: pages.Events, changes: Sequence[pages.Change]) -> list[Text]:
+    told = "; ".join(filter(None, (_change(it) for it in changes if it.owner.group == "piece")))
+    lines = [*map(_line, report_facts.whole_story(done)), quiet(told), *map(quiet, done.notes)]
+    return [line for line in lines if unstyled(line).strip()]
+
+
+def _line(line: StoryLine) -> Text:
+    working = line.working.replace("_", " ")
+    match line.sort:
+        case LineSort.SAY | LineSort.CONDITION | LineSort.ANSWER:
+            return line.text
+        case LineSort.SUM:
+            return quiet(": ".join(filter(None, (spoken(line.text), working))))
+        case LineSort.ROLL:
+            return quiet("; ".join(filter(None, (line.text, working))))
+        case _:
+            assert_never(line.sort)
+
+
+def _shifts(change: pages.Change, name: str) -> list[str]:
+    old, new = (rosters.field_text(change.kind, name, it) for it in change.fields[name])
+    parts = differences(name, *change.fields[name]) if old == new else [(name, old, new)]
+    return [f"{spoken(path)} {was} → {now}" for path, was, now in parts]
+
+
+def _change(change: pages.Change) -> str:
+    if change.event is not pages.ChangeSort.CHANGED:
+        return f"{change.owner.name} {change.event}"
+    shifts = [text for name in _shown_fields(change) for text in _shifts(change, name)]
+    return f"{change.owner.name}: {', '.join(shifts)}" if shifts else ""

@@ -16,7 +16,7 @@ Career = report_facts.Career
 Careers = report_facts.Careers
 
 
-def _by_side(pieces: Iterable[Career], at_start: bool = False) -> dict[str, list[Career]]:
+def _by_side(pieces: Iterable[Career], at_start: bool) -> dict[str, list[Career]]:
     sides: dict[str, list[Career]] = {}
     for piece in pieces:
         sides.setdefault(str((piece.first if at_start else piece.last)["side"]), []).append(piece)
@@ -67,7 +67,7 @@ def tally(careers: Careers) -> dict[str, str]:
     """A piece that has left may only have been merged or split, so it is not counted as lost."""
     return {
         side: f"{sum(it.came_through for it in pieces)} of {sum(it.left is None for it in pieces)}"
-        for side, pieces in _by_side(careers.values()).items()
+        for side, pieces in _by_side(careers.values(), at_start=False).items()
     }
 
 
@@ -86,7 +86,7 @@ def survivors(careers: Careers, others: Careers | None) -> Grid:
         return [_fate(piece), *cells]
 
     rows: list[GridRow] = []
-    for side, members in _by_side(pieces).items():
+    for side, members in _by_side(pieces, at_start=False).items():
         rows.append(RowHeading(side))
         for name in (piece.name for piece in members):
             rows.append([name, *(was := ending(careers.get(name)))])
@@ -116,8 +116,6 @@ def strengths(
 
     rows: list[GridRow] = []
     for side, members in _by_side(pieces, at_start=True).items():
-        rows += [
-            RowHeading(side),
-            *([it.name, *(chart(it, name) for name in columns)] for it in members),
-        ]
+        rows.append(RowHeading(side))
+        rows += ([it.name, *(chart(it, name) for name in columns)] for it in members)
     return Grid(["Piece", *map(heading_for, columns)], rows, "charts") if rows else None

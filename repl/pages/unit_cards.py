@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from .document import Block, Grid, Group, Heading, Page, Paragraph
-from .markdown import as_markdown
 from .rosters import field_text
 from .styled import (
     Text,
@@ -20,7 +19,7 @@ from .styled import (
     spoken,
     strong,
 )
-from .web import as_html
+from .writers import written
 from pennon.interpreter.api.pages import Deck, unit_cards
 from pennon.interpreter.compiler.program.declarations import Kind, RecordType
 from pennon.interpreter.values.numbers import Number, ceil
@@ -39,7 +38,7 @@ def cards(deck: Deck, html: bool) -> str:
     for side, hand in groupby(deck.cards, key=lambda card: card.side):
         blocks += [Heading(side), Group("cards", [Group("card", [*_card(it)]) for it in hand])]
     page = Page("cards.css", deck.title, [Paragraph(opening)], blocks)
-    return as_html(page) if html else as_markdown(page)
+    return written(page, html)
 
 
 def _card(card: unit_cards.Card) -> Iterator[Block]:

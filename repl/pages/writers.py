@@ -1,27 +1,17 @@
-"""Writes a page as Markdown. Whatever its text holds, it stays text."""
+"""Writes a page as Markdown or as HTML. Whatever its text holds, it stays text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import assert_never
 
-from .chart import Bands, Chart, first_to_last
-from .document import (
-    Block,
-    Bullet,
-    Bullets,
-    Cell,
-    CommandBlock,
-    Grid,
-    GridRow,
-    Group,
-    Heading,
-    Page,
-    Paragraph,
-    Quotation,
-    RowHeading,
-)
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from . import document
+from .chart import HEIGHT, WIDTH, Bands, Chart, first_to_last
+from .document import Bullet, Grid, Page
 from .styled import Style, Text, stretches, strong
 
 # Not every blog's Markdown honours a backslash before these, but all of them pass entities on.
@@ -45,12 +35,12 @@ def _escaped(sign: str) -> str:
 
 
 def _inline(text: Text) -> str:
-    written = ""
+    markup = ""
     for style, words in stretches(text):
         words = re.sub(r"\s+", " ", words)
         if words := words if style is Style.PLAIN else words.strip():
-            written += _WRAPPING[style].format(_SPECIAL.sub(lambda it: _escaped(it[0]), words))
-    return written.strip()
+            markup += _WRAPPING[style].format(_SPECIAL.sub(lambda it: _escaped(it[0]), words))
+    return markup.strip()
 
 
 def _line(text: Text) -> str:
@@ -63,7 +53,7 @@ def _list(items: Sequence[Bullet], indent: str = "") -> Iterator[str]:
         yield from _list(item.within, indent + "    ")
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: document.Cell) -> str:
     if not isinstance(cell, Chart):
         return _inline(cell)
     # As code, the bars get a fixed pitch and are never broken across lines.
@@ -73,8 +63,8 @@ def _cell(cell: Cell) -> str:
     return "; ".join(drawn)
 
 
-def _row(row: GridRow, width: int) -> str:
-    if isinstance(row, RowHeading):
+def _row(row: document.GridRow, width: int) -> str:
+    if isinstance(row, document.RowHeading):
         row = [strong(row.text), *("" for _ in range(width - 1))]
     return "| " + " | ".join(map(_cell, row)) + " |"
 
@@ -84,7 +74,7 @@ def _grid(grid: Grid) -> Iterator[str]:
     return (_row(row, width) for row in (grid.head, ["---"] * width, *grid.rows))
 
 
-def _command(command: CommandBlock) -> Iterator[str]:
+def _command(command: document.CommandBlock) -> Iterator[str]:
     if command.text:
         yield _inline(strong(f"{command.number}. {command.text}"))
         if command.lines:
@@ -95,28 +85,57 @@ def _command(command: CommandBlock) -> Iterator[str]:
     yield from _list(items)
 
 
-def _block(block: Block) -> str:
+def _block(block: document.Block) -> str:
     match block:
-        case Heading(text, level):
+        case document.Heading(text, level):
             return f"{'#' * level} {_inline(text)}"
-        case Paragraph(text):
+        case document.Paragraph(text):
             return _line(text)
-        case Quotation(text):
+        case document.Quotation(text):
             return f"> {_line(text)}"
-        case Bullets(items):
+        case document.Bullets(items):
             return "\n".join(_list(items))
         case Grid():
             return "\n".join(_grid(block))
-        case CommandBlock():
+        case document.CommandBlock():
             return "\n".join(_command(block))
         case Bands(sides):
-            rows: list[GridRow] = [[side, block.percentages(side)] for side in sides]
+            rows: list[document.GridRow] = [[side, block.percentages(side)] for side in sides]
             return _block(Grid(["Side", "Chance of winning, in percent"], rows))
-        case Group(_, blocks):
+        case document.Group(_, blocks):
             return "\n\n".join(filter(None, map(_block, blocks)))
         case _:
             assert_never(block)
 
 
-def as_markdown(page: Page) -> str:
-    return _block(Group("", [Heading(page.title, 1), *page.opening, *page.blocks])) + "\n"
+def _markdown(page: Page) -> str:
+    blocks = [document.Heading(page.title, 1), *page.opening, *page.blocks]
+    return _block(document.Group("", blocks)) + "\n"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        stretches=stretches,
+        first_to_last=first_to_last,
+        form=lambda block: type(block).__name__,
+    )
+    environment.tests.update(
+        chart=lambda cell: isinstance(cell, Chart),
+        heading=lambda row: isinstance(row, document.RowHeading),
+    )
+    environment.globals.update(WIDTH=WIDTH, HEIGHT=HEIGHT)
+    return environment
+
+
+def written(page: Page, html: bool) -> str:
+    """As HTML it is one file, which needs no network and no script."""
+    return _environment().get_template("page.html").render(page=page) if html else _markdown(page)
