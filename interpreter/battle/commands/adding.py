@@ -11,7 +11,7 @@ from ...engine.runtime.snapshot import group_of, ref_to
 from ...values.dice import Dice
 from ..scenarios.deploy import Deployment
 from ..scenarios.shipped_troops import with_shipped_troops
-from ..scenarios.value_codec import yaml_line
+from ..scenarios.value_codec import written
 from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Sequence, Yaml, as_items
 from .arguments import CommandReader
 from .clauses import with_clauses
@@ -62,12 +62,6 @@ def _fitted(value: Yaml, type_: Type, reader: CommandReader) -> Yaml:
     if isinstance(type_, ListOf) and (item := Item(value.text, value.span)).says("none"):
         return Sequence(item.span, ())
     return reader.record_for_new_piece(Item(value.text, value.span), record)
-
-
-def _written(value: Yaml) -> str:
-    if isinstance(value, Sequence):
-        return ",".join(map(_written, value.items)) or "[]"
-    return quoted(value.text) if isinstance(value, Scalar) else yaml_line(value)
 
 
 def _unbracketed(value: Yaml) -> Yaml:
@@ -127,7 +121,7 @@ def read_add(rest: Span, reader: CommandReader, words: list[Word]) -> AddPiece:
                 pairs[key] = lines[key][0], Scalar(lines[key][1].span, "1")  # To stand for it.
     entry = deployment.entry(name, kind, pairs, side.name)
     deployment.finish()
-    settings = tuple(f"{'_'.join(key.text.split())}={_written(it)}" for key, it in lines.values())
+    settings = tuple(f"{'_'.join(key.text.split())}={written(it)}" for key, it in lines.values())
     plain = {name: _to_roll(it, kind.fields[name].declared) for name, it in entry.values.items()}
     values = tuple((plain | formulas).items())
     return AddPiece(entry.name, ref_to(side), kind.name, values, settings, entry.notes, entry.gifts)

@@ -16,7 +16,7 @@ from ...compiler.program.types import ListOf, PieceOf, RecordOf, Type, describe
 from ...engine.runtime.snapshot import Ref
 from ...values import plain
 from ...values.dice import Dice, fixed_dice, read_dice
-from ...values.fault import faults_at
+from ...values.fault import Fault
 from ...values.numbers import read_number
 from ...values.records import Record, record_of
 from . import yaml_nodes
@@ -74,9 +74,11 @@ def read_simple(
     if type_ == types.TEXT and len(text) > limits.TEXT_LENGTH:
         raise limits.exceeded(limits.TEXT_LENGTH, "characters", span)
     read, hint = _SPELLINGS.get(type_) or _Spelling(lambda *_: None)
-    with faults_at(span):
+    try:  # `faults_at` would add a third to the time of every value of a scenario.
         if (value := read(text, edition)) is not None:
             return value
+    except Fault as fault:
+        raise problem(Code.BAD_VALUE, fault.title, span, fault.hint) from None
     if re.search(r"[0-9][, '][0-9]", text):
         hint = "write decimals with a point (4.5), and thousands with no comma or space"
     title = f"{what} must be {describe(type_)}, and this is `{text[:40]}`"
@@ -240,12 +242,14 @@ _WIDTH = 100
 
 
 def written(value: object) -> str:
-    """As one word of a command."""
+    """A value, or some YAML that was read, as one word of a command."""
     match value:
         case Record() | Mapping():
             return yaml_line(value)
-        case Ref(name=text) | str(text):
+        case Ref(name=text) | Scalar(text=text) | str(text):
             return quoted(text)
+        case yaml_nodes.Sequence():
+            return ",".join(map(written, value.items)) or "[]"
     if value == (None,):
         return "[none]"  # Without its brackets it is the empty list.
     if type(value) is tuple:
