@@ -1,4 +1,4 @@
-import type { ChangeView, ComparisonResponse, ComparedOutcome } from "bridge";
+import type { ChangeView, ComparedOutcome, ComparisonResponse } from "bridge";
 import { useLayoutEffect } from "preact/hooks";
 import { Button } from "../../parts/controls";
 import { colourOf, Headings, ShareBar } from "./Bars";

@@ -36,7 +36,8 @@ export function Progress<T>({ task }: { task: StudyTask<T> }) {
 }
 
 /** Odds have no heading of their own. */
-type Chart = Pick<OddsResponse, "notes" | "warnings"> & ({ heading: string; detail?: string } | { exact: boolean });
+type Chart = Pick<OddsResponse, "notes" | "warnings"> &
+  ({ heading: string; detail?: string } | { exact: boolean });
 
 const heading = (it: Chart) =>
   "heading" in it ? it.heading + (it.detail ?? "") : it.exact ? "Exact odds" : "Sampled odds";
