@@ -163,7 +163,7 @@ def _export(session: Session, file: str) -> ExportAnswer:
 
     path, program = system_path(file), session.program
     scratch = open_machine(program, session.machine.snapshot(), seeded(session.seed, "export"))
-    exported = survivors_of(scratch, session.scenario.title, DISK.resolve(path.parent))
+    exported = survivors_of(scratch, session.scenario.title, DISK, path.parent)
     write_new(path, exported.text)
     missing = [it.source.name for it in program.stack if not (it.path and DISK.exists(it.path))]
     return ExportAnswer(shown_path(path), exported.pieces, [*exported.said], missing)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +12,7 @@ from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Program
 from ...compiler.program.effects import ROSTER, Effects
 from ...compiler.program.types import PieceOf
-from ...compiler.sources import library
-from ...compiler.sources.layers import Layer
+from ...compiler.sources.files import Files
 from ...engine.backends.python import open_machine
 from ...engine.runtime.fields import survives
 from ...engine.runtime.machine import DiceSource, Machine
@@ -38,17 +36,6 @@ class ExportedScenario(NamedTuple):
     text: str
     pieces: int
     said: list[str]
-
-
-def _reference(layer: Layer, folder: Path) -> str:
-    if layer.path is None:
-        return layer.file_name
-    if library.is_shipped(layer.path):
-        return layer.name
-    try:
-        return Path(os.path.relpath(layer.path, folder)).as_posix()
-    except ValueError:  # Another drive.
-        return layer.path.as_posix()
 
 
 def _depends_on(machine: Machine, piece: Piece) -> list[Piece]:
@@ -229,8 +216,8 @@ def _check(text: str, facts: _Facts, program: Program, dice: DiceSource) -> None
         machine.settle()
 
 
-def survivors_of(machine: Machine, title: str, folder: Path) -> ExportedScenario:
-    """The scenario is for a file in `folder`, a resolved path.
+def survivors_of(machine: Machine, title: str, files: Files, folder: Path) -> ExportedScenario:
+    """The scenario is for a file in `folder`.
 
     The `at export` triggers change the machine, so it must be a copy of the battle's own.
     """
@@ -252,7 +239,7 @@ def survivors_of(machine: Machine, title: str, folder: Path) -> ExportedScenario
     facts = _facts(machine, kept)
     heading: dict[str, object] = {
         "title": f"{title}: the survivors",
-        "rules": [_reference(layer, folder) for layer in machine.program.stack if layer.asked],
+        "rules": [it.reference(files, folder) for it in machine.program.stack if it.asked],
     }
     for draft in _drafts(machine, kept):
         text = "".join(f"{line}\n" for line in yaml_lines(heading | draft))

@@ -145,7 +145,7 @@ class Scope:
     ) -> None:
         self.context, self.program = context, context.program
         self.body, self.routine = body, body.routine
-        self.report = Report(context.report.stack)
+        self.report = Report(context.report.stack, context.report.edition)
         self.mentions: list[Mention] = []
         self.variables = {it.name: it for it in body.routine.parameters if it not in body.inherited}
         self.ended: set[str] = set()

@@ -1,6 +1,7 @@
 """What a rule means today, in odds and both engines; and what it meant in an old battle."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from conformance.native import summary
@@ -39,6 +40,17 @@ def test_an_old_battles_text_keeps_its_meaning(write):
     stack = with_rules(DISK, (), [write("old.rules", OLD)])
     program = check(tuple(replace(it, edition=Edition.RELEASE_1) for it in stack))
     assert [it.verdict for it in run_examples(program)] == ["passed"]
+
+
+def test_a_formula_that_was_typed_in_an_old_battle_still_replays(write, pennon):
+    write("game.rules", "kind band:\n    hp: number = 1\n")
+    write("s.yaml", "rules: game.rules\nsides: {red: {ann: {}}}")
+    line = "set ann.hp -= (roll 1d6 reroll 1)"
+    assert pennon("play", "s.yaml", "--record", "a.battle", stdin=f"{line} rolled 4\n").status == 0
+    idle = Path("a.battle").read_text().replace("reroll 1", "reroll 9")
+    assert "never rerolls" in pennon("replay", write("new.battle", idle)).err
+    run = pennon("replay", write("old.battle", idle.replace("battle 3", "battle 2", 1)))
+    assert run.status == 0 and "hp 1 → -3" in run.out
 
 
 @pytest.fixture
