@@ -13,9 +13,9 @@ from ..editing.colours import Syntax, colours
 from ..editing.completion import complete_rules
 from ..editing.hover import hover
 from ..editing.navigation import OutlineEntry, definitions, outline, references, renamable, rename
-from ..editing.offers import Completion
+from ..editing.offers import Offers
+from ..editing.open_file import OpenFile, formatting
 from ..editing.problems import Problem, problems, slow_problems, tried_examples
-from ..editing.reading import OpenFile, formatting
 from ..editing.scenario_completion import complete_scenario
 from ..editing.workspace import Document, Edit, Location, TextPosition, TextRange, Workspace
 from ..host.disk import DISK
@@ -55,9 +55,9 @@ def on_disk(unsaved: Mapping[Path, str], folders: Sequence[Path] = ()) -> Worksp
     return Workspace(DISK, unsaved, folders)
 
 
-def complete(file: OpenFile, position: TextPosition) -> Completion:
+def complete(file: OpenFile, position: TextPosition) -> Offers:
     if file.document.is_scenario:
         return complete_scenario(file.workspace, file.path, position)
     if file.document.is_yaml:
-        return Completion(TextRange(position, position), [])
+        return Offers(TextRange(position, position), [])
     return complete_rules(file, position)

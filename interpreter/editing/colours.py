@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..compiler.checker.scope import Category
-from .reading import OpenFile
+from .open_file import OpenFile
 from .workspace import TextRange
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import PennonError

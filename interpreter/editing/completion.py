@@ -13,8 +13,8 @@ from ..compiler.sources import library
 from .error_recovery import finishings, keywords_at, part_around, still_open, with_first_that_fits
 from .offers import (
     CURSOR,
-    Completion,
     Offer,
+    Offers,
     completion,
     offer_named,
     offer_of,
@@ -22,7 +22,7 @@ from .offers import (
     replaceable_fields,
     replaceable_parts,
 )
-from .reading import OpenFile
+from .open_file import OpenFile
 from .workspace import TextPosition, Workspace, tidied
 from pennon.grammar import nodes
 from pennon.grammar.lexer import parts
@@ -37,7 +37,7 @@ _OWNER = re.compile(r"(?:\w+\s+){0,2}?(?:kind|record)\s+(\w+)(?:\s+is\s+(\w+))?"
 _WORD = re.compile(r"\w*")
 
 
-def complete_rules(reading: OpenFile, position: TextPosition) -> Completion:
+def complete_rules(reading: OpenFile, position: TextPosition) -> Offers:
     document, at = reading.document, position.line
     before = document.before(position)
     if extends := _EXTENDS.match(before):

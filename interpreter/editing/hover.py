@@ -13,7 +13,7 @@ from ..compiler.sources.overlay import members_of
 from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
 from .offers import Offer, offer_named, offer_of
-from .reading import OpenFile
+from .open_file import OpenFile
 from .workspace import TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.matching import find

@@ -9,7 +9,7 @@ from ..compiler.checker.scope import Category, Symbol
 from ..compiler.sources import library
 from ..compiler.sources.layers import layers_named, stacked
 from ..compiler.sources.overlay import members_of
-from .reading import OpenFile
+from .open_file import OpenFile
 from .workspace import Edit, Location, TextPosition, TextRange, Workspace
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, problem

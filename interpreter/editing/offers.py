@@ -34,18 +34,18 @@ class Offer(NamedTuple):
     text: str = ""
 
 
-class Completion(NamedTuple):
+class Offers(NamedTuple):
     """The likeliest offers come first. Each would take the place of `range`."""
 
     range: TextRange
     offers: list[Offer]
 
 
-def completion(start: TextPosition, end: TextPosition, offers: list[Offer]) -> Completion:
+def completion(start: TextPosition, end: TextPosition, offers: list[Offer]) -> Offers:
     first: dict[str, Offer] = {}
     for offer in offers:
         first.setdefault(offer.text or offer.label, offer)
-    return Completion(TextRange(start, end), list(first.values()))
+    return Offers(TextRange(start, end), list(first.values()))
 
 
 def _typed(name: str, type_: Type) -> str:

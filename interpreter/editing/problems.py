@@ -16,7 +16,7 @@ from ..battle.session.session import Session
 from ..compiler.checker.check import check, check_stack
 from ..compiler.sources.layers import Stack
 from ..compiler.sources.overlay import members_of
-from .reading import OpenFile
+from .open_file import OpenFile
 from .workspace import Location, TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError

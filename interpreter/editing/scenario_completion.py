@@ -17,7 +17,7 @@ from ..compiler.sources import library
 from ..compiler.sources.layers import Stack
 from .completion import files_on_offer
 from .error_recovery import still_open
-from .offers import CURSOR, Completion, Offer, completion, offer_of
+from .offers import CURSOR, Offer, Offers, completion, offer_of
 from .workspace import TextPosition, Workspace, tidied
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
@@ -32,7 +32,7 @@ class _Cursor(NamedTuple):
     mappings: list[Mapping]
 
 
-def complete_scenario(workspace: Workspace, path: Path, position: TextPosition) -> Completion:
+def complete_scenario(workspace: Workspace, path: Path, position: TextPosition) -> Offers:
     document, at = workspace.document(path), position.line
     before = document.before(position)
     found = _LAST_ITEM.match(before)

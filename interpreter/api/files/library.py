@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...battle.scenarios.scenario import Scenario, troop_names
+from ...battle.scenarios.scenario import troop_names
 from ...battle.scenarios.yaml_nodes import Scalar, as_mapping, read_yaml
 from ...battle.transcripts.reading import read_transcript
 from ...compiler.sources import library
@@ -21,79 +21,33 @@ __all__ = ["expand_wildcards", "shown_path", "system_path"]
 
 
 @dataclass(frozen=True)
-class ShippedRules:
+class ShippedFile:
+    """`game` is what a house rule is for. Only a battle has `commands`."""
+
     name: str
     description: str
-    game: str | None  # What a house rule is for.
+    game: str | None = None
+    commands: int = 0
 
 
-@dataclass(frozen=True)
-class ShippedScenario:
-    name: str
-    title: str
-
-
-@dataclass(frozen=True)
-class ShippedTroops:
-    name: str
-    troops: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class ShippedBattle:
-    name: str
-    commands: int
-
-
-Shipped = ShippedRules | ShippedScenario | ShippedTroops | ShippedBattle
-
-
-@dataclass(frozen=True)
-class Catalogue:
-    games: list[ShippedRules]
-    house_rules: list[ShippedRules]
-    scenarios: list[ShippedScenario]
-    troops: list[ShippedTroops]
-    readers: list[ShippedRules]
-    battles: list[ShippedBattle]
-
-
-def _rules(name: str, path: Path) -> ShippedRules:
-    header = parse(library.read(DISK, path), sound=True).header
+def _described(folder: str, name: str, path: Path) -> ShippedFile:
+    if folder == "battles":
+        _opening, *commands = read_transcript(read_bytes(DISK, path), path.name).entries
+        return ShippedFile(name, f"{len(commands)} commands", commands=len(commands))
+    source = library.read(DISK, path)
+    if folder == "troops":
+        return ShippedFile(name, ", ".join(troop_names(source)))
+    if folder in ("scenarios", "readers"):
+        title = as_mapping(read_yaml(source), name).get("title")
+        return ShippedFile(name, title.text if isinstance(title, Scalar) else "")
+    header = parse(source, sound=True).header
     game = header.extends[0].text.partition("/")[0] if header.extends else None
-    return ShippedRules(name, header.description, game)
+    return ShippedFile(name, header.description, game)
 
 
-def _scenario(path: Path) -> ShippedScenario:
-    return ShippedScenario(path.stem, Scenario(library.read(DISK, path)).title)
-
-
-def _troops(path: Path) -> ShippedTroops:
-    return ShippedTroops(path.stem, tuple(troop_names(library.read(DISK, path))))
-
-
-def _reader(path: Path) -> ShippedRules:
-    title = as_mapping(read_yaml(library.read(DISK, path)), "a reader").get("title")
-    return ShippedRules(path.stem, title.text if isinstance(title, Scalar) else "", None)
-
-
-def _battle(path: Path) -> ShippedBattle:
-    _opening, *commands = read_transcript(read_bytes(DISK, path), path.name).entries
-    return ShippedBattle(path.stem, len(commands))
-
-
-def catalogue() -> Catalogue:
-    def paths(folder: str) -> list[Path]:
-        return list(library.shelf(DISK, folder).values())
-
-    return Catalogue(
-        games=[_rules(*it) for it in library.shelf(DISK, "games").items()],
-        house_rules=[_rules(*it) for it in library.shelf(DISK, "house-rules").items()],
-        scenarios=[_scenario(path) for path in paths("scenarios")],
-        troops=[_troops(path) for path in paths("troops")],
-        readers=[_reader(path) for path in paths("readers")],
-        battles=[_battle(path) for path in paths("battles")],
-    )
+def catalogue(folder: str) -> list[ShippedFile]:
+    """What is in one of the folders of `rulesets`."""
+    return [_described(folder, *it) for it in library.shelf(DISK, folder).items()]
 
 
 def copy_shipped(name: str, to: str | None = None) -> Path:

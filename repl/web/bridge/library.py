@@ -31,17 +31,16 @@ class PageCatalogue(NamedTuple):
     """Each of the `battles` comes with its title."""
 
     described: list[file_info.FileInfo]
-    readers: list[library.ShippedRules]
-    battles: list[tuple[library.ShippedBattle, str]]
+    readers: list[library.ShippedFile]
+    battles: list[tuple[library.ShippedFile, str]]
     most_file_bytes: int = limits.FILE_BYTES
     most_battle_bytes: int = limits.TRANSCRIPT_BYTES
 
 
 def catalogue() -> PageCatalogue:
     """The build asks for this, so that the page can show it before any engine has loaded."""
-    found = library.catalogue()
-    battles = [(it, file_info.battle_title(it.name)) for it in found.battles]
-    return PageCatalogue(file_info.describe_shipped(), found.readers, battles)
+    battles = [(it, file_info.battle_title(it.name)) for it in library.catalogue("battles")]
+    return PageCatalogue(file_info.describe_shipped(), library.catalogue("readers"), battles)
 
 
 def describe(names: list[str]) -> list[file_info.FileInfo]:

@@ -23,7 +23,7 @@ for module in pkgutil.iter_modules(bridge.__path__):
 for name in ("studies.advice", "studies.balance", "pages"):
     importlib.import_module(f"pennon.interpreter.api.{name}")
 importlib.import_module("pennon.interpreter.host.browser")
-for scenario in library.catalogue().scenarios:
+for scenario in library.catalogue("scenarios"):
     assert not check.check_file(scenario.name).errors
 importlib.import_module("portalocker")
 Path("/tmp/catalogue.json").write_text(call("library.catalogue", "{}"), encoding="utf-8")

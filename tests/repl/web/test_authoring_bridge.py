@@ -12,7 +12,7 @@ from pennon.repl.web.bridge.calls import as_data
 MUD = 'ruleset "Mud":\n    "It is wet."\n    extends "skirmish"\n\ndefine depth() = 1\n'
 
 
-@pytest.mark.parametrize("game", [*(it.name for it in catalogue().games), "my game.rules"])
+@pytest.mark.parametrize("game", [*(it.name for it in catalogue("games")), "my game.rules"])
 def test_the_starter_for_each_game_is_sound_and_has_an_example(game, write):
     write("my game.rules", authoring.starter("game"))
     text = authoring.house_rule_starter(game)

@@ -43,7 +43,8 @@ def check_unread_values(
         if isinstance(line.value, tree.Update):
             changed = {step.name for step in line.value.path if isinstance(step, Field)}
             ignored, hint = frozenset(_blind_to(changed, routine, bodies)), _A_COPY
-            ignored |= said if line.local not in own else ignored
+            if line.local not in own:
+                ignored |= said
         elif is_early and line.local in routine.parameters:
             ignored = said
         if ignored not in lost:
