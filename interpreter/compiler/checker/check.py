@@ -20,14 +20,12 @@ from .declarations.routines import declare_callable
 from .declarations.tables import declare_tables
 from .scope import Body, Context, Mention, OnTheTable
 from .whole_game.effect_rules import (
-    Contents,
     check_calls,
     check_defaults,
     check_effects,
     check_scoring,
 )
-from .whole_game.unreached import check_misplaced_triggers, check_unreached_changes
-from .whole_game.unread import check_unread_values, check_unrolled_dice
+from .whole_game.idle_rules import check_idle_rules
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 from pennon.grammar.editions import Edition
@@ -149,22 +147,7 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
             check_defaults(record, finder, report)
     # A mistake hides calls and reads, and these would only be its echoes.
     if not report.errors:
-        _check_idle_rules(program, overlay, contents, report)
-
-
-def _check_idle_rules(
-    program: Program, overlay: Overlay, contents: Contents, report: Report
-) -> None:
-    hooked = {
-        attached: target
-        for target in program.procedures.values()
-        for attached in (*target.constraints, *target.before, *target.after)
-    }
-    for routine in program.routines:
-        check_unread_values(routine, contents, hooked.get(routine), report)
-        check_unrolled_dice(routine, contents[routine], report)
-    check_unreached_changes(program, overlay, contents, report)
-    check_misplaced_triggers(program, overlay, report)
+        check_idle_rules(program, overlay, contents, report)
 
 
 def _check_headline(context: Context, overlay: Overlay) -> None:
