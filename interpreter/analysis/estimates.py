@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
 
-from .simulation.tally import DRAW, UNFINISHED
+from .simulation.engine import DRAW, UNFINISHED
 
 _Z = 1.959964
 

@@ -22,20 +22,21 @@ def open_engine(
         from .browser import browser_engine
 
         return nullcontext(browser_engine(choice))
+    jobs = jobs or cores()
     if choice is not EngineName.PYTHON:
         try:
             from .threads import Threads
-        except (
-            ImportError,
-            OSError,
-            RuntimeError,
-        ) as error:  # No wasmtime, or none for this system.
+        except (ImportError, OSError, RuntimeError) as error:  # No wasmtime for this system.
             if choice is EngineName.NATIVE:
                 title = f"the native engine cannot run here: {error}"
                 hint = "it needs the `wasmtime` package; `--engine python` gives the same results"
                 raise problem(Code.NO_NATIVE_ENGINE, title, hint=hint) from None
         else:
-            return closing(Threads(jobs or cores()))
-    from .workers import python_engine
+            return closing(Threads(jobs))
+    from ..analysis.simulation.simulator import InProcess
 
-    return python_engine(jobs or cores())
+    if jobs == 1:
+        return nullcontext(InProcess())
+    from .workers import Workers
+
+    return closing(Workers(jobs))

@@ -19,39 +19,26 @@ from functools import lru_cache
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
-from ..analysis.position import POSITIONS_KEPT, Position
-from ..analysis.simulation.engine import Batch, Engine, EngineName, Failure, Fought
-from ..analysis.simulation.simulator import InProcess, Simulator
+from ..analysis.position import POSITIONS_KEPT
+from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
+from ..analysis.simulation.simulator import Simulator
 from pennon.grammar.diagnostics import Code, PennonError, problem
 
 _MOST_WORKERS = 61  # Windows can wait for no more.
 _BATCHES_AHEAD = 4  # For each worker, past the oldest batch that is unfinished.
 
 
-@contextmanager
-def python_engine(jobs: int) -> Iterator[Engine]:
-    count = min(jobs, _MOST_WORKERS)
-    if count == 1:
-        yield InProcess()
-        return
-    workers = _Workers(count)
-    try:
-        yield workers
-    finally:
-        workers.stop()
-
-
-class _Workers:
+class Workers:
     """They are started as they are needed."""
 
     name = EngineName.PYTHON
 
     def __init__(self, most: int) -> None:
-        self._most = most
+        self._most = min(most, _MOST_WORKERS)
         self._processes: list[multiprocessing.Process] = []
         self._idle: list[Connection] = []
         self._busy: dict[Connection, int] = {}  # The place of each one's batch in the order.
-        self._pickled = lru_cache(POSITIONS_KEPT)(_pickled)
+        self._pickled = lru_cache(POSITIONS_KEPT)(pickle.dumps)
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         unsent, sent, given = iter(batches), 0, 0
@@ -99,7 +86,7 @@ class _Workers:
             self._processes.append(process)
         return ours
 
-    def stop(self) -> None:
+    def close(self) -> None:
         with _interrupts_held():
             for process in self._processes:
                 process.kill()
@@ -107,10 +94,6 @@ class _Workers:
                 process.join()
             for pipe in (*self._idle, *self._busy):
                 pipe.close()
-
-
-def _pickled(position: Position) -> bytes:
-    return pickle.dumps(position)
 
 
 def _worker_lost() -> PennonError:

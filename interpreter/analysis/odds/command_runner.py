@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -19,7 +19,7 @@ from ...engine.backends.exact_odds.merging import Merger, changes_in
 from ...engine.backends.exact_odds.paths import EveryPath
 from ...engine.backends.python import new_machine
 from ...engine.runtime.fields import shown_fields
-from ...engine.runtime.machine import Machine, Refusal
+from ...engine.runtime.machine import Refusal
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
@@ -28,6 +28,7 @@ from ...values.fault import NotInBattle
 from ...values.stream import stream
 from ..position import Position
 from ..subjects import FORMULA, OUTCOME, Missing, Subject, SubjectValue, value_of
+from .command_sequence import CommandSequence
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
@@ -43,15 +44,6 @@ _WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 
 T = TypeVar("T")
 Readings = dict[Subject, SubjectValue]
-# The commands to give. Each is read from the battle as those before it have left it.
-ReadPlays = Callable[[Machine], Iterable[Transaction]]
-
-
-class CommandSequence(NamedTuple):
-    """If they are `fixed`, they are the same whatever the dice do, and so are read just once."""
-
-    read: ReadPlays
-    fixed: bool
 
 
 class MeansNewcomer(Exception):
@@ -92,15 +84,15 @@ class CommandRunner:
     """
 
     def __init__(
-        self, position: Position, orders: CommandSequence, merger: Merger | None = None
+        self, position: Position, commands: CommandSequence, merger: Merger | None = None
     ) -> None:
-        self._position, self._orders, self._merger = position, orders, merger
+        self.position, self.commands, self._merger = position, commands, merger
         self._machine = merger.machine if merger else new_machine(position.program, Mode.TABLE)
         self._written: list[Write] = []
         self._opening_rolls: list[tuple[Throw, Roll]] = []
-        self._text = ""
+        self.text = ""
         self._casts: set[frozenset[str]] = set()  # The newcomers that the formula was read among.
-        self._question: Routine | None = None
+        self.question: Routine | None = None
         self._by_state: dict[Hashable, int] | None = {}
         self.refusal: Refusal | None = None
         self.endings: dict[Ending, int] = {}
@@ -118,11 +110,11 @@ class CommandRunner:
         machine = self._machine
         machine.dice = dice
         with machine.explaining_faults():
-            machine.open(self._position.snapshot)
+            machine.open(self.position.snapshot)
         self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
-        listed = {Ref("piece", entry.name) for entry in self._position.snapshot.pieces}
+        listed = {Ref("piece", entry.name) for entry in self.position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
-        self._fixed = list(self._orders.read(machine)) if self._orders.fixed else []
+        self._fixed = list(self.commands.read(machine)) if self.commands.fixed else []
 
     def read_formula(self, text: str) -> Routine:
         """Among the pieces that are here."""
@@ -141,7 +133,7 @@ class CommandRunner:
 
     def ask(self, question: Routine, text: str) -> None:
         """Read this formula in place of the fields. Call it before any `run`."""
-        self._question, self._text, self.before, self.unsettled = question, text, {}, {}
+        self.question, self.text, self.before, self.unsettled = question, text, {}, {}
         if Effects.ROLLS in self._machine.effects.of_routine(question):
             self._by_state = None
 
@@ -208,16 +200,16 @@ class CommandRunner:
 
         self._opening_rolls = []
         self._open(CommandDice(noted))
-        if not self._question:
+        if not self.question:
             self._opening = self._fields()
             self.unsettled.update((subject, None) for subject, _ in self._changes(self._opening))
 
     def _transactions(self, dice: Fallback) -> Iterator[Transaction]:
-        if self._orders.fixed:
+        if self.commands.fixed:
             yield from self._fixed
             return
         self._machine.dice = CommandDice(dice)
-        for transaction in self._orders.read(self._machine):
+        for transaction in self.commands.read(self._machine):
             self.work += _WORK_A_READING
             yield transaction
             self._machine.dice = CommandDice(dice)
@@ -252,8 +244,8 @@ class CommandRunner:
         def again(throw: Throw, label: str, subject: str) -> Roll:
             return next(unplayed, None) or spare(throw, label, subject)
 
-        table = CommandRunner(self._position, self._orders)
-        table._question = self._question
+        table = CommandRunner(self.position, self.commands)
+        table.question = self.question
         try:
             table._play_and_read(again, table._number_of_ending)
         except PennonError as placed:
@@ -273,23 +265,22 @@ class CommandRunner:
         return number
 
     def _read_ending(self, refused: bool) -> int:
-        if self._question:
+        if self.question:
             self._metered(self._machine.outcome)  # At the table, a command fails if this does.
             self._mind_newcomers()
-            changes = [(FORMULA, self._answer(self._question))]
+            changes = [(FORMULA, self._answer(self.question))]
         else:
             changes = self._changes(self._fields())
         return self.endings.setdefault(Ending(tuple(changes), refused), len(self.endings))
 
     def _mind_newcomers(self) -> None:
         names = (it.name for it in self._machine.pieces if it.name not in self.names_at_outset)
-        cast = frozenset(name for name in names if fold(name) in fold(self._text))
-        if cast and cast not in self._casts and self._question:
+        cast = frozenset(name for name in names if fold(name) in fold(self.text))
+        if cast and cast not in self._casts and self.question:
             self._casts.add(cast)
             with suppress(PennonError):
-                if (
-                    names_in(again := self.read_formula(self._text)) - names_in(self._question)
-                ) & cast:
+                again = self.read_formula(self.text)
+                if (names_in(again) - names_in(self.question)) & cast:
                     raise MeansNewcomer(again)
 
     def _changes(self, now: Readings) -> list[tuple[Subject, SubjectValue]]:

@@ -25,7 +25,8 @@ from ...values.stream import stream
 from ..estimates import widest_margin
 from ..position import Position
 from ..subjects import FORMULA, Missing, Subject, SubjectValue, in_order, titles_of
-from .command_runner import CommandRunner, CommandSequence, MeansNewcomer, names_in
+from .command_runner import CommandRunner, MeansNewcomer, names_in
+from .command_sequence import CommandSequence
 from .idle_rolls import idle_rolls
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
@@ -75,24 +76,18 @@ class Odds:
         return widest_margin(self.samples) if self.samples else 0.0
 
 
-def _about_a_newcomer(runner: CommandRunner, text: str) -> Routine | None:
-    """The formula, if it names a piece that arrives when the dice fall some way."""
-    dice, limit = from_random(stream(0)), runner.work + _SCOUTING_WORK
-    for _ in range(_TRIES_FOR_NAMES):
-        question = runner.read_formula_after(text, dice)
-        if question and names_in(question) - runner.names_at_outset:
-            return question
-        if runner.work > limit:
-            break
-    return None
-
-
 def _question(runner: CommandRunner, text: str) -> Routine:
+    """The formula. It may name a piece that arrives only when the dice fall some way."""
     try:
         return runner.read_formula(text)
     except PennonError:
-        if later := _about_a_newcomer(runner, text):
-            return later
+        dice, limit = from_random(stream(0)), runner.work + _SCOUTING_WORK
+        for _ in range(_TRIES_FOR_NAMES):
+            question = runner.read_formula_after(text, dice)
+            if question and names_in(question) - runner.names_at_outset:
+                return question
+            if runner.work > limit:
+                break
         raise
 
 
@@ -198,8 +193,9 @@ def _ever_holds_any(*readings: SubjectValue) -> bool:
 
 
 def _prospects(
-    runner: CommandRunner, distributions: dict[Subject, Distribution], shown: set[str]
+    runner: CommandRunner, distributions: dict[Subject, Distribution]
 ) -> list[FieldDistribution]:
+    shown = {name for kind in runner.position.program.all_kinds for name in shown_fields(kind)}
     titles = titles_of([*runner.before, *(it for it in distributions if it not in runner.before)])
     return [
         FieldDistribution(
@@ -213,14 +209,6 @@ def _prospects(
     ]
 
 
-class _Question(NamedTuple):
-    """It `may_be_misread` as long as a newcomer could turn out to be the piece that it names."""
-
-    text: str
-    routine: Routine
-    may_be_misread: bool
-
-
 class _Weighed(NamedTuple):
     """`idle` has the chances of each field that the runner's opening gave just one value."""
 
@@ -230,44 +218,35 @@ class _Weighed(NamedTuple):
     idle: dict[Subject, Distribution]
 
 
-def _runner(position: Position, orders: CommandSequence) -> CommandRunner:
-    return CommandRunner(position, orders, Merger(position.program, _MERGING_WORK))
-
-
-def _ask(runner: CommandRunner, question: _Question | None) -> None:
-    if question:
-        runner.ask(question.routine, question.text if question.may_be_misread else "")
-
-
 def odds_after(
-    position: Position, orders: CommandSequence, question: str | None, seed: int
+    position: Position, commands: CommandSequence, question: str | None, seed: int
 ) -> Odds:
     """The chances of each answer to `question` after commands; or, of all that they can change."""
     routine: Routine | None = None
     tried: set[frozenset[str]] = set()
     while True:
-        runner, asked = _runner(position, orders), None
+        runner = CommandRunner(position, commands, Merger(position.program, _MERGING_WORK))
         if question is not None:
             routine = routine or _question(runner, question)
+            # Read this way for the first time, it may turn out to name a newcomer instead.
             names = frozenset(names_in(routine))
-            asked = _Question(question, routine, may_be_misread=names not in tried)
+            runner.ask(routine, "" if names in tried else question)
             tried.add(names)
-        _ask(runner, asked)
         try:
-            weighed = _without_idle_rolls(position, orders, asked) or _weighed(runner, seed)
-            return _odds(weighed, position, question)
+            return _odds(_without_idle_rolls(runner) or _weighed(runner, seed), question)
         except MeansNewcomer as newcomer:
             routine = newcomer.question
 
 
-def _without_idle_rolls(
-    position: Position, orders: CommandSequence, question: _Question | None
-) -> _Weighed | None:
+def _without_idle_rolls(whole: CommandRunner) -> _Weighed | None:
     """None unless that makes them exact. Any fault is left to be found with the whole opening."""
     with suppress(TooIntricate, PennonError):
-        routine = question.routine if question else None
-        if idle := idle_rolls(position, orders, routine, Forks(_FORK_STEPS)):
-            _ask(runner := _runner(idle.position, orders), question)
+        position, question = whole.position, whole.question
+        if idle := idle_rolls(position, whole.commands, question, Forks(_FORK_STEPS)):
+            merger = Merger(position.program, _MERGING_WORK)
+            runner = CommandRunner(idle.position, whole.commands, merger)
+            if question:
+                runner.ask(question, whole.text)
             varying = {} if question else {it: of for it, of in idle.chances.items() if len(of) > 1}
             runner.unsettled.update(dict.fromkeys(varying))
             return _Weighed(runner, _exact(runner), 0, varying)
@@ -281,7 +260,7 @@ def _weighed(runner: CommandRunner, seed: int) -> _Weighed:
         return _Weighed(runner, *_sampled(runner, seed), {})
 
 
-def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
+def _odds(weighed: _Weighed, question: str | None) -> Odds:
     runner, weights, samples, idle = weighed
     refusals = {number for ending, number in runner.endings.items() if ending.refused}
     refused = sum((weights[number] for number in weights if number in refusals), Fraction(0))
@@ -293,8 +272,7 @@ def _odds(weighed: _Weighed, position: Position, question: str | None) -> Odds:
         title = f"however the dice fall, nothing takes {listing(mistakes, 'or')}"
         raise problem(Code.NO_EFFECT, title, hint="leave it out")
     if question is None:
-        shown = {name for kind in position.program.all_kinds for name in shown_fields(kind)}
-        prospects = _prospects(runner, distributions, shown)
+        prospects = _prospects(runner, distributions)
     else:
         prospects = [FieldDistribution(question, distributions[FORMULA])]
     unused = [it.text for it in untaken]

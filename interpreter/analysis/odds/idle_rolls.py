@@ -26,7 +26,7 @@ from ...engine.runtime.snapshot import ref_to
 from ...values.stream import stream
 from ..position import Place, Position
 from ..subjects import Subject, SubjectValue, value_of
-from .command_runner import CommandSequence
+from .command_sequence import CommandSequence
 
 _RUN_ONLY_IF_CALLED = {
     Sort.DEFINE, Sort.ACTION, Sort.STEP, Sort.CONSTRAINT, Sort.DERIVED,
@@ -97,18 +97,18 @@ def _opens_without_dice(machine: Machine, position: Position) -> bool:
 
 
 def idle_rolls(
-    position: Position, orders: CommandSequence, question: Routine | None, forks: Forks
+    position: Position, commands: CommandSequence, question: Routine | None, forks: Forks
 ) -> IdleRolls | None:
     """None unless the command is one action or nothing, and every roll of the opening is idle."""
     program, snapshot = position.program, position.snapshot
-    if snapshot.opened or not orders.fixed or any(it.gifts for it in snapshot.entries):
+    if snapshot.opened or not commands.fixed or any(it.gifts for it in snapshot.entries):
         return None
     fields = {it for kind in program.all_kinds for it in kind.stored}
     if not (fields := {it for it in fields if _rolls_by_itself(it, program)}):
         return None
     if _opens_without_dice(machine := new_machine(program, Mode.ODDS), position):
         return None
-    act = next((it.play for it in orders.read(machine)), None)
+    act = next((it.play for it in commands.read(machine)), None)
     if act is not None and (not isinstance(act, Act) or _has_formula(act.arguments)):
         return None
     idle, pinned = _unread(fields, program, act, question), dict[Place, object]()

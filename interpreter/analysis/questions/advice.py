@@ -24,7 +24,6 @@ from ...engine.runtime.snapshot import Ref, detached
 from ...values.chances import TooIntricate
 from ..estimates import Score, may_match
 from ..position import FirstAction, Position
-from ..simulation.engine import EngineName
 from ..simulation.refight import FailedBattle, check_opening
 from ..simulation.trials import Trials
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
@@ -38,16 +37,11 @@ _MOST_PATHS = 1000
 _FORK_STEPS = 100_000
 
 
-class Choice(NamedTuple):
-    command: str
-    first: FirstAction
-
-
 @dataclass(frozen=True)
-class Choices:
+class MovesToTry:
     """By action: why each is `unranked`, and how many legal moves each `sampled` one has."""
 
-    tried: list[Choice] = field(default_factory=list)
+    tried: dict[str, FirstAction] = field(default_factory=dict)  # By its command.
     unranked: dict[str, str] = field(default_factory=dict)
     sampled: dict[str, int] = field(default_factory=dict)
 
@@ -103,9 +97,9 @@ def _legal_moves(machine: Machine, action: Routine, piece: Piece) -> list[Move] 
     return [it for it in dict.fromkeys(every) if moves.allowed(machine, *it)]
 
 
-def choices_for(machine: Machine, piece: Piece, most: int) -> Choices:
+def choices_for(machine: Machine, piece: Piece, most: int) -> MovesToTry:
     """Its legal moves that may change something: about `most` of them, shared among its actions."""
-    found, legal = Choices(), dict[Routine, list[Move]]()
+    found, legal = MovesToTry(), dict[Routine, list[Move]]()
     for action in moves.actions_of(machine, piece):
         if isinstance(its := _legal_moves(machine, action, piece), str):
             found.unranked[action.name] = its
@@ -119,8 +113,7 @@ def choices_for(machine: Machine, piece: Piece, most: int) -> Choices:
     for move in (it for some in legal.values() for it in some):
         if _may_change_anything(machine, move):
             command = command_text(act_of(*move, machine), machine.program)
-            first = FirstAction(move.action.name, detached(move.arguments))
-            found.tried.append(Choice(command, first))
+            found.tried[command] = FirstAction(move.action.name, detached(move.arguments))
     return found
 
 
@@ -146,10 +139,9 @@ class Advice:
     ranking: list[Ranked]
     without: Score | str
     failed: dict[str, str]
-    choices: Choices
+    choices: MovesToTry
     battles: int
-    seed: int
-    engine: EngineName
+    trials: Trials
 
 
 def _ranking(ended: dict[str, list[str]], side: str) -> list[Ranked]:
@@ -168,20 +160,18 @@ def advise(position: Position, actor: Ref, trials: Trials) -> Advice:
     piece = scratch.find(actor)
     side, budget = scratch.stored(piece, "side").name, trials.affordable(position, _BATTLES_IN_ALL)
     choices = choices_for(scratch, piece, max(_FEWEST_CHOICES, budget // _FEWEST_BATTLES_EACH))
-    positions = [position, *(replace(position, first=it.first) for it in choices.tried)]
+    positions = [position, *(replace(position, first=it) for it in choices.tried.values())]
     battles = max(_FEWEST_BATTLES_EACH, min(budget // len(positions), _MOST_BATTLES_EACH))
     idle, *results = trials.outcomes(positions, range(1, battles + 1))
     ended: dict[str, list[str]] = {}
     failed: dict[str, str] = {}
-    for choice, result in zip(choices.tried, results, strict=True):
+    for command, result in zip(choices.tried, results, strict=True):
         if isinstance(result, FailedBattle):
-            failed[choice.command] = result.diagnostics[-1].title
+            failed[command] = result.diagnostics[-1].title
         else:
-            ended[choice.command] = result
+            ended[command] = result
     if isinstance(idle, FailedBattle) and not ended:
         raise idle
     without = Score(side, Counter(idle)) if isinstance(idle, list) else idle.diagnostics[-1].title
-    ranking, seed, engine = _ranking(ended, side), trials.seed, trials.engine.name
-    return Advice(
-        position, piece.name, side, ranking, without, failed, choices, battles, seed, engine
-    )
+    ranking = _ranking(ended, side)
+    return Advice(position, piece.name, side, ranking, without, failed, choices, battles, trials)

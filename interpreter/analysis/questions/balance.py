@@ -9,18 +9,20 @@ and the others too if that is a step.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
 
-from ..simulation.engine import EngineName
+from ...values.numbers import number_text
+from ..estimates import Estimate, Score
 from ..simulation.refight import FailedBattle
 from ..simulation.trials import Trials
-from .curve import Curve, Point
 from .varied_field import VariedField
+from pennon.grammar.diagnostics import PennonError
 
 _USUAL_BATTLES = 20_000
 _FEWEST_BATTLES = 200
@@ -29,6 +31,98 @@ _FURTHER = (2, 5, 10, 20, 50, 100, 200, 500, 1000)  # Times the reach of the sur
 _MOST_IN_A_SWEEP = 24
 _MOST_CLIMBS = 10
 _MOST_MEASURED = 6
+_GLANCES_IN_A_MEASURE = 20
+_FEWEST_IN_A_GLANCE = 200
+_MOST_IN_A_GLANCE = 2000
+
+
+@dataclass(eq=False)
+class Point:
+    """`glimpsed` has the outcome of each of the first few battles, which every point fights."""
+
+    value: Fraction
+    glimpsed: list[str]
+    score: Score
+
+    @property
+    def wins(self) -> Estimate:
+        """Among the battles that some side won."""
+        return self.score.wins_of_decided
+
+
+class Curve:
+    """A value gets a glance, of a few battles, and may then be measured with all of `battles`.
+
+    A fraction whose every battle goes as at a plainer value beside it shares that value's point.
+    So where the rules make steps, each step goes by its plainest value.
+    A value at which no battle was decided has no share of wins, and is kept apart from `at`.
+    """
+
+    def __init__(self, field: VariedField, side: str, battles: int, trials: Trials) -> None:
+        self.field, self.side, self._battles, self.trials = field, side, battles, trials
+        few = max(_FEWEST_IN_A_GLANCE, min(battles // _GLANCES_IN_A_MEASURE, _MOST_IN_A_GLANCE))
+        self._glance = min(battles, few)
+        self.at: dict[Fraction, Point] = {}
+        self.undecided: dict[Fraction, Point] = {}
+        self.refused: set[Fraction] = set()
+        self.failed: dict[Fraction, FailedBattle] = {}
+
+    @property
+    def tried(self) -> list[Fraction]:
+        return sorted([*self.at, *self.undecided, *self.refused, *self.failed])
+
+    @property
+    def points(self) -> list[Point]:
+        return sorted(set(self.at.values()), key=lambda point: point.value)
+
+    @property
+    def all_points(self) -> list[Point]:
+        return sorted([*self.points, *self.undecided.values()], key=lambda point: point.value)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether every battle went the same way at every value."""
+        first, *others = self.all_points
+        return bool(others) and all(it.glimpsed == first.glimpsed for it in others)
+
+    def glance_at(self, values: Iterable[Fraction]) -> None:
+        new = set(values).difference(self.tried)
+        self.refused |= {value for value in new if not self.field.set_to(value).is_allowed()}
+        allowed = sorted(new - self.refused, key=lambda value: (value.denominator, value))
+        results = self.trials.outcomes(map(self.field.set_to, allowed), range(1, self._glance + 1))
+        for value, result in zip(allowed, results, strict=True):
+            if isinstance(result, FailedBattle):
+                self.failed[value] = result
+                continue
+            own = Point(value, result, Score(self.side, Counter(result)))
+            if own.score.decided:
+                self.at[value] = self._plainer_twin(own) or own
+            else:
+                self.undecided[value] = own
+
+    def _plainer_twin(self, point: Point) -> Point | None:
+        below = max((it for it in self.at if it < point.value), default=None)
+        above = min((it for it in self.at if it > point.value), default=None)
+        for neighbour in (self.at[it] for it in (below, above) if it is not None):
+            is_plainer = neighbour.value.denominator <= point.value.denominator != 1
+            if is_plainer and neighbour.glimpsed == point.glimpsed:
+                return neighbour
+        return None
+
+    def is_measured(self, point: Point) -> bool:
+        return point.score.battles == self._battles
+
+    def measure(self, point: Point) -> None:
+        """It must be sound to be an answer, so here a battle that goes wrong raises."""
+        rest = range(point.score.battles + 1, self._battles + 1)
+        for result in self.trials.outcomes([self.field.set_to(point.value)], rest):
+            if isinstance(result, FailedBattle):
+                raise self.error_at(point.value, result)
+            point.score = point.score.plus(result)
+
+    def error_at(self, value: Fraction, failure: FailedBattle) -> PennonError:
+        setting = f"{self.field.title} at {number_text(value)}"
+        return failure.came_up(f"seed {self.trials.seed}, with {setting}")
 
 
 class Finding(StrEnum):
@@ -47,19 +141,12 @@ class Balance:
     `other_crossings` are pairs of values, away from the answer, that have the target between them.
     """
 
-    field: VariedField
-    side: str
+    curve: Curve
     target: float
     answer: Point
     finding: Finding
     step: Sequence[Point]
     other_crossings: list[tuple[Fraction, Fraction]]
-    curve: list[Point]
-    refused: list[Fraction]
-    failed: dict[Fraction, FailedBattle]
-    seed: int
-    battles: int
-    engine: EngineName
     interrupted: bool
 
 
@@ -87,13 +174,13 @@ def _between(low: Fraction, high: Fraction, finest: Fraction) -> Fraction | None
     return None
 
 
-class _Search:
-    def __init__(self, dial: VariedField, curve: Curve, target: float) -> None:
-        self.curve, self.target, self.start = curve, target, dial.start
+class _Balancer:
+    def __init__(self, curve: Curve, target: float) -> None:
+        self.curve, self.target, self.start = curve, target, curve.field.start
         is_whole = self.start.denominator == 1
         self.reach = max(abs(self.start), Fraction(_STEPS_EACH_WAY if is_whole else 0))
         self.least_step = Fraction(1 if is_whole else 0)
-        self.finest = Fraction(1) if dial.whole else min(Fraction(1), self.reach) / 100
+        self.finest = Fraction(1) if curve.field.whole else min(Fraction(1), self.reach) / 100
 
     def run(self) -> None:
         self.curve.glance_at([self.start])
@@ -214,33 +301,20 @@ class _Search:
 
 
 def balance(
-    dial: VariedField, side: str, target: float, battles: int | None, trials: Trials
+    field: VariedField, side: str, target: float, battles: int | None, trials: Trials
 ) -> Balance:
     """`battles` are for the answer's figure. Ctrl-C gives the curve so far, if there is any."""
     if battles is None:
-        battles = max(_FEWEST_BATTLES, trials.affordable(dial.position, _USUAL_BATTLES))
-    curve = Curve(dial, side, battles, trials)
-    search, interrupted = _Search(dial, curve, target), False
+        battles = max(_FEWEST_BATTLES, trials.affordable(field.position, _USUAL_BATTLES))
+    curve = Curve(field, side, battles, trials)
+    balancer, interrupted = _Balancer(curve, target), False
     try:
-        search.run()
+        balancer.run()
     except KeyboardInterrupt:
         if not curve.all_points:
             raise
         interrupted = True
-    answer, finding = (search.nearest(), Finding.UNSETTLED) if interrupted else search.verdict()
-    return Balance(
-        field=dial,
-        side=side,
-        target=target,
-        answer=answer,
-        finding=finding,
-        step=search.ends() if finding is Finding.STEP else (),
-        other_crossings=search.other_crossings(answer),
-        curve=curve.all_points,
-        refused=sorted(curve.refused),
-        failed=curve.failed,
-        seed=trials.seed,
-        battles=trials.fought,
-        engine=trials.engine.name,
-        interrupted=interrupted,
-    )
+    answer, finding = (balancer.nearest(), Finding.UNSETTLED) if interrupted else balancer.verdict()
+    step = balancer.ends() if finding is Finding.STEP else ()
+    crossings = balancer.other_crossings(answer)
+    return Balance(curve, target, answer, finding, step, crossings, interrupted)

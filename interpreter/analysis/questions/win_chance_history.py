@@ -49,11 +49,12 @@ class Tide:
 
 
 class _Moments:
-    """Winds a battle to and fro."""
+    """Winds a battle to and fro, and measures the chances after any of its commands."""
 
-    def __init__(self, history: History) -> None:
-        self._history, self._played = history, [*history.played]
-        self.last = len(self._played) - 1
+    def __init__(self, history: History, trials: Trials) -> None:
+        self._history, self._played, self._trials = history, [*history.played], trials
+        self.last, self.battles = len(self._played) - 1, 0
+        self.chances: dict[int, Chances] = {}
 
     def wind_to(self, number: int) -> None:
         keep = min(number + 1, len(self._history.played))
@@ -64,15 +65,9 @@ class _Moments:
         machine = self._history.machine
         return Position(machine.program.stack, machine.snapshot())
 
-
-class _Gauge:
-    def __init__(self, moments: _Moments, battles: int, trials: Trials) -> None:
-        self._moments, self._battles, self._trials = moments, battles, trials
-        self.chances: dict[int, Chances] = {}
-
     def read(self, numbers: Iterable[int]) -> None:
-        positions = {number: self._moments.after(number) for number in numbers}
-        results = self._trials.outcomes(positions.values(), range(1, self._battles + 1))
+        positions = {number: self.after(number) for number in numbers}
+        results = self._trials.outcomes(positions.values(), range(1, self.battles + 1))
         for (number, position), result in zip(positions.items(), results, strict=True):
             if isinstance(result, FailedBattle):
                 raise result
@@ -88,7 +83,7 @@ class _Gauge:
 
     def largest(self) -> dict[int, Swing]:
         """By the moment that each is measured from. None is small enough to be noise."""
-        least = max(_LEAST_SWING, 2 * widest_margin(self._battles))
+        least = max(_LEAST_SWING, 2 * widest_margin(self.battles))
         swings = {a: self._swing(a, b) for a, b in pairwise(sorted(self.chances))}
         starts = sorted(swings, key=lambda start: -_size(swings[start]))[:_MOST_SWINGS]
         return {start: swings[start] for start in sorted(starts) if _size(swings[start]) >= least}
@@ -105,7 +100,7 @@ def _size(swing: Swing) -> float:
 
 def tide_of(history: History, trials: Trials) -> Tide:
     """Raises `PennonError` if the rules cannot play the battle out, or it is too large."""
-    moments = _Moments(history)
+    moments = _Moments(history, trials)
     try:
         for number in _changes_of_rules(history):
             check_opening(moments.after(number))
@@ -114,15 +109,14 @@ def tide_of(history: History, trials: Trials) -> Tide:
         if most < _FEWEST_MOMENTS:
             raise problem(Code.LIMIT, "this battle is too large to play out so many times")
         numbers = sorted({n * moments.last // (most - 1) for n in range(most)})
-        battles = min(budget // len(numbers), _MOST_BATTLES_EACH)
-        gauge = _Gauge(moments, battles, trials)
-        gauge.read(numbers)
-        gauge.pin_down()
+        moments.battles = min(budget // len(numbers), _MOST_BATTLES_EACH)
+        moments.read(numbers)
+        moments.pin_down()
     finally:
         moments.wind_to(moments.last)
-    chances = dict(sorted(gauge.chances.items()))
+    chances = dict(sorted(moments.chances.items()))
     sides = [*dict.fromkeys(side for it in chances.values() for side in it)]
-    return Tide(sides, chances, [*gauge.largest().values()], battles, trials.seed)
+    return Tide(sides, chances, [*moments.largest().values()], moments.battles, trials.seed)
 
 
 def _changes_of_rules(history: History) -> list[int]:

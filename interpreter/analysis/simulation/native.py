@@ -20,9 +20,18 @@ from ...engine.runtime.fields import tallied_fields
 from ...values.plain import text_of
 from ..position import POSITIONS_KEPT, Position
 from ..subjects import SubjectValue, value_of
-from .engine import Batch, EngineName, Failure, Fought, battle_seed
+from .engine import (
+    UNFINISHED,
+    Batch,
+    EngineName,
+    Failure,
+    Fought,
+    PieceTally,
+    Tally,
+    battle_seed,
+    in_units,
+)
 from .simulator import InProcess
-from .tally import UNFINISHED, PieceTally, Tally, in_units
 
 _MOST_TRAPS = 16  # In a row. After that, the rest of a batch is not worth trying.
 _SIMULATORS_KEPT = 4
@@ -58,20 +67,16 @@ class NativeSimulator:
 
     def __init__(self, build: Build) -> None:
         self.build = build
-        self._instance = Instance(build.game, build.module)
+        self.instance = Instance(build.game, build.module)
         self._position: Position | None = None
         self._stopped = False
-        codec = self._instance.codec  # A cycle through `self` would keep the memory reserved.
+        codec = self.instance.codec  # A cycle through `self` would keep the memory reserved.
         self._columns = cache(lambda kind: tallied_fields(codec.kind(kind)))
-
-    @property
-    def is_worn_out(self) -> bool:
-        return self._instance.is_crowded
 
     def stop(self) -> None:
         """From any thread. What `run` then gives is of no use."""
         self._stopped = True
-        self._instance.stop()
+        self.instance.stop()
 
     def run(self, batch: Batch) -> list[BatchPart]:
         try:
@@ -82,7 +87,7 @@ class NativeSimulator:
         left, traps = batch.numbers, 0
         while left and traps < _MOST_TRAPS and not self._stopped:
             seeds = range(battle_seed(batch.seed, left.start), battle_seed(batch.seed, left.stop))
-            count, trapped = self._instance.fight(seeds, batch.position.rounds, batch.with_pieces)
+            count, trapped = self.instance.fight(seeds, batch.position.rounds, batch.with_pieces)
             if count:
                 parts.append(self._fought(count, batch.position))
                 left, traps = left[count:], 0
@@ -94,23 +99,21 @@ class NativeSimulator:
     def _take_up(self, position: Position) -> None:
         if position is not self._position:
             self._position = None
-            opening = Opening(self.build.game, self._instance.codec, position.snapshot)
-            first = position.first and (
-                position.first.name,
-                opening.attached(position.first.arguments),
-            )
-            self._instance.start_from(opening.image, first)
+            opening = Opening(self.build.game, self.instance.codec, position.snapshot)
+            first = position.first
+            action = first and (first.name, opening.attached(first.arguments))
+            self.instance.start_from(opening.image, action)
             self._position = position
 
     def _fought(self, count: int, position: Position) -> Fought:
-        decode = self._instance.decode
-        verdicts, rounds, results = self._instance.results(count)
+        decode = self.instance.decode
+        verdicts, rounds, results = self.instance.results(count)
         names = {bits: text_of(decode(bits) or UNFINISHED) for bits in set(verdicts)}
         outcomes = list(map(names.__getitem__, verdicts))
         values = Counter[SubjectValue]()
         for bits, battles in Counter(results if position.formula else ()).items():
             values[value_of(decode(bits))] += battles
-        used = self._instance.actions_used()
+        used = self.instance.actions_used()
         tally = Tally(
             Counter(outcomes), Counter(rounds), self._pieces(), values=values, actions=used
         )
@@ -118,9 +121,9 @@ class NativeSimulator:
 
     def _pieces(self) -> dict[str, PieceTally]:
         rows: dict[int, list[TallyRow]] = defaultdict(list)
-        for row in self._instance.tally():
+        for row in self.instance.tally():
             rows[row.name].append(row)
-        return {str(self._instance.decode(name)): self._piece(its) for name, its in rows.items()}
+        return {str(self.instance.decode(name)): self._piece(its) for name, its in rows.items()}
 
     def _piece(self, rows: list[TallyRow]) -> PieceTally:
         tally, battles = PieceTally(), {ENTERED: 0, STAYED: 0}
@@ -134,7 +137,7 @@ class NativeSimulator:
                 tally.totals[field] = tally.totals.get(field, 0) + total
                 tally.counted[field] += row.battles
             else:
-                tally.words[field, text_of(self._instance.decode(row.value))] += row.battles
+                tally.words[field, text_of(self.instance.decode(row.value))] += row.battles
         return replace(tally, entered=battles[ENTERED], stayed=battles[STAYED])
 
 
@@ -158,7 +161,7 @@ class Simulators:
             return None
 
     def give_back(self, simulator: NativeSimulator) -> None:
-        if not simulator.is_worn_out:
+        if not simulator.instance.is_crowded:
             self._idle = [*self._idle, simulator][-_SIMULATORS_KEPT:]
 
     def complete(self, batch: Batch, parts: Iterable[BatchPart]) -> Fought | Failure:

@@ -21,8 +21,17 @@ from ...values.numbers import Number
 from ...values.plain import text_of
 from ..position import POSITIONS_KEPT, Position
 from ..subjects import Missing, SubjectValue, value_of
-from .engine import Batch, EngineName, Failure, Fought, battle_seed
-from .tally import UNFINISHED, PieceTally, Tally, in_units
+from .engine import (
+    UNFINISHED,
+    Batch,
+    EngineName,
+    Failure,
+    Fought,
+    PieceTally,
+    Tally,
+    battle_seed,
+    in_units,
+)
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
 

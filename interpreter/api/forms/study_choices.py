@@ -7,10 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...analysis.questions.advice import choices_for
-from ...battle.session.dice import seeded
 from ...compiler.program.declarations import Kind
 from ...compiler.program.types import is_number
-from ...engine.backends.python import open_machine
 from ...engine.runtime.snapshot import PieceState, Ref
 from ...values.numbers import Ratio, number_text
 from ..studies.study import Situation
@@ -54,10 +52,10 @@ def sample_commands(situation: Situation, most: int) -> list[str]:
     """A few that would be allowed now, each for a different piece."""
     position, found = situation.position, list[str]()
     with suppress(PennonError):  # The study itself will say what is wrong.
-        machine = open_machine(position.program, position.snapshot, seeded(0))
+        machine = position.open()
         pieces = (it for it in machine.everyone() if it.kind.parent)
         for piece in islice(pieces, _PIECES_TRIED):
-            found += [it.command for it in choices_for(machine, piece, 1).tried[:1]]
+            found += islice(choices_for(machine, piece, 1).tried, 1)
             if len(found) == most:
                 break
     return found

@@ -39,8 +39,8 @@ def advice_data(advice: Advice) -> dict[str, object]:
         "unranked": advice.choices.unranked,
         "sampled": advice.choices.sampled,
         "battles": advice.battles,
-        "seed": advice.seed,
-        "engine": advice.engine.value,
+        "seed": advice.trials.seed,
+        "engine": advice.trials.engine.name.value,
     }
 
 
@@ -86,7 +86,7 @@ def _notes(advice: Advice, ranking: list[RankedCommand]) -> Iterator[StudyNote]:
         yield StudyNote("Those marked as tied are too close to tell from the best.", Role.ASIDE)
     yield from map(StudyNote, _remarks(advice))
     if advice.ranking:
-        battles = f"{advice.battles:,} battles each, on the same dice, seed {advice.seed}."
+        battles = f"{advice.battles:,} battles each, on the same dice, seed {advice.trials.seed}."
         yield StudyNote("This assumes the game's tactic from then on, for every side.", Role.ASIDE)
         yield StudyNote(battles, Role.ASIDE)
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple, TypedDict, assert_never
+from typing import NamedTuple, TypedDict
 
 from ...analysis.questions import balance as balancing
-from ...analysis.questions.balance import Balance, Finding
-from ...analysis.questions.curve import Point
+from ...analysis.questions.balance import Balance, Finding, Point
 from ...analysis.questions.varied_field import VariedField
 from ...values.numbers import number_text
 from ..roles import Role
@@ -44,18 +43,19 @@ def _point_data(point: Point) -> dict[str, object]:
 
 def balance_data(found: Balance) -> dict[str, object]:
     """These keys are the JSON's, and stay as they are."""
+    curve, trials = found.curve, found.curve.trials
     return {
-        "field": found.field.title,
-        "side": found.side,
+        "field": curve.field.title,
+        "side": curve.side,
         "target": found.target,
         **_point_data(found.answer),
         "finding": found.finding.value,
-        "curve": [{**_point_data(it), "battles": it.score.battles} for it in found.curve],
-        "refused": found.refused,
-        "failed": sorted(found.failed),
-        "seed": found.seed,
-        "battles": found.battles,
-        "engine": found.engine.value,
+        "curve": [{**_point_data(it), "battles": it.score.battles} for it in curve.all_points],
+        "refused": sorted(curve.refused),
+        "failed": sorted(curve.failed),
+        "seed": trials.seed,
+        "battles": trials.fought,
+        "engine": trials.engine.name.value,
         "interrupted": found.interrupted,
     }
 
@@ -84,48 +84,28 @@ class BalanceView(TypedDict):
     notes: list[StudyNote]
 
 
-def _target(found: Balance) -> str:
-    return f"{found.target * 100:g}%"
-
-
-def _at(point: Point) -> str:
-    return f"{point.wins.value:.1%} at {number_text(point.value)}"
-
-
 def _tried(found: Balance) -> str:
-    lowest, highest = (number_text(found.curve[at].value) for at in (0, -1))
+    lowest, highest = (number_text(found.curve.all_points[at].value) for at in (0, -1))
     return f"tried from {lowest} to {highest}"
 
 
-def _caveat(found: Balance) -> str:
-    tried = _tried(found)
-    match found.finding:
-        case Finding.MET | Finding.UNDECIDED:
-            return ""
-        case Finding.STEP:
-            low, high = map(_at, found.step)
-            return (
-                f"This is the nearest step: it jumps past {_target(found)}, from {low} to {high}."
-            )
-        case Finding.OUT_OF_REACH:
-            return f"No value {tried} gives {_target(found)}. This comes nearest."
-        case Finding.NO_EFFECT:
-            return f"It makes no difference: each battle ends alike at every value {tried}."
-        case Finding.UNSETTLED:
-            return f"The search did not finish. This is the nearest to {_target(found)} so far."
-        case _:
-            assert_never(found.finding)
-
-
 def _remarks(found: Balance) -> Iterator[str]:
-    if caveat := _caveat(found):
-        yield caveat
+    tried, target = _tried(found), f"{found.target * 100:g}%"
+    match found.finding:
+        case Finding.STEP:
+            low, high = (f"{it.wins.value:.1%} at {number_text(it.value)}" for it in found.step)
+            yield f"This is the nearest step: it jumps past {target}, from {low} to {high}."
+        case Finding.OUT_OF_REACH:
+            yield f"No value {tried} gives {target}. This comes nearest."
+        case Finding.NO_EFFECT:
+            yield f"It makes no difference: each battle ends alike at every value {tried}."
+        case Finding.UNSETTLED:
+            yield f"The search did not finish. This is the nearest to {target} so far."
     gaps = [f"between {number_text(a)} and {number_text(b)}" for a, b in found.other_crossings]
     if gaps:
-        yield f"The curve turns back: it also passes {_target(found)} {', and '.join(gaps)}."
-    for message, values in groupby(
-        sorted(found.failed), lambda value: found.failed[value].diagnostics[-1].title
-    ):
+        yield f"The curve turns back: it also passes {target} {', and '.join(gaps)}."
+    titles = {value: it.diagnostics[-1].title for value, it in found.curve.failed.items()}
+    for message, values in groupby(sorted(titles), titles.get):
         yield f"Left out, since a rule fails at {', '.join(map(number_text, values))}: {message}"
 
 
@@ -133,23 +113,24 @@ def _notes(found: Balance) -> Iterator[StudyNote]:
     if found.interrupted:
         yield StudyNote("Stopped early: this is the curve so far.", placement="first")
     yield from (StudyNote(it, placement="after the answer") for it in _remarks(found))
+    trials = found.curve.trials
     behind = f"{found.answer.score.battles:,} are behind the answer"
-    yield StudyNote(f"{found.battles:,} battles, seed {found.seed}; {behind}.", Role.ASIDE)
+    yield StudyNote(f"{trials.fought:,} battles, seed {trials.seed}; {behind}.", Role.ASIDE)
 
 
 def _heading(found: Balance) -> tuple[str, str]:
-    title, answer = found.field.title, found.answer
-    if ending := never_decided(it.score for it in found.curve):
+    title, side, answer = found.curve.field.title, found.curve.side, found.answer
+    if ending := never_decided(it.score for it in found.curve.all_points):
         return f"No battle is decided at any {title} {_tried(found)}: {ending}.", ""
     wins = share_figure(answer.wins, answer.score)
-    heading = f"With {title} at {number_text(answer.value)}, {found.side} wins {wins.text}"
+    heading = f"With {title} at {number_text(answer.value)}, {side} wins {wins.text}"
     if others := ", ".join(f"{share} {it}" for it, share in wins.undecided.items()):
         return f"{heading} of decided battles", f" ({wins.interval}). Of all battles: {others}."
     return heading, f" ({wins.interval})."
 
 
 def _point(found: Balance, point: Point) -> CurvePoint:
-    marks = {"answer": point is found.answer, "as it is": point.value == found.field.typed}
+    marks = {"answer": point is found.answer, "as it is": point.value == found.curve.field.typed}
     mark = ", ".join(mark for mark, applies in marks.items() if applies)
     share = share_figure(point.wins, point.score)
     if not point.score.decided:
@@ -168,14 +149,14 @@ def _rows(found: Balance, points: list[CurvePoint]) -> Iterator[CurvePoint]:
 
 def balance_view(found: Balance) -> BalanceView:
     has_curve = found.finding not in (Finding.NO_EFFECT, Finding.UNDECIDED)
-    points = [_point(found, it) for it in found.curve if has_curve]
+    points = [_point(found, it) for it in found.curve.all_points if has_curve]
     heading, detail = _heading(found)
     return {
         "heading": heading,
         "detail": detail,
-        "field": found.field.title,
-        "side_name": found.side,
-        "side": found.field.position.sides.index(found.side),
+        "field": found.curve.field.title,
+        "side_name": found.curve.side,
+        "side": found.curve.field.position.sides.index(found.curve.side),
         "target": found.target,
         "curve": [it for it in points if it.share.text],
         "rows": [*_rows(found, points)],

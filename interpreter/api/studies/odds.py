@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypedDict
 
-from ...analysis.odds.command_sequence import is_command, orders_in
+from ...analysis.odds.command_sequence import CommandSequence, is_command
 from ...analysis.odds.distributions import Odds, odds_after
 from ...analysis.subjects import Value
 from ...battle.commands.formulas import roll_formula
@@ -37,9 +37,8 @@ def odds_of(situation: Situation, command: str, of: str | None = None, seed: int
     text, program = source.text, situation.position.program
     if of is None and has_dice(text) and not is_command(text, program):
         text, of = "", roll_formula(text)
-    return odds_after(
-        situation.position, orders_in(text, program, situation.scenario, DISK), of, seed
-    )
+    commands = CommandSequence(text, program, situation.scenario, DISK)
+    return odds_after(situation.position, commands, of, seed)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
-from ...analysis.simulation import simulate as simulating
+from ...analysis.simulation.engine import DRAW, UNFINISHED, PieceTally
 from ...analysis.simulation.refight import FailedBattle
-from ...analysis.simulation.simulate import Simulation
-from ...analysis.simulation.tally import DRAW, UNFINISHED, PieceTally
+from ...analysis.simulation.trials import Simulation, simulate_each
 from .distributions import chances_by_text
 from .study import RunOptions, Situation
 from pennon.grammar import counts
@@ -28,9 +27,7 @@ def compare(
     situations = {it.position: it for it in variants.values()}
     try:
         with options.trials() as trials:
-            results = simulating.simulate(
-                [it.position for it in variants.values()], battles, trials
-            )
+            results = simulate_each([it.position for it in variants.values()], battles, trials)
     except FailedBattle as failure:
         raise situations[failure.position].error_for(failure, options.seed) from None
     return dict(zip(variants, results, strict=True))

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypedDict
 
 from ...analysis.estimates import Estimate
 from ...analysis.odds.distributions import FieldDistribution
-from ...analysis.simulation.simulate import Simulation
-from ...analysis.simulation.tally import DRAW, UNFINISHED
+from ...analysis.simulation.engine import DRAW, UNFINISHED
+from ...analysis.simulation.trials import Simulation
 from ..roles import Role
 from .distributions import ChanceView, DistributionView, chance_view, distribution_view
 from .figures import Figure, SideNumber, StudyNote, share_figure

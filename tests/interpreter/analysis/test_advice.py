@@ -170,7 +170,7 @@ def test_a_whole_number_is_tried_over_what_the_rules_require(game, lines, number
     aim = f"action aim(u: unit, n: whole number):\n    {lines}\n    u.edge += n\n"
     machine = session_of(Battle.load(game(aim))).machine
     found = choices_for(machine, machine.pieces[0], 20)
-    assert [it.command for it in found.tried] == [f"aim hero {n}" for n in numbers or ()]
+    assert [*found.tried] == [f"aim hero {n}" for n in numbers or ()]
     assert ("aim" in found.unranked) == (numbers is None)
 
 
@@ -190,7 +190,7 @@ def test_too_many_choices_are_spread_over_their_whole_range(game):
     machine = session_of(Battle.load(game(aim + CHARGE))).machine
     found = choices_for(machine, machine.pieces[0], 6)
     aims = [f"aim hero {n}" for n in (1, 301, 601, 901)]
-    assert [it.command for it in found.tried] == [*aims, "charge hero ogre", "charge hero rat"]
+    assert [*found.tried] == [*aims, "charge hero ogre", "charge hero rat"]
     assert found.sampled == {"aim": 901}
 
 
