@@ -13,10 +13,10 @@ from ..screen import Screen
 from ..views import studies
 from ..views.result import echo, result_view
 from ..views.status import status_view
-from pennon.grammar.diagnostics import Code, problem
 from pennon.interpreter.api.files.library import shown_path
 from pennon.interpreter.api.play.status import status_of
-from pennon.interpreter.api.studies import odds, simulation, simulation_views, splits, study
+from pennon.interpreter.api.studies import odds, simulation, splits, study
+from pennon.interpreter.api.studies import simulation as simulation_views
 
 _INTERRUPTED = 130
 
@@ -88,11 +88,8 @@ def run_simulate(options: Namespace, screen: Screen) -> int:
 
 def run_compare(options: Namespace, screen: Screen) -> int:
     common, names = (options.rules, options.variants) if options.variants else ([], options.rules)
-    if not names:
-        hint = "name one or more house rules or other scenarios after the scenario"
-        raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
-    variants = {"as it is": study.load_situation(options.scenario, common)}
-    variants |= {name: study.load_variant(options.scenario, common, name) for name in names}
+    hint = "name one or more house rules or other scenarios after the scenario"
+    variants = study.load_variants(options.scenario, common, names, hint)
     screen.report(dict.fromkeys(warning for it in variants.values() for warning in it.warnings))
     with _running(options, screen, options.battles * len(variants)) as run:
         found = simulation.compare(variants, options.battles, run)

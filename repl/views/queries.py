@@ -8,7 +8,7 @@ from typing import assert_never
 from rich.console import RenderableType
 from rich.text import Text
 
-from . import rules, status, studies
+from . import rules, status
 from .why import Reasons
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.play import queries, reference
@@ -56,11 +56,9 @@ def answer_view(answer: queries.LookAnswer) -> Iterator[RenderableType]:
             return _why_view(answer)
         case queries.ExportAnswer():
             return _export_view(answer)
-        case queries.OddsAnswer():
-            return studies.draw_odds(answer.view)
-        case queries.SimulationAnswer():
-            return studies.draw_simulation(answer.view)
-        case queries.AdviceAnswer():
-            return studies.draw_advice(answer.view)
+        case queries.OddsAnswer() | queries.SimulationAnswer() | queries.AdviceAnswer():
+            from .studies import draw_answer  # The views of studies are slow to import.
+
+            return draw_answer(answer)
         case _:
             assert_never(answer)

@@ -10,15 +10,16 @@ from rich.table import Table
 from rich.text import Text
 
 from .status import grid
+from pennon.interpreter.api.play.queries import AdviceAnswer, OddsAnswer, SimulationAnswer
 from pennon.interpreter.api.roles import Role
 
-if TYPE_CHECKING:  # Studies are slow to import, and the prompt starts with this module.
+if TYPE_CHECKING:  # To draw one study is not to import the others.
     from pennon.interpreter.api.studies.advice import AdviceView
     from pennon.interpreter.api.studies.balance import BalanceView
     from pennon.interpreter.api.studies.distributions import DistributionView
     from pennon.interpreter.api.studies.figures import Figure, Placement, StudyNote
     from pennon.interpreter.api.studies.odds import OddsView
-    from pennon.interpreter.api.studies.simulation_views import (
+    from pennon.interpreter.api.studies.simulation import (
         ComparedOutcome,
         ComparisonView,
         PieceAtEnd,
@@ -162,3 +163,11 @@ def draw_advice(view: AdviceView) -> Iterator[RenderableType]:
     if view["ranking"]:
         yield table
     yield from _notes(view["notes"])
+
+
+def draw_answer(answer: OddsAnswer | SimulationAnswer | AdviceAnswer) -> Iterator[RenderableType]:
+    if isinstance(answer, OddsAnswer):
+        return draw_odds(answer.view)
+    if isinstance(answer, AdviceAnswer):
+        return draw_advice(answer.view)
+    return draw_simulation(answer.view)

@@ -19,11 +19,11 @@ from ...compiler.program.effects import Effects, effects_in
 from ...compiler.program.types import is_number
 from ...engine.runtime.snapshot import PieceState, Ref
 from ...values.dice import Dice
-from ..dependents import as_listed, free_to_vary
 from ..estimates import Score, may_match
 from ..position import Position
 from ..simulation.refight import FailedBattle, check_opening
 from ..simulation.trials import Trials
+from .varied_field import as_listed, free_to_vary
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, a, listing, problem
 from pennon.grammar.matching import pick

@@ -26,7 +26,7 @@ from pennon.grammar.diagnostics import Code, problem
 if TYPE_CHECKING:
     from ..studies.advice import AdviceView
     from ..studies.odds import OddsView
-    from ..studies.simulation_views import SimulationView
+    from ..studies.simulation import SimulationView
     from ..studies.study import OnProgress, Situation
 
 StudyData = Callable[[], dict[str, object]]  # Gives the keys of a study's JSON.
@@ -137,7 +137,8 @@ def situation_of(battle: LiveBattle) -> Situation:
 def _study(
     battle: LiveBattle, command: types.Odds | types.Simulate | types.Advise, effort: Effort
 ) -> LookAnswer:
-    from ..studies import odds, simulation, simulation_views, study
+    from ..studies import odds, simulation, study
+    from ..studies import simulation as simulation_views
 
     situation, seed = situation_of(battle), battle.session.seed
     if isinstance(command, types.Odds):

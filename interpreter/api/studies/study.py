@@ -110,7 +110,24 @@ def empty_table(rules: Sequence[str] = ()) -> Situation:
     return Situation(scenario, opening_of(scenario, stack), [])
 
 
-def load_variant(reference: str, rules: Sequence[str], variant: str) -> Situation:
+def load_variants(
+    reference: str, rules: Sequence[str], names: Sequence[str], how_to_name: str
+) -> dict[str, Situation]:
+    """The base of a comparison, and then each variant, by the name of its row."""
+    if not names:
+        raise problem(Code.USAGE, "there is nothing to compare it with", hint=how_to_name)
+    variants = {"as it is": load_situation(reference, rules)}
+    for name in names:
+        try:
+            variants[name] = _variant(reference, rules, name)
+            _ = variants[name].position.program
+        except PennonError as error:  # Its errors may all lie in the scenario.
+            heading = Diagnostic(Code.CONTEXT, f"it cannot be compared with `{name}`")
+            raise PennonError(heading, *error.diagnostics) from None
+    return variants
+
+
+def _variant(reference: str, rules: Sequence[str], variant: str) -> Situation:
     """`variant` is house rules, joined by commas. One of them may be a scenario to use instead."""
     parts = [variant] if _is_a_start(variant) else [*filter(None, variant.split(","))]
     starts = [part for part in parts if _is_a_start(part)]

@@ -16,14 +16,14 @@ from typing import NamedTuple
 from ...views.queries import answer_view
 from .blocks import Block, blocks, problem_blocks
 from pennon.grammar import counts
-from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.diagnostics import Code, problem
 from pennon.interpreter.api.forms.study_choices import Owner, Ref, owners_in, sample_commands
 from pennon.interpreter.api.play import dispatcher, queries
 from pennon.interpreter.api.play.live_battle import LiveBattle, is_recorded_battle
 from pennon.interpreter.api.studies import advice, simulation, study
 from pennon.interpreter.api.studies import balance as balancing
 from pennon.interpreter.api.studies.odds import OddsView, odds_of, odds_view
-from pennon.interpreter.api.studies.simulation_views import (
+from pennon.interpreter.api.studies.simulation import (
     ComparisonView,
     SimulationView,
     comparison_view,
@@ -126,17 +126,6 @@ def simulate(
     return {**view, "csv": csv, "warnings": _warnings(situation)}
 
 
-def _variant(subject: str, rules: Sequence[str], name: str) -> Situation:
-    """Its errors may all lie in the scenario, so they are headed by its name."""
-    try:
-        situation = study.load_variant(subject, rules, name)
-        _ = situation.position.program
-    except PennonError as error:
-        heading = Diagnostic(Code.CONTEXT, f"it cannot be compared with `{name}`")
-        raise PennonError(heading, *error.diagnostics) from None
-    return situation
-
-
 def compare(
     subject: str,
     variants: list[str],
@@ -146,11 +135,8 @@ def compare(
     rules: Sequence[str] = (),
 ) -> ComparisonResponse:
     count = counts.COUNT.read_for("the battles", battles)
-    if not variants:
-        hint = "choose one or more house rules or other scenarios"
-        raise problem(Code.USAGE, "there is nothing to compare it with", hint=hint)
-    situations = {"as it is": _situation(subject, rules)}
-    situations |= {name: _variant(subject, rules, name) for name in variants}
+    hint = "choose one or more house rules or other scenarios"
+    situations = study.load_variants(subject, rules, variants, hint)
     found = simulation.compare(situations, count, _options(seed, on_progress))
     return {**comparison_view(found), "warnings": _warnings(*situations.values())}
 

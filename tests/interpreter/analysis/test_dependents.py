@@ -7,9 +7,8 @@ import pytest
 
 from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter import Battle
-from pennon.interpreter.analysis.dependents import as_listed
 from pennon.interpreter.analysis.questions.splits import Force
-from pennon.interpreter.analysis.questions.varied_field import VariedField
+from pennon.interpreter.analysis.questions.varied_field import VariedField, as_listed
 from pennon.interpreter.api.forms.study_choices import owners_in
 from pennon.interpreter.api.studies.study import load_situation
 from pennon.interpreter.compiler.lowering.layout import layout_of
