@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeVar, assert_never
 
 from ...battle.commands import types
@@ -81,14 +82,11 @@ class SideFilter:
 
     def permit(self, command: types.Command) -> None:
         """Raises for one whose answer could not be filtered."""
-        match command:
-            case types.Show(owner=owner):
-                allowed = not self.hides(owner.name, owner.group)
-            case types.RollDice(dice=dice):
-                allowed = bool(_DICE_ALONE.fullmatch(dice))
-            case _:
-                looks = isinstance(command, types.Query | types.Evaluate)
-                allowed = not looks or isinstance(command, _FILTERED)
+        if isinstance(command, types.Show):
+            allowed = not self.hides(command.owner.name, command.owner.group)
+        else:
+            looks = isinstance(command, types.Query | types.Evaluate | types.RollDice)
+            allowed = not looks or isinstance(command, _FILTERED) or is_plain_roll(command)
         if not allowed:
             raise self.refusal()
 
@@ -156,15 +154,17 @@ class SideFilter:
         return roll_text(roll._replace(label=self.text(roll.label), faces=()))
 
     def _sentence(self, line: StoryLine) -> str:
-        return "".join(map(self._part, line.parts or [line.text]))
-
-    def _part(self, part: str | Inserted) -> str:
         """Even words as written may give a number away: `under 5 left`."""
-        if isinstance(part, str):
-            return self.text(part)
-        if part.owner and part.owner.group == "battle" and part.field in self._public:
-            return part.text
-        return HIDDEN if type(part.value) in (int, Fraction) else self.text(part.text)
+        runs = []
+        for is_public, parts in groupby(line.parts or [line.text], self._is_public):
+            text = "".join(_part_text(it, is_public) for it in parts)
+            runs.append(text if is_public else self.text(text))  # A name may be in several parts.
+        return "".join(runs)
+
+    def _is_public(self, part: str | Inserted) -> bool:
+        if isinstance(part, str) or part.owner is None:
+            return False
+        return part.owner.group == "battle" and part.field in self._public
 
     def _change(self, change: Change) -> Change:
         if not self.hides(change.owner.name, change.owner.group):
@@ -230,6 +230,17 @@ class SideFilter:
         """Numbers on offer may run up to one that is hidden."""
         named = (it for it in offers if any(map(str.isalpha, it.text)))
         return [it._replace(description=self.text(it.description)) for it in named]
+
+
+def _part_text(part: str | Inserted, is_public: bool) -> str:
+    if isinstance(part, str):
+        return part
+    return HIDDEN if type(part.value) in (int, Fraction) and not is_public else part.text
+
+
+def is_plain_roll(command: types.Command | None) -> bool:
+    """It reads nothing of the battle, so all that comes of it may be seen."""
+    return isinstance(command, types.RollDice) and bool(_DICE_ALONE.fullmatch(command.dice))
 
 
 def _untimed(conditions: Sequence[HeldCondition]) -> list[HeldCondition]:

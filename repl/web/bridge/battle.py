@@ -16,7 +16,7 @@ from pennon.grammar import counts
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api.play import account, asking, dispatcher, live_battle, status
 from pennon.interpreter.api.play.live_battle import Dialogue, Done, LiveBattle, NeedsInput, Session
-from pennon.interpreter.api.play.side_filter import SideFilter
+from pennon.interpreter.api.play.side_filter import SideFilter, is_plain_roll
 from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands import types
 
@@ -109,8 +109,10 @@ def side_filter() -> SideFilter | None:
 # The log
 
 
-def _entry(typed: str, lines: Iterable[account.Line] = (), ok: bool = True) -> LogEntry:
-    if seen := side_filter():
+def _entry(
+    typed: str, lines: Iterable[account.Line] = (), ok: bool = True, is_open: bool = False
+) -> LogEntry:
+    if not is_open and (seen := side_filter()):
         typed, lines = seen.text(typed), seen.lines(lines)
     return LogEntry(typed=typed, blocks=blocks(account_view(lines)), ok=ok, step=None, study=False)
 
@@ -122,7 +124,7 @@ def _result_entry(result: live_battle.Result, step: int) -> LogEntry:
         return _entry(result.typed, [account.dice_note(result.command)])
     if isinstance(result.command, types.Quit):
         return _entry(result.typed, [Note("There is nothing to quit: you can close the page.")])
-    entry = _entry(result.typed, account.of_result(result))
+    entry = _entry(result.typed, account.of_result(result), is_open=is_plain_roll(result.command))
     entry["step"] = step if isinstance(result.command, _UNDOABLE) else None
     entry["study"] = isinstance(result.command, dispatcher.STUDIES)
     return entry

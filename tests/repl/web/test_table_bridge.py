@@ -369,13 +369,13 @@ def test_the_page_is_sent_roles_and_not_colours():
 
 
 def test_a_value_is_hidden_for_what_it_is_and_not_for_how_it_reads(write):
-    said = 'say "{a} boasts in year {battle.round}: round {a.hp}, {a.motto}, {a.arms[1]}, over 50."'
-    write("tourney.rules", f"{TOURNEY}action boast(a: knight):\n    {said}\n")
+    said = 'say "{a} in year {battle.round}: round {a.hp}, {a.motto}, {a.arms[1]}, 50; {word} 2."'
+    write("tourney.rules", f"{TOURNEY}action boast(a: knight, word: text):\n    {said}\n")
     give("reload")
     give('set "Guard 2".motto "9 lives"')
     call("battle.hide", side="blue")
-    seen = "Guard 2 boasts in year 1: round ?, ? lives, lance, over ?."
-    assert told(give("boast Guard-2")) == [seen]
+    seen = "Guard 2 in year 1: round ?, ? lives, lance, ?; Guard 2."
+    assert told(give("boast Guard-2 Guard")) == [seen]
     assert told(give("log 1"))[1].strip() == seen
 
 
@@ -391,5 +391,6 @@ def test_the_players_see_a_roll_only_if_it_is_their_own():
         "  Kay: hp 20 → 16",
     ]
     assert told(give("set Bors.hp 7351")) == told(give("set Bors.hp 7")) == []
+    assert told(give("roll 3d1"))[-1] == "3"
     refusal = "refused: Bors is a friend, with ? hp. (fair)"
     assert told(give("strike Guard-2 Bors lance")) == [refusal]
