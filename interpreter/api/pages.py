@@ -11,11 +11,8 @@ from ..analysis.questions.win_chance_history import Swing, Tide, tide_of
 from ..analysis.simulation.trials import OnProgress, Trials, unwatched
 from ..battle.commands.types import Act, RenamePiece, SetField
 from ..battle.explain import report_facts, unit_cards
-from ..battle.explain.usage import round_actions
 from ..battle.scenarios.scenario import load_scenario
-from ..battle.session.changes import Change, ChangeSort
 from ..battle.session.history import PlayedCommand
-from ..battle.session.results import Events, Result
 from ..battle.session.session import Session
 from ..battle.transcripts.replay import Replayer
 from ..battle.transcripts.what_if import WhatIf
@@ -30,10 +27,7 @@ from ..host.user_files import write_new
 from .play.recording import open_transcript
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 
-__all__ = [
-    "Change", "ChangeSort", "Events", "Layer", "Part", "PlayedCommand", "Result", "Swing", "Tide",
-    "WhatIf", "report_facts", "round_actions", "unit_cards",
-]  # fmt: skip
+__all__ = ["Layer", "Part", "Swing", "Tide", "WhatIf"]  # Besides what is defined here.
 
 
 @dataclass(frozen=True)

@@ -21,15 +21,14 @@ from pennon.grammar.text import shell_line
 from pennon.interpreter.api.play import account, dispatcher
 from pennon.interpreter.api.play.live_battle import (
     LiveBattle,
-    converse,
     is_recorded_battle,
     latest_battle,
     new_seed,
-    until_answered,
 )
 from pennon.interpreter.api.play.status import command_to_try, status_of
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.commands.types import DiceMode
+from pennon.interpreter.battle.session.results import converse, until_answered
 
 
 def _dice(options: Namespace) -> DiceMode:

@@ -15,10 +15,10 @@ from ..views.status import status_view
 from ..views.what_if import what_if_view
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.play import account, replaying
-from pennon.interpreter.api.play.live_battle import Done
 from pennon.interpreter.api.play.replaying import Replayer, WhatIf
 from pennon.interpreter.api.play.status import status_of
 from pennon.interpreter.api.roles import Role
+from pennon.interpreter.battle.session.results import Done
 
 
 def _verify(replayer: Replayer, as_json: bool, screen: Screen) -> None:

@@ -11,7 +11,7 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from pennon.interpreter.api.pages import report_facts
+from pennon.interpreter.battle.explain.report_facts import ValueFrom
 from pennon.interpreter.values.numbers import number_text
 
 WIDTH, HEIGHT = 240, 40
@@ -19,7 +19,6 @@ _BARS = "▁▂▃▄▅▆▇█"
 _ABSENT = "·"
 _MOST_BARS = 60
 
-ValueFrom = report_facts.ValueFrom
 Line = Sequence[ValueFrom]
 
 

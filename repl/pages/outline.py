@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeGuard
 from .styled import Styled, plain_series, spoken, tag
 from pennon.grammar.nodes import PartSort
 from pennon.grammar.source import Span
-from pennon.interpreter.api.pages import Part, round_actions
+from pennon.interpreter.api.pages import Part
+from pennon.interpreter.battle.explain.usage import round_actions
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.builtins import Builtin
 from pennon.interpreter.compiler.program.declarations import Program, Routine, Sort

@@ -26,10 +26,15 @@ from .styled import (
 )
 from .writers import written
 from pennon.grammar.diagnostics import plural
-from pennon.interpreter.api import pages
-from pennon.interpreter.api.pages import Chronicle, Tide, WhatIf, report_facts
-from pennon.interpreter.api.play.explain import Cause, LineSort, StoryLine, differences
+from pennon.interpreter.api.pages import Chronicle, Swing, Tide, WhatIf
 from pennon.interpreter.battle.commands.types import Note
+from pennon.interpreter.battle.explain import report_facts
+from pennon.interpreter.battle.explain.blame import Cause
+from pennon.interpreter.battle.explain.differences import differences
+from pennon.interpreter.battle.explain.story import LineSort, StoryLine
+from pennon.interpreter.battle.session.changes import Change, ChangeSort
+from pennon.interpreter.battle.session.history import PlayedCommand
+from pennon.interpreter.battle.session.results import Events, Result
 from pennon.interpreter.compiler.program.declarations import Sort
 
 
@@ -93,7 +98,7 @@ def _turning_points_by_piece(chronicle: Chronicle) -> dict[str, list[int]]:
     return marks
 
 
-def _head_count(careers: rosters.Careers) -> str:
+def _head_count(careers: report_facts.Careers) -> str:
     tally = rosters.tally(careers).items()
     counts = "; ".join(f"{count} for {side}" for side, count in tally) or "none"
     if any(piece.survives is None for piece in careers.values()):
@@ -152,7 +157,7 @@ def _rule_name(cause: Cause) -> Styled:
     return concat(*(term(part) if at % 2 else part for at, part in enumerate(parts)))
 
 
-def _tide_of_battle(tide: Tide, played: Sequence[pages.PlayedCommand]) -> Iterator[Block]:
+def _tide_of_battle(tide: Tide, played: Sequence[PlayedCommand]) -> Iterator[Block]:
     method = (
         "Each side's chance of winning after each command, had the game's tactic taken over "
         f"there: {tide.battles:,} battles from each point, with seed {tide.seed}."
@@ -165,7 +170,7 @@ def _tide_of_battle(tide: Tide, played: Sequence[pages.PlayedCommand]) -> Iterat
         yield Grid(["No.", "Command", "What came of it", "Chance of winning"], rows, "pieces")
 
 
-def _turning_point(swing: pages.Swing, command: pages.PlayedCommand) -> list[Text]:
+def _turning_point(swing: Swing, command: PlayedCommand) -> list[Text]:
     shift = f"{swing.side} {swing.before:.0%}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}{swing.after:.0%}"
     return [str(swing.number), command.text, spaced(*command.said), shift]
 
@@ -209,21 +214,21 @@ def _tale(chronicle: Chronicle) -> Iterator[Block]:
             yield CommandBlock(number, played.text, _lines(played, played.changes), otherwise)
 
 
-def _shown_fields(change: pages.Change) -> list[str]:
+def _shown_fields(change: Change) -> list[str]:
     return [name for name in change.fields if name in change.kind.shown]
 
 
-def _time(change: pages.Change, name: str) -> str:
+def _time(change: Change, name: str) -> str:
     return f"{heading_for(name)} {rosters.field_text(change.kind, name, change.fields[name][1])}"
 
 
-def _otherwise(instead: pages.Result) -> list[Text]:
+def _otherwise(instead: Result) -> list[Text]:
     if instead.error:
         return [spaced(strong("Not possible."), instead.error.diagnostics[0].title)]
     return _lines(instead, instead.changes) or ["Nothing to be seen."]
 
 
-def _lines(done: pages.Events, changes: Sequence[pages.Change]) -> list[Text]:
+def _lines(done: Events, changes: Sequence[Change]) -> list[Text]:
     told = "; ".join(filter(None, (_change(it) for it in changes if it.owner.group == "piece")))
     lines = [*map(_line, report_facts.whole_story(done)), quiet(told), *map(quiet, done.notes)]
     return [line for line in lines if unstyled(line).strip()]
@@ -242,14 +247,14 @@ def _line(line: StoryLine) -> Text:
             assert_never(line.sort)
 
 
-def _shifts(change: pages.Change, name: str) -> list[str]:
+def _shifts(change: Change, name: str) -> list[str]:
     old, new = (rosters.field_text(change.kind, name, it) for it in change.fields[name])
     parts = differences(name, *change.fields[name]) if old == new else [(name, old, new)]
     return [f"{spoken(path)} {was} → {now}" for path, was, now in parts]
 
 
-def _change(change: pages.Change) -> str:
-    if change.event is not pages.ChangeSort.CHANGED:
+def _change(change: Change) -> str:
+    if change.event is not ChangeSort.CHANGED:
         return f"{change.owner.name} {change.event}"
     shifts = [text for name in _shown_fields(change) for text in _shifts(change, name)]
     return f"{change.owner.name}: {', '.join(shifts)}" if shifts else ""

@@ -7,13 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from .chart import Chart
 from .document import Cell, Grid, GridRow, RowHeading
 from .styled import Text, heading_for, quiet, spaced, spoken, strong, tag
-from pennon.interpreter.api.pages import report_facts
+from pennon.interpreter.battle.explain.report_facts import Career, Careers
 from pennon.interpreter.compiler.program.declarations import Kind, RecordType
 from pennon.interpreter.compiler.program.types import Words
 from pennon.interpreter.values.plain import Plain, text_of
-
-Career = report_facts.Career
-Careers = report_facts.Careers
 
 
 def _by_side(pieces: Iterable[Career], at_start: bool) -> dict[str, list[Career]]:

@@ -20,7 +20,8 @@ from .styled import (
     strong,
 )
 from .writers import written
-from pennon.interpreter.api.pages import Deck, unit_cards
+from pennon.interpreter.api.pages import Deck
+from pennon.interpreter.battle.explain import unit_cards
 from pennon.interpreter.compiler.program.declarations import Kind, RecordType
 from pennon.interpreter.values.numbers import Number, ceil
 from pennon.interpreter.values.plain import Plain, text_of

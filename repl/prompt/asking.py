@@ -12,16 +12,10 @@ from ..views.result import account_view, echo
 from .lines import Lines
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api.play import account, asking
-from pennon.interpreter.api.play.explain import StoryLine
-from pennon.interpreter.api.play.live_battle import (
-    Answer,
-    AutoAction,
-    Done,
-    Question,
-    RollWanted,
-    Step,
-)
 from pennon.interpreter.api.roles import Role
+from pennon.interpreter.battle.explain.story import StoryLine
+from pennon.interpreter.battle.session.questions import Answer, Question, RollWanted
+from pennon.interpreter.battle.session.results import AutoAction, Done, Step
 
 
 class Narrator:

@@ -18,9 +18,10 @@ from .lines import Lines, PlainLines, PromptState, at_terminal
 from pennon.grammar.diagnostics import Code, plural, problem
 from pennon.grammar.text import printable
 from pennon.interpreter.api.play import account, dispatcher, queries
-from pennon.interpreter.api.play.live_battle import Done, Session, converse, unsuccessful
+from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.session.results import Done, converse, unsuccessful
 
 if TYPE_CHECKING:
     from pennon.interpreter.api.studies.study import OnProgress

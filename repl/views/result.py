@@ -11,19 +11,14 @@ from rich.text import Text
 from .diagnostics import diagnostic_view
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.api.play import account
-from pennon.interpreter.api.play.explain import LineSort, StoryLine
-from pennon.interpreter.api.play.live_battle import (
-    Change,
-    ChangeSort,
-    Result,
-    Session,
-    shown_fields,
-    state_of,
-)
+from pennon.interpreter.api.play.live_battle import Session, shown_fields
 from pennon.interpreter.api.play.queries import LookAnswer
 from pennon.interpreter.api.public import result_of
 from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands.labels import numbered
+from pennon.interpreter.battle.explain.story import LineSort, StoryLine
+from pennon.interpreter.battle.session.changes import Change, ChangeSort, state_of
+from pennon.interpreter.battle.session.results import Result
 from pennon.interpreter.values.plain import Plain, brief
 
 

@@ -12,18 +12,13 @@ from rich.text import Text
 from .result import account_view, change_lines, echo, outcome_line, result_view
 from .status import grid
 from pennon.interpreter.api.play import account
-from pennon.interpreter.api.play.explain import differences
-from pennon.interpreter.api.play.live_battle import (
-    Events,
-    Failed,
-    PlayedCommand,
-    Refused,
-    Result,
-    Session,
-)
+from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.play.replaying import Comparison, WhatIf
 from pennon.interpreter.api.play.status import status_of
 from pennon.interpreter.api.roles import Role
+from pennon.interpreter.battle.explain.differences import differences
+from pennon.interpreter.battle.session.history import PlayedCommand
+from pennon.interpreter.battle.session.results import Events, Failed, Refused, Result
 from pennon.interpreter.values.plain import brief
 
 _MOST_LISTED = 8

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from pennon.interpreter.api.play.explain import Reason, ReasonSort
 from pennon.interpreter.api.roles import Role
+from pennon.interpreter.battle.explain.reasons import Reason, ReasonSort
 
 _WIDEST = 80
 _NARROWEST_TEXT = 24

@@ -7,29 +7,13 @@ from pathlib import Path
 
 from ...battle.commands.types import DiceMode
 from ...battle.scenarios.scenario import load_scenario
-from ...battle.session.changes import Change, ChangeSort, state_of
-from ...battle.session.history import PlayedCommand
 from ...battle.session.questions import (
-    Answer,
     Answers,
-    ChoiceWanted,
-    Question,
-    RollWanted,
     Unanswered,
 )
 from ...battle.session.results import (
-    AutoAction,
-    Dialogue,
     Done,
-    Events,
-    Failed,
     NeedsInput,
-    Refused,
-    Result,
-    Step,
-    converse,
-    unsuccessful,
-    until_answered,
 )
 from ...battle.session.seeding import new_seed
 from ...battle.session.session import Session
@@ -45,36 +29,7 @@ from ...host.watching import Watcher
 from .recording import Recording, open_transcript, warning_texts
 from pennon.grammar.diagnostics import Diagnostic
 
-__all__ = [
-    "Answer",
-    "Answers",
-    "AutoAction",
-    "Change",
-    "ChangeSort",
-    "ChoiceWanted",
-    "Dialogue",
-    "Done",
-    "Events",
-    "Failed",
-    "LiveBattle",
-    "NeedsInput",
-    "PlayedCommand",
-    "Question",
-    "Refused",
-    "Result",
-    "RollWanted",
-    "Session",
-    "Step",
-    "converse",
-    "home",
-    "is_recorded_battle",
-    "latest_battle",
-    "new_seed",
-    "shown_fields",
-    "state_of",
-    "unsuccessful",
-    "until_answered",
-]  # fmt: skip
+__all__ = ["Session", "home", "new_seed", "shown_fields"]  # Besides what is defined here.
 
 
 def is_recorded_battle(reference: str) -> bool:

@@ -14,10 +14,7 @@ from ...host.disk import DISK
 from ...host.user_files import finder_here, rule_finder
 from .recording import open_transcript
 
-__all__ = [
-    "Comparison", "Replayer", "Transcript", "WhatIf", "open_here", "open_to_branch",
-    "open_transcript", "transcript_here", "transcript_of", "what_if",
-]  # fmt: skip
+__all__ = ["Comparison", "Replayer", "Transcript", "WhatIf", "open_transcript", "transcript_of"]
 
 
 def open_to_branch(reference: str) -> Transcript:

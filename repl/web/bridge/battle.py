@@ -14,11 +14,20 @@ from ...views.result import account_view
 from .blocks import Block, blocks
 from pennon.grammar import counts
 from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api.play import account, asking, dispatcher, live_battle, status
-from pennon.interpreter.api.play.live_battle import Dialogue, Done, LiveBattle, NeedsInput, Session
+from pennon.interpreter.api.play import account, asking, dispatcher, status
+from pennon.interpreter.api.play.live_battle import LiveBattle, Session, new_seed
 from pennon.interpreter.api.play.side_filter import SideFilter, is_plain_roll
 from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.session.questions import Answer, Answers
+from pennon.interpreter.battle.session.results import (
+    Dialogue,
+    Done,
+    NeedsInput,
+    Result,
+    Step,
+    until_answered,
+)
 
 __all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "start"]
 
@@ -89,7 +98,7 @@ class _Table:
         self.battle: LiveBattle | None = None
         self.hidden = hidden
         self.entries: list[LogEntry] = []
-        self.waiting: tuple[Dialogue[None], live_battle.Step] | None = None
+        self.waiting: tuple[Dialogue[None], Step] | None = None
         self.line = self.action = ""
 
 
@@ -117,7 +126,7 @@ def _entry(
     return LogEntry(typed=typed, blocks=blocks(account_view(lines)), ok=ok, step=None, study=False)
 
 
-def _result_entry(result: live_battle.Result, step: int) -> LogEntry:
+def _result_entry(result: Result, step: int) -> LogEntry:
     if not isinstance(result, Done):
         return _entry(result.typed[:1000], account.of_result(result), ok=False)
     if isinstance(result.command, types.DiceMode):
@@ -130,7 +139,7 @@ def _result_entry(result: live_battle.Result, step: int) -> LogEntry:
     return entry
 
 
-def _tell(result: live_battle.Result) -> LogEntry:
+def _tell(result: Result) -> LogEntry:
     _table.entries.append(entry := _result_entry(result, len(in_hand().session.recorded) - 1))
     return entry
 
@@ -198,7 +207,7 @@ def _reply() -> Reply:
     return reply
 
 
-def _go_on(dialogue: Dialogue[None], given: live_battle.Answer = None) -> Reply:
+def _go_on(dialogue: Dialogue[None], given: Answer = None) -> Reply:
     """To its end, to a question, or until the page is due to catch up."""
     _table.waiting, began = None, monotonic()
     with suppress(StopIteration):
@@ -254,14 +263,14 @@ def _take_up(battle: LiveBattle) -> None:
 
 def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Reply:
     """If it raises, the battle in hand is as it was. So too with `resume`."""
-    number = counts.SEED.read_for("the seed", seed) if seed else live_battle.new_seed()
+    number = counts.SEED.read_for("the seed", seed) if seed else new_seed()
     run = partial(LiveBattle.start, scenario, rules, number)
-    opened = run(answers := live_battle.Answers(ask_choices=True))
+    opened = run(answers := Answers(ask_choices=True))
 
     def opening() -> Dialogue[None]:
         battle = opened
         if not isinstance(battle, LiveBattle):
-            battle = yield from live_battle.until_answered(run, answers)
+            battle = yield from until_answered(run, answers)
         battle.record(file)
         _take_up(battle)
 

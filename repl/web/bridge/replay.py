@@ -11,9 +11,10 @@ from .blocks import Block, blocks, problem_blocks
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 from pennon.interpreter.api.play import account, queries, replaying
 from pennon.interpreter.api.play import status as standing
-from pennon.interpreter.api.play.live_battle import Done, Events, LiveBattle, Session
+from pennon.interpreter.api.play.live_battle import LiveBattle, Session
 from pennon.interpreter.api.play.replaying import Comparison, Replayer, Transcript
 from pennon.interpreter.battle.commands.types import WhyCommand
+from pennon.interpreter.battle.session.results import Done, Events
 
 __all__ = ["branch", "outline", "step"]
 

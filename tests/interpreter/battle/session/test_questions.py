@@ -2,9 +2,10 @@
 
 from playing import piece, played, typed
 
-from pennon.interpreter.api.play.live_battle import Answers, Done, NeedsInput
 from pennon.interpreter.api.public import session_of
 from pennon.interpreter.battle.commands.types import Act
+from pennon.interpreter.battle.session.questions import Answers
+from pennon.interpreter.battle.session.results import Done, NeedsInput
 from pennon.interpreter.engine.runtime.snapshot import Ref
 
 ATTACK = Act("attack", (Ref("piece", "spears"), Ref("piece", "thieves")))
