@@ -10,11 +10,13 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...compiler.program.types import TRUTH
 from ...compiler.sources import library
 from ...compiler.sources.files import Files
 from ...values import dice, numbers
 from ...values.fault import Fault
 from ..scenarios import yaml_nodes
+from ..scenarios.value_codec import read_simple
 from ..scenarios.yaml_nodes import Mapping, Scalar, Yaml, as_mapping, as_scalar, with_keys
 from .patterns import Figure, Pattern, read_pattern
 from pennon.grammar import limits, nodes
@@ -87,7 +89,6 @@ class FieldRule(NamedTuple):
 @dataclass
 class ImportReader:
     name: str
-    title: str = ""
     rules: list[str] = field(default_factory=list)
     joins: list[str] = field(default_factory=list)
     labels: dict[str, str | None] = field(default_factory=dict)  # To a topic; None, to ignore it.
@@ -95,7 +96,7 @@ class ImportReader:
     listing: RecordListSpec | None = None
     fields: dict[str, list[FieldRule]] = field(default_factory=dict)
     where: dict[str, dict[str, ReaderFormula]] = field(default_factory=dict)
-    doubts: list[FieldRule] = field(default_factory=list)
+    doubts: list[tuple[ReaderFormula, str]] = field(default_factory=list)
 
     @cached_property
     def paths(self) -> dict[str, list[str]]:
@@ -116,6 +117,13 @@ def label_key(label: str) -> str:
 
 def _text(settings: Mapping, key: str) -> str:
     return " ".join(settings.texts(key))
+
+
+def _truth(settings: Mapping, key: str, otherwise: bool) -> bool:
+    if (value := settings.get(key)) is None:
+        return otherwise
+    what = f"`{key}`"
+    return bool(read_simple(as_scalar(value, what).text, TRUTH, what, value.span, True))
 
 
 def _pairs(value: Yaml | None, what: str) -> Iterator[tuple[Scalar, Yaml | None]]:
@@ -162,12 +170,9 @@ def _way(written: Scalar, note: Yaml | None) -> FieldRule:
     return FieldRule(formula, as_scalar(note, "what is assumed").text if note else "")
 
 
-def _ways(value: Yaml | None) -> list[FieldRule]:
-    return [_way(*pair) for pair in _pairs(value, "a formula")]
-
-
 def _fields(lines: Mapping) -> dict[str, list[FieldRule]]:
-    return {key.text: _ways(value) for key, value in lines.under("fields").values()}
+    fields = lines.under("fields").values()
+    return {key.text: [_way(*it) for it in _pairs(ways, "a formula")] for key, ways in fields}
 
 
 def _listing(value: Yaml, joins: list[str]) -> RecordListSpec:
@@ -189,7 +194,6 @@ def _listing(value: Yaml, joins: list[str]) -> RecordListSpec:
 
 def _teach(reader: ImportReader, root: Mapping) -> None:
     """Its patterns go before those that it extends, and its fields take the place of theirs."""
-    reader.title = _text(root, "title")
     reader.rules = root.texts("rules") or reader.rules
     reader.joins += root.texts("joins")
     reader.labels |= dict.fromkeys(map(label_key, root.texts("ignore")))
@@ -199,16 +203,18 @@ def _teach(reader: ImportReader, root: Mapping) -> None:
         topic = reader.topics.setdefault(name, Topic())
         topic.rules[:0] = _rules(lines.get("patterns"), reader.joins)
         topic.then = _then(lines) or topic.then
-        topic.quiet |= _text(lines, "quiet").lower() in ("yes", "true")
-        if whole := _text(lines, "whole"):
-            topic.whole = whole.lower() in ("yes", "true")
+        topic.quiet = _truth(lines, "quiet", topic.quiet)
+        topic.whole = _truth(lines, "whole", topic.whole)
     if listing := root.get("list"):
         reader.listing = _listing(listing, reader.joins)
     reader.fields |= _fields(root)
     for key, value in root.under("where").values():
         reader.where[key.text] = _formulas(as_mapping(value, f"`{key.text}`"))
     if "doubts" in root.pairs:
-        reader.doubts = _ways(root.get("doubts"))
+        reader.doubts = [
+            (read_formula(test), as_scalar(remark, "a doubt").text if remark else "")
+            for test, remark in _pairs(root.get("doubts"), "a formula")
+        ]
 
 
 def _check(reader: ImportReader, root: Mapping) -> None:
@@ -223,11 +229,12 @@ def _check(reader: ImportReader, root: Mapping) -> None:
     given = {name for rule in rules for name in (*rule.pattern.gaps, *rule.sets)}
     derived = {start + name for start in (FIRST, TOTAL) for name in given}
     known = sorted({*given, *derived, *reader.fields, DICE_UNREAD, DICE_ELSEWHERE})
-    ways = [way for own in (reader.doubts, *reader.fields.values()) for way in own]
+    ways = [way for own in reader.fields.values() for way in own]
     ways += [way for own in reader.listing.fields.values() for way in own] if reader.listing else []
     formulas = [it for rule in rules for it in (rule.test, *rule.sets.values())]
     formulas += [it for way in ways for it in (way.formula, way.test)]
     formulas += [it for fields in reader.where.values() for it in fields.values()]
+    formulas += [test for test, _ in reader.doubts]
     for formula in filter(None, formulas):
         for name in sorted(formula.names.difference(known)):
             title = f"no pattern gives `{name}`"

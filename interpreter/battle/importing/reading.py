@@ -321,7 +321,7 @@ def read_entry(entry: SourceEntry, reader: ImportReader) -> ImportedTroops:
     for field, formulas in reader.where.items():
         worked = {name: formula.value(values) for name, formula in formulas.items()}
         where[field] = {name: value for name, value in worked.items() if value is not None}
-    doubts = [it.assumes for it in reader.doubts if it.formula and it.formula.value(values)]
+    doubts = [remark for test, remark in reader.doubts if test.value(values)]
     told = (doubts + reading.assumed, reading.left_out, reading.cut)
     assumed, left_out, cut = (list(dict.fromkeys(it)) for it in told)
     return ImportedTroops(fields, assumed, left_out, cut, where, bool(doubts))

@@ -202,6 +202,8 @@ def test_a_reader_can_be_taught(pennon, imported, write):
         ("^as plate", "{x", "has no partner"),
         ("labels", "lables", "did you mean `labels`?"),
         ("classic", "mine", "circle"),
+        ("    labels", "    whole: always\n        labels", "`whole` must be yes or no"),
+        ("read:", "doubts: [{down > 9: {if: down > 1}}]\n    read:", "doubt needs one value"),
     ],
 )
 def test_a_slip_in_a_reader_has_a_place(pennon, write, old, new, message):
