@@ -29,6 +29,9 @@ class Item(NamedTuple):
     def says(self, *keywords: str) -> bool:
         return not self.quoted and self.text.lower() in keywords
 
+    def joined(self, glue: str, later: "Item") -> "Item":
+        return Item(self.text + glue + later.text, self.span._replace(end=later.span.end))
+
 
 class Word(NamedTuple):
     """What stands between spaces: one item, or several with commas between them."""

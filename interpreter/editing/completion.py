@@ -22,7 +22,7 @@ from .offers import (
     replaceable_fields,
     replaceable_parts,
 )
-from .open_file import OpenFile
+from .open_file import OpenFile, nodes_around
 from .workspace import TextPosition, Workspace, tidied
 from pennon.grammar import nodes
 from pennon.grammar.lexer import parts
@@ -119,12 +119,7 @@ def _names_for_cursor(reading: OpenFile, lines: list[str], starts_a_statement: b
     cursor = Span(source, start, start + len(CURSOR))
     analysis = Analysis(reading.stack_with(source))
     program, names = analysis.program, analysis.choices_for(cursor)
-    around = [
-        node
-        for part in parse(source).declarations
-        if part.span.start <= start < part.span.end
-        for node in part.walk()
-    ]
+    around = nodes_around(parse(source), start)
     is_field = any(isinstance(it, nodes.Attribute) and it.name.span == cursor for it in around)
     variables = {} if is_field else analysis.variables_at(cursor)
     offers = [*_labels(program, around, cursor), *_described(program, names, variables, is_field)]

@@ -13,7 +13,7 @@ from ..compiler.sources.overlay import members_of
 from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
 from .offers import Offer, offer_named, offer_of
-from .open_file import OpenFile
+from .open_file import OpenFile, nodes_around
 from .workspace import TextPosition, TextRange
 from pennon.grammar import nodes
 from pennon.grammar.matching import find
@@ -37,13 +37,6 @@ def hover(reading: OpenFile, position: TextPosition) -> Hover | None:
     return Hover(reading.document.range_of(found[0]), found[1]) if found else None
 
 
-def _around(file: RuleFile, offset: int) -> list[nodes.Node]:
-    """The nodes that hold the offset, outermost first."""
-    parts = (it for it in file.declarations if it.span.start <= offset <= it.span.end)
-    around = (it for part in parts for it in part.walk() if it.span.start <= offset <= it.span.end)
-    return sorted(around, key=lambda it: it.span.start - it.span.end)
-
-
 def _paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
@@ -58,7 +51,7 @@ def _of_name(reading: OpenFile, position: TextPosition) -> tuple[Span, str] | No
 
 def _of_call(reading: OpenFile, offset: int) -> tuple[Span, str] | None:
     """`usual`, or a built-in."""
-    names = (it.name for it in _around(reading.file, offset) if isinstance(it, nodes.Call))
+    names = (it.name for it in nodes_around(reading.file, offset) if isinstance(it, nodes.Call))
     for name in (it for it in names if offset <= it.span.end):
         for usual in reading.analysis.usual_at(reading.source, offset):
             heading = f"{usual.title}, as {_place(usual.span)} has it"
@@ -143,7 +136,7 @@ def _bounds(node: nodes.Node) -> Bounds | None:
 
 def _of_dice(file: RuleFile, offset: int) -> tuple[Span, str] | None:
     """The range and average of dice that are written out, with whatever is added to them."""
-    around = _around(file, offset)
+    around = nodes_around(file, offset)
     if not any(isinstance(it, nodes.Dice) and _bounds(it) for it in around):
         return None
     span, (least, most) = next((it.span, bounds) for it in around if (bounds := _bounds(it)))

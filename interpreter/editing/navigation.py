@@ -29,18 +29,14 @@ def definitions(reading: OpenFile, position: TextPosition) -> list[Location]:
     symbols = (it.symbol for it in reading.references_at(position))
     spans = [span for symbol in symbols for span in reading.analysis.declarations(symbol)]
     offset = reading.offset(position)
-    return _located(reading, spans or _extended(reading, offset) or _usual(reading, offset))
+    usual = (it.span for it in reading.analysis.usual_at(reading.source, offset))
+    return _located(reading, spans or _extended(reading, offset) or [*usual])
 
 
 def _extended(reading: OpenFile, offset: int) -> list[Span]:
     names = (it for it in reading.file.header.extends if it.span.start <= offset <= it.span.end)
     layers = (layer for name in names for layer in layers_named(reading.bases, name.text))
     return [Span(layer.source, 0, 0) for layer in layers]
-
-
-def _usual(reading: OpenFile, offset: int) -> list[Span]:
-    """What `usual` calls."""
-    return [it.span for it in reading.analysis.usual_at(reading.source, offset)]
 
 
 def _readings_that_mention(reading: OpenFile, symbol: Symbol) -> list[OpenFile]:
@@ -146,7 +142,7 @@ def _checked_name(typed: str) -> str:
 
 def _places(reading: OpenFile, readings: list[OpenFile], symbol: Symbol) -> list[Location]:
     spans = [span for it in readings for span in it.analysis.to_rename(symbol)]
-    places = list(dict.fromkeys(map(reading.workspace.locate, spans)))
+    places = _located(reading, spans)
     for document, _ in places:
         if library.is_shipped(document.path):
             title = f"`{symbol.name}` is in {document.path.name}, which ships with Pennon"

@@ -12,6 +12,7 @@ from .error_recovery import mended
 from .workspace import Edit, Location, TextPosition, TextRange, Workspace
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.formatting import formatted
+from pennon.grammar.nodes import Node
 from pennon.grammar.parser import RuleFile, parse
 from pennon.grammar.source import Source
 from pennon.grammar.text import printable, tidy
@@ -88,6 +89,13 @@ class OpenFile:
                 if path != self.path and name.casefold() in other.as_typed.text.casefold():
                     if within in (path, *(layer.path for layer in other.bases)):
                         yield other
+
+
+def nodes_around(file: RuleFile, offset: int) -> list[Node]:
+    """Those that hold the offset, outermost first."""
+    parts = (it for it in file.declarations if it.span.start <= offset <= it.span.end)
+    around = (it for part in parts for it in part.walk() if it.span.start <= offset <= it.span.end)
+    return sorted(around, key=lambda it: it.span.start - it.span.end)
 
 
 def formatting(reading: OpenFile) -> list[Edit]:

@@ -23,6 +23,12 @@ def _items(rest: Span) -> list[Item]:
     return [word.whole for word in words_of(rest.source, rest.start)]
 
 
+def _text(rest: Span, complaint: str) -> str:
+    if not rest.text:
+        raise problem(Code.MISSING, complaint, rest)
+    return rest.text
+
+
 def _name(rest: Span, wanted: str) -> Item:
     """Everything after the verb as one name, spaces and all."""
     if not (items := _items(rest)):
@@ -77,15 +83,15 @@ def read_auto(rest: Span, reader: CommandReader) -> types.Auto:
 
 
 def read_eval(rest: Span, reader: CommandReader) -> types.Evaluate:
-    if not rest.text:
-        raise problem(Code.MISSING, "`eval` needs a formula, such as PIECE.FIELD * 2", rest)
-    return types.Evaluate(rest.text)
+    return types.Evaluate(_text(rest, "`eval` needs a formula, such as PIECE.FIELD * 2"))
 
 
 def read_roll(rest: Span, reader: CommandReader) -> types.RollDice:
-    if not rest.text:
-        raise problem(Code.MISSING, "`roll` needs some dice, such as 2d6+1", rest)
-    return types.RollDice(rest.text)
+    return types.RollDice(_text(rest, "`roll` needs some dice, such as 2d6+1"))
+
+
+def read_note(rest: Span, reader: CommandReader) -> types.Note:
+    return types.Note(_text(rest, "a note needs some text"))
 
 
 def read_show(rest: Span, reader: CommandReader) -> types.Show:

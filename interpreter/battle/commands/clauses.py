@@ -38,10 +38,7 @@ def phrases(words: Sequence[Word]) -> list[Item]:
     found: list[Item] = []
     for word in words:
         first, *rest = word.items
-        if found:
-            last = found.pop()
-            first = Item(f"{last.text} {first.text}", last.span._replace(end=first.span.end))
-        found += [first, *rest]
+        found += [found.pop().joined(" ", first) if found else first, *rest]
     return found
 
 
@@ -50,8 +47,7 @@ def _answers(words: Sequence[Word]) -> tuple[Item, ...]:
     found: list[Item] = []
     for item in (item for word in words for item in word.items):
         if found and not found[-1].quoted and found[-1].text.count("[") > found[-1].text.count("]"):
-            last = found.pop()
-            item = Item(f"{last.text}, {item.text}", last.span._replace(end=item.span.end))
+            item = found.pop().joined(", ", item)
         found.append(item)
     return tuple(found)
 

@@ -245,7 +245,7 @@ def read_set(rest: Span, reader: CommandReader) -> SetField:
     return read_with_clauses(rest, reader, partial(_assignment, rest, reader), 2)
 
 
-# `remove`, `rename` and `note`
+# `remove` and `rename`
 
 
 @with_clauses(least=1)
@@ -265,12 +265,6 @@ def read_rename(rest: Span, reader: CommandReader, words: list[Word]) -> types.R
         raise problem(Code.USAGE, "`rename` takes a piece and a name", rest, "rename PIECE NAME")
     piece = reader.piece(words[0].whole, reader.machine.program.piece)
     return types.RenamePiece(ref_to(piece), " ".join(word.whole.text for word in words[1:]))
-
-
-def read_note(rest: Span, reader: CommandReader) -> types.Note:
-    if not rest.text:
-        raise problem(Code.MISSING, "a note needs some text", rest)
-    return types.Note(rest.text)
 
 
 # `give` and `take`. A condition that the rules lack is made up on the spot.

@@ -14,7 +14,6 @@ from ...compiler.program.types import TEXT
 from ...values.conditions import Alteration, Modifier
 from ..scenarios.value_codec import written
 from . import adding, built_ins, plays, types
-from . import plays as conditions
 from .arguments import CommandReader
 from .formulas import roll_formula
 from .notation import has_dice
@@ -180,12 +179,12 @@ GROUPS = {
         BuiltIn("give", "CONDITION to PIECE ...",
                 "Give a condition. Add `for 3 rounds` to time it. "
                 "One that the rules lack is made up, and may have changes: `with ac +2, save -1`.",
-                types.GiveCondition, conditions.read_give,
+                types.GiveCondition, plays.read_give,
                 (WordSort.CONDITION, WordSort.TO, WordSort.ANYONE, WordSort.GIFT)),
         BuiltIn("take", "CONDITION from PIECE", "End a condition.",
-                types.TakeCondition, conditions.read_take,
+                types.TakeCondition, plays.read_take,
                 (WordSort.CONDITION, WordSort.FROM, WordSort.ANYONE)),
-        BuiltIn("note", "TEXT", "Write something in the record.", types.Note, plays.read_note),
+        BuiltIn("note", "TEXT", "Write something in the record.", types.Note, built_ins.read_note),
     ),
     "Dice and automatic play": (
         BuiltIn("dice", "[auto | ask [SIDE]]",

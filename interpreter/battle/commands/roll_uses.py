@@ -18,7 +18,7 @@ from ...compiler.program.builtins import Builtin
 from ...compiler.program.declarations import Local, Program, Routine
 from ...compiler.program.effects import callees, with_attached
 from ...compiler.program.types import TEXT, ListOf, PieceOf, is_number
-from ...compiler.program.walking import always_ends, as_written, children
+from ...compiler.program.walking import always_ends, as_written
 from ...values.fault import Fault
 from ...values.numbers import Number
 from pennon.grammar.text import fold
@@ -228,7 +228,7 @@ class _Follower:
         return _Value()
 
     def _of_parts(self, node: tree.Node) -> _Value:
-        value = _joined(map(self.value, children(node)))
+        value = _joined(map(self.value, node.children))
         builtin = node.builtin if isinstance(node, tree.CallBuiltin) else None
         for use in (it.use for it in value.flows if not it.tested):
             use.is_summed |= builtin is Builtin.SUM

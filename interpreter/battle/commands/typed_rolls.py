@@ -99,7 +99,7 @@ def read_calls(words: list[Word]) -> tuple[TypedRoll, ...]:
         if rolls and _is_open(rolls[-1]):
             first = rolls.pop()
             joiner = "" if first.text.endswith("[") or item.text == "]" else "+"
-            item = Item(first.text + joiner + item.text, first.span._replace(end=item.span.end))
+            item = first.joined(joiner, item)
         rolls.append(item)
     return tuple(map(_read_call, rolls))
 

@@ -14,7 +14,7 @@ from ...engine.runtime.trace import Event, Log, events
 from ...values.conditions import ActiveCondition
 from ...values.plain import Value, brief
 from ...values.records import Record
-from ..commands.parts import path_text
+from ..commands.parts import part_of, path_text
 from ..commands.types import GiveCondition, Path, TakeCondition
 from ..session.changes import time_left
 from ..session.history import PlayedCommand
@@ -32,17 +32,14 @@ def explain_field(
     field, machine = piece.kind.fields[name], played[-1].machine
     machine.begin()
     with machine.explaining_faults():
-        value = machine.read(piece, name)
+        whole = machine.read(piece, name)
+        *holders, value = (part_of(machine, whole, name, path[:n]) for n in range(len(path) + 1))
     formula = field.routine if field.derived else None
     subject: Value = piece
-    for step in path:
-        if isinstance(value, Record) and step not in value.fields:
-            formula = machine.program.records[value.shape.name].fields[str(step)].routine
-            assert formula
-            with machine.explaining_faults():
-                subject, value = value, machine.look(formula, value)
-        else:
-            value = _part(value, (step,))
+    for holder, step in zip(holders, path, strict=True):
+        if isinstance(holder, Record) and step not in holder.fields:
+            formula = machine.program.records[holder.shape.name].fields[str(step)].routine
+            subject = holder
     text = f"{piece.name}.{path_text(name, path)} = {brief(value)}"
     if formula:
         return Reason(text, formula.span, _derivation(machine, subject, formula), ReasonSort.RULE)

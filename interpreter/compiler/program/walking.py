@@ -8,11 +8,6 @@ from . import tree
 from .tree import Block, Expression, Node
 
 
-def children(node: Node) -> tuple[Node, ...]:
-    """What stands directly within it, in the order in which that is worked out."""
-    return node.children
-
-
 def selection_parts(selection: tree.Selection) -> tuple[Expression, ...]:
     return tuple(filter(None, (selection.source, selection.test, *selection.keys)))
 
