@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from ...battle.commands.formulas import formula
-from ...battle.commands.types import Play
+from ...battle.commands.registry import command_text
 from ...battle.session.dice import CommandDice, Fallback, from_random
 from ...battle.session.transaction import Transaction
 from ...compiler.lowering.mode import Mode
@@ -97,7 +97,7 @@ class CommandRunner:
         self.refusal: Refusal | None = None
         self.endings: dict[Ending, int] = {}
         self.unsettled: dict[Subject, None] = {}
-        self.untaken: dict[Play, set[Untaken]] = {}
+        self.untaken: dict[str, set[Untaken]] = {}  # By command: each run may read it anew.
         self.notes: dict[str, None] = {}
         self.work = 0
         probe = CommandDice(from_random(stream(0)))
@@ -230,10 +230,12 @@ class CommandRunner:
             self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
-        left = {Untaken(str(it), "rolled" if it.label else "") for it in given.unused}
-        left |= {Untaken(str(it), "with") for it in given.unused_one_offs}
-        left |= set(map(Untaken, transaction.answers.unused))
-        self.untaken[play] = self.untaken.get(play, left) & left
+        if play.calls or play.one_offs or play.answers:
+            left = {Untaken(str(it), "rolled" if it.label else "") for it in given.unused}
+            left |= {Untaken(str(it), "with") for it in given.unused_one_offs}
+            left |= set(map(Untaken, transaction.answers.unused))
+            text = command_text(play, machine.program)
+            self.untaken[text] = self.untaken.get(text, left) & left
         return True
 
     def _as_at_table(self, error: PennonError, rolls: list[Roll]) -> PennonError:

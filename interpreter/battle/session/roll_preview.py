@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, count, groupby
@@ -21,7 +20,7 @@ from ...values.numbers import Number
 from ...values.questions import Question
 from ...values.stream import stream
 from ..commands.labels import labelled
-from ..commands.typed_rolls import TypedRoll, names_of_roll
+from ..commands.typed_rolls import names_of_roll
 from ..commands.types import Play
 from .answers import Answered, Chooser, CommandAnswers, Pick, keeping
 from .dice import CommandDice, Fallback, from_random, from_seeds
@@ -56,46 +55,30 @@ def _made_up() -> Iterator[tuple[Fallback, Chooser]]:
 
 
 def refuse_untaken(machine: Machine, play: Play, shield: Shield) -> None:
-    """Raises if it has a modifier, a roll or an answer that no fall of the dice would take."""
-    if not (play.one_offs or play.calls or play.answers):
+    """Raises if it gives a modifier or a value to a label that no fall of the dice would roll."""
+    one_offs, labelled_calls = list(play.one_offs), [it for it in play.calls if it.label]
+    if not (one_offs or labelled_calls):
         return
     transaction = Transaction(machine, play, shield)
-    one_offs, labels = list(play.one_offs), dict[str, None]()
-    rolls, questions, work, succeeds = Counter[str](), 0, 0, False
+    labels, work, succeeds = dict[str, None](), 0, False
     for (fallback, choose), as_typed in ((it, n) for it in _made_up() for n in (True, False)):
         dice = CommandDice(fallback, play.calls if as_typed else ())
-        answers = CommandAnswers(play.answers if as_typed else (), choose)
         with suppress(PennonError):
-            transaction.run(dice, answers)
+            transaction.run(dice, CommandAnswers(play.answers if as_typed else (), choose))
             transaction.take_back()
             succeeds |= as_typed
-        one_offs = [it for it in one_offs if it in dice.unused_one_offs]
         labels |= dict.fromkeys(it.label for it in dice.rolls)
-        names = ({"", *names_of_roll(it.label, it.subject)[:2]} for it in dice.rolls)
-        rolls |= Counter(chain(*names))
-        questions = max(questions, len(answers.answered))
-        calls = _beyond(play.calls, rolls)
-        unasked = [it.text for it in play.answers[questions:] if not it.says("?")]
-        if not (one_offs or calls or unasked) or (work := work + machine.work_done) > _MOST_WORK:
+        names = {name for it in dice.rolls for name in names_of_roll(it.label, it.subject)[:2]}
+        one_offs = [it for it in one_offs if it in dice.unused_one_offs]
+        labelled_calls = [it for it in labelled_calls if fold(it.label) not in names]
+        if not (one_offs or labelled_calls) or (work := work + machine.work_done) > _MOST_WORK:
             break
     machine.begin()  # `why` must not tell of made-up dice.
-    if succeeds and unasked:
-        title = f"this command has no question for the answer {listing(unasked)}"
-        raise problem(Code.NO_EFFECT, title, hint="leave it out")
-    if succeeds and (left := [*(f"with {it}" for it in one_offs), *calls]):
+    left = [*(f"with {it}" for it in one_offs), *(f"rolled {it}" for it in labelled_calls)]
+    if succeeds and left:
         title = f"however the dice fall, no roll of this command takes {listing(left, 'or')}"
         hint = f"it can roll {listing(labels)}" if labels else "it rolls no dice"
         raise problem(Code.NO_EFFECT, title, hint=hint)
-
-
-def _beyond(calls: Sequence[TypedRoll], rolls: Counter[str]) -> list[str]:
-    """Those that are left when so many rolls of each label have taken theirs."""
-    seen, left = Counter[str](), []
-    for call in calls:
-        seen[key := fold(call.label) or call.label] += 1
-        if seen[key] > rolls[key] and call.value is not None:
-            left.append(f"rolled {call}")
-    return left
 
 
 def certain_refusal(transaction: Transaction) -> Refusal | None:

@@ -172,9 +172,7 @@ def test_a_pools_total_can_be_changed(squad):
         ("attack dogs thieves with save +1", "no roll of this command takes"),
         ("attack dogs thieves with damage each +1", "`with damage total +1`"),
         ("attack dogs thieves rolled save=3", "takes `rolled save=3`"),
-        ("save thieves rolled 5 6", "takes `rolled 6`"),
-        ("set dogs.ac 3 rolled 4", "it rolls no dice"),
-        ("next answered yes", "no question for the answer `yes`"),
+        ("set dogs.ac 3 rolled damage=4", "it rolls no dice"),
     ],
 )
 def test_what_nothing_can_take_is_refused(command, cause):

@@ -40,12 +40,12 @@ def test_answers_go_in_order_and_the_rest_are_defaults(command, after):
 
 
 def test_the_result_lists_answers_and_those_left_over():
-    result = storm().run(f"{VOLLEY} answered no, 2")
+    result = storm().run(f"{VOLLEY} answered no, 2, maybe")
     assert result.answers == [
         {"question": "Spend luck to halve 5?", "value": False},
         {"question": "Which rank takes the losses?", "value": 2},
     ]
-    assert "the answer `maybe`" in storm().run(f"{VOLLEY} answered no, 2, maybe").error
+    assert result.unused == ["maybe"]
     assert storm().run("shoot archers bow#1 watch rolled 0 answered no").unused == ["no"]
 
 
@@ -115,7 +115,7 @@ def test_the_opening_may_ask(pennon, terminal, write):
 def test_answered_and_with_are_still_text_in_a_game_that_asks_nothing():
     battle = played("split spears 3 they answered yes with morale -2", record="a.battle")
     assert "they answered yes with morale -2" in replay("a.battle").state()["pieces"]
-    assert "no question" in battle.run("next answered yes").error
+    assert battle.run("next answered yes").unused == ["yes"]
 
 
 def test_a_roll_is_shown_before_the_question_about_it(pennon, terminal, write):
