@@ -13,6 +13,7 @@ from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_qu
 from .values import thrown, value
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.declarations import ConditionLine, Field, Routine
+from pennon.interpreter.compiler.program.effects import Effects
 from pennon.interpreter.compiler.program.tree import Block, Expression, Operator
 from pennon.interpreter.compiler.program.types import TRUTH
 from pennon.interpreter.compiler.program.walking import as_written, walk
@@ -24,7 +25,6 @@ _OPERATOR_OF = {
     Alteration.MULTIPLY: Operator.MULTIPLY,
     Alteration.DIVIDE: Operator.DIVIDE,
 }
-_Active = tree.Roll | tree.Call | Ask
 
 
 class _Step(NamedTuple):
@@ -155,7 +155,7 @@ def _statement(context: Wording, line: tree.Statement, manner: _Manner) -> Itera
         case tree.Return():
             yield _Step(_result(context, as_written(line.value)))
         case tree.Say():
-            if manner.announcing or any(isinstance(it, _Active) for it in walk(line)):
+            if manner.announcing or any(map(_is_active, walk(line.value))):
                 yield _Step(spaced("announce", value(context, line.value)))
         case tree.Discard():
             yield _Step(spaced("take", value(context, line.piece), "out of the battle"))
@@ -174,6 +174,10 @@ def _statement(context: Wording, line: tree.Statement, manner: _Manner) -> Itera
             raise AssertionError("a rulebook is of sound rules, and has no examples")
         case _:
             assert_never(line)
+
+
+def _is_active(node: tree.Node) -> bool:
+    return isinstance(node, tree.Call) or bool(node.effects & (Effects.ROLLS | Effects.ASKS))
 
 
 def _branches(context: Wording, line: tree.If, manner: _Manner) -> Iterator[_Step]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...program import tree
 from ...program.declarations import Condition
+from ...program.effects import Effects
 from ...program.tree import Expression, Relation, Statement
 from ...program.types import BROKEN, NUMBER, TRUTH, Words, describe
 from ...program.walking import walk
@@ -15,10 +16,6 @@ from ..scope import Category, Scope, Symbol, broken
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code
 from pennon.grammar.matching import find, matching
-
-_MAY_BE_NOTICED = (
-    tree.Call, tree.Roll, tree.AskWhether, tree.AskWhich, tree.Copy, tree.Create, tree.MakeRecord,
-)  # fmt: skip
 
 
 class _Case(NamedTuple):
@@ -90,11 +87,15 @@ def _cases(scope: Scope, node: nodes.Expression) -> list[_Case]:
     return cases
 
 
+def _may_be_noticed(node: tree.Node) -> bool:
+    return isinstance(node, tree.Call | tree.MakeRecord) or bool(node.effects & Effects.NOTICEABLE)
+
+
 def _words_of(scope: Scope, node: nodes.Expression) -> list[str]:
     """All that it may be, but `none`. It is read once for each, which must not be noticed."""
     value = scope.expression(node)
     words = [it for it in value.type.words if it != "none"] if isinstance(value.type, Words) else []
-    if any(isinstance(it, _MAY_BE_NOTICED) for it in walk(value)):
+    if any(map(_may_be_noticed, walk(value))):
         title = "this must be a condition, or a variable or field that names one"
         scope.error(Code.MISPLACED, title, node.span, "name it with `let` first")
         return []
