@@ -18,7 +18,7 @@ from ...compiler.checker.check import check_formula
 from ...compiler.checker.scope import OnTheTable
 from ...compiler.program.builtins import Builtin
 from ...compiler.program.declarations import Kind, Routine
-from ...compiler.program.types import DICE, WHOLE, ListOf, Type
+from ...compiler.program.types import DICE, ListOf, Type
 from ...engine.runtime.conditions import names_held
 from ...engine.runtime.machine import Machine
 from .notation import OPTION_WORDS, translate
@@ -40,9 +40,8 @@ _ARITHMETIC = (
 )  # fmt: skip
 _EQUALITY = (Operator.EQUAL, Operator.UNEQUAL, Operator.IN, Operator.NOT_IN)
 
-_BUILT_IN_PARAMETERS: dict[str, dict[str, Type]] = {
-    Builtin.TIMES: {"n": WHOLE, "dice": DICE},
-    Builtin.AVERAGE: {"dice": DICE},
+_BUILT_IN_PARAMETERS = {
+    str(it): {name: type_ for name, type_, _ in it.spec.operands} for it in Builtin
 }
 
 N = TypeVar("N", bound=Node)
@@ -137,7 +136,7 @@ class _FormulaScope:
         return _changed(node, Expression, self._with_pieces)
 
     def parameters_of(self, name: str) -> dict[str, Type]:
-        """What a call takes. A built-in that takes no dice is given as taking nothing."""
+        """What a call takes."""
         program = self.program
         if routine := find(program.defines, name) or find(program.procedures, name):
             return {it.name: it.type for it in routine.parameters}
@@ -210,7 +209,7 @@ class _Roller:
             is_rolled = not _is_dice(wanted)
             arguments.append(_changed(argument, Expression, self.rolled) if is_rolled else argument)
         call = replace(node, arguments=tuple(arguments))
-        return self._roll_of(call) if types is _BUILT_IN_PARAMETERS[Builtin.TIMES] else call
+        return self._roll_of(call) if types is _BUILT_IN_PARAMETERS[str(Builtin.TIMES)] else call
 
 
 class _AsTyped:

@@ -1,16 +1,13 @@
-"""Lowers sums, comparisons and rounding."""
+"""Lowers sums and comparisons."""
 
 from __future__ import annotations
 
-from functools import reduce
-
 from ..program import tree
-from ..program.builtins import Builtin
 from ..program.tree import Operator, Relation
 from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf, RecordOf
 from .limit_checks import bounded, grows_fast, handled, measured
 from .lists import compares_dice, is_among
-from .operations import After, Apply, Select, Step, Value, apply, held, on_wholes
+from .operations import Apply, Value, apply, on_wholes
 from .primitives import Primitive
 from .scope import Scope
 
@@ -63,53 +60,3 @@ def compare(scope: Scope, node: tree.Compare) -> Value:
             sign = apply(Primitive.NUMERATOR, left)
             return on_wholes(_RELATIONS[node.relation], sign, right)
     return Apply(_RELATIONS[node.relation], (left, right), _are_whole(node.left, node.right))
-
-
-def rounded(scope: Scope, node: tree.CallBuiltin) -> Value:
-    """`floor` or `ceil`. Dividing and rounding at once need never make a fraction."""
-    (number,) = node.arguments
-    up = node.builtin is Builtin.CEIL
-    rounding = Primitive.CEIL if up else Primitive.FLOOR
-    if not (isinstance(number, tree.Binary) and number.operator is Operator.DIVIDE):
-        return apply(rounding, scope.value(number))
-    if scope.traced:
-        quotient = apply(Primitive.QUOTIENT, *scope.values((number.left, number.right)))
-        result: Value = apply(rounding, scope.noted(number, quotient))
-    else:
-        result = _whole_quotient(scope, number, up)
-    return result if number.right.type == WHOLE else bounded(result, WHOLE)
-
-
-def _whole_quotient(scope: Scope, node: tree.Binary, up: bool) -> Value:
-    steps: list[Step] = []
-    tops: list[Value] = []
-    bottoms: list[Value] = []
-    for operand, same, other in ((node.left, tops, bottoms), (node.right, bottoms, tops)):
-        value = held(scope.value(operand), steps)
-        if operand.type == WHOLE:
-            same.append(value)
-        else:
-            same.append(apply(Primitive.NUMERATOR, value))
-            other.append(apply(Primitive.DENOMINATOR, value))
-    top, bottom = (reduce(_product, factors) for factors in (tops, bottoms))
-    if not up:
-        return After(steps, apply(Primitive.FLOOR_DIVIDE, top, bottom))
-    below = apply(Primitive.FLOOR_DIVIDE, apply(Primitive.NEGATE, top), bottom)
-    return After(steps, apply(Primitive.NEGATE, below))
-
-
-def _product(left: Value, right: Value) -> Value:
-    return on_wholes(Primitive.MULTIPLY, left, right)
-
-
-def extreme(scope: Scope, node: tree.CallBuiltin) -> Value:
-    """`min` or `max` of several numbers."""
-    lowest, numbers = node.builtin is Builtin.MIN, scope.values(node.arguments)
-    if len(numbers) > 2:
-        items = apply(Primitive.MAKE_LIST, *numbers)
-        return apply(Primitive.LOWEST if lowest else Primitive.HIGHEST, items)
-    steps: list[Step] = []
-    left, right = (held(number, steps) for number in numbers)
-    relation = Primitive.LESS if lowest else Primitive.MORE
-    test = Apply(relation, (left, right), _are_whole(*node.arguments))
-    return After(steps, Select(test, left, right))

@@ -6,14 +6,13 @@ from dataclasses import replace
 from typing import assert_never
 
 from ..program import tree
-from ..program.builtins import Builtin
 from ..program.declarations import Kind, Local
 from ..program.effects import CONDITIONS
 from ..program.types import DICE, WHOLE, PieceOf, is_number
-from . import arithmetic, calls, lists, loops, pieces, questions, records, rolls
+from . import arithmetic, builtins, calls, lists, loops, pieces, questions, records, rolls
 from .helpers import call
 from .layout import BATTLE
-from .limit_checks import handled, measured
+from .limit_checks import measured
 from .operations import (
     NOTHING,
     After,
@@ -66,7 +65,7 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.Call():
             return calls.call(scope, node)
         case tree.CallBuiltin():
-            return _builtin(scope, node)
+            return builtins.lower(scope, node)
         case tree.Can():
             return calls.can(scope, node)
         case tree.TheBattle():
@@ -131,9 +130,6 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.HasCondition():
             conditions = Load(value(node.piece), scope.layout.fields[CONDITIONS])
             return apply(Primitive.HAS_CONDITION, conditions, Literal(node.condition.name))
-        case tree.Following():
-            position = apply(Primitive.POSITION, Literal(node.words), value(node.operand))
-            return apply(Primitive.PART, Literal((*node.words[1:], node.words[0])), position)
         case tree.AskWhether() | tree.AskWhich():
             return questions.ask(scope, node)
         case tree.MakeDice():
@@ -148,45 +144,6 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
             raise AssertionError("a default is lowered with its call, and a mistake never is")
         case _:
             assert_never(node)
-
-
-def _builtin(scope: Scope, node: tree.CallBuiltin) -> Value:
-    first = node.arguments[0]
-    match node.builtin:
-        case Builtin.FLOOR | Builtin.CEIL:
-            return arithmetic.rounded(scope, node)
-        case Builtin.ROUND:
-            return apply(Primitive.ROUND, scope.value(first))
-        case Builtin.ABS:
-            return apply(Primitive.ABS, scope.value(first))
-        case Builtin.MIN | Builtin.MAX:
-            if len(node.arguments) > 1:
-                return arithmetic.extreme(scope, node)
-            items = lists.not_empty(handled(scope, first), node.builtin)
-            lowest = node.builtin is Builtin.MIN
-            return apply(Primitive.LOWEST if lowest else Primitive.HIGHEST, items)
-        case Builtin.SUM:
-            return lists.total(scope, node)
-        case Builtin.LENGTH:
-            return apply(Primitive.LENGTH, scope.value(first))
-        case Builtin.FIRST:
-            return lists.first(scope, first)
-        case Builtin.LAST:
-            return apply(Primitive.LAST, lists.not_empty(scope.value(first), node.builtin))
-        case Builtin.ANY | Builtin.ALL:
-            return lists.any_or_all(scope, node)
-        case Builtin.SORTED:
-            return lists.in_order(scope, first)
-        case Builtin.REVERSED:
-            return apply(Primitive.REVERSED, handled(scope, first))
-        case Builtin.TIMES:
-            return apply(Primitive.REPEAT_DICE, *scope.values(node.arguments))
-        case Builtin.AVERAGE:
-            return apply(Primitive.AVERAGE, scope.value(first))
-        case Builtin.FOLLOWING:
-            raise AssertionError("it has a node of its own")
-        case _:
-            assert_never(node.builtin)
 
 
 def _field(scope: Scope, node: tree.ReadField) -> Value:

@@ -1,25 +1,20 @@
-"""Lowers lists, and the built-ins that work on them."""
+"""Lowers lists."""
 
 from __future__ import annotations
 
 from ..program import tree
-from ..program.builtins import Builtin
-from ..program.types import ListOf, PieceOf, Type, holds_dice
+from ..program.types import Type, holds_dice
 from . import loops
-from .limit_checks import bounded, handled, is_bulky, kept, measured
+from .limit_checks import handled, is_bulky, kept, measured
 from .operations import (
     After,
     Bind,
-    Break,
-    Literal,
     Step,
     Value,
     Variable,
     apply,
     do,
     held,
-    unless,
-    when,
 )
 from .primitives import Primitive
 from .scope import Scope
@@ -63,7 +58,7 @@ def without(scope: Scope, node: tree.Without) -> Value:
     return After(steps, apply(Primitive.WITHOUT, measured(items, node.type), item))
 
 
-def _item_work(scope: Scope, node: tree.Each) -> int:
+def item_work(scope: Scope, node: tree.Each) -> int:
     return scope.layout.costs.of([node.item], scope.in_tactic)
 
 
@@ -71,42 +66,6 @@ def each(scope: Scope, node: tree.Each) -> Value:
     items = Variable()
     loop = loops.each_once_picked if node.selection.keys else loops.each_in_turn
     body = [do(Primitive.APPEND, items, kept(scope, node.item))]
-    steps = loop(scope, node.selection, body, _item_work(scope, node))
+    steps = loop(scope, node.selection, body, item_work(scope, node))
     start = Bind(items, apply(Primitive.START_LIST))
     return _weighed(After([start, *steps], apply(Primitive.FINISH, items)), node)
-
-
-def any_or_all(scope: Scope, node: tree.CallBuiltin) -> Value:
-    (items,), wanted = node.arguments, node.builtin is Builtin.ANY
-    if not (isinstance(items, tree.Each) and scope.layout.effects.is_quiet(items)):
-        return apply(Primitive.ANY if wanted else Primitive.ALL, handled(scope, items))
-    result = Variable()
-    found = (when if wanted else unless)(
-        scope.value(items.item), Bind(result, Literal(wanted)), Break()
-    )
-    search = loops.each_in_turn(scope, items.selection, [found], _item_work(scope, items))
-    return After([Bind(result, Literal(not wanted)), *search], result)
-
-
-def not_empty(items: Value, builtin: Builtin) -> Value:
-    steps: list[Step] = []
-    items = held(items, steps)
-    fail = do(Primitive.FAIL_EMPTY, Literal(builtin))
-    return After([*steps, unless(apply(Primitive.HAS_ITEMS, items), fail)], items)
-
-
-def first(scope: Scope, items: tree.Expression) -> Value:
-    if not (isinstance(items, tree.Each) and scope.layout.effects.is_quiet(items)):
-        return apply(Primitive.PART, not_empty(scope.value(items), Builtin.FIRST), Literal(0))
-    steps, found = loops.find_first(scope, items.selection, _item_work(scope, items))
-    fail = do(Primitive.FAIL_EMPTY, Literal(Builtin.FIRST))
-    return After([*steps, unless(found, fail)], scope.value(items.item))
-
-
-def in_order(scope: Scope, items: tree.Expression) -> Value:
-    pieces = isinstance(items.type, ListOf) and isinstance(items.type.item, PieceOf)
-    return apply(Primitive.IN_FILE_ORDER if pieces else Primitive.SORTED, handled(scope, items))
-
-
-def total(scope: Scope, node: tree.CallBuiltin) -> Value:
-    return bounded(apply(Primitive.SUM, handled(scope, node.arguments[0])), node.type)

@@ -1,44 +1,156 @@
-"""The formulas that every game has."""
+"""The formulas that every game has, each as a row of one table.
 
-from enum import StrEnum
+A row is enough to check a call, cost it, offer it and put it into English; `lowering/builtins.py`
+says what it does. A game's own formula of the same name wins, so a new row changes no old file.
+"""
 
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import NamedTuple
 
-class Builtin(StrEnum):
-    FLOOR = "floor"
-    CEIL = "ceil"
-    ROUND = "round"
-    ABS = "abs"
-    MIN = "min"
-    MAX = "max"
-    SUM = "sum"
-    LENGTH = "length"
-    FIRST = "first"
-    LAST = "last"
-    ANY = "any"
-    ALL = "all"
-    SORTED = "sorted"
-    REVERSED = "reversed"
-    TIMES = "times"
-    AVERAGE = "average"
-    FOLLOWING = "following"
+from .node import ROSTER, Effects
+from .types import BROKEN, DICE, NUMBER, TRUTH, WHOLE, ListOf, Type
+
+ANY_LIST = ListOf(BROKEN)
 
 
-BUILTINS: dict[str, str] = {
-    Builtin.FLOOR: "a number rounded down",
-    Builtin.CEIL: "a number rounded up",
-    Builtin.ROUND: "the nearest whole number; halves go away from zero",
-    Builtin.ABS: "a number without its sign",
-    Builtin.MIN: "the lowest of some numbers, or of a list",
-    Builtin.MAX: "the highest of some numbers, or of a list",
-    Builtin.SUM: "a list of numbers added up",
-    Builtin.LENGTH: "how many items a list has",
-    Builtin.FIRST: "a list's first item",
-    Builtin.LAST: "a list's last item",
-    Builtin.ANY: "whether any item of a list is yes",
-    Builtin.ALL: "whether every item of a list is yes",
-    Builtin.SORTED: "numbers from lowest to highest, or pieces in file order",
-    Builtin.REVERSED: "a list back to front",
-    Builtin.TIMES: "so many lots of some dice, as one pool",
-    Builtin.AVERAGE: "what some dice roll on average",
-    Builtin.FOLLOWING: "the next word of its set, and the first after the last",
-}
+class Operand(NamedTuple):
+    """`called` is what a message calls it, if there are several."""
+
+    name: str
+    type: Type
+    called: str = ""
+
+
+class BuiltinSpec(NamedTuple):
+    """`effects`, `cost` and `reads` are as `node.py` has them."""
+
+    gives: str
+    operands: Sequence[Operand]
+    result: Type | Callable[[Type], Type]  # A function is given the type of the first argument.
+    english: str  # `{0}` is the first argument. One with a comma is bracketed within a sum.
+    denied: str = ""  # For a test, `english` is a clause, and this is its opposite.
+    effects: Effects = Effects.MAY_FAIL
+    cost: int = 1
+    reads: tuple[str, ...] = ()
+    scans: bool = True  # It goes through any list that it is given, and so pays for a long one.
+    needs_item: bool = False  # An empty list is a fault.
+
+
+def _same(given: Type) -> Type:
+    return given
+
+
+def _item(items: Type) -> Type:
+    assert isinstance(items, ListOf)
+    return items.item
+
+
+def _number_among(items: Type) -> Type:
+    return WHOLE if items == ListOf(WHOLE) else NUMBER
+
+
+_NUMBER = [Operand("number", NUMBER)]
+_LIST = [Operand("items", ANY_LIST)]
+_NUMBERS = [Operand("numbers", ListOf(NUMBER))]
+_TESTS = [Operand("tests", ListOf(TRUTH))]
+
+
+class Builtin(Enum):
+    """Rules call each by its name in lower case."""
+
+    FLOOR = BuiltinSpec("a number rounded down", _NUMBER, WHOLE, "{0}, rounded down")
+    CEIL = BuiltinSpec("a number rounded up", _NUMBER, WHOLE, "{0}, rounded up")
+    ROUND = BuiltinSpec(
+        "the nearest whole number; halves go away from zero",
+        _NUMBER,
+        WHOLE,
+        "{0}, rounded to the nearest",
+    )
+    ABS = BuiltinSpec("a number without its sign", _NUMBER, _same, "{0}, without its sign")
+    MIN = BuiltinSpec(
+        "the lowest of some numbers, or of a list",
+        _NUMBERS,
+        _number_among,
+        "the lowest of {0}",
+        needs_item=True,
+    )
+    MAX = BuiltinSpec(
+        "the highest of some numbers, or of a list",
+        _NUMBERS,
+        _number_among,
+        "the highest of {0}",
+        needs_item=True,
+    )
+    SUM = BuiltinSpec("a list of numbers added up", _NUMBERS, _number_among, "the total of {0}")
+    LENGTH = BuiltinSpec(
+        "how many items a list has",
+        _LIST,
+        WHOLE,
+        "the number in {0}",
+        scans=False,
+    )
+    FIRST = BuiltinSpec(
+        "a list's first item",
+        _LIST,
+        _item,
+        "the first of {0}",
+        scans=False,
+        needs_item=True,
+    )
+    LAST = BuiltinSpec(
+        "a list's last item",
+        _LIST,
+        _item,
+        "the last of {0}",
+        scans=False,
+        needs_item=True,
+    )
+    ANY = BuiltinSpec(
+        "whether any item of a list is yes",
+        _TESTS,
+        TRUTH,
+        "any of {0} is true",
+        denied="none of {0} is true",
+    )
+    ALL = BuiltinSpec(
+        "whether every item of a list is yes",
+        _TESTS,
+        TRUTH,
+        "each of {0} is true",
+        denied="not each of {0} is true",
+    )
+    SORTED = BuiltinSpec(
+        "numbers from lowest to highest, or pieces in file order",
+        _NUMBERS,
+        _same,
+        "{0}, in order",
+        reads=(ROSTER,),
+    )
+    REVERSED = BuiltinSpec("a list back to front", _LIST, _same, "{0}, back to front")
+    TIMES = BuiltinSpec(
+        "so many lots of some dice, as one pool",
+        [Operand("n", WHOLE, "the number of times"), Operand("dice", DICE, "what `times` repeats")],
+        DICE,
+        "{0} lots of {1}",
+    )
+    AVERAGE = BuiltinSpec(
+        "what some dice roll on average", [Operand("dice", DICE)], NUMBER, "the average of {0}"
+    )
+    FOLLOWING = BuiltinSpec(
+        "the next word of its set, and the first after the last",
+        [Operand("word", BROKEN)],
+        _same,
+        "the next in turn after {0}",
+        effects=Effects.NONE,
+    )
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    @property
+    def spec(self) -> BuiltinSpec:
+        return self.value
+
+
+BUILTINS = {str(it): it.spec.gives for it in Builtin}

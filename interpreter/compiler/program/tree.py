@@ -155,13 +155,6 @@ class HasCondition(Typed, effects=Effects.NONE, cost=1):
     condition: Condition
 
 
-class Following(Typed, effects=Effects.NONE, cost=1):
-    """The word after this one among `words`, and the first after the last."""
-
-    operand: Expression
-    words: tuple[str, ...]
-
-
 class JoinText(Typed, effects=Effects.METERED, cost=10):
     parts: tuple[Expression, ...]
 
@@ -360,14 +353,23 @@ class Roll(Typed, effects=Effects.ROLLS, cost=30):
 
 
 class CallBuiltin(Typed, effects=Effects.MAY_FAIL, cost=1):
-    """Any but `following`, which has a node of its own."""
+    """Its effects and its cost are those of the built-in's row."""
 
     builtin: Builtin
     arguments: tuple[Expression, ...]
 
     @property
+    def effects(self) -> Effects:
+        effects = self.builtin.spec.effects
+        return effects and effects | Effects.MAY_FAIL
+
+    @property
+    def cost(self) -> int:
+        return self.builtin.spec.cost
+
+    @property
     def reads(self) -> tuple[str, ...]:
-        return (ROSTER,) if self.builtin is Builtin.SORTED else ()
+        return self.builtin.spec.reads
 
 
 class Call(Typed, effects=Effects.NONE, cost=1):
@@ -413,8 +415,7 @@ class Create(Typed, effects=Effects.CREATES, cost=200):
 Expression = (
     Constant | ReadLocal | TheBattle | NamedPiece | SideNamed | ReadField | ReadDerived | OldValue
     | Lookup | ReadColumn
-    | Binary | Negate | Compare | Not | And | Or | Choice | IsKind | HasCondition | Following
-    | JoinText
+    | Binary | Negate | Compare | Not | And | Or | Choice | IsKind | HasCondition | JoinText
     | Narrow | Fit | Rank | Broken
     | MakeList | Range | AllOf | Index | Contains | Without | Each
     | MakeRecord | ReadMember | Update | OldPart

@@ -6,7 +6,16 @@ from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, separated, series, spaced, spoken, term, unstyled
 from .context import IT, ITS, Wording, noun_for
-from .phrases import TIGHTEST, FieldRead, by_default, called, closed, given, is_quantifier
+from .phrases import (
+    TIGHTEST,
+    FieldRead,
+    by_default,
+    called,
+    closed,
+    filled_in,
+    given,
+    is_built_in_test,
+)
 from pennon.grammar.diagnostics import a
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.builtins import Builtin
@@ -62,8 +71,8 @@ def clause(context: Wording, test: Expression, holds: bool = True) -> Styled:
             return spaced(closed(context, test.owner), counts, term(test.field.name))
         case tree.Call():
             return concat(called(context, test), f" {is_} true", given(context, test.arguments))
-        case tree.CallBuiltin() if is_quantifier(test):
-            return _quantified(context, test, holds)
+        case tree.CallBuiltin() if is_built_in_test(test):
+            return _built_in_test(context, test, holds)
     # Anything else is a value that happens to be yes or no, and has its wording as a value.
     return spaced(closed(context, test), is_, "true")
 
@@ -80,7 +89,7 @@ def _inner_clause(context: Wording, test: Expression, holds: bool, alone: bool =
     inner = test
     while isinstance(inner, tree.Not):
         inner = inner.operand
-    runs_on = isinstance(inner, tree.And | tree.Or) or (is_quantifier(inner) and not alone)
+    runs_on = isinstance(inner, tree.And | tree.Or) or (is_built_in_test(inner) and not alone)
     text = clause(context, test, holds)
     return bracketed(text) if runs_on else text
 
@@ -125,11 +134,16 @@ def _fields_of_one(node: Expression) -> tuple[tree.ReadLocal, list[str]] | None:
     return (owners[0], names) if len({it.local for it in owners}) == 1 else None
 
 
-def _quantified(context: Wording, test: tree.CallBuiltin, holds: bool) -> Styled:
-    items, is_any = as_written(test.arguments[0]), test.builtin is Builtin.ANY
-    if not isinstance(items, tree.Each):
-        if_so, if_not = ("any", "none") if is_any else ("each", "not each")
-        return spaced(if_so if holds else if_not, "of", closed(context, items), "is true")
+def _built_in_test(context: Wording, test: tree.CallBuiltin, holds: bool) -> Styled:
+    spec = test.builtin.spec
+    if test.builtin in (Builtin.ANY, Builtin.ALL):
+        if isinstance(items := as_written(test.arguments[0]), tree.Each):
+            return _quantified(context, items, test.builtin is Builtin.ANY, holds)
+    denied = spec.denied or f"it is not true that {spec.english}"
+    return filled_in(context, test, spec.english if holds else denied)
+
+
+def _quantified(context: Wording, items: tree.Each, is_any: bool, holds: bool) -> Styled:
     with context.looping(items.selection.variable):
         if is_any:
             found = selected(context, items.selection, "a" if holds else "no", items.item)

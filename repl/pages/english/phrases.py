@@ -5,6 +5,7 @@ Brackets keep every meaning single.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, series, term
@@ -12,6 +13,7 @@ from .context import Wording
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.builtins import Builtin
 from pennon.interpreter.compiler.program.tree import Expression, Operator
+from pennon.interpreter.compiler.program.types import TRUTH
 from pennon.interpreter.compiler.program.walking import as_written
 
 # Each sign, and how tightly it binds.
@@ -33,13 +35,22 @@ Test = (
 
 # These run on to the right, so a reader could not tell where they end within something larger.
 _OpenEnded = Test | Ask | tree.Choice | tree.Each | tree.Create | tree.Copy | tree.MakeRecord
-_SELF_CONTAINED = (
-    Builtin.LENGTH, Builtin.FIRST, Builtin.LAST, Builtin.SUM, Builtin.AVERAGE, Builtin.TIMES,
-)  # fmt: skip
+_GAPS = re.compile(r"(^the |\{\d\})")  # An opening "the" stands apart, so that it can be dropped.
 
 
-def is_quantifier(node: Expression) -> bool:
-    return isinstance(node, tree.CallBuiltin) and node.builtin in (Builtin.ANY, Builtin.ALL)
+def is_built_in_test(node: Expression) -> bool:
+    return isinstance(node, tree.CallBuiltin) and node.builtin.spec.result == TRUTH
+
+
+def _runs_on(builtin: Builtin) -> bool:
+    """As "x + 1, rounded down" does: it takes in a whole sum, and needs brackets of its own."""
+    return "," in builtin.spec.english or builtin.spec.result == TRUTH
+
+
+def filled_in(context: Wording, node: tree.CallBuiltin, english: str) -> Styled:
+    binding = 0 if _runs_on(node.builtin) else TIGHTEST
+    gaps = {f"{{{at}}}": closed(context, it, binding) for at, it in enumerate(node.arguments)}
+    return concat(*(gaps.get(part, part) for part in _GAPS.split(english)))
 
 
 def closed(context: Wording, node: Expression, binding: int = 0) -> Styled:
@@ -56,7 +67,7 @@ def _needs_brackets(node: Expression, binding: int) -> bool:
         case tree.Call():
             return len(node.arguments) > 1 and binding > 0
         case tree.CallBuiltin():
-            return node.builtin not in _SELF_CONTAINED
+            return _runs_on(node.builtin) or node.builtin in (Builtin.MIN, Builtin.MAX)
     return isinstance(node, _OpenEnded)
 
 

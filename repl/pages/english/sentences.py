@@ -9,7 +9,7 @@ from ..document import Bullet
 from ..styled import Styled, Text, capital, concat, separated, spaced, spoken, term
 from .conditions import clause, selected
 from .context import Wording
-from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_quantifier
+from .phrases import TIGHTEST, Ask, Test, called, closed, field_of, given, is_built_in_test
 from .values import thrown, value
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.declarations import ConditionLine, Field, Routine
@@ -60,7 +60,7 @@ def formula(context: Wording, body: Block) -> Styled:
 def sole_test(body: Block) -> Expression | None:
     """The test that is the whole of a body, if there is one."""
     result = _sole_result(body)
-    return result if result and (isinstance(result, Test) or is_quantifier(result)) else None
+    return result if result and (isinstance(result, Test) or is_built_in_test(result)) else None
 
 
 def requirements(context: Wording, body: Block) -> Styled:

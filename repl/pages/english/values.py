@@ -8,7 +8,17 @@ from typing import assert_never
 from ..styled import Styled, Text, bracketed, concat, separated, series, spaced, spoken, term
 from .conditions import clause, selected
 from .context import Wording
-from .phrases import OPERATORS, TIGHTEST, Test, called, closed, field_of, given
+from .phrases import (
+    OPERATORS,
+    TIGHTEST,
+    Test,
+    called,
+    closed,
+    field_of,
+    filled_in,
+    given,
+    is_built_in_test,
+)
 from pennon.grammar.diagnostics import a
 from pennon.interpreter.api.play.explain import BEYOND
 from pennon.interpreter.compiler.program import tree
@@ -27,7 +37,7 @@ def value(context: Wording, node: Expression) -> Styled:
     def tight(part: Expression) -> Styled:
         return closed(context, part, TIGHTEST)
 
-    if isinstance(node, Test):
+    if isinstance(node, Test | tree.AskWhether) or is_built_in_test(node):
         return concat("whether ", clause(context, node))
     match node:
         case tree.Narrow() | tree.Fit() | tree.Rank():
@@ -50,10 +60,6 @@ def value(context: Wording, node: Expression) -> Styled:
             return concat("what it was")
         case tree.Update():
             raise AssertionError("this is only ever the whole of an assignment")
-        case tree.Following():
-            return concat("the ", "next in turn after ", tight(node.operand))
-        case tree.AskWhether():
-            return concat("whether ", clause(context, node))
         case tree.AskWhich():
             asked = spaced("what", tight(node.asked), "answers to", tight(node.question))
             choices = spaced(
@@ -148,53 +154,15 @@ def _call(context: Wording, node: tree.Call) -> Styled:
 
 
 def _builtin(context: Wording, node: tree.CallBuiltin) -> Styled:
-    def before(wording: str) -> Styled:
-        arguments = series(closed(context, it, TIGHTEST) for it in node.arguments)
-        return concat("the ", wording, " ", arguments)
-
-    def after(wording: str) -> Styled:
-        return concat(series(closed(context, it) for it in node.arguments), ", ", wording)
-
-    first, is_pair = node.arguments[0], len(node.arguments) == 2
-    match node.builtin:
-        case Builtin.FLOOR:
-            return after("rounded down")
-        case Builtin.CEIL:
-            return after("rounded up")
-        case Builtin.ROUND:
-            return after("rounded to the nearest")
-        case Builtin.ABS:
-            return after("without its sign")
-        case Builtin.SORTED:
-            return after("in order")
-        case Builtin.REVERSED:
-            return after("back to front")
-        case Builtin.MIN:
-            return before("lower of" if is_pair else "lowest of")
-        case Builtin.MAX:
-            return before("higher of" if is_pair else "highest of")
-        case Builtin.SUM:
-            return before("total of")
-        case Builtin.FIRST:
-            return before("first of")
-        case Builtin.LAST:
-            return before("last of")
-        case Builtin.AVERAGE:
-            return before("average of")
-        case Builtin.FOLLOWING:
-            return before("next in turn after")
-        case Builtin.TIMES:
-            lots, dice = (closed(context, it, TIGHTEST) for it in node.arguments)
-            return spaced(lots, "lots of", dice)
-        case Builtin.LENGTH:
-            if not isinstance(first, tree.AllOf):
-                return before("number in")
-            ending = " pieces" if first.kind.parent else "s"
-            return concat("the ", f"number of {spoken(first.kind.name)}{ending}")
-        case Builtin.ANY | Builtin.ALL:
-            return concat("whether ", clause(context, node))
-        case _:
-            assert_never(node.builtin)
+    match node.builtin, node.arguments:
+        case Builtin.MIN | Builtin.MAX, [_, _, *more]:
+            end = "low" if node.builtin is Builtin.MIN else "high"
+            numbers = series(closed(context, it, TIGHTEST) for it in node.arguments)
+            return concat("the ", f"{end}{'est' if more else 'er'} of ", numbers)
+        case Builtin.LENGTH, [tree.AllOf(kind=kind)]:
+            ending = " pieces" if kind.parent else "s"
+            return concat("the ", f"number of {spoken(kind.name)}{ending}")
+    return filled_in(context, node, node.builtin.spec.english)
 
 
 def _each(context: Wording, node: tree.Each) -> Styled:
