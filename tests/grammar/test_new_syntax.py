@@ -3,7 +3,7 @@
 import pytest
 
 from pennon.grammar import keywords, parser
-from pennon.grammar.lexer import lexemes_of
+from pennon.grammar.lexer import lexemes_of, parts
 from pennon.grammar.source import Source, Span
 
 
@@ -52,3 +52,41 @@ def test_a_new_keyword_loses_to_those_of_every_release(readings, monkeypatch):
         keywords, "RELEASED", ("mend " + keywords.RELEASED[0], keywords.RELEASED[1])
     )
     assert keywords_in("mend has [a][1]", readings()) == ["mend"]
+
+
+AS_A_NAME = """\
+words WORD: WORD, other
+kind WORD is WORD:
+    WORD: WORD = WORD
+    show WORD, WORD
+action WORD(WORD: WORD):
+    WORD = WORD - 1 + WORD [1] + WORD (WORD) + WORD.WORD
+    WORD(WORD: WORD)
+    remove WORD from WORD
+    take WORD from WORD
+    let WORD = ask WORD "which?" from WORD
+    give WORD to WORD for WORD WORD
+    for WORD in WORD where WORD by WORD: add WORD to WORD
+"""
+
+
+def terminals_in(text, readings):
+    found = []
+    for part in parts(Source("", text)):
+        states, lexemes = readings.start, lexemes_of(part)
+        for at in range(len(lexemes)):
+            found.append(readings.choose(states, lexemes, at))
+            states = readings.advance(states, found[-1])
+            assert states, part.text
+    return found
+
+
+def test_no_keyword_newer_than_the_first_release_captures_a_name():
+    """It takes them from the grammar, and so covers each one as it is added."""
+    readings = parser.loaded_parser()[1]
+    later = {it for it in readings.terminals if it.isalpha() and it.islower()}
+    later -= set(keywords.RELEASED[0].split())
+    assert "take" in later
+    wanted = terminals_in(AS_A_NAME.replace("WORD", "plain"), readings)
+    for word in sorted(later):
+        assert terminals_in(AS_A_NAME.replace("WORD", word), readings) == wanted, word

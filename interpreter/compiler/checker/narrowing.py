@@ -107,7 +107,7 @@ def with_reliance_marked(block: Block, narrowings: list[tree.Narrow]) -> Block:
                 return replace(line, branches=tuple(branches), otherwise=all_marked(line.otherwise))
             case tree.For():
                 return replace(line, body=all_marked(line.body))
-        return line
+        return tree.without_block(line)
 
     def all_marked(lines: Block) -> Block:
         return tuple(map(marked, lines))

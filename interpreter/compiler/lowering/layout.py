@@ -11,7 +11,9 @@ from ..program.declarations import Kind, Program, Routine, Trigger
 from ..program.effects import CONDITIONS, Effects, callees, effects_in
 from ..program.types import holds_pieces
 from ..program.walking import walk
+from ..sources.layers import edition_at
 from .costs import Costs
+from pennon.grammar.editions import Edition
 from pennon.grammar.frozen import Frozen
 
 # A place in every piece. Its name is ours, and never anything that a user wrote.
@@ -139,10 +141,10 @@ class Layout:
     def written(self) -> set[str]:
         """The stored fields that some rule can change."""
         nodes = [node for routine in self.program.routines for node in walk(*routine.body)]
-        names = {node.field.name for node in nodes if isinstance(node, tree.Store)}
+        names = {name for node in nodes for name in node.writes}
         for condition in self.program.conditions.values():
-            names |= {CONDITIONS, *(it.field for lines in condition.lines.values() for it in lines)}
-        if any(isinstance(node, tree.Discard) for node in nodes):
+            names.update(condition.writes)
+        if any(Effects.DISCARDS in node.effects for node in nodes):
             fields = (field for kind in self.program.all_kinds for field in kind.stored)
             names |= {it.name for it in fields if holds_pieces(it.declared) and not it.built_in}
         return names
@@ -173,6 +175,8 @@ class Layout:
                 return node.field.name in self.written or not node.field.built_in
             if isinstance(node, tree.ReadField):
                 return node.field.name in self.written
+            if node.reads:
+                return edition_at(self.program.stack, node.span) > Edition.RELEASE_1
             reassigned = isinstance(node, tree.ReadLocal) and node.local.reassigned
             return reassigned or isinstance(node, tree.HasCondition)
 

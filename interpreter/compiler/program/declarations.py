@@ -15,6 +15,7 @@ from ...values.records import Shape
 from ..sources.layers import Stack
 from ..sources.overlay import Part
 from . import tree
+from .node import CONDITIONS
 from .types import BROKEN, NOTHING, Type, Words
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.grammar.nodes import Moment
@@ -242,6 +243,11 @@ class Condition:
     description: str = ""
     lines: dict[Kind, list[ConditionLine]] = field(default_factory=dict)
     unfit: dict[Kind, str] = field(default_factory=dict)
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        """The fields that giving or taking it may change."""
+        return CONDITIONS, *(it.field for lines in self.lines.values() for it in lines)
 
 
 @dataclass(eq=False, repr=False)

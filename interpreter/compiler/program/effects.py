@@ -24,14 +24,10 @@ class Read(NamedTuple):
 
 
 def callees(node: Node) -> list[Routine]:
-    """The routines that the node itself may set running."""
+    """The routines that the node itself may set running: unless told here, those that it holds."""
     match node:
         case tree.Call(usual=False):
             return with_attached(node.routine)
-        case tree.Call() | tree.DefaultArgument():
-            return [node.routine]
-        case tree.Can():
-            return list(node.action.constraints)
         case tree.ReadDerived():
             return kind_of(node.owner).formulas(node.field.name)
         case tree.ReadMember():
@@ -43,7 +39,9 @@ def callees(node: Node) -> list[Routine]:
             lines = (line for lines in node.condition.lines.values() for line in lines)
             operands = list(dict.fromkeys(line.operand for line in lines))
             return [*operands, node.lasting.clock.routine] if node.lasting else operands
-    return []
+        case tree.Can():
+            return list(node.action.constraints)
+    return [it for it in vars(node).values() if isinstance(it, Routine)]
 
 
 def with_attached(routine: Routine) -> list[Routine]:

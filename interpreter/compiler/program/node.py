@@ -37,7 +37,8 @@ class Effects(Flag):
 class Located(Frozen):
     """Each class of node must say what it does and costs, apart from its children and its calls.
 
-    Whatever has any effect may also fail. `reads` names the fields that it looks at unasked.
+    Whatever has any effect may also fail. `reads` names the fields that it looks at unasked, and
+    one that `WRITES` must name in `writes` those that it may change.
     Never raise a `cost`: a stored command could then run out of work.
     """
 
@@ -49,6 +50,8 @@ class Located(Frozen):
 
     def __init_subclass__(cls, *, effects: Effects, cost: int, reads: tuple[str, ...] = ()) -> None:
         super().__init_subclass__()
+        if Effects.WRITES in effects and cls.writes is Located.writes:
+            raise TypeError(f"{cls.__name__} must say which fields it `writes`")
         cls._effects = effects and effects | Effects.MAY_FAIL
         cls._cost, cls._reads = cost, reads
 
@@ -63,6 +66,10 @@ class Located(Frozen):
     @property
     def reads(self) -> tuple[str, ...]:
         return self._reads
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return ()
 
     @cached_property
     def children(self) -> tuple[Node, ...]:

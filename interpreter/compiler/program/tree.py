@@ -444,6 +444,10 @@ class Store(Located, effects=Effects.WRITES, cost=12):
     field: Field
     value: Expression
 
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return (self.field.name,)
+
 
 class Perform(Located, effects=Effects.MAY_FAIL, cost=1):
     """A call of an action or a step, on a line of its own."""
@@ -487,10 +491,18 @@ class Give(Located, effects=Effects.WRITES, cost=200):
     piece: Expression
     lasting: Lasting | None = None
 
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return self.condition.writes
+
 
 class Take(Located, effects=Effects.WRITES, cost=200):
     condition: Condition
     piece: Expression
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return self.condition.writes
 
 
 class Require(Located, effects=Effects.MAY_FAIL, cost=1):
@@ -551,11 +563,18 @@ class ExpectOutcome(Located, effects=Effects.MAY_FAIL, cost=1):
     outcome: Expression
 
 
-Statement = (
-    Let | Assign | Store | Perform | If | For | Say | Discard | Give | Take | Require
+# The statements that hold no block.
+Line = (
+    Let | Assign | Store | Perform | Say | Discard | Give | Take | Require
     | Return | Stop | Victory | Draw
     | ExampleLine | Expect | ExpectRefusal | ExpectOutcome
     | Broken
 )  # fmt: skip
+Statement = Line | If | For
 Block = tuple[Statement, ...]
 Node = Expression | Statement
+
+
+def without_block(line: Line) -> Line:
+    """Ends a `match` that goes into blocks, so that mypy finds any sort of block that it misses."""
+    return line

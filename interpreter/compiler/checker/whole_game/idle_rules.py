@@ -311,9 +311,9 @@ class _Liveness:
                 after = after | self._in_next_iteration(line)
                 body_reads = self._from_start(line.body, after)
                 return after | body_reads | self._read_in(walk(*selection_parts(line.selection)))
-            case tree.Return() | tree.Stop() | tree.Victory() | tree.Draw():
+            case tree.Ending():
                 return self._read_in(walk(line))
-        return after | self._read_in(walk(line))
+        return after | self._read_in(walk(tree.without_block(line)))
 
     def _in_next_iteration(self, loop: tree.For) -> set[Local]:
         """All that the body reads, less what starts afresh each iteration or feeds only itself."""

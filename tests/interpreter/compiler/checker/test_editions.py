@@ -42,6 +42,13 @@ def test_an_old_battles_text_keeps_its_meaning(write):
     assert [it.verdict for it in run_examples(program)] == ["passed"]
 
 
+def test_an_old_battles_loop_tests_can_as_it_comes_to_each_piece(write):
+    path = Path(__file__).parents[3] / "language" / "order_loop_picks_by_can_first.rules"
+    stack = with_rules(DISK, (), [write("old.rules", path.read_text().replace("== 2", "== 1"))])
+    program = check(tuple(replace(it, edition=Edition.RELEASE_1) for it in stack))
+    assert [it.verdict for it in run_examples(program)] == ["passed"]
+
+
 def test_a_formula_that_was_typed_in_an_old_battle_still_replays(write, pennon):
     write("game.rules", "kind band:\n    hp: number = 1\n")
     write("s.yaml", "rules: game.rules\nsides: {red: {ann: {}}}")
