@@ -7,6 +7,7 @@ To end a condition is to go through that history again without it.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple, cast
 
@@ -120,5 +121,12 @@ class ActiveCondition(NamedTuple):
         return self.name.endswith(WEARING_OFF)
 
 
-def has_condition(conditions: tuple[ActiveCondition, ...], name: str) -> bool:
-    return any(held.name == name for held in conditions)
+def wearing_off(name: str) -> str:
+    return name.removesuffix(WEARING_OFF) + WEARING_OFF
+
+
+def row_named(rows: Iterable[tuple[object, ...]], name: str) -> tuple[object, ...] | None:
+    for row in rows:
+        if row[0] == name:
+            return row
+    return None

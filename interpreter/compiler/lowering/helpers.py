@@ -107,6 +107,18 @@ class Code:
         with self._block(lambda steps: op.Loop(item, items, steps)):
             yield item
 
+    def repeat_while(self, test: Value) -> AbstractContextManager[None]:
+        return self._block(lambda steps: op.Repeat([op.unless(test, op.Break()), *steps]))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Leaves no trace, and is only cut short by a fault."""
+        mark = op.held(self.scope.mark(), self.steps)
+        with self._block(op.Attempt):
+            yield
+        self.steps += self.scope.forget_since(mark)
+        self.charge(0)  # To run out of work is no fault of what was attempted.
+
     # Pieces
 
     @property
@@ -121,6 +133,9 @@ class Code:
     def put(self, piece: Value, slot: Slot, value: Value) -> None:
         """With no entry in the journal, and nothing told of it."""
         self.steps.append(op.Put(piece, slot, value))
+
+    def remember(self, piece: Value, slot: Slot, value: Value) -> None:
+        self.steps.append(remember(self.scope, piece, slot, value))
 
     def store(self, piece: Value, field: str, value: Value, cause: Value) -> None:
         self.steps.append(op.Do(op.Invoke(functions.Setter(field), [piece, value, cause])))
@@ -140,11 +155,22 @@ class Code:
         return result
 
 
+def remember(scope: Scope, piece: Value, slot: Slot, value: Value) -> Step:
+    """Writes something that no rule can read."""
+    if scope.simulating:
+        return op.Put(piece, slot, value)
+    return op.do(Service.REMEMBER, piece, Literal(slot), value)
+
+
 # Values
 
 
 def list_of(*items: Value) -> Value:
     return apply(Primitive.MAKE_LIST, *items)
+
+
+def named(form: type[tuple[object, ...]], *items: Value) -> Value:
+    return apply(Primitive.AS_NAMED, Literal(form), list_of(*items))
 
 
 def length(items: Value) -> Value:

@@ -33,7 +33,7 @@ Descriptor = (
 
 
 class Literal(Frozen):
-    value: plain.Value | Descriptor
+    value: plain.Value | Descriptor | type
 
 
 class Variable(Frozen):
@@ -171,6 +171,12 @@ class Finally(Frozen):
     cleanup: Steps
 
 
+class Attempt(Frozen):
+    """A fault ends these steps, and no more. A back end may instead leave the battle to another."""
+
+    steps: Steps
+
+
 class Pause(Frozen):
     """Hands a subject and some values to the caller, which carries the function on when ready."""
 
@@ -180,7 +186,7 @@ class Pause(Frozen):
 
 Step = (
     SourceMark | Bind | Put | Do | Charge | Branch | Loop | Repeat | Break | Continue | Return
-    | Finally | Pause
+    | Finally | Attempt | Pause
 )  # fmt: skip
 Steps = Sequence[Step]
 

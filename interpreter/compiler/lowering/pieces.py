@@ -44,6 +44,31 @@ def line_up(code: Code, pieces: Value) -> None:
             code.do(Primitive.ENQUEUE, watch.queue, NOTHING)
 
 
+# Fields whose names are known only in play
+
+
+def _fields_by_name(code: Code) -> list[str]:
+    """Those that the game's own conditions change come first, and so are found soonest."""
+    lines = (it for each in code.program.conditions.values() for it in each.lines.values())
+    likely = [line.field for its_lines in lines for line in its_lines]
+    stored = (it for kind in code.program.all_kinds for it in kind.stored if not it.built_in)
+    return list(dict.fromkeys([*likely, *(it.name for it in stored)]))
+
+
+def read_field(code: Code, piece: Value, name: Value) -> None:
+    """Gives none if the piece has no such field."""
+    for field in _fields_by_name(code):
+        with code.when(equal(name, Literal(field))):
+            code.leave(Load(piece, code.layout.fields[field]))
+
+
+def write_field(code: Code, piece: Value, name: Value, value: Value, cause: Value) -> None:
+    for field in _fields_by_name(code):
+        with code.when(equal(name, Literal(field))):
+            code.store(piece, field, value, cause)
+            code.leave()
+
+
 # Arriving
 
 

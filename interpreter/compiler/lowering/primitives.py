@@ -22,6 +22,7 @@ class Primitive(Enum):
     ROUND = auto()
     ABS = auto()
     IS_WHOLE = auto()
+    IS_NUMBER = auto()  # Of any value.
     TOO_LARGE = auto()  # Whether a whole number is past the limit on digits.
 
     # Tests
@@ -68,11 +69,19 @@ class Primitive(Enum):
     SORT_PAIRS = auto()  # In place and stably, by the first of each pair.
     FINISH = auto()
 
-    # Records and conditions
+    # Records
     MAKE_RECORD = auto()  # shape, list of values
     FIELD = auto()  # record, position from 0
     WITH_FIELD = auto()  # record, position from 0, value
+
+    # Conditions. The named tuples of `values.conditions` are lists, to all the operations above.
+    AS_NAMED = auto()  # class, list
     HAS_CONDITION = auto()  # what a piece holds, name
+    ROW_NAMED = auto()  # list of lists, text: the first that starts with it, or none
+    WEARING_OFF = auto()  # A condition's name, as it is once the condition is over.
+    MODIFY = auto()  # `Modifier.applied_to`
+    CARRIED = auto()  # `Modification.carried`
+    SUITED = auto()  # kind, field name, value: rounded down if it must be; or none if it cannot fit
 
     MARK_USED = auto()  # Given `USED` and the number of an action.
     # Queues of pieces that are waiting to be looked at
@@ -92,6 +101,7 @@ class Primitive(Enum):
     # Checks that end in a fault
     FIT = auto()  # value, type, what it is for: gives the value
     FIT_FIELD = auto()  # piece, field name, value
+    FIT_MADE_UP = auto()  # The same, for a change that has no formula to round with.
     FAIL = auto()  # title, hint
     FAIL_ABSENT = auto()  # a piece that has left
     FAIL_STALE = auto()  # the `Narrow`, the value
@@ -111,11 +121,14 @@ class Service(Enum):
     FIND_PIECE = auto()
     FIND_SIDE = auto()
     REMEMBER = auto()
+    FORGET_WRITES = auto()  # Cuts the journal back to a length.
 
     # Conditions
-    GIVE = auto()
-    TAKE = auto()
-    END_EXPIRED = auto()
+    IS_RELEASE_1 = auto()
+    WEAR_OFF_AS_IN_RELEASE_1 = auto()
+    TELL_ENDED = auto()
+    TELL_WAITING = auto()
+    TELL_STOPPED = auto()
 
     # Dice, questions and text
     ASK = auto()

@@ -7,9 +7,8 @@ from typing import assert_never
 
 from ..program import tree
 from ..program.declarations import Routine, Sort
-from ..program.had_its import had_its_field
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
-from . import calls, functions, helpers, loops, notes, pieces, rolls, writes
+from . import calls, conditions, functions, helpers, loops, notes, pieces, rolls, writes
 from .functions import CallContext
 from .layout import DRAW, USED
 from .limit_checks import kept, shown
@@ -20,14 +19,12 @@ from .operations import (
     After,
     Arm,
     Bind,
-    Both,
     Branch,
     Do,
     Invoke,
     Literal,
     Pause,
     Return,
-    Select,
     SourceMark,
     Step,
     Value,
@@ -88,7 +85,7 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             return [_give(scope, node)]
         case tree.Take():
             name, cause = Literal(node.condition.name), Literal((scope.routine, node))
-            taken = apply(Service.TAKE, scope.value(node.piece), name, cause)
+            taken = helpers.call(conditions.take, scope.value(node.piece), name, cause)
             remark = notes.Remark(node.span, node.piece, f"no longer {node.condition.name}")
             return [Do(scope.noted(remark, taken))]
         case tree.Require():
@@ -142,34 +139,9 @@ def _for(scope: Scope, node: tree.For) -> list[Step]:
 
 
 def _give(scope: Scope, node: tree.Give) -> Step:
-    steps: list[Step] = []
-    piece = held(scope.value(node.piece), steps)
-    clock: Value = NOTHING
-    time: Value = NOTHING
-    if lasting := node.lasting:
-        clock, time = Literal(lasting.clock.name), held(scope.value(lasting.time), steps)
-        time = _counted_from_next(scope, lasting.clock.name, piece, time)
-    name, cause = Literal(node.condition.name), Literal((scope.routine, node))
-    given = After(steps, apply(Service.GIVE, piece, name, clock, time, cause))
-    timed_by = lasting.clock if lasting else None
+    timed_by = node.lasting.clock if node.lasting else None
     remark = notes.Remark(node.span, node.piece, node.condition.name, timed_by, node.condition)
-    return Do(scope.noted(remark, given))
-
-
-def _counted_from_next(scope: Scope, clock: str, piece: Value, time: Value) -> Value:
-    """The present round does not count for a piece that has had it."""
-    counted = time
-    for kind in scope.layout.program.all_kinds:
-        if not (field := had_its_field(kind, clock)):
-            continue
-        has_had = Invoke(functions.ReadFields(kind, (field,)), [piece])
-        tests = [
-            apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset([kind]))),
-            apply(Primitive.MORE, time, Literal(0)),
-            apply(Primitive.PART, has_had, Literal(0)),
-        ]
-        counted = Select(Both(tests), apply(Primitive.ADD, time, Literal(1)), counted)
-    return counted
+    return Do(scope.noted(remark, conditions.given(scope, node)))
 
 
 def _require(scope: Scope, node: tree.Require) -> list[Step]:

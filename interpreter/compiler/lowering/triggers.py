@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..program import tree
 from ..program.declarations import Routine
-from . import functions, pieces
-from .helpers import call, has_left
+from . import conditions, functions, pieces
+from .helpers import call, has_left, remember
 from .layout import ARMED, BATTLE, DEADLINES, DEPARTED, FIRINGS, HOLDING, SPENT, Slot, Watch
 from .operations import (
     NOTHING,
@@ -24,7 +24,6 @@ from .operations import (
     Literal,
     Load,
     Loop,
-    Put,
     Repeat,
     Return,
     Select,
@@ -48,9 +47,7 @@ _TIME_MATTERS = apply(Primitive.HAS_ITEMS, Load(BATTLE, DEADLINES))
 
 
 def _remember(scope: Scope, piece: Value, memory: Slot, state: int) -> Step:
-    if scope.simulating:
-        return Put(piece, memory, Literal(state))
-    return do(Service.REMEMBER, piece, Literal(memory), Literal(state))
+    return remember(scope, piece, memory, Literal(state))
 
 
 def _remembers(piece: Value, memory: Slot, state: int) -> Value:
@@ -90,7 +87,7 @@ def settle(scope: Scope) -> Definition:
     count, fired, previous = Variable(), Variable(), Variable()
     none_fired = apply(Primitive.SAME, fired, NOTHING)
     turn: list[Step] = [when(apply(Primitive.HAS_ITEMS, DEPARTED), Do(call(pieces.sweep)))]
-    turn += [when(_TIME_MATTERS, do(Service.END_EXPIRED)), Bind(fired, NOTHING)]
+    turn += [when(_TIME_MATTERS, Do(call(conditions.end_expired))), Bind(fired, NOTHING)]
     for watch in scope.layout.triggers:
         scan = Bind(fired, Invoke(functions.Scan(watch), []))
         turn.append(when(Both([_waiting(watch), none_fired]), scan))

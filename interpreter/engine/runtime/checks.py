@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import NoReturn, TypeVar
 
 from ...compiler.program import tree, types
+from ...compiler.program.declarations import Kind
 from ...compiler.program.types import Type, describe
 from ...values.dice import Dice
 from ...values.fault import Fault, NotInBattle
-from ...values.numbers import Ratio
-from ...values.plain import brief
+from ...values.numbers import Ratio, floor
+from ...values.plain import Value, brief
 from ...values.records import Record
 from .piece import Piece
 
@@ -49,6 +50,23 @@ def fit(value: T, type_: Type, what: str) -> T:
 
 def fit_field(piece: Piece, name: str, value: object) -> None:
     fit(value, piece.kind.fields[name].declared, f"the `{name}` of {piece.name}")
+
+
+def fit_made_up(piece: Piece, name: str, value: object) -> None:
+    try:
+        fit_field(piece, name, value)
+    except Fault as fault:
+        if isinstance(value, Ratio):
+            hint = f"give the value, as in `with {name} = {floor(value)}`"
+            raise Fault(fault.title, hint) from None
+        raise
+
+
+def suited(kind: Kind, name: str, value: Value) -> Value:
+    """Half of 8 was whole, but half of 7 is not. And the rules may have changed the type since."""
+    type_ = kind.fields[name].declared
+    value = floor(value) if type_ == types.WHOLE and isinstance(value, Ratio) else value
+    return value if conforms(value, type_) else None
 
 
 def fail(title: str, hint: str) -> NoReturn:

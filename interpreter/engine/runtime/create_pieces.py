@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from ...compiler.lowering import pieces
+from ...compiler.lowering.conditions import start_clocks
 from ...compiler.lowering.layout import NAME, Slot
 from ...compiler.lowering.mode import Mode
 from ...compiler.program.declarations import Kind
 from ...compiler.program.effects import CONDITIONS
 from ...compiler.program.types import is_number
+from ...values.conditions import ActiveCondition
 from ...values.dice import Dice
 from ...values.fault import Fault
 from . import conditions, rolling
@@ -138,9 +140,21 @@ class Arrivals:
                         value = rolling.roll_for_field(state, value, piece, field.name)
                     fit_field(piece, field.name, value)
                     setattr(piece, state.layout.fields[field.name], value)
-        for piece, entry in entries.items():
-            conditions.restore(state, piece, entry.conditions)
+            self._hold(piece, entry.conditions)
+        for piece in entries:
+            if conditions.held_by(state, piece):
+                state.run(start_clocks, piece)
         state.run(pieces.meet_the_rules, state.everyone())
+
+    def _hold(self, piece: Piece, held: Sequence[ActiveCondition]) -> None:
+        program = self._state.program
+        for name, left, _ in held:
+            if left and left.clock not in program.clocks:
+                self._state.notes.append(
+                    f"With no `{left.clock}` clock, {piece.name} stays {name} until it is taken."
+                )
+        kept = tuple(conditions.kept_under(program, piece.kind, it) for it in held)
+        setattr(piece, self._conditions, kept)
 
     def _loaded(self, kind: Kind, entry: PieceState) -> Piece:
         return self._start(self._piece(), kind, entry.name, entry.memory)

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from ...compiler.lowering import functions, pieces
+from ...compiler.lowering.conditions import give, take
 from ...compiler.lowering.costs import COMMAND_SHARE
 from ...compiler.lowering.functions import CallContext
 from ...compiler.lowering.layout import ARMED, HOLDING, KIND, ORDER, RANDOM, SPENT
@@ -30,7 +31,7 @@ from .requirements import Constraints, Refusal, Warnings
 from .services import Decided, Outcome, services
 from .snapshot import PieceState, Snapshot, detached
 from .state import DiceSource, State
-from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.diagnostics import PennonError, suggest
 from pennon.grammar.nodes import Moment
 
 __all__ = ["Decided", "DiceSource", "Machine", "Outcome", "Refusal"]
@@ -128,11 +129,14 @@ class Machine(State):
         self.run(pieces.discard, piece, None)
 
     def give(self, piece: Piece, gift: ConditionSpec) -> None:
-        conditions.give(self, piece, gift)
+        if gift.duration and (clock := gift.duration.clock) not in self.program.clocks:
+            raise Fault(f"there is no clock `{clock}`", suggest(clock, self.program.clocks))
+        declared = self.program.conditions.get(gift.name)
+        self.code.function(functions.Helper(give, (declared,)))(piece, gift, None)
 
     def take(self, piece: Piece, condition: str) -> bool:
         """Says whether the piece had it."""
-        return conditions.take(self, piece, condition)
+        return bool(self.run(take, piece, condition, None))
 
     def attach(self, value: object) -> Any:
         """A value from a scenario or a command: its pieces are found, and its records completed."""

@@ -13,7 +13,7 @@ from ...compiler.lowering.primitives import Service
 from ...compiler.program.declarations import Trigger
 from ...compiler.program.types import PieceOf
 from ...values.plain import joined_text
-from . import asking, conditions, rolling, trace
+from . import asking, conditions, release_1, rolling, trace
 from .create_pieces import Arrivals
 from .piece import Piece
 from .requirements import Constraints, refuse_piece
@@ -21,6 +21,7 @@ from .snapshot import Ref
 from .state import State
 from .work import fail_overworked
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
+from pennon.grammar.editions import Edition
 
 Outcome = Piece | str | None
 
@@ -56,12 +57,18 @@ def _provider(
             return arrivals.side
         case Service.REMEMBER:
             return state.put
-        case Service.GIVE:
-            return partial(conditions.give_in_rules, state)
-        case Service.TAKE:
-            return partial(conditions.take, state)
-        case Service.END_EXPIRED:
-            return partial(conditions.end_expired, state)
+        case Service.FORGET_WRITES:
+            return partial(trace.forget, state.journal)
+        case Service.IS_RELEASE_1:
+            return lambda: state.edition is Edition.RELEASE_1
+        case Service.WEAR_OFF_AS_IN_RELEASE_1:
+            return partial(release_1.wear_off, state)
+        case Service.TELL_ENDED:
+            return partial(conditions.tell_ended, state)
+        case Service.TELL_WAITING:
+            return partial(conditions.tell_waiting, state)
+        case Service.TELL_STOPPED:
+            return partial(conditions.tell_stopped, state)
         case Service.ASK:
             return partial(asking.ask, state)
         case Service.ROLL:

@@ -54,7 +54,14 @@ class _Unnester:
                 return op.Loop(step.variable, self._value(step.items, laid), self.steps(step.steps))
             case op.Repeat():
                 return op.Repeat(self.steps(step.steps))
-            case op.SourceMark() | op.Break() | op.Continue() | op.Finally() | op.Pause():
+            case (
+                op.SourceMark()
+                | op.Break()
+                | op.Continue()
+                | op.Finally()
+                | op.Attempt()
+                | op.Pause()
+            ):
                 raise AssertionError("this does not roll in anything that odds merge")
             case _:
                 assert_never(step)

@@ -154,6 +154,8 @@ class Merger:
     # Compiling
 
     def _function_rolls(self, function: Function) -> bool:
+        if isinstance(function, functions.Setter):
+            return False  # To look would mean lowering one for every field.
         if function not in self._rolling:
             self._rolling[function] = False
             self._rolling[function] = self._rolls(define(self.layout, self.mode, function).steps)

@@ -7,6 +7,7 @@ from operator import attrgetter, itemgetter
 
 from ....compiler.lowering.primitives import Primitive
 from ....values import conditions, dice, lists, numbers, questions, records
+from ....values.fault import Fault
 from ...runtime import checks
 
 # `{0}` is the first operand. One that stands twice is put in a variable first.
@@ -26,6 +27,7 @@ TEMPLATES = {
     Primitive.ROUND: "nearest({0})",
     Primitive.ABS: "abs({0})",
     Primitive.IS_WHOLE: "(type({0}) is int)",
+    Primitive.IS_NUMBER: "(type({0}) in NUMBERS)",
     Primitive.TOO_LARGE: "(not LEAST < {0} < MOST)",
     Primitive.EQUAL: "({0} == {1})",
     Primitive.UNEQUAL: "({0} != {1})",
@@ -68,7 +70,13 @@ TEMPLATES = {
     Primitive.MAKE_RECORD: "Record({0}, {1})",
     Primitive.FIELD: "{0}.values[{1}]",
     Primitive.WITH_FIELD: "with_field({0}, {1}, {2})",
-    Primitive.HAS_CONDITION: "(has_condition({0}, {1}) if {0} else False)",
+    Primitive.AS_NAMED: "tuple.__new__({0}, {1})",
+    Primitive.HAS_CONDITION: "(row_named({0}, {1}) is not None if {0} else False)",
+    Primitive.ROW_NAMED: "row_named({0}, {1})",
+    Primitive.WEARING_OFF: "wearing_off({0})",
+    Primitive.MODIFY: "{0}.applied_to({1})",
+    Primitive.CARRIED: "{0}.carried({1}, {2}, {3})",
+    Primitive.SUITED: "suited({0}, {1}, {2})",
     Primitive.MARK_USED: "{0}.add({1})",
     Primitive.ENQUEUE: "{0}.add({1})",
     Primitive.DEQUEUE: "{0}.discard({1})",
@@ -82,6 +90,7 @@ TEMPLATES = {
     Primitive.LOOK_UP: "{0}.answers[{1}]",
     Primitive.FIT: "fit({0}, {1}, {2})",
     Primitive.FIT_FIELD: "fit_field({0}, {1}, {2})",
+    Primitive.FIT_MADE_UP: "fit_made_up({0}, {1}, {2})",
     Primitive.FAIL: "fail({0}, {1})",
     Primitive.FAIL_ABSENT: "fail_absent({0})",
     Primitive.FAIL_STALE: "fail_stale({0}, {1})",
@@ -94,13 +103,15 @@ _FUNCTIONS = (
     abs, all, any, int, len, max, min, sorted, sum, tuple, type,
     numbers.divide, numbers.quotient, numbers.floor, numbers.ceil, numbers.nearest,
     numbers.fail_too_large, dice.make_dice, dice.add_dice, dice.repeat_dice, dice.average,
-    records.Record, records.with_field, conditions.has_condition, questions.fail_no_choices,
+    records.Record, records.with_field, conditions.row_named, questions.fail_no_choices,
     lists.between, lists.item_at, lists.with_item, lists.without, lists.fail_empty,
     checks.fit, checks.fit_field, checks.fail_stale, lists.alike_among, checks.fail,
-    checks.fail_absent,
+    checks.fail_absent, checks.fit_made_up, checks.suited, conditions.wearing_off,
 )  # fmt: skip
 HELPERS: dict[str, object] = {
     "__builtins__": {},
+    "FAULTS": (Fault, ZeroDivisionError),
+    "NUMBERS": (int, numbers.Ratio),
     "MOST": numbers.BOUND,
     "LEAST": -numbers.BOUND,
     "COUNTS": [tuple(range(1, n + 1)) for n in range(16)],

@@ -155,6 +155,10 @@ class _Writer:
                     self.steps(step.steps)
                 with self.block("finally"):
                     self.steps(step.cleanup)
+            case op.Attempt():
+                with self.block("try"):
+                    self.steps(step.steps)
+                self.write("except FAULTS: pass")
             case op.Pause():
                 values = ", ".join(self.operands(step.values))
                 self.write(f"yield {self._constant(step.subject)}, [{values}]")

@@ -6,15 +6,13 @@ from typing import Any, assert_never
 
 from ....compiler.program import tree
 from ....compiler.program.declarations import Kind
-from ....compiler.program.types import Type, is_number
-from ....values.conditions import Alteration, Modification, Modifier
+from ....compiler.program.types import Type
+from ....values.conditions import Alteration, Modification, Modifier, wearing_off
 from ....values.dice import Dice, add_dice, average, make_dice, repeat_dice
-from ....values.fault import Fault
 from ....values.plain import joined_text
-from ...runtime.checks import fit
+from ...runtime.checks import fit, suited
 from ...runtime.piece import Piece
 from ...runtime.rolling import throw_of, work_of
-from ...runtime.undoing import bound_up_with, line_to_rework, suited
 from .module import GameModule, row
 from .runtime.memory_layout import Query, ThrowRow
 
@@ -45,33 +43,17 @@ def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:
         case Query.FIT_FIELD:
             kind, field = second
             return _fits(first, kind.fields[field].declared)
-        case Query.FIELD:
-            return game.fields[first, second]
         case Query.IS_SIDE:
             return first.kind is game.layout.program.side
-        case Query.CLOCK:
-            return game.clocks[first]
-        case Query.CONDITION_LINES:
-            condition = game.layout.program.conditions.get(second)
-            if condition and first in condition.unfit:
-                raise Fault(condition.unfit[first])
-            return game.condition_lines.get((first, second), ())
-        case Query.MODIFIED:
-            kind, modifier = first[0], _modifier(*first[1])
-            return fit(modifier.applied_to(second), kind.fields[modifier.field].declared, "")
-        case Query.MODIFIED_AGAIN:
-            kind, modifier = first[0], _modifier(*first[1])
-            return suited(modifier.applied_to(second), kind.fields[modifier.field].declared, second)
+        case Query.WEARING_OFF:
+            return wearing_off(first)
+        case Query.MODIFY:
+            return _modifier(*first).applied_to(second)
         case Query.CARRIED:
-            kind, (how, before, after) = first
-            value = Modification(_modifier(*how), before, after).carried(*second)
-            return suited(value, kind.fields[how[0]].declared, second[1])
-        case Query.LINE_TO_REWORK:
-            at = line_to_rework(game.layout, first[0], first[1], second)
-            return None if at is None else game.condition_lines[first][at]
-        case Query.BOUND_UP_WITH:
-            goes_part_way = is_number(first.fields[second].declared)
-            return sorted(bound_up_with(game.layout, second)) if goes_part_way else None
+            modifier, before, after = first
+            return Modification(_modifier(*modifier), before, after).carried(*second)
+        case Query.SUITED:
+            return suited(first, *second)
         case _:
             assert_never(query)
 

@@ -9,18 +9,17 @@ from collections.abc import Mapping
 from enum import IntEnum
 from importlib.resources import files
 
-from ....compiler.lowering import functions, pieces
+from ....compiler.lowering import conditions, functions, pieces
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.functions import CallContext, Function
 from ....compiler.lowering.layout import Layout
 from ....compiler.lowering.primitives import Primitive
-from ....compiler.program.declarations import Field, Kind, Routine
-from ....compiler.program.effects import CONDITIONS
+from ....compiler.program.declarations import Kind, Routine
 from ...runtime.fields import tallied_fields
 from .addresses import Addresses
 from .codec import Codec, DoesNotFit, Encoded
 from .runtime import battles, lists, memory_layout, values
-from .runtime.memory_layout import FieldRow, KindRow, Setting, Slot
+from .runtime.memory_layout import KindRow, Setting, Slot
 from .translator import Root, Translator
 from pennon.grammar.nodes import Moment
 
@@ -43,19 +42,9 @@ class GameModule:
         program = of.program
         if len(of.action_numbers) > memory_layout.MOST_ACTIONS:
             raise DoesNotFit
-        has_conditions = bool(program.clocks or program.conditions)
-        self.fields = {
-            (kind, field.name): self._field_row(kind, field, has_conditions)
-            for kind in program.all_kinds
-            for field in kind.stored
-        }
-        self.clocks = {
-            name: self._evaluating(it.routine, True) for name, it in program.clocks.items()
-        }
-        self.condition_lines = {
-            (kind, name): [(it.field, it.alteration, self._evaluating(it.operand)) for it in lines]
-            for name, condition in program.conditions.items()
-            for kind, lines in condition.lines.items()
+        self.givers = {
+            it: self._entry(functions.Helper(conditions.give, (it,)), 3)
+            for it in (None, *program.conditions.values())
         }
         self.actions = {it.name: self._performing(it) for it in program.actions.values() if actions}
         self.blanks = {kind: self._blank(kind) for kind in program.all_kinds}
@@ -97,22 +86,6 @@ class GameModule:
     def _roster(self, kind: Kind) -> int:
         return self.addresses.cells[self.layout.rosters[kind]]
 
-    def _field_row(self, kind: Kind, field: Field, has_conditions: bool) -> list[object]:
-        name = field.name
-        tests = [
-            (
-                self._evaluating(it.routine.test_alone),
-                self._roster(it.kind) if name in it.shared else None,
-            )
-            for it in self.layout.requires
-            if has_conditions and (name in it.shared or (name in it.own and kind.is_a(it.kind)))
-        ]
-        return row({
-            FieldRow.SLOT: self._offset(name),
-            FieldRow.SETTER: self._entry(functions.Setter(name), 3) if has_conditions else None,
-            FieldRow.TESTS: tests,
-        })  # fmt: skip
-
     def _blank(self, kind: Kind) -> list[object]:
         slots: dict[int, object] = {Slot.KIND: kind, Slot.ORDER: -1, Slot.CONDITIONS: ()}
         slots[Slot.DEADLINES] = ()
@@ -141,17 +114,18 @@ class GameModule:
     def _settings(self, formula: Routine | None) -> dict[Setting, int]:
         of, program, tactic = self.layout, self.layout.program, self.layout.program.tactic
         assert tactic
+        start_clocks = functions.Helper(conditions.start_clocks)
         at_start = functions.Helper(pieces.fire_at, (Moment.START,))
         round_work = of.costs.of_routine(tactic, in_tactic=True)
         tables = {
             Setting.KINDS: [self._kind_row(kind) for kind in program.all_kinds],
             Setting.COUNTS: lists.SHORT_COUNTS,
+            Setting.START_CLOCKS: self._entry(start_clocks, 1, lazy=True),
             Setting.MEET_THE_RULES: self._entry(functions.Helper(pieces.meet_the_rules), 1),
             Setting.FIRE_AT_START: self._entry(at_start, 0),
             Setting.SETTLE: self._entry(functions.Settle(), 0),
             Setting.JUDGE: self._entry(functions.Judge(), 0),
             Setting.TACTIC: self._entry(functions.Body(tactic, CallContext.TACTIC), 0, round_work),
-            Setting.SET_CONDITIONS: self._entry(functions.Setter(CONDITIONS), 3),
             Setting.FORMULA: formula and self._evaluating(formula),
         }
         return {setting: self.codec.encode(table) for setting, table in tables.items()}

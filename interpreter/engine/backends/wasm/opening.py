@@ -13,6 +13,7 @@ from ....values.dice import Dice
 from ....values.fault import Fault
 from ....values.records import Record
 from ...runtime.checks import conforms
+from ...runtime.conditions import kept_under
 from ...runtime.machine import Machine
 from ...runtime.snapshot import PieceState, Ref, Snapshot
 from ..python import new_machine
@@ -99,29 +100,11 @@ class Opening:
                 given[offset] = self.attached(value)
         memories = layout.first_memories(kind, entry.memory)
         given |= {offsets[slot]: memory for slot, memory in memories.items()}
-        given[Slot.CONDITIONS] = self._conditions(piece, kind, entry)
+        program, givers = layout.program, self._game.givers
+        given[Slot.CONDITIONS] = [kept_under(program, kind, it) for it in entry.conditions]
+        self._gifts += [(givers[program.conditions.get(it.name)], piece, it) for it in entry.gifts]
         blank = self._game.blanks[kind]
         return [self._codec.encode(given.get(8 * n, usual)) for n, usual in enumerate(blank)]
-
-    def _conditions(self, piece: Encoded, kind: Kind, entry: PieceState) -> list[object]:
-        """Gifts are left to the runtime. What is held is as `conditions.restore` would keep it."""
-        program, stored = self._game.layout.program, {field.name for field in kind.stored}
-        if any(it.is_over for it in entry.conditions):
-            raise DoesNotFit
-        for name, duration, modifiers in entry.gifts:
-            has_setters = program.clocks or program.conditions
-            if modifiers and (name in program.conditions or not has_setters):
-                raise DoesNotFit
-            own = [it for it in modifiers if it.field in stored] if modifiers else None
-            self._gifts.append((piece, name, duration, own))
-        return [
-            (
-                name,
-                left if left and left.clock in program.clocks else None,
-                [it for it in modifications if it.modifier.field in stored],
-            )
-            for name, left, modifications in entry.conditions
-        ]
 
     def _image(
         self, snapshot: Snapshot, everyone: Sequence[Encoded], slots: list[Encoded]

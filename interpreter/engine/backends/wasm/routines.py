@@ -1,7 +1,7 @@
 """Which routine of the runtime does each operation. The translator sees to the few others."""
 
 from ....compiler.lowering.primitives import Primitive, Service
-from .runtime import battles, conditions, dice, lists, memo, numbers, pieces, queues, values, wholes
+from .runtime import battles, dice, lists, memo, numbers, pieces, queues, values, wholes
 from .runtime.memory_layout import Query
 from .runtime_compiler import Routine
 
@@ -32,6 +32,10 @@ QUERIES: dict[Operation, Query] = {
     Primitive.REPEAT_DICE: Query.REPEAT_DICE,
     Primitive.AVERAGE: Query.AVERAGE,
     Primitive.MOST_SIDES: Query.MOST_SIDES,
+    Primitive.WEARING_OFF: Query.WEARING_OFF,
+    Primitive.MODIFY: Query.MODIFY,
+    Primitive.CARRIED: Query.CARRIED,
+    Primitive.SUITED: Query.SUITED,
 }
 
 WHOLE_COMPARISONS: dict[Operation, str] = {
@@ -51,6 +55,7 @@ WHOLE_SUMS: dict[Operation, Routine] = {
 
 TESTS: dict[Operation, Routine] = {
     Primitive.IS_WHOLE: numbers.is_whole,
+    Primitive.IS_NUMBER: numbers.is_number,
     Primitive.EQUAL: values.equal,
     Primitive.SAME: values.same,
     Primitive.LESS: numbers.less,
@@ -61,7 +66,7 @@ TESTS: dict[Operation, Routine] = {
     Primitive.CONTAINS: lists.contains,
     Primitive.ANY: lists.any_yes,
     Primitive.ALL: lists.all_yes,
-    Primitive.HAS_CONDITION: conditions.has,
+    Primitive.HAS_CONDITION: lists.has_row_named,
 }
 
 ROUTINES: dict[Operation, Routine] = {
@@ -103,6 +108,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.MAKE_RECORD: lists.make_record,
     Primitive.FIELD: lists.part,
     Primitive.WITH_FIELD: lists.with_part,
+    Primitive.ROW_NAMED: lists.row_named,
     Primitive.CLEAR: queues.clear,
     Primitive.ENQUEUE: queues.enqueue,
     Primitive.DEQUEUE: queues.dequeue,
@@ -111,15 +117,13 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.DIE: dice.die,
     Primitive.FIT: memo.fit,
     Primitive.FIT_FIELD: memo.fit_field,
+    Primitive.FIT_MADE_UP: memo.fit_field,
     Service.NEW_PIECE: pieces.new,
     Service.WORK_OUT_DEFAULTS: pieces.work_out_defaults,
     Service.CHECK_NEW_NAME: pieces.check_new_name,
     Service.LINE_UP: pieces.line_up,
     Service.FIND_PIECE: pieces.find_piece,
     Service.FIND_SIDE: pieces.find_side,
-    Service.GIVE: conditions.give_in_rules,
-    Service.TAKE: conditions.take,
-    Service.END_EXPIRED: conditions.end_expired,
     Service.THROW: dice.plain,
     Service.DUE: queues.due,
     Service.DECIDE: battles.decide,

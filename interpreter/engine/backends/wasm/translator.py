@@ -9,6 +9,7 @@ from typing import NamedTuple, assert_never
 from ....compiler.lowering import functions, layout
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.functions import CallContext, Function
+from ....compiler.lowering.helpers import list_of
 from ....compiler.lowering.layout import Global, Layout
 from ....compiler.lowering.primitives import Primitive, Service
 from ....values.dice import Dice
@@ -134,6 +135,8 @@ class _Writer:
                 return [b.jump(self.function.loops[-1].next)]
             case op.Return():
                 return [self._return(self.value(step.value))]
+            case op.Attempt():
+                return self.steps(step.steps)  # A fault traps, and Python takes the battle over.
             case op.Finally() | op.Pause():
                 raise AssertionError("a simulation keeps no trace, and never pauses")
             case _:
@@ -263,10 +266,12 @@ class _Writer:
     def _apply(self, operation: Primitive | Service, operands: Sequence[op.Value]) -> Expression:
         if special := self._special(operation, operands):
             return special
-        arguments = [self.value(operand) for operand in operands]
         if operation in QUERIES:
-            first, second, *_ = *arguments, b.constant(0)
-            return self.call(memo.answer, b.constant(QUERIES[operation]), first, second)
+            first, *rest = operands
+            second = rest[0] if len(rest) == 1 else list_of(*rest) if rest else op.NOTHING
+            query = b.constant(QUERIES[operation])
+            return self.call(memo.answer, query, self.value(first), self.value(second))
+        arguments = [self.value(operand) for operand in operands]
         if operation in TESTS:
             return b.as_test(self.call(TESTS[operation], *arguments))
         return b.as_int(self.call(ROUTINES[operation], *arguments))
@@ -291,6 +296,8 @@ class _Writer:
                 return self._apply(Primitive.SAME, [op.Load(operands[0], layout.KIND), operands[1]])
             case Primitive.IS_AMONG_KINDS:
                 return self._is_among(*operands)
+            case Primitive.AS_NAMED:
+                return self._either(operands[1])
             case Primitive.MAKE_LIST:
                 return self._list(operands)
             case Primitive.APPEND | Primitive.SORT_PAIRS:

@@ -101,6 +101,18 @@ def test_a_space_at_the_end_of_a_text_does_not_stop_an_export(write):
     assert piece(reloaded(battle), "a")["motto"] == "hoy"
 
 
+def test_a_timed_condition_ends_only_after_the_export_triggers_have_seen_it(write):
+    more = """
+clock hour = 0
+trigger rest(m: man) at export:
+    if m has proud: m.pace = m.hp
+"""
+    write("g.rules", GAME + more)
+    again = reloaded(played("give proud to a for 2 hour", scenario=write("s.yaml", SCENARIO)))
+    assert (piece(again, "a")["pace"], piece(again, "a")["hp"]) == (10 + 2, 10)
+    assert again.state()["conditions"] == {}
+
+
 def test_a_wound_taken_while_enlarged_stays():
     battle = played("give enlarged to captain with hp = 30", "damage captain 10")
     again = reloaded(battle)

@@ -170,12 +170,14 @@ def test_the_module_holds_no_text_of_the_rules_and_imports_one_function(game):
 def test_every_operation_that_a_simulation_uses_is_provided_for():
     provided = {*routines.FAILURES, *routines.QUERIES, *routines.TESTS, *routines.ROUTINES}
     rest = {it.name for it in (*Primitive, *Service) if it not in provided}
-    in_the_translator = "NOT UNEQUAL NOT_SAME TOO_LARGE IS_KIND IS_AMONG_KINDS MAKE_LIST TEXT ROLL"
+    in_the_translator = (
+        "NOT UNEQUAL NOT_SAME TOO_LARGE IS_KIND IS_AMONG_KINDS MAKE_LIST AS_NAMED TEXT ROLL"
+    )
     only_at_the_table = (
         "QUOTIENT REMEMBER ASK SHORT_TEXT SAY END_FORCE NOTE NOTE_MODIFIERS NOTE_SCORES FORGET"
-        " NATURAL DROP_ONE_OFF"
+        " NATURAL DROP_ONE_OFF FORGET_WRITES IS_RELEASE_1 WEAR_OFF_AS_IN_RELEASE_1"
+        " TELL_ALREADY_TRUE TELL_ENDED TELL_WAITING TELL_STOPPED"
     )
-    only_at_the_table += " TELL_ALREADY_TRUE"
     assert rest == {*in_the_translator.split(), *only_at_the_table.split()}
 
 

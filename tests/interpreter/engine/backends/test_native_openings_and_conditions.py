@@ -7,7 +7,8 @@ from conformance.native import ALIKE, engines_agree, summary
 
 from pennon.interpreter import PennonError
 from pennon.interpreter.analysis.simulation.engine import Batch, EngineName
-from pennon.interpreter.api.studies.study import load_situation, simulate
+from pennon.interpreter.api.studies.simulation import simulate
+from pennon.interpreter.api.studies.study import RunOptions, load_situation
 
 GAME = """
 record rune:
@@ -69,9 +70,9 @@ def test_a_condition_that_ends_under_another_or_against_a_requirement(fight, lin
     assert fight(lines) == ({n}, 0)
 
 
-def test_an_undoing_that_has_to_wait_is_left_to_python(fight):
+def test_an_undoing_that_has_to_wait_is_made_once_it_can_be(fight):
     lines = "give aided to u; give tired to u; take aided from u; take tired from u"
-    assert fight(lines) == ({3}, len(BATTLES))
+    assert fight(lines) == ({3}, 0)
 
 
 def test_the_engines_agree_however_conditions_come_and_go(write):
@@ -94,7 +95,7 @@ def test_the_engines_agree_however_conditions_come_and_go(write):
     write("game.rules", "\n".join(lines))
     write("game.yaml", "rules: game.rules\nsides: {red: {ann: {}}}")
     position = replace(load_situation("game.yaml").position, rounds=4)
-    assert engines_agree(position, 1, range(1, 301))[ALIKE] > 100
+    assert engines_agree(position, 1, range(1, 301)) == {ALIKE: 300}
 
 
 def test_a_made_up_condition_needs_no_clock(fight):
@@ -110,4 +111,4 @@ def test_dice_in_a_scenario_cannot_put_a_fraction_in_a_whole_number(write):
     write("game.rules", GAME.format(lines="say u"))
     write("game.yaml", "rules: game.rules\nsides: {red: {ann: {n: 1d4+0.5}}}")
     with pytest.raises(PennonError, match="the `n` of ann must be a whole number"):
-        simulate(load_situation("game.yaml"), 10, 1, engine=EngineName.NATIVE)
+        simulate(load_situation("game.yaml"), 10, RunOptions(1, engine=EngineName.NATIVE))

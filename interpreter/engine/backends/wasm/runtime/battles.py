@@ -1,6 +1,6 @@
 """Fights battles one after another, and tallies how they end."""
 
-from . import conditions, dice
+from . import dice
 from .intrinsics import (
     clear_bytes,
     copy_bytes,
@@ -101,12 +101,12 @@ def _open(opening: int) -> None:
         set_slot(item(roll, 0), payload(item(roll, 1)), dice.plain(item(roll, 2), NONE))
     pieces = everyone()
     for at in range(length(pieces)):
-        conditions.start_clocks(item(pieces, at))
+        enter(load(Setting.START_CLOCKS), item(pieces, at), NONE)
     enter(load(Setting.MEET_THE_RULES), pieces, NONE)
     gifts = item(opening, OpeningRow.GIFTS)
     for at in range(length(gifts)):
         gift = item(gifts, at)
-        conditions.give(item(gift, 0), item(gift, 1), item(gift, 2), item(gift, 3))
+        enter(item(gift, 0), item(gift, 1), item(gift, 2))
     enter(load(Setting.SETTLE), NONE, NONE)
     if is_yes(item(opening, OpeningRow.FIRES_STARTERS)):
         enter(load(Setting.FIRE_AT_START), NONE, NONE)

@@ -6,6 +6,7 @@ from .numbers import add, at_least, ceil, floor, less, subtract
 from .values import (
     DICE,
     NO,
+    NONE,
     ONE,
     RECORD,
     TEXT,
@@ -81,6 +82,18 @@ def contains(wanted: int, items: int) -> bool:
         for at in range(length(items)):
             found |= item(items, at) == wanted
     return found != 0
+
+
+def row_named(rows: int, name: int) -> int:
+    for at in range(length(rows)):
+        if item(item(rows, at), 0) == name:
+            return item(rows, at)
+    return NONE
+
+
+@inline
+def has_row_named(rows: int, name: int) -> bool:
+    return row_named(rows, name) != NONE
 
 
 def _alike(left: int, right: int) -> bool:

@@ -57,12 +57,12 @@ class Setting(_Words):
     NEXT_FRACTION = auto()  # Its address.
     KINDS = auto()  # A `KindRow` for each kind.
     COUNTS = auto()  # `lists.SHORT_COUNTS`.
+    START_CLOCKS = auto()
     MEET_THE_RULES = auto()
     FIRE_AT_START = auto()
     SETTLE = auto()
     JUDGE = auto()
     TACTIC = auto()
-    SET_CONDITIONS = auto()
     FIRST_ACTION = auto()  # An entry to run before the tactic, or none,
     FIRST_ARGUMENTS = auto()  # and the list that it is given.
     FORMULA = auto()  # An entry to work out as each battle ends, or none.
@@ -111,15 +111,9 @@ class KindRow(_Positions):
     READER = auto()  # The entry that gives what is to be tallied.
 
 
-class FieldRow(_Positions):
-    SLOT = auto()
-    SETTER = auto()
-    TESTS = auto()  # For each requirement that reads it: its entry, and whom it may concern.
-
-
 class OpeningRow(_Positions):
     ROLLS = auto()  # Each is a piece, a slot and some dice.
-    GIFTS = auto()  # Each is a piece, a name, a duration and modifiers.
+    GIFTS = auto()  # Each is an entry, a piece and a `ConditionSpec`.
     FIRES_STARTERS = auto()
 
 
@@ -148,12 +142,8 @@ class Query(_Positions):
     THROW = auto()
     FIT = auto()
     FIT_FIELD = auto()
-    FIELD = auto()
     IS_SIDE = auto()
-    CLOCK = auto()
-    CONDITION_LINES = auto()
-    MODIFIED = auto()
-    MODIFIED_AGAIN = auto()
+    WEARING_OFF = auto()
+    MODIFY = auto()
     CARRIED = auto()
-    LINE_TO_REWORK = auto()
-    BOUND_UP_WITH = auto()
+    SUITED = auto()

@@ -14,6 +14,11 @@ def is_whole(value: int) -> bool:
 
 
 @inline
+def is_number(value: int) -> bool:
+    return not value & 1
+
+
+@inline
 def _bottom(number: int) -> int:
     return (tag(number) >> 1) + 1
 
