@@ -150,11 +150,11 @@ def _compare_odds(record, command):
     except TooMany:
         return "odds with too many dice to list"
     except CanFail as failure:
+        if "no question for the answer" in str(failure):  # Odds only report it.
+            return _compare_odds(record, command.rpartition(" answered ")[0])
         run = odds()
         # A sample may miss the dice that fail.
         assert run.status == 1 or not json.loads(run.out)["exact"], (command, failure)
-        if "no question for the answer" in str(failure):
-            return _compare_odds(record, command.rpartition(" answered ")[0])
         return "odds that fail"
     run = odds()
     if refused == 1:
