@@ -48,15 +48,17 @@ class Build:
 
 def build_for(position: Position) -> Build:
     """Raises `DoesNotFit` if these rules cannot be compiled."""
-    if build := _build(position.program, position.first is not None, position.formula):
+    program, entries = position.program, position.snapshot.entries
+    made_up = not program.conditions and any(it.conditions or it.gifts for it in entries)
+    if build := _build(program, position.first is not None, position.formula, made_up):
         return build
     raise DoesNotFit
 
 
 @lru_cache(POSITIONS_KEPT)
-def _build(program: Program, actions: bool, formula: Routine | None) -> Build | None:
+def _build(program: Program, actions: bool, formula: Routine | None, made_up: bool) -> Build | None:
     try:
-        game = GameModule(layout_of(program), actions, formula)
+        game = GameModule(layout_of(program), actions, formula, made_up)
         return Build(game, compiled(game))
     except (DoesNotFit, RecursionError):
         return None

@@ -6,22 +6,30 @@ Wasmtime would not do it, and a call costs as much as a short rule does.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.definitions import define
 from ....compiler.lowering.functions import Function
 from ....compiler.lowering.layout import Layout
 from ....compiler.lowering.mode import Mode
+from ....compiler.lowering.primitives import Primitive
 from ..exact_odds.blocks import parts_of
+
+_FAILS = op.Definition([], [op.do(Primitive.FAIL, op.Literal(""), op.Literal(""))])
 
 
 class Calls:
-    """Of each function that the `roots` may reach: its definition, its size, and its calls."""
+    """Of each function that the `roots` may reach: its definition, its size, and its calls.
 
-    def __init__(self, of: Layout, roots: Iterable[op.Definition]) -> None:
-        self.definitions: dict[Function, op.Definition] = {}
-        self.sizes: dict[Function, int] = {}
+    One that is `left_out` only fails, which would leave the battle to Python.
+    """
+
+    def __init__(
+        self, of: Layout, roots: Iterable[op.Definition], left_out: Collection[Function]
+    ) -> None:
+        self.definitions = dict.fromkeys(left_out, _FAILS)
+        self.sizes = dict.fromkeys(left_out, 1)
         called = _called_in(_parts([root.steps for root in roots]))
         for function in called:  # It grows meanwhile.
             if function not in self.definitions:

@@ -1,6 +1,6 @@
 """Builds the module for a program: its functions, and the tables that the runtime finds them by.
 
-A position is data, and no part of it, so one module serves every position of its game.
+A position is data, and no part of it, so one module serves many positions of its game.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from ....compiler.lowering.primitives import Primitive
 from ....compiler.program.declarations import Kind, Routine
 from ...runtime.fields import tallied_fields
 from .addresses import Addresses
+from .calls import Calls
 from .codec import Codec, DoesNotFit, Encoded
 from .runtime import battles, lists, memory_layout, values
 from .runtime.memory_layout import KindRow, Setting, Slot
@@ -32,9 +33,16 @@ class GameModule:
     """An entry is a function that the runtime may call, given a piece and a value.
 
     `actions` can be performed before the tactic starts, and `formula` worked out after it ends.
+    Conditions are slow to compile, so rules that have none get them only if some are `made_up`.
     """
 
-    def __init__(self, of: Layout, actions: bool = False, formula: Routine | None = None) -> None:
+    def __init__(
+        self,
+        of: Layout,
+        actions: bool = False,
+        formula: Routine | None = None,
+        made_up: bool = False,
+    ) -> None:
         self.layout, self.codec = of, Codec(of.program)
         self.addresses = Addresses(of)
         self._roots: list[Root] = []
@@ -42,9 +50,12 @@ class GameModule:
         program = of.program
         if len(of.action_numbers) > memory_layout.MOST_ACTIONS:
             raise DoesNotFit
+        has_conditions = made_up or bool(program.conditions)
+        self._left_out = [] if has_conditions else [functions.Helper(conditions.end_expired)]
         self.givers = {
             it: self._entry(functions.Helper(conditions.give, (it,)), 3)
             for it in (None, *program.conditions.values())
+            if has_conditions
         }
         self.actions = {it.name: self._performing(it) for it in program.actions.values() if actions}
         self.blanks = {kind: self._blank(kind) for kind in program.all_kinds}
@@ -131,7 +142,8 @@ class GameModule:
         return {setting: self.codec.encode(table) for setting, table in tables.items()}
 
     def _text(self) -> str:
-        translator = Translator(self.layout, self.codec, self.addresses, self._roots)
+        calls = Calls(self.layout, [it.definition for it in self._roots], self._left_out)
+        translator = Translator(calls, self.codec, self.addresses, self._roots)
         fight = translator.runtime.compiled(battles.fight)
         entries = " ".join(f"$entry{number}" for number in self._entries.values())
         pages = memory_layout.END >> 16

@@ -10,7 +10,7 @@ from ....compiler.lowering import functions, layout
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.functions import CallContext, Function
 from ....compiler.lowering.helpers import list_of
-from ....compiler.lowering.layout import Global, Layout
+from ....compiler.lowering.layout import Global
 from ....compiler.lowering.primitives import Primitive, Service
 from ....values.dice import Dice
 from ....values.records import Record
@@ -38,9 +38,8 @@ class Root(NamedTuple):
 
 
 class Translator:
-    def __init__(self, of: Layout, codec: Codec, addresses: Addresses, roots: list[Root]) -> None:
-        self.codec, self.addresses = codec, addresses
-        self.calls, self.runtime = Calls(of, [it.definition for it in roots]), Runtime()
+    def __init__(self, calls: Calls, codec: Codec, addresses: Addresses, roots: list[Root]) -> None:
+        self.calls, self.codec, self.addresses, self.runtime = calls, codec, addresses, Runtime()
         self._names: dict[tuple[Function, bool], str] = {}
         self._waiting = list(roots)
 

@@ -102,6 +102,30 @@ def test_a_made_up_condition_needs_no_clock(fight):
     assert fight("u.n += 1", 'conditions: ["cover with n *2"]') == ({7}, 0)
 
 
+@pytest.mark.parametrize(("gifts", "n"), [("[]", 3), ('["cover for 2 rounds with n +4"]', 7)])
+def test_a_made_up_condition_ends_under_rules_that_have_none(write, gifts, n):
+    rules = """
+clock round, rounds = battle.round
+kind battle:
+    round: whole number = 0
+kind unit:
+    n: whole number = 3
+    total: whole number = 0
+action go(u: unit):
+    u.total += u.n
+    battle.round += 1
+outcome:
+    if battle.round == 3: draw
+tactic:
+    go(first(all unit))
+"""
+    write("game.rules", rules)
+    write("game.yaml", f"rules: game.rules\nsides: {{red: {{ann: {{conditions: {gifts}}}}}}}")
+    position = replace(load_situation("game.yaml").position, of="ann.total")
+    (*_, values, _), refought = summary(Batch(position, 1, BATTLES), EngineName.NATIVE)
+    assert (set(values), refought) == ({n + n + 3}, 0)
+
+
 def test_a_record_within_a_record_rolls_its_defaults_in_each_battle(fight):
     values, _ = fight("u.n = u.swords[1].mark.power", "swords: [{mark: {}}]")
     assert values == {1, 2, 3, 4, 5, 6}
