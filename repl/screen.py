@@ -5,7 +5,8 @@ from __future__ import annotations
 import io
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import IO
 
@@ -22,6 +23,7 @@ from pennon.interpreter.values.numbers import number_text
 
 Shown = Iterable[RenderableType]
 
+_SECONDS_A_FRAME = 0.1
 _LOOKS = {
     "none": [Role.PLAIN],
     "bold": [Role.HEADING, Role.STRONG],
@@ -138,3 +140,22 @@ class Screen:
 
     def json(self, value: object) -> None:
         self.write(json_text(value) + "\n")
+
+    @contextmanager
+    def progress_bar(self, total: int | None) -> Iterator[Callable[[int], object]]:
+        """It draws only when told to, since no thread may be running when workers are forked."""
+        if not self.err.is_terminal:
+            yield lambda fought: None
+            return
+        from rich.progress import Progress  # Slow to import.
+
+        with Progress(console=self.err, transient=True, auto_refresh=False) as progress:
+            task, drawn = progress.add_task("Fighting", total=total), 0.0
+
+            def advance(fought: int) -> None:
+                nonlocal drawn
+                if due := progress.get_time() - drawn > _SECONDS_A_FRAME:
+                    drawn = progress.get_time()
+                progress.update(task, completed=fought, refresh=due)
+
+            yield advance

@@ -13,7 +13,7 @@ from ..editing.colours import Syntax, colours
 from ..editing.completion import complete_rules
 from ..editing.hover import hover
 from ..editing.navigation import OutlineEntry, definitions, outline, references, renamable, rename
-from ..editing.offers import Offers
+from ..editing.offers import Offer, Offers
 from ..editing.open_file import OpenFile, formatting
 from ..editing.problems import Problem, problems, slow_problems, tried_examples
 from ..editing.scenario_completion import complete_scenario
@@ -25,6 +25,7 @@ __all__ = [
     "Document",
     "Edit",
     "Location",
+    "Offer",
     "OpenFile",
     "OutlineEntry",
     "Problem",

@@ -24,7 +24,7 @@ from ..compiler.sources.overlay import Part
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
-from .play.recording import open_transcript
+from .play.recording import at_its_end, open_transcript
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 
 __all__ = ["Layer", "Part", "Swing", "Tide", "WhatIf"]  # Besides what is defined here.
@@ -70,7 +70,7 @@ def load_game(reference: str, rules: Sequence[str] = ()) -> tuple[Program, Seque
 
 def rules_at_end(battle: str) -> tuple[Program, Sequence[Diagnostic]]:
     """Those in force as a recorded battle ends, and the warnings about them."""
-    program = Replayer(open_transcript(battle), DISK).finish().program
+    program = at_its_end(battle).program
     return program, program.warnings
 
 

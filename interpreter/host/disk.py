@@ -7,8 +7,10 @@ import stat
 from itertools import count
 from pathlib import Path
 
+from ..compiler.sources import library
 from ..compiler.sources.files import Files, NotAFile
-from pennon.grammar.text import as_typed, printable
+from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.text import as_typed, printable, reason
 
 
 def shown_path(path: Path) -> str:
@@ -16,6 +18,10 @@ def shown_path(path: Path) -> str:
     with contextlib.suppress(ValueError, OSError):
         path = path.relative_to(Path.cwd())
     return printable(as_typed(str(path))).replace("\n", " ")
+
+
+def cannot_write(path: Path, error: Exception, hint: str = "") -> PennonError:
+    return problem(Code.FILE, f"cannot write to `{shown_path(path)}`: {reason(error)}", hint=hint)
 
 
 def unused_path(wanted: Path) -> Path:
@@ -62,3 +68,11 @@ class Disk:
 
 
 DISK: Files = Disk()
+
+
+def holds_text(path: Path, text: str) -> bool:
+    """One that cannot be read does not."""
+    try:
+        return library.read(DISK, path).text == text
+    except PennonError:
+        return False

@@ -13,10 +13,10 @@ from io import FileIO
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from .disk import shown_path, unused_path
+from .disk import cannot_write, shown_path, unused_path
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
-from pennon.grammar.text import encoding_of, reason, shell_line
+from pennon.grammar.text import encoding_of, shell_line
 
 # A clock may be too coarse to show a save. Up to this size, comparing costs less than a write.
 _ALWAYS_COMPARED_BYTES = 500_000
@@ -63,10 +63,6 @@ def _try_lock(file: FileIO) -> bool:
     return True
 
 
-def _cannot_write(path: Path, error: Exception, hint: str) -> PennonError:
-    return problem(Code.FILE, f"cannot write to `{shown_path(path)}`: {reason(error)}", hint=hint)
-
-
 def _open_locked(path: Path, mode: Literal["x+", "r+"]) -> FileIO:
     name = shown_path(path)
     try:
@@ -76,7 +72,7 @@ def _open_locked(path: Path, mode: Literal["x+", "r+"]) -> FileIO:
         raise problem(Code.FILE, f"`{name}` already exists", hint=hint) from None
     except (OSError, ValueError) as error:
         hint = "add `--record NEW.battle` to carry on in another file" if mode == "r+" else ""
-        raise _cannot_write(path, error, hint) from None
+        raise cannot_write(path, error, hint) from None
     try:
         if _try_lock(file):
             return file
@@ -125,7 +121,7 @@ def _new_file(path: Path, data: bytes) -> FileIO:
     except OSError as error:
         file.close()
         path.unlink(missing_ok=True)
-        raise _cannot_write(path, error, "make room, then try again") from None
+        raise cannot_write(path, error, "make room, then try again") from None
     _sync_folder(path.parent)
     return file
 
@@ -182,7 +178,7 @@ class Recorder:
         try:
             self._file.truncate(size)
         except OSError as error:
-            raise _cannot_write(self.path, error, "add `--record NEW.battle`") from None
+            raise cannot_write(self.path, error, "add `--record NEW.battle`") from None
         del self._content[size:]
         self._write("" if whole.endswith(("\n", "\r")) else "\n")
 
@@ -214,7 +210,7 @@ class Recorder:
             _write_at(self._file, len(self._content), data)
         except OSError as error:
             hint = "nothing was changed; make room, then give the command again"
-            raise _cannot_write(self.path, error, hint) from None
+            raise cannot_write(self.path, error, hint) from None
         self._content += data
         self._lines, self._stamp = lines, _stamp(self.path)
 

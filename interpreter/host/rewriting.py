@@ -8,9 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .disk import shown_path
-from pennon.grammar.diagnostics import Code, problem
-from pennon.grammar.text import reason
+from .disk import cannot_write
 
 
 def rewrite(path: Path, data: bytes) -> None:
@@ -18,8 +16,7 @@ def rewrite(path: Path, data: bytes) -> None:
     try:
         _swap_in(path.resolve(), data)
     except OSError as error:
-        title = f"cannot write to `{shown_path(path)}`: {reason(error)}"
-        raise problem(Code.FILE, title, hint="it is as it was") from None
+        raise cannot_write(path, error, "it is as it was") from None
 
 
 def _swap_in(path: Path, data: bytes) -> None:

@@ -16,7 +16,7 @@ import platformdirs
 from ..battle.transcripts.reading import Locate
 from ..compiler.sources import library
 from ..compiler.sources.layers import Stack
-from .disk import DISK, shown_path, unused_path
+from .disk import DISK, cannot_write, holds_text, shown_path, unused_path
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import reason
@@ -27,9 +27,8 @@ _MOST_REMEMBERED = 200
 def write_new(
     path: Path, text: str, replace: bool = False, otherwise: str = "choose another name"
 ) -> None:
-    name = shown_path(path)
     if os.path.lexists(path) and not replace:
-        raise problem(Code.FILE, f"`{name}` already exists", hint=otherwise)
+        raise problem(Code.FILE, f"`{shown_path(path)}` already exists", hint=otherwise)
     target = path.with_name(f".{path.name}.{os.getpid()}") if replace else path
     created = False
     try:
@@ -41,7 +40,7 @@ def write_new(
     except (OSError, ValueError) as error:
         if created:
             target.unlink(missing_ok=True)
-        raise problem(Code.FILE, f"cannot write to `{name}`: {reason(error)}") from None
+        raise cannot_write(path, error) from None
 
 
 def home() -> Path:
@@ -87,7 +86,7 @@ def remember_battle(path: Path, stack: Stack) -> None:
     known[battle] = known.pop(battle, {}) | {
         _fingerprint(layer.source): str(layer.path)
         for layer in stack
-        if layer.path and not library.is_shipped(layer.path)
+        if layer.path and not layer.ships
     }
     latest = dict(list(known.items())[-_MOST_REMEMBERED:])
     with contextlib.suppress(OSError, PennonError):
@@ -129,11 +128,7 @@ def finder_here(known: Collection[str]) -> Locate:
         if shipped:
             return _shipped_rules(source)
         path = DISK.resolve(library.system_path(source.name))
-        with contextlib.suppress(PennonError):
-            if source.name in known and DISK.exists(path):
-                return path
-            if library.read(DISK, path).text == source.text:
-                return path
-        return None
+        is_known = source.name in known and DISK.exists(path)
+        return path if is_known or holds_text(path, source.text) else None
 
     return locate

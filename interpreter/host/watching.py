@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from ..compiler.sources import library
 from ..compiler.sources.layers import Stack
-from .disk import DISK
-from pennon.grammar.diagnostics import PennonError
+from .disk import holds_text
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -17,13 +15,6 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
-
-
-def _reads(path: Path, text: str) -> bool:
-    try:
-        return library.read(DISK, path).text == text
-    except PennonError:
-        return False
 
 
 class Watcher:
@@ -44,7 +35,7 @@ class Watcher:
             self._seen[layer.path] = stamp, text
             if stamp is None:
                 notices.append(f"{name} is no longer on disk; the battle keeps its own copy.")
-            elif not _reads(layer.path, text):
+            elif not holds_text(layer.path, text):
                 how = "is still edited" if seen and seen[0] == stamp else "has changed"
                 notices.append(f"{name} {how} on disk; `reload` puts it in force.")
         return notices

@@ -7,10 +7,10 @@ from argparse import Namespace
 from rich.text import Text
 
 from ..screen import Screen
-from ..views.rules import first_sentence
 from ..views.status import grid
 from pennon.grammar.text import shell_line
 from pennon.interpreter.api.files import library
+from pennon.interpreter.api.play.reference import first_sentence
 from pennon.interpreter.api.roles import Role
 
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from rich.text import Text
 
-from ..progress import progress_bar
 from ..screen import Screen
 from ..views import studies
 from ..views.result import echo, result_view
@@ -16,14 +15,13 @@ from ..views.status import status_view
 from pennon.interpreter.api.files.library import shown_path
 from pennon.interpreter.api.play.status import status_of
 from pennon.interpreter.api.studies import odds, simulation, splits, study
-from pennon.interpreter.api.studies import simulation as simulation_views
 
 _INTERRUPTED = 130
 
 
 def _situation(options: Namespace, screen: Screen) -> study.Situation:
     situation = study.load_situation(options.scenario, options.rules)
-    screen.report(situation.warnings)
+    screen.report(study.warnings_of(situation))
     return situation
 
 
@@ -35,7 +33,7 @@ def _seed(options: Namespace) -> int:
 @contextmanager
 def _running(options: Namespace, screen: Screen, total: int | None) -> Iterator[study.RunOptions]:
     engine = study.EngineName(options.engine) if options.engine else None
-    with progress_bar(screen.err, total) as on_progress:
+    with screen.progress_bar(total) as on_progress:
         yield study.RunOptions(_seed(options), options.jobs, on_progress, engine)
 
 
@@ -82,7 +80,7 @@ def run_simulate(options: Namespace, screen: Screen) -> int:
     elif options.csv:
         screen.write(simulation.simulation_csv(found))
     else:
-        screen.show(studies.draw_simulation(simulation_views.simulation_view(found)))
+        screen.show(studies.draw_simulation(simulation.simulation_view(found)))
     return _INTERRUPTED if found.interrupted else 0
 
 
@@ -90,13 +88,13 @@ def run_compare(options: Namespace, screen: Screen) -> int:
     common, names = (options.rules, options.variants) if options.variants else ([], options.rules)
     hint = "name one or more house rules or other scenarios after the scenario"
     variants = study.load_variants(options.scenario, common, names, hint)
-    screen.report(dict.fromkeys(warning for it in variants.values() for warning in it.warnings))
+    screen.report(study.warnings_of(*variants.values()))
     with _running(options, screen, options.battles * len(variants)) as run:
         found = simulation.compare(variants, options.battles, run)
     if options.json:
         screen.json(simulation.comparison_data(found))
     else:
-        screen.show(studies.draw_comparison(simulation_views.comparison_view(found)))
+        screen.show(studies.draw_comparison(simulation.comparison_view(found)))
     return _INTERRUPTED if any(it.interrupted for it in found.values()) else 0
 
 

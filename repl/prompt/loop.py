@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -22,9 +20,6 @@ from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.commands import types
 from pennon.interpreter.battle.session.results import Done, converse, unsuccessful
-
-if TYPE_CHECKING:
-    from pennon.interpreter.api.studies.study import OnProgress
 
 
 def open_lines(state: PromptState, plain: bool = False) -> Lines:
@@ -98,7 +93,7 @@ class Prompt:
             asks_choices=self.lines.interactive,
             only_looks=bool(self.state.stepping),
             on_command=self._before,
-            effort=queries.Effort(None, self._progress_bar),
+            effort=queries.Effort(None, self.screen.progress_bar),
         )
         try:
             reply = converse(dispatcher.run_line(battle, line, front_end), narrator.respond)
@@ -126,8 +121,3 @@ class Prompt:
     def _tell_of_edits(self) -> None:
         if notices := self.state.battle.edited_rules():
             self.screen.aside([Text(notice, Role.WARNING) for notice in notices])
-
-    def _progress_bar(self, battles: int | None) -> AbstractContextManager[OnProgress]:
-        from ..progress import progress_bar  # Slow to import.
-
-        return progress_bar(self.screen.err, battles)

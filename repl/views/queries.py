@@ -3,17 +3,68 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import assert_never
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from . import rules, status
+from . import status
 from .why import Reasons
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.play import queries, reference
 from pennon.interpreter.api.play import status as standing
 from pennon.interpreter.api.roles import Role
+
+_WIDEST_USAGE = 33
+
+
+def _command_help_view(command: reference.CommandHelp) -> Iterator[RenderableType]:
+    yield Text(command.usage, Role.HEADING)
+    if command.description:
+        yield Text(command.description)
+    table = status.grid("", "")
+    for name, meaning in command.parameters.items():
+        table.add_row(Text(f"  {name}"), Text(meaning))
+    for name, demand in command.constraints:
+        table.add_row(Text(f"  {name}", Role.ASIDE), Text(demand))
+    if table.rows:
+        yield table
+
+
+def _help_view(answer: reference.HelpAnswer) -> Iterator[RenderableType]:
+    """One line a command, however long its description."""
+    table = status.grid("", "")
+    table.expand = True
+    left, right = table.columns
+    left.max_width, right.ratio, right.no_wrap, right.overflow = _WIDEST_USAGE, 1, True, "ellipsis"
+    for heading, commands in answer.groups.items():
+        table.add_row(Text(heading, Role.HEADING))
+        for command in commands:
+            short = shorten(command.usage, _WIDEST_USAGE - 2, placeholder=" …")
+            table.add_row(
+                Text(f"  {short}"), Text(reference.first_sentence(command.description), Role.ASIDE)
+            )
+    yield table
+    yield Text("Names may be shortened, and `a,b,c` repeats an action for each.")
+    yield Text("Real dice go last: `... rolled 15 3+5`; see `help rolled`.")
+    yield Text("So do one-off modifiers and answers; see `help with` and `help answered`.")
+
+
+def _rules_view(rules: reference.RulesAnswer) -> Iterator[RenderableType]:
+    for file in rules.files:
+        yield Text.assemble((file.title, Role.HEADING), (f"  {file.file}", Role.PLACE))
+    table = status.grid("", "")
+    for sort, names in rules.parts.items():
+        table.add_row(Text(f"  {sort}", Role.ASIDE), Text(", ".join(names)))
+    yield table
+    yield Text("`rules NAME` shows any of these, or a field, `outcome` or `tactic`.", Role.ASIDE)
+
+
+def _rule_text_view(rule: reference.RuleTextAnswer) -> Iterator[Text]:
+    for excerpt in rule.excerpts:
+        yield Text(excerpt.place, Role.PLACE)
+        yield Text(excerpt.text)
 
 
 def _why_view(why: queries.WhyAnswer) -> Iterator[RenderableType]:
@@ -45,13 +96,13 @@ def answer_view(answer: queries.LookAnswer) -> Iterator[RenderableType]:
         case standing.LogAnswer():
             return status.log_view(answer)
         case reference.RulesAnswer():
-            return rules.rules_view(answer)
+            return _rules_view(answer)
         case reference.RuleTextAnswer():
-            return rules.rule_text_view(answer)
+            return _rule_text_view(answer)
         case reference.HelpAnswer():
-            return rules.help_view(answer)
+            return _help_view(answer)
         case reference.CommandHelp():
-            return rules.command_help_view(answer)
+            return _command_help_view(answer)
         case queries.WhyAnswer():
             return _why_view(answer)
         case queries.ExportAnswer():

@@ -22,6 +22,8 @@ from typing import (
 )
 
 from . import bridge
+from .bridge.blocks import Block
+from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.values.plain import Plain
 
 _SCALARS = {
@@ -30,6 +32,7 @@ _SCALARS = {
     int: "number",
     float: "number",
     str: "string",
+    bytes: "string",
     Fraction: "string",
 }
 
@@ -65,7 +68,7 @@ class Declarations:
             return f"{{ [key: {self.type_of(parts[0])}]: {self.type_of(parts[1])} }}"
         if not (isinstance(hint, type) and hint is not Any and _hints(hint)):
             raise TypeError(f"{hint} has no type on the page: use a TypedDict or a NamedTuple")
-        return self._declared(hint)
+        return self._declared(Block if hint is Diagnostic else hint)
 
     def object_of(self, hints: Mapping[str, Any]) -> str:
         def member(name: str, hint: Any) -> str:

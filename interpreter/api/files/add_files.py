@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
@@ -31,23 +30,22 @@ _YAML_KEYS = {"rules": "rule file", "include": "troop file", "extends": "reader"
 _KNOWN = (*library.SUFFIXES["rule file"], *library.SUFFIXES["troop file"])
 
 
-@dataclass
-class AddedFile:
+class AddedFile(NamedTuple):
     """`data` is None if the user has just this file already.
 
     `uses` names the user's files that it needs, and that did not come with it.
     """
 
     given: str
-    name: str
+    file: FileInfo
     data: bytes | None
-    uses: list[str] = field(default_factory=list)
+    uses: list[str]
 
 
 class AddedFiles(NamedTuple):
     """`errors` are mistakes in files that could be read. The user may want those all the same."""
 
-    arrivals: list[tuple[AddedFile, FileInfo]]
+    arrivals: list[AddedFile]
     errors: list[Diagnostic]
 
 
@@ -153,6 +151,7 @@ class _Newcomers:
         self._spoken_for = [it for own in _own_sources() for it in _mentions(own) if _found(it)]
         self._begun: set[str] = set()
         self.arrivals: dict[str, AddedFile] = {}
+        self.added: dict[str, bytes] = {}  # By their new names.
 
     def admit(self, given: str) -> None:
         """Whatever it names goes first, since a new name for that changes this one's text."""
@@ -169,30 +168,35 @@ class _Newcomers:
             elif found := library.own_file(DISK, mention.text, mention.what):
                 uses.append(found.name)
         data = self._given[given] if text == source.text else text.encode()
-        self.arrivals[given] = self._placed(given, data, uses)
+        name = self._name_for(given, data)
+        if is_new := name not in self._own:
+            self.added[name] = data
+        folder = _FolderWith(self.added)
+        file = describe_at(folder, name, folder.resolve(Path(name)))
+        uses = [it for it in uses if it != name]
+        self.arrivals[given] = AddedFile(given, file, data if is_new else None, uses)
 
     def _pointed(self, text: str, mention: _Mention, other: str) -> str:
         if other not in self.arrivals:  # They name each other in a circle, which is an error.
             return text
-        name = self.arrivals[other].name
+        name = self.arrivals[other].file.name
         folder = _FolderWith({name: b""})
         found = library.own_file(folder, mention.text, mention.what)
         if found and found.name == name:
             return text
         return _naming(text, mention, name)
 
-    def _placed(self, given: str, data: bytes, uses: list[str]) -> AddedFile:
+    def _name_for(self, given: str, data: bytes) -> str:
+        """That of the user's own copy of it, or else the first that is free."""
         wanted = PurePath(_usable_name(given))
-        taken = {it.casefold() for it in (*self._own, *(it.name for it in self.arrivals.values()))}
+        taken = {it.casefold() for it in (*self._own, *self.added)}
         for number in count(1):
             name = wanted.name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}"
-            if name in self._own and DISK.read(Path(name), len(data) + 1) == data:
-                return AddedFile(given, name, None, [it for it in uses if it != name])
-            if name.casefold() not in taken and not any(
-                _means(it, name) for it in self._spoken_for
-            ):
+            is_copy = name in self._own and DISK.read(Path(name), len(data) + 1) == data
+            is_taken = name.casefold() in taken or any(_means(it, name) for it in self._spoken_for)
+            if is_copy or not is_taken:
                 break
-        return AddedFile(given, name, data, uses)
+        return name
 
 
 def _check(files: Files, found: FileInfo) -> None:
@@ -219,12 +223,10 @@ def admit(given: Mapping[str, bytes]) -> AddedFiles:
     for name in given:
         newcomers.admit(name)
     arrivals = [newcomers.arrivals[name] for name in given]
-    folder = _FolderWith({it.name: it.data for it in arrivals if it.data is not None})
-    described = [describe_at(folder, it.name, folder.resolve(Path(it.name))) for it in arrivals]
     errors: dict[Diagnostic, None] = {}
-    for found in described:
+    for it in arrivals:
         try:
-            _check(folder, found)
+            _check(_FolderWith(newcomers.added), it.file)
         except PennonError as error:
             errors |= dict.fromkeys(error.diagnostics)
-    return AddedFiles(list(zip(arrivals, described, strict=True)), [*errors])
+    return AddedFiles(arrivals, [*errors])

@@ -12,9 +12,8 @@ from ...compiler.sources import library
 from ...compiler.sources.layers import Layer, with_rules
 from ...compiler.sources.overlay import Part
 from ...editing.offers import written_out
-from ...host.disk import DISK
+from ...host.disk import DISK, holds_text
 from pennon.grammar import nodes
-from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.nodes import PartSort
 from pennon.grammar.parser import parse
 from pennon.grammar.source import Source
@@ -38,21 +37,20 @@ def text_of(file: str) -> str:
     return library.read(DISK, DISK.resolve(library.system_path(file))).text
 
 
-def starter(sort: str) -> Source:
+def starter(sort: str) -> str:
     """The one that ships, less the opening comment, which tells of the command line."""
-    source = library.read(DISK, library.shelf(DISK, "starters")[sort])
-    first, *rest = source.lines
+    first, *rest = library.read(DISK, library.shelf(DISK, "starters")[sort]).lines
     start = next(at for at, line in enumerate(rest) if not line.startswith("#"))
     introduction = [] if "pennon" in first else [first]
-    return Source(source.name, "\n".join([*introduction, *rest[start:]]))
+    return "\n".join([*introduction, *rest[start:]])
 
 
 def house_rule_starter(game: str) -> str:
     """The starter that ships, if it is for this game; or else one made from the game's parts."""
     stack, written = with_rules(DISK, (), [game]), starter("house-rule")
     name = stack[-1].reference(DISK)
-    if name in (it.text for it in parse(written).header.extends):
-        return written.text
+    if name in (it.text for it in parse(Source("", written)).header.extends):
+        return written
     return _house_rule_for(check(stack), name)
 
 
@@ -63,12 +61,8 @@ def with_own_bases(file: str) -> dict[str, str]:
 
 
 def _is_edited(layer: Layer) -> bool:
-    if layer.ships or not DISK.exists(library.system_path(layer.file_name)):
-        return False
-    try:
-        return text_of(layer.file_name) != layer.source.text
-    except PennonError:
-        return True
+    path = DISK.resolve(library.system_path(layer.file_name))
+    return not layer.ships and DISK.exists(path) and not holds_text(path, layer.source.text)
 
 
 def in_force(session: Session) -> list[InForce]:

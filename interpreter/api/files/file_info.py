@@ -18,7 +18,6 @@ from ...compiler.sources import library
 from ...compiler.sources.files import Files
 from ...compiler.sources.layers import Layer, Stack, stacked
 from ...host.disk import DISK
-from ..play.recording import open_transcript
 from pennon.grammar.diagnostics import PennonError
 
 Sort = Literal["game", "house rule", "scenario", "troops", "reader", "other"]
@@ -95,9 +94,3 @@ def describe_shipped() -> list[FileInfo]:
     return [
         describe_at(DISK, *it) for shelf in shelves for it in library.shelf(DISK, shelf).items()
     ]
-
-
-def battle_title(reference: str) -> str:
-    source = open_transcript(reference).scenario
-    assert source
-    return Scenario(source).title

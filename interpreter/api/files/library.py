@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...battle.scenarios.scenario import troop_names
+from ...battle.scenarios.scenario import Scenario, troop_names
 from ...battle.scenarios.yaml_nodes import Scalar, as_mapping, read_yaml
-from ...battle.transcripts.reading import read_transcript
 from ...compiler.sources import library
 from ...compiler.sources.files import read_bytes
 from ...compiler.sources.library import system_path
 from ...host.disk import DISK, expand_wildcards, shown_path
 from ...host.user_files import write_new
+from ..play.recording import open_transcript
+from pennon.grammar.diagnostics import plural
 from pennon.grammar.matching import pick
 from pennon.grammar.parser import parse
 from pennon.grammar.text import text_from
@@ -22,18 +23,20 @@ __all__ = ["expand_wildcards", "shown_path", "system_path"]
 
 @dataclass(frozen=True)
 class ShippedFile:
-    """`game` is what a house rule is for. Only a battle has `commands`."""
+    """`game` is what a house rule is for. Only a battle has a `title`."""
 
     name: str
     description: str
     game: str | None = None
-    commands: int = 0
+    title: str = ""
 
 
 def _described(folder: str, name: str, path: Path) -> ShippedFile:
     if folder == "battles":
-        _opening, *commands = read_transcript(read_bytes(DISK, path), path.name).entries
-        return ShippedFile(name, f"{len(commands)} commands", commands=len(commands))
+        battle = open_transcript(path)
+        assert battle.scenario
+        length = plural(len(battle.entries) - 1, "command")
+        return ShippedFile(name, length, title=Scenario(battle.scenario).title)
     source = library.read(DISK, path)
     if folder == "troops":
         return ShippedFile(name, ", ".join(troop_names(source)))

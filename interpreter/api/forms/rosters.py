@@ -16,7 +16,7 @@ from ...compiler.checker.check import check
 from ...compiler.program import types
 from ...compiler.program.declarations import Field, Program
 from ...compiler.sources import library
-from ...compiler.sources.layers import Layer, with_rules
+from ...compiler.sources.layers import with_rules
 from ...host.disk import DISK
 from .field_spec import FieldSpec, PieceOptions, Shelf, TroopTemplate, field_spec, piece_options
 from pennon.grammar.diagnostics import Code, PennonError, problem
@@ -60,7 +60,7 @@ def _values(owner: str, fields: dict[str, str]) -> dict[str, object]:
 
 def _lines(roster: Roster, program: Program) -> Iterator[str]:
     yield f"title: {yaml_line(roster['title'].strip())}"
-    asked = [it.name if _ships(it) else it.file_name for it in program.stack if it.asked]
+    asked = [it.name if it.ships else it.file_name for it in program.stack if it.asked]
     yield f"rules: {yaml_line(asked)}"
     if battle := _values("battle", roster["battle"]):
         yield f"battle: {yaml_line(battle)}"
@@ -74,10 +74,6 @@ def _lines(roster: Roster, program: Program) -> Iterator[str]:
             kind = {} if is_main else {"kind": piece["kind"]}
             fields = kind | _values(piece["name"], piece["fields"])
             yield f"    {yaml_line(piece['name'].strip())}: {yaml_line(fields)}"
-
-
-def _ships(layer: Layer) -> bool:
-    return layer.path is not None and library.is_shipped(layer.path)
 
 
 def scenario_text(roster: Roster, name: str) -> str:

@@ -19,13 +19,13 @@ from ...engine.runtime.fields import readable
 from ...engine.runtime.piece import Piece
 from ...host.disk import DISK
 from ...values.plain import Value, brief
-from ..forms.action_form import by_label, offered_for
+from ..forms.action_form import by_label, offered_for, typed_item
 from .reference import first_sentence
 from .status import headline_of, shown_values, summary
-from pennon.grammar.command import Item, Word, quoted, words_of
+from pennon.grammar.command import Word, quoted, words_of
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.matching import matching
-from pennon.grammar.source import Source, Span
+from pennon.grammar.source import Source
 from pennon.grammar.text import fold
 
 _ENDLESS_SLOTS = ((WordSort.FORMULA,), (WordSort.SETTINGS,), (WordSort.GIFT,))
@@ -50,10 +50,6 @@ class Cursor(NamedTuple):
     known: bool = True
 
 
-def _whole(text: str) -> Span:
-    return Span(Source("", text), 0, len(text))
-
-
 def place_of(session: Session, line: str) -> Cursor:
     words, stem, start = words_of(Source("", line), finished=False), "", len(line)
     if words and words[-1].items[-1].span.end == len(line):
@@ -63,7 +59,7 @@ def place_of(session: Session, line: str) -> Cursor:
         words.pop()
     while words:
         try:
-            verb = find_verb(_whole(words[0].whole.text), session.program)
+            verb = find_verb(typed_item(words[0].whole.text).span, session.program)
         except PennonError:
             return Cursor(None, [], stem, start, known=False)
         slots = verb.slots if isinstance(verb, BuiltIn) else ()
@@ -176,12 +172,12 @@ class Completer:
             yield from (self._piece(it)._replace(text=f"{_name(it)}.") for it in self._anyone())
             return
         if not matching(owner, names_in(self.session)):
-            type_ = self.reader.part(Item(owner, _whole(owner))).type
+            type_ = self.reader.part(typed_item(owner)).type
             members = type_.record.fields.values() if isinstance(type_, RecordOf) else ()
             fitting = (it for it in members if not (stored_only and it.derived))
             yield from (Completion(f"{quoted(owner)}.{it.name}", it.description) for it in fitting)
             return
-        piece = self.reader.anyone(Item(owner, _whole(owner)))
+        piece = self.reader.anyone(typed_item(owner))
         for field in piece.kind.stored if stored_only else piece.kind.fields.values():
             value = brief(readable(self.machine, piece, field.name), 16)
             yield Completion(

@@ -128,8 +128,7 @@ class LiveBattle:
     @property
     def own_rules(self) -> list[str]:
         """The names of the user's rule files that are in force, and that `reload` would read."""
-        stack = self.session.program.stack
-        return [it.file_name for it in stack if it.path and not library.is_shipped(it.path)]
+        return [it.file_name for it in self.session.program.stack if it.path and not it.ships]
 
     def verify_file(self) -> list[str]:
         """Warnings about its file, for after a command that has had nothing to write there."""

@@ -138,7 +138,6 @@ def _study(
     battle: LiveBattle, command: types.Odds | types.Simulate | types.Advise, effort: Effort
 ) -> LookAnswer:
     from ..studies import odds, simulation, study
-    from ..studies import simulation as simulation_views
 
     situation, seed = situation_of(battle), battle.session.seed
     if isinstance(command, types.Odds):
@@ -155,8 +154,9 @@ def _study(
     with effort.progress(command.battles) as on_progress:
         options = study.RunOptions(seed, effort.jobs, on_progress)
         found = simulation.simulate(situation, command.battles, options)
-    view = simulation_views.simulation_view(found)
-    return SimulationAnswer(view, lambda: simulation.simulation_data(found))
+    return SimulationAnswer(
+        simulation.simulation_view(found), lambda: simulation.simulation_data(found)
+    )
 
 
 def _export(session: Session, file: str) -> ExportAnswer:

@@ -24,6 +24,11 @@ def open_transcript(reference: str | Path, locate: Locate = nowhere) -> Transcri
     return read_transcript(read_bytes(DISK, path, limits.TRANSCRIPT_BYTES), name, locate)
 
 
+def at_its_end(reference: str) -> Session:
+    """A recorded battle, apart from its file."""
+    return Replayer(open_transcript(reference), DISK).finish()
+
+
 def warning_texts(warnings: Iterable[Diagnostic]) -> list[str]:
     return [f"Warning: {warning}" for warning in warnings]
 

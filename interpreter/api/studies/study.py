@@ -19,12 +19,11 @@ from ...battle.session.results import Result
 from ...battle.session.rule_changes import in_mid_battle
 from ...battle.session.seeding import new_seed
 from ...battle.session.session import Session
-from ...battle.transcripts.replay import Replayer
 from ...compiler.sources import library
 from ...compiler.sources.layers import Layer, with_rules
 from ...host.disk import DISK
 from ...host.engines import open_engine
-from ..play.recording import Recording, open_transcript
+from ..play.recording import Recording, at_its_end
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import shell_line
@@ -39,10 +38,6 @@ class Situation:
     scenario: Scenario
     position: Position
     arguments: Sequence[str]
-
-    @property
-    def warnings(self) -> Sequence[Diagnostic]:
-        return (*self.scenario.warnings, *self.position.program.warnings)
 
     def ending(self, rounds: int | None, of: str | None) -> Situation:
         """With battles that stop after so many `rounds`, and a formula to work out as each ends."""
@@ -63,6 +58,12 @@ class Situation:
         return failure.came_up(f"seed {seed}", hint)
 
 
+def warnings_of(*situations: Situation) -> list[Diagnostic]:
+    """Each is given once."""
+    found = ((*it.scenario.warnings, *it.position.program.warnings) for it in situations)
+    return [*dict.fromkeys(warning for own in found for warning in own)]
+
+
 class RunOptions(NamedTuple):
     """It fights on `jobs` cores, or all of them, and natively unless an `engine` is named."""
 
@@ -77,17 +78,13 @@ class RunOptions(NamedTuple):
             yield Trials(engine, self.seed, self.on_progress)
 
 
-def _ended(reference: str) -> Session:
-    return Replayer(open_transcript(reference), DISK).finish()
-
-
 def load_situation(reference: str, rules: Sequence[str] = ()) -> Situation:
     """A scenario as it opens, or a recorded battle as it ends, with house `rules` on top."""
     arguments = [reference, *(word for name in rules for word in ("--rules", name))]
     if not library.is_battle(DISK, reference):
         scenario, stack = load_scenario(DISK, reference, rules)
         return Situation(scenario, opening_of(scenario, stack), arguments)
-    session = _ended(reference)
+    session = at_its_end(reference)
     old = session.program.stack
     stack = in_mid_battle(old, with_rules(DISK, old, rules))
     return Situation(session.scenario, replace(present_of(session), stack=stack), arguments)
@@ -165,7 +162,7 @@ def fight_one(
 ) -> OneBattle:
     """Battle `number` of those that `simulate` fights from this seed."""
     if library.is_battle(DISK, reference):
-        start = _ended(reference)
+        start = at_its_end(reference)
         for name in rules:
             if error := start.run(Use(name)).error:
                 raise error

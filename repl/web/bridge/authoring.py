@@ -5,7 +5,12 @@ from __future__ import annotations
 from .battle import in_hand
 from pennon.interpreter.api.files import authoring
 from pennon.interpreter.api.files.add_files import following_rename
-from pennon.interpreter.api.files.authoring import house_rule_starter, text_of, with_own_bases
+from pennon.interpreter.api.files.authoring import (
+    house_rule_starter,
+    starter,
+    text_of,
+    with_own_bases,
+)
 
 __all__ = [
     "following_rename",
@@ -15,10 +20,6 @@ __all__ = [
     "text_of",
     "with_own_bases",
 ]
-
-
-def starter(sort: str) -> str:
-    return authoring.starter(sort).text
 
 
 def in_force() -> list[authoring.InForce]:

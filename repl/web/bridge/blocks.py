@@ -44,5 +44,5 @@ def blocks(shown: Iterable[RenderableType]) -> list[Block]:
     return [_block(item) for item in shown]
 
 
-def problem_blocks(diagnostics: Iterable[Diagnostic]) -> list[Block]:
-    return blocks(diagnostic_view(it, _WIDTH) for it in diagnostics)
+def problem_block(diagnostic: Diagnostic) -> Block:
+    return _block(diagnostic_view(diagnostic, _WIDTH))

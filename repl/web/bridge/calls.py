@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import gc
 import json
+from base64 import b64encode
 from collections.abc import Callable
 from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
-from .blocks import problem_blocks
-from pennon.grammar.diagnostics import Code, PennonError, problem
+from .blocks import problem_block
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from pennon.interpreter.values.numbers import number_text
 
 gc.set_threshold(20_000)  # Loading makes many objects and little garbage.
 
 
 def as_data(value: Any) -> Any:
-    """A NamedTuple or a dataclass becomes an object, and a number that is not whole exact text."""
+    """A NamedTuple or a dataclass becomes an object, and a number that is not whole exact text.
+
+    Bytes go in base 64, and a diagnostic as the block that draws it.
+    """
     if value is None or isinstance(value, (str, int, float)):
         return value
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
+    if isinstance(value, Diagnostic):
+        return problem_block(value)
     if isinstance(value, (list, tuple)) and not hasattr(value, "_asdict"):
         return [as_data(it) for it in value]
     if not isinstance(value, dict):
@@ -41,4 +49,4 @@ def call(name: str, arguments: str, on_progress: Callable[[float], object] | Non
         diagnostics = error.diagnostics
     except MemoryError:
         diagnostics = problem(Code.LIMIT, "the browser has run out of memory").diagnostics
-    return json.dumps({"problems": problem_blocks(diagnostics)})
+    return json.dumps({"problems": as_data(diagnostics)})

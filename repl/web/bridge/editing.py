@@ -48,15 +48,8 @@ class Review(TypedDict):
     colours: list[EditorColour]
 
 
-class EditorOffer(TypedDict):
-    label: str
-    detail: str
-    about: str
-    text: str
-
-
 class EditorOffers(OffsetRange):
-    offers: list[EditorOffer]
+    offers: list[editing.Offer]
 
 
 class Explanation(OffsetRange):
@@ -148,11 +141,7 @@ def complete(name: str, text: str, at: int, asked: bool) -> EditorOffers | None:
     if not (asked or _INVITES_OFFERS.search(file.document.before(position)[-200:])):
         return None
     found = editing.complete(file, position)
-    offers: list[EditorOffer] = [
-        {"label": it.label, "detail": it.detail, "about": it.description, "text": it.text}
-        for it in found.offers
-    ]
-    return {**file.offsets.range(found.range), "offers": offers}
+    return {**file.offsets.range(found.range), "offers": found.offers}
 
 
 def explain(name: str, text: str, at: int) -> Explanation | None:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypedDict
 
 from ...pages import report as report_pages
 from ...pages import rulebook as rulebook_pages
 from ...pages import unit_cards as card_pages
-from .blocks import Block, problem_blocks
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
 from pennon.interpreter.api.play.live_battle import is_recorded_battle
@@ -28,15 +27,15 @@ class Printed(TypedDict):
     html: str
     bare: str
     css: str
-    warnings: list[Block]
+    warnings: Sequence[Diagnostic]
 
 
-def _printed(html: str, warnings: Iterable[Diagnostic]) -> Printed:
+def _printed(html: str, warnings: Sequence[Diagnostic]) -> Printed:
     # Users' text has each `<` and `"` escaped, so only the templates' own markup can match.
     before, _, rest = html.partition("<style>")
     css, _, after = rest.partition("</style>")
     bare = before + after.replace(' style="', ' data-style="')
-    return Printed(html=html, bare=bare, css=css, warnings=problem_blocks(warnings))
+    return Printed(html=html, bare=bare, css=css, warnings=warnings)
 
 
 def rulebook(subject: str, brief: bool, rules: Sequence[str] = ()) -> Printed:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from ...views.queries import answer_view
 from ...views.result import account_view
 from ...views.what_if import what_if_view
-from .blocks import Block, blocks, problem_blocks
+from .blocks import Block, blocks
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 from pennon.interpreter.api.play import account, queries, replaying
 from pennon.interpreter.api.play import status as standing
@@ -47,7 +47,7 @@ class ReplayOutline(TypedDict):
     game: str
     rules: list[str]
     commands: list[ReplayLine]
-    faults: list[Block]
+    faults: list[Diagnostic]
     what_if: list[Block]
     refused: int
 
@@ -149,7 +149,7 @@ def outline(wanted: ReplayRequest) -> ReplayOutline:
             ReplayLine(typed=it.typed, differs=number in replay.differing)
             for number, it in enumerate(entries, 1)
         ],
-        faults=problem_blocks(replay.faults),
+        faults=replay.faults,
         what_if=replay.what_if,
         refused=replay.refused,
     )

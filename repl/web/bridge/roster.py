@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pennon.interpreter.api.files import importing
-from pennon.interpreter.api.forms import rosters
-from pennon.interpreter.api.forms.field_spec import PieceOptions
-from pennon.interpreter.api.forms.rosters import Roster
+from pennon.interpreter.api.forms.rosters import roster_options as options
+from pennon.interpreter.api.forms.rosters import scenario_text as scenario
 
 __all__ = ["options", "paste", "scenario"]
 
@@ -20,14 +19,6 @@ class Pasted(NamedTuple):
     rules: list[str]
     assumed: dict[str, list[str]]
     skipped: dict[str, str]
-
-
-def options(rules: list[str], files: list[str]) -> PieceOptions:
-    return rosters.roster_options(rules, files)
-
-
-def scenario(roster: Roster, name: str) -> str:
-    return rosters.scenario_text(roster, name)
 
 
 def paste(file: str, reader: str | None, rules: list[str]) -> Pasted:

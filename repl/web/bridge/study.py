@@ -14,22 +14,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...views.queries import answer_view
-from .blocks import Block, blocks, problem_blocks
+from .blocks import Block, blocks
 from pennon.grammar import counts
-from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.diagnostics import Code, Diagnostic, problem
 from pennon.interpreter.api.forms.study_choices import Owner, Ref, owners_in, sample_commands
 from pennon.interpreter.api.play import dispatcher, queries
 from pennon.interpreter.api.play.live_battle import LiveBattle, is_recorded_battle
 from pennon.interpreter.api.studies import advice, simulation, study
 from pennon.interpreter.api.studies import balance as balancing
 from pennon.interpreter.api.studies.odds import OddsView, odds_of, odds_view
-from pennon.interpreter.api.studies.simulation import (
-    ComparisonView,
-    SimulationView,
-    comparison_view,
-    simulation_view,
-)
-from pennon.interpreter.api.studies.study import OnProgress, Situation
+from pennon.interpreter.api.studies.study import OnProgress, Situation, warnings_of
 from pennon.interpreter.battle.commands import types
 
 __all__ = ["advise", "answer", "balance", "choices", "compare", "odds", "simulate"]
@@ -39,24 +33,24 @@ _NAME = re.compile(r"\b(?!d\d)[^\W\d]")  # The start of a word, unless that is l
 
 
 class OddsResponse(OddsView):
-    warnings: list[Block]
+    warnings: list[Diagnostic]
 
 
-class SimulationResponse(SimulationView):
-    warnings: list[Block]
+class SimulationResponse(simulation.SimulationView):
+    warnings: list[Diagnostic]
     csv: str
 
 
-class ComparisonResponse(ComparisonView):
-    warnings: list[Block]
+class ComparisonResponse(simulation.ComparisonView):
+    warnings: list[Diagnostic]
 
 
 class BalanceResponse(balancing.BalanceView):
-    warnings: list[Block]
+    warnings: list[Diagnostic]
 
 
 class AdviceResponse(advice.AdviceView):
-    warnings: list[Block]
+    warnings: list[Diagnostic]
 
 
 class StudyChoices(NamedTuple):
@@ -91,10 +85,6 @@ def _situation(subject: str, rules: Sequence[str]) -> Situation:
     return study.load_situation(subject, rules)
 
 
-def _warnings(*situations: Situation) -> list[Block]:
-    return problem_blocks(dict.fromkeys(warning for it in situations for warning in it.warnings))
-
-
 def choices(subject: str, rules: Sequence[str] = ()) -> StudyChoices:
     situation = _situation(subject, rules)
     commands = sample_commands(situation, _SAMPLE_COMMANDS)
@@ -106,7 +96,7 @@ def odds(subject: str, command: str, of: str, rules: Sequence[str] = ()) -> Odds
     is_plain = not (of.strip() or _NAME.search(command)) and study.is_dice_alone(command)
     situation = study.empty_table() if is_plain else _situation(subject, rules)
     found = odds_of(situation, command, of.strip() or None)
-    return {**odds_view(found), "warnings": _warnings(situation)}
+    return {**odds_view(found), "warnings": warnings_of(situation)}
 
 
 def simulate(
@@ -122,8 +112,8 @@ def simulate(
     limit = counts.ROUNDS.read_for("the rounds", rounds) if rounds.strip() else None
     situation = _situation(subject, rules).ending(limit, of.strip() or None)
     found = simulation.simulate(situation, count, _options(seed, on_progress))
-    view, csv = simulation_view(found), simulation.simulation_csv(found)
-    return {**view, "csv": csv, "warnings": _warnings(situation)}
+    view, csv = simulation.simulation_view(found), simulation.simulation_csv(found)
+    return {**view, "csv": csv, "warnings": warnings_of(situation)}
 
 
 def compare(
@@ -138,7 +128,7 @@ def compare(
     hint = "choose one or more house rules or other scenarios"
     situations = study.load_variants(subject, rules, variants, hint)
     found = simulation.compare(situations, count, _options(seed, on_progress))
-    return {**comparison_view(found), "warnings": _warnings(*situations.values())}
+    return {**simulation.comparison_view(found), "warnings": warnings_of(*situations.values())}
 
 
 def balance(
@@ -155,7 +145,7 @@ def balance(
     count = counts.COUNT.read_for("the battles", battles) if battles.strip() else None
     options = _options(seed, on_progress)
     found = balancing.balance(situation, field, options, side or None, _share(target), count)
-    return {**balancing.balance_view(found), "warnings": _warnings(situation)}
+    return {**balancing.balance_view(found), "warnings": warnings_of(situation)}
 
 
 def _copy_of(file: str) -> LiveBattle:
@@ -166,7 +156,7 @@ def advise(subject: str, piece: str, on_progress: OnProgress) -> AdviceResponse:
     battle = _copy_of(subject)
     situation, seed = queries.situation_of(battle), battle.session.seed
     found = advice.advise(situation, Ref("piece", piece), study.RunOptions(seed, 1, on_progress))
-    return {**advice.advice_view(found), "warnings": _warnings(situation)}
+    return {**advice.advice_view(found), "warnings": warnings_of(situation)}
 
 
 def _only_a_study(command: types.Command) -> None:

@@ -95,7 +95,7 @@ def test_a_damaged_file_shows_what_is_sound(new, message):
     file.write_text(file.read_text().replace("= Bors: hp 497 -> 494", new))
     outline = replay.outline(duel := wanted())
     assert len(outline["commands"]) == 2
-    assert message in text_of(outline["faults"])
+    assert message in text_of(as_data(outline["faults"]))
     assert hp(as_data(replay.step(duel, 2))["status"]) == 497
 
 

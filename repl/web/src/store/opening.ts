@@ -1,6 +1,6 @@
 // Files that the user opens. None replaces anything that the browser has.
 
-import type { AddedFileData, AddedFilesData } from "bridge";
+import type { AddedFile, AddedFiles } from "bridge";
 import { readyEngine } from "../engine/engine";
 import { freeName, saveFile } from "./files";
 import { catalogue } from "./setup";
@@ -29,7 +29,7 @@ export const isBattle = async (file: File): Promise<boolean> =>
   /\.battle$/i.test(file.name) || startsAsBattle((await read(file, 2 * HEADING.length)).data);
 
 /** Checks scenarios, rules and troops together, and names them. It keeps nothing yet. */
-export async function admit(chosen: File[]): Promise<AddedFilesData> {
+export async function admit(chosen: File[]): Promise<AddedFiles> {
   const files: Record<string, Uint8Array> = {};
   const given = new Map<string, string>();
   for (const file of chosen) {
@@ -42,10 +42,10 @@ export async function admit(chosen: File[]): Promise<AddedFilesData> {
 }
 
 /** Null if the user has just this file already. */
-export const bytesOf = ({ data }: AddedFileData): Uint8Array | null =>
+export const bytesOf = ({ data }: AddedFile): Uint8Array | null =>
   data === null ? null : Uint8Array.from(atob(data), (it) => it.charCodeAt(0));
 
-export async function keep({ arrivals }: AddedFilesData): Promise<void> {
+export async function keep({ arrivals }: AddedFiles): Promise<void> {
   await Promise.all(
     arrivals.map((it) => {
       const data = bytesOf(it);

@@ -154,5 +154,5 @@ def test_the_page_is_given_names_that_find_what_ships(write):
     found = file_info.describe_file(write("a.yaml", MINE))
     assert found.rules == [(library.ROOT / "games/skirmish.rules").as_posix(), "skirmish.rules"]
     assert add_files.following_rename("skirmish.rules", "b.rules").keys() == {"a.yaml"}
-    [(arrival, _)], errors = add_files.admit({"m20.rules": adding("new").encode()})
-    assert (arrival.name, arrival.uses, errors) == ("m20.rules", ["skirmish.rules"], [])
+    [arrival], errors = add_files.admit({"m20.rules": adding("new").encode()})
+    assert (arrival.file.name, arrival.uses, errors) == ("m20.rules", ["skirmish.rules"], [])

@@ -1,7 +1,7 @@
 // Opens any files at all, and says what became of each.
 
 import { useSignal } from "@preact/signals";
-import type { AddedFileData, AddedFilesData } from "bridge";
+import type { AddedFile, AddedFiles } from "bridge";
 import { Problem } from "../../engine/problem";
 import { useAction } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
@@ -28,7 +28,7 @@ interface BattleReport {
 
 interface Report {
   /** Of the files that are not battles. With errors, it waits for the user's word. */
-  admission: AddedFilesData | Problem | null;
+  admission: AddedFiles | Problem | null;
   battles: BattleReport[];
 }
 
@@ -38,7 +38,7 @@ async function takeIn(file: Opened): Promise<string> {
   return battleName.peek() ?? "";
 }
 
-async function keepIfSound(files: File[]): Promise<AddedFilesData> {
+async function keepIfSound(files: File[]): Promise<AddedFiles> {
   const admission = await admit(files);
   if (admission.errors.length === 0) await keep(admission);
   return admission;
@@ -57,14 +57,14 @@ async function open(chosen: File[]): Promise<Report> {
   return { admission, battles };
 }
 
-function fateOf({ given, file, data, uses }: AddedFileData): string {
+function fateOf({ given, file, data, uses }: AddedFile): string {
   const kept = data === null ? "You have it already" : "Kept";
   const fate = file.name === given ? `${kept}.` : `${kept} as ${file.name}.`;
   return uses.length ? `${fate} It uses your ${uses.join(" and ")}.` : fate;
 }
 
 interface AdmittedProps {
-  admission: AddedFilesData;
+  admission: AddedFiles;
   onKeep: () => void;
   onScenario: (scenario: string) => void;
 }
@@ -134,7 +134,7 @@ export function Opener({ onScenario }: { onScenario: (scenario: string) => void 
     });
 
   const { admission = null, battles = [] } = report.value ?? {};
-  const keepAnyway = async (flawed: AddedFilesData) => {
+  const keepAnyway = async (flawed: AddedFiles) => {
     await keep(flawed);
     report.value = { admission: { ...flawed, errors: [] }, battles };
   };

@@ -6,7 +6,7 @@ import { sideEngine } from "../../engine/engine";
 import { useAction } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
 import { OpenFiles } from "../../parts/controls";
-import { plural, useStoredBattles, whenText } from "../../parts/stored";
+import { useStoredBattles, whenText } from "../../parts/stored";
 import { addressOf, goTo, route, unescaped } from "../../shell/route";
 import { battleData } from "../../store/battle";
 import { files, sameBytes } from "../../store/files";
@@ -43,10 +43,10 @@ function Chooser({ onOpen }: { onOpen: (files: File[]) => void }) {
     title: it.summary?.title ?? it.name,
     about: whenText(it),
   }));
-  const examples = catalogue.battles.map(([{ name, commands }, title]) => ({
+  const examples = catalogue.battles.map(({ name, title, description }) => ({
     name,
     title,
-    about: plural(commands, "command"),
+    about: description,
   }));
   return (
     <div class="stack">
@@ -66,7 +66,7 @@ function Chooser({ onOpen }: { onOpen: (files: File[]) => void }) {
 
 async function sourceAt(address: string): Promise<Source> {
   const name = unescaped(address);
-  const ships = catalogue.battles.some(([it]) => it.name === name);
+  const ships = catalogue.battles.some((it) => it.name === name);
   return { name, data: ships ? null : await battleData(name) };
 }
 

@@ -1,7 +1,7 @@
 // Rules that can be read and copied, but not changed: those from a link, and those that ship.
 
 import { signal } from "@preact/signals";
-import type { AddedFilesData, FileInfo } from "bridge";
+import type { AddedFiles, FileInfo } from "bridge";
 import { useMemo, useState } from "preact/hooks";
 import { readyEngine } from "../../engine/engine";
 import { useAction, useQuery } from "../../engine/task";
@@ -19,7 +19,7 @@ import { createFile, decoded, edit } from "./ownFiles";
 /** A link's files come in as opened files do, under names that are free. */
 const admitted = (sent: Bundle) => admit(sent.map(([name, text]) => new File([text], name)));
 
-function placedBy({ arrivals }: AddedFilesData): Bundle {
+function placedBy({ arrivals }: AddedFiles): Bundle {
   return arrivals.map((it) => {
     const data = bytesOf(it) ?? files.peek().get(it.file.name);
     return [it.file.name, (data && decoded(data)) ?? ""];

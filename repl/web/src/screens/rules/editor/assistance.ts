@@ -40,10 +40,10 @@ function offersFrom(language: Language): CompletionSource {
     if (state.readOnly) return null;
     const found = await language.complete(state.doc.toString(), pos, explicit);
     if (!found) return null;
-    const options = found.offers.map(({ label, detail, about, text }, rank) => ({
+    const options = found.offers.map(({ label, detail, description, text }, rank) => ({
       label,
       detail,
-      info: about || undefined,
+      info: description || undefined,
       apply: text || label,
       sortText: String(rank).padStart(5, "0"),
     }));
