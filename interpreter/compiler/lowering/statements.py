@@ -39,7 +39,7 @@ from .scope import Scope
 
 _INLINE_NODES = 60
 _INLINE_DEPTH = 2
-_NEVER_INLINED = (tree.Stop, tree.For, tree.Each, tree.Require)
+_NEVER_INLINED = (tree.Ending, tree.For, tree.Each, tree.Require)
 
 
 def block(scope: Scope, body: tree.Block, known: tree.Expression | None = None) -> list[Step]:

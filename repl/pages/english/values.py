@@ -20,7 +20,7 @@ from .phrases import (
     is_built_in_test,
 )
 from pennon.grammar.diagnostics import a
-from pennon.interpreter.api.play.explain import BEYOND
+from pennon.interpreter.battle.explain.rolls import BEYOND
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.builtins import Builtin
 from pennon.interpreter.compiler.program.declarations import Sort
