@@ -54,7 +54,7 @@ def thieves_hp(path=FILE):
 @pytest.fixture
 def battle():
     with Battle.load("lord-baba", seed=1, record=FILE) as battle:
-        assert battle.run("damage thieves 1 rolled 2").ok
+        assert battle.run("damage thieves 1").ok
         yield battle
 
 
@@ -158,7 +158,7 @@ def test_the_player_is_told_on_the_next_command_or_on_quitting(after, options):
     command = [sys.executable, "-m", "pennon.repl", "play", "--record", FILE, *options]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
-        process.stdin.write(b"damage thieves 1 rolled 2\n")
+        process.stdin.write(b"damage thieves 1\n")
         process.stdin.flush()
         assert any(
             b"thieves" in line and b"139" in line for line in iter(process.stdout.readline, b"")
