@@ -131,9 +131,7 @@ def _scenario_problems(file: OpenFile) -> list[Problem]:
         scenario, stack = load_scenario(file.workspace, file.path)
         found += scenario.warnings
         if only_troops:
-            deployment = Deployment(scenario, check(stack))
-            deployment.check_own_troops()
-            deployment.finish()
+            Deployment(scenario, check(stack)).check_troops()
         else:
             deploy(scenario, check(stack))
     except PennonError as error:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..battle.scenarios.deploy import Deployment
+from ..battle.scenarios.deploy import EXTRAS, Deployment
 from ..battle.scenarios.scenario import KEYS, Scenario, own_rules, read_scenario
 from ..battle.scenarios.yaml_nodes import Mapping, Scalar, Sequence, Yaml, read_yaml
 from ..compiler.checker.check import check_stack
@@ -131,7 +131,7 @@ class _Game:
             return
         offers = list(self._within(kind, keys))
         if keys == [CURSOR]:
-            offers += map(_key, ("like", "kind", "conditions", "notes"))
+            offers += map(_key, ("like", "kind", *EXTRAS))
             offers = [it for it in offers if fold(it.label) not in lines.pairs]
         elif keys == ["kind"]:
             offers += map(offer_of, program.playable_kinds.values())

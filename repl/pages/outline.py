@@ -10,10 +10,10 @@ from .styled import Styled, plain_series, spoken, tag
 from pennon.grammar.nodes import PartSort
 from pennon.grammar.source import Span
 from pennon.interpreter.api.pages import Part
-from pennon.interpreter.battle.explain.usage import round_actions
 from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.program.builtins import Builtin
 from pennon.interpreter.compiler.program.declarations import Program, Routine, Sort
+from pennon.interpreter.compiler.program.usage import round_actions
 from pennon.interpreter.compiler.program.walking import as_written, walk
 from pennon.interpreter.values.dice import Dice
 from pennon.interpreter.values.plain import text_of

@@ -187,9 +187,7 @@ def _check_troops(findings: Findings, path: Path, rules: Sequence[str]) -> None:
         troop_file, stack = load_scenario(DISK, path, rules)
         program = check(stack)
         findings.diagnostics += [*troop_file.warnings, *program.warnings]
-        deployment = Deployment(troop_file, program)
-        deployment.check_own_troops()
-        deployment.finish()
+        Deployment(troop_file, program).check_troops()
 
 
 def _check_battle(findings: Findings, path: Path, rules: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from ...battle.scenarios.deploy import Deployment
+from ...battle.scenarios.deploy import EXTRAS, Deployment
 from ...battle.scenarios.scenario import Scenario, own_rules, read_scenario
 from ...battle.scenarios.value_codec import yaml_line
 from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Yaml, as_mapping, read_yaml
@@ -104,7 +104,7 @@ def _troops(deployment: Deployment, name: Scalar, lines: Yaml) -> TroopTemplate:
     pairs = deployment.flattened(lines, f"`{name.text}`")
     kind, fields = deployment.kind_of(name, pairs), {}
     for key, value in pairs.values():
-        if key.text in ("notes", "conditions") and key.text not in kind.fields:
+        if key.text in EXTRAS and key.text not in kind.fields:
             fields[key.text] = yaml_line(value)
         elif not types.holds_pieces((field := deployment.field(kind, key)).declared):
             fields[field.name] = _typed(deployment.field_value(value, field))

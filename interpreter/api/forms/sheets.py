@@ -12,7 +12,7 @@ from ...battle.commands.labels import numbered
 from ...battle.commands.parts import path_text
 from ...battle.commands.records import record_type_in
 from ...battle.commands.types import Path
-from ...battle.scenarios.deploy import Deployment
+from ...battle.scenarios.deploy import EXTRAS, Deployment
 from ...battle.scenarios.shipped_troops import shipped_troop_files, with_shipped_troops
 from ...battle.scenarios.value_codec import written
 from ...battle.scenarios.yaml_nodes import Mapping, Pairs, Scalar
@@ -110,7 +110,7 @@ def _troops(session: Session, name: str) -> TroopTemplate:
     deployment = Deployment(session.scenario, program)
     pairs = deployment.flattened(Mapping(span, lines), name)
     kind = deployment.kind_of(Scalar(span, name), pairs)
-    own = (it for folded, it in pairs.items() if folded not in ("notes", "conditions"))
+    own = (it for folded, it in pairs.items() if folded not in EXTRAS)
     fields = {deployment.field(kind, key).name: value.span.text for key, value in own}
     return TroopTemplate(name=name, kind=kind.name, fields=fields, without=[])
 

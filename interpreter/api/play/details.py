@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from ...battle.commands.labels import labelled
 from ...battle.commands.records import record_type_in
 from ...battle.session.changes import time_left
-from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Program
 from ...compiler.program.effects import Effects
 from ...compiler.program.types import holds_pieces, is_number
-from ...compiler.program.walking import walk
+from ...compiler.program.usage import usage_of
 from ...engine.runtime.conditions import held_by
 from ...engine.runtime.fields import shown_fields
 from ...engine.runtime.machine import Machine
@@ -22,7 +20,6 @@ from ...engine.runtime.piece import Piece
 from ...values.plain import Value, brief, text_of
 from ...values.records import Record
 from pennon.grammar.diagnostics import PennonError
-from pennon.grammar.nodes import Moment
 
 _NO_LIMIT = -1  # How a rule says that a supply never runs out.
 
@@ -43,39 +40,15 @@ def conditions_held(machine: Machine, piece: Piece) -> list[HeldCondition]:
     return [HeldCondition(it.name, time_left(machine.program, it.end)) for it in held]
 
 
-def _subtracts_from_itself(store: tree.Store) -> bool:
-    return any(
-        isinstance(it, tree.Binary) and it.operator is tree.Operator.SUBTRACT and (
-            isinstance(it.left, tree.OldValue)
-            or (isinstance(it.left, tree.ReadField) and it.left.field.name == store.field.name)
-        )
-        for it in walk(store.value)
-    )  # fmt: skip
-
-
-@lru_cache(maxsize=8)
-def _supplies(program: Program) -> set[tuple[str, str]]:
-    """Records' fields that rules change, by record; and, under "", the numbers that they use up."""
-    found = set()
-    exporting = [it.routine for it in program.triggers if it.moment is Moment.EXPORT]
-    in_play = (routine for routine in program.routines if routine not in exporting)
-    for node in (node for routine in in_play for node in walk(*routine.body)):
-        if isinstance(node, tree.Store) and _subtracts_from_itself(node):
-            found.add(("", node.field.name))
-        elif isinstance(node, tree.Update) and isinstance(last := node.path[-1], Field):
-            found.add((last.owner.name, last.name))
-    return found
-
-
 def _item_text(label: str, value: Value, program: Program) -> str:
     """A record comes with those of its fields that change in play."""
     if not isinstance(value, Record) or "name" not in value.fields:
         return brief(value)
-    changing, fields = _supplies(program), value.fields.items()
+    changing, members = usage_of(program).written, program.records[value.shape.name].fields
     counts = [
         f"{name} {brief(it)}"
-        for name, it in fields
-        if (value.shape.name, name) in changing and it != _NO_LIMIT
+        for name, it in value.fields.items()
+        if members[name] in changing and it != _NO_LIMIT
     ]
     return label + (f" ({', '.join(counts)})" if counts else "")
 
@@ -111,8 +84,6 @@ def details_of(
             text = ", ".join(_item_text(*it, program) for it in labelled(items).items())
             if field.name not in shown or text != text_of(value):
                 yield field.name, text
-        elif field.name not in shown and is_number(type_):
-            if ("", field.name) in _supplies(program) and not _is_as_usual(
-                machine, piece, field, changed
-            ):
+        elif field.name not in shown and is_number(type_) and field in usage_of(program).spent:
+            if not _is_as_usual(machine, piece, field, changed):
                 yield field.name, brief(value)

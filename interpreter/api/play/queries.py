@@ -10,7 +10,6 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
 from ...battle.commands import types
-from ...battle.commands.parts import part_of
 from ...battle.explain.fields import explain_field
 from ...battle.explain.reasons import Reason, explain_command
 from ...battle.session.dice import seeded
@@ -99,8 +98,6 @@ def look(battle: LiveBattle, command: types.Query, effort: Effort = ONE_CORE) ->
             return _why(session, command)
         case types.WhyField():
             piece = machine.find(command.owner)
-            with machine.explaining_faults():
-                part_of(machine, machine.read(piece, command.field), command.field, command.path)
             reason = explain_field(session.played, piece, command.field, command.path)
             return WhyAnswer(None, [reason])
         case types.ShowRules(name=name):

@@ -7,14 +7,17 @@ from pathlib import Path
 
 from ...battle.session.session import Session
 from ...battle.transcripts.reading import Transcript
-from ...battle.transcripts.replay import Replayer, transcript_of
+from ...battle.transcripts.replay import Replayer, sound_part, transcript_of
 from ...battle.transcripts.what_if import Comparison, WhatIf
 from ...compiler.sources import library
 from ...host.disk import DISK
 from ...host.user_files import finder_here, rule_finder
 from .recording import open_transcript
 
-__all__ = ["Comparison", "Replayer", "Transcript", "WhatIf", "open_transcript", "transcript_of"]
+__all__ = [
+    "Comparison", "Replayer", "Transcript", "WhatIf", "open_transcript", "sound_part",
+    "transcript_of",
+]  # fmt: skip
 
 
 def open_to_branch(reference: str) -> Transcript:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from ...compiler.program.declarations import Field, Kind, RecordType
 from ...compiler.program.effects import effects_in
 from ...compiler.program.types import TRUTH, WHOLE, ListOf, RecordOf, Words, is_number
+from ...compiler.program.usage import Usage, usage_of
 from ...engine.runtime.fields import readable
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...values.numbers import Number, Ratio, ceil, ratio
 from ...values.plain import Plain, Value, plain
 from ...values.records import Record
-from .usage import Usage, usage_of
 
 _MOST_STEPS = 8
 _LONGEST_SEARCH = 5_000

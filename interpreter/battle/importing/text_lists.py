@@ -122,7 +122,7 @@ def _name_among(lines: list[_TextLine]) -> int | None:
     return max((at for at in nearest if at in titles), default=next(iter(nearest), None))
 
 
-class _EntryFinder:
+class EntryFinder:
     """`lines` wait to become a block. `seen` says which of them last gave each topic.
 
     `name` is the block's, once it has a figure. `section` is a label that stood alone on its line,
@@ -311,9 +311,3 @@ class _EntryFinder:
                 self._line(number, line)
         self._close()
         return sorted(self.entries, key=lambda it: it.line)
-
-
-def entries_in_text(
-    source: Source, reader: ImportReader, labels: Collection[str]
-) -> list[SourceEntry]:
-    return _EntryFinder(reader, labels).read(source)

@@ -21,7 +21,7 @@ from ..scenarios.yaml_nodes import Mapping, Scalar, Yaml
 from .containers import entries_in_data
 from .readers import ImportReader, label_key
 from .reading import ImportedTroops, counted, read_entry
-from .text_lists import entries_in_text
+from .text_lists import EntryFinder
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 from pennon.grammar.source import Source
@@ -68,7 +68,7 @@ def import_by_reader(source: Source, reader: ImportReader) -> Imported:
     imported = Imported(reader.name, [*reader.rules])
     known = reader.paths.keys() - {""}
     if (entries := entries_in_data(source, known)) is None:
-        entries = entries_in_text(source, reader, known)
+        entries = EntryFinder(reader, known).read(source)
     for entry in (counted(it, reader) for it in entries):
         imported.known += sum(label_key(label) in known for label, _ in entry.cells)
         try:
@@ -89,9 +89,11 @@ def _as_data(value: Yaml) -> object:
     if isinstance(value, Scalar):
         number = read_number(value.text[: limits.DIGITS])
         return number if text_of(number) == value.text else value.text
-    if isinstance(value, Mapping):
-        return {fold(key.text).replace(" ", "_"): _as_data(it) for key, it in value.pairs.values()}
-    return [_as_data(item) for item in value.items]
+    return _as_fields(value) if isinstance(value, Mapping) else [*map(_as_data, value.items)]
+
+
+def _as_fields(lines: Mapping) -> dict[str, object]:
+    return {key.replace(" ", "_"): _as_data(value) for key, (_, value) in lines.pairs.items()}
 
 
 def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imported:
@@ -101,16 +103,12 @@ def import_own_fields(source: Source, program: Program, rules: list[str]) -> Imp
             name, fields = spreadsheets.troops_in_row(source, sheet, row)
             if not fields.pairs:
                 raise problem(Code.MISSING, "it has only a name")
-            deployment = Deployment(Scenario(Source("", "")), program)
-            deployment.check_troops(name, fields)
-            deployment.finish()
+            Deployment(Scenario(Source("", "")), program).check_troops((name, fields))
         except PennonError as error:
             name_given = row.cells[spreadsheets.name_column(sheet)]
             imported.skipped.append(Skipped(row.line, name_given, error.diagnostics[0].title))
         else:
-            pairs = fields.pairs.items()
-            own = {key.replace(" ", "_"): _as_data(value) for key, (_, value) in pairs}
-            imported.add(name.text, ImportedTroops(own, [], [], [], {}))
+            imported.add(name.text, ImportedTroops(_as_fields(fields), [], [], [], {}))
     return imported
 
 

@@ -13,7 +13,7 @@ from ...engine.runtime.piece import check_name
 from ...engine.runtime.snapshot import PieceState, Ref, Snapshot
 from ...values.conditions import ActiveCondition, ConditionSpec
 from ...values.fault import faults_at
-from .scenario import Scenario
+from .scenario import Scenario, field_names
 from .starting_conditions import read_conditions
 from .value_codec import Given, ValueReader, lacking, record_field, refuse_derived
 from .yaml_nodes import Mapping, Pairs, Scalar, Yaml, as_items, as_mapping, as_scalar, is_blank
@@ -23,7 +23,7 @@ from pennon.grammar.editions import Edition
 from pennon.grammar.matching import matching, pick
 from pennon.grammar.text import fold
 
-_EXTRAS = ("conditions", "notes")  # Any piece may have these, unless they are fields of its kind.
+EXTRAS = ("conditions", "notes")  # Any piece may have these, unless they are fields of its kind.
 _LOOKS_LIKE_DICE = re.compile(r"[dD][0-9]")
 _MOST_ERRORS = 200
 
@@ -37,7 +37,7 @@ class _Listed(NamedTuple):
 
 def could_be_a_sides_line(name: str, program: Program) -> bool:
     """A piece that is so called may be listed under another key, with its `name` inside."""
-    return fold(name) in (*_EXTRAS, *map(fold, program.side.fields))
+    return fold(name) in (*EXTRAS, *map(fold, program.side.fields))
 
 
 class Deployment:
@@ -54,6 +54,7 @@ class Deployment:
         self.fields = {
             kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
         }
+        self._any_field = field_names(program)
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -69,12 +70,9 @@ class Deployment:
         if self.errors:
             raise PennonError(*sorted(self.errors, key=lambda d: d.span.start if d.span else 0))
 
-    def _is_field(self, key: str) -> bool:
-        return any(key in fields for fields in self.fields.values())
-
     def flattened(self, value: Yaml, what: str) -> Pairs:
         """A piece's own lines over those of the troops it is `like`."""
-        return self.reader.flattened(value, what, self._is_field("like"))
+        return self.reader.flattened(value, what, "like" in self._any_field)
 
     def kind_of(self, name: Scalar, pairs: Pairs) -> Kind:
         """A game may have a field called `kind`; its value then tells which is meant."""
@@ -82,7 +80,7 @@ class Deployment:
         if "kind" in pairs:
             value = pairs["kind"][1]
             names_one = isinstance(value, Scalar) and matching(value.text, kinds, True)
-            if names_one or not self._is_field("kind"):
+            if names_one or "kind" not in self._any_field:
                 written = as_scalar(pairs.pop("kind")[1], "`kind`")
                 return kinds[pick(written.text, kinds, "kind", written.span, True)]
         if self.program.main is None:
@@ -107,7 +105,7 @@ class Deployment:
             if kind.parent and fold(key.text) in self.fields[other]:
                 return f"{a(other.name)} has: add `kind: {other.name}`"
         stored = [it.name for it in kind.stored]
-        return suggest(key.text, [*stored, *_EXTRAS], suggest(key.text, stored))
+        return suggest(key.text, [*stored, *EXTRAS], suggest(key.text, stored))
 
     def field(self, kind: Kind, key: Scalar) -> Field:
         field = kind.fields.get(key.text) or self.fields[kind].get(fold(key.text))
@@ -130,7 +128,7 @@ class Deployment:
         self, kind: Kind, pairs: Pairs
     ) -> tuple[Pairs, str, tuple[ActiveCondition, ...], tuple[ConditionSpec, ...]]:
         """The lines that give fields, the notes, and the conditions held and to be given."""
-        extras = {it: pairs[it][1] for it in _EXTRAS if it in pairs and it not in self.fields[kind]}
+        extras = {it: pairs[it][1] for it in EXTRAS if it in pairs and it not in self.fields[kind]}
         notes, held, gifts = "", tuple[ActiveCondition, ...](), tuple[ConditionSpec, ...]()
         with self.collecting():
             notes = " ".join(as_scalar(it, "`notes`").text for it in as_items(extras.get("notes")))
@@ -187,22 +185,20 @@ class Deployment:
             slips = [error]
         return min([slips, *as_records], key=len) if slips else []
 
-    def check_troops(self, name: Scalar, troops: Yaml) -> None:
-        with self.collecting():
-            if slips := self._slips_in(name, troops):
-                raise PennonError(*(it for slip in slips for it in slip.diagnostics))
-
-    def check_own_troops(self) -> None:
-        """A slip in troops that nobody uses yet is still a slip."""
-        for key in self.scenario.own_troops:
-            self.check_troops(*self.reader.troops[key])
+    def check_troops(self, *others: tuple[Scalar, Yaml]) -> None:
+        """The scenario's own and any `others`, then `finish`. A slip in the unused is still one."""
+        for name, troops in (*(self.reader.troops[it] for it in self.scenario.own_troops), *others):
+            with self.collecting():
+                if slips := self._slips_in(name, troops):
+                    raise PennonError(*(it for slip in slips for it in slip.diagnostics))
+        self.finish()
 
     def _is_the_sides_own(self, key: str, value: Yaml) -> bool:
         """Whether a line under a side is about that side, and is not one of its pieces."""
         field = self.fields[self.program.side].get(key)
         if isinstance(value, Mapping):
             return field is not None and isinstance(field.declared, RecordOf)
-        return field is not None or (key in _EXTRAS and not is_blank(value))
+        return field is not None or (key in EXTRAS and not is_blank(value))
 
     def _enlist(self, name: Scalar, value: Yaml, side: str, pieces: dict[str, _Listed]) -> None:
         if isinstance(value, Mapping) and isinstance(own := value.get("name"), Scalar):
@@ -244,8 +240,7 @@ class Deployment:
             tuple(self.entry(*side) for side in sides),
             tuple(self.entry(*piece) for piece in pieces.values()),
         )
-        self.check_own_troops()
-        self.finish()
+        self.check_troops()
         return opening
 
 

@@ -41,13 +41,14 @@ def _troop_root(source: Source) -> Mapping:
     return _root(source) if root.pairs.keys() & {"troops", "include"} else _only_troops(root)
 
 
-def _fields(program: Program) -> set[str]:
+def field_names(program: Program) -> set[str]:
+    """Of every kind, folded."""
     return {fold(name) for kind in program.all_kinds for name in kind.fields}
 
 
 def _lacking(root: Mapping, program: Program) -> list[Scalar]:
     """The fields that a file says its troops can do without, and that these rules do not have."""
-    return [name for name in root.scalars("optional") if fold(name.text) not in _fields(program)]
+    return [it for it in root.scalars("optional") if fold(it.text) not in field_names(program)]
 
 
 def _troops_for(root: Mapping, program: Program) -> Pairs:
@@ -58,7 +59,7 @@ def _troops_for(root: Mapping, program: Program) -> Pairs:
             kept = {it: pair for it, pair in lines.pairs.items() if it not in unwanted}
             troops[key] = who, Mapping(lines.span, kept)
     for name, (_, changed) in root.under("where").items():
-        applies = name in _fields(program)
+        applies = name in field_names(program)
         for key, (who, lines) in as_mapping(changed, f"`{name}`").pairs.items():
             if applies and key in troops:
                 old, new = (as_mapping(it, f"`{who.text}`") for it in (troops[key][1], lines))

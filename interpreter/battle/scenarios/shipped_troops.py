@@ -8,7 +8,7 @@ from ...compiler.program.declarations import Field, Program
 from ...compiler.sources import library
 from ...compiler.sources.files import Files
 from .deploy import Deployment
-from .scenario import Scenario
+from .scenario import Scenario, field_names
 from .yaml_nodes import Pairs, Scalar
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.text import fold
@@ -27,7 +27,7 @@ def with_shipped_troops(files: Files, scenario: Scenario, program: Program, line
     like = lines["like"][1] if "like" in lines else None
     if not isinstance(like, Scalar) or fold(like.text) in scenario.troops:
         return lines
-    if any(fold(name) == "like" for kind in program.all_kinds for name in kind.fields):
+    if "like" in field_names(program):
         return lines
     own = {key: pair for key, pair in lines.items() if key != "like"}
     for troop_file in shipped_troop_files(files):

@@ -119,13 +119,20 @@ class Replayer:
             raise PennonError(*error.diagnostics, advice) from None
 
 
-def salvage(transcript: Transcript) -> tuple[Session, list[Diagnostic]]:
-    """As much of a battle as reproduces, with warnings about the rest."""
+def sound_part(transcript: Transcript) -> tuple[Replayer, list[Diagnostic]]:
+    """Played as far as it reproduces, with what is wrong with the rest."""
     replayer = Replayer(transcript)
     try:
-        return replayer.finish(), [transcript.torn] if transcript.torn else []
+        replayer.finish()
     except PennonError as error:
-        first = error.diagnostics[0]
+        return Replayer(transcript).advance_to(replayer.played), [*error.diagnostics]
+    return replayer, [transcript.torn] if transcript.torn else []
+
+
+def salvage(transcript: Transcript) -> tuple[Session, list[Diagnostic]]:
+    """The `sound_part`, to carry on from: an error is only a warning."""
+    replayer, faults = sound_part(transcript)
+    if faults and not (first := faults[0]).warning:
         hint = f"carrying on from the {plural(replayer.played, 'command')} before it"
-        warning = Diagnostic(Code.DAMAGED, first.title, first.span, hint, warning=True)
-        return Replayer(transcript).advance_to(replayer.played).session, [warning]
+        faults = [Diagnostic(Code.DAMAGED, first.title, first.span, hint, warning=True)]
+    return replayer.session, faults

@@ -8,11 +8,11 @@ from ...views.queries import answer_view
 from ...views.result import account_view
 from ...views.what_if import what_if_view
 from .blocks import Block, blocks
-from pennon.grammar.diagnostics import Diagnostic, PennonError
+from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.api.play import account, queries, replaying
 from pennon.interpreter.api.play import status as standing
 from pennon.interpreter.api.play.live_battle import LiveBattle, Session
-from pennon.interpreter.api.play.replaying import Comparison, Replayer, Transcript
+from pennon.interpreter.api.play.replaying import Comparison, Replayer, sound_part
 from pennon.interpreter.battle.commands.types import WhyCommand
 from pennon.interpreter.battle.session.results import Done, Events
 
@@ -69,19 +69,10 @@ class _Moment(NamedTuple):
     why: queries.LookAnswer | None
 
 
-def _sound_part(transcript: Transcript) -> tuple[Replayer, list[Diagnostic]]:
-    replayer = Replayer(transcript)
-    try:
-        replayer.finish()
-    except PennonError as error:
-        return Replayer(transcript).advance_to(replayer.played), [*error.diagnostics]
-    return replayer, [transcript.torn] if transcript.torn else []
-
-
 class _Replay:
     def __init__(self, wanted: ReplayRequest) -> None:
         self.wanted = wanted
-        self.replayer, self.faults = _sound_part(replaying.open_here(wanted["file"]))
+        self.replayer, self.faults = sound_part(replaying.open_here(wanted["file"]))
         self.opened_with = self.replayer.session.opening.machine.program.stack
         self.what_if: list[Block] = []
         self.refused = 0

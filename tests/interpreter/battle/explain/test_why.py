@@ -1,9 +1,13 @@
 """`why` tells what really ran, with the place of every rule."""
 
 import re
+from pathlib import Path
+from typing import get_args
 
 from playing import LORD_BABA, MAGNUS, shown, typed
 
+from pennon.interpreter.battle import explain
+from pennon.interpreter.compiler.program import tree
 from pennon.interpreter.compiler.sources import library
 from pennon.interpreter.host.disk import DISK
 
@@ -102,3 +106,10 @@ def test_a_house_rule_is_cited_in_its_own_file(pennon):
 def test_the_tree_fits_80_columns(pennon):
     told = pennon("play", "magnus", stdin=typed(*MAGNUS[:6], "why")).out.rpartition("> why\n")[2]
     assert 70 < max(map(len, told.splitlines())) <= 80
+
+
+def test_a_new_statement_is_explained_with_no_change_here():
+    """They are all told through the notes that lowering leaves."""
+    source = "".join(it.read_text("utf-8") for it in Path(explain.__file__).parent.glob("*.py"))
+    named = set(re.findall(r"\btree\.(\w+)", source))
+    assert named and not named & {it.__name__ for it in get_args(tree.Statement)}

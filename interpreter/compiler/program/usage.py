@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from ...compiler.program import tree
-from ...compiler.program.declarations import Condition, Field, Kind, Program, Routine, Sort
-from ...compiler.program.effects import callees, kind_of
-from ...compiler.program.walking import as_written, walk
+from . import tree
+from .declarations import Condition, Field, Kind, Program, Routine, Sort
+from .effects import callees, kind_of
+from .walking import as_written, walk
 
-_IN_PLAY = (Sort.ACTION, Sort.STEP, Sort.TRIGGER)
+_IN_PLAY = (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.DEFINE)  # A define may change a record.
 
 
 def _reached(routine: Routine) -> Iterator[tree.Node]:
@@ -69,6 +70,7 @@ class Usage:
     given_to: dict[Condition, set[Kind]] = field(default_factory=dict)
 
 
+@lru_cache(maxsize=8)
 def usage_of(program: Program) -> Usage:
     usage = Usage()
     afterwards = {it.routine for it in program.triggers if it.moment in ("start", "export")}
@@ -86,6 +88,8 @@ def _note_uses(usage: Usage, nodes: list[tree.Node]) -> None:
     for node in nodes:
         if isinstance(node, tree.Give):
             usage.given_to.setdefault(node.condition, set()).update(kind_of(node.piece).family)
+        elif isinstance(node, tree.Update) and isinstance(last := node.path[-1], Field):
+            usage.written.add(last)
         elif isinstance(node, tree.Store):
             usage.written.update(_versions(node))
             target = _target(node)
