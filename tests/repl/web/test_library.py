@@ -66,6 +66,11 @@ def test_what_ships_is_described_by_its_game():
     assert "skirmish/weapons" in described["sortie"]["rules"]
 
 
+def test_a_battle_that_ships_comes_with_its_title_and_length():
+    battles = {it.name: (it.title, it.description) for it in library.catalogue().battles}
+    assert battles["magnus"] == ("Magnus surrounded", "8 commands")
+
+
 def test_own_files_are_described_even_with_mistakes(write):
     files = {
         "duel.rules": DUEL,
