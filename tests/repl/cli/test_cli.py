@@ -98,7 +98,10 @@ def test_a_shipped_battle_replays_as_its_commands_play(pennon, battle, commands)
     replayed = pennon("replay", battle, "--json")
     assert (replayed.status, replayed.err) == (live.status, live.err) == (0, "")
     for recorded, played in zip(objects(replayed), objects(live), strict=True):
-        # A recording holds the rules as they were, and those that ship may say more.
+        # A recording holds the rules as they were, and those that ship may say and keep more.
+        for name, piece in played["state"]["pieces"].items():
+            fields = recorded["state"]["pieces"][name]
+            played["state"]["pieces"][name] = {field: piece[field] for field in fields}
         said = recorded.pop("said")
         assert [line for line in played.pop("said") if line in said] == said
         assert recorded == played

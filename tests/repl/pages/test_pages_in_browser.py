@@ -118,7 +118,9 @@ onload = () => {
 
 def test_cards_stay_within_their_borders(tmp_path: Path, write) -> None:
     long = "W" * 36
-    weapons = f"[{{name: {long}, damage: 1d6}}, {{name: bow, damage: 1d8, shots: 30}}]"
+    weapons = (
+        f"[{{name: {long}, damage: 1d6}}, {{name: bow, damage: 1d8, missile: yes, shots: 30}}]"
+    )
     piece = f"{{count: 900000, hp_each: 900, notes: {long * 4}, weapons: {weapons}}}"
     wide = write("wide.yaml", f"rules: skirmish/full\nsides:\n  {long}s:\n    {long}: {piece}")
     scenarios = [wide, *ROOT.glob("rulesets/scenarios/*.yaml"), EXAMPLES / "storm.yaml"]

@@ -17,7 +17,7 @@ from pennon.interpreter import Battle, replay
         ("thieves.ac +=-3", "ac", 9),
         ('"thieves".ac += 1/2', "ac", Fraction(25, 2)),
         ("thieves.hp -= 1d6 + dogs.to_hit quietly rolled 3", "hp", 135),
-        ("thieves.hp += thieves.hp / 4", "hp", 175),
+        ("thieves.hp -= thieves.hp / 4", "hp", 105),
         ('thieves.move -= max(10, "Lord Baba".move * 0)', "move", 110),
         ("thieves.damage += 1d4", "damage", "1d6+1d4"),
     ],
@@ -84,13 +84,13 @@ def test_a_plain_set_gets_no_note(command):
 
 def test_a_field_whose_default_came_from_this_one_is_named():
     battle = played()
-    assert any("`set thieves.hp 35`" in note for note in battle.run("set thieves.count 10").notes)
+    assert any("`set thieves.hp 175`" in note for note in battle.run("set thieves.count 50").notes)
     assert piece(battle, "thieves")["hp"] == 140
 
 
 def test_a_kinds_warning_is_shown():
-    notes = played("damage thieves 999").run("set thieves.hp 20").notes
-    assert any("destroyed" in note for note in notes)
+    notes = played().run("set thieves.hp 20").notes
+    assert any("it has 6 of 40 members" in note for note in notes)
 
 
 def test_add_reaches_shipped_troops_and_records_their_fields():
