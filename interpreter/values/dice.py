@@ -162,7 +162,8 @@ class Throw(NamedTuple):
     is worth, from face 1 up, where that is not its pips. An exploding die and the dice it sets off
     are kept or dropped together, by their total. A die whose first face is among `rerolled` is
     rolled once more before anything else, and only the new face is ever told. `counting` is
-    the face that the scores count from, and whether they count those above it.
+    the face that the scores count from, and whether they count those above it. With
+    `scores_are_final`, the rule has already allowed for what is added to each die.
     """
 
     dice: Dice
@@ -172,6 +173,7 @@ class Throw(NamedTuple):
     listed: bool = False
     rerolled: range = range(0)
     counting: tuple[Number, bool] | None = None
+    scores_are_final: bool = False
 
     def __str__(self) -> str:
         return f"{self.dice.bare} exploding" if self.exploding else self.dice.bare
@@ -191,7 +193,7 @@ class Throw(NamedTuple):
         """With each die scored as if it showed so much more."""
         if self.counting:
             return self.counted(self.counting[0] - by, self.counting[1])
-        if not (scores := self.scores):
+        if self.scores_are_final or not (scores := self.scores):
             return self
         faces = raised_faces(range(1, len(scores) + 1), by, self.dice)
         return self._replace(scores=tuple(scores[face - 1] for face in faces))

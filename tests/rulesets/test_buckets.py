@@ -113,3 +113,63 @@ def test_with_no_enemy_left_a_move_is_refused():
     battle = outpost(1, AXE, phase="movement")
     run(battle, "set brutes.models 0")
     assert "able" in battle.run("move troopers brutes").refused_by
+
+
+def one_shot(weapon, save=7):
+    """It wounds on 4 or more."""
+    gun = f"{{name: gun, range: 24, strength: 4, {weapon}}}"
+    shooter = f"count: 1, toughness: 4, save: 3, weapons: [{gun}]"
+    target = f"count: 5, toughness: 4, save: {save}, position: 12"
+    return deploy("buckets", {"a": shooter}, {"b": target}, phase="shooting")
+
+
+def mean_slain(battle, modifier):
+    odds = exactly(battle, f"shoot a b with {modifier}", "5 - b.models")
+    return sum(slain * chance for slain, chance in odds.items())
+
+
+@pytest.mark.parametrize("lethal", ["no", "yes"])
+@pytest.mark.parametrize(
+    ("skill", "modifier", "plain_hits"),
+    [
+        (4, "+1", [3, 4, 5]),
+        (4, "-1", [5]),
+        (4, "penalty 3", []),
+        (2, "bonus 1", [2, 3, 4, 5]),
+        (7, "+2", [5]),
+        (1, "-2", [3, 4, 5]),
+    ],
+)
+def test_a_modifier_neither_makes_nor_spoils_a_six_or_a_one(skill, modifier, plain_hits, lethal):
+    battle = one_shot(f"skill: {skill}, sustained: 2, lethal: {lethal}")
+    from_a_six = 1 + Fraction(2, 2) if lethal == "yes" else Fraction(3, 2)
+    expected = (Fraction(len(plain_hits), 2) + from_a_six) / 6
+    assert mean_slain(battle, f"to hit {modifier}") == expected
+
+
+@pytest.mark.parametrize("lethal", ["no", "yes"])
+@pytest.mark.parametrize(("modifier", "plain_hits"), [("+1", 3), ("-1", 1)])
+def test_only_natural_ones_are_rolled_again(modifier, plain_hits, lethal):
+    battle = one_shot(f"skill: 4, reroll_ones: yes, lethal: {lethal}")
+    wounds = Fraction(plain_hits, 2) + (1 if lethal == "yes" else Fraction(1, 2))
+    assert mean_slain(battle, f"to hit {modifier}") == Fraction(7, 36) * wounds
+
+
+@pytest.mark.parametrize(
+    ("save", "ap", "modifier", "fails"),
+    [(2, 0, "bonus 2", 1), (4, 3, "bonus 1", 5), (4, 4, "bonus 1", 6), (1, 0, "penalty 2", 2)],
+)
+def test_a_modified_save_fails_on_a_natural_one(save, ap, modifier, fails):
+    battle = one_shot(f"skill: 4, ap: {ap}", save)
+    assert mean_slain(battle, f"failed saves {modifier}") == Fraction(fails, 2 * 2 * 6)
+
+
+@pytest.mark.parametrize(("lethal", "to_wound"), [("no", "4d6"), ("yes", "3d6")])
+def test_real_dice_keep_their_natural_faces(lethal, to_wound):
+    battle = one_shot(f"attacks: 4, skill: 2, sustained: 1, lethal: {lethal}")
+    result = battle.run("shoot a b with to hit +1 rolled [6,5,2,1]")
+    assert result.rolls[1].dice == to_wound
+
+
+def test_the_rulebook_says_which_face_is_natural(pennon):
+    assert "or natural *face* is 1" in pennon("rulebook", "buckets").out

@@ -179,7 +179,7 @@ def _drop_what_ends(machine: Machine, piece: Piece) -> None:
 _Facts: TypeAlias = dict[tuple[str, str, str], object]
 
 
-class _NoDice:
+class _NoDice(DiceSource):
     def roll(self, throw: Throw, label: str, subject: str) -> Roll:
         raise Fault("this would be rolled afresh")
 

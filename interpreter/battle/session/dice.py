@@ -134,6 +134,9 @@ class CommandDice:
         self.rolls.append(roll)
         return roll
 
+    def added_to_each(self, label: str, subject: str) -> int:
+        return added_to_each(it for it in self.one_offs if it.is_for(label, subject))
+
     def _modified(self, roll: Roll, found: list[OneOff]) -> Roll:
         self._used.update(found)
         modifier = sum(it.amount for it in found if it.added_to is not AddedTo.EACH)

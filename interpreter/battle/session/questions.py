@@ -56,8 +56,11 @@ class RollWanted(NamedTuple):
         """Raises if the dice cannot show that."""
         value, *clause = re.split(r"(?i)(?:^|\s)with\s", line, maxsplit=1)
         one_offs = self._one_offs(clause[0]) if clause else ()
-        if (called := read_answer(value)) is not None:
-            from_call(self.throw.raised(added_to_each(one_offs)), self.label, self.subject, called)
+        called, each = read_answer(value), added_to_each(one_offs)
+        # What such dice can then score is known only when the command runs again.
+        must_wait = each and self.throw.scores_are_final and not isinstance(called, tuple)
+        if called is not None and not must_wait:
+            from_call(self.throw.raised(each), self.label, self.subject, called)
         return Modified(called, one_offs) if one_offs else called
 
     def _one_offs(self, text: str) -> tuple[OneOff, ...]:

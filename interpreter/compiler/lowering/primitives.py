@@ -135,6 +135,8 @@ class Service(Enum):
     ROLL = auto()
     DROP_ONE_OFF = auto()  # Until the next roll, `NATURAL` takes nothing off.
     NATURAL = auto()  # The value of the latest roll: gives it without its one-off modifier.
+    UNBOUNDED = auto()  # The latest faces: gives them with all of it, past what a die can show.
+    ADDED_TO_EACH = auto()  # A roll's label and roller: gives the one-off modifier of each die.
     THROW = auto()
     TEXT = auto()
     SHORT_TEXT = auto()

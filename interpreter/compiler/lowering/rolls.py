@@ -8,6 +8,7 @@ from dataclasses import replace
 from ...values.dice import Dice
 from ..program import tree
 from ..program.declarations import Local
+from ..program.types import ListOf
 from .costs import FREE_DICE
 from .layout import RANDOM
 from .limit_checks import kept, shown
@@ -45,15 +46,18 @@ def _roll(scope: Scope, node: tree.Roll) -> Value:
         return _drawn(scope, node)
     steps: list[Step] = []
     mark, dice = held(scope.mark(), steps), held(scope.value(node.dice), steps)
-    options = (
+    options = [
         scope.value(node.reroll.face) if node.reroll else NOTHING,
         scope.value(node.keep.number) if node.keep else NOTHING,
         scope.value(node.counting.face) if node.counting else NOTHING,
-        _scores(scope, node.scoring, dice) if node.scoring else NOTHING,
-        _label(scope, node.label),
-        scope.value(node.roller) if node.roller else NOTHING,
-    )
-    return After(steps, apply(Service.ROLL, Literal(node), mark, dice, *options))
+    ]
+    names = [_label(scope, node.label), scope.value(node.roller) if node.roller else NOTHING]
+    each: Value = Literal(0)
+    if node.scoring and node.scoring.face.natural and not scope.simulating:
+        options, names = [held(it, steps) for it in options], [held(it, steps) for it in names]
+        each = held(apply(Service.ADDED_TO_EACH, *names), steps)
+    scores = _scores(scope, node.scoring, dice, each) if node.scoring else NOTHING
+    return After(steps, apply(Service.ROLL, Literal(node), mark, dice, *options, scores, *names))
 
 
 def _natural(scope: Scope, rolled: Value) -> Value:
@@ -65,24 +69,32 @@ def keeping_natural(scope: Scope, local: Local, bind: Callable[[Scope], Step]) -
     """A `let`, and its `natural` or its `naturals` if a rule reads them."""
     if not local.natural:
         return [bind(scope)]
-    natural = scope.variable(local.natural)
+    natural, rolled = scope.variable(local.natural), scope.variable(local)
     if local.natural.type == local.type:
         drop = [] if scope.simulating else [do(Service.DROP_ONE_OFF)]  # A call may not roll.
-        return [*drop, bind(scope), Bind(natural, _natural(scope, scope.variable(local)))]
+        steps = [*drop, bind(scope), Bind(natural, _natural(scope, rolled))]
+        if isinstance(local.type, ListOf) and not scope.simulating:
+            steps.append(Bind(rolled, apply(Service.UNBOUNDED, rolled)))
+        return steps
     start = Bind(natural, apply(Primitive.MAKE_LIST))
     return [start, bind(replace(scope, naturals=natural)), *scope.gather(natural)]
 
 
-def _scores(scope: Scope, scoring: tree.Scoring, dice: Value) -> Value:
-    """What each face is worth."""
+def _scores(scope: Scope, scoring: tree.Scoring, dice: Value, each: Value) -> Value:
+    """What each face is worth. A formula that reads `face.natural` has `each` added to `face`."""
     steps: list[Step] = []
     mark, scores = held(scope.mark(), steps), held(apply(Primitive.START_LIST), steps)
     sides = held(apply(Primitive.MOST_SIDES, dice), steps)
     work = Literal(2 + scope.layout.costs.of([scoring.formula]))
-    score = do(Primitive.APPEND, scores, kept(scope, scoring.formula))
+    face = fallen = scope.variable(scoring.face)
+    score: list[Step] = []
+    if scoring.face.natural:
+        fallen = scope.variable(scoring.face.natural)
+        score.append(Bind(face, on_wholes(Primitive.ADD, fallen, each)))
+    score.append(do(Primitive.APPEND, scores, kept(scope, scoring.formula)))
     steps += [
         Charge(on_wholes(Primitive.MULTIPLY, sides, work)),
-        Loop(scope.variable(scoring.face), apply(Primitive.COUNT_TO, sides), [score]),
+        Loop(fallen, apply(Primitive.COUNT_TO, sides), score),
     ]
     listed = apply(Primitive.FINISH, scores)
     return After(steps, apply(Service.NOTE_SCORES, mark, listed) if scope.traced else listed)

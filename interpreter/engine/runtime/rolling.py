@@ -10,7 +10,7 @@ from ...compiler.lowering.layout import RANDOM
 from ...compiler.lowering.mode import Mode
 from ...compiler.program import tree
 from ...values import numbers
-from ...values.dice import Dice, Random, RollValue, Throw
+from ...values.dice import Dice, Random, Roll, RollValue, Throw
 from ...values.fault import Fault
 from ...values.numbers import Number
 from ...values.pools import check_modifier
@@ -50,6 +50,8 @@ def throw_of(
     if node.exploding and any(sides == 1 for _, sides in dice.groups):
         raise Fault(f"a d1 always explodes, past the limit of {limits.EXPLOSIONS} times a die")
     throw = Throw(dice, None, node.exploding, scores, node.listed)
+    if node.scoring and node.scoring.face.natural:
+        throw = throw._replace(scores_are_final=True)
     if node.counting and face is not None:
         throw = throw.counted(face, node.counting.or_more)
     if node.keep and keep is not None:
@@ -95,14 +97,27 @@ def roll(
         value = throw.roll(state.memory[RANDOM.name])[0]
     else:
         made = state.dice.roll(throw, label, roller.name if roller else "")
-        value, state.one_off = made.modified, made.modifier
+        value, state.one_off = made.modified, made if node.listed and made.each else made.modifier
         if state.mode is Mode.TABLE:
             state.log.extend((node, mark, made))
     return value if isinstance(value, tuple) else value + dice.plus
 
 
-def natural(state: State, latest: Number) -> Number:
-    return latest - state.one_off
+def natural(state: State, latest: RollValue) -> RollValue:
+    if isinstance(state.one_off, Roll):
+        return state.one_off.value
+    return latest if isinstance(latest, tuple) else latest - state.one_off
+
+
+def unbounded(state: State, latest: RollValue) -> RollValue:
+    made = state.one_off
+    if isinstance(made, Roll) and isinstance(made.value, tuple):
+        return tuple(face + made.each for face in made.value)
+    return latest
+
+
+def added_to_each(state: State, label: str, roller: Piece | None) -> int:
+    return state.dice.added_to_each(label, roller.name if roller else "")
 
 
 def draw(state: State, dice: Dice, random: Random) -> Number:

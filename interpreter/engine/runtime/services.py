@@ -77,6 +77,10 @@ def _provider(
             return partial(setattr, state, "one_off", 0)
         case Service.NATURAL:
             return partial(rolling.natural, state)
+        case Service.UNBOUNDED:
+            return partial(rolling.unbounded, state)
+        case Service.ADDED_TO_EACH:
+            return partial(rolling.added_to_each, state)
         case Service.THROW:
             return partial(rolling.draw, state)
         case Service.TEXT:

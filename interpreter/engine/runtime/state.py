@@ -46,6 +46,10 @@ PIECES, SIDES = Slot("pieces"), Slot("sides")
 class DiceSource(Protocol):
     def roll(self, throw: Throw, label: str, subject: str) -> Roll: ...
 
+    def added_to_each(self, label: str, subject: str) -> int:
+        """The one-off modifier that each die of such a roll will have."""
+        return 0
+
 
 class AnswerSource(Protocol):
     def answer(self, question: Question) -> Answer: ...
@@ -82,7 +86,8 @@ class State:
         self.notes: list[str] = []
         self.answers = DEFAULT_ANSWERS
         self.forced = False
-        self.one_off: Number = 0  # What was added to the latest roll.
+        # What was added to the latest roll; or that roll, if its listed faces were changed.
+        self.one_off: Number | Roll = 0
         self.arrivals: list[Piece] = []
         self.departed: list[Cause] = []
         self.used: set[int] = set()

@@ -44,6 +44,11 @@ def value(context: Wording, node: Expression) -> Styled:
             return value(context, node.operand)
         case tree.Constant():
             return concat(_constant(node))
+        case tree.ReadLocal(natural=True):
+            is_test = node.type != node.local.type
+            return concat(
+                "the natural rolls for " if is_test else "natural ", context.name(node.local)
+            )
         case tree.ReadLocal():
             return context.name(node.local)
         case tree.TheBattle():

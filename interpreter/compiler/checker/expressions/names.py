@@ -187,7 +187,9 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         return _member_of(scope, owner, owner.type.record, node)
     if isinstance(owner.type, types.RowOf):
         return _column_of(scope, owner, owner.type.table, node)
-    if name.text.casefold() == "natural" and types.is_number(owner.type):
+    if name.text.casefold() == "natural" and (
+        types.is_number(owner.type) or owner.type == types.ListOf(types.WHOLE)
+    ):
         return _natural(scope, owner, node)
     if name.text.casefold() == "naturals" and owner.type == TRUTH:
         return _naturals(scope, owner, node)

@@ -124,6 +124,7 @@ def _scoring(scope: Scope, node: nodes.Expression) -> tree.Scoring:
         scope.variables["face"] = face = Local(
             "face", WHOLE, node.span._replace(end=node.span.start)
         )
+        scope.holding_rolls.add(face)
         formula = fitted(scope, node, NUMBER, "what a die scores")
     scope.ended.discard("face")
     if _seems_to_go_on(node):

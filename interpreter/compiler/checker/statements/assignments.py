@@ -35,7 +35,7 @@ def check_let(scope: Scope, node: nodes.Let) -> Statement:
     local = scope.declare(name, type_)
     if not node.type:
         scope.elastic.add(local)
-    if isinstance(value, tree.Call) or (isinstance(value, tree.Roll) and not value.listed):
+    if isinstance(value, tree.Roll) or (isinstance(value, tree.Call) and types.is_number(type_)):
         scope.holding_rolls.add(local)
     _note_present(scope, tree.ReadLocal(node.span, type_, local), value)
     return tree.Let(node.span, local, value)

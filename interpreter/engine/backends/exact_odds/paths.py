@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from ....values.chances import TooIntricate, known_weights
 from ....values.dice import Random, Roll, RollValue, Throw
+from ...runtime.state import DiceSource
 from pennon.grammar import limits
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class Forks:
         return fork
 
 
-class EveryPath:
+class EveryPath(DiceSource):
     """Dice that go through every path in turn: like an odometer, whose wheels are the rolls.
 
     The path just taken has a chance of `ways` in `out_of`. There are at least `known` paths.
@@ -83,7 +84,7 @@ class EveryPath:
         return bool(self._choices)
 
 
-class RandomPath:
+class RandomPath(DiceSource):
     """Dice that take any branch as readily as any other.
 
     `paths` is Knuth's estimate of the whole tree: its size, if every path forked as this one did.

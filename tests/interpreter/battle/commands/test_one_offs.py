@@ -138,7 +138,7 @@ def squad(write):
         ("to hit -1", 3, 3, 5),
         ("to hit each -1", 3, 3, 5),
         ("to hit bonus 1", 5, 3, 5),
-        ("to hit +3", 6, 3, 5),
+        ("to hit +3", 5, 3, 5),
         ("to wound penalty 2", 4, 1, 5),
         ("failed saves bonus 1", 4, 3, 4),
         ("foes failed saves -1, to wound +1", 4, 4, 6),
