@@ -124,6 +124,9 @@ class WatchedExample(ExampleRun):
         self.throws.append((throw, label, subject))
         return self.dice.roll(throw, label, subject)
 
+    def added_to_each(self, label, subject):
+        return self.dice.added_to_each(label, subject)
+
     def check_dice_were_used(self):
         # A refusal ends a simulation, so there it does not matter what one costs.
         refused = isinstance(self.line.statement, ExpectRefusal)

@@ -23,6 +23,7 @@ from ....compiler.lowering.primitives import Service
 from ....compiler.program.declarations import Program, Sort
 from ....compiler.program.effects import Effects
 from ....values.chances import TooIntricate
+from ....values.dice import Roll
 from ....values.numbers import Number
 from ...runtime.backend import Linked, Memory
 from ...runtime.machine import Machine, Refusal
@@ -54,7 +55,7 @@ class _Growing(tuple[object, ...]):
 
 
 # The live variables; the world, if the function can change it; and the latest roll's modifier.
-_State = tuple[tuple[object, ...], _StateDelta | None, Number]
+_State = tuple[tuple[object, ...], _StateDelta | None, Number | Roll]
 _Weight = tuple[int, int, int]  # So many ways, out of so many; and the work that is left.
 
 
