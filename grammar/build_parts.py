@@ -94,7 +94,7 @@ def _extension(span: Span, declaration: nodes.Declaration) -> Node:
 
 @builds("removal")
 def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
-    if (name is None) != (sort in ("outcome", "tactic", "headline")):
+    if (name is None) != (sort in ("outcome", "tactic", "headline", "sequence")):
         raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
     return nodes.Declaration(
         span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE

@@ -72,7 +72,7 @@ class Spacing:
             case "row":
                 if not any(tree.find_data("each_key")):
                     self.arrows.add(token_after(next(tree.find_data("keys"))))
-            case "field" | "derived" | "define" | "clock" | "headline":
+            case "field" | "derived" | "define" | "clock" | "headline" | "decision" | "preference":
                 if isinstance(last := children[-1], Token) and last.type == "STRING":
                     self.descriptions.add(last.start_pos or 0)
 

@@ -47,7 +47,7 @@ _DICE_WITH_A_SUFFIX = re.compile(r"[0-9]+[dD][0-9]+[A-Za-z]")
 _END_OF_DICE = re.compile(r"\b[0-9]*[dD][0-9]+$")
 _CLOSERS = {"(": ")", "[": "]"}
 _JOINS_EITHER = {"==", "!=", "<", "<=", ">", ">=", "+", "*", "/", "%", "in", "and", "or"}
-_JOINS_EITHER |= {"if", "else", "where", "by"}
+_JOINS_EITHER |= {"if", "else", "where", "by", "until"}
 _JOINS_NEXT_LINE = _JOINS_EITHER | {"=", "+=", "-=", "*=", "/=", ",", "-"}
 _JOINS_LAST_LINE = _JOINS_EITHER | {"rolled", "answered", "has"}
 ROLL_OPTIONS = {"reroll", "exploding", "keep", "drop", "through", "counting", "scoring"}

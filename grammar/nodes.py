@@ -224,6 +224,7 @@ class Opener(StrEnum):
     DISCARD = "discard"
     RETURN = "return"
     STOP = "stop"
+    DONE = "done"
     VICTORY = "victory"
     DRAW = "draw"
     EXPECT = "expect"
@@ -403,6 +404,8 @@ class PartSort(StrEnum):
     CONSTRAINT = "constraint"
     TRIGGER = "trigger"
     OUTCOME = "outcome"
+    SEQUENCE = "sequence"
+    PREFER = "prefer"
     TACTIC = "tactic"
     HEADLINE = "headline"
     EXAMPLE = "example"
@@ -468,6 +471,43 @@ class Rule(Declaration):
 
 class Clock(Rule):
     plural: Name | None = None
+
+
+class Phase(Node):
+    """Bookkeeping has a `body`, and a decision has `who`.
+
+    A house rule may put a new one `beside` another, which it then `follows` or goes before.
+    """
+
+    verb: Verb
+    name: Name
+    description: str = ""
+    body: Block = ()
+    who: Expression | None = None
+    must: bool = False
+    actions: tuple[Name, ...] = ()
+    once_each: bool = False
+    until: Expression | None = None
+    beside: Name | None = None
+    follows: bool = False
+
+
+class TurnLoop(Node):
+    selection: Selection
+    alternating: bool
+    phases: tuple[Phase, ...]
+
+
+class Sequence(Declaration):
+    loose: bool = False
+    lines: tuple[Phase | TurnLoop, ...] = ()
+
+
+class Preference(Declaration):
+    """Its name is the action's."""
+
+    test: Expression | None = None
+    keys: tuple[Expression, ...] = ()
 
 
 class Header(Node):

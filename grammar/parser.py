@@ -9,7 +9,7 @@ from pathlib import Path
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
-from . import build_bodies, build_parts, limits, nodes
+from . import build_bodies, build_parts, build_sequence, limits, nodes
 from .building import Builders, PlacedTree, track_positions
 from .caches import kept_tree, private_folder
 from .diagnostics import Code, Diagnostic, PennonError, problem
@@ -19,7 +19,7 @@ from .source import Source, Span
 from .syntax_errors import explain
 
 GRAMMAR = Path(__file__).with_name("rules.lark")
-BUILDERS = Builders(build_bodies.builds, build_parts.builds)
+BUILDERS = Builders(build_bodies.builds, build_parts.builds, build_sequence.builds)
 _MOST_ERRORS = 200
 _EXAMPLE = re.compile(r'example ("[^"\\]+"):')
 _NESTS = {"binary", "not", "signed", "choice", "block", "call", "list", "each", "index", "roll"}

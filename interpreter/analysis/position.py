@@ -19,7 +19,7 @@ from ..engine.backends.python import open_machine
 from ..engine.runtime.machine import Machine
 from ..engine.runtime.snapshot import PieceState, Ref, Snapshot
 from pennon.grammar import limits
-from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.diagnostics import Code, PennonError, problem
 
 POSITIONS_KEPT = 16  # How many an engine stays ready for, since a comparison's alternate.
 
@@ -110,7 +110,13 @@ class Position:
 
 @lru_cache(POSITIONS_KEPT)
 def _checked(position: Position, text: str) -> Routine:
-    return formula(position.open(), text)
+    machine = position.open()
+    routine, layout = formula(machine, text), machine.layout
+    read = {it.field for it in machine.effects.reads(routine)}
+    if not (layout.simulates_turns or read.isdisjoint(layout.turn_fields)):
+        title = "the tactic plays these battles, and they keep no account of `turn`"
+        raise problem(Code.USAGE, title, routine.span, "ask for one of the game's own fields")
+    return routine
 
 
 def opening_of(scenario: Scenario, stack: Stack) -> Position:

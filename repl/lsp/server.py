@@ -61,6 +61,8 @@ _SYMBOLS: dict[PartSort | None, SymbolKind] = {
     PartSort.CONSTRAINT: SymbolKind.Interface,
     PartSort.TRIGGER: SymbolKind.Event,
     PartSort.OUTCOME: SymbolKind.Function,
+    PartSort.SEQUENCE: SymbolKind.Array,
+    PartSort.PREFER: SymbolKind.Method,
     PartSort.TACTIC: SymbolKind.Method,
     PartSort.HEADLINE: SymbolKind.Function,
     PartSort.EXAMPLE: SymbolKind.String,

@@ -178,6 +178,8 @@ class _Entries:
                 sole = program.outcome if part.sort is PartSort.OUTCOME else program.tactic
                 assert sole
                 return self._told(part, sole, title)
+            case PartSort.SEQUENCE | PartSort.PREFER:
+                return [Paragraph(spaced(title, description))]
             case PartSort.TRIGGER:
                 return self._trigger(part, title)
             case PartSort.CONSTRAINT:

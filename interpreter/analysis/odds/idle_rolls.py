@@ -30,7 +30,7 @@ from .command_sequence import CommandSequence
 
 _RUN_ONLY_IF_CALLED = {
     Sort.DEFINE, Sort.ACTION, Sort.STEP, Sort.CONSTRAINT, Sort.DERIVED,
-    Sort.TACTIC, Sort.HEADLINE, Sort.EXAMPLE,
+    Sort.TACTIC, Sort.HEADLINE, Sort.EXAMPLE, Sort.PREFERENCE,
 }  # fmt: skip
 
 

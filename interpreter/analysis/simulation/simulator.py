@@ -100,6 +100,9 @@ class Simulator:
             if first := self.position.first:
                 action = machine.program.actions[first.name]
                 machine.play_command(action, machine.attach(first.arguments))
+            if machine.program.plays_by_sequence:
+                rounds = machine.play_out(most_rounds)
+                return machine.outcome(), rounds
             while rounds < most_rounds:
                 rounds += 1
                 play_round()

@@ -257,6 +257,31 @@ def read_remove(rest: Span, reader: CommandReader, words: list[Word]) -> types.R
     return types.RemovePieces(tuple(ref_to(reader.piece(it, kind)) for it in words[0].items))
 
 
+def _require_sequence(rest: Span, reader: CommandReader, verb: str) -> None:
+    if not reader.machine.program.sequence:
+        title = f"`{verb}` moves the turn on, and these rules have no `sequence`"
+        raise problem(Code.USAGE, title, Span(rest.source, 0, rest.end))
+
+
+@with_clauses(least=0)
+def read_done(rest: Span, reader: CommandReader, words: list[Word]) -> types.EndPhase:
+    _require_sequence(rest, reader, "done")
+    if words:
+        raise problem(Code.USAGE, "`done` takes nothing after it", rest)
+    return types.EndPhase()
+
+
+@with_clauses(least=0)
+def read_delay(rest: Span, reader: CommandReader, words: list[Word]) -> types.Delay:
+    _require_sequence(rest, reader, "delay")
+    if not words:
+        return types.Delay()
+    if len(words) != 2 or not words[0].whole.says("after"):
+        title = "`delay` is for the one whose turn it is"
+        raise problem(Code.USAGE, title, rest, "`delay`, or `delay after PIECE`")
+    return types.Delay(ref_to(reader.anyone(words[1].whole)))
+
+
 @with_clauses(least=2)
 def read_rename(rest: Span, reader: CommandReader, words: list[Word]) -> types.RenamePiece:
     if len(words) > 2 and words[1].whole.says("to", "as"):

@@ -74,11 +74,12 @@ class BuiltIn(NamedTuple):
 # Commands that hold another
 
 
-def _read_force(rest: Span, reader: CommandReader) -> types.Act:
+def _read_force(rest: Span, reader: CommandReader) -> types.Act | types.EndPhase:
     if not rest.text:
         raise problem(Code.MISSING, "say what to force", rest, "force ACTION ...")
-    action = _read_inner(Source("", rest.text), reader, "force", ())
-    assert isinstance(action, types.Act)
+    others = ("done",) if reader.machine.program.sequence else ()
+    action = _read_inner(Source("", rest.text), reader, "force", others)
+    assert isinstance(action, types.Act | types.EndPhase)
     return replace(action, forced=True)
 
 
@@ -154,6 +155,13 @@ GROUPS = {
                 "That assumes the game's tactic from then on.",
                 types.Advise, built_ins.read_advise, (WordSort.PIECE,)),
     ),
+    "Taking turns": (
+        BuiltIn("done", "",
+                "End this phase. In a loose sequence, it also runs bookkeeping that is due.",
+                types.EndPhase, plays.read_done),
+        BuiltIn("delay", "[after PIECE]", "Put this turn off until last, or until after another's.",
+                types.Delay, plays.read_delay, (WordSort.FREE, WordSort.ANYONE)),
+    ),
     "The last word": (
         BuiltIn("undo", "[N]", "Take back the last command. Given again, it rolls the same dice.",
                 types.Undo, built_ins.read_undo),
@@ -167,7 +175,8 @@ GROUPS = {
                 "With `quietly`, no trigger fires.",
                 types.SetField, plays.read_set,
                 (WordSort.STORED_FIELD, WordSort.VALUE, WordSort.QUIETLY)),
-        BuiltIn("force", "COMMAND", "Do an action whatever the constraints say.",
+        BuiltIn("force", "COMMAND",
+                "Do an action whatever the constraints say. It may be out of turn.",
                 types.Act, _read_force, (WordSort.COMMAND,)),
         BuiltIn("add", "NAME SIDE FIELD=VALUE...",
                 "Bring in reinforcements. Give fields as in a scenario, `like` and `kind` too.",
@@ -194,8 +203,8 @@ GROUPS = {
         BuiltIn("roll", "DICE", "Roll some dice that change nothing.",
                 types.RollDice, built_ins.read_roll),
         BuiltIn("auto", "[SIDE | to end]",
-                "Play a round of the game's tactic. "
-                "A side plays only its own part of the round; `to end` finishes the battle.",
+                "Have the computer play out the round. "
+                "A side plays only its own part; `to end` finishes the battle.",
                 types.Auto, built_ins.read_auto, (WordSort.SIDE_OR_END,)),
     ),
     "Rules and files": (
@@ -218,6 +227,7 @@ GROUPS = {
 # fmt: on
 
 COMMANDS = {it.name: it for group in GROUPS.values() for it in group}
+OF_SEQUENCE = tuple(it.name for it in GROUPS["Taking turns"])
 ALIASES = {"?": "help", "exit": "quit"}
 PLAYS = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Play))
 RECORDED = tuple(
@@ -255,9 +265,13 @@ CLAUSES = {
 def verbs_matching(
     typed: str, actions: Collection[str], built_in: Iterable[str], exactly: bool
 ) -> list[str]:
-    """The action of just that name; else the built-in of that name; else all that it begins."""
+    """The action of just that name; else the built-in of that name; else all that it begins.
+
+    `done` and `delay` give way to any other that is begun.
+    """
     word, names = ALIASES.get(typed.lower(), typed), dict.fromkeys([*actions, *built_in])
-    return matching(typed, actions, True) or matching(word, names, exactly)
+    found = matching(typed, actions, True) or matching(word, names, exactly)
+    return [it for it in found if it in actions or it not in OF_SEQUENCE] or found
 
 
 def find_verb(
@@ -328,8 +342,9 @@ def command_name(name: str, program: Program) -> str:
 
 def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
     """The command as it is recorded, with every name in full."""
-    if isinstance(command, types.Act):
-        text = " ".join([command.action, *_play_words(command, program)])
+    if isinstance(command, types.Act | types.EndPhase):
+        verb = command.action if isinstance(command, types.Act) else command_name("done", program)
+        text = " ".join([verb, *_play_words(command, program)])
         return f"{command_name(_NAMES[types.Act], program)} {text}" if command.forced else text
     if isinstance(command, types.Amend):
         play = command.correction
@@ -409,6 +424,10 @@ def _play_words(command: types.Play, program: Program) -> list[str]:
             words = _gift(command, program)
         case types.TakeCondition():
             words = [quoted(command.name), "from", written(command.owners)]
+        case types.EndPhase():
+            words = []
+        case types.Delay():
+            words = ["after", written(command.after)] if command.after else []
         case types.Note():
             words = [command.text]
         case _:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ...compiler.program import tree
 from ...compiler.program.builtins import Builtin
-from ...compiler.program.declarations import Local, Program, Routine
+from ...compiler.program.declarations import Local, Program, Routine, Sort
 from ...compiler.program.effects import callees, with_attached
 from ...compiler.program.types import TEXT, ListOf, PieceOf, is_number
 from ...compiler.program.walking import always_ends, as_written
@@ -340,9 +340,10 @@ class _RollFinder:
 
 @lru_cache(maxsize=16)
 def roll_uses(program: Program, action: Routine | None) -> list[RollUse]:
-    """Of the action, if there is one, and of every trigger that may follow it."""
+    """Of the action, if there is one, and of every trigger or phase that may follow it."""
     found = _RollFinder()
     triggers = [it.routine for it in program.triggers if not it.on]
+    triggers += [it for it in program.routines if it.sort in (Sort.PHASE, Sort.ORDER)]
     for routine in (*(with_attached(action) if action else ()), *triggers):
         found.call(routine, (_Value(),) * len(routine.parameters), frozenset())
     return list(found.uses.values())

@@ -136,7 +136,22 @@ class Note(_Play):
     text: str
 
 
-Play = Act | SetField | AddPiece | RemovePieces | RenamePiece | GiveCondition | TakeCondition | Note
+class EndPhase(_Play):
+    """`done`."""
+
+    forced: bool = False
+
+
+class Delay(_Play):
+    """Until the end of the loop, or until `after` that one's turn."""
+
+    after: Ref | None = None
+
+
+Play = (
+    Act | SetField | AddPiece | RemovePieces | RenamePiece | GiveCondition | TakeCondition | Note
+    | EndPhase | Delay
+)  # fmt: skip
 
 
 # Changes of rules

@@ -116,7 +116,8 @@ class Attempt:
     ) -> Supplies:
         played, script = self.history.played, self.script
         own = self.fresh or self.dice.for_command(played[-1].throws + 1 if played else 0)
-        fresh, chooser = self._asker.rolls(partial(self._side_of, side), own), self._asker.choices()
+        side_of = partial(self._side_of, side)
+        fresh, chooser = self._asker.rolls(side_of, own), self._asker.choices(side_of)
         dice = CommandDice(
             reusing(kept.rolls, fresh) if kept.rolls else fresh,
             play.calls if play else (),

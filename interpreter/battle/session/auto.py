@@ -1,16 +1,18 @@
-"""Plays the game's tactic an action at a time: for `auto`, for odds, and to place a fault."""
+"""The computer's play, a command at a time: for `auto`, for odds, and to place a fault."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
 
 from ...compiler.program.declarations import Program
+from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.requirements import Refusal
 from ...values.fault import NotInBattle
 from ..commands.plays import act_of
-from ..commands.types import Act, Auto
+from ..commands.types import Act, Auto, EndPhase
 from .answers import CommandAnswers
 from .dice import CommandDice
 from .history import History
@@ -24,24 +26,26 @@ from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, p
 
 def require_parts(program: Program, *parts: Literal["tactic", "outcome"]) -> None:
     known = {
-        "tactic": (program.tactic, "how to play unattended"),
-        "outcome": (program.outcome, "when a battle is over"),
+        "tactic": (program.plays_unattended, "or a `sequence`, to say how to play unattended"),
+        "outcome": (program.outcome, "to say when a battle is over"),
     }
     for part in parts:
-        routine, purpose = known[part]
-        if routine is None:
+        is_there, purpose = known[part]
+        if not is_there:
             game = program.stack[0]
-            title, hint = f'"{game.title}" has no `{part}`', f"add one, to say {purpose}"
+            title, hint = f'"{game.title}" has no `{part}`', f"add one, {purpose}"
             raise problem(Code.MISSING, title, game.file.header.span, hint)
 
 
 def blame_tactic(program: Program, command: str, error: PennonError) -> PennonError:
-    assert program.tactic
-    title, hint = f"the tactic's `{command}` failed", ""
+    player = program.tactic or program.sequence
+    assert player
+    who = "the tactic" if program.tactic else "the computer"
+    title, hint = f"{who}'s `{command}` failed", ""
     if isinstance(error, Refusal):
-        title = f"the tactic called `{command}`, which {listing(dict.fromkeys(error.by))} refused"
-        hint = "test it first with `can`"
-    blame = Diagnostic(Code.RULE_FAILED, title, program.tactic.span, hint)
+        title = f"{who} called `{command}`, which {listing(dict.fromkeys(error.by))} refused"
+        hint = "test it first with `can`" if program.tactic else "test that in a constraint"
+    blame = Diagnostic(Code.RULE_FAILED, title, player.span, hint)
     return PennonError(blame, *error.diagnostics)
 
 
@@ -57,18 +61,31 @@ def tactic_moves(
                 yield move
 
 
+def _decisions(
+    machine: Machine, rounds: int, goes_on: Callable[[], bool] = lambda: True
+) -> Iterator[Move | None]:
+    """The same, by the sequence. None is `done`."""
+    dice, made = machine.dice, Counter[int]()
+    first = turns.round_in_hand(machine)
+    while (now := turns.round_in_hand(machine)) - first < rounds and goes_on():
+        machine.dice = dice
+        yield turns.chosen_move(machine, made[now])
+        made[now] += 1
+
+
+def _play_of(move: Move | None, machine: Machine | None = None) -> Act | EndPhase:
+    return act_of(*move, machine) if move else EndPhase()
+
+
 class _TacticsAction(Transaction):
     """If the rules refuse it, that is a fault in the tactic."""
-
-    def __init__(self, machine: Machine, act: Act) -> None:
-        super().__init__(machine, act)
-        self._action = act.action
 
     def run(self, dice: CommandDice, answers: CommandAnswers | None = None) -> None:
         try:
             super().run(dice, answers)
         except Refusal as refusal:
-            raise blame_tactic(self.machine.program, self._action, refusal) from None
+            verb = self.play.action if isinstance(self.play, Act) else "done"
+            raise blame_tactic(self.machine.program, verb, refusal) from None
 
 
 def tactic_transactions(machine: Machine, rounds: int) -> Iterator[Transaction]:
@@ -77,8 +94,9 @@ def tactic_transactions(machine: Machine, rounds: int) -> Iterator[Transaction]:
     with machine.explaining_faults():
         if machine.outcome():
             return
-        for move in tactic_moves(machine, rounds):
-            yield _TacticsAction(machine, act_of(*move))
+        by_sequence = machine.program.plays_by_sequence
+        for move in _decisions(machine, rounds) if by_sequence else tactic_moves(machine, rounds):
+            yield _TacticsAction(machine, _play_of(move))
             if machine.outcome():
                 return
 
@@ -98,7 +116,7 @@ class AutoPlay:
         self._sideless: dict[str, None] = {}  # Actions left out because they are nobody's.
         self._error: PennonError | None = None
 
-    def next_action(self) -> Act | None:
+    def next_action(self) -> Act | EndPhase | None:
         if self._error or (self._steps and self._history.outcome):
             return None
         try:
@@ -127,7 +145,7 @@ class AutoPlay:
         result.steps = self._steps
         return result
 
-    def _play(self) -> Iterator[Act]:
+    def _play(self) -> Iterator[Act | EndPhase]:
         machine, to_end = self._history.machine, self._command.to_end
         require_parts(machine.program, "tactic")
         if to_end:
@@ -136,14 +154,25 @@ class AutoPlay:
             self._notes.append("The battle is already decided.")
             return
         machine.dice = CommandDice(self._dice.for_tactic(self._position))
-        for move in tactic_moves(machine, limits.ROUNDS if to_end else 1, self._is_wanted):
-            yield act_of(*move, machine)
+        moves: Iterator[Move | None]
+        if machine.program.plays_by_sequence:
+            rounds = limits.ROUNDS if to_end or self._command.side else 1
+            moves = _decisions(machine, rounds, self._is_their_turn)
+        else:
+            moves = tactic_moves(machine, limits.ROUNDS if to_end else 1, self._is_wanted)
+        yield from (_play_of(move, machine) for move in moves)
         if to_end:
             self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
+        elif not self._steps and machine.program.plays_by_sequence:
+            self._notes.append(turns.whose_turn(machine))
         elif not self._steps:
             self._notes.append("The tactic found nothing to do.")
         if self._sideless:
             self._notes.append(f"Left for you, as no side's own: {listing(self._sideless)}.")
+
+    def _is_their_turn(self) -> bool:
+        turn, wanted = turns.turn_of(self._history.machine), self._command.side
+        return not wanted or bool(turn and turn.side and turn.side.name == wanted.name)
 
     def _is_wanted(self, move: Move) -> bool:
         if not (wanted := self._command.side):

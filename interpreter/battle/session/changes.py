@@ -15,6 +15,7 @@ from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
+from ...engine.runtime.turns import turn_of
 from ...values.conditions import Duration
 from ...values.numbers import Number
 from ...values.plain import Plain, brief, plain
@@ -249,4 +250,12 @@ def state_of(machine: Machine) -> dict[str, Any]:
         "sides": {side.name: fields(side) for side in machine.sides},
         "pieces": {piece.name: fields(piece) for piece in machine.pieces},
         "conditions": conditions,
+        **_turn_data(machine),
     }
+
+
+def _turn_data(machine: Machine) -> dict[str, Any]:
+    if not (turn := turn_of(machine)):
+        return {}
+    who = {"side": plain(turn.side), "piece": plain(turn.piece)}
+    return {"turn": {"round": turn.round, "phase": turn.phase.name, **who}}

@@ -15,6 +15,7 @@ from ...compiler.lowering.mode import Mode
 from ...compiler.lowering.operations import Descriptor
 from ...compiler.program import tree
 from ...compiler.program.declarations import Program, Routine
+from ...compiler.program.sequence import READABLE, STAGE, Stage
 from ...compiler.program.walking import walk
 from ...compiler.sources.layers import foundation
 from ...compiler.sources.overlay import Part
@@ -92,6 +93,12 @@ def _sides_named(example: Routine) -> list[str]:
     return [name for at, name in enumerate(written) if fold(name) not in map(fold, written[:at])]
 
 
+def _is_about_turns(node: tree.Node) -> bool:
+    """An example that has none such is played outside the sequence."""
+    reads_turn = isinstance(node, tree.ReadField) and node.field.name in READABLE
+    return reads_turn or isinstance(node, tree.EndPhase)
+
+
 class ExampleRun:
     """One run of one example. A subclass may feed it its dice in another way."""
 
@@ -100,6 +107,7 @@ class ExampleRun:
         self.example, self.span = example, example.span
         self.machine.dice = self.dice = CommandDice(_no_dice)
         self._answers = _Answers(())
+        self._awaits_sequence = any(map(_is_about_turns, walk(*example.body)))
 
     def run(self) -> None:
         """Raises `PennonError` if it fails."""
@@ -132,7 +140,8 @@ class ExampleRun:
 
     def _open_with(self, sides: list[str]) -> None:
         entries = tuple(PieceState(name, "side", {}) for name in sides)
-        self.machine.open(Snapshot(PieceState("battle", "battle", {}), entries, opened=True))
+        battle = PieceState("battle", "battle", {STAGE: Stage.OFF.value})
+        self.machine.open(Snapshot(battle, entries, opened=True))
 
     def _carry_out(self, subject: Descriptor, values: Sequence[Any]) -> None:
         """What the example has paused for. With no subject, it is at the end of a line."""
@@ -140,6 +149,9 @@ class ExampleRun:
             case tree.ExampleLine():
                 self._begin(subject)
                 self.machine.answers = self._answers = _Answers(values)
+                if self._awaits_sequence and not isinstance(subject.statement, tree.Let):
+                    self._awaits_sequence = False
+                    self.machine.start_sequence()
             case Routine():
                 self.machine.perform(subject, values)
             case tree.Expect():
@@ -151,6 +163,7 @@ class ExampleRun:
                 self._expect_refusal(subject, values)
             case _:
                 self.machine.settle()
+                self.machine.carry_on()
                 self.check_dice_were_used()
                 self._answers.check_all_were_used()
 

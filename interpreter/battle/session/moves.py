@@ -9,26 +9,22 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...compiler.program import tree
 from ...compiler.program.declarations import Kind, Local, Program, Routine, Sort
-from ...compiler.program.effects import Effects
+from ...compiler.program.parameters import ValueSource, value_source
 from ...compiler.program.types import TRUTH, WHOLE, ListOf, PieceOf, RecordOf, Type, Words
 from ...compiler.program.walking import walk
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
+from ...engine.runtime.turns import Move as Move
 from ..commands.records import Nearby, choices_of, places_for
 from .bounds import whole_numbers
 from pennon.grammar.diagnostics import PennonError
 
 Arguments = tuple[Any, ...]
 Lister = Callable[[Machine, Local, Arguments], Sequence[Any]]  # Given the earlier arguments.
-
-
-class Move(NamedTuple):
-    action: Routine
-    arguments: Arguments
 
 
 class Unbounded(Exception):
@@ -63,14 +59,9 @@ def values_for(machine: Machine, parameter: Local, earlier: Arguments) -> Sequen
 
 
 def standing_default(machine: Machine, parameter: Local) -> Routine | None:
-    """The default that a move is left with, as for a bonus that the table would judge.
-
-    It has none if it is a piece or one of a list, or if its default cannot be known beforehand.
-    """
-    default = parameter.default
-    if not default or parameter.choices or isinstance(parameter.type, PieceOf):
-        return None
-    return None if machine.effects.of_routine(default) & Effects.NOTICEABLE else default
+    """The default that a move is left with, as for a bonus that the table would judge."""
+    stands = value_source(parameter, machine.effects) is ValueSource.DEFAULT
+    return parameter.default if stands else None
 
 
 def is_open(machine: Machine, parameter: Local) -> bool:

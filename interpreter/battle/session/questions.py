@@ -107,13 +107,15 @@ Question = RollWanted | ChoiceWanted
 class Answers(NamedTuple):
     """What the players have said so far to one command, and which questions they want.
 
-    With a `side`, only that side's rolls are asked for.
+    With a `side`, only that side's rolls are asked for. The `computer` is a side that answers its
+    own questions.
     """
 
     ask_rolls: bool = False
     side: str | None = None
     given: tuple[Answer, ...] = ()
     ask_choices: bool = False
+    computer: str | None = None
 
     def plus(self, answer: Answer) -> Answers:
         return self._replace(given=(*self.given, answer))
@@ -163,8 +165,10 @@ class Asker:
 
         return roll
 
-    def choices(self) -> Chooser | None:
+    def choices(self, side_of: Callable[[str], str | None]) -> Chooser | None:
         def choose(question: questions.Question) -> Pick | None:
+            if self._answers.computer and self._answers.computer == side_of(question.asked):
+                return None
             label = self._answer(ChoiceWanted(question))
             return Pick(label) if isinstance(label, str) else None
 

@@ -115,9 +115,11 @@ class Session:
             return self._evaluate(command, typed)
         if isinstance(command, types.Auto):
             play = AutoPlay(self.history, self.dice, command, typed)
+            side = command.side.name if command.side else None
+            asked = answers._replace(ask_choices=answers.ask_choices and bool(side), computer=side)
             while action := play.next_action():
                 yield AutoAction(text := command_text(action, self.program))
-                result = yield from self.dialogue(action, text, answers._replace(ask_choices=False))
+                result = yield from self.dialogue(action, text, asked)
                 play.accept(result)
                 if isinstance(result, Done):
                     yield result

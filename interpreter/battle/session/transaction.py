@@ -9,6 +9,7 @@ from typing import Any, assert_never
 from ...compiler.program.declarations import Routine
 from ...compiler.program.had_its import had_its_field
 from ...compiler.program.types import DICE, NUMBER, ListOf, PieceOf, Type
+from ...engine.runtime import turns
 from ...engine.runtime.checks import fit
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
@@ -56,6 +57,11 @@ class Transaction:
 
     @property
     def side(self) -> Piece | None:
+        if isinstance(self.play, types.EndPhase | types.Delay) or not any(
+            pieces_in(self._operands)
+        ):
+            turn = turns.turn_of(self.machine)
+            return turn.side if turn and self.machine.program.plays_by_sequence else None
         return side_of_first(self.machine, self._operands)
 
     def run(self, dice: CommandDice, answers: CommandAnswers | None = None) -> None:
@@ -106,7 +112,9 @@ class Transaction:
                 return (self._owner(play.piece),)
             case types.GiveCondition() | types.TakeCondition():
                 return tuple(map(self._owner, play.owners))
-            case types.Note():
+            case types.Delay():
+                return (self._owner(play.after),) if play.after else ()
+            case types.Note() | types.EndPhase():
                 return ()
             case _:
                 assert_never(play)
@@ -150,10 +158,17 @@ class Transaction:
                 for piece in self._operands:
                     machine.discard(piece)
                 machine.settle()
+            case types.EndPhase():
+                machine.forced = play.forced
+                turns.done(machine)
+            case types.Delay():
+                turns.delay(machine, *self._operands)
             case types.Note():
                 pass
             case _:
                 assert_never(play)
+        if not isinstance(play, types.Act | types.Note):
+            machine.carry_on()
 
     def _worked_out(self, value: Any, type_: Type, label: str) -> Any:
         """With any dice or formula that stands for a number rolled and worked out."""

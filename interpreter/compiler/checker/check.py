@@ -17,6 +17,7 @@ from .declarations import routines
 from .declarations.conditions import declare_clocks, declare_conditions
 from .declarations.kinds import declare_kinds, declare_records, declare_word_sets, name_records
 from .declarations.routines import declare_callable
+from .declarations.sequence import declare_sequence
 from .declarations.tables import declare_tables
 from .scope import Body, Context, Mention, OnTheTable
 from .whole_game.effect_rules import (
@@ -26,6 +27,7 @@ from .whole_game.effect_rules import (
     check_scoring,
 )
 from .whole_game.idle_rules import check_idle_rules
+from .whole_game.sequence_rules import check_sequence
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
 from pennon.grammar.editions import Edition
@@ -128,6 +130,7 @@ def _declare(context: Context, overlay: Overlay) -> None:
         routines.declare_trigger(context, overlay, part)
     program.outcome = callables(PartSort.OUTCOME).get(PartSort.OUTCOME)
     program.tactic = callables(PartSort.TACTIC).get(PartSort.TACTIC)
+    declare_sequence(context, overlay)
 
 
 def _check_whole_game(context: Context, overlay: Overlay) -> None:
@@ -147,6 +150,7 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
             check_defaults(record, finder, report)
     # A mistake hides calls and reads, and these would only be its echoes.
     if not report.errors:
+        check_sequence(program, contents, report)
         check_idle_rules(program, overlay, contents, report)
 
 

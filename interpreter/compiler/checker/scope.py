@@ -26,7 +26,7 @@ PieceFinder = Callable[[str, bool], tuple[str, Kind] | None]
 
 GIVE_A_VALUE = (
     Sort.DEFINE, Sort.DERIVED, Sort.DEFAULT, Sort.CONDITION, Sort.FORMULA, Sort.CHOICES, Sort.CLOCK,
-    Sort.HEADLINE,
+    Sort.HEADLINE, Sort.TURN_TEST, Sort.ORDER, Sort.PREFERENCE,
 )  # fmt: skip
 _SORT_NAMES = {
     Sort.DERIVED: "a derived field",
@@ -37,6 +37,9 @@ _SORT_NAMES = {
     Sort.HEADLINE: "the headline",
     Sort.CHOICES: "a list of choices",
     Sort.MODIFIER: "a condition",
+    Sort.TURN_TEST: "a test of whose turn it is",
+    Sort.ORDER: "the order of turns",
+    Sort.PREFERENCE: "a `prefer` line",
 }
 
 
@@ -230,6 +233,6 @@ class Scope:
         if sort is Sort.TACTIC:
             hint = "it plays by calling actions"
             self.error(Code.MISPLACED, f"a tactic cannot {what}", span, hint)
-        elif sort not in (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.EXAMPLE):
+        elif sort not in (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.PHASE, Sort.EXAMPLE):
             hint = "only actions, steps and triggers change the battle"
             self.error(Code.MISPLACED, f"{sort_name(sort)} cannot {what}", span, hint)

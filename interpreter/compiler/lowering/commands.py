@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..program.declarations import Routine, Sort
-from . import functions
+from . import following, functions, helpers, turns
 from .costs import COMMAND_SHARE
 from .layout import BATTLE, BUDGET, VERDICT, VERDICT_WORK, WORK
 from .operations import (
@@ -23,6 +23,7 @@ from .operations import (
     Return,
     SourceMark,
     Step,
+    Steps,
     Value,
     Variable,
     apply,
@@ -36,6 +37,7 @@ from .primitives import Primitive, Service
 from .scope import Scope
 from .statements import run_body
 from .triggers import is_unsettled, noted_whatever_happens
+from .turn_state import is_followed
 from pennon.grammar import limits
 
 _OUT_OF_DATE = apply(Primitive.SAME, Load(BATTLE, VERDICT_WORK), NOTHING)
@@ -47,7 +49,9 @@ def call(scope: Scope, routine: Routine) -> Definition:
     return Definition(parameters, steps, routine, scope.tactic_pauses)
 
 
-def _call(scope: Scope, routine: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
+def _call(
+    scope: Scope, routine: Routine, values: Sequence[Value], cleared: bool, once_allowed: Steps = ()
+) -> list[Step]:
     def hooks(routines: list[Routine]) -> list[Step]:
         named = (functions.Hook(it, scope.manner) for it in routines)
         return [Do(Invoke(hook, values, scope.tactic_pauses)) for hook in named]
@@ -58,28 +62,36 @@ def _call(scope: Scope, routine: Routine, values: Sequence[Value], cleared: bool
         # Only a refusal needs its reasons gathered, and nothing is forced in a simulation.
         allowed = Invoke(functions.Allows(routine), values)
         steps.append(unless(allowed, enforce) if scope.simulating else enforce)
-    steps += hooks(routine.before)
+    steps += [*once_allowed, *hooks(routine.before)]
     return [*steps, Do(run_body(scope, routine, values)), *hooks(routine.after)]
 
 
-def perform(scope: Scope, action: Routine) -> Definition:
+def perform(scope: Scope, action: Routine, cleared: bool) -> Definition:
     parameters = [Variable() for _ in action.parameters]
     charge = Charge(Literal(scope.layout.costs.of_command(action)))
-    return Definition(parameters, [charge, *_perform(scope, action, parameters, cleared=False)])
+    return Definition(parameters, [charge, *_perform(scope, action, parameters, cleared)])
 
 
 def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
     steps: list[Step] = []
     mark = held(scope.mark(), steps)
+    sequence = scope.layout.program.sequence if is_followed(scope) else None
+    first, counting = values[0] if values else NOTHING, list[Step]()
+    if sequence and sequence.naming(action):
+        counting.append(Do(helpers.call(following.take_move, action, first)))
+        if not (cleared or sequence.loose):
+            refuse = do(Service.REFUSE_OUT_OF_TURN, Literal(action), first)
+            steps.append(unless(helpers.call(following.allows, action, first), refuse))
     run = [
         SourceMark(action.span, action),
-        *_call(scope, action, values, cleared),
+        *_call(scope, action, values, cleared, counting),
         SourceMark(None),
     ]
     steps += noted_whatever_happens(run, scope.note(action, mark, values))
     if not scope.simulating:
         steps.append(do(Service.END_FORCE))
-    return [*steps, when(is_unsettled(scope), Do(Invoke(functions.Settle(), [])))]
+    steps.append(when(is_unsettled(scope), Do(Invoke(functions.Settle(), []))))
+    return [*steps, Do(helpers.call(turns.advance))] if sequence else steps
 
 
 def judge(scope: Scope) -> Definition:

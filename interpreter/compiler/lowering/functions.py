@@ -14,6 +14,7 @@ class CallContext(Enum):
     PLAIN = auto()
     TESTING = auto()  # A constraint that only gives yes or no, for `can`.
     TACTIC = auto()  # Called from the tactic, so each action that it calls is a command.
+    CHOOSING = auto()  # The same, but it gives the first that is in turn, and plays none.
     TELLING_ROLLS = auto()  # A define that gives its value paired with its natural rolls.
 
 
@@ -53,9 +54,10 @@ class Allows(_Name):
 
 
 class Perform(_Name):
-    """An outermost action, and all that it sets off."""
+    """An outermost action, and all that it sets off. It is `cleared` if it is known to be legal."""
 
     action: Routine
+    cleared: bool = False
 
 
 class Command(_Name):

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from typing import NewType
 
 from ..program import tree
-from ..program.declarations import Kind, Program, Routine, Trigger
+from ..program.declarations import Kind, Program, Routine, Sort, Trigger
 from ..program.effects import CONDITIONS, Effects, callees, effects_in
+from ..program.sequence import OF_SEQUENCE
 from ..program.types import holds_pieces
 from ..program.walking import walk
 from ..sources.layers import edition_at
@@ -76,6 +77,9 @@ class Layout:
         stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
         self.fields = {"name": NAME, CONDITIONS: Slot("conditions")}
         self.fields |= {name: Slot(f"s{n}") for n, name in enumerate(stored)}
+        self.turn_fields = [*program.sequence.at_outset] if program.sequence else []
+        self.piece_fields = dict(self.fields)  # Only the battle has the others.
+        self.fields |= {name: Slot(f"t{n}") for n, name in enumerate(self.turn_fields)}
         self.action_numbers = {it.name: n for n, it in enumerate(program.actions.values())}
         self.rosters = {kind: Global(f"roster{n}") for n, kind in enumerate(kinds)}
         remembering = (it for it in program.triggers if it.condition or it.once)
@@ -147,7 +151,15 @@ class Layout:
         if any(Effects.DISCARDS in node.effects for node in nodes):
             fields = (field for kind in self.program.all_kinds for field in kind.stored)
             names |= {it.name for it in fields if holds_pieces(it.declared) and not it.built_in}
-        return names
+        return names | {*self.turn_fields}
+
+    @cached_property
+    def simulates_turns(self) -> bool:
+        """A simulation need not follow a loose sequence that only the headline looks at."""
+        ignored = Sort.HEADLINE, Sort.EXAMPLE
+        routines = (it for it in self.program.routines if it.sort not in (*ignored, *OF_SEQUENCE))
+        read = {it.field for routine in routines for it in self.effects.reads(routine)}
+        return self.program.plays_by_sequence or not read.isdisjoint(self.turn_fields)
 
     @property
     def ends_conditions(self) -> bool:

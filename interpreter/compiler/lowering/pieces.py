@@ -104,7 +104,7 @@ def copy(code: Code, original: Value, name: Value) -> None:
     with code.when(has_left(original)):
         code.do(Primitive.FAIL_ABSENT, original)
     piece = code.let(apply(Service.NEW_PIECE, Load(original, KIND), name, original))
-    for slot in code.layout.fields.values():
+    for slot in code.layout.piece_fields.values():
         if slot != NAME:
             code.put(piece, slot, Load(original, slot))
     for memory in code.layout.memories.values():

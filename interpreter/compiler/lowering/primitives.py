@@ -147,6 +147,7 @@ class Service(Enum):
     ENFORCE = auto()
     REFUSE = auto()
     REFUSE_PIECE = auto()
+    REFUSE_OUT_OF_TURN = auto()  # action, its first argument
     END_FORCE = auto()
     DUE = auto()
     FAIL_RUNAWAY = auto()

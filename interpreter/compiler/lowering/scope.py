@@ -37,7 +37,7 @@ class Scope:
 
     @property
     def in_tactic(self) -> bool:
-        return self.manner is CallContext.TACTIC
+        return self.manner in (CallContext.TACTIC, CallContext.CHOOSING)
 
     @property
     def in_example(self) -> bool:
@@ -46,7 +46,7 @@ class Scope:
     @property
     def tactic_pauses(self) -> bool:
         """Whether it hands each action over, to be carried out as an ordinary command."""
-        return self.in_tactic and not self.simulating
+        return self.manner is CallContext.TACTIC and not self.simulating
 
     def value(self, node: tree.Expression) -> Value:
         return self.lower(self, node)

@@ -7,8 +7,9 @@ from typing import assert_never
 
 from ..program import tree
 from ..program.declarations import Routine, Sort
+from ..program.effects import with_attached
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
-from . import calls, conditions, functions, helpers, loops, notes, pieces, rolls, writes
+from . import calls, conditions, functions, helpers, loops, notes, pieces, rolls, turn_state, writes
 from .functions import CallContext
 from .layout import DRAW, USED
 from .limit_checks import kept, shown
@@ -88,6 +89,8 @@ def _statement(scope: Scope, node: tree.Statement, known: tree.Expression | None
             taken = helpers.call(conditions.take, scope.value(node.piece), name, cause)
             remark = notes.Remark(node.span, node.piece, f"no longer {node.condition.name}")
             return [Do(scope.noted(remark, taken))]
+        case tree.EndPhase():
+            return [Do(helpers.call(turn_state.end_phase))]
         case tree.Require():
             return _require(scope, node)
         case tree.Return() if scope.naturals:
@@ -173,6 +176,8 @@ def _perform(scope: Scope, call: tree.Call, known: tree.Expression | None) -> li
     if call.usual and routine.sort is Sort.OUTCOME:
         verdict = held(Invoke(functions.Body(routine), []), steps)
         return [*steps, when(apply(Primitive.NOT_SAME, verdict, NOTHING), Return(verdict))]
+    if scope.manner is CallContext.CHOOSING:
+        return [*steps, *_choosing(scope, call, values)]
     if is_command and (scope.tactic_pauses or scope.in_example):
         return [*steps, Pause(routine, values)]
     if is_command and scope.in_tactic:
@@ -183,6 +188,21 @@ def _perform(scope: Scope, call: tree.Call, known: tree.Expression | None) -> li
     else:
         run = run_body(scope, routine, values)
     return [*steps, Do(scope.noted(call, run, mark))]
+
+
+def _choosing(scope: Scope, call: tree.Call, values: Sequence[Value]) -> list[Step]:
+    """Leaves with the move, if this is an action that is in turn or a step that comes to one."""
+    code, routine = helpers.Code(scope), call.routine
+    values = [held(value, code.steps) for value in values]
+    if routine.sort is Sort.ACTION:
+        with code.when(turn_state.turn_allows(code, routine, values[0] if values else NOTHING)):
+            code.leave(helpers.list_of(Literal(routine.name), *values))
+        return code.steps
+    for each in [routine] if call.usual else with_attached(routine):
+        function = (functions.Body if each is routine else functions.Hook)(each, scope.manner)
+        with code.when(helpers.is_some(move := code.let(Invoke(function, values)))):
+            code.leave(move)
+    return code.steps
 
 
 def run_body(scope: Scope, routine: Routine, values: Sequence[Value]) -> Value:

@@ -51,7 +51,7 @@ def store(scope: Scope, node: tree.Store) -> list[Step]:
     if not all(fits(new.type, version.declared) for version in kind.versions(name)):
         steps.append(do(Primitive.FIT_FIELD, owner, Literal(name), value))
     if scope.simulating:
-        return steps + _write(scope, kind, owner, name, value)
+        return steps + write(scope, kind, owner, name, value)
     old = Invoke(functions.Setter(name), [owner, value, Literal((scope.routine, node))])
     note = notes.Write(node.span, node.field, new)
     return [*steps, Do(scope.noted(note, apply(Primitive.MAKE_LIST, owner, old, value), mark))]
@@ -64,11 +64,11 @@ def setter(scope: Scope, name: str) -> Definition:
     if not scope.simulating:
         entry = apply(Primitive.MAKE_LIST, piece, Literal(slot), old, new, cause)
         steps.append(do(Primitive.APPEND, JOURNAL, entry))
-    steps += _write(scope, None, piece, name, new)
+    steps += write(scope, None, piece, name, new)
     return Definition([piece, new, cause], [*steps, Return(old)])
 
 
-def _write(scope: Scope, kind: Kind | None, piece: Value, name: str, value: Value) -> list[Step]:
+def write(scope: Scope, kind: Kind | None, piece: Value, name: str, value: Value) -> list[Step]:
     """`kind` is what the piece is known to be, if anything."""
     layout = scope.layout
     steps: list[Step] = [Put(piece, layout.fields[name], value)]

@@ -22,6 +22,7 @@ from pennon.grammar.nodes import Moment
 from pennon.grammar.source import Span
 
 if TYPE_CHECKING:
+    from .sequence import SequenceOfPlay
     from .tables import Table
 
 
@@ -45,6 +46,11 @@ class Sort(StrEnum):
     CHOICES = "choices"  # What a parameter may be.
     CLOCK = "clock"
     MODIFIER = "modifier"  # The right-hand side of a line of a condition.
+    SEQUENCE = "sequence"
+    PHASE = "phase"  # Its bookkeeping.
+    TURN_TEST = "turn test"  # A phase's WHO or `until`, or a loop's `where`.
+    ORDER = "order"  # Who has a turn in a loop.
+    PREFERENCE = "preference"
     FORMULA = "formula"  # Typed at the prompt.
 
 
@@ -85,8 +91,14 @@ class Routine:
     def title(self) -> str:
         """What a message calls it."""
         match self.sort:
-            case Sort.TACTIC | Sort.OUTCOME | Sort.HEADLINE:
+            case Sort.TACTIC | Sort.OUTCOME | Sort.HEADLINE | Sort.SEQUENCE:
                 return f"the {self.sort}"
+            case Sort.ORDER:
+                return "the order of turns"
+            case Sort.TURN_TEST:
+                return f"phase `{self.name}`" if self.name else "the order of turns"
+            case Sort.PREFERENCE:
+                return f"`prefer {self.name}`"
             case Sort.DEFAULT:
                 return f"a default of `{self.name}`"
             case Sort.REQUIRE:
@@ -283,6 +295,7 @@ class Program:
     procedures: dict[str, Routine] = field(default_factory=dict)
     triggers: list[Trigger] = field(default_factory=list)
     outcome: Routine | None = None
+    sequence: SequenceOfPlay | None = None
     tactic: Routine | None = None
     headline: Routine | None = None
     routines: list[Routine] = field(default_factory=list)
@@ -292,6 +305,15 @@ class Program:
     @cached_property
     def actions(self) -> dict[str, Routine]:
         return {name: it for name, it in self.procedures.items() if it.sort == "action"}
+
+    @property
+    def plays_by_sequence(self) -> bool:
+        """Whether the computer takes a decision at a time, and not a round of the tactic."""
+        return self.sequence is not None and not (self.sequence.loose and self.tactic)
+
+    @property
+    def plays_unattended(self) -> bool:
+        return bool(self.sequence or self.tactic)
 
     @cached_property
     def all_kinds(self) -> list[Kind]:

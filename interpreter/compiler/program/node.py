@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 ROSTER = ""  # Stands for the list of pieces among the names of fields.
 CONDITIONS = "(conditions)"  # And this for the conditions that a piece holds.
+STAGE = "turn.stage"  # And this for how far the present phase of the sequence has got.
 
 
 class Effects(Flag):

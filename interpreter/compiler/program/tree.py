@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...values.plain import Value
 from .builtins import Builtin
-from .node import ROSTER, Effects, nodes_in
+from .node import ROSTER, STAGE, Effects, nodes_in
 from .node import Located as Located
 from .node import Typed as Typed
 from .types import ListOf, RecordOf
@@ -505,6 +505,12 @@ class Take(Located, effects=Effects.WRITES, cost=200):
         return self.condition.writes
 
 
+class EndPhase(Located, effects=Effects.WRITES, cost=12):
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return (STAGE,)
+
+
 class Require(Located, effects=Effects.MAY_FAIL, cost=1):
     """`relied_on` says that the lines below use what the test shows, and cannot run if it fails."""
 
@@ -565,7 +571,7 @@ class ExpectOutcome(Located, effects=Effects.MAY_FAIL, cost=1):
 
 # The statements that hold no block.
 Line = (
-    Let | Assign | Store | Perform | Say | Discard | Give | Take | Require
+    Let | Assign | Store | Perform | Say | Discard | Give | Take | EndPhase | Require
     | Return | Stop | Victory | Draw
     | ExampleLine | Expect | ExpectRefusal | ExpectOutcome
     | Broken

@@ -63,7 +63,8 @@ class Layer:
         """One that extends nothing, but works on what it never declares, fits any game."""
         declared = {"battle", "side"} | {d.name.text for d in self.file.declarations if not d.verb}
         alters = any(d.name.text not in declared for d in self.file.declarations if d.verb)
-        alters |= any(d.sort in ("condition", "clock") for d in self.file.declarations)
+        additions = "condition", "clock", "sequence", "prefer"
+        alters |= any(d.sort in additions for d in self.file.declarations)
         whole = any(d.sort == "kind" and not d.verb for d in self.file.declarations)
         return bool(self.file.header.extends) or (alters and not whole)
 

@@ -144,6 +144,9 @@ class Overlay:
     def _lay(self, new: nodes.Declaration) -> None:
         family = self.families[_FAMILIES[new.sort]]
         name, verb = new.name.text, new.verb
+        if new.sort == PartSort.PREFER:
+            self._lay_preference(family, new)
+            return
         old = find(family, name) if verb else family.get(name)
         built_in = new.sort == PartSort.KIND and name in ("battle", "side")
         if old is None and (not verb or (built_in and verb == Verb.EXTEND)):
@@ -166,6 +169,18 @@ class Overlay:
             self.report.clash(Code.CONFLICT, title, new.name.span, hint, first, "declared here")
         else:
             self._alter(family, old, new)
+
+    def _lay_preference(self, family: dict[str, Part], new: nodes.Declaration) -> None:
+        """An action may have several, which `replace` and `remove` take away together."""
+        action = new.name.text
+        older = [key for key, it in family.items() if it.name.casefold() == action.casefold()]
+        if new.verb and not older:
+            known = [it.name for it in family.values()]
+            self.report.unknown(f"there is no `prefer {action}` to {new.verb}", new.name, known)
+        for key in older if new.verb else ():
+            del family[key]
+        if new.verb != Verb.REMOVE:
+            family[f"{action} {new.span.place}"] = Part(new)
 
     def _alter(self, family: dict[str, Part], old: Part, new: nodes.Declaration) -> None:
         if new.verb == Verb.EXTEND:

@@ -38,14 +38,20 @@ class Arrivals:
         self._state, layout = state, state.layout
         self._caches = list(layout.caches.values()) if state.mode is Mode.SIMULATION else []
         self._fields = {
-            slot: name for name, slot in layout.fields.items() if name not in ("name", CONDITIONS)
+            slot: name
+            for name, slot in layout.piece_fields.items()
+            if name not in ("name", CONDITIONS)
         }
         self._conditions = layout.fields[CONDITIONS]
         self._defaulting: set[tuple[Piece, Slot]] = set()
-        self._piece, self._battle = self._unfinished(Piece), self._unfinished(Battlefield)
+        self._piece, self._battle = (
+            self._unfinished(Piece),
+            self._unfinished(Battlefield, *map(layout.fields.__getitem__, layout.turn_fields)),
+        )
 
-    def _unfinished(self, base: type[P]) -> type[P]:
+    def _unfinished(self, base: type[P], *own: Slot) -> type[P]:
         slots = (
+            *own,
             *self._fields,
             self._conditions,
             *self._caches,
@@ -129,6 +135,9 @@ class Arrivals:
         battle.pieces = tuple(self._loaded(self._kind_of(it), it) for it in snapshot.pieces)
         state.start_with(battle)
         state.meter.start_command()
+        turn = program.sequence.taken_up(snapshot.battle.values) if program.sequence else {}
+        for name, value in turn.items():
+            setattr(battle, state.layout.fields[name], attached(state, value))
         entries = dict(zip(state.everyone(), snapshot.entries, strict=True))
         for piece, entry in entries.items():
             piece.origin = state.by_key.get(fold(entry.origin)) if entry.origin else None

@@ -9,15 +9,16 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from ...compiler.lowering import functions, pieces
+from ...compiler.lowering import choosing, functions, pieces, turns
 from ...compiler.lowering.conditions import give, take
 from ...compiler.lowering.costs import COMMAND_SHARE
 from ...compiler.lowering.functions import CallContext
-from ...compiler.lowering.layout import ARMED, HOLDING, KIND, ORDER, RANDOM, SPENT
+from ...compiler.lowering.layout import ARMED, DEADLINES, HOLDING, KIND, ORDER, RANDOM, SPENT
 from ...compiler.lowering.mode import Mode
 from ...compiler.lowering.operations import Descriptor
 from ...compiler.program.declarations import Kind, Routine
 from ...compiler.program.effects import CONDITIONS
+from ...compiler.program.sequence import STAGE, Stage
 from ...values.conditions import ActiveCondition, ConditionSpec
 from ...values.dice import Random, RollValue, Throw
 from ...values.fault import Fault
@@ -30,13 +31,21 @@ from .piece import Piece
 from .requirements import Constraints, Refusal, Warnings
 from .services import Decided, Outcome, services
 from .snapshot import PieceState, Snapshot, detached
-from .state import DiceSource, State
+from .state import PIECES, DiceSource, State
+from .turns import is_in_turn
 from pennon.grammar.diagnostics import PennonError, suggest
 from pennon.grammar.nodes import Moment
 
 __all__ = ["Decided", "DiceSource", "Machine", "Outcome", "Refusal"]
 
 Pauses = Iterator[tuple[Descriptor, list[Any]]]
+
+
+def _of_those_here(value: Any) -> Any:
+    """Detached, with none in the place of a piece that has left."""
+    if type(value) is tuple:
+        return tuple(map(_of_those_here, value))
+    return None if isinstance(value, Piece) and value.order < 0 else detached(value)
 
 
 class Machine(State):
@@ -63,6 +72,8 @@ class Machine(State):
                 self.fire_at(Moment.START)
                 self._warnings.arrived(self.everyone() if self.mode is Mode.TABLE else ())
                 self.settle()
+            if self.follows_sequence:
+                self.run(turns.start)
         except Refusal as refusal:
             listed = next((it.span for it in snapshot.entries if it.name == refusal.piece), None)
             if listed is None:
@@ -80,6 +91,9 @@ class Machine(State):
 
     def _entry(self, piece: Piece) -> PieceState:
         values = {it.name: detached(self.stored(piece, it.name)) for it in piece.kind.stored}
+        if piece is self.battle and (sequence := self.program.sequence):
+            turn = {it: _of_those_here(self.stored(piece, it)) for it in self.layout.turn_fields}
+            values |= turn | sequence.outline
         memories = self.layout.memories
         memory = {
             trigger.name: getattr(piece, memories[trigger.name])
@@ -145,6 +159,23 @@ class Machine(State):
     def roll_for_command(self, throw: Throw, label: str) -> RollValue:
         """Dice that were typed in place of a number, and so belong to no rule."""
         return rolling.roll_for_command(self, throw, label)
+
+    @property
+    def follows_sequence(self) -> bool:
+        is_needed = self.mode is not Mode.SIMULATION or self.layout.simulates_turns
+        return bool(self.program.sequence) and is_needed
+
+    def start_sequence(self) -> None:
+        """For an example, which has given its pieces one by one."""
+        if self.stored(self.battle, STAGE) == Stage.OFF:
+            self.store(self.battle, STAGE, Stage.NEW_ROUND.value, None)
+            self.run(turns.start)
+
+    def carry_on(self) -> None:
+        """After a change by hand, play goes on if the phase has nothing left in it."""
+        if self.follows_sequence:
+            self.run(turns.advance)
+        self._give_warnings()
 
     def settle(self) -> None:
         self._settle_triggers()
@@ -220,7 +251,8 @@ class Machine(State):
 
     def allows(self, action: Routine, arguments: Sequence[object]) -> bool:
         self.meter.spend(sum(map(self.layout.costs.of_routine, action.constraints)))
-        return bool(self.code.function(functions.Allows(action))(*arguments))
+        in_turn = is_in_turn(self, action, arguments[0] if arguments else None)
+        return in_turn and bool(self.code.function(functions.Allows(action))(*arguments))
 
     def text(self, *parts: object) -> str:
         return self.meter.text(*parts)
@@ -259,6 +291,10 @@ class Machine(State):
         self.meter.start_round(len(self.pieces), cost)
         play()
 
+    def play_out(self, most_rounds: int) -> int:
+        """A battle by the sequence, to its end if that comes in time. Gives the rounds it took."""
+        return int(self.run(choosing.play_out, None, most_rounds))
+
     def play_command(self, action: Routine, arguments: Sequence[object]) -> None:
         """An action, as if it were all that a round did."""
         self.meter.start_round(len(self.pieces), 0)
@@ -268,18 +304,20 @@ class Machine(State):
         """Gives the means to undo whatever the rules do from here on, again and again."""
         layout = self.layout
         caches = layout.caches.values() if self.mode is Mode.SIMULATION else ()
-        names = set(layout.written)
+        names = layout.written - {*layout.turn_fields}
         for held in (it for piece in self.everyone() for it in conditions.held_by(self, piece)):
             names |= {CONDITIONS, *(it.modifier.field for it in held.modifications)}
         written = (layout.fields[name] for name in sorted(names))
         slots = (ORDER, KIND, *written, *caches, *layout.memories.values())
         rows = [(piece, *attrgetter(*slots)(piece)) for piece in self.everyone()]
         restore, battle = self.code.function(functions.Restorer(slots)), self.battle
-        line_up, deadlines = battle.pieces, battle.deadlines
+        own = (PIECES, DEADLINES, *(layout.fields[name] for name in layout.turn_fields))
+        battles_own = [(slot, getattr(battle, slot)) for slot in own]
 
         def come_back() -> None:
             restore(rows)
-            battle.pieces, battle.deadlines = line_up, deadlines
+            for slot, value in battles_own:
+                setattr(battle, slot, value)
             self.at_rest()
 
         return come_back

@@ -13,7 +13,7 @@ from ...compiler.lowering.primitives import Service
 from ...compiler.program.declarations import Trigger
 from ...compiler.program.types import PieceOf
 from ...values.plain import joined_text
-from . import asking, conditions, release_1, rolling, trace
+from . import asking, conditions, release_1, rolling, trace, turns
 from .create_pieces import Arrivals
 from .piece import Piece
 from .requirements import Constraints, refuse_piece
@@ -97,6 +97,8 @@ def _provider(
             return constraints.refuse
         case Service.REFUSE_PIECE:
             return refuse_piece
+        case Service.REFUSE_OUT_OF_TURN:
+            return partial(turns.refuse_out_of_turn, state)
         case Service.END_FORCE:
             return partial(setattr, state, "forced", False)
         case Service.DUE:

@@ -161,6 +161,8 @@ def _statement(context: Wording, line: tree.Statement, manner: _Manner) -> Itera
             yield _Step(spaced("take", value(context, line.piece), "out of the battle"))
         case tree.Give() | tree.Take():
             yield _Step(giving(context, line))
+        case tree.EndPhase():
+            yield _Step("end the phase")
         case tree.Victory():
             yield _Step(spaced(value(context, line.side), "wins"))
         case tree.Draw():

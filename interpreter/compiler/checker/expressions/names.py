@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...program import tree, types
 from ...program.declarations import Field, Kind, Local, RecordType, Sort
 from ...program.effects import kind_of
+from ...program.sequence import READABLE
 from ...program.tables import Table
 from ...program.tree import Expression
 from ...program.types import BROKEN, NOTHING, NUMBER, TEXT, TRUTH, PieceOf, Type, Words
@@ -149,6 +150,10 @@ def found_elsewhere(scope: Scope, name: str) -> NameHint | None:
         return NameHint(f"it needs something to work on: `{name}(...)`")
     if name == "outcome" and scope.routine.sort is Sort.EXAMPLE:
         return NameHint("write `expect victory SIDE`, `expect draw` or `expect no outcome`")
+    if name.lower() == "turn" and program.sequence:
+        return NameHint("write `turn.round`, `turn.phase`, `turn.side` or `turn.piece`")
+    if name.lower() == "turn":
+        return NameHint("the rules know whose turn it is only if they have a `sequence`")
     if name in program.kinds:
         return NameHint(f"it is a kind; `all {name}` lists them")
     if name in program.records:
@@ -176,6 +181,8 @@ def check_answer(scope: Scope, node: nodes.Expression) -> Expression:
 
 
 def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
+    if isinstance(node.owner, nodes.Name) and _means_the_turn(scope, node.owner):
+        return _part_of_turn(scope, node)
     owner, name = scope.expression(node.owner), node.name
     owner = quoted_piece(scope, owner) or owner
     if isinstance(owner, tree.Lookup) and owner.table.results == [name.text]:
@@ -200,6 +207,31 @@ def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
         title = f"{types.describe(owner.type)} has no `{name.text}`"
         scope.error(Code.WRONG_TYPE, title, name.span, hint)
     return broken(node.span)
+
+
+def _means_the_turn(scope: Scope, name: nodes.Name) -> bool:
+    if name.text.lower() != "turn" or not scope.program.sequence:
+        return False
+    is_hidden = names_a_value(scope, name.text) or name.text.lower() in scope.variables
+    return not (is_hidden or named_piece(scope, name.text, name.span, exactly=True))
+
+
+def _part_of_turn(scope: Scope, node: nodes.Attribute) -> Expression:
+    """A side or a piece may be none, which only a rule that needs one finds in play."""
+    program, span, sequence = scope.program, node.span, scope.program.sequence
+    assert sequence
+    side, piece = PieceOf(program.side, True), PieceOf(program.piece, True)
+    declared: tuple[Type, ...] = types.WHOLE, Words(sequence.names), side, piece
+    fields = {
+        name.removeprefix("turn."): Field(name, sequence.span, program.battle, declared=type_)
+        for name, type_ in zip(READABLE, declared, strict=True)
+    }
+    if not (field := find(fields, node.name.text)):
+        scope.report.unknown(f"the turn has no `{node.name.text}`", node.name, fields)
+        return broken(span)
+    read = read_field(scope, tree.TheBattle(node.owner.span, PieceOf(program.battle)), field, span)
+    kind = program.side if field.declared == side else sequence.piece
+    return tree.Narrow(span, PieceOf(kind), read, kind) if field.declared in (side, piece) else read
 
 
 def _natural(scope: Scope, roll: Expression, node: nodes.Attribute) -> Expression:

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from ...program import tree, types
 from ...program.declarations import Field, Local
+from ...program.sequence import READABLE
 from ...program.tree import Expression, Operator, Statement
 from ...program.types import BROKEN, NOTHING, ListOf, Type, describe
 from ...program.walking import unnarrowed
@@ -49,6 +50,9 @@ def check_assignment(scope: Scope, node: nodes.Assign) -> Statement:
     target = unnarrowed(scope.expression(node.target))
     if isinstance(target, tree.ReadLocal):
         return _assign(scope, node, target)
+    if isinstance(target, tree.ReadField) and target.field.name in READABLE:
+        title, hint = "only the sequence moves the turn on", "`done` ends the present phase"
+        return scope.error(Code.MISPLACED, title, node.span, hint)
     if isinstance(target, tree.ReadField):
         return _store(scope, node, target)
     whole, path = _whole_and_path(target)

@@ -23,12 +23,14 @@ from pennon.grammar.matching import find
 from pennon.grammar.nodes import Opener
 from pennon.grammar.source import Span
 
+_DOERS = Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.PHASE
 _BELONGS_IN: dict[str, tuple[Sort, ...]] = {
     "return": GIVE_A_VALUE,
-    "stop": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.TACTIC, Sort.CONSTRAINT, Sort.OUTCOME),
+    "stop": (*_DOERS, Sort.TACTIC, Sort.CONSTRAINT, Sort.OUTCOME),
+    "done": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.EXAMPLE),
     "victory": (Sort.OUTCOME,),
     "draw": (Sort.OUTCOME,),
-    "say": (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.DEFINE, Sort.TACTIC, Sort.EXAMPLE),
+    "say": (*_DOERS, Sort.DEFINE, Sort.TACTIC, Sort.EXAMPLE),
     "require": (Sort.CONSTRAINT, Sort.ACTION, Sort.STEP, Sort.REQUIRE, Sort.WARNING),
     "given": (Sort.EXAMPLE,),
     "expect": (Sort.EXAMPLE,),
@@ -210,6 +212,12 @@ def _simple(scope: Scope, node: nodes.Simple) -> Statement:
             return tree.Say(span, shown(scope, _value(node)))
         case Opener.STOP:
             return tree.Stop(span)
+        case Opener.DONE:
+            if not program.sequence:
+                return scope.error(
+                    Code.MISSING, "`done` ends a phase, and there is no `sequence`", span
+                )
+            return tree.EndPhase(span)
         case Opener.DRAW:
             return tree.Draw(span)
         case Opener.DISCARD:

@@ -18,7 +18,7 @@ Contents = dict[Routine, list[Node]]  # Every node of each routine, so that it i
 _TOO_DEEP = f"this is past the limit of {limits.CALL_DEPTH} calls within calls"
 _READ_AT_ANY_TIME = (
     Sort.DERIVED, Sort.CONDITION, Sort.CONSTRAINT, Sort.REQUIRE, Sort.WARNING, Sort.OUTCOME,
-    Sort.CHOICES, Sort.CLOCK, Sort.HEADLINE,
+    Sort.CHOICES, Sort.CLOCK, Sort.HEADLINE, Sort.TURN_TEST, Sort.PREFERENCE,
 )  # fmt: skip
 _NOISE = Effects.ROLLS | Effects.ASKS | Effects.SAYS
 _DEEDS = {Effects.ROLLS: "roll dice", Effects.SAYS: "say anything", Effects.ASKS: "ask a question"}

@@ -6,6 +6,7 @@ from functools import cache
 from ...program import tree
 from ...program.declarations import Field, Local, Program, Routine, Sort
 from ...program.effects import callees
+from ...program.sequence import OF_SEQUENCE
 from ...program.tree import Block, Node, Statement
 from ...program.types import holds_dice
 from ...program.walking import as_written, selection_parts, walk
@@ -107,6 +108,7 @@ def _report_cut_off(
 def _reached(program: Program, contents: Contents) -> set[Routine]:
     """All that a command, a trigger or a look at a field may set running."""
     roots = [program.outcome, program.tactic, program.headline]
+    roots += [it for it in program.routines if it.sort in OF_SEQUENCE]
     for action in program.actions.values():
         roots += [action, *action.constraints, *action.before, *action.after]
         roots += [parameter.default for parameter in action.parameters]

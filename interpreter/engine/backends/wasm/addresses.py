@@ -33,8 +33,19 @@ class Addresses:
             of.fields["side"]: Slot.SIDE,
             of.fields[CONDITIONS]: Slot.CONDITIONS,
         }
-        fields = [slot for slot in of.fields.values() if slot not in self.slots]
+        fields = [slot for slot in of.piece_fields.values() if slot not in self.slots]
         rest = (*fields, *of.caches.values(), *of.memories.values())
         self.slots |= {slot: Slot.OTHERS + 8 * n for n, slot in enumerate(rest)}
         self.first_cache = Slot.OTHERS + 8 * len(fields)
         self.piece_size = Slot.OTHERS + 8 * len(rest)
+        # The battle is longer than a piece, by the fields that say where play stands.
+        self.turn_fields = of.turn_fields if of.simulates_turns else []
+        self.slots |= {
+            of.fields[it]: self.piece_size + 8 * n for n, it in enumerate(self.turn_fields)
+        }
+
+    def of_piece(self, number: int) -> int:
+        """The battle is number 0."""
+        return (
+            self.first_piece + number * self.piece_size + 8 * len(self.turn_fields) * (number > 0)
+        )

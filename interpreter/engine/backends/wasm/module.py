@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from importlib.resources import files
 
-from ....compiler.lowering import conditions, functions, pieces
+from ....compiler.lowering import choosing, conditions, functions, pieces, turns
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.functions import CallContext, Function
 from ....compiler.lowering.layout import Layout
@@ -123,11 +123,17 @@ class GameModule:
         })  # fmt: skip
 
     def _settings(self, formula: Routine | None) -> dict[Setting, int]:
-        of, program, tactic = self.layout, self.layout.program, self.layout.program.tactic
-        assert tactic
+        of, program = self.layout, self.layout.program
+        play_round = play_out = start_turns = None
+        if program.plays_by_sequence:
+            play_out = self._entry(functions.Helper(choosing.play_out), 2)
+        elif tactic := program.tactic:
+            work = of.costs.of_routine(tactic, in_tactic=True)
+            play_round = self._entry(functions.Body(tactic, CallContext.TACTIC), 0, work)
+        if of.simulates_turns:
+            start_turns = self._entry(functions.Helper(turns.start), 0)
         start_clocks = functions.Helper(conditions.start_clocks)
         at_start = functions.Helper(pieces.fire_at, (Moment.START,))
-        round_work = of.costs.of_routine(tactic, in_tactic=True)
         tables = {
             Setting.KINDS: [self._kind_row(kind) for kind in program.all_kinds],
             Setting.COUNTS: lists.SHORT_COUNTS,
@@ -136,7 +142,9 @@ class GameModule:
             Setting.FIRE_AT_START: self._entry(at_start, 0),
             Setting.SETTLE: self._entry(functions.Settle(), 0),
             Setting.JUDGE: self._entry(functions.Judge(), 0),
-            Setting.TACTIC: self._entry(functions.Body(tactic, CallContext.TACTIC), 0, round_work),
+            Setting.START_TURNS: start_turns,
+            Setting.PLAY_OUT: play_out,
+            Setting.TACTIC: play_round,
             Setting.FORMULA: formula and self._evaluating(formula),
         }
         return {setting: self.codec.encode(table) for setting, table in tables.items()}

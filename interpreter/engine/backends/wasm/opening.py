@@ -32,9 +32,7 @@ class Opening:
         program, addresses = game.layout.program, game.addresses
         groups = ["battle", *("side" for _ in snapshot.sides), *("piece" for _ in snapshot.pieces)]
         self._pieces = {
-            (group, fold(entry.name)): Encoded(
-                (addresses.first_piece + n * addresses.piece_size) << 32 | values.PIECE
-            )
+            (group, fold(entry.name)): Encoded(addresses.of_piece(n) << 32 | values.PIECE)
             for n, (group, entry) in enumerate(zip(groups, snapshot.entries, strict=True))
         }
         self._rolls: list[tuple[object, ...]] = []
@@ -104,7 +102,11 @@ class Opening:
         given[Slot.CONDITIONS] = [kept_under(program, kind, it) for it in entry.conditions]
         self._gifts += [(givers[program.conditions.get(it.name)], piece, it) for it in entry.gifts]
         blank = self._game.blanks[kind]
-        return [self._codec.encode(given.get(8 * n, usual)) for n, usual in enumerate(blank)]
+        slots = [given.get(8 * n, usual) for n, usual in enumerate(blank)]
+        if kind is program.battle and program.sequence:
+            turn = program.sequence.taken_up(entry.values)
+            slots += [self.attached(turn[name]) for name in self._game.addresses.turn_fields]
+        return list(map(self._codec.encode, slots))
 
     def _image(
         self, snapshot: Snapshot, everyone: Sequence[Encoded], slots: list[Encoded]

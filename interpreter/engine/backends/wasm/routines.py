@@ -18,6 +18,7 @@ FAILURES: set[Operation] = {
     Service.ENFORCE,
     Service.REFUSE,
     Service.REFUSE_PIECE,
+    Service.REFUSE_OUT_OF_TURN,
     Service.FAIL_RUNAWAY,
     Service.FAIL_OVERWORKED,
 }

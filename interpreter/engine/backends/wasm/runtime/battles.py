@@ -111,6 +111,8 @@ def _open(opening: int) -> None:
     if is_yes(item(opening, OpeningRow.FIRES_STARTERS)):
         enter(load(Setting.FIRE_AT_START), NONE, NONE)
         enter(load(Setting.SETTLE), NONE, NONE)
+    if load(Setting.START_TURNS) != NONE:
+        enter(load(Setting.START_TURNS), NONE, NONE)
     enter(load(Setting.JUDGE), NONE, NONE)
     store(Cell.ENTERED, join(load(Cell.PIECES), load(Cell.ENTERED)))  # In the order to list them.
 
@@ -121,6 +123,9 @@ def _play(most_rounds: int) -> int:
     if load(Setting.FIRST_ACTION) != NONE and not load(Cell.DECIDED):
         _start_round()
         enter(load(Setting.FIRST_ACTION), NONE, load(Setting.FIRST_ARGUMENTS))
+    if load(Setting.PLAY_OUT) != NONE and not load(Cell.DECIDED):
+        _start_round()
+        return payload(enter(load(Setting.PLAY_OUT), NONE, whole(most_rounds)))
     rounds = 0
     while rounds < most_rounds and not load(Cell.DECIDED):
         rounds += 1

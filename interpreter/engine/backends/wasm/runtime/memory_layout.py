@@ -62,7 +62,9 @@ class Setting(_Words):
     FIRE_AT_START = auto()
     SETTLE = auto()
     JUDGE = auto()
-    TACTIC = auto()
+    START_TURNS = auto()  # None, if there is no sequence to follow.
+    PLAY_OUT = auto()  # Plays a whole battle by the sequence; or is none, and
+    TACTIC = auto()  # this plays a round.
     FIRST_ACTION = auto()  # An entry to run before the tactic, or none,
     FIRST_ARGUMENTS = auto()  # and the list that it is given.
     FORMULA = auto()  # An entry to work out as each battle ends, or none.

@@ -1,0 +1,158 @@
+"""Lowers how the computer plays a sequence: one decision, and a battle made of them.
+
+A move is a list of the action's name and its arguments, and none stands for `done`.
+"""
+
+from __future__ import annotations
+
+from ..program import sequence as turn
+from ..program import tree
+from ..program.declarations import Local, Routine
+from ..program.parameters import open_parameter
+from ..program.sequence import Phase, Preference, Stage
+from ..program.types import DICE, TEXT, WHOLE
+from . import functions, moves, turns
+from .functions import CallContext
+from .helpers import Code, call, equal, is_some, length, less, list_of, parts, plus
+from .layout import BUDGET, WORK
+from .operations import (
+    NOTHING,
+    YES,
+    Bind,
+    Break,
+    Do,
+    Either,
+    Invoke,
+    Literal,
+    Select,
+    SourceMark,
+    Value,
+    apply,
+)
+from .primitives import Primitive
+from .turn_state import get, is_under_way, negation, sequence_of, stage_is
+from pennon.grammar import limits
+
+
+def round_in_hand(code: Code) -> None:
+    """The next, if play stands between two."""
+    number = get(code, turn.ROUND)
+    code.leave(Select(stage_is(code, Stage.ROUND_OVER), plus(number, 1), number))
+
+
+def choose(code: Code, made: Value) -> None:
+    """The computer's move. It has `made` so many already in this round."""
+    for phase in (it for it in sequence_of(code).phases if it.actions):
+        with code.when(is_under_way(code, phase)):
+            code.steps.append(SourceMark(phase.span, phase.routine))
+            each = apply(Primitive.MULTIPLY, length(code.pieces), Literal(limits.MOVES_A_PIECE))
+            with code.when(less(plus(each, limits.MOVES), made)):
+                hint = (
+                    "end it with `once each`, `until`, a constraint, or a `where` on the `prefer`"
+                )
+                code.fail(Literal("the computer goes on moving, and the round never ends"), hint)
+            _choose_in(code, phase)
+
+
+def _choose_in(code: Code, phase: Phase) -> None:
+    sequence, tactic = sequence_of(code), code.program.tactic
+    lines = [it for it in sequence.preferences if it.action in phase.actions]
+    advice = [call(_preferred, line, phase) for line in lines]
+    if tactic:
+        advice.append(call(_first_of_tactic, tactic))
+    for each in advice:
+        with code.when(is_some(move := code.let(each))):
+            code.leave(move)
+    if advice and not phase.must:
+        code.leave()
+    else:
+        _at_random(code, phase)
+
+
+def _preferred(code: Code, line: Preference, phase: Phase) -> None:
+    """The first of those with the lowest key."""
+    best, least = code.let(NOTHING), code.let(NOTHING)
+    with moves.each_move(code, line.action, phase, line.test) as values:
+        move = list_of(Literal(line.action.name), *values)
+        if line.key:
+            key = moves.value_of(code, line.key, values)
+            with code.when(Either([negation(is_some(best)), less(key, least)])):
+                code.assign(best, move)
+                code.assign(least, key)
+        else:
+            code.leave(move)
+    code.leave(best)
+
+
+def _first_of_tactic(code: Code, tactic: Routine) -> None:
+    """The first action that it calls in turn. It has the budget of a round to find that."""
+    count = length(code.pieces)
+    pairs = apply(Primitive.MULTIPLY, count, Literal(limits.ROUND_WORK_A_PAIR))
+    more = apply(Primitive.MULTIPLY, count, plus(pairs, limits.ROUND_WORK_A_PIECE))
+    code.steps.append(Bind(WORK, apply(Primitive.ADD, BUDGET, more)))
+    code.leave(Invoke(functions.Body(tactic, CallContext.CHOOSING), []))
+
+
+def _at_random(code: Code, phase: Phase) -> None:
+    """Among the legal moves, and `done` if that is allowed."""
+    opens = {it: open_parameter(it, code.layout.effects) for it in phase.actions}
+    for action, parameter in opens.items():
+        if parameter:
+            with code.when(call(moves.has_move, (action,), phase)):
+                title = f"the computer cannot choose the `{parameter.name}` of `{action.name}`"
+                hint = "list its choices with `in`, give it a default, or `prefer` another action"
+                code.fail(Literal(title), hint)
+    listable = tuple(action for action, parameter in opens.items() if not parameter)
+    legal = code.let(call(moves.legal_moves, listable, phase))
+    count, at = code.let(plus(length(legal), 0 if phase.must else 1)), code.let(Literal(0))
+    with code.when(less(Literal(limits.SIDES), count)):
+        title = f"there are over {limits.SIDES:,} moves to choose among at random"
+        code.fail(Literal(title), "say how to choose, with `prefer`")
+    with code.when(less(Literal(1), count)):
+        turns.refill(code)
+        code.assign(at, plus(_die(code, phase, count), -1))
+    code.leave(Select(less(at, length(legal)), apply(Primitive.PART, legal, at), NOTHING))
+
+
+def _die(code: Code, phase: Phase, sides: Value) -> Value:
+    span, local = phase.span, Local("moves", WHOLE, phase.span)
+    die = tree.MakeDice(
+        span, DICE, tree.Constant(span, WHOLE, 1), tree.ReadLocal(span, WHOLE, local)
+    )
+    roll = tree.Roll(span, WHOLE, die, tree.Constant(span, TEXT, "random move"))
+    return code.scope.within([local], [sides], code.steps).value(roll)
+
+
+def play_out(code: Code, _: Value, most_rounds: Value) -> None:
+    """Plays until the battle is decided, or for so many rounds. Gives how many it has taken."""
+    first = get(code, turn.FIRST_ROUND)
+    in_hand, made = code.let(first), code.let(Literal(0))
+    with code.repeat_while(YES):
+        turns.refill(code)
+        with code.when(turns.is_decided(code)):
+            code.steps.append(Break())
+        with code.unless(equal(now := code.let(call(round_in_hand)), in_hand)):
+            code.assign(in_hand, now)
+            code.assign(made, Literal(0))
+        with code.unless(less(apply(Primitive.SUBTRACT, in_hand, first), most_rounds)):
+            code.leave(most_rounds)
+        move = code.let(call(choose, made))
+        code.assign(made, plus(made, 1))
+        turns.refill(code)
+        code.run(_make, move)
+    whole_rounds = apply(Primitive.SUBTRACT, get(code, turn.ROUND), first)
+    code.leave(Select(stage_is(code, Stage.NEW_ROUND), whole_rounds, plus(whole_rounds, 1)))
+
+
+def _make(code: Code, move: Value) -> None:
+    """A tactic may call any action, and may not have tested it."""
+    program, phases = code.program, sequence_of(code).phases
+    with code.unless(is_some(move)):
+        code.run(turns.done)
+        code.leave()
+    named = dict.fromkeys(action for phase in phases for action in phase.actions)
+    for action in program.actions.values() if program.tactic else named:
+        name, *values = parts(move, 1 + len(action.parameters))
+        with code.when(equal(name, Literal(action.name))):
+            code.steps.append(Do(Invoke(functions.Perform(action, not program.tactic), values)))
+            code.leave()
