@@ -109,3 +109,12 @@ def test_a_spell_is_cast_once_at_those_caught(defence, members):
     assert value(battle, "ghouls.members") == members
     run(battle, "next")
     assert not battle.run("blast champion ghouls fireball 2").ok
+
+
+def test_the_tactic_cures_a_friend_who_is_down_to_half():
+    priest = "hp_each: 9, ac: 9, cures: [{name: balm, heals: 4}, {name: balm, heals: 4}]"
+    friends = {"priest": priest, "guard": "hp_each: 12, ac: 9, members: [6]"}
+    battle = deploy("mobs", friends, {"ogre": "hp_each: 30, ac: 9"})
+    for _ in range(2):
+        run(battle, "auto")
+    assert value(battle, "guard.hp == 10 and length(priest.cures) == 1")
