@@ -140,6 +140,24 @@ def _counting(span: Span, face: Expression, beyond: str) -> _RollOption:
     return "counting", nodes.Counting(span, beyond == "more", face)
 
 
+# The board
+
+
+@builds("costing", "avoiding", "stopping", given_the_rule=True)
+def _reach_option(rule: str, span: Span, formula: Expression) -> tuple[str, Expression]:
+    return rule, formula
+
+
+@builds("reach")
+def _reach(
+    span: Span, allowance: Expression, start: Expression, *options: tuple[str, Expression]
+) -> Expression:
+    if len(dict(options)) < len(options):
+        hint = "give each option once, and join tests with `or`"
+        raise problem(Code.DUPLICATE, "this `reach` says the same thing twice", span, hint)
+    return nodes.Reach(span, allowance, start, **dict(options))
+
+
 # Statements
 
 

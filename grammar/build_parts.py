@@ -94,7 +94,7 @@ def _extension(span: Span, declaration: nodes.Declaration) -> Node:
 
 @builds("removal")
 def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
-    if (name is None) != (sort in ("outcome", "tactic", "headline", "sequence")):
+    if (name is None) != (sort in ("board", "outcome", "tactic", "headline", "sequence")):
         raise problem(Code.SYNTAX, f"write `remove {sort}{'' if name else ' NAME'}`", span)
     return nodes.Declaration(
         span, PartSort(sort), _as_name(name or Name(span, sort)), verb=Verb.REMOVE
@@ -102,6 +102,14 @@ def _removal(span: Span, sort: str, name: Name | Quoted | None) -> Node:
 
 
 # Kinds, records and words
+
+
+@builds("board")
+def _board(span: Span, *words: Name) -> Node:
+    name = Name(span._replace(end=span.start + len("board")), "board")
+    written = words[0].span._replace(end=words[-1].span.end)
+    shape = Name(written, " ".join(it.text.lower() for it in words))
+    return nodes.Board(span, PartSort.BOARD, name, shape=shape)
 
 
 @builds("kind")

@@ -190,6 +190,8 @@ def _continues(above: list[Lexeme], line: list[Lexeme]) -> bool:
         return False
     if first in ROLL_OPTIONS or first == "as":
         return last in _JOINS_NEXT_LINE or _mentions(above, "roll", "faces")
+    if first in ("costing", "avoiding", "stopping") and _mentions(above, "reach", "sight"):
+        return True
     if {first, last} & {"default", "from"} and _mentions(above, "ask"):
         return True
     return last in _JOINS_NEXT_LINE or first in _JOINS_LAST_LINE or line[0].sort == "STRING"

@@ -159,6 +159,20 @@ class AskWhich(Node):
     choices: Expression
 
 
+class Reach(Node):
+    allowance: Expression
+    start: Expression
+    costing: Expression | None = None
+    avoiding: Expression | None = None
+    stopping: Expression | None = None
+
+
+class Sight(Node):
+    start: Expression
+    end: Expression
+    avoiding: Expression
+
+
 class Can(Node):
     call: Call
 
@@ -174,6 +188,7 @@ class Create(Node):
 
 
 Expression = (
+    Reach | Sight |
     Name | Literal | Text | Dice | Attribute | Call | Operation | Is | Each | All | Roll | Can
     | Copy | Create | Has | AskWhether | AskWhich
 )  # fmt: skip
@@ -392,6 +407,7 @@ class Parameter(Node):
 
 
 class PartSort(StrEnum):
+    BOARD = "board"
     KIND = "kind"
     RECORD = "record"
     WORDS = "words"
@@ -427,6 +443,10 @@ class Kind(Declaration):
     role: Role | None = None
     parent: Name | None = None
     members: tuple[Member, ...] = ()
+
+
+class Board(Declaration):
+    shape: Name | None = None
 
 
 class Record(Declaration):

@@ -84,7 +84,9 @@ class Position:
         *others, battle = (changed(owner, entry) for owner, entry in self.entries.items())
         count = len(self.snapshot.pieces)
         pieces, sides = tuple(others[:count]), tuple(others[count:])
-        return replace(self, snapshot=Snapshot(battle, sides, pieces, self.snapshot.opened))
+        return replace(
+            self, snapshot=replace(self.snapshot, battle=battle, sides=sides, pieces=pieces)
+        )
 
     def with_values(self, values: Mapping[Place, object]) -> Position:
         def changed(owner: Ref, entry: PieceState) -> PieceState:

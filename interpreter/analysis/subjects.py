@@ -99,7 +99,11 @@ def titles_of(subjects: Collection[Subject]) -> dict[Subject, str]:
     for subject, title in titles.items():
         if uses[title] > 1 and subject.owner and subject.owner.group != "piece":
             while title in uses:
-                title = f"the {title}" if subject.owner.group == "battle" else f"side {title}"
+                title = (
+                    f"the {title}"
+                    if subject.owner.group == "battle"
+                    else f"{subject.owner.group} {title}"
+                )
             titles[subject] = title
             uses[title] = 1
     return titles

@@ -20,7 +20,7 @@ class NotInBattle(Fault):
 
 
 @contextmanager
-def faults_at(span: Span) -> Iterator[None]:
+def faults_at(span: Span | None) -> Iterator[None]:
     """A fault in reading a value is an error at the place where that was written."""
     try:
         yield

@@ -65,6 +65,7 @@ _SYMBOLS: dict[PartSort | None, SymbolKind] = {
     PartSort.PREFER: SymbolKind.Method,
     PartSort.TACTIC: SymbolKind.Method,
     PartSort.HEADLINE: SymbolKind.Function,
+    PartSort.BOARD: SymbolKind.Constant,
     PartSort.EXAMPLE: SymbolKind.String,
     None: SymbolKind.Field,
 }

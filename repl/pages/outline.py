@@ -22,6 +22,7 @@ from pennon.interpreter.values.plain import text_of
 _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)
 # In the order of a rulebook. Examples and the headline are no part of the rules.
 _CHAPTERS = {
+    PartSort.BOARD: "How to play",
     PartSort.CLOCK: "How to play",
     PartSort.ACTION: "How to play",
     PartSort.CONSTRAINT: "How to play",

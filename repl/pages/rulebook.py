@@ -157,6 +157,10 @@ class _Entries:
             case PartSort.CONDITION:
                 changes = self._changes(program.conditions[part.name])
                 return [Paragraph(spaced(title, quiet("A condition."), description, changes))]
+            case PartSort.BOARD:
+                return [
+                    Paragraph(spaced(title, f"The game is played on a map of {program.board}."))
+                ]
             case PartSort.WORDS:
                 if self._brief and not any(map(self._outline.is_house, part.spans)):
                     return []

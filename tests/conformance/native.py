@@ -6,6 +6,7 @@ from pennon.interpreter import PennonError
 from pennon.interpreter.analysis.simulation.engine import Batch, EngineName, Failure, battle_seed
 from pennon.interpreter.analysis.simulation.native import build_for
 from pennon.interpreter.analysis.simulation.simulator import Simulator
+from pennon.interpreter.compiler.lowering.layout import TERRAIN
 from pennon.interpreter.engine.backends.wasm.codec import DoesNotFit
 from pennon.interpreter.engine.backends.wasm.instance import Instance
 from pennon.interpreter.engine.backends.wasm.opening import Opening
@@ -60,7 +61,9 @@ class Native:
         everyone = [self.word(Cell.BATTLE)]
         everyone += [*self.items(self.word(Cell.SIDES)), *self.items(self.word(Cell.PIECES))]
         work = self.plain(self.word(Cell.WORK)) if rounds and self.plain(outcome) is None else None
-        return self.plain(outcome), rounds, work, [self.piece(it) for it in everyone]
+        slot = self.game.addresses.slots.get(TERRAIN)
+        terrain = self.plain(self.word((everyone[0] >> 32) + slot)) if slot else []
+        return self.plain(outcome), rounds, work, [self.piece(it) for it in everyone], terrain
 
 
 def python_ending(simulator, seed, number):
@@ -76,7 +79,8 @@ def python_ending(simulator, seed, number):
     except (Fault, ZeroDivisionError, PennonError):
         return None
     work = machine.meter.left if rounds and outcome is None else None
-    return plain(outcome), rounds, work, [piece(it) for it in machine.everyone()]
+    everyone = [piece(it) for it in machine.everyone()]
+    return plain(outcome), rounds, work, everyone, plain(machine.battle.terrain)
 
 
 def engines_agree(position, seed, numbers):

@@ -171,13 +171,13 @@ class Completer:
         if not dot:
             yield from (self._piece(it)._replace(text=f"{_name(it)}.") for it in self._anyone())
             return
-        if not matching(owner, names_in(self.session)):
+        if not (matching(owner, names_in(self.session)) or self.reader.is_place(owner)):
             type_ = self.reader.part(typed_item(owner)).type
             members = type_.record.fields.values() if isinstance(type_, RecordOf) else ()
             fitting = (it for it in members if not (stored_only and it.derived))
             yield from (Completion(f"{quoted(owner)}.{it.name}", it.description) for it in fitting)
             return
-        piece = self.reader.anyone(typed_item(owner))
+        piece = self.reader.anyone(typed_item(owner), having="name")
         for field in piece.kind.stored if stored_only else piece.kind.fields.values():
             value = brief(readable(self.machine, piece, field.name), 16)
             yield Completion(

@@ -73,7 +73,7 @@ def rules_in_force(program: Program) -> RulesAnswer:
 
 
 def _field_spans(program: Program) -> Iterator[tuple[str, Span]]:
-    owners: list[Kind | RecordType] = [*program.all_kinds, *program.records.values()]
+    owners: list[Kind | RecordType] = [*program.kinds_with_fields, *program.records.values()]
     in_force = {field.span for it in owners for field in it.fields.values()}
     for part in program.parts:
         for declaration in (part.declaration, *part.extensions):

@@ -12,7 +12,8 @@ from ...compiler.program.types import TEXT, ListOf, PieceOf, RecordOf, Type, des
 from ...compiler.sources.files import Files
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
-from ...engine.runtime.snapshot import ref_to
+from ...engine.runtime.snapshot import Ref, ref_to
+from ...values.boards import BoardSort
 from ...values.dice import DIGIT_DICE, read_dice
 from ...values.fault import faults_at
 from ...values.records import Record
@@ -40,6 +41,11 @@ def usage(action: Routine) -> str:
 def find_piece(
     machine: Machine, name: str, kind: Kind, what: str, span: Span | None, exactly: bool
 ) -> Piece:
+    if (
+        kind.is_place and machine.program.board is not BoardSort.ZONES
+    ):  # `a1` is not short for `a10`.
+        with faults_at(span):
+            return machine.find(Ref("place", name))
     is_piece = kind.is_a(machine.program.piece)
     piece = machine.by_key.get(fold(name)) if is_piece else None
     if piece is None:
@@ -84,15 +90,21 @@ class CommandReader:
         return find_piece(self.machine, item.text, kind, what, item.span, self.exactly)
 
     def anyone(self, item: Item, having: str = "") -> Piece:
-        """A piece, a side or the battle. A field tells a side from a piece of the same name."""
+        """A piece, a side or the battle. A field tells namesakes apart, and admits places too."""
         machine, key = self.machine, fold(item.text)
         candidates = (machine.by_key.get(key), *machine.sides, machine.battle)
+        if having and self.is_place(item.text):
+            candidates += (machine.find(Ref("place", item.text)),)
         if same := [it for it in candidates if it and it.key == key]:
             return next((it for it in same if matching(having, it.kind.fields)), same[0])
         among = {it.name: it for it in machine.pieces}
         if not matching(item.text, among, self.exactly):
             among = {it.name: it for it in machine.everyone()}
         return among[pick(item.text, among, "piece", item.span, self.exactly)]
+
+    def is_place(self, name: str) -> bool:
+        board = self.machine.battle.board
+        return board is not None and fold(name) in board.geometry.numbers
 
     def part(self, item: Item, stored: bool = False) -> FieldPart:
         """`PIECE.FIELD`, and any path within it. A piece's name may have dots of its own."""

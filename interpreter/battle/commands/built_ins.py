@@ -97,7 +97,7 @@ def read_note(rest: Span, reader: CommandReader) -> types.Note:
 def read_show(rest: Span, reader: CommandReader) -> types.Show:
     item = _name(rest, "a piece")
     if "." not in item.text or matching(item.text, (it.name for it in reader.machine.everyone())):
-        return types.Show(ref_to(reader.anyone(item)))
+        return types.Show(ref_to(reader.anyone(item, having="name")))
     piece, field, path, _ = reader.part(item)
     return types.Show(ref_to(piece), field, path)
 

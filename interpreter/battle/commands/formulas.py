@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 
 from ...compiler.checker.check import check_formula
 from ...compiler.checker.scope import OnTheTable
-from ...compiler.program.builtins import Builtin
+from ...compiler.program.builtins import A_PLACE, Builtin
 from ...compiler.program.declarations import Kind, Routine
-from ...compiler.program.types import DICE, ListOf, Type
+from ...compiler.program.types import DICE, ListOf, Type, is_place
 from ...engine.runtime.conditions import names_held
 from ...engine.runtime.machine import Machine
 from .notation import OPTION_WORDS, translate
@@ -73,8 +73,11 @@ def _has_rolls(node: Expression) -> bool:
     return any(isinstance(inner, nodes.Roll) for inner in node.walk())
 
 
-def _is_dice(type_: Type | None) -> bool:
-    return _is_dice(type_.item) if isinstance(type_, ListOf) else type_ == DICE
+def _stays_unrolled(type_: Type | None) -> bool:
+    """Where dice are wanted, and where `d4` is a place."""
+    if isinstance(type_, ListOf):
+        return _stays_unrolled(type_.item)
+    return type_ in (DICE, A_PLACE) or is_place(type_)
 
 
 def _changed(node: N, sort: type[T] | UnionType, change: Callable[[T], T]) -> N:
@@ -166,6 +169,10 @@ class _Roller:
                 return self._written_roll(node)
             case nodes.Call():
                 return self._call(node)
+            case nodes.Reach():
+                return replace(node, allowance=self.rolled(node.allowance))
+            case nodes.Sight() | nodes.Attribute(owner=nodes.Dice()):
+                return node
             case nodes.Operation() if node.operator in _EQUALITY and self._compares_dice(node):
                 return node
             case nodes.Operation() if node.operator in _ARITHMETIC and (
@@ -197,8 +204,12 @@ class _Roller:
         return self.rolled(node.dice) if in_terms else node
 
     def _compares_dice(self, node: nodes.Operation) -> bool:
-        others = (it for it in node.operands if not _has_dice_terms(it))
-        return _has_dice_terms(node) and any(_is_dice(self.scope.type_of(it)) for it in others)
+        others = (
+            it for it in node.operands if isinstance(it, nodes.Reach) or not _has_dice_terms(it)
+        )
+        return _has_dice_terms(node) and any(
+            _stays_unrolled(self.scope.type_of(it)) for it in others
+        )
 
     def _call(self, node: nodes.Call) -> Expression:
         types = self.scope.parameters_of(node.name.text)
@@ -206,7 +217,7 @@ class _Roller:
         arguments = []
         for at, argument in enumerate(node.arguments):
             wanted = find(types, argument.name.text) if argument.name else in_order.get(at)
-            is_rolled = not _is_dice(wanted)
+            is_rolled = not _stays_unrolled(wanted)
             arguments.append(_changed(argument, Expression, self.rolled) if is_rolled else argument)
         call = replace(node, arguments=tuple(arguments))
         return self._roll_of(call) if types is _BUILT_IN_PARAMETERS[str(Builtin.TIMES)] else call

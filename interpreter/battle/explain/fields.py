@@ -97,10 +97,8 @@ def _last_change(played: Sequence[PlayedCommand], piece: Piece, name: str, path:
     for number in reversed(range(len(played))):
         command = played[number]
         by = f"command {number}, {command.text}" if number else "the opening of the battle"
-        slot = command.machine.slot_of(name)
-        for owner, written, before, after, cause in reversed(command.writes):
-            if written != slot or ref_to(owner) != ref:
-                continue
+        writes = command.machine.writes_to(reversed(command.writes), ref, name)
+        for owner, _, before, after, cause in writes:
             if (old := _part(before, path)) != (new := _part(after, path)):
                 rules = _rules_around(command.log, cause[1], owner, cause[0]) if cause else ()
                 endings = () if cause else _endings(command, owner, name)

@@ -106,6 +106,8 @@ class _Explainer:
                 return self._store(event, site)
             case tree.Can() | tree.HasCondition():
                 return [Reason(f"{site.span.one_line}: {brief(event.value)}", site.span)]
+            case tree.Reach() | tree.Sight():
+                return [*self._within(event, every_sum), _survey(event, site)]
             case notes.Remark():
                 inner, text = self.body(event.within, every_sum), remark_text(event, site)
                 return [Reason(text.removesuffix("."), site.span, inner)] if text else inner
@@ -209,6 +211,12 @@ def _call_text(event: Event, site: _Call, routine: Routine) -> str:
     if routine.sort in (Sort.DEFINE, Sort.DERIVED):
         text += f" = {brief(event.value)}"
     return f"usual {text}" if isinstance(site, tree.Call) and site.usual else text
+
+
+def _survey(event: Event, site: tree.Reach | tree.Sight) -> Reason:
+    obstacles = event.within[-1].value
+    avoided = [Reason(f"avoided: {brief(obstacles)}")] if obstacles else []
+    return Reason(f"{site.span.one_line}: {brief(event.value)}", site.span, avoided)
 
 
 def _holds_roll(reason: Reason) -> bool:

@@ -13,6 +13,7 @@ from ...engine.runtime.piece import check_name
 from ...engine.runtime.snapshot import PieceState, Ref, Snapshot
 from ...values.conditions import ActiveCondition, ConditionSpec
 from ...values.fault import faults_at
+from .maps import MapReader
 from .scenario import Scenario, field_names
 from .starting_conditions import read_conditions
 from .value_codec import Given, ValueReader, lacking, record_field, refuse_derived
@@ -52,7 +53,7 @@ class Deployment:
         self.slips = 0
         self.is_opening = False
         self.fields = {
-            kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.all_kinds
+            kind: {fold(n): f for n, f in kind.fields.items()} for kind in program.kinds_with_fields
         }
         self._any_field = field_names(program)
 
@@ -114,7 +115,8 @@ class Deployment:
             raise problem(Code.UNKNOWN_NAME, title, key.span, self._hint_for_unknown(kind, key))
         refuse_derived(field, key)
         if field.built_in:
-            title = f"`{field.name}` comes from where the piece is listed"
+            source = "the map" if kind.is_place else "where the piece is listed"
+            title = f"`{field.name}` comes from {source}"
             raise problem(Code.MISPLACED, title, key.span, "delete this")
         return field
 
@@ -218,6 +220,8 @@ class Deployment:
             span, hint = self.scenario.source.whole_line(1), "list each side's pieces under it"
             raise problem(Code.MISSING, "this scenario has no `sides`", span, hint)
         self.reader.cast["battle", "battle"] = "battle", program.battle
+        map_reader = MapReader(self)
+        self.reader.board = map_reader.board
         sides: list[_Listed] = []
         pieces: dict[str, _Listed] = {}
         for side, members in root.under("sides").values():
@@ -239,6 +243,7 @@ class Deployment:
             self.entry(battle, program.battle, root.under("battle")),
             tuple(self.entry(*side) for side in sides),
             tuple(self.entry(*piece) for piece in pieces.values()),
+            map=map_reader.map(),
         )
         self.check_troops()
         return opening

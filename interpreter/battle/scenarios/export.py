@@ -11,18 +11,20 @@ from typing import NamedTuple, TypeAlias
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Program
 from ...compiler.program.effects import ROSTER, Effects
-from ...compiler.program.types import PieceOf
+from ...compiler.program.types import PieceOf, holds_pieces
 from ...compiler.sources.files import Files
 from ...engine.backends.python import open_machine
 from ...engine.runtime.fields import survives
 from ...engine.runtime.machine import DiceSource, Machine
 from ...engine.runtime.piece import Piece
+from ...engine.runtime.places import Place
 from ...values.conditions import ActiveCondition
 from ...values.dice import Roll, Throw
 from ...values.fault import Fault
 from ...values.plain import Value, plain
 from ...values.records import Record
 from .deploy import could_be_a_sides_line, deploy
+from .maps import map_lines
 from .scenario import Scenario
 from .starting_conditions import gift_text, modifier_text
 from .value_codec import yaml_lines
@@ -43,7 +45,9 @@ def _depends_on(machine: Machine, piece: Piece) -> list[Piece]:
     return [
         machine.stored(piece, field.name)
         for field in piece.kind.stored
-        if isinstance(field.declared, PieceOf) and not field.declared.optional
+        if isinstance(field.declared, PieceOf)
+        and not field.declared.optional
+        and holds_pieces(field.declared)
     ]
 
 
@@ -85,9 +89,13 @@ def _as_written(value: Value, kept: set[Piece]) -> Value:
     if isinstance(value, str):
         return tidy(value)
     if type(value) is tuple:
-        items = (it for it in value if not isinstance(it, Piece) or it in kept)
+        items = (it for it in value if not _has_fallen(it, kept))
         return tuple(_as_written(item, kept) for item in items)
-    return None if isinstance(value, Piece) and value not in kept else value
+    return None if _has_fallen(value, kept) else value
+
+
+def _has_fallen(value: Value, kept: set[Piece]) -> bool:
+    return isinstance(value, Piece) and not isinstance(value, Place) and value not in kept
 
 
 def _as_yaml(value: Value, machine: Machine) -> object:
@@ -122,7 +130,7 @@ class _Writer:
             value = _as_written(machine.stored(piece, field.name), self._kept)
             if not field.built_in and (in_full or not _comes_anyway(machine, piece, field, value)):
                 lines[field.name] = _as_yaml(value, machine)
-        extras = {"conditions": self._conditions[piece], "notes": piece.notes}
+        extras = {"conditions": self._conditions.get(piece), "notes": piece.notes}
         return lines | {key: extra for key, extra in extras.items() if extra}
 
     def position(self, in_full: bool = False) -> dict[str, object]:
@@ -136,7 +144,10 @@ class _Writer:
                     key += "'"
             sides[machine.stored(piece, "side").name][key] = lines
         battle = self._lines(machine.battle, in_full)
-        return {"battle": battle, "sides": {**sides}} if battle else {"sides": {**sides}}
+        lines = {}
+        if board := machine.battle.board:
+            lines = map_lines(board.geometry, [self._lines(it, in_full) for it in board.places])
+        return lines | ({"battle": battle} if battle else {}) | {"sides": {**sides}}
 
 
 def _drafts(machine: Machine, kept: set[Piece]) -> list[dict[str, object]]:
@@ -194,7 +205,8 @@ def _effect(held: ActiveCondition) -> object:
 
 def _facts(machine: Machine, kept: set[Piece]) -> _Facts:
     facts: _Facts = {}
-    for piece in (it for it in machine.everyone() if it in kept):
+    places = machine.battle.board.places if machine.battle.board else ()
+    for piece in (*(it for it in machine.everyone() if it in kept), *places):
         stored = ((it.name, machine.stored(piece, it.name)) for it in piece.kind.stored)
         own = {f"`{name}`": plain(_as_written(value, kept)) for name, value in stored}
         conditions = [*map(_effect, machine.conditions_of(piece))]

@@ -20,7 +20,8 @@ from pennon.grammar.diagnostics import Code, Diagnostic, listing, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import fold
 
-KEYS = ("title", "rules", "troops", "include", "optional", "where", "battle", "sides")
+MAP_KEYS = ("map", "key", "places", "hexes")
+KEYS = ("title", "rules", "troops", "include", "optional", "where", "battle", "sides", *MAP_KEYS)
 
 
 def _only_troops(troops: Mapping) -> Mapping:
@@ -163,7 +164,7 @@ def _left_out(included: Source, stack: Stack) -> Iterator[Diagnostic]:
     root = as_mapping(_contents(included), "a troop file")
     if not root.pairs.keys() & {"troops", "include", "sides"}:
         return  # Every key is the name of some troops.
-    for key, what in (("sides", "pieces"), ("battle", "battle's fields")):
+    for key, what in (("sides", "pieces"), ("battle", "battle's fields"), ("map", "places")):
         if key in root.pairs:
             title = f"`include` takes only troops, so the {what} here are left out"
             hint = f"move them under `{key}:` in the scenario"

@@ -15,8 +15,9 @@ from ...compiler.program.declarations import Field, Kind, Program, RecordType
 from ...compiler.program.types import ListOf, PieceOf, RecordOf, Type, describe
 from ...engine.runtime.snapshot import Ref
 from ...values import plain
+from ...values.boards import Board
 from ...values.dice import Dice, fixed_dice, read_dice
-from ...values.fault import Fault
+from ...values.fault import Fault, faults_at
 from ...values.numbers import read_number
 from ...values.records import Record, record_of
 from . import yaml_nodes
@@ -116,13 +117,20 @@ class ValueReader:
     A record comes out with only the fields that are given, for `Machine.attach` to complete.
     """
 
-    def __init__(self, troops: Pairs, program: Program, edition: Edition | None = None) -> None:
+    def __init__(
+        self,
+        troops: Pairs,
+        program: Program,
+        edition: Edition | None = None,
+        board: Board | None = None,
+    ) -> None:
         self.troops, self.program = troops, program
         # An old battle holds its scenario beside its rules.
         self.edition = edition or min(layer.edition for layer in program.stack)
         self.cast: dict[tuple[str, str], tuple[str, Kind]] = {}
         self.used_as: dict[str, RecordType] = {}  # Troops that records have been `like`.
         self.count = 0
+        self.board = board
 
     def _count(self, values: int, span: Span) -> None:
         """`like` copies values as an alias does, so it has the same limit."""
@@ -213,13 +221,23 @@ class ValueReader:
         in_order = {name: fields[name] for name in record.shape.fields if name in fields}
         return record_of(record.name, in_order)
 
+    def _place(self, name: Scalar) -> Ref:
+        """Troops are checked by themselves too, where there is no map."""
+        if self.board is None:
+            return Ref("place", name.text)
+        with faults_at(name.span):
+            return Ref("place", self.board.names[self.board.number_of(name.text)])
+
     def _reference(self, value: Yaml, type_: PieceOf, what: str) -> Ref | None:
         if type_.optional and is_blank(value):
             return None
         scalar = as_scalar(value, what)
+        is_none = type_.optional and scalar.text.lower() in ("none", "null", "~")
+        if type_.kind.is_place:
+            return None if is_none else self._place(scalar)
         group = "piece" if type_.kind.is_a(self.program.piece) else type_.kind.name
         name, kind = self.cast.get((group, fold(scalar.text)), ("", None))
-        if kind is None and type_.optional and scalar.text.lower() in ("none", "null", "~"):
+        if kind is None and is_none:
             return None
         if kind is None:
             known = [name for (among, _), (name, _) in self.cast.items() if among == group]
@@ -239,6 +257,10 @@ _NOT_TEXT = re.compile(r"(?i)(?![0-9]+d[0-9])[-0-9].*|y|n|yes|no|on|off|true|fal
 # A command has no `\"`, and an opening curly quote would pass for a straight one.
 _ESCAPED = re.compile(r'["\\\x00-\x1f\u2018\u201c\u201e]')
 _WIDTH = 100
+
+
+class Block(list[str]):
+    """Lines that are written as they stand."""
 
 
 def written(value: object) -> str:
@@ -289,7 +311,9 @@ def yaml_lines(lines: dict[str, object], indent: str = "") -> Iterator[str]:
     for key, value in lines.items():
         start = f"{indent}{yaml_line(key)}:"
         is_long = len(line := f"{start} {yaml_line(value)}") > _WIDTH and bool(value)
-        if isinstance(value, dict) and (is_long or dict in map(type, value.values())):
+        if isinstance(value, Block):
+            yield from (f"{start} |", *(f"{indent}  {it}" for it in value))
+        elif isinstance(value, dict) and (is_long or dict in map(type, value.values())):
             yield from (start, *yaml_lines(value, f"{indent}  "))
         elif isinstance(value, list) and is_long:
             yield from (start, *(f"{indent}  - {yaml_line(it)}" for it in value))

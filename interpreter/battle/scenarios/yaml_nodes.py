@@ -45,6 +45,7 @@ class Scalar:
     span: Span
     text: str
     quoted: bool = False
+    lines: tuple[str, ...] = ()  # If there were several. In `text` they are run together.
 
 
 @dataclass(frozen=True)
@@ -172,6 +173,9 @@ class _EventReader:
             self.anchors[event.anchor] = value, self.size - before
         return value
 
+    def _is_map(self, span: Span) -> bool:
+        return self.source.whole_line(span.line).text.startswith("map:")
+
     def _scalar(self, event: yaml.ScalarEvent, span: Span) -> Scalar:
         if not event.style and re.match(r" +#[0-9]", self.source.text[span.end : span.end + 3]):
             title = "everything after this # would be a comment"
@@ -186,11 +190,10 @@ class _EventReader:
         except PennonError:
             title = "this holds a control character"
             raise problem(Code.ENCODING, title, span, "delete the escape") from None
-        if len(text) > limits.TEXT_LENGTH:
+        if len(text) > limits.TEXT_LENGTH and not self._is_map(span):
             raise limits.exceeded(limits.TEXT_LENGTH, "characters", span)
-        return Scalar(
-            span, " ".join(text.strip("\n").replace("\t", " ").split("\n")), bool(event.style)
-        )
+        lines = tuple(text.strip("\n").replace("\t", " ").split("\n"))
+        return Scalar(span, " ".join(lines), bool(event.style), lines if len(lines) > 1 else ())
 
 
 def _follows_digit_and_comma(value: Yaml) -> bool:

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from ...compiler.lowering.layout import TERRAIN
 from ...compiler.program.declarations import Clock, Kind, Program
 from ...compiler.program.effects import ROSTER
 from ...engine.runtime.conditions import held_by
 from ...engine.runtime.fields import readable
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
+from ...engine.runtime.places import Terrain
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
+from ...engine.runtime.terrain import changed_places
 from ...engine.runtime.turns import turn_of
 from ...values.conditions import Duration
 from ...values.numbers import Number
@@ -80,6 +83,7 @@ class FieldValues(NamedTuple):
     sides: tuple[Piece, ...]
     pieces: tuple[Piece, ...]
     rows: dict[Ref, _Row | None]
+    terrain: Terrain = ()
 
     def take_in(self, later: FieldValues) -> None:
         """Add the rows that had not changed by that later moment."""
@@ -121,6 +125,14 @@ def _differences(
             if was != (now := plain(value)):
                 found[name] = was, now
     return found
+
+
+def _changed_places(before: FieldValues, after: FieldValues) -> Iterator[Change]:
+    if before.machine and after.machine and (old_kind := before.machine.program.place):
+        for place, fields in changed_places(after.machine, old_kind, before.terrain):
+            told = {name: (plain(old), plain(new)) for name, (old, new) in fields.items()}
+            if told := {name: pair for name, pair in told.items() if pair[0] != pair[1]}:
+                yield Change(ref_to(place), place.kind, ChangeSort.CHANGED, told)
 
 
 def time_text(time: Number, clock: Clock) -> str:
@@ -167,9 +179,11 @@ class View:
                 rows = {ref: None for ref, it in held if it not in after or it.name != ref.name}
                 stale |= after - before
                 written.add(ROSTER)
+            if machine.program.place and any(write[1] == TERRAIN for write in writes):
+                written.update(machine.program.place.fields)
             stale.update(self._depending_on(machine, written))
         rows.update((ref_to(it), self._row(machine, it)) for it in stale if it.order >= 0)
-        return FieldValues(machine, machine.sides, machine.pieces, rows)
+        return FieldValues(machine, machine.sides, machine.pieces, rows, machine.battle.terrain)
 
     def _layout(self, machine: Machine, kind: Kind) -> _Layout:
         if kind not in self._layouts:
@@ -227,8 +241,19 @@ class View:
             if fields or conditions or old is None:
                 event = ChangeSort.CHANGED if old else ChangeSort.ARRIVED
                 changes.append(Change(ref, row.piece.kind, event, fields, conditions))
+        changes += _changed_places(before, self._now)
         left = [it for it in (*before.sides, *before.pieces) if it in olds] if olds else []
         return [*(Change(olds[it][0], it.kind, ChangeSort.LEFT, {}) for it in left), *changes]
+
+
+def _places_data(machine: Machine) -> dict[str, Any]:
+    if not (kind := machine.program.place):
+        return {}
+    places = {
+        place.name: {it.name: plain(machine.stored(place, it.name)) for it in kind.stored}
+        for place in machine.of_kind(kind)
+    }
+    return {"places": places}
 
 
 def state_of(machine: Machine) -> dict[str, Any]:
@@ -251,6 +276,7 @@ def state_of(machine: Machine) -> dict[str, Any]:
         "pieces": {piece.name: fields(piece) for piece in machine.pieces},
         "conditions": conditions,
         **_turn_data(machine),
+        **_places_data(machine),
     }
 
 

@@ -45,9 +45,8 @@ def _of_take(machine: Machine, command: TakeCondition) -> Iterator[str]:
 
 
 def _of_set(machine: Machine, command: SetField) -> Iterator[str]:
-    slot = machine.slot_of(command.field)
-    first = next((write for write in machine.journal if write[1] == slot), None)
-    if first is None or first[0].name != command.owner.name or first[0].order < 0:
+    first = next(machine.writes_to(machine.journal, command.owner, command.field), None)
+    if first is None or first[0].order < 0:
         return
     piece = first[0]
     old, new = (part_of(machine, whole, command.field, command.path) for whole in first[2:4])

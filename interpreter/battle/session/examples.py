@@ -21,8 +21,9 @@ from ...compiler.sources.layers import foundation
 from ...compiler.sources.overlay import Part
 from ...engine.backends.python import new_machine
 from ...engine.runtime.requirements import Refusal
-from ...engine.runtime.snapshot import PieceState, Snapshot
+from ...engine.runtime.snapshot import Map, PieceState, Snapshot
 from ...engine.runtime.trace import events
+from ...values.boards import BoardSort, whole_grid
 from ...values.dice import Roll, Throw
 from ...values.fault import Fault
 from ...values.numbers import exact
@@ -86,6 +87,15 @@ class _Answers:
             raise _failure(f"nothing asked for the answer {unused} here", hint="take it out")
 
 
+def _open_ground(program: Program) -> Map | None:
+    """For an example with no scenario, on a grid."""
+    if program.board in (None, BoardSort.ZONES):
+        return None
+    assert program.board
+    board = whole_grid(program.board, 26, 26)
+    return Map(board, ({},) * len(board.names))
+
+
 def _sides_named(example: Routine) -> list[str]:
     """In the order that it names them."""
     names = (it.name for it in walk(*example.body) if isinstance(it, tree.SideNamed))
@@ -141,7 +151,7 @@ class ExampleRun:
     def _open_with(self, sides: list[str]) -> None:
         entries = tuple(PieceState(name, "side", {}) for name in sides)
         battle = PieceState("battle", "battle", {STAGE: Stage.OFF.value})
-        self.machine.open(Snapshot(battle, entries, opened=True))
+        self.machine.open(Snapshot(battle, entries, (), True, _open_ground(self.machine.program)))
 
     def _carry_out(self, subject: Descriptor, values: Sequence[Any]) -> None:
         """What the example has paused for. With no subject, it is at the end of a line."""

@@ -120,6 +120,8 @@ class Transaction:
                 assert_never(play)
 
     def _owner(self, ref: Ref) -> Piece:
+        if ref.group == "place":
+            return self.machine.find(ref)
         program = self.machine.program
         kind = {"battle": program.battle, "side": program.side, "piece": program.piece}[ref.group]
         return find_piece(self.machine, ref.name, kind, "this", None, True)

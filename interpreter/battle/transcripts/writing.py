@@ -49,7 +49,7 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
     lines = []
     for change in changes:
         group, name = change.owner
-        who = {"battle": "the battle", "side": f"side {_value(name)}"}.get(group) or _value(name)
+        who = {"battle": "the battle", "piece": _value(name)}.get(group, f"{group} {_value(name)}")
         if change.event is ChangeSort.CHANGED:
             fields = [
                 f"{n} {_value(old)} -> {_value(new)}" for n, (old, new) in change.fields.items()

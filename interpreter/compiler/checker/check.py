@@ -14,6 +14,7 @@ from ..sources.overlay import Overlay, Part, with_removals
 from ..sources.report import Report
 from .bodies import block_body, check_body, check_pending, formula_body
 from .declarations import routines
+from .declarations.board import check_places, declare_board
 from .declarations.conditions import declare_clocks, declare_conditions
 from .declarations.kinds import declare_kinds, declare_records, declare_word_sets, name_records
 from .declarations.routines import declare_callable
@@ -114,6 +115,7 @@ def _declare(context: Context, overlay: Overlay) -> None:
         return {it.name: routines.declare_callable(context, it) for it in overlay.of_sort(*sorts)}
 
     program.parts = [part for family in overlay.families.values() for part in family.values()]
+    declare_board(program, overlay, report)
     declare_word_sets(program, overlay, report)
     name_records(program, overlay, report)
     kind_lines = declare_kinds(program, overlay, report)
@@ -146,6 +148,8 @@ def _check_whole_game(context: Context, overlay: Overlay) -> None:
             check_effects(routine, contents[routine], finder, report)
         for kind in program.all_kinds:
             check_defaults(kind, finder, report)
+        if program.place:
+            check_places(program, program.place, finder, report)
         for record in program.records.values():
             check_defaults(record, finder, report)
     # A mistake hides calls and reads, and these would only be its echoes.

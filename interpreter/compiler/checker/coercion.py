@@ -31,6 +31,8 @@ def fit(scope: Scope, value: Expression, target: Type, what: str) -> Expression:
         return wider if wider is value or types.fits(wider.type, target) else value
     if value.type == TEXT and target == PieceOf(scope.program.side):
         return tree.SideNamed(value.span, target, value)
+    if value.type == TEXT and isinstance(target, PieceOf) and target.kind.is_place:
+        return tree.PlaceNamed(value.span, PieceOf(target.kind), value)
     if isinstance(target, PieceOf) and (piece := quoted_piece(scope, value)):
         return fit(scope, piece, target, what)
     if types.may_fit(value.type, target) and not isinstance(value, tree.Constant):
@@ -45,7 +47,7 @@ def someone(scope: Scope, node: nodes.Expression, what: str) -> Expression:
     """One piece or side, or the battle."""
     value = scope.expression(node)
     value = quoted_piece(scope, value) or value
-    if isinstance(value.type, PieceOf):
+    if isinstance(value.type, PieceOf) and not value.type.kind.is_place:
         return fit(scope, value, PieceOf(value.type.kind), what)
     if value.type in (TEXT, BROKEN):
         return fit(scope, value, PieceOf(scope.program.side), what)

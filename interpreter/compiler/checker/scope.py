@@ -196,10 +196,10 @@ class Scope:
         self.facts = {path: type_ for path, type_ in known.items() if path in self.facts}
 
     @contextmanager
-    def looping(self) -> Iterator[None]:
-        self.loops += 1
+    def looping(self, loops: int = 1) -> Iterator[None]:
+        self.loops += loops
         yield
-        self.loops -= 1
+        self.loops -= loops
 
     def learn(self, facts: Facts) -> None:
         if facts:

@@ -9,7 +9,7 @@ from ..program import tree
 from ..program.builtins import Builtin
 from ..program.tree import Operator
 from ..program.types import WHOLE, ListOf, PieceOf, Words
-from . import lists, loops
+from . import boards, lists, loops
 from .limit_checks import bounded, handled
 from .operations import (
     After,
@@ -70,6 +70,10 @@ def lower(scope: Scope, node: tree.CallBuiltin) -> Value:
             return apply(Primitive.REPEAT_DICE, *values)
         case Builtin.AVERAGE:
             return apply(Primitive.AVERAGE, *values)
+        case Builtin.DISTANCE:
+            return boards.distance(scope, *values)
+        case Builtin.BEARING:
+            return boards.bearing(*values)
         case Builtin.FOLLOWING:
             assert isinstance(node.type, Words)
             words = node.type.words

@@ -69,7 +69,7 @@ def call(scope: Scope, node: tree.Call) -> Value:
 def derived(scope: Scope, node: tree.ReadDerived) -> Value:
     kind, name, owner = kind_of(node.owner), node.field.name, scope.value(node.owner)
     work_out = functions.Derived(kind, name)
-    if scope.simulating and (cache := scope.layout.caches.get(name)):
+    if scope.simulating and not kind.is_place and (cache := scope.layout.caches.get(name)):
         steps: list[Step] = []
         owner = held(owner, steps)
         return After(steps, Otherwise(Load(owner, cache), Invoke(work_out, [owner])))

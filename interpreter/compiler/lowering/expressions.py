@@ -8,8 +8,8 @@ from typing import assert_never
 from ..program import tree
 from ..program.declarations import Kind, Local
 from ..program.effects import CONDITIONS
-from ..program.types import DICE, WHOLE, PieceOf, is_number
-from . import arithmetic, builtins, calls, lists, loops, pieces, questions, records, rolls
+from ..program.types import DICE, WHOLE, PieceOf, is_number, is_place
+from . import arithmetic, boards, builtins, calls, lists, loops, pieces, questions, records, rolls
 from .helpers import call
 from .layout import BATTLE
 from .limit_checks import measured
@@ -75,6 +75,12 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.SideNamed():
             # In an example, a side comes into being when it is first named.
             return apply(Service.FIND_SIDE, value(node.name), Literal(scope.in_example))
+        case tree.PlaceNamed():
+            return apply(Primitive.PLACE_NAMED, boards.THE_BOARD, value(node.name))
+        case tree.Reach():
+            return boards.Reach(scope, node).lowered()
+        case tree.Sight():
+            return boards.sight(scope, node)
         case tree.OldValue():
             assert scope.old
             return scope.old
@@ -109,7 +115,7 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.Range():
             return measured(apply(Primitive.FINISH, loops.counted(scope, node)), node.type)
         case tree.AllOf():
-            return scope.layout.rosters[node.kind]
+            return boards.every(scope.layout, node.kind)
         case tree.Index():
             return apply(Primitive.ITEM, value(node.items), value(node.position))
         case tree.Contains():
@@ -149,6 +155,8 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
 def _field(scope: Scope, node: tree.ReadField) -> Value:
     """A trace tells which conditions have had a part in a number, or in dice."""
     owner, slots, name = scope.value(node.owner), scope.layout.fields, node.field.name
+    if is_place(node.owner.type):
+        return boards.read(node.field, owner)
     if not (scope.traced and (is_number(node.type) or node.type == DICE)):
         return Load(owner, slots[name])
     steps: list[Step] = []

@@ -29,6 +29,20 @@ VERDICT = Slot("verdict")
 VERDICT_WORK = Slot("verdict_work")
 DEADLINES = Slot("deadlines")  # In the battle: for each clock, a time before which nothing ends.
 
+# In the battle of a game with a board:
+BOARD = Slot("board")
+TERRAIN = Slot("terrain")  # The fields of all its places.
+STANDING = Slot("standing")  # Marks of who is where, or none if they are out of date.
+
+
+class BoardSlot:
+    """Those of a board, and then those that a place has after its name, kind and order."""
+
+    OF_BOARD = PLACES, PLACE_IN, DISTANCES = Slot("places"), Slot("place_in"), Slot("distances")
+    CELL, NEIGHBOURS, PAGE, LINE = Slot("cell"), Slot("neighbours"), Slot("page"), Slot("line")
+    OF_PLACE = NAME, KIND, ORDER, CELL, NEIGHBOURS, PAGE, LINE, Slot("column"), Slot("row")
+
+
 # A trigger's memory of one piece.
 ARMED, HOLDING, SPENT = 0, 1, 2
 
@@ -183,6 +197,8 @@ class Layout:
         """
 
         def may_change(node: tree.Node) -> bool:
+            if isinstance(node, tree.ReadField) and node.reads:
+                return True
             if isinstance(node, tree.ReadField) and across_commands and self.ends_conditions:
                 return node.field.name in self.written or not node.field.built_in
             if isinstance(node, tree.ReadField):

@@ -14,7 +14,7 @@ from ..program.parameters import ValueSource, value_source
 from ..program.sequence import Phase
 from ..program.types import PieceOf, Words
 from ..program.walking import walk
-from . import functions
+from . import boards, functions
 from .calls import formula
 from .functions import CallContext
 from .helpers import Code, is_among, list_of
@@ -88,7 +88,7 @@ def _candidates(code: Code, parameter: Local, phase: Phase | None, earlier: list
         return value_of(code, parameter.choices, earlier)
     if not isinstance(type_, PieceOf):
         return Literal(type_.words if isinstance(type_, Words) else (True, False))
-    pieces: Value = code.layout.rosters[type_.kind]
+    pieces: Value = boards.every(code.layout, type_.kind)
     are_pieces = phase and {*phase.actor_kind.lineage} & {*type_.kind.lineage}
     if are_pieces and not earlier:  # Only the actor's own can be in turn.
         actor = get(code, turn.ACTOR)

@@ -23,6 +23,7 @@ from .layout import (
     ORDER,
     ORIGIN,
     SPENT,
+    STANDING,
     VERDICT_WORK,
 )
 from .limit_checks import kept
@@ -39,6 +40,8 @@ def line_up(code: Code, pieces: Value) -> None:
     code.charge(20, for_each=pieces)
     code.charge(5 * len(code.layout.rosters))
     code.put(BATTLE, VERDICT_WORK, NOTHING)
+    if code.program.board:
+        code.put(BATTLE, STANDING, NOTHING)
     for watch in code.layout.watches:
         if ROSTER in watch.shared:
             code.do(Primitive.ENQUEUE, watch.queue, NOTHING)

@@ -9,14 +9,16 @@ from ..program.declarations import Kind
 from ..program.effects import kind_of
 from ..program.types import ListOf, fits
 from ..program.walking import walk
-from . import functions, notes
+from . import boards, functions, notes
 from .expressions import kind_test
-from .layout import ARMED, BATTLE, JOURNAL, SPENT, VERDICT_WORK, Watch
+from .helpers import call
+from .layout import ARMED, BATTLE, JOURNAL, SPENT, STANDING, VERDICT_WORK, Watch
 from .limit_checks import handled, kept
 from .operations import (
     NOTHING,
     Bind,
     Both,
+    Charge,
     Definition,
     Do,
     Either,
@@ -45,14 +47,22 @@ def store(scope: Scope, node: tree.Store) -> list[Step]:
     steps: list[Step] = []
     mark = held(scope.mark(), steps)
     owner = held(scope.value(node.owner), steps)
-    inner = replace(scope, old=Load(owner, scope.layout.fields[name]))
+    so_far = (
+        boards.read(node.field, owner) if kind.is_place else Load(owner, scope.layout.fields[name])
+    )
+    inner = replace(scope, old=so_far)
     may_be_long = isinstance(new.type, ListOf) and not isinstance(new, tree.MakeList | tree.Without)
     value = held(handled(inner, new) if may_be_long else kept(inner, new), steps)
     if not all(fits(new.type, version.declared) for version in kind.versions(name)):
         steps.append(do(Primitive.FIT_FIELD, owner, Literal(name), value))
-    if scope.simulating:
+    if kind.is_place:
+        old = call(boards.write, node.field, owner, value, Literal((scope.routine, node)))
+    elif scope.simulating:
         return steps + write(scope, kind, owner, name, value)
-    old = Invoke(functions.Setter(name), [owner, value, Literal((scope.routine, node))])
+    else:
+        old = Invoke(functions.Setter(name), [owner, value, Literal((scope.routine, node))])
+    if not scope.traced:
+        return [*steps, Do(old)]
     note = notes.Write(node.span, node.field, new)
     return [*steps, Do(scope.noted(note, apply(Primitive.MAKE_LIST, owner, old, value), mark))]
 
@@ -74,6 +84,9 @@ def write(scope: Scope, kind: Kind | None, piece: Value, name: str, value: Value
     steps: list[Step] = [Put(piece, layout.fields[name], value)]
     if scope.simulating:
         steps += [Put(piece, cache, NOTHING) for cache in layout.caches_reading(kind, name)]
+    if name in layout.program.standing:
+        pieces = apply(Primitive.LENGTH, layout.rosters[layout.program.piece])
+        steps += [Put(BATTLE, STANDING, NOTHING), Charge(pieces)]
     if name in layout.outcome_reads:
         steps.append(Put(BATTLE, VERDICT_WORK, NOTHING))
     for watch in layout.watches:

@@ -9,9 +9,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from .node import ROSTER, Effects
-from .types import BROKEN, DICE, NUMBER, TRUTH, WHOLE, ListOf, Type
+from .types import BROKEN, DICE, NUMBER, TRUTH, WHOLE, Basic, ListOf, Type
 
 ANY_LIST = ListOf(BROKEN)
+A_PLACE = Basic("a place")  # Stands for the type that a game's places have.
 
 
 class Operand(NamedTuple):
@@ -53,6 +54,7 @@ def _number_among(items: Type) -> Type:
 _NUMBER = [Operand("number", NUMBER)]
 _LIST = [Operand("items", ANY_LIST)]
 _NUMBERS = [Operand("numbers", ListOf(NUMBER))]
+_PLACES = [Operand("start", A_PLACE), Operand("end", A_PLACE)]
 _TESTS = [Operand("tests", ListOf(TRUTH))]
 
 
@@ -136,6 +138,20 @@ class Builtin(Enum):
     )
     AVERAGE = BuiltinSpec(
         "what some dice roll on average", [Operand("dice", DICE)], NUMBER, "the average of {0}"
+    )
+    DISTANCE = BuiltinSpec(
+        "the steps from one place to another; or the inches, rounded up",
+        _PLACES,
+        WHOLE,
+        "the distance from {0} to {1}",
+        cost=4,
+    )
+    BEARING = BuiltinSpec(
+        "the direction from one place to another, in degrees clockwise from the top",
+        _PLACES,
+        WHOLE,
+        "the bearing from {0} to {1}",
+        cost=4,
     )
     FOLLOWING = BuiltinSpec(
         "the next word of its set, and the first after the last",

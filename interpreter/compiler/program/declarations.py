@@ -10,13 +10,14 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...values.boards import BoardSort
 from ...values.conditions import Alteration
 from ...values.records import Shape
 from ..sources.layers import Stack
 from ..sources.overlay import Part
 from . import tree
 from .node import CONDITIONS
-from .types import BROKEN, NOTHING, Type, Words
+from .types import BROKEN, NOTHING, Type, Words, is_place
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.grammar.nodes import Moment
 from pennon.grammar.source import Span
@@ -24,6 +25,9 @@ from pennon.grammar.source import Span
 if TYPE_CHECKING:
     from .sequence import SequenceOfPlay
     from .tables import Table
+
+
+PLACE_FIELDS = ("name", "column", "row", "neighbours", "pieces")
 
 
 class Sort(StrEnum):
@@ -157,6 +161,7 @@ class Field:
     declared: Type = BROKEN
     routine: Routine | None = None
     description: str = ""
+    reads: tuple[str, ...] = ()  # Of a built-in field that is worked out from others.
 
     @property
     def type(self) -> Type:
@@ -164,7 +169,9 @@ class Field:
 
     @property
     def built_in(self) -> bool:
-        return isinstance(self.owner, Kind) and self.name in ("name", "side")
+        if not isinstance(self.owner, Kind):
+            return False
+        return self.name in (PLACE_FIELDS if self.owner.is_place else ("name", "side"))
 
 
 @dataclass(eq=False, repr=False)
@@ -176,6 +183,7 @@ class Kind:
     description: str = ""
     parent: Kind | None = None
     abstract: bool = False
+    is_place: bool = False
     children: list[Kind] = field(default_factory=list)
     fields: dict[str, Field] = field(default_factory=dict)
     shown: list[str] = field(default_factory=list)
@@ -191,6 +199,11 @@ class Kind:
         """This kind and all that descend from it."""
         return [self, *(kind for child in self.children for kind in child.family)]
 
+    @property
+    def can_act(self) -> bool:
+        """As pieces and sides can."""
+        return self.name != "battle" and not self.is_place
+
     def is_a(self, other: Kind) -> bool:
         return self is other or (self.parent is not None and self.parent.is_a(other))
 
@@ -203,7 +216,8 @@ class Kind:
 
     @cached_property
     def stored(self) -> list[Field]:
-        return [f for f in self.fields.values() if not f.derived and f.name != "name"]
+        fixed = PLACE_FIELDS if self.is_place else ("name",)
+        return [it for it in self.fields.values() if not it.derived and it.name not in fixed]
 
 
 @dataclass(eq=False, repr=False)
@@ -284,6 +298,8 @@ class Program:
     battle: Kind
     side: Kind
     main: Kind | None = None
+    board: BoardSort | None = None
+    place: Kind | None = None  # With a board. It is not among `all_kinds`, which have rosters.
     kinds: dict[str, Kind] = field(default_factory=dict)
     records: dict[str, RecordType] = field(default_factory=dict)
     clocks: dict[str, Clock] = field(default_factory=dict)
@@ -318,6 +334,19 @@ class Program:
     @cached_property
     def all_kinds(self) -> list[Kind]:
         return [self.battle, self.side, *self.piece.family]
+
+    @cached_property
+    def kinds_with_fields(self) -> list[Kind]:
+        return [*self.all_kinds, self.place] if self.place else self.all_kinds
+
+    @cached_property
+    def standing(self) -> dict[str, list[Kind]]:
+        """The fields that say where a piece stands, each with the kinds that go by it."""
+        found: dict[str, list[Kind]] = {}
+        for kind in self.piece.family:
+            if name := next((it.name for it in kind.stored if is_place(it.declared)), None):
+                found.setdefault(name, []).append(kind)
+        return found
 
     @cached_property
     def playable_kinds(self) -> dict[str, Kind]:

@@ -108,6 +108,9 @@ class EffectFinder:
             }
         return self._reads[routine]
 
+    def fields_read(self, formula: Expression) -> set[str]:
+        return {read.field for node in walk(formula) for read in self._reads_of(node)}
+
     def members_read(self, routine: Routine) -> set[Field]:
         """The fields of records that it may read."""
         if routine not in self._members:

@@ -35,4 +35,4 @@ def owner_type(action: Routine) -> PieceOf | None:
     """Of the piece or side that it begins with, alone or in a list. Its moves are that one's."""
     first = action.parameters[0].type if action.parameters else None
     owner = first.item if isinstance(first, ListOf) else first
-    return owner if isinstance(owner, PieceOf) and owner.kind.name != "battle" else None
+    return owner if isinstance(owner, PieceOf) and owner.kind.can_act else None

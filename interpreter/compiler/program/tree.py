@@ -56,9 +56,19 @@ class SideNamed(Typed, effects=Effects.MAY_FAIL, cost=1, reads=(ROSTER,)):
     name: Expression
 
 
+class PlaceNamed(Typed, effects=Effects.MAY_FAIL, cost=4):
+    """Text, where a place is wanted."""
+
+    name: Expression
+
+
 class ReadField(Typed, effects=Effects.NONE, cost=1):
     owner: Expression
     field: Field
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.field.reads
 
 
 class ReadDerived(Typed, effects=Effects.NONE, cost=1):
@@ -239,6 +249,25 @@ class Each(Typed, effects=Effects.METERED, cost=2):
     item: Expression
 
 
+# The board. Each formula is of `place`.
+
+
+class Reach(Typed, effects=Effects.METERED, cost=20):
+    allowance: Expression
+    start: Expression
+    place: Local
+    costing: Expression | None = None
+    avoiding: Expression | None = None
+    stopping: Expression | None = None
+
+
+class Sight(Typed, effects=Effects.METERED, cost=10):
+    start: Expression
+    end: Expression
+    place: Local
+    avoiding: Expression
+
+
 # Records, and parts of values
 
 
@@ -415,6 +444,7 @@ class Create(Typed, effects=Effects.CREATES, cost=200):
 Expression = (
     Constant | ReadLocal | TheBattle | NamedPiece | SideNamed | ReadField | ReadDerived | OldValue
     | Lookup | ReadColumn
+    | PlaceNamed | Reach | Sight
     | Binary | Negate | Compare | Not | And | Or | Choice | IsKind | HasCondition | JoinText
     | Narrow | Fit | Rank | Broken
     | MakeList | Range | AllOf | Index | Contains | Without | Each
@@ -517,6 +547,7 @@ class Require(Located, effects=Effects.MAY_FAIL, cost=1):
     test: Expression
     message: Expression
     relied_on: bool = False
+    is_worded: bool = False  # The rules give the message themselves.
 
 
 class Ending(Located, effects=Effects.NONE, cost=1):

@@ -87,6 +87,11 @@ def is_number(type_: Type) -> bool:
     return type_ in (NUMBER, WHOLE)
 
 
+def is_place(type_: Type | None) -> bool:
+    """A place has fields and may be optional as a piece may, and so has the same sort of type."""
+    return isinstance(type_, PieceOf) and type_.kind.is_place
+
+
 def list_depth(type_: Type) -> int:
     return 1 + list_depth(type_.item) if isinstance(type_, ListOf) else 0
 
@@ -147,4 +152,6 @@ def holds_dice(type_: Type) -> bool:
 
 
 def holds_pieces(type_: Type) -> bool:
-    return holds_pieces(type_.item) if isinstance(type_, ListOf) else isinstance(type_, PieceOf)
+    if isinstance(type_, ListOf):
+        return holds_pieces(type_.item)
+    return isinstance(type_, PieceOf) and not type_.kind.is_place

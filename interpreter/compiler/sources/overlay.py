@@ -148,7 +148,8 @@ class Overlay:
             self._lay_preference(family, new)
             return
         old = find(family, name) if verb else family.get(name)
-        built_in = new.sort == PartSort.KIND and name in ("battle", "side")
+        is_place = name == "place" and bool(self.families[PartSort.BOARD])
+        built_in = new.sort == PartSort.KIND and (name in ("battle", "side") or is_place)
         if old is None and (not verb or (built_in and verb == Verb.EXTEND)):
             family[name] = Part(new)
         elif old is None:

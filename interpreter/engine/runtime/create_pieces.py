@@ -21,6 +21,7 @@ from .checks import fit_field
 from .piece import Battlefield, Piece, check_name
 from .snapshot import PieceState, Ref, Snapshot
 from .state import SIDES, State
+from .terrain import lay_out
 from pennon.grammar import limits
 from pennon.grammar.diagnostics import Code, a, listing, problem
 from pennon.grammar.text import fold
@@ -135,6 +136,7 @@ class Arrivals:
         battle.pieces = tuple(self._loaded(self._kind_of(it), it) for it in snapshot.pieces)
         state.start_with(battle)
         state.meter.start_command()
+        lay_out(state, battle, snapshot.map, lambda value: attached(state, value))
         turn = program.sequence.taken_up(snapshot.battle.values) if program.sequence else {}
         for name, value in turn.items():
             setattr(battle, state.layout.fields[name], attached(state, value))

@@ -13,7 +13,16 @@ from ...compiler.lowering import choosing, functions, pieces, turns
 from ...compiler.lowering.conditions import give, take
 from ...compiler.lowering.costs import COMMAND_SHARE
 from ...compiler.lowering.functions import CallContext
-from ...compiler.lowering.layout import ARMED, DEADLINES, HOLDING, KIND, ORDER, RANDOM, SPENT
+from ...compiler.lowering.layout import (
+    ARMED,
+    DEADLINES,
+    HOLDING,
+    KIND,
+    ORDER,
+    RANDOM,
+    SPENT,
+    TERRAIN,
+)
 from ...compiler.lowering.mode import Mode
 from ...compiler.lowering.operations import Descriptor
 from ...compiler.program.declarations import Kind, Routine
@@ -32,6 +41,7 @@ from .requirements import Constraints, Refusal, Warnings
 from .services import Decided, Outcome, services
 from .snapshot import PieceState, Snapshot, detached
 from .state import PIECES, DiceSource, State
+from .terrain import map_of
 from .turns import is_in_turn
 from pennon.grammar.diagnostics import PennonError, suggest
 from pennon.grammar.nodes import Moment
@@ -87,7 +97,7 @@ class Machine(State):
 
     def snapshot(self) -> Snapshot:
         sides, others = tuple(map(self._entry, self.sides)), tuple(map(self._entry, self.pieces))
-        return Snapshot(self._entry(self.battle), sides, others, opened=True)
+        return Snapshot(self._entry(self.battle), sides, others, True, map_of(self))
 
     def _entry(self, piece: Piece) -> PieceState:
         values = {it.name: detached(self.stored(piece, it.name)) for it in piece.kind.stored}
@@ -307,11 +317,11 @@ class Machine(State):
         names = layout.written - {*layout.turn_fields}
         for held in (it for piece in self.everyone() for it in conditions.held_by(self, piece)):
             names |= {CONDITIONS, *(it.modifier.field for it in held.modifications)}
-        written = (layout.fields[name] for name in sorted(names))
+        written = (layout.fields[name] for name in sorted(names & layout.fields.keys()))
         slots = (ORDER, KIND, *written, *caches, *layout.memories.values())
         rows = [(piece, *attrgetter(*slots)(piece)) for piece in self.everyone()]
         restore, battle = self.code.function(functions.Restorer(slots)), self.battle
-        own = (PIECES, DEADLINES, *(layout.fields[name] for name in layout.turn_fields))
+        own = (PIECES, DEADLINES, TERRAIN, *(layout.fields[name] for name in layout.turn_fields))
         battles_own = [(slot, getattr(battle, slot)) for slot in own]
 
         def come_back() -> None:

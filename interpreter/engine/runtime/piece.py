@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ...compiler.program.declarations import Kind
 from ...values.conditions import Duration
 from ...values.fault import Fault
 from ...values.plain import Named
 from pennon.grammar import limits
 from pennon.grammar.text import fold
+
+if TYPE_CHECKING:
+    from .places import Place, Places, Terrain
 
 
 class Piece(Named):
@@ -28,12 +33,24 @@ class Piece(Named):
 class Battlefield(Piece):
     """The battle itself. It holds the lists of pieces, so that the journal can undo those too."""
 
-    __slots__ = ("deadlines", "pieces", "sides", "verdict", "verdict_work")
+    __slots__ = (
+        "board",
+        "deadlines",
+        "pieces",
+        "sides",
+        "standing",
+        "terrain",
+        "verdict",
+        "verdict_work",
+    )
     pieces: tuple[Piece, ...]
     sides: tuple[Piece, ...]
     deadlines: tuple[Duration, ...]
     verdict: Piece | str | None
     verdict_work: int | None
+    board: Places | None
+    terrain: Terrain
+    standing: dict[Place, tuple[Piece, ...]] | None
 
 
 def check_name(name: str) -> None:

@@ -12,6 +12,7 @@ from ...compiler.program.declarations import Routine, Sort
 from ...compiler.program.effects import Read
 from ...compiler.program.walking import as_written
 from ...values.fault import Fault, NotInBattle
+from .board_reasons import board_reason
 from .piece import Piece
 from .state import State
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError
@@ -59,7 +60,9 @@ class Constraints:
     def refuse(self, cause: tuple[Routine, tree.Require], message: str) -> None:
         """A `require` has failed. Those of a constraint are gathered; any other ends it all."""
         routine, line = cause
-        failure = routine.name, Diagnostic(Code.REFUSED, message, line.test.span)
+        reason = board_reason(self._state, line.test) if self._state.program.board else ""
+        title, hint = (message, reason) if line.is_worded else (reason or message, "")
+        failure = routine.name, Diagnostic(Code.REFUSED, title, line.test.span, hint)
         if routine.sort is Sort.CONSTRAINT:
             self._failures.append(failure)
         elif not self._state.forced:

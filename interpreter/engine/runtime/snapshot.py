@@ -5,13 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...values.boards import Board
 from ...values.conditions import ActiveCondition, ConditionSpec
+from ...values.records import Record
 from .piece import Piece
 from pennon.grammar.source import Span
 
 
 class Ref(NamedTuple):
-    """`group` is `battle`, `side` or `piece`."""
+    """`group` is `battle`, `side`, `piece` or `place`."""
 
     group: str
     name: str
@@ -33,6 +35,13 @@ class PieceState:
     gifts: tuple[ConditionSpec, ...] = ()  # To be given as the battle opens.
 
 
+class Map(NamedTuple):
+    """`fields` has the values of each place. Those that are missing take their defaults."""
+
+    board: Board
+    fields: tuple[dict[str, Any], ...]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """`opened` says whether the `at start` triggers have had their turn."""
@@ -41,6 +50,7 @@ class Snapshot:
     sides: tuple[PieceState, ...] = ()
     pieces: tuple[PieceState, ...] = ()
     opened: bool = False
+    map: Map | None = None
 
     @property
     def entries(self) -> tuple[PieceState, ...]:
@@ -59,4 +69,6 @@ def ref_to(piece: Piece) -> Ref:
 def detached(value: Any) -> Any:
     if isinstance(value, Piece):
         return ref_to(value)
+    if isinstance(value, Record):
+        return value._replace(values=detached(value.values))
     return tuple(map(detached, value)) if type(value) is tuple else value

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
-from ...compiler.lowering import functions
+from ...compiler.lowering import boards, functions
 from ...compiler.lowering.layout import (
     ARRIVALS,
     BATTLE,
@@ -15,6 +15,7 @@ from ...compiler.lowering.layout import (
     FIRINGS,
     JOURNAL,
     LOG,
+    TERRAIN,
     USED,
     VERDICT_WORK,
     Layout,
@@ -29,7 +30,8 @@ from ...values.numbers import Number
 from ...values.questions import Answer, Question
 from .backend import Linked, Memory
 from .piece import Battlefield, Piece
-from .snapshot import Ref
+from .places import Place
+from .snapshot import Ref, ref_to
 from .trace import Log, Site, note
 from .work import Meter
 from pennon.grammar import limits
@@ -115,12 +117,18 @@ class State:
         return (self.battle, *self.sides, *self.pieces)
 
     def of_kind(self, kind: Kind) -> tuple[Piece, ...]:
+        if kind.is_place and self.battle.board:
+            return self.battle.board.places
         pieces: tuple[Piece, ...] = self.memory[self.layout.rosters[kind].name]
         return pieces
 
     def find(self, ref: Ref) -> Piece:
         if ref.group == "battle":
             return self.battle
+        if ref.group == "place":
+            if not self.battle.board:
+                raise Fault(f"these rules have no board, and so no place `{ref.name}`")
+            return self.battle.board.named(ref.name)
         if ref.group == "side":
             if side := self.side_named(ref.name):
                 return side
@@ -163,11 +171,29 @@ class State:
     # Fields
 
     def stored(self, piece: Piece, name: str) -> Any:
+        if isinstance(piece, Place) and name in piece.kind.fields:
+            reader = functions.Helper(boards.give_field, (piece.kind.fields[name],))
+            return self.code.function(reader)(piece)
         return getattr(piece, self.layout.fields[name])
 
     def slot_of(self, field: str) -> Slot | None:
         """What the journal calls a stored field."""
         return self.layout.fields.get(field)
+
+    def writes_to(self, writes: Iterable[Write], owner: Ref, name: str) -> Iterator[Write]:
+        """Those that may have changed one field, each with that field's old value and new."""
+        for piece, slot, old, new, cause in writes:
+            if owner.group == "place" and slot == TERRAIN:
+                place = self.find(owner)
+                assert isinstance(place, Place)
+                stored = [it.name for it in place.kind.stored]
+                rows = (
+                    dict(zip(stored, it[place.page][place.line], strict=True)) for it in (old, new)
+                )
+                was, now = (row.get(name) for row in rows)
+                yield place, slot, was, now, cause
+            elif slot == self.slot_of(name) and ref_to(piece) == owner:
+                yield piece, slot, old, new, cause
 
     def field_in(self, slot: Slot) -> str | None:
         """None for a slot that no rule can read, such as a trigger's memory.
@@ -177,7 +203,11 @@ class State:
         return self._fields.get(slot)
 
     def store(self, piece: Piece, name: str, value: object, cause: Cause) -> None:
-        self.code.function(functions.Setter(name))(piece, value, cause)
+        if isinstance(piece, Place):
+            writer = functions.Helper(boards.write, (piece.kind.fields[name],))
+            self.code.function(writer)(piece, value, cause)
+        else:
+            self.code.function(functions.Setter(name))(piece, value, cause)
 
     def put(self, piece: Piece, slot: Slot, value: object) -> None:
         """Write something that no rule can read."""
@@ -200,7 +230,8 @@ class State:
     def _bear_on_outcome(self, writes: Sequence[Write]) -> bool:
         reads = self.layout.outcome_reads
         return any(
-            self._fields.get(slot) in reads or slot in (PIECES, SIDES) for _, slot, *_ in writes
+            self._fields.get(slot) in reads or slot in (PIECES, SIDES, TERRAIN)
+            for _, slot, *_ in writes
         )
 
     def at_rest(self, outcome_may_differ: bool = True) -> None:
@@ -208,6 +239,7 @@ class State:
         for queue in self.queues.values():
             queue.clear()
         self.departed.clear()
+        self.battle.standing = None
         if outcome_may_differ:
             setattr(self.battle, VERDICT_WORK, None)
         if self.battle.pieces is not self.pieces or self.battle.sides is not self.sides:

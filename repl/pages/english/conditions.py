@@ -59,6 +59,13 @@ def clause(context: Wording, test: Expression, holds: bool = True) -> Styled:
             return spaced(asked, answers, question, by_default(context, test))
         case tree.ReadMember():
             return spaced(closed(context, test.record), is_, "marked", term(test.field.name))
+        case tree.Sight():
+            context.introduce(test.place)
+            line = spaced(
+                "the line from", closed(context, test.start), "to", closed(context, test.end)
+            )
+            crosses = "crosses no place where" if holds else "crosses a place where"
+            return spaced(line, crosses, clause(context, test.avoiding))
         case tree.Can():
             action = context.cite(test.action)
             return concat(action, f" {is_} allowed", given(context, test.arguments))

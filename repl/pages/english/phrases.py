@@ -30,7 +30,7 @@ Ask = tree.AskWhether | tree.AskWhich
 FieldRead = tree.ReadField | tree.ReadDerived
 Test = (
     tree.Compare | tree.Contains | tree.And | tree.Or | tree.Not | tree.IsKind | tree.Can
-    | tree.HasCondition
+    | tree.HasCondition | tree.Sight
 )  # fmt: skip
 
 # These run on to the right, so a reader could not tell where they end within something larger.

@@ -55,6 +55,12 @@ def value(context: Wording, node: Expression) -> Styled:
             return concat("the ", "battle")
         case tree.NamedPiece():
             return concat(node.name)
+        case tree.PlaceNamed(name=tree.Constant() as name):
+            return concat(text_of(name.value))
+        case tree.PlaceNamed():
+            return concat("the ", "place called ", tight(node.name))
+        case tree.Reach():
+            return _reach(context, node)
         case tree.SideNamed():
             return concat("the ", "side ", tight(node.name))
         case tree.ReadField() | tree.ReadDerived():
@@ -121,6 +127,19 @@ def value(context: Wording, node: Expression) -> Styled:
             return concat(node.span.one_line)
         case _:
             assert_never(node)
+
+
+def _reach(context: Wording, node: tree.Reach) -> Styled:
+    context.introduce(node.place)
+    start, allowance = (closed(context, it, TIGHTEST) for it in (node.start, node.allowance))
+    terms = [concat("the ", "places within ", allowance, " of ", start)]
+    if node.costing:
+        terms.append(spaced("where to enter a place costs", value(context, node.costing)))
+    if node.avoiding:
+        terms.append(spaced("avoiding any place where", clause(context, node.avoiding)))
+    if node.stopping:
+        terms.append(spaced("stopping in any place where", clause(context, node.stopping)))
+    return concat(separated(", ", terms))
 
 
 def _constant(node: tree.Constant) -> str:

@@ -10,6 +10,7 @@ from ...program.types import BROKEN, TEXT, ListOf, PieceOf, RecordOf, Type, Word
 from ...sources.overlay import MemberLine, Overlay, Part
 from ...sources.report import Report
 from ..type_names import register, with_words
+from .board import built_in_fields
 from .members import Member, Members, adds_columns, extensions_among, with_extensions
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, a
@@ -36,13 +37,13 @@ def declare_word_sets(program: Program, overlay: Overlay, report: Report) -> Non
 def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLines:
     parts = {_declare(program, part, report): part for part in overlay.of_sort(PartSort.KIND)}
     for kind, part in parts.items():
-        if kind not in (program.battle, program.side):
+        if kind not in (program.battle, program.side, program.place):
             kind.parent = _parent(program, kind, part, report) or program.piece
             kind.parent.children.append(kind)
     lines = KindLines([], [], [])
     members: dict[Kind, dict[str, Member]] = {}
     extensions: dict[Kind | None, list[MemberLine]] = {None: []}
-    for kind in program.all_kinds:
+    for kind in program.kinds_with_fields:
         written = parts[kind].members if kind in parts else []
         in_force, passed_on = with_extensions(kind.name, written, extensions[kind.parent], report)
         extensions[kind] = passed_on + extensions_among(written, report)
@@ -60,7 +61,9 @@ def declare_kinds(program: Program, overlay: Overlay, report: Report) -> KindLin
 
 def _declare(program: Program, part: Part, report: Report) -> Kind:
     declaration = part.texts(nodes.Kind)[0]
-    built_in = {"battle": program.battle, "side": program.side}.get(part.name)
+    built_in = {"battle": program.battle, "side": program.side, "place": program.place}.get(
+        part.name
+    )
     kind = built_in or Kind(part.name, declaration.name.span)
     kind.span, kind.description = declaration.name.span, declaration.description
     if built_in and (declaration.role or declaration.parent):
@@ -87,7 +90,7 @@ def _parent(program: Program, kind: Kind, part: Part, report: Report) -> Kind | 
     elif named.is_a(kind):
         hint = "" if named is kind else f"`{named.name}` is already a sort of `{kind.name}`"
         report.error(Code.CIRCULAR, f"{a(kind.name)} cannot be a sort of itself", name.span, hint)
-    elif named in (program.battle, program.side):
+    elif named in (program.battle, program.side, program.place):
         report.error(Code.WRONG_TYPE, f"a piece cannot be a sort of {named.name}", name.span)
     elif len(named.lineage) + _height(kind) > limits.KIND_DEPTH:
         title = f"this is past the limit of {limits.KIND_DEPTH} kinds deep"
@@ -103,6 +106,8 @@ def _height(kind: Kind) -> int:
 
 def _built_in_members(program: Program, kind: Kind) -> dict[str, Member]:
     fields = [Field("name", kind.span, kind, declared=types.TEXT)]
+    if kind.is_place:
+        fields = built_in_fields(program, kind)
     if kind is program.piece:
         fields.append(Field("side", kind.span, kind, declared=PieceOf(program.side)))
     return {field.name: Member(field, None) for field in fields}
@@ -114,6 +119,9 @@ def _fill(kind: Kind, in_force: list[MemberLine], members: Members, lines: KindL
         match line:
             case nodes.Field() | nodes.MoreWords():
                 members.lay(line)
+            case nodes.Require() | nodes.Warn() if kind.is_place:
+                hint = "put it in the kind that stands there, or in a constraint"
+                members.report.error(Code.MISPLACED, "a place has only fields", line.span, hint)
             case nodes.Require():
                 lines.requires.append((kind, line))
             case nodes.Warn():

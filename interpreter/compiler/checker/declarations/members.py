@@ -71,7 +71,8 @@ class Members:
         check_name(name, report)
         if syntax.verb == Verb.REMOVE:
             self.removed.add(name.text)
-        if name.text in _BUILT_IN_FIELDS and isinstance(self.owner, Kind):
+        is_fixed = (namesake := self.members.get(name.text)) and namesake.field.built_in
+        if is_fixed or (name.text in _BUILT_IN_FIELDS and isinstance(self.owner, Kind)):
             title = f"`{name.text}` is built in"
             report.error(Code.CONFLICT, title, name.span, "choose another name")
         elif syntax.verb:

@@ -8,7 +8,7 @@ from itertools import product, takewhile
 
 from ...program import tree
 from ...program.declarations import Kind, Local, RecordType, Routine, Sort, Trigger
-from ...program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits
+from ...program.types import BROKEN, TRUTH, PieceOf, RecordOf, Type, fits, is_place
 from ...sources.layers import Stack, declarations_in
 from ...sources.overlay import Overlay, Part, removed_names
 from ..bodies import block_body, formula_body
@@ -171,6 +171,12 @@ def declare_trigger(context: Context, overlay: Overlay, part: Part) -> None:
 
 
 def _watched_kind(context: Context, parameters: list[Local]) -> Kind:
+    if parameters and is_place(parameters[0].type):
+        hint = "watch the pieces that stand there, or go through `all place`"
+        context.report.error(
+            Code.WRONG_TYPE, "a trigger cannot watch places", parameters[0].span, hint
+        )
+        return context.program.battle
     if len(parameters) == 1 and isinstance(parameters[0].type, PieceOf):
         return parameters[0].type.kind
     if parameters and parameters[0].type != BROKEN:

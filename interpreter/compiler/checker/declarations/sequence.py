@@ -117,7 +117,7 @@ def _declare_loop(context: Context, node: nodes.TurnLoop) -> TurnLoop:
     assert isinstance(each, tree.Each)
     variable, test = each.selection.variable, each.selection.test
     type_ = variable.type
-    if not (isinstance(type_, PieceOf) and type_.kind.name != "battle" and not type_.optional):
+    if not (isinstance(type_, PieceOf) and type_.kind.can_act and not type_.optional):
         if type_ != BROKEN:
             title = f"turns are taken by sides or pieces, and each of these is {describe(type_)}"
             context.report.error(Code.WRONG_TYPE, title, picking.source.span)
@@ -164,7 +164,7 @@ def _who(scope: Scope, node: nodes.Expression) -> tree.Block:
     who = scope.expression(node)
     if who.type == TEXT:
         who = fit(scope, who, PieceOf(scope.program.side), "")
-    if not isinstance(who.type, PieceOf) and who.type != BROKEN:
+    if (not isinstance(who.type, PieceOf) or who.type.kind.is_place) and who.type != BROKEN:
         title = f"a phase belongs to a side or a piece, and this is {describe(who.type)}"
         hint = f"go through it with `for NAME in {node.span.one_line}:`"
         who = scope.error(

@@ -1,13 +1,14 @@
 """Checks calls of the formulas that every game has, against their rows."""
 
 from ...program import tree, types
-from ...program.builtins import ANY_LIST, Builtin, Operand
+from ...program.builtins import A_PLACE, ANY_LIST, Builtin, Operand
 from ...program.tree import Expression
 from ...program.types import BROKEN, NOTHING, NUMBER, TRUTH, ListOf, Type, Words, describe
 from ..coercion import EMPTY_LIST, common_type, fit, fitted
 from ..foreign import WITH_MORE_VALUES
 from ..narrowing import is_one_piece
-from ..scope import Scope
+from ..scope import Scope, broken
+from .boards import place_for
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, listing
 from pennon.grammar.source import Span
@@ -30,6 +31,10 @@ def check_builtin(
         _refuse_other_names(scope, node, builtin)
     arguments = []
     for operand, written in zip(spec.operands, values, strict=True):
+        if operand.type == A_PLACE:
+            if not (place := place_for(scope, str(builtin), span)):
+                return broken(span)
+            operand = operand._replace(type=types.PieceOf(place))
         wants_a_list = isinstance(operand.type, ListOf)
         value = scope.expression(written, None if wants_a_list else operand.type)
         if wants_a_list and (mistake := _mistaken_list(scope, builtin, operand, value)):

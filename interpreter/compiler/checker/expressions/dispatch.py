@@ -14,7 +14,7 @@ from ..coercion import common_type, condition, fitted, shown, someone
 from ..narrowing import facts_from, narrowed
 from ..scope import Scope, broken
 from ..statements import conditions
-from . import calls, lists, names, operators, rolls
+from . import boards, calls, lists, names, operators, rolls
 from . import calls as constructors
 from . import names as fields
 from .constants import as_dice, number_constant, word_constant
@@ -24,7 +24,11 @@ from pennon.grammar.nodes import Operator
 
 
 def check_expression(scope: Scope, node: nodes.Expression, expected: Type | None) -> Expression:
-    value = _as_written(scope, node, expected)
+    if types.is_place(expected):
+        written = not isinstance(node, nodes.Name) and boards.place_written(scope, node, expected)
+        value = written or boards.as_place(scope, _as_written(scope, node, expected))
+    else:
+        value = _as_written(scope, node, expected)
     if value.type == BROKEN and isinstance(value, tree.Call | tree.ReadDerived | tree.ReadMember):
         scope.untyped_calls.append(value)
     if scope.facts and isinstance(value := narrowed(value, scope.facts), tree.Narrow):
@@ -50,6 +54,10 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
             return calls.check_call(scope, node, expected)
         case nodes.Can():
             return calls.check_can(scope, node)
+        case nodes.Reach():
+            return boards.check_reach(scope, node)
+        case nodes.Sight():
+            return boards.check_sight(scope, node)
         case nodes.Is():
             return operators.check_is(scope, node)
         case nodes.Has():

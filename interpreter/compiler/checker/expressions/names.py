@@ -12,6 +12,7 @@ from ...program.tree import Expression
 from ...program.types import BROKEN, NOTHING, NUMBER, TEXT, TRUTH, PieceOf, Type, Words
 from ..coercion import named_piece, quoted_piece, shown, test_first
 from ..scope import Category, Scope, Symbol, broken
+from .boards import likely_type, place_written
 from .constants import word_constant
 from pennon.grammar import nodes
 from pennon.grammar.diagnostics import Code, a, listing, suggest
@@ -36,6 +37,8 @@ def check_bare_name(scope: Scope, node: nodes.Name, expected: Type | None) -> Ex
     sets = find(scope.program.words, name)
     if sets and (word := _word_among(scope, node, sets[0])):
         return word
+    if place := place_written(scope, node, expected):
+        return place
     if piece := named_piece(scope, name, span, exactly=False):
         return piece
     if expected != BROKEN:
@@ -129,7 +132,7 @@ def _report_unknown(scope: Scope, node: nodes.Name, expected: Type | None) -> No
         known = [*scope.variables, "battle", *(table.piece_names if table else ())]
         known += _fields_of(scope.variables.get("self"))
         hint = f"the names here are {listing(known)}"
-        if expected in (TEXT, PieceOf(program.side)):
+        if expected in (TEXT, PieceOf(program.side)) or types.is_place(expected):
             hint = f'text goes in quotes: "{name}"'
         scope.report.unknown(title, node, [*known, *program.defines, *program.words], hint)
 
@@ -183,7 +186,8 @@ def check_answer(scope: Scope, node: nodes.Expression) -> Expression:
 def check_attribute(scope: Scope, node: nodes.Attribute) -> Expression:
     if isinstance(node.owner, nodes.Name) and _means_the_turn(scope, node.owner):
         return _part_of_turn(scope, node)
-    owner, name = scope.expression(node.owner), node.name
+    name = node.name
+    owner = scope.expression(node.owner, likely_type(scope, node.owner, name.text))
     owner = quoted_piece(scope, owner) or owner
     if isinstance(owner, tree.Lookup) and owner.table.results == [name.text]:
         scope.mention(name, Symbol(Category.COLUMN, name.text, owner.table.name))

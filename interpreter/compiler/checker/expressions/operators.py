@@ -8,6 +8,7 @@ from ...program.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, WHOLE, ListOf, T
 from ...program.walking import unnarrowed
 from ..coercion import common_type, fit, fitted, repair
 from ..scope import Scope, broken
+from .boards import looks_like_a_place
 from .constants import dice_sum, number_constant, number_in
 from .names import names_a_value, read_field
 from pennon.grammar import nodes
@@ -162,7 +163,8 @@ def ordered(scope: Scope, value: Expression, among: Type | None = None) -> Expre
 def _item_and_list(
     scope: Scope, left: nodes.Expression, right: nodes.Expression
 ) -> tuple[Expression, Expression]:
-    if isinstance(left, nodes.Name) and not isinstance(right, nodes.Operation):
+    is_bare = isinstance(left, nodes.Name) and not isinstance(right, nodes.Operation)
+    if is_bare or (not isinstance(left, nodes.Name) and _may_name_a_place(scope, left)):
         items = scope.expression(right)
         expected = items.type.item if isinstance(items.type, ListOf) else None
         return scope.expression(left, expected), items
@@ -180,7 +182,14 @@ def _both_sides(scope: Scope, node: nodes.Operation) -> tuple[Expression, Expres
     return first, scope.expression(right, first.type)
 
 
+def _may_name_a_place(scope: Scope, node: nodes.Expression) -> bool:
+    is_text = isinstance(node, nodes.Text) and scope.program.board is not None
+    return is_text or looks_like_a_place(scope, node)
+
+
 def _needs_context(scope: Scope, node: nodes.Expression, other: nodes.Expression) -> bool:
+    if not isinstance(node, nodes.Name) and _may_name_a_place(scope, node):
+        return True
     if not isinstance(node, nodes.Name):
         return isinstance(node, nodes.Literal) and node.value is None
     words = scope.program.words

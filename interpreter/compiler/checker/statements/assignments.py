@@ -53,9 +53,14 @@ def check_assignment(scope: Scope, node: nodes.Assign) -> Statement:
     if isinstance(target, tree.ReadField) and target.field.name in READABLE:
         title, hint = "only the sequence moves the turn on", "`done` ends the present phase"
         return scope.error(Code.MISPLACED, title, node.span, hint)
+    whole, path = _whole_and_path(target)
+    if isinstance(whole, tree.ReadField) and whole.field.built_in:
+        if types.is_place(whole.owner.type):
+            title = f"the `{whole.field.name}` of a place cannot be changed"
+            hint = "move a piece, or give `kind place` a field of your own"
+            return scope.error(Code.MISPLACED, title, whole.span, hint)
     if isinstance(target, tree.ReadField):
         return _store(scope, node, target)
-    whole, path = _whole_and_path(target)
     if isinstance(whole, tree.ReadLocal | tree.ReadField):
         return _change_part(scope, node, whole, path, target)
     value = scope.expression(node.value, target.type)

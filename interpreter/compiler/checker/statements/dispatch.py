@@ -192,7 +192,7 @@ def _require(scope: Scope, node: nodes.Require) -> Statement:
         needed = f"It requires that {node.condition.span.one_line}."
         message = tree.Constant(node.span, TEXT, needed)
     scope.learn(facts_from(test, True))
-    return tree.Require(node.span, test, message)
+    return tree.Require(node.span, test, message, is_worded=bool(node.message))
 
 
 def _simple(scope: Scope, node: nodes.Simple) -> Statement:

@@ -87,7 +87,10 @@ def check_effects(
 
 def check_scoring(contents: Iterable[Node], finder: EffectFinder, report: Report) -> None:
     hint = "it is worked out for every face, so do this first, with `let`"
+    often = "it is worked out for many places, so do this first, with `let`"
     for node in contents:
+        if isinstance(node, tree.Reach | tree.Sight):
+            _forbid(walk(*node.children[2:]), _NOISE, "a formula of `place`", often, finder, report)
         if isinstance(node, tree.Roll) and node.scoring:
             _forbid(walk(node.scoring.formula), _NOISE, "a `scoring` formula", hint, finder, report)
 

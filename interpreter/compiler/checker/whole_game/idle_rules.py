@@ -114,7 +114,7 @@ def _reached(program: Program, contents: Contents) -> set[Routine]:
         roots += [parameter.default for parameter in action.parameters]
     for trigger in program.triggers:
         roots += [] if trigger.on else [trigger.routine, trigger.condition]
-    for kind in program.all_kinds:
+    for kind in program.kinds_with_fields:
         roots += [*kind.requires, *kind.warnings, *(it.routine for it in kind.fields.values())]
     for record in program.records.values():
         roots += [field.routine for field in record.fields.values()]

@@ -81,6 +81,12 @@ TEMPLATES = {
     Primitive.ENQUEUE: "{0}.add({1})",
     Primitive.DEQUEUE: "{0}.discard({1})",
     Primitive.TAKE_ONLY: "{0}.pop()",
+    Primitive.PLACE_NAMED: "{0}.named({1})",
+    Primitive.BEARING: "{0}.geometry.bearing({1})",
+    Primitive.BETWEEN: "{0}.geometry.between({1})",
+    Primitive.NEW_MARKS: "dict()",
+    Primitive.MARK: "{0}.__setitem__({1}, {2})",
+    Primitive.MARK_ON: "{0}.get({1})",
     Primitive.MAKE_DICE: "make_dice({0}, {1})",
     Primitive.ADD_DICE: "add_dice({0}, {1})",
     Primitive.REPEAT_DICE: "repeat_dice({0}, {1})",
@@ -100,7 +106,7 @@ TEMPLATES = {
 }
 
 _FUNCTIONS = (
-    abs, all, any, int, len, max, min, sorted, sum, tuple, type,
+    abs, all, any, dict, int, len, max, min, sorted, sum, tuple, type,
     numbers.divide, numbers.quotient, numbers.floor, numbers.ceil, numbers.nearest,
     numbers.fail_too_large, dice.make_dice, dice.add_dice, dice.repeat_dice, dice.average,
     records.Record, records.with_field, conditions.row_named, questions.fail_no_choices,

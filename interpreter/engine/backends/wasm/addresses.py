@@ -1,7 +1,7 @@
 """Gives the lowered program's globals and slots their places."""
 
 from ....compiler.lowering import layout
-from ....compiler.lowering.layout import Global, Layout
+from ....compiler.lowering.layout import BoardSlot, Global, Layout
 from ....compiler.program.effects import CONDITIONS
 from .runtime.memory_layout import Cell, Slot
 
@@ -34,7 +34,10 @@ class Addresses:
             of.fields[CONDITIONS]: Slot.CONDITIONS,
         }
         fields = [slot for slot in of.piece_fields.values() if slot not in self.slots]
-        rest = (*fields, *of.caches.values(), *of.memories.values())
+        on_a_board = (layout.BOARD, layout.TERRAIN, layout.STANDING) if of.program.board else ()
+        rest = (*fields, *of.caches.values(), *of.memories.values(), *on_a_board)
+        for slots in (BoardSlot.OF_BOARD, BoardSlot.OF_PLACE):
+            self.slots |= {slot: 8 * n for n, slot in enumerate(slots)}
         self.slots |= {slot: Slot.OTHERS + 8 * n for n, slot in enumerate(rest)}
         self.first_cache = Slot.OTHERS + 8 * len(fields)
         self.piece_size = Slot.OTHERS + 8 * len(rest)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from copy import copy
 from typing import cast
 
+from ....compiler.lowering.layout import BoardSlot
 from ....compiler.program.declarations import Kind, Program
 from ....values.dice import Dice
 from ....values.fault import Fault
@@ -15,6 +16,7 @@ from ....values.numbers import Ratio, ratio
 from ....values.plain import Value
 from ....values.records import Record, Shape
 from ...runtime.piece import check_name
+from ...runtime.places import Place, Places
 from .runtime import values
 from .runtime.memory_layout import IMAGE, LASTING
 from pennon.grammar.text import fold
@@ -50,8 +52,8 @@ class Codec:
         # The kinds come first, so that a family is a run of numbers.
         self._descriptors: list[object] = list(program.all_kinds)
         self._numbers: dict[object, int] = {kind: n for n, kind in enumerate(program.all_kinds)}
-        self._made: dict[str | Dice, int] = {}
-        self._meanings: dict[int, str | Dice] = {}
+        self._made: dict[str | Dice | Place | Places, int] = {}
+        self._meanings: dict[int, str | Dice | Places] = {}
         self._keys: dict[str | Dice, int] = {}  # Shared by all spellings of a name, or of dice.
 
     def fork(self) -> Codec:
@@ -77,6 +79,10 @@ class Codec:
                 return value.numerator << 32 | (value.denominator - 1) << 1
             case str() | Dice():
                 return self._made.get(value) or self._make(value)
+            case Places():
+                return self._made.get(value) or self._board(value)
+            case Place():
+                return self._made[value]
             case Record():
                 return self._items(value.values, values.RECORD, self.number_of(value.shape))
             case tuple() | list():
@@ -104,6 +110,19 @@ class Codec:
         words = [self._bits(item) for item in items]
         return self._put(packed([second_word << 32 | len(words), *words]), tag)
 
+    def _board(self, board: Places) -> int:
+        """A place is the address of its slots. They refer to each other, so room is made first."""
+        size, start = 8 * len(BoardSlot.OF_PLACE), len(self.data)
+        first = self._put(bytes(size * len(board.places)), values.PIECE)
+        self._made |= {it: first + (size * it.order << 32) for it in board.places}
+        slots = (getattr(place, slot) for place in board.places for slot in BoardSlot.OF_PLACE)
+        words = packed([self._bits(it) for it in slots])
+        self.data[start : start + len(words)] = words
+        tables = packed([self._bits(getattr(board, slot)) for slot in BoardSlot.OF_BOARD])
+        self._made[board] = bits = self._put(tables, values.PIECE)
+        self._meanings[bits] = board
+        return bits
+
     def _make(self, value: str | Dice) -> int:
         if isinstance(value, Dice):
             numbers = [value.plus, *(number for group in value.groups for number in group)]
@@ -127,7 +146,7 @@ class Codec:
         if tag == values.DESCRIPTOR:
             return self._descriptors[payload]
         if tag not in (values.LIST, values.RECORD):
-            return None
+            return self._meanings.get(bits)  # A board, perhaps.
         count, shape = struct.unpack_from("<II", memory, payload)
         words = struct.unpack_from(f"<{count}q", memory, payload + 8)
         items = tuple(self.decode(word, memory) for word in words)

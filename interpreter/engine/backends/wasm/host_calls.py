@@ -54,6 +54,12 @@ def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:
             return Modification(_modifier(*modifier), before, after).carried(*second)
         case Query.SUITED:
             return suited(first, *second)
+        case Query.PLACE_NAMED:
+            return first.named(second)
+        case Query.BEARING:
+            return first.geometry.bearing(second)
+        case Query.BETWEEN:
+            return first.geometry.between(second)
         case _:
             assert_never(query)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
+from ....compiler.lowering.layout import BOARD, TERRAIN
 from ....compiler.lowering.mode import Mode
 from ....compiler.program.declarations import Kind
 from ....compiler.program.effects import Effects
@@ -15,7 +16,9 @@ from ....values.records import Record
 from ...runtime.checks import conforms
 from ...runtime.conditions import kept_under
 from ...runtime.machine import Machine
-from ...runtime.snapshot import PieceState, Ref, Snapshot
+from ...runtime.piece import Battlefield
+from ...runtime.snapshot import Map, PieceState, Ref, Snapshot
+from ...runtime.terrain import lay_out
 from ..python import new_machine
 from .codec import Codec, DoesNotFit, Encoded, packed
 from .module import GameModule, row
@@ -35,6 +38,7 @@ class Opening:
             (group, fold(entry.name)): Encoded(addresses.of_piece(n) << 32 | values.PIECE)
             for n, (group, entry) in enumerate(zip(groups, snapshot.entries, strict=True))
         }
+        self._board = self._laid_out(snapshot.map) if program.board else {}
         self._rolls: list[tuple[object, ...]] = []
         self._gifts: list[tuple[object, ...]] = []
         kinds = [program.battle, *(program.side for _ in snapshot.sides)]
@@ -47,7 +51,20 @@ class Opening:
         ]
         self.image = self._image(snapshot, everyone, slots)
 
+    def _laid_out(self, map_: Map | None) -> dict[int, object]:
+        """The battle's slots for it. They refer to lasting memory, which no battle copies."""
+        try:
+            lay_out(self._machine, battle := Battlefield(), map_, self.attached)
+        except (Fault, ZeroDivisionError) as error:
+            raise DoesNotFit from error
+        offsets, encode = self._game.addresses.slots, self._codec.encode
+        board, encode_row = encode(battle.board), cache(encode)
+        terrain = [[*map(encode_row, page)] for page in battle.terrain]
+        return {offsets[BOARD]: board, offsets[TERRAIN]: terrain}
+
     def attached(self, value: object) -> object:
+        if isinstance(value, Ref) and value.group == "place":
+            return self._machine.find(value)
         if isinstance(value, Ref):
             if piece := self._pieces.get((value.group, fold(value.name))):
                 return piece
@@ -101,6 +118,7 @@ class Opening:
         program, givers = layout.program, self._game.givers
         given[Slot.CONDITIONS] = [kept_under(program, kind, it) for it in entry.conditions]
         self._gifts += [(givers[program.conditions.get(it.name)], piece, it) for it in entry.gifts]
+        given |= self._board if kind is program.battle else {}
         blank = self._game.blanks[kind]
         slots = [given.get(8 * n, usual) for n, usual in enumerate(blank)]
         if kind is program.battle and program.sequence:

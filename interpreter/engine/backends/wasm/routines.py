@@ -1,7 +1,7 @@
 """Which routine of the runtime does each operation. The translator sees to the few others."""
 
 from ....compiler.lowering.primitives import Primitive, Service
-from .runtime import battles, dice, lists, memo, numbers, pieces, queues, values, wholes
+from .runtime import battles, dice, lists, marks, memo, numbers, pieces, queues, values, wholes
 from .runtime.memory_layout import Query
 from .runtime_compiler import Routine
 
@@ -37,6 +37,9 @@ QUERIES: dict[Operation, Query] = {
     Primitive.MODIFY: Query.MODIFY,
     Primitive.CARRIED: Query.CARRIED,
     Primitive.SUITED: Query.SUITED,
+    Primitive.PLACE_NAMED: Query.PLACE_NAMED,
+    Primitive.BEARING: Query.BEARING,
+    Primitive.BETWEEN: Query.BETWEEN,
 }
 
 WHOLE_COMPARISONS: dict[Operation, str] = {
@@ -110,6 +113,9 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.FIELD: lists.part,
     Primitive.WITH_FIELD: lists.with_part,
     Primitive.ROW_NAMED: lists.row_named,
+    Primitive.NEW_MARKS: marks.new,
+    Primitive.MARK: marks.mark,
+    Primitive.MARK_ON: marks.mark_on,
     Primitive.CLEAR: queues.clear,
     Primitive.ENQUEUE: queues.enqueue,
     Primitive.DEQUEUE: queues.dequeue,

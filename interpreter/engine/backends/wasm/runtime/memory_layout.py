@@ -149,3 +149,6 @@ class Query(_Positions):
     MODIFY = auto()
     CARRIED = auto()
     SUITED = auto()
+    PLACE_NAMED = auto()
+    BEARING = auto()
+    BETWEEN = auto()
