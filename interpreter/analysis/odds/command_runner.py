@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -97,7 +98,7 @@ class CommandRunner:
         self.refusal: Refusal | None = None
         self.endings: dict[Ending, int] = {}
         self.unsettled: dict[Subject, None] = {}
-        self.untaken: dict[str, set[Untaken]] = {}  # By command: each run may read it anew.
+        self.untaken: dict[str, Counter[Untaken]] = {}  # By command: each run may read it anew.
         self.notes: dict[str, None] = {}
         self.work = 0
         probe = CommandDice(from_random(stream(0)))
@@ -231,9 +232,9 @@ class CommandRunner:
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
         if play.calls or play.one_offs or play.answers:
-            left = {Untaken(str(it), "rolled" if it.label else "") for it in given.unused}
-            left |= {Untaken(str(it), "with") for it in given.unused_one_offs}
-            left |= set(map(Untaken, transaction.answers.unused))
+            left = Counter(Untaken(str(it), "rolled" if it.label else "") for it in given.unused)
+            left.update(Untaken(str(it), "with") for it in given.unused_one_offs)
+            left.update(map(Untaken, transaction.answers.unused))
             text = command_text(play, machine.program)
             self.untaken[text] = self.untaken.get(text, left) & left
         return True

@@ -267,7 +267,7 @@ def _odds(weighed: _Weighed, question: str | None) -> Odds:
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
     distributions = _distributions(runner, weights, idle)
-    untaken = [it for of_play in runner.untaken.values() for it in sorted(of_play)]
+    untaken = [it for of_play in runner.untaken.values() for it in sorted(of_play.elements())]
     if mistakes := [f"{it.clause} {it.text}" for it in untaken if it.clause]:
         title = f"however the dice fall, nothing takes {listing(mistakes, 'or')}"
         raise problem(Code.NO_EFFECT, title, hint="leave it out")

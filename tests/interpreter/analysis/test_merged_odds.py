@@ -116,6 +116,7 @@ def test_records_of_one_name_are_told_apart_and_conditions_are_given(battle):
 def test_an_answer_or_a_bare_value_that_nothing_takes_is_reported(battle):
     assert battle.run("odds shoot orcs answered yes").data["unused"] == ["yes"]
     assert battle.odds("shoot orcs rolled 1 77").unused == ["77"]
+    assert battle.odds("shoot orcs rolled 1 77 77").unused == ["77", "77"]
     assert "nothing takes `rolled aim=2`" in battle.run("odds shoot orcs rolled aim=2").error
 
 
