@@ -46,6 +46,37 @@ def test_claw_claw_bite():
     assert (lancers["hp"], lancers["status"]) == (76, "steady")
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "give rage to troll with damage +2",
+        "set troll.damage 3d6",
+        "give weak to bowmen with damage = 1",
+    ],
+)
+def test_damage_that_weapons_would_override_cannot_be_changed(change):
+    result = sortie().run(change)
+    assert not result.ok and "damage_bonus" in str(result.error)
+
+
+def test_a_bonus_to_damage_counts_for_every_blow_while_it_lasts():
+    claws = "attack troll aldric rolled 15 1 15 2 15 3"
+    battle = sortie("next", "give rage to troll for 1 round with damage_bonus +2", claws)
+    assert piece(battle, "Aldric")["hp"] == 24 - (3 + 4 + 5)
+    assert battle.run("next").ok and battle.run(claws).ok
+    assert piece(battle, "Aldric")["hp"] == 12 - (1 + 2 + 3)
+
+
+def test_a_piece_whose_damage_has_changed_can_still_be_armed():
+    battle = sortie(
+        "set orcs.damage 1d10",
+        "attack orcs aldric rolled 19 1",
+        "set orcs.weapons [{name: axe, damage: 1d12+1}]",
+        "force attack orcs aldric rolled 19 1",
+    )
+    assert piece(battle, "Aldric")["hp"] == 24 - 1 * 6 - 2 * 6
+
+
 def test_a_blessing_turns_a_miss_into_a_hit():
     attack = "attack lancers orcs rolled 10"
     assert piece(sortie(attack), "orcs")["hp"] == 180
