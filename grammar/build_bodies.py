@@ -203,7 +203,7 @@ def _remove(span: Span, value: Expression, target: Expression) -> Statement:
 
 
 class _Script(NamedTuple):
-    rolls: tuple[Fraction | tuple[int, ...], ...] = ()
+    rolls: tuple[Fraction | tuple[int, ...] | str, ...] = ()
     answers: tuple[Expression, ...] = ()
 
 
@@ -215,7 +215,7 @@ def _scripted(span: Span, statement: Statement, *scripts: _Script) -> Statement:
 
 
 @builds("rolled")
-def _rolled(span: Span, *rolls: Fraction | tuple[int, ...]) -> _Script:
+def _rolled(span: Span, *rolls: Fraction | tuple[int, ...] | str) -> _Script:
     return _Script(rolls=rolls)
 
 
@@ -229,6 +229,15 @@ def _called_faces(span: Span, *faces: str) -> tuple[int, ...]:
     if not all(face.isdigit() for face in faces):
         raise problem(Code.SYNTAX, "the faces of dice are whole numbers", span)
     return tuple(int(number(face, span)) for face in faces)
+
+
+@builds("called_item")
+def _called_item(span: Span, item: Expression | None = None) -> str:
+    if not isinstance(item, nodes.Text):
+        return span.text
+    if not all(isinstance(part, str) for part in item.parts):
+        raise problem(Code.SYNTAX, "what was picked is a plain name, with no formula", span)
+    return "".join(map(str, item.parts))
 
 
 @builds("amount")

@@ -189,7 +189,7 @@ def _continues(above: list[Lexeme], line: list[Lexeme]) -> bool:
     if last == ":" or (first == "if" and line[-1].text == ":"):
         return False
     if first in ROLL_OPTIONS or first == "as":
-        return last in _JOINS_NEXT_LINE or _mentions(above, "roll", "faces")
+        return last in _JOINS_NEXT_LINE or _mentions(above, "roll", "faces", "pick")
     if first in ("costing", "avoiding", "stopping") and _mentions(above, "reach", "sight"):
         return True
     if {first, last} & {"default", "from"} and _mentions(above, "ask"):

@@ -147,6 +147,11 @@ class Roll(Node):
     scoring: Expression | None = None
 
 
+class Pick(Node):
+    items: Expression
+    label: Text | None
+
+
 class AskWhether(Node):
     asked: Expression
     question: Text
@@ -190,7 +195,7 @@ class Create(Node):
 Expression = (
     Reach | Sight |
     Name | Literal | Text | Dice | Attribute | Call | Operation | Is | Each | All | Roll | Can
-    | Copy | Create | Has | AskWhether | AskWhich
+    | Copy | Create | Has | AskWhether | AskWhich | Pick
 )  # fmt: skip
 
 
@@ -296,10 +301,10 @@ class ExpectOutcome(Node):
 
 
 class Scripted(Node):
-    """A line of an example with its dice and answers. A roll is a called value, or the faces."""
+    """A line of an example with its dice and answers. A roll is a value, the faces or a name."""
 
     statement: Statement
-    rolls: tuple[Fraction | tuple[int, ...], ...] = ()
+    rolls: tuple[Fraction | tuple[int, ...] | str, ...] = ()
     answers: tuple[Expression, ...] = ()
 
 

@@ -183,7 +183,13 @@ def result_of(result: results.Result, answer: LookAnswer | None = None) -> Resul
         error=_message(result),
         refused_by=[*dict.fromkeys(result.error.by)] if isinstance(result, results.Refused) else [],
         said=[text for it in parts for text in it.said],
-        rolls=[Roll(r.label, str(r.dice), plain(r.value)) for it in parts for r in it.rolls],
+        rolls=[
+            Roll(r.label, "pick", plain(r.picked.item))
+            if r.picked
+            else Roll(r.label, str(r.dice), plain(r.value))
+            for it in parts
+            for r in it.rolls
+        ],
         unused=_unused(result) if isinstance(result, results.Done) else [],
         outcome=result.outcome,
         notes=[text for it in parts for text in (*it.notes, *it.warnings)],

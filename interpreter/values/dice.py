@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .fault import Fault
 from .numbers import BOUND, Number, Ratio, fail_too_large, number_text, ratio, read_number
@@ -12,6 +12,9 @@ from pennon.grammar import limits
 from pennon.grammar.diagnostics import plural
 from pennon.grammar.editions import Edition
 from pennon.grammar.text import plain_signs
+
+if TYPE_CHECKING:
+    from .plain import Value
 
 Random = Callable[[], float]
 Faces = tuple[int, ...]
@@ -164,6 +167,9 @@ class Throw(NamedTuple):
     rolled once more before anything else, and only the new face is ever told. `counting` is
     the face that the scores count from, and whether they count those above it. With
     `scores_are_final`, the rule has already allowed for what is added to each die.
+
+    A `pick` is one die, with a face for each item. `among` holds the items that differ, and a
+    face scores the position of its own among those.
     """
 
     dice: Dice
@@ -174,9 +180,14 @@ class Throw(NamedTuple):
     rerolled: range = range(0)
     counting: tuple[Number, bool] | None = None
     scores_are_final: bool = False
+    among: tuple[Value, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.dice.bare} exploding" if self.exploding else self.dice.bare
+
+    @property
+    def wanted(self) -> str:
+        return "a pick" if self.among else f"a roll of {self.dice.bare}"
 
     @property
     def advice(self) -> str:
@@ -251,6 +262,14 @@ class Throw(NamedTuple):
         return self.value(chains)
 
 
+class Picked(NamedTuple):
+    """What a `pick` gave, what a player calls it, and how many like it were in the list."""
+
+    name: str
+    item: Value = None
+    copies: int = 1
+
+
 class Roll(NamedTuple):
     """A roll that happened. `value` is what a player calls out, before the dice's modifier.
 
@@ -266,6 +285,7 @@ class Roll(NamedTuple):
     subject: str = ""
     modifier: Number = 0
     each: int = 0
+    picked: Picked | None = None
 
     @property
     def modified(self) -> RollValue:

@@ -116,7 +116,7 @@ class Outline:
         return above[-1] if above else _CHAPTERS[part.sort]
 
 
-Untold = tree.Roll | tree.AskWhether | tree.AskWhich | tree.Give | tree.Take
+Untold = tree.Roll | tree.Pick | tree.AskWhether | tree.AskWhich | tree.Give | tree.Take
 
 
 class LeftOut(NamedTuple):

@@ -64,13 +64,16 @@ class Narrator:
         if isinstance(data, asking.ChoiceData):
             details = (Text(f"  {name}: {it}", Role.ASIDE) for name, it in data.choices if it)
             self._screen.aside([Text(f"{data.asked}: {data.text}", Role.HEADING), *details])
-            wording = f"  {', '.join(dict(data.choices))} [{data.default}]? "
+            names = [*dict(data.choices)]
+            wording = f"  {', '.join(names)} [{data.default}]? "
+        elif names := data.names:
+            wording = f"  {data.title} ({', '.join(names)})? "
         else:
             how = f" ({', '.join(data.hints)})" if data.hints else ""
             wording = f"  {data.title} {data.dice}{how}? "
         while True:
             try:
-                return question.read(self._lines.answer(wording))
+                return question.read(self._lines.answer(wording, names))
             except EOFError:
                 if self._lines.interactive:  # Ctrl-D cancels it.
                     self._lines.drop_pasted()

@@ -6,11 +6,11 @@ import contextlib
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from prompt_toolkit import PromptSession, print_formatted_text
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
@@ -84,7 +84,9 @@ class PromptLines(Completer, Lexer):
         self._pasted.extend(filter(None, rest))
         return first
 
-    def answer(self, question: str) -> str:
+    def answer(self, question: str, choices: Sequence[str] = ()) -> str:
+        names = WordCompleter([*choices], ignore_case=True, sentence=True, match_middle=True)
+        self._asking.completer = names if choices else None
         return self._asking.prompt([("class:dice", question)])
 
     def drop_pasted(self) -> int:

@@ -6,6 +6,7 @@ import codecs
 import re
 import sys
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -32,7 +33,7 @@ class Lines(Protocol):
 
     def command(self, prompt: str) -> str: ...
 
-    def answer(self, question: str) -> str: ...
+    def answer(self, question: str, choices: Sequence[str] = ()) -> str: ...
 
     def drop_pasted(self) -> int:
         """Forget the lines that came with one that is cancelled, and say how many there were."""
@@ -92,7 +93,7 @@ class PlainLines:
             print(prompt, end="", file=sys.stderr, flush=True)
         return self._next()
 
-    def answer(self, question: str) -> str:
+    def answer(self, question: str, choices: Sequence[str] = ()) -> str:
         print(question, end="" if self.interactive else "\n", file=sys.stderr, flush=True)
         return self._next()
 

@@ -44,7 +44,8 @@ def chances(battle, command, formula, most):
 
 
 def _with_dice(command, given):
-    return " ".join([command, "rolled", *(str(list(it)) for it in given)]) if given else command
+    calls = (f'"{it}"' if isinstance(it, str) else str(list(it)) for it in given)
+    return " ".join([command, "rolled", *calls]) if given else command
 
 
 def _value(battle, formula):
@@ -66,7 +67,13 @@ def _next_roll(battle, command, given, result):
 
 
 def _falls(roll, most):
-    """Every list of faces that a roll can show, with its chance."""
+    """Every list of faces that a roll can show, or each name that a pick can, with its chance."""
+    if roll.dice == "pick":
+        if not roll.label.startswith("among "):
+            raise TooMany
+        names = roll.label.removeprefix("among ").split(", ")
+        yield from ((name, Fraction(n, len(names))) for name, n in Counter(names).items())
+        return
     explosions = EXPLOSIONS if roll.label.endswith("exploding") else 0
     told = re.match(r"rerolling (\d+) to (\d+)", roll.label)
     rerolled = range(int(told[1]), int(told[2]) + 1) if told else ()

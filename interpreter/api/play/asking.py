@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ...battle.commands.labels import labelled
 from ...battle.commands.records import details
 from ...battle.explain.rolls import roll_title
 from ...battle.session.questions import ChoiceWanted, Question, RollWanted
@@ -16,13 +17,17 @@ _MOST_TOTALS = 30
 
 
 class RollData(NamedTuple):
-    """`totals` holds all that the dice can show, if those are few enough for a button each."""
+    """`totals` holds all that the dice can show, if those are few enough for a button each.
+
+    A pick has no dice, but the `names` of what may come up.
+    """
 
     sort: Literal["roll"]
     title: str
     dice: str
     hints: list[str]
     totals: list[int]
+    names: list[str]
 
 
 class ChoiceData(NamedTuple):
@@ -41,8 +46,10 @@ def question_data(question: Question, with_totals: bool = True) -> RollData | Ch
         choices = [(label, details(value)) for label, value in question.choices.items()]
         return ChoiceData("choice", asked, question.text, choices, question.default)
     title, dice = roll_title(question.label, question.subject), str(question.throw.dice.bare)
+    if question.throw.among:
+        return RollData("roll", title, "", [], [], [*labelled(question.throw.among)])
     totals = _totals(question) if with_totals else []
-    return RollData("roll", title, dice, list(_hints(question)), totals)
+    return RollData("roll", title, dice, list(_hints(question)), totals, [])
 
 
 def _successes(throw: Throw) -> str:

@@ -204,7 +204,7 @@ class SideFilter:
         assert isinstance(question, RollWanted)
         data = data._replace(title=self.text(data.title))
         if question.subject and self.hides(question.subject):
-            return data._replace(dice="", hints=["its dice are hidden"], totals=[])
+            return data._replace(dice="", hints=["its dice are hidden"], totals=[], names=[])
         if question.throw.scores:  # What counts as a success may be the target's number.
             return data._replace(hints=[*map(self.text, data.hints)])
         return data

@@ -6,11 +6,14 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
+from ...compiler.program import tree
+from ...compiler.program.declarations import Program
 from ...compiler.program.effects import Effects
 from ...compiler.program.types import NUMBER
+from ...compiler.program.walking import walk
 from ...engine.runtime.machine import Machine
 from ...values.numbers import Number, number_text
 from ..scenarios.value_codec import read_simple
@@ -68,12 +71,18 @@ def _ended(play: P, words: list[Word], reader: CommandReader) -> P:
         else:
             clause.append(word)
     modifiers = phrases(clauses.get("with", ()))
+    picks = "rolled" in clauses and _picks(reader.machine.program)
     return replace(
         play,
         one_offs=tuple(read_one_off(it, reader.machine, play, reader.exactly) for it in modifiers),
-        calls=read_calls(clauses.get("rolled", [])),
+        calls=read_calls(clauses.get("rolled", []), picks),
         answers=_answers(clauses.get("answered", ())),
     )
+
+
+@lru_cache(maxsize=16)
+def _picks(program: Program) -> bool:
+    return any(isinstance(it, tree.Pick) for rule in program.routines for it in walk(*rule.body))
 
 
 def _asks(machine: Machine) -> bool:

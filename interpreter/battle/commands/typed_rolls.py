@@ -11,7 +11,7 @@ from ...values.dice import RollValue, Throw, called_text
 from ...values.fault import faults_at
 from ...values.numbers import Number, floor, number_text, read_number
 from pennon.grammar.command import Item, Word, command_source, quoted
-from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Span
 from pennon.grammar.text import fold, plain_signs
 
@@ -19,13 +19,21 @@ _FACES = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})+|\[[0-9]{1,9}(\+[0-9]{1,9})*\]")
 
 
 class TypedRoll(NamedTuple):
-    """One value after `rolled`. None leaves the roll to Pennon; a label picks the roll."""
+    """One value after `rolled`. None leaves it to Pennon, and text names what a `pick` gave.
 
-    value: RollValue | None
+    A label says which roll it is for.
+    """
+
+    value: RollValue | str | None
     label: str = ""
 
     def __str__(self) -> str:
-        text = "?" if self.value is None else called_text(self.value)
+        if isinstance(self.value, str):
+            text = quoted(self.value)
+            if not (text.isalpha() or text.endswith('"')):  # It could be read back as dice.
+                text = f'"{text}"'
+        else:
+            text = "?" if self.value is None else called_text(self.value)
         if isinstance(self.value, tuple) and len(self.value) == 1:
             text = f"[{text}]"  # Without its brackets it would be read back as a total.
         return f"{quoted(self.label)}={text}" if self.label else text
@@ -62,6 +70,8 @@ class OneOff(NamedTuple):
 
     def fits(self, throw: Throw) -> bool:
         """A list of faces has no total, and a plain sum does not read each die."""
+        if throw.among:
+            return False
         if self.added_to is AddedTo.EACH:
             return throw.listed or bool(throw.scores)
         return not throw.listed
@@ -71,28 +81,34 @@ def added_to_each(one_offs: Iterable[OneOff]) -> int:
     return floor(sum(it.amount for it in one_offs if it.added_to is AddedTo.EACH))
 
 
-def _read_call(item: Item) -> TypedRoll:
-    """`15`, `3+5`, `[6]`, `damage=6` or `?`."""
-    label, _, text = item.text.rpartition("=")
-    text = re.sub(r" *\+ *", "+", plain_signs(text).strip())
+def not_dice(text: str, span: Span | None = None) -> PennonError:
+    hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
+    return problem(Code.BAD_VALUE, f"`{text[:40]}` is not something that dice can show", span, hint)
+
+
+def _read_call(item: Item, picks: bool = False) -> TypedRoll:
+    """`15`, `3+5`, `[6]`, `damage=6` or `?`; and, in a game that `picks`, a name."""
+    label, _, name = item.text.rpartition("=")
+    if picks and item.span.text.endswith('"'):
+        whole = item.span.text.count('"') == 2 and item.span.text.startswith('"')
+        return TypedRoll(item.text) if whole else TypedRoll(name, label)
+    text = re.sub(r" *\+ *", "+", plain_signs(name).strip())
     if text == "?":
         return TypedRoll(None, label)
     if _FACES.fullmatch(text):
         return TypedRoll(tuple(map(int, text.strip("[]").split("+"))), label)
     with faults_at(item.span):
         value = read_number(text)
-    if value is None:
-        hint = "give a total (8), the faces (3+5), a label (damage=6), or ? to leave it to Pennon"
-        title = f"`{item.text[:40]}` is not something that dice can show"
-        raise problem(Code.BAD_VALUE, title, item.span, hint)
-    return TypedRoll(value, label)
+    if value is None and not (picks and name):
+        raise not_dice(item.text, item.span)
+    return TypedRoll(name if value is None else value, label)
 
 
 def _is_open(item: Item) -> bool:
     return item.text.rpartition("=")[2].startswith("[") and not item.text.endswith("]")
 
 
-def read_calls(words: list[Word]) -> tuple[TypedRoll, ...]:
+def read_calls(words: list[Word], picks: bool = False) -> tuple[TypedRoll, ...]:
     """Commas and spaces part one roll from the next, except in brackets: `[6, 4, 1]` is faces."""
     rolls: list[Item] = []
     for item in (item for word in words for item in word.items):
@@ -101,10 +117,10 @@ def read_calls(words: list[Word]) -> tuple[TypedRoll, ...]:
             joiner = "" if first.text.endswith("[") or item.text == "]" else "+"
             item = first.joined(joiner, item)
         rolls.append(item)
-    return tuple(map(_read_call, rolls))
+    return tuple(_read_call(it, picks) for it in rolls)
 
 
-def read_answer(line: str) -> RollValue | None:
+def read_answer(line: str) -> RollValue | str | None:
     """One roll on a line of its own, where several numbers are its faces. None if it is blank."""
     source = command_source(line)
     text = "+".join(re.split(r"[\s,+]+", source.text.strip(" ,+"))) or "?"

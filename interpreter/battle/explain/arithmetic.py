@@ -144,7 +144,8 @@ class SumWriter:
 
     def _roll_addends(self, event: Event) -> list[str]:
         site, roll = event.site, event.value
-        assert isinstance(site, tree.Roll)
+        if not isinstance(site, tree.Roll):
+            return [roll.picked.name]
         parts = self.shares.of(operand(event, site.dice))
         added: dict[str, Number] = {name: amount for name, amount in parts.items() if amount}
         amounts = {"": roll.dice.plus - sum(added.values()), **added, "one-off": roll.modifier}

@@ -18,7 +18,7 @@ from . import traces
 from .arithmetic import SumWriter, as_sum, is_mismatch
 from .conditions import Shares, modification_text, remark_text
 from .differences import differences
-from .rolls import traced_roll_text
+from .rolls import roll_text, traced_roll_text
 from pennon.grammar.source import Span
 
 _Told = Routine | notes.Speech  # Outside any rule, Pennon says that a condition has ended.
@@ -115,6 +115,8 @@ class _Explainer:
                 return self._question(event, site)
             case tree.Roll():
                 return self._roll(event, site, self._within(event, every_sum))
+            case tree.Pick():
+                return [_pick(event, site, self._within(event, every_sum))]
             case tree.Lookup():
                 return _lookup(event, site, self._within(event, every_sum))
             case notes.Speech():
@@ -221,6 +223,12 @@ def _survey(event: Event, site: tree.Reach | tree.Sight) -> Reason:
 
 def _holds_roll(reason: Reason) -> bool:
     return reason.sort is ReasonSort.ROLL or any(map(_holds_roll, reason.because))
+
+
+def _pick(event: Event, site: tree.Pick, inner: list[Reason]) -> Reason:
+    roll = event.value
+    chance = f"{roll.picked.copies} in {roll.dice.most_sides}{', by hand' if roll.given else ''}"
+    return Reason(f"pick {roll_text(roll)}, {chance}", site.span, inner, ReasonSort.ROLL)
 
 
 def _lookup(event: Event, site: tree.Lookup, inner: list[Reason]) -> list[Reason]:

@@ -29,6 +29,8 @@ def roll_title(label: str, subject: str) -> str:
 
 def roll_text(roll: Roll, scored: bool = False) -> str:
     """`scored` says that the faces were counted or read from a table, and not added up."""
+    if roll.picked:
+        return f"{roll_title(roll.label, roll.subject)} = {roll.picked.name}"
     value = brief(roll.value) if isinstance(roll.value, tuple) else called_text(roll.value)
     each = f" ({roll.each:+} each)" if roll.each else ""
     text = f"{roll_title(roll.label, roll.subject)} {roll.dice.bare}{each} = {value}"
@@ -39,8 +41,9 @@ def roll_text(roll: Roll, scored: bool = False) -> str:
 def traced_roll_text(event: Event, shares: Shares) -> str:
     """A trace also knows how the faces were read, and which conditions had a part in that."""
     site, roll = event.site, event.value
-    assert isinstance(site, tree.Roll)
     assert isinstance(roll, Roll)
+    if not isinstance(site, tree.Roll):
+        return roll_text(roll)
     dice = operand(event, site.dice)
     # What a condition adds to the dice is named in the sum.
     names = [name for name, amount in shares.of(dice).items() if amount is None]

@@ -164,7 +164,7 @@ class _Teller:
                 return not self._is_size_of_pool(site) and self._within(event, rolled)
             case tree.Call():
                 return self._call(event, site, rolled)
-            case tree.Roll():
+            case tree.Roll() | tree.Pick():
                 return self._roll(event, rolled)
             case tree.Typed() | notes.Requirement() | Mark():
                 return self._within(event, rolled)

@@ -9,7 +9,7 @@ from ...compiler.program.declarations import Routine
 from ...compiler.program.walking import as_written
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.trace import Event
-from ...values.dice import Roll
+from ...values.dice import Picked, Roll
 from ...values.numbers import Ratio
 from ...values.plain import Value, brief
 from ...values.questions import Answer
@@ -54,6 +54,8 @@ def total_of(event: Event) -> Value:
     match value := event.value:
         case Answer():
             return value.value
+        case Roll(picked=Picked() as picked):
+            return picked.item
         case Roll(value=tuple()):
             return value.modified
         case Roll(value=int() | Ratio() as called):

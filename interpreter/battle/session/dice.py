@@ -9,7 +9,15 @@ from ...values.chances import called_value
 from ...values.dice import Random, Roll, RollValue, Throw, called_text
 from ...values.fault import Fault
 from ...values.stream import stream
-from ..commands.typed_rolls import AddedTo, OneOff, TypedRoll, added_to_each, names_of_roll
+from ..commands.typed_rolls import (
+    AddedTo,
+    OneOff,
+    TypedRoll,
+    added_to_each,
+    names_of_roll,
+    not_dice,
+)
+from .picks import named, pick_again, pick_called
 from pennon.grammar.diagnostics import Code, problem
 from pennon.grammar.text import fold
 
@@ -36,7 +44,11 @@ def from_seeds(*seeds: object) -> Fallback:
     return roll
 
 
-def from_call(throw: Throw, label: str, subject: str, value: RollValue) -> Roll:
+def from_call(throw: Throw, label: str, subject: str, value: RollValue | str) -> Roll:
+    if throw.among:
+        return pick_called(throw, label, subject, value)
+    if isinstance(value, str):
+        raise not_dice(value)
     try:
         return Roll(label, throw.dice, *called_value(throw, value), given=True, subject=subject)
     except Fault as fault:
@@ -46,6 +58,8 @@ def from_call(throw: Throw, label: str, subject: str, value: RollValue) -> Roll:
 
 def _again(throw: Throw, label: str, subject: str, old: Roll) -> Roll | None:
     """An earlier roll's dice, read as this roll reads them."""
+    if throw.among:
+        return pick_again(throw, label, subject, old)
     for called in (old.faces, old.value) if old.faces else (old.value,):
         try:
             return Roll(label, throw.dice, *called_value(throw, called), old.given, subject)
@@ -59,13 +73,13 @@ def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for at, old in enumerate(earlier):
         for whose in (old.subject, None):
-            alike[old.label, old.dice.groups, whose].append(at)
+            alike[old.label, None if old.picked else old.dice.groups, whose].append(at)
     used: set[int] = set()
     untried: dict[Hashable, Iterator[int]] = {}  # So that no throw looks at a roll twice.
 
     def roll(throw: Throw, label: str, subject: str) -> Roll:
         for whose in (subject, None):
-            candidates = iter(alike[label, throw.dice.groups, whose])
+            candidates = iter(alike[label, None if throw.among else throw.dice.groups, whose])
             for at in untried.setdefault((label, throw, whose), candidates):
                 if at not in used and (again := _again(throw, label, subject, earlier[at])):
                     used.add(at)
@@ -76,8 +90,12 @@ def reusing(earlier: Sequence[Roll], otherwise: Fallback) -> Fallback:
 
 
 def _as_recorded(throw: Throw, label: str, subject: str, script: deque[Roll]) -> Roll:
-    if not script or script[0].dice.groups != throw.dice.groups:
-        title = f"it needs a roll of {throw.dice.bare} for {label}, which is not recorded"
+    if throw.among and script and (picked := script[0].picked):
+        return pick_called(throw, label, subject, picked.name)._replace(
+            given=script.popleft().given
+        )
+    if not script or throw.among or script[0].dice.groups != throw.dice.groups:
+        title = f"it needs {throw.wanted} for {label}, which is not recorded"
         raise problem(Code.NOT_REPRODUCED, title)
     old = script.popleft()
     roll = from_call(throw, label, subject, old.faces or old.value)
@@ -109,7 +127,7 @@ class CommandDice:
             key = fold(call.label) or call.label
             self._waiting.setdefault(key, deque()).append((at, call))
 
-    def _next_call(self, label: str, subject: str) -> RollValue | None:
+    def _next_call(self, label: str, subject: str) -> RollValue | str | None:
         """A label may be called out without the name of the piece that it starts with."""
         keys = names_of_roll(label, subject)[:2]
         labelled = [self._waiting[key] for key in keys if key and self._waiting.get(key)]
@@ -122,11 +140,13 @@ class CommandDice:
         value = self._next_call(label, subject) if self._waiting else None
         called = None if value is None else from_call(throw, label, subject, value)
         if self.script is None:
-            roll = called or self.fallback(throw, label, subject)
+            roll = called or named(throw, self.fallback(throw, label, subject))
         else:
             roll = _as_recorded(throw, label, subject, self.script)
             if called and called.value != roll.value:
-                given, recorded = called_text(called.value), called_text(roll.value)
+                given, recorded = (
+                    it.picked.name if it.picked else called_text(it.value) for it in (called, roll)
+                )
                 title = f"it gives {given} for {label}, and the recorded roll is {recorded}"
                 raise problem(Code.NOT_REPRODUCED, title)
         if found or roll.modifier:

@@ -59,7 +59,7 @@ def _failure(title: str, span: Span | None = None, hint: str = "") -> PennonErro
 
 
 def _no_dice(throw: Throw, label: str, subject: str) -> Roll:
-    title = f"this needs a roll of {throw.dice.bare} for {label}"
+    title = f"this needs {throw.wanted} for {label}"
     raise _failure(title, hint="add it after `rolled`")
 
 
@@ -188,7 +188,8 @@ class ExampleRun:
 
     def give_dice(self, line: tree.ExampleLine) -> None:
         calls = [
-            TypedRoll(value if isinstance(value, tuple) else exact(value)) for value in line.rolls
+            TypedRoll(value if isinstance(value, tuple | str) else exact(value))
+            for value in line.rolls
         ]
         self.machine.dice = self.dice = CommandDice(_no_dice, calls)
 

@@ -21,6 +21,7 @@ from ..commands.labels import labelled, one_line
 from ..commands.typed_rolls import OneOff, added_to_each, read_answer
 from .answers import Chooser, Pick, label_for
 from .dice import Fallback, from_call
+from .picks import unmodifiable
 from .roll_preview import TargetNumber
 from .transaction import Transaction
 from pennon.grammar.command import command_source, words_of
@@ -31,7 +32,7 @@ from pennon.grammar.diagnostics import Code, problem
 class Modified:
     """What the dice show, and the modifiers that the command gains with that."""
 
-    called: RollValue | None
+    called: RollValue | str | None
     one_offs: tuple[OneOff, ...]
 
 
@@ -54,6 +55,8 @@ class RollWanted(NamedTuple):
 
     def read(self, line: str) -> Answer:
         """Raises if the dice cannot show that."""
+        if self.throw.among:
+            return self._read_pick(line.strip())
         value, *clause = re.split(r"(?i)(?:^|\s)with\s", line, maxsplit=1)
         one_offs = self._one_offs(clause[0]) if clause else ()
         called, each = read_answer(value), added_to_each(one_offs)
@@ -62,6 +65,16 @@ class RollWanted(NamedTuple):
         if called is not None and not must_wait:
             from_call(self.throw.raised(each), self.label, self.subject, called)
         return Modified(called, one_offs) if one_offs else called
+
+    def _read_pick(self, text: str) -> str | None:
+        if text not in (names := labelled(self.throw.among)):
+            if text in ("", "?"):
+                return None
+            text = text.strip('"')
+        if text not in names and re.search(r"(?i)(^|\s)with\s.*[0-9]$", text):
+            raise unmodifiable(self.label)
+        from_call(self.throw, self.label, self.subject, text)
+        return text or None
 
     def _one_offs(self, text: str) -> tuple[OneOff, ...]:
         if not self.transaction:
@@ -159,7 +172,7 @@ class Asker:
         def roll(throw: Throw, label: str, subject: str) -> Roll:
             wanted = self._answers.side in (None, side_of(subject))
             called = self._answer(RollWanted(throw, label, subject)) if wanted else None
-            if called is None or isinstance(called, str):
+            if called is None or (isinstance(called, str) and not throw.among):
                 return otherwise(throw, label, subject)
             return from_call(throw, label, subject, called)
 

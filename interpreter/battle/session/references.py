@@ -17,8 +17,8 @@ from ...compiler.program.walking import walk
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Ref
 from ...engine.runtime.trace import Log, every_event
-from ...values.dice import Roll
-from ...values.plain import plain
+from ...values.dice import Picked, Roll
+from ...values.plain import Named, plain
 from ...values.records import Record
 from ..commands.formulas import formula
 from ..commands.labels import labelled, unnumbered
@@ -229,7 +229,8 @@ class Aliases:
     def _in_label(self, machine: Machine, log: Log, label: str) -> str:
         """One that the rules spell out names nobody, even if a piece is called by part of it."""
         if (now := self.in_text(machine, label)) != label:
-            labels = (it.site.label for it in every_event(log) if isinstance(it.site, tree.Roll))
+            sites = (it.site for it in every_event(log))
+            labels = (it.label for it in sites if isinstance(it, tree.Roll | tree.Pick))
             spelt_out = (fold(str(it.value)) for it in labels if isinstance(it, tree.Constant))
             return label if fold(label) in spelt_out else now
         return label
@@ -244,11 +245,17 @@ class Aliases:
             text = text[: piece.span.start] + (word if is_bare else f'"{name}"') + rest
         return text
 
+    def _in_pick(self, picked: Picked | None) -> Picked | None:
+        if picked and isinstance(picked.item, Named) and picked.name in self._now:
+            return Picked(self._now[picked.name], self._now[picked.name])
+        return picked
+
     def rolls_of(self, machine: Machine, old: Events) -> list[Roll]:
         return [
             roll._replace(
                 label=self._in_label(machine, old.log, roll.label),
                 subject=self._now.get(roll.subject, roll.subject),
+                picked=self._in_pick(roll.picked),
             )
             for roll in old.rolls
         ]

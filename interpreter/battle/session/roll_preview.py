@@ -24,6 +24,7 @@ from ..commands.typed_rolls import names_of_roll
 from ..commands.types import Play
 from .answers import Answered, Chooser, CommandAnswers, Pick, keeping
 from .dice import CommandDice, Fallback, from_random, from_seeds
+from .picks import unmodifiable
 from .transaction import Shield, Transaction
 from pennon.grammar.diagnostics import Code, PennonError, listing, problem
 from pennon.grammar.text import fold
@@ -34,7 +35,7 @@ _MOST_VALUES = 120
 _MOST_WORK = 2_000_000
 _EQUALITY = (tree.Relation.EQUAL, tree.Relation.UNEQUAL)
 _QUESTIONS = (tree.AskWhether, tree.AskWhich)
-_EFFECTS = (notes.Write, notes.Speech, notes.Remark, tree.Roll)
+_EFFECTS = (notes.Write, notes.Speech, notes.Remark, tree.Roll, tree.Pick)
 
 
 def _extreme(seed: int) -> Fallback:
@@ -60,6 +61,7 @@ def refuse_untaken(machine: Machine, play: Play, shield: Shield) -> None:
     if not (one_offs or labelled_calls):
         return
     transaction = Transaction(machine, play, shield)
+    picks: list[Roll] = []
     labels, work, succeeds = dict[str, None](), 0, False
     for (fallback, choose), as_typed in ((it, n) for it in _made_up() for n in (True, False)):
         dice = CommandDice(fallback, play.calls if as_typed else ())
@@ -67,6 +69,7 @@ def refuse_untaken(machine: Machine, play: Play, shield: Shield) -> None:
             transaction.run(dice, CommandAnswers(play.answers if as_typed else (), choose))
             transaction.take_back()
             succeeds |= as_typed
+        picks += [it for it in dice.rolls if it.picked]
         labels |= dict.fromkeys(it.label for it in dice.rolls)
         names = {name for it in dice.rolls for name in names_of_roll(it.label, it.subject)[:2]}
         one_offs = [it for it in one_offs if it in dice.unused_one_offs]
@@ -74,6 +77,9 @@ def refuse_untaken(machine: Machine, play: Play, shield: Shield) -> None:
         if not (one_offs or labelled_calls) or (work := work + machine.work_done) > _MOST_WORK:
             break
     machine.begin()  # `why` must not tell of made-up dice.
+    for pick in picks:
+        if any(it.is_for(pick.label, pick.subject) for it in one_offs):
+            raise unmodifiable(pick.label)
     left = [*(f"with {it}" for it in one_offs), *(f"rolled {it}" for it in labelled_calls)]
     if succeeds and left:
         title = f"however the dice fall, no roll of this command takes {listing(left, 'or')}"
@@ -174,7 +180,7 @@ def needed(
     transaction: Transaction, rolls: Sequence[Roll], answered: Sequence[Answered], throw: Throw
 ) -> TargetNumber | None:
     """For the roll that follows these. None unless one number parts passing from failing."""
-    weights = None if throw.listed else known_weights(throw)
+    weights = None if throw.listed or throw.among else known_weights(throw)
     values = sorted(it for it in weights or () if not isinstance(it, tuple))
     if len(values) > _MOST_VALUES and not throw.exploding:
         return None

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ...compiler.sources import library
 from ...compiler.sources.layers import Layer
-from ...values.dice import Roll, read_dice
+from ...values.dice import Dice, Picked, Roll, read_dice
 from ...values.fault import Fault
 from ...values.numbers import read_number
 from ..session.answers import Answered
@@ -33,6 +33,7 @@ _LONGEST_ROLL = 20 * limits.DICE  # Room for each face twice: in the value, and 
 _ROLL = re.compile(
     rf"({_TEXT}) (\S{{1,500}}) = (\S+)(?: \(([0-9+]+)\))?( by hand)?(?: with (\S+))?"
 )
+_PICK = re.compile(rf"({_TEXT}) = ({_TEXT})( by hand)?")
 _ANSWER = re.compile(rf"({_TEXT}) ({_TEXT}) = ({_TEXT})( by default)?")
 _FILE = re.compile(rf"({_TEXT})((?: shipped| base| same)*)(?: format ([0-9]+))?")
 
@@ -98,6 +99,12 @@ def _roll(text: str) -> Roll:
     value = _faces(called) if "+" in called[1:] else _found(read_number(called))
     roll = Roll(_string(label), _found(read_dice(dice)), value, _faces(faces), bool(by_hand))
     return roll._replace(modifier=_found(read_number(modifier or "0")))
+
+
+def _pick(text: str) -> Roll:
+    """Its list, and so its item, are known only when it is played."""
+    label, name, by_hand = _found(_PICK.fullmatch(text)).groups()
+    return Roll(_string(label), Dice(()), 0, given=bool(by_hand), picked=Picked(_string(name)))
 
 
 def _answer(text: str) -> Answered:
@@ -166,6 +173,8 @@ class _Reader:
         opening = not transcript.entries
         if word == "roll":
             entry.rolls.append(_roll(rest))
+        elif word == "pick":
+            entry.rolls.append(_pick(rest))
         elif word == "answer":
             entry.answers.append(_answer(rest))
         elif word in ("=", "+", "-", "*"):

@@ -67,6 +67,8 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
 def _roll_line(roll: Roll) -> str:
     faces = f" ({called_text(roll.faces)})" if roll.faces not in ((), (roll.value,)) else ""
     hand = " by hand" if roll.given else ""
+    if roll.picked:
+        return f"pick {_text(roll.label)} = {_text(roll.picked.name)}{hand}"
     modifier = f" with {'+' if roll.modifier > 0 else ''}{text_of(roll.modifier)}"
     line = f"roll {_text(roll.label)} {roll.dice} = {called_text(roll.value)}{faces}{hand}"
     return line + modifier if roll.modifier else line

@@ -34,7 +34,7 @@ from .scope import Scope
 # A roll or a question is noted by the machine. The rest would tell a reader nothing.
 _UNTRACED = (
     tree.Constant, tree.TheBattle, tree.NamedPiece, tree.Roll, tree.Narrow, tree.Fit, tree.Rank,
-    tree.AskWhether, tree.AskWhich,
+    tree.AskWhether, tree.AskWhich, tree.Pick,
 )  # fmt: skip
 
 
@@ -142,6 +142,8 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
             return apply(Primitive.MAKE_DICE, value(node.count), value(node.sides))
         case tree.Roll():
             return rolls.roll(scope, node)
+        case tree.Pick():
+            return rolls.pick(scope, node)
         case tree.Copy():
             return call(pieces.copy, value(node.original), value(node.name))
         case tree.Create():

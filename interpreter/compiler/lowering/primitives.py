@@ -104,6 +104,7 @@ class Primitive(Enum):
     MOST_SIDES = auto()
     AVERAGE = auto()
     DIE = auto()  # random stream, literal number of sides: a face, less 1
+    ANY_POSITION = auto()  # random stream, list that has items: from 0
     LOOK_UP = auto()  # table, its key or a list of its keys
 
     # Checks that end in a fault
@@ -141,6 +142,7 @@ class Service(Enum):
     # Dice, questions and text
     ASK = auto()
     ROLL = auto()
+    PICK = auto()
     DROP_ONE_OFF = auto()  # Until the next roll, `NATURAL` takes nothing off.
     NATURAL = auto()  # The value of the latest roll: gives it without its one-off modifier.
     UNBOUNDED = auto()  # The latest faces: gives them with all of it, past what a die can show.

@@ -11,7 +11,7 @@ from ..program.declarations import Local
 from ..program.types import ListOf
 from .costs import FREE_DICE
 from .layout import RANDOM
-from .limit_checks import kept, shown
+from .limit_checks import kept, measured, shown
 from .operations import (
     NOTHING,
     After,
@@ -27,6 +27,7 @@ from .operations import (
     do,
     held,
     on_wholes,
+    unless,
 )
 from .primitives import Primitive, Service
 from .scope import Scope
@@ -58,6 +59,20 @@ def _roll(scope: Scope, node: tree.Roll) -> Value:
         each = held(apply(Service.ADDED_TO_EACH, *names), steps)
     scores = _scores(scope, node.scoring, dice, each) if node.scoring else NOTHING
     return After(steps, apply(Service.ROLL, Literal(node), mark, dice, *options, scores, *names))
+
+
+def pick(scope: Scope, node: tree.Pick) -> Value:
+    steps: list[Step] = []
+    mark = held(scope.mark(), steps)
+    items = held(measured(scope.value(node.items), node.items.type), steps)
+    label = held(_label(scope, node.label), steps)
+    empty = Literal("there is nothing left to pick from"), Literal("test the list's `length` first")
+    steps.append(unless(apply(Primitive.HAS_ITEMS, items), do(Primitive.FAIL, *empty)))
+    if scope.simulating:
+        position = apply(Primitive.ANY_POSITION, RANDOM, items)
+        return After(steps, apply(Primitive.PART, items, position))
+    roller = scope.value(node.roller) if node.roller else NOTHING
+    return After(steps, apply(Service.PICK, Literal(node), mark, items, label, roller))
 
 
 def _natural(scope: Scope, rolled: Value) -> Value:

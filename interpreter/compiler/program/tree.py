@@ -378,6 +378,14 @@ class Roll(Typed, effects=Effects.ROLLS, cost=30):
         return nodes_in((self.dice, *options, self.label, self.roller))
 
 
+class Pick(Typed, effects=Effects.ROLLS, cost=30):
+    """An item at random, which is a roll in all but having no dice."""
+
+    items: Expression
+    label: Expression
+    roller: Expression | None = None
+
+
 # Calls
 
 
@@ -450,7 +458,7 @@ Expression = (
     | MakeList | Range | AllOf | Index | Contains | Without | Each
     | MakeRecord | ReadMember | Update | OldPart
     | AskWhether | AskWhich
-    | MakeDice | Roll
+    | MakeDice | Roll | Pick
     | CallBuiltin | Call | DefaultArgument | Can
     | Copy | Create
 )  # fmt: skip
@@ -577,7 +585,7 @@ class ExampleLine(Located, effects=Effects.MAY_FAIL, cost=1):
     """A line of an example is a command, with what follows its `rolled` and its `answered`."""
 
     statement: Statement
-    rolls: tuple[Fraction | tuple[int, ...], ...] = ()
+    rolls: tuple[Fraction | tuple[int, ...] | str, ...] = ()
     answers: tuple[Expression, ...] = ()
 
     @cached_property

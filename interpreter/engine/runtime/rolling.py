@@ -13,6 +13,7 @@ from ...values import numbers
 from ...values.dice import Dice, Random, Roll, RollValue, Throw
 from ...values.fault import Fault
 from ...values.numbers import Number
+from ...values.plain import Value
 from ...values.pools import check_modifier
 from .piece import Piece
 from .state import State
@@ -101,6 +102,25 @@ def roll(
         if state.mode is Mode.TABLE:
             state.log.extend((node, mark, made))
     return value if isinstance(value, tuple) else value + dice.plus
+
+
+def pick(
+    state: State,
+    node: tree.Pick,
+    mark: int,
+    items: tuple[Value, ...],
+    label: str,
+    roller: Piece | None,
+) -> Value:
+    state.one_off = 0
+    positions: dict[Value, int] = {}
+    scores = tuple(positions.setdefault(it, len(positions)) for it in items)
+    throw = Throw(Dice(((1, len(items)),)), scores=scores, among=tuple(positions))
+    made = state.dice.roll(throw, label, roller.name if roller else "")
+    if state.mode is Mode.TABLE:
+        state.log.extend((node, mark, made))
+    assert isinstance(made.value, int)
+    return throw.among[made.value]
 
 
 def natural(state: State, latest: RollValue) -> RollValue:

@@ -73,6 +73,8 @@ def _provider(
             return partial(asking.ask, state)
         case Service.ROLL:
             return partial(rolling.roll, state)
+        case Service.PICK:
+            return partial(rolling.pick, state)
         case Service.DROP_ONE_OFF:
             return partial(setattr, state, "one_off", 0)
         case Service.NATURAL:

@@ -29,7 +29,7 @@ Log = list[Any]
 
 MOST_NOTES = 3 * 20_000
 _DEEPEST = 120  # So that a pass over events may be recursive.
-_NEVER_CUT = (tree.Roll, tree.AskWhether, tree.AskWhich, notes.Speech)
+_NEVER_CUT = (tree.Roll, tree.Pick, tree.AskWhether, tree.AskWhich, notes.Speech)
 
 _NOWHERE = Span(Source("", ""), 0, 0)
 _NOTHING = tree.Constant(_NOWHERE, NONE, None)

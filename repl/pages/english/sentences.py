@@ -84,12 +84,16 @@ def giving(context: Wording, line: tree.Give | tree.Take) -> Styled:
     return spaced("give", piece, condition, "for", closed(context, time, TIGHTEST), unit)
 
 
-def aside(context: Wording, node: tree.Roll | Ask | tree.Give | tree.Take) -> tuple[str, Styled]:
+def aside(
+    context: Wording, node: tree.Roll | tree.Pick | Ask | tree.Give | tree.Take
+) -> tuple[str, Styled]:
     """One thing that a rule does, out of its place: what sort of thing, and the words for it."""
     if isinstance(node, tree.Give | tree.Take):
         return "May", giving(context, node)
     if isinstance(node, tree.Roll):
         return "Rolls", thrown(context, node)
+    if isinstance(node, tree.Pick):
+        return "Picks", value(context, node)
     question = concat(closed(context, node.asked), ", ", value(context, node.question))
     return "Asks", question
 

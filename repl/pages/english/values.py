@@ -110,6 +110,8 @@ def value(context: Wording, node: Expression) -> Styled:
             return _dice(context, node)
         case tree.Roll():
             return concat("a roll of ", thrown(context, node))
+        case tree.Pick():
+            return spaced("one at random from", tight(node.items))
         case tree.CallBuiltin():
             return _builtin(context, node)
         case tree.Call():

@@ -93,6 +93,20 @@ def question(scope, wanted):
     return f"(ask {asked} {wording} from {choices})"
 
 
+def drawn(scope, wanted):
+    """The label lists the items, where names are enough for whoever tries each in turn."""
+    if not scope.may_roll or scope.in_text or wanted not in (*LISTS, Type.MOOD):
+        return None
+    still = scope.but(may_roll=False, in_text=True)
+    if wanted == Type.MOOD:
+        items = f"[{', '.join(expression(still, wanted) for _ in range(3))}]"
+    else:
+        items = expression(still, LISTS[wanted])
+        items = items if scope.risky() else f"({items} + [{expression(still, wanted)}])"
+    label = "gear" if wanted in RECORDS else f"among {{{items}}}"
+    return f'(pick from {items} as "{label}")'
+
+
 def item(scope, wanted):
     items = expression(scope, LISTS[wanted])
     if not scope.risky():
@@ -249,9 +263,9 @@ _WHOLE_FORMS = (
 FORMS = {
     None: (  # For any type.
         *(choice, narrowed_choice, call, call, call, lookup, lookup),
-        *(field_of_a_piece, field_of_a_record, question),
+        *(field_of_a_piece, field_of_a_record, question, drawn),
     ),
-    Type.NUMBER: (*_WHOLE_FORMS, arithmetic, quotient, quotient, total, item, roll, average),
+    Type.NUMBER: (*_WHOLE_FORMS, arithmetic, quotient, quotient, total, item, roll, average, drawn),
     Type.WHOLE: _WHOLE_FORMS,
     Type.TRUTH: (
         *(comparison, comparison, comparison, comparison, equality, logic, logic),
@@ -263,9 +277,9 @@ FORMS = {
     Type.DICE: (made_dice, added_dice, repeated_dice),
     Type.NUMBERS: (listed, span, picked, picked, reordered, faces, rerolled, exploding_roll),
     Type.UNITS: (listed, picked, picked, picked, reordered),
-    Type.UNIT: (item,),
+    Type.UNIT: (item, item, drawn),
     Type.RUNE: (new_record,),
-    Type.GEAR: (new_record, item),
+    Type.GEAR: (new_record, item, drawn),
     Type.KIT: (listed, picked, reordered),
     Type.SIDE: (side_of,),
 }

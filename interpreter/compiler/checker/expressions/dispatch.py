@@ -72,6 +72,8 @@ def _as_written(scope: Scope, node: nodes.Expression, expected: Type | None) -> 
             return lists.check_each(scope, node, expected)
         case nodes.Roll():
             return rolls.check_roll(scope, node)
+        case nodes.Pick():
+            return rolls.check_pick(scope, node, expected)
         case nodes.Copy():
             return constructors.check_copy(scope, node)
         case nodes.Create():

@@ -58,6 +58,25 @@ def check_roll(scope: Scope, node: nodes.Roll) -> Expression:
     )
 
 
+def check_pick(scope: Scope, node: nodes.Pick, expected: Type | None) -> Expression:
+    items = scope.expression(node.items, types.ListOf(expected) if expected else None)
+    label, type_ = _label(scope, node), items.type
+    if type_ == types.ListOf(NOTHING):
+        title, hint = "there is nothing to pick from", "put the items in the list"
+    elif not isinstance(type_, types.ListOf):
+        title = f"`pick` needs a list, and this is {types.describe(type_)}"
+        hint = "put a list that is worked out in brackets, as in `pick from (1..6)`"
+    elif isinstance(type_.item, types.RowOf):
+        title, hint = "a whole row has no name", "pick one of the table's keys, and look it up"
+    else:
+        roller = _roller(scope, label, items)
+        whose = tree.ReadLocal(node.span, roller.type, roller) if roller else None
+        return tree.Pick(node.span, type_.item, items, label, whose)
+    if type_ != BROKEN:
+        scope.error(Code.WRONG_TYPE, title, items.span, hint)
+    return broken(node.span, items, label)
+
+
 def _rolled(scope: Scope, node: nodes.Roll) -> Expression:
     dice = scope.expression(node.dice, DICE)
     if number_in(dice) is not None:
@@ -150,7 +169,7 @@ def _counting(scope: Scope, node: nodes.Roll) -> tree.Counting | None:
     return tree.Counting(node.counting.or_more, face)
 
 
-def _label(scope: Scope, node: nodes.Roll) -> Expression:
+def _label(scope: Scope, node: nodes.Roll | nodes.Pick) -> Expression:
     if node.label:
         return scope.expression(node.label)
     return tree.Constant(node.span, TEXT, scope.routine.name)

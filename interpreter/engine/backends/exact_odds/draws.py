@@ -16,6 +16,7 @@ from ....compiler.lowering.operations import Bind, Literal, Step, Steps, Value, 
 from ....compiler.lowering.primitives import Primitive, Service
 
 Rolls = Callable[[object], bool]
+DRAWS = (Service.ROLL, Service.PICK)
 
 # These change their first operand, so they must be given that very thing and no copy.
 _IN_PLACE = (Primitive.APPEND, Primitive.ENQUEUE, Primitive.DEQUEUE, Primitive.MARK_USED)
@@ -94,7 +95,7 @@ class _Unnester:
                 return replace(value, operands=[changed, *self._operands(others, laid)])
             case op.Apply():
                 rest = replace(value, operands=self._operands(value.operands, laid))
-                return op.held(rest, laid) if value.operation is Service.ROLL else rest
+                return op.held(rest, laid) if value.operation in DRAWS else rest
             case op.Invoke():
                 call = replace(value, arguments=self._operands(value.arguments, laid))
                 return op.held(call, laid)

@@ -32,6 +32,7 @@ from ...runtime.state import DiceSource, Write
 from ..python.linker import PythonBackend
 from ..python.translator import Numbering, translate
 from .blocks import RETURNED, cut, parts_of
+from .draws import DRAWS
 from .paths import EveryPath, Fork
 
 _WORK_A_RUN = 100  # What the merger's own part costs, in the machine's steps of work.
@@ -163,7 +164,7 @@ class Merger:
         return self._rolling[function]
 
     def _rolls(self, node: object) -> bool:
-        if isinstance(node, op.Apply) and node.operation is Service.ROLL:
+        if isinstance(node, op.Apply) and node.operation in DRAWS:
             return True
         if isinstance(node, op.Invoke) and self._function_rolls(node.function):
             return True

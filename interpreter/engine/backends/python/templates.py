@@ -93,6 +93,7 @@ TEMPLATES = {
     Primitive.MOST_SIDES: "{0}.most_sides",
     Primitive.AVERAGE: "average({0})",
     Primitive.DIE: "whole({0}() * {1}.0)",
+    Primitive.ANY_POSITION: "whole({0}() * len({1}))",
     Primitive.LOOK_UP: "{0}.answers[{1}]",
     Primitive.FIT: "fit({0}, {1}, {2})",
     Primitive.FIT_FIELD: "fit_field({0}, {1}, {2})",

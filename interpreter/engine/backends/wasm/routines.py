@@ -122,6 +122,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.TAKE_ONLY: queues.take_only,
     Primitive.MARK_USED: battles.mark_used,
     Primitive.DIE: dice.die,
+    Primitive.ANY_POSITION: dice.any_position,
     Primitive.FIT: memo.fit,
     Primitive.FIT_FIELD: memo.fit_field,
     Primitive.FIT_MADE_UP: memo.fit_field,

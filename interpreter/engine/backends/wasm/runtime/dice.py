@@ -30,6 +30,10 @@ def die(random: int, sides: int) -> int:
     return random_below(payload(sides)) << 32
 
 
+def any_position(random: int, items: int) -> int:
+    return random_below(length(items)) << 32
+
+
 @inline
 def plain(dice: int, random: int) -> int:
     """One die is by far the commonest."""

@@ -26,11 +26,18 @@ function Roll({ question, say }: Props<RollData>) {
           <Button onClick={() => say(String(it))}>{it}</Button>
         ))}
       </div>
+      {question.names.length > 0 && (
+        <div class="row">
+          {question.names.map((it) => (
+            <Button onClick={() => say(it)}>{it}</Button>
+          ))}
+        </div>
+      )}
       <Form class="table-shown" onSubmit={() => say(input.current?.value ?? "")}>
         <input
           ref={input}
           aria-label="What the dice show"
-          placeholder="Total, or 3+5"
+          placeholder={question.names.length ? "Its name" : "Total, or 3+5"}
           autocomplete="off"
         />
         <button type="submit">Enter</button>
