@@ -131,12 +131,15 @@ def _record(span: Span, name: Name, *items: _Member) -> Node:
 def _field(
     span: Span,
     verb: str | None,
+    secret: str | None,
     name: Name,
     type_: nodes.TypeName,
     default: Expression | None,
     text: Quoted | None,
 ) -> Node:
-    return nodes.Field(span, Verb(verb or ""), name, type_, default, None, _plain(text))
+    return nodes.Field(
+        span, Verb(verb or ""), name, type_, default, None, _plain(text), bool(secret)
+    )
 
 
 @builds("derived")
@@ -400,5 +403,6 @@ def _headline(span: Span, body: Expression | Lines, text: Quoted | None = None) 
 
 
 @builds("example")
-def _example(span: Span, title: Quoted, body: Lines) -> Node:
-    return _rule(span, PartSort.EXAMPLE, title.as_name(), body)
+def _example(span: Span, title: Quoted, scenario: Quoted | None, body: Lines) -> Node:
+    rule = _rule(span, PartSort.EXAMPLE, title.as_name(), body)
+    return replace(rule, scenario=scenario.as_name() if scenario else None)

@@ -336,6 +336,7 @@ class Field(Node):
     default: Expression | None = None
     formula: Block | None = None
     description: str = ""
+    secret: bool = False
 
 
 class WordLine(Node):
@@ -492,6 +493,7 @@ class Rule(Declaration):
     ahead_of: Name | None = None
     referee: bool = False
     replaces_original: bool = False
+    scenario: Name | None = None  # That an example starts from.
 
 
 class Clock(Rule):

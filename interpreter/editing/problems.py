@@ -167,7 +167,10 @@ def tried_examples(file: OpenFile, skip: int = 0) -> Iterator[Tried]:
     examples = [it for it in program.parts if it.sort == PartSort.EXAMPLE]
     examples.sort(key=lambda it: it.declaration.span.source != own)
     for part in examples[skip:]:
-        result, is_own = run_example(program, part), part.declaration.span.source == own
+        result, is_own = (
+            run_example(program, part, file.workspace),
+            part.declaration.span.source == own,
+        )
         shown = _placed(file, result.diagnostics, result.span if is_own else None)
         yield Tried(result.title, is_own, result.verdict, shown)
 
@@ -187,6 +190,6 @@ def _example_problems(file: OpenFile) -> Iterator[list[Problem]]:
         return
     program = checked.program
     for part in (it for it in program.parts if it.declaration in own):
-        result, prefix = run_example(program, part), f'example "{part.name}": '
+        result, prefix = run_example(program, part, file.workspace), f'example "{part.name}": '
         found = (replace(it, title=prefix + it.title) for it in result.diagnostics)
         yield _placed(file, found, result.span)

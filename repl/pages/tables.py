@@ -145,6 +145,8 @@ class KindEntry:
             meanings.append((self._usual_formula if is_told else self._derivation)(field.routine))
         else:
             default = self._formula(field.routine) if field.routine else "required"
+            if field.secret:
+                meanings.append("It is secret: others may know only how many it holds.")
             if isinstance(field.declared, Words):
                 meanings.append(choices(field.declared))
             if len(unstyled(default)) > _LONGEST_DEFAULT:

@@ -13,8 +13,9 @@ from pennon.interpreter import PennonError
 from pennon.interpreter.analysis.simulation.simulator import Simulator
 from pennon.interpreter.api.studies.study import load_situation
 from pennon.interpreter.battle.session.changes import state_of
+from pennon.interpreter.battle.session.example_openings import prepared
 from pennon.interpreter.battle.session.examples import ExampleRun
-from pennon.interpreter.compiler.checker.check import check, check_example
+from pennon.interpreter.compiler.checker.check import check
 from pennon.interpreter.compiler.lowering.mode import Mode
 from pennon.interpreter.compiler.program.tree import ExampleLine, ExpectRefusal
 from pennon.interpreter.compiler.program.walking import walk
@@ -74,7 +75,7 @@ SIMULATORS = {"python": python_battles}
 
 
 def examples_in(path):
-    """Each example of this file that passes the checker, with its program."""
+    """Each example of this file that passes the checker, with its program and its opening."""
     try:
         program = check(with_rules(DISK, (), [path]))
     except PennonError:
@@ -83,7 +84,7 @@ def examples_in(path):
     for part in program.parts:
         if part.sort == "example" and part.declaration.name.span.source.text == text:
             try:
-                yield program, check_example(program, part)
+                yield program, *prepared(program, part, DISK)
             except PennonError:
                 continue
 
@@ -108,11 +109,11 @@ def _cause(title):
 class WatchedExample(ExampleRun):
     """Runs at once. Its `story` is each `Line`, and then the line and cause of any failure."""
 
-    def __init__(self, program, example, mode=Mode.TABLE):
+    def __init__(self, program, example, opening=None, mode=Mode.TABLE):
         super().__init__(program, example, mode)
         self.story, self.throws = [], []
         try:
-            self.run()
+            self.run(opening)
         except PennonError as error:
             self.story += [(self.span.line, _cause(it.title)) for it in error.diagnostics]
 
@@ -138,9 +139,12 @@ class WatchedExample(ExampleRun):
 class SimulatedExample(WatchedExample):
     """A simulation cannot be told its rolls, so it gets random numbers that make them."""
 
-    def __init__(self, program, example):
-        self.to_throw, self.numbers = deque(WatchedExample(program, example).throws), deque()
-        super().__init__(program, example, Mode.SIMULATION)
+    def __init__(self, program, example, opening=None):
+        self.to_throw, self.numbers = (
+            deque(WatchedExample(program, example, opening).throws),
+            deque(),
+        )
+        super().__init__(program, example, opening, Mode.SIMULATION)
         assert not self.to_throw and not self.numbers, "it throws fewer dice than the table"
 
     def give_dice(self, line):
@@ -157,6 +161,6 @@ class SimulatedExample(WatchedExample):
 
 # Each must tell the story that the table does.
 EXAMPLE_RUNNERS = {
-    "odds": lambda program, example: WatchedExample(program, example, Mode.ODDS),
+    "odds": lambda *example: WatchedExample(*example, mode=Mode.ODDS),
     "simulation": SimulatedExample,
 }

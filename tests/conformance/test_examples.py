@@ -25,10 +25,10 @@ FILES = [
 def test_examples_go_as_they_do_at_the_table(path):
     examples = list(examples_in(path))
     assert examples or "# error:" in path.read_text(encoding="utf-8"), "no example was run"
-    for program, example in examples:
-        expected = WatchedExample(program, example).story
+    for program, example, opening in examples:
+        expected = WatchedExample(program, example, opening).story
         assert expected, example.name
         for name, runner in EXAMPLE_RUNNERS.items():
             if name == "simulation" and gives_answers(example):
                 continue  # A simulation asks nobody.
-            assert runner(program, example).story == expected, f"{example.name}, in {name}"
+            assert runner(program, example, opening).story == expected, f"{example.name}, in {name}"

@@ -125,7 +125,7 @@ def _stack_around(path: Path, rules: Sequence[str]) -> Stack:
 
 def _check_rules(findings: Findings, program: Program) -> None:
     findings.diagnostics += program.warnings
-    for result in run_examples(program):
+    for result in run_examples(program, DISK):
         if result.verdict == "passed":
             findings.examples_passed += 1
         elif result.verdict == "changed":

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from ...compiler.checker.check import check, check_example
+from ...compiler.checker.check import check
 from ...compiler.lowering import functions
 from ...compiler.lowering.mode import Mode
 from ...compiler.lowering.operations import Descriptor
@@ -17,6 +17,7 @@ from ...compiler.program import tree
 from ...compiler.program.declarations import Program, Routine
 from ...compiler.program.sequence import READABLE, STAGE, Stage
 from ...compiler.program.walking import walk
+from ...compiler.sources.files import Files
 from ...compiler.sources.layers import foundation
 from ...compiler.sources.overlay import Part
 from ...engine.backends.python import new_machine
@@ -31,6 +32,7 @@ from ...values.plain import Value, brief, text_of
 from ...values.questions import Answer, Question
 from ..commands.typed_rolls import TypedRoll
 from .dice import CommandDice
+from .example_openings import prepared
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
 from pennon.grammar.source import Span
 from pennon.grammar.text import fold
@@ -119,12 +121,15 @@ class ExampleRun:
         self._answers = _Answers(())
         self._awaits_sequence = any(map(_is_about_turns, walk(*example.body)))
 
-    def run(self) -> None:
+    def run(self, opening: Snapshot | None = None) -> None:
         """Raises `PennonError` if it fails."""
         machine, example = self.machine, self.example
         try:
             with machine.explaining_faults():
-                self._open()
+                if opening:
+                    machine.open(opening)
+                else:
+                    self._open()
                 machine.meter.spend(machine.layout.costs.of_routine(example, in_tactic=True))
                 for subject, values in machine.code.function(functions.Body(example))():
                     self._carry_out(subject, values)
@@ -227,24 +232,22 @@ class ExampleRun:
             raise _failure("this is not refused")
 
 
-Runner = Callable[[Program, Routine], ExampleRun]
-
-
-def _diagnostics(program: Program, part: Part, runner: Runner) -> tuple[Diagnostic, ...]:
+def _diagnostics(program: Program, part: Part, files: Files | None) -> tuple[Diagnostic, ...]:
     try:
-        runner(program, check_example(program, part)).run()
+        example, opening = prepared(program, part, files)
+        ExampleRun(program, example).run(opening)
     except PennonError as error:
         return error.diagnostics
     return ()
 
 
-def run_example(program: Program, part: Part, runner: Runner = ExampleRun) -> ExampleResult:
+def run_example(program: Program, part: Part, files: Files | None = None) -> ExampleResult:
     span = part.declaration.name.span
-    if not (diagnostics := _diagnostics(program, part, runner)):
+    if not (diagnostics := _diagnostics(program, part, files)):
         return ExampleResult(part.name, span, Verdict.PASSED)
     own = foundation(program.stack, span.source)
     try:
-        changed = len(own) < len(program.stack) and not _diagnostics(check(own), part, runner)
+        changed = len(own) < len(program.stack) and not _diagnostics(check(own), part, files)
     except PennonError:
         changed = False
     return ExampleResult(
@@ -252,5 +255,5 @@ def run_example(program: Program, part: Part, runner: Runner = ExampleRun) -> Ex
     )
 
 
-def run_examples(program: Program, runner: Runner = ExampleRun) -> list[ExampleResult]:
-    return [run_example(program, it, runner) for it in program.parts if it.sort == "example"]
+def run_examples(program: Program, files: Files | None = None) -> list[ExampleResult]:
+    return [run_example(program, it, files) for it in program.parts if it.sort == "example"]

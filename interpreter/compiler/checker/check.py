@@ -45,9 +45,11 @@ def check(stack: Stack) -> Program:
     return checked.program
 
 
-def check_example(program: Program, part: Part) -> Routine:
+def check_example(program: Program, part: Part, table: OnTheTable | None = None) -> Routine:
     """Examples are checked apart, since a house rule may make nonsense of its game's."""
-    return _check_apart(program, example(part.rule))
+    body = example(part.rule)
+    body.table = table
+    return _check_apart(program, body)
 
 
 def check_formula(program: Program, value: nodes.Expression, table: OnTheTable) -> Routine:

@@ -152,7 +152,10 @@ class Routine:
 
 @dataclass(eq=False, repr=False)
 class Field:
-    """`routine` is a derived field's formula, or a stored field's default."""
+    """`routine` is a derived field's formula, or a stored field's default.
+
+    A `secret` list is seen only by its own side, and the battle's by none.
+    """
 
     name: str
     span: Span
@@ -162,6 +165,7 @@ class Field:
     routine: Routine | None = None
     description: str = ""
     reads: tuple[str, ...] = ()  # Of a built-in field that is worked out from others.
+    secret: bool = False
 
     @property
     def type(self) -> Type:

@@ -87,8 +87,15 @@ class Members:
     def _field(self, name: str, syntax: nodes.Field) -> Field:
         derived = syntax.formula is not None
         declared = resolve(syntax.type, self.program, self.report) if syntax.type else BROKEN
+        span, secret = syntax.name.span, syntax.secret
+        if secret and not isinstance(self.owner, Kind):
+            title, hint = "a record cannot keep a secret", "mark the list that holds it `secret`"
+            self.report.error(Code.MISPLACED, title, span, hint)
+        elif secret and declared != BROKEN and not isinstance(declared, types.ListOf):
+            title = f"only a list can be secret, and this is {describe(declared)}"
+            self.report.error(Code.WRONG_TYPE, title, span, "keep it in a list of one")
         return Field(
-            name, syntax.name.span, self.owner, derived, declared, None, syntax.description
+            name, span, self.owner, derived, declared, None, syntax.description, secret=secret
         )
 
     def _alter_field(self, old: Member, syntax: nodes.Field) -> None:
@@ -113,6 +120,8 @@ class Members:
     def _can_stand_in(self, field: Field, inherited: Field) -> bool:
         if field.derived != inherited.derived:
             was = "derived" if inherited.derived else "stored"
+        elif field.secret != inherited.secret:
+            was = "secret" if inherited.secret else "open"
         elif field.derived or types.fits(field.declared, inherited.declared):
             return True
         else:

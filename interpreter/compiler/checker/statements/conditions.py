@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...program import tree
-from ...program.declarations import Condition
+from ...program.declarations import Condition, Sort
 from ...program.effects import Effects
 from ...program.tree import Expression, Relation, Statement
 from ...program.types import BROKEN, NUMBER, TRUTH, Words, describe
@@ -111,7 +111,7 @@ def _condition_named(scope: Scope, name: nodes.Name) -> Condition | None:
     conditions = scope.program.conditions
     if condition := find(conditions, name.text):
         scope.mention(name, Symbol(Category.CONDITION, condition.name))
-    elif scope.body.table:
+    elif scope.body.table and scope.routine.sort is Sort.FORMULA:
         return _made_up(scope, name, scope.body.table.held_conditions())
     else:
         hint = f"declare it with `condition {name.text}:`"

@@ -34,7 +34,7 @@ def diagnostics_of(path):
         program = check(with_rules(DISK, (), [path]))
     except PennonError as error:
         return list(error.diagnostics), []
-    results = run_examples(program)
+    results = run_examples(program, DISK)
     return [*program.warnings, *(d for it in results for d in it.diagnostics)], results
 
 
