@@ -32,7 +32,7 @@ def _fought(engine: Engine, position: Position, battles: int) -> Fought:
     return result
 
 
-def _seconds_a_battle(engine: Engine, position: Position, battles: int) -> float:
+def seconds_a_battle(engine: Engine, position: Position, battles: int) -> float:
     return cpu_seconds(lambda: _fought(engine, position, battles)) / battles
 
 
@@ -48,8 +48,8 @@ def against_the_yardstick() -> Iterator[Figure]:
     with open_engine(1, EngineName.NATIVE) as native, open_engine(1, EngineName.PYTHON) as python:
         measures = [
             lambda: yardstick_seconds(200) / 200,
-            lambda: _seconds_a_battle(native, position, 2000),
-            lambda: _seconds_a_battle(python, position, 100),
+            lambda: seconds_a_battle(native, position, 2000),
+            lambda: seconds_a_battle(python, position, 100),
         ]
         theirs, ours, slow = in_turn(measures, times=31)
     detail = f"{1 / ours:,.0f} battles a second against {1 / theirs:,.0f}"
@@ -63,8 +63,8 @@ def against_python() -> Iterator[Figure]:
             position = load_situation(name).position
             refought = _fought(native, position, 2000).tally.refought
             measures = [
-                partial(_seconds_a_battle, native, position, 2000),
-                partial(_seconds_a_battle, python, position, 100),
+                partial(seconds_a_battle, native, position, 2000),
+                partial(seconds_a_battle, python, position, 100),
             ]
             quick, slow = in_turn(measures, times=5)
             detail = f"{refought} of 2,000 refought"

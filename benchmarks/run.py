@@ -9,6 +9,7 @@ import platform
 import sys
 import tempfile
 
+import boards
 import browser
 import editing
 import importing
@@ -30,6 +31,7 @@ def main(names: list[str]) -> int:
         measure.__name__: measure
         for measure in (
             *native.MEASURES,
+            *boards.MEASURES,
             *studies.MEASURES,
             *questions.MEASURES,
             *table.MEASURES,
