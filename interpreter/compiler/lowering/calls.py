@@ -49,7 +49,7 @@ def arguments(scope: Scope, nodes: Sequence[tree.Expression], steps: list[Step])
 
 def formula(scope: Scope, routine: Routine, values: Sequence[Value]) -> Value:
     if not (scope.simulating and scope.layout.is_small(routine, _INLINE_WORK)):
-        return scope.invoke(functions.Body(routine), values)
+        return scope.invoke(functions.Body(routine), tuple(values))
     steps: list[Step] = []
     return After(steps, scope.within(routine.parameters, values, steps).value(routine.expression))
 

@@ -267,3 +267,22 @@ def test_reach_gives_what_brute_force_does(game, write, sort, seed):
         assert battle.run(f"set hussars.at {board.names[start]}").ok
         assert battle.run("survey hussars").ok
         assert battle.state()["pieces"]["hussars"]["seen"] == wanted
+
+
+def test_a_move_that_begins_with_a_place_is_anyones(write):
+    rules = """
+        board squares
+        kind unit:
+            at: place
+        sequence:
+            for s in all side:
+                landing: s must land
+        action land(at: place in [p for p in all place where p.pieces == []]):
+            create unit(side: turn.side, at: at) as "boat {at}"
+        """
+    write("game.rules", rules)
+    battle = played(
+        "land b1", scenario=write("a.yaml", "rules: game.rules\nmap: 3 by 1\nsides: {x: , y: }")
+    )
+    assert battle.state()["turn"]["side"] == "y"
+    assert not battle.run("land b1").ok and battle.run("land c1").ok
