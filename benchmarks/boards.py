@@ -1,4 +1,4 @@
-"""`reach` and `sight`, on a small map and on the largest: their speed should not turn on its size."""
+"""`reach` and `sight`, whose speed should not turn on the size of the map."""
 
 import random
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from pennon.interpreter.host.engines import open_engine
 _CALLS = 200  # In a battle.
 _FORMULAS = {
     "reach": "length(reach 6 from u.at avoiding (place.wooded or place.pieces != []))",
-    "sight": "(1 if sight from u.at to u.mark avoiding (place.wooded or place.pieces != []) else 0)",
+    "sight": "1 if sight from u.at to u.mark avoiding (place.wooded or place.pieces != []) else 0",
 }
 _RULES = """
 board {board}

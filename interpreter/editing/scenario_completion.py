@@ -115,6 +115,8 @@ class _Game:
         match keys:
             case ["battle", _, *_]:
                 yield from self._within(program.battle, keys[1:])
+            case ["key" | "places", _, _, *_] if program.place:
+                yield from self._within(program.place, keys[2:])
             case ["troops", _, _, *_]:
                 yield from self._of_piece(cursor.mappings[2], keys[2:])
             case ["sides", _, key, *_] if key == CURSOR or _field(program.side, key):
@@ -157,7 +159,7 @@ class _Game:
                 yield from self._within(record, keys) if keys else self._troops()
             case Words(words) if not keys:
                 yield from (Offer(word, Category.WORD) for word in words)
-            case PieceOf(kind) if not keys:
+            case PieceOf(kind) if not keys and not kind.is_place:
                 yield from self._pieces(kind)
             case _ if type_ == TRUTH and not keys:
                 yield from (Offer("yes"), Offer("no"))
