@@ -27,20 +27,29 @@ class BoardSort(StrEnum):
     ZONES = "zones"
 
 
-class _Tile(NamedTuple):
-    """Step n crosses the edge from corner n to the next. Corners are in sixths."""
+class Tile(NamedTuple):
+    """`steps` lead to its neighbours, clockwise. Along a line of hexes the unit is half a hex.
+
+    A line that runs to the right and down leaves by one of the `exits`. Between each and the next
+    is one of the `corners`, in sixths from the centre.
+    """
 
     steps: tuple[Point, ...]
+    exits: tuple[Point, ...]
     corners: tuple[Point, ...]
 
 
-_SQUARE = _Tile(((1, 0), (0, 1), (-1, 0), (0, -1)), ((3, -3), (3, 3), (-3, 3), (-3, -3)))
-# Along a line of hexes the unit is half a hex.
-_HEX = _Tile(
+_SQUARE = Tile(((1, 0), (0, 1), (-1, 0), (0, -1)), ((1, 0), (0, 1)), ((3, 3),))
+_HEX = Tile(
     ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)),
-    ((6, -2), (6, 2), (0, 4), (-6, 2), (-6, -2), (0, -4)),
+    ((1, -1), (2, 0), (1, 1), (-1, 1)),
+    ((6, -2), (6, 2), (0, 4)),
 )
 _DIAGONAL_STEPS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+
+
+def tile_of(sort: BoardSort) -> Tile:
+    return _HEX if sort is BoardSort.HEXES else _SQUARE
 
 
 def column_letters(column: int) -> str:
@@ -58,6 +67,8 @@ class Board:
     cells: Sequence[int]
     neighbours: Sequence[Sequence[int]]
     distances: Sequence[int | None]
+    place_in: Sequence[int | None] = ()  # For each cell.
+    stride = 0  # From a cell to the one in the next line.
     in_columns = False
 
     @cached_property
@@ -114,22 +125,20 @@ class Grid(Board):
             f"{column:02}{row:02}" if in_columns else f"{column_letters(column)}{row}"
             for column, row in spots
         )
-        self._tile = _HEX if sort is BoardSort.HEXES else _SQUARE
+        self._tile = tile_of(sort)
         self._points = [self._point(*spot) for spot in spots]
-        self._stride = 2 * max(along for along, _ in self._points) + 2
+        self.stride = 2 * max(along for along, _ in self._points) + 2
         self._lines = max(line for _, line in self._points)
         self.cells = [self._cell(point) for point in self._points]
-        self.place_in: list[int | None] = [None] * ((self._lines + 2) * self._stride)
-        for place, cell in enumerate(self.cells):
-            self.place_in[cell] = place
+        places = {cell: place for place, cell in enumerate(self.cells)}
+        self.place_in = [places.get(cell) for cell in range((self._lines + 2) * self.stride)]
         diagonals = _DIAGONAL_STEPS if sort is BoardSort.DIAGONALS else ()
         steps = [self._cell(step) for step in (*self._tile.steps, *diagonals)]
         self.neighbours = [
             sorted(it for step in steps if (it := self.place_in[cell + step]) is not None)
             for cell in self.cells
         ]
-        self._between: dict[int, tuple[tuple[int, ...], ...]] = {}
-        offsets = range(self._lines * self._stride)
+        offsets = range(self._lines * self.stride)
         self.distances = [self._distance(*map(abs, self._apart(it))) for it in offsets]
 
     def _point(self, column: int, row: int) -> Point:
@@ -138,11 +147,11 @@ class Grid(Board):
         return (2 * along + (line % 2 == 0) if self._tile is _HEX else along), line
 
     def _cell(self, point: Point) -> int:
-        return point[0] + point[1] * self._stride
+        return point[0] + point[1] * self.stride
 
     def _apart(self, offset: int) -> Point:
-        lines, along = divmod(offset + self._stride // 2, self._stride)
-        return along - self._stride // 2, lines
+        lines, along = divmod(offset + self.stride // 2, self.stride)
+        return along - self.stride // 2, lines
 
     def _distance(self, along: int, lines: int) -> int:
         match self.sort:
@@ -170,32 +179,6 @@ class Grid(Board):
         """Of the cell that is `offset` further on."""
         right, down = self._on_paper(*self._apart(offset))
         return round(degrees(atan2(right, -down))) % 360 if offset else 0
-
-    def between(self, offset: int) -> tuple[tuple[int, ...], ...]:
-        """The cells that a line to that one crosses, as offsets too, the nearest first.
-
-        There are two lists if it matters to which side the line is moved by a hair.
-        """
-        if offset not in self._between:
-            ways = _crossed(self._tile, *self._apart(offset))
-            self._between[offset] = tuple(tuple(map(self._cell, way)) for way in ways)
-        return self._between[offset]
-
-
-def _crossed(tile: _Tile, across: int, down: int) -> list[tuple[Point, ...]]:
-    """The line leaves each tile by the edge that has a corner on either side of it."""
-    corners = [across * y - down * x for x, y in tile.corners]
-    ways = []
-    for hair in (0, -1):
-        x, y, way = 0, 0, []
-        while (x, y) != (across, down):
-            centre = 6 * (across * y - down * x)
-            is_right = [centre + corner > hair for corner in corners]
-            edge = next(n - 1 for n, it in enumerate(is_right) if it and not is_right[n - 1])
-            x, y = x + tile.steps[edge][0], y + tile.steps[edge][1]
-            way.append((x, y))
-        ways.append(tuple(way[:-1]))
-    return list(dict.fromkeys(ways))
 
 
 @lru_cache(maxsize=8)

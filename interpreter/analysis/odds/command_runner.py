@@ -24,6 +24,7 @@ from ...engine.runtime.machine import Refusal
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
+from ...engine.runtime.terrain import changed_places
 from ...values.dice import Roll, Throw
 from ...values.fault import NotInBattle
 from ...values.stream import stream
@@ -106,6 +107,8 @@ class CommandRunner:
         self._reopens = bool(probe.rolls)
         self.names_at_outset = {it.name for it in self._machine.everyone()}
         self.before = self._opening = self._fields()
+        self._terrain = self._machine.battle.terrain
+        self.places_before: Readings = {}  # Of those fields of places that some run has changed.
 
     def _open(self, dice: CommandDice) -> None:
         machine = self._machine
@@ -273,7 +276,7 @@ class CommandRunner:
             self._mind_newcomers()
             changes = [(FORMULA, self._answer(self.question))]
         else:
-            changes = self._changes(self._fields())
+            changes = [*self._changes(self._fields()), *self._changes_to_places()]
         return self.endings.setdefault(Ending(tuple(changes), refused), len(self.endings))
 
     def _mind_newcomers(self) -> None:
@@ -293,6 +296,14 @@ class CommandRunner:
             for subject, reading in (now | lost).items()
             if self.before.get(subject, Missing.ABSENT) != reading
         ]
+
+    def _changes_to_places(self) -> Iterator[tuple[Subject, SubjectValue]]:
+        kind = self.position.program.place
+        for place, fields in changed_places(self._machine, kind, self._terrain) if kind else ():
+            for name, (old, new) in fields.items():
+                if value_of(old) != value_of(new):
+                    self.places_before[subject := Subject(ref_to(place), name)] = value_of(old)
+                    yield subject, value_of(new)
 
     def _missing(self, piece: Ref | None) -> Missing:
         return Missing.GONE if piece in self._entered else Missing.ABSENT

@@ -196,6 +196,7 @@ def _prospects(
     runner: CommandRunner, distributions: dict[Subject, Distribution]
 ) -> list[FieldDistribution]:
     shown = {name for kind in runner.position.program.all_kinds for name in shown_fields(kind)}
+    shown |= {it.name for it in runner.places_before}
     titles = titles_of([*runner.before, *(it for it in distributions if it not in runner.before)])
     return [
         FieldDistribution(
@@ -266,6 +267,7 @@ def _odds(weighed: _Weighed, question: str | None) -> Odds:
     refused = sum((weights[number] for number in weights if number in refusals), Fraction(0))
     if refused == 1 and not samples and runner.refusal:
         raise runner.refusal
+    runner.before = runner.before | runner.places_before
     distributions = _distributions(runner, weights, idle)
     untaken = [it for of_play in runner.untaken.values() for it in sorted(of_play.elements())]
     if mistakes := [f"{it.clause} {it.text}" for it in untaken if it.clause]:

@@ -216,7 +216,7 @@ def _call_text(event: Event, site: _Call, routine: Routine) -> str:
 
 
 def _survey(event: Event, site: tree.Reach | tree.Sight) -> Reason:
-    obstacles = event.within[-1].value
+    obstacles = [*dict.fromkeys(event.within[-1].value)]
     avoided = [Reason(f"avoided: {brief(obstacles)}")] if obstacles else []
     return Reason(f"{site.span.one_line}: {brief(event.value)}", site.span, avoided)
 

@@ -9,7 +9,19 @@ from ..program import tree
 from ..program.declarations import Kind, Local
 from ..program.effects import CONDITIONS
 from ..program.types import DICE, WHOLE, PieceOf, is_number, is_place
-from . import arithmetic, boards, builtins, calls, lists, loops, pieces, questions, records, rolls
+from . import (
+    arithmetic,
+    boards,
+    builtins,
+    calls,
+    lists,
+    loops,
+    pieces,
+    questions,
+    records,
+    rolls,
+    surveys,
+)
 from .helpers import call
 from .layout import BATTLE
 from .limit_checks import measured
@@ -78,9 +90,9 @@ def _untraced(scope: Scope, node: tree.Expression) -> Value:
         case tree.PlaceNamed():
             return apply(Primitive.PLACE_NAMED, boards.THE_BOARD, value(node.name))
         case tree.Reach():
-            return boards.Reach(scope, node).lowered()
+            return surveys.Reach(scope, node).lowered()
         case tree.Sight():
-            return boards.sight(scope, node)
+            return surveys.sight(scope, node)
         case tree.OldValue():
             assert scope.old
             return scope.old

@@ -38,7 +38,9 @@ STANDING = Slot("standing")  # Marks of who is where, or none if they are out of
 class BoardSlot:
     """Those of a board, and then those that a place has after its name, kind and order."""
 
-    OF_BOARD = PLACES, PLACE_IN, DISTANCES = Slot("places"), Slot("place_in"), Slot("distances")
+    PLACES, PLACE_IN = Slot("places"), Slot("place_in")
+    DISTANCES, STRIDE = Slot("distances"), Slot("stride")
+    OF_BOARD = PLACES, PLACE_IN, DISTANCES, STRIDE
     CELL, NEIGHBOURS, PAGE, LINE = Slot("cell"), Slot("neighbours"), Slot("page"), Slot("line")
     OF_PLACE = NAME, KIND, ORDER, CELL, NEIGHBOURS, PAGE, LINE, Slot("column"), Slot("row")
 

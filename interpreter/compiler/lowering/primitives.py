@@ -92,7 +92,6 @@ class Primitive(Enum):
     # The board. An offset is from one cell to another.
     PLACE_NAMED = auto()  # board, text
     BEARING = auto()  # board, offset
-    BETWEEN = auto()  # board, offset: `Grid.between`
     NEW_MARKS = auto()  # Given how many places there are. No value holds marks.
     MARK = auto()  # marks, place, value: in place
     MARK_ON = auto()  # marks, place: the value, or none

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from ...compiler.program.declarations import Kind
-from ...values.boards import Board, Grid
+from ...values.boards import Board
 from ...values.plain import Value
 from .piece import Piece
 from pennon.grammar.text import fold
@@ -38,11 +38,11 @@ class Places:
 
     def __init__(self, geometry: Board, kind: Kind) -> None:
         self.geometry, self.distances = geometry, geometry.distances
+        self.stride = geometry.stride
         self.places = tuple(Place(geometry, kind, order) for order in range(len(geometry.names)))
         for place, neighbours in zip(self.places, geometry.neighbours, strict=True):
             place.neighbours = tuple(self.places[it] for it in neighbours)
-        numbers = geometry.place_in if isinstance(geometry, Grid) else []
-        self.place_in = [None if it is None else self.places[it] for it in numbers]
+        self.place_in = [None if it is None else self.places[it] for it in geometry.place_in]
 
     def named(self, name: str) -> Place:
         return self.places[self.geometry.number_of(name)]

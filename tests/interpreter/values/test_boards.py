@@ -1,10 +1,12 @@
 """The geometry of boards, against brute force and by its laws."""
 
 import math
+import random
 from itertools import combinations, product
 
 import pytest
 
+from pennon.interpreter.api.studies.study import load_situation
 from pennon.interpreter.values.boards import BoardSort, Zones, column_letters, whole_grid
 
 GRIDS = {
@@ -24,13 +26,6 @@ def around(grid, name):
 
 def offset(grid, start, end):
     return grid.cells[end] - grid.cells[start]
-
-
-def ways(grid, start, end):
-    """Without what lies off the map."""
-    found = grid.between(offset(grid, start, end))
-    cells = ([grid.place_in[grid.cells[start] + it] for it in way] for way in found)
-    return {tuple(it for it in way if it is not None) for way in cells}
 
 
 def test_columns_are_lettered_as_in_a_spreadsheet():
@@ -86,7 +81,6 @@ def test_bearings_go_clockwise_from_the_top(name, bearings):
 def test_the_way_back_is_opposite(grid):
     for a, b in combinations(PLACES, 2):
         assert (grid.bearing(offset(grid, a, b)) - grid.bearing(offset(grid, b, a))) % 360 == 180
-        assert ways(grid, a, b) == {way[::-1] for way in ways(grid, b, a)}
 
 
 def crossed(grid, start, end, hair):
@@ -94,6 +88,8 @@ def crossed(grid, start, end, hair):
     (x, y), (end_x, end_y) = grid.centres[start], grid.centres[end]
     dx, dy = end_x - x, end_y - y
     x, y = x - hair * dy, y + hair * dx
+    if start == end:
+        return ()
     turns = {"hexes": range(0, 360, 60), "columns": range(30, 360, 60)}
     name = next(name for name, it in GRIDS.items() if it is grid)
     angles = [math.radians(it) for it in turns.get(name, range(0, 360, 90))]
@@ -113,11 +109,33 @@ def crossed(grid, start, end, hair):
     return tuple(place for _, place in sorted(found))
 
 
+SIGHT = """
+board {}
+kind unit
+define sees(a: place, b: place, walls: list of place) = sight from a to b avoiding (place in walls)
+"""
+
+
 @pytest.mark.parametrize("name", ["hexes", "columns", "squares"])
-def test_a_line_crosses_what_it_would_if_moved_by_a_hair(name):
-    grid = GRIDS[name]
-    for a, b in combinations(PLACES, 2):
-        assert ways(grid, a, b) == {crossed(grid, a, b, hair) for hair in (1e-6, -1e-6)}, (a, b)
+def test_a_line_is_clear_if_to_move_it_by_a_hair_clears_it(name, write):
+    grid, chance = GRIDS[name], random.Random(1)
+    write("game.rules", SIGHT.format(grid.sort))
+    lie = "hexes: columns" * grid.in_columns
+    scenario = write("game.yaml", f"rules: game.rules\nmap: 7 by 6\n{lie}\nsides: {{red: }}")
+    machine = load_situation(scenario).position.open()
+    places = machine.battle.board.places
+
+    def sees(start, end, walls):
+        machine.begin()
+        walls = tuple(places[it] for it in walls)
+        return machine.look(machine.program.defines["sees"], places[start], places[end], walls)
+
+    for a, b in product(PLACES, repeat=2):
+        ways = [{*crossed(grid, a, b, hair)} for hair in (1e-6, -1e-6)]
+        near = sorted(ways[0] | ways[1])
+        all_but_one_way = [{*PLACES} - way for way in ways]
+        for walls in (*all_but_one_way, *({*chance.choices(near, k=2)} for _ in near)):
+            assert sees(a, b, walls) == any(not way & walls for way in ways), (a, b, walls)
 
 
 def test_zones_that_are_not_linked_have_no_distance():

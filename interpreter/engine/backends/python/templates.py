@@ -83,7 +83,6 @@ TEMPLATES = {
     Primitive.TAKE_ONLY: "{0}.pop()",
     Primitive.PLACE_NAMED: "{0}.named({1})",
     Primitive.BEARING: "{0}.geometry.bearing({1})",
-    Primitive.BETWEEN: "{0}.geometry.between({1})",
     Primitive.NEW_MARKS: "dict()",
     Primitive.MARK: "{0}.__setitem__({1}, {2})",
     Primitive.MARK_ON: "{0}.get({1})",

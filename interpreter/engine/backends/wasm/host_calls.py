@@ -58,8 +58,6 @@ def answer(game: GameModule, query: Query, first: Any, second: Any) -> object:
             return first.named(second)
         case Query.BEARING:
             return first.geometry.bearing(second)
-        case Query.BETWEEN:
-            return first.geometry.between(second)
         case _:
             assert_never(query)
 

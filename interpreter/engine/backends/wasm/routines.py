@@ -39,7 +39,6 @@ QUERIES: dict[Operation, Query] = {
     Primitive.SUITED: Query.SUITED,
     Primitive.PLACE_NAMED: Query.PLACE_NAMED,
     Primitive.BEARING: Query.BEARING,
-    Primitive.BETWEEN: Query.BETWEEN,
 }
 
 WHOLE_COMPARISONS: dict[Operation, str] = {

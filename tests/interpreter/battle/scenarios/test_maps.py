@@ -132,6 +132,7 @@ def test_changes_to_places_are_recorded_undone_and_replayed(game):
 def test_odds_are_exact_for_the_fields_of_places(game, pennon):
     run = pennon("odds", game(), "burn c1; burn c1", "--of", "c1.ground", "--json")
     assert json.loads(run.out)["distribution"] == {"clear": "5/9", "woods": "4/9"}
+    assert "c1.ground: now woods" in pennon("odds", "game.yaml", "burn c1").out
 
 
 @pytest.mark.parametrize(
@@ -227,8 +228,12 @@ def cheapest(board, places, start):
 
 
 def straight(board, places, start, end):
-    for way in board.between(board.cells[end] - board.cells[start]):
-        crossed = [places[board.place_in[board.cells[start] + it]] for it in way]
+    (x, y), (end_x, end_y) = board.spots[start], board.spots[end]
+    samples = [n / 120 for n in range(121)]  # They take in every corner, on a map of 7 by 7.
+    for hair in (1e-6, -1e-6):
+        dx, dy = end_x - x, end_y - y
+        spots = {(round(x + n * dx - hair * dy), round(y + n * dy + hair * dx)) for n in samples}
+        crossed = [places[it] for it in {*map(board.spots.index, spots)} - {start, end}]
         if places[end] != "w" and not {"w", "s"} & set(crossed):
             tolls = [TOLLS[it] for it in (*crossed, places[end])]
             yield board.distance(start, end) * Fraction(sum(tolls), len(tolls))

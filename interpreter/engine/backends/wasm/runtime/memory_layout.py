@@ -151,4 +151,3 @@ class Query(_Positions):
     SUITED = auto()
     PLACE_NAMED = auto()
     BEARING = auto()
-    BETWEEN = auto()
