@@ -68,6 +68,8 @@ def explain(
         return Diagnostic(Code.SYNTAX, "this line is indented too far", span, hint)
     if "_INDENT" in expected:
         colon, hint = lexemes[at - 2].within(source), "indent the lines that belong to it"
+        if lexemes[0].text in ("sequence", "loose"):
+            hint += "; a loop holds phases, such as `moving: s may move`"
         return Diagnostic(Code.SYNTAX, "nothing is indented under this", colon, hint)
     if at == 0 and "NUMBER" not in expected:
         near = closest(found.text, expected)
@@ -124,6 +126,7 @@ def _advice(context: _Context) -> str:
     """For the slips that people are known to make; failing those, what was expected."""
     return (
         _about_other_languages(context)
+        or _about_sequences(context)
         or _about_rolls(context)
         or _about_questions(context)
         or _about_conditions(context)
@@ -152,6 +155,27 @@ def _about_other_languages(context: _Context) -> str:
         return "write `*` to multiply, as in `2 * (a + b)`"
     wants_a_value = {"NUMBER", "NAME", "("} <= context.expected
     return _FOREIGN_VALUES.get(found.text.lower(), "") if wants_a_value else ""
+
+
+def _about_sequences(context: _Context) -> str:
+    words, text, expected = context.words, context.found.text.lower(), context.expected
+    if "may" in expected:
+        if words[-1] in ("may", "must"):
+            return f"say whose phase it is: `{words[0]}: WHO {words[-1]} ...`; `battle` is anyone"
+        if context.found.sort == "WORD":
+            return "write `NAME: WHO may ACTION`, or `must` for just one move"
+    if expected == {":", "before", "after"} or (text in ("may", "must") and len(words) == 1):
+        return "a phase has its name on the same line: `moving: s may move`, `upkeep: pay(s)`"
+    if {"may", "must"} & set(words[2:]) and words[1] in (":", "before", "after"):
+        if text in ("once", "each") or words[-1] == "once":
+            return "write `once each`, straight after the actions, for one move a piece"
+        if "once" in expected or "NAME" in expected:
+            return "list the actions by name alone, with commas between: `may move, shoot`"
+    if words[:1] == ["for"] and words[-1] == ":" and expected == {"_NL"}:
+        return "a loop holds phases, each on its own line under it: `moving: s may move`"
+    if words[:1] == ["prefer"] and "_NL" in expected:
+        return "write `prefer ACTION where TEST by KEY`; it sees the action's own parameters"
+    return ""
 
 
 def _about_rolls(context: _Context) -> str:
@@ -250,8 +274,8 @@ def _about_openers(context: _Context) -> str:
         return 'put the name in quotes, as in `extends "skirmish/criticals"`'
     if context.words == ["extend"]:
         return (
-            "a kind, words or a table can be extended, as can a record or a condition; "
-            "`replace` anything else, and call `usual`"
+            "a kind, words or a table can be extended, as can a record, a condition or the "
+            "sequence; `replace` anything else, and call `usual`"
         )
     return ""
 

@@ -159,7 +159,7 @@ def _rule_name(cause: Cause) -> Styled:
 
 def _tide_of_battle(tide: Tide, played: Sequence[PlayedCommand]) -> Iterator[Block]:
     method = (
-        "Each side's chance of winning after each command, had the game's tactic taken over "
+        "Each side's chance of winning after each command, had the computer taken over "
         f"there: {tide.battles:,} battles from each point, with seed {tide.seed}."
     )
     yield from (Heading("The tide of battle"), Paragraph(method, "caption"))

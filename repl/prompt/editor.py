@@ -23,6 +23,7 @@ from pennon.grammar.matching import matching
 from pennon.grammar.text import printable
 from pennon.interpreter.api.play import completion
 from pennon.interpreter.api.play.live_battle import home
+from pennon.interpreter.api.play.turn_status import beyond_headline, turn_status
 from pennon.interpreter.battle.commands.registry import ALIASES, COMMANDS
 
 _LONGEST_HIGHLIGHTED = 500
@@ -55,8 +56,10 @@ class _ForgivingHistory(FileHistory):
 
 def _standing(state: PromptState) -> str:
     session, dice = state.battle.session, state.battle.dice
+    headline, turn = completion.headline(session), turn_status(session.machine, session.outcome)
     parts = [
-        completion.headline(session),
+        beyond_headline(turn, headline).removesuffix("."),
+        headline,
         f"outcome: {session.outcome}" if session.outcome else f"{len(session.played) - 1} played",
         f"dice ask {dice.side.name if dice.side else ''}".strip() if dice.ask else "",
     ]
@@ -103,8 +106,10 @@ class PromptLines(Completer, Lexer):
         hint = completion.parameter_hint(completion.place_of(self.state.battle.session, line))
         if self.state.stepping:
             hint = [(False, "Enter plays on; back, goto N, why, branch, help")]
-        # A game's own headline may need a whole line.
-        gap = "\n" if self.state.battle.session.program.headline else " │"
+        program = self.state.battle.session.program
+        gap = (
+            "\n" if program.headline or program.sequence else " │"
+        )  # Either may need a whole line.
         parts: StyleAndTextTuples = [("", f" {self._standing}{gap}")]
         for current, text in hint or [(False, "Tab completes; `help` lists the commands")]:
             parts += [("", " "), ("class:current" if current else "", text)]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -17,9 +19,10 @@ from pennon.grammar.diagnostics import Code, plural, problem
 from pennon.grammar.text import printable
 from pennon.interpreter.api.play import account, dispatcher, queries
 from pennon.interpreter.api.play.live_battle import Session
+from pennon.interpreter.api.play.turn_status import turn_status
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.commands import types
-from pennon.interpreter.battle.session.results import Done, converse, unsuccessful
+from pennon.interpreter.battle.session.results import Done, Result, converse, unsuccessful
 
 
 def open_lines(state: PromptState, plain: bool = False) -> Lines:
@@ -70,7 +73,20 @@ class Prompt:
 
     def handle(self, line: str) -> None:
         narrator = Narrator(self.lines, self.screen, quiet=self.as_json)
-        result, answer = self.run(line, narrator)
+        with self.telling_of_turns():
+            self._show(narrator, *self.run(line, narrator))
+
+    @contextmanager
+    def telling_of_turns(self) -> Iterator[None]:
+        """Says whose turn it is afterwards, if that has changed."""
+        before = turn_status(self.session.machine, self.session.outcome)
+        yield
+        turn = turn_status(self.session.machine, self.session.outcome)
+        if turn and not self.as_json:
+            if not before or (before.round, before.text) != (turn.round, turn.text):
+                self.screen.show([Text(turn.text, Role.HEADLINE)])
+
+    def _show(self, narrator: Narrator, result: Result, answer: queries.LookAnswer | None) -> None:
         shown: list[RenderableType] = [] if answer is None else [*answer_view(answer)]
         if isinstance(result, Done) and isinstance(result.command, types.DiceMode):
             shown = [*dice_mode_view(result.command)]

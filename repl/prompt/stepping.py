@@ -90,9 +90,12 @@ class Stepper(Prompt):
         if verb in (*_DIRECTIONS, "goto"):
             if not re.fullmatch("[0-9]{1,9}" if verb == "goto" else "[0-9]{0,9}", rest):
                 raise problem(Code.USAGE, f"`{verb}` takes a number")
-            self._go(int(rest) if verb == "goto" else played + _DIRECTIONS[verb] * int(rest or 1))
+            to = int(rest) if verb == "goto" else played + _DIRECTIONS[verb] * int(rest or 1)
+            with self.telling_of_turns():
+                self._go(to)
         elif verb == "end":
-            self._go(max(played + 1, self.replayer.commands))
+            with self.telling_of_turns():
+                self._go(max(played + 1, self.replayer.commands))
         elif verb == "branch":
             self._branch(printable(rest))
         elif line in ("help", "?") or (verb == "help" and rest in _COMMANDS):

@@ -58,7 +58,9 @@ def _rules_view(rules: reference.RulesAnswer) -> Iterator[RenderableType]:
     for sort, names in rules.parts.items():
         table.add_row(Text(f"  {sort}", Role.ASIDE), Text(", ".join(names)))
     yield table
-    yield Text("`rules NAME` shows any of these, or a field, `outcome` or `tactic`.", Role.ASIDE)
+    yield Text(
+        "`rules NAME` shows any of these, a field, `sequence`, `outcome` or `tactic`.", Role.ASIDE
+    )
 
 
 def _rule_text_view(rule: reference.RuleTextAnswer) -> Iterator[Text]:

@@ -22,6 +22,7 @@ from pennon.interpreter.api.play.status import (
     StatusAnswer,
     summary,
 )
+from pennon.interpreter.api.play.turn_status import beyond_headline
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.values.plain import Plain, brief, text_of
 
@@ -108,6 +109,8 @@ def status_view(status: StatusAnswer) -> Iterator[RenderableType]:
     yield Text.assemble((status.title, Role.HEADING), f": {details}" if details else "")
     if status.headline:
         yield Text(status.headline, Role.HEADLINE)
+    if turn := beyond_headline(status.turn, status.headline):
+        yield Text(turn, Role.HEADLINE)
     yield _Pieces(status)
     if status.outcome:
         yield outcome_line(status.outcome)
@@ -150,8 +153,15 @@ def options_view(options: OptionsAnswer) -> Iterator[RenderableType]:
     for names, pieces in sorted(alike.items(), key=lambda it: not it[0]):
         able_to = Text(", ".join(names)) if names else Text("nothing", Role.ASIDE)
         table.add_row(Text(", ".join(pieces), Role.STRONG), able_to)
-    if options.anyone:
-        table.add_row(Text("anyone", Role.ASIDE), Text(", ".join(options.anyone)))
+    anyone = options.anyone
+    if turn := options.turn:
+        yield Text(turn.text, Role.HEADLINE)
+        own = [it for it in anyone if it in (*turn.actions, "done", "/done")]
+        if own and (actor := turn.piece or turn.side):
+            table.add_row(Text(actor, Role.STRONG), Text(", ".join(own)))
+            anyone = [it for it in anyone if it not in own]
+    if anyone:
+        table.add_row(Text("anyone", Role.ASIDE), Text(", ".join(anyone)))
     if options.referee:
         table.add_row(Text("the referee", Role.ASIDE), Text(", ".join(options.referee), Role.ASIDE))
     yield table

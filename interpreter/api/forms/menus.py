@@ -15,6 +15,8 @@ from ...compiler.program.effects import Effects, callees, effects_in, with_attac
 from ...compiler.program.types import TRUTH, is_number
 from ...compiler.program.walking import walk
 from ...engine.runtime.piece import Piece
+from ...engine.runtime.turns import has_turn_to_take
+from ..play.status import can_end_phase
 
 
 class MenuAction(NamedTuple):
@@ -38,7 +40,10 @@ class Actions(NamedTuple):
 
 
 class Menu(NamedTuple):
-    """`ready` names the pieces that still have a turn to take."""
+    """`ready` names the pieces that still have a turn to take.
+
+    `has_tactic` says that the computer can play, by a tactic or by the sequence.
+    """
 
     actions: dict[str, MenuAction]
     pieces: dict[str, Actions]
@@ -46,6 +51,7 @@ class Menu(NamedTuple):
     anyone: Actions
     referee: Actions
     has_tactic: bool
+    can_end_phase: bool
 
 
 def nodes_reached(*routines: Routine) -> Iterator[tree.Node]:
@@ -72,8 +78,11 @@ def _spends(program: Program, action: Routine) -> bool:
 def _turns(program: Program) -> set[Routine]:
     """The actions that are a piece's turn, as against those that it may do at any time.
 
-    Each uses something up, and either rolls dice or is one that the tactic plays.
+    A sequence names them. Without one, each uses something up, and either rolls dice or is one that
+    the tactic plays.
     """
+    if program.sequence:
+        return {it for phase in program.sequence.phases for it in phase.actions}
     tactic = nodes_reached(program.tactic) if program.tactic else ()
     played = {it.routine for it in tactic if isinstance(it, tree.Call)}
     own = {it for it in program.actions.values() if actor_of(program, it) and not it.referee}
@@ -107,11 +116,13 @@ def menu_of(session: Session) -> Menu:
     nobodys = [
         it for it, kind in actors.items() if not it.referee and (not kind or it in found[None])
     ]
+    able = (it for it in machine.pieces if turns.intersection(found[it]))
     return Menu(
         actions={it.name: described(it) for it in every},
         pieces={it.name: of_piece(it) for it in machine.pieces},
-        ready=[it.name for it in machine.pieces if turns.intersection(found[it])],
+        ready=[it.name for it in able if has_turn_to_take(machine, it)],
         anyone=_sorted_out(nobodys, found[None]),
         referee=_sorted_out([it for it in every if it.referee], possible),
-        has_tactic=program.tactic is not None,
+        has_tactic=program.plays_unattended,
+        can_end_phase=can_end_phase(session),
     )

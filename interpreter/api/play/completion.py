@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 
 from ...battle.commands.plays import read_arguments
 from ...battle.commands.records import details
-from ...battle.commands.registry import COMMANDS, BuiltIn, WordSort, command_name, find_verb
+from ...battle.commands.registry import BuiltIn, WordSort, command_name, find_verb
 from ...battle.session.queries import completions
 from ...battle.session.session import Session
 from ...compiler.program.builtins import BUILTINS
@@ -20,8 +20,9 @@ from ...engine.runtime.piece import Piece
 from ...host.disk import DISK
 from ...values.plain import Value, brief
 from ..forms.action_form import by_label, offered_for, typed_item
-from .reference import first_sentence
-from .status import headline_of, shown_values, summary
+from .reference import commands_in, first_sentence
+from .status import can_end_phase, headline_of, shown_values, summary
+from .turn_status import turn_status
 from pennon.grammar.command import Word, quoted, words_of
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.matching import matching
@@ -124,12 +125,24 @@ class Completer:
 
     def _verbs(self) -> Iterator[Completion]:
         own = self.stepping or {name: it.description for name, it in self.program.actions.items()}
-        yield from (Completion(name, first_sentence(text)) for name, text in own.items())
-        for command in COMMANDS.values():
+        verbs = {name: first_sentence(text) for name, text in own.items()}
+        for command in sorted(commands_in(self.program), key=lambda it: it.name != "done"):
             if command.looks or not self.stepping:
-                yield Completion(
-                    command_name(command.name, self.program), first_sentence(command.description)
-                )
+                name = command_name(command.name, self.program)
+                verbs[name] = first_sentence(command.description)
+        barred = set() if self.stepping else self._out_of_turn()
+        for name, text in verbs.items():
+            yield Completion(name, "(not now) " * (name in barred) + text, name not in barred)
+
+    def _out_of_turn(self) -> set[str]:
+        if not (sequence := self.program.sequence):
+            return set()
+        barred = set() if can_end_phase(self.session) else {command_name("done", self.program)}
+        if not sequence.loose:
+            turn = turn_status(self.machine, self.session.outcome)
+            named = {it.name for phase in sequence.phases for it in phase.actions}
+            barred |= named.difference(turn.actions if turn else ())
+        return barred
 
     def _piece(self, piece: Piece, legal: bool = True) -> Completion:
         fields = summary(shown_values(self.machine, piece))
@@ -257,9 +270,10 @@ class Completer:
             case WordSort.DICE_MODE:
                 return [Completion("ask", "the table rolls"), Completion("auto", "Pennon rolls")]
             case WordSort.RULE:
-                return [
-                    Completion(it.name, it.sort) for it in program.parts if it.sort != "example"
-                ]
+                phases = program.sequence.names if program.sequence else ()
+                parts = (it for it in program.parts if it.sort not in ("example", "prefer"))
+                named = [*((it.name, it.sort) for it in parts), *((it, "phase") for it in phases)]
+                return [Completion(*it) for it in named]
             case WordSort.RULES_IN_FORCE:
                 return [Completion(quoted(layer.name), layer.title) for layer in program.stack[1:]]
             case WordSort.HOUSE_RULE:

@@ -91,7 +91,7 @@ def look(battle: LiveBattle, command: types.Query, effort: Effort = ONE_CORE) ->
                 return status.part_shown(machine, piece, command.field, command.path)
             return status.fields_of(machine, piece)
         case types.Options():
-            return status.options_of(machine, command.only and machine.find(command.only))
+            return status.options_of(session, command.only and machine.find(command.only))
         case types.ShowLog():
             return status.log_of(session, command.last)
         case types.WhyCommand():
@@ -171,6 +171,8 @@ def _as_data(value: Any) -> Any:
     if isinstance(value, Reason):
         place = value.span.place if value.span and value.span.source.name else None
         return {"text": value.text, "place": place, "because": _as_data(list(value.because))}
+    if callable(value):
+        return value()
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

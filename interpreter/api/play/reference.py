@@ -10,6 +10,7 @@ from ...battle.commands.registry import (
     CLAUSES,
     COMMANDS,
     GROUPS,
+    OF_SEQUENCE,
     BuiltIn,
     command_name,
     verbs_matching,
@@ -67,7 +68,9 @@ def first_sentence(description: str) -> str:
 def rules_in_force(program: Program) -> RulesAnswer:
     parts: dict[str, list[str]] = {}
     for part in program.parts:
-        if part.sort not in ("example", part.name):
+        if part.sort == "sequence" and program.sequence:
+            parts["phase"] = [*program.sequence.names]
+        elif part.sort not in ("example", part.name) and part.name not in parts.get(part.sort, ()):
             parts.setdefault(str(part.sort), []).append(part.name)
     return RulesAnswer([RuleFileInForce(it.title, it.source.name) for it in program.stack], parts)
 
@@ -89,6 +92,9 @@ def _field_spans(program: Program) -> Iterator[tuple[str, Span]]:
 def rule_text(program: Program, name: str) -> RuleTextAnswer:
     parts = (part for part in program.parts if part.sort != "example")
     named = [*((part.name, span) for part in parts for span in part.spans), *_field_spans(program)]
+    if sequence := program.sequence:
+        named += [(it.name, it.span) for it in sequence.phases]
+        named += [("prefer", it.span) for it in sequence.preferences]
     names = list(dict.fromkeys(name for name, _ in named))
     if not (found := {fold(it) for it in matching(name, names)}):
         hint = suggest(name, names, "`rules` lists them")
@@ -133,11 +139,18 @@ def help_on(program: Program, topic: Item) -> CommandHelp:
     return _action_help(actions[name]) if name in actions else _built_in_help(COMMANDS[name], name)
 
 
+def commands_in(program: Program) -> list[BuiltIn]:
+    """Those that have a use in this game."""
+    return [it for it in COMMANDS.values() if program.sequence or it.name not in OF_SEQUENCE]
+
+
 def help_on_all(program: Program) -> HelpAnswer:
     groups: dict[str, list[CommandHelp]] = {"Actions": []}
     for action in program.actions.values():
         heading = "The referee's actions" if action.referee else "Actions"
         groups.setdefault(heading, []).append(_action_help(action))
     for heading, commands in GROUPS.items():
-        groups[heading] = [_built_in_help(it, command_name(it.name, program)) for it in commands]
+        for command in (it for it in commands_in(program) if it in commands):
+            name = command_name(command.name, program)
+            groups.setdefault(heading, []).append(_built_in_help(command, name))
     return HelpAnswer(groups)

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from ...battle.commands.labels import one_line
 from ...battle.commands.parts import part_of, path_text
 from ...battle.commands.plays import act_of
-from ...battle.commands.registry import command_text
+from ...battle.commands.records import pieces_in
+from ...battle.commands.registry import command_name, command_text
 from ...battle.commands.types import Path
 from ...battle.explain.rolls import roll_text
-from ...battle.session import queries
+from ...battle.session import moves, queries
 from ...battle.session.changes import ChangeSort
 from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Routine
 from ...compiler.program.types import TEXT, PieceOf, is_number
+from ...engine.runtime import turns
 from ...engine.runtime.fields import readable, shown_fields, survives
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
@@ -25,6 +28,7 @@ from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.plain import Plain, brief, plain
 from ...values.records import Record
 from .details import HeldCondition, conditions_held, details_of
+from .turn_status import TurnStatus, turn_status
 from pennon.grammar.diagnostics import PennonError
 
 Fields = dict[str, Plain]
@@ -66,6 +70,7 @@ class StatusAnswer(NamedTuple):
     outcome: str | None
     headline: str
     conditions: list[HeldCondition]
+    turn: TurnStatus | None
 
 
 class FieldValue(NamedTuple):
@@ -89,11 +94,16 @@ class PieceAnswer(NamedTuple):
 
 
 class OptionsAnswer(NamedTuple):
-    """The actions that each piece could begin, those that begin with none, and the referee's."""
+    """The actions that each piece could begin, those that begin with none, and the referee's.
+
+    `moves` lists every legal command. That may take long, so it waits to be called.
+    """
 
     pieces: dict[str, list[str]]
     anyone: list[str]
     referee: list[str]
+    turn: TurnStatus | None
+    moves: Callable[[], list[str]]
 
 
 class LoggedCommand(NamedTuple):
@@ -173,6 +183,7 @@ def status_of(session: Session) -> StatusAnswer:
         session.outcome,
         headline_of(machine),
         conditions_held(machine, machine.battle),
+        turn_status(machine, session.outcome),
     )
 
 
@@ -218,8 +229,9 @@ def part_shown(machine: Machine, piece: Piece, field: str, path: Path) -> PieceA
     return PieceAnswer(name, None, rows)
 
 
-def options_of(machine: Machine, only: Piece | None) -> OptionsAnswer:
+def options_of(session: Session, only: Piece | None) -> OptionsAnswer:
     """For everyone; or for `only` one piece, or those on one side."""
+    machine, turn = session.machine, turn_status(session.machine, session.outcome)
     pieces = [it for it in machine.pieces if only in (None, it, machine.stored(it, "side"))]
     found = queries.options(machine, pieces)
     own = {who: [it.name for it in actions if not it.referee] for who, actions in found.items()}
@@ -227,7 +239,30 @@ def options_of(machine: Machine, only: Piece | None) -> OptionsAnswer:
     referee = [
         name for name, it in machine.program.actions.items() if it.referee and it in possible
     ]
-    return OptionsAnswer({it.name: own[it] for it in pieces}, [] if only else own[None], referee)
+    is_theirs = not only or (turn and only.name in (turn.side, turn.piece))
+    done = [command_name("done", machine.program)] if is_theirs and can_end_phase(session) else []
+
+    def is_wanted(move: turns.Move) -> bool:
+        owners = [*pieces_in(move.arguments[:1])]
+        return (
+            any(it is only or it in pieces for it in owners) if only and owners else bool(is_theirs)
+        )
+
+    def commands() -> list[str]:
+        acts = (act_of(*it, machine) for it in moves.every_legal(machine) if is_wanted(it))
+        return [*dict.fromkeys(command_text(it, machine.program) for it in acts), *done]
+
+    anyone = [it for it in own[None] if not only or (turn and is_theirs and it in turn.actions)]
+    able = {it.name: own[it] for it in pieces}
+    return OptionsAnswer(able, [*anyone, *done], referee, turn, commands)
+
+
+def can_end_phase(session: Session) -> bool:
+    """Whether `done` is a legal move."""
+    turn = None if session.outcome else turns.turn_of(session.machine)
+    with suppress(PennonError), session.machine.explaining_faults():
+        return bool(turn and turns.may_be_done(session.machine, turn))
+    return False
 
 
 def log_of(session: Session, last: int | None) -> LogAnswer:
@@ -264,4 +299,4 @@ def command_to_try(session: Session) -> str:
             if len({machine.stored(arguments[at], "side") for at in pieces}) > 1:
                 return command_text(act_of(action, arguments, machine), session.program)
             first = first or command_text(act_of(action, arguments, machine), session.program)
-    return first or "status"
+    return first or ("done" if can_end_phase(session) else "status")

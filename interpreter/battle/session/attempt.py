@@ -16,6 +16,7 @@ from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Snapshot
 from ...engine.runtime.state import DEFAULT_ANSWERS
+from ...engine.runtime.turns import turn_of
 from ...values.dice import Roll
 from ...values.records import Record
 from ..commands import types
@@ -104,11 +105,14 @@ class Attempt:
             done.changes = history.changes_since_mark(None if is_old else self._aliases.in_ref)
 
     def _side_of(self, acting: Piece | None, subject: str) -> str | None:
-        """A roll that is no piece's own is the command's."""
+        """A roll that is no piece's own is the command's; or in bookkeeping, that turn's."""
         if self.history.played:
             machine = self.history.machine
+            turn, sequence = turn_of(machine), machine.program.sequence
             if roller := machine.by_key.get(fold(subject)) or machine.side_named(subject):
                 acting = side_of_first(machine, (roller,))
+            elif turn and sequence and not (turn.phase.actions or sequence.loose):
+                acting = turn.side or acting
         return acting.name if acting else None
 
     def _supplies(

@@ -151,8 +151,15 @@ def actions_of(machine: Machine, piece: Piece) -> Iterator[Routine]:
             yield action
 
 
-def moves_of(machine: Machine, action: Routine, piece: Piece) -> Iterator[Move]:
-    """The piece's moves with one of its actions, allowed or not.
+def every_legal(machine: Machine) -> Iterator[Move]:
+    """Whoever's they are, but for the referee's. A move that is `Unbounded` cannot be listed."""
+    for action in (it for it in machine.program.actions.values() if not it.referee):
+        with suppress(Unbounded, PennonError):
+            yield from (it for it in moves_of(machine, action, None) if allowed(machine, *it))
+
+
+def moves_of(machine: Machine, action: Routine, piece: Piece | None) -> Iterator[Move]:
+    """The piece's moves with one of its actions, or else everyone's, allowed or not.
 
     An open parameter leaves none, unless it is a whole number: that has the values that the rules
     require of it, or else raises `Unbounded`.
@@ -165,8 +172,8 @@ def moves_of(machine: Machine, action: Routine, piece: Piece) -> Iterator[Move]:
             raise Unbounded(parameter)
         return numbers
 
-    firsts: Sequence[Any] = [piece]
-    if begins_with_list(action):
-        firsts = [it for it in _values_to_play(machine, action.parameters[0], ()) if piece in it]
-    for first in firsts:
-        yield from (Move(action, it) for it in ways(machine, action, (first,), values))
+    starts: list[Arguments] = [(piece,) if piece else ()]
+    if piece and begins_with_list(action):
+        starts = [(it,) for it in _values_to_play(machine, action.parameters[0], ()) if piece in it]
+    for start in starts:
+        yield from (Move(action, it) for it in ways(machine, action, start, values))

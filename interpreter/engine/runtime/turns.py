@@ -131,6 +131,23 @@ def round_in_hand(state: State) -> int:
 # Commands
 
 
+def has_turn_to_take(state: State, piece: Piece) -> bool:
+    """Whether this round's loops have yet to finish with the piece or its side."""
+    turn, sequence = turn_of(state), state.program.sequence
+    if not (turn and sequence):
+        return True
+    if not (turn.is_open and turn.phase.loop):
+        rest = sequence.phases[sequence.phases.index(turn.phase) :] if turn.is_open else ()
+        return (
+            any(it.loop or (it.actions and not it.is_referees) for it in rest) or not sequence.loose
+        )
+    own = {piece, state.stored(piece, "side")}
+    is_last = turn.phase is [turn.phase, *(it for it in turn.phase.loop.phases if it.actions)][-1]
+    has_acted = is_last and turn.phase.once_each and piece in _get(state, turn.phase.acted)
+    is_to_come = turn.phase.loop.alternating or not own.isdisjoint(turn.waiting)
+    return not has_acted and (is_to_come or _get(state, fields.SUBJECT) in own)
+
+
 def may_be_done(state: State, turn: Turn) -> bool:
     """A `must` may be passed only if it has no move to make."""
     assert state.program.sequence
