@@ -13,6 +13,7 @@ from conformance.engines import (
     state_before_any_round,
 )
 from conformance.enumeration import CanFail, TooMany, chances
+from conformance.legal_moves import listed_moves_are_accepted
 from conformance.native import engines_agree
 
 from pennon.interpreter import Battle, PennonError, replay
@@ -37,13 +38,14 @@ def check_game(game, folder):
     except PennonError:
         return seen + Counter(["games that fail as they open"])
     seen += history_can_be_retraced(game, scenario)
+    seen += listed_moves_are_accepted(game, scenario)
     seen += odds_match_the_table(game, scenario)
     seen += engines_agree_in_mid_battle(game, scenario)
     return seen
 
 
 def simulation_matches_the_table(game, scenario):
-    expected = [_at_the_table(scenario, game.seed, number) for number in BATTLES]
+    expected = [_at_the_table(game, scenario, number) for number in BATTLES]
     for name, simulator in SIMULATORS.items():
         simulated = simulator(scenario, game.seed, BATTLES)
         for number, wanted, found in zip(BATTLES, expected, simulated, strict=True):
@@ -51,9 +53,15 @@ def simulation_matches_the_table(game, scenario):
             if isinstance(wanted, Failure) and isinstance(found, Failure):
                 assert _words(found.message) in _words(wanted.message), (where, wanted, found)
             else:
-                assert found == wanted, (where, wanted, found)
+                if isinstance(found, Ending) and scenario.suffix == ".battle":
+                    found = found._replace(rounds=None)
+                assert _as_followed(game, found) == _as_followed(game, wanted), (
+                    where,
+                    wanted,
+                    found,
+                )
     endings = [it for it in expected if isinstance(it, Ending)]
-    lively = any(it.rounds > 1 and it.state != endings[0].state for it in endings)
+    lively = any(it.rounds not in (0, 1) and it.state != endings[0].state for it in endings)
     return Counter(
         {
             "battles that end": len(endings),
@@ -63,14 +71,25 @@ def simulation_matches_the_table(game, scenario):
     )
 
 
-def _at_the_table(scenario, seed, number):
+def _as_followed(game, ending):
+    """Where a tactic plays whole rounds, a simulation keeps no account of the turn."""
+    if game.follows_turns or isinstance(ending, Failure):
+        return ending
+    return ending._replace(state=ending.state | {"turn": None})
+
+
+def _at_the_table(game, scenario, number):
     """`simulate --battle` plays with `auto`, and its record must replay."""
-    record = scenario.with_name(f"simulated-{number}.battle")
+    record, seed = scenario.with_name(f"{scenario.stem}-{number}.battle"), game.seed
     run = command_line("simulate", scenario, "--seed", seed, "--battle", number, "--record", record)
     if run.status:
         return Failure(run.err)
     battle = replay(record)
-    return Ending(battle.outcome, battle.state()["battle"]["round"], battle.state())
+    outcome, state = battle.outcome, battle.state()
+    rounds = state["turn" if game.follows_turns else "battle"]["round"]
+    if scenario.suffix == ".battle":  # Only the rounds from there on count.
+        return Ending(outcome, None, state)
+    return Ending(outcome, rounds if battle.run("undo").ok else 0, state)
 
 
 def _words(message):
@@ -103,7 +122,8 @@ def engines_agree_in_mid_battle(game, scenario):
     # The work that is left can be compared only in a battle that is cut short.
     position = replace(load_situation(str(record)).position, rounds=2)
     assert state_before_any_round(position) == state
-    return engines_agree(position, game.seed, BATTLES_FROM_MID_BATTLE)
+    seen = engines_agree(position, game.seed, BATTLES_FROM_MID_BATTLE)
+    return seen + (simulation_matches_the_table(game, record) if game.follows_turns else Counter())
 
 
 def _moment(battle):

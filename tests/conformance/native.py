@@ -22,6 +22,11 @@ FAILED = "battles that fail on both engines"
 HANDED_BACK = "sound battles that the native engine handed back"
 
 
+def _shows_work(program, outcome, rounds):
+    """Only a round of the tactic that is played out leaves a budget worth comparing."""
+    return rounds and outcome is None and not program.plays_by_sequence
+
+
 class Native:
     def __init__(self, position):
         build = build_for(position)
@@ -29,7 +34,7 @@ class Native:
         self.instance.start_from(
             Opening(self.game, self.instance.codec, position.snapshot).image, None
         )
-        self.rounds = position.rounds
+        self.rounds, self.program = position.rounds, position.program
 
     def word(self, address):
         return self.instance.read(address, 8).cast("q")[0]
@@ -60,7 +65,8 @@ class Native:
         (outcome,), (rounds,), _ = self.instance.results(1)
         everyone = [self.word(Cell.BATTLE)]
         everyone += [*self.items(self.word(Cell.SIDES)), *self.items(self.word(Cell.PIECES))]
-        work = self.plain(self.word(Cell.WORK)) if rounds and self.plain(outcome) is None else None
+        shows_work = _shows_work(self.program, self.plain(outcome), rounds)
+        work = self.plain(self.word(Cell.WORK)) if shows_work else None
         slot = self.game.addresses.slots.get(TERRAIN)
         terrain = self.plain(self.word((everyone[0] >> 32) + slot)) if slot else []
         return self.plain(outcome), rounds, work, [self.piece(it) for it in everyone], terrain
@@ -78,7 +84,7 @@ def python_ending(simulator, seed, number):
         outcome, rounds = simulator.fight(seed, number)
     except (Fault, ZeroDivisionError, PennonError):
         return None
-    work = machine.meter.left if rounds and outcome is None else None
+    work = machine.meter.left if _shows_work(machine.program, outcome, rounds) else None
     everyone = [piece(it) for it in machine.everyone()]
     return plain(outcome), rounds, work, everyone, plain(machine.battle.terrain)
 

@@ -24,11 +24,21 @@ def test_generated_games_mean_the_same_however_they_are_run(first, tmp_path):
     assert seen["commands undone and redone"] >= 20
 
 
+def test_games_with_a_sequence_do_too(tmp_path):
+    seen = Counter()
+    for seed in range(GAMES_A_TEST):
+        seen += check_game(generate(seed, with_sequence=True), tmp_path / str(seed))
+    assert seen["battles alike on both engines"] >= 40  # Of 100.
+    assert seen["moves listed and accepted"] >= 50
+    assert seen["moves unlisted and refused"] >= 50
+
+
 @pytest.mark.parametrize("number", range(12))
 def test_the_games_of_this_commit_do_too(number, tmp_path):
     seed = first_seed_of_commit() + number
-    print(f"To see it again: python -m conformance --first {seed} --games 1")
-    assert check_game(generate(seed), tmp_path)["games"] == 1
+    option = " --sequences" if number % 3 == 0 else ""
+    print(f"To see it again: python -m conformance --first {seed} --games 1{option}")
+    assert check_game(generate(seed, with_sequence=bool(option)), tmp_path)["games"] == 1
 
 
 def test_a_seed_always_gives_the_same_game():

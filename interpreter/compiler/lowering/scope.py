@@ -57,7 +57,7 @@ class Scope:
     def invoke(self, function: Body | Allows | Derived, values: Sequence[Value]) -> Value:
         """What is called from lines that keep no trace keeps none."""
         is_untraced = self.mode is Mode.TABLE and not self.traced
-        return Invoke(Untraced(function) if is_untraced else function, values)
+        return Invoke(Untraced(function) if is_untraced else function, tuple(values))
 
     def variable(self, local: Local) -> Variable:
         variable = self.locals.setdefault(local, Variable())

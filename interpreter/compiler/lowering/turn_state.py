@@ -53,8 +53,9 @@ def is_under_way(code: Code, phase: Phase) -> Value:
 
 
 def end_phase(code: Code) -> None:
-    with code.when(stage_is(code, Stage.UNDER_WAY)):
-        put_stage(code, Stage.PHASE_OVER)
+    if is_followed(code.scope):
+        with code.when(stage_is(code, Stage.UNDER_WAY)):
+            put_stage(code, Stage.PHASE_OVER)
 
 
 def same(left: Value, right: Value) -> Value:

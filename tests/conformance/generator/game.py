@@ -40,6 +40,7 @@ class Game:
     files: dict[str, str]
     actions: list[str]
     commands: list[str]
+    follows_turns: bool = False
 
     def write(self, folder):
         """Gives the path of the scenario."""
@@ -49,9 +50,10 @@ class Game:
         return folder / "scenario.yaml"
 
 
-def generate(seed):
+def generate(seed, with_sequence=False):
     """In half of all games no guard is left out, so that most of their battles reach an end."""
-    rules = Rules(Scope(Random(seed), risk=(0, 0.05, 0, 0.2)[seed % 4], forms=FORMS))
+    risk = (0, 0.05, 0, 0.2)[seed % 4]
+    rules = Rules(Scope(Random(seed), risk, FORMS, has_sequence=with_sequence))
     scope = rules.scope
     names = NAMES[: scope.between(3, len(NAMES))]
     files = {"game.rules": rules.game_text()}
@@ -60,7 +62,10 @@ def generate(seed):
     files["scenario.yaml"] = _scenario(rules, list(files), names)
     actions = [_action(scope, action, names) for action in scope.actions * 2]
     commands = [_command(rules, names) for _ in range(12)]
-    return Game(seed, files, actions, commands)
+    if with_sequence:
+        turns = ["done", "done", "delay", f"delay after {scope.pick(names)}", *actions]
+        commands = [it for each in commands for it in (scope.pick(turns), each)]
+    return Game(seed, files, actions, commands, rules.follows_turns)
 
 
 def _scenario(rules, rule_files, names):

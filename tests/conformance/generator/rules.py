@@ -22,6 +22,7 @@ from conformance.generator.scope import (
     Type,
     block,
 )
+from conformance.generator.sequence import preferences, sequence
 from conformance.generator.statements import (
     VALUES,
     call_action,
@@ -50,6 +51,7 @@ class Rules:
         self.scope = scope
         self.members = {kind: [] for kind in KINDS}
         self.stored = []
+        self.follows_turns = False  # Whether the computer plays by the sequence.
         self.parts = [[f"words mood: {', '.join(scope.shuffled(MOODS))}"], SUCCESSES]
         self.parts.append([f"words harm: none, {', '.join(CONDITIONS)}"])
         self.changes = []  # The parts of the house rule.
@@ -80,7 +82,8 @@ class Rules:
             for _ in range(self.scope.between(fewest, most)):
                 declare()
         self._outcome()
-        self._tactic()
+        self.parts.append(block("action next_round", ["battle.round += 1"]))
+        self._sequence() if self.scope.has_sequence else self._tactic()
         self._summary()
         self._caller_of_all()
 
@@ -210,6 +213,7 @@ class Rules:
         opening = [requirement(inner)] if scope.chance(0.3) else []
         opening += [f"{victim}.hp -= roll {dice}"] if scope.chance(0.7) else [f"say {victim}"]
         opening += give(inner)[0] if scope.chance(0.6) else []
+        opening += [f"if {truth(inner)}: done"] if scope.has_sequence and scope.chance(0.2) else []
         self._procedure(routine, heading, opening)
         for _ in range(scope.between(0, 2)):
             name = scope.fresh("constraint")
@@ -269,14 +273,23 @@ class Rules:
             sudden = f"if battle.round > 1 and {truth(scope)}: victory last(all side)"
             self.changes.append(block("replace outcome", ["usual()", sudden]))
 
-    def _tactic(self):
+    def _sequence(self):
+        scope = self.scope
+        loose, with_tactic = scope.chance(0.4), scope.chance(0.35)
+        self.parts.append(sequence(scope, loose))
+        if with_tactic:
+            self._tactic(opens_round=loose)
+        self.follows_turns = not (loose and with_tactic)
+        self.parts += preferences(scope) if self.follows_turns else []
+
+    def _tactic(self, opens_round=True):
         """It counts the rounds in `battle.round`, so that a battle's state says how long it was."""
         scope = self.scope.but(may_roll=True, steps=())
-        lines = ["next_round()"]
+        lines = ["next_round()"] if opens_round else []
         for action in scope.actions:
             lines += self._use_in_tactic(scope, action)
         lines += statements(scope, 2)[0]
-        self.parts += [block("action next_round", ["battle.round += 1"]), block("tactic", lines)]
+        self.parts.append(block("tactic", lines))
         if self._changed():
             self.changes.append(block("replace tactic", ["usual()", *call_action(scope)[0]]))
 
@@ -324,7 +337,8 @@ def _signature(scope, sort, pieces):
         written.append(f"{parameter.code}: {parameter.type}")
         if sort == "action" and parameter.type in CHOICES and scope.chance(0.3):
             written[-1] += f" in {CHOICES[parameter.type].format(parameters[0].code)}"
-        if optional or scope.chance(0.3):
+        is_open = parameter.type not in (Type.TRUTH, Type.MOOD) and " in " not in written[-1]
+        if optional or (is_open and scope.has_sequence) or scope.chance(0.3):
             earlier = scope.knowing(*parameters).but(depth=1, actions=())
             written[-1] += f" = {expression(earlier, parameter.type)}"
             optional += 1

@@ -111,6 +111,7 @@ class Scope:
     may_refuse: bool = False
     in_text: bool = False
     narrows_ward: bool = False
+    has_sequence: bool = False
 
     def but(self, **changes):
         return replace(self, **changes)
