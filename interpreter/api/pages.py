@@ -89,6 +89,15 @@ def load_deck(reference: str, rules: Sequence[str], seed: int) -> tuple[Deck, Se
     return deck, [*scenario.warnings, *session.program.warnings]
 
 
+def deck_at_end(battle: str) -> tuple[Deck, Sequence[Diagnostic]]:
+    """The pieces as a recorded battle leaves them."""
+    session = at_its_end(battle)
+    cards = unit_cards.cards_of(session.machine)
+    return Deck(
+        session.scenario.title, session.program.stack, None, cards
+    ), session.program.warnings
+
+
 def load_chronicle(
     battle: str, what_if_rules: Sequence[str] = (), on_progress: OnProgress = unwatched
 ) -> Chronicle:
@@ -107,7 +116,8 @@ def load_chronicle(
 
 
 def _tide(session: Session, on_progress: OnProgress) -> Tide | Diagnostic | None:
-    if len(session.played) == 1 or not (session.program.tactic and session.program.outcome):
+    program = session.program
+    if len(session.played) == 1 or not (program.plays_unattended and program.outcome):
         return None
     try:
         with open_engine(1) as engine:

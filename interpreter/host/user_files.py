@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -118,17 +118,19 @@ def rule_finder(battle: Path) -> Locate:
     return locate
 
 
-def finder_here(known: Collection[str]) -> Locate:
+def finder_here(known: Mapping[str, str]) -> Locate:
     """For a front end whose rule files are all in the current folder.
 
-    One there is the battle's own if it is among those `known` to be, or if its text is the same.
+    One there is the battle's own if its text is the same, or if it is `known` to be: that gives
+    each file's name now, by its name in the battle.
     """
 
     def locate(source: Source, shipped: bool) -> Path | None:
         if shipped:
             return _shipped_rules(source)
-        path = DISK.resolve(library.system_path(source.name))
-        is_known = source.name in known and DISK.exists(path)
-        return path if is_known or holds_text(path, source.text) else None
+        names = known.get(source.name, source.name), source.name
+        paths = [DISK.resolve(library.system_path(it)) for it in names]
+        own = paths[0] if source.name in known and DISK.exists(paths[0]) else None
+        return next((it for it in paths if holds_text(it, source.text)), own)
 
     return locate

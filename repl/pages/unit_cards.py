@@ -34,7 +34,7 @@ _BLANK = "………"
 def cards(deck: Deck, html: bool) -> str:
     opening = f"Under {rules_title(deck.rules)}. Cross off each box as a number falls below it."
     if deck.seed is not None:
-        opening += f" Some values were rolled: play with --seed {deck.seed} to get the same."
+        opening += f" Some values were rolled: play with seed {deck.seed} to get the same."
     blocks: list[Block] = []
     for side, hand in groupby(deck.cards, key=lambda card: card.side):
         blocks += [Heading(side), Group("cards", [Group("card", [*_card(it)]) for it in hand])]

@@ -77,7 +77,7 @@ def built_site() -> Path:
     _step(
         "Building the page",
         _DIST / "site.stamp",
-        [engine, *_contents_of("src")],
+        [engine, *_contents_of("src", "../../docs")],
         lambda: _npm("run", "build", "--", "site"),
     )
     return _SITE

@@ -1,36 +1,20 @@
-"""The user's own rule files: a text to begin from, what goes with one, and which are in force."""
+"""The user's own rule files: a text to begin from, and what goes with one."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from ...battle.session.session import Session
 from ...compiler.checker.check import check
 from ...compiler.program.declarations import Program
 from ...compiler.sources import library
-from ...compiler.sources.layers import Layer, with_rules
+from ...compiler.sources.layers import with_rules
 from ...compiler.sources.overlay import Part
 from ...editing.offers import written_out
-from ...host.disk import DISK, holds_text
+from ...host.disk import DISK
 from pennon.grammar import nodes
 from pennon.grammar.nodes import PartSort
 from pennon.grammar.parser import parse
 from pennon.grammar.source import Source
-
-
-@dataclass(frozen=True)
-class InForce:
-    """`name` is as `use` takes it. One that is `edited` differs from the file of that name.
-
-    `reload` `rereads` a file only if the battle knows where it came from.
-    """
-
-    name: str
-    title: str
-    about: str
-    edited: bool
-    rereads: bool
 
 
 def text_of(file: str) -> str:
@@ -58,21 +42,6 @@ def with_own_bases(file: str) -> dict[str, str]:
     """By name, the texts of the user's own files that this one builds on, and last its own."""
     stack = with_rules(DISK, (), [file])
     return {it.file_name: it.source.text for it in stack if not it.ships}
-
-
-def _is_edited(layer: Layer) -> bool:
-    path = DISK.resolve(library.system_path(layer.file_name))
-    return not layer.ships and DISK.exists(path) and not holds_text(path, layer.source.text)
-
-
-def in_force(session: Session) -> list[InForce]:
-    """The game, and then its house rules."""
-    return [
-        InForce(
-            it.reference(DISK), it.title, it.file.header.description, _is_edited(it), bool(it.path)
-        )
-        for it in session.program.stack
-    ]
 
 
 def _replacement(parts: list[Part]) -> Iterator[str]:

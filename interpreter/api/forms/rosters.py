@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ...battle.scenarios.deploy import EXTRAS, Deployment
 from ...battle.scenarios.scenario import Scenario, own_rules, read_scenario
@@ -19,7 +19,7 @@ from ...compiler.sources import library
 from ...compiler.sources.layers import with_rules
 from ...host.disk import DISK
 from .field_spec import FieldSpec, PieceOptions, Shelf, TroopTemplate, field_spec, piece_options
-from pennon.grammar.diagnostics import Code, PennonError, problem
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from pennon.grammar.text import clean, fold
 
 _STRUCTURED = ("[", "{", '"')  # A field that starts with one of these is read as YAML.
@@ -44,6 +44,14 @@ class Roster(TypedDict):
     rules: list[str]
     battle: dict[str, str]
     sides: list[Side]
+
+
+class RosterFault(NamedTuple):
+    """`owner` names a piece or a side, or is empty for the battle. So may the `field` be."""
+
+    owner: str
+    field: str
+    text: str
 
 
 def _values(owner: str, fields: dict[str, str]) -> dict[str, object]:
@@ -76,19 +84,79 @@ def _lines(roster: Roster, program: Program) -> Iterator[str]:
             yield f"    {yaml_line(piece['name'].strip())}: {yaml_line(fields)}"
 
 
-def scenario_text(roster: Roster, name: str) -> str:
-    """It raises what `pennon play` would, of a file with that name."""
+def _scenario(roster: Roster, name: str) -> tuple[Scenario, Program]:
     program = check(with_rules(DISK, (), roster["rules"]))
     text = "".join(f"{line}\n" for line in _lines(roster, program))
-    source = clean(text, name)
-    scenario = Scenario(source)
+    return Scenario(clean(text, name)), program
+
+
+def _open(scenario: Scenario, program: Program) -> Session:
     stack = own_rules(DISK, scenario, Path())
     chosen = {it.path for it in program.stack}
     if other := next((it for it in stack if it.path not in chosen), None):
         title = f"a scenario would take your `{other.file_name}` for the rules that ship"
         raise problem(Code.AMBIGUOUS_NAME, title, hint="choose your own rules, or rename the file")
-    Session(scenario, stack, 0)
-    return source.text
+    return Session(scenario, stack, 0)
+
+
+def scenario_text(roster: Roster, name: str) -> str:
+    """It raises what `pennon play` would, of a file with that name."""
+    scenario, program = _scenario(roster, name)
+    _open(scenario, program)
+    return scenario.source.text
+
+
+def _keys_at(node: Yaml | None, at: int) -> list[str]:
+    """The keys that lead to a place in the text."""
+    pairs = node.pairs.values() if isinstance(node, Mapping) else ()
+    before = [(key, value) for key, value in pairs if key.span.start <= at]
+    return [before[-1][0].text, *_keys_at(before[-1][1], at)] if before else []
+
+
+def _fault(it: Diagnostic, roster: Roster, root: Yaml) -> RosterFault:
+    text = f"{it.title}; {it.hint}" if it.hint else it.title
+    places = (span for span in (it.span, it.other) if span and span.source == root.span.source)
+    pieces = {piece["name"].strip() for side in roster["sides"] for piece in side["pieces"]}
+    match next((_keys_at(root, span.start) for span in places), []):
+        case ["sides", _, piece, *rest] if piece in pieces:
+            return RosterFault(piece, next(iter(rest), ""), text)
+        case ["sides", side, *rest]:
+            return RosterFault(side, next(iter(rest), ""), text)
+        case ["battle", field, *_]:
+            return RosterFault("", field, text)
+    return RosterFault("", "", it.title)
+
+
+def _unreadable(roster: Roster) -> Iterator[RosterFault]:
+    everyone = [it for side in roster["sides"] for it in (side, *side["pieces"])]
+    names = [fold(it["name"].strip()) for it in everyone]
+    for at, it in enumerate(everyone):
+        if names[at] in names[:at]:
+            yield RosterFault(it["name"], "", "another side or piece has this name")
+    for owner, fields in [("", roster["battle"]), *((it["name"], it["fields"]) for it in everyone)]:
+        for field, typed in fields.items():
+            try:
+                _values(owner, {field: typed})
+            except PennonError as error:
+                yield RosterFault(owner, field, error.diagnostics[0].title)
+
+
+def roster_faults(roster: Roster) -> list[RosterFault]:
+    """What keeps it from being a battle to play. It raises if the rules themselves are at fault."""
+    if faults := [*_unreadable(roster)]:
+        return faults
+    sides = roster["sides"]
+    empty = [RosterFault(it["name"], "", "it needs a piece") for it in sides if not it["pieces"]]
+    if len(empty) == len(sides):
+        return empty or [RosterFault("", "", "it needs a side")]
+    scenario, program = _scenario(roster, "the roster")
+    try:
+        session = _open(scenario, program)
+    except PennonError as error:
+        return [*(_fault(it, roster, scenario.root) for it in error.diagnostics), *empty]
+    if session.outcome and not empty:
+        return [RosterFault("", "", "the battle would be over before it began")]
+    return empty
 
 
 def _spec(field: Field) -> FieldSpec:

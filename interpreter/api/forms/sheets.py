@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,13 +13,16 @@ from ...battle.commands.parts import path_text
 from ...battle.commands.records import record_type_in
 from ...battle.commands.types import Path
 from ...battle.scenarios.deploy import EXTRAS, Deployment
+from ...battle.scenarios.scenario import read_scenario
 from ...battle.scenarios.shipped_troops import shipped_troop_files, with_shipped_troops
 from ...battle.scenarios.value_codec import written
-from ...battle.scenarios.yaml_nodes import Mapping, Pairs, Scalar
+from ...battle.scenarios.yaml_nodes import Mapping, Pairs, Scalar, Yaml
 from ...battle.session.session import Session
 from ...compiler.program.declarations import Field
 from ...compiler.program.types import ListOf, RecordOf, describe, is_number
+from ...compiler.sources import library
 from ...engine.runtime.snapshot import Ref, detached
+from ...host.disk import DISK
 from ...values.plain import brief, text_of
 from ...values.records import Record
 from ..play.details import HeldCondition
@@ -113,6 +116,28 @@ def _troops(session: Session, name: str) -> TroopTemplate:
     own = (it for folded, it in pairs.items() if folded not in EXTRAS)
     fields = {deployment.field(kind, key).name: value.span.text for key, value in own}
     return TroopTemplate(name=name, kind=kind.name, fields=fields, without=[])
+
+
+def _spelt_out(deployment: Deployment, name: Scalar, lines: Yaml) -> TroopTemplate:
+    pairs = deployment.flattened(lines, name.text)
+    kind, fields = deployment.kind_of(name, pairs), {}
+    for key, value in (it for folded, it in pairs.items() if folded not in EXTRAS):
+        deployment.field_value(value, field := deployment.field(kind, key))
+        fields[field.name] = written(value)
+    return TroopTemplate(name=name.text, kind=kind.name, fields=fields, without=[])
+
+
+def troops_in(session: Session, files: Sequence[str]) -> list[TroopTemplate]:
+    """Those that fit the rules in force. `like` cannot reach them, so fields are as `add` reads."""
+    found = []
+    for file in files:
+        with suppress(PennonError):
+            troop_file = read_scenario(DISK, library.locate(DISK, file, "troop file"))
+            deployment = Deployment(troop_file, session.program)
+            for name, lines in deployment.reader.troops.values():
+                with suppress(PennonError):
+                    found.append(_spelt_out(deployment, name, lines))
+    return found
 
 
 def new_piece_options(session: Session) -> PieceOptions:

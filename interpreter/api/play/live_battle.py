@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...battle.commands.types import DiceMode
@@ -75,7 +75,7 @@ class LiveBattle:
         return cls._resume(path, user_files.rule_finder(path) if remembered else nowhere, apart)
 
     @classmethod
-    def resume_here(cls, file: str, own_rules: Collection[str]) -> LiveBattle:
+    def resume_here(cls, file: str, own_rules: Mapping[str, str]) -> LiveBattle:
         """For a front end that has kept `own_rules` itself, and has them in the current folder."""
         path = library.locate(DISK, file, "battle")
         return cls._resume(path, user_files.finder_here(own_rules), apart=False)

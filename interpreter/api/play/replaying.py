@@ -28,11 +28,11 @@ def open_to_branch(reference: str) -> Transcript:
 
 def open_here(reference: str) -> Transcript:
     """As `open_to_branch`, for a front end whose rule files are all in the current folder."""
-    return open_transcript(reference, finder_here(()))
+    return open_transcript(reference, finder_here({}))
 
 
 def transcript_here(session: Session, name: str) -> Transcript:
-    return transcript_of(session, name, finder_here(()))
+    return transcript_of(session, name, finder_here({}))
 
 
 def what_if(original: Session, rules: Sequence[str | Path]) -> WhatIf:

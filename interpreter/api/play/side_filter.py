@@ -1,8 +1,8 @@
 """What the players may see while one side's numbers are hidden. It takes data, and gives data.
 
 Only what is known to be open is let through: another side's fields, their changes and its rolls,
-and the fields that the rules `show` of the battle. Any other number in a sentence may have been
-worked out from a hidden one, and is hidden too.
+and the battle's fields that the rules `show` or keep time by. Any other number in a sentence may
+have been worked out from a hidden one, and is hidden too.
 """
 
 from __future__ import annotations
@@ -20,9 +20,12 @@ from ...battle.explain.story import Inserted, LineSort, StoryLine
 from ...battle.session.changes import Change
 from ...battle.session.questions import Question, RollWanted
 from ...battle.session.session import Session
-from ...engine.runtime.fields import shown_fields
+from ...compiler.program import tree
+from ...compiler.program.declarations import Program
+from ...compiler.program.walking import walk
+from ...engine.runtime.fields import readable, shown_fields
 from ...values.dice import Roll
-from ...values.plain import Plain, text_of
+from ...values.plain import Plain, plain, text_of
 from ..forms.action_form import Draft
 from ..forms.field_spec import FieldOption
 from ..roles import Note, Role
@@ -48,10 +51,12 @@ class SideFilter:
         self.side, self._session, machine = side, session, session.machine
         sides = {piece.name: machine.stored(piece, "side").name for piece in machine.pieces}
         self._open = {name for name, it in sides.items() if it != side}
-        self._public = shown_fields(session.program.battle)
+        self._others = {it.name for it in machine.sides if it.name not in (side, *sides)}
+        self._public = {*shown_fields(session.program.battle), *_timekeepers(session.program)}
         names = [it for it in {*sides, *sides.values()} if re.search(r"[^\W\d]", it)]
         numbered = sorted((it for it in names if re.search(r"\d", it)), key=len, reverse=True)
-        counts = (rf"{re.escape(it)} \d+" for it in self._public)
+        values = ((it, plain(readable(machine, machine.battle, it))) for it in self._public)
+        counts = (rf"{re.escape(it)} {now}(?![.,/]\d)" for it, now in values if type(now) is int)
         kept = "|".join([*map(re.escape, numbered), *counts]) or "(?!)"
         self._numerals = re.compile(rf"(?<!\w)(?P<kept>{kept})(?!\w)|{_NUMERAL}", re.IGNORECASE)
 
@@ -59,12 +64,16 @@ class SideFilter:
         """A piece that has left may be anyone's, and the battle's fields may sum up anyone."""
         if group == "piece":
             return name not in self._open
-        return group != "side" or name == self.side
+        return name == self.side if group == "side" else group != "place"
+
+    def _hides_rolls_of(self, subject: str) -> bool:
+        return self.hides(subject) and subject not in self._others
 
     def text(self, text: str) -> str:
         """For a value that is only text, and has no parts: a note, a typed line, a message.
 
-        It keeps no numeral, but those in names (`Guard 2`) and the battle's counts (`Round 3`).
+        It keeps no numeral, but those in names (`Guard 2`) and the battle's counts as they stand:
+        `round 3` is kept only in round 3, since any other may be when someone is due.
         """
         return self._numerals.sub(lambda found: found["kept"] or HIDDEN, text)
 
@@ -121,7 +130,7 @@ class SideFilter:
         said = (it for it in account.story_lines(played) if it.sort is LineSort.SAY)
         return logged._replace(
             command=self.text(logged.command),
-            rolls=[self._roll(it) for it in played.rolls if not self.hides(it.subject)],
+            rolls=[self._roll(it) for it in played.rolls if not self._hides_rolls_of(it.subject)],
             said=[*map(self._sentence, said)],
             answers=[*map(self.text, logged.answers)],
         )
@@ -133,7 +142,7 @@ class SideFilter:
         for line in lines:
             match line:
                 case StoryLine(roll=Roll() as roll):
-                    if not self.hides(roll.subject):
+                    if not self._hides_rolls_of(roll.subject):
                         yield StoryLine(line.sort, self._roll(roll))
                 case StoryLine():
                     if line.sort is not LineSort.SUM:
@@ -164,7 +173,9 @@ class SideFilter:
     def _is_public(self, part: str | Inserted) -> bool:
         if isinstance(part, str) or part.owner is None:
             return False
-        return part.owner.group == "battle" and part.field in self._public
+        if part.owner.group == "battle":
+            return part.field in self._public
+        return not self.hides(part.owner.name, part.owner.group)
 
     def _change(self, change: Change) -> Change:
         if not self.hides(change.owner.name, change.owner.group):
@@ -203,7 +214,7 @@ class SideFilter:
             return data._replace(text=self.text(data.text), choices=choices)
         assert isinstance(question, RollWanted)
         data = data._replace(title=self.text(data.title))
-        if question.subject and self.hides(question.subject):
+        if question.subject and self._hides_rolls_of(question.subject):
             return data._replace(dice="", hints=["its dice are hidden"], totals=[], names=[])
         if question.throw.scores:  # What counts as a success may be the target's number.
             return data._replace(hints=[*map(self.text, data.hints)])
@@ -230,6 +241,12 @@ class SideFilter:
         """Numbers on offer may run up to one that is hidden."""
         named = (it for it in offers if any(map(str.isalpha, it.text)))
         return [it._replace(description=self.text(it.description)) for it in named]
+
+
+def _timekeepers(program: Program) -> Iterator[str]:
+    for node in (it for clock in program.clocks.values() for it in walk(*clock.routine.body)):
+        if isinstance(node, tree.ReadField) and isinstance(node.owner, tree.TheBattle):
+            yield node.field.name
 
 
 def _part_text(part: str | Inserted, is_public: bool) -> str:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, NotRequired, TypedDict
 
-from ...analysis.estimates import Estimate
 from ...analysis.odds.distributions import FieldDistribution
 from ...analysis.simulation.engine import DRAW, UNFINISHED, PieceTally
 from ...analysis.simulation.refight import FailedBattle
@@ -25,6 +24,7 @@ from .distributions import (
 )
 from .figures import Figure, SideNumber, StudyNote, share_figure
 from .study import RunOptions, Situation
+from .verdicts import foregone_winner, summary_of, verdict_on
 from pennon.grammar import counts, limits
 from pennon.grammar.diagnostics import listing, plural
 
@@ -271,7 +271,11 @@ class ComparedOutcome(NamedTuple):
 
 
 class ComparisonView(TypedDict):
+    """Each of the `summaries` is a variant's name, and the rest of a sentence about it."""
+
     heading: str
+    summaries: list[tuple[str, str]]
+    foregone_winner: str | None
     outcomes: list[ComparedOutcome]
     rounds: list[tuple[str, str]]
     notes: list[StudyNote]
@@ -368,9 +372,9 @@ def simulation_view(found: Simulation) -> SimulationView:
     }
 
 
-def _change(change: Estimate) -> ChangeView:
+def _change(variant: Simulation, outcome: str) -> ChangeView:
+    change, verdict = variant.change_in(outcome), verdict_on(variant, outcome)
     value, low, high = (f"{it * 100:+z.1f}" for it in change)
-    verdict = "could be noise" if change.may_be_zero else "a real change"
     return ChangeView(Figure(*change, value, f"{low} to {high}", {}), verdict, change.may_be_zero)
 
 
@@ -381,11 +385,18 @@ def comparison_view(variants: Mapping[str, Simulation]) -> ComparisonView:
         if outcome not in _outcome_titles(variant):
             return ComparedVariant(name, None, None)
         is_paired = variant is not base and outcome in _outcome_titles(base)
-        change = _change(variant.change_in(outcome)) if is_paired else None
+        change = _change(variant, outcome) if is_paired else None
         return ComparedVariant(name, share_figure(variant.share_of(outcome)), change)
 
+    alike = ((name, it) for name, it in variants.items() if {*it.sides} == {*base.sides})
     return {
         "heading": f"{plural(base.battles, 'battle')} of each, seed {base.seed}",
+        "summaries": [
+            (name, summary_of(base, it, _outcome_titles(base)))
+            for name, it in alike
+            if it is not base and base.battles
+        ],
+        "foregone_winner": foregone_winner(*variants.values()),
         "outcomes": [
             ComparedOutcome(title, _side_number(base, it), [row(*v, it) for v in variants.items()])
             for it, title in _outcome_titles(*variants.values()).items()

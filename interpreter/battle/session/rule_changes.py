@@ -15,12 +15,28 @@ from pennon.grammar.matching import matching
 from pennon.grammar.source import Source
 
 
+def _using(change: Use, stack: Stack, files: Files) -> Stack:
+    """A file that is in force is read again, and no other. No text is in force twice."""
+    new = layers.with_rules(files, stack, [change.rules])
+    if new[0].is_same_file(stack[0]) and new[0].source.text != stack[0].source.text:
+        new = (new[0], *(new[1:] or stack[1:]))  # The game has been edited; its house rules stay.
+    texts = [layer.source.text for layer in new]
+    title = f"`{change.rules}` is already in force"
+    if texts == [layer.source.text for layer in stack]:
+        raise problem(Code.DUPLICATE, title, change.span)
+    for layer in stack:
+        if texts.count(layer.source.text) > sum(
+            it.source.text == layer.source.text for it in stack
+        ):
+            title = f"`{change.rules}` would put the text of `{layer.name}` in force twice"
+            raise problem(Code.DUPLICATE, title, change.span, f"`unuse {layer.name}` first")
+    return new
+
+
 def stack_after(change: RuleChange, stack: Stack, files: Files) -> Stack:
     match change:
         case Use():
-            new = layers.with_rules(files, stack, [change.rules])
-            if [layer.source.text for layer in new] == [layer.source.text for layer in stack]:
-                raise problem(Code.DUPLICATE, f"`{change.rules}` is already in force", change.span)
+            new = _using(change, stack, files)
         case Unuse():
             found = matching(change.rules, [layer.name for layer in stack])
             new = layers.without(stack, found[0] if len(found) == 1 else change.rules)

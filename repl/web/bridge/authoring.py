@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from .battle import in_hand
-from pennon.interpreter.api.files import authoring
 from pennon.interpreter.api.files.add_files import following_rename
 from pennon.interpreter.api.files.authoring import (
     house_rule_starter,
@@ -11,6 +10,7 @@ from pennon.interpreter.api.files.authoring import (
     text_of,
     with_own_bases,
 )
+from pennon.interpreter.api.play import in_force as rules
 
 __all__ = [
     "following_rename",
@@ -22,5 +22,5 @@ __all__ = [
 ]
 
 
-def in_force() -> list[authoring.InForce]:
-    return authoring.in_force(in_hand().session)
+def in_force() -> list[rules.InForce]:
+    return rules.in_force(in_hand().session)

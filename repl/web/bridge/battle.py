@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from time import monotonic
@@ -11,11 +11,13 @@ from typing import TypedDict
 
 from ...views.queries import answer_view
 from ...views.result import account_view
-from .blocks import Block, blocks
+from .blocks import Block, blocks, without_columns
+from .numbering import numbers_of, undone_steps
+from .page_words import in_page_words
 from pennon.grammar import counts
-from pennon.grammar.diagnostics import Code, PennonError, problem
-from pennon.interpreter.api.play import account, asking, dispatcher, status
-from pennon.interpreter.api.play.live_battle import LiveBattle, Session, new_seed
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.interpreter.api.play import account, asking, dispatcher, reference, status
+from pennon.interpreter.api.play.live_battle import LiveBattle, new_seed
 from pennon.interpreter.api.play.side_filter import SideFilter, is_plain_roll
 from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands import types
@@ -29,11 +31,12 @@ from pennon.interpreter.battle.session.results import (
     until_answered,
 )
 
-__all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "start"]
+__all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "retake", "start"]
 
 _MOST_ENTRIES = 500  # As many as the page keeps.
 _MOST_ENTRIES_RETOLD = 200
 _SECONDS_BETWEEN_PAUSES = 0.5
+_IN_PROSE = reference.HelpAnswer | reference.CommandHelp | reference.RulesAnswer
 _UNDOABLE = types.Play | types.RuleChange | types.Amend
 
 
@@ -71,6 +74,18 @@ class BattleStatus(TypedDict):
     redo: str | None
 
 
+class Unfinished(TypedDict):
+    """A command that is at a question, with the `answers` that it has had, for `retake`.
+
+    It was given after so many `steps` of the record; perhaps as one of the `line`'s own actions.
+    """
+
+    line: str
+    action: str
+    answers: list[str]
+    steps: int
+
+
 class Reply(TypedDict):
     """What a call brought about. There is no `standing` until the opening has had its answers.
 
@@ -82,6 +97,7 @@ class Reply(TypedDict):
     question: asking.RollData | asking.ChoiceData | None
     so_far: LogEntry | None
     paused: bool
+    unfinished: Unfinished | None
 
 
 class _Table:
@@ -94,12 +110,13 @@ class _Table:
     def __init__(self) -> None:
         self.clear()
 
-    def clear(self, hidden: str | None = None) -> None:
+    def clear(self) -> None:
         self.battle: LiveBattle | None = None
-        self.hidden = hidden
+        self.hidden: str | None = None
         self.entries: list[LogEntry] = []
         self.waiting: tuple[Dialogue[None], Step] | None = None
         self.line = self.action = ""
+        self.answers: list[str] = []
 
 
 _table = _Table()
@@ -121,6 +138,7 @@ def side_filter() -> SideFilter | None:
 def _entry(
     typed: str, lines: Iterable[account.Line] = (), ok: bool = True, is_open: bool = False
 ) -> LogEntry:
+    lines = [in_page_words(it) if isinstance(it, Diagnostic) else it for it in lines]
     if not is_open and (seen := side_filter()):
         typed, lines = seen.text(typed), seen.lines(lines)
     return LogEntry(typed=typed, blocks=blocks(account_view(lines)), ok=ok, step=None, study=False)
@@ -144,32 +162,6 @@ def _tell(result: Result) -> LogEntry:
     return entry
 
 
-def _recent(session: Session) -> list[tuple[int, Done]]:
-    first = max(0, len(session.recorded) - _MOST_ENTRIES)
-    return list(enumerate(session.recorded[first:], first))
-
-
-def _numbers(session: Session) -> dict[int, int]:
-    numbers = {id(it.log): number for number, it in enumerate(session.played)}
-    steps = ((step, numbers.get(id(done.log))) for step, done in _recent(session))
-    return {step: number for step, number in steps if number}
-
-
-def _undone(session: Session) -> list[int]:
-    done: list[int] = []
-    undone: list[int] = []
-    for step, it in enumerate(session.recorded):
-        if isinstance(it.command, types.Undo | types.Redo):
-            source, target = (
-                (done, undone) if isinstance(it.command, types.Undo) else (undone, done)
-            )
-            target += source[-it.command.count :][::-1]
-            del source[-it.command.count :]
-        elif not isinstance(it.command, types.DiceMode):
-            done.append(step)
-    return undone
-
-
 def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
     session, dice, now = battle.session, battle.dice, status.status_of(battle.session)
     undo, redo = (
@@ -184,8 +176,8 @@ def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
         own_rules=battle.own_rules,
         seed=str(session.seed),  # It may not fit a JavaScript number.
         hidden=_table.hidden,
-        numbers=_numbers(session),
-        undone=_undone(session),
+        numbers=numbers_of(session, max(0, len(session.recorded) - _MOST_ENTRIES)),
+        undone=undone_steps(session),
         undo=undo,
         redo=redo,
     )
@@ -197,11 +189,23 @@ def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
 def _reply() -> Reply:
     seen, entries, _table.entries = side_filter(), _table.entries, []
     standing = _standing(_table.battle, seen) if _table.battle else None
-    reply = Reply(entries=entries, standing=standing, question=None, so_far=None, paused=False)
+    reply = Reply(
+        entries=entries,
+        standing=standing,
+        question=None,
+        so_far=None,
+        paused=False,
+        unfinished=None,
+    )
     match _table.waiting:
         case _, NeedsInput() as stop:
             reply["question"] = (seen.question if seen else asking.question_data)(stop.question)
             reply["so_far"] = _entry(_table.action, account.story_lines(stop))
+            if _table.battle:
+                steps = len(_table.battle.session.recorded)
+                reply["unfinished"] = Unfinished(
+                    line=_table.line, action=_table.action, answers=[*_table.answers], steps=steps
+                )
         case _, _:
             reply["so_far"], reply["paused"] = _entry(_table.line), True
     return reply
@@ -216,7 +220,7 @@ def _go_on(dialogue: Dialogue[None], given: Answer = None) -> Reply:
             if isinstance(step, Done):
                 _tell(step)
             else:
-                _table.action = step.text
+                _table.action, _table.answers = step.text, []
                 if monotonic() - began > _SECONDS_BETWEEN_PAUSES:
                     break
             step = next(dialogue)
@@ -244,7 +248,10 @@ def _run(battle: LiveBattle, line: str) -> Dialogue[None]:
     if not is_told or result.error or result.notes:
         entry = _tell(result)
         if answer is not None:
-            entry["blocks"][:0] = blocks(answer_view(answer))
+            shown = answer_view(answer)
+            entry["blocks"][:0] = blocks(
+                without_columns(shown) if isinstance(answer, _IN_PROSE) else shown
+            )
         if isinstance(result.command, types.Export):
             entry["blocks"] += blocks(["It is among your files, on the Battles screen."])
     if _table.entries:
@@ -257,7 +264,7 @@ def _take_up(battle: LiveBattle) -> None:
     opening = [*battle.warnings, *session.program.warnings, *account.of_opening(session.opening)]
     if (entry := _entry("", opening))["blocks"]:
         _table.entries.append(entry)
-    retold = _recent(session)[-_MOST_ENTRIES_RETOLD:]
+    retold = [*enumerate(session.recorded)][-_MOST_ENTRIES_RETOLD:]
     _table.entries += [_result_entry(done, step) for step, done in retold]
 
 
@@ -278,10 +285,27 @@ def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -
     return _go_on(opening())
 
 
-def resume(file: str, own_rules: Sequence[str] = ()) -> Reply:
-    battle = LiveBattle.resume_here(file, own_rules)
+def resume(file: str, own_rules: dict[str, str] | None = None) -> Reply:
+    """For each of the user's files that it has had in force, `own_rules` gives its name now."""
+    if _table.battle and _table.battle.shown_path == file:
+        close()  # It is being opened afresh.
+    battle = LiveBattle.resume_here(file, own_rules or {})
     close()
     _take_up(battle)
+    return _reply()
+
+
+def retake(unfinished: Unfinished) -> Reply:
+    """Brings a command back to the question that it was at, unless the battle has moved on."""
+    if unfinished["steps"] != len(in_hand().session.recorded):
+        return _reply()
+    if unfinished["line"] != unfinished["action"]:
+        stopped = Note("Stopped when the page was closed, after this action.", Role.WARNING)
+        _table.entries.append(_entry(unfinished["line"], [stopped]))
+    _table.entries = give(unfinished["action"])["entries"]
+    with suppress(PennonError):  # An answer that no longer fits is asked for again.
+        for text in unfinished["answers"]:
+            _table.entries = answer(text)["entries"]
     return _reply()
 
 
@@ -295,6 +319,7 @@ def give(line: str) -> Reply:
     """A command that was waiting for an answer is cancelled."""
     _drop()
     _table.line = _table.action = line.strip()
+    _table.answers = []
     return _go_on(_run(in_hand(), line))
 
 
@@ -309,6 +334,7 @@ def answer(text: str) -> Reply:
         if seen := side_filter():  # Its hint may list all that the dice can show.
             raise problem(Code.USAGE, seen.text(error.diagnostics[0].title)) from error
         raise
+    _table.answers.append(text)
     return _go_on(dialogue, given)
 
 
@@ -335,6 +361,6 @@ def hide(side: str | None) -> Reply:
     battle = in_hand()
     if side is not None and side not in (it.name for it in battle.session.machine.sides):
         raise problem(Code.UNKNOWN_NAME, f"there is no side `{side}`")
-    _table.clear(hidden=side)
+    _table.hidden, _table.entries = side, []
     _take_up(battle)
     return _reply()

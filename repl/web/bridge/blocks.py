@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TypedDict
 
 from rich.console import RenderableType
 from rich.style import Style
+from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
 
 from ...screen import laid_out
 from ...views.diagnostics import diagnostic_view
+from .page_words import in_page_words
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.api.roles import Role
 
@@ -44,5 +46,15 @@ def blocks(shown: Iterable[RenderableType]) -> list[Block]:
     return [_block(item) for item in shown]
 
 
+def without_columns(shown: Iterable[RenderableType]) -> Iterator[RenderableType]:
+    """Each row of a table becomes a line, which can wrap on a narrow screen."""
+    for item in shown:
+        if isinstance(item, Table):
+            for row in zip(*(column.cells for column in item.columns), strict=True):
+                yield Text("  ").join(it for it in row if isinstance(it, Text))
+        else:
+            yield item
+
+
 def problem_block(diagnostic: Diagnostic) -> Block:
-    return _block(diagnostic_view(diagnostic, _WIDTH))
+    return _block(diagnostic_view(in_page_words(diagnostic), _WIDTH))

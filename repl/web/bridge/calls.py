@@ -37,16 +37,30 @@ def as_data(value: Any) -> Any:
     return {key: as_data(it) for key, it in value.items()}
 
 
+def _stoppable(on_progress: Callable[[float], object]) -> Callable[[float], None]:
+    """The page answers True to stop a study, which then gives what it has, as at Ctrl-C."""
+
+    def tell(done: float) -> None:
+        if on_progress(done) is True:
+            raise KeyboardInterrupt
+
+    return tell
+
+
 def call(name: str, arguments: str, on_progress: Callable[[float], object] | None = None) -> str:
     """`name` is `MODULE.FUNCTION`. Gives its `value`, or else the `problems` that stopped it."""
     module_name, _, function = name.partition(".")
     module = import_module(f"{__package__}.{module_name}")
     assert function in module.__all__, f"there is no call `{name}`"
-    given = json.loads(arguments) | ({"on_progress": on_progress} if on_progress else {})
+    given = json.loads(arguments)
+    if on_progress:
+        given["on_progress"] = _stoppable(on_progress)
     try:
         return json.dumps({"value": as_data(getattr(module, function)(**given))})
     except PennonError as error:
         diagnostics = error.diagnostics
+    except KeyboardInterrupt:
+        diagnostics = problem(Code.CANCELLED, "it was stopped before it had an answer").diagnostics
     except MemoryError:
         diagnostics = problem(Code.LIMIT, "the browser has run out of memory").diagnostics
     return json.dumps({"problems": as_data(diagnostics)})

@@ -14,6 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TypedDict
 
+from .page_words import page_hint
 from pennon.grammar.formatting import formatted
 from pennon.grammar.text import clean
 from pennon.interpreter.api import editing
@@ -122,7 +123,8 @@ class _Open(editing.OpenFile):
             for place, text in problem.related
             if text not in problem.message
         )
-        return self.shown("\n".join([problem.message, *elsewhere]))
+        title, *hints = problem.message.split("\n")
+        return self.shown("\n".join([title, *filter(None, map(page_hint, hints)), *elsewhere]))
 
 
 def review(name: str, text: str) -> Review:

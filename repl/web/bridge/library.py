@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from pennon.grammar import limits
 from pennon.interpreter.api.files import add_files, file_info, library
 
 __all__ = ["admit", "catalogue", "describe"]
+
+_TRIALS = 16
 
 
 class PageCatalogue(NamedTuple):
@@ -23,6 +26,20 @@ def catalogue() -> PageCatalogue:
     """The build asks for this, so that the page can show it before any engine has loaded."""
     readers, battles = library.catalogue("readers"), library.catalogue("battles")
     return PageCatalogue(file_info.describe_shipped(), readers, battles)
+
+
+def one_sided() -> list[str]:
+    """For the build: the scenarios that one side nearly always wins, where a game has others."""
+    from pennon.interpreter.api.studies import simulation, study, verdicts
+
+    scenarios = [it for it in file_info.describe_shipped() if it.sort == "scenario"]
+    games = Counter(it.game for it in scenarios)
+
+    def is_foregone(name: str) -> bool:
+        found = simulation.simulate(study.load_situation(name), _TRIALS, study.RunOptions(1, 1))
+        return verdicts.foregone_winner(found) is not None
+
+    return [it.name for it in scenarios if games[it.game] > 1 and is_foregone(it.name)]
 
 
 def describe(names: list[str]) -> list[file_info.FileInfo]:

@@ -9,7 +9,13 @@ from ...pages import report as report_pages
 from ...pages import rulebook as rulebook_pages
 from ...pages import unit_cards as card_pages
 from pennon.grammar.diagnostics import Diagnostic
-from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
+from pennon.interpreter.api.pages import (
+    deck_at_end,
+    load_chronicle,
+    load_deck,
+    load_game,
+    rules_at_end,
+)
 from pennon.interpreter.api.play.live_battle import is_recorded_battle
 from pennon.interpreter.api.studies.study import OnProgress
 
@@ -46,7 +52,8 @@ def rulebook(subject: str, brief: bool, rules: Sequence[str] = ()) -> Printed:
 
 
 def cards(subject: str, rules: Sequence[str] = ()) -> Printed:
-    deck, warnings = load_deck(subject, rules, _CARDS_SEED)
+    is_battle = is_recorded_battle(subject)
+    deck, warnings = deck_at_end(subject) if is_battle else load_deck(subject, rules, _CARDS_SEED)
     return _printed(card_pages.cards(deck, True), warnings)
 
 

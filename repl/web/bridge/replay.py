@@ -8,6 +8,7 @@ from ...views.queries import answer_view
 from ...views.result import account_view
 from ...views.what_if import what_if_view
 from .blocks import Block, blocks
+from .numbering import numbers_of
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.api.play import account, queries, replaying
 from pennon.interpreter.api.play import status as standing
@@ -32,15 +33,18 @@ class ReplayRequest(TypedDict):
 
 
 class ReplayLine(TypedDict):
+    """`number` is the one that it has in the log, if it stands. A what-if may have `refused` it."""
+
     typed: str
+    number: int | None
     differs: bool
+    refused: bool
 
 
 class ReplayOutline(TypedDict):
     """`commands` are those that are sound, and `faults` tell of the rest.
 
-    `game` is a title, and `rules` are the names of the files that it opened with. `refused`
-    counts the commands that a what-if has had to leave out.
+    `game` is a title, and `rules` are the names of the files that it opened with.
     """
 
     title: str
@@ -49,7 +53,6 @@ class ReplayOutline(TypedDict):
     commands: list[ReplayLine]
     faults: list[Diagnostic]
     what_if: list[Block]
-    refused: int
 
 
 class Step(TypedDict):
@@ -75,23 +78,35 @@ class _Replay:
         self.replayer, self.faults = sound_part(replaying.open_here(wanted["file"]))
         self.opened_with = self.replayer.session.opening.machine.program.stack
         self.what_if: list[Block] = []
-        self.refused = 0
         self.differing: dict[int, Comparison] = {}
-        self.length = self.replayer.played
+        numbers = numbers_of(self.replayer.session)
+        self.commands = [
+            ReplayLine(typed=it.typed, number=numbers.get(step), differs=False, refused=False)
+            for step, it in enumerate(
+                self.replayer.transcript.entries[1 : self.replayer.played + 1]
+            )
+        ]
         self._moments: dict[int, _Moment] = {}
         if wanted["rules"]:
             self._play_under(wanted["rules"])
 
     def _play_under(self, rules: list[str]) -> None:
-        """A command that the new rules refuse is not a step of the new battle."""
+        """A command that the new rules refuse keeps its place, and changes nothing."""
         what_if = replaying.what_if(self.replayer.session, rules).finish()
         self.what_if = blocks(what_if_view(what_if))
         self.faults += what_if.session.program.warnings
-        done = [it for it in what_if.steps if isinstance(it.now, Done)]
-        self.refused = len(what_if.steps) - len(done)
-        self.differing = {number: it for number, it in enumerate(done, 1) if it.differs}
+        self.commands = [
+            ReplayLine(
+                typed=it.was.text, number=it.number, differs=it.differs, refused=bool(it.now.error)
+            )
+            for it in what_if.steps
+        ]
+        self.differing = {it.number: it for it in what_if.steps if it.differs}
         self.replayer = Replayer(replaying.transcript_here(what_if.session, "the what-if"))
-        self.length = self.replayer.commands
+
+    def played_by(self, step: int) -> int:
+        """How many of the replayer's commands there are among so many of the list's."""
+        return sum(not it["refused"] for it in self.commands[:step])
 
     def _keep(self, done: Done | None) -> None:
         session = self.replayer.session
@@ -101,7 +116,6 @@ class _Replay:
         self._moments[self.replayer.played] = _Moment(standing.status_of(session), working, why)
 
     def session_after(self, number: int) -> Session:
-        assert 0 <= number <= self.length
         if self.replayer.played > number:
             self.replayer = Replayer(self.replayer.transcript)
         return self.replayer.advance_to(number).session
@@ -131,18 +145,13 @@ def _replay(wanted: ReplayRequest) -> _Replay:
 
 def outline(wanted: ReplayRequest) -> ReplayOutline:
     replay = _replay(wanted)
-    entries = replay.replayer.transcript.entries[1 : replay.length + 1]
     return ReplayOutline(
         title=replay.replayer.session.scenario.title,
         game=replay.opened_with[0].title,
         rules=[it.name for it in replay.opened_with],
-        commands=[
-            ReplayLine(typed=it.typed, differs=number in replay.differing)
-            for number, it in enumerate(entries, 1)
-        ],
+        commands=replay.commands,
         faults=replay.faults,
         what_if=replay.what_if,
-        refused=replay.refused,
     )
 
 
@@ -155,17 +164,22 @@ def _as_it_was(compared: Comparison | None) -> list[Block]:
 
 def step(wanted: ReplayRequest, number: int) -> Step:
     replay = _replay(wanted)
-    status, working, why = replay.moment(number)
+    status, working, why = replay.moment(replay.played_by(number))
+    compared = replay.differing.get(number)
+    if compared and compared.now.error:
+        working, why = account.of_result(compared.now), None
     return Step(
         number=number,
         status=status,
-        before=replay.moment(number - 1).status if number else None,
+        before=replay.moment(replay.played_by(number - 1)).status if number else None,
         working=blocks(account_view(working)),
-        was=_as_it_was(replay.differing.get(number)),
+        was=_as_it_was(compared),
         why=blocks(answer_view(why)) if why else [],
     )
 
 
 def branch(wanted: ReplayRequest, number: int) -> str:
     """The `.battle` file of the battle so far."""
-    return replaying.transcript_of(_replay(wanted).session_after(number), "the branch").whole
+    replay = _replay(wanted)
+    session = replay.session_after(replay.played_by(number))
+    return replaying.transcript_of(session, "the branch").whole

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from .battle import in_hand
 from pennon.interpreter.api.files import importing
+from pennon.interpreter.api.forms import sheets
+from pennon.interpreter.api.forms.field_spec import TroopTemplate
+from pennon.interpreter.api.forms.rosters import roster_faults as faults
 from pennon.interpreter.api.forms.rosters import roster_options as options
 from pennon.interpreter.api.forms.rosters import scenario_text as scenario
 
-__all__ = ["options", "paste", "scenario"]
+__all__ = ["faults", "options", "paste", "scenario", "troops_to_add"]
 
 
 class Pasted(NamedTuple):
@@ -19,6 +23,11 @@ class Pasted(NamedTuple):
     rules: list[str]
     assumed: dict[str, list[str]]
     skipped: dict[str, str]
+
+
+def troops_to_add(files: list[str]) -> list[TroopTemplate]:
+    """Those of the user's troop files that could join the battle in hand."""
+    return sheets.troops_in(in_hand().session, files)
 
 
 def paste(file: str, reader: str | None, rules: list[str]) -> Pasted:

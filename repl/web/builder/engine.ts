@@ -24,6 +24,8 @@ export async function packEngine(): Promise<void> {
   // Compressed as a whole, it is a third smaller than a file at a time.
   const archive = zipSync(Object.fromEntries(files), { level: 0, mtime: "2000-01-01" });
   await writeFile("dist/engine.data", gzipSync(archive, { level: 9, mtime: 0 }));
-  await writeFile("dist/catalogue.json", pyodide.FS.readFile("/tmp/catalogue.json"));
+  for (const name of ["catalogue.json", "one-sided.json"]) {
+    await writeFile(`dist/${name}`, pyodide.FS.readFile(`/tmp/${name}`));
+  }
   await writeFile("dist/python_stdlib.zip", pyodide.FS.readFile("/tmp/standard.zip"));
 }

@@ -5,6 +5,7 @@ import { copyFile, readdir, readFile, rm, stat, writeFile } from "node:fs/promis
 import { basename } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { licences } from "./licences";
+import { writeManual } from "./manual";
 
 const SITE = "dist/site";
 const ENGINE_FILES = [
@@ -33,7 +34,7 @@ export async function buildSite(): Promise<void> {
   await rm(SITE, { recursive: true, force: true });
   const { metafile } = await build({
     ...SHARED,
-    entryPoints: { main: "src/main.tsx", worker: "src/engine/worker.ts" },
+    entryPoints: { main: "src/main.tsx", worker: "src/engine/worker.ts", manual: "src/manual.css" },
     format: "esm",
     splitting: true,
     metafile: true,
@@ -43,12 +44,14 @@ export async function buildSite(): Promise<void> {
     define: {
       ENGINE_SIZES: JSON.stringify(await sizesOf(ENGINE_FILES)),
       CATALOGUE: await readFile("dist/catalogue.json", "utf8"),
+      ONE_SIDED: await readFile("dist/one-sided.json", "utf8"),
     },
   });
   for (const path of [...ENGINE_FILES, ...PAGE_FILES]) {
     await copyFile(path, `${SITE}/${basename(path)}`);
   }
   await writeFile(`${SITE}/licences.txt`, await licences(Object.keys(metafile.inputs)));
+  await writeManual(SITE);
 
   const files = (await readdir(SITE)).sort();
   const version = createHash("sha256");

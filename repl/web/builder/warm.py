@@ -5,6 +5,7 @@ standard library's archive with bytecode in place of the modules that were used.
 """
 
 import importlib
+import json
 import marshal
 import pkgutil
 import sys
@@ -17,6 +18,7 @@ sys.dont_write_bytecode = False
 from pennon.interpreter.api.files import check, library  # noqa: E402
 from pennon.repl.web import bridge  # noqa: E402
 from pennon.repl.web.bridge.calls import call  # noqa: E402
+from pennon.repl.web.bridge.library import one_sided  # noqa: E402
 
 for module in pkgutil.iter_modules(bridge.__path__):
     importlib.import_module(f"{bridge.__name__}.{module.name}")
@@ -27,6 +29,7 @@ for scenario in library.catalogue("scenarios"):
     assert not check.check_file(scenario.name).errors
 importlib.import_module("portalocker")
 Path("/tmp/catalogue.json").write_text(call("library.catalogue", "{}"), encoding="utf-8")
+Path("/tmp/one-sided.json").write_text(json.dumps(one_sided()), encoding="utf-8")
 
 # Of a library's module that has been compiled, the page needs only the bytecode.
 for compiled in list(Path("/engine").rglob("__pycache__/*.pyc")):

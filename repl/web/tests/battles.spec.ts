@@ -8,6 +8,7 @@ import {
   goTo,
   logOf,
   PHONE,
+  tap,
   test,
   visit,
 } from "./page";
@@ -47,14 +48,14 @@ test("battles start from what ships, and from files of any sort", async ({ page 
   await expectAccessible(page);
 
   await test.step("house rules and a seed give the command line's battle", async () => {
-    await page.getByRole("button", { name: /Baba/ }).tap();
-    await dialog.getByLabel("Microlite20").tap();
+    await tap(page.getByRole("button", { name: /Baba/ }));
+    await tap(dialog.getByLabel("Microlite20"));
     await dialog.getByLabel("Seed").fill("seven");
-    await button(dialog, "Start").tap();
+    await tap(button(dialog, "Start"));
     await expect(dialog.getByRole("alert")).toContainText("for the seed, give a whole number");
     await expectAccessible(page);
     await dialog.getByLabel("Seed").fill("7");
-    await button(dialog, "Start").tap();
+    await tap(button(dialog, "Start"));
     await give(page, "attack spears thieves");
     const record = test.info().outputPath("native.battle");
     const args = ["play", "lord-baba", "--rules", "m20", "--seed", "7", "--record", record];
@@ -91,10 +92,10 @@ test("battles start from what ships, and from files of any sort", async ({ page 
     await openFiles(page, lists, giants, ...rules);
     await expect(dialog.getByText("Kept.")).toHaveCount(4);
     await expectAccessible(page);
-    await button(dialog, "Play").tap();
+    await tap(button(dialog, "Play"));
     await expect(dialog).toContainText("Duel: <b>red</b> against blue");
-    await dialog.getByLabel("Heavy").tap();
-    await button(dialog, "Start").tap();
+    await tap(dialog.getByLabel("Heavy"));
+    await tap(button(dialog, "Start"));
     await give(page, "strike Kay Bors");
     await expect(piece(page, "Bors")).toContainText(`hp ${30 - 4}`);
     await give(page, "show Kay");
@@ -112,10 +113,10 @@ test("battles start from what ships, and from files of any sort", async ({ page 
     await expect(dialog).toContainText("You have it already.");
     await close(page);
     expect((await downloaded(button(listed(page, "duel.rules"), "Download"))).text).toBe(DUEL);
-    await button(listed(page, "duel-2.rules"), "Delete").tap();
-    await button(dialog, "Delete").tap();
+    await tap(button(listed(page, "duel-2.rules"), "Delete"));
+    await tap(button(dialog, "Delete"));
     await expect(listed(page, "duel-2.rules")).toHaveCount(0);
-    await listed(page, "heavy.rules").getByRole("link", { name: "Edit" }).tap();
+    await tap(listed(page, "heavy.rules").getByRole("link", { name: "Edit" }));
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("heavy.rules");
   });
 });
@@ -125,46 +126,61 @@ test("a roster is drawn up from troops and pasted stat blocks", async ({ page })
   const side = (name: string) => page.getByRole("region", { name, exact: true });
   const field = (name: string) => dialog.getByLabel(name, { exact: true });
   await visit(page);
-  await page.getByRole("link", { name: "Draw up a roster" }).tap();
+  await tap(page.getByRole("link", { name: "Draw up a roster" }));
   await page.getByLabel("Title").fill("Marsh fight");
 
-  await button(side("red"), "Add a piece").tap();
+  await tap(button(side("red"), "Add a piece"));
   await expectAccessible(page);
   await dialog.getByLabel("Search the troops").fill("orc");
-  await button(dialog.getByRole("region", { name: "old-school" }), "orcs").tap();
+  await tap(button(dialog.getByRole("region", { name: "old-school" }), "orcs"));
+  await field("count").fill("twenty");
+  await tap(button(dialog, "Done"));
+  await expect(field("count")).toHaveAttribute("aria-invalid", "true");
   await field("count").fill("0");
   await expectAccessible(page);
-  await button(dialog, "Done").tap();
+  await tap(button(dialog, "Done"));
 
-  await button(side("blue"), "Edit side").tap();
+  await tap(button(page, "Save and start"));
+  await expect(page.getByRole("alert")).toContainText("blue: it needs a piece");
+
+  await tap(button(side("blue"), "Edit side"));
   await field("Name").fill("fen");
-  await button(dialog, "Done").tap();
-  await button(side("fen"), "Add a piece").tap();
-  await button(dialog, "Paste stat blocks").tap();
+  await tap(button(dialog, "Done"));
+  await tap(button(side("fen"), "Add a piece"));
+  await tap(button(dialog, "Paste stat blocks"));
   await dialog.getByLabel("Stat blocks from").fill(MARSH);
-  await button(dialog, "Read").tap();
+  await tap(button(dialog, "Read"));
   await expect(dialog).toContainText("left out: poison");
   await expect(dialog).toContainText("Fen Light is skipped");
   await expectAccessible(page);
-  await button(dialog, "Keep these troops").tap();
-  await dialog.getByRole("button", { name: "Reed Stalker" }).tap();
+  await tap(button(dialog, "Switch on Weapons"));
+  await expect(dialog).toContainText("weapons [{name: bite");
+  await tap(button(dialog, "Keep these troops"));
+  await tap(dialog.getByRole("button", { name: "Reed Stalker" }));
   await field("count").fill("3");
-  await button(dialog, "Done").tap();
+  await tap(button(dialog, "Done"));
 
-  await button(page, "Save and start").tap();
+  await tap(button(page, "Save and start"));
   await expect(page.getByRole("alert")).toContainText("A unit needs members");
   await expectAccessible(page);
 
   await page.getByRole("combobox", { name: "Game" }).selectOption("mobs");
   await expect(side("blue")).toBeVisible();
   await page.getByRole("combobox", { name: "Game" }).selectOption("skirmish");
-  await piece(page, "orcs").tap();
+  await tap(piece(page, "orcs"));
   await field("count").fill("10");
-  await button(dialog, "Done").tap();
-  await button(page, "Save and start").tap();
+  await tap(button(dialog, "Done"));
+  await tap(button(page, "Save and start"));
   await expect(logOf(page)).toBeAttached();
   await expect(piece(page, "orcs")).toContainText(`hp ${10 * 4.5}`);
   await expect(piece(page, "Reed Stalker")).toContainText(`hp ${3 * (2 * 4.5 + 1)}`);
+
+  await tap(button(page, "Add to red"));
+  await field("Troops").selectOption("Reed Stalker");
+  await field("Name").fill("turncoats");
+  await field("count").fill("2");
+  await tap(button(dialog, "Add the piece"));
+  await expect(piece(page, "turncoats")).toContainText(`hp ${2 * (2 * 4.5 + 1)}`);
 
   await goTo(page, "Battles");
   const { path } = await downloaded(button(listed(page, "marsh-fight.yaml"), "Download"));

@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { test as base, expect as impatient, type Locator, type Page } from "@playwright/test";
 import axe from "axe-core";
+import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS } from "../src/shell/doubleTaps";
 
 export const expect = impatient.configure({ timeout: 60_000 });
 
@@ -12,7 +13,10 @@ export const test = base.extend({
   page: async ({ page }, use) => {
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on("console", (message) => {
+      const isStopSign = message.location().url.startsWith("blob:"); // See `stopping.ts`.
+      if (message.type() === "error" && !isStopSign) errors.push(message.text());
+    });
     await use(page);
     expect(errors).toEqual([]);
   },
@@ -22,6 +26,39 @@ export async function visit(page: Page, address = ""): Promise<void> {
   await page.goto(`./${address}`);
   await expect(page.getByRole("navigation", { name: "Screens" })).toBeVisible();
   await expect(page.getByText("Setting the table")).toBeHidden();
+}
+
+async function middleOf(control: Locator): Promise<[number, number]> {
+  await control.scrollIntoViewIfNeeded();
+  const { x = 0, y = 0, width = 0, height = 0 } = (await control.boundingBox()) ?? {};
+  return [x + width / 2, y + height / 2];
+}
+
+let lastTap = { x: 0, y: 0, time: 0 };
+
+/** It waits, if it would otherwise be the second half of a double tap. */
+export async function tap(control: Locator): Promise<void> {
+  const [x, y] = await middleOf(control);
+  if (Math.hypot(x - lastTap.x, y - lastTap.y) < 2 * DOUBLE_TAP_PIXELS) {
+    await control.page().waitForTimeout(Math.max(0, lastTap.time + DOUBLE_TAP_MS - Date.now()));
+  }
+  await control.tap();
+  lastTap = { x, y, time: Date.now() };
+}
+
+/** Two taps in one place, 160 ms apart by their own clocks, and with `between` done in between. */
+export async function doubleTap(control: Locator, between: () => Promise<void>): Promise<void> {
+  const [[x, y], page] = [await middleOf(control), control.page()];
+  const browser = await page.context().newCDPSession(page);
+  await page.waitForTimeout(DOUBLE_TAP_MS);
+  const began = Date.now() / 1000;
+  for (const timestamp of [began, began + 0.16]) {
+    const touch = (type: "touchStart" | "touchEnd", touchPoints: { x: number; y: number }[]) =>
+      browser.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+    await touch("touchStart", [{ x, y }]);
+    await touch("touchEnd", []);
+    if (timestamp === began) await between();
+  }
 }
 
 export async function goTo(page: Page, screen: string): Promise<void> {

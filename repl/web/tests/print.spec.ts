@@ -47,6 +47,8 @@ test("pages are shown, printed, and downloaded as the command line writes them",
   await give(page, "attack spears thieves rolled 15 6 8");
   await give(page, `note ${NOTE}`);
   await goTo(page, "Print");
+  await openTab(page, "Cards");
+  await expect(preview.getByRole("heading", { name: "thieves" })).toBeVisible();
   await openTab(page, "Report");
   await expect(preview.getByText(NOTE)).toBeVisible();
   await expect(preview.getByRole("heading", { name: "The tide of battle" })).toBeVisible();

@@ -49,11 +49,13 @@ test("recorded battles are stepped through, branched and tried under other rules
     await expectAccessible(page);
     await button(page, "Replay with these").click();
     await expect(moment).toContainText(/1 of spears join swords.*As it was.*hp 112\.5 → 108/);
-    await button(page, "Last").click();
+    await commands.getByRole("button", { name: "3 attack spears" }).click();
     await expect(moment).toContainText(`spears hit thieves for ${36 / 6}.`);
     await expect(moment).toContainText(/As it was.*spears hit thieves for 36\./);
     await expectAccessible(page);
-    await page.getByText("2 commands changed, and 4 refused and left out").click();
+    await commands.getByRole("button", { name: /^4 attack swords.* refused$/ }).click();
+    await expect(page.getByText("Command 4 of 7")).toBeVisible();
+    await page.getByText("2 commands changed, and 4 refused").click();
     await expect(page.getByText("The rule responsible: m20.rules")).toBeVisible();
     await expectAccessible(page);
     const { path } = await downloaded(button(page, "Download"));
@@ -64,7 +66,7 @@ test("recorded battles are stepped through, branched and tried under other rules
   await test.step("the first format opens, and is downloaded unchanged", async () => {
     await openFiles(page, FORMAT_1);
     await button(page, "Last").click();
-    await expect(page.getByText("Command 26 of 26")).toBeVisible();
+    await expect(page.getByText("Command 22 of 22")).toBeVisible();
     await expect(moment).toContainText("Victory: north.");
     await expect(piece(page, "raiders")).toContainText("standing 13");
     await expectAccessible(page);
@@ -86,6 +88,14 @@ test("recorded battles are stepped through, branched and tried under other rules
     await give(page, "undo");
     await expect(thieves).toContainText(`hp ${140 - 36}`);
     await verified(page, "native.battle", 3);
+    await listed(page, "native.battle").getByRole("link", { name: "Replay" }).click();
+    await expect(page.getByText("Command 0 of 1")).toBeVisible();
+    await goTo(page, "Table");
+    await give(page, "note later");
+    await goTo(page, "Replay");
+    await expect(page.getByText("Command 0 of 2")).toBeVisible();
+    expect((await downloaded(button(page, "Download"))).text).toContain("> note later");
+    await close();
     await verified(page, "format-1.battle", 26);
   });
 
@@ -102,7 +112,7 @@ test("recorded battles are stepped through, branched and tried under other rules
     await expect(page.getByRole("alert")).toContainText("22 commands before that can be recovered");
     await expectAccessible(page);
     await button(page, "Replay what is sound").click();
-    await expect(page.getByText("Command 22 of 22")).toBeVisible();
+    await expect(page.getByText("Command 19 of 19")).toBeVisible(); // Less undo, redo and amend.
     await expect(page.getByRole("alert")).toContainText("nobody");
     await button(page, "Branch here").click();
     await expect(logOf(page)).toBeAttached();

@@ -9,6 +9,7 @@ import {
   logOf,
   PHONE,
   startBattle,
+  tap,
   test,
   visit,
 } from "./page";
@@ -56,7 +57,7 @@ test("a house rule is written, tried, compared and put in force", async ({ page 
   await goTo(page, "Rules");
 
   await test.step("the starter works", async () => {
-    await button(page, "Write a house rule").click();
+    await button(page, "Write a house rule").dblclick();
     await expect(examples).toContainText("1 of 1 example passed");
     await expect(editorOf(page).locator(".keyword").first()).toHaveText("ruleset");
     await expectAccessible(page);
@@ -117,17 +118,55 @@ test("a house rule is written, tried, compared and put in force", async ({ page 
     await goTo(page, "Table");
     await give(page, "attack spears thieves rolled 15 1 2");
     await expect(logOf(page)).toContainText("spears hit thieves for 18."); // 1, at scale 6, trebled.
-    await page.goBack();
+  });
+
+  await test.step("the editor is as it was left", async () => {
+    await goTo(page, "Rules");
+    await button(page, "Undo").click();
+    await expect(editorOf(page)).toContainText("target) * 2");
+    await button(page, "Redo").click();
+  });
+
+  await test.step("renamed, it stays in force, once, and no new file takes its name", async () => {
+    await renameTo(page, "heavy");
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("heavy.rules");
+    await expect(region(page, "In this battle")).toContainText("In force in");
+    await goTo(page, "Rules");
+    await button(page, "Write a house rule").click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("my-house-rule-2.rules");
+    await goTo(page, "Rules");
+    await page.getByLabel("heavy.rules").click();
+    await expect(region(page, "In this battle")).toContainText("unuse my-house-rule");
+    await button(page, "In the next battle").click();
+    await page.getByLabel("Splintered shields").check();
+    await page.getByRole("link", { name: /^Heavy blows/ }).click();
+  });
+
+  await test.step("it joins the rules that are chosen, on an even scenario", async () => {
+    await expect(page.getByRole("combobox", { name: "Scenario" })).not.toHaveValue("lord-baba");
+    await page.getByRole("combobox", { name: "Scenario" }).selectOption("the-ford");
+    await page.getByLabel("Use it in the next battle").check();
+    const chosen = await page.evaluate(() => localStorage.getItem("pennon setup"));
+    expect(JSON.parse(chosen ?? "").rules).toEqual(["skirmish/shields", "heavy.rules"]);
   });
 
   await test.step("its comparison is the command line's", async () => {
-    await page.getByRole("combobox", { name: "Scenario" }).selectOption("the-ford");
     await button(page, "Compare").click();
     const comparison = region(page, "What does it change?");
-    await expect(comparison).toContainText("Rounds on average");
+    await expect(comparison.getByText(/^heavy\.rules (matters|makes|hardly)/)).toBeInViewport();
     const seed = (await comparison.innerText()).match(/seed (\d+)/i)?.[1] ?? "";
     const { path } = await downloaded(button(page, "Download"));
-    const printed = pennon(["compare", "the-ford", path, "--seed", seed, "-n", "10000"]);
+    const printed = pennon([
+      "compare",
+      "the-ford",
+      path,
+      "--rules",
+      "skirmish/shields",
+      "--seed",
+      seed,
+      "-n",
+      "10000",
+    ]);
     const shares = await comparison.locator("td.study-figure").allInnerTexts();
     expect(shares.length).toBeGreaterThanOrEqual(4);
     for (const share of shares) expect(printed).toContain(share);
@@ -218,33 +257,33 @@ test.describe("on a phone", () => {
     const [inHand, next] = [region(page, "In this battle"), region(page, "In the next battle")];
 
     await test.step("each list switches only its own battle", async () => {
-      await inHand.getByLabel("Minimum damage").tap();
+      await tap(inHand.getByLabel("Minimum damage"));
       await expect(inHand.getByLabel("Minimum damage")).toBeChecked();
       await expectAccessible(page);
-      await button(page, "In the next battle").tap();
+      await tap(button(page, "In the next battle"));
       await expect(next.getByLabel("Minimum damage")).not.toBeChecked();
-      await next.getByLabel("Sweeping attacks").tap();
-      await button(page, "In this battle").tap();
-      await inHand.getByLabel("Minimum damage").tap();
+      await tap(next.getByLabel("Sweeping attacks"));
+      await tap(button(page, "In this battle"));
+      await tap(inHand.getByLabel("Minimum damage"));
       await expect(inHand.getByRole("status")).toContainText("unuse minimum-damage");
       await expect(inHand.getByRole("checkbox", { checked: true })).toHaveCount(0);
     });
 
     await test.step("a scenario has errors and completion", async () => {
-      await button(page, "New scenario").tap();
+      await tap(button(page, "New scenario"));
       await replaceText(page, "rules: skirmish\nsides:\n  a:\n    b:\n      count: 5\n      hp_e");
-      await page.getByRole("option", { name: /^hp_each/ }).tap();
+      await tap(page.getByRole("option", { name: /^hp_each/ }));
       await page.keyboard.type("many");
       await expect(region(page, "Mistakes")).toContainText(/Line 6:.*many/);
-      await button(page, "Delete").tap();
-      await page.getByRole("dialog").getByRole("button", { name: "Delete" }).tap();
+      await tap(button(page, "Delete"));
+      await tap(page.getByRole("dialog").getByRole("button", { name: "Delete" }));
       await expect(page.getByRole("list", { name: "Your files" })).toBeHidden();
     });
 
     await test.step("a shipped rule is read-only until it is copied", async () => {
-      await page.getByRole("link", { name: "Minimum damage" }).tap();
+      await tap(page.getByRole("link", { name: "Minimum damage" }));
       await expect(editorOf(page)).toHaveAttribute("aria-readonly", "true");
-      await button(page, "Copy to edit").tap();
+      await tap(button(page, "Copy to edit"));
       await replaceText(page, "# first");
       await expectAccessible(page);
     });
@@ -256,7 +295,7 @@ test.describe("on a phone", () => {
       await editorOf(second).pressSequentially("lost");
       await page.keyboard.insertText(" tab");
       await expect(editorOf(second)).toHaveText("# first tab");
-      await button(second, "Edit it here instead").tap();
+      await tap(button(second, "Edit it here instead"));
       await expect(page.getByText("This file is open in another tab")).toBeVisible();
       await replaceText(second, "# second tab");
       await expect(editorOf(page)).toHaveText("# second tab");

@@ -20,6 +20,7 @@ import { CHROMIUM, pennon } from "./programs";
 // The thieves have 140 hit points. The spears have a scale of 6, and the swords of 5.
 const SPEARS = "attack spears thieves rolled 15 6 8";
 const SWORDS = "attack swords thieves rolled 12 5";
+const PROFILE = "../../tests/fixtures/release-1/browser.json";
 const TROOPS = "troops: {pikes: {hp_each: 4}}";
 const [AFTER_SPEARS, AFTER_BOTH] = ["hp 104", "hp 79"];
 
@@ -44,6 +45,16 @@ test("a battle survives a reload, and a second tab cannot damage it", async ({ p
 
   await startBattle(second, /Baba/);
   await give(second, "attack spears thieves rolled 15 1 2");
+  for (const [tab, side] of [
+    [page, "party"],
+    [second, "outlaws"],
+  ] as const) {
+    await button(tab, "View").click();
+    await button(tab, `Hide the numbers of ${side}`).click();
+  }
+  await page.reload();
+  await expect(page.getByText("numbers hidden")).toBeVisible();
+  await expect(piece(page, "spears")).not.toContainText("hp");
   await give(page, SWORDS);
   await expect(piece(page, "thieves")).toContainText(AFTER_BOTH);
   await verified(second, "lord-baba-2.battle", 1);
@@ -143,6 +154,9 @@ test("after one visit and a killed browser, the battle and every screen work off
       page.getByRole("link", { name: "Licences" }).click(),
     ]);
     await expect(licences.locator("body")).toContainText("==== preact");
+    const [manual] = await Promise.all([context.waitForEvent("page"), goTo(page, "Help")]);
+    await manual.getByRole("link", { name: "prompt's commands" }).click();
+    await expect(manual.locator(":target")).toHaveText("The prompt");
   } finally {
     stop();
     await context.close();
@@ -228,4 +242,53 @@ test("with storage refused, battles and files can be used and downloaded", async
   await expect(piece(page, "thieves")).toContainText(AFTER_SPEARS);
   await give(page, SWORDS);
   await verified(page, "lord-baba.battle", 2);
+});
+
+/** What the first release left in a browser. Files and battles are as text. */
+type Profile = Record<"notes" | "files" | "battles", Record<string, string>>;
+
+async function restore({ notes, files, battles }: Profile): Promise<void> {
+  for (const [key, text] of Object.entries(notes)) localStorage.setItem(key, text);
+  const root = await navigator.storage.getDirectory();
+  const folder = await root.getDirectoryHandle("pennon", { create: true });
+  for (const [name, text] of Object.entries(battles)) {
+    const file = await (await folder.getFileHandle(name, { create: true })).createWritable();
+    await file.write(text);
+    await file.close();
+  }
+  const opening = indexedDB.open("pennon");
+  opening.onupgradeneeded = () => {
+    const store = opening.result.createObjectStore("files");
+    for (const [name, text] of Object.entries(files))
+      store.put(new TextEncoder().encode(text), name);
+  };
+  await new Promise((opened) => opening.addEventListener("success", opened));
+}
+
+test("what the first release stored opens whole", async ({ page }) => {
+  await page.goto("manual-browser.html");
+  await page.evaluate(restore, JSON.parse(await readFile(PROFILE, "utf8")));
+  await visit(page);
+  await expect(page.getByText("numbers hidden")).toBeVisible();
+  await expect(piece(page, "thieves")).not.toContainText("hp");
+  await button(page, "View: players'").click();
+  await button(page, "Show everything").click();
+  await expect(piece(page, "thieves")).toContainText(`hp ${140 - 2 * 6}`);
+  await page.getByLabel("Command", { exact: true }).press("ArrowUp");
+  await expect(page.getByLabel("Command", { exact: true })).toHaveValue(/^attack spears/);
+
+  // The rule in force doubles damage, and its file has since been edited to treble it.
+  await give(page, "reload");
+  await give(page, "attack swords thieves rolled 15 1 2");
+  await expect(piece(page, "thieves")).toContainText(`hp ${140 - 2 * 6 - 3 * 5}`);
+  await verified(page, "lord-baba.battle", 4);
+  await expect(listed(page, "the-ford.battle")).toContainText("Victory");
+  await expect(listed(page, "my-house-rule.rules")).toContainText("Heavy blows");
+
+  await page.getByRole("link", { name: "Draw up a roster" }).click();
+  await expect(page.getByLabel("Title")).toHaveValue("Marsh fight");
+  await expect(piece(page, "orcs")).toContainText("count 10");
+  await goTo(page, "Rules");
+  await button(page, "In the next battle").click();
+  await expect(page.getByLabel("Minimum damage")).toBeChecked();
 });

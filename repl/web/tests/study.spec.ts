@@ -57,6 +57,7 @@ test("seeded studies give the command line's figures", async ({ page }) => {
   const { variants } = JSON.parse(
     pennon(["compare", "the-ford", "skirmish/criticals", ...SEEDED, "--json"]),
   );
+  await expect(result(page)).toContainText(/Critical hits (hardly matters|matters|makes no)/);
   await expect(row(page, "as it is").first()).toContainText(percent(variants[0].wins.militia));
   await expect(row(page, "Critical hits").first()).toContainText(percent(variants[1].wins.militia));
   await expectAccessible(page);
@@ -106,7 +107,7 @@ test.describe("on a phone", () => {
     await openTab(page, "Simulate");
     await expect(progress).toBeVisible();
     await press(page, "Cancel");
-    await expect(page.getByRole("status").filter({ hasText: "Cancelled." })).toBeVisible();
+    await expect(result(page)).toContainText("Stopped early");
 
     await openTab(page, "Advise");
     await choose(page, "Piece", "levy");

@@ -1,5 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 import {
+  doubleTap,
   downloaded,
   expect,
   expectAccessible,
@@ -7,6 +8,7 @@ import {
   logOf,
   PHONE,
   startBattle,
+  tap,
   test,
   visit,
 } from "./page";
@@ -53,6 +55,8 @@ test("a battle is played by pointing, and replays on the command line", async ({
     await expectAccessible(page);
     await button(page, "attack").click();
     await button(page, "9").click();
+    await expect(orders(page)).toContainText("dogs, damage 2d4");
+    await page.reload();
     await expect(orders(page)).toContainText("dogs, damage 2d4");
     await page.getByLabel("What the dice show").fill("9");
     await page.keyboard.press("Enter");
@@ -211,22 +215,22 @@ test.describe("on a phone", () => {
     const unchosen = orders(page).locator(".table-unsettled button");
     const commit = orders(page).locator("[type=submit][aria-disabled=false]");
     const entries = logOf(page).locator("article");
-    await piece(page, "champion").tap();
-    await button(page, "attack").tap();
+    await tap(piece(page, "champion"));
+    await tap(button(page, "attack"));
     await expect(piece(page, "ghouls")).toBeInViewport();
-    await piece(page, "ghouls").tap();
+    await tap(piece(page, "ghouls"));
     await expect(button(page, "ghouls")).toHaveAttribute("aria-pressed", "true");
-    await button(page, "Back").tap();
-    await button(page, "Done").tap();
+    await tap(button(page, "Back"));
+    await tap(button(page, "Done"));
     while (!(await ending.isVisible())) {
       const told = await entries.count();
       if (await ready.count()) {
-        await ready.first().tap();
-        await orders(page).locator(".table-own").first().tap();
+        await tap(ready.first());
+        await tap(orders(page).locator(".table-own").first());
         await expect(commit.or(unchosen).first()).toBeVisible();
-        if (await unchosen.count()) await unchosen.first().tap();
-        await commit.tap();
-      } else await button(page, "next").tap();
+        if (await unchosen.count()) await tap(unchosen.first());
+        await tap(commit);
+      } else await tap(button(page, "next"));
       await expect(entries.nth(told)).toBeAttached();
       await expect(orders(page)).toHaveAttribute("aria-busy", "false");
     }
@@ -234,8 +238,17 @@ test.describe("on a phone", () => {
     await expect(page.getByRole("heading", { name: /^Victory: / })).toBeInViewport();
     await expectAccessible(page);
 
-    await button(page, "Full log").tap();
+    await tap(button(page, "Full log"));
     await startBattle(page, /Baba/, 1);
     await expect(piece(page, "captain")).toBeInViewport();
+
+    await give(page, "dice ask");
+    await prompt(page).fill("next");
+    await page.keyboard.press("Enter");
+    await doubleTap(button(page, "4"), () => expect(orders(page)).toContainText("outlaws, init"));
+    await tap(button(page, "2"));
+    await expect(logOf(page)).toContainText(
+      /party, initiative 1d6 = 4.*outlaws, initiative 1d6 = 2/,
+    );
   });
 });

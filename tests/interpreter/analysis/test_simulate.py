@@ -206,7 +206,7 @@ def test_compare_tells_a_real_change_from_noise(pennon, duel, write):
         True,
     )
     assert re.search(
-        r"sure.rules .* a real change\n  idle.rules .* could be noise", pennon(*arguments).out
+        r"sure.rules .* a real change\n  idle.rules .* no change", pennon(*arguments).out
     )
 
 

@@ -58,7 +58,7 @@ def test_notes_stay_text_and_rolled_values_name_their_seed(pennon, write, tmp_pa
     assert pennon("cards", "rats.yaml", "--seed", 7, "-o", "cards.html").status == 0
     html = (tmp_path / "cards.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;poison" in html
-    assert "play with --seed 7" in html
+    assert "play with seed 7" in html
     status = pennon("play", "rats.yaml", "--seed", 7, stdin="eval rats.count\n")
     assert html.count('class="box"') == int(status.out.split()[-1])
     assert "--seed" not in pennon("cards", "the-ford").out

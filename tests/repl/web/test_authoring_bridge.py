@@ -62,10 +62,92 @@ def test_the_rules_in_force_say_which_are_edited_even_after_a_resume(write):
     write("mud.rules", MUD.replace("1", "2"))
     battle.resume("a.battle")
     mud = {"name": "mud.rules", "title": "Mud", "about": "It is wet.", "edited": True}
-    assert as_data(authoring.in_force())[-1] == mud | {"rereads": False}
+    mud["recorded_as"] = "mud"
+    assert as_data(authoring.in_force())[-1] == mud
     battle.give("use mud.rules")
-    assert as_data(authoring.in_force())[-1] == mud | {"edited": False, "rereads": True}
+    assert as_data(authoring.in_force())[-1] == mud | {"edited": False}
     Path("mud.rules").unlink()
     battle.give("unuse mud.rules")
     assert len(authoring.in_force()) == 2
     battle.close()
+
+
+DUEL = """ruleset "Duel":
+    language 1
+kind knight:
+    hp: number = 500
+    show hp
+define blow = 1
+action strike(a: knight, b: knight):
+    b.hp -= blow
+"""
+
+
+def times(factor, base="duel"):
+    return f'ruleset "Times":\n    extends "{base}"\nreplace define blow = usual * {factor}\n'
+
+
+@pytest.fixture
+def duel(write):
+    write("duel.rules", DUEL)
+    write("double.rules", times(2))
+    write("duel.yaml", "rules: duel\nsides: {red: {Kay: {}}, blue: {Bors: {}}}")
+    battle.start("duel.yaml", ["double.rules"], "a.battle")
+    yield
+    battle.close()
+
+
+def is_done(line):
+    return battle.give(line)["entries"][-1]["ok"]
+
+
+def blow():
+    replies = battle.give("status"), battle.give("strike Kay Bors")
+    before, after = (it["standing"]["status"].sides[1].pieces[0].fields["hp"] for it in replies)
+    return before - after
+
+
+def test_a_renamed_rule_stays_in_force_once_and_its_old_name_is_anothers(duel, write, pennon):
+    write("top.rules", times(5, "double"))
+    assert is_done("use top.rules")
+    battle.close()
+    write("top.rules", authoring.following_rename("double.rules", "heavy.rules")["top.rules"])
+    Path("double.rules").rename("heavy.rules")
+    write("double.rules", times(7))
+    battle.resume("a.battle", {"double.rules": "heavy.rules", "top.rules": "top.rules"})
+    rule = authoring.in_force()[1]
+    assert (rule.name, rule.recorded_as, rule.edited) == ("heavy.rules", "double", False)
+    assert not is_done("use heavy.rules")
+    assert is_done("use top.rules") and blow() == 2 * 5
+    write("heavy.rules", times(3))
+    assert authoring.in_force()[1].edited
+    assert is_done("use heavy.rules") and blow() == 3 * 5
+    battle.close()
+    assert "Verified" in pennon("replay", "a.battle").out
+
+
+def test_a_copy_of_a_rule_in_force_is_not_put_in_force_beside_it(duel, write):
+    write("copy.rules", times(2))
+    assert not is_done("use copy.rules")
+    assert blow() == 2
+
+
+@pytest.mark.parametrize("slip", ["", "define ( oops\n"])
+@pytest.mark.parametrize(
+    ("file", "expected"), [("duel", 10 * 2 * 5), ("double", 3 * 5), ("top", 2 * 7)]
+)
+def test_one_files_changes_go_in_alone(file, expected, slip, duel, write):
+    write("top.rules", times(5, "double"))
+    assert is_done("use top.rules")
+    edits = {"duel": DUEL.replace("= 1\n", "= 10\n"), "double": times(3), "top": times(7, "double")}
+    for name, text in edits.items():
+        write(f"{name}.rules", text if name == file else text + slip)
+    assert is_done(f"use {file}.rules") and blow() == expected
+    assert [it.recorded_as for it in authoring.in_force() if not it.edited] == [file]
+
+
+def test_a_rule_that_would_discard_an_edited_one_is_refused(duel, write):
+    write("double.rules", times(3))
+    write("flat.rules", 'ruleset "Flat":\n    extends "duel"\nreplace define blow = 9\n')
+    assert not is_done("use flat.rules")
+    assert blow() == 2

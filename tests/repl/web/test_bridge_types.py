@@ -37,5 +37,5 @@ def test_two_classes_of_one_name_are_refused():
 
 
 def test_every_call_has_types_and_the_page_must_give_every_argument():
-    given = "{ file: string; own_rules: Array<string>; }"
+    given = "{ file: string; own_rules: { [key: string]: string } | null; }"
     assert f'"battle.resume": {{ given: {given}; result: ' in bridge_types()

@@ -131,7 +131,7 @@ def test_a_scenario_that_comes_alone_says_whose_rules_it_takes(write):
 
 
 @pytest.mark.parametrize(
-    "text", [f"rules: nowhere.rules\n{SIDES}", "rules: skirmish\nsides: {a: {b: {cuont: 3}}}"]
+    "text", [f"rules: skirmsh\n{SIDES}", "rules: skirmish\nsides: {a: {b: {cuont: 3}}}"]
 )
 def test_a_mistake_gets_the_command_lines_message(text, pennon, write):
     admission, _ = admit({"a.yaml": text})
@@ -174,7 +174,7 @@ def test_reload_reads_only_a_file_that_is_known_to_be_the_battles(known, hp, wri
     assert own == ["duel.rules", "heavy.rules"]
     battle.close()
     write("heavy.rules", HEAVY.replace("4", "2"))
-    resumed = battle.resume("a.battle", own if known else [])
+    resumed = battle.resume("a.battle", {it: it for it in own if known})
     assert resumed["standing"]["own_rules"] == (own if known else ["duel.rules"])
     battle.give("reload")
     assert after_a_blow()["hp"] == hp

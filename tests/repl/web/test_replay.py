@@ -99,10 +99,22 @@ def test_a_damaged_file_shows_what_is_sound(new, message):
     assert hp(as_data(replay.step(duel, 2))["status"]) == 497
 
 
-def test_commands_that_other_rules_refuse_are_counted_and_left_out():
-    outline = replay.outline(wanted("lord-baba", ["m20"]))
-    assert [it["differs"] for it in outline["commands"]] == [True, False, True]
-    assert outline["refused"] == 7 - 3  # The third destroys the thieves.
+def test_a_refusal_keeps_its_place_and_every_number_is_the_logs(pennon, write):
+    rule = 'constraint truce on strike:\n    require a.name == "Kay" else "Not Bors."\n'
+    write("truce.rules", f'ruleset "Truce":\n    extends "duel"\n{rule}')
+    kay, bors = "strike Kay Bors rolled 2\n", "strike Bors Kay rolled 1\n"
+    pennon("play", "duel.yaml", "--record", "both.battle", stdin=f"{kay}{kay}undo\n{bors}{kay}")
+    plain = replay.outline(wanted("both.battle"))["commands"]
+    assert [it["number"] for it in plain] == [1, None, None, 2, 3]
+    outline = replay.outline(truce := wanted("both.battle", ["truce.rules"]))
+    listed = [(it["number"], it["differs"], it["refused"]) for it in outline["commands"]]
+    assert listed == [(1, False, False), (2, True, True), (3, False, False)]
+    assert "differently at command 2" in text_of(outline["what_if"])
+    refusal, last = (as_data(replay.step(truce, it)) for it in (2, 3))
+    assert "Not Bors." in text_of(refusal["working"]) and "499" in text_of(refusal["was"])
+    assert refusal["status"] == refusal["before"] and hp(last["status"]) == 500 - 2 - 2
+    write("branch.battle", replay.branch(truce, 3))
+    assert "Verified: 2 commands" in pennon("replay", "branch.battle").out
 
 
 def test_what_is_no_battle_is_refused():

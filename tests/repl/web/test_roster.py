@@ -107,3 +107,34 @@ def test_a_roster_never_runs_on_other_rules_than_those_chosen(write):
 def test_a_roster_that_would_not_play_is_refused(fields, message):
     with pytest.raises(PennonError, match=message):
         written(["skirmish"], {"name": "a", "kind": "unit", "fields": fields})
+
+
+def faults_of(*sides):
+    drawn = [{"name": f"side {n}", "fields": {}, "pieces": it} for n, it in enumerate(sides)]
+    return roster.faults({"title": "Test", "rules": ["skirmish"], "battle": {}, "sides": drawn})
+
+
+def unit(name, **fields):
+    return {"name": name, "kind": "unit", "fields": {"hp_each": "4", "count": "5", **fields}}
+
+
+@pytest.mark.parametrize(
+    ("pieces", "owner", "field", "text"),
+    [
+        ([], "side 1", "", "it needs a piece"),
+        ([unit("orcs", count="twenty", ac="12")], "orcs", "count", "twenty"),
+        ([unit("b"), unit("a: b", damage="sharp")], "a: b", "damage", "sharp"),
+        ([unit("orcs", ac="[1")], "orcs", "ac", ""),
+        ([unit("orcs", count="")], "orcs", "", "needs `count`"),
+        ([unit("orcs", count="0")], "orcs", "", "A unit needs members"),
+        ([unit("Levy")], "Levy", "", "has this name"),
+    ],
+)
+def test_a_fault_is_told_at_its_field(pieces, owner, field, text):
+    [fault] = faults_of([unit("levy")], pieces)
+    assert (fault.owner, fault.field) == (owner, field) and text in fault.text
+
+
+def test_a_roster_is_not_over_before_it_begins():
+    assert faults_of([unit("levy")], [unit("orcs")]) == []
+    assert "over before it began" in faults_of([unit("levy")])[0].text

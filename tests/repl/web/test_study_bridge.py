@@ -253,3 +253,38 @@ def test_a_reports_preview_has_no_inline_style_and_keeps_notes_as_text(record):
     assert progress and page["css"] in page["html"] and "{" in page["css"]
     assert "<style" not in page["bare"] and ' style="' not in page["bare"]
     assert "&lt;style&gt; a style=" in page["bare"]
+
+
+def compared(variant, battles="2000", on_progress=lambda done: None):
+    given = {"subject": "lists.yaml", "variants": [variant], "battles": battles, "seed": "1"}
+    return json.loads(call("study.compare", json.dumps(given), on_progress))["value"]
+
+
+@pytest.mark.parametrize(
+    ("skill", "bonus", "summary", "verdict", "foregone"),
+    [
+        (3, "0", "changes the result of none", "no change", None),
+        (3, "7", "matters a great deal", "a real change", None),
+        (3, "1", "matters:", "a real change", None),
+        (10, "-1 if roll 1d20 == 1 else 0", "hardly matters", "a slight change", "red"),
+    ],
+)
+def test_a_comparison_says_how_much_it_matters(skill, bonus, summary, verdict, foregone, write):
+    write("lists.yaml", LISTS.replace("3", str(skill)))
+    write("it.rules", f'ruleset "It":\n    extends "joust"\nreplace define bonus = {bonus}\n')
+    found = compared("it.rules")
+    [(name, sentence)] = found["summaries"]
+    assert name == "it.rules" and sentence.startswith(summary)
+    assert found["outcomes"][0]["rows"][1]["change"]["verdict"] == verdict
+    assert found["foregone_winner"] == foregone
+
+
+def test_a_study_that_is_stopped_gives_what_it_has():
+    found = compared("bold.rules", "1000000", lambda done: True)
+    assert found["notes"][0]["text"].startswith("Stopped early")
+    assert found["outcomes"][0]["rows"][1]["share"]["text"] == "100.0%"
+
+
+def test_the_cards_of_a_battle_are_of_its_pieces_as_they_stand(record):
+    html = ask("pages.cards", subject=record("rename Kay Gawain\nset Gawain.skill 917"))["html"]
+    assert "Gawain" in html and "917" in html and "Kay" not in html

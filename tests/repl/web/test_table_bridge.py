@@ -387,10 +387,85 @@ def test_the_players_see_a_roll_only_if_it_is_their_own():
         "Guard 2 has ? left.",
     ]
     assert told(give("strike Bors Kay lance rolled 6 1")) == [
-        "Kay has ? left.",
+        "Kay has 16 left.",
         "  Kay: hp 20 → 16",
     ]
     assert told(give("set Bors.hp 7351")) == told(give("set Bors.hp 7")) == []
     assert told(give("roll 3d1"))[-1] == "3"
     refusal = "refused: Bors is a friend, with ? hp. (fair)"
     assert told(give("strike Guard-2 Bors lance")) == [refusal]
+
+
+def test_the_round_is_shown_and_the_round_of_a_hidden_arrival_is_not():
+    call("battle.start", scenario="sortie", rules=[], file="sortie.battle", seed="1")
+    call("battle.hide", side="horde")
+    replies = [give(it) for it in ("next rolled 5 2", "status", "attack lancers wolves", "log")]
+    replies += [
+        draft("attack", actor="lancers", target="wolves"),
+        call("battle.hide", side="horde"),
+    ]
+    assert "round 3" not in json.dumps(replies).lower()
+    assert replies[0]["standing"]["status"]["headline"].startswith("Round 1.")
+    assert [it for it in told(replies[0]) if "initiative" in it] == ["  castle, initiative 1d6 = 5"]
+
+
+@pytest.mark.parametrize("scenario", ["pike-and-lance", "the-crypt", "the-outpost", "the-redoubt"])
+def test_a_round_that_the_rules_keep_time_by_is_shown(scenario):
+    reply = call("battle.start", scenario=scenario, rules=[], file="other.battle", seed="1")
+    reply = call("battle.hide", side=reply["standing"]["status"]["sides"][1]["name"])
+    assert reply["standing"]["status"]["headline"].startswith("Round 1")
+
+
+def reloaded(reply):
+    battle.close()
+    call("battle.resume", file="lists.battle")
+    return call("battle.retake", unfinished=reply["unfinished"])
+
+
+def test_a_command_at_a_question_is_taken_up_again_with_its_answers():
+    give("dice ask")
+    give("strike Kay Bors lance")
+    with pytest.raises(MistakeError):
+        call("battle.answer", text="7")
+    call("battle.answer", text="6")
+    before = call("battle.answer", text="4")
+    assert reloaded(before) == before
+    assert call("battle.hide", side="red")["unfinished"] == before["unfinished"]
+    assert fields(call("battle.answer", text="no"))["Bors"]["hp"] == 7351 - 3 - 4
+    after = reloaded(before)  # The page was closed before it could note that it had ended.
+    assert (after["question"], after["standing"]["played"]) == (None, 1)
+
+
+def test_of_auto_the_action_that_was_asking_is_taken_up_again():
+    give("dice ask blue")
+    give("auto")
+    before = call("battle.answer", text="6")
+    after = reloaded(before)
+    assert (after["question"], after["so_far"]) == (before["question"], before["so_far"])
+    assert after["entries"][0]["typed"] == "auto" and told(after)[0].startswith("Stopped")
+
+
+@pytest.mark.parametrize("line", ["help", "help strike", "help with", "rules"])
+def test_help_has_no_columns_to_scroll_sideways(line):
+    blocks = give(line)["entries"][0]["blocks"]
+    assert len(blocks) > 1 and not any(it["fixed"] for it in blocks)
+
+
+def test_no_hint_is_for_the_command_line(write):
+    write("early.rules", 'ruleset "Early":\n    extends "tourney"\n    from the start\n')
+    assert "tick it when you start a battle" in told(give("use early.rules"))[-1]
+    assert "pennon" not in "".join(told(give("use nothing")))
+    with pytest.raises(MistakeError, match="how to read it"):
+        call("roster.paste", file=write("pasted", "eggs"), reader=None, rules=[])
+
+
+def test_pasted_troops_join_a_battle_with_all_their_attacks(write):
+    rules = ["skirmish/weapons"]
+    call("battle.start", scenario="the-ford", rules=rules, file="ford.battle", seed="1")
+    block = "3 Bog Trolls: AC 4, HD 6+3, #AT 2 claws/1 bite, D 1-6/1-6/1-10, MV 120', ML 10"
+    pasted = call("roster.paste", file=write("pasted", block), reader=None, rules=[])
+    [troops] = call("roster.troops_to_add", files=[write("pasted.yaml", pasted["text"])])
+    settings = " ".join(f"{name}={it}" for name, it in troops["fields"].items())
+    added = fields(give(f'add "{troops["name"]}" horde {settings}'))["Bog Trolls"]
+    assert (added["alive"], added["hp"]) == (3, 3 * (6 * 4.5 + 3))
+    assert told(give("eval sum([w.strikes for w in last(all unit).weapons])"))[-1] == "3"

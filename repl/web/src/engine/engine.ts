@@ -16,6 +16,8 @@ export interface CallOptions {
   files?: Record<string, Uint8Array>;
   /** The Python function is given this as `on_progress`. */
   onProgress?: OnProgress;
+  /** See `stopping.ts`. */
+  stopSign?: string;
 }
 
 class Running {
@@ -92,8 +94,9 @@ export class Engine {
     const running = await this.started();
     const wanted = new Map([...files.peek(), ...Object.entries(options.files ?? {})]);
     const onProgress = options.onProgress && proxy(options.onProgress);
+    const changes = running.changesFor(wanted);
     const reply = await running.untilEnded(
-      running.remote.call(name, JSON.stringify(given), running.changesFor(wanted), onProgress),
+      running.remote.call(name, JSON.stringify(given), changes, onProgress, options.stopSign),
     );
     this.unstored.value = reply.unstored;
     running.sent = new Map([...running.sent, ...reply.written]);

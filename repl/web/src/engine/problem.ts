@@ -6,8 +6,8 @@ export class Problem extends Error {
     super(blocks.flatMap((it) => it.lines.map((line) => line.map(([t]) => t).join(""))).join("\n"));
   }
 
-  static saying(text: string): Problem {
-    return new Problem([{ lines: [[[text, []]]], fixed: false }]);
+  static saying(...texts: string[]): Problem {
+    return new Problem(texts.map((text) => ({ lines: [[[text, []]]], fixed: false })));
   }
 
   /** Anything else that was thrown is a fault of Pennon's, and only its last line is shown. */

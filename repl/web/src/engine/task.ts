@@ -36,7 +36,12 @@ export class Task<T = unknown> {
 
   cancel = (): void => {
     this.abort();
-    this.settle(this.result.peek(), null, true);
+    this.settle(null, null, true);
+  };
+
+  /** Any work that is under way goes on. */
+  forget = (): void => {
+    this.result.value = this.problem.value = null;
   };
 
   clear = (): void => {
@@ -72,7 +77,12 @@ export class Task<T = unknown> {
   }
 }
 
-export const useAction = <T>(): Task<T> => useMemo(() => new Task<T>(), []);
+/** What came of it is forgotten once anything that it was `about` has changed. */
+export function useAction<T>(...about: unknown[]): Task<T> {
+  const task = useMemo(() => new Task<T>(), []);
+  useLayoutEffect(task.forget, about);
+  return task;
+}
 
 interface QueryOptions<T> {
   /** How many milliseconds the dependencies must keep still. */

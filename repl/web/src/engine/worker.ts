@@ -4,6 +4,7 @@ import { expose } from "comlink";
 import type { PyodideAPI } from "pyodide";
 import { BattleFile, Taken } from "./battleFile";
 import { loadPython } from "./loading";
+import { watching } from "./stopping";
 
 export type Files = Map<string, Uint8Array | null>;
 export type OnProgress = (done: number) => void;
@@ -25,7 +26,7 @@ interface Held {
 }
 
 let pyodide: PyodideAPI;
-let bridge: (name: string, json: string, onProgress?: OnProgress) => string;
+let bridge: (name: string, json: string, shouldStop?: (done: number) => boolean) => string;
 /** The battle in hand, one that is being opened, and any others that exist only here. */
 const held = new Map<string, Held>();
 
@@ -65,10 +66,21 @@ const engine = {
   },
 
   /** `files` are written first, or removed if null. The battle is stored before this returns. */
-  call(name: string, json: string, files: Files, onProgress?: OnProgress): CallResult {
+  call(
+    name: string,
+    json: string,
+    files: Files,
+    onProgress?: OnProgress,
+    sign?: string,
+  ): CallResult {
     for (const [file, data] of files) if (!held.has(file)) put(file, data);
     const before = new Set([...names(), ...held.keys()]);
-    const answer = onProgress ? bridge(name, json, (done) => onProgress(done)) : bridge(name, json);
+    const isStopped = watching(sign);
+    const tell = (done: number) => {
+      onProgress?.(done);
+      return isStopped();
+    };
+    const answer = onProgress ? bridge(name, json, tell) : bridge(name, json);
     const made = names().filter((it) => !before.has(it));
     const written = new Map(made.map((it) => [it, pyodide.FS.readFile(it)]));
     return { json: answer, written, unstored: storeBattles() };

@@ -1,5 +1,6 @@
 import type { Block } from "bridge";
 import type { Problem } from "../engine/problem";
+import { SeeManual } from "./manual";
 
 type Line = Block["lines"][number];
 
@@ -35,6 +36,7 @@ export function ProblemView({ problem }: { problem: Problem | null }) {
     problem && (
       <div class="problem" role="alert">
         <Blocks blocks={problem.blocks} />
+        <SeeManual />
       </div>
     )
   );

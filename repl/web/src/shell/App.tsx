@@ -2,9 +2,11 @@ import type { ComponentType } from "preact";
 import { tableEngine } from "../engine/engine";
 import { ProblemView } from "../parts/Blocks";
 import { Button } from "../parts/controls";
+import { ManualLink } from "../parts/manual";
 import { Battles } from "../screens/battles/Battles";
 import { Print } from "../screens/print/Print";
 import { Replay } from "../screens/replay/Replay";
+import { rulesAddress } from "../screens/rules/leftOpen";
 import { Rules } from "../screens/rules/Rules";
 import { Study } from "../screens/study/Study";
 import { Table } from "../screens/table/Table";
@@ -53,10 +55,14 @@ export function App() {
         </span>
         <nav aria-label="Screens">
           {SCREENS.map((it) => (
-            <a href={`#${it}`} aria-current={it === screen ? "page" : undefined}>
+            <a
+              href={it === "rules" ? rulesAddress.value : `#${it}`}
+              aria-current={it === screen ? "page" : undefined}
+            >
               {PARTS[it].label}
             </a>
           ))}
+          <ManualLink page="browser">Help</ManualLink>
         </nav>
       </header>
       <Unstored />

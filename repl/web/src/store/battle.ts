@@ -7,10 +7,11 @@ import { tableEngine } from "../engine/engine";
 import { Problem } from "../engine/problem";
 import type { EngineWorker } from "../engine/worker";
 import { download, files, freeName } from "./files";
-import { note, recall } from "./remembered";
+import { note, onNoteElsewhere, recall } from "./remembered";
 import {
   forgetSummary,
   inAnotherTab,
+  ownRulesOf,
   readBattle,
   removeStored,
   storedBattles,
@@ -33,7 +34,7 @@ export const playing = signal(false);
 
 function show(reply: Reply): Reply {
   const name = battleName.peek();
-  if (name && reply.standing) summarise(name, reply.standing);
+  if (name && reply.standing) summarise(name, reply.standing, reply.unfinished);
   batch(() => {
     standing.value = reply.standing;
     log.value = [...log.peek(), ...reply.entries].slice(-MOST_ENTRIES);
@@ -122,6 +123,27 @@ async function claimName(
   }
 }
 
+/** With the command that was at a question, if one was. */
+async function resumed(file: string): Promise<Reply> {
+  const summary = summaryOf(file);
+  const reply = await tableEngine.call("battle.resume", { file, own_rules: ownRulesOf(summary) });
+  if (!summary?.unfinished) return reply;
+  const retaken = await tableEngine.call("battle.retake", { unfinished: summary.unfinished });
+  return { ...retaken, entries: [...reply.entries, ...retaken.entries] };
+}
+
+/** For when one of its rule files has been renamed. It does nothing unless that is in hand. */
+export const reopenBattle = (file: string): Promise<void> =>
+  changing(async () => {
+    if (file === battleName.peek()) await takeUp(file, await resumed(file));
+  });
+
+// Another tab changes the summary of a battle that this one holds only to note a new name.
+onNoteElsewhere((key) => {
+  const name = battleName.peek();
+  if (name && key === `battle ${name}`) void reopenBattle(name);
+});
+
 // If any of the next three fails, the battle in hand is as it was, and nothing has been stored.
 
 export const startBattle = (scenario: string, rules: string[], seed = ""): Promise<void> =>
@@ -134,15 +156,14 @@ export const resumeBattle = (file: string): Promise<void> =>
   changing(async (worker) => {
     if (file === battleName.peek()) return;
     if (!(await worker.hold(file))) throw inAnotherTab(file);
-    const own_rules = summaryOf(file)?.ownRules ?? [];
-    await takeUp(file, await tableEngine.call("battle.resume", { file, own_rules }));
+    await takeUp(file, await resumed(file));
   });
 
 /** Carries on from a transcript, as a new battle. It replaces none that is stored. */
 export const adoptBattle = (name: string, data: Uint8Array): Promise<void> =>
   changing(async (worker) => {
     const file = await claimName(worker, name, data);
-    await takeUp(file, await tableEngine.call("battle.resume", { file, own_rules: [] }));
+    await takeUp(file, await resumed(file));
   });
 
 export const deleteBattle = (name: string): Promise<void> =>

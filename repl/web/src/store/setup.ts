@@ -9,6 +9,7 @@ import { files, removeFile } from "./files";
 import { remembered } from "./remembered";
 
 declare const CATALOGUE: { value: Result<"library.catalogue"> };
+declare const ONE_SIDED: string[];
 
 /** Each name is as the command line takes it: one that ships, or a file of the user's. */
 export interface Setup {
@@ -82,11 +83,19 @@ export const titlesOf = (names: string[]): string[] =>
 export const houseRulesFor = (game: string | null): FileInfo[] =>
   filesOfSort("house rule").filter((it) => it.game === null || it.game === game);
 
-/** Chooses a scenario, and keeps such of the chosen house rules as fit its game. */
-export function chooseScenario(scenario: string): void {
+/** Such of the chosen house rules as fit that scenario's game. */
+export function rulesFitting(scenario: string): string[] {
+  const { scenario: chosen, rules } = setup.peek();
   const fitting = houseRulesFor(described(scenario)?.game ?? null).map((it) => it.name);
-  setup.value = { scenario, rules: setup.peek().rules.filter((it) => fitting.includes(it)) };
+  return rules.filter((it) => scenario === chosen || fitting.includes(it));
 }
+
+export function chooseScenario(scenario: string): void {
+  setup.value = { scenario, rules: rulesFitting(scenario) };
+}
+
+/** Whether it ships, and one side nearly always wins it. */
+export const isOneSided = (scenario: string): boolean => ONE_SIDED.includes(scenario);
 
 /** Deletes one of the user's files, which is then no longer chosen. */
 export async function deleteFile(name: string): Promise<void> {

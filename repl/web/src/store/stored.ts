@@ -1,18 +1,23 @@
 // The battles that this browser has, and a note of each to list it by.
 
-import type { BattleStatus } from "bridge";
+import type { BattleStatus, Unfinished } from "bridge";
 import { battlesFolder, isLocked } from "../engine/battleFile";
 import { tableEngine } from "../engine/engine";
 import { Problem } from "../engine/problem";
 import { sameBytes } from "./files";
 import { note, recall } from "./remembered";
 
-/** `ownRules` stays out of the transcript: a stranger's must not name the user's files. */
+/**
+ * `ownRules` stays out of the transcript: a stranger's must not name the user's files. They are
+ * named as in the battle, and `renamed` gives the name that any of them has been given since.
+ */
 export interface Summary {
   title: string;
   played: number;
   outcome: string | null;
   ownRules: string[];
+  renamed?: Record<string, string>;
+  unfinished?: Unfinished | null;
 }
 
 export interface StoredBattle {
@@ -27,11 +32,34 @@ export const inAnotherTab = (name: string) =>
 
 export const summaryOf = (name: string) => recall<Summary | null>(`battle ${name}`, null);
 
-export function summarise(name: string, { status, played, own_rules }: BattleStatus): void {
+export function summarise(name: string, now: BattleStatus, unfinished: Unfinished | null): void {
+  const [{ title, outcome }, old] = [now.status, summaryOf(name)];
   // `undo` may bring back a rule file that is out of force now.
-  const ownRules = [...new Set([...(summaryOf(name)?.ownRules ?? []), ...own_rules])];
-  const summary: Summary = { title: status.title, played, outcome: status.outcome, ownRules };
+  const ownRules = [...new Set([...(old?.ownRules ?? []), ...now.own_rules])];
+  const summary: Summary = { ...old, title, played: now.played, outcome, ownRules, unfinished };
   note(`battle ${name}`, summary);
+}
+
+/** The name that each of a battle's own rule files has now, by its name in the battle. */
+export const ownRulesOf = (summary: Summary | null): Record<string, string> =>
+  Object.fromEntries((summary?.ownRules ?? []).map((it) => [it, summary?.renamed?.[it] ?? it]));
+
+/** The names by which stored battles know the user's rule files, past and present. */
+export async function ruleNamesInBattles(): Promise<string[]> {
+  return (await storedBattles()).flatMap((it) => Object.entries(ownRulesOf(it.summary)).flat());
+}
+
+/** Gives the battles that have had that file in force. */
+export async function noteRename(old: string, name: string): Promise<string[]> {
+  const following = [];
+  for (const { name: battle, summary } of await storedBattles()) {
+    const known = Object.entries(ownRulesOf(summary)).filter(([, now]) => now === old);
+    if (!known.length) continue;
+    const renamed = { ...summary?.renamed, ...Object.fromEntries(known.map(([it]) => [it, name])) };
+    note(`battle ${battle}`, { ...summary, renamed });
+    following.push(battle);
+  }
+  return following;
 }
 
 export const forgetSummary = (name: string) => note(`battle ${name}`, undefined);

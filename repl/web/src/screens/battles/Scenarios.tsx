@@ -67,10 +67,10 @@ export function Scenarios({ onChoose }: { onChoose: OnChoose }) {
 }
 
 export function StartDialog({ scenario, onClose }: { scenario: string; onClose: () => void }) {
-  const task = useAction();
   const [seed, setSeed] = useState("");
   const about = described(scenario);
   const { rules } = setup.value;
+  const task = useAction(seed, rules);
 
   const start = async () => {
     await untilStarted();

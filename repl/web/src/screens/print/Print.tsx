@@ -16,7 +16,6 @@ import {
   dependenciesOf,
   hasBattle,
   NoBattle,
-  SetupFields,
   type Subject,
   SubjectFields,
   subject,
@@ -64,8 +63,8 @@ interface Page {
   name: string;
   label: string;
   purpose: string;
-  /** If it cannot be about either. */
-  only?: Subject;
+  /** If it cannot be about a scenario. */
+  only?: "battle";
   task: StudyTask<Printed>;
 }
 
@@ -85,8 +84,7 @@ const PAGES: [Page, ...Page[]] = [
   {
     name: "cards",
     label: "Cards",
-    purpose: "A card for each piece of a scenario, with boxes to tick.",
-    only: "setup",
+    purpose: "A card for each piece, with boxes to tick.",
     task: new StudyTask(),
   },
   {
@@ -153,7 +151,7 @@ function Press({ page }: { page: Page }) {
       <section class="sheet stack">
         <h1>{page.label}</h1>
         <p>{page.purpose}</p>
-        {only === "battle" ? <ReportFields /> : only ? <SetupFields /> : <SubjectFields />}
+        {only ? <ReportFields /> : <SubjectFields />}
         <div class="study-pair">
           <PrimaryButton disabled={!made} onClick={print}>
             Print

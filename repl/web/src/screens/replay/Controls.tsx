@@ -1,3 +1,4 @@
+import type { ReplayLine } from "bridge";
 import { Button, useWindowEvent } from "../../parts/controls";
 import { goToStep, place } from "./replaying";
 
@@ -17,14 +18,22 @@ function onKey(event: KeyboardEvent): void {
   goToStep(move.to(place.peek()));
 }
 
-export function Controls({ length }: { length: number }) {
-  const at = place.value;
+/** By the log's numbers, which an `undo` and what it took back do not have. */
+function placeText(commands: ReplayLine[], at: number): string {
+  const lastOf = (lines: ReplayLine[]) => lines.findLast((it) => it.number)?.number ?? 0;
+  const stands = at === 0 || commands[at - 1]?.number;
+  return `${stands ? "Command" : "After"} ${lastOf(commands.slice(0, at))} of ${lastOf(commands)}`;
+}
+
+export function Controls({ commands }: { commands: ReplayLine[] }) {
+  const [at, { length }] = [place.value, commands];
   useWindowEvent("keydown", onKey);
   const buttons = MOVES.map(({ label, key, path, to }) => (
     <Button
       key={label}
       class={label === "Next" ? "primary" : undefined}
       aria-label={label}
+      data-repeats
       aria-keyshortcuts={key}
       aria-disabled={Math.max(0, Math.min(to(at), length)) === at}
       onClick={() => goToStep(to(place.peek()))}
@@ -38,12 +47,11 @@ export function Controls({ length }: { length: number }) {
     <div class="sheet replay-controls">
       {buttons.slice(0, 2)}
       <label>
-        <span>
-          Command {at} of {length}
-        </span>
+        <span>{placeText(commands, at)}</span>
         <input
           type="range"
           aria-label="Command number"
+          aria-valuetext={placeText(commands, at)}
           min={0}
           max={length}
           value={at}

@@ -12,7 +12,7 @@ import { battleData } from "../../store/battle";
 import { files, sameBytes } from "../../store/files";
 import { readBattleFile } from "../../store/opening";
 import { catalogue } from "../../store/setup";
-import { place, type Source, view, viewing } from "./replaying";
+import { latest, place, type Source, view, viewing } from "./replaying";
 import { Viewer } from "./Viewer";
 
 interface Listed {
@@ -67,16 +67,16 @@ function Chooser({ onOpen }: { onOpen: (files: File[]) => void }) {
 async function sourceAt(address: string): Promise<Source> {
   const name = unescaped(address);
   const ships = catalogue.battles.some((it) => it.name === name);
-  return { name, data: ships ? null : await battleData(name) };
+  return ships ? { name, data: null } : { name, data: await battleData(name), isStored: true };
 }
 
 const isSame = (a: Source, b: Source) =>
-  a.name === b.name && (a.data && b.data ? sameBytes(a.data, b.data) : a.data === b.data);
+  a.isStored === b.isStored && (a.data && b.data ? sameBytes(a.data, b.data) : a.data === b.data);
 
 /** Since it was last shown, the battle may have gone on, or a what-if's rules have been edited. */
 async function show(address: string): Promise<void> {
   const now = viewing.peek();
-  const source = address ? await sourceAt(address) : now?.source;
+  const source = address ? await sourceAt(address) : now && (await latest(now.source));
   if (!source) return;
   if (now?.source.name !== source.name) {
     viewing.value = null;

@@ -8,7 +8,7 @@ import { goToStep, place } from "./replaying";
 
 /** The list shows this many on each side of the one in view, as a battle may have thousands. */
 const NEARBY = 150;
-const OPENING = { typed: "The opening", differs: false };
+const OPENING = { typed: "The opening", number: null, differs: false, refused: false };
 
 export function Moment({ outline, step }: { outline: ReplayOutline; step: Step }) {
   const { typed } = outline.commands[step.number - 1] ?? OPENING;
@@ -53,16 +53,17 @@ export function Commands({ outline }: { outline: ReplayOutline }) {
 
   return (
     <ol ref={list} class="sheet replay-commands" aria-label="Commands">
-      {shown.map(({ typed, differs }, index) => {
-        const number = first + index;
+      {shown.map(({ typed, number, differs, refused }, index) => {
+        const step = first + index;
         return (
-          <li key={number}>
+          <li key={step}>
             <QuietButton
-              tabIndex={number === at ? 0 : -1}
-              aria-current={number === at ? "step" : undefined}
-              onClick={() => goToStep(number)}
+              tabIndex={step === at ? 0 : -1}
+              aria-current={step === at ? "step" : undefined}
+              onClick={() => goToStep(step)}
             >
-              <small>{number || ""}</small> <span>{typed}</span> {differs && <mark>differs</mark>}
+              <small>{number}</small> <span>{typed}</span>{" "}
+              {differs && <mark>{refused ? "refused" : "differs"}</mark>}
             </QuietButton>
           </li>
         );

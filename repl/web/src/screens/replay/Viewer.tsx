@@ -24,8 +24,8 @@ import { Commands, Moment } from "./Story";
 
 /** It goes to the first command that turns out differently. */
 function WhatIf({ now, onClose }: { now: Viewing; onClose: () => void }) {
-  const { busy, problem, run } = useAction();
   const [chosen, choose] = useState(now.wanted.rules);
+  const { busy, problem, run } = useAction(chosen);
   const ask = async () => {
     await view(now.source, chosen, place.peek());
     const first = viewing.peek()?.outline.commands.findIndex((it) => it.differs) ?? -1;
@@ -56,9 +56,9 @@ function WhatIf({ now, onClose }: { now: Viewing; onClose: () => void }) {
 
 function whatIfText({ wanted, outline }: Viewing): string {
   const rules = titlesOf(wanted.rules).join(" and ");
-  const changed = plural(outline.commands.filter((it) => it.differs).length, "command");
-  const refused = outline.refused ? `, and ${outline.refused} refused and left out` : "";
-  return `With ${rules}: ${changed} changed${refused}`;
+  const refused = outline.commands.filter((it) => it.refused).length;
+  const changed = plural(outline.commands.filter((it) => it.differs).length - refused, "command");
+  return `With ${rules}: ${changed} changed${refused ? `, and ${refused} refused` : ""}`;
 }
 
 export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => void }) {
@@ -105,7 +105,7 @@ export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => 
         </div>
         <Commands outline={outline} />
       </div>
-      <Controls length={outline.commands.length} />
+      <Controls commands={outline.commands} />
       {asking && <WhatIf now={viewing} onClose={() => setAsking(false)} />}
     </>
   );

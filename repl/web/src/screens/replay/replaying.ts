@@ -4,13 +4,14 @@ import { batch, signal } from "@preact/signals";
 import type { ReplayOutline, ReplayRequest, Step } from "bridge";
 import { sideEngine } from "../../engine/engine";
 import { Task } from "../../engine/task";
-import { adoptBattle } from "../../store/battle";
+import { adoptBattle, battleData } from "../../store/battle";
 import { download, encoded, files } from "../../store/files";
 
-/** One that ships has no `data`. */
+/** One that ships has no `data`. One that `isStored` in this browser may have gone on since. */
 export interface Source {
   name: string;
   data: Uint8Array | null;
+  isStored?: boolean;
 }
 
 export interface Viewing {
@@ -74,8 +75,16 @@ export async function branch(now: Viewing): Promise<void> {
   await adoptBattle(`${stemOf(now)}-branch.battle`, encoded(text));
 }
 
+/** As it stands; or, if it has been deleted, as it was. */
+export async function latest(source: Source): Promise<Source> {
+  if (!source.isStored) return source;
+  return { ...source, data: await battleData(source.name).catch(() => source.data) };
+}
+
 export async function downloadReplay(now: Viewing): Promise<void> {
   const isWhatIf = now.wanted.rules.length > 0;
-  const data = (!isWhatIf && now.source.data) || (await upTo(now, now.outline.commands.length));
+  const data =
+    (!isWhatIf && (await latest(now.source)).data) ||
+    (await upTo(now, now.outline.commands.length));
   download(`${stemOf(now)}${isWhatIf ? "-what-if" : ""}.battle`, data);
 }

@@ -29,6 +29,7 @@ function Tools({ session }: { session: EditorSession }) {
           key={command}
           aria-label={label}
           title={label}
+          data-repeats
           onMouseDown={keepFocus}
           onClick={() => session.editor.value?.execute(command)}
         >

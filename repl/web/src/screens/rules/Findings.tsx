@@ -1,6 +1,7 @@
 import type { EditorDiagnostic, TriedExample } from "bridge";
 import { ProblemView, Sentence } from "../../parts/Blocks";
 import { Button, QuietButton } from "../../parts/controls";
+import { SeeManual } from "../../parts/manual";
 import { plural } from "../../parts/stored";
 import type { EditorSession } from "./editorSession";
 import { isRuleFile } from "./language";
@@ -146,6 +147,7 @@ export function Findings({ session }: { session: EditorSession }) {
   return (
     <div class="sheet rules-findings">
       <Mistakes session={session} />
+      {session.review.result.value && !session.sound && <SeeManual />}
       {isRuleFile(session.language.name) && <Examples session={session} />}
     </div>
   );

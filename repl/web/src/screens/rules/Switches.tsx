@@ -9,9 +9,9 @@ import { type RulesInForce, useRulesInForce } from "./inForce";
 const IN_HAND = "In this battle";
 const NEXT = "In the next battle";
 
-/** What came of the last change to the battle's rules, until an edit makes that old news. */
+/** What came of the last change to the battle's rules. */
 export function Outcome({ battle }: { battle: RulesInForce }) {
-  const said = battle.rules.some((it) => it.edited) ? null : battle.said.value;
+  const said = battle.task.result.value;
   return (
     <div class="rules-outcome">
       <ProblemView problem={battle.task.problem.value} />
@@ -33,7 +33,7 @@ function InForceList({ battle }: { battle: RulesInForce }) {
   const chosen = rules.map((it) => it.name);
   const change = (wanted: string[]) => {
     const added = wanted.find((it) => !chosen.includes(it));
-    const dropped = chosen.find((it) => !wanted.includes(it));
+    const dropped = rules.find((it) => !wanted.includes(it.name));
     if (battle.task.busy.peek()) return;
     if (added) void battle.use(added);
     else if (dropped) void battle.unuse(dropped);
@@ -47,7 +47,7 @@ function InForceList({ battle }: { battle: RulesInForce }) {
             key={rule.name}
             text={`${rule.name} has been edited. The battle still goes by the old text.`}
             action="Put the changes in force"
-            onClick={() => battle.update(rule)}
+            onClick={() => battle.use(rule.name)}
           />
         ))}
       <div aria-busy={battle.task.busy.value}>

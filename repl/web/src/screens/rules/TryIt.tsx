@@ -3,7 +3,14 @@ import { useState } from "preact/hooks";
 import { Button, PrimaryButton } from "../../parts/controls";
 import { Field } from "../../parts/Field";
 import { standing } from "../../store/battle";
-import { described, filesOfSort, setup, titlesOf } from "../../store/setup";
+import {
+  described,
+  filesOfSort,
+  isOneSided,
+  rulesFitting,
+  setup,
+  titlesOf,
+} from "../../store/setup";
 import { Comparison } from "../study/Comparison";
 import { useRulesInForce } from "./inForce";
 import { Outcome } from "./Switches";
@@ -33,15 +40,12 @@ function InHand({ rule, sound }: { rule: FileInfo; sound: boolean }) {
       </p>
       <div class="row">
         {(!inForce || inForce.edited) && (
-          <PrimaryButton
-            disabled={!sound}
-            onClick={() => busy || (inForce ? battle.update(inForce) : battle.use(rule.name))}
-          >
+          <PrimaryButton disabled={!sound} onClick={() => busy || battle.use(rule.name)}>
             {inForce ? "Put the changes in force" : "Use it now"}
           </PrimaryButton>
         )}
         {inForce && inForce !== game && (
-          <Button onClick={() => busy || battle.unuse(rule.name)}>Switch it off</Button>
+          <Button onClick={() => busy || battle.unuse(inForce)}>Switch it off</Button>
         )}
       </div>
       <Outcome battle={battle} />
@@ -49,7 +53,7 @@ function InHand({ rule, sound }: { rule: FileInfo; sound: boolean }) {
   );
 }
 
-/** The setup's other house rules count on both sides of the comparison, if it is that scenario. */
+/** The setup's other house rules count on both sides of the comparison, if they fit its game. */
 function OnAScenario({ rule }: { rule: FileInfo }) {
   const [picked, pick] = useState<string | null>(null);
   const scenarios = filesOfSort("scenario").filter(
@@ -57,14 +61,19 @@ function OnAScenario({ rule }: { rule: FileInfo }) {
   );
   const next = setup.value;
   const named = (name: string | null) => scenarios.find((it) => it.name === name);
-  const scenario = (named(picked) ?? named(next.scenario) ?? scenarios[0])?.name;
+  const likely = [...scenarios].sort(
+    (a, b) => +(b.name === next.scenario) - +(a.name === next.scenario),
+  );
+  const even = next.rules.includes(rule.name) ? null : likely.find((it) => !isOneSided(it.name));
+  const scenario = (named(picked) ?? even ?? likely[0])?.name;
   if (!scenario) return null;
   const isNext = scenario === next.scenario;
-  const others = isNext ? next.rules.filter((it) => it !== rule.name) : [];
+  const others = rulesFitting(scenario).filter((it) => it !== rule.name);
   const isOn = isNext && next.rules.includes(rule.name);
   const toggle = () => {
     // A whole game takes the place of whatever comes before it.
     const withIt = rule.sort === "game" ? [rule.name, ...others] : [...others, rule.name];
+    pick(scenario);
     setup.value = { scenario, rules: isOn ? others : withIt };
   };
   const beneath = rule.sort === "game" ? [] : others;

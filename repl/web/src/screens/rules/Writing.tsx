@@ -65,8 +65,8 @@ function Share({ name, onClose }: DialogProps) {
 }
 
 function Rename({ name, onClose }: DialogProps) {
-  const task = useAction();
   const [wanted, setWanted] = useState(name);
+  const task = useAction(wanted);
   const rename = async () => {
     location.replace(editAddress(await renameFile(name, wanted.trim())));
     onClose();

@@ -3,8 +3,10 @@
 import { readyEngine } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
 import { goTo } from "../../shell/route";
+import { reopenBattle } from "../../store/battle";
 import { files, freeName, removeFile, saveFile, unstoredFiles } from "../../store/files";
 import { catalogue, setup } from "../../store/setup";
+import { noteRename, ruleNamesInBattles } from "../../store/stored";
 
 export const isEditable = (name: string): boolean => /\.(rules|ya?ml)$/i.test(name);
 const endingOf = (name: string): string => name.match(/\.\w+$/)?.[0] ?? "";
@@ -28,10 +30,10 @@ export function decoded(data: Uint8Array): string | null {
 }
 
 /** A new file must not come to stand for one that ships, or for one that the setup still names. */
-function unusedName(wanted: string, except = ""): string {
+function unusedName(wanted: string, except = "", more: string[] = []): string {
   const ours = catalogue.described.map((it) => it.name + endingOf(it.path));
   const { scenario, rules } = setup.peek();
-  const taken = [...files.peek().keys(), ...ours, ...rules, scenario ?? ""];
+  const taken = [...files.peek().keys(), ...ours, ...rules, ...more, scenario ?? ""];
   // Within a rule's quotes, these would not be plain text.
   const quotable = wanted.normalize("NFC").replace(/[{}“”„]/g, "-");
   return freeName(
@@ -41,7 +43,8 @@ function unusedName(wanted: string, except = ""): string {
 }
 
 export async function createFile(wanted: string, data: string): Promise<void> {
-  const name = unusedName(wanted);
+  // A battle would take it for an edit of the rule that it has in force.
+  const name = unusedName(wanted, "", await ruleNamesInBattles());
   await saveFile(name, data);
   edit(name);
 }
@@ -67,5 +70,6 @@ export async function renameFile(old: string, wanted: string): Promise<string> {
   setup.value = { scenario: scenario && renamed(scenario), rules: rules.map(renamed) };
   // If the browser would not store the new one, the old one is all that would outlast this visit.
   if (!unstoredFiles.peek().has(free)) await removeFile(old);
+  await Promise.all((await noteRename(old, free)).map(reopenBattle));
   return free;
 }

@@ -1,5 +1,5 @@
 import type { ChangeView, ComparedOutcome, ComparisonResponse } from "bridge";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../../parts/controls";
 import { colourOf, Headings, ShareBar } from "./Bars";
 import { Outcome } from "./Outcome";
@@ -13,7 +13,7 @@ function ChangeCell({ change }: { change: ChangeView | null }) {
   return (
     <td class="study-change">
       <b>{change.points.text}</b> <span class="dim">({change.points.interval})</span>{" "}
-      <span class={change.noise ? "study-tag yellow" : "study-tag green"}>{change.verdict}</span>
+      <span class={change.noise ? "study-tag dim" : "study-tag green"}>{change.verdict}</span>
     </td>
   );
 }
@@ -43,6 +43,19 @@ export function ComparisonChart({ result }: { result: ComparisonResponse }) {
   const rounds = result.rounds.map(([name, mean]) => `${titleOf(name)} ${mean}`);
   return (
     <>
+      <div class="study-summary">
+        {result.summaries.map(([name, rest]) => (
+          <p>
+            <b>{titleOf(name)}</b> {rest}
+          </p>
+        ))}
+        {result.foregone_winner && (
+          <p class="dim">
+            Here {result.foregone_winner} wins nearly every battle either way. A more even scenario
+            would show more.
+          </p>
+        )}
+      </div>
       {result.outcomes.map((it) => (
         <OutcomeTable outcome={it} />
       ))}
@@ -71,9 +84,16 @@ export function Comparison({ scenario, rules, variants }: Props) {
   }, [subject]);
   const given = { variants, battles: String(BATTLES), seed: "" };
   const [topic, battles] = [setupTopic({ scenario, rules }), BATTLES * (variants.length + 1)];
-  const compare = () => offered.start("study.compare", topic, given, battles);
+  const box = useRef<HTMLDivElement>(null);
+  const compare = async () => {
+    await offered.start("study.compare", topic, given, battles);
+    // Unless the user has gone back to writing.
+    if (!box.current?.contains(document.activeElement) && document.activeElement !== document.body)
+      return;
+    requestAnimationFrame(() => box.current?.scrollIntoView({ block: "start" }));
+  };
   return (
-    <div class="stack">
+    <div class="stack" ref={box}>
       <div class="row">
         <Button onClick={compare}>Compare</Button>
       </div>

@@ -30,7 +30,7 @@ export function Progress<T>({ task }: { task: StudyTask<T> }) {
         {text}
         <progress key={share === undefined} value={share} />
       </label>
-      <Button onClick={task.cancel}>Cancel</Button>
+      <Button onClick={task.stop}>Cancel</Button>
     </div>
   );
 }
@@ -110,9 +110,12 @@ export function StudyPane<T extends Chart>({ title, onSubmit, children, ...rest 
     onSubmit();
     answer.current?.scrollIntoView({ block: "nearest" });
   };
+  const forgetProblem = () => {
+    rest.task.problem.value = null;
+  };
   return (
     <div class="study-bench">
-      <Form class="sheet stack" onSubmit={submit}>
+      <Form class="sheet stack" onSubmit={submit} onInput={forgetProblem}>
         <h1>{title}</h1>
         {children}
       </Form>

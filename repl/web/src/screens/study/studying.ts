@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import type { Call, Engine, Given, Result } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
 import { enqueue } from "../../engine/queue";
+import { stopSign } from "../../engine/stopping";
 import { Task, type Work } from "../../engine/task";
 import { transcript } from "../../store/battle";
 import { files as ownFiles } from "../../store/files";
@@ -23,11 +24,24 @@ export interface Topic {
   words: string;
 }
 
+/** Those that can give what they have so far. */
+const STOPPABLE: Call[] = ["study.simulate", "study.compare", "study.balance"];
+
 export class StudyTask<T> extends Task<T> {
   /** There is no `engine` while it waits in the queue. */
   readonly progress = signal<{ engine?: Engine; fought?: number; battles?: number | null }>({});
   /** What its result is of, and the user's files as they were when that began. */
   origin = { words: "", files: ownFiles.peek() };
+
+  private sign: ReturnType<typeof stopSign> | null = null;
+
+  /** It gives what it has, if it has anything. If that is slow to come, a second call cancels it. */
+  stop = (): void => {
+    const sign = this.sign;
+    this.sign = null;
+    if (sign && this.progress.peek().fought) sign.stop();
+    else this.cancel();
+  };
 
   /** A call that fights `battles` is told how many, or null if it decides that as it goes. */
   work<N extends CallFor<T>>(
@@ -45,12 +59,15 @@ export class StudyTask<T> extends Task<T> {
       this.progress.value = { battles };
       if (!subject) throw Problem.saying("Choose a scenario first.");
       const origin = { words, files: ownFiles.peek() };
+      const sign = STOPPABLE.includes(call) ? stopSign() : null;
+      this.sign = sign;
       const result = await enqueue(call, { subject, rules, ...given } as Given<N>, {
         cancelled,
+        stopSign: sign?.address,
         files: isBattle ? { [subject]: await transcript() } : {},
         onBegin: (engine) => tell({ engine }),
         onProgress: battles === undefined ? undefined : (fought) => tell({ fought }),
-      });
+      }).finally(sign?.stop);
       if (!cancelled.aborted) this.origin = origin;
       return result as T;
     };

@@ -1,10 +1,11 @@
 // Brings a new piece in: like some known troops, or field by field.
 
-import type { FieldSpec, PieceOptions } from "bridge";
+import type { FieldSpec, PieceOptions, TroopTemplate } from "bridge";
 import { useState } from "preact/hooks";
 import { ProblemView } from "../../parts/Blocks";
 import { Dialog, Submit } from "../../parts/controls";
 import { Field, SpecField } from "../../parts/Field";
+import { own } from "../../store/setup";
 import { correct, type Part, partOf, useTableQuery } from "./asking";
 import { Correction, close } from "./dialogs";
 import { useFocus } from "./focus";
@@ -15,8 +16,16 @@ function setting(spec: FieldSpec, text: string): Part[] {
   return [[`${spec.name}=`], partOf(spec, value)];
 }
 
-function NewPiece({ side, options }: { side: string; options: PieceOptions }) {
-  const [kinds, known] = [Object.keys(options.kinds), options.shelves.flatMap((it) => it.troops)];
+interface Props {
+  side: string;
+  options: PieceOptions;
+  /** Those in the user's files, whose fields must be spelt out. */
+  ownTroops: TroopTemplate[];
+}
+
+function NewPiece({ side, options, ownTroops }: Props) {
+  const kinds = Object.keys(options.kinds);
+  const known = [...ownTroops, ...options.shelves.flatMap((it) => it.troops)];
   const [name, setName] = useState("");
   const [like, setLike] = useState("");
   const [chosenKind, setKind] = useState(kinds[0] ?? "");
@@ -29,10 +38,17 @@ function NewPiece({ side, options }: { side: string; options: PieceOptions }) {
   const isNeeded = (it: FieldSpec) => it.required && !isGiven(it);
 
   function add(): Promise<void> {
-    const origin: Part[] = troops ? [["like="], like] : kind === kinds[0] ? [] : [["kind="], kind];
+    const isOwn = troops && ownTroops.includes(troops);
+    const ofKind: Part[] = kind === kinds[0] ? [] : [["kind="], kind];
+    const origin: Part[] = troops && !isOwn ? [["like="], like] : ofKind;
+    const copied = Object.entries(isOwn ? troops.fields : {})
+      .filter(([field]) => !values.get(field)?.trim())
+      .map(([field, value]): Part[] => [[`${field}=${value}`]]);
     const given = fields.filter((it) => values.get(it.name)?.trim());
     const settings = given.map((it) => setting(it, values.get(it.name) ?? ""));
-    return correct("add", [name.trim() || like], [side], origin, ...settings).then(close);
+    return correct("add", [name.trim() || like], [side], origin, ...copied, ...settings).then(
+      close,
+    );
   }
 
   const input = (field: FieldSpec) => (
@@ -76,10 +92,12 @@ function NewPiece({ side, options }: { side: string; options: PieceOptions }) {
 
 export function AddPiece({ side }: { side: string }) {
   const { result, problem } = useTableQuery("orders.new_piece_options", {});
+  const files = own.value.filter((it) => it.sort === "troops").map((it) => it.name);
+  const ownTroops = useTableQuery("roster.troops_to_add", { files }).result.value ?? [];
   return (
     <Dialog title={`Add to ${side}`} onClose={close}>
       <ProblemView problem={problem.value} />
-      {result.value && <NewPiece side={side} options={result.value} />}
+      {result.value && <NewPiece side={side} options={result.value} ownTroops={ownTroops} />}
     </Dialog>
   );
 }

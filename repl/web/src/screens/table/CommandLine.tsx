@@ -5,13 +5,13 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { tableEngine } from "../../engine/engine";
 import { Button, Form } from "../../parts/controls";
 import { answer, asking, give } from "../../store/battle";
-import { remembered } from "../../store/remembered";
+import { SharedNote } from "../../store/remembered";
 import { isBusy, tableAction, useTableQuery } from "./asking";
 import { logIsOpen } from "./Log";
 
 const MOST_RECALLED = 200;
 
-const history = remembered<string[]>("commands", []);
+const history = new SharedNote<string[]>("commands", []);
 
 async function send(line: string): Promise<void> {
   if (asking.peek()) await answer(line);
@@ -73,7 +73,10 @@ export function CommandLine({ secret }: { secret: boolean }) {
   function submit(): void {
     const line = input.current?.value.trim() ?? "";
     if (line && !asking.peek()) {
-      lines.value = [...lines.value.filter((it) => it !== line), line].slice(-MOST_RECALLED);
+      const withIt = (all: string[]) =>
+        [...all.filter((it) => it !== line), line].slice(-MOST_RECALLED);
+      if (secret) ownHistory.value = withIt(ownHistory.value);
+      else history.update(withIt);
     }
     back.current = 0;
     if (input.current) input.current.value = "";

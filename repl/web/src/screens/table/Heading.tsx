@@ -21,6 +21,7 @@ function Retrace({ verb, label, sign, command }: RetraceProps) {
     <Button
       aria-label={label}
       aria-disabled={!able}
+      data-repeats
       title={command ? `${label} ${command}` : undefined}
       onClick={() => able && run(verb)}
     >

@@ -6,6 +6,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Problem } from "../../engine/problem";
 import { Blocks } from "../../parts/Blocks";
 import { Button, Dialog, QuietButton } from "../../parts/controls";
+import { SeeManual } from "../../parts/manual";
 import { battleName, log } from "../../store/battle";
 import { counted } from "../study/Outcome";
 import { StudyTask } from "../study/studying";
@@ -13,7 +14,7 @@ import { topicOf } from "../study/subject";
 import { isBusy } from "./asking";
 import { close, open, Why } from "./dialogs";
 
-/** A typed `odds`, `simulate` or `advise` is begun once,, and goes on behind the other screens. */
+/** A typed `odds`, `simulate` or `advise` is begun once, and goes on behind the other screens. */
 const studies = new WeakMap<LogEntry, StudyTask<Block[]>>();
 
 function begun(line: string): StudyTask<Block[]> {
@@ -54,9 +55,10 @@ interface Props {
   fate: string;
   canExplain: boolean;
   isRecent: boolean;
+  isLast: boolean;
 }
 
-function Told({ entry, number, fate, canExplain, isRecent }: Props) {
+function Told({ entry, number, fate, canExplain, isRecent, isLast }: Props) {
   const explain = () =>
     isBusy() ||
     open(
@@ -82,9 +84,10 @@ function Told({ entry, number, fate, canExplain, isRecent }: Props) {
           </header>
         )}
         {entry.study ? <Studied entry={entry} /> : <Blocks blocks={entry.blocks} />}
+        {!entry.ok && isLast && <SeeManual />}
       </article>
     ),
-    [entry, number, fate, canExplain, isRecent],
+    [entry, number, fate, canExplain, isRecent, isLast],
   );
 }
 
@@ -107,7 +110,14 @@ export function Log({ now }: { now: BattleStatus }) {
     const number = step === null ? undefined : now.numbers[step];
     const fate = step === null || number ? "" : undone.has(step) ? "undone" : "amended";
     const isRecent = at >= entries.length - MOST_TAB_STOPS;
-    return <Told key={entry} {...{ entry, number, fate, isRecent }} canExplain={!now.hidden} />;
+    return (
+      <Told
+        key={entry}
+        {...{ entry, number, fate, isRecent }}
+        isLast={entry === last}
+        canExplain={!now.hidden}
+      />
+    );
   }
 
   return (

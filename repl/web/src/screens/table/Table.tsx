@@ -32,18 +32,6 @@ function shortcuts(event: KeyboardEvent): void {
   }
 }
 
-let lastClicked: EventTarget | null = null;
-
-/** The second half of a double click would land on whatever had taken the button's place. */
-function ignoreStrayClick(event: MouseEvent): void {
-  const byMouse = event instanceof PointerEvent && event.pointerType === "mouse";
-  if (byMouse && event.detail === 2 && event.target !== lastClicked) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
-  lastClicked = event.target;
-}
-
 function Playing() {
   return (
     <div class="row">
@@ -56,12 +44,7 @@ function Playing() {
 function Dock(props: { outcome: string | null; menu: Task<Menu>; children: ComponentChildren }) {
   const { outcome, menu, children } = props;
   return (
-    <section
-      class="sheet table-dock"
-      aria-label="Orders"
-      aria-busy={!isBusy() && menu.busy.value}
-      onClickCapture={ignoreStrayClick}
-    >
+    <section class="sheet table-dock" aria-label="Orders" aria-busy={!isBusy() && menu.busy.value}>
       <Ending outcome={outcome} />
       <ProblemView problem={tableAction.problem.value ?? menu.problem.value} />
       {children}

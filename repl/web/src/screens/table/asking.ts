@@ -1,5 +1,6 @@
 // How the table's controls reach its engine.
 
+import { effect } from "@preact/signals";
 import type { FieldSpec } from "bridge";
 import { type Call, type Given, tableEngine } from "../../engine/engine";
 import { Problem } from "../../engine/problem";
@@ -8,6 +9,11 @@ import { asking, give, playing, standing } from "../../store/battle";
 
 /** What went wrong outside any command. A command's own mistakes go in the log. */
 export const tableAction = new Task();
+
+effect(() => {
+  standing.value;
+  tableAction.forget();
+});
 
 /** Part of a word of a command: a name or a value, to be quoted; or, in a list, text as it is. */
 export type Part = Given<"orders.why">["about"][number];

@@ -2,16 +2,16 @@
 
 import { useEffect } from "preact/hooks";
 import { battleName, hide, standing } from "../../store/battle";
-import { remembered } from "../../store/remembered";
+import { SharedNote } from "../../store/remembered";
 import { tableAction } from "./asking";
 
 /** The hidden side of each battle that has one. A name may be used again, but hardly a seed too. */
-const hiddenSides = remembered<Record<string, string | undefined>>("hidden sides", {});
+const hiddenSides = new SharedNote<Record<string, string | undefined>>("hidden sides", {});
 
 const key = () => `${standing.value?.seed} ${battleName.value}`;
 
 export function hideSide(side: string | null): void {
-  hiddenSides.value = { ...hiddenSides.value, [key()]: side ?? undefined };
+  hiddenSides.update((all) => ({ ...all, [key()]: side ?? undefined }));
 }
 
 /** False while the engine's view is not the one that is wanted, and so must not be drawn. */

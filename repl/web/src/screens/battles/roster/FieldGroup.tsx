@@ -1,4 +1,4 @@
-import type { FieldSpec } from "bridge";
+import type { FieldSpec, RosterFault } from "bridge";
 import { useState } from "preact/hooks";
 import { isChosen, SpecField } from "../../../parts/Field";
 
@@ -16,11 +16,12 @@ const other = (name: string): FieldSpec => ({
 interface Props {
   specs: FieldSpec[];
   values: Record<string, string>;
+  faults?: RosterFault[];
   onChange: (values: Record<string, string>) => void;
 }
 
 /** Those that are needed come first, then those that had a value. The rest are folded away. */
-export function FieldGroup({ specs, values, onChange }: Props) {
+export function FieldGroup({ specs, values, faults = [], onChange }: Props) {
   const [given] = useState(() => Object.keys(values).filter((it) => values[it]));
   const others = Object.keys(values).filter((name) => !specs.some((it) => it.name === name));
   const optional = specs.filter((it) => !it.required);
@@ -41,6 +42,7 @@ export function FieldGroup({ specs, values, onChange }: Props) {
         required={spec.required}
         blank={chosen ? usual && `(${usual})` : spec.required ? "needed" : usual}
         note={spec.description || (chosen ? "" : spec.hint)}
+        problem={faults.find((it) => it.field === spec.name)?.text}
         value={value}
         onChange={(typed) => onChange({ ...values, [spec.name]: typed })}
       />
@@ -51,7 +53,7 @@ export function FieldGroup({ specs, values, onChange }: Props) {
   return (
     <>
       {boxes(first)}
-      <details>
+      <details open={rest.some(({ name }) => faults.some((it) => it.field === name)) || undefined}>
         <summary>More fields</summary>
         {boxes(rest)}
       </details>

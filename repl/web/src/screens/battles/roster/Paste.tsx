@@ -6,11 +6,11 @@ import { readyEngine } from "../../../engine/engine";
 import { useAction } from "../../../engine/task";
 import { Stats } from "../../../parts/Battlefield";
 import { ProblemView } from "../../../parts/Blocks";
-import { Dialog, Form, Submit } from "../../../parts/controls";
+import { Button, Dialog, Form, Submit } from "../../../parts/controls";
 import { Field } from "../../../parts/Field";
 import { encoded, saveNewFile } from "../../../store/files";
-import { catalogue, own } from "../../../store/setup";
-import { rules } from "./draft";
+import { catalogue, described, own, titlesOf } from "../../../store/setup";
+import { change, draft, rules } from "./draft";
 
 /** What was read, and what the chosen rules make of it. */
 type Read = Pasted & { shelf: Shelf | undefined };
@@ -27,6 +27,14 @@ async function read(text: string, reader: string | null, rules: string[]): Promi
   const given = { rules, files: [troops] };
   const { shelves } = await readyEngine().call("roster.options", given, beside(troops, found.text));
   return { ...found, shelf: shelves[0] };
+}
+
+/** The house rules that would give these troops what they must now go without. */
+function rulesWanted({ shelf, rules: readFor }: Read): string[] {
+  const inForce = rules.value.flatMap((it) => [it, ...(described(it)?.rules ?? [])]);
+  const [game = "", ...houseRules] = readFor;
+  const isLacking = inForce.includes(game) && shelf?.troops.some((it) => it.without.length);
+  return isLacking ? houseRules.filter((it) => !inForce.includes(it)) : [];
 }
 
 function Review({ pasted }: { pasted: Read }) {
@@ -63,8 +71,8 @@ function Review({ pasted }: { pasted: Read }) {
 }
 
 export function Paste({ onClose }: { onClose: () => void }) {
-  const { busy, problem, run } = useAction();
   const [asked, setAsked] = useState({ text: "", reader: "" });
+  const { busy, problem, run } = useAction(asked);
   const [answer, setAnswer] = useState<{ to: typeof asked; pasted: Read } | null>(null);
   const pasted = answer?.to === asked ? answer.pasted : null;
   const readers = [
@@ -74,10 +82,16 @@ export function Paste({ onClose }: { onClose: () => void }) {
     ["fields", "fields: A sheet with columns named after this game's fields"],
   ];
 
-  async function submit() {
-    if (pasted?.shelf?.troops.length) return saveNewFile("pasted.yaml", pasted.text).then(onClose);
+  async function readIt() {
     setAnswer({ to: asked, pasted: await read(asked.text, asked.reader || null, rules.value) });
   }
+  const submit = () =>
+    pasted?.shelf?.troops.length ? saveNewFile("pasted.yaml", pasted.text).then(onClose) : readIt();
+  const wanting = pasted ? rulesWanted(pasted) : [];
+  const switchOn = () => {
+    change({ houseRules: [...draft.peek().houseRules, ...wanting] });
+    return readIt();
+  };
 
   return (
     <Dialog title="Paste stat blocks" onClose={onClose}>
@@ -101,6 +115,11 @@ export function Paste({ onClose }: { onClose: () => void }) {
         <ProblemView problem={problem.value} />
         {pasted && <Review pasted={pasted} />}
         <div class="row roster-done">
+          {wanting.length > 0 && (
+            <Button onClick={() => run(switchOn)}>
+              Switch on {titlesOf(wanting).join(" and ")}
+            </Button>
+          )}
           <Submit class="primary battles-go" disabled={busy.value}>
             {pasted?.shelf?.troops.length ? "Keep these troops" : "Read"}
           </Submit>

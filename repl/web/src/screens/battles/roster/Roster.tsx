@@ -75,7 +75,7 @@ function Heading({ ready }: { ready: PieceOptions | null }) {
 }
 
 function Finish() {
-  const { busy, problem, run } = useAction();
+  const { busy, problem, run } = useAction(draft.value);
   const [clearing, ask] = useState(false);
   const save = async () => {
     const scenario = await saveAsScenario();

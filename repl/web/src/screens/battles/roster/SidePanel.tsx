@@ -1,11 +1,12 @@
 // One side of the roster, drawn as it will be at the table.
 
-import type { FieldSpec, PieceOptions, RosterPiece, Side } from "bridge";
+import type { FieldSpec, PieceOptions, RosterFault, RosterPiece, Side } from "bridge";
 import { useState } from "preact/hooks";
+import { useAction } from "../../../engine/task";
 import { Stats, sideColour, spoken } from "../../../parts/Battlefield";
 import { Button, Dialog, Form, QuietButton, Submit } from "../../../parts/controls";
 import { Field } from "../../../parts/Field";
-import { changeSide, replaced, unusedName } from "./draft";
+import { changeSide, draft, faultsWith, replaced, unusedName } from "./draft";
 import { FieldGroup } from "./FieldGroup";
 import { TroopPicker } from "./TroopPicker";
 
@@ -15,6 +16,9 @@ interface EditorProps<T> {
   initial: T;
   /** The words on the button that removes it. */
   removal: string;
+  /** The side as it would be with that edit. */
+  sideWith: (edited: T) => Side;
+  index: number;
   /** Null removes it. */
   onDone: (edited: T | null) => void;
   onClose: () => void;
@@ -22,14 +26,28 @@ interface EditorProps<T> {
 
 /** A dialog for one piece of the roster, or for one side. */
 function RosterEditor<T extends RosterPiece | Side>(props: EditorProps<T>) {
-  const { title, specs, initial, removal, onDone, onClose } = props;
+  const { title, specs, initial, removal, sideWith, index, onDone, onClose } = props;
   const [name, setName] = useState(initial.name);
   const [fields, setFields] = useState(initial.fields);
+  const check = useAction<RosterFault[]>(name, fields);
+  async function submit(): Promise<RosterFault[]> {
+    const edited = { ...initial, name: name.trim(), fields };
+    const sides = replaced(draft.peek().sides, index, sideWith(edited));
+    const all = await faultsWith(sides).catch(() => []); // Saving tells of faults in the rules.
+    const own = all.filter((it) => it.owner === edited.name && fields[it.field]?.trim());
+    if (!own.length) onDone(edited);
+    return own;
+  }
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={() => onDone({ ...initial, name: name.trim(), fields })}>
+      <Form onSubmit={() => check.busy.value || check.run(submit)}>
         <Field label="Name" required autocapitalize="on" value={name} onChange={setName} />
-        <FieldGroup specs={specs} values={fields} onChange={setFields} />
+        <FieldGroup
+          specs={specs}
+          values={fields}
+          faults={check.result.value ?? []}
+          onChange={setFields}
+        />
         <div class="row roster-done">
           <Submit class="primary battles-go">Done</Submit>
           <Button onClick={() => onDone(null)}>{removal}</Button>
@@ -71,6 +89,10 @@ export function SidePanel({
     changeSide(index, edited);
     close();
   };
+  const withPiece = (at: number, piece: RosterPiece | null) => ({
+    ...side,
+    pieces: replaced(side.pieces, at, piece),
+  });
   const pick = (piece: RosterPiece) =>
     edit({ at: side.pieces.length, piece: { ...piece, name: unusedName(piece.name) } });
 
@@ -105,6 +127,8 @@ export function SidePanel({
           specs={options.side}
           removal={side.pieces.length ? "Remove it and its pieces" : "Remove"}
           initial={side}
+          index={index}
+          sideWith={(edited) => edited}
           onDone={done}
           onClose={close}
         />
@@ -118,7 +142,9 @@ export function SidePanel({
           specs={options.kinds[editing.piece.kind] ?? []}
           removal="Remove"
           initial={editing.piece}
-          onDone={(piece) => done({ ...side, pieces: replaced(side.pieces, editing.at, piece) })}
+          index={index}
+          sideWith={(piece) => withPiece(editing.at, piece)}
+          onDone={(piece) => done(withPiece(editing.at, piece))}
           onClose={close}
         />
       )}

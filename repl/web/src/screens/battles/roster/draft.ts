@@ -1,10 +1,11 @@
 // The roster that is being drawn up. Each game has its own, so choosing another loses nothing.
 
 import { computed } from "@preact/signals";
-import type { Side } from "bridge";
+import type { Roster, RosterFault, Side } from "bridge";
 import { readyEngine } from "../../../engine/engine";
+import { Problem } from "../../../engine/problem";
 import { freeName, saveNewFile } from "../../../store/files";
-import { remembered } from "../../../store/remembered";
+import { remembered, SharedNote } from "../../../store/remembered";
 import { gamesByScenarios } from "../../../store/setup";
 
 /** Each value is as it was typed. Browsers hold drafts in this shape, so it must not change. */
@@ -24,14 +25,15 @@ const EMPTY: RosterDraft = {
   sides: [emptySide("red"), emptySide("blue")],
 };
 
-const drafts = remembered<Record<string, RosterDraft>>("rosters", {});
+const drafts = new SharedNote<Record<string, RosterDraft>>("rosters", {});
 
 export const game = remembered("roster game", gamesByScenarios.peek()[0]?.name ?? "");
 export const draft = computed(() => drafts.value[game.value] ?? EMPTY);
 export const rules = computed(() => [game.value, ...draft.value.houseRules]);
 
 export function change(part: Partial<RosterDraft>): void {
-  drafts.value = { ...drafts.peek(), [game.peek()]: { ...draft.peek(), ...part } };
+  const name = game.peek();
+  drafts.update((all) => ({ ...all, [name]: { ...(all[name] ?? EMPTY), ...part } }));
 }
 
 export const startAfresh = () => change(EMPTY);
@@ -55,11 +57,24 @@ export function unusedName(wanted: string): string {
 
 export const addSide = () => changeSide(draft.peek().sides.length, emptySide(unusedName("others")));
 
+function rosterOf(sides: Side[]): Roster {
+  const { title, battle } = draft.peek();
+  return { title, rules: rules.peek(), battle, sides };
+}
+
+/** What would keep the roster from playing, if it had these sides. */
+export const faultsWith = (sides: Side[]): Promise<RosterFault[]> =>
+  readyEngine().call("roster.faults", { roster: rosterOf(sides) });
+
+const faultText = ({ owner, field, text }: RosterFault) =>
+  [[owner, field].filter(Boolean).join(", "), text].filter(Boolean).join(": ");
+
 /** Keeps it among the user's files, if it would play. Gives the file's name. */
 export async function saveAsScenario(): Promise<string> {
-  const { title, battle, sides } = draft.peek();
-  const stem = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["roster"];
+  const roster = rosterOf(draft.peek().sides);
+  const faults = await faultsWith(roster.sides);
+  if (faults.length) throw Problem.saying(...faults.map(faultText));
+  const stem = roster.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["roster"];
   const name = freeName(`${stem.join("-")}.yaml`);
-  const roster = { title, rules: rules.peek(), battle, sides };
   return saveNewFile(name, await readyEngine().call("roster.scenario", { roster, name }));
 }

@@ -4,6 +4,7 @@ import { startCompletion } from "@codemirror/autocomplete";
 import {
   defaultKeymap,
   history,
+  historyField,
   historyKeymap,
   indentLess,
   indentMore,
@@ -83,9 +84,14 @@ const locked: Extension = [
   EditorView.contentAttributes.of({ inputmode: "none" }),
 ];
 
+const KEPT_FIELDS = { history: historyField };
+/** For each of the user's files, its text, cursor and undo history as its editor was left. */
+const leftStates = new Map<string, { doc: string }>();
+
 export class Editor {
   private readonly view: EditorView;
   private readonly lock = new Compartment();
+  private readonly name: string;
 
   /** It begins read-only. In a shadow root its styles need no `<style>`, which the CSP forbids. */
   constructor(host: HTMLElement, language: Language, text: string, listeners: Listeners) {
@@ -100,7 +106,15 @@ export class Editor {
       [assistance(language), typingOver],
       this.lock.of(locked),
     ];
-    this.view = new EditorView({ root, parent: root, doc: text, extensions });
+    const left = leftStates.get(language.name);
+    const state =
+      left?.doc === text
+        ? EditorState.fromJSON(left, { extensions }, KEPT_FIELDS)
+        : EditorState.create({ doc: text, extensions });
+    const cursor = state.selection.main.head;
+    const scrollTo = cursor ? EditorView.scrollIntoView(cursor, { y: "center" }) : undefined;
+    this.name = language.name;
+    this.view = new EditorView({ root, parent: root, state, scrollTo });
   }
 
   private shows(text: string): boolean {
@@ -149,6 +163,8 @@ export class Editor {
   }
 
   destroy(): void {
+    const { state } = this.view;
+    if (!state.readOnly) leftStates.set(this.name, state.toJSON(KEPT_FIELDS));
     this.view.destroy();
   }
 }
