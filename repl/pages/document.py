@@ -15,6 +15,7 @@ class Bullet(NamedTuple):
 
     text: Text
     within: Sequence[Bullet] = ()
+    numbered: bool = False
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from pennon.interpreter.values.plain import text_of
 _DIVIDER = re.compile(r"^# *[-=]{3,} +(\w.*)$", re.MULTILINE)
 # In the order of a rulebook. Examples and the headline are no part of the rules.
 _CHAPTERS = {
+    PartSort.SEQUENCE: "The sequence of play",
     PartSort.BOARD: "How to play",
     PartSort.CLOCK: "How to play",
     PartSort.ACTION: "How to play",
@@ -33,6 +34,7 @@ _CHAPTERS = {
     PartSort.TRIGGER: "What happens by itself",
     PartSort.OUTCOME: "Winning",
     PartSort.TACTIC: "Playing unattended",
+    PartSort.PREFER: "Playing unattended",
     PartSort.WORDS: "The pieces",
     PartSort.KIND: "The pieces",
     PartSort.RECORD: "The pieces",
@@ -50,7 +52,9 @@ def _first_written(part: Part) -> Span:
 
 class Outline:
     def __init__(self, program: Program) -> None:
-        self.parts = [part for part in program.parts if part.sort in _CHAPTERS]
+        # One entry tells of all the `prefer` lines, since their order matters.
+        later = [part for part in program.parts if part.sort is PartSort.PREFER][1:]
+        self.parts = [it for it in program.parts if it.sort in _CHAPTERS and it not in later]
         self._round = [action.name for action in round_actions(program)]
         self._titles = {layer.source: layer.title for layer in program.stack}
         self._game = program.stack[0].source
@@ -80,7 +84,7 @@ class Outline:
     def chapters(self) -> dict[str, list[Part]]:
         """The author's own divisions, or else one for each sort of part.
 
-        Play comes first, from the round on. What the author put ahead of any action follows, and
+        The sequence is first, then play, from the round on. What the author put ahead of any action follows, and
         the fields are last. A replacement stands where the original did.
         """
         chapters: dict[str, list[Part]] = {}
@@ -92,6 +96,7 @@ class Outline:
         start = titles.index(playing[0]) if playing else 0
         titles = titles[start:] + titles[:start]
         titles.sort(key=lambda title: not any(map(self._is_round, chapters[title])))
+        titles.sort(key=lambda title: title != _CHAPTERS[PartSort.SEQUENCE])
         ordered = {title: chapters[title] for title in titles}
         if reference := [it for it in parts if it.sort in _REFERENCE]:
             title = self._chapter(reference[0])
@@ -110,6 +115,8 @@ class Outline:
 
     def _chapter(self, part: Part) -> str:
         span = _first_written(part)
+        if part.sort is PartSort.SEQUENCE:
+            return _CHAPTERS[part.sort]
         if self._dividers and self.is_house(span):
             return self._titles[span.source]
         above = [title for start, title in self._dividers.items() if start < span.start]

@@ -17,6 +17,7 @@ from .english.conditions import clause
 from .english.context import nouns
 from .english.sentences import aside, context_for, formula, instructions, modification, requirements
 from .outline import Descriptions, Outline
+from .sequence_of_play import SequenceEntry, changed_phases
 from .styled import (
     Styled,
     Text,
@@ -96,7 +97,8 @@ def _removed(layer: Layer) -> Iterator[str]:
     for part in layer.file.declarations:
         fields = (it for it in field_lines(part) if isinstance(it, nodes.Field))
         yield from (it.name.text for it in fields if it.verb == "remove")
-        if part.verb == "remove" and part.sort != "example":
+        yield from (it.name.text for it in changed_phases(part, nodes.Verb.REMOVE))
+        if part.verb == "remove" and part.sort not in ("example", "prefer"):
             yield part.name.text
 
 
@@ -183,7 +185,11 @@ class _Entries:
                 assert sole
                 return self._told(part, sole, title)
             case PartSort.SEQUENCE | PartSort.PREFER:
-                return [Paragraph(spaced(title, description))]
+                assert program.sequence
+                play = SequenceEntry(program.sequence, self._outline, self.cited)
+                if part.sort is PartSort.PREFER:
+                    return play.preferences(has_tactic=bool(program.tactic))
+                return play.round(part)
             case PartSort.TRIGGER:
                 return self._trigger(part, title)
             case PartSort.CONSTRAINT:

@@ -48,8 +48,8 @@ def _line(text: Text) -> str:
 
 
 def _list(items: Sequence[Bullet], indent: str = "") -> Iterator[str]:
-    for item in items:
-        yield f"{indent}- {_line(item.text)}"
+    for number, item in enumerate(items, 1):
+        yield f"{indent}{f'{number}.' if item.numbered else '-'} {_line(item.text)}"
         yield from _list(item.within, indent + "    ")
 
 

@@ -176,7 +176,7 @@ def selected(
     tests = [*_conjuncts(selection.test), *_conjuncts(also)]
     with context.about(None if is_number(local.type) else local):
         clauses = [_inner_clause(context, it, True, alone=len(tests) == 1) for it in tests]
-        order = separated(", then ", [_order(context, key) for key in selection.keys])
+        order = in_order(context, selection.keys)
     return spaced(*parts, series(map(_relative, clauses)), order and bracketed(order))
 
 
@@ -192,6 +192,10 @@ def _relative(text: Styled) -> Styled:
     if rest := text.after(IT):
         return concat("that", rest)
     return concat("for which ", text)
+
+
+def in_order(context: Wording, keys: Sequence[Expression]) -> Styled:
+    return separated(", then ", [_order(context, key) for key in keys])
 
 
 def _order(context: Wording, key: Expression) -> Styled:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, series, term
 from .context import Wording
-from pennon.interpreter.compiler.program import tree
+from pennon.interpreter.compiler.program import sequence, tree
 from pennon.interpreter.compiler.program.builtins import Builtin
 from pennon.interpreter.compiler.program.tree import Expression, Operator
 from pennon.interpreter.compiler.program.types import TRUTH
@@ -36,6 +36,14 @@ Test = (
 # These run on to the right, so a reader could not tell where they end within something larger.
 _OpenEnded = Test | Ask | tree.Choice | tree.Each | tree.Create | tree.Copy | tree.MakeRecord
 _GAPS = re.compile(r"(^the |\{\d\})")  # An opening "the" stands apart, so that it can be dropped.
+
+
+_OF_TURN = {
+    sequence.ROUND: "number of the round",
+    sequence.PHASE: "phase",
+    sequence.SIDE: "side in play",
+    sequence.PIECE: "piece in play",
+}
 
 
 def is_built_in_test(node: Expression) -> bool:
@@ -87,6 +95,8 @@ def by_default(context: Wording, ask: tree.AskWhether) -> Styled:
 
 def field_of(context: Wording, owner: Expression, name: str) -> Styled:
     owner = as_written(owner)
+    if name in _OF_TURN:
+        return concat("the ", _OF_TURN[name])
     if isinstance(owner, tree.ReadLocal):
         if context.goes_without_saying(owner.local):
             return term(name)

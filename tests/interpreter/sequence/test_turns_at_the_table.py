@@ -211,3 +211,28 @@ def test_a_sequence_is_formatted():
     messy = "sequence :\n  for s in all side :\n    a :s  may go,hit\nprefer  go by -u.hp"
     tidy = "sequence:\n    for s in all side:\n        a: s may go, hit\nprefer go by -u.hp\n"
     assert formatted(Source("", messy)) == formatted(Source("", tidy)) == tidy
+
+
+@pytest.mark.parametrize("brief", [(), ("--brief",)])
+def test_the_rulebook_opens_with_the_sequence_and_marks_house_rules(pennon, write, brief):
+    game(BY_SIDE, "prefer strike by -b.hp", "prefer strike where a.hp > 2")
+    house = """
+        ruleset "Noisy"
+        extend sequence:
+            remove upkeep
+            extend resting: shout
+            weather: battle.upkeep += turn.round
+        prefer shout
+    """
+    page = pennon("rulebook", "g.rules", "--rules", write("h.rules", house), *brief).out
+    assert "It does away with *upkeep*." in page
+    assert page.split("## ")[1].splitlines()[4:8] == [
+        "1. Each side takes a turn:",
+        "    1. **Resting.** **(House rule: Noisy)** "
+        "The side may take one action with each piece: *rest* or *shout*.",
+        "    2. **Striking.** The side may take one action with each piece: *strike*.",
+        "2. **Weather.** **(House rule: Noisy)** "
+        "Add the number of the round to the battle’s *upkeep*.",
+    ]
+    assert page.count("1. **Shout**. **(House rule: Noisy)**\n2. **Strike**, highest") == 1
+    assert "3. **Strike**, if the first fighter’s *hp* is more than 2." in page
