@@ -13,6 +13,7 @@ from ..compiler.sources import library
 from .error_recovery import finishings, keywords_at, part_around, still_open, with_first_that_fits
 from .offers import (
     CURSOR,
+    OF_TURN,
     Offer,
     Offers,
     completion,
@@ -129,7 +130,8 @@ def _names_for_cursor(reading: OpenFile, lines: list[str], starts_a_statement: b
         return [*offers, *procedures, offer_of(program.battle), *_usual(around)]
     # Only where any value will do is the battle a choice, and not the kinds beside it.
     if "battle" in names and "piece" not in names:
-        offers += [*_formulas(program), *_usual(around)]
+        turn = [Offer("turn", Category.VARIABLE, "where play stands")] if program.sequence else []
+        offers += [*turn, *_formulas(program), *_usual(around)]
     return offers
 
 
@@ -143,6 +145,9 @@ def _fields_among(program: Program, names: Sequence[str]) -> dict[str, Field]:
 def _described(
     program: Program, names: list[str], variables: dict[str, Local], is_field: bool
 ) -> Iterator[Offer]:
+    if is_field and program.sequence and names == [*OF_TURN]:
+        yield from filter(None, (offer_named(program, Category.FIELD, it, "turn") for it in names))
+        return
     fields = _fields_among(program, names)
     all_fields = is_field or fields.keys() <= set(names)
     for name in names:

@@ -60,7 +60,7 @@ def references(
 
 
 class OutlineEntry(NamedTuple):
-    """A field has no `sort`."""
+    """A field or a phase has no `sort`."""
 
     name: str
     sort: PartSort | None
@@ -79,8 +79,15 @@ def outline(reading: OpenFile) -> list[OutlineEntry]:
         name = field.name
         return OutlineEntry(name.text, None, detail, range_of(field.span), range_of(name.span), [])
 
+    def of_phase(phase: nodes.Phase) -> OutlineEntry:
+        name, detail = phase.name, f"{phase.verb} phase".strip()
+        return OutlineEntry(name.text, None, detail, range_of(phase.span), range_of(name.span), [])
+
     def of_part(part: nodes.Declaration) -> OutlineEntry:
         fields = [of_field(it) for it in members_of(part) if isinstance(it, nodes.Field)]
+        if isinstance(part, nodes.Sequence):
+            phases = (it for it in part.walk() if isinstance(it, nodes.Phase))
+            fields = [*map(of_phase, sorted(phases, key=lambda it: it.span.start))]
         name, detail = part.name.text.strip() or part.sort, f"{part.verb} {part.sort}".strip()
         whole, name_range = range_of(part.span), range_of(part.name.span)
         return OutlineEntry(name, part.sort, detail, whole, name_range, fields)

@@ -22,6 +22,12 @@ from pennon.grammar.source import Span
 
 # It stands in for the word at the cursor. No game has this name, so the checker lists its choices.
 CURSOR = "zq_cursor_qz"
+OF_TURN = {
+    "round": "The number of this round, from 1.",
+    "phase": "The phase that play is in.",
+    "side": "The side whose turn it is, or none.",
+    "piece": "The piece whose turn it is, or none.",
+}
 
 
 class Offer(NamedTuple):
@@ -88,7 +94,13 @@ def offer_of(named: Local | Field | Routine | Table | Kind | RecordType | Part) 
 def offer_named(program: Program, category: Category, name: str, owner: str = "") -> Offer | None:
     """`owner` is a field's kind or record, or a column's table."""
     found: Field | Routine | Table | Kind | RecordType | Part | None
+    phases = {it.name: it for it in program.sequence.phases} if program.sequence else {}
     match category:
+        case Category.WORD if phase := phases.get(name):
+            detail = f"phase {phase.span.one_line if phase.actions else name}"
+            return Offer(name, category, detail, phase.description)
+        case Category.FIELD if owner == "turn" and phases and name in OF_TURN:
+            return Offer(name, category, f"turn.{name}", OF_TURN[name])
         case Category.WORD:
             sets = sorted(program.words.get(name, []), key=lambda it: -len(it.words))
             return Offer(name, category, _typed(name, sets[0]) if sets else name)
@@ -158,7 +170,7 @@ def written_out(part: Part) -> str:
 def _can_be_written_out(part: Part) -> bool:
     """What has been extended has no one text, and only rules have a `usual`."""
     is_rule = isinstance(part.declaration, nodes.Rule)
-    return part.sort != PartSort.EXAMPLE and (is_rule or not part.extensions)
+    return part.sort not in (PartSort.EXAMPLE, PartSort.PREFER) and (is_rule or not part.extensions)
 
 
 def replaceable_parts(program: Program, sort: str) -> Iterator[Offer]:

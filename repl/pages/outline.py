@@ -84,8 +84,8 @@ class Outline:
     def chapters(self) -> dict[str, list[Part]]:
         """The author's own divisions, or else one for each sort of part.
 
-        The sequence is first, then play, from the round on. What the author put ahead of any action follows, and
-        the fields are last. A replacement stands where the original did.
+        The sequence is first, then play, from the round on. What the author put ahead of any action
+        follows, and the fields are last. A replacement stands where the original did.
         """
         chapters: dict[str, list[Part]] = {}
         parts = sorted(self.parts, key=self._place)

@@ -84,7 +84,10 @@ class SequenceEntry:
             "end the phase where you may, and otherwise move at random. Play at random, too, in a "
             "phase that has none of these actions."
         )
-        return [Paragraph(opening + ("follow the tactic." if has_tactic else otherwise)), Bullets(lines)]
+        return [
+            Paragraph(opening + ("follow the tactic." if has_tactic else otherwise)),
+            Bullets(lines),
+        ]
 
     def _preference(self, line: Preference) -> Text:
         told: list[Text] = [strong(heading_for(line.action.name))]

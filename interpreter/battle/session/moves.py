@@ -13,12 +13,13 @@ from typing import Any
 
 from ...compiler.program import tree
 from ...compiler.program.declarations import Kind, Local, Program, Routine, Sort
-from ...compiler.program.parameters import ValueSource, value_source
+from ...compiler.program.parameters import ValueSource, open_parameter, value_source
 from ...compiler.program.types import TRUTH, WHOLE, ListOf, PieceOf, RecordOf, Type, Words
 from ...compiler.program.walking import walk
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.turns import Move as Move
+from ...engine.runtime.turns import legal_moves
 from ..commands.records import Nearby, choices_of, places_for
 from .bounds import whole_numbers
 from pennon.grammar.diagnostics import PennonError
@@ -154,6 +155,12 @@ def actions_of(machine: Machine, piece: Piece) -> Iterator[Routine]:
 def every_legal(machine: Machine) -> Iterator[Move]:
     """Whoever's they are, but for the referee's. A move that is `Unbounded` cannot be listed."""
     for action in (it for it in machine.program.actions.values() if not it.referee):
+        if not open_parameter(action, machine.effects):
+            machine.begin()
+            with suppress(PennonError), machine.explaining_faults():
+                yield from legal_moves(machine, action)
+                continue
+        # One at a time, a move whose constraints fail spoils no other.
         with suppress(Unbounded, PennonError):
             yield from (it for it in moves_of(machine, action, None) if allowed(machine, *it))
 

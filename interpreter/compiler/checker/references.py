@@ -195,10 +195,15 @@ def _in_declarations(program: Program) -> Iterator[Reference]:
 
 
 def _in_types(program: Program, roots: Iterable[nodes.Node]) -> Iterator[Reference]:
-    """The names in every type and line of words within them."""
+    """The names in every type, line of words and phase within them."""
     for node in (node for root in roots for node in root.walk()):
         if isinstance(node, nodes.WordLine):
             yield from (_word(program, it.span, it.text, not node.verb) for it in node.words)
+        elif isinstance(node, nodes.Phase):  # Its name is a word, which `turn.phase` may be.
+            declares = node.verb in (Verb.NONE, Verb.REPLACE)
+            yield _word(program, node.name.span, node.name.text, declares)
+            if node.beside:
+                yield _word(program, node.beside.span, node.beside.text)
         elif isinstance(node, nodes.TypeName) and node.form == TypeForm.ONE_OF:
             yield from (_word(program, it.span, it.text, True) for it in node.names)
         elif isinstance(node, nodes.TypeName) and node.names:

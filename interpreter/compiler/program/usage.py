@@ -11,7 +11,8 @@ from .declarations import Condition, Field, Kind, Program, Routine, Sort
 from .effects import callees, kind_of
 from .walking import as_written, walk
 
-_IN_PLAY = (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.DEFINE)  # A define may change a record.
+# A define may change a record.
+_IN_PLAY = (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.DEFINE, Sort.PHASE)
 
 
 def _reached(routine: Routine) -> Iterator[tree.Node]:
@@ -77,8 +78,9 @@ def usage_of(program: Program) -> Usage:
     for routine in program.routines:
         if routine.sort in _IN_PLAY and routine not in afterwards:
             _note_uses(usage, list(walk(*routine.body)))
-    for action in round_actions(program):
-        for node in _reached(action):
+    bookkeeping = (it for it in program.routines if it.sort is Sort.PHASE)
+    for routine in (*round_actions(program), *bookkeeping):
+        for node in _reached(routine):
             if isinstance(node, tree.Store) and _sets_afresh(node):
                 usage.refreshed.update(_versions(node))
     return usage

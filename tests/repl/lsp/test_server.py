@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import subprocess
 import sys
 from itertools import cycle
@@ -291,6 +292,44 @@ async def test_hover_names_the_house_rules_that_change_a_part(editor, duel):
 )
 async def test_hover_on_dice_and_the_rest(duel, line, told):
     assert told in (await duel(f"step go(f: fencer):\n    {line}\n").hover()).contents.value
+
+
+TURNS = """\
+kind unit:
+    hp: number = 1
+action hit(u: unit): u.hp -= 1
+sequence:
+    for s in all side:
+        fighting: s may hit once each   "Lay on."
+        resting: say "{s}"
+prefer hit by u.hp
+define is_busy = turn.phase == fighting
+"""
+
+
+async def test_the_sequence_is_completed_explained_and_outlined(editor):
+    def at(old, new):
+        return editor.open(TURNS.replace(old, new))
+
+    assert [*await at("turn.phase", "turn.‸").offers()] == ["round", "phase", "side", "piece"]
+    assert "turn" in await at("turn.phase == fighting", "tu‸").offers()
+    assert "hit" in await at("may hit", "may ‸").offers()
+    assert "resting" in await at("== fighting", "== ‸").offers()
+    assert "play is in" in (await at(".phase", ".ph‸ase").hover()).contents.value
+    file = at("== fighting", "== fi‸ghting")
+    assert (await file.hover()).contents.value.endswith("\n\nLay on.")
+    assert [it.range.start.line for it in await file.definitions()] == [5]
+    assert [it.name for it in (await file.outline())[2].children] == ["fighting", "resting"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [("may ‸hit", "hit"), ("prefer ‸hit", "hit"), ("{‸s}", "s"), ("== ‸fighting", "fighting")],
+)
+async def test_rename_works_from_within_a_sequence(editor, marked, name):
+    file = editor.open(TURNS.replace(marked.replace("‸", ""), marked))
+    changes = await file.rename("other")
+    assert edited(TURNS, changes[file.uri]) == re.sub(rf"\b{name}\b", "other", TURNS)
 
 
 # Finding and renaming

@@ -233,6 +233,7 @@ def _part_of_turn(scope: Scope, node: nodes.Attribute) -> Expression:
     if not (field := find(fields, node.name.text)):
         scope.report.unknown(f"the turn has no `{node.name.text}`", node.name, fields)
         return broken(span)
+    scope.mention(node.name, Symbol(Category.FIELD, field.name.removeprefix("turn."), "turn"))
     read = read_field(scope, tree.TheBattle(node.owner.span, PieceOf(program.battle)), field, span)
     kind = program.side if field.declared == side else sequence.piece
     return tree.Narrow(span, PieceOf(kind), read, kind) if field.declared in (side, piece) else read
