@@ -58,7 +58,9 @@ def _replacement(parts: list[Part]) -> Iterator[str]:
 
 def _example(parts: list[Part]) -> Iterator[str]:
     """The game's shortest, under another title."""
-    examples = [it.declaration for it in parts if it.sort == PartSort.EXAMPLE]
+    examples = [
+        it.declaration for it in parts if it.sort == PartSort.EXAMPLE and not it.rule.scenario
+    ]
     if shortest := min(examples, key=lambda it: len(it.span.text), default=None):
         yield "# An example is a test. This one is the game's own: make it show what you change."
         yield f"{_retitled(shortest)}\n"

@@ -6,6 +6,7 @@ A line goes in; questions, and then a reply, come out. Nothing here waits for a 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...battle.commands import registry, types
@@ -100,8 +101,10 @@ def _look(battle: LiveBattle, command: types.Query, typed: str, front_end: Front
     done = Done(typed=typed, command=command, outcome=battle.session.outcome)
     if isinstance(command, STUDIES) and not front_end.effort:
         return Reply(done)
-    answer = queries.look(battle, command, front_end.effort or queries.ONE_CORE)
-    if front_end.side_filter:
-        answer = front_end.side_filter.answer(command, answer)
+    seen = front_end.side_filter
+    with seen.secret.unseen("") if seen and isinstance(command, types.Options) else nullcontext():
+        answer = queries.look(battle, command, front_end.effort or queries.ONE_CORE)
+    if seen:
+        answer = seen.answer(command, answer)
     done.warnings = battle.verify_file()
     return Reply(done, answer)

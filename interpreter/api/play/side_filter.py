@@ -2,7 +2,7 @@
 
 Only what is known to be open is let through: another side's fields, their changes and its rolls,
 and the battle's fields that the rules `show` or keep time by. Any other number in a sentence may
-have been worked out from a hidden one, and is hidden too.
+have been worked out from a hidden one, and is hidden too. `secret_filter.py` sees to secrets.
 """
 
 from __future__ import annotations
@@ -24,21 +24,26 @@ from ...compiler.program import tree
 from ...compiler.program.declarations import Program
 from ...compiler.program.walking import walk
 from ...engine.runtime.fields import readable, shown_fields
+from ...engine.runtime.piece import Piece
+from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.dice import Roll
 from ...values.plain import Plain, plain, text_of
 from ..forms.action_form import Draft
 from ..forms.field_spec import FieldOption
+from ..forms.sheets import PieceSheet
 from ..roles import Note, Role
 from . import account, asking, status
 from .completion import Completion
 from .details import HeldCondition
 from .queries import LookAnswer
+from .secret_filter import HIDDEN, SecretFilter
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 from pennon.grammar.source import Source, Span
+from pennon.grammar.text import fold
 
-HIDDEN = "?"
 _NUMERAL = r"[-+\u2212]?\d+(?:[.,/]\d+)*"
 _DICE_ALONE = re.compile(r"[\d\sdDkhl%!+-]+")
+_UNTOLD = "the reason could tell a secret"
 _FILTERED = types.Status | types.ShowLog | types.Options | types.ShowRules | types.Help
 
 V = TypeVar("V", bound=Plain)
@@ -52,7 +57,10 @@ class SideFilter:
         sides = {piece.name: machine.stored(piece, "side").name for piece in machine.pieces}
         self._open = {name for name, it in sides.items() if it != side}
         self._others = {it.name for it in machine.sides if it.name not in (side, *sides)}
-        self._public = {*shown_fields(session.program.battle), *_timekeepers(session.program)}
+        self.secret = secret = SecretFilter(machine, side)
+        self._secrets, battle = secret.secrets, machine.battle
+        public = (*shown_fields(battle.kind), *_timekeepers(session.program))
+        self._public = {it for it in public if not secret.hides(battle, it)}
         names = [it for it in {*sides, *sides.values()} if re.search(r"[^\W\d]", it)]
         numbered = sorted((it for it in names if re.search(r"\d", it)), key=len, reverse=True)
         values = ((it, plain(readable(machine, machine.battle, it))) for it in self._public)
@@ -75,13 +83,19 @@ class SideFilter:
         It keeps no numeral, but those in names (`Guard 2`) and the battle's counts as they stand:
         `round 3` is kept only in round 3, since any other may be when someone is due.
         """
+        return self._numberless(self.secret.command(text))
+
+    def _numberless(self, text: str) -> str:
         return self._numerals.sub(lambda found: found["kept"] or HIDDEN, text)
 
     def _wordy(self, fields: Mapping[str, V]) -> dict[str, V]:
         return {name: it for name, it in fields.items() if self._is_words(it)}
 
     def _is_words(self, value: Plain) -> bool:
-        return self.text(text := text_of(value)) == text and not isinstance(value, dict)
+        return self._numberless(text := text_of(value)) == text and not isinstance(value, dict)
+
+    def _piece(self, name: str, group: str = "piece") -> Piece:
+        return self._session.machine.find(Ref(group, name))
 
     # Commands that only look
 
@@ -93,6 +107,9 @@ class SideFilter:
         """Raises for one whose answer could not be filtered."""
         if isinstance(command, types.Show):
             allowed = not self.hides(command.owner.name, command.owner.group)
+            piece = self._session.machine.find(command.owner)
+            allowed &= not self.secret.hides(piece, command.field)
+            allowed &= self._secrets.names.isdisjoint(command.path)
         else:
             looks = isinstance(command, types.Query | types.Evaluate | types.RollDice)
             allowed = not looks or isinstance(command, _FILTERED) or is_plain_roll(command)
@@ -107,11 +124,49 @@ class SideFilter:
         if isinstance(command, types.Show) and isinstance(answer, status.PieceAnswer):
             if command.field and not answer.name.startswith(f"{command.owner.name}."):
                 raise self.refusal()  # The field has led to another piece.
+            if not command.field:
+                piece = self._session.machine.find(command.owner)
+                fields = [
+                    it._replace(value=self.secret.value(piece, it.name, it.value), error=None)
+                    if self.secret.hides(piece, it.name)
+                    else it
+                    for it in answer.fields
+                ]
+                return answer._replace(fields=fields)
         return answer
 
     def status_answer(self, answer: status.StatusAnswer) -> status.StatusAnswer:
         sides = [self._side(it) if it.name == self.side else it for it in answer.sides]
-        return answer._replace(sides=sides, headline=self.text(answer.headline))
+        sides = [self._keeping_secrets(*pair) for pair in zip(sides, answer.sides, strict=True)]
+        battle = self.secret.values(self._session.machine.battle, answer.battle)
+        is_secret = self._secrets.holds(self._session.program.headline)
+        headline = "" if is_secret else self._numberless(answer.headline)
+        return answer._replace(sides=sides, battle=battle, headline=headline)
+
+    def _keeping_secrets(
+        self, side: status.SideStatus, whole: status.SideStatus
+    ) -> status.SideStatus:
+        """`whole` still has every field: a secret list's length is open, whoever's it is."""
+
+        def fields(piece: Piece, seen: status.Fields, every: status.Fields) -> status.Fields:
+            kept = {n: it for n, it in every.items() if n in seen or self.secret.hides(piece, n)}
+            return self.secret.values(piece, kept)
+
+        pieces = []
+        for it, unfiltered in zip(side.pieces, whole.pieces, strict=True):
+            piece = self._piece(it.name)
+            details = {n: text for n, text in it.details.items() if not self.secret.hides(piece, n)}
+            seen = fields(piece, it.fields, unfiltered.fields)
+            pieces.append(it._replace(fields=seen, details=details))
+        own = fields(self._piece(side.name, "side"), side.fields, whole.fields)
+        return side._replace(fields=own, pieces=pieces)
+
+    def sheet(self, group: str, name: str, sheet: PieceSheet) -> PieceSheet:
+        piece = self._piece(name, group)
+        rows = (
+            it for it in sheet.rows if not self.secret.hides(piece, re.split(r"[.\[]", it.path)[0])
+        )
+        return sheet._replace(rows=[*rows])
 
     def _side(self, side: status.SideStatus) -> status.SideStatus:
         pieces = [
@@ -130,9 +185,9 @@ class SideFilter:
         said = (it for it in account.story_lines(played) if it.sort is LineSort.SAY)
         return logged._replace(
             command=self.text(logged.command),
-            rolls=[self._roll(it) for it in played.rolls if not self._hides_rolls_of(it.subject)],
+            rolls=[self._roll(it) for it in played.rolls if self._shows(it)],
             said=[*map(self._sentence, said)],
-            answers=[*map(self.text, logged.answers)],
+            answers=[] if self.secret.hides_answers else [*map(self.text, logged.answers)],
         )
 
     # What happened
@@ -142,16 +197,20 @@ class SideFilter:
         for line in lines:
             match line:
                 case StoryLine(roll=Roll() as roll):
-                    if not self._hides_rolls_of(roll.subject):
+                    if self._shows(roll):
                         yield StoryLine(line.sort, self._roll(roll))
+                case StoryLine(sort=LineSort.ANSWER) if self.secret.hides_answers:
+                    pass
                 case StoryLine():
                     if line.sort is not LineSort.SUM:
                         yield StoryLine(LineSort.SAY, self._sentence(line))
                 case Note():
                     if line.role is not Role.ASIDE:  # That nothing changed would confirm a guess.
-                        yield line._replace(text=self.text(line.text))
+                        yield line._replace(text=self._message(self.text(line.text)))
                 case account.Changes():
-                    yield account.Changes([*map(self._change, line.changes)], everything=False)
+                    yield account.Changes(
+                        [*map(self._change, map(self._unrevealing, line.changes))], False
+                    )
                 case account.RefusedBy():
                     yield line._replace(diagnostic=self.diagnostic(line.diagnostic))
                 case Diagnostic():
@@ -159,15 +218,24 @@ class SideFilter:
                 case _:
                     assert_never(line)
 
+    def _shows(self, roll: Roll) -> bool:
+        """A side learns what it has drawn from its own list."""
+        return not (
+            self._hides_rolls_of(roll.subject)
+            or (roll.picked and self.secret.hides_pick(roll.label))
+        )
+
     def _roll(self, roll: Roll) -> str:
         return roll_text(roll._replace(label=self.text(roll.label), faces=()))
 
     def _sentence(self, line: StoryLine) -> str:
         """Even words as written may give a number away: `under 5 left`."""
+        if not line.parts:
+            return self.text(line.text)
         runs = []
-        for is_public, parts in groupby(line.parts or [line.text], self._is_public):
+        for is_public, parts in groupby(self.secret.unspoken(line.parts), self._is_public):
             text = "".join(_part_text(it, is_public) for it in parts)
-            runs.append(text if is_public else self.text(text))  # A name may be in several parts.
+            runs.append(text if is_public else self._numberless(text))  # A name may be in parts.
         return "".join(runs)
 
     def _is_public(self, part: str | Inserted) -> bool:
@@ -176,6 +244,17 @@ class SideFilter:
         if part.owner.group == "battle":
             return part.field in self._public
         return not self.hides(part.owner.name, part.owner.group)
+
+    def _unrevealing(self, change: Change) -> Change:
+        """A piece that has left, or has just changed sides, may have been anyone's."""
+        if not self._secrets.fields:
+            return change
+        stays = (it for it in self._session.machine.everyone() if ref_to(it) == change.owner)
+        piece, fields = next(stays, None), change.kind.fields
+        hidden = {n for n, it in fields.items() if it.secret or self._secrets.holds(it.routine)}
+        if piece and "side" not in change.fields:
+            hidden = {name for name in hidden if self.secret.hides(piece, name)}
+        return replace(change, fields={n: it for n, it in change.fields.items() if n not in hidden})
 
     def _change(self, change: Change) -> Change:
         if not self.hides(change.owner.name, change.owner.group):
@@ -191,12 +270,26 @@ class SideFilter:
 
     def diagnostic(self, it: Diagnostic) -> Diagnostic:
         title, hint, other_hint = map(self.text, (it.title, it.hint, it.other_hint))
+        if self._secrets.fields:  # A hint may list the choices, and a fault may quote a list.
+            title, hint, other_hint = self._title(it), "", ""
         span, other = self._quoted(it.span), self._quoted(it.other)
         return Diagnostic(it.code, title, span, hint, other, other_hint, it.warning)
+
+    def _title(self, it: Diagnostic) -> str:
+        if it.code is Code.REFUSED:
+            return self._message(it.title)
+        is_typed = it.span is None or not it.span.source.name
+        is_safe = is_typed and it.code not in (Code.AMBIGUOUS_NAME, Code.RULE_FAILED)
+        return self.text(it.title) if is_safe else _UNTOLD
+
+    def _message(self, text: str) -> str:
+        return _UNTOLD if self.secret.hides_message(text) else self._numberless(text)
 
     def _quoted(self, span: Span | None) -> Span | None:
         """Its line alone, with no place: which row of a table was read could tell a number."""
         if span is None:
+            return None
+        if not span.source.name and self.secret.command(span.source.text) != span.source.text:
             return None
         line, start = span.source.lines[span.line - 1], span.column - 1
         end = start + span.end - span.start
@@ -210,10 +303,16 @@ class SideFilter:
             question = question._replace(need=None)
         data = asking.question_data(question)
         if isinstance(data, asking.ChoiceData):
+            asked = self._session.machine.by_key.get(fold(data.asked))
+            asked = asked or self._session.machine.side_named(data.asked)
+            if self.secret.hides_answers and not self.secret.is_own(asked):
+                return data._replace(text="A secret choice", choices=[(HIDDEN, "")], default=HIDDEN)
             choices = [(label, self.text(details)) for label, details in data.choices]
             return data._replace(text=self.text(data.text), choices=choices)
         assert isinstance(question, RollWanted)
         data = data._replace(title=self.text(data.title))
+        if question.throw.among:
+            return data._replace(names=[]) if self.secret.hides_pick(question.label) else data
         if question.subject and self._hides_rolls_of(question.subject):
             return data._replace(dice="", hints=["its dice are hidden"], totals=[], names=[])
         if question.throw.scores:  # What counts as a success may be the target's number.
@@ -230,9 +329,11 @@ class SideFilter:
             pieces = {it.label for it in field.choices if it.side}
             about_hidden |= any(self.hides(it) for it in field.picked if it in pieces)
         shown = draft.line and self.text(draft.line)
-        return draft._replace(refusals=[*map(self.text, draft.refusals)], shown=shown)
+        return draft._replace(refusals=[*map(self._message, draft.refusals)], shown=shown)
 
     def _option(self, option: FieldOption) -> FieldOption:
+        if self._secrets.fields and (option.side or self._session.machine.side_named(option.label)):
+            return option._replace(detail="")  # It is what they `show`, which may be secret.
         if option.side is None:
             return option._replace(detail=self.text(option.detail))
         return option._replace(detail="") if self.hides(option.label) else option

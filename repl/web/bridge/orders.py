@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, TypedDict
 
 from .battle import in_hand, side_filter
@@ -33,8 +34,13 @@ class Completions(NamedTuple):
     hint: list[tuple[bool, str]]
 
 
+def _unseen(action: str | None = None) -> AbstractContextManager[None]:
+    return seen.secret.unseen(action) if (seen := side_filter()) else nullcontext()
+
+
 def menu() -> menus.Menu:
-    return menus.menu_of(in_hand().session)
+    with _unseen(""):
+        return menus.menu_of(in_hand().session)
 
 
 def draft(
@@ -42,7 +48,8 @@ def draft(
 ) -> action_form.Draft:
     """`shown` is its line, as far as that may be seen."""
     seen, session = side_filter(), in_hand().session
-    found = action_form.draft_of(session, action, picks, modifiers, list_numbers=seen is None)
+    with _unseen(action):
+        found = action_form.draft_of(session, action, picks, modifiers, list_numbers=seen is None)
     return seen.draft(found) if seen else found._replace(shown=found.line)
 
 
@@ -60,7 +67,8 @@ def line(verb: str, words: list[list[Part]]) -> str:
 def sheet(group: str, name: str) -> sheets.PieceSheet:
     if (seen := side_filter()) and seen.hides(name, group):
         raise seen.refusal()
-    return sheets.sheet_of(in_hand().session, group, name)
+    whole = sheets.sheet_of(in_hand().session, group, name)
+    return seen.sheet(group, name, whole) if seen else whole
 
 
 def new_piece_options() -> PieceOptions:
@@ -78,6 +86,7 @@ def why(about: list[Part]) -> list[ReasonData]:
 def complete(text: str) -> Completions:
     session, seen = in_hand().session, side_filter()
     place = completion.place_of(session, text)
-    offers = completion.Completer(session).offers(place)[:_MOST_OFFERS]
+    with _unseen():
+        offers = completion.Completer(session).offers(place)[:_MOST_OFFERS]
     shown = seen.completions(offers) if seen else offers
     return Completions(text[: place.start], shown, completion.parameter_hint(place))

@@ -1,0 +1,146 @@
+"""The part of a `SideFilter` that keeps `secret` lists. What it hides never depends on their items.
+
+If it did, a gap would itself tell of them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+
+from ...battle.commands.records import record_type_in
+from ...battle.explain.story import Inserted
+from ...compiler.program import tree
+from ...compiler.program.secrets import secrets_in
+from ...engine.runtime.machine import Machine
+from ...engine.runtime.piece import Piece
+from ...values.plain import Plain
+from pennon.grammar.text import fold
+
+HIDDEN = "?"
+_CLAUSES = (
+    "rolled",
+    "answered",
+    "goes",
+    "dropped",
+)  # With the last two, `amend` retells a command.
+_BEFORE_A_NAME = re.compile(
+    r"(?i)(^|\.|(force|[0-9]) )$"
+)  # Of a verb or a field, perhaps cut short.
+
+
+class SecretFilter:
+    """A side's secrets are open only to a view that is that side's alone."""
+
+    def __init__(self, machine: Machine, hidden_side: str) -> None:
+        self._machine, self.secrets = machine, secrets_in(machine.program)
+        others = [it for it in machine.sides if it.name != hidden_side]
+        self._viewer = others[0] if len(others) == 1 else None
+
+    def is_own(self, piece: Piece | None) -> bool:
+        if piece in self._machine.pieces:
+            piece = self._machine.stored(piece, "side")
+        return piece is not None and piece is self._viewer
+
+    def hides(self, piece: Piece, name: str) -> bool:
+        """A derived field is open if it reads no secret list but its owner's own."""
+        if not (field := piece.kind.fields.get(name)):
+            return False
+        if not (field.derived and field.routine and self.secrets.holds(field.routine)):
+            return field.secret and not self.is_own(piece)
+        reads = self._machine.effects.reads(field.routine)
+        is_foreign = any(it.field in self.secrets.names and not it.parameter for it in reads)
+        return is_foreign or not self.is_own(piece)
+
+    def value(self, piece: Piece, name: str, value: Plain) -> Plain:
+        if not self.hides(piece, name):
+            return value
+        is_list = piece.kind.fields[name].secret and isinstance(value, list)
+        return f"{len(value)} hidden" if is_list and isinstance(value, list) else HIDDEN
+
+    def values(self, piece: Piece, fields: Mapping[str, Plain]) -> dict[str, Plain]:
+        return {name: self.value(piece, name, it) for name, it in fields.items()}
+
+    @cached_property
+    def _sensitive(self) -> list[str]:
+        actions = self._machine.program.actions.values()
+        taking = (it.name for it in actions if any(map(self.secrets.holds, it.parameters)))
+        return [fold(name) for name in (*self.secrets.names, *taking)]
+
+    def command(self, text: str) -> str:
+        """Text that may quote a command, as far as a word that secret items could follow."""
+        for found in re.finditer(r"\w+", text) if self.secrets.fields else ():
+            word = fold(found[0])
+            may_be_short = (
+                _BEFORE_A_NAME.search(text, 0, found.start()) or text[found.end() :][:1] == "="
+            )
+            is_name = any(
+                it.startswith(word) if may_be_short else it == word for it in self._sensitive
+            )
+            if (is_name or word in _CLAUSES) and text[found.end() :].strip():
+                return f"{text[: found.end()]} {HIDDEN}"
+        return text
+
+    def _hidden(self, sort: type[tree.Node]) -> list[tree.Node]:
+        nodes = self.secrets.nodes if self.secrets.fields else ()
+        return [it for it in nodes if isinstance(it, sort) and self.secrets.hides(it)]
+
+    def hides_pick(self, label: str) -> bool:
+        """A label that is worked out in play could be any."""
+        labels = (it.label for it in self._hidden(tree.Pick) if isinstance(it, tree.Pick))
+        return any(not isinstance(it, tree.Constant) or it.value == label for it in labels)
+
+    @cached_property
+    def hides_answers(self) -> bool:
+        return bool(self._hidden(tree.AskWhich) or self._hidden(tree.AskWhether))
+
+    def hides_message(self, text: str) -> bool:
+        """Whether it has the wording of a refusal or a warning that has a secret put into it."""
+        messages = (it.message for it in self._hidden(tree.Require) if isinstance(it, tree.Require))
+        for message in filter(self.secrets.hides, messages):
+            parts = message.parts if isinstance(message, tree.JoinText) else ()
+            if all(
+                str(it.value).strip(" .") in text for it in parts if isinstance(it, tree.Constant)
+            ):
+                return True
+        return False
+
+    def unspoken(self, parts: Sequence[str | Inserted]) -> Sequence[str | Inserted]:
+        """What was said, less any value that a `say` of that wording takes from a secret."""
+        wording, hidden = [it if isinstance(it, str) else None for it in parts], set[int]()
+        for text in (it.value for it in self._hidden(tree.Say) if isinstance(it, tree.Say)):
+            written = text.parts if isinstance(text, tree.JoinText) else (text,)
+            values = (it.value if isinstance(it, tree.Constant) else None for it in written)
+            if [it if isinstance(it, str) else None for it in values] == wording:
+                hidden.update(at for at, it in enumerate(written) if self.secrets.hides(it))
+        return [HIDDEN if at in hidden else it for at, it in enumerate(parts)]
+
+    @contextmanager
+    def unseen(self, action: str | None = None) -> Iterator[None]:
+        """For a while the lists that are hidden are empty, so nothing can be offered from them.
+
+        With an `action`, or "" for them all, that is only the lists which bear on what is legal.
+        """
+        machine, secrets = self._machine, self.secrets
+        names = set(secrets.names)
+        if names and action is not None:
+            actions = [it for name, it in machine.program.actions.items() if action in ("", name)]
+            given = [parameter for it in actions for parameter in it.parameters]
+            if not action or all(it.choices or not record_type_in(it.type) for it in given):
+                lists = (rule for it in given for rule in (it.choices, it.default) if rule)
+                names = secrets.fields_read(*lists, *(c for it in actions for c in it.constraints))
+        held = {
+            (piece, machine.layout.fields[name]): machine.stored(piece, name)
+            for name in names
+            for piece in machine.everyone()
+            if self.hides(piece, name) and piece.kind.fields[name].secret
+        }
+        try:
+            for piece, slot in held:
+                setattr(piece, slot, ())
+            yield
+        finally:
+            for (piece, slot), items in held.items():
+                setattr(piece, slot, items)
