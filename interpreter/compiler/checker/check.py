@@ -86,10 +86,26 @@ class Checked(NamedTuple):
 
 @lru_cache(maxsize=16)
 def check_stack(stack: Stack) -> Checked:
+    """A house rule that takes away what a loose sequence needs does without it, as for a headline."""
+    checked = _check_stack(stack, with_sequence=True)
+    sequence, errors = checked.program.sequence, checked.report.errors
+    if sequence and sequence.loose and errors and not checked.program.plays_by_sequence:
+        parts = (it for it in checked.program.parts if it.sort is PartSort.SEQUENCE)
+        sources = {span.source for part in parts for span in part.spans}
+        if stack[-1].source not in sources:
+            without = _check_stack(stack, with_sequence=False)
+            if not (without.report.errors or sequence.preferences):
+                return without
+    return checked
+
+
+def _check_stack(stack: Stack, with_sequence: bool) -> Checked:
     start = stack[0].file.header.span
     built_in = Kind("piece", start, abstract=True), Kind("battle", start), Kind("side", start)
     program, report = Program(stack, *built_in), Report(stack)
     context, overlay = Context(program, report), Overlay(stack, report)
+    if not with_sequence:
+        overlay.families[PartSort.SEQUENCE].clear()
     try:
         _declare(context, overlay)
         check_pending(context)

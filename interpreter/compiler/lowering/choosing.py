@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..program import sequence as turn
 from ..program import tree
 from ..program.declarations import Local, Routine
-from ..program.parameters import open_parameter
+from ..program.parameters import open_parameter, preferences_over
 from ..program.sequence import Phase, Preference, Stage
 from ..program.types import DICE, TEXT, WHOLE
 from . import functions, moves, turns
@@ -57,7 +57,7 @@ def choose(code: Code, made: Value) -> None:
 def _choose_in(code: Code, phase: Phase) -> None:
     sequence, tactic = sequence_of(code), code.program.tactic
     lines = [it for it in sequence.preferences if it.action in phase.actions]
-    advice = [call(_preferred, line, phase) for line in lines]
+    advice = [call(_preferred, line, phase, NOTHING) for line in lines]
     if tactic:
         advice.append(call(_first_of_tactic, tactic))
     for each in advice:
@@ -69,10 +69,22 @@ def _choose_in(code: Code, phase: Phase) -> None:
         _at_random(code, phase)
 
 
-def _preferred(code: Code, line: Preference, phase: Phase) -> None:
-    """The first of those with the lowest key."""
+def preferred_to(code: Code, action: Routine, owner: Value) -> None:
+    """The move to play in place of one that the tactic is about to give this piece; or none."""
+    left, move = code.let(WORK), code.let(NOTHING)
+    for line in preferences_over(code.program, action):
+        with code.when(is_some(owner), negation(is_some(move))):
+            code.assign(move, call(_preferred, line, None, owner))
+    code.steps.append(Bind(WORK, left))
+    code.leave(move)
+
+
+def _preferred(code: Code, line: Preference, phase: Phase | None, owner: Value) -> None:
+    """The first of those with the lowest key: in turn in the phase, or with none, the owner's."""
     best, least = code.let(NOTHING), code.let(NOTHING)
-    with moves.each_move(code, line.action, phase, line.test) as values:
+    with moves.each_move(
+        code, line.action, phase, line.test, owner=None if phase else owner
+    ) as values:
         move = list_of(Literal(line.action.name), *values)
         if line.key:
             key = moves.value_of(code, line.key, values)

@@ -8,7 +8,7 @@ from typing import NewType
 
 from ..program import tree
 from ..program.declarations import Kind, Program, Routine, Sort, Trigger
-from ..program.effects import CONDITIONS, Effects, callees, effects_in
+from ..program.effects import CONDITIONS, Effects, callees, effects_in, with_attached
 from ..program.sequence import OF_SEQUENCE
 from ..program.types import holds_pieces
 from ..program.walking import walk
@@ -186,6 +186,10 @@ class Layout:
     def discards_unattended(self) -> bool:
         """Whether a piece can leave the battle while the tactic is playing."""
         routines = (self.program.tactic, *(it.routine for it in self.program.triggers))
+        if sequence := self.program.sequence:
+            routines += (
+                *(it for line in sequence.preferences for it in with_attached(line.action)),
+            )
         return any(Effects.DISCARDS in self.effects.of_routine(it) for it in routines if it)
 
     def is_plain(self, test: tree.Expression) -> bool:

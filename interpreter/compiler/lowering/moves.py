@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import takewhile
 from typing import NamedTuple
 
 from ..program import sequence as turn
@@ -41,16 +40,28 @@ def _conjuncts(test: tree.Expression) -> list[tree.Expression]:
     return [test]
 
 
+def _passes_all_on(call: tree.Call, routine: Routine) -> bool:
+    given = [it.local if isinstance(it, tree.ReadLocal) else None for it in call.arguments]
+    return call.usual and given == routine.parameters
+
+
+def _parts_of(constraint: Routine) -> Iterator[tuple[Routine, tree.Expression | None]]:
+    """Its opening requirements, with those of a `usual()` among them; and then all, if need be."""
+    for line in constraint.body:
+        if isinstance(line, tree.Require):
+            yield from ((constraint, it) for it in _conjuncts(line.test))
+        elif isinstance(line, tree.Perform) and _passes_all_on(line.call, constraint):
+            yield from _parts_of(line.call.routine)
+        else:
+            yield constraint, None
+            return
+
+
 def _parts(
     action: Routine, wanted: Routine | None
 ) -> Iterator[tuple[Routine, tree.Expression | None]]:
     for constraint in (it for it in action.constraints if not it.holds_to_choices):
-        opening = [*takewhile(lambda line: isinstance(line, tree.Require), constraint.body)]
-        for line in opening:
-            assert isinstance(line, tree.Require)
-            yield from ((constraint, it) for it in _conjuncts(line.test))
-        if len(opening) < len(constraint.body):
-            yield constraint, None
+        yield from _parts_of(constraint)
     if wanted:
         yield from ((wanted, it) for it in _conjuncts(wanted.expression))
 
@@ -79,7 +90,7 @@ def _passes(code: Code, test: _Test, values: Sequence[Value]) -> Value:
 
 def value_of(code: Code, routine: Routine, values: Sequence[Value]) -> Variable:
     code.charge(code.layout.costs.of_routine(routine))
-    return code.let(formula(code.scope, routine, values))
+    return code.let(formula(code.scope, routine, [*values]))
 
 
 def _candidates(code: Code, parameter: Local, phase: Phase | None, earlier: list[Value]) -> Value:
@@ -103,11 +114,13 @@ def each_move(
     phase: Phase | None,
     wanted: Routine | None = None,
     roughly: bool = False,
+    owner: Value | None = None,
 ) -> Iterator[list[Value]]:
     """The arguments of each legal move that is `wanted`; with a phase, of each that is in turn.
 
     `roughly` stops at a parameter that a person may fill in, and gives each start that might do.
     Without it, the action must have no open parameter. The budget starts afresh for each piece.
+    With an `owner`, they are only those that begin with that piece or side.
     """
     code.scope.traced = False
     tests, values, layout = _tests(code, action, wanted), list[Value](), code.layout
@@ -125,6 +138,11 @@ def each_move(
             source = value_source(parameter, layout.effects)
             if source in (ValueSource.CHOICES, ValueSource.TYPE):
                 candidates = _candidates(code, parameter, phase, values)
+                if owner and not values:
+                    is_one = apply(Primitive.CONTAINS, owner, candidates)
+                    if isinstance(parameter.type, PieceOf) and not parameter.choices:
+                        is_one = is_among(owner, parameter.type.kind.family)
+                    candidates = Select(is_one, list_of(owner), Literal(()))
                 values.append(blocks.enter_context(code.each(candidates)))
                 code.charge(work)
             elif roughly:
@@ -137,7 +155,7 @@ def each_move(
 
 def has_move(code: Code, actions: tuple[Routine, ...], phase: Phase) -> None:
     """Whether any of these may be legal in the phase, which is under way."""
-    for action in actions:
+    for action in sorted(actions, key=lambda it: bool(it.parameters)):  # The quickest first.
         with each_move(code, action, phase, roughly=True):
             code.leave(YES)
     code.leave(NO)

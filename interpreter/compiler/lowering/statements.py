@@ -8,8 +8,21 @@ from typing import assert_never
 from ..program import tree
 from ..program.declarations import Routine, Sort
 from ..program.effects import with_attached
+from ..program.parameters import preferences_over
 from ..program.walking import always_ends, selection_parts, unnarrowed, walk
-from . import calls, conditions, functions, helpers, loops, notes, pieces, rolls, turn_state, writes
+from . import (
+    calls,
+    choosing,
+    conditions,
+    functions,
+    helpers,
+    loops,
+    notes,
+    pieces,
+    rolls,
+    turn_state,
+    writes,
+)
 from .functions import CallContext
 from .layout import DRAW, USED
 from .limit_checks import kept, shown
@@ -178,16 +191,38 @@ def _perform(scope: Scope, call: tree.Call, known: tree.Expression | None) -> li
         return [*steps, when(apply(Primitive.NOT_SAME, verdict, NOTHING), Return(verdict))]
     if scope.manner is CallContext.CHOOSING:
         return [*steps, *_choosing(scope, call, values)]
-    if is_command and (scope.tactic_pauses or scope.in_example):
+    if is_command and scope.in_example:
         return [*steps, Pause(routine, values)]
     if is_command and scope.in_tactic:
-        command = functions.Command(routine, _is_cleared(scope, call, known))
-        return [*steps, Do(Invoke(command, values))]
+        return [*steps, *_tactics_command(scope, call, values, known)]
     if is_command or (not call.usual and (routine.before or routine.after)):
         run: Value = Invoke(functions.Call(routine, scope.manner), values, scope.tactic_pauses)
     else:
         run = run_body(scope, routine, values)
     return [*steps, Do(scope.noted(call, run, mark))]
+
+
+def _tactics_command(
+    scope: Scope, call: tree.Call, values: Sequence[Value], known: tree.Expression | None
+) -> list[Step]:
+    """The call; or the move that a `prefer` line puts in its place."""
+
+    def command(action: Routine, given: Sequence[Value], is_as_written: bool) -> Step:
+        if scope.tactic_pauses:
+            return Pause(action, given)
+        cleared = is_as_written and _is_cleared(scope, call, known)
+        return Do(Invoke(functions.Command(action, cleared), given))
+
+    if not (lines := preferences_over(scope.layout.program, call.routine)):
+        return [command(call.routine, values, True)]
+    steps: list[Step] = []
+    values = [held(value, steps) for value in values]
+    move = held(helpers.call(choosing.preferred_to, call.routine, values[0]), steps)
+    arms = [Arm(apply(Primitive.SAME, move, NOTHING), [command(call.routine, values, True)])]
+    for action in dict.fromkeys(it.action for it in lines):
+        name, *given = helpers.parts(move, 1 + len(action.parameters))
+        arms.append(Arm(helpers.equal(name, Literal(action.name)), [command(action, given, False)]))
+    return [*steps, Branch(arms, [])]
 
 
 def _choosing(scope: Scope, call: tree.Call, values: Sequence[Value]) -> list[Step]:

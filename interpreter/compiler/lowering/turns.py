@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..program import sequence as turn
+from ..program.declarations import Routine
 from ..program.sequence import Phase, Stage, TurnLoop
 from . import functions, moves
 from .helpers import (
@@ -27,6 +30,7 @@ from .operations import (
     Both,
     Break,
     Do,
+    Either,
     Invoke,
     Literal,
     Select,
@@ -63,11 +67,18 @@ def settle(code: Code) -> None:
         code.steps.append(Do(Invoke(functions.Settle(), [])))
 
 
+def _peek(code: Code, routine: Routine, piece: Value = NOTHING) -> Value:
+    """`code.look`, but quicker: it never starts a trace."""
+    code.charge(code.layout.costs.of_routine(routine))
+    untraced = replace(code.scope, traced=False)
+    return code.let(untraced.invoke(functions.Body(routine), [piece] if routine.parameters else []))
+
+
 def is_decided(code: Code) -> Value:
     """Only a simulation may keep the verdict: elsewhere, the command may yet be taken back."""
     if not (outcome := code.program.outcome):
         return NO
-    return is_some(Invoke(functions.Judge(), []) if code.scope.simulating else code.look(outcome))
+    return is_some(Invoke(functions.Judge(), []) if code.scope.simulating else _peek(code, outcome))
 
 
 def advance(code: Code) -> None:
@@ -79,6 +90,9 @@ def advance(code: Code) -> None:
     with code.when(stage_is(code, Stage.OFF)):
         code.leave(NO)
     left, is_idle = code.let(WORK), code.let(NO)
+    for loop in sequence.loops if sequence.loose else ():
+        with code.when(Either([phase_is(code, it) for it in loop.phases])):
+            code.run(_keep_order, loop)
     last_round = code.let(plus(get(code, turn.ROUND), limits.IDLE_ROUNDS - 1))
     with code.repeat_while(YES):
         refill(code)
@@ -94,8 +108,20 @@ def advance(code: Code) -> None:
                     code.steps.append(Break())
         with code.when(call(_step)):
             code.steps.append(Break())
+    _keep_round(code)
     code.steps.append(Bind(WORK, left))
     code.leave(is_idle)
+
+
+def _reads_turn(code: Code, routine: Routine) -> bool:
+    return any(it.field in turn.READABLE for it in code.layout.effects.reads(routine))
+
+
+def _keep_round(code: Code) -> None:
+    """Where a tactic plays, a game that counts its own rounds is believed."""
+    clock = code.program.clocks.get("round")
+    if clock and not (code.program.plays_by_sequence or _reads_turn(code, clock.routine)):
+        put(code, turn.ROUND, code.let(apply(Primitive.FLOOR, _peek(code, clock.routine))))
 
 
 def start(code: Code) -> None:
@@ -199,7 +225,7 @@ def actor_in(code: Code, phase: Phase, subject: Value) -> None:
         code.leave(subject if phase.loop else BATTLE)
         return
     with code.when(_qualifies(code, phase.loop, subject)):
-        actor = code.look(phase.routine, subject)
+        actor = _peek(code, phase.routine, subject)
         code.leave(Select(_is_here(actor), actor, NOTHING))
 
 
@@ -224,7 +250,7 @@ def _waits_for_move(code: Code, phase: Phase) -> None:
     with code.unless(_is_here(actor)):
         code.leave(NO)
     if phase.until:
-        with code.when(code.look(phase.until, subject)):
+        with code.when(_peek(code, phase.until, subject)):
             code.leave(NO)
     code.leave(call(moves.has_move, tuple(phase.actions), phase))
 
@@ -277,7 +303,7 @@ def _qualifies(code: Code, loop: TurnLoop | None, subject: Value) -> Value:
 
 def _passes(code: Code, loop: TurnLoop, subject: Value) -> None:
     assert loop.test
-    code.leave(code.look(loop.test, subject))
+    code.leave(_peek(code, loop.test, subject))
 
 
 def line_up(code: Code, order: Value) -> None:
@@ -285,6 +311,36 @@ def line_up(code: Code, order: Value) -> None:
     put(code, turn.BEGUN, Literal(0))
     put(code, turn.DELAYED, _EMPTY)
     put(code, turn.BUSY, NO)
+
+
+def _keep_order(code: Code, loop: TurnLoop) -> None:
+    """In a loose sequence, those yet to move are in the order that the loop would give them now.
+
+    While a turn is put off the line stands, and newcomers join its end.
+    """
+    line, begun, subject = (get(code, it) for it in (turn.LINE, turn.BEGUN, turn.SUBJECT))
+    if _reads_turn(code, loop.order):
+        return
+    with code.unless(Either([stage_is(code, Stage.UNDER_WAY), stage_is(code, Stage.PHASE_OVER)])):
+        code.leave()
+    refill(code)
+    settle(code)
+    rest, stays = code.let(_peek(code, loop.order)), code.let(begun)
+    is_untouched = Both([is_under_way(code, loop.phases[0]), negation(get(code, turn.MOVED))])
+    with code.when(apply(Primitive.HAS_ITEMS, get(code, turn.DELAYED))):
+        code.assign(stays, length(line))
+    with code.otherwise(), code.when(is_untouched, apply(Primitive.CONTAINS, subject, rest)):
+        code.assign(stays, plus(begun, -1))
+    head, place = code.new_list(), code.let(Literal(0))
+    with code.repeat_while(less(place, stays)):
+        code.append(head, each := code.let(apply(Primitive.PART, line, place)))
+        code.assign(rest, apply(Primitive.WITHOUT, rest, each))
+        code.assign(place, plus(place, 1))
+    put(code, turn.LINE, code.let(apply(Primitive.JOIN, apply(Primitive.FINISH, head), rest)))
+    is_here = Both([apply(Primitive.HAS_ITEMS, rest), same(parts(rest, 1)[0], subject)])
+    with code.when(less(stays, begun), negation(is_here)):
+        put(code, turn.BEGUN, stays)
+        code.run(next_turn, loop)
 
 
 def next_turn(code: Code, loop: TurnLoop) -> None:

@@ -2,8 +2,9 @@
 
 from enum import Enum, auto
 
-from .declarations import Local, Routine
+from .declarations import Kind, Local, Program, Routine
 from .effects import EffectFinder, Effects
+from .sequence import Preference
 from .types import TRUTH, ListOf, PieceOf, Words
 
 
@@ -36,3 +37,17 @@ def owner_type(action: Routine) -> PieceOf | None:
     first = action.parameters[0].type if action.parameters else None
     owner = first.item if isinstance(first, ListOf) else first
     return owner if isinstance(owner, PieceOf) and owner.kind.can_act else None
+
+
+def preferences_over(program: Program, action: Routine) -> list[Preference]:
+    """The `prefer` lines that may take the place of this command of a tactic's, in order."""
+
+    def owners(of: Routine) -> set[Kind]:
+        owner = owner_type(of)
+        return {*owner.kind.family} if owner and owner == of.parameters[0].type else set()
+
+    if not (sequence := program.sequence) or program.plays_by_sequence:
+        return []
+    mates = {it for phase in sequence.naming(action) for it in phase.actions}
+    lines = (it for it in sequence.preferences if it.action in mates)
+    return [it for it in lines if owners(it.action) & owners(action)]

@@ -62,3 +62,16 @@ def test_the_computer_finishes_the_round_and_keeps_the_books_of_the_next():
     after(battle, "next", "rest cat", "rest ann", "auto")
     assert [it["hp"] for it in battle.state()["pieces"].values()] == [4, 5, 4, 5]
     assert after(battle, "auto") == (2, "initiative", None) and upkeep(battle) == 2
+
+
+def test_those_yet_to_move_go_in_the_order_that_now_holds():
+    battle = game(LOOSE_BY_SPEED)
+    assert after(battle, "set dan.speed 10") == (1, "acting", "dan")
+    after(battle, "rest dan", "set bob.speed 20")
+    assert rests(battle, 4) == ["bob", "ann", "cat", "bob"]
+
+
+def test_a_delay_outlasts_the_next_command():
+    battle = game(LOOSE_BY_SPEED)
+    after(battle, "delay", "shout ann")
+    assert rests(battle, 5) == ["cat", "bob", "dan", "ann", "ann"]

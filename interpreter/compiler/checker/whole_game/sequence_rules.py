@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from ...program.declarations import Program, Routine
+from ...program import tree
+from ...program.declarations import Program, Routine, Sort
 from ...program.effects import ROSTER, Effects, callees, effects_in, with_attached
-from ...program.parameters import open_parameter, owner_type
+from ...program.parameters import open_parameter, owner_type, preferences_over
 from ...program.sequence import STAGE, Phase, Preference, SequenceOfPlay
 from ...sources.report import Report
 from .effect_rules import Contents
@@ -24,9 +25,10 @@ def check_sequence(program: Program, contents: Contents, report: Report) -> None
             report.error(Code.MISPLACED, title, loop.order.span, hint)
     for phase in (it for it in sequence.phases if it.actions):
         _check_owners(phase, program, report)
-        _check_ending(phase, program, sequence, contents, report)
+        if program.plays_by_sequence:
+            _check_ending(phase, program, sequence, contents, report)
     for preference in sequence.preferences:
-        _check_preference(preference, program, sequence, report)
+        _check_preference(preference, program, sequence, contents, report)
 
 
 def _check_owners(phase: Phase, program: Program, report: Report) -> None:
@@ -81,14 +83,10 @@ def _check_ending(
 
 
 def _check_preference(
-    line: Preference, program: Program, sequence: SequenceOfPlay, report: Report
+    line: Preference, program: Program, sequence: SequenceOfPlay, contents: Contents, report: Report
 ) -> None:
     action = line.action
-    if not program.plays_by_sequence:
-        title = "the `tactic` plays a loose sequence, so this would never be asked"
-        hint = "change the tactic; or `remove tactic`, and `prefer` each move"
-        report.error(Code.NO_EFFECT, title, line.span, hint)
-    elif not any(action in phase.actions for phase in sequence.phases):
+    if not any(action in phase.actions for phase in sequence.phases):
         title = f"no phase names `{action.name}`, so the computer never has it to choose"
         hint = "add it to one; in a house rule, with `extend sequence`"
         is_stranded = line.span.source != program.stack[-1].source  # By a later house rule.
@@ -97,3 +95,20 @@ def _check_preference(
         title = f"the computer cannot choose the `{parameter.name}` of `{action.name}`"
         hint = f"list its choices, as in `{parameter.name}: ... in 1..6`, or give it a default"
         report.clash(Code.MISSING, title, line.span, hint, parameter.span, "it could be anything")
+    elif program.tactic and not program.plays_by_sequence:
+        played = _actions_played(program.tactic, contents)
+        if not any(line in preferences_over(program, it) for it in played):
+            title = f"the `tactic` gives no piece a move that `{action.name}` could replace"
+            hint = "it must begin with a piece, and share a phase with a move of the tactic's"
+            report.error(Code.NO_EFFECT, title, line.span, hint)
+
+
+def _actions_played(tactic: Routine, contents: Contents) -> set[Routine]:
+    """Those that it gives as commands, itself or through steps."""
+    seen = set(waiting := [tactic])
+    while waiting:
+        calls = (it.call for it in contents[waiting.pop()] if isinstance(it, tree.Perform))
+        found = {it for call in calls for it in with_attached(call.routine)} - seen
+        waiting += (it for it in found if it.sort is not Sort.ACTION)
+        seen |= found
+    return {it for it in seen if it.sort is Sort.ACTION}
