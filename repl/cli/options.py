@@ -175,7 +175,7 @@ def _add_writing(commands: _Commands) -> None:
 
     summary = "make a troop file from a list of monsters"
     importer = commands.add("importing.import", summary, _rules, _json)
-    importer.add_argument("file", metavar="FILE")
+    importer.add_argument("file", metavar="FILE_OR_FOLDER")
     text = "a reader that ships, or your own (default: the one that fits)"
     importer.add_argument("--as", dest="reader", metavar="READER", help=text)
     _output(importer, "a .yaml file (default: print it)")

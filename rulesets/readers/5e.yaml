@@ -5,7 +5,9 @@ rules: skirmish
 
 ignore: [index, slug, url, image, desc, size, subtype, alignment, languages, senses, xp, forms,
          strength, dexterity, constitution, intelligence, charisma, str, dex, con, int, cha,
-         hit points roll, proficiencies, proficiency bonus, skills, updated at, initiative]
+         hit points roll, proficiencies, proficiency bonus, skills, updated at, initiative, layout, source, document,
+         route, page no, img main, environments, environments json, skills json, group, perception,
+         ImageURL, Player, Description, Version, Id, Path]
 joins: [or, and, plus, with, in, if, value, attack, attacks, using, either, only, replace, instead,
         alternatively]
 
@@ -32,6 +34,7 @@ read:
       - "^{hp} ( {hd:digits} d {sides} {plus:signed}? )"
       - "^{hp}"
       - "^notes: (? {hd:digits} d {sides} {plus:signed}? )? ; value: {hp}"
+      - "^value: {hp} $"
       - "^average: {hp} ; formula: {hd:digits} d {sides} {plus:signed}?"
       - "^{rolled:dice} $": {hp: floor(average(rolled))}
       - "( {left} )": leave out
@@ -51,7 +54,7 @@ read:
     patterns: ["^{feet} ft?", "walk :? {feet} ft?"]
 
   save:
-    labels: [Wisdom, Wis, Abilities > Wis, Stats > 5]
+    labels: [Wisdom, Wis, Abilities > Wis, Ability Scores > Wisdom, Stats > 5]
     patterns: ["^{wisdom}"]
     quiet: yes
 
@@ -69,7 +72,14 @@ read:
     quiet: yes
 
   other_actions:
-    labels: [Traits > name, Reactions > name, Bonus Actions > name, Legendary Actions > name]
+    labels: [Traits > name, Reactions > name, Bonus Actions > name, Legendary Actions > name,
+             Special Abilities > name, BonusActions > name, LegendaryActions > name,
+             Special Abilities JSON > name, Reactions JSON > name, Bonus Actions JSON > name,
+             Legendary Actions JSON > name]
+
+  listed saves:  # Skirmish has no use for them, but they must not pass for another monster.
+    labels: [Saving Throws]
+    worded: yes
 
   bonus:
     labels: [Attack Bonus, Atk Bonus, To Hit]
@@ -95,6 +105,8 @@ read:
       - "^in|while ... ,": leave out
       - "{stated:count} melee|ranged? weapon? attack|attacks :|,|-|( -? {strikes:count} with its|his|her|their|a? {name:words}"
       - "{spare:or|alternatively} ,? it? can? make|makes? {strikes:count} ranged attack|attacks with? its? {name:words}? {left:all}": {missile: yes}
+      - "{strikes:count} attack|attacks ,? using {name:words} or {other:words} in any combination":
+          {assume: "of its ways to multiattack, the first is taken, and any other weapon strikes once"}
       - "{strikes:count} melee|ranged? weapon? attack|attacks? ,? either? with|using its|his|her|their|a? {name:words}"
       - "{strikes:count} ranged weapon|spell? attack|attacks": {missile: yes}
       - "{strikes:count} melee? weapon|spell? attack|attacks"
@@ -134,7 +146,10 @@ read:
       - "^... {n:bonus} to hit {left:all}": {skip: cannot be read as an attack}
       - "^... attack roll : {left:all}": {skip: cannot be read as an attack}
       - "^{name:words}": {spare: yes}
-      - "attack bonus: {n:signed}": {n: 0}  # The description has given it.
+      - "must make|succeed {left:all}": &rider {assume: "what calls for a saving throw is left out"}
+      - "saving throw : {left:all}": *rider
+      - "attack|damage bonus: {n:signed}": {n: 0}  # The description has given these.
+      - "damage dice: {n:dice}": {n: 0}
 
   damage:
     labels: [Damage, Dmg]
@@ -152,7 +167,7 @@ list:
   needs: damage
   times: strikes
   by: missile
-  unnamed: attack
+  unnamed: "{} blow"
   fields:
     bonus: [bonus - to_hit, none]  # What a weapon adds to the monster's to_hit.
 
@@ -187,3 +202,6 @@ fields:
 
 where:
   thac0: {ac: 19 - ac, thac0: 19 - to_hit, to_hit: 0}
+
+kinds:
+  character: {hp_each: hp, count: none, morale: none}

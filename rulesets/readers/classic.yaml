@@ -7,7 +7,8 @@ rules: skirmish
 ignore: [XP, XP Value, CL/XP, Challenge Level/XP, CL, Experience, Alignment, Align, AL, Treasure,
          Treasure Type, Treas, TT, Hoard Class, Number, Number Appearing, No. Appearing, No. Enc,
          NA, Lair%, "% in Lair", Frequency, Size, Intelligence, Environment, Env, Source, EHD, HDD,
-         Stats, Statistics, Game Statistics, Stat Block, Roll Moral, Level/XP]
+         Stats, Statistics, Game Statistics, Stat Block, Roll Moral, Level/XP, Layout, Nbr,
+         Loot, Roll JDS]
 joins: [or, and, plus, by, per, as, vs, each, with, if, "on"]
 
 read:
@@ -43,6 +44,8 @@ read:
       - "( hp {hd_hp} each? )"
       - "( {hd_bonus:bonus} )"
       - "( {hd_hp} )"
+      - "( attacks|attack|fights as a? {as_hd} hd? monster? )"
+      - "( attacks|attack|fights as {left} )": {skip: gives a bonus to hit that cannot be read}
       - "( {w:words} {left} )": leave out
 
   level:
@@ -75,7 +78,7 @@ read:
     patterns: ["^{attack_bonus:signed}", {"( {left} )": leave out}]
 
   attacks:
-    labels: [Attacks, Attack, Atk, Atks, Att, AT, "#AT", "#ATT", "# Attacks", No. of Attacks,
+    labels: [Attacks, Attack, Atk, Atks, Att, AT, "#AT", "#ATT", "# Att", "# Attacks", No. of Attacks,
              No. Attacks, Number of Attacks]
     whole: yes
     patterns:
@@ -83,6 +86,7 @@ read:
       - "^none|nil $": {no_damage: 0}
       - "^{n} : {left:all}": {skip: has a numbered label}
       - "^{n:bonus} $": {attack_bonus: n}
+      - "^{n:bonus} to hit": {skip: "may be its whole bonus to hit, or add to that of its hit dice"}
       - "^{strikes} -|to {most} {name:words}": {assume: "it makes the fewest attacks that it may"}
       - "^{strikes} to {most}": {assume: "it makes the fewest attacks that it may"}
       - "^{n} - {m} $": {skip: may be its attacks or their damage}
@@ -120,14 +124,17 @@ read:
     labels: [Damage, Dam, Dmg, D, Damage/Attack, Damage per Attack, Dmg/Att]
     whole: yes
     patterns:
-      - "^{n:signed} , c {m:signed} {left}": {}  # Dexterity, in a row of abilities.
+      # Dexterity, in Shadowdark's row of abilities.
+      - "^{dex:signed} , c {con:signed} , i {int:signed} , w {wis:signed} , ch {cha:signed} $"
+      - "^{n:signed} , c {m:signed} {left}": {}
       - "^no? damage|none|nil $": {no_damage: 0}
       - "^no damage": {no_damage: 0}
       - "^{n} : {left:all}": {skip: has a numbered label}
       - "^by? {name:weapon|weapons} type? $"
       - "^by? {name:weapon|weapons} type? {n:bonus}": {damage: 1d6 + n, assume: "a weapon deals 1d6"}
       - "^{a} / {b} $": {if: a != b, skip: may be two damages or a date}
-      - "/|,? {damage:dice} ( x|× {strikes} )"
+      - "/|,? {damage:dice} ( x|× {strikes} ) +?"
+      - "^{main:dice} + {extra:digits} $": {damage: main + extra}
       - "( x|× {n} )": {skip: is not clearly a count of one attack}
       - "( {left} )": leave out
       - "/|,? +|and|plus? {extra:dice} /|per round|rd|turn {what:words}?": leave out
@@ -182,6 +189,7 @@ read:
       - "^fly|swim {feet} '": {assume: "it cannot walk, and moves at its other speed"}
       - "^double near": {feet: 240, assume: "near is a move of 120"}
       - "^near": {feet: 120, assume: "near is a move of 120"}
+      - ", s {str:signed} $"  # Strength, which follows it in Shadowdark.
 
   speed:  # Books that use this word give feet, so a bare 30 is not 30 inches.
     labels: [Speed]
@@ -232,6 +240,10 @@ read:
       - "^magic -? user {class_level} $"
       - "^nm $": {class_level: 0}
 
+  traits:
+    labels: [Traits > name]
+    patterns: [{"^undead $": {dead: yes}}]
+
   special:
     labels: [Special, Special Attacks, Special Defenses, Notes]
     patterns: ["^none|nil $"]
@@ -243,7 +255,7 @@ list:
   needs: damage
   times: strikes
   by: missile
-  unnamed: attack
+  unnamed: "{} blow"
   fields:
     bonus:  # What a weapon adds to the monster's to_hit.
       - magic: {if: bonus == to_hit}  # Beside a THAC0, `sword +1` is a magic sword.
@@ -287,6 +299,7 @@ fields:
     - bonus
     - attack_bonus
     - hd_bonus
+    - "min(15, floor(as_hd))": to_hit is from the hit dice that it attacks as
     - first_own_bonus: {if: rank >= 0}
     - first_magic < floor(hd): {skip: "its weapon's plus may be magic, or its whole bonus to hit"}
     - first_own_bonus
@@ -315,4 +328,7 @@ fields:
   undead: [dead, none]
 
 where:
-  thac0: {ac: 19 - ac, thac0: 19 - to_hit, to_hit: 0}
+  thac0: {ac: [down, 19 - ac], thac0: [thac0, 19 - to_hit], to_hit: 0}
+
+kinds:
+  character: {hp_each: hp, count: none, morale: none}

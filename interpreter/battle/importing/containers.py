@@ -38,20 +38,23 @@ class SourceEntry(NamedTuple):
 
 
 def as_text(data: Data) -> str:
-    """Of an object: its name, its description, and then `key: value` for each plain value."""
+    """Of an object: its name, its description, then `key: value` for each plain or named one."""
     if isinstance(data, str):
         return printable(" ".join(tidy(data).split()))
     if isinstance(data, list):
         return ", ".join(map(as_text, data))
     keys = {key.lower(): key for key in sorted(data)}
     parts = [as_text(data[keys.pop(it)]) for it in ("name", *_DESCRIPTIONS) if it in keys]
-    parts += [as_text(f"{key}: {data[key]}") for key in keys.values() if isinstance(data[key], str)]
+    for key in keys.values():
+        value = inner.get("name") if isinstance(inner := data[key], dict) else inner
+        parts += [as_text(f"{key}: {value}")] if isinstance(value, str) and value else []
     return "; ".join(parts)
 
 
 def named_entry(line: int, name: str, cells: list[tuple[str, Data]]) -> SourceEntry:
     """A cell that gives the name is taken out, and wins over `name`."""
-    at = next((n for n, (label, _) in enumerate(cells) if label_key(label) in NAMES), None)
+    labels = [label_key(label) for label, _ in cells]
+    at = next((labels.index(it) for it in NAMES if it in labels), None)
     return SourceEntry(line, as_text(name if at is None else cells.pop(at)[1]), cells)
 
 
@@ -70,10 +73,10 @@ def _plain(value: object, depth: int = 0) -> Data:
         return [_plain(item, depth + 1) for item in items]
     if isinstance(value, Scalar):
         return value.text
-    if isinstance(value, str) and value.startswith(("[{", '{"', "[]")):
+    if isinstance(value, str) and value.startswith(("[{", '{"', '["', "[]", "{}")):
         with suppress(json.JSONDecodeError):  # Databases keep JSON in their columns of text.
             return _plain(_from_json(value), depth + 1)
-    return "" if value is None else text_of(value)
+    return "" if value in (None, "null") else text_of(value)
 
 
 def _from_json(text: str) -> object:

@@ -7,10 +7,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...values.fault import Fault
+from ...values.plain import text_of
 from .patterns import Figure
 from .readers import EVERY, SPARE, RecordListSpec
 
 _MOST_ITEMS = 100
+
+Gathered = Figure | dict[str, Figure]
 
 
 class ListedItem(NamedTuple):
@@ -122,6 +125,10 @@ def total(items: list[ListedItem], listing: RecordListSpec) -> int:
     return sum(_times(it.values, listing) for it in items if not it.is_spare)
 
 
+def unnamed(needed: Figure, listing: RecordListSpec) -> str:
+    return listing.unnamed.replace("{}", text_of(needed))
+
+
 def _merged(items: list[ListedItem], listing: RecordListSpec) -> list[dict[str, Figure]]:
     """Neighbours that are alike become one with repeats, and those with no name get one."""
     merged: list[dict[str, Figure]] = []
@@ -138,8 +145,10 @@ def _merged(items: list[ListedItem], listing: RecordListSpec) -> list[dict[str, 
         last = values
     seen = Counter[Figure]()
     for values in merged:
-        seen[name := values.get("name", listing.unnamed)] += 1
+        seen[name := values.get("name", unnamed(values[listing.needs], listing))] += 1
         values["name"] = name if seen[name] == 1 else f"{name} {seen[name]}"
+    if listing.routine:
+        merged = [it for it in merged for _ in range(_times(it, listing))]
     return merged
 
 
@@ -162,8 +171,20 @@ def chosen(
         members = [it for it in items if bool(it.values.get(listing.by)) is group]
         usable = [it for it in members if listing.needs in it.values]
         kept += [it for it in usable if not it.is_spare] or usable[:1]
+    if listing.routine:
+        kept = [it for it in kept if not it.is_spare] or kept[:1]
     left = [it for it in items if not any(it is one for one in kept)]
     for item in left if kept else ():
         if item.values.keys() <= {"name", listing.times}:  # Nothing says why it lacks it.
             raise Fault(f"no {listing.needs} is given for `{item.text}`")
     return _merged(kept, listing), left
+
+
+def gathered(found: list[tuple[Gathered, bool]]) -> list[Gathered]:
+    """Each once. They come with whether they are spare, and then give way to one of their name."""
+    firm = {it.get("name") for it, is_spare in found if isinstance(it, dict) and not is_spare}
+    kept: list[Gathered] = []
+    for item, is_spare in found:
+        if not (item in kept or (is_spare and isinstance(item, dict) and item.get("name") in firm)):
+            kept.append(item)
+    return kept

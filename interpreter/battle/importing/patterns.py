@@ -32,6 +32,7 @@ _NUMERALS = "one two three four five six seven eight nine ten eleven twelve".spl
 _COUNTS = {word: n for n, word in enumerate(_NUMERALS, 1)} | {"once": 1, "twice": 2, "thrice": 3}
 # A two-handed sword is one sword.
 _COUNT = rf"\b(?:{'|'.join(_COUNTS)})\b(?!-| handed| headed)"
+_REAL_DICE = (100, 20, 12, 10, 8, 6, 4, 3)
 _NOT_DICE = r"(?!d[0-9])"
 _NUMBER = rf"(?>(?:{_THOUSANDS}|{_WHOLE})(?:\.[0-9]{{1,9}})?){_NOT_DICE}"
 _BONUS = rf"[-+](?: (?![0-9]+ *{_LETTER}))?{_WHOLE}{_NOT_DICE}"  # But not in `+ 1 tail`.
@@ -65,15 +66,19 @@ def _mean(text: str) -> Number:
 
 
 def _dice(text: str) -> Dice:
-    """A range is the dice that roll it: `2-12` is 2d6, and `3-8` is 1d6+2."""
+    """A range is the dice that roll it: `2-12` is 2d6, and `4-14` is 2d6+2."""
     if dice := read_dice(text):
         return dice
     least, most = map(int, text.split("-"))
     if most <= least:
         raise Fault(f"`{text}` is not a range")
-    if least and most % least == 0:
+    span = most - least
+    ways = [(span // (it - 1), it) for it in _REAL_DICE if span % (it - 1) == 0]
+    ways = [(count, sides) for count, sides in ways if count <= least + 1]
+    if least and most % least == 0 and (most // least in (2, *_REAL_DICE) or not ways):
         return make_dice(least, most // least)
-    return add_dice(make_dice(1, most - least + 1), least - 1)
+    count, sides = next(iter(ways), (1, span + 1))
+    return add_dice(make_dice(count, sides), least - count)
 
 
 _SORTS: dict[str, tuple[str, Callable[[str], Figure]]] = {

@@ -16,8 +16,9 @@ from ...compiler.sources.files import Files
 from ...values import dice, numbers
 from ...values.fault import Fault
 from ..scenarios import yaml_nodes
+from ..scenarios.scenario import other_kinds
 from ..scenarios.value_codec import read_simple
-from ..scenarios.yaml_nodes import Mapping, Scalar, Yaml, as_mapping, as_scalar, with_keys
+from ..scenarios.yaml_nodes import Mapping, Pairs, Scalar, Yaml, as_mapping, as_scalar, with_keys
 from .patterns import Figure, Pattern, read_pattern
 from pennon.grammar import limits, nodes
 from pennon.grammar.diagnostics import Code, PennonError, problem, suggest
@@ -32,8 +33,9 @@ TOTAL = "total_"  # Before the column that counts repeats: their sum.
 EVERY = "every"  # An item that has this tells of all the items of another topic.
 # An entry has these if dice are left out of a topic that is read whole, or out of anything.
 DICE_UNREAD, DICE_ELSEWHERE = "dice_unread", "dice_elsewhere"
-_TEACHING_KEYS = ("ignore", "joins", "read", "list", "fields", "where", "doubts")
+_TEACHING_KEYS = ("ignore", "joins", "read", "list", "gather", "fields", "where", "kinds", "doubts")
 _KEYS = ("title", "extends", "rules", *_TEACHING_KEYS)
+_TOPIC_KEYS = ("labels", "patterns", "then", "quiet", "whole", "worded")
 _LIST_KEYS = ("field", "rules", "columns", "needs", "times", "by", "unnamed", "named", "fields")
 _MOST_PATTERNS = 500
 
@@ -55,12 +57,14 @@ class Topic:
     """How to read the text under some labels. What it leaves goes on to the topic `then`.
 
     If it is `whole`, text that no pattern accounts for makes the entry unreadable.
+    If it is `worded`, a line that starts with its label is its own, with or without a colon.
     """
 
     rules: list[PatternRule] = field(default_factory=list)
     then: Scalar | None = None
     quiet: bool = False
     whole: bool = False
+    worded: bool = False
 
 
 class RecordListSpec(NamedTuple):
@@ -73,6 +77,7 @@ class RecordListSpec(NamedTuple):
     times: str
     by: str
     unnamed: str
+    routine: bool
     named: list[PatternRule]
     fields: dict[str, list[FieldRule]]
 
@@ -88,14 +93,19 @@ class FieldRule(NamedTuple):
 
 @dataclass
 class ImportReader:
+    """One that `adapts` writes for other rules than the reader that it extends."""
+
     name: str
+    adapts: bool = False
     rules: list[str] = field(default_factory=list)
     joins: list[str] = field(default_factory=list)
     labels: dict[str, str | None] = field(default_factory=dict)  # To a topic; None, to ignore it.
     topics: dict[str, Topic] = field(default_factory=dict)
     listing: RecordListSpec | None = None
     fields: dict[str, list[FieldRule]] = field(default_factory=dict)
-    where: dict[str, dict[str, ReaderFormula]] = field(default_factory=dict)
+    gather: dict[str, ReaderFormula | dict[str, ReaderFormula]] = field(default_factory=dict)
+    where: dict[str, dict[str, list[FieldRule]]] = field(default_factory=dict)
+    kinds: dict[str, dict[str, str]] = field(default_factory=dict)
     doubts: list[tuple[ReaderFormula, str]] = field(default_factory=list)
 
     @cached_property
@@ -105,6 +115,16 @@ class ImportReader:
         for label in sorted(self.labels, key=lambda it: " > " not in it):
             paths.setdefault(label.split(" > ")[0], []).append(label)
         return paths
+
+    @property
+    def written(self) -> set[str]:
+        """The fields that its troops may have, folded, less that of its `list`."""
+        own = (
+            name
+            for name, ways in self.fields.items()
+            if any(way.formula and not way.skips for way in ways)
+        )
+        return {fold(name) for name in (*own, *self.gather)}
 
     def topic_of(self, label: str) -> Topic:
         return self.topics.get(self.labels.get(label_key(label)) or "") or Topic()
@@ -170,13 +190,13 @@ def _way(written: Scalar, note: Yaml | None) -> FieldRule:
     return FieldRule(formula, as_scalar(note, "what is assumed").text if note else "")
 
 
-def _fields(lines: Mapping) -> dict[str, list[FieldRule]]:
-    fields = lines.under("fields").values()
-    return {key.text: [_way(*it) for it in _pairs(ways, "a formula")] for key, ways in fields}
+def _fields(fields: Pairs) -> dict[str, list[FieldRule]]:
+    pairs = fields.values()
+    return {key.text: [_way(*it) for it in _pairs(ways, "a formula")] for key, ways in pairs}
 
 
 def _listing(value: Yaml, joins: list[str]) -> RecordListSpec:
-    lines = with_keys(value, "`list`", _LIST_KEYS)
+    lines = with_keys(value, "`list`", (*_LIST_KEYS, "routine"))
     if missing := [key for key in ("field", "columns", "needs") if not _text(lines, key)]:
         raise problem(Code.MISSING, f"`list` needs `{missing[0]}`", value.span)
     return RecordListSpec(
@@ -187,29 +207,39 @@ def _listing(value: Yaml, joins: list[str]) -> RecordListSpec:
         _text(lines, "times"),
         _text(lines, "by"),
         _text(lines, "unnamed") or "item",
+        _truth(lines, "routine", False),
         _rules(lines.get("named"), joins),
-        _fields(lines),
+        _fields(lines.under("fields")),
     )
 
 
 def _teach(reader: ImportReader, root: Mapping) -> None:
     """Its patterns go before those that it extends, and its fields take the place of theirs."""
+    reader.adapts |= bool(reader.rules and root.texts("rules"))
     reader.rules = root.texts("rules") or reader.rules
     reader.joins += root.texts("joins")
     reader.labels |= dict.fromkeys(map(label_key, root.texts("ignore")))
     for name, (key, value) in root.under("read").items():
-        lines = with_keys(value, f"`{key.text}`", ("labels", "patterns", "then", "quiet", "whole"))
+        lines = with_keys(value, f"`{key.text}`", _TOPIC_KEYS)
         reader.labels |= dict.fromkeys(map(label_key, lines.texts("labels")), name)
         topic = reader.topics.setdefault(name, Topic())
         topic.rules[:0] = _rules(lines.get("patterns"), reader.joins)
         topic.then = _then(lines) or topic.then
         topic.quiet = _truth(lines, "quiet", topic.quiet)
         topic.whole = _truth(lines, "whole", topic.whole)
+        topic.worded = _truth(lines, "worded", topic.worded)
     if listing := root.get("list"):
         reader.listing = _listing(listing, reader.joins)
-    reader.fields |= _fields(root)
+    reader.fields |= _fields(root.under("fields"))
+    for key, item in root.under("gather").values():
+        reader.gather[key.text] = (
+            _formulas(item)
+            if isinstance(item, Mapping)
+            else read_formula(as_scalar(item, f"`{key.text}`"))
+        )
+    reader.kinds |= other_kinds(root)
     for key, value in root.under("where").values():
-        reader.where[key.text] = _formulas(as_mapping(value, f"`{key.text}`"))
+        reader.where[key.text] = _fields(as_mapping(value, f"`{key.text}`").pairs)
     if "doubts" in root.pairs:
         reader.doubts = [
             (read_formula(test), as_scalar(remark, "a doubt").text if remark else "")
@@ -229,11 +259,13 @@ def _check(reader: ImportReader, root: Mapping) -> None:
     given = {name for rule in rules for name in (*rule.pattern.gaps, *rule.sets)}
     derived = {start + name for start in (FIRST, TOTAL) for name in given}
     known = sorted({*given, *derived, *reader.fields, DICE_UNREAD, DICE_ELSEWHERE})
-    ways = [way for own in reader.fields.values() for way in own]
+    tables = (reader.fields, *reader.where.values())
+    ways = [way for fields in tables for own in fields.values() for way in own]
     ways += [way for own in reader.listing.fields.values() for way in own] if reader.listing else []
     formulas = [it for rule in rules for it in (rule.test, *rule.sets.values())]
     formulas += [it for way in ways for it in (way.formula, way.test)]
-    formulas += [it for fields in reader.where.values() for it in fields.values()]
+    for item in reader.gather.values():
+        formulas += item.values() if isinstance(item, dict) else [item]
     formulas += [test for test, _ in reader.doubts]
     for formula in filter(None, formulas):
         for name in sorted(formula.names.difference(known)):

@@ -9,9 +9,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...values.fault import Fault
+from ...values.plain import text_of
 from . import readers
 from .containers import Cells, Data, SourceEntry, as_text
-from .items import ListedItem, chosen, joined, total
+from .items import Gathered, ListedItem, chosen, gathered, joined, total, unnamed
 from .patterns import ANY_DICE, LEFT, Figure, plain
 from .readers import FIRST, TOTAL, FieldRule, ImportReader, PatternRule, RecordListSpec, label_key
 from pennon.grammar import limits
@@ -67,7 +68,8 @@ class _Clause(NamedTuple):
 
 
 def _quoted(text: str) -> str:
-    text = text.replace("*", "").strip(" ,;/+.")
+    text = text.replace("*", "").strip(" ,;/.").rstrip("+ ")
+    text = re.sub(r"^\+(?![0-9]) *", "", text)
     return text if len(text) <= _QUOTED_LENGTH else text[: _QUOTED_LENGTH - 1] + "…"
 
 
@@ -106,6 +108,7 @@ class _EntryReader:
         self.entry, self.reader = entry, reader
         self.values: dict[str, Figure] = {}
         self.lists: dict[str, list[ListedItem]] = {topic: [] for topic in reader.topics}
+        self.found: dict[str, list[tuple[Gathered, bool]]] = {it: [] for it in reader.gather}
         self.assumed: list[str] = []
         self.left_out: list[str] = []
         self.cut: list[str] = []
@@ -123,11 +126,27 @@ class _EntryReader:
                 self.values[readers.DICE_ELSEWHERE] = True
                 self.values |= {readers.DICE_UNREAD: True} if of_figure else {}
 
+    def _gather(self, values: dict[str, Figure]) -> bool:
+        """Whether they add to any of the lists under `gather`. Commas part a text into several."""
+        added: list[tuple[str, Gathered]] = []
+        for field, item in self.reader.gather.items():
+            if isinstance(item, dict):
+                parts = {name: it.value(values) for name, it in item.items()}
+                record = {name: it for name, it in parts.items() if it is not None}
+                added += [(field, record)] if record == parts else []
+            elif (value := item.value(values)) is not None:
+                added += [(field, it.strip()) for it in text_of(value).split(",")]
+        for field, one in added:
+            self.found[field].append((one, bool(values.get(readers.SPARE))))
+        return bool(added)
+
     def _take(self, rule: PatternRule, values: dict[str, Figure], topic: str, text: str) -> bool:
         """The first figure for anything stands, so that a second is not taken."""
         listing = self.reader.listing
         if listing and values.keys() & listing.columns:
             self.lists[topic].append(ListedItem(values, text.replace("*", "").strip(" ,/+")))
+        elif self._gather(values):
+            self.values = values | self.values
         elif any(self.values.get(name, value) != value for name, value in values.items()):
             return False
         else:
@@ -258,6 +277,8 @@ class _EntryReader:
     def record(self, item: dict[str, Figure], listing: RecordListSpec) -> dict[str, Figure]:
         """Its columns, and what its figures and the entry's work out to, unless that is 0."""
         given = {it: item[it] for it in listing.columns if item.get(it, False) is not False}
+        for name in (listing.times, listing.by) if listing.routine else ():
+            given.pop(name, None)
         worked = self.worked_out(listing.fields, self.values | item)
         return given | {name: value for name, value in worked.items() if value != 0}
 
@@ -299,6 +320,15 @@ def counted(entry: SourceEntry, reader: ImportReader) -> SourceEntry:
     return entry._replace(name=found[2], cells=entry.cells + counts)
 
 
+def _adds_nothing(
+    records: list[dict[str, Figure]], fields: dict[str, object], listing: RecordListSpec
+) -> bool:
+    """One item with no name, that only repeats a field of the troops."""
+    needed = records[0][listing.needs]
+    bare = {"name": unnamed(needed, listing), listing.needs: needed}
+    return records == [bare] and fields.get(listing.needs) == needed
+
+
 def read_entry(entry: SourceEntry, reader: ImportReader) -> ImportedTroops:
     """Raises `Fault`, with the reason that it cannot be read."""
     if entry.trouble or not entry.name:
@@ -314,13 +344,15 @@ def read_entry(entry: SourceEntry, reader: ImportReader) -> ImportedTroops:
         # Repeats still count where a field's formula has stood in for what they need.
         if (times := values[TOTAL + listing.times]) not in (0, 1):
             stand_in = {listing.needs: values[listing.needs], listing.times: times}
-            records = [{"name": listing.unnamed, **stand_in}]
-    if records and listing:
+            records = [{"name": unnamed(values[listing.needs], listing), **stand_in}]
+    if records and listing and not _adds_nothing(records, fields, listing):
         fields[listing.field] = records
+    fields |= {name: gathered(found) for name, found in reading.found.items() if found}
     where: dict[str, dict[str, object]] = {}
-    for field, formulas in reader.where.items():
-        worked = {name: formula.value(values) for name, formula in formulas.items()}
-        where[field] = {name: value for name, value in worked.items() if value is not None}
+    for field, others in (it for it in reader.where.items() if it[1]):
+        where[field] = {}
+        for name, ways in others.items():  # None of them sees what another has worked out.
+            where[field] |= reading.worked_out({name: [*ways, FieldRule(None, "")]}, dict(values))
     doubts = [remark for test, remark in reader.doubts if test.value(values)]
     told = (doubts + reading.assumed, reading.left_out, reading.cut)
     assumed, left_out, cut = (list(dict.fromkeys(it)) for it in told)

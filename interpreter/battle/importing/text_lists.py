@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..scenarios.spreadsheets import SpreadsheetRow, sheet_of
@@ -26,6 +27,9 @@ _BULLET = re.compile(r"^(?:> ?)*(?:[-*+•] )?")
 _RULED = re.compile(r"[-=_*|:> ]*|```.*|\{\{.*|\}\}")
 _HEADING = re.compile("(#+) ")
 _YAML = re.compile(r"\A---\n(.*?)^---$|^```(?:statblock|yaml)\n(.*?)^```$", re.M | re.S)
+# Obsidian's links and inline dice, as they are shown.
+_OBSIDIAN = re.compile(r"\[\[(?:[^][|\n]*\|)?([^][|\n]+)\]\]|`dice: ?([^`|\n]+)[^`\n]*`")
+_BUILDS_ON = {"extends", "monster", "creature"}
 _NUMBERS = re.compile(r"\d\D+\d")
 # A line of figures that is broken off, as in a narrow column, and the start of the rest of one.
 _BROKEN_OFF = re.compile(r"(?:[,/+]| and| or|\([^()]*|, [A-Z#][A-Z0-9]+)$")
@@ -222,14 +226,20 @@ class EntryFinder:
         is_bare = start.string[start.end() :].isdigit() and ":" not in start.string
         return is_bare and not (self.name or self.reader.topic_of(start["label"]).whole)
 
+    def _is_worded(self, start: re.Match[str]) -> bool:
+        """Such as `Damage Immunities fire`, and not a sentence that starts in the same way."""
+        return self.reader.topic_of(start["label"]).worded and start.string[0].isupper()
+
     def _runs_on(self, line: str) -> bool:
-        """Whether it is the rest of a sentence under a section's label."""
-        if not (self.section and self.lines and self.lines[-1].paragraph == self.paragraph):
+        """Whether it is the rest of a sentence under a section's label, or of a list of words."""
+        if not (self.lines and self.lines[-1].paragraph == self.paragraph):
             return False
         label, text = self.lines[-1].cells[0]
+        if self.reader.topic_of(label).worded:
+            return line[0].islower() or str(text).endswith((",", ";"))
         is_open = not str(text).endswith(".") or line.lstrip("*_").startswith("Hit:")
         starts_anew = re.match(r"\W*[A-Z][^.:]{0,40}\.\W* \W*[A-Z]", line)
-        return label == self.section and not starts_anew and (is_open or line[0].islower())
+        return label == self.section != "" and not starts_anew and (is_open or line[0].islower())
 
     def _line(self, number: int, line: str) -> None:
         if line.startswith("|") or line.count(" | ") > 1:
@@ -252,9 +262,11 @@ class EntryFinder:
                 self._close()
             text, self.section = line[marked.end() :].rstrip("# "), ""
             self.lines.append(_TextLine(number, [("", text)], self.paragraph, text, len(marked[1])))
+        elif self.name and (start := self.labels.any.match(line)) and self._is_worded(start):
+            self._add(number, [(start["label"], line[start.end() :])])
         elif self._runs_on(line):
             last = self.lines.pop()
-            cells: Cells = [(self.section, f"{last.cells[0][1]} {line}")]
+            cells: Cells = [(last.cells[0][0], f"{last.cells[0][1]} {line}")]
             self.lines.append(_TextLine(last.number, cells, self.paragraph))
         elif value and label_key(label) in NAMES:
             self._add(number, [(label, value)])
@@ -278,13 +290,25 @@ class EntryFinder:
     def _take_yaml(self, found: re.Match[str]) -> str:
         """What is read leaves as many empty lines. Front matter need not be about a monster."""
         text, above = found[1] or found[2] or "", found.string.count("\n", 0, found.start()) + 1
+        is_stat_block, trouble = (
+            found[0].startswith("```statblock"),
+            "its `statblock` lacks figures, and no other monster is looked up",
+        )
         try:
             entries = containers.yaml_entries(Source("", text), self.keys)
-        except PennonError:
-            return found[0]
-        self.entries += [
-            it._replace(line=it.line + above) for it in entries if self._topics(it.cells)
-        ]
+        except PennonError as error:
+            if not is_stat_block:
+                return found[0]
+            entries, trouble = [], f"it is not sound YAML: {error.diagnostics[0].title}"
+        entries = [it for it in entries if self._topics(it.cells)]
+        if is_stat_block and not entries:
+            entries = [SourceEntry(0, "", [], trouble)]
+        for entry in entries:
+            if any(label_key(label) in _BUILDS_ON for label, _ in entry.cells):
+                entry = entry._replace(
+                    trouble="it builds on another monster, which is not looked up"
+                )
+            self.entries.append(entry._replace(line=entry.line + above))
         return "\n" * found[0].count("\n")
 
     def _unwrapped(self, lines: list[str]) -> list[tuple[int, str]]:
@@ -301,7 +325,12 @@ class EntryFinder:
         return joined
 
     def read(self, source: Source) -> list[SourceEntry]:
-        lines = _YAML.sub(self._take_yaml, source.text).split("\n")
+        """A note with one block of YAML is named for it, and its sentences are not figures."""
+        text = _OBSIDIAN.sub(lambda it: it[1] or it[2], source.text)
+        lines = _YAML.sub(self._take_yaml, text).split("\n")
+        if is_note := len(self.entries) == 1:
+            own = self.entries[0]
+            self.entries = [own._replace(name=own.name or PurePath(source.name).stem)]
         for number, line in self._unwrapped(
             [self._plain(it[: limits.TEXT_LENGTH]) for it in lines]
         ):
@@ -310,4 +339,6 @@ class EntryFinder:
             else:
                 self._line(number, line)
         self._close()
+        if is_note:
+            self.entries[1:] = [it for it in self.entries[1:] if it.cells]
         return sorted(self.entries, key=lambda it: it.line)

@@ -73,7 +73,19 @@ class Deployment:
 
     def flattened(self, value: Yaml, what: str) -> Pairs:
         """A piece's own lines over those of the troops it is `like`."""
-        return self.reader.flattened(value, what, "like" in self._any_field)
+        pairs = self.reader.flattened(value, what, "like" in self._any_field)
+        if "kind" in pairs and isinstance(written := pairs["kind"][1], Scalar):
+            for name in matching(written.text, self.program.playable_kinds, True)[:1]:
+                self._refit(pairs, as_mapping(value, what).pairs, self.program.playable_kinds[name])
+        return pairs
+
+    def _refit(self, pairs: Pairs, own: Pairs, kind: Kind) -> None:
+        """What its troops give, and this kind lacks, is renamed or dropped as `kinds` says."""
+        for old, new in self.scenario.kinds.get(fold(kind.name), {}).items():
+            if fold(old) in pairs.keys() - own.keys() - self.fields[kind].keys():
+                key, given = pairs.pop(fold(old))
+                if new != "none":
+                    pairs.setdefault(fold(new), (Scalar(key.span, new), given))
 
     def kind_of(self, name: Scalar, pairs: Pairs) -> Kind:
         """A game may have a field called `kind`; its value then tells which is meant."""

@@ -21,7 +21,8 @@ from pennon.grammar.source import Source
 from pennon.grammar.text import fold
 
 MAP_KEYS = ("map", "key", "places", "hexes")
-KEYS = ("title", "rules", "troops", "include", "optional", "where", "battle", "sides", *MAP_KEYS)
+_TROOP_KEYS = ("troops", "include", "optional", "where", "kinds")
+KEYS = ("title", "rules", *_TROOP_KEYS, "battle", "sides", *MAP_KEYS)
 
 
 def _only_troops(troops: Mapping) -> Mapping:
@@ -50,6 +51,17 @@ def field_names(program: Program) -> set[str]:
 def _lacking(root: Mapping, program: Program) -> list[Scalar]:
     """The fields that a file says its troops can do without, and that these rules do not have."""
     return [it for it in root.scalars("optional") if fold(it.text) not in field_names(program)]
+
+
+def other_kinds(root: Mapping) -> dict[str, dict[str, str]]:
+    """For each folded kind, what fields that it lacks become in troops fielded as it, or `none`."""
+    return {
+        kind: {
+            key.text: as_scalar(field, f"`{key.text}`").text
+            for key, field in as_mapping(changes, f"`{name.text}`").pairs.values()
+        }
+        for kind, (name, changes) in root.under("kinds").items()
+    }
 
 
 def _troops_for(root: Mapping, program: Program) -> Pairs:
@@ -107,6 +119,10 @@ class Scenario:
     @cached_property
     def troops(self) -> Pairs:
         return {name: it for root in self._roots for name, it in root.under("troops").items()}
+
+    @cached_property
+    def kinds(self) -> dict[str, dict[str, str]]:
+        return {kind: it for root in self._roots for kind, it in other_kinds(root).items()}
 
     def troops_for(self, program: Program) -> Pairs:
         """`troops`, as these rules have them, and less the optional fields that they lack."""

@@ -40,7 +40,8 @@ class Spreadsheet(NamedTuple):
 
 
 def is_sheet(source: Source) -> bool:
-    return source.name.lower().endswith((".csv", ".tsv"))
+    """The text of a workbook's sheet is CSV."""
+    return source.name.lower().endswith((".csv", ".tsv", ".xlsx"))
 
 
 def is_summary(name: str) -> bool:

@@ -253,7 +253,7 @@ def test_an_included_sheet_may_have_totals(pennon, write):
 def test_a_label_is_told_from_a_die_and_from_a_value(imported, figures, damage, save):
     troops = imported("a.txt", f"Delver: AC 6, HD 2, {figures}, ML 8")["troops"]["Delver"]
     assert (troops["damage"], troops["save"], troops["morale"]) == (damage, save, 8)
-    assert [it[1:] for it in routine(troops)] == [(damage, 1)]
+    assert [it["name"] for it in troops.get("weapons", [])] == ["pick"] * ("pick" in figures)
 
 
 def test_fifth_edition_blocks_of_text(imported):

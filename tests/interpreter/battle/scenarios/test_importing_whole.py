@@ -20,7 +20,8 @@ def read(write):
 
 
 def routine(troops):
-    return [(it["damage"], it.get("strikes", 1)) for it in troops.get("weapons", [])]
+    """With no weapons, it strikes once for its own damage."""
+    return [(it["damage"], it.get("strikes", 1)) for it in troops.get("weapons", [troops])]
 
 
 def figures(data, *fields):
@@ -346,7 +347,7 @@ def zipped(member):
     ids=["xlsx", "zip", "pdf", "xls"],
 )
 def test_a_file_that_is_not_text_is_told_by_its_sort(pennon, write, data, sort):
-    for command, name in (("import", "a.xlsx"), ("check", "a.rules"), ("play", "a.yaml")):
+    for command, name in (("import", "a.csv"), ("check", "a.rules"), ("play", "a.yaml")):
         Path(write(name, "")).write_bytes(data)
         run = pennon(command, name)
         assert run.status == 1 and f"is {sort}" in run.err
