@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ..compiler.checker.references import Reference
 from ..compiler.checker.scope import Category, Symbol
+from ..compiler.program import tree
 from ..compiler.program.builtins import BUILTINS
 from ..compiler.program.declarations import Field, Local
+from ..compiler.program.walking import walk
 from ..compiler.sources.overlay import members_of
 from ..values.dice import DIGIT_DICE
 from ..values.numbers import number_text
@@ -32,7 +34,10 @@ class Hover(NamedTuple):
 def hover(reading: OpenFile, position: TextPosition) -> Hover | None:
     offset = reading.offset(position)
     found = (
-        _of_name(reading, position) or _of_dice(reading.file, offset) or _of_call(reading, offset)
+        _of_name(reading, position)
+        or _of_place(reading, offset)
+        or _of_dice(reading.file, offset)
+        or _of_call(reading, offset)
     )
     return Hover(reading.document.range_of(found[0]), found[1]) if found else None
 
@@ -46,6 +51,17 @@ def _of_name(reading: OpenFile, position: TextPosition) -> tuple[Span, str] | No
         summary = _summary(reading, reference)
         changes = "\n".join(_changes(reading, reference.symbol))
         return reference.span, _paragraphs(summary.detail, summary.description, changes)
+    return None
+
+
+def _of_place(reading: OpenFile, offset: int) -> tuple[Span, str] | None:
+    """So that `d4` is not told of as a die, where it is a place."""
+    program = reading.analysis.program
+    lines = (line for routine in program.routines for line in routine.body) if program.board else ()
+    for node in walk(*lines):
+        if isinstance(node, tree.PlaceNamed) and isinstance(node.name, tree.Constant):
+            if node.span.source == reading.source and node.span.start <= offset <= node.span.end:
+                return node.span, f"the place {node.name.value!s}"
     return None
 
 

@@ -16,10 +16,10 @@ from conformance.generator import generate
 DISAGREE = "games that disagree"
 
 
-def check_seed(root, with_sequence, seed):
+def check_seed(root, with_sequence, with_board, seed):
     folder = root / str(seed)
     try:
-        seen = check_game(generate(seed, with_sequence), folder)
+        seen = check_game(generate(seed, with_sequence, with_board), folder)
     except Exception:
         print(f"Game {seed}, in {folder}:\n{traceback.format_exc(limit=-2)}", flush=True)
         return Counter(["games", DISAGREE])
@@ -33,11 +33,14 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the seed of the first game")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--sequences", action="store_true", help="give each a sequence of play")
+    parser.add_argument("--boards", action="store_true", help="give each a board")
     options = parser.parse_args()
     root = Path(tempfile.mkdtemp(prefix="pennon-games-"))
     seeds = range(options.first, options.first + options.games)
     with ProcessPoolExecutor(options.jobs) as pool:
-        seen = sum(pool.map(partial(check_seed, root, options.sequences), seeds), Counter())
+        seen = sum(
+            pool.map(partial(check_seed, root, options.sequences, options.boards), seeds), Counter()
+        )
     for what, count in sorted({DISAGREE: 0, **seen}.items()):
         print(f"{count:7,} {what}")
     if seen[DISAGREE]:

@@ -33,12 +33,23 @@ def test_games_with_a_sequence_do_too(tmp_path):
     assert seen["moves unlisted and refused"] >= 50
 
 
+def test_games_on_each_sort_of_board_do_too(tmp_path):
+    seen = Counter()
+    for seed in range(5):
+        game = generate(seed, with_board=True)
+        assert "reach" in game.files["game.rules"]
+        seen += check_game(game, tmp_path / str(seed))
+    assert seen["battles alike on both engines"] >= 60  # Of 125.
+    assert seen["commands undone and redone"] >= 20
+
+
 @pytest.mark.parametrize("number", range(12))
 def test_the_games_of_this_commit_do_too(number, tmp_path):
     seed = first_seed_of_commit() + number
-    option = " --sequences" if number % 3 == 0 else ""
-    print(f"To see it again: python -m conformance --first {seed} --games 1{option}")
-    assert check_game(generate(seed, with_sequence=bool(option)), tmp_path)["games"] == 1
+    sequence, board = number % 3 == 0, number % 4 == 0
+    options = " --sequences" * sequence + " --boards" * board
+    print(f"To see it again: python -m conformance --first {seed} --games 1{options}")
+    assert check_game(generate(seed, sequence, board), tmp_path)["games"] == 1
 
 
 def test_a_seed_always_gives_the_same_game():

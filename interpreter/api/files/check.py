@@ -27,6 +27,8 @@ from ...compiler.program.walking import walk
 from ...compiler.sources import library
 from ...compiler.sources.layers import Stack, stacked, with_rules
 from ...host.disk import DISK
+from ...values.boards import Board
+from ...values.fault import Fault
 from ..play.recording import open_transcript
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem, suggest
 from pennon.grammar.matching import matching
@@ -147,6 +149,8 @@ def _check_scenario(findings: Findings, path: Path, rules: Sequence[str]) -> Non
         Diagnostic(Code.SURPRISING, note, warning=True) for note in session.opening.notes
     ]
     findings.diagnostics += _missing_sides(machine.program, [side.name for side in machine.sides])
+    if board := machine.battle.board:
+        findings.diagnostics += _missing_places(machine.program, board.geometry)
     _check_rules(findings, machine.program)
 
 
@@ -177,6 +181,17 @@ def _missing_sides(program: Program, sides: list[str]) -> Iterator[Diagnostic]:
         if not matching(name, sides, exactly=True):
             title = f"this scenario has no side `{name}`"
             yield Diagnostic(Code.UNKNOWN_NAME, title, span, suggest(name, sides), warning=True)
+
+
+def _missing_places(program: Program, board: Board) -> Iterator[Diagnostic]:
+    for node in walk(*(line for routine in program.routines for line in routine.body)):
+        if isinstance(node, tree.PlaceNamed) and isinstance(node.name, tree.Constant):
+            try:
+                board.number_of(str(node.name.value))
+            except Fault as fault:
+                yield Diagnostic(
+                    Code.UNKNOWN_NAME, fault.title, node.span, fault.hint, warning=True
+                )
 
 
 def _check_troops(findings: Findings, path: Path, rules: Sequence[str]) -> None:

@@ -94,6 +94,9 @@ class Primitive(Enum):
     BEARING = auto()  # board, offset
     NEW_MARKS = auto()  # Given how many places there are. No value holds marks.
     MARK = auto()  # marks, place, value: in place
+    DROP_MARKS = (
+        auto()
+    )  # marks, list, `STANDING`: gives the list. Nothing else made since is in use.
     MARK_ON = auto()  # marks, place: the value, or none
 
     # Dice and tables

@@ -9,12 +9,11 @@ from dataclasses import replace
 from ...values.boards import BoardSort, Point, tile_of
 from ..program import tree
 from ..program.declarations import Local
+from ..program.effects import Effects
 from ..program.types import WHOLE
 from .boards import PLACES, THE_BOARD, distance
 from .helpers import Code, is_some, length, list_of
-from .layout import (
-    BoardSlot,
-)
+from .layout import BATTLE, STANDING, BoardSlot
 from .operations import (
     NO,
     NOTHING,
@@ -165,7 +164,11 @@ class Reach(_Survey):
             with self.code.each(near) as place:
                 self._keep_if_affordable(place, reached)
         self.code.charge(_WORK_A_STEP, for_each=reached)
-        return self.giving(apply(Primitive.IN_FILE_ORDER, apply(Primitive.FINISH, reached)))
+        places = self.code.let(apply(Primitive.IN_FILE_ORDER, apply(Primitive.FINISH, reached)))
+        effects, clocks = self.code.layout.effects, self.code.program.clocks.values()
+        if any(Effects.METERED in effects.of_routine(it.routine) for it in clocks):
+            return self.giving(places)  # A clock is first read while defaults are yet to be made.
+        return self.giving(apply(Primitive.DROP_MARKS, self._spent, places, Load(BATTLE, STANDING)))
 
     def _sum(self, operation: Primitive, left: Value, right: Value) -> Value:
         return Apply(operation, (left, right), self._is_whole)

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from random import Random
 
+from conformance.generator import boards
 from conformance.generator.conditions import CHANGED
 from conformance.generator.forms import FORMS
 from conformance.generator.rules import Rules
@@ -22,6 +23,7 @@ TYPED = {
     Type.DICE: ("1d2", "1d3+1"),
     Type.NUMBERS: ("[1, 2]", "[4]"),
     Type.HARM: (*CONDITIONS, "none"),
+    Type.PLACE: boards.PLACES,
     Type.GEAR: ("bow", "{name: oak}", "{like: bow, uses: 1, mark: {power: 1.5}}"),
     Type.KIT: ("[bow]", "[{name: oak, edge: 2d2}, {like: bow, uses: 0}]"),
 }
@@ -50,10 +52,13 @@ class Game:
         return folder / "scenario.yaml"
 
 
-def generate(seed, with_sequence=False):
+def generate(seed, with_sequence=False, with_board=False):
     """In half of all games no guard is left out, so that most of their battles reach an end."""
     risk = (0, 0.05, 0, 0.2)[seed % 4]
-    rules = Rules(Scope(Random(seed), risk, FORMS, has_sequence=with_sequence))
+    forms, board = (
+        (boards.with_boards(FORMS), boards.SORTS[seed % 5]) if with_board else (FORMS, "")
+    )
+    rules = Rules(Scope(Random(seed), risk, forms, has_sequence=with_sequence, board=board))
     scope = rules.scope
     names = NAMES[: scope.between(3, len(NAMES))]
     files = {"game.rules": rules.game_text()}
@@ -72,6 +77,7 @@ def _scenario(rules, rule_files, names):
     lines = [f"rules: [{', '.join(rule_files)}]", TROOPS]
     if rules.scope.chance(0.2):
         lines.append(f"battle: {{conditions: {_gifts(rules, Type.BATTLE)}}}")
+    lines += boards.map_lines(rules.scope) if rules.scope.board else []
     lines.append("sides:")
     for number, side in enumerate(SIDES):
         lines.append(f"  {side}:")
@@ -94,6 +100,8 @@ def _piece(rules, names):
     fields["hp"] = scope.pick(["6", "9", "10.5", "14", "2d4+4"])
     if scope.chance(0.3):
         fields["conditions"] = _gifts(rules, kind)
+    if scope.board:
+        fields["at"] = scope.pick(boards.PLACES)
     if scope.chance(0.5):
         fields["ward"] = scope.pick(names)
     if scope.chance(0.5):
@@ -157,6 +165,7 @@ def _command(rules, names):
         f"set {scope.pick(names)}.kit[1].uses 5",
         "auto",
     ]
+    rarer += [f"set {scope.pick(boards.PLACES)}.height 4"] * 3 if scope.board else []
     giving = _giving(rules, names)
     common = [action, action, action, setting, giving, giving, "next_round"]
     return scope.pick(rarer if scope.chance(0.25) else common)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from conformance.generator import boards
 from conformance.generator.conditions import clocks, condition, give
 from conformance.generator.expressions import (
     arguments,
@@ -131,6 +132,10 @@ class Rules:
         self._store(Field(Type.UNIT, "grit", Type.WHOLE, assignable=False), "1")
         self._store(Field(Type.UNIT, "sting", Type.HARM), self.scope.pick(CONDITIONS))
         self._store(Field(Type.UNIT, "kit", Type.KIT), '[gear(), gear(name: "ash", uses: 3)]')
+        if self.scope.board:
+            self.parts += boards.declarations(self.scope)
+            self._store(Field(Type.UNIT, "at", Type.PLACE), '"b2"')
+            self._learn(fields=boards.FIELDS)
         self.members[Type.UNIT] += ["show hp, nerve", "require grit >= 0"]
         if self.scope.risky():
             self.members[Type.UNIT].append('require hp > -3 else "{name} is past saving."')
@@ -212,6 +217,7 @@ class Rules:
         victim, dice = inner.pieces()[-1].code, expression(inner.but(depth=1), Type.DICE)
         opening = [requirement(inner)] if scope.chance(0.3) else []
         opening += [f"{victim}.hp -= roll {dice}"] if scope.chance(0.7) else [f"say {victim}"]
+        opening += boards.manoeuvre(inner, victim) if scope.board else []
         opening += give(inner)[0] if scope.chance(0.6) else []
         opening += [f"if {truth(inner)}: done"] if scope.has_sequence and scope.chance(0.2) else []
         self._procedure(routine, heading, opening)
@@ -249,6 +255,8 @@ class Rules:
         tests = [truth(quiet), f"{watched} > {number(quiet)}", f"floor({watched}) % 2 == 1"]
         tests += [f"it.hp < {scope.between(3, 7)}"] if scope.pieces() else []
         tests += [f"{'it' if parameter else 'battle'} has {scope.pick(CONDITIONS)}"]
+        if scope.board and scope.pieces():
+            tests += ["length(it.at.pieces) > 1", "it.at.height > 2", "it.at.throng > 0"]
         self._trigger(parameter, "when", f" {scope.pick(tests)}", scope, once=scope.chance(0.4))
 
     def _start_trigger(self):
@@ -323,7 +331,8 @@ class Rules:
             f'let sides = ["{shown("s", Type.SIDE)}" for s in all side]',
             f'let units = ["{{u}} {{u.side}} {shown("u", Type.UNIT)}" for u in all unit]',
             f'let heroes = ["{shown("h", Type.HERO)}" for h in all hero]',
-            f'return "{shown("battle", Type.BATTLE)}; {{sides}}; {{units}}; {{heroes}}"',
+            f"let places = {boards.SUMMARY if self.scope.board else 0}",
+            f'return "{shown("battle", Type.BATTLE)}; {{sides}} {{units}} {{heroes}} {{places}}"',
         ]
         self.parts += [defines_in_full(self.scope), block("define summary", lines)]
 

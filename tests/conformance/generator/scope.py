@@ -31,6 +31,7 @@ class Type(StrEnum):
     MAYBE_UNIT = "optional unit"
     SIDE = "side"
     BATTLE = "battle"
+    PLACE = "place"
     RUNE = "rune"
     GEAR = "gear"
     KIT = "list of gear"
@@ -104,6 +105,7 @@ class Scope:
 
     depth: int = 2  # Of expressions within expressions.
     nesting: int = 2  # Of blocks within blocks.
+    board: str = ""  # Its sort, if there is one and it may be surveyed here.
     sees_battle: bool = True
     may_roll: bool = False
     may_change: bool = False

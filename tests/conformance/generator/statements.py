@@ -2,6 +2,7 @@
 
 import re
 
+from conformance.generator.boards import march
 from conformance.generator.conditions import give, spend_grit, take
 from conformance.generator.expressions import (
     any_list,
@@ -41,7 +42,7 @@ def statements(scope, most=3):
     """Some lines, and the scope after them."""
     lines = []
     for _ in range(scope.between(1, most)):
-        more, scope = scope.one_of(FORMS)
+        more, scope = scope.one_of((*FORMS, *[march] * 8) if scope.board else FORMS)
         lines += more
     return lines, scope
 

@@ -58,6 +58,9 @@ def check_places(program: Program, place: Kind, finder: EffectFinder, report: Re
                 "its `pieces` are those that stand there; or give the piece a field for the place"
             )
             report.error(Code.WRONG_TYPE, "a place cannot hold a piece", field.span, hint)
+        if field.secret:
+            hint = "keep a `secret` list of places in a side, or in the battle"
+            report.error(Code.MISPLACED, "a place cannot keep a secret", field.span, hint)
         if default := field.routine:
             reads = finder.reads(default)
             is_own = all(it.parameter and it.field in known for it in reads)

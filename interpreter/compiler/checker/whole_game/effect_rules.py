@@ -90,6 +90,10 @@ def check_scoring(contents: Iterable[Node], finder: EffectFinder, report: Report
     often = "it is worked out for many places, so do this first, with `let`"
     for node in contents:
         if isinstance(node, tree.Reach | tree.Sight):
+            if Effects.CREATES in finder.of(*node.children[2:]):
+                report.error(
+                    Code.MISPLACED, "a formula of `place` cannot make a piece", node.span, often
+                )
             _forbid(walk(*node.children[2:]), _NOISE, "a formula of `place`", often, finder, report)
         if isinstance(node, tree.Roll) and node.scoring:
             _forbid(walk(node.scoring.formula), _NOISE, "a `scoring` formula", hint, finder, report)

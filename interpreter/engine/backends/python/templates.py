@@ -85,6 +85,7 @@ TEMPLATES = {
     Primitive.BEARING: "{0}.geometry.bearing({1})",
     Primitive.NEW_MARKS: "dict()",
     Primitive.MARK: "{0}.__setitem__({1}, {2})",
+    Primitive.DROP_MARKS: "{1}",
     Primitive.MARK_ON: "{0}.get({1})",
     Primitive.MAKE_DICE: "make_dice({0}, {1})",
     Primitive.ADD_DICE: "add_dice({0}, {1})",

@@ -114,6 +114,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.ROW_NAMED: lists.row_named,
     Primitive.NEW_MARKS: marks.new,
     Primitive.MARK: marks.mark,
+    Primitive.DROP_MARKS: marks.drop,
     Primitive.MARK_ON: marks.mark_on,
     Primitive.CLEAR: queues.clear,
     Primitive.ENQUEUE: queues.enqueue,

@@ -5,7 +5,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from conformance.native import ALIKE, engines_agree
+from conformance.native import ALIKE, Native, engines_agree
 from playing import played
 
 from pennon.interpreter import Battle, PennonError, replay
@@ -291,3 +291,22 @@ def test_a_move_that_begins_with_a_place_is_anyones(write):
     )
     assert battle.state()["turn"]["side"] == "y"
     assert not battle.run("land b1").ok and battle.run("land c1").ok
+
+
+def test_a_native_battle_has_room_for_very_many_surveys(game, write):
+    scenario = game("hexes", "map: 120 by 120\nplaces: {z9: {ground: woods}}")
+    pace = "for u in all unit:\n        for _ in 1..60: survey(u)"
+    write(
+        "game.rules",
+        RULES.format(board="hexes").partition("trigger")[0]
+        + f"outcome:\n    if no: draw\ntactic:\n    {pace}",
+    )
+    native = Native(load_situation(scenario).position)
+    assert native.ending(1, 1)[:2] == (None, 200)  # Each of 24,000 would leave 4 kB behind.
+
+
+def test_check_warns_of_a_place_that_the_map_lacks(game, write, pennon):
+    scenario = game()
+    write("game.rules", RULES.format(board="hexes") + "action flee(u: unit): u.at = z9")
+    run = pennon("check", scenario)
+    assert "there is no place `z9` on the map" in run.out + run.err

@@ -1,8 +1,8 @@
 """Marks on places: a value for each of some. They lie in pages, made when first needed."""
 
-from .intrinsics import clear_bytes, inline, load, store
-from .memory_layout import Slot
-from .values import DESCRIPTOR, NONE, allocate, payload, slot, tagged
+from .intrinsics import clear_bytes, copy_bytes, inline, load, store
+from .memory_layout import Cell, Slot
+from .values import DESCRIPTOR, NONE, allocate, length, new_list, payload, slot, tagged
 
 _PAGE_BITS = 5
 
@@ -40,3 +40,14 @@ def mark(marks: int, place: int, value: int) -> None:
     if not load(_page_of(marks, place)):
         store(_page_of(marks, place), _cleared(1 << _PAGE_BITS))
     store(load(_page_of(marks, place)) + _line_of(place), value ^ NONE)
+
+
+def drop(marks: int, places: int, standing: int) -> int:
+    """Gives the heap back from the marks on, unless a piece may have kept something made since."""
+    if payload(standing) > payload(marks) or load(Cell.DEFAULTS_UNDERWAY):
+        return places
+    count = length(places)
+    store(Cell.HEAP, payload(marks))
+    kept = new_list(count, count)
+    copy_bytes(payload(kept) + 8, payload(places) + 8, 8 * count)
+    return kept
