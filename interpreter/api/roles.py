@@ -28,6 +28,12 @@ class Role(StrEnum):
     DERIVED = "derived"
     QUOTATION = "quotation"
     BAR = "bar"
+    FIRST_SIDE = "first-side"  # These are for a map.
+    SECOND_SIDE = "second-side"
+    FIRST_GROUND = "first-ground"
+    SECOND_GROUND = "second-ground"
+    THIRD_GROUND = "third-ground"
+    MARKED = "marked"
 
 
 class Note(NamedTuple):

@@ -121,10 +121,7 @@ class Grid(Board):
 
     def __init__(self, sort: BoardSort, spots: Sequence[Point], in_columns: bool = False) -> None:
         self.sort, self.spots, self.in_columns = sort, tuple(spots), in_columns
-        self.names = tuple(
-            f"{column:02}{row:02}" if in_columns else f"{column_letters(column)}{row}"
-            for column, row in spots
-        )
+        self.names = tuple(self.column_name(column) + self.row_name(row) for column, row in spots)
         self._tile = tile_of(sort)
         self._points = [self._point(*spot) for spot in spots]
         self.stride = 2 * max(along for along, _ in self._points) + 2
@@ -140,6 +137,12 @@ class Grid(Board):
         ]
         offsets = range(self._lines * self.stride)
         self.distances = [self._distance(*map(abs, self._apart(it))) for it in offsets]
+
+    def column_name(self, column: int) -> str:
+        return f"{column:02}" if self.in_columns else column_letters(column)
+
+    def row_name(self, row: int) -> str:
+        return f"{row:02}" if self.in_columns else str(row)
 
     def _point(self, column: int, row: int) -> Point:
         """How far along its line a place is, and which line that is."""

@@ -10,10 +10,13 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from . import status
+from .bare_table import grid
+from .board import TextMap
 from .why import Reasons
 from pennon.grammar.diagnostics import plural
 from pennon.interpreter.api.play import queries, reference
 from pennon.interpreter.api.play import status as standing
+from pennon.interpreter.api.play.board import MapAnswer
 from pennon.interpreter.api.roles import Role
 
 _WIDEST_USAGE = 33
@@ -23,7 +26,7 @@ def _command_help_view(command: reference.CommandHelp) -> Iterator[RenderableTyp
     yield Text(command.usage, Role.HEADING)
     if command.description:
         yield Text(command.description)
-    table = status.grid("", "")
+    table = grid("", "")
     for name, meaning in command.parameters.items():
         table.add_row(Text(f"  {name}"), Text(meaning))
     for name, demand in command.constraints:
@@ -34,7 +37,7 @@ def _command_help_view(command: reference.CommandHelp) -> Iterator[RenderableTyp
 
 def _help_view(answer: reference.HelpAnswer) -> Iterator[RenderableType]:
     """One line a command, however long its description."""
-    table = status.grid("", "")
+    table = grid("", "")
     table.expand = True
     left, right = table.columns
     left.max_width, right.ratio, right.no_wrap, right.overflow = _WIDEST_USAGE, 1, True, "ellipsis"
@@ -54,7 +57,7 @@ def _help_view(answer: reference.HelpAnswer) -> Iterator[RenderableType]:
 def _rules_view(rules: reference.RulesAnswer) -> Iterator[RenderableType]:
     for file in rules.files:
         yield Text.assemble((file.title, Role.HEADING), (f"  {file.file}", Role.PLACE))
-    table = status.grid("", "")
+    table = grid("", "")
     for sort, names in rules.parts.items():
         table.add_row(Text(f"  {sort}", Role.ASIDE), Text(", ".join(names)))
     yield table
@@ -95,6 +98,8 @@ def answer_view(answer: queries.LookAnswer) -> Iterator[RenderableType]:
             return status.piece_view(answer)
         case standing.OptionsAnswer():
             return status.options_view(answer)
+        case MapAnswer():
+            return iter([TextMap(*answer)])
         case standing.LogAnswer():
             return status.log_view(answer)
         case reference.RulesAnswer():

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
+from .bare_table import grid
+from .board import TextMap
 from .result import has_records, outcome_line
 from pennon.grammar.diagnostics import a
 from pennon.interpreter.api.play.details import HeldCondition
@@ -27,14 +28,6 @@ from pennon.interpreter.api.roles import Role
 from pennon.interpreter.values.plain import Plain, brief, text_of
 
 _WIDEST_NAMES = 26
-
-
-def grid(*headings: str, right: Sequence[int] = ()) -> Table:
-    """A bare table. Its cells fold rather than lose their ends."""
-    table = Table(box=None, pad_edge=False, show_header=any(headings), header_style=Role.ASIDE)
-    for n, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if n in right else "left", overflow="fold")
-    return table
 
 
 def _cell(piece: PieceStatus, column: Column) -> Text:
@@ -112,6 +105,8 @@ def status_view(status: StatusAnswer) -> Iterator[RenderableType]:
     if turn := beyond_headline(status.turn, status.headline):
         yield Text(turn, Role.HEADLINE)
     yield _Pieces(status)
+    if status.board:
+        yield from (Text(), TextMap(status.board))
     if status.outcome:
         yield outcome_line(status.outcome)
 

@@ -19,6 +19,7 @@ from ...engine.backends.python import open_machine
 from ...host.disk import DISK, shown_path
 from ...host.user_files import write_new
 from . import reference, status
+from .board import MapAnswer, map_answer
 from .live_battle import LiveBattle
 from pennon.grammar.diagnostics import Code, problem
 
@@ -66,7 +67,7 @@ LookAnswer = (
     status.StatusAnswer | status.PieceAnswer | status.OptionsAnswer | status.LogAnswer
     | reference.RulesAnswer | reference.RuleTextAnswer | reference.HelpAnswer
     | reference.CommandHelp | WhyAnswer | OddsAnswer | SimulationAnswer | AdviceAnswer
-    | ExportAnswer
+    | ExportAnswer | MapAnswer
 )  # fmt: skip
 
 
@@ -92,6 +93,8 @@ def look(battle: LiveBattle, command: types.Query, effort: Effort = ONE_CORE) ->
             return status.fields_of(machine, piece)
         case types.Options():
             return status.options_of(session, command.only and machine.find(command.only))
+        case types.ShowMap():
+            return map_answer(session, command.piece and machine.find(command.piece))
         case types.ShowLog():
             return status.log_of(session, command.last)
         case types.WhyCommand():

@@ -141,7 +141,8 @@ def help_on(program: Program, topic: Item) -> CommandHelp:
 
 def commands_in(program: Program) -> list[BuiltIn]:
     """Those that have a use in this game."""
-    return [it for it in COMMANDS.values() if program.sequence or it.name not in OF_SEQUENCE]
+    idle = [*(() if program.sequence else OF_SEQUENCE), *(() if program.board else ["map"])]
+    return [it for it in COMMANDS.values() if it.name not in idle]
 
 
 def help_on_all(program: Program) -> HelpAnswer:

@@ -27,6 +27,7 @@ from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.plain import Plain, brief, plain
 from ...values.records import Record
+from .board import BoardView, board_view
 from .details import HeldCondition, conditions_held, details_of
 from .turn_status import TurnStatus, turn_status
 from pennon.grammar.diagnostics import PennonError
@@ -71,6 +72,7 @@ class StatusAnswer(NamedTuple):
     headline: str
     conditions: list[HeldCondition]
     turn: TurnStatus | None
+    board: BoardView | None
 
 
 class FieldValue(NamedTuple):
@@ -184,6 +186,7 @@ def status_of(session: Session) -> StatusAnswer:
         headline_of(machine),
         conditions_held(machine, machine.battle),
         turn_status(machine, session.outcome),
+        board_view(session),
     )
 
 

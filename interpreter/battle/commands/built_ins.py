@@ -111,6 +111,15 @@ def read_options(rest: Span, reader: CommandReader) -> types.Options:
     return types.Options(None if only is reader.machine.battle else ref_to(only))
 
 
+def read_map(rest: Span, reader: CommandReader) -> types.ShowMap:
+    program = reader.machine.program
+    if not program.board:
+        hint = "a game or a house rule declares one, as in `board hexes`"
+        raise problem(Code.MISPLACED, "these rules have no board", hint=hint)
+    piece = reader.piece(_name(rest, "a piece"), program.piece) if rest.text else None
+    return types.ShowMap(piece and ref_to(piece))
+
+
 def read_why(rest: Span, reader: CommandReader) -> types.WhyCommand | types.WhyField:
     if not rest.text or number_in(rest.text) is not None:
         return types.WhyCommand(number_in(rest.text), rest)

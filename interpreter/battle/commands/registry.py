@@ -138,6 +138,10 @@ GROUPS = {
                 types.Show, built_ins.read_show, (WordSort.ANYONE,)),
         BuiltIn("options", "[PIECE | SIDE]", "Who can still do what.",
                 types.Options, built_ins.read_options, (WordSort.ANYONE,)),
+        BuiltIn("map", "[PIECE]",
+                "The board, and a piece's moves on it. "
+                "`*` marks where it may go now, and `!` whom it may act on.",
+                types.ShowMap, built_ins.read_map, (WordSort.PIECE,)),
         BuiltIn("why", "[PIECE.FIELD | N]",
                 "Explain the last command, or a value. A number picks a command of the log.",
                 types.WhyCommand, built_ins.read_why, (WordSort.FIELD,)),
@@ -267,11 +271,11 @@ def verbs_matching(
 ) -> list[str]:
     """The action of just that name; else the built-in of that name; else all that it begins.
 
-    `done` and `delay` give way to any other that is begun.
+    `done`, `delay` and `map` give way to any other that is begun.
     """
     word, names = ALIASES.get(typed.lower(), typed), dict.fromkeys([*actions, *built_in])
     found = matching(typed, actions, True) or matching(word, names, exactly)
-    return [it for it in found if it in actions or it not in OF_SEQUENCE] or found
+    return [it for it in found if it in actions or it not in (*OF_SEQUENCE, "map")] or found
 
 
 def find_verb(

@@ -223,6 +223,10 @@ class Options(Frozen):
     only: Ref | None = None
 
 
+class ShowMap(Frozen):
+    piece: Ref | None = None
+
+
 class WhyCommand(Frozen):
     """With no number, the last thing that was tried."""
 
@@ -286,6 +290,6 @@ Recorded = Play | RuleChange | Undo | Redo | Amend
 BattleCommand = Recorded | Auto | Evaluate | RollDice
 Query = (
     Status | Show | Options | WhyCommand | WhyField | ShowLog | ShowRules | Help
-    | Odds | Simulate | Advise | Export
+    | Odds | Simulate | Advise | Export | ShowMap
 )  # fmt: skip
 Command = BattleCommand | Query | DiceMode | Quit

@@ -13,7 +13,7 @@ from ...compiler.program.declarations import Kind
 from ...engine.runtime.snapshot import Map
 from ...values.boards import Board, BoardSort, Point, Zones, grid_of, whole_grid
 from ...values.fault import faults_at
-from .scenario import MAP_KEYS
+from .scenario import MAP_KEYS, Scenario
 from .value_codec import Block, Given, lacking, yaml_line
 from .yaml_nodes import Scalar, Yaml, as_mapping, as_scalar
 from pennon.grammar import limits
@@ -23,7 +23,7 @@ from pennon.grammar.source import Span
 if TYPE_CHECKING:
     from .deploy import Deployment
 
-_PLAIN, _NO_PLACE = ".", "-"
+PLAIN, NO_PLACE = ".", "-"
 _SIZE = re.compile(r"(?i)([0-9]{1,9}) *(?:by|x|\u00d7) *([0-9]{1,9})")
 _RECTANGLE = re.compile(r"(\w+) *(?:-|\.\.| to ) *(\w+)")
 _MOST_NUMBERED = 99
@@ -98,13 +98,13 @@ class MapReader:
         width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
         for row in (it for it in rows if len(it) != width):
             title = f"this row has {plural(len(row), 'mark')}, and others have {width}"
-            hint = f"put spaces between marks, and `{_NO_PLACE}` where there is no place"
+            hint = f"put spaces between marks, and `{NO_PLACE}` where there is no place"
             raise problem(Code.BAD_VALUE, title, row[0].span._replace(end=row[-1].span.end), hint)
         marks: dict[Point, Scalar] = {
             (column, row): mark
             for row, line in enumerate(rows, 1)
             for column, mark in enumerate(line, 1)
-            if mark.text != _NO_PLACE
+            if mark.text != NO_PLACE
         }
         *_, in_columns = self._extent(width, len(rows) if marks else 0, map_.span)
         self._marks = list(marks.values())
@@ -138,19 +138,17 @@ class MapReader:
         return fields
 
     def _key(self, kind: Kind) -> dict[str, Fields]:
-        key: dict[str, Fields] = {_PLAIN: {}}
+        key: dict[str, Fields] = {PLAIN: {}}
         for mark, lines in self._root.under("key").values():
-            if mark.text in (_PLAIN, _NO_PLACE) or " " in mark.text:
-                hint = (
-                    f"`{_PLAIN}` is a plain place, `{_NO_PLACE}` is none, and a space ends a mark"
-                )
+            if mark.text in (PLAIN, NO_PLACE) or " " in mark.text:
+                hint = f"`{PLAIN}` is a plain place, `{NO_PLACE}` is none, and a space ends a mark"
                 raise problem(Code.BAD_VALUE, f"`{mark.text}` cannot be a mark", mark.span, hint)
             key[mark.text] = self._fields(kind, lines, f"the mark `{mark.text}`")
         return key
 
     def _marked(self, key: dict[str, Fields], mark: Scalar) -> Fields:
         if mark.text not in key:
-            known = f"the marks are {listing([*key, _NO_PLACE])}, with spaces between"
+            known = f"the marks are {listing([*key, NO_PLACE])}, with spaces between"
             with self._deployment.collecting():
                 title = f"the `key` has no mark `{mark.text[:40]}`"
                 raise problem(Code.UNKNOWN_NAME, title, mark.span, known)
@@ -192,13 +190,24 @@ class MapReader:
         return Map(board, tuple(places))
 
 
+def marks_in_key(scenario: Scenario) -> dict[str, dict[str, str]]:
+    """What each mark gives, as it is written, by the folded name of the field."""
+    return {
+        mark.text: {
+            name: value.text if isinstance(value, Scalar) else value.span.text.strip("[]")
+            for name, (_, value) in as_mapping(lines, "a mark").pairs.items()
+        }
+        for mark, lines in scenario.root.under("key").values()
+    }
+
+
 def map_lines(board: Board, places: Sequence[dict[str, object]]) -> dict[str, object]:
     """The part of a scenario that gives this map. A grid's is a list of its rows."""
     if isinstance(board, Zones):
         links = ([board.names[it] for it in others] for others in board.neighbours)
         zones = zip(board.names, links, places, strict=True)
         return {"places": {name: {"next_to": others} | fields for name, others, fields in zones}}
-    marks, key, rows = {"{}": _PLAIN}, dict[str, object](), dict[Point, str]()
+    marks, key, rows = {"{}": PLAIN}, dict[str, object](), dict[Point, str]()
     for spot, fields in zip(board.spots, places, strict=True):
         if (written := yaml_line(fields)) not in marks:
             marks[written] = next(it for it in _marks_for(fields, len(key)) if it not in key)
@@ -208,7 +217,7 @@ def map_lines(board: Board, places: Sequence[dict[str, object]]) -> dict[str, ob
     is_staggered = board.sort is BoardSort.HEXES and not board.in_columns
     lines = [
         " " * (is_staggered and row % 2 == 0)
-        + " ".join(rows.get((column, row), _NO_PLACE) for column in range(1, width + 1))
+        + " ".join(rows.get((column, row), NO_PLACE) for column in range(1, width + 1))
         for row in range(1, height + 1)
     ]
     lie = {"hexes": "columns"} if board.in_columns else {}

@@ -53,10 +53,10 @@ def _dice(text: str, edition: Edition) -> Dice | None:
     return read_dice(text, edition) if number is None else fixed_dice(number)
 
 
-_TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _SPELLINGS: dict[Type, _Spelling] = {
     types.TEXT: _Spelling(lambda text, _: text),
-    types.TRUTH: _Spelling(lambda text, _: _TRUTHS.get(text.lower())),
+    types.TRUTH: _Spelling(lambda text, _: TRUTHS.get(text.lower())),
     types.NUMBER: _Spelling(lambda text, _: read_number(text)),
     types.WHOLE: _Spelling(_whole),
     types.DICE: _Spelling(_dice, "write them like 2d6 or 1d8+1"),
