@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from statistics import median
+from math import sqrt
+from statistics import fmean, median
 from typing import NamedTuple
 
 PENNON = [sys.executable, "-P", "-m", "pennon.repl"]
@@ -25,6 +26,15 @@ class Figure(NamedTuple):
     @property
     def missed(self) -> bool:
         return self.value > (self.most or float("inf")) or self.value < (self.least or 0)
+
+
+def share_figure(what: str, scores: Sequence[float], least: float) -> Figure:
+    """The mean of some games' scores, with Wilson's 95% interval."""
+    count, mean = len(scores), fmean(scores)
+    reach = 1.96 * sqrt(mean * (1 - mean) / count + 1 / count**2)
+    low, high = ((mean + 1.92 / count + it) / (1 + 3.84 / count) for it in (-reach, reach))
+    detail = f"{max(0, low):.0%} to {min(1, high):.0%}, in {count} games"
+    return Figure(what, 100 * mean, "%", detail, least=least)
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -11,9 +11,12 @@ import tempfile
 
 import boards
 import browser
+import connect_four
 import editing
 import importing
 import native
+import opponent
+import pig
 import questions
 import studies
 import table
@@ -34,6 +37,9 @@ def main(names: list[str]) -> int:
             *boards.MEASURES,
             *studies.MEASURES,
             *questions.MEASURES,
+            *pig.MEASURES,
+            *connect_four.MEASURES,
+            *opponent.MEASURES,
             *table.MEASURES,
             *editing.MEASURES,
             *importing.MEASURES,

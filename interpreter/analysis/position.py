@@ -38,7 +38,8 @@ class Position:
     """Each is equal only to itself, so an engine can cheaply remember what it has prepared.
 
     A battle from here is the `first` action, if any, and then at most so many `rounds` of the
-    tactic. `of` is a formula to work out as it ends.
+    tactic. `of` is a formula to work out as it ends. The sides that are `searching` do not go by
+    the game's preferences, but `think` for so many play-outs a decision.
     """
 
     stack: Stack
@@ -46,6 +47,8 @@ class Position:
     rounds: int = limits.ROUNDS
     of: str | None = None
     first: FirstAction | None = None
+    searching: tuple[str, ...] = ()
+    think: int | None = None
 
     @property
     def program(self) -> Program:

@@ -190,7 +190,7 @@ def result_of(result: results.Result, answer: LookAnswer | None = None) -> Resul
             for it in parts
             for r in it.rolls
         ],
-        unused=_unused(result) if isinstance(result, results.Done) else [],
+        unused=[it for part in parts if isinstance(part, results.Done) for it in _unused(part)],
         outcome=result.outcome,
         notes=[text for it in parts for text in (*it.notes, *it.warnings)],
         data=data,

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
+from ..analysis.search.play_outs import NativeSearcher, PlayOuts, Sample, Searchers
 from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
 from ..analysis.simulation.native import BatchPart, NativeSimulator, Simulators
 from ..engine.backends.wasm.in_wasmtime import address_cap
@@ -30,7 +31,7 @@ class Threads:
     def __init__(self, jobs: int) -> None:
         self._count = min(jobs, _most_threads())
         self._pool = ThreadPoolExecutor(self._count)
-        self._simulators = Simulators()
+        self._simulators, self._searchers = Simulators(), Searchers()
         self._busy: dict[Future[list[BatchPart]], NativeSimulator] = {}
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
@@ -54,6 +55,25 @@ class Threads:
         if simulator := self._busy.pop(future, None):
             self._simulators.give_back(simulator)
         return self._simulators.complete(batch, parts)
+
+    def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
+        samples: dict[int, Sample] = {}
+        running: dict[Future[Sample], tuple[int, NativeSearcher]] = {}
+        waiting = deque(enumerate(jobs))
+        try:
+            while waiting or running:
+                while waiting and len(running) < self._count:
+                    number, job = waiting.popleft()
+                    searcher = self._searchers.take(job)
+                    running[self._pool.submit(searcher.run, job)] = number, searcher
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    number, searcher = running.pop(future)
+                    samples[number] = future.result()
+                    self._searchers.give_back(searcher)
+        finally:
+            for _, searcher in running.values():
+                searcher.stop()
+        return [samples[number] for number in range(len(jobs))]
 
     def close(self) -> None:
         for simulator in self._busy.values():

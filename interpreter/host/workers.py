@@ -13,15 +13,17 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
 from ..analysis.position import POSITIONS_KEPT
+from ..analysis.search.play_outs import PlayOuts, Sample
 from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
 from ..analysis.simulation.simulator import Simulator
+from ..engine.backends.wasm.codec import DoesNotFit
 from pennon.grammar.diagnostics import Code, PennonError, problem
 
 _MOST_WORKERS = 61  # Windows can wait for no more.
@@ -39,6 +41,9 @@ class Workers:
         self._idle: list[Connection] = []
         self._busy: dict[Connection, int] = {}  # The place of each one's batch in the order.
         self._pickled = lru_cache(POSITIONS_KEPT)(pickle.dumps)
+
+    def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
+        raise DoesNotFit
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         unsent, sent, given = iter(batches), 0, 0

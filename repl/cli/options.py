@@ -12,6 +12,7 @@ from pennon.grammar.diagnostics import suggest
 from pennon.grammar.text import printable
 
 VERSION = "0.2.0"  # As in `pyproject.toml`.
+_SEARCHED_BATTLES = 100
 
 
 class _Parser(argparse.ArgumentParser):
@@ -57,6 +58,14 @@ def _jobs(parser: _Parser) -> None:
     parser.add_argument("--engine", choices=("native", "python"), help=text)
 
 
+def _search(parser: _Parser) -> None:
+    text = "these sides look ahead; it is slow, so -n is 100 unless you give it"
+    parser.add_argument("--search", metavar="SIDE[,SIDE]", help=text)
+    _number(
+        parser, "--think", "play-outs for each of their decisions (default: a tenth of a second's)"
+    )
+
+
 def _json(parser: _Parser) -> None:
     _switch(parser, "--json", "print JSON, and nothing else")
 
@@ -67,7 +76,8 @@ def _output(parser: _Parser, text: str = "a .md or .html file (default: print Ma
 
 
 def _battles(parser: _Parser, default: int, meaning: str = "battles") -> None:
-    _number(parser, "-n", f"{meaning} (default: {default:,})", default=default, dest="battles")
+    _number(parser, "-n", f"{meaning} (default: {default:,})", dest="battles")
+    parser.set_defaults(usual_battles=default)
 
 
 class _Commands:
@@ -109,7 +119,7 @@ def _add_studying(commands: _Commands) -> None:
     odds.add_argument("order", nargs="?", default="", metavar="COMMAND")
     odds.add_argument("--of", metavar="EXPR", help="a formula to give the distribution of")
 
-    simulate = commands.add("study.simulate", "play a scenario out many times", *common)
+    simulate = commands.add("study.simulate", "play a scenario out many times", *common, _search)
     simulate.add_argument("scenario", metavar="SCENARIO", help=start)
     simulate.add_argument("--of", metavar="EXPR", help="a formula to work out as each battle ends")
     _number(simulate, "--rounds", "stop each after N rounds", counts.ROUNDS)
@@ -120,7 +130,7 @@ def _add_studying(commands: _Commands) -> None:
     _battles(simulate, 10_000)
 
     summary = "a scenario beside house rules, or other scenarios"
-    compare = commands.add("study.compare", summary, *common)
+    compare = commands.add("study.compare", summary, *common, _search)
     compare.add_argument("scenario", metavar="SCENARIO")
     text = "a house rule or a scenario, or several joined by commas (default: each --rules)"
     compare.add_argument("variants", nargs="*", metavar="VARIANT", help=text)
@@ -136,7 +146,7 @@ def _add_studying(commands: _Commands) -> None:
     _battles(optimize, 150_000, "the most battles to spend")
 
     summary = "find the value of a number that makes a fight fair"
-    balance = commands.add("study.balance", summary, *common)
+    balance = commands.add("study.balance", summary, *common, _search)
     balance.add_argument("scenario", metavar="SCENARIO")
     balance.add_argument("field", metavar="PIECE.FIELD", help="a stored number, as in orcs.count")
     balance.add_argument("--side", metavar="SIDE", help="whose wins count (default: the piece's)")
@@ -196,9 +206,13 @@ def _refuse_clashes(parser: _Parser, options: argparse.Namespace) -> None:
         if {"json", other} <= given:
             parser.error(f"choose --json or --{other}")
     for one in ("battle", "record"):
-        for many in ("of", "rounds"):
+        for many in ("of", "rounds", "search"):
             if {one, many} <= given:
                 parser.error(f"--{one} is for one whole battle, so it cannot go with --{many}")
+    if "think" in given and "search" not in given:
+        parser.error("--think is for the sides that --search names")
+    if vars(options).get("search") == "":
+        parser.error("--search needs a side")
     if {"scenario", "resume"} <= given:
         parser.error("choose a scenario or --resume")
 
@@ -223,4 +237,7 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     own = commands.group.choices[command]
     options = _read_in_any_order(own, rest)
     _refuse_clashes(own, options)
+    if vars(options).get("battles", 0) is None:
+        searches = vars(options).get("search")
+        options.battles = _SEARCHED_BATTLES if searches else vars(options).get("usual_battles")
     return options

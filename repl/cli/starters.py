@@ -7,7 +7,7 @@ from argparse import Namespace
 from rich.text import Text
 
 from ..screen import Screen
-from ..views.status import grid
+from ..views.bare_table import grid
 from pennon.grammar.text import shell_line
 from pennon.interpreter.api.files import library
 from pennon.interpreter.api.play.reference import first_sentence

@@ -22,7 +22,11 @@ _INTERRUPTED = 130
 def _situation(options: Namespace, screen: Screen) -> study.Situation:
     situation = study.load_situation(options.scenario, options.rules)
     screen.report(study.warnings_of(situation))
-    return situation
+    return _searched(situation, options) if "search" in options else situation
+
+
+def _searched(situation: study.Situation, options: Namespace) -> study.Situation:
+    return situation.searched(options.search.split(",") if options.search else (), options.think)
 
 
 def _seed(options: Namespace) -> int:
@@ -88,6 +92,7 @@ def run_compare(options: Namespace, screen: Screen) -> int:
     common, names = (options.rules, options.variants) if options.variants else ([], options.rules)
     hint = "name one or more house rules or other scenarios after the scenario"
     variants = study.load_variants(options.scenario, common, names, hint)
+    variants = {name: _searched(it, options) for name, it in variants.items()}
     screen.report(study.warnings_of(*variants.values()))
     with _running(options, screen, options.battles * len(variants)) as run:
         found = simulation.compare(variants, options.battles, run)

@@ -25,7 +25,7 @@ _PAPER, _INK, _FAINT, _RULED, _MARKED = "#fdfaf3", "#221d18", "#6a6056", "#b9ae9
 # Their numbers have no common factor, so that many grounds differ in one or the other.
 _TINTS = ("#c3d9b0", "#e6cfa3", "#b7d6e8", "#dcc6df", "#f0e49c", "#d0ccc4", "#efc1b6")
 _HATCHES = ("M2 6l2-4 2 4z", "M0 8l8-8", "M0 4q2-3 4 0t4 0", "M4 0v8", "M3 4h2M4 3v2", "M0 0l8 8")
-# A side has a shape, a fill and a colour for its letters. The first two are dark and light in print.
+# A side has a shape, a fill and a colour for its letters. The first two print dark and light.
 _SIDES = (
     ("M-9-8h18v16h-18z", "#8f2a20", "#fff"),
     ("M-9.5 0a9.5 9.5 0 1 0 19 0a9.5 9.5 0 1 0-19 0", "#dcebf8", "#123a5a"),

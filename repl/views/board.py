@@ -58,7 +58,7 @@ class TextMap:
 
     def _counter(self, piece: Counter, sign: str = "") -> Text:
         side = self._view.sides.index(piece.side)
-        (left, right), role = _BRACKETS[side % len(_BRACKETS)], _SIDES[side % len(_SIDES)]
+        (left, right), role = [*_BRACKETS[side % len(_BRACKETS)]], _SIDES[side % len(_SIDES)]
         if piece.name == self._scope.piece or piece.name in self._targets:
             left = right = "!" if piece.name in self._targets else "="
             role = Role.MARKED
@@ -68,7 +68,7 @@ class TextMap:
         return Text(mark, self._roles.get(mark, Role.ASIDE))
 
     def _cell(self, marks: dict[str, str]) -> Text:
-        """Of the places in it, by name. It shows the piece that matters most, or else the ground."""
+        """Of the places in it, by name. It shows the piece that matters most, or the ground."""
         star = "" if self._reachable.isdisjoint(marks) else "*"
         if pieces := [it for name in marks for it in self._standing.get(name, ())]:
             chosen, targets = self._scope.piece, self._targets
@@ -118,7 +118,7 @@ class TextMap:
             for parity in (1, 0) if grid.in_columns else (None,):
                 name = "" if parity == 0 else grid.row_name(row)
                 held = (cells.get((x, row), {}) if parity in (None, x % 2) else {} for x in columns)
-                line = shift * (row % 2 == 0), *map(self._cell, held)
+                line = [Text(shift * (row % 2 == 0)), *map(self._cell, held)]
                 yield Text.assemble((f"{name:>{_GUTTER - 1}} ", Role.ASIDE), *line)
         if shift:
             yield Text(shift + ruler, Role.ASIDE)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .status import grid
+from .bare_table import grid
+from .board import TextMap
 from pennon.interpreter.api.play.queries import AdviceAnswer, OddsAnswer, SimulationAnswer
 from pennon.interpreter.api.roles import Role
 
@@ -156,7 +158,8 @@ def draw_advice(view: AdviceView) -> Iterator[RenderableType]:
     if view["without"]:
         rows.append((Text("(none of these)", Role.ASIDE), view["without"], False))
     others = _undecided_titles(share for _, share, _ in rows)
-    table = grid("", "wins", "95% interval", *others, "", "", right=(1,))
+    interval = "95% interval" * any(share.interval for _, share, _ in rows)
+    table = grid("", "wins", interval, *others, "", "", right=(1,))
     for label, share, tied in rows:
         bar = _bar(share.value, 14 // (1 + len(others)))
         table.add_row(label, *_cells(share, others), bar, Text("tied" * tied, Role.WARNING))
@@ -169,5 +172,6 @@ def draw_answer(answer: OddsAnswer | SimulationAnswer | AdviceAnswer) -> Iterato
     if isinstance(answer, OddsAnswer):
         return draw_odds(answer.view)
     if isinstance(answer, AdviceAnswer):
-        return draw_advice(answer.view)
+        marked = [TextMap(*answer.best_on_map)] if answer.best_on_map else []
+        return chain(marked, draw_advice(answer.view))
     return draw_simulation(answer.view)

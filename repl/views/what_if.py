@@ -9,8 +9,8 @@ from pathlib import PurePath
 from rich.console import RenderableType
 from rich.text import Text
 
+from .bare_table import grid
 from .result import account_view, change_lines, echo, outcome_line, result_view
-from .status import grid
 from pennon.interpreter.api.play import account
 from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.play.replaying import Comparison, WhatIf

@@ -1,147 +1,89 @@
-"""Ranks what a piece can do now by its side's chance of winning afterwards."""
+"""Ranks the moves that can be made now by their side's chance of winning afterwards."""
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...battle.commands.plays import act_of
+from ...battle.commands import types
 from ...battle.commands.registry import command_text
-from ...battle.session import moves
-from ...battle.session.dice import CommandDice, seeded
-from ...battle.session.moves import Move
+from ...battle.session.auto import play_of
+from ...battle.session.dice import CommandDice, from_seeds, seeded
 from ...battle.session.transaction import Transaction
-from ...compiler.program.declarations import Routine
-from ...compiler.program.effects import Effects, with_attached
-from ...compiler.program.types import WHOLE
-from ...engine.backends.exact_odds.merging import changes_in
-from ...engine.backends.exact_odds.paths import EveryPath, Forks
-from ...engine.runtime.machine import Machine, Refusal
-from ...engine.runtime.piece import Piece
-from ...engine.runtime.snapshot import Ref, detached
-from ...values.chances import TooIntricate
+from ...engine.backends.wasm.codec import DoesNotFit
+from ...engine.runtime import turns
+from ...engine.runtime.machine import Machine
+from ...engine.runtime.snapshot import Snapshot, detached
 from ..estimates import Score, may_match
 from ..position import FirstAction, Position
+from ..search import player
+from ..search.play_outs import Sample
+from ..search.ranking import USUAL_EFFORT, Option, Search, is_better
 from ..simulation.refight import FailedBattle, check_opening
 from ..simulation.trials import Trials
-from pennon.grammar.diagnostics import Code, PennonError, listing, problem
+from .candidates import Candidates, candidates_for
+from pennon.grammar.diagnostics import Code, PennonError, problem
 
 _BATTLES_IN_ALL = 40_000
 _MOST_BATTLES_EACH = 10_000
 _FEWEST_BATTLES_EACH = 20
 _FEWEST_CHOICES = 20
-_MOST_TRIES = 10_000  # For each action.
-_MOST_PATHS = 1000
-_FORK_STEPS = 100_000
-
-
-@dataclass(frozen=True)
-class MovesToTry:
-    """By action: why each is `unranked`, and how many legal moves each `sampled` one has."""
-
-    tried: dict[str, FirstAction] = field(default_factory=dict)  # By its command.
-    unranked: dict[str, str] = field(default_factory=dict)
-    sampled: dict[str, int] = field(default_factory=dict)
-
-
-def _does_something(transaction: Transaction, dice: CommandDice) -> bool:
-    """A mistake in the rules counts, so that the battles that follow will report it."""
-    try:
-        transaction.run(dice)
-    except PennonError as error:
-        return not isinstance(error, Refusal)
-    changed = bool(changes_in(transaction.machine.journal))
-    transaction.take_back()
-    return changed
-
-
-def _may_change_anything(machine: Machine, move: Move) -> bool:
-    """However its dice fall. If there are too many ways to try, it may."""
-    effects = map(machine.effects.of_routine, with_attached(move.action))
-    if not any(it & Effects.CHANGES for it in effects):
-        return False
-    transaction, paths = Transaction(machine, act_of(*move)), EveryPath(Forks(_FORK_STEPS))
-    if _does_something(transaction, seeded(0)):
-        return True
-    try:
-        for _ in range(_MOST_PATHS):
-            if _does_something(transaction, CommandDice(paths.roll)):
-                return True
-            if not paths.advance():
-                return False
-    except TooIntricate:
-        pass
-    return True
-
-
-def _spread(items: list[Move], most: int) -> list[Move]:
-    """So many of them, evenly spaced from the first to the last."""
-    if len(items) <= most:
-        return items
-    return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
-
-
-def _legal_moves(machine: Machine, action: Routine, piece: Piece) -> list[Move] | str:
-    """Or else why they cannot be listed."""
-    unlisted = [it for it in action.parameters if moves.is_open(machine, it)]
-    if any(it.type != WHOLE for it in unlisted):
-        return f"the rules list no choices for {listing(it.name for it in unlisted)}"
-    try:
-        every = [*islice(moves.moves_of(machine, action, piece), _MOST_TRIES + 1)]
-    except moves.Unbounded as error:
-        return f"the rules list no choices for `{error.parameter.name}`"
-    if len(every) > _MOST_TRIES:
-        return f"it can be given in over {_MOST_TRIES:,} ways"
-    return [it for it in dict.fromkeys(every) if moves.allowed(machine, *it)]
-
-
-def choices_for(machine: Machine, piece: Piece, most: int) -> MovesToTry:
-    """Its legal moves that may change something: about `most` of them, shared among its actions."""
-    found, legal = MovesToTry(), dict[Routine, list[Move]]()
-    for action in moves.actions_of(machine, piece):
-        if isinstance(its := _legal_moves(machine, action, piece), str):
-            found.unranked[action.name] = its
-        else:
-            legal[action] = its
-    for done, action in enumerate(sorted(legal, key=lambda it: len(legal[it]))):
-        some = _spread(legal[action], max(2, most // (len(legal) - done)))
-        if len(some) < len(legal[action]):
-            found.sampled[action.name] = len(legal[action])
-        legal[action], most = some, most - len(some)
-    for move in (it for some in legal.values() for it in some):
-        if _may_change_anything(machine, move):
-            command = command_text(act_of(*move, machine), machine.program)
-            found.tried[command] = FirstAction(move.action.name, detached(move.arguments))
-    return found
+_MOST_SEARCHED = 400
+_TELLS_APART = 2.0  # Standard errors.
+_CONTINUATIONS = 5  # For the likely reply.
+_MOST_OWN_MOVES = 200
 
 
 class Ranked(NamedTuple):
-    """`tied` marks the best and those that could not be shown to be worse, if there are any."""
+    """`tied` marks the best and those that could not be shown to be worse, if there are any.
+
+    A search judges a `chance` of winning that is not just the share of its play-outs.
+    """
 
     command: str
     score: Score
     tied: bool
+    chance: float | None = None
 
 
 @dataclass(frozen=True)
 class Advice:
-    """`ranking` has the best first. `without` is how it goes if the tactic takes over at once.
+    """`ranking` has the best first. `without` is how it goes if the computer takes over at once.
 
     `failed` has the commands that are left out because a rule failed. There, and in `without`, a
-    text says what went wrong.
+    text says what went wrong. If there was no `search`, each command had so many `battles`.
     """
 
     position: Position
-    piece: str
-    side: str
+    choices: Candidates
     ranking: list[Ranked]
-    without: Score | str
+    without: Ranked | str
     failed: dict[str, str]
-    choices: MovesToTry
     battles: int
     trials: Trials
+    search: Search | None = None
+    reply: str | None = None
+
+
+def advise(position: Position, request: types.Advise, trials: Trials) -> Advice:
+    """It searches if it can: that takes a sequence, and the native engine."""
+    check_opening(position)
+    machine = position.open(seeded(0, "advise"))
+    if machine.outcome():
+        raise problem(Code.USAGE, "the battle is already decided", hint="`undo` goes back")
+    with machine.explaining_faults():
+        if machine.program.sequence:
+            with suppress(DoesNotFit):
+                choices = candidates_for(machine, request, _MOST_SEARCHED)
+                return _searched(position, machine, choices, trials)
+        budget = trials.affordable(position, _BATTLES_IN_ALL)
+        most = max(_FEWEST_CHOICES, budget // _FEWEST_BATTLES_EACH)
+        return _simulated(position, candidates_for(machine, request, most), budget, trials)
+
+
+# With no search, every choice is followed by the same battles
 
 
 def _ranking(ended: dict[str, list[str]], side: str) -> list[Ranked]:
@@ -151,27 +93,87 @@ def _ranking(ended: dict[str, list[str]], side: str) -> list[Ranked]:
     return [Ranked(it, scores[it], it in rivals and len(rivals) > 1) for it in commands]
 
 
-def advise(position: Position, actor: Ref, trials: Trials) -> Advice:
-    """Every choice is followed by the same battles."""
-    check_opening(position)
-    scratch = position.open(seeded(trials.seed, "advise"))
-    if scratch.outcome():
-        raise problem(Code.USAGE, "the battle is already decided", hint="`undo` goes back")
-    piece = scratch.find(actor)
-    side, budget = scratch.stored(piece, "side").name, trials.affordable(position, _BATTLES_IN_ALL)
-    choices = choices_for(scratch, piece, max(_FEWEST_CHOICES, budget // _FEWEST_BATTLES_EACH))
-    positions = [position, *(replace(position, first=it) for it in choices.tried.values())]
+def _simulated(position: Position, choices: Candidates, budget: int, trials: Trials) -> Advice:
+    tried = {command: it for command, it in choices.moves.items() if it}
+    for command in (it for it in (*choices.moves, *choices.others) if it not in tried):
+        choices.unranked[command] = "only a plain action can be where there is no search"
+    firsts = (FirstAction(it.action.name, detached(it.arguments)) for it in tried.values())
+    positions = [position, *(replace(position, first=it) for it in firsts)]
     battles = max(_FEWEST_BATTLES_EACH, min(budget // len(positions), _MOST_BATTLES_EACH))
     idle, *results = trials.outcomes(positions, range(1, battles + 1))
     ended: dict[str, list[str]] = {}
     failed: dict[str, str] = {}
-    for command, result in zip(choices.tried, results, strict=True):
+    for command, result in zip(tried, results, strict=True):
         if isinstance(result, FailedBattle):
             failed[command] = result.diagnostics[-1].title
         else:
             ended[command] = result
     if isinstance(idle, FailedBattle) and not ended:
         raise idle
-    without = Score(side, Counter(idle)) if isinstance(idle, list) else idle.diagnostics[-1].title
-    ranking = _ranking(ended, side)
-    return Advice(position, piece.name, side, ranking, without, failed, choices, battles, trials)
+    side = choices.side
+    without = (
+        _ranking({"": idle}, side)[0] if isinstance(idle, list) else idle.diagnostics[-1].title
+    )
+    return Advice(position, choices, _ranking(ended, side), without, failed, battles, trials)
+
+
+# A search. Its seeds are its own, so the battle's can tell it nothing
+
+
+def _judged(command: str, sample: Sample, side: str, tied: bool = False) -> Ranked:
+    chance = min(1.0, max(0.0, (sample.outcomes[side] + sample.gain) / sample.count))
+    return Ranked(command, Score(side, sample.outcomes), tied, chance)
+
+
+def _searched(position: Position, machine: Machine, choices: Candidates, trials: Trials) -> Advice:
+    program, side = machine.program, choices.side
+    known = player.as_known_to(side, program, machine.snapshot())
+    options = {player.option_for(it, known): command for command, it in choices.moves.items()}
+    for command, transaction in choices.others.items():
+        options[player.option_after(machine, side, transaction, _supplies_for(transaction))] = (
+            command
+        )
+    search = Search(trials.engine.play_out, on_progress=trials.on_progress)
+    glance = Search(trials.engine.play_out, effort=USUAL_EFFORT // 50)
+    (idle,) = glance.rank(program, side, [Option([known])], 0)
+    ranked = search.rank(program, side, [*options], 0) if options else []
+    played = [it for it in ranked if it.sample.count]
+    if not (played or idle.sample.count):
+        raise DoesNotFit  # Python can fight them, or say what is wrong.
+    rivals = [it for it in played if not is_better(played[0].sample, it.sample, _TELLS_APART)]
+    ranking = [
+        _judged(options[it], it.sample, side, it in rivals and len(rivals) > 1) for it in played
+    ]
+    failed = {options[it]: "each of its play-outs failed" for it in ranked if it not in played}
+    for command in (options[it] for it in options if it not in ranked):
+        choices.unranked[command] = "there are too many moves to try them all"
+    without = _judged("", idle.sample, side) if idle.sample.count else "each play-out failed"
+    reply = None
+    if played and not search.interrupted and (best := options[played[0]]) in choices.moves:
+        with suppress(PennonError):
+            reply = _likely_reply(position, known, play_of(choices.moves[best]), side, glance)
+    return Advice(position, choices, ranking, without, failed, search.played, trials, search, reply)
+
+
+def _supplies_for(transaction: Transaction) -> player.Supplies:
+    return lambda n: (CommandDice(from_seeds(0, n), transaction.play.calls), None)
+
+
+def _likely_reply(
+    position: Position, known: Snapshot, play: types.Play, side: str, glance: Search
+) -> str | None:
+    """The next move of another side's, if it is the same in most of a few continuations."""
+    replies = Counter[str]()
+    for n in range(_CONTINUATIONS):
+        dealt = player.as_known_to(side, position.program, known, deal=n)
+        machine, dice = replace(position, snapshot=dealt).open(), CommandDice(from_seeds(0, n))
+        Transaction(machine, play).run(dice)
+        for made in range(_MOST_OWN_MOVES):
+            if machine.outcome():
+                break
+            if turns.side_to_act(machine) not in (side, None):
+                move = player.best_move(machine, glance, n, made)
+                replies[command_text(play_of(move, machine), machine.program)] += 1
+                break
+            Transaction(machine, play_of(turns.chosen_move(machine, made))).run(dice)
+    return next((it for it, n in replies.items() if 2 * n > _CONTINUATIONS), None)

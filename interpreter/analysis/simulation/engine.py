@@ -7,12 +7,13 @@ results, however it shares out the work. Its totals do not grow with the number 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
 from ..position import Position
+from ..search.play_outs import PlayOuts, Sample
 from ..subjects import SubjectValue
 from pennon.grammar import limits
 
@@ -70,7 +71,8 @@ class Tally:
     """Rules can make up names without end. `pieces_left_out` says that later ones were dropped.
 
     `values` counts those of the position's formula, `actions` names all that were carried out,
-    and `refought` is how many battles the native engine handed back to Python.
+    and `refought` is how many battles the native engine handed back to Python. Where a side that
+    searches could choose among actions, `offered` counts those, and `taken` the ones that it chose.
     """
 
     outcomes: Counter[str] = field(default_factory=Counter)
@@ -80,6 +82,9 @@ class Tally:
     values: Counter[SubjectValue] = field(default_factory=Counter)
     actions: frozenset[str] = frozenset()
     refought: int = 0
+    offered: Counter[str] = field(default_factory=Counter)
+    taken: Counter[str] = field(default_factory=Counter)
+    failed_play_outs: int = 0
 
     @property
     def battles(self) -> int:
@@ -102,6 +107,9 @@ class Tally:
             self.values + other.values,
             self.actions | other.actions,
             self.refought + other.refought,
+            self.offered + other.offered,
+            self.taken + other.taken,
+            self.failed_play_outs + other.failed_play_outs,
         )
 
 
@@ -161,3 +169,6 @@ class Engine(Protocol):
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         """A result for each batch, in the order given. It reads only a few batches ahead."""
+
+    def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
+        """For a search. Raises `DoesNotFit` unless the rules can be run natively."""

@@ -19,6 +19,7 @@ from ...engine.backends.wasm.runtime.values import LOW
 from ...engine.runtime.fields import tallied_fields
 from ...values.plain import text_of
 from ..position import POSITIONS_KEPT, Position
+from ..search.play_outs import Searchers
 from ..subjects import SubjectValue, value_of
 from .engine import (
     UNFINISHED,
@@ -48,8 +49,8 @@ class Build:
 
 def build_for(position: Position) -> Build:
     """Raises `DoesNotFit` if these rules cannot be compiled."""
-    program, entries = position.program, position.snapshot.entries
-    made_up = not program.conditions and any(it.conditions or it.gifts for it in entries)
+    program = position.program
+    made_up = not program.conditions and position.snapshot.has_conditions
     if build := _build(program, position.first is not None, position.formula, made_up):
         return build
     raise DoesNotFit
@@ -187,6 +188,7 @@ class Unthreaded:
 
     def __init__(self) -> None:
         self._simulators = Simulators()
+        self.play_out = Searchers().run
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         for batch in batches:

@@ -52,7 +52,8 @@ def placed(batch: Batch, failure: Failure) -> FailedBattle:
     """With the error that the table gives for that battle."""
     diagnostics: tuple[Diagnostic, ...] = (Diagnostic(Code.RULE_FAILED, failure.message),)
     try:
-        _fight_unrecorded(batch.position, _battle_dice(batch.seed, failure.number))
+        if not batch.position.searching:
+            _fight_unrecorded(batch.position, _battle_dice(batch.seed, failure.number))
     except PennonError as error:
         diagnostics = error.diagnostics
     return FailedBattle(batch.position, failure.number, *diagnostics)

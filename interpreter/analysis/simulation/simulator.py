@@ -5,13 +5,14 @@ from __future__ import annotations
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import cast
 
 from ...compiler.lowering.mode import Mode
 from ...compiler.program.declarations import Kind, Routine
 from ...compiler.program.types import is_number
 from ...engine.backends.python import new_machine
+from ...engine.backends.wasm.codec import DoesNotFit
 from ...engine.runtime.fields import tallied_fields
 from ...engine.runtime.machine import Decided, Outcome
 from ...engine.runtime.piece import Piece
@@ -20,6 +21,7 @@ from ...values.fault import Fault, NotInBattle
 from ...values.numbers import Number
 from ...values.plain import text_of
 from ..position import POSITIONS_KEPT, Position
+from ..search.play_outs import PlayOuts, Sample
 from ..subjects import Missing, SubjectValue, value_of
 from .engine import (
     UNFINISHED,
@@ -53,32 +55,35 @@ class InProcess:
         for batch in batches:
             yield self._simulator(batch.position).run(batch.seed, batch.numbers, batch.with_pieces)
 
+    def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
+        raise DoesNotFit
+
 
 class Simulator:
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, mode: Mode = Mode.SIMULATION) -> None:
         self.position = position
-        self.machine = new_machine(position.program, Mode.SIMULATION)
+        self.machine = new_machine(position.program, mode)
         self._generator = random.Random(0)
         self.machine.use_random(self._generator.random)
         self._reader = cache(self._reader_for)
         self._outcome_at_outset: Outcome = None
         self._names_at_outset: dict[str, None] = {}
-        self._restart = self._way_to_restart()
 
-    def _way_to_restart(self) -> Callable[[], None]:
+    @cached_property
+    def _restart(self) -> Callable[[], None]:
         """An opening that rolls no dice is played once, and come back to."""
         unrolled = self._generator.getstate()
         try:
-            self._open()
+            self.open()
         except _RULE_FAILURES:
-            return self._open  # The battles that it fails in will say so.
+            return self.open  # The battles that it fails in will say so.
         if self._generator.getstate() != unrolled:
-            return self._open
+            return self.open
         for piece in self.machine.pieces:
             self._row(piece)  # So that the caches are warm.
         return self.machine.checkpoint()
 
-    def _open(self) -> None:
+    def open(self) -> None:
         snapshot = self.position.snapshot
         self.machine.arrivals.clear()
         self.machine.open(snapshot)
@@ -89,8 +94,9 @@ class Simulator:
 
     def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
         """How battle `number` ends, and after how many rounds."""
+        restart = self._restart
         self._generator.seed(battle_seed(seed, number))
-        self._restart()
+        restart()
         self.machine.arrivals.clear()
         if self._outcome_at_outset:
             return self._outcome_at_outset, 0

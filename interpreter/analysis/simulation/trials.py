@@ -41,11 +41,11 @@ class Trials:
         self, positions: Iterable[Position], numbers: range
     ) -> Iterator[list[str] | FailedBattle]:
         """For each position, how each battle ended; or else the first that went wrong."""
-        size = _BATTLES_IN_A_BATCH[self.engine.name]
         failed: set[Position] = set()
         to_send, sent = tee(
             Batch(position, self.seed, numbers[start : start + size])
             for position in positions
+            for size in [1 if position.searching else _BATTLES_IN_A_BATCH[self.engine.name]]
             for start in range(0, len(numbers), size)
             if position not in failed
         )
@@ -133,9 +133,12 @@ class Simulation:
 
 def _side_by_side(positions: Sequence[Position], battles: int, trials: Trials) -> Iterator[Fought]:
     """The same few battles from each position, and then the next few."""
+    batches = in_batches(range(1, battles + 1), trials.engine.name)
+    if positions[0].searching:
+        batches = (range(n, n + 1) for n in range(1, battles + 1))
     to_send, sent = tee(
         Batch(position, trials.seed, numbers, with_pieces=True)
-        for numbers in in_batches(range(1, battles + 1), trials.engine.name)
+        for numbers in batches
         for position in positions
     )
     for batch, result in zip(sent, trials.engine.fight(to_send), strict=True):

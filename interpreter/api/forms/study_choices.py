@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ...analysis.questions.advice import choices_for
+from ...analysis.questions.candidates import candidates_for
+from ...battle.commands.types import Advise
 from ...compiler.program.declarations import Kind
 from ...compiler.program.types import is_number
-from ...engine.runtime.snapshot import PieceState, Ref
+from ...engine.runtime.snapshot import PieceState, Ref, ref_to
 from ...values.numbers import Ratio, number_text
 from ..studies.study import Situation
 from pennon.grammar.diagnostics import PennonError
@@ -55,7 +56,8 @@ def sample_commands(situation: Situation, most: int) -> list[str]:
         machine = position.open()
         pieces = (it for it in machine.everyone() if it.kind.parent)
         for piece in islice(pieces, _PIECES_TRIED):
-            found += islice(choices_for(machine, piece, 1).tried, 1)
+            moves = candidates_for(machine, Advise(ref_to(piece)), 1).moves
+            found += islice(filter(moves.get, moves), 1)
             if len(found) == most:
                 break
     return found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, count
 from string import ascii_lowercase
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...battle.commands.records import pieces_in
 from ...battle.scenarios.maps import NO_PLACE, PLAIN, marks_in_key
 from ...battle.scenarios.value_codec import TRUTHS
-from ...battle.session.moves import every_legal
+from ...battle.session.moves import Move, every_legal
 from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field
@@ -210,20 +210,28 @@ def board_view(session: Session) -> BoardView | None:
     return BoardView(board.sort, board.in_columns, rows, zones, key, sides, pieces)
 
 
-def scope_of(session: Session, piece: Piece) -> Scope:
-    machine, scope = session.machine, Scope(piece.name, {}, {})
-    named = dict.fromkeys(
-        (move.action.name, it)
-        for move in every_legal(machine)
-        if piece in pieces_in(move.arguments[:1])
-        for it in pieces_in(move.arguments[1:])
-    )
-    for action, it in named:
+def _scope(piece: Piece, moves: Iterable[Move]) -> Scope:
+    scope = Scope(piece.name, {}, {})
+    named = ((move.action.name, it) for move in moves for it in pieces_in(move.arguments[1:]))
+    for action, it in dict.fromkeys(named):
         if isinstance(it, Place):
             scope.places.setdefault(action, []).append(it.name)
-        elif it is not piece and it.kind.is_a(machine.program.piece):
+        elif it is not piece and it.kind.parent:
             scope.targets.setdefault(action, []).append(it.name)
     return scope
+
+
+def scope_of(session: Session, piece: Piece) -> Scope:
+    legal = every_legal(session.machine)
+    return _scope(piece, (it for it in legal if piece in pieces_in(it.arguments[:1])))
+
+
+def map_of_move(session: Session, move: Move) -> MapAnswer | None:
+    """None unless it is the move of a piece that stands on a board."""
+    board, piece = board_view(session), next(pieces_in(move.arguments[:1]), None)
+    if board and piece and any(it.name == piece.name for it in board.pieces):
+        return MapAnswer(board, _scope(piece, [move]))
+    return None
 
 
 def map_answer(session: Session, piece: Piece | None) -> MapAnswer:

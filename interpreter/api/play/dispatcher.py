@@ -56,10 +56,8 @@ def run_line(battle: LiveBattle, line: str, front_end: FrontEnd) -> Dialogue[Rep
         if not (typed := source.text) or typed.startswith("#"):
             return Reply(Done(typed=typed, outcome=session.outcome))
         command = _read(battle, source, front_end)
-        if isinstance(command, types.BattleCommand):
-            dice = battle.dice if front_end.at_table else types.DiceMode()
-            answers = wanted_answers(dice, front_end.asks_choices)
-            return Reply((yield from session.dialogue(command, typed, answers)))
+        if isinstance(command, types.BattleCommand | types.Computer):
+            return Reply((yield from _give(battle, command, typed, front_end)))
         if isinstance(command, types.Query):
             return _look(battle, command, typed, front_end)
         if not front_end.at_table:
@@ -69,6 +67,28 @@ def run_line(battle: LiveBattle, line: str, front_end: FrontEnd) -> Dialogue[Rep
         return Reply(Done(typed=typed, command=command, outcome=session.outcome))
     except PennonError as error:
         return Reply(unsuccessful(error, printable(typed), None, session.outcome))
+
+
+def _give(
+    battle: LiveBattle,
+    command: types.BattleCommand | types.Computer,
+    typed: str,
+    front_end: FrontEnd,
+) -> Dialogue[Result]:
+    session, dice = battle.session, battle.dice if front_end.at_table else types.DiceMode()
+    answers = wanted_answers(dice, front_end.asks_choices)
+    if isinstance(command, types.BattleCommand) and not session.computer.sides:
+        return (yield from session.dialogue(command, typed, answers))
+    from .computer import opponent_in  # Slow to import.
+
+    given = (
+        session.choose_computer(command, typed) if isinstance(command, types.Computer) else command
+    )
+    with opponent_in(
+        session, answers, front_end.effort.jobs if front_end.effort else 1
+    ) as opponent:
+        dialogue = opponent.follow(given) if isinstance(given, Done) else opponent.run(given, typed)
+        return (yield from dialogue)
 
 
 def answer_to(battle: LiveBattle, line: str, front_end: FrontEnd) -> queries.LookAnswer:

@@ -19,7 +19,7 @@ from ...engine.backends.python import open_machine
 from ...host.disk import DISK, shown_path
 from ...host.user_files import write_new
 from . import reference, status
-from .board import MapAnswer, map_answer
+from .board import MapAnswer, map_answer, map_of_move
 from .live_battle import LiveBattle
 from pennon.grammar.diagnostics import Code, problem
 
@@ -52,6 +52,7 @@ class SimulationAnswer(NamedTuple):
 class AdviceAnswer(NamedTuple):
     view: AdviceView
     data: StudyData
+    best_on_map: MapAnswer | None
 
 
 class ExportAnswer(NamedTuple):
@@ -148,8 +149,10 @@ def _study(
 
         with effort.progress(None) as on_progress:
             options = study.RunOptions(seed, effort.jobs, on_progress)
-            ranked = advice.advise(situation, command.piece, options)
-        return AdviceAnswer(advice.advice_view(ranked), lambda: advice.advice_data(ranked))
+            ranked = advice.advise(situation, command, options)
+        best = ranked.choices.moves.get(ranked.ranking[0].command) if ranked.ranking else None
+        marked = map_of_move(battle.session, best) if best else None
+        return AdviceAnswer(advice.advice_view(ranked), lambda: advice.advice_data(ranked), marked)
     seed = seed if command.seed is None else command.seed
     with effort.progress(command.battles) as on_progress:
         options = study.RunOptions(seed, effort.jobs, on_progress)

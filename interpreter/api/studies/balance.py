@@ -28,7 +28,7 @@ def balance(
     """The value of `PIECE.FIELD` at which a side wins the `target` share of decided battles."""
     varied = VariedField(situation.opening("a fight is balanced before it begins"), field)
     side = varied.side(side)
-    with options.trials() as trials:
+    with options.trials(situation.position) as trials:
         return balancing.balance(varied, side, target, battles, trials)
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ...analysis.estimates import Estimate, Score
+from ...analysis.position import Position
 from ..roles import Role
 from pennon.grammar import limits
+from pennon.grammar.diagnostics import listing, plural
 
 SideNumber = int | None  # A side's place in the battle's order, which gives its colour.
 
@@ -44,6 +46,13 @@ def share_figure(share: Estimate, score: Score | None = None) -> Figure:
 
 def score_data(score: Score) -> dict[str, object]:
     return {"wins": score.wins.value, "interval": score.wins.interval, **score.undecided}
+
+
+def search_note(position: Position) -> StudyNote:
+    others = listing(it for it in position.sides if it not in position.searching)
+    think = f", with {plural(position.think, 'play-out')} a decision" if position.think else ""
+    usual = f"; {others} played as `auto` would" if others else ""
+    return StudyNote(f"Searching: {listing(position.searching)}{think}{usual}.", Role.ASIDE)
 
 
 def never_decided(scores: Iterable[Score]) -> str:

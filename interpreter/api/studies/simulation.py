@@ -22,11 +22,13 @@ from .distributions import (
     chances_by_text,
     distribution_view,
 )
-from .figures import Figure, SideNumber, StudyNote, share_figure
+from .figures import Figure, SideNumber, StudyNote, search_note, share_figure
 from .study import RunOptions, Situation
 from .verdicts import foregone_winner, summary_of, verdict_on
 from pennon.grammar import counts, limits
 from pennon.grammar.diagnostics import listing, plural
+
+_OFTEN, _HARDLY_EVER = 20, 0.02
 
 
 def compare(
@@ -38,7 +40,7 @@ def compare(
     """
     situations = {it.position: it for it in variants.values()}
     try:
-        with options.trials() as trials:
+        with options.trials(next(iter(situations))) as trials:
             results = simulate_each([it.position for it in variants.values()], battles, trials)
     except FailedBattle as failure:
         raise situations[failure.position].error_for(failure, options.seed) from None
@@ -144,7 +146,16 @@ def simulation_data(simulation: Simulation) -> dict[str, object]:
     formula = (
         {} if simulation.position.of is None else {"distribution": _formula_shares(simulation)}
     )
-    return vars(result_of(simulation)) | formula
+    position, tally = simulation.position, simulation.tally
+    search = {
+        "sides": position.searching,
+        "think": position.think,
+        "failed_play_outs": tally.failed_play_outs,
+        "taken": {it: tally.taken[it] / n for it, n in sorted(tally.offered.items())},
+    }
+    return (
+        vars(result_of(simulation)) | formula | ({"search": search} if position.searching else {})
+    )
 
 
 def comparison_data(variants: Mapping[str, Simulation]) -> dict[str, object]:
@@ -317,12 +328,31 @@ def _never_used(actions: Sequence[str], where: str = "") -> StudyNote:
     return StudyNote(f"The tactic never used {names}{where}, so this says nothing of {them}.")
 
 
+def _search_notes(variants: Mapping[str, Simulation]) -> Iterator[StudyNote]:
+    """An action that good play always takes, or never, may be a broken rule."""
+    for name, variant in variants.items():
+        tally, row = variant.tally, f"In the row “{name}”, g" if name else "G"
+        shares = {it: tally.taken[it] / n for it, n in sorted(tally.offered.items()) if n >= _OFTEN}
+        always = [it for it, share in shares.items() if share >= 1 - _HARDLY_EVER]
+        never = [it for it, share in shares.items() if share <= _HARDLY_EVER]
+        for how, actions in ("nearly always", always), ("hardly ever", never):
+            if actions := [it for it in actions if it != "done"]:
+                chosen = listing(actions, most=len(actions))
+                yield StudyNote(f"{row}ood play {how} took {chosen}, given the choice.", Role.PLAIN)
+        if failed := tally.failed_play_outs:
+            yield StudyNote(f"{plural(failed, 'play-out')} failed, and counted for nothing.")
+    yield search_note(variant.position)
+
+
 def _caveats(variants: Mapping[str, Simulation]) -> Iterator[StudyNote]:
     """Of actions, first those that no variant used, and then those that are one variant's own."""
     base, *others = variants.values()
     if base.interrupted:
         yield StudyNote("Stopped early: these are the battles so far.", placement="first")
     if not base.battles:
+        return
+    if base.position.searching:
+        yield from _search_notes(variants)
         return
     everywhere = [it for it in base.unused_actions if all(it in o.unused_actions for o in others)]
     if everywhere:

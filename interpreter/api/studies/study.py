@@ -25,6 +25,7 @@ from ...host.disk import DISK
 from ...host.engines import open_engine
 from ..play.recording import Recording, at_its_end
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, listing, problem
+from pennon.grammar.matching import pick
 from pennon.grammar.source import Source
 from pennon.grammar.text import shell_line
 
@@ -44,6 +45,15 @@ class Situation:
         position = replace(self.position, rounds=rounds or self.position.rounds, of=of)
         return replace(self, position=position)
 
+    def searched(self, sides: Sequence[str], think: int | None) -> Situation:
+        """With those sides searching, for so many play-outs a decision."""
+        position = self.position
+        if sides and not position.program.sequence:
+            hint = "a search must know whose turn it is"
+            raise problem(Code.MISSING, "these rules have no `sequence`", hint=hint)
+        names = tuple(pick(it, position.sides, "side called", None) for it in sides)
+        return replace(self, position=replace(position, searching=names, think=think))
+
     def opening(self, reason: str) -> Position:
         """Raises if the battle has begun."""
         if self.position.snapshot.opened:
@@ -53,6 +63,8 @@ class Situation:
 
     def error_for(self, failure: FailedBattle, seed: int) -> PennonError:
         """With the way to see the battle that it came up in."""
+        if self.position.searching:
+            return failure.came_up(f"seed {seed}")
         start = shell_line(*self.arguments)
         hint = f"to see it: pennon simulate {start} --seed {seed} --battle {failure.number}"
         return failure.came_up(f"seed {seed}", hint)
@@ -73,8 +85,12 @@ class RunOptions(NamedTuple):
     engine: EngineName | None = None
 
     @contextmanager
-    def trials(self) -> Iterator[Trials]:
+    def trials(self, start: Position | None = None) -> Iterator[Trials]:
         with open_engine(self.jobs, self.engine) as engine:
+            if start and start.searching:
+                from ...analysis.search.battles import SearchingEngine
+
+                engine = SearchingEngine(engine)
             yield Trials(engine, self.seed, self.on_progress)
 
 

@@ -117,7 +117,7 @@ def read_map(rest: Span, reader: CommandReader) -> types.ShowMap:
         hint = "a game or a house rule declares one, as in `board hexes`"
         raise problem(Code.MISPLACED, "these rules have no board", hint=hint)
     piece = reader.piece(_name(rest, "a piece"), program.piece) if rest.text else None
-    return types.ShowMap(piece and ref_to(piece))
+    return types.ShowMap(ref_to(piece) if piece else None)
 
 
 def read_why(rest: Span, reader: CommandReader) -> types.WhyCommand | types.WhyField:
@@ -149,8 +149,21 @@ def read_simulate(rest: Span, reader: CommandReader) -> types.Simulate:
     return types.Simulate(int(found[1] or _BATTLES_AT_THE_PROMPT), seed)
 
 
-def read_advise(rest: Span, reader: CommandReader) -> types.Advise:
-    return types.Advise(ref_to(reader.piece(_name(rest, "a piece"), reader.machine.program.piece)))
+def read_computer(rest: Span, reader: CommandReader) -> types.Computer:
+    program, words = reader.machine.program, [*words_of(rest.source, rest.start)]
+    if not words:
+        return types.Computer()
+    if rest.text.lower() == "off":
+        return types.Computer(())
+    if not (program.sequence and program.outcome):
+        title = "the computer needs a `sequence` and an `outcome` to play a side"
+        raise problem(Code.MISSING, title, program.stack[0].file.header.span, "or use `auto SIDE`")
+    if len(words) > 2:
+        raise problem(Code.USAGE, "this is `computer SIDE [easy | hard]`, or `computer off`", rest)
+    sides = dict.fromkeys(ref_to(reader.piece(it, program.side)) for it in words[0].items)
+    given = words[1].whole if words[1:] else Item("normal", rest)
+    strength = pick(given.text, [*map(str, types.Strength)], "strength called", given.span)
+    return types.Computer(tuple(sides), types.Strength(strength))
 
 
 def read_export(rest: Span, reader: CommandReader) -> types.Export:

@@ -128,6 +128,22 @@ def _read_odds(rest: Span, reader: CommandReader) -> types.Odds:
     return types.Odds("", play) if "(" in verb or "." in verb else types.Odds(play, None)
 
 
+def _read_advise(rest: Span, reader: CommandReader) -> types.Advise:
+    """A piece's or a side's name comes before an action's."""
+    if not rest.text:
+        return types.Advise()
+    machine, verb = reader.machine, rest.text.partition(" ")[0].removeprefix("/")
+    names = [it.name for it in (*machine.pieces, *machine.sides)]
+    verbs = [*machine.program.actions, *PLAYS]
+    is_verb = matching(verb, verbs, True) or (
+        matching(verb, verbs) and not matching(rest.text, names)
+    )
+    if ";" not in rest.text and (matching(rest.text.strip('"'), names, True) or not is_verb):
+        return types.Advise(built_ins.read_options(rest, reader).only)
+    texts = filter(None, map(str.strip, re.findall(r'(?:"[^"]*"?|[^;"])+', rest.text)))
+    return types.Advise(None, tuple(read_play(Source("", it), reader, "advise") for it in texts))
+
+
 # fmt: off
 GROUPS = {
     "Looking": (
@@ -154,10 +170,10 @@ GROUPS = {
                 types.Odds, _read_odds, (WordSort.COMMAND,)),
         BuiltIn("simulate", "[BATTLES] [seed N]", "Play the battle out from here, many times.",
                 types.Simulate, built_ins.read_simulate),
-        BuiltIn("advise", "PIECE",
-                "Rank its actions by the chance of winning. "
-                "That assumes the game's tactic from then on.",
-                types.Advise, built_ins.read_advise, (WordSort.PIECE,)),
+        BuiltIn("advise", "[PIECE | SIDE]",
+                "Rank the moves by the chance of winning. "
+                "`advise COMMAND; COMMAND` weighs the ones that you name.",
+                types.Advise, _read_advise, (WordSort.ANYONE,)),
     ),
     "Taking turns": (
         BuiltIn("done", "",
@@ -165,6 +181,10 @@ GROUPS = {
                 types.EndPhase, plays.read_done),
         BuiltIn("delay", "[after PIECE]", "Put this turn off until last, or until after another's.",
                 types.Delay, plays.read_delay, (WordSort.FREE, WordSort.ANYONE)),
+        BuiltIn("computer", "SIDE [easy | hard]",
+                "Have the computer play a side. "
+                "Join several with commas; `computer off` takes them back.",
+                types.Computer, built_ins.read_computer, (WordSort.SIDE,)),
     ),
     "The last word": (
         BuiltIn("undo", "[N]", "Take back the last command. Given again, it rolls the same dice.",
@@ -235,7 +255,7 @@ OF_SEQUENCE = tuple(it.name for it in GROUPS["Taking turns"])
 ALIASES = {"?": "help", "exit": "quit"}
 PLAYS = tuple(name for name, it in COMMANDS.items() if issubclass(it.makes, Play))
 RECORDED = tuple(
-    name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded | types.DiceMode)
+    name for name, it in COMMANDS.items() if issubclass(it.makes, Recorded | types.Setting)
 )
 _NAMES = {it.makes: name for name, it in COMMANDS.items()}
 
@@ -271,7 +291,7 @@ def verbs_matching(
 ) -> list[str]:
     """The action of just that name; else the built-in of that name; else all that it begins.
 
-    `done`, `delay` and `map` give way to any other that is begun.
+    Those for turns, and `map`, give way to any other that is begun.
     """
     word, names = ALIASES.get(typed.lower(), typed), dict.fromkeys([*actions, *built_in])
     found = matching(typed, actions, True) or matching(word, names, exactly)
@@ -344,7 +364,7 @@ def command_name(name: str, program: Program) -> str:
     return f"/{name}" if matching(name, program.actions, exactly=True) else name
 
 
-def command_text(command: Recorded | types.DiceMode, program: Program) -> str:
+def command_text(command: Recorded | types.Setting, program: Program) -> str:
     """The command as it is recorded, with every name in full."""
     if isinstance(command, types.Act | types.EndPhase):
         verb = command.action if isinstance(command, types.Act) else command_name("done", program)
@@ -439,7 +459,7 @@ def _play_words(command: types.Play, program: Program) -> list[str]:
     return [*words, *_clauses(command, program)]
 
 
-def _other_words(command: types.RuleChange | types.Undo | types.Redo | types.DiceMode) -> list[str]:
+def _other_words(command: types.RuleChange | types.Undo | types.Redo | types.Setting) -> list[str]:
     match command:
         case types.Use() | types.Unuse():
             return [quoted(PurePath(command.rules).name)]  # Never a path on this machine.
@@ -448,6 +468,9 @@ def _other_words(command: types.RuleChange | types.Undo | types.Redo | types.Dic
         case types.DiceMode():
             mode = "ask" if command.ask else "auto"
             return [mode, written(command.side)] if command.side else [mode]
+        case types.Computer(sides=sides, strength=strength):
+            words = [written(sides)] if sides else ["off"]
+            return words if strength is types.Strength.NORMAL else [*words, strength]
         case types.Reload():
             return []
         case _:

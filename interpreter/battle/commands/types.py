@@ -265,7 +265,10 @@ class Simulate(Frozen):
 
 
 class Advise(Frozen):
-    piece: Ref
+    """With neither a piece or side, nor `plays` to weigh, it is for whoever is to act."""
+
+    who: Ref | None = None
+    plays: tuple[Play, ...] = ()
 
 
 class Export(Frozen):
@@ -282,6 +285,19 @@ class DiceMode(Frozen):
     side: Ref | None = None
 
 
+class Strength(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+class Computer(Frozen):
+    """The sides that it plays. None leaves that as it is."""
+
+    sides: tuple[Ref, ...] | None = None
+    strength: Strength = Strength.NORMAL
+
+
 class Quit(Frozen):
     pass
 
@@ -292,4 +308,5 @@ Query = (
     Status | Show | Options | WhyCommand | WhyField | ShowLog | ShowRules | Help
     | Odds | Simulate | Advise | Export | ShowMap
 )  # fmt: skip
-Command = BattleCommand | Query | DiceMode | Quit
+Setting = DiceMode | Computer  # It is recorded, but is no step of the battle.
+Command = BattleCommand | Query | Setting | Quit

@@ -78,6 +78,10 @@ class Attempt:
         """All that were made, even for a command that `amend` then dropped: a replay needs them."""
         return [roll for dice, _ in self._used for roll in dice.rolls]
 
+    @property
+    def answered(self) -> list[Answered]:
+        return [it for _, answers in self._used for it in answers.answered]
+
     def run(self, command: types.Recorded, files: Files | None) -> None:
         if isinstance(command, Play):
             self._play(command)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from ...compiler.program.declarations import Program
 from ...engine.runtime import turns
@@ -61,19 +61,22 @@ def tactic_moves(
                 yield move
 
 
-def _decisions(
-    machine: Machine, rounds: int, goes_on: Callable[[], bool] = lambda: True
+def decisions(
+    machine: Machine,
+    rounds: int,
+    goes_on: Callable[[], bool] = lambda: True,
+    choose: Callable[[Machine, int], Move | None] = turns.chosen_move,
 ) -> Iterator[Move | None]:
     """The same, by the sequence. None is `done`."""
     dice, made = machine.dice, Counter[int]()
     first = turns.round_in_hand(machine)
     while (now := turns.round_in_hand(machine)) - first < rounds and goes_on():
         machine.dice = dice
-        yield turns.chosen_move(machine, made[now])
+        yield choose(machine, made[now])
         made[now] += 1
 
 
-def _play_of(move: Move | None, machine: Machine | None = None) -> Act | EndPhase:
+def play_of(move: Move | None, machine: Machine | None = None) -> Act | EndPhase:
     return act_of(*move, machine) if move else EndPhase()
 
 
@@ -95,10 +98,17 @@ def tactic_transactions(machine: Machine, rounds: int) -> Iterator[Transaction]:
         if machine.outcome():
             return
         by_sequence = machine.program.plays_by_sequence
-        for move in _decisions(machine, rounds) if by_sequence else tactic_moves(machine, rounds):
-            yield _TacticsAction(machine, _play_of(move))
+        for move in decisions(machine, rounds) if by_sequence else tactic_moves(machine, rounds):
+            yield _TacticsAction(machine, play_of(move))
             if machine.outcome():
                 return
+
+
+class Player(NamedTuple):
+    """It plays for as long as it is the turn of one of its `sides`."""
+
+    sides: Sequence[str]
+    choose: Callable[[Machine, int], Move | None]
 
 
 class AutoPlay:
@@ -107,7 +117,10 @@ class AutoPlay:
     The tactic waits in between, so an action may be run again and again while it gathers answers.
     """
 
-    def __init__(self, history: History, dice: SeededDice, command: Auto, typed: str) -> None:
+    def __init__(
+        self, history: History, dice: SeededDice, command: Auto, typed: str, player: Player | None
+    ) -> None:
+        self._player = player
         self._history, self._dice, self._command, self._typed = history, dice, command, typed
         self._position = len(history.played)
         self._actions = self._play()
@@ -155,12 +168,14 @@ class AutoPlay:
             return
         machine.dice = CommandDice(self._dice.for_tactic(self._position))
         moves: Iterator[Move | None]
-        if machine.program.plays_by_sequence:
+        if player := self._player:
+            moves = decisions(machine, limits.ROUNDS, self._is_their_turn, player.choose)
+        elif machine.program.plays_by_sequence:
             rounds = limits.ROUNDS if to_end or self._command.side else 1
-            moves = _decisions(machine, rounds, self._is_their_turn)
+            moves = decisions(machine, rounds, self._is_their_turn)
         else:
             moves = tactic_moves(machine, limits.ROUNDS if to_end else 1, self._is_wanted)
-        yield from (_play_of(move, machine) for move in moves)
+        yield from (play_of(move, machine) for move in moves)
         if to_end:
             self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")
         elif not self._steps and machine.program.plays_by_sequence:
@@ -171,6 +186,8 @@ class AutoPlay:
             self._notes.append(f"Left for you, as no side's own: {listing(self._sideless)}.")
 
     def _is_their_turn(self) -> bool:
+        if self._player:
+            return turns.side_to_act(self._history.machine) in self._player.sides
         turn, wanted = turns.turn_of(self._history.machine), self._command.side
         return not wanted or bool(turn and turn.side and turn.side.name == wanted.name)
 

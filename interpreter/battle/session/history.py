@@ -18,6 +18,7 @@ from .changes import Change, View
 from .references import References
 from .results import Events
 from .transaction import Shield
+from pennon.grammar.diagnostics import Code, plural, problem
 
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)
@@ -43,6 +44,7 @@ class Revision(NamedTuple):
     keep: int
     removed: Sequence[PlayedCommand]
     added: Sequence[PlayedCommand]
+    is_computers: bool
 
 
 class History:
@@ -114,6 +116,20 @@ class History:
         """The latest first. There may be fewer than it asks for."""
         revisions = self.undoable if isinstance(command, Undo) else self.redoable
         return revisions[-command.count :][::-1]
+
+    def with_computers_moves(self, command: Undo | Redo) -> Undo | Redo:
+        """It counts only people's commands, and each takes the computer's replies with it."""
+        if isinstance(command, Undo):
+            own = [n for n, it in enumerate(self.undoable[::-1], 1) if not it.is_computers]
+        else:
+            own = [n for n, it in enumerate(self.redoable[::-1]) if n and not it.is_computers]
+            own += [len(self.redoable)] if self.redoable else []
+        if len(own) >= command.count:
+            return type(command)(own[command.count - 1])
+        if isinstance(command, Redo) or not self.undoable:
+            return type(command)(len(self.redoable) + command.count)
+        title = f"you have given {plural(len(own), 'command')}, and the rest are the computer's"
+        raise problem(Code.USAGE, title, hint="after `computer off`, its moves can be undone")
 
     def untouched_by(self, command: Recorded) -> int:
         """How many of the commands that stand it will leave as they are."""

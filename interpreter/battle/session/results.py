@@ -13,7 +13,7 @@ from ...engine.runtime.trace import Log
 from ...values.dice import Roll
 from ...values.plain import Plain
 from ..commands.typed_rolls import OneOff, TypedRoll
-from ..commands.types import Command
+from ..commands.types import Command, Play
 from .answers import Answered
 from .changes import Change
 from .questions import Answer, Answers, Question
@@ -99,6 +99,7 @@ class AutoAction(NamedTuple):
     """`auto` is about to give this command."""
 
     text: str
+    play: Play
 
 
 Result = Done | Refused | Failed

@@ -12,6 +12,7 @@ from ...compiler.sources.files import Files
 from ...compiler.sources.layers import Stack
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.trace import Log
+from ...engine.runtime.turns import side_to_act
 from ...values.plain import plain, text_of
 from ..commands import types
 from ..commands.arguments import CommandReader
@@ -21,7 +22,7 @@ from ..commands.types import BattleCommand, Recorded
 from ..scenarios.deploy import deploy
 from ..scenarios.scenario import Scenario
 from .attempt import Attempt, Script
-from .auto import AutoPlay
+from .auto import AutoPlay, Player
 from .dice import CommandDice, Fallback
 from .history import History, PlayedCommand, Revision
 from .questions import Answers, Unanswered
@@ -58,6 +59,7 @@ class Session:
     `dice` replaces the seed as the source of rolls. `script`, `answers`, and the dice and answers
     `kept` from another battle serve the opening, which raises `Unanswered` if it has a question.
     `dice_mode` is for a front end to follow: it says which rolls the table wants to be asked for.
+    So is `computer`.
     """
 
     def __init__(
@@ -78,6 +80,7 @@ class Session:
         self.listeners: list[Callable[[Done], None]] = []
         self.recorded: list[Done] = []
         self.dice_mode = types.DiceMode(ask=False)
+        self.computer = types.Computer(())
         self._attempt(answers, script).open(stack, deploy(scenario, check(stack)), kept)
         self.opening = self.played[0]
         self.last = LastTried("", self.opening.log)
@@ -109,16 +112,22 @@ class Session:
 
     # Giving commands
 
-    def dialogue(self, command: BattleCommand, typed: str, answers: Answers) -> Dialogue[Result]:
-        """Carry a command out, stopping for each question that `answers` wants to be asked."""
+    def dialogue(
+        self, command: BattleCommand, typed: str, answers: Answers, player: Player | None = None
+    ) -> Dialogue[Result]:
+        """Carry a command out, stopping for each question that `answers` wants to be asked.
+
+        A `player` takes the place of the game's own preferences in `auto`.
+        """
         if isinstance(command, types.Evaluate | types.RollDice):
             return self._evaluate(command, typed)
         if isinstance(command, types.Auto):
-            play = AutoPlay(self.history, self.dice, command, typed)
+            play = AutoPlay(self.history, self.dice, command, typed, player)
             side = command.side.name if command.side else None
-            asked = answers._replace(ask_choices=answers.ask_choices and bool(side), computer=side)
+            asks = answers.ask_choices and bool(side or player)
+            asked = answers._replace(ask_choices=asks, computer=side)
             while action := play.next_action():
-                yield AutoAction(text := command_text(action, self.program))
+                yield AutoAction(text := command_text(action, self.program), action)
                 result = yield from self.dialogue(action, text, asked)
                 play.accept(result)
                 if isinstance(result, Done):
@@ -143,6 +152,8 @@ class Session:
             return unsuccessful(error, text, None, self.outcome)
         if isinstance(command, types.DiceMode):
             return self.choose_dice(command, text)
+        if isinstance(command, types.Computer):
+            return self.choose_computer(command, text)
         assert isinstance(command, Recorded)
         attempt = self._attempt(_NO_QUESTIONS, script)
         return self._commit(attempt, command, text, lambda: attempt.run(command, self.files))
@@ -155,8 +166,9 @@ class Session:
         except Unanswered as stop:
             # An `amend` tells the story of its correction, and not of what it runs again.
             so_far = attempt.done if attempt.done.text else stop
-            said, log = so_far.said, so_far.log
-            return NeedsInput(question=stop.question, rolls=attempt.rolls, said=said, log=log)
+            needs = NeedsInput(question=stop.question, said=so_far.said, log=so_far.log)
+            needs.rolls, needs.answers = attempt.rolls, attempt.answered
+            return needs
 
     def choose_dice(self, mode: types.DiceMode, typed: str = "") -> Done:
         """It goes in the record, but is no step of the battle, and cannot be undone."""
@@ -169,6 +181,28 @@ class Session:
                 self._record(done)
                 self.dice_mode = mode
         return done
+
+    def choose_computer(self, wanted: types.Computer, typed: str) -> Done:
+        """Like `choose_dice`."""
+        wanted = self.computer if wanted.sides is None else wanted
+        names = " and ".join(it.name for it in wanted.sides or ()) or "no side"
+        how = "" if wanted.strength is types.Strength.NORMAL else f" ({wanted.strength})"
+        done = Done(typed=typed, command=wanted, outcome=self.outcome)
+        done.said = (f"The computer plays {names}{how}.",)
+        if vars(wanted) != vars(self.computer):
+            done.text = command_text(wanted, self.program)
+            with self.history.shield():
+                self._record(done)
+                self.computer = wanted
+        return done
+
+    @property
+    def computers_sides(self) -> list[str]:
+        return [it.name for it in self.computer.sides or ()]
+
+    @property
+    def is_computers_turn(self) -> bool:
+        return not self.outcome and side_to_act(self.machine) in self.computers_sides
 
     def _record(self, done: Done) -> None:
         for listener in self.listeners:
@@ -193,6 +227,7 @@ class Session:
         done.command, done.typed = command, typed or command_text(command, self.program)
         keep, before = history.untouched_by(command), self.outcome
         removed, count = self.played[keep:], len(self.recorded)
+        is_computers = isinstance(command, types.Act | types.EndPhase) and self.is_computers_turn
         history.mark()
         self.machine.begin()
         try:
@@ -200,7 +235,8 @@ class Session:
             attempt.finish(keep, before)
             with history.shield():
                 self._record(done)
-                history.settle(command, Revision(done.text, keep, removed, self.played[keep:]))
+                added = self.played[keep:]
+                history.settle(command, Revision(done.text, keep, removed, added, is_computers))
         except PennonError as error:
             done.outcome = before
             return self._failure(error, done)

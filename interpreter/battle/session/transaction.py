@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, assert_never
 
@@ -63,6 +63,20 @@ class Transaction:
             turn = turns.turn_of(self.machine)
             return turn.side if turn and self.machine.program.plays_by_sequence else None
         return side_of_first(self.machine, self._operands)
+
+    @property
+    def move(self) -> turns.Move | None:
+        """If it is one plain action, with nothing yet to roll or to work out."""
+        machine, play = self.machine, self.play
+        if not isinstance(play, types.Act) or vars(play) != vars(
+            types.Act(play.action, play.arguments)
+        ):
+            return None
+        action = machine.program.actions[play.action]
+        if any(isinstance(it, types.ToRoll | Routine) for it in self._operands):
+            return None
+        with machine.meter.apart(), machine.explaining_faults():
+            return turns.Move(action, (*self._arguments(action, self._operands),))
 
     def run(self, dice: CommandDice, answers: CommandAnswers | None = None) -> None:
         """It happens whole, and is then in the machine's journal; or it raises, and has not.
@@ -193,17 +207,21 @@ class Transaction:
         for each in (None,) if play.repeated is None else given[play.repeated]:
             if play.repeated is not None:
                 given[play.repeated] = each
-            pairs = zip(given, action.parameters, strict=False)
-            arguments = [self._worked_out(value, it.type, it.name) for value, it in pairs]
-            for at, parameter in enumerate(action.parameters[: len(arguments)]):
-                if record_type_in(parameter.type):
-                    nearby = nearby_at(machine, action, arguments, at)
-                    arguments[at] = with_records(machine, arguments[at], parameter.type, nearby)
-            for parameter in action.parameters[len(arguments) :]:
-                assert parameter.default
-                arguments.append(machine.evaluate(parameter.default, *arguments))
+            arguments = self._arguments(action, given)
             machine.forced = play.forced
             machine.perform(action, arguments)
+
+    def _arguments(self, action: Routine, given: Sequence[Any]) -> list[Any]:
+        machine, pairs = self.machine, zip(given, action.parameters, strict=False)
+        arguments = [self._worked_out(value, it.type, it.name) for value, it in pairs]
+        for at, parameter in enumerate(action.parameters[: len(arguments)]):
+            if record_type_in(parameter.type):
+                nearby = nearby_at(machine, action, arguments, at)
+                arguments[at] = with_records(machine, arguments[at], parameter.type, nearby)
+        for parameter in action.parameters[len(arguments) :]:
+            assert parameter.default
+            arguments.append(machine.evaluate(parameter.default, *arguments))
+        return arguments
 
     def _add(self, play: types.AddPiece) -> None:
         machine, fields = self.machine, [name for name, _ in play.values]

@@ -86,7 +86,7 @@ class Checked(NamedTuple):
 
 @lru_cache(maxsize=16)
 def check_stack(stack: Stack) -> Checked:
-    """A house rule that takes away what a loose sequence needs does without it, as for a headline."""
+    """A house rule that takes away what a loose sequence needs does without that sequence."""
     checked = _check_stack(stack, with_sequence=True)
     sequence, errors = checked.program.sequence, checked.report.errors
     if sequence and sequence.loose and errors and not checked.program.plays_by_sequence:

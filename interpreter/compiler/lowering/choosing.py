@@ -27,6 +27,7 @@ from .operations import (
     Select,
     SourceMark,
     Value,
+    Variable,
     apply,
 )
 from .primitives import Primitive
@@ -55,18 +56,34 @@ def choose(code: Code, made: Value) -> None:
 
 
 def _choose_in(code: Code, phase: Phase) -> None:
-    sequence, tactic = sequence_of(code), code.program.tactic
-    lines = [it for it in sequence.preferences if it.action in phase.actions]
-    advice = [call(_preferred, line, phase, NOTHING) for line in lines]
-    if tactic:
-        advice.append(call(_first_of_tactic, tactic))
-    for each in advice:
-        with code.when(is_some(move := code.let(each))):
+    if _advisers(code, phase):
+        with code.each(call(advised, phase)) as move:
             code.leave(move)
-    if advice and not phase.must:
-        code.leave()
-    else:
-        _at_random(code, phase)
+    _at_random(code, phase)
+
+
+def _advisers(code: Code, phase: Phase) -> list[Value]:
+    """Each gives a move, or none."""
+    program = code.program
+    lines = [it for it in sequence_of(code).preferences if it.action in phase.actions]
+    found = [call(_preferred, it, phase, NOTHING) for it in lines if program.plays_by_sequence]
+    return [*found, call(_first_of_tactic, program.tactic)] if program.tactic else found
+
+
+def advised(code: Code, phase: Phase) -> None:
+    """A list of the move that the game gives; which is empty if it leaves that to chance."""
+    advisers = _advisers(code, phase)
+    for each in advisers:
+        with code.when(is_some(move := code.let(each))):
+            code.leave(list_of(move))
+    may_pass = not phase.must or not code.program.plays_by_sequence
+    code.leave(Literal((None,) if advisers and may_pass else ()))
+
+
+def listed_moves(code: Code, phase: Phase) -> Variable:
+    """The legal ones, but for those of actions that have an open parameter."""
+    listable = (it for it in phase.actions if not open_parameter(it, code.layout.effects))
+    return code.let(call(moves.legal_moves, tuple(listable), phase))
 
 
 def preferred_to(code: Code, action: Routine, owner: Value) -> None:
@@ -107,15 +124,13 @@ def _first_of_tactic(code: Code, tactic: Routine) -> None:
 
 def _at_random(code: Code, phase: Phase) -> None:
     """Among the legal moves, and `done` if that is allowed."""
-    opens = {it: open_parameter(it, code.layout.effects) for it in phase.actions}
-    for action, parameter in opens.items():
-        if parameter:
+    for action in phase.actions:
+        if parameter := open_parameter(action, code.layout.effects):
             with code.when(call(moves.has_move, (action,), phase)):
                 title = f"the computer cannot choose the `{parameter.name}` of `{action.name}`"
                 hint = "list its choices with `in`, give it a default, or `prefer` another action"
                 code.fail(Literal(title), hint)
-    listable = tuple(action for action, parameter in opens.items() if not parameter)
-    legal = code.let(call(moves.legal_moves, listable, phase))
+    legal = listed_moves(code, phase)
     count, at = code.let(plus(length(legal), 0 if phase.must else 1)), code.let(Literal(0))
     with code.when(less(Literal(limits.SIDES), count)):
         title = f"there are over {limits.SIDES:,} moves to choose among at random"
@@ -151,12 +166,12 @@ def play_out(code: Code, _: Value, most_rounds: Value) -> None:
         move = code.let(call(choose, made))
         code.assign(made, plus(made, 1))
         turns.refill(code)
-        code.run(_make, move)
+        code.run(make, move)
     whole_rounds = apply(Primitive.SUBTRACT, get(code, turn.ROUND), first)
     code.leave(Select(stage_is(code, Stage.NEW_ROUND), whole_rounds, plus(whole_rounds, 1)))
 
 
-def _make(code: Code, move: Value) -> None:
+def make(code: Code, move: Value) -> None:
     """A tactic may call any action, and may not have tested it."""
     program, phases = code.program, sequence_of(code).phases
     with code.unless(is_some(move)):

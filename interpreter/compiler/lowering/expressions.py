@@ -22,7 +22,7 @@ from . import (
     rolls,
     surveys,
 )
-from .helpers import call
+from .helpers import call, kind_test
 from .layout import BATTLE
 from .limit_checks import measured
 from .operations import (
@@ -178,12 +178,6 @@ def _field(scope: Scope, node: tree.ReadField) -> Value:
     has_any = apply(Primitive.HAS_ITEMS, Load(owner, slots[CONDITIONS]))
     steps.append(when(has_any, do(Service.NOTE_MODIFIERS, owner, Literal(name))))
     return After(steps, Load(owner, slots[name]))
-
-
-def kind_test(piece: Value, kind: Kind) -> Value:
-    if kind.children:
-        return apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset(kind.family)))
-    return apply(Primitive.IS_KIND, piece, Literal(kind))
 
 
 def _is_there_and(piece: Value, kind: Kind) -> Value:

@@ -201,5 +201,11 @@ def is_among(piece: Value, kinds: Iterable[Kind]) -> Value:
     return apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset(kinds)))
 
 
+def kind_test(piece: Value, kind: Kind) -> Value:
+    if kind.children:
+        return apply(Primitive.IS_AMONG_KINDS, piece, Literal(frozenset(kind.family)))
+    return apply(Primitive.IS_KIND, piece, Literal(kind))
+
+
 def has_left(piece: Value) -> Value:
     return op.on_wholes(Primitive.LESS, op.Load(piece, ORDER), Literal(0))

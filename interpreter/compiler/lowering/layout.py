@@ -85,9 +85,13 @@ class Watch(Frozen):
 
 
 class Layout:
-    """Fields of one name share a slot, whatever their kind. `rosters` list each kind's pieces."""
+    """Fields of one name share a slot, whatever their kind. `rosters` list each kind's pieces.
 
-    def __init__(self, program: Program) -> None:
+    One that is `searching` is for the play-outs of a search.
+    """
+
+    def __init__(self, program: Program, searching: bool = False) -> None:
+        self.searching = searching
         self.program, self.effects, self.costs = program, effects_in(program), Costs()
         kinds = program.all_kinds
         stored = dict.fromkeys(field.name for kind in kinds for field in kind.stored)
@@ -170,12 +174,24 @@ class Layout:
         return names | {*self.turn_fields}
 
     @cached_property
-    def simulates_turns(self) -> bool:
+    def read_by_rules(self) -> set[str]:
+        """The fields that play depends on. One that a tactic plays does not go by its sequence."""
+        ignored = (
+            Sort.HEADLINE,
+            Sort.EXAMPLE,
+            *(() if self.program.plays_by_sequence else OF_SEQUENCE),
+        )
+        routines = (it for it in self.program.routines if it.sort not in ignored)
+        return {it.field for routine in routines for it in self.effects.reads(routine)}
+
+    @cached_property
+    def has_use_for_turns(self) -> bool:
         """A simulation need not follow a loose sequence that only the headline looks at."""
-        ignored = Sort.HEADLINE, Sort.EXAMPLE
-        routines = (it for it in self.program.routines if it.sort not in (*ignored, *OF_SEQUENCE))
-        read = {it.field for routine in routines for it in self.effects.reads(routine)}
-        return self.program.plays_by_sequence or not read.isdisjoint(self.turn_fields)
+        return self.program.plays_by_sequence or not self.read_by_rules.isdisjoint(self.turn_fields)
+
+    @property
+    def simulates_turns(self) -> bool:
+        return self.searching or self.has_use_for_turns
 
     @property
     def ends_conditions(self) -> bool:
@@ -227,5 +243,5 @@ class Layout:
 
 
 @lru_cache(maxsize=16)
-def layout_of(program: Program) -> Layout:
-    return Layout(program)
+def layout_of(program: Program, searching: bool = False) -> Layout:
+    return Layout(program, searching)

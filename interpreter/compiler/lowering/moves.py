@@ -139,7 +139,7 @@ def each_move(
             if source in (ValueSource.CHOICES, ValueSource.TYPE):
                 candidates = _candidates(code, parameter, phase, values)
                 if owner and not values:
-                    is_one = apply(Primitive.CONTAINS, owner, candidates)
+                    is_one: Value = apply(Primitive.CONTAINS, owner, candidates)
                     if isinstance(parameter.type, PieceOf) and not parameter.choices:
                         is_one = is_among(owner, parameter.type.kind.family)
                     candidates = Select(is_one, list_of(owner), Literal(()))

@@ -94,9 +94,7 @@ class Primitive(Enum):
     BEARING = auto()  # board, offset
     NEW_MARKS = auto()  # Given how many places there are. No value holds marks.
     MARK = auto()  # marks, place, value: in place
-    DROP_MARKS = (
-        auto()
-    )  # marks, list, `STANDING`: gives the list. Nothing else made since is in use.
+    DROP_MARKS = auto()  # marks, list, `STANDING`: gives the list. Nothing else made since is used.
     MARK_ON = auto()  # marks, place: the value, or none
 
     # Dice and tables
@@ -170,6 +168,17 @@ class Service(Enum):
     WEIGH = auto()
     ALLOW_FOR_NEW_PIECES = auto()
     FAIL_OVERWORKED = auto()
+
+    # A search, which only the native engine can make. `search_tree.py` says what each does.
+    ENTER_TREE = auto()
+    LEAVE_TREE = auto()
+    IS_IN_TREE = auto()
+    VIEWER = auto()
+    OBSERVE = auto()
+    VISIT = auto()
+    SELECT = auto()
+    BACK_UP = auto()
+    SHUFFLE = auto()
 
     # The trace
     NOTE = auto()

@@ -230,7 +230,12 @@ def _choosing(scope: Scope, call: tree.Call, values: Sequence[Value]) -> list[St
     code, routine = helpers.Code(scope), call.routine
     values = [held(value, code.steps) for value in values]
     if routine.sort is Sort.ACTION:
-        with code.when(turn_state.turn_allows(code, routine, values[0] if values else NOTHING)):
+        first = values[0] if values else NOTHING
+        with code.when(turn_state.is_due(code, routine, first)):
+            if preferences_over(code.program, routine):
+                instead = code.let(helpers.call(choosing.preferred_to, routine, first))
+                with code.when(helpers.is_some(instead)):
+                    code.leave(instead)
             code.leave(helpers.list_of(Literal(routine.name), *values))
         return code.steps
     for each in [routine] if call.usual else with_attached(routine):

@@ -117,6 +117,16 @@ def is_in_turn(code: Code, phase: Phase, action: Routine, first: Value) -> Value
     return Both([is_under_way(code, phase), is_some(actor), theirs])
 
 
+def is_due(code: Code, action: Routine, first: Value) -> Value:
+    """Whether it is for the computer to play now: in turn; or free, and of the side in turn."""
+    sequence, actor = sequence_of(code), get(code, turn.ACTOR)
+    if phases := sequence.naming(action):
+        return Either([is_in_turn(code, phase, action, first) for phase in phases])
+    if sequence.loose and not owner_type(action):
+        return NO
+    return is_theirs(code, action, code.let(side_of(code, actor)), first)
+
+
 def turn_allows(code: Code, action: Routine, first: Value) -> Value:
     """A loose sequence allows anything, and any sequence an action that no phase names."""
     sequence = sequence_of(code)

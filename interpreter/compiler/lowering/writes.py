@@ -10,8 +10,7 @@ from ..program.effects import kind_of
 from ..program.types import ListOf, fits
 from ..program.walking import walk
 from . import boards, functions, notes
-from .expressions import kind_test
-from .helpers import call
+from .helpers import call, kind_test
 from .layout import ARMED, BATTLE, JOURNAL, SPENT, STANDING, VERDICT_WORK, Watch
 from .limit_checks import handled, kept
 from .operations import (

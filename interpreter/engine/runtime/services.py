@@ -117,6 +117,11 @@ def _provider(
             return lambda: state.meter.allow_for(len(state.pieces))
         case Service.FAIL_OVERWORKED:
             return fail_overworked
+        case (
+            Service.ENTER_TREE | Service.LEAVE_TREE | Service.IS_IN_TREE | Service.VIEWER
+            | Service.OBSERVE | Service.VISIT | Service.SELECT | Service.BACK_UP | Service.SHUFFLE
+        ):  # fmt: skip
+            return _fail_native_only
         case Service.NOTE:
             return partial(trace.note, state.log)
         case Service.NOTE_MODIFIERS:
@@ -160,6 +165,10 @@ def _fail_runaway(state: State, before: Trigger, last: Trigger) -> NoReturn:
             Code.LIMIT, title, last.span, "this fired last", before.span, "and this before it"
         )
     )
+
+
+def _fail_native_only(*_: object) -> NoReturn:
+    raise AssertionError("a search is lowered only for the native engine")
 
 
 def _decide(outcome: Outcome) -> NoReturn:

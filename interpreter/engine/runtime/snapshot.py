@@ -56,6 +56,10 @@ class Snapshot:
     def entries(self) -> tuple[PieceState, ...]:
         return (self.battle, *self.sides, *self.pieces)
 
+    @property
+    def has_conditions(self) -> bool:
+        return any(it.conditions or it.gifts for it in self.entries)
+
 
 def group_of(piece: Piece) -> str:
     kind = piece.kind

@@ -59,6 +59,12 @@ def turn_of(state: State) -> Turn | None:
     return Turn(_get(state, fields.ROUND), phase, side, piece, is_open, (*filter(_present, line),))
 
 
+def side_to_act(state: State) -> str | None:
+    """None unless play rests at a decision of some side's."""
+    turn = turn_of(state)
+    return turn.side.name if turn and turn.is_open and turn.side and turn.phase.actions else None
+
+
 def _run(state: State, helper: Any, *about: object) -> Any:
     return state.code.function(functions.Helper(helper, about))
 
@@ -117,6 +123,29 @@ def legal_moves(state: State, action: Routine) -> list[Move]:
         return [_move(state, it) for it in dict.fromkeys(listed())]
 
 
+def in_turn(state: State, phase: Phase) -> list[Move]:
+    """The moves of the one who is to act in the phase, which is under way."""
+    listable = tuple(it for it in phase.actions if not open_parameter(it, state.effects))
+    with state.meter.apart():
+        listed = _run(state, moves.legal_moves, listable, phase)()
+    return [_move(state, it) for it in dict.fromkeys(listed)]
+
+
+def has_move(state: State, phase: Phase, *actions: Routine) -> bool:
+    with state.meter.apart():
+        return bool(_run(state, moves.has_move, actions, phase)())
+
+
+def advised_moves(state: State, phase: Phase) -> list[Move | None]:
+    """The one that `prefer` or the tactic gives there, unless they leave it to chance."""
+    state.meter.start_command()
+    return [it and _move(state, it) for it in _run(state, choosing.advised, phase)()]
+
+
+def rounds_begun(state: State) -> int:
+    return int(_get(state, fields.ROUND) - (_get(state, fields.STAGE) == Stage.NEW_ROUND))
+
+
 def chosen_move(state: State, made: int) -> Move | None:
     """The computer's, after so many in this round. None is `done`."""
     state.meter.start_command()
@@ -156,10 +185,8 @@ def may_be_done(state: State, turn: Turn) -> bool:
     if state.program.sequence.loose or not turn.phase.must:
         return True
     actions = turn.phase.actions
-    unlisted = tuple(it for it in actions if open_parameter(it, state.effects))
-    with state.meter.apart():
-        if _run(state, moves.has_move, unlisted, turn.phase)():
-            return False
+    if has_move(state, turn.phase, *(it for it in actions if open_parameter(it, state.effects))):
+        return False
     return not any(legal_moves(state, it) for it in actions)
 
 

@@ -23,6 +23,6 @@ def undone_steps(session: Session) -> list[int]:
             )
             target += source[-it.command.count :][::-1]
             del source[-it.command.count :]
-        elif not isinstance(it.command, types.DiceMode):
+        elif not isinstance(it.command, types.Setting):
             done.append(step)
     return undone

@@ -155,7 +155,8 @@ def _copy_of(file: str) -> LiveBattle:
 def advise(subject: str, piece: str, on_progress: OnProgress) -> AdviceResponse:
     battle = _copy_of(subject)
     situation, seed = queries.situation_of(battle), battle.session.seed
-    found = advice.advise(situation, Ref("piece", piece), study.RunOptions(seed, 1, on_progress))
+    request = types.Advise(Ref("piece", piece) if piece else None)
+    found = advice.advise(situation, request, study.RunOptions(seed, 1, on_progress))
     return {**advice.advice_view(found), "warnings": warnings_of(situation)}
 
 

@@ -73,7 +73,8 @@ def test_a_house_rule_gives_the_computer_a_new_action_in_skirmish(write):
         prefer pour by -target.hp
     """
     write("oil.rules", dedent(rule))
-    sides = "{a: {x: {count: 2, hp_each: 9}}, b: {y: {count: 1, hp_each: 5}, z: {count: 1, hp_each: 8}}}"
+    foes = "{y: {count: 1, hp_each: 5}, z: {count: 1, hp_each: 8}}"
+    sides = f"{{a: {{x: {{count: 2, hp_each: 9}}}}, b: {foes}}}"
     write("oil.yaml", f"rules: oil.rules\nsides: {sides}")
     battle = Battle.load("oil.yaml", seed=1)
     after(battle, "auto")

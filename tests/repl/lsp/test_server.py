@@ -179,7 +179,7 @@ async def test_a_slow_example_holds_up_neither_answers_nor_errors(editor):
         ("if f.st‸", {"stance", "standing"}, {"wild"}),
         (f'say "{AWKWARD} {{f.‸', {"hp"}, {"f"}),
         ("let n = max(1, reach(f), [g.‸ for g in all fencer])", {"hp"}, {"g"}),
-        ("if f.stance == ‸", {"guarded", "wild"}, {"reach", "hp"}),
+        ("if f.stance == ‸", {"guarded", "wild"}, {"floor", "hp"}),
         ("f.stance = w‸", {"wild"}, {"floor"}),
         ("let n = 1 + ‸", {"f", "early", "reach", "floor", "roll"}, {"late", "strike", "let"}),
         ("‸", {"f", "strike", "let", "if"}, {"kind", "hp", "usual"}),

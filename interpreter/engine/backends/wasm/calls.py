@@ -28,6 +28,7 @@ class Calls:
     def __init__(
         self, of: Layout, roots: Iterable[op.Definition], left_out: Collection[Function]
     ) -> None:
+        self.layout = of
         self.definitions = dict.fromkeys(left_out, _FAILS)
         self.sizes = dict.fromkeys(left_out, 1)
         called = _called_in(_parts([root.steps for root in roots]))

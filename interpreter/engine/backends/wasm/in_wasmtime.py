@@ -33,7 +33,7 @@ def _linker() -> wasmtime.Linker:
     config.parallel_compilation = False  # A later fork would not survive its threads.
     if address_cap() is not None:
         # By default each memory reserves 4 GB, which saves checking every address that is used.
-        config.memory_reservation = memory_layout.END
+        config.memory_reservation = memory_layout.TREE_END
         config.memory_reservation_for_growth = 0
         config.memory_guard_size = 1 << 16
         config.memory_may_move = False

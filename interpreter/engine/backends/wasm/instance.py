@@ -101,6 +101,26 @@ class Instance:
     def start_from(self, image: bytes, first: tuple[str, object] | None) -> None:
         """`first` is an action to begin each battle with, and its arguments."""
         entry, arguments = (self.game.actions[first[0]], first[1]) if first else (None, None)
+        self._start(image, entry, arguments)
+
+    def start_search(self, image: bytes, given: object, play_outs: int) -> None:
+        """With an empty tree. `given` is for `searching.descend`."""
+        most = (memory_layout.TREE_END - memory_layout.TREE) // memory_layout.TREE_ROW_SIZE
+        rows = min(most, 8 << play_outs.bit_length())
+        self._write(memory_layout.TREE, bytes(rows * memory_layout.TREE_ROW_SIZE))
+        for setting, number in (
+            (Setting.TREE_ROWS, rows),
+            (Setting.TREE_USED, 0),
+            (Setting.EFFORT, 0),
+        ):
+            self.set(setting, number)
+        self._start(image, self.game.descent, given)
+
+    @property
+    def effort(self) -> int:
+        return self._get(Setting.EFFORT)
+
+    def _start(self, image: bytes, entry: int | None, arguments: object) -> None:
         self.set(Setting.FIRST_ACTION, self.codec.encode(entry))
         self.set(Setting.FIRST_ARGUMENTS, self.codec.encode(arguments))
         self._write(memory_layout.USED, bytes(8 * len(self.game.layout.action_numbers)))

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from importlib.resources import files
 
-from ....compiler.lowering import choosing, conditions, functions, pieces, turns
+from ....compiler.lowering import choosing, conditions, functions, pieces, searching, turns
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.functions import CallContext, Function
 from ....compiler.lowering.layout import Layout
@@ -58,6 +58,7 @@ class GameModule:
             if has_conditions
         }
         self.actions = {it.name: self._performing(it) for it in program.actions.values() if actions}
+        self.descent = self._entry(functions.Helper(searching.descend), 2) if of.searching else None
         self.blanks = {kind: self._blank(kind) for kind in program.all_kinds}
         self.settings = self._settings(formula)
         self.text = self._text()
@@ -134,6 +135,9 @@ class GameModule:
             start_turns = self._entry(functions.Helper(turns.start), 0)
         start_clocks = functions.Helper(conditions.start_clocks)
         at_start = functions.Helper(pieces.fire_at, (Moment.START,))
+        ending = formula and self._evaluating(formula)
+        if of.searching:
+            ending = self._entry(functions.Helper(searching.conclude), 2)
         tables = {
             Setting.KINDS: [self._kind_row(kind) for kind in program.all_kinds],
             Setting.COUNTS: lists.SHORT_COUNTS,
@@ -145,7 +149,7 @@ class GameModule:
             Setting.START_TURNS: start_turns,
             Setting.PLAY_OUT: play_out,
             Setting.TACTIC: play_round,
-            Setting.FORMULA: formula and self._evaluating(formula),
+            Setting.FORMULA: ending,
         }
         return {setting: self.codec.encode(table) for setting, table in tables.items()}
 
@@ -154,7 +158,7 @@ class GameModule:
         translator = Translator(calls, self.codec, self.addresses, self._roots)
         fight = translator.runtime.compiled(battles.fight)
         entries = " ".join(f"$entry{number}" for number in self._entries.values())
-        pages = memory_layout.END >> 16
+        pages = (memory_layout.TREE_END if self.layout.searching else memory_layout.END) >> 16
         parts = (
             "(type $entry (func (param i64 i64) (result i64)))",
             '(import "python" "ask" (func $ask_python (param i64 i64 i64) (result i64)))',

@@ -1,7 +1,19 @@
 """Which routine of the runtime does each operation. The translator sees to the few others."""
 
 from ....compiler.lowering.primitives import Primitive, Service
-from .runtime import battles, dice, lists, marks, memo, numbers, pieces, queues, values, wholes
+from .runtime import (
+    battles,
+    dice,
+    lists,
+    marks,
+    memo,
+    numbers,
+    pieces,
+    queues,
+    search_tree,
+    values,
+    wholes,
+)
 from .runtime.memory_layout import Query
 from .runtime_compiler import Routine
 
@@ -70,6 +82,8 @@ TESTS: dict[Operation, Routine] = {
     Primitive.ANY: lists.any_yes,
     Primitive.ALL: lists.all_yes,
     Primitive.HAS_CONDITION: lists.has_row_named,
+    Service.IS_IN_TREE: search_tree.is_in_tree,
+    Service.VISIT: search_tree.visit,
 }
 
 ROUTINES: dict[Operation, Routine] = {
@@ -138,4 +152,11 @@ ROUTINES: dict[Operation, Routine] = {
     Service.MEASURE: lists.measure,
     Service.WEIGH: lists.weigh,
     Service.ALLOW_FOR_NEW_PIECES: battles.allow_for_new_pieces,
+    Service.ENTER_TREE: search_tree.enter_tree,
+    Service.LEAVE_TREE: search_tree.leave_tree,
+    Service.VIEWER: search_tree.viewer,
+    Service.OBSERVE: search_tree.observe,
+    Service.SELECT: search_tree.select,
+    Service.BACK_UP: search_tree.back_up,
+    Service.SHUFFLE: search_tree.shuffle,
 }

@@ -50,6 +50,7 @@ class Runtime:
         if routine not in INLINED:
             return b.call(self.compiled(routine), arguments)
         names, (*statements, last) = _definition(routine)
+        assert not any(isinstance(it, ast.Return) for one in statements for it in ast.walk(one))
         steps: list[Instruction] = []
         body = _Body(self, into, routine)
         body.fixed = {name: into.held(it, steps) for name, it in zip(names, arguments, strict=True)}

@@ -20,11 +20,12 @@ from .builder import Expression, FunctionBuilder, Instruction, Local
 from .calls import Calls
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, ON_CELLS, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
-from .runtime import dice, intrinsics, memo, pieces, queues, values
+from .runtime import dice, intrinsics, memo, pieces, queues, search_tree, values
 from .runtime.memory_layout import Cell, Slot
 from .runtime_compiler import Routine, Runtime
 
 _NONE = b.constant(values.NONE)
+_EFFORT_A_REPEAT = 2
 # Past these, inlining would only make a function slow to compile.
 _MOST_INLINED, _DEEPEST_INLINED = 10_000, 5
 
@@ -127,7 +128,8 @@ class _Writer:
                 return self._loop(step)
             case op.Repeat():
                 with self.function.loop() as loop:
-                    return [loop.around(b.constant(1), self.steps(step.steps))]
+                    counted = self._effort(b.constant(_EFFORT_A_REPEAT))
+                    return [loop.around(b.constant(1), [*counted, *self.steps(step.steps)])]
             case op.Break():
                 return [b.jump(self.function.loops[-1].leave)]
             case op.Continue():
@@ -152,6 +154,11 @@ class _Writer:
     def _do(self, routine: Routine, *arguments: Expression) -> list[Instruction]:
         return [b.drop(self.call(routine, *arguments))]
 
+    def _effort(self, amount: Expression) -> list[Instruction]:
+        """A search counts the turns of loops, which go with its time and are the same anywhere."""
+        is_counted = self.translator.calls.layout.searching
+        return self._do(search_tree.count_effort, amount) if is_counted else []
+
     def _loop(self, step: op.Loop) -> list[Instruction]:
         items, at, end = (self.function.local() for _ in range(3))
         start = [
@@ -159,6 +166,7 @@ class _Writer:
             b.assign(at, self.call(values.start_of, b.get(items))),
             b.assign(end, self.call(values.end_of, b.get(items))),
         ]
+        start += self._effort(self.call(values.length, b.get(items)))
         take = b.assign(self.local(step.variable), self.call(intrinsics.load, b.get(at)))
         advance = b.assign(at, b.arithmetic("add", b.get(at), b.constant(8)))
         with self.function.loop() as loop:

@@ -244,7 +244,7 @@ def test_show_gives_stored_and_derived_fields(pennon):
 
 def test_help_lists_every_command_and_says_more_about_each(pennon):
     listed = {line.split()[0] for line in shown(pennon, "?")}
-    assert {"attack", *COMMANDS} <= listed
+    assert {"attack", *COMMANDS} - listed == {"map"}  # It has no board.
     run = pennon("play", "--json", stdin=typed(*(f"help {name}" for name in COMMANDS)))
     assert [it["said"][0].split()[0] for it in objects(run)] == list(COMMANDS)
 

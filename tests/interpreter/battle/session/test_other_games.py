@@ -106,7 +106,7 @@ def test_auto_for_one_side_names_what_it_leaves(pennon, war):
         ("burst guard rolled 6+6", "2 faces cannot be 2d6 exploding"),
         ("set guard.tags bold", "an item of `tags` cannot be `bold`"),
         ("force set guard.size 1", "`force` takes an action, and this is `set`"),
-        ("amend 1 undo", "`amend` takes an action, or `set`"),
+        ("amend 1 undo", "`take` or `note`, and this is `undo`"),
     ],
 )
 def test_errors_give_the_true_cause(war, command, cause):

@@ -157,7 +157,7 @@ def test_status_gives_the_headline_foes_and_what_is_being_used_up(game):
 def test_the_referees_actions_stand_apart(game):
     battle = Battle.load(game)
     options = {"pieces": {"Al": ["shoot"], "Bo": ["shoot"]}, "anyone": [], "referee": ["heal"]}
-    assert battle.run("options").data == options
+    assert battle.run("options").data.items() >= options.items()
     assert list(battle.run("help").data["groups"])[:2] == ["Actions", "The referee's actions"]
 
 

@@ -177,6 +177,7 @@ def test_every_operation_that_a_simulation_uses_is_provided_for():
         "QUOTIENT REMEMBER ASK SHORT_TEXT SAY END_FORCE NOTE NOTE_MODIFIERS NOTE_SCORES FORGET"
         " NATURAL DROP_ONE_OFF FORGET_WRITES IS_RELEASE_1 WEAR_OFF_AS_IN_RELEASE_1"
         " TELL_ALREADY_TRUE TELL_ENDED TELL_WAITING TELL_STOPPED ADDED_TO_EACH UNBOUNDED"
+        " PICK"
     )
     assert rest == {*in_the_translator.split(), *only_at_the_table.split()}
 

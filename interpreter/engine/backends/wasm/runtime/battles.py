@@ -71,10 +71,11 @@ def fight(low_key: int, key_length: int, count: int, rounds: int, with_pieces: i
         store(Setting.NEXT_FRACTION, FRACTIONS_END)
         _begin()
         result = RESULTS + RESULT_SIZE * number
-        store(result + 8, _play(rounds))
+        played = _play(rounds)
+        store(result + 8, played)
         verdict = slot(load(Cell.BATTLE), Slot.VERDICT)
         store(result, slot(verdict, Slot.NAME) if tag(verdict) == PIECE else verdict)
-        store(result + 16, _formula())
+        store(result + 16, _formula(played))
         if with_pieces:
             _tally(number + 1)
         store(Setting.FOUGHT, number + 1)
@@ -165,12 +166,12 @@ def decide(verdict: int) -> None:
     store(Cell.DECIDED, True)
 
 
-def _formula() -> int:
+def _formula(rounds: int) -> int:
     """What would be lost with the heap is left to Python."""
     if load(Setting.FORMULA) == NONE:
         return NONE
     store(Cell.WORK, load(Cell.BUDGET))
-    value = enter(load(Setting.FORMULA), NONE, NONE)
+    value = enter(load(Setting.FORMULA), NONE, whole(rounds))
     if is_compound(value):
         give_up()
     return slot(value, Slot.NAME) if tag(value) == PIECE else value

@@ -96,6 +96,12 @@ def fraction_of(address: int, number: int) -> int:
     raise NotImplementedError
 
 
+@_instruction("(i64.trunc_sat_f64_s (f64.sqrt (f64.convert_i64_s {0})))")
+def square_root(number: int) -> int:
+    """Rounded down."""
+    raise NotImplementedError
+
+
 @_instruction("(i64.extend_i32_u (i32.ne (global.get $word) (global.get $stream)))")
 def has_drawn() -> int:
     """Whether the twister in use has given a number."""

@@ -31,19 +31,19 @@ def mixed(hash_: int, value: int) -> int:
 
 
 @inline
-def _hash(hash_: int, value: int) -> int:
+def hash_of(hash_: int, value: int) -> int:
     return _hash_items(hash_, value) if is_compound(value) else mixed(hash_, value)
 
 
 def _hash_items(hash_: int, items: int) -> int:
     for at in range(length(items)):
-        hash_ = _hash(hash_ + 1, item(items, at))
+        hash_ = hash_of(hash_ + 1, item(items, at))
     return hash_
 
 
 def answer(query: int, first: int, second: int) -> int:
     """A row is the query plus 1, the two values, and the answer."""
-    place = _hash(_hash(query, first), second) >> 44
+    place = hash_of(hash_of(query, first), second) >> 44
     while True:
         row = MEMO + (place & MEMO_ROWS - 1) * MEMO_ROW_SIZE
         if not load(row):

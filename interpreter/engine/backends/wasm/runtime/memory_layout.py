@@ -20,11 +20,17 @@ LASTING = 8 * _MB  # Constants, tables and answers. Only Python writes here.
 IMAGE = 16 * _MB  # What `LIVE` holds as each battle begins.
 LIVE = 24 * _MB  # `Cell`s, the lowered program's other globals, the pieces, and then the heap.
 END = 64 * _MB
+PATH = (
+    END  # Only a module that searches has these: the moves of this play-out that are in the tree,
+)
+TREE = PATH + 64 * _KB  # and the tree.
+TREE_END = TREE + 16 * _MB
 
 LANES = 16
 MEMO_ROWS, MEMO_ROW_SIZE = 1 << 16, 32
 TALLY_PLACES, TALLY_ROWS, TALLY_ROW_SIZE = 1 << 15, 1 << 14, 48
 RESULT_SIZE = 24
+PATH_ROW_SIZE, TREE_ROW_SIZE = 32, 16
 MOST_ACTIONS = (RESULTS - USED) // 8
 MOST_BATTLES = (MEMO - RESULTS) // RESULT_SIZE
 
@@ -54,6 +60,9 @@ class Setting(_Words):
     MEMO_USED = auto()
     MEMO_KEYS_USED = auto()
     TALLY_USED = auto()
+    TREE_ROWS = auto()  # A power of 2.
+    TREE_USED = auto()
+    EFFORT = auto()  # Turns of loops, in a module that searches.
     NEXT_FRACTION = auto()  # Its address.
     KINDS = auto()  # A `KindRow` for each kind.
     COUNTS = auto()  # `lists.SHORT_COUNTS`.
@@ -71,12 +80,19 @@ class Setting(_Words):
 
 
 class Cell(_Words):
-    """These start afresh with each battle. They are values, except for the first four."""
+    """These start afresh with each battle. They are values, except for those before `VIEWER`."""
 
     HEAP = LIVE
     DEFAULTS_UNDERWAY = auto()
     ALLOWED_FOR = auto()  # How many pieces this round's budget has been set for.
     DECIDED = auto()
+    IN_TREE = auto()
+    PERSISTS = auto()
+    LAST_MOVE = auto()  # Its hash.
+    DEPTH = auto()  # Of `PATH`.
+    POSITION_KEY = auto()  # Of what has been observed so far,
+    NODE = auto()  # and of the position that was last visited.
+    VIEWER = auto()  # The side that searches.
     BATTLE = auto()
     WORK = auto()
     BUDGET = auto()

@@ -1,0 +1,5 @@
+title: Connect Four
+rules: connect-four.rules
+sides:
+  red: {}
+  yellow: {}

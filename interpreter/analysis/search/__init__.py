@@ -1,0 +1,1 @@
+"""The computer as a player: it looks ahead by playing battles out."""

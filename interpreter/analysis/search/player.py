@@ -1,0 +1,166 @@
+"""Finds a side's options at a decision or a question, as that side can know them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from ...battle.commands.labels import labelled
+from ...battle.commands.types import Play
+from ...battle.session.answers import Answered, CommandAnswers, Pick, keeping
+from ...battle.session.dice import CommandDice, from_seeds, reusing, seeded
+from ...battle.session.moves import Move
+from ...battle.session.transaction import Transaction, side_of_first
+from ...compiler.program.declarations import Program
+from ...compiler.program.types import Type
+from ...engine.backends.wasm.codec import DoesNotFit
+from ...engine.runtime import turns
+from ...engine.runtime.machine import Machine
+from ...engine.runtime.snapshot import PieceState, Ref, Snapshot, detached
+from ...values.dice import Roll
+from ...values.questions import Question
+from ..idle_moves import may_change_anything
+from .ranking import Option, Search, is_better
+from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.text import fold
+
+_SAMPLES = 24  # Of the ways that a command may turn out.
+_SURE = 1.0  # By how many standard errors an option must beat the game's own choice.
+
+Supplies = Callable[[int], tuple[CommandDice, CommandAnswers | None]]  # For each of those ways.
+
+
+def as_known_to(side: str, program: Program, snapshot: Snapshot, deal: int = 0) -> Snapshot:
+    """What the side cannot see is sorted and dealt afresh, so nothing is left of the truth."""
+    kinds = [program.battle, *(program.side for _ in snapshot.sides)]
+    kinds += [program.playable_kinds[it.kind] for it in snapshot.pieces]
+    hidden = [
+        (n, field)
+        for n, (kind, entry) in enumerate(zip(kinds, snapshot.entries, strict=True))
+        for field in kind.stored
+        if field.secret and not _is_of(side, entry, kind is program.side)
+    ]
+    if not hidden:
+        return snapshot
+    values, pools = (
+        [dict(it.values) for it in snapshot.entries],
+        defaultdict[Type, list[object]](list),
+    )
+    for n, field in hidden:
+        pools[field.declared] += values[n][field.name]
+    decks = {
+        it: iter(Random(deal).sample(sorted(pool, key=repr), len(pool)))
+        for it, pool in pools.items()
+    }
+    for n, field in hidden:
+        values[n][field.name] = tuple(islice(decks[field.declared], len(values[n][field.name])))
+    battle, *others = (
+        replace(it, values=own) for it, own in zip(snapshot.entries, values, strict=True)
+    )
+    count = len(snapshot.sides)
+    return replace(snapshot, battle=battle, sides=(*others[:count],), pieces=(*others[count:],))
+
+
+def _is_of(side: str, entry: PieceState, is_side: bool) -> bool:
+    return (
+        entry.name == side
+        if is_side
+        else entry.kind != "battle" and entry.values["side"] == Ref("side", side)
+    )
+
+
+def moves_in_turn(machine: Machine) -> list[Move | None]:
+    """Those of the present phase that can be listed. None is `done`."""
+    turn = turns.turn_of(machine)
+    assert turn
+    moves = turns.in_turn(machine, turn.phase)
+    return [*moves] if turn.phase.must and moves else [*moves, None]
+
+
+def option_for(move: Move | None, start: Snapshot, is_usual: bool = False) -> Option:
+    return Option([start], (move and (move.action.name, *detached(move.arguments)),), is_usual)
+
+
+def _in_order_of_choice(ranked: list[Option]) -> list[Option]:
+    """The game's own choice stands unless another is surely better, or chance would make whims."""
+    usual = [
+        it for it in ranked if it.is_usual and not is_better(ranked[0].sample, it.sample, _SURE)
+    ]
+    return [it for it in (*usual, *ranked) if it.sample.count]
+
+
+def best_move(machine: Machine, search: Search, seed: int, made: int) -> Move | None:
+    """For whoever is to act. With no choice, or no play-out that works, it plays as usual."""
+    turn, side = turns.turn_of(machine), turns.side_to_act(machine)
+    assert turn and side
+    machine.dice = seeded(seed, "usual")
+    usual = turns.advised_moves(machine, turn.phase)
+    if len(moves := dict.fromkeys([*moves_in_turn(machine), *usual])) > 1:
+        known = as_known_to(side, machine.program, machine.snapshot())
+        options = {option_for(it, known, it in usual): it for it in moves}
+        with suppress(DoesNotFit):
+            for option in _in_order_of_choice(search.rank(machine.program, side, [*options], seed)):
+                move = options[option]
+                if move is None or option.is_usual or may_change_anything(machine, move):
+                    return move
+    machine.dice = seeded(seed, "usual")
+    return turns.chosen_move(machine, made)
+
+
+def option_after(
+    machine: Machine,
+    side: str,
+    transaction: Transaction,
+    supplies: Supplies,
+    rolls_so_far: int = 0,
+) -> Option:
+    """From some of the ways that a command turns out; or the only one, if it rolls no more."""
+    starts = []
+    for n in range(_SAMPLES):
+        dice, answers = supplies(n)
+        transaction.run(dice, answers)
+        starts.append(as_known_to(side, machine.program, machine.snapshot()))
+        transaction.take_back()
+        if len(dice.rolls) <= rolls_so_far:
+            break
+    return Option(starts)
+
+
+def best_answer(
+    machine: Machine,
+    side: str,
+    play: Play,
+    so_far: tuple[Sequence[Roll], Sequence[Answered]],
+    question: Question,
+    search: Search,
+    seed: int,
+) -> str:
+    """The label of a choice. The machine stands as it did before the command that asks."""
+    rolls, answered = so_far
+    transaction = Transaction(machine, replace(play, calls=(), answers=()))
+    choices, options = labelled(question.choices), dict[Option, str]()
+    default = next(label for label, it in choices.items() if it == question.default)
+    for label in choices if len(choices) > 1 else ():
+
+        def supplies(n: int, label: str = label) -> tuple[CommandDice, CommandAnswers]:
+            once = iter([Pick(label)])
+            chooser = keeping(answered, lambda _: next(once, None))
+            return CommandDice(reusing(rolls, from_seeds(seed, n))), CommandAnswers((), chooser)
+
+        with suppress(PennonError):  # If it is the answer, the command will report that.
+            option = option_after(machine, side, transaction, supplies, len(rolls))
+            option.is_usual, options[option] = label == default, label
+    with suppress(DoesNotFit):
+        ranked = search.rank(machine.program, side, [*options], seed) if options else []
+        return next(map(options.__getitem__, _in_order_of_choice(ranked)), default)
+    return default
+
+
+def side_asked(machine: Machine, question: Question) -> str | None:
+    asked = machine.by_key.get(fold(question.asked)) or machine.side_named(question.asked)
+    side = side_of_first(machine, (asked,))
+    return side.name if side else None

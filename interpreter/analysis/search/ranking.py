@@ -1,0 +1,128 @@
+"""Shares a budget of play-outs among some options, and ranks them.
+
+It goes by sequential halving: each round drops the worse half, and gives the rest more. Within a
+round every option has the same dice, and a tree of its own. So the result depends on the seed and
+the budget, and never on the machine or its cores.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import ceil, hypot, log2
+
+from ...compiler.program.declarations import Program
+from ...engine.runtime.snapshot import Snapshot
+from .play_outs import NamedMove, PlayOuts, Sample
+from pennon.grammar import limits
+
+USUAL_EFFORT = 100_000_000  # About a second.
+_PILOT = 8
+_FEWEST, _MOST = 64, 2_000_000  # Play-outs that an effort may come to.
+_FEWEST_EACH = 6
+
+Runner = Callable[[Sequence[PlayOuts]], Sequence[Sample]]
+
+
+@dataclass(eq=False)
+class Option:
+    """`starts` are equally likely positions to play it out from, each after the move in `first`.
+
+    `is_usual` marks what the game's own preferences or tactic would do.
+    """
+
+    starts: Sequence[Snapshot]
+    first: tuple[NamedMove, ...] = ()
+    is_usual: bool = False
+    sample: Sample = field(default_factory=Sample)
+
+
+@dataclass
+class Search:
+    """`think` is the number of play-outs for a decision; with none, the `effort` sets that."""
+
+    run: Runner
+    think: int | None = None
+    effort: int = USUAL_EFFORT
+    on_progress: Callable[[int], object] = lambda played: None
+    rounds: int = limits.ROUNDS
+    played: int = 0
+    failed: int = 0
+    interrupted: bool = False
+
+    def rank(
+        self, program: Program, side: str, options: Sequence[Option], seed: int
+    ) -> list[Option]:
+        """The best first. Those that a small budget could not reach are left out.
+
+        Ctrl-C gives the ranking so far, if there is one, and sets `interrupted`.
+        """
+        ranker = _Ranker(self, program, side, seed)
+        budget = self.think or ranker.usual_budget(options)
+        alive = tried = _spread(options, max(2, budget // (4 * _FEWEST_EACH)))
+        halvings = max(1, ceil(log2(len(alive))))
+        try:
+            for done in range(halvings):
+                # The last round has a double share, since only there does a tree grow deep.
+                share = budget * (1 + (done == halvings - 1)) // (halvings + 1)
+                ranker.play(alive, max(1, share // len(alive)))
+                kept = _best_first(tried)[: max(2, ceil(len(alive) / 2))]
+                last, alive = alive, [it for it in tried if it in kept or it.is_usual]
+            if (
+                best := _best_first(tried)[0]
+            ) not in last:  # It was dropped, and must prove itself.
+                ranker.play([best], max(1, share // len(last)))
+        except KeyboardInterrupt:
+            if not any(it.sample.count for it in tried):
+                raise
+            self.interrupted = True
+        return _best_first(tried)
+
+
+def _best_first(options: Sequence[Option]) -> list[Option]:
+    return sorted(options, key=lambda it: (-it.sample.mean, not it.is_usual))
+
+
+def is_better(one: Sample, other: Sample, errors: float) -> bool:
+    return one.mean - other.mean > errors * hypot(one.error, other.error)
+
+
+def _spread(options: Sequence[Option], most: int) -> list[Option]:
+    """So many of them, evenly spaced, and the usual one."""
+    count = len(options)
+    kept = {n * (count - 1) // (most - 1) for n in range(most)} if count > most else range(count)
+    return [it for n, it in enumerate(options) if n in kept or it.is_usual]
+
+
+class _Ranker:
+    def __init__(self, search: Search, program: Program, side: str, seed: int) -> None:
+        self._search, self._program, self._side, self._next_seed = search, program, side, seed << 32
+
+    def _samples(self, options: Sequence[Option], each: int) -> list[Sample]:
+        search, seeds = self._search, range(self._next_seed, self._next_seed + each)
+        jobs = []
+        for option in options:
+            size = ceil(each / len(option.starts))
+            for n, start in enumerate(option.starts[: ceil(each / size)]):
+                own = seeds[n * size : (n + 1) * size]
+                job = PlayOuts(self._program, start, self._side, option.first, own, search.rounds)
+                jobs.append((option, job))
+        totals = dict.fromkeys(options, Sample())
+        for (option, _), sample in zip(jobs, search.run([it for _, it in jobs]), strict=True):
+            totals[option] += sample
+        self._next_seed += each
+        return [*totals.values()]
+
+    def usual_budget(self, options: Sequence[Option]) -> int:
+        """It goes by the work of a few play-outs, and not by the clock, so that a seed repeats."""
+        pilot = sum(self._samples(_spread(options, 2), _PILOT), Sample())
+        each = max(1, pilot.effort // max(1, pilot.count))
+        return max(_FEWEST, min(_MOST, self._search.effort // each))
+
+    def play(self, options: Sequence[Option], each: int) -> None:
+        search = self._search
+        for option, sample in zip(options, self._samples(options, each), strict=True):
+            option.sample += sample
+            search.played += sample.count
+            search.failed += sample.failed
+        search.on_progress(search.played)
