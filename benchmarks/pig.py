@@ -15,7 +15,7 @@ Chances = dict[tuple[int, int], list[tuple[float, float]]]
 
 
 def _turn(own: int, after_bust: float, fresh: dict[int, float]) -> list[tuple[float, float]]:
-    """The chance by throwing and by stopping, for each pot. `fresh` is the rival's, by our score."""
+    """The chances of throwing and of stopping, by pot. `fresh` is the rival's, by our score."""
     chances, best = [], [1.0] * (GOAL + 7)
     for pot in reversed(range(GOAL - own)):
         throw = (after_bust + sum(best[pot + 2 : pot + 7])) / 6

@@ -30,9 +30,10 @@ from pennon.grammar.text import decode
 from pennon.interpreter import Battle
 from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.api.studies import simulation, study
-from pennon.interpreter.battle.scenarios.scenario import Scenario, load_scenario
+from pennon.interpreter.battle.scenarios.scenario import Scenario
 from pennon.interpreter.battle.session.examples import run_examples
 from pennon.interpreter.battle.session.session import Session
+from pennon.interpreter.battle.transcripts.carrying import load_scenario
 from pennon.interpreter.battle.transcripts.reading import read_transcript
 from pennon.interpreter.battle.transcripts.replay import Replayer, salvage
 from pennon.interpreter.battle.transcripts.writing import EntryWriter

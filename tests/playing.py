@@ -45,4 +45,4 @@ def stands_as(recorded, battle):
     then, now = recorded.state(), battle.state()
     for name, fields in then["pieces"].items():
         now["pieces"][name] = {field: now["pieces"][name][field] for field in fields}
-    return now == then
+    return all(now[part] == it for part, it in then.items())

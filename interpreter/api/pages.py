@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from ..analysis.questions.win_chance_history import Swing, Tide, tide_of
 from ..analysis.simulation.trials import OnProgress, Trials, unwatched
-from ..battle.commands.types import Act, RenamePiece, SetField
+from ..battle.commands.types import Act, RenamePiece, SetField, Use
 from ..battle.explain import report_facts, unit_cards
-from ..battle.scenarios.scenario import load_scenario
 from ..battle.session.history import PlayedCommand
 from ..battle.session.session import Session
+from ..battle.transcripts.carrying import load_scenario
 from ..battle.transcripts.replay import Replayer
 from ..battle.transcripts.what_if import WhatIf
 from ..compiler.checker.check import check
@@ -24,7 +24,9 @@ from ..compiler.sources.overlay import Part
 from ..host.disk import DISK
 from ..host.engines import open_engine
 from ..host.user_files import write_new
+from .play.board import BoardView, board_view
 from .play.recording import at_its_end, open_transcript
+from .play.side_filter import view_of
 from pennon.grammar.diagnostics import Diagnostic, PennonError
 
 __all__ = ["Layer", "Part", "Swing", "Tide", "WhatIf"]  # Besides what is defined here.
@@ -37,6 +39,7 @@ class Chronicle:
     `tide` is None if there is no command, tactic or outcome; or else it may say what went wrong.
     Where there is none to go by, there are `firings`. `corrections` numbers the commands that are
     the referee's, and no piece's doing. `others` are the careers in the `what_if`.
+    `boards` has the board after some commands, by their numbers.
     """
 
     session: Session
@@ -47,6 +50,7 @@ class Chronicle:
     firings: list[report_facts.Firing]
     what_if: WhatIf | None
     others: report_facts.Careers | None
+    boards: dict[int, BoardView]
 
 
 class Deck(NamedTuple):
@@ -56,6 +60,7 @@ class Deck(NamedTuple):
     rules: Stack
     seed: int | None
     cards: list[unit_cards.Card]
+    board: BoardView | None
 
 
 def load_game(reference: str, rules: Sequence[str] = ()) -> tuple[Program, Sequence[Diagnostic]]:
@@ -81,21 +86,28 @@ def _is_scenario(reference: str) -> bool:
     return library.sort_named(DISK, reference, "rule file", "scenario") == "scenario"
 
 
-def load_deck(reference: str, rules: Sequence[str], seed: int) -> tuple[Deck, Sequence[Diagnostic]]:
-    scenario, stack = load_scenario(DISK, reference, rules)
-    session = Session(scenario, stack, seed)
-    cards = unit_cards.cards_of(session.machine)
-    deck = Deck(scenario.title, stack, seed if session.opening.rolls else None, cards)
-    return deck, [*scenario.warnings, *session.program.warnings]
-
-
-def deck_at_end(battle: str) -> tuple[Deck, Sequence[Diagnostic]]:
-    """The pieces as a recorded battle leaves them."""
-    session = at_its_end(battle)
-    cards = unit_cards.cards_of(session.machine)
-    return Deck(
-        session.scenario.title, session.program.stack, None, cards
-    ), session.program.warnings
+def load_deck(
+    reference: str, rules: Sequence[str], seed: int, side: str | None = None
+) -> tuple[Deck, Sequence[Diagnostic]]:
+    """Of a scenario as it opens, or a recorded battle as it ends; for one `side`, or for all."""
+    if is_battle := library.is_battle(DISK, reference):
+        session = at_its_end(reference)
+        for error in filter(None, (session.run(Use(it)).error for it in rules)):
+            raise error
+    else:
+        session = Session(*load_scenario(DISK, reference, rules), seed)
+    cards, board = unit_cards.cards_of(session.machine), board_view(session)
+    if side is not None:
+        seen = view_of(session, side)
+        cards = [it for it in cards if not seen.hides(it.side, "side")]
+        board = board and seen.board(board)
+    is_rolled = (
+        session.opening.rolls and not is_battle and side is None
+    )  # A seed tells of dice to come.
+    deck = Deck(
+        session.scenario.title, session.program.stack, seed if is_rolled else None, cards, board
+    )
+    return deck, [*session.scenario.warnings, *session.program.warnings]
 
 
 def load_chronicle(
@@ -110,9 +122,21 @@ def load_chronicle(
         commands = [what_if.session.opening, *(step.now for step in what_if.steps)]
         others = report_facts.careers(commands, what_if.session.machine)
     careers, tide = report_facts.careers(played, session.machine), _tide(session, on_progress)
-    corrections = {number for number, it in enumerate(played) if _corrects(it)}
+    corrections = {number for number, it in enumerate(played) if corrects(it)}
     firings = [] if isinstance(tide, Tide) else report_facts.firings_in(played)
-    return Chronicle(session, transcript.torn, careers, corrections, tide, firings, what_if, others)
+    boards = _boards(session, [it.number for it in tide.swings] if isinstance(tide, Tide) else [])
+    torn = transcript.torn
+    return Chronicle(session, torn, careers, corrections, tide, firings, what_if, others, boards)
+
+
+def _boards(session: Session, moments: list[int]) -> dict[int, BoardView]:
+    """At the opening, after those commands, and at the end."""
+    views = {}
+    for number in sorted({0, *moments, len(session.played) - 1}):
+        with session.history.before(number + 1):
+            if view := board_view(session):
+                views[number] = view
+    return views
 
 
 def _tide(session: Session, on_progress: OnProgress) -> Tide | Diagnostic | None:
@@ -130,7 +154,7 @@ def save_page(path: Path, text: str, replace: bool) -> None:
     write_new(path, text, replace, "add --force to replace it")
 
 
-def _corrects(played: PlayedCommand) -> bool:
+def corrects(played: PlayedCommand) -> bool:
     if isinstance(command := played.command, Act):
         return played.machine.program.actions[command.action].referee
     return isinstance(command, SetField | RenamePiece)

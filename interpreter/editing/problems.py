@@ -10,9 +10,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..battle.scenarios.deploy import Deployment, deploy
-from ..battle.scenarios.scenario import is_troop_file, load_scenario, read_scenario
+from ..battle.scenarios.scenario import is_troop_file, read_scenario
 from ..battle.session.examples import Verdict, run_example
 from ..battle.session.session import Session
+from ..battle.transcripts.carrying import load_scenario
 from ..compiler.checker.check import check, check_stack
 from ..compiler.sources.layers import Stack
 from ..compiler.sources.overlay import members_of

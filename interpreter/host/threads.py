@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from ..analysis.search.play_outs import NativeSearcher, PlayOuts, Sample, Searchers
+from ..analysis.search.play_outs import NativeSearcher, Searchers
+from ..analysis.search.samples import PlayOuts, Sample
 from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
 from ..analysis.simulation.native import BatchPart, NativeSimulator, Simulators
 from ..engine.backends.wasm.in_wasmtime import address_cap

@@ -20,7 +20,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
 from ..analysis.position import POSITIONS_KEPT
-from ..analysis.search.play_outs import PlayOuts, Sample
+from ..analysis.search.samples import PlayOuts, Sample
 from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
 from ..analysis.simulation.simulator import Simulator
 from ..engine.backends.wasm.codec import DoesNotFit

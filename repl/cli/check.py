@@ -44,6 +44,7 @@ def _show(findings: Findings, screen: Screen) -> None:
     screen.show(
         Text(f'Changed by a house rule: "{example.title}" ({example.span.place})', Role.WARNING)
         for example in findings.examples_changed
+        if findings.sort is FileSort.RULES  # For a scenario, they would be the same every time.
     )
     if findings.errors:
         errors = plural(len(findings.errors), "error")

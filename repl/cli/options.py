@@ -70,6 +70,10 @@ def _json(parser: _Parser) -> None:
     _switch(parser, "--json", "print JSON, and nothing else")
 
 
+def _side(parser: _Parser) -> None:
+    parser.add_argument("--side", metavar="SIDE", help="only what this side may know")
+
+
 def _output(parser: _Parser, text: str = "a .md or .html file (default: print Markdown)") -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=text)
     _switch(parser, "--force", "replace the file if it exists")
@@ -148,7 +152,11 @@ def _add_studying(commands: _Commands) -> None:
     summary = "find the value of a number that makes a fight fair"
     balance = commands.add("study.balance", summary, *common, _search)
     balance.add_argument("scenario", metavar="SCENARIO")
-    balance.add_argument("field", metavar="PIECE.FIELD", help="a stored number, as in orcs.count")
+    balance.add_argument(
+        "field",
+        metavar="PIECE.FIELD",
+        help="a stored number: orcs.count, orcs,ogres.count or horde.count",
+    )
     balance.add_argument("--side", metavar="SIDE", help="whose wins count (default: the piece's)")
     text, share = "how often that side should win (default: 50)", _typed(counts.share_from)
     balance.add_argument("--to", type=share, default=0.5, metavar="PERCENT", help=text)
@@ -163,11 +171,13 @@ def _add_writing(commands: _Commands) -> None:
     _switch(rulebook, "--brief", "a crib sheet of one page")
 
     summary = "print a card for each piece, to tick"
-    cards = commands.add("pages.cards", summary, _rules, _seed, _output)
-    cards.add_argument("scenario", metavar="SCENARIO")
+    cards = commands.add("pages.cards", summary, _rules, _seed, _output, _side)
+    cards.add_argument("scenario", metavar="SCENARIO", help="or a .battle file, as it stands")
     cards.set_defaults(seed=1)
 
-    report = commands.add("pages.report", "tell the story of a recorded battle", _rules, _output)
+    summary = "tell the story of a recorded battle"
+    report = commands.add("pages.report", summary, _rules, _output, _side)
+    _switch(report, "--brief", "one page, for the players")
     report.add_argument("battle", metavar="BATTLE")
 
     new = commands.add("starters.new", "start a file of your own")

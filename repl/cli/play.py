@@ -46,7 +46,8 @@ def _carried_on(reference: str, options: Namespace, screen: Screen) -> LiveBattl
 def _opening(battle: LiveBattle, interactive: bool, narrator: Narrator) -> Iterator[RenderableType]:
     session = battle.session
     played = len(session.played) - 1
-    yield from status_view(status_of(session))
+    status, secrets = status_of(session), battle.computers_secrets
+    yield from status_view(secrets.status(status) if secrets else status)
     if not played:
         yield from account_view(narrator.untold(account.of_opening(session.opening)))
     rules = " + ".join(layer.title for layer in session.program.stack)
@@ -55,6 +56,9 @@ def _opening(battle: LiveBattle, interactive: bool, narrator: Narrator) -> Itera
         yield Text(f"Carrying on after command {played}, {session.played[-1].text}.")
     if session.dice_mode.ask:
         yield from dice_mode_view(session.dice_mode)
+    if sides := " and ".join(session.computers_sides):
+        waiting = " `computer` has it carry on." * session.is_computers_turn
+        yield Text(f"The computer plays {sides}.{waiting}")
     if battle.path:
         yield Text(f"Recording in {battle.shown_path}", Role.ASIDE)
     if interactive:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .chart import Bands, Chart
 from .styled import Text
+from pennon.interpreter.api.play.board import BoardView
 
 
 class Bullet(NamedTuple):
@@ -78,7 +79,12 @@ class CommandBlock:
     otherwise: Sequence[Text] = ()
 
 
-Block = Heading | Paragraph | Bullets | Grid | Group | Quotation | CommandBlock | Bands
+@dataclass(frozen=True)
+class Picture:
+    board: BoardView
+
+
+Block = Picture | Heading | Paragraph | Bullets | Grid | Group | Quotation | CommandBlock | Bands
 
 
 @dataclass(frozen=True)

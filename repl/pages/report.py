@@ -8,7 +8,8 @@ from typing import assert_never
 
 from . import rosters
 from .chart import Bands
-from .document import Block, CommandBlock, Grid, Group, Heading, Page, Paragraph, Quotation
+from .document import Block, CommandBlock, Grid, Group, Heading, Page, Paragraph, Picture, Quotation
+from .recap import luck_told, verdict
 from .styled import (
     Styled,
     Text,
@@ -31,6 +32,7 @@ from pennon.interpreter.battle.commands.types import Note
 from pennon.interpreter.battle.explain import report_facts
 from pennon.interpreter.battle.explain.blame import Cause
 from pennon.interpreter.battle.explain.differences import differences
+from pennon.interpreter.battle.explain.luck import luck_in
 from pennon.interpreter.battle.explain.story import LineSort, StoryLine
 from pennon.interpreter.battle.session.changes import Change, ChangeSort
 from pennon.interpreter.battle.session.history import PlayedCommand
@@ -43,15 +45,11 @@ def report(chronicle: Chronicle, html: bool) -> str:
     return written(Page("report.css", chronicle.session.scenario.title, opening, blocks), html)
 
 
-def _verdict(outcome: str | None) -> str:
-    return {None: "Undecided", "draw": "A draw"}.get(outcome, f"Victory for {outcome}")
-
-
 def _opening(chronicle: Chronicle) -> Iterator[Block]:
     played = chronicle.session.played
     commands, rolls = len(played) - 1, sum(len(it.rolls) for it in played)
     length = f"after {plural(commands, 'command')} and {plural(rolls, 'roll')}."
-    yield Paragraph(spaced(strong(_verdict(played[-1].outcome)), length), "verdict")
+    yield Paragraph(spaced(strong(verdict(played[-1].outcome)), length), "verdict")
     first, last = (rules_title(played[at].machine.program.stack) for at in (0, -1))
     ending = f"It ended under {last}." if last != first else ""
     torn = "Its record breaks off in the middle of a command." if chronicle.torn else ""
@@ -64,6 +62,8 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
         yield from _comparison(chronicle, chronicle.what_if)
     yield from (Heading("The forces"), rosters.forces(careers))
     yield from _turning(chronicle)
+    yield from _boards(chronicle)
+    yield from luck_told(luck_in(chronicle.session.played))
     yield from _strength(chronicle, html)
     if stints := report_facts.stints_in(chronicle.session.played):
         yield from (Heading("Conditions"), _conditions(stints))
@@ -74,6 +74,14 @@ def _blocks(chronicle: Chronicle, html: bool) -> Iterator[Block]:
     yield Heading("The survivors")
     yield Paragraph(_head_count(careers), "caption")
     yield rosters.survivors(careers, chronicle.others)
+
+
+def _boards(chronicle: Chronicle) -> Iterator[Block]:
+    if chronicle.boards:
+        yield Heading("The field")
+    for number, board in chronicle.boards.items():
+        command = f"After no. {number}, {chronicle.session.played[number].text}."
+        yield from (Paragraph(command if number else "At the opening.", "caption"), Picture(board))
 
 
 def _turning(chronicle: Chronicle) -> Iterator[Block]:
@@ -123,7 +131,7 @@ def _comparison(chronicle: Chronicle, what_if: WhatIf) -> Iterator[Block]:
     was, now = rosters.tally(chronicle.careers), rosters.tally(chronicle.others or {})
     rows = [
         ["Rules", *(rules_title(it.opening.machine.program.stack) for it in battles)],
-        ["Result", *(_verdict(it.outcome) for it in battles)],
+        ["Result", *(verdict(it.outcome) for it in battles)],
         *([f"Survivors: {it}", was.get(it, "–"), now.get(it, "–")] for it in was | now),
     ]
     yield Heading("What if")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from .document import Block, Grid, Group, Heading, Page, Paragraph
+from .document import Block, Grid, Group, Heading, Page, Paragraph, Picture
 from .rosters import field_text
 from .styled import (
     Text,
@@ -38,6 +38,8 @@ def cards(deck: Deck, html: bool) -> str:
     blocks: list[Block] = []
     for side, hand in groupby(deck.cards, key=lambda card: card.side):
         blocks += [Heading(side), Group("cards", [Group("card", [*_card(it)]) for it in hand])]
+    if deck.board:
+        blocks += [Heading("The map"), Picture(deck.board)]
     page = Page("cards.css", deck.title, [Paragraph(opening)], blocks)
     return written(page, html)
 

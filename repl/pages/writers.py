@@ -9,7 +9,10 @@ from typing import assert_never
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..screen import plain_lines
+from ..views.board import TextMap
 from . import document
+from .board_picture import board_svg
 from .chart import HEIGHT, WIDTH, Bands, Chart, first_to_last
 from .document import Bullet, Grid, Page
 from .styled import Style, Text, stretches, strong
@@ -102,6 +105,9 @@ def _block(block: document.Block) -> str:
         case Bands(sides):
             rows: list[document.GridRow] = [[side, block.percentages(side)] for side in sides]
             return _block(Grid(["Side", "Chance of winning, in percent"], rows))
+        case document.Picture(board):
+            lines = plain_lines([TextMap(board)])
+            return "\n".join(f"    {it}".rstrip() for it in lines)
         case document.Group(_, blocks):
             return "\n\n".join(filter(None, map(_block, blocks)))
         case _:
@@ -125,6 +131,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         stretches=stretches,
+        board_svg=board_svg,
         first_to_last=first_to_last,
         form=lambda block: type(block).__name__,
     )

@@ -12,6 +12,7 @@ from ..views.result import account_view, echo
 from .lines import Lines
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api.play import account, asking
+from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.battle.explain.story import StoryLine
 from pennon.interpreter.battle.session.questions import Answer, Question, RollWanted
@@ -24,14 +25,18 @@ class Narrator:
     One that is `quiet` only asks.
     """
 
-    def __init__(self, lines: Lines, screen: Screen, quiet: bool) -> None:
+    def __init__(
+        self, lines: Lines, screen: Screen, quiet: bool, battle: LiveBattle | None = None
+    ) -> None:
+        self._battle = battle
         self._lines, self._screen, self._quiet = lines, screen, quiet
         self._told: dict[tuple[StoryLine, int], str] = {}  # Each occurrence, with its working.
 
     def untold(self, lines: Iterable[account.Line]) -> Iterator[account.Line]:
         """A roll that was told bare is told again once it has its working."""
         seen: Counter[StoryLine] = Counter()
-        for line in lines:
+        secrets = self._battle and self._battle.computers_secrets
+        for line in secrets.lines(lines) if secrets else lines:
             if isinstance(line, StoryLine):
                 bare = StoryLine(line.sort, line.text, "" if line.roll else line.working)
                 seen[bare] += 1

@@ -8,6 +8,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from textwrap import wrap
 
 from prompt_toolkit import PromptSession, print_formatted_text
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
@@ -37,6 +38,8 @@ _STYLE = Style.from_dict(
         "illegal": "ansibrightblack",
     }
 )
+
+_TOOLBAR_LINES = 3
 
 
 def _history() -> History:
@@ -106,11 +109,8 @@ class PromptLines(Completer, Lexer):
         hint = completion.parameter_hint(completion.place_of(self.state.battle.session, line))
         if self.state.stepping:
             hint = [(False, "Enter plays on; back, goto N, why, branch, help")]
-        program = self.state.battle.session.program
-        gap = (
-            "\n" if program.headline or program.sequence else " │"
-        )  # Either may need a whole line.
-        parts: StyleAndTextTuples = [("", f" {self._standing}{gap}")]
+        lines = wrap(self._standing, self._session.output.get_size().columns - 2)
+        parts: StyleAndTextTuples = [("", f" {it}\n") for it in lines[:_TOOLBAR_LINES]]
         for current, text in hint or [(False, "Tab completes; `help` lists the commands")]:
             parts += [("", " "), ("class:current" if current else "", text)]
         return parts

@@ -72,7 +72,7 @@ class Prompt:
             self.handle(line)
 
     def handle(self, line: str) -> None:
-        narrator = Narrator(self.lines, self.screen, quiet=self.as_json)
+        narrator = Narrator(self.lines, self.screen, self.as_json, self.state.battle)
         with self.telling_of_turns():
             self._show(narrator, *self.run(line, narrator))
 

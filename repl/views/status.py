@@ -23,7 +23,7 @@ from pennon.interpreter.api.play.status import (
     StatusAnswer,
     summary,
 )
-from pennon.interpreter.api.play.turn_status import beyond_headline
+from pennon.interpreter.api.play.turn_status import beyond_headline, who_is_left
 from pennon.interpreter.api.roles import Role
 from pennon.interpreter.values.plain import Plain, brief, text_of
 
@@ -102,7 +102,10 @@ def status_view(status: StatusAnswer) -> Iterator[RenderableType]:
     yield Text.assemble((status.title, Role.HEADING), f": {details}" if details else "")
     if status.headline:
         yield Text(status.headline, Role.HEADLINE)
-    if turn := beyond_headline(status.turn, status.headline):
+    if (
+        turn
+        := f"{beyond_headline(status.turn, status.headline)} {who_is_left(status.turn)}".strip()
+    ):
         yield Text(turn, Role.HEADLINE)
     yield _Pieces(status)
     if status.board:

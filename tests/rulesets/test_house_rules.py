@@ -216,17 +216,16 @@ def test_the_tactic_uses_what_the_rules_add():
     assert {"shoot", "charge", "brace", "bless", "hold", "firestorm", "haste"} <= used
 
 
-def test_the_headline_of_skirmish_says_who_has_yet_to_act():
+def test_the_status_of_skirmish_says_who_has_yet_to_act():
     battle = sortie("next rolled 2 5", "attack orcs lancers rolled 2")
-    assert headline(battle) == (
-        "Round 1. To act: horde (troll). Then: castle (Aldric, Mirelle, lancers, bowmen)."
-        " Due in round 3: wolves."
-    )
+    turn = battle.run("status").data["turn"]
+    assert (turn["side"], turn["ready"], turn["waiting"]) == ("horde", ["troll"], ["castle"])
+    assert headline(battle) == "Round 1. Due in round 3: wolves."
 
 
-def test_the_headline_of_rule_of_five_says_who_is_ready():
-    battle = played("attack first Magnus rolled 0", scenario="magnus")
-    assert headline(battle) == "Tick 0. Ready: second, third, fourth, fifth, Magnus."
+def test_the_status_of_rule_of_five_says_who_is_ready():
+    turn = played("attack first Magnus rolled 0", scenario="magnus").run("status").data["turn"]
+    assert [turn["piece"], *turn["waiting"]] == ["second", "third", "fourth", "fifth", "Magnus"]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from ...compiler.lowering.layout import layout_of
 from ...compiler.lowering.mode import Mode
 from ...compiler.program.declarations import Field, Program, Routine, Sort
 from ...compiler.program.effects import CONDITIONS, ROSTER, Effects, effects_in, with_attached
+from ...compiler.program.sequence import OF_SEQUENCE
 from ...compiler.program.types import is_number
 from ...engine.backends.exact_odds.paths import EveryPath, Forks
 from ...engine.backends.python import new_machine
@@ -60,7 +61,10 @@ def _unread(
     fields: set[Field], program: Program, act: Act | None, question: Routine | None
 ) -> set[Field]:
     effects = effects_in(program)
-    running = [it for it in program.routines if it.sort not in _RUN_ONLY_IF_CALLED]
+    layout, asked = layout_of(program), effects.reads(question) if question else ()
+    follows = layout.has_use_for_turns or any(it.field in layout.turn_fields for it in asked)
+    unrun = {*_RUN_ONLY_IF_CALLED, *(() if follows else OF_SEQUENCE)}
+    running = [it for it in program.routines if it.sort not in unrun]
     if act:
         running += with_attached(program.actions[act.action])
     if question:

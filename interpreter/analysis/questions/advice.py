@@ -19,8 +19,8 @@ from ...engine.runtime.snapshot import Snapshot, detached
 from ..estimates import Score, may_match
 from ..position import FirstAction, Position
 from ..search import player
-from ..search.play_outs import Sample
 from ..search.ranking import USUAL_EFFORT, Option, Search, is_better
+from ..search.samples import Sample
 from ..simulation.refight import FailedBattle, check_opening
 from ..simulation.trials import Trials
 from .candidates import Candidates, candidates_for

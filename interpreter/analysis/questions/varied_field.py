@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from math import floor
 
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Routine, Sort
@@ -27,36 +28,56 @@ from pennon.grammar.matching import matching, pick
 class VariedField:
     """`PIECE.FIELD`, where a side or the battle may stand for the piece.
 
-    `typed` is the number that the scenario gives, if it gives one. `start` is that, or else what
-    the field comes to as the battle opens.
+    Several pieces, or those of a side that lacks the field, are scaled together: its value is then
+    their total. `typed` is the number that the scenario gives, if it gives one. `start` is that, or
+    else what the field comes to as the battle opens.
     """
 
     def __init__(self, position: Position, text: str) -> None:
         check_opening(position)
         self.position = position
-        owner, dot, name = text.rpartition(".")
-        if not (owner and dot and name):
+        names, dot, name = text.rpartition(".")
+        if not (names and dot and name):
             title = f"name a piece and a field with a dot between, and this is `{text[:40]}`"
             raise problem(Code.USAGE, title, hint="as in PIECE.FIELD")
-        self._owner = self._find_owner(owner, name)
-        self._entry = position.entries[self._owner]
-        self._field = self._find_field(name)
-        self.position = free_to_vary(position, [self._owner], self._field.name)
-        self.title = f"{self._entry.name}.{self._field.name}"
-        self.whole = self._field.declared == WHOLE
-        self.typed = _fraction(self._entry.values.get(self._field.name))
-        self.start = self._as_it_opens() if self.typed is None else self.typed
+        is_one = matching(names, [it.name for it in position.entries], True)
+        named = [self._find_owner(it, name) for it in ([names] if is_one else names.split(","))]
+        self._owners = [*dict.fromkeys(it for owner in named for it in self._holders(owner, name))]
+        fields = [self._find_field(it, name) for it in self._owners]
+        self._name = fields[0].name
+        if other := next((it.name for it in fields if it.name != self._name), None):
+            raise problem(Code.AMBIGUOUS_NAME, f"`{name}` could be `{self._name}` or `{other}`")
+        self.position = free_to_vary(position, self._owners, self._name)
+        self.title = f"{','.join(it.name for it in named)}.{self._name}"
+        given = [_fraction(position.entries[it].values.get(self._name)) for it in self._owners]
+        opened = self._as_it_opens() if None in given else {}
+        pairs = zip(self._owners, given, strict=True)
+        self._starts = {owner: opened[owner] if it is None else it for owner, it in pairs}
+        self.start = sum(self._starts.values(), Fraction(0))
+        self.typed = None if None in given else self.start
+        self.is_shared = len(self._owners) > 1
+        self.whole = any(it.declared == WHOLE for it in fields)
+        if self.is_shared and (min(self._starts.values()) < 0 or not self.start):
+            title = f"several are scaled together, so their `{self._name}` must start above 0"
+            raise problem(Code.BAD_VALUE, title, hint="balance one of them")
 
     def _find_owner(self, name: str, field: str) -> Ref:
         """A field tells a side from a piece of the same name."""
         everyone, kind_of = self.position.entries, self.position.kind_of
-        chosen = pick(name, dict.fromkeys(it.name for it in everyone), "piece", None)
+        chosen = pick(name.strip(), dict.fromkeys(it.name for it in everyone), "piece", None)
         named = [it for it in everyone if it.name == chosen]
         return next((it for it in named if matching(field, kind_of(it).fields)), named[0])
 
-    def _find_field(self, name: str) -> Field:
-        kind = self.position.kind_of(self._owner)
-        field = kind.fields[pick(name, kind.fields, f"field of {self._entry.name} called", None)]
+    def _holders(self, owner: Ref, field: str) -> list[Ref]:
+        entries, kind_of = self.position.entries, self.position.kind_of
+        if owner.group != "side" or matching(field, kind_of(owner).fields):
+            return [owner]
+        own = (it for it, entry in entries.items() if entry.values.get("side") == owner)
+        return [it for it in own if matching(field, kind_of(it).fields)] or [owner]
+
+    def _find_field(self, owner: Ref, name: str) -> Field:
+        kind = self.position.kind_of(owner)
+        field = kind.fields[pick(name, kind.fields, f"field of {owner.name} called", None)]
         if not field.derived and is_number(field.declared):
             return field
         numbers = [it.name for it in kind.stored if is_number(it.declared)]
@@ -65,28 +86,44 @@ class VariedField:
         hint = f"choose {listing(numbers, 'or')}" if numbers else ""
         raise problem(Code.WRONG_TYPE, title, hint=hint)
 
-    def _as_it_opens(self) -> Fraction:
+    def _as_it_opens(self) -> dict[Ref, Fraction]:
+        """One that has left already has 0."""
         machine = self.position.open()
-        for piece in machine.everyone():
-            if ref_to(piece) == self._owner:
-                return _fraction(machine.stored(piece, self._field.name)) or Fraction(0)
-        return Fraction(0)  # It has left already.
+        there = (it for it in machine.everyone() if ref_to(it) in self._owners)
+        values = {ref_to(it): _fraction(machine.stored(it, self._name)) for it in there}
+        return {it: values.get(it) or Fraction(0) for it in self._owners}
 
     def side(self, asked: str | None) -> str:
-        """The side that was asked for, or else the owner's."""
+        """The side that was asked for, or else the owners'."""
         if asked is not None:
             return pick(asked, self.position.sides, "side", None)
-        if self._owner.group == "battle":
+        sides = {self.position.entries[it].values.get("side", it) for it in self._owners}
+        side: Ref = sides.pop()
+        if sides or side.group == "battle":
+            title = "these are on several sides" if sides else "the battle is on no side"
             hint = f"add --side, with {listing(self.position.sides, 'or')}"
-            raise problem(
-                Code.MISSING, "the battle is on no side, so say whose wins count", hint=hint
-            )
-        side: Ref = self._entry.values["side"] if self._owner.group == "piece" else self._owner
+            raise problem(Code.MISSING, f"{title}, so say whose wins count", hint=hint)
         return side.name
+
+    def shares(self, total: Fraction) -> dict[Ref, Fraction]:
+        """As the total grows, no share shrinks. Whole ones go by Sainte-Laguë's method, from 1."""
+        starts = self._starts
+        if not self.is_shared:
+            return dict.fromkeys(starts, total)
+        if not self.whole:
+            return {it: total * start / self.start for it, start in starts.items()}
+        sure = max(Fraction(0), total - 2 * len(starts)) / self.start
+        shares = {it: Fraction(max(start > 0, floor(sure * start))) for it, start in starts.items()}
+        if total < sum(shares.values()):
+            return {it: min(total, Fraction(0)) for it in starts}
+        for _ in range(int(total - sum(shares.values()))):
+            shares[max(shares, key=lambda it: starts[it] / (2 * shares[it] + 1))] += 1
+        return shares
 
     def set_to(self, value: Fraction) -> Position:
         """The battle has not opened, so every default that rests on the field will follow it."""
-        return self.position.with_values({(self._owner, self._field.name): exact(value)})
+        shares = self.shares(value).items()
+        return self.position.with_values({(owner, self._name): exact(it) for owner, it in shares})
 
 
 def _fraction(value: object) -> Fraction | None:

@@ -23,9 +23,9 @@ from ...values.questions import Question
 from ..position import POSITIONS_KEPT, Position
 from ..simulation.engine import Batch, Engine, Failure, Fought, battle_seed
 from ..simulation.simulator import Simulator
-from .play_outs import PlayOuts, Sample
 from .player import best_answer, best_move, moves_in_turn, side_asked
 from .ranking import USUAL_EFFORT, Search
+from .samples import PlayOuts, Sample
 from pennon.grammar.diagnostics import Code, problem
 
 _EFFORT = USUAL_EFFORT // 10  # A study has thousands of decisions to make.

@@ -13,7 +13,7 @@ from math import ceil, hypot, log2
 
 from ...compiler.program.declarations import Program
 from ...engine.runtime.snapshot import Snapshot
-from .play_outs import NamedMove, PlayOuts, Sample
+from .samples import NamedMove, PlayOuts, Sample
 from pennon.grammar import limits
 
 USUAL_EFFORT = 100_000_000  # About a second.

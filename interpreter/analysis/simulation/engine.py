@@ -13,7 +13,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from ..position import Position
-from ..search.play_outs import PlayOuts, Sample
+from ..search.samples import PlayOuts, Sample
 from ..subjects import SubjectValue
 from pennon.grammar import limits
 

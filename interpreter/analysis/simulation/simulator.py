@@ -21,7 +21,7 @@ from ...values.fault import Fault, NotInBattle
 from ...values.numbers import Number
 from ...values.plain import text_of
 from ..position import POSITIONS_KEPT, Position
-from ..search.play_outs import PlayOuts, Sample
+from ..search.samples import PlayOuts, Sample
 from ..subjects import Missing, SubjectValue, value_of
 from .engine import (
     UNFINISHED,

@@ -15,8 +15,9 @@ from typing import NamedTuple
 from ...battle.importing.readers import load_reader
 from ...battle.scenarios import yaml_nodes
 from ...battle.scenarios.deploy import deploy
-from ...battle.scenarios.scenario import load_scenario, read_scenario, troop_names
+from ...battle.scenarios.scenario import read_scenario, troop_names
 from ...battle.scenarios.spreadsheets import is_sheet
+from ...battle.transcripts.carrying import load_scenario
 from ...compiler.checker.check import check
 from ...compiler.sources import library
 from ...compiler.sources.files import Files

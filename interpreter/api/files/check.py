@@ -10,15 +10,10 @@ from typing import assert_never
 
 from ...battle.importing.readers import load_reader
 from ...battle.scenarios.deploy import Deployment
-from ...battle.scenarios.scenario import (
-    Scenario,
-    is_troop_file,
-    load_scenario,
-    own_rules,
-    read_scenario,
-)
+from ...battle.scenarios.scenario import Scenario, is_troop_file, own_rules, read_scenario
 from ...battle.session.examples import ExampleResult, run_examples
 from ...battle.session.session import Session
+from ...battle.transcripts.carrying import load_scenario
 from ...battle.transcripts.replay import Replayer
 from ...compiler.checker.check import check
 from ...compiler.program import tree

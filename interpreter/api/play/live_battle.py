@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...battle.commands.types import DiceMode
-from ...battle.scenarios.scenario import load_scenario
 from ...battle.session.questions import (
     Answers,
     Unanswered,
@@ -17,6 +17,7 @@ from ...battle.session.results import (
 )
 from ...battle.session.seeding import new_seed
 from ...battle.session.session import Session
+from ...battle.transcripts.carrying import load_scenario
 from ...battle.transcripts.reading import Locate, nowhere
 from ...battle.transcripts.replay import salvage
 from ...compiler.sources import library
@@ -28,6 +29,9 @@ from ...host.user_files import home
 from ...host.watching import Watcher
 from .recording import Recording, open_transcript, warning_texts
 from pennon.grammar.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from .secret_filter import SecretFilter
 
 __all__ = ["Session", "home", "new_seed", "shown_fields"]  # Besides what is defined here.
 
@@ -100,6 +104,15 @@ class LiveBattle:
             return Done(typed=typed, command=self.dice, outcome=self.session.outcome)
         self.unrecorded_dice = None
         return self.session.choose_dice(mode, typed)
+
+    @property
+    def computers_secrets(self) -> SecretFilter | None:
+        """What is not to be shown unasked to those who play against the computer."""
+        from .secret_filter import SecretFilter
+
+        hidden = self.session.computers_sides
+        found = SecretFilter(self.session.machine, hidden) if hidden else None
+        return found if found and found.secrets.fields else None
 
     # Its file
 

@@ -113,7 +113,7 @@ def look(battle: LiveBattle, command: types.Query, effort: Effort = ONE_CORE) ->
         case types.Odds() | types.Simulate() | types.Advise():
             return _study(battle, command, effort)
         case types.Export():
-            return _export(session, command.file)
+            return _export(session, command)
         case _:
             assert_never(command)
 
@@ -162,12 +162,12 @@ def _study(
     )
 
 
-def _export(session: Session, file: str) -> ExportAnswer:
+def _export(session: Session, command: types.Export) -> ExportAnswer:
     from ...battle.scenarios.export import survivors_of
 
-    path, program = system_path(file), session.program
+    path, program = system_path(command.file), session.program
     scratch = open_machine(program, session.machine.snapshot(), seeded(session.seed, "export"))
-    exported = survivors_of(scratch, session.scenario.title, DISK, path.parent)
+    exported = survivors_of(scratch, session.scenario, DISK, path.parent, command.sides)
     write_new(path, exported.text)
     missing = [it.source.name for it in program.stack if not (it.path and DISK.exists(it.path))]
     return ExportAnswer(shown_path(path), exported.pieces, [*exported.said], missing)

@@ -6,37 +6,34 @@ If it did, a gap would itself tell of them.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 
 from ...battle.commands.records import record_type_in
-from ...battle.explain.story import Inserted
+from ...battle.explain.story import Inserted, LineSort, StoryLine
+from ...battle.session.changes import Change
 from ...compiler.program import tree
 from ...compiler.program.secrets import secrets_in
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
+from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.plain import Plain
+from . import account, status
 from pennon.grammar.text import fold
 
 HIDDEN = "?"
-_CLAUSES = (
-    "rolled",
-    "answered",
-    "goes",
-    "dropped",
-)  # With the last two, `amend` retells a command.
-_BEFORE_A_NAME = re.compile(
-    r"(?i)(^|\.|(force|[0-9]) )$"
-)  # Of a verb or a field, perhaps cut short.
+_CLAUSES = ("rolled", "answered", "goes", "dropped")  # `amend` retells a command with the last two.
+_BEFORE_A_NAME = re.compile(r"(?i)(^|\.|(force|[0-9]) )$")  # Of a verb or a field.
 
 
 class SecretFilter:
     """A side's secrets are open only to a view that is that side's alone."""
 
-    def __init__(self, machine: Machine, hidden_side: str) -> None:
+    def __init__(self, machine: Machine, hidden_sides: Collection[str]) -> None:
         self._machine, self.secrets = machine, secrets_in(machine.program)
-        others = [it for it in machine.sides if it.name != hidden_side]
+        others = [it for it in machine.sides if it.name not in hidden_sides]
         self._viewer = others[0] if len(others) == 1 else None
 
     def is_own(self, piece: Piece | None) -> bool:
@@ -62,6 +59,55 @@ class SecretFilter:
 
     def values(self, piece: Piece, fields: Mapping[str, Plain]) -> dict[str, Plain]:
         return {name: self.value(piece, name, it) for name, it in fields.items()}
+
+    def change(self, change: Change) -> Change:
+        """A piece that has left, or has just changed sides, may have been anyone's."""
+        if not self.secrets.fields:
+            return change
+        stays = (it for it in self._machine.everyone() if ref_to(it) == change.owner)
+        piece, fields = next(stays, None), change.kind.fields
+        hidden = {n for n, it in fields.items() if it.secret or self.secrets.holds(it.routine)}
+        if piece and "side" not in change.fields:
+            hidden = {name for name in hidden if self.hides(piece, name)}
+        return replace(change, fields={n: it for n, it in change.fields.items() if n not in hidden})
+
+    def side(self, side: status.SideStatus, whole: status.SideStatus) -> status.SideStatus:
+        """`whole` still has every field: a secret list's length is open, whoever's it is."""
+
+        def fields(piece: Piece, seen: status.Fields, every: status.Fields) -> status.Fields:
+            kept = {n: it for n, it in every.items() if n in seen or self.hides(piece, n)}
+            return self.values(piece, kept)
+
+        pieces = []
+        for it, unfiltered in zip(side.pieces, whole.pieces, strict=True):
+            piece = self._machine.find(Ref("piece", it.name))
+            details = {n: text for n, text in it.details.items() if not self.hides(piece, n)}
+            seen = fields(piece, it.fields, unfiltered.fields)
+            pieces.append(it._replace(fields=seen, details=details))
+        own = fields(self._machine.find(Ref("side", side.name)), side.fields, whole.fields)
+        return side._replace(fields=own, pieces=pieces)
+
+    def status(self, answer: status.StatusAnswer) -> status.StatusAnswer:
+        """This, and `lines`, hide the secrets alone."""
+        battle = self.values(self._machine.battle, answer.battle)
+        headline = "" if self.secrets.holds(self._machine.program.headline) else answer.headline
+        sides = [self.side(it, it) for it in answer.sides]
+        return answer._replace(sides=sides, battle=battle, headline=headline)
+
+    def lines(self, lines: Iterable[account.Line]) -> Iterator[account.Line]:
+        for line in lines:
+            if isinstance(line, account.Changes):
+                yield line._replace(changes=[*map(self.change, line.changes)])
+            elif not isinstance(line, StoryLine):
+                yield line
+            elif line.parts:
+                parts = self.unspoken(line.parts)
+                yield StoryLine(
+                    line.sort, "".join(it if isinstance(it, str) else it.text for it in parts)
+                )
+            elif not (line.roll and line.roll.picked and self.hides_pick(line.roll.label)):
+                if not (line.sort is LineSort.ANSWER and self.hides_answers):
+                    yield line
 
     @cached_property
     def _sensitive(self) -> list[str]:

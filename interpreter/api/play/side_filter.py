@@ -23,9 +23,9 @@ from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Program
 from ...compiler.program.walking import walk
-from ...engine.runtime.fields import readable, shown_fields
+from ...engine.runtime.fields import has_arrived, readable, shown_fields
 from ...engine.runtime.piece import Piece
-from ...engine.runtime.snapshot import Ref, ref_to
+from ...engine.runtime.snapshot import Ref
 from ...values.dice import Roll
 from ...values.plain import Plain, plain, text_of
 from ..forms.action_form import Draft
@@ -33,31 +33,43 @@ from ..forms.field_spec import FieldOption
 from ..forms.sheets import PieceSheet
 from ..roles import Note, Role
 from . import account, asking, status
+from .board import BoardView, MapAnswer
 from .completion import Completion
 from .details import HeldCondition
 from .queries import LookAnswer
 from .secret_filter import HIDDEN, SecretFilter
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.matching import pick
 from pennon.grammar.source import Source, Span
 from pennon.grammar.text import fold
 
 _NUMERAL = r"[-+\u2212]?\d+(?:[.,/]\d+)*"
 _DICE_ALONE = re.compile(r"[\d\sdDkhl%!+-]+")
 _UNTOLD = "the reason could tell a secret"
-_FILTERED = types.Status | types.ShowLog | types.Options | types.ShowRules | types.Help
+_FILTERED = (
+    types.Status | types.ShowMap | types.ShowLog | types.Options | types.ShowRules | types.Help
+)
 
 V = TypeVar("V", bound=Plain)
 
 
 class SideFilter:
-    """It knows the pieces as they are when it is made."""
+    """It knows the pieces as they are when it is made.
 
-    def __init__(self, session: Session, side: str) -> None:
-        self.side, self._session, machine = side, session, session.machine
-        sides = {piece.name: machine.stored(piece, "side").name for piece in machine.pieces}
-        self._open = {name for name, it in sides.items() if it != side}
-        self._others = {it.name for it in machine.sides if it.name not in (side, *sides)}
-        self.secret = secret = SecretFilter(machine, side)
+    It hides the numbers of the `hidden` sides, and any of their pieces that are yet to arrive.
+    """
+
+    def __init__(self, session: Session, *hidden: str) -> None:
+        self._hidden, self._session, machine = hidden, session, session.machine
+        sides = _sides_of_those_gone(session)
+        sides |= {piece.name: machine.stored(piece, "side").name for piece in machine.pieces}
+        self._open = {name for name, it in sides.items() if it not in hidden}
+        self._others = {it.name for it in machine.sides if it.name not in (*hidden, *sides)}
+        theirs = (it for it in machine.pieces if it.name not in self._open)
+        self.unseen = {it.name for it in theirs if not has_arrived(machine, it)}
+        spelt = "|".join(map(re.escape, self.unseen)) or "(?!)"
+        self.names_unseen = re.compile(rf"(?<!\w)(?:{spelt})(?!\w)", re.IGNORECASE).search
+        self.secret = secret = SecretFilter(machine, hidden)
         self._secrets, battle = secret.secrets, machine.battle
         public = (*shown_fields(battle.kind), *_timekeepers(session.program))
         self._public = {it for it in public if not secret.hides(battle, it)}
@@ -69,10 +81,10 @@ class SideFilter:
         self._numerals = re.compile(rf"(?<!\w)(?P<kept>{kept})(?!\w)|{_NUMERAL}", re.IGNORECASE)
 
     def hides(self, name: str, group: str = "piece") -> bool:
-        """A piece that has left may be anyone's, and the battle's fields may sum up anyone."""
+        """The battle's fields may sum up anyone."""
         if group == "piece":
             return name not in self._open
-        return name == self.side if group == "side" else group != "place"
+        return name in self._hidden if group == "side" else group != "place"
 
     def _hides_rolls_of(self, subject: str) -> bool:
         return self.hides(subject) and subject not in self._others
@@ -83,7 +95,7 @@ class SideFilter:
         It keeps no numeral, but those in names (`Guard 2`) and the battle's counts as they stand:
         `round 3` is kept only in round 3, since any other may be when someone is due.
         """
-        return self._numberless(self.secret.command(text))
+        return HIDDEN if self.names_unseen(text) else self._numberless(self.secret.command(text))
 
     def _numberless(self, text: str) -> str:
         return self._numerals.sub(lambda found: found["kept"] or HIDDEN, text)
@@ -100,7 +112,7 @@ class SideFilter:
     # Commands that only look
 
     def refusal(self) -> PennonError:
-        title = f"this could show the numbers of {self.side}, which are hidden"
+        title = f"this could show the numbers of {' and '.join(self._hidden)}, which are hidden"
         return problem(Code.MISPLACED, title)
 
     def permit(self, command: types.Command) -> None:
@@ -119,8 +131,16 @@ class SideFilter:
     def answer(self, command: types.Query, answer: LookAnswer) -> LookAnswer:
         if isinstance(answer, status.StatusAnswer):
             return self.status_answer(answer)
+        if isinstance(answer, MapAnswer):
+            if answer.scope and self.hides(answer.scope.piece):
+                raise self.refusal()
+            return answer._replace(board=self.board(answer.board))
+        if isinstance(answer, status.OptionsAnswer):
+            able = {name: it for name, it in answer.pieces.items() if name not in self.unseen}
+            return answer._replace(pieces=able)
         if isinstance(answer, status.LogAnswer):
-            return answer._replace(commands=[*map(self._logged, answer.commands)])
+            told = (it for it in answer.commands if not self.names_unseen(it.command))
+            return answer._replace(commands=[*map(self._logged, told)])
         if isinstance(command, types.Show) and isinstance(answer, status.PieceAnswer):
             if command.field and not answer.name.startswith(f"{command.owner.name}."):
                 raise self.refusal()  # The field has led to another piece.
@@ -136,30 +156,23 @@ class SideFilter:
         return answer
 
     def status_answer(self, answer: status.StatusAnswer) -> status.StatusAnswer:
-        sides = [self._side(it) if it.name == self.side else it for it in answer.sides]
-        sides = [self._keeping_secrets(*pair) for pair in zip(sides, answer.sides, strict=True)]
+        sides = [self._side(it) if it.name in self._hidden else it for it in answer.sides]
+        sides = [self.secret.side(*pair) for pair in zip(sides, answer.sides, strict=True)]
         battle = self.secret.values(self._session.machine.battle, answer.battle)
         is_secret = self._secrets.holds(self._session.program.headline)
-        headline = "" if is_secret else self._numberless(answer.headline)
-        return answer._replace(sides=sides, battle=battle, headline=headline)
+        sides = [
+            it._replace(pieces=[p for p in it.pieces if p.name not in self.unseen]) for it in sides
+        ]
+        sentences = re.split(r"(?<=[.!?]) ", "" if is_secret else answer.headline)
+        headline = self._numberless(" ".join(it for it in sentences if not self.names_unseen(it)))
+        turn, board = answer.turn, answer.board and self.board(answer.board)
+        turn = turn and turn._replace(waiting=[it for it in turn.waiting if it not in self.unseen])
+        return answer._replace(
+            sides=sides, battle=battle, headline=headline, turn=turn, board=board
+        )
 
-    def _keeping_secrets(
-        self, side: status.SideStatus, whole: status.SideStatus
-    ) -> status.SideStatus:
-        """`whole` still has every field: a secret list's length is open, whoever's it is."""
-
-        def fields(piece: Piece, seen: status.Fields, every: status.Fields) -> status.Fields:
-            kept = {n: it for n, it in every.items() if n in seen or self.secret.hides(piece, n)}
-            return self.secret.values(piece, kept)
-
-        pieces = []
-        for it, unfiltered in zip(side.pieces, whole.pieces, strict=True):
-            piece = self._piece(it.name)
-            details = {n: text for n, text in it.details.items() if not self.secret.hides(piece, n)}
-            seen = fields(piece, it.fields, unfiltered.fields)
-            pieces.append(it._replace(fields=seen, details=details))
-        own = fields(self._piece(side.name, "side"), side.fields, whole.fields)
-        return side._replace(fields=own, pieces=pieces)
+    def board(self, board: BoardView) -> BoardView:
+        return board._replace(pieces=[it for it in board.pieces if it.name not in self.unseen])
 
     def sheet(self, group: str, name: str, sheet: PieceSheet) -> PieceSheet:
         piece = self._piece(name, group)
@@ -196,6 +209,8 @@ class SideFilter:
         """A roll comes without its working, which holds the number that it had to beat."""
         for line in lines:
             match line:
+                case StoryLine() if self.names_unseen(line.text):
+                    pass
                 case StoryLine(roll=Roll() as roll):
                     if self._shows(roll):
                         yield StoryLine(line.sort, self._roll(roll))
@@ -208,8 +223,9 @@ class SideFilter:
                     if line.role is not Role.ASIDE:  # That nothing changed would confirm a guess.
                         yield line._replace(text=self._message(self.text(line.text)))
                 case account.Changes():
+                    seen = (it for it in line.changes if it.owner.name not in self.unseen)
                     yield account.Changes(
-                        [*map(self._change, map(self._unrevealing, line.changes))], False
+                        [*map(self._change, map(self.secret.change, seen))], False
                     )
                 case account.RefusedBy():
                     yield line._replace(diagnostic=self.diagnostic(line.diagnostic))
@@ -244,17 +260,6 @@ class SideFilter:
         if part.owner.group == "battle":
             return part.field in self._public
         return not self.hides(part.owner.name, part.owner.group)
-
-    def _unrevealing(self, change: Change) -> Change:
-        """A piece that has left, or has just changed sides, may have been anyone's."""
-        if not self._secrets.fields:
-            return change
-        stays = (it for it in self._session.machine.everyone() if ref_to(it) == change.owner)
-        piece, fields = next(stays, None), change.kind.fields
-        hidden = {n for n, it in fields.items() if it.secret or self._secrets.holds(it.routine)}
-        if piece and "side" not in change.fields:
-            hidden = {name for name in hidden if self.secret.hides(piece, name)}
-        return replace(change, fields={n: it for n, it in change.fields.items() if n not in hidden})
 
     def _change(self, change: Change) -> Change:
         if not self.hides(change.owner.name, change.owner.group):
@@ -323,7 +328,9 @@ class SideFilter:
         """Once a hidden piece is picked, the defaults that follow may be its numbers."""
         about_hidden = False
         for field in draft.fields:
-            field.choices = [*map(self._option, field.choices)]
+            field.choices = [
+                self._option(it) for it in field.choices if it.label not in self.unseen
+            ]
             if about_hidden:
                 field.default = field.default and self.text(field.default)
             pieces = {it.label for it in field.choices if it.side}
@@ -341,7 +348,20 @@ class SideFilter:
     def completions(self, offers: Iterable[Completion]) -> list[Completion]:
         """Numbers on offer may run up to one that is hidden."""
         named = (it for it in offers if any(map(str.isalpha, it.text)))
+        named = (it for it in named if not self.names_unseen(it.text))
         return [it._replace(description=self.text(it.description)) for it in named]
+
+
+def view_of(session: Session, side: str) -> SideFilter:
+    """What that side alone may know."""
+    names = [it.name for it in session.machine.sides]
+    own = pick(side, names, "side called", None)
+    return SideFilter(session, *(it for it in names if it != own))
+
+
+def _sides_of_those_gone(session: Session) -> dict[str, str]:
+    changes = (it for played in session.played for it in played.changes if "side" in it.fields)
+    return {it.owner.name: str(it.fields["side"][1] or it.fields["side"][0]) for it in changes}
 
 
 def _timekeepers(program: Program) -> Iterator[str]:

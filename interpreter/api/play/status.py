@@ -29,7 +29,7 @@ from ...values.plain import Plain, brief, plain
 from ...values.records import Record
 from .board import BoardView, board_view
 from .details import HeldCondition, conditions_held, details_of
-from .turn_status import TurnStatus, turn_status
+from .turn_status import TurnStatus, turn_status, with_ready
 from pennon.grammar.diagnostics import PennonError
 
 Fields = dict[str, Plain]
@@ -185,7 +185,7 @@ def status_of(session: Session) -> StatusAnswer:
         session.outcome,
         headline_of(machine),
         conditions_held(machine, machine.battle),
-        turn_status(machine, session.outcome),
+        with_ready(machine, turn_status(machine, session.outcome)),
         board_view(session),
     )
 

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...battle.commands.registry import command_name
+from ...battle.session.moves import actions_of
 from ...engine.runtime.machine import Machine
-from ...engine.runtime.turns import turn_of
-from pennon.grammar.diagnostics import listing
+from ...engine.runtime.turns import may_move, turn_of
+from pennon.grammar.diagnostics import PennonError, listing
+
+_MOST_NAMED = 8
 
 
 class TurnStatus(NamedTuple):
     """`actions` are the phase's own, and `waiting` those whose turns in this loop are to come.
 
-    `text` leaves the round to a game's headline, if it has one.
+    `text` leaves the round to a game's headline, if it has one. Only `with_ready` fills in the
+    pieces that are `ready` to act in it.
     """
 
     round: int
@@ -24,6 +30,7 @@ class TurnStatus(NamedTuple):
     actions: list[str]
     waiting: list[str]
     text: str
+    ready: Sequence[str] = ()
 
 
 def turn_status(machine: Machine, outcome: str | None) -> TurnStatus | None:
@@ -44,6 +51,31 @@ def turn_status(machine: Machine, outcome: str | None) -> TurnStatus | None:
     side, piece = (it.name if it and actor else None for it in (turn.side, turn.piece))
     waiting = [it.name for it in turn.waiting]
     return TurnStatus(turn.round, phase.name, side, piece, actions, waiting, f"{text}.")
+
+
+def with_ready(machine: Machine, status: TurnStatus | None) -> TurnStatus | None:
+    turn = turn_of(machine)
+    if not (status and turn and turn.is_open):
+        return status
+    ready = []
+    for piece in machine.pieces:
+        if status.side in (None, machine.stored(piece, "side").name):
+            with suppress(PennonError), machine.explaining_faults():
+                if any(
+                    may_move(machine, turn.phase, it, piece) for it in actions_of(machine, piece)
+                ):
+                    ready.append(piece.name)
+    return status._replace(ready=ready)
+
+
+def who_is_left(turn: TurnStatus | None) -> str:
+    """In this phase, and in the rest of its loop."""
+    parts = {"To act": turn.ready if not turn.piece else (), "Then": turn.waiting} if turn else {}
+    return " ".join(
+        f"{title}: {f'{len(names)} in all' if names[_MOST_NAMED:] else ', '.join(names)}."
+        for title, names in parts.items()
+        if names
+    )
 
 
 def beyond_headline(turn: TurnStatus | None, headline: str) -> str:

@@ -11,10 +11,11 @@ from ...analysis.questions.balance import Balance, Finding, Point
 from ...analysis.questions.varied_field import VariedField
 from ...values.numbers import number_text
 from ..roles import Role
-from .figures import Figure, StudyNote, never_decided, score_data, share_figure
+from .figures import Figure, StudyNote, never_decided, score_data, search_note, share_figure
 from .study import RunOptions, Situation
 
 _MOST_ROWS = 24
+_FAR = 5  # Times the scenario's own value.
 
 
 def balance(
@@ -49,6 +50,7 @@ def balance_data(found: Balance) -> dict[str, object]:
         "side": curve.side,
         "target": found.target,
         **_point_data(found.answer),
+        "values": {it.name: n for it, n in curve.field.shares(found.answer.value).items()},
         "finding": found.finding.value,
         "curve": [{**_point_data(it), "battles": it.score.battles} for it in curve.all_points],
         "refused": sorted(curve.refused),
@@ -91,6 +93,10 @@ def _tried(found: Balance) -> str:
 
 def _remarks(found: Balance) -> Iterator[str]:
     tried, target = _tried(found), f"{found.target * 100:g}%"
+    field, value = found.curve.field, found.answer.value
+    if field.start > 0 and value > _FAR * max(float(field.start), _FAR):
+        times = f"That is {round(value / field.start):,} times what the scenario has"
+        yield f"{times}, so nothing sensible will do here. Try another number, or a whole side."
     match found.finding:
         case Finding.STEP:
             low, high = (f"{it.wins.value:.1%} at {number_text(it.value)}" for it in found.step)
@@ -112,9 +118,16 @@ def _remarks(found: Balance) -> Iterator[str]:
 def _notes(found: Balance) -> Iterator[StudyNote]:
     if found.interrupted:
         yield StudyNote("Stopped early: this is the curve so far.", placement="first")
+    if (field := found.curve.field).is_shared:
+        shares = (
+            f"{it.name} {number_text(n)}" for it, n in field.shares(found.answer.value).items()
+        )
+        yield StudyNote(f"That is in all: {', '.join(shares)}.", Role.STRONG, "after the answer")
     yield from (StudyNote(it, placement="after the answer") for it in _remarks(found))
     trials = found.curve.trials
     behind = f"{found.answer.score.battles:,} are behind the answer"
+    if found.curve.field.position.searching:
+        yield search_note(found.curve.field.position)
     yield StudyNote(f"{trials.fought:,} battles, seed {trials.seed}; {behind}.", Role.ASIDE)
 
 

@@ -14,11 +14,12 @@ from ...analysis.simulation.refight import FailedBattle, fight_from_opening, fig
 from ...analysis.simulation.trials import OnProgress, Trials, unwatched
 from ...battle.commands.notation import has_dice
 from ...battle.commands.types import Use
-from ...battle.scenarios.scenario import Scenario, load_scenario
+from ...battle.scenarios.scenario import Scenario
 from ...battle.session.results import Result
 from ...battle.session.rule_changes import in_mid_battle
 from ...battle.session.seeding import new_seed
 from ...battle.session.session import Session
+from ...battle.transcripts.carrying import load_scenario
 from ...compiler.sources import library
 from ...compiler.sources.layers import Layer, with_rules
 from ...host.disk import DISK

@@ -167,11 +167,18 @@ def read_computer(rest: Span, reader: CommandReader) -> types.Computer:
 
 
 def read_export(rest: Span, reader: CommandReader) -> types.Export:
-    name = _name(rest, "a file name").text
-    if len(_items(rest)) > 1:
-        title = "`export` takes one file name, and writes the survivors of every side"
-        raise problem(Code.USAGE, title, rest, 'put a name that has spaces in "quotes"')
-    return types.Export(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
+    _name(rest, "a file name")
+    file, *others = words_of(rest.source, rest.start)
+    name, named = file.whole.text, [it for word in others for it in word.items]
+    known = [it.name for it in reader.machine.sides]
+    for item in (it for it in named if not matching(it.text, known)):
+        title, hint = (
+            f"there is no side `{item.text[:40]}`",
+            'put a file name that has spaces in "quotes"',
+        )
+        raise problem(Code.UNKNOWN_NAME, title, item.span, hint)
+    sides = tuple(pick(it.text, known, "side called", it.span) for it in named)
+    return types.Export(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml", sides)
 
 
 def read_dice_mode(rest: Span, reader: CommandReader) -> types.DiceMode:

@@ -273,6 +273,7 @@ class Advise(Frozen):
 
 class Export(Frozen):
     file: str
+    sides: tuple[str, ...] = ()
 
 
 # Commands for the prompt itself

@@ -14,7 +14,7 @@ from ...engine.runtime.snapshot import PieceState, Ref, Snapshot
 from ...values.conditions import ActiveCondition, ConditionSpec
 from ...values.fault import faults_at
 from .maps import MapReader
-from .scenario import Scenario, field_names
+from .scenario import SURVIVORS, Scenario, field_names
 from .starting_conditions import read_conditions
 from .value_codec import Given, ValueReader, lacking, record_field, refuse_derived
 from .yaml_nodes import Mapping, Pairs, Scalar, Yaml, as_items, as_mapping, as_scalar, is_blank
@@ -41,6 +41,16 @@ def could_be_a_sides_line(name: str, program: Program) -> bool:
     return fold(name) in (*EXTRAS, *map(fold, program.side.fields))
 
 
+def _laid_over(under: Yaml, over: Yaml, depth: int) -> Yaml:
+    if not (depth and isinstance(under, Mapping) and isinstance(over, Mapping)):
+        return under if is_blank(over) else over
+    both = {
+        key: (name, _laid_over(under.pairs[key][1], it, depth - 1) if key in under.pairs else it)
+        for key, (name, it) in over.pairs.items()
+    }
+    return Mapping(over.span, under.pairs | both)
+
+
 class Deployment:
     """Collects the errors that it meets, until `finish`."""
 
@@ -50,6 +60,7 @@ class Deployment:
         self.scenario, self.program = scenario, program
         self.reader = ValueReader(scenario.troops_for(program), program, edition)
         self.errors: dict[Diagnostic, None] = {}
+        self.misfits: dict[str, list[str]] = {}  # By field, the survivors that go without it.
         self.slips = 0
         self.is_opening = False
         self.fields = {
@@ -149,6 +160,31 @@ class Deployment:
             held, gifts = read_conditions(extras.get("conditions"), kind, self.program)
         return {key: pair for key, pair in pairs.items() if key not in extras}, notes, held, gifts
 
+    def _fits(self, owner: Scalar, kind: Kind, key: Scalar, value: Yaml) -> bool:
+        """What a survivor brings may have no place under these rules, or on this map."""
+        try:
+            if key.span.source.name.endswith(SURVIVORS):
+                self.field_value(value, self.field(kind, key))
+        except PennonError:
+            self.misfits.setdefault(key.text, []).append(owner.text)
+            return False
+        return True
+
+    def _sides(self) -> Pairs:
+        """The scenario's own lines go over those of any survivors."""
+        root, survivors = self.scenario.root, self.scenario.survivors
+        for key, (side, _) in root.under("carry").items():
+            if key not in survivors:
+                raise problem(Code.MISPLACED, "this scenario cannot `carry` here", side.span)
+        sides = dict(root.under("sides"))
+        for key, (side, members) in survivors.items():
+            sides[key] = (
+                (sides[key][0], _laid_over(members, sides[key][1], 2))
+                if key in sides
+                else (side, members)
+            )
+        return sides
+
     def entry(self, name: Scalar, kind: Kind, pairs: Pairs, side: str | None = None) -> PieceState:
         values: dict[str, Given] = {"side": Ref("side", side)} if side else {}
         pairs, notes, held, gifts = self._extras(kind, pairs)
@@ -156,6 +192,7 @@ class Deployment:
             title = f"a new piece cannot already hold `{held[0].name}`"
             raise problem(Code.MISPLACED, title, name.span, "`give` it afterwards")
         known = 0
+        pairs = {it: pair for it, pair in pairs.items() if self._fits(name, kind, *pair)}
         for key, value in pairs.values():
             with self.collecting():
                 field = self.field(kind, key)
@@ -186,7 +223,7 @@ class Deployment:
                 slips.append(error)
         return slips
 
-    def _slips_in(self, name: Scalar, troops: Yaml) -> list[PennonError]:
+    def slips_in(self, name: Scalar, troops: Yaml) -> list[PennonError]:
         """Those that nothing has used are taken for whatever they come nearest to."""
         pairs = self.flattened(troops, f"`{name.text}`")
         if record := self.reader.used_as.get(fold(name.text)):
@@ -203,7 +240,7 @@ class Deployment:
         """The scenario's own and any `others`, then `finish`. A slip in the unused is still one."""
         for name, troops in (*(self.reader.troops[it] for it in self.scenario.own_troops), *others):
             with self.collecting():
-                if slips := self._slips_in(name, troops):
+                if slips := self.slips_in(name, troops):
                     raise PennonError(*(it for slip in slips for it in slip.diagnostics))
         self.finish()
 
@@ -228,7 +265,7 @@ class Deployment:
 
     def opening(self) -> Snapshot:
         root, program, self.is_opening = self.scenario.root, self.program, True
-        if is_blank(root.get("sides")):
+        if is_blank(root.get("sides")) and is_blank(root.get("carry")):
             span, hint = self.scenario.source.whole_line(1), "list each side's pieces under it"
             raise problem(Code.MISSING, "this scenario has no `sides`", span, hint)
         self.reader.cast["battle", "battle"] = "battle", program.battle
@@ -236,7 +273,7 @@ class Deployment:
         self.reader.board = map_reader.board
         sides: list[_Listed] = []
         pieces: dict[str, _Listed] = {}
-        for side, members in root.under("sides").values():
+        for side, members in self._sides().values():
             if len(sides) >= limits.SIDES_OF_A_BATTLE:
                 raise limits.exceeded(limits.SIDES_OF_A_BATTLE, "sides", side.span)
             self.enter("side", side, program.side)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,9 +21,9 @@ from ...engine.runtime.places import Place
 from ...values.conditions import ActiveCondition
 from ...values.dice import Roll, Throw
 from ...values.fault import Fault
-from ...values.plain import Value, plain
+from ...values.plain import Value, plain, text_of
 from ...values.records import Record
-from .deploy import could_be_a_sides_line, deploy
+from .deploy import Deployment, could_be_a_sides_line, deploy
 from .maps import map_lines
 from .scenario import Scenario
 from .starting_conditions import gift_text, modifier_text
@@ -113,7 +113,8 @@ def _as_held(held: ActiveCondition) -> object:
         {"change": modifier_text(modifier), "from": before, "to": after}
         for modifier, before, after in held.modifications
     ]
-    return {"name": held.name, "made": changes} if changes else {"name": held.name}
+    left = f"{text_of(held.end.time)} {held.end.clock}" if held.end else ""
+    return {key: it for key, it in {"name": held.name, "made": changes, "for": left}.items() if it}
 
 
 class _Writer:
@@ -133,9 +134,9 @@ class _Writer:
         extras = {"conditions": self._conditions.get(piece), "notes": piece.notes}
         return lines | {key: extra for key, extra in extras.items() if extra}
 
-    def position(self, in_full: bool = False) -> dict[str, object]:
+    def sides(self, in_full: bool = False) -> dict[str, dict[str, object]]:
         machine = self._machine
-        sides = {side.name: self._lines(side, in_full) for side in machine.sides}
+        sides = {it.name: self._lines(it, in_full) for it in machine.sides if it in self._kept}
         for piece in (it for it in machine.pieces if it in self._kept):
             key, lines = piece.name, self._lines(piece, in_full)
             if could_be_a_sides_line(piece.name, machine.program):
@@ -143,8 +144,11 @@ class _Writer:
                 while fold(key) in machine.by_key:
                     key += "'"
             sides[machine.stored(piece, "side").name][key] = lines
-        battle = self._lines(machine.battle, in_full)
-        lines = {}
+        return sides
+
+    def position(self, in_full: bool = False) -> dict[str, object]:
+        machine, sides = self._machine, self.sides(in_full)
+        battle, lines = self._lines(machine.battle, in_full), {}
         if board := machine.battle.board:
             lines = map_lines(board.geometry, [self._lines(it, in_full) for it in board.places])
         return lines | ({"battle": battle} if battle else {}) | {"sides": {**sides}}
@@ -174,8 +178,7 @@ def _take(machine: Machine, piece: Piece, conditions: Sequence[ActiveCondition])
             machine.take(piece, held.name)
 
 
-def _drop_what_ends(machine: Machine, piece: Piece) -> None:
-    _take(machine, piece, [it for it in machine.conditions_of(piece) if it.end])
+def _drop_what_has_no_key(machine: Machine, piece: Piece) -> None:
     for key, extra in (("conditions", machine.conditions_of(piece)), ("notes", piece.notes)):
         if extra and matching(key, piece.kind.fields, exactly=True):
             machine.said.append(f"{piece.name}: its {key} are left out, as a field has that name.")
@@ -228,30 +231,72 @@ def _check(text: str, facts: _Facts, program: Program, dice: DiceSource) -> None
         machine.settle()
 
 
-def survivors_of(machine: Machine, title: str, files: Files, folder: Path) -> ExportedScenario:
-    """The scenario is for a file in `folder`.
+def _survivors(machine: Machine, sides: Collection[str]) -> tuple[set[Piece], int, list[str]]:
+    """All that is to be written, how many of its pieces survived, and what to say of it."""
+    own = [it for it in machine.sides if not sides or it.name in sides]
+    pieces = (it for it in machine.pieces if machine.stored(it, "side") in own)
+    survivors = [it for it in pieces if survives(machine, it)]
+    standing = [machine.battle, *own, *survivors]
+    needed = _fallen_but_needed(machine, standing)
+    said = machine.said + [
+        f"{piece.name} is no survivor here, but is written because {owner.name} refers to it. "
+        "Edit the file to leave it out."
+        for piece, owner in needed.items()
+        if piece not in machine.sides
+    ]
+    theirs = (machine.stored(it, "side") for it in needed if it not in machine.sides)
+    return {*standing, *needed, *theirs}, len(survivors), said
 
-    The `at export` triggers change the machine, so it must be a copy of the battle's own.
-    """
+
+def _make_ready(machine: Machine, keeps_timed: bool) -> None:
+    """The `at export` triggers change the machine, so it must be a copy of the battle's own."""
     machine.begin()
     with machine.explaining_faults():
         machine.fire_at(Moment.EXPORT)
         for piece in machine.everyone():
-            _drop_what_ends(machine, piece)
+            if not keeps_timed:
+                _take(machine, piece, [it for it in machine.conditions_of(piece) if it.end])
+            _drop_what_has_no_key(machine, piece)
         machine.settle_quietly()
-    survivors = [piece for piece in machine.pieces if survives(machine, piece)]
-    standing = [machine.battle, *machine.sides, *survivors]
-    needed = _fallen_but_needed(machine, standing)
-    said = machine.said + [
-        f"{piece.name} did not survive, but is written because {owner.name} refers to it. "
-        "Edit the file to leave it out."
-        for piece, owner in needed.items()
-    ]
-    kept = {*standing, *needed}
+
+
+def carried_from(machine: Machine, side: str) -> str:
+    """A side's survivors, as a scenario with only `sides`. Their conditions keep their time."""
+    left = {it: {c.name: c.end for c in machine.conditions_of(it)} for it in machine.everyone()}
+    _make_ready(machine, keeps_timed=True)
+    kept, _, _ = _survivors(machine, [side])
+    held: dict[Piece, object] = {
+        piece: [
+            _as_held(it._replace(end=left.get(piece, {}).get(it.name, it.end)))
+            for it in machine.conditions_of(piece)
+        ]
+        for piece in kept
+    }
+    sides = _Writer(machine, kept, held).sides()
+    return "".join(f"{line}\n" for line in yaml_lines({"troops": {}, "sides": {side: sides[side]}}))
+
+
+def _troops_of(scenario: Scenario, program: Program) -> dict[str, object]:
+    """Those that suit the rules as they now are."""
+    deployment, kept = Deployment(scenario, program), dict[str, object]()
+    for name, lines in deployment.reader.troops.values():
+        with suppress(PennonError):
+            if not deployment.slips_in(name, lines):
+                kept[name.text] = lines
+    return {key: it for key, it in {"troops": kept, "kinds": scenario.kinds}.items() if it and kept}
+
+
+def survivors_of(
+    machine: Machine, scenario: Scenario, files: Files, folder: Path, sides: Collection[str] = ()
+) -> ExportedScenario:
+    """Of those `sides`, or of all. The new scenario is for a file in `folder`."""
+    _make_ready(machine, keeps_timed=False)
+    kept, count, said = _survivors(machine, sides)
     facts = _facts(machine, kept)
     heading: dict[str, object] = {
-        "title": f"{title}: the survivors",
+        "title": f"{scenario.title}: the survivors",
         "rules": [it.reference(files, folder) for it in machine.program.stack if it.asked],
+        **_troops_of(scenario, machine.program),
     }
     for draft in _drafts(machine, kept):
         text = "".join(f"{line}\n" for line in yaml_lines(heading | draft))
@@ -260,6 +305,6 @@ def survivors_of(machine: Machine, title: str, files: Files, folder: Path) -> Ex
         except PennonError as error:
             cause = error.diagnostics[0].title
         else:
-            return ExportedScenario(text, len(survivors), said)
+            return ExportedScenario(text, count, said)
     title = f"nothing is written, as the survivors would not load as they stand: {cause}"
     raise problem(Code.BAD_VALUE, title, hint="put that right, and `export` again")

@@ -20,9 +20,10 @@ from pennon.grammar.diagnostics import Code, Diagnostic, listing, problem
 from pennon.grammar.source import Source
 from pennon.grammar.text import fold
 
+SURVIVORS = ", its survivors"  # Ends the name of a scenario that was made for `carry`.
 MAP_KEYS = ("map", "key", "places", "hexes")
 _TROOP_KEYS = ("troops", "include", "optional", "where", "kinds")
-KEYS = ("title", "rules", *_TROOP_KEYS, "battle", "sides", *MAP_KEYS)
+KEYS = ("title", "rules", *_TROOP_KEYS, "battle", "carry", "sides", *MAP_KEYS)
 
 
 def _only_troops(troops: Mapping) -> Mapping:
@@ -88,7 +89,8 @@ def _troops_for(root: Mapping, program: Program) -> Pairs:
 class Scenario:
     """Holds the text of all it includes, so it can be set up again with no file at hand.
 
-    `warnings` tell of what the included files hold to no effect.
+    The `includes` hold the survivors that it carries on, too. `warnings` tell of what the
+    included files hold to no effect.
     """
 
     source: Source
@@ -111,6 +113,12 @@ class Scenario:
     @property
     def _roots(self) -> list[Mapping]:
         return [*map(_troop_root, self.includes), self.root]
+
+    @cached_property
+    def survivors(self) -> Pairs:
+        """Of each side that it carries on."""
+        roots = (_root(it) for it in self.includes if it.name.endswith(SURVIVORS))
+        return {side: it for root in roots for side, it in root.under("sides").items()}
 
     @cached_property
     def own_troops(self) -> Pairs:
@@ -218,10 +226,9 @@ def own_rules(files: Files, scenario: Scenario, folder: Path) -> Stack:
     return with_files(files, (), paths)
 
 
-def load_scenario(
-    files: Files, reference: str | Path, rules: Iterable[str | Path] = ()
+def load_with_rules(
+    files: Files, path: Path, rules: Iterable[str | Path]
 ) -> tuple[Scenario, Stack]:
-    path = library.locate(files, str(reference), "scenario")
     scenario = read_scenario(files, path)
     stack = with_rules(files, own_rules(files, scenario, path.parent), rules)
     if not stack and is_troop_file(files, path):

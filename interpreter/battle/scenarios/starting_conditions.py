@@ -117,16 +117,17 @@ def _modification(value: Yaml, kind: Kind, program: Program) -> Modification:
 
 
 def _held(value: Mapping, kind: Kind, program: Program) -> ActiveCondition:
-    if "name" not in value.pairs or value.pairs.keys() - {"name", "made"}:
-        title = "a condition in `{...}` takes a `name`, and the changes that it has `made`"
+    if "name" not in value.pairs or value.pairs.keys() - {"name", "made", "for"}:
+        title = "a condition in `{...}` takes a `name`, the changes that it has `made`, and `for`"
         raise problem(Code.SYNTAX, title, value.span, f"or else {_USAGE}")
     name = as_scalar(value.pairs["name"][1], "`name`")
     with faults_at(name.span):
         check_name(name.text.removesuffix(conditions.WEARING_OFF))
     made = tuple(_modification(it, kind, program) for it in as_items(value.get("made")))
-    return ActiveCondition(
-        next(iter(matching(name.text, program.conditions, True)), name.text), None, made
-    )
+    time = as_scalar(value.pairs["for"][1], "`for`") if "for" in value.pairs else None
+    left = _duration(time.text, time.span, program) if time else None
+    declared = matching(name.text, program.conditions, True)
+    return ActiveCondition(declared[0] if declared else name.text, left, made)
 
 
 def read_conditions(

@@ -33,6 +33,8 @@ from pennon.grammar.text import fold
 # A value as a snapshot holds it, with pieces by name.
 Given: TypeAlias = "plain.Value | Ref | tuple[Given, ...]"
 
+_AS_ON_A_DATASHEET = re.compile(r'([0-9.]+)(?:\+\+?|["\u2033\u201d])')  # A roll's need, or inches.
+
 
 # Reading one word
 
@@ -183,6 +185,8 @@ class ValueReader:
             return self._record(value, type_.record, what)
         scalar = as_scalar(value, what)
         text = scalar.text if type_ == types.TEXT else scalar.text.strip()
+        if types.is_number(type_) and (printed := _AS_ON_A_DATASHEET.fullmatch(text)):
+            text = printed[1]
         return read_simple(text, type_, what, scalar.span, True, self.edition)
 
     def _record_lines(self, value: Yaml, record: RecordType, what: str) -> Pairs:

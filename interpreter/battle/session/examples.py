@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import pairwise
+from string import ascii_lowercase
 from typing import Any
 
 from ...compiler.checker.check import check
@@ -24,7 +26,7 @@ from ...engine.backends.python import new_machine
 from ...engine.runtime.requirements import Refusal
 from ...engine.runtime.snapshot import Map, PieceState, Snapshot
 from ...engine.runtime.trace import events
-from ...values.boards import BoardSort, whole_grid
+from ...values.boards import BoardSort, Zones, whole_grid
 from ...values.dice import Roll, Throw
 from ...values.fault import Fault
 from ...values.numbers import exact
@@ -91,10 +93,12 @@ class _Answers:
 
 def _open_ground(program: Program) -> Map | None:
     """For an example with no scenario, on a grid."""
-    if program.board in (None, BoardSort.ZONES):
+    if not program.board:
         return None
     assert program.board
-    board = whole_grid(program.board, 26, 26)
+    row = [f"{it}1" for it in ascii_lowercase]
+    is_zones = program.board is BoardSort.ZONES
+    board = Zones(row, [*pairwise(range(26))]) if is_zones else whole_grid(program.board, 26, 26)
     return Map(board, ({},) * len(board.names))
 
 

@@ -161,6 +161,13 @@ def has_move(code: Code, actions: tuple[Routine, ...], phase: Phase) -> None:
     code.leave(NO)
 
 
+def has_own_move(code: Code, action: Routine, phase: Phase, owner: Value) -> None:
+    """The same, of one piece or side."""
+    with each_move(code, action, phase, roughly=True, owner=owner):
+        code.leave(YES)
+    code.leave(NO)
+
+
 def legal_moves(code: Code, actions: tuple[Routine, ...], phase: Phase | None) -> None:
     """Each is a list: the action's name, and then its arguments."""
     found = code.new_list()

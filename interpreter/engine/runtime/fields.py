@@ -36,3 +36,8 @@ def tallied_fields(kind: Kind) -> tuple[str, ...]:
     return tuple(
         name for name, it in types.items() if is_number(it) or it == TRUTH or isinstance(it, Words)
     )
+
+
+def has_arrived(machine: Machine, piece: Piece) -> bool:
+    """While its `arrived` is no, a piece is kept from the other sides' view."""
+    return "arrived" not in piece.kind.fields or readable(machine, piece, "arrived") is not False

@@ -131,6 +131,14 @@ def in_turn(state: State, phase: Phase) -> list[Move]:
     return [_move(state, it) for it in dict.fromkeys(listed)]
 
 
+def may_move(state: State, phase: Phase, action: Routine, piece: Piece) -> bool:
+    """Whether the piece has a move with that action in the phase, which is under way."""
+    if action not in phase.actions:
+        return False
+    with state.meter.apart():
+        return bool(_run(state, moves.has_own_move, action, phase)(piece))
+
+
 def has_move(state: State, phase: Phase, *actions: Routine) -> bool:
     with state.meter.apart():
         return bool(_run(state, moves.has_move, actions, phase)())

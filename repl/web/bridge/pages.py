@@ -10,7 +10,6 @@ from ...pages import rulebook as rulebook_pages
 from ...pages import unit_cards as card_pages
 from pennon.grammar.diagnostics import Diagnostic
 from pennon.interpreter.api.pages import (
-    deck_at_end,
     load_chronicle,
     load_deck,
     load_game,
@@ -52,8 +51,7 @@ def rulebook(subject: str, brief: bool, rules: Sequence[str] = ()) -> Printed:
 
 
 def cards(subject: str, rules: Sequence[str] = ()) -> Printed:
-    is_battle = is_recorded_battle(subject)
-    deck, warnings = deck_at_end(subject) if is_battle else load_deck(subject, rules, _CARDS_SEED)
+    deck, warnings = load_deck(subject, rules, _CARDS_SEED)
     return _printed(card_pages.cards(deck, True), warnings)
 
 

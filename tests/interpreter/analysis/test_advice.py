@@ -6,9 +6,11 @@ import pytest
 from playing import shown
 
 from pennon.interpreter import Battle
-from pennon.interpreter.analysis.questions.advice import choices_for
+from pennon.interpreter.analysis.questions.candidates import candidates_for
 from pennon.interpreter.api.play.completion import Completer, place_of
 from pennon.interpreter.api.public import session_of
+from pennon.interpreter.battle.commands.types import Advise
+from pennon.interpreter.engine.runtime.snapshot import Ref
 
 GAME = """
 kind unit:
@@ -169,8 +171,8 @@ def test_a_listed_number_is_tried_from_end_to_end(advised):
 def test_a_whole_number_is_tried_over_what_the_rules_require(game, lines, numbers):
     aim = f"action aim(u: unit, n: whole number):\n    {lines}\n    u.edge += n\n"
     machine = session_of(Battle.load(game(aim))).machine
-    found = choices_for(machine, machine.pieces[0], 20)
-    assert [*found.tried] == [f"aim hero {n}" for n in numbers or ()]
+    found = candidates_for(machine, Advise(Ref("piece", "hero")), 20)
+    assert [*found.moves] == [f"aim hero {n}" for n in numbers or ()]
     assert ("aim" in found.unranked) == (numbers is None)
 
 
@@ -188,9 +190,9 @@ constraint purse on loot:
 def test_too_many_choices_are_spread_over_their_whole_range(game):
     aim = "action aim(u: unit, n: whole number in 1..901):\n    u.edge += n\n"
     machine = session_of(Battle.load(game(aim + CHARGE))).machine
-    found = choices_for(machine, machine.pieces[0], 6)
+    found = candidates_for(machine, Advise(Ref("piece", "hero")), 6)
     aims = [f"aim hero {n}" for n in (1, 301, 601, 901)]
-    assert [*found.tried] == [*aims, "charge hero ogre", "charge hero rat"]
+    assert [*found.moves] == [*aims, "charge hero ogre", "charge hero rat"]
     assert found.sampled == {"aim": 901}
 
 
@@ -256,8 +258,8 @@ def test_a_piece_with_nothing_to_do(pennon, game, advised):
 
 def test_bad_input(game):
     battle = Battle.load(game(CHARGE), seed=1)
-    assert "needs a piece" in battle.run("advise").error
-    assert "no piece `red`" in battle.run("advise red").error
+    assert "whom to advise" in battle.run("advise").error
+    assert "`green`" in battle.run("advise green").error
     assert battle.run("decide").ok
     assert "already decided" in battle.run("advise hero").error
     Path("game.rules").write_text(GAME.replace("tactic:\n    decide()\n", ""), encoding="utf-8")

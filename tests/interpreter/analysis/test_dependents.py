@@ -145,7 +145,8 @@ def exported(scenario, *commands):
 
 def spelt_out(position):
     """As a scenario that gives every field that play changes."""
-    changed, full = layout_of(position.program).written, as_listed(position).items()
+    layout, full = layout_of(position.program), as_listed(position).items()
+    changed = layout.written - {*layout.turn_fields}
     return position.with_values(
         {(owner, it): entry.values[it] for owner, entry in full for it in changed & {*entry.values}}
     )

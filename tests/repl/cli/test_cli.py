@@ -102,6 +102,7 @@ def test_a_shipped_battle_replays_as_its_commands_play(pennon, battle, commands)
         for name, piece in played["state"]["pieces"].items():
             fields = recorded["state"]["pieces"][name]
             played["state"]["pieces"][name] = {field: piece[field] for field in fields}
+        del played["state"]["turn"]
         said = recorded.pop("said")
         assert [line for line in played.pop("said") if line in said] == said
         assert recorded == played

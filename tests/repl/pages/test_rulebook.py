@@ -96,7 +96,7 @@ def test_examples_are_left_out(tmp_path: Path) -> None:
 
 def test_the_games_own_divisions_are_its_chapters() -> None:
     chapters = re.findall(r"^## (.*)", book("skirmish"), re.MULTILINE)
-    assert chapters[:4] == ["The round", "Fighting", "Damage", "Morale"]
+    assert chapters[:5] == ["The sequence of play", "The round", "Fighting", "Damage", "Morale"]
     assert chapters[-1] == "The pieces"
     assert not any("Example" in chapter for chapter in chapters)
 

@@ -98,7 +98,10 @@ def test_ctrl_c_at_a_triggered_roll_cancels_the_whole_command(keys):
 def test_ctrl_c_stops_auto_after_the_commands_already_played(keys):
     run = keys(entered("dice ask", "auto", "6", "1") + CTRL_C)
     assert "Cancelled: stopped after 1 command." in run.err
-    assert run.out.splitlines()[-1] == "auto> attack captain thieves"
+    assert run.out.splitlines()[-2:] == [
+        "auto> attack captain thieves",
+        "party's turn, for acting.",
+    ]
 
 
 def test_a_branch_from_a_replay_is_recorded(keys):

@@ -8,8 +8,8 @@ from playing import EXAMPLES, shown, typed
 from pennon.interpreter import Battle
 from pennon.interpreter.api.play.live_battle import LiveBattle
 from pennon.interpreter.battle.explain.fields import explain_field
-from pennon.interpreter.battle.scenarios.scenario import load_scenario
 from pennon.interpreter.battle.session.session import Session
+from pennon.interpreter.battle.transcripts.carrying import load_scenario
 from pennon.interpreter.host.disk import DISK
 
 STORM = EXAMPLES / "storm.yaml"

@@ -194,7 +194,7 @@ def test_the_log_numbers_what_stands(pennon):
 def test_the_outcome_is_announced_and_play_goes_on(pennon):
     assert shown(pennon, "withdraw thieves")[-1] == "Victory: party."
     lines = shown(pennon, "withdraw thieves", "add wolves outlaws count=3 hp_each=5")
-    assert lines[-1] == "The battle is undecided again."
+    assert "The battle is undecided again." in lines
 
 
 def recorded(path):
@@ -224,7 +224,7 @@ def test_auto_to_end_finishes_the_battle(scenario):
 
 
 def test_options_drops_what_a_piece_can_no_longer_do(pennon):
-    (before, _), (after, _) = (shown(pennon, *it, "options spears") for it in ([], [HIT]))
+    (_, before, _), (_, after, _) = (shown(pennon, *it, "options spears") for it in ([], [HIT]))
     assert before.startswith("spears attack, shoot") and "attack" not in after
 
 
