@@ -272,6 +272,13 @@ class Require(Node):
     message: Text | None
 
 
+class NextTurn(Node):
+    """`edge` is `start` or `end`."""
+
+    edge: Name
+    whose: Expression | None
+
+
 class Give(Node):
     """It has both a `time` and a `clock`, or neither."""
 
@@ -279,6 +286,7 @@ class Give(Node):
     piece: Expression
     time: Expression | None
     clock: Name | None
+    until: NextTurn | None
 
 
 class Take(Node):

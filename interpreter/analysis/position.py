@@ -11,6 +11,7 @@ from ..battle.commands.formulas import formula
 from ..battle.scenarios.deploy import deploy
 from ..battle.scenarios.scenario import Scenario
 from ..battle.session.dice import CommandDice, seeded
+from ..battle.session.mid_round import snapshot_of
 from ..battle.session.session import Session
 from ..compiler.checker.check import check
 from ..compiler.program.declarations import Kind, Program, Routine
@@ -130,4 +131,4 @@ def opening_of(scenario: Scenario, stack: Stack) -> Position:
 
 
 def present_of(session: Session) -> Position:
-    return Position(session.program.stack, session.machine.snapshot())
+    return Position(session.program.stack, snapshot_of(session.history))

@@ -101,6 +101,17 @@ class Duration(NamedTuple):
     time: Number
 
 
+class Edge(StrEnum):
+    """Of a turn. A condition that waits for one has a clock of these words, and then a name."""
+
+    START = "until the start of the next turn of "
+    END = "until the end of the next turn of "
+
+
+def waits_for_turn(clock: str) -> bool:
+    return clock.startswith(tuple(Edge))
+
+
 class ConditionSpec(NamedTuple):
     """A condition that is to be given. Only one that the rules lack brings its own `modifiers`."""
 

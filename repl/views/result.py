@@ -59,7 +59,9 @@ def _change_parts(change: Change, everything: bool) -> Iterator[Text]:
         for name in (name for name in names if fields[name][1] not in (None, [])):
             yield Text.assemble(f"{name} ", (brief(fields[name][1]), Role.STRONG))
     for name, held, _, left in change.conditions if everything or not changed else ():
-        text = name.replace("_", " ") + (f" for {left}" if left else "")
+        text = name.replace("_", " ") + (
+            f" {left}" if left.startswith("until") else f" for {left}" if left else ""
+        )
         yield Text(text if held else f"no longer {text}", Role.STRONG)
 
 

@@ -105,7 +105,7 @@ read:
       - "^in|while ... ,": leave out
       - "{stated:count} melee|ranged? weapon? attack|attacks :|,|-|( -? {strikes:count} with its|his|her|their|a? {name:words}"
       - "{spare:or|alternatively} ,? it? can? make|makes? {strikes:count} ranged attack|attacks with? its? {name:words}? {left:all}": {missile: yes}
-      - "{strikes:count} attack|attacks ,? using {name:words} or {other:words} in any combination":
+      - "{strikes:count} attack|attacks ,? using {name:words} or|and {other:words} in any combination":
           {assume: "of its ways to multiattack, the first is taken, and any other weapon strikes once"}
       - "{strikes:count} melee|ranged? weapon? attack|attacks? ,? either? with|using its|his|her|their|a? {name:words}"
       - "{strikes:count} ranged weapon|spell? attack|attacks": {missile: yes}

@@ -12,12 +12,12 @@ battle: {objectives: [i18, ab19]}
 
 sides:
   greeks:
-    hoplites: {at: i33, facing: 0}
-    spartans: {at: aa33, facing: 0}
-    cretans: {arm: archers, at: l35, facing: 0}
-    thessalians: {arm: cavalry, at: ad35, facing: 0}
+    hoplites: {at: j34, facing: 0}
+    spartans: {at: ab35, facing: 0}
+    cretans: {arm: archers, at: n36, facing: 0}
+    thessalians: {arm: cavalry, at: ad36, facing: 0}
   persians:
-    immortals: {at: ab4, facing: 180}
-    medes: {at: j4, facing: 180}
-    scythians: {arm: archers, at: y2, facing: 180}
-    bactrians: {arm: cavalry, at: g2, facing: 180}
+    immortals: {at: y4, facing: 180}
+    medes: {at: h2, facing: 180}
+    scythians: {arm: archers, at: w2, facing: 180}
+    bactrians: {arm: cavalry, at: i1, facing: 180}

@@ -10,12 +10,12 @@ battle: {objectives: [i18, ab19]}
 
 sides:
   rome:
-    hastati: {at: i33, facing: 0}
-    principes: {at: y33, facing: 0}
-    velites: {arm: skirmishers, at: r33, facing: 0}
-    equites: {arm: cavalry, at: af35, facing: 0}
+    hastati: {at: l35, facing: 0}
+    principes: {at: w33, facing: 0}
+    velites: {arm: skirmishers, at: r31, facing: 0}
+    equites: {arm: cavalry, at: ae36, facing: 0}
   carthage:
-    libyans: {at: ab4, facing: 180}
-    gauls: {at: l4, facing: 180}
-    slingers: {arm: skirmishers, at: s4, facing: 180}
-    numidians: {arm: cavalry, at: e2, facing: 180}
+    libyans: {at: x2, facing: 180}
+    gauls: {at: o4, facing: 180}
+    slingers: {arm: skirmishers, at: r5, facing: 180}
+    numidians: {arm: cavalry, at: e1, facing: 180}

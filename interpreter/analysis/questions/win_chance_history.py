@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...battle.session.history import History
+from ...battle.session.mid_round import refuse_if_unknown, snapshot_of
 from ..estimates import widest_margin
 from ..position import Position
 from ..simulation.refight import FailedBattle, check_opening
@@ -62,8 +63,9 @@ class _Moments:
 
     def after(self, number: int) -> Position:
         self.wind_to(number)
-        machine = self._history.machine
-        return Position(machine.program.stack, machine.snapshot())
+        position = Position(self._history.machine.program.stack, snapshot_of(self._history))
+        refuse_if_unknown(position.program, position.snapshot.mid_round)
+        return position
 
     def read(self, numbers: Iterable[int]) -> None:
         positions = {number: self.after(number) for number in numbers}

@@ -105,7 +105,7 @@ class NativeSimulator:
             opening = Opening(self.build.game, self.instance.codec, position.snapshot)
             first = position.first
             action = first and (first.name, opening.attached(first.arguments))
-            self.instance.start_from(opening.image, action)
+            self.instance.start_from(opening.image, action, bool(position.snapshot.mid_round))
             self._position = position
 
     def _fought(self, count: int, position: Position) -> Fought:

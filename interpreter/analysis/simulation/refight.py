@@ -9,6 +9,7 @@ from ...battle.commands.types import Auto
 from ...battle.scenarios.scenario import Scenario
 from ...battle.session.auto import require_parts, tactic_transactions
 from ...battle.session.dice import CommandDice, Fallback, from_random, seeded
+from ...battle.session.mid_round import refuse_if_unknown
 from ...battle.session.results import Result
 from ...battle.session.session import Session
 from ...battle.session.transaction import Transaction
@@ -38,6 +39,7 @@ def _battle_dice(seed: int, number: int) -> Fallback:
 def check_opening(position: Position) -> None:
     """Whatever is wrong before a die is rolled is no one battle's fault."""
     require_parts(position.program, "tactic", "outcome")
+    refuse_if_unknown(position.program, position.snapshot.mid_round)
     dice = seeded(0)
     try:
         machine = position.open(dice)
@@ -65,7 +67,9 @@ def _fight_unrecorded(position: Position, dice: Fallback) -> None:
         if (first := position.first) and not machine.outcome():
             act = act_of(machine.program.actions[first.name], machine.attach(first.arguments))
             Transaction(machine, act).run(CommandDice(dice))
-        for transaction in tactic_transactions(machine, position.rounds):
+        for transaction in tactic_transactions(
+            machine, position.rounds, position.snapshot.mid_round
+        ):
             transaction.run(CommandDice(dice))
         if position.formula:
             machine.begin()

@@ -111,7 +111,7 @@ class Simulator:
                 return machine.outcome(), rounds
             while rounds < most_rounds:
                 rounds += 1
-                play_round()
+                play_round(rounds == 1 and self.position.snapshot.mid_round)
         except Decided as decided:
             return decided.outcome, rounds
         return None, rounds

@@ -227,11 +227,10 @@ def scope_of(session: Session, piece: Piece) -> Scope:
 
 
 def map_of_move(session: Session, move: Move) -> MapAnswer | None:
-    """None unless it is the move of a piece that stands on a board."""
+    """None unless there is a board, and the move has a place or a target to mark on it."""
     board, piece = board_view(session), next(pieces_in(move.arguments[:1]), None)
-    if board and piece and any(it.name == piece.name for it in board.pieces):
-        return MapAnswer(board, _scope(piece, [move]))
-    return None
+    scope = _scope(piece, [move]) if piece else None
+    return MapAnswer(board, scope) if board and scope and (scope.places or scope.targets) else None
 
 
 def map_answer(session: Session, piece: Piece | None) -> MapAnswer:

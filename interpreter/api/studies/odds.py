@@ -37,7 +37,7 @@ def odds_of(situation: Situation, command: str, of: str | None = None, seed: int
     text, program = source.text, situation.position.program
     if of is None and has_dice(text) and not is_command(text, program):
         text, of = "", roll_formula(text)
-    commands = CommandSequence(text, program, situation.scenario, DISK)
+    commands = CommandSequence(text, situation.position, situation.scenario, DISK)
     return odds_after(situation.position, commands, of, seed)
 
 

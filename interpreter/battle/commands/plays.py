@@ -15,7 +15,7 @@ from ...engine.runtime.conditions import names_held
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece, check_name
 from ...engine.runtime.snapshot import Ref, detached, ref_to
-from ...values.conditions import Alteration, Modifier
+from ...values.conditions import Alteration, Edge, Modifier
 from ...values.fault import faults_at
 from ...values.numbers import Number
 from ...values.plain import Value, text_of
@@ -336,6 +336,24 @@ def _lasting(keyword: Word, words: list[Word], reader: CommandReader) -> types.L
     return types.Lasting(time, clock.name)
 
 
+def _next_turn(
+    keyword: Word, words: list[Word], bearers: list[Piece], reader: CommandReader
+) -> types.NextTurn:
+    program, span = reader.machine.program, across([keyword, *words])
+    said = [it.whole.text.lower() for it in words if not it.whole.says("the")]
+    edge, is_named = Edge.__members__.get("".join(said[:1]).upper()), said[4:-1] == ["of"]
+    if not edge or said[1:4] != ["of", "next", "turn"] or not (is_named or len(said) == 4):
+        raise problem(
+            Code.USAGE, "this is `until start of next turn [of PIECE]`, or `until end ...`", span
+        )
+    if not program.times_turns:
+        raise problem(Code.MISPLACED, "these rules keep to no order of turns", span, "use `for`")
+    if not (is_named or all(it.kind.parent for it in bearers)):
+        raise problem(Code.MISSING, "say which piece's turn", span, "add `of` and a piece")
+    whose = reader.piece(words[-1].whole, program.piece) if is_named else None
+    return types.NextTurn(edge, ref_to(whose) if whose else None)
+
+
 def _modifier(phrase: Item, pieces: Sequence[Piece], reader: CommandReader) -> Modifier:
     if not (found := _MODIFIER.fullmatch(plain_signs(phrase.text))):
         hint = "write FIELD +2, FIELD -1, FIELD *2, FIELD /2 or FIELD = VALUE"
@@ -354,15 +372,19 @@ def _modifier(phrase: Item, pieces: Sequence[Piece], reader: CommandReader) -> M
 @with_clauses(least=3, keywords=["answered"])
 def read_give(rest: Span, reader: CommandReader, words: list[Word]) -> types.GiveCondition:
     item, pieces, words = _parts(words, rest, "to", _GIVE, reader)
-    machine, lasting, modifiers = reader.machine, None, list[Modifier]()
+    machine, lasting, until, modifiers = reader.machine, None, None, list[Modifier]()
     known = matching(item.text, machine.program.conditions, True)
     same = known or matching(item.text, names_held(machine, machine.everyone()), True)
     name = same[0] if same else item.text
     while words:
         keyword, *words = words
-        end = next((n for n, it in enumerate(words) if it.whole.says("for", "with")), len(words))
-        if keyword.whole.says("for") and not lasting:
+        end = next(
+            (n for n, it in enumerate(words) if it.whole.says("for", "until", "with")), len(words)
+        )
+        if keyword.whole.says("for") and not (lasting or until):
             lasting = _lasting(keyword, words[:end], reader)
+        elif keyword.whole.says("until") and not (lasting or until):
+            until = _next_turn(keyword, words[:end], pieces, reader)
         elif not (keyword.whole.says("with") and end):
             raise problem(Code.USAGE, "`give` has no use for this", keyword.whole.span, _GIVE)
         elif known:
@@ -377,7 +399,7 @@ def read_give(rest: Span, reader: CommandReader, words: list[Word]) -> types.Giv
         if near := next(iter(matching(name, declared)), None) or closest(name, declared):
             hint = f'did you mean `{near}`? To make one up, put it in quotes: "{name}"'
             raise problem(Code.UNKNOWN_NAME, f"the rules have no `{name}`", item.span, hint)
-    return types.GiveCondition(name, tuple(map(ref_to, pieces)), lasting, tuple(modifiers))
+    return types.GiveCondition(name, tuple(map(ref_to, pieces)), lasting, tuple(modifiers), until)
 
 
 @with_clauses(least=3)

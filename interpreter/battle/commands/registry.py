@@ -407,6 +407,9 @@ def _gift(command: types.GiveCondition, program: Program) -> list[str]:
     if command.lasting:
         time, clock = command.lasting
         words += ["for", written(time), clock if time == 1 else program.clocks[clock].plural]
+    if until := command.until:
+        words += ["until", until.edge.name.lower(), "of next turn"]
+        words += ["of", written(until.whose)] if until.whose else []
     if command.modifiers:
         words += ["with", ", ".join(map(_modifier, command.modifiers))]
     return words

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeGuard
 
 from ...engine.runtime.snapshot import Ref
-from ...values.conditions import ConditionSpec, Modifier
+from ...values.conditions import ConditionSpec, Edge, Modifier
 from ...values.dice import Dice
 from ...values.numbers import Number
 from ...values.records import Record
@@ -118,6 +118,13 @@ class Lasting(NamedTuple):
     clock: str
 
 
+class NextTurn(NamedTuple):
+    """With no `whose`, it is the bearer's."""
+
+    edge: Edge
+    whose: Ref | None
+
+
 class GiveCondition(_Play):
     """Only a condition that the rules lack has `modifiers`."""
 
@@ -125,6 +132,7 @@ class GiveCondition(_Play):
     owners: tuple[Ref, ...]
     lasting: Lasting | None = None
     modifiers: tuple[Modifier, ...] = ()
+    until: NextTurn | None = None
 
 
 class TakeCondition(_Play):

@@ -52,7 +52,9 @@ def _conditions_on(played: Sequence[PlayedCommand], piece: Piece, name: str) -> 
     for held in machine.conditions_of(piece):
         lasting = "until it can go back" if held.is_over else "until it is taken"
         if held.end:
-            lasting = f"{time_left(machine.program, held.end)} left"
+            lasting = time_left(machine.program, held.end) + " left" * (
+                held.end.clock in machine.program.clocks
+            )
         for modification in (it for it in held.modifications if it.modifier.field == name):
             text = f"{modification_text(held.name, modification)}, {lasting}"
             then, now = (

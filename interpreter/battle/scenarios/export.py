@@ -254,8 +254,9 @@ def _make_ready(machine: Machine, keeps_timed: bool) -> None:
     with machine.explaining_faults():
         machine.fire_at(Moment.EXPORT)
         for piece in machine.everyone():
-            if not keeps_timed:
-                _take(machine, piece, [it for it in machine.conditions_of(piece) if it.end])
+            timed = (it for it in machine.conditions_of(piece) if it.end)
+            lasting = machine.program.clocks if keeps_timed else ()
+            _take(machine, piece, [it for it in timed if it.end and it.end.clock not in lasting])
             _drop_what_has_no_key(machine, piece)
         machine.settle_quietly()
 

@@ -16,6 +16,7 @@ from ..commands.types import Act, Auto, EndPhase
 from .answers import CommandAnswers
 from .dice import CommandDice
 from .history import History
+from .mid_round import refuse_if_unknown, snapshot_of
 from .moves import Move
 from .results import Done, Result, unsuccessful
 from .seeding import SeededDice
@@ -50,11 +51,15 @@ def blame_tactic(program: Program, command: str, error: PennonError) -> PennonEr
 
 
 def tactic_moves(
-    machine: Machine, rounds: int, is_wanted: Callable[[Move], bool] = lambda move: True
+    machine: Machine,
+    rounds: int,
+    mid_round: bool | None,
+    is_wanted: Callable[[Move], bool] = lambda move: True,
 ) -> Iterator[Move]:
     """Carry each out before taking the next, and stop taking them once the battle is decided."""
-    for _ in range(rounds):
-        for action, arguments in machine.tactic_round():
+    refuse_if_unknown(machine.program, mid_round)
+    for number in range(rounds):
+        for action, arguments in machine.tactic_round(mid_round and not number):
             if is_wanted(move := Move(action, tuple(arguments))):
                 if gone := [piece for piece in pieces_in(move.arguments) if piece.order < 0]:
                     raise NotInBattle(gone[0].name)
@@ -91,14 +96,18 @@ class _TacticsAction(Transaction):
             raise blame_tactic(self.machine.program, verb, refusal) from None
 
 
-def tactic_transactions(machine: Machine, rounds: int) -> Iterator[Transaction]:
+def tactic_transactions(
+    machine: Machine, rounds: int, mid_round: bool | None
+) -> Iterator[Transaction]:
     """Run each before taking the next. They end as soon as the battle is decided."""
     require_parts(machine.program, "tactic")
     with machine.explaining_faults():
         if machine.outcome():
             return
         by_sequence = machine.program.plays_by_sequence
-        for move in decisions(machine, rounds) if by_sequence else tactic_moves(machine, rounds):
+        for move in (
+            decisions(machine, rounds) if by_sequence else tactic_moves(machine, rounds, mid_round)
+        ):
             yield _TacticsAction(machine, play_of(move))
             if machine.outcome():
                 return
@@ -174,7 +183,12 @@ class AutoPlay:
             rounds = limits.ROUNDS if to_end or self._command.side else 1
             moves = decisions(machine, rounds, self._is_their_turn)
         else:
-            moves = tactic_moves(machine, limits.ROUNDS if to_end else 1, self._is_wanted)
+            mid_round = (
+                snapshot_of(self._history).mid_round if machine.program.tactic_opening else False
+            )
+            moves = tactic_moves(
+                machine, limits.ROUNDS if to_end else 1, mid_round, self._is_wanted
+            )
         yield from (play_of(move, machine) for move in moves)
         if to_end:
             self._notes.append(f"The battle is unfinished after {limits.ROUNDS} rounds.")

@@ -140,6 +140,8 @@ def time_text(time: Number, clock: Clock) -> str:
 
 
 def time_left(program: Program, left: Duration | None) -> str:
+    if left and left.clock not in program.clocks:
+        return left.clock  # It waits for a turn, and says whose.
     return time_text(left.time, program.clocks[left.clock]) if left else ""
 
 

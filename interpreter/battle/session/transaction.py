@@ -245,6 +245,9 @@ class Transaction:
                 field = had_its_field(piece.kind, duration.clock)
                 if field and self.machine.read(piece, field):
                     lasting = duration._replace(time=duration.time + 1)
+            if until := play.until:
+                whose = self._owner(until.whose) if until.whose else piece
+                lasting = turns.next_turn_of(self.machine, until.edge, whose)
             self.machine.give(piece, ConditionSpec(play.name, lasting, play.modifiers))
         self.machine.settle()
 

@@ -99,12 +99,16 @@ def preferred_to(code: Code, action: Routine, owner: Value) -> None:
 def _preferred(code: Code, line: Preference, phase: Phase | None, owner: Value) -> None:
     """The first of those with the lowest key: in turn in the phase, or with none, the owner's."""
     best, least = code.let(NOTHING), code.let(NOTHING)
-    with moves.each_move(
-        code, line.action, phase, line.test, owner=None if phase else owner
-    ) as values:
+    whose = None if phase else owner
+    with moves.each_move(code, line.action, phase, line.test, owner=whose, key=line.key) as values:
         move = list_of(Literal(line.action.name), *values)
         if line.key:
-            key = moves.value_of(code, line.key, values)
+            code.charge(code.layout.costs.of_routine(line.key))
+            key = code.let(
+                code.scope.within(line.key.parameters, values, code.steps).value(
+                    line.key.expression
+                )
+            )
             with code.when(Either([negation(is_some(best)), less(key, least)])):
                 code.assign(best, move)
                 code.assign(least, key)

@@ -14,7 +14,7 @@ from ..program.declarations import Condition, ConditionLine, Kind
 from ..program.effects import CONDITIONS
 from ..program.had_its import had_its_field
 from ..program.types import NUMBER
-from . import functions, undoing
+from . import functions, undoing, until_turn
 from .costs import WORK_A_CONDITION
 from .helpers import (
     Code,
@@ -119,6 +119,9 @@ def given(scope: Scope, node: tree.Give) -> Value:
                 (has_had,) = parts(Invoke(functions.ReadFields(kind, (field,)), [piece]), 1)
                 with code.when(is_among(piece, [kind]), less(Literal(0), time), has_had):
                     code.assign(time, plus(time, 1))
+    if until := node.until:
+        whose = code.let(scope.value(until.whose)) if until.whose else piece
+        duration = code.let(call(until_turn.duration, until.edge, whose))
     gift = named(ConditionSpec, Literal(node.condition.name), duration, Literal(()))
     code.run(give, node.condition, piece, gift, Literal((scope.routine, node)))
     return After(code.steps, time)
@@ -126,13 +129,13 @@ def given(scope: Scope, node: tree.Give) -> Value:
 
 def give(code: Code, condition: Condition | None, piece: Value, gift: Value, cause: Value) -> None:
     """`condition` is none for one that is made up."""
-    fresh = code.let(call(_renew, piece, gift, cause))
+    fresh = code.let(call(renew, piece, gift, cause))
     with code.when(is_some(fresh)):
         modifiers = _modifiers(code, condition, piece) if condition else parts(gift, 3)[2]
         code.run(_add, piece, gift, fresh, modifiers, cause)
 
 
-def _renew(code: Code, piece: Value, gift: Value, cause: Value) -> None:
+def renew(code: Code, piece: Value, gift: Value, cause: Value) -> None:
     """To give one again restarts its time. It does not stack, but new modifiers replace the old.
 
     If it is not held, this gives it as it will be, but for its modifications.

@@ -195,8 +195,8 @@ class Layout:
 
     @property
     def ends_conditions(self) -> bool:
-        """Whether one can end by itself: by a clock, or once a requirement lets it wear off."""
-        return bool(self.program.clocks or self.requires)
+        """Whether one can end by itself: in time, or once a requirement lets it wear off."""
+        return bool(self.program.clocks or self.requires or self.program.times_turns)
 
     @cached_property
     def discards_unattended(self) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..program import sequence as turn
 from ..program import tree
 from ..program.declarations import Local, Routine
+from ..program.effects import callees
 from ..program.parameters import ValueSource, value_source
 from ..program.sequence import Phase
 from ..program.types import PieceOf, Words
@@ -21,6 +22,8 @@ from .layout import BUDGET, WORK
 from .operations import NO, NOTHING, YES, After, Bind, Literal, Select, Step, Value, Variable, apply
 from .primitives import Primitive
 from .turn_state import get, may_make
+
+_SMALL = 20
 
 
 class _Test(NamedTuple):
@@ -93,6 +96,16 @@ def value_of(code: Code, routine: Routine, values: Sequence[Value]) -> Variable:
     return code.let(formula(code.scope, routine, [*values]))
 
 
+def _hoist(code: Code, routine: Routine, part: tree.Expression | None, known: int) -> None:
+    """A call that needs only so many arguments is made once, however many moves start with them."""
+    last, given = routine.parameters[known - 1 : known], {*routine.parameters[:known]}
+    for node in walk(part) if part else ():
+        if isinstance(node, tree.Call | tree.ReadDerived):
+            read = {it.local for it in walk(node) if isinstance(it, tree.ReadLocal)}
+            if {*last} <= read <= given and not code.layout.is_small(callees(node)[0], _SMALL):
+                code.scope.hoisted[node] = code.let(NOTHING)
+
+
 def _candidates(code: Code, parameter: Local, phase: Phase | None, earlier: list[Value]) -> Value:
     type_ = parameter.type
     if parameter.choices:
@@ -115,12 +128,14 @@ def each_move(
     wanted: Routine | None = None,
     roughly: bool = False,
     owner: Value | None = None,
+    key: Routine | None = None,
 ) -> Iterator[list[Value]]:
     """The arguments of each legal move that is `wanted`; with a phase, of each that is in turn.
 
     `roughly` stops at a parameter that a person may fill in, and gives each start that might do.
     Without it, the action must have no open parameter. The budget starts afresh for each piece.
     With an `owner`, they are only those that begin with that piece or side.
+    A `key` is a formula of the arguments that the caller will work out in place for each.
     """
     code.scope.traced = False
     tests, values, layout = _tests(code, action, wanted), list[Value](), code.layout
@@ -136,6 +151,10 @@ def each_move(
             if not parameter:
                 break
             source = value_source(parameter, layout.effects)
+            for test in (it for it in tests if it.known > len(values)):
+                _hoist(code, test.routine, test.part, len(values))
+            if key:
+                _hoist(code, key, key.expression, len(values))
             if source in (ValueSource.CHOICES, ValueSource.TYPE):
                 candidates = _candidates(code, parameter, phase, values)
                 if owner and not values:

@@ -11,7 +11,19 @@ from .functions import Allows, Body, CallContext, Derived, Untraced
 from .layout import LOG, Layout
 from .mode import Mode
 from .notes import Note
-from .operations import Bind, Invoke, Literal, Step, Value, Variable, apply, do, held
+from .operations import (
+    After,
+    Bind,
+    Invoke,
+    Literal,
+    Otherwise,
+    Step,
+    Value,
+    Variable,
+    apply,
+    do,
+    held,
+)
 from .primitives import Primitive, Service
 
 
@@ -28,6 +40,7 @@ class Scope:
     locals: dict[Local, Value] = field(default_factory=dict)
     old: Value | None = None  # What an `OldValue` stands for here,
     old_part: Value | None = None  # and an `OldPart`.
+    hoisted: dict[tree.Expression, Variable] = field(default_factory=dict)  # Each none until known.
     depth: int = 0  # How many bodies have been written out in place, one within another.
     naturals: Variable | None = None  # Where natural rolls are being gathered, for `.naturals`.
 
@@ -49,10 +62,12 @@ class Scope:
         return self.manner is CallContext.TACTIC and not self.simulating
 
     def value(self, node: tree.Expression) -> Value:
-        return self.lower(self, node)
+        if not (known := self.hoisted.get(node)):
+            return self.lower(self, node)
+        return Otherwise(known, After([Bind(known, self.lower(self, node))], known))
 
     def values(self, nodes: Iterable[tree.Expression]) -> list[Value]:
-        return [self.lower(self, node) for node in nodes]
+        return [*map(self.value, nodes)]
 
     def invoke(self, function: Body | Allows | Derived, values: Sequence[Value]) -> Value:
         """What is called from lines that keep no trace keeps none."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...values.conditions import Edge
 from ..program import sequence as turn
 from ..program.declarations import Routine
 from ..program.sequence import Phase, Stage, TurnLoop
-from . import functions, moves
+from . import functions, moves, until_turn
 from .helpers import (
     Code,
     call,
@@ -159,6 +160,7 @@ def _step(code: Code) -> None:
 
 def new_round(code: Code) -> None:
     sequence = sequence_of(code)
+    until_turn.count_down(code, None)
     put(code, turn.ROUND, plus(get(code, turn.ROUND), 1))
     put(code, turn.PHASE, Literal(sequence.names[0]))
     put_stage(code, Stage.NEW_ROUND)
@@ -173,9 +175,9 @@ def _go_on_from(code: Code, phase: Phase) -> None:
     elif following and following.loop is phase.loop:
         with code.when(_is_here(get(code, turn.SUBJECT))):
             code.run(enter, following)
-        with code.otherwise():
-            code.run(next_turn, phase.loop)
-    else:
+            code.leave(NO)
+    if phase.loop:
+        until_turn.count_down(code, Edge.END)
         code.run(next_turn, phase.loop)
 
 
@@ -352,6 +354,10 @@ def next_turn(code: Code, loop: TurnLoop) -> None:
                 code.steps.append(Break())
             line_up(code, get(code, turn.LINE))
         subject = take_next(code)
+        if code.program.times_turns:
+            with code.unless(is_some(apply(Primitive.ROW_NAMED, get(code, turn.DELAYED), subject))):
+                until_turn.count_down(code, Edge.START)
+                settle(code)
         with code.when(_qualifies(code, loop, subject)):
             with (
                 code.each(get(code, turn.DELAYED)) as pair,
@@ -363,6 +369,7 @@ def next_turn(code: Code, loop: TurnLoop) -> None:
                         code.leave()
             code.run(enter, loop.phases[0])
             code.leave()
+        until_turn.count_down(code, Edge.END)
     _arrive_at(code, sequence_of(code).after(loop.phases[-1]))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..program import tree
 from ..program.declarations import Kind
-from ..program.effects import kind_of
+from ..program.effects import callees, kind_of
 from ..program.types import ListOf, fits
 from ..program.walking import walk
 from . import boards, functions, notes
@@ -38,7 +38,7 @@ from .operations import (
 from .primitives import Primitive
 from .scope import Scope
 
-_MOST_NODES_TESTED_AT_ONCE = 16
+_MOST_WORK_AT_ONCE = 60
 
 
 def store(scope: Scope, node: tree.Store) -> list[Step]:
@@ -101,7 +101,9 @@ def write(scope: Scope, kind: Kind | None, piece: Value, name: str, value: Value
 def _may_be_due(scope: Scope, watch: Watch, kind: Kind | None, piece: Value) -> list[Value]:
     """A very plain condition is tested at once, which is quicker than queueing the piece."""
     test, holds = watch.routine.expression, None
-    if scope.layout.is_plain(test) and len(list(walk(test))) < _MOST_NODES_TESTED_AT_ONCE:
+    costs, is_harmless = scope.layout.costs, not scope.layout.effects.of(test)
+    is_free = all(costs.is_fixed(it) for node in walk(test) for it in callees(node))
+    if is_harmless and is_free and costs.of([test]) < _MOST_WORK_AT_ONCE:
         untraced = replace(scope, traced=False)
         holds = untraced.within(watch.routine.parameters, [piece], []).value(test)
     if watch.trigger is None:

@@ -5,7 +5,7 @@ Lowering, the explanations and the rulebook all work from this, never from the s
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -330,6 +330,29 @@ class Program:
     def plays_by_sequence(self) -> bool:
         """Whether the computer takes a decision at a time, and not a round of the tactic."""
         return self.sequence is not None and not (self.sequence.loose and self.tactic)
+
+    @cached_property
+    def tactic_opening(self) -> tuple[Routine, Routine] | None:
+        """With no sequence: the action that always opens the tactic, and the rest of it."""
+        lines = self.tactic.body if self.tactic and not self.sequence else ()
+        first = next((it for it in lines if not isinstance(it, tree.Let)), None)
+        if (
+            self.tactic
+            and isinstance(first, tree.Perform)
+            and first.call.routine.sort is Sort.ACTION
+        ):
+            rest = tuple(it for it in lines if it is not first)
+            return first.call.routine, replace(self.tactic, body=rest)
+        return None
+
+    def tactic_for(self, mid_round: bool | None) -> Routine:
+        assert self.tactic
+        return self.tactic_opening[1] if mid_round and self.tactic_opening else self.tactic
+
+    @property
+    def times_turns(self) -> bool:
+        """Whether a condition can last until someone's next turn."""
+        return bool(self.sequence and self.sequence.loops and not self.sequence.loose)
 
     @property
     def plays_unattended(self) -> bool:

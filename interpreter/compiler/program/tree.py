@@ -12,6 +12,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...values.conditions import Edge
 from ...values.plain import Value
 from .builtins import Builtin
 from .node import ROSTER, STAGE, Effects, nodes_in
@@ -524,10 +525,18 @@ class Lasting(NamedTuple):
     clock: Clock
 
 
+class NextTurn(NamedTuple):
+    """With no `whose`, it is the bearer's."""
+
+    edge: Edge
+    whose: Expression | None
+
+
 class Give(Located, effects=Effects.WRITES, cost=200):
     condition: Condition
     piece: Expression
     lasting: Lasting | None = None
+    until: NextTurn | None = None
 
     @property
     def writes(self) -> tuple[str, ...]:

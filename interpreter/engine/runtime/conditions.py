@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ...compiler.lowering.conditions import read_clock
 from ...compiler.program.declarations import Kind, Program
 from ...compiler.program.effects import CONDITIONS
-from ...values.conditions import ActiveCondition, Duration
+from ...values.conditions import ActiveCondition, Duration, waits_for_turn
 from ...values.plain import Value, brief
 from .piece import Piece
 from .state import State
@@ -31,10 +31,14 @@ def with_time_left(state: State, piece: Piece) -> tuple[ActiveCondition, ...]:
         return tuple(it._replace(end=it.end and left(it.end)) for it in held_by(state, piece))
 
 
+def can_time(program: Program, clock: str) -> bool:
+    return clock in program.clocks or (program.times_turns and waits_for_turn(clock))
+
+
 def kept_under(program: Program, kind: Kind, held: ActiveCondition) -> ActiveCondition:
     """One from a snapshot, without the clock or the fields that these rules lack."""
     stored = {field.name for field in kind.stored}
-    left = held.end if held.end and held.end.clock in program.clocks else None
+    left = held.end if held.end and can_time(program, held.end.clock) else None
     kept = tuple(it for it in held.modifications if it.modifier.field in stored)
     return ActiveCondition(held.name, left, kept)
 

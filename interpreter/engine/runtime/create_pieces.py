@@ -160,7 +160,7 @@ class Arrivals:
     def _hold(self, piece: Piece, held: Sequence[ActiveCondition]) -> None:
         program = self._state.program
         for name, left, _ in held:
-            if left and left.clock not in program.clocks:
+            if left and not conditions.can_time(program, left.clock):
                 self._state.notes.append(
                     f"With no `{left.clock}` clock, {piece.name} stays {name} until it is taken."
                 )

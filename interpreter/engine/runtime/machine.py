@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -153,7 +152,7 @@ class Machine(State):
         self.run(pieces.discard, piece, None)
 
     def give(self, piece: Piece, gift: ConditionSpec) -> None:
-        if gift.duration and (clock := gift.duration.clock) not in self.program.clocks:
+        if gift.duration and not conditions.can_time(self.program, clock := gift.duration.clock):
             raise Fault(f"there is no clock `{clock}`", suggest(clock, self.program.clocks))
         declared = self.program.conditions.get(gift.name)
         self.code.function(functions.Helper(give, (declared,)))(piece, gift, None)
@@ -269,17 +268,15 @@ class Machine(State):
 
     # The tactic
 
-    @cached_property
-    def _tactic(self) -> tuple[Callable[[], Pauses], int]:
+    def _tactic(self, mid_round: bool | None) -> tuple[Callable[[], Pauses], int]:
         """Its function, and the fixed cost of a round."""
-        tactic = self.program.tactic
-        assert tactic
+        tactic = self.program.tactic_for(mid_round)
         cost = self.layout.costs.of_routine(tactic, in_tactic=True)
         return self.code.function(functions.Body(tactic, CallContext.TACTIC)), cost
 
-    def tactic_round(self) -> Iterator[tuple[Routine, Sequence[Any]]]:
+    def tactic_round(self, mid_round: bool | None) -> Iterator[tuple[Routine, Sequence[Any]]]:
         """The actions that a round of the tactic calls. Carry each out before taking the next."""
-        play, cost = self._tactic
+        play, cost = self._tactic(mid_round)
         self.meter.start_round(len(self.pieces), cost)
         for action, arguments in play():
             assert isinstance(action, Routine)
@@ -295,9 +292,9 @@ class Machine(State):
     def use_random(self, random: Random) -> None:
         self.memory[RANDOM.name] = random
 
-    def play_round(self) -> None:
+    def play_round(self, mid_round: bool | None) -> None:
         """A whole round of the tactic, which does not pause. Raises `Decided` if that ends it."""
-        play, cost = self._tactic
+        play, cost = self._tactic(mid_round)
         self.meter.start_round(len(self.pieces), cost)
         play()
 

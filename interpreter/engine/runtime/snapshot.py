@@ -44,13 +44,18 @@ class Map(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`opened` says whether the `at start` triggers have had their turn."""
+    """`opened` says whether the `at start` triggers have had their turn.
+
+    `mid_round` says whether the table has given the command that opens the tactic's round, and
+    left the rest to be played. It is None if there is no telling.
+    """
 
     battle: PieceState
     sides: tuple[PieceState, ...] = ()
     pieces: tuple[PieceState, ...] = ()
     opened: bool = False
     map: Map | None = None
+    mid_round: bool | None = False
 
     @property
     def entries(self) -> tuple[PieceState, ...]:

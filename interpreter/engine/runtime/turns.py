@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple, NoReturn
 
-from ...compiler.lowering import choosing, following, functions, moves, turns
+from ...compiler.lowering import choosing, following, functions, moves, turns, until_turn
 from ...compiler.program import sequence as fields
 from ...compiler.program.declarations import Routine
 from ...compiler.program.parameters import open_parameter
 from ...compiler.program.sequence import Phase, Stage
+from ...values.conditions import Duration, Edge
+from ...values.fault import Fault
 from .piece import Piece
 from .requirements import Refusal
 from .state import State
@@ -148,6 +150,13 @@ def advised_moves(state: State, phase: Phase) -> list[Move | None]:
     """The one that `prefer` or the tactic gives there, unless they leave it to chance."""
     state.meter.start_command()
     return [it and _move(state, it) for it in _run(state, choosing.advised, phase)()]
+
+
+def next_turn_of(state: State, edge: Edge, piece: Piece) -> Duration:
+    """For a condition that is to last until then."""
+    if not state.program.times_turns:
+        raise Fault("these rules keep to no order of turns")
+    return Duration(*_run(state, until_turn.duration, edge)(piece))
 
 
 def rounds_begun(state: State) -> int:

@@ -76,6 +76,9 @@ def giving(context: Wording, line: tree.Give | tree.Take) -> Styled:
     )
     if isinstance(line, tree.Take):
         return spaced("take", condition, "from", piece)
+    if line.until:
+        whose = closed(context, line.until.whose) if line.until.whose else piece
+        return spaced("give", piece, condition, line.until.edge.strip(), whose)
     if not line.lasting:
         return spaced("give", piece, condition)
     time, clock = line.lasting

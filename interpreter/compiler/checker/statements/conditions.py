@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ....values.conditions import Edge
 from ...program import tree
 from ...program.declarations import Condition, Sort
 from ...program.effects import Effects
 from ...program.tree import Expression, Relation, Statement
-from ...program.types import BROKEN, NUMBER, TRUTH, Words, describe
+from ...program.types import BROKEN, NUMBER, TRUTH, PieceOf, Words, describe
 from ...program.walking import walk
 from ..coercion import fitted, someone
 from ..expressions.constants import number_in, word_constant
@@ -40,7 +41,8 @@ def check_give(scope: Scope, node: nodes.Give) -> Statement:
     def give(condition: Condition) -> Statement:
         piece = someone(scope, node.piece, "what is given a condition")
         lasting = _lasting(scope, node.time, node.clock) if node.time and node.clock else None
-        return tree.Give(node.span, condition, piece, lasting)
+        until = _next_turn(scope, node, node.until, piece) if node.until else None
+        return tree.Give(node.span, condition, piece, lasting, until)
 
     scope.may_change("give a condition", node.span)
     return _for_whichever_is_meant(scope, node, give)
@@ -126,6 +128,21 @@ def _made_up(scope: Scope, name: nodes.Name, held: Sequence[str]) -> Condition |
     title = f"the rules have no condition `{name.text}`, and nobody holds one"
     scope.report.unknown(title, name, [*scope.program.conditions, *held], "`give` makes one up")
     return None
+
+
+def _next_turn(
+    scope: Scope, line: nodes.Give, node: nodes.NextTurn, bearer: Expression
+) -> tree.NextTurn | None:
+    whose = someone(scope, node.whose, "whose turn it waits for") if node.whose else None
+    type_, edge = (whose or bearer).type, Edge.__members__.get(node.edge.text.upper())
+    if line.time or not edge:
+        title = "write `for` and a time; or `until start of next turn`, or `until end of next turn`"
+        scope.error(Code.SYNTAX, title, node.span)
+    elif isinstance(type_, PieceOf) and not type_.kind.is_a(scope.program.piece):
+        scope.error(
+            Code.WRONG_TYPE, "this must be a piece's turn", node.span, "add `of` and a piece"
+        )
+    return tree.NextTurn(edge, whose) if edge else None
 
 
 def _lasting(scope: Scope, written: nodes.Expression, name: nodes.Name) -> tree.Lasting | None:

@@ -12,7 +12,15 @@ from .effect_rules import Contents
 from pennon.grammar.diagnostics import Code, a, listing
 
 
+def _check_turn_timing(program: Program, contents: Contents, report: Report) -> None:
+    for node in (it for nodes in contents.values() for it in nodes if not program.times_turns):
+        if isinstance(node, tree.Give) and node.until:
+            title = "to wait for a turn takes a `sequence` that has a loop, and is not loose"
+            report.error(Code.MISPLACED, title, node.span, "time it by a clock, with `for`")
+
+
 def check_sequence(program: Program, contents: Contents, report: Report) -> None:
+    _check_turn_timing(program, contents, report)
     if not (sequence := program.sequence):
         return
     if not any(it.commands if sequence.loose else it.actions for it in sequence.phases):

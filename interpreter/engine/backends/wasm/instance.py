@@ -98,10 +98,10 @@ class Instance:
         self._write_new_data()
         return int(bits)
 
-    def start_from(self, image: bytes, first: tuple[str, object] | None) -> None:
+    def start_from(self, image: bytes, first: tuple[str, object] | None, mid_round: bool) -> None:
         """`first` is an action to begin each battle with, and its arguments."""
         entry, arguments = (self.game.actions[first[0]], first[1]) if first else (None, None)
-        self._start(image, entry, arguments)
+        self._start(image, entry, arguments, mid_round)
 
     def start_search(self, image: bytes, given: object, play_outs: int) -> None:
         """With an empty tree. `given` is for `searching.descend`."""
@@ -114,13 +114,14 @@ class Instance:
             (Setting.EFFORT, 0),
         ):
             self.set(setting, number)
-        self._start(image, self.game.descent, given)
+        self._start(image, self.game.descent, given, False)
 
     @property
     def effort(self) -> int:
         return self._get(Setting.EFFORT)
 
-    def _start(self, image: bytes, entry: int | None, arguments: object) -> None:
+    def _start(self, image: bytes, entry: int | None, arguments: object, mid_round: bool) -> None:
+        self.set(Setting.FIRST_ROUND, self.codec.encode(self.game.rounds.get(mid_round)))
         self.set(Setting.FIRST_ACTION, self.codec.encode(entry))
         self.set(Setting.FIRST_ARGUMENTS, self.codec.encode(arguments))
         self._write(memory_layout.USED, bytes(8 * len(self.game.layout.action_numbers)))

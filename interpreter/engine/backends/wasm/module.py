@@ -60,6 +60,7 @@ class GameModule:
         self.actions = {it.name: self._performing(it) for it in program.actions.values() if actions}
         self.descent = self._entry(functions.Helper(searching.descend), 2) if of.searching else None
         self.blanks = {kind: self._blank(kind) for kind in program.all_kinds}
+        self.rounds: dict[bool, int] = {}  # The tactic's entry, by whether it is in mid-round.
         self.settings = self._settings(formula)
         self.text = self._text()
 
@@ -125,12 +126,15 @@ class GameModule:
 
     def _settings(self, formula: Routine | None) -> dict[Setting, int]:
         of, program = self.layout, self.layout.program
-        play_round = play_out = start_turns = None
+        play_out = start_turns = None
         if program.plays_by_sequence:
             play_out = self._entry(functions.Helper(choosing.play_out), 2)
-        elif tactic := program.tactic:
-            work = of.costs.of_routine(tactic, in_tactic=True)
-            play_round = self._entry(functions.Body(tactic, CallContext.TACTIC), 0, work)
+        elif program.tactic:
+            for mid_round in (False, True):
+                work = of.costs.of_routine(tactic := program.tactic_for(mid_round), in_tactic=True)
+                self.rounds[mid_round] = self._entry(
+                    functions.Body(tactic, CallContext.TACTIC), 0, work
+                )
         if of.simulates_turns:
             start_turns = self._entry(functions.Helper(turns.start), 0)
         start_clocks = functions.Helper(conditions.start_clocks)
@@ -148,7 +152,7 @@ class GameModule:
             Setting.JUDGE: self._entry(functions.Judge(), 0),
             Setting.START_TURNS: start_turns,
             Setting.PLAY_OUT: play_out,
-            Setting.TACTIC: play_round,
+            Setting.TACTIC: self.rounds.get(False),
             Setting.FORMULA: ending,
         }
         return {setting: self.codec.encode(table) for setting, table in tables.items()}

@@ -131,7 +131,7 @@ def _play(most_rounds: int) -> int:
     while rounds < most_rounds and not load(Cell.DECIDED):
         rounds += 1
         _start_round()
-        enter(load(Setting.TACTIC), NONE, NONE)
+        enter(load(Setting.TACTIC if rounds > 1 else Setting.FIRST_ROUND), NONE, NONE)
     return rounds
 
 

@@ -1,6 +1,6 @@
 """Lists and records."""
 
-from .intrinsics import copy_bytes, give_up, inline, load, load_half, store, store_half
+from .intrinsics import clear_bytes, copy_bytes, give_up, inline, load, load_half, store, store_half
 from .memory_layout import Setting, Slot
 from .numbers import add, at_least, ceil, floor, less, subtract
 from .values import (
@@ -21,6 +21,7 @@ from .values import (
     set_item,
     slot,
     spend,
+    start_of,
     tag,
     tagged,
 )
@@ -53,8 +54,9 @@ def last(items: int) -> int:
     return item(items, length(items) - 1)
 
 
+@inline
 def item_at(items: int, position: int) -> int:
-    if position < ONE or payload(position) > length(items):
+    if (payload(position) - 1 | length(items) - payload(position)) < 0:
         give_up()
     return item(items, payload(position) - 1)
 
@@ -127,6 +129,9 @@ def start() -> int:
 
 def _copied(items: int, room: int) -> int:
     copy = new_list(length(items), room)
+    if length(items) > _FEW:
+        copy_bytes(start_of(copy), start_of(items), 8 * length(items))
+        return copy
     for at in range(length(items)):
         set_item(copy, at, item(items, at))
     return copy
@@ -329,6 +334,25 @@ def in_file_order(pieces: int) -> int:
 
 
 def copy_in_file_order(pieces: int) -> int:
+    """Many that lie close together, as the places within reach do, need no comparing."""
+    low = 1 << 31
+    high = 0
+    for at in range(length(pieces) if length(pieces) > _FEW else 0):
+        order = payload(slot(item(pieces, at), Slot.ORDER))
+        low = order if order < low else low
+        high = order if order > high else high
+    if high >= low and low >= 0 and high - low < _FEW * length(pieces):
+        spread = new_list(0, high - low + 1)
+        clear_bytes(start_of(spread), 8 * (high - low + 1))
+        for at in range(length(pieces)):
+            set_item(spread, payload(slot(item(pieces, at), Slot.ORDER)) - low, item(pieces, at))
+        count = 0
+        for at in range(high - low + 1):
+            set_item(spread, count, item(spread, at))
+            count += item(spread, at) != 0
+        if count == length(pieces):  # Or else one of them is there twice.
+            store_half(payload(spread), count)
+            return spread
     return _sort(_copied(pieces, length(pieces)), _BY_ORDER)
 
 

@@ -73,6 +73,7 @@ class Setting(_Words):
     JUDGE = auto()
     START_TURNS = auto()  # None, if there is no sequence to follow.
     PLAY_OUT = auto()  # Plays a whole battle by the sequence; or is none, and
+    FIRST_ROUND = auto()  # The tactic, or what is left of it.
     TACTIC = auto()  # this plays a round.
     FIRST_ACTION = auto()  # An entry to run before the tactic, or none,
     FIRST_ARGUMENTS = auto()  # and the list that it is given.

@@ -117,6 +117,7 @@ def nearest(number: int) -> int:
     return whole(-size if number < 0 else size)
 
 
+@inline
 def absolute(number: int) -> int:
     return negate(number) if number < 0 else number
 
