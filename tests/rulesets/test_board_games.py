@@ -1,15 +1,20 @@
 """The games that ship with boards, and how a board is drawn."""
 
 from fractions import Fraction
+from io import StringIO
 from xml.etree import ElementTree
 
 import pytest
 from playing import ROOT, played, shown
+from rich.console import Console
+from rich.theme import Theme
 
 from pennon.interpreter import Battle
 from pennon.interpreter.api.play.board import board_view
 from pennon.interpreter.api.public import session_of
+from pennon.interpreter.api.roles import Role
 from pennon.repl.pages.board_picture import board_svg
+from pennon.repl.views.board import TextMap
 
 SCENARIOS = ["two-farms", "three-fords", "twin-hills", "river-line"]
 
@@ -21,7 +26,7 @@ def test_each_is_short(game):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_each_scenario_is_even(scenario):
-    result = Battle.load(scenario, seed=1).simulate(200)
+    result = Battle.load(scenario, seed=1).simulate(600)
     assert all(0.35 < it < 0.65 for it in result.wins.values()) and not result.refought
 
 
@@ -31,6 +36,10 @@ def test_the_symbol_dice():
     battle = played(*hand, "order grenadiers", "done", "done", scenario="two-farms")
     odds = battle.odds("attack grenadiers guards", of="red.banners + blue.banners").distribution
     assert odds[1] == Fraction(1, 2) ** 4
+    assert battle.odds("attack grenadiers guards").exact  # Red's draw has no bearing on it.
+    battle.run("set red.hand forward, forward, forward")
+    battle.run("set guards.figures 9")
+    assert battle.odds("attack grenadiers guards", of="length(red.hand)").distribution == {4: 1}
 
 
 def test_a_flank_is_beyond_45_degrees():
@@ -49,10 +58,10 @@ def test_the_map_marks_where_a_piece_may_go(pennon):
 
 
 @pytest.mark.parametrize("scenario", [*SCENARIOS, "harrow-keep"])
-def test_the_map_fits_80_columns(pennon, monkeypatch, scenario):
-    monkeypatch.setenv("COLUMNS", "80")
-    run = pennon("play", scenario, stdin="map")
-    assert run.status == 0 and max(map(len, run.out.splitlines())) <= 80
+def test_the_map_fits_80_columns(scenario):
+    console = Console(width=80, theme=Theme(dict.fromkeys(Role, "")), file=(text := StringIO()))
+    console.print(TextMap(board_view(session_of(Battle.load(scenario, seed=1)))))
+    assert 20 < max(map(len, text.getvalue().splitlines())) <= 80
 
 
 def test_a_name_stays_text_in_the_picture():

@@ -45,7 +45,7 @@ def test_survivors_come_as_the_export_triggers_leave_them_with_the_time_left(sec
     battle = Battle.load(second(), record="week2.battle")
     pikes = piece(battle, "pikes")
     assert (pikes["count"], pikes["wounded"], pikes["to_hit"], pikes["victories"]) == (11, 3, 1, 1)
-    assert battle.state()["conditions"]["pikes"] == [{"name": "blessed", "left": "6 rounds"}]
+    assert battle.state()["conditions"]["pikes"] == [{"name": "blessed", "left": 6}]
     assert "orcs" not in battle.state()["pieces"]
     assert battle.run("take blessed from pikes").ok and piece(battle, "pikes")["to_hit"] == 0
     Path("week1.battle").unlink()

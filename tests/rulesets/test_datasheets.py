@@ -10,7 +10,8 @@ rules: buckets
 battle: {phase: shooting}
 sides:
   red:
-    gun: {count: 1, toughness: 4, save: 4+, weapons: [{name: g, range: 24", skill: 4+, strength: 4, WEAPON}]}
+    gun: {count: 1, toughness: 4, save: 4+,
+          weapons: [{name: g, range: 24", skill: 4+, strength: 4, WEAPON}]}
   blue:
     foe: {count: 1, toughness: 4, save: 5+, position: 9, UNIT}
 """

@@ -9,11 +9,13 @@ from typing import NamedTuple, TypeVar
 
 from ...battle.commands.formulas import formula
 from ...battle.commands.registry import command_text
+from ...battle.commands.types import Act
 from ...battle.session.dice import CommandDice, Fallback, from_random
 from ...battle.session.transaction import Transaction
 from ...compiler.lowering.mode import Mode
 from ...compiler.program.declarations import Routine
 from ...compiler.program.effects import CONDITIONS, Effects
+from ...compiler.program.sequence import STAGE
 from ...compiler.program.tree import NamedPiece
 from ...compiler.program.walking import walk
 from ...engine.backends.exact_odds.merging import Merger, changes_in
@@ -31,6 +33,7 @@ from ...values.stream import stream
 from ..position import Position
 from ..subjects import FORMULA, OUTCOME, Missing, Subject, SubjectValue, value_of
 from .command_sequence import CommandSequence
+from .follow_up import can_be_left_out
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
@@ -42,6 +45,7 @@ _WORK_A_RUN = 100
 _WORK_A_ROLL = 40
 _WORK_A_WRITE = 10
 _WORK_A_FIELD = 60
+_WORK_A_STAGE = 1_500  # Of a sequence, whose phases have budgets of their own.
 _WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 
 T = TypeVar("T")
@@ -105,6 +109,7 @@ class CommandRunner:
         probe = CommandDice(from_random(stream(0)))
         self._open(probe)
         self._reopens = bool(probe.rolls)
+        self._leave_out_follow_up()
         self.names_at_outset = {it.name for it in self._machine.everyone()}
         self.before = self._opening = self._fields()
         self._terrain = self._machine.battle.terrain
@@ -119,6 +124,12 @@ class CommandRunner:
         listed = {Ref("piece", entry.name) for entry in self.position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
         self._fixed = list(self.commands.read(machine)) if self.commands.fixed else []
+
+    def _leave_out_follow_up(self) -> None:
+        match [it.play for it in self._fixed]:
+            case [Act(action=name, repeated=None)]:
+                action = self.position.program.actions[name]
+                self._machine.advances = not can_be_left_out(self.position, action, self.question)
 
     def read_formula(self, text: str) -> Routine:
         """Among the pieces that are here."""
@@ -138,6 +149,7 @@ class CommandRunner:
     def ask(self, question: Routine, text: str) -> None:
         """Read this formula in place of the fields. Call it before any `run`."""
         self.question, self.text, self.before, self.unsettled = question, text, {}, {}
+        self._leave_out_follow_up()
         if Effects.ROLLS in self._machine.effects.of_routine(question):
             self._by_state = None
 
@@ -232,6 +244,8 @@ class CommandRunner:
             return False
         finally:
             self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
+            stage = machine.layout.fields[STAGE] if machine.program.plays_by_sequence else None
+            self.work += _WORK_A_STAGE * sum(it[1] == stage for it in machine.journal)
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
         if play.calls or play.one_offs or play.answers:

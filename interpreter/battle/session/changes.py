@@ -19,7 +19,7 @@ from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
 from ...engine.runtime.terrain import changed_places
 from ...engine.runtime.turns import turn_of
-from ...values.conditions import Duration
+from ...values.conditions import Duration, waits_for_turn
 from ...values.numbers import Number
 from ...values.plain import Plain, brief, plain
 from ...values.records import Record
@@ -271,7 +271,8 @@ def state_of(machine: Machine) -> dict[str, Any]:
             is_taken = not piece.kind.parent and piece.key in machine.by_key
             prefix = "the " if piece is machine.battle else "side "
             held = conditions.setdefault(prefix + piece.name if is_taken else piece.name, [])
-            held.append({"name": name, "left": plain(left.time) if left else None})
+            is_timed = left and not waits_for_turn(left.clock)
+            held.append({"name": name, "left": plain(left.time) if left and is_timed else None})
     return {
         "battle": fields(machine.battle),
         "sides": {side.name: fields(side) for side in machine.sides},

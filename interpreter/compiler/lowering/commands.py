@@ -66,13 +66,15 @@ def _call(
     return [*steps, Do(run_body(scope, routine, values)), *hooks(routine.after)]
 
 
-def perform(scope: Scope, action: Routine, cleared: bool) -> Definition:
+def perform(scope: Scope, action: Routine, cleared: bool, advances: bool) -> Definition:
     parameters = [Variable() for _ in action.parameters]
     charge = Charge(Literal(scope.layout.costs.of_command(action)))
-    return Definition(parameters, [charge, *_perform(scope, action, parameters, cleared)])
+    return Definition(parameters, [charge, *_perform(scope, action, parameters, cleared, advances)])
 
 
-def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bool) -> list[Step]:
+def _perform(
+    scope: Scope, action: Routine, values: Sequence[Value], cleared: bool, advances: bool = True
+) -> list[Step]:
     steps: list[Step] = []
     mark = held(scope.mark(), steps)
     sequence = scope.layout.program.sequence if is_followed(scope) else None
@@ -91,7 +93,7 @@ def _perform(scope: Scope, action: Routine, values: Sequence[Value], cleared: bo
     if not scope.simulating:
         steps.append(do(Service.END_FORCE))
     steps.append(when(is_unsettled(scope), Do(Invoke(functions.Settle(), []))))
-    return [*steps, Do(helpers.call(turns.advance))] if sequence else steps
+    return [*steps, Do(helpers.call(turns.advance))] if sequence and advances else steps
 
 
 def judge(scope: Scope) -> Definition:

@@ -52,7 +52,7 @@ def define(layout: Layout, mode: Mode, function: Function) -> Definition:
         case functions.Allows():
             return _allows(replace(scope, manner=CallContext.TESTING), function.action)
         case functions.Perform():
-            return commands.perform(scope, function.action, function.cleared)
+            return commands.perform(scope, function.action, function.cleared, function.advances)
         case functions.Command():
             return commands.command(scope, function.action, function.cleared)
         case functions.Settle():

@@ -54,10 +54,14 @@ class Allows(_Name):
 
 
 class Perform(_Name):
-    """An outermost action, and all that it sets off. It is `cleared` if it is known to be legal."""
+    """An outermost action, and all that it sets off. It is `cleared` if it is known to be legal.
+
+    Unless it `advances`, the sequence of play stays where it is.
+    """
 
     action: Routine
     cleared: bool = False
+    advances: bool = True
 
 
 class Command(_Name):

@@ -38,9 +38,9 @@ def descend(code: Code, _: Value, given: Value) -> None:
         code.run(choosing.make, move)
         turns.refill(code)
 
-    with code.each(firsts) as first:
-        make(first)
     goes_on = negation(turns.is_decided(code))
+    with code.each(firsts) as first, code.when(goes_on):
+        make(first)
     with code.repeat_while(Both([_IS_IN_TREE, less(made, Literal(_DEEPEST)), goes_on])):
         move = code.let(call(_decide, viewer))
         with code.unless(_IS_IN_TREE):

@@ -65,6 +65,7 @@ class Machine(State):
         self._arrivals = Arrivals(self)
         self._warnings = Warnings(self)
         self._command_work = 0
+        self.advances = True  # Whether the sequence of play goes on after an action.
         self.constraints = Constraints(self)
         self.code = backend.link(self.memory, services(self, self._arrivals, self.constraints))
 
@@ -127,7 +128,7 @@ class Machine(State):
 
     def perform(self, action: Routine, arguments: Sequence[object]) -> None:
         """An outermost action, and all that it sets off."""
-        self.code.function(functions.Perform(action))(*arguments)
+        self.code.function(functions.Perform(action, False, self.advances))(*arguments)
         self._give_warnings()
         self._command_work = self.meter.done
 

@@ -101,8 +101,8 @@ def test_the_likely_reply_is_the_other_sides_best(game):
 
 def test_named_commands_may_have_what_no_list_of_moves_has():
     battle = played("next rolled 6 1", scenario="sortie")
-    found = chances(battle, "advise fireball Mirelle orcs 30; withdraw lancers; set orcs.hp 1")
-    assert [*found][2] == "withdraw lancers" and len(found) == 3
+    found = chances(battle, "advise fireball Mirelle orcs 30; withdraw lancers; set lancers.hp 1")
+    assert next(iter(found)) == "fireball Mirelle orcs 30" and len(found) == 3
     assert "not an enemy" in battle.run("advise attack lancers bowmen").error
 
 

@@ -36,7 +36,7 @@ def test_the_turn_is_told_at_the_opening_and_whenever_it_changes(pennon):
     game(BY_SIDE)
     out = pennon("play", "g.yaml", stdin="rest ann\ndone\ndone\nundo\n").out
     assert [it for it in out.splitlines() if it.startswith(("Round", ">"))] == [
-        "Round 1. red's turn, for resting.",
+        "Round 1. red's turn, for resting. To act: ann, bob. Then: blue.",
         "> rest ann",
         "> done",
         "Round 1. red's turn, for striking.",
@@ -60,7 +60,10 @@ def test_stepping_through_a_replay_tells_the_turn(pennon):
 
 @pytest.mark.parametrize(
     "headline, added",
-    [("Round {turn.round}", ["ann's turn, for acting."]), ("{turn.phase}: {turn.piece}", [])],
+    [
+        ("Round {turn.round}", ["ann's turn, for acting. Then: cat, bob, dan."]),
+        ("{turn.phase}: {turn.piece}", []),
+    ],
 )
 def test_status_does_not_repeat_the_headline(pennon, headline, added):
     game(BY_SPEED, f'headline = "{headline}"')

@@ -66,7 +66,7 @@ def test_how_long_it_lasts(game, commands, bearer, turns):
 def test_where_sides_take_turns_it_goes_by_the_pieces_side(game):
     by_sides = GAME.replace("u in all unit where u.awake", "u in all side")
     battle = played("brace b", scenario=game(by_sides))
-    assert battle.state()["conditions"]["b"][0]["left"] == "until the start of the next turn of red"
+    assert battle.state()["conditions"]["b"][0]["left"] is None
     assert battle.run("wait c").ok and not battle.state()["conditions"]
 
 

@@ -121,7 +121,8 @@ def _open(opening: int) -> None:
 def _play(most_rounds: int) -> int:
     """Gives the number of rounds that were begun."""
     store(Cell.DECIDED, slot(load(Cell.BATTLE), Slot.VERDICT) != NONE)
-    if load(Setting.FIRST_ACTION) != NONE and not load(Cell.DECIDED):
+    # A search must learn whose it is, even where the battle is over.
+    if load(Setting.FIRST_ACTION) != NONE and (load(Setting.TREE_ROWS) or not load(Cell.DECIDED)):
         _start_round()
         enter(load(Setting.FIRST_ACTION), NONE, load(Setting.FIRST_ARGUMENTS))
     if load(Setting.PLAY_OUT) != NONE and not load(Cell.DECIDED):
