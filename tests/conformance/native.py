@@ -32,7 +32,7 @@ class Native:
         build = build_for(position)
         self.game, self.instance = build.game, Instance(build.game, build.module)
         self.instance.start_from(
-            Opening(self.game, self.instance.codec, position.snapshot).image, None
+            Opening(self.game, self.instance.codec, position.snapshot).image, None, False
         )
         self.rounds, self.program = position.rounds, position.program
 

@@ -60,6 +60,10 @@ EFFECTS = {
         {"fallen": hero(), "militia": band()}, {"witch": hero(spells=1)},
         ["damage fallen 50", "sleep witch militia rolled 5"], "militia.alive == 5",
     ),
+    "skirmish/orders": Effect(
+        {"sentry": hero(orders=["hold"])}, {"thief": hero()},
+        ["engage thief us"], "can attack(us, thief) and not can attack(sentry, thief)",
+    ),
     "m20": Effect(
         {"slayer": hero()}, {"mob": band()}, ["attack slayer mob rolled 15 4"], "mob.hp == 9"
     ),
@@ -96,7 +100,8 @@ def test_every_house_rule_has_an_effect_to_look_for():
     folder = ROOT / "rulesets" / "house-rules"
     names = {it.relative_to(folder).with_suffix("").as_posix() for it in folder.rglob("*.rules")}
     ours = {it for it in names if "/" not in it or it.startswith("skirmish/")}
-    assert ours - set(EFFECTS) == {"wound-penalties", "skirmish/blows", "skirmish/full"}
+    elsewhere = {f"skirmish/{it}" for it in ("blows", "full", "siege", "campaign")}
+    assert ours - set(EFFECTS) == {"wound-penalties", *elsewhere}
 
 
 @pytest.mark.parametrize("rules", list(permutations(EFFECTS, 2)), ids="+".join)

@@ -117,10 +117,10 @@ def _notes(advice: Advice, ranking: list[RankedCommand]) -> Iterator[StudyNote]:
 
 
 def _figure(ranked: Ranked) -> Figure:
-    figure, chance = share_figure(ranked.score.wins, ranked.score), ranked.chance
-    if chance is None:
-        return figure
-    return Figure(chance, chance, chance, f"{chance:.0%}", "", figure.undecided)
+    if (chance := ranked.chance) is None:
+        return share_figure(ranked.score.wins, ranked.score)
+    undecided = {title: f"{it:.0%}" for title, it in ranked.score.undecided.items() if it >= 0.01}
+    return Figure(chance, chance, chance, f"{chance:.0%}", "", undecided)
 
 
 def advice_view(advice: Advice) -> AdviceView:

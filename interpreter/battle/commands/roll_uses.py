@@ -21,6 +21,7 @@ from ...compiler.program.types import TEXT, ListOf, PieceOf, is_number
 from ...compiler.program.walking import always_ends, as_written
 from ...values.fault import Fault
 from ...values.numbers import Number
+from pennon.grammar.diagnostics import Code, problem
 from pennon.grammar.text import fold
 
 HIGH, LOW = 1, -1
@@ -344,6 +345,9 @@ def roll_uses(program: Program, action: Routine | None) -> list[RollUse]:
     found = _RollFinder()
     triggers = [it.routine for it in program.triggers if not it.on]
     triggers += [it for it in program.routines if it.sort in (Sort.PHASE, Sort.ORDER)]
-    for routine in (*(with_attached(action) if action else ()), *triggers):
-        found.call(routine, (_Value(),) * len(routine.parameters), frozenset())
+    try:
+        for routine in (*(with_attached(action) if action else ()), *triggers):
+            found.call(routine, (_Value(),) * len(routine.parameters), frozenset())
+    except RecursionError:
+        raise problem(Code.LIMIT, "these rules are too deep to follow their rolls") from None
     return list(found.uses.values())

@@ -14,6 +14,7 @@ from ...values.dice import Roll
 from ..commands.roll_uses import roll_uses
 from ..commands.types import Act
 from ..session.history import PlayedCommand
+from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
 
 
@@ -44,7 +45,11 @@ def luck_in(played: Sequence[PlayedCommand]) -> dict[str, Luck]:
         moved = (it for it in command.changes if "side" in it.fields and it.fields["side"][1])
         sides |= {it.owner.name: str(it.fields["side"][1]) for it in moved}
         program, play = command.machine.program, command.command
-        uses = roll_uses(program, program.actions[play.action] if isinstance(play, Act) else None)
+        action = program.actions[play.action] if isinstance(play, Act) else None
+        try:
+            uses = roll_uses(program, action)
+        except PennonError:
+            return {}
         for roll, total in _totals(events(command.log)):
             ways = {it.good for it in uses if it.is_called(fold(roll.label))}
             mean = sum(count * (faces + 1) / 2 for count, faces in roll.dice.groups)

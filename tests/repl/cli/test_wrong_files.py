@@ -18,7 +18,7 @@ FILES = {
 @pytest.mark.parametrize(
     ("command", "wanted", "sorts"),
     [
-        ("cards", "scenario", ["recorded battle", "reader", "rule file"]),
+        ("cards", "scenario", ["reader", "rule file"]),
         ("simulate", "scenario", ["reader", "rule file"]),
         ("rulebook", "rule file", ["recorded battle"]),
         ("report", "recorded battle", ["scenario", "troop file", "reader", "rule file"]),

@@ -82,7 +82,7 @@ def test_one_of_the_fallen_who_cannot_be_left_out_is_named(pennon, write):
     write("g.rules", GAME)
     write("s.yaml", "rules: g.rules\nsides: {red: {a: {}, b: {}, poison: {kind: effect, on: a}}}")
     run = pennon("play", "s.yaml", stdin=typed("kill a", "export next"))
-    assert "a did not survive, but is written because poison refers to it" in run.out
+    assert "a is no survivor here, but is written because poison refers to it" in run.out
     assert "2 surviving pieces" in run.out
 
 

@@ -169,8 +169,8 @@ def test_what_would_not_load_is_not_written(write):
 
 
 @pytest.mark.parametrize("words", ["day3.yaml keep", "day3 keep", '"day 3.yaml" keep'])
-def test_words_after_the_file_name_are_refused(words):
-    assert "one file name" in played().run(f"export {words}").error
+def test_a_word_after_the_file_name_must_be_a_side(words):
+    assert "no side `keep`" in played().run(f"export {words}").error
     assert not list(Path().glob("day*"))
 
 

@@ -68,7 +68,7 @@ def test_no_name_is_left_out(path):
     analysis = analysed(path)
     indexed = {reference.span for reference in analysis.references}
     own = {*BUILTINS, "usual", "self", "battle", "number", "text", "dice", "outcome", "tactic"}
-    own |= {"face", "headline", "natural", "sequence"}
+    own |= {"face", "headline", "natural", "sequence", "place", "turn"}
     for part in analysis.program.stack[-1].file.declarations:
         roots = example_body(part) if part.sort == "example" else [part]
         names = [it for root in roots for it in root.walk() if isinstance(it, nodes.Name)]
