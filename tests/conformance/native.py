@@ -32,7 +32,9 @@ class Native:
         build = build_for(position)
         self.game, self.instance = build.game, Instance(build.game, build.module)
         self.instance.start_from(
-            Opening(self.game, self.instance.codec, position.snapshot).image, None, False
+            Opening(self.game, self.instance.codec, position.snapshot).image,
+            None,
+            bool(position.snapshot.mid_round),
         )
         self.rounds, self.program = position.rounds, position.program
 

@@ -51,11 +51,11 @@ def test_stopping_anywhere_and_carrying_on_gives_the_same_commands(scenario, rul
 def test_a_siege_finishes_the_round():
     """Its tactic comes back to those who had nothing to do, so the order may differ."""
     battle = Battle.load("harrow-keep", seed=2)
-    run(battle, "auto", "auto")
+    assert battle.run("auto").ok and battle.run("auto").ok
     for _ in range(4):
         run(battle, "undo 2")
         stop = len(commands(battle))
-        run(battle, "auto")
+        assert battle.run("auto").ok
         assert value(battle, "battle.round") == 2 and len(commands(battle)) > stop
 
 

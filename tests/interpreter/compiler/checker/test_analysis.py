@@ -68,12 +68,13 @@ def test_no_name_is_left_out(path):
     analysis = analysed(path)
     indexed = {reference.span for reference in analysis.references}
     own = {*BUILTINS, "usual", "self", "battle", "number", "text", "dice", "outcome", "tactic"}
-    own |= {"face", "headline", "natural", "sequence", "place", "turn"}
+    own |= {"face", "headline", "natural", "sequence", "place", "turn", "board", "hexes", "inches"}
     for part in analysis.program.stack[-1].file.declarations:
         roots = example_body(part) if part.sort == "example" else [part]
         names = [it for root in roots for it in root.walk() if isinstance(it, nodes.Name)]
         lines = [it for root in roots for it in root.walk() if isinstance(it, nodes.Scripted)]
         names = set(names) - {answer for line in lines for answer in line.answers}
+        names = {it for it in names if not (part.sort == "example" and it.text[1:].isdigit())}
         assert [it.span for it in names if it.text not in own and it.span not in indexed] == []
 
 
