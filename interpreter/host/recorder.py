@@ -51,7 +51,7 @@ def _try_lock(file: FileIO) -> bool:
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         except OSError:  # Wine does not say why.
             return False
-    else:
+    elif sys.platform != "emscripten":  # A browser's worker has its files to itself.
         import portalocker  # Slow to import, and not needed unless a battle is recorded.
 
         try:

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # Where one has compiled parts, its Python files work without them.
-_LIBRARIES = ("jinja2", "lark", "markupsafe", "platformdirs", "portalocker", "PyYAML", "rich")
+_LIBRARIES = ("jinja2", "lark", "markupsafe", "platformdirs", "PyYAML", "rich")
 _FOLDERS = ("grammar", "interpreter", "rulesets", "repl/pages", "repl/views", "repl/web/bridge")
 _FILES = ("repl/__init__.py", "repl/screen.py", "repl/web/__init__.py")
 

@@ -1,7 +1,7 @@
 title: Three fords
 rules: command-cards
 
-key: {w: {ground: woods}, h: {ground: hill}, f: {ground: ford}, "~": {ground: water}}
+key: {w: {ground: woods}, h: {ground: hill}, "~": {ground: water}, f: {ground: ford}}
 map: |
   . . . . . . . . . . . . .
    . . . . w . . . . h . . -

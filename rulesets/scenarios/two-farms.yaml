@@ -1,7 +1,7 @@
 title: Two farms
 rules: command-cards
 
-key: {w: {ground: woods}, h: {ground: hill}, T: {ground: town}}
+key: {w: {ground: woods}, h: {ground: hill}, "~": {ground: water}, T: {ground: town}}
 map: |
   . . . . . . . . . . . . .
    . w . . . . . . . . . . -
@@ -29,7 +29,7 @@ battle:
          storm right, storm right, forward, forward]
 
 sides:
-  blue:
+  red:
     home_row: 1
     chasseurs: {arm: cavalry, at: b1}
     voltigeurs: {at: d2}
@@ -37,7 +37,7 @@ sides:
     grenadiers: {at: f2}
     fusiliers: {at: j2}
     lancers: {arm: cavalry, at: l1}
-  red:
+  blue:
     home_row: 9
     hussars: {arm: cavalry, at: l9}
     rifles: {at: i8}

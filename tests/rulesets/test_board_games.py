@@ -32,14 +32,14 @@ def test_each_scenario_is_even(scenario):
 
 def test_the_symbol_dice():
     """Four dice at one hex. Two faces are foot and one is sabres; a flag only drives it back."""
-    hand = "set blue.hand forward", "play forward", "set guards.at f3"
+    hand = "set red.hand forward", "play forward", "set guards.at f3"
     battle = played(*hand, "order grenadiers", "done", "done", scenario="two-farms")
-    odds = battle.odds("attack grenadiers guards", of="red.banners + blue.banners").distribution
+    odds = battle.odds("attack grenadiers guards", of="blue.banners + red.banners").distribution
     assert odds[1] == Fraction(1, 2) ** 4
-    assert battle.odds("attack grenadiers guards").exact  # Red's draw has no bearing on it.
-    battle.run("set red.hand forward, forward, forward")
+    assert battle.odds("attack grenadiers guards").exact  # Blue's draw has no bearing on it.
+    battle.run("set blue.hand forward, forward, forward")
     battle.run("set guards.figures 9")
-    assert battle.odds("attack grenadiers guards", of="length(red.hand)").distribution == {4: 1}
+    assert battle.odds("attack grenadiers guards", of="length(blue.hand)").distribution == {4: 1}
 
 
 def test_a_flank_is_beyond_45_degrees():
@@ -51,7 +51,7 @@ def test_a_flank_is_beyond_45_degrees():
 
 
 def test_the_map_marks_where_a_piece_may_go(pennon):
-    start = "set blue.hand forward", "play forward", "order voltigeurs", "done"
+    start = "set red.hand forward", "play forward", "order voltigeurs", "done"
     lines = shown(pennon, *start, "map voltigeurs", scenario="two-farms")
     assert lines[2].startswith("2 . w * =Vo= * [Gr]")
     assert "* move voltigeurs: d1, e1, c2, e2, d3, e3" in lines

@@ -151,3 +151,11 @@ def test_luck_goes_by_the_way_that_each_roll_is_good(pennon):
     played("attack spears thieves rolled 20 6 12", record="b.battle").close()
     told = pennon("report", "b.battle", "--brief").out
     assert "very lucky. Its 2 rolls beat 99%" in told and "Its 1 roll beat 2%" in told
+
+
+def test_a_siege_is_followed_by_a_battle_in_the_open(write):
+    played("auto", "auto", scenario="harrow-keep", record="siege.battle").close()
+    sides = "sides: {wolves: {pack: {count: 5, hp_each: 7}}}"
+    text = f"rules: [skirmish, skirmish/full]\ncarry: {{keep: siege.battle}}\n{sides}"
+    pieces = Battle.load(write("next.yaml", text)).state()["pieces"]
+    assert "gate" not in pieces and pieces["Brannoc"]["within"] == "spearmen"

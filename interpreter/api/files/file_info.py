@@ -38,6 +38,7 @@ class FileInfo:
     game: str | None = None
     rules: list[str] = field(default_factory=list)
     sides: list[str] = field(default_factory=list)
+    has_map: bool = False
 
 
 def _note_rules(files: Files, found: FileInfo, stack: Stack) -> None:
@@ -69,7 +70,7 @@ def _describe_yaml(files: Files, found: FileInfo, path: Path) -> None:
     if _holds_only_troops(files, path):
         found.sort = "troops"
     scenario = Scenario(library.read(files, path))
-    found.title = scenario.title
+    found.title, found.has_map = scenario.title, "map" in scenario.root.pairs
     if isinstance(sides := scenario.root.get("sides"), Mapping):
         found.sides = [name.text for name, _ in sides.pairs.values()]
     _note_rules(files, found, own_rules(files, scenario, path.parent))

@@ -61,6 +61,7 @@ class PieceOptions(TypedDict):
     side: list[FieldSpec]
     battle: list[FieldSpec]
     shelves: list[Shelf]
+    has_board: bool
 
 
 def field_spec(field: Field, sort: FieldSort, hint: str, labels: Iterable[str] = ()) -> FieldSpec:
@@ -78,4 +79,20 @@ def piece_options(
 
     ordered = sorted(program.playable_kinds.values(), key=lambda it: it is not program.main)
     kinds, side, battle = {it.name: specs(it) for it in ordered}, program.side, program.battle
-    return PieceOptions(kinds=kinds, side=specs(side), battle=specs(battle), shelves=shelves)
+    return PieceOptions(
+        kinds=kinds,
+        side=specs(side),
+        battle=specs(battle),
+        shelves=shelves,
+        has_board=bool(program.place),
+    )
+
+
+def rules_for_a_roster(program: Program) -> list[str]:
+    """Those in force, less any house rule that brings a board, since its map stays behind."""
+    return [
+        it.name if it.ships else it.file_name
+        for it in program.stack
+        if it.asked
+        and not (it.is_house_rule and any(part.sort == "board" for part in it.file.declarations))
+    ]

@@ -20,9 +20,10 @@ from ..play.status import can_end_phase
 
 
 class MenuAction(NamedTuple):
-    """One that is `instant` has nothing to choose, and rolls nothing.
+    """One that is `instant` has nothing to choose but perhaps whose move it is, and rolls nothing.
 
-    `actor` names its first parameter, if that is for a piece.
+    `actor` names its first parameter, if that is for a piece. One that `is_card` is a side's move,
+    and has just one thing to choose.
     """
 
     name: str
@@ -30,6 +31,7 @@ class MenuAction(NamedTuple):
     instant: bool
     referee: bool
     actor: str | None
+    is_card: bool
 
 
 class Actions(NamedTuple):
@@ -63,7 +65,7 @@ def nodes_reached(*routines: Routine) -> Iterator[tree.Node]:
             seen += [it for it in callees(node) if it not in seen]
 
 
-def _rolls(program: Program, action: Routine) -> bool:
+def rolls(program: Program, action: Routine) -> bool:
     return any(Effects.ROLLS in effects_in(program).of_routine(it) for it in with_attached(action))
 
 
@@ -86,7 +88,7 @@ def _turns(program: Program) -> set[Routine]:
     tactic = nodes_reached(program.tactic) if program.tactic else ()
     played = {it.routine for it in tactic if isinstance(it, tree.Call)}
     own = {it for it in program.actions.values() if actor_of(program, it) and not it.referee}
-    turns = {it for it in own if _spends(program, it) and (it in played or _rolls(program, it))}
+    turns = {it for it in own if _spends(program, it) and (it in played or rolls(program, it))}
     return turns or own
 
 
@@ -108,9 +110,11 @@ def menu_of(session: Session) -> Menu:
         return _sorted_out(own, found[piece])
 
     def described(action: Routine) -> MenuAction:
-        instant = not (action.parameters or _rolls(program, action))
+        is_move = program.plays_by_sequence and action in turns and bool(actors[action])
+        instant = not (action.parameters[is_move:] or rolls(program, action))
         actor = action.parameters[0].name if actors[action] else None
-        return MenuAction(action.name, action.description, instant, action.referee, actor)
+        is_card = len(action.parameters) == 1 and action in turns and not actor
+        return MenuAction(action.name, action.description, instant, action.referee, actor, is_card)
 
     possible = list({action: None for actions in found.values() for action in actions})
     nobodys = [

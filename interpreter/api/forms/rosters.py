@@ -12,6 +12,7 @@ from ...battle.scenarios.scenario import Scenario, own_rules, read_scenario
 from ...battle.scenarios.value_codec import yaml_line
 from ...battle.scenarios.yaml_nodes import Mapping, Scalar, Yaml, as_mapping, read_yaml
 from ...battle.session.session import Session
+from ...battle.transcripts.carrying import with_survivors
 from ...compiler.checker.check import check
 from ...compiler.program import types
 from ...compiler.program.declarations import Field, Program
@@ -40,6 +41,10 @@ class Side(TypedDict):
 
 
 class Roster(TypedDict):
+    """`map` is a size. `carry` names a recorded battle for each side that comes from one."""
+
+    map: str
+    carry: dict[str, str]
     title: str
     rules: list[str]
     battle: dict[str, str]
@@ -72,10 +77,14 @@ def _lines(roster: Roster, program: Program) -> Iterator[str]:
     yield f"rules: {yaml_line(asked)}"
     if battle := _values("battle", roster["battle"]):
         yield f"battle: {yaml_line(battle)}"
+    if roster["map"].strip() and program.place:
+        yield f"map: {yaml_line(roster['map'].strip())}"
+    if roster["carry"]:
+        yield f"carry: {yaml_line(roster['carry'])}"
     yield "sides:"
     for side in roster["sides"]:
-        yield f"  {yaml_line(side['name'].strip())}:"
         own = _values(side["name"], side["fields"])
+        yield f"  {yaml_line(side['name'].strip())}:{'' if own or side['pieces'] else ' {}'}"
         yield from (f"    {yaml_line(name)}: {yaml_line(value)}" for name, value in own.items())
         for piece in side["pieces"]:
             is_main = program.main and piece["kind"] == program.main.name
@@ -96,7 +105,7 @@ def _open(scenario: Scenario, program: Program) -> Session:
     if other := next((it for it in stack if it.path not in chosen), None):
         title = f"a scenario would take your `{other.file_name}` for the rules that ship"
         raise problem(Code.AMBIGUOUS_NAME, title, hint="choose your own rules, or rename the file")
-    return Session(scenario, stack, 0)
+    return Session(with_survivors(DISK, scenario, stack, Path()), stack, 0)
 
 
 def scenario_text(roster: Roster, name: str) -> str:
@@ -146,7 +155,8 @@ def roster_faults(roster: Roster) -> list[RosterFault]:
     if faults := [*_unreadable(roster)]:
         return faults
     sides = roster["sides"]
-    empty = [RosterFault(it["name"], "", "it needs a piece") for it in sides if not it["pieces"]]
+    bare = (it for it in sides if not (it["pieces"] or it["name"] in roster["carry"]))
+    empty = [RosterFault(it["name"], "", "it needs a piece") for it in bare]
     if len(empty) == len(sides):
         return empty or [RosterFault("", "", "it needs a side")]
     scenario, program = _scenario(roster, "the roster")

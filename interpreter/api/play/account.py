@@ -94,7 +94,8 @@ def _unused(done: Done) -> Iterator[str]:
 
 
 def _upshot(done: Done) -> Iterator[Note]:
-    if done.text and not (done.said or done.changes or done.notes or done.rolls):
+    is_turn = isinstance(done.command, types.EndPhase | types.Delay)  # The new turn is told.
+    if done.text and not (is_turn or done.said or done.changes or done.notes or done.rolls):
         is_note = isinstance(done.command, types.Note)
         yield Note("Noted." if is_note else "Nothing changed.", Role.ASIDE)
     elif isinstance(done.command, types.Amend) and not done.changes:

@@ -167,6 +167,7 @@ class SideFilter:
         headline = self._numberless(" ".join(it for it in sentences if not self.names_unseen(it)))
         turn, board = answer.turn, answer.board and self.board(answer.board)
         turn = turn and turn._replace(waiting=[it for it in turn.waiting if it not in self.unseen])
+        turn = turn and turn._replace(ready=[it for it in turn.ready if it not in self.unseen])
         return answer._replace(
             sides=sides, battle=battle, headline=headline, turn=turn, board=board
         )

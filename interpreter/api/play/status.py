@@ -20,6 +20,7 @@ from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Routine
 from ...compiler.program.types import TEXT, PieceOf, is_number
+from ...compiler.program.usage import usage_of
 from ...engine.runtime import turns
 from ...engine.runtime.fields import readable, shown_fields, survives
 from ...engine.runtime.machine import Machine
@@ -36,7 +37,7 @@ Fields = dict[str, Plain]
 
 
 class PieceStatus(NamedTuple):
-    """`at_default` says, of each word, whether it is still the one that pieces start with.
+    """`at_default` says, of each word that rules change, whether it is still the one that pieces start with.
 
     `details` holds, as text, the fields that its kind does not show but a player needs to know.
     """
@@ -148,7 +149,8 @@ def _fields_changed(session: Session) -> dict[Ref, set[str]]:
 
 def _piece_status(machine: Machine, piece: Piece, changed: Collection[str]) -> PieceStatus:
     fields = shown_values(machine, piece)
-    defaults = {name: _default_word(piece.kind.fields[name]) for name in fields}
+    shown, written = (piece.kind.fields[it] for it in fields), usage_of(machine.program).written
+    defaults = {it.name: _default_word(it) for it in shown if it in written}
     at_default = {name: fields[name] == it for name, it in defaults.items() if it is not None}
     held, details = conditions_held(machine, piece), dict(details_of(machine, piece, changed))
     return PieceStatus(piece.name, fields, at_default, survives(machine, piece), held, details)

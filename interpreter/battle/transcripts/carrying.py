@@ -58,12 +58,16 @@ def load_scenario(
 ) -> tuple[Scenario, Stack]:
     path = library.locate(files, str(reference), "scenario")
     scenario, stack = load_with_rules(files, path, rules)
+    return with_survivors(files, scenario, stack, path.parent), stack
+
+
+def with_survivors(files: Files, scenario: Scenario, stack: Stack, folder: Path) -> Scenario:
     if not (carried := scenario.root.under("carry").values()):
-        return scenario, stack
+        return scenario
     survivors = (
-        _survivors(files, path.parent, side, as_scalar(battle, f"`{side.text}`"))
+        _survivors(files, folder, side, as_scalar(battle, f"`{side.text}`"))
         for side, battle in carried
     )
     whole = Scenario(scenario.source, (*scenario.includes, *survivors))
     warnings = (*scenario.warnings, *_misfits(whole, stack))
-    return Scenario(whole.source, whole.includes, warnings), stack
+    return Scenario(whole.source, whole.includes, warnings)

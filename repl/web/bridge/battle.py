@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from time import monotonic
 from typing import TypedDict
 
+from ...pages.board_picture import board_svg
 from ...views.queries import answer_view
 from ...views.result import account_view
 from .blocks import Block, blocks, without_columns
@@ -16,11 +17,16 @@ from .numbering import numbers_of, undone_steps
 from .page_words import in_page_words
 from pennon.grammar import counts
 from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.interpreter.api.forms.field_spec import rules_for_a_roster
+from pennon.interpreter.api.forms.study_choices import Ref
 from pennon.interpreter.api.play import account, asking, dispatcher, reference, status
-from pennon.interpreter.api.play.live_battle import LiveBattle, new_seed
-from pennon.interpreter.api.play.side_filter import SideFilter, is_plain_roll
+from pennon.interpreter.api.play.gauges import Gauge, gauges_of
+from pennon.interpreter.api.play.live_battle import LiveBattle, Session, new_seed
+from pennon.interpreter.api.play.secret_filter import SecretFilter
+from pennon.interpreter.api.play.side_filter import SideFilter, is_plain_roll, view_of
 from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands import types
+from pennon.interpreter.battle.commands.registry import command_text
 from pennon.interpreter.battle.session.questions import Answer, Answers
 from pennon.interpreter.battle.session.results import (
     Dialogue,
@@ -31,10 +37,13 @@ from pennon.interpreter.battle.session.results import (
     until_answered,
 )
 
-__all__ = ["answer", "cancel", "close", "give", "hide", "proceed", "resume", "retake", "start"]
+__all__ = [
+    "answer", "cancel", "close", "give", "hide", "proceed", "resume", "retake", "seen_by", "start",
+]  # fmt: skip
 
 _MOST_ENTRIES = 500  # As many as the page keeps.
 _MOST_ENTRIES_RETOLD = 200
+_MOST_ENTRIES_FOR_PLAYERS = 30
 _SECONDS_BETWEEN_PAUSES = 0.5
 _IN_PROSE = reference.HelpAnswer | reference.CommandHelp | reference.RulesAnswer
 _UNDOABLE = types.Play | types.RuleChange | types.Amend
@@ -53,18 +62,34 @@ class LogEntry(TypedDict):
     study: bool
 
 
-class BattleStatus(TypedDict):
+class Scene(TypedDict):
+    """`map` is the board as SVG."""
+
+    status: status.StatusAnswer
+    map: str | None
+    gauges: dict[str, Gauge]
+
+
+class PlayersScene(Scene):
+    entries: list[LogEntry]
+
+
+class BattleStatus(Scene):
     """`dice` is "auto", "ask", or "ask" and a side. `rules` holds the titles of those in force.
 
     `numbers` gives, for each recent entry's `step` that stands as told, its command's number.
     Any other is `undone`, or has been run again by `amend`.
     `undo` and `redo` are the commands that those would take back and restore.
+    The `computer` plays those sides. Only the `viewer` has its secrets shown, if there is one.
     """
 
-    status: status.StatusAnswer
+    computer: list[str]
+    computers_turn: bool
+    viewer: str | None
     played: int
     dice: str
     rules: list[str]
+    rule_files: list[str]
     own_rules: list[str]
     seed: str
     hidden: str | None
@@ -113,6 +138,7 @@ class _Table:
     def clear(self) -> None:
         self.battle: LiveBattle | None = None
         self.hidden: str | None = None
+        self.viewer: str | None = None
         self.entries: list[LogEntry] = []
         self.waiting: tuple[Dialogue[None], Step] | None = None
         self.line = self.action = ""
@@ -132,15 +158,34 @@ def side_filter() -> SideFilter | None:
     return None if _table.hidden is None else SideFilter(in_hand().session, _table.hidden)
 
 
+def _secrets() -> SecretFilter | None:
+    if not _table.battle or _table.viewer is None:
+        return _table.battle.computers_secrets if _table.battle else None
+    machine = _table.battle.session.machine
+    return SecretFilter(machine, [it.name for it in machine.sides if it.name != _table.viewer])
+
+
+def unseen(action: str | None = None) -> AbstractContextManager[None]:
+    return seen.secret.unseen(action) if (seen := side_filter()) else nullcontext()
+
+
 # The log
 
 
 def _entry(
     typed: str, lines: Iterable[account.Line] = (), ok: bool = True, is_open: bool = False
 ) -> LogEntry:
+    return _seen_entry(None if is_open else side_filter(), typed, lines, ok)
+
+
+def _seen_entry(
+    seen: SideFilter | None, typed: str, lines: Iterable[account.Line], ok: bool = True
+) -> LogEntry:
     lines = [in_page_words(it) if isinstance(it, Diagnostic) else it for it in lines]
-    if not is_open and (seen := side_filter()):
+    if seen:
         typed, lines = seen.text(typed), seen.lines(lines)
+    elif secrets := _secrets():
+        lines = secrets.lines(lines)
     return LogEntry(typed=typed, blocks=blocks(account_view(lines)), ok=ok, step=None, study=False)
 
 
@@ -162,17 +207,41 @@ def _tell(result: Result) -> LogEntry:
     return entry
 
 
+def _scene(session: Session, seen: SideFilter | None) -> Scene:
+    now = status.status_of(session)
+    if seen:
+        now = seen.status_answer(now)
+    elif secrets := _secrets():
+        now = secrets.status(now)
+    gauges = gauges_of(session, seen.hides) if seen else gauges_of(session)
+    return Scene(status=now, map=now.board and board_svg(now.board), gauges=gauges)
+
+
+def seen_by(side: str) -> PlayersScene:
+    """For another window, which must be sent nothing that this side may not know."""
+    session = in_hand().session
+    seen = view_of(session, side)
+    told = (it for it in session.played[1:] if not isinstance(it.command, types.Note))
+    recent = [it for it in told if not seen.names_unseen(it.text)][-_MOST_ENTRIES_FOR_PLAYERS:]
+    entries = [_seen_entry(seen, it.text, account.of_events(it)) for it in recent]
+    return {**_scene(session, seen), "entries": entries}
+
+
 def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
-    session, dice, now = battle.session, battle.dice, status.status_of(battle.session)
+    session, dice = battle.session, battle.dice
     undo, redo = (
         (seen.text(it[-1].text) if seen else it[-1].text) if it else None
         for it in (session.history.undoable, session.history.redoable)
     )
     return BattleStatus(
-        status=seen.status_answer(now) if seen else now,
+        **_scene(session, seen),
+        computer=session.computers_sides,
+        computers_turn=session.is_computers_turn,
+        viewer=_table.viewer,
         played=len(session.played) - 1,
         dice=f"ask {dice.side.name}" if dice.side else "ask" if dice.ask else "auto",
         rules=[layer.title for layer in session.program.stack],
+        rule_files=rules_for_a_roster(session.program),
         own_rules=battle.own_rules,
         seed=str(session.seed),  # It may not fit a JavaScript number.
         hidden=_table.hidden,
@@ -218,7 +287,10 @@ def _go_on(dialogue: Dialogue[None], given: Answer = None) -> Reply:
         step = dialogue.send(given)
         while not isinstance(step, NeedsInput):
             if isinstance(step, Done):
-                _tell(step)
+                if step.text or not isinstance(step.command, types.Computer):
+                    _tell(step)
+                if in_hand().session.is_computers_turn:  # Each move is shown before it thinks.
+                    break
             else:
                 _table.action, _table.answers = step.text, []
                 if monotonic() - began > _SECONDS_BETWEEN_PAUSES:
@@ -268,7 +340,14 @@ def _take_up(battle: LiveBattle) -> None:
     _table.entries += [_result_entry(done, step) for step, done in retold]
 
 
-def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -> Reply:
+def start(
+    scenario: str,
+    rules: list[str],
+    file: str,
+    seed: str | None = None,
+    computer: list[str] | None = None,
+    strength: types.Strength = types.Strength.NORMAL,
+) -> Reply:
     """If it raises, the battle in hand is as it was. So too with `resume`."""
     number = counts.SEED.read_for("the seed", seed) if seed else new_seed()
     run = partial(LiveBattle.start, scenario, rules, number)
@@ -279,6 +358,10 @@ def start(scenario: str, rules: list[str], file: str, seed: str | None = None) -
         if not isinstance(battle, LiveBattle):
             battle = yield from until_answered(run, answers)
         battle.record(file)
+        if computer:  # Before anything is told, since the opening may deal its hand.
+            sides = tuple(Ref("side", it) for it in computer)
+            wanted = types.Computer(sides, types.Strength(strength))
+            battle.session.choose_computer(wanted, command_text(wanted, battle.session.program))
         _take_up(battle)
 
     close()
@@ -356,11 +439,14 @@ def cancel() -> Reply:
     return _reply()
 
 
-def hide(side: str | None) -> Reply:
-    """Keeps one side's numbers from the players, or nobody's. The whole log is told afresh."""
+def hide(side: str | None, viewer: str | None = None) -> Reply:
+    """Keeps one side's numbers from the players, or nobody's. The whole log is told afresh.
+
+    With a `viewer`, the other sides' secrets are kept.
+    """
     battle = in_hand()
     if side is not None and side not in (it.name for it in battle.session.machine.sides):
         raise problem(Code.UNKNOWN_NAME, f"there is no side `{side}`")
-    _table.hidden, _table.entries = side, []
+    _table.hidden, _table.viewer, _table.entries = side, viewer, []
     _take_up(battle)
     return _reply()

@@ -51,7 +51,8 @@ def call(name: str, arguments: str, on_progress: Callable[[float], object] | Non
     """`name` is `MODULE.FUNCTION`. Gives its `value`, or else the `problems` that stopped it."""
     module_name, _, function = name.partition(".")
     module = import_module(f"{__package__}.{module_name}")
-    assert function in module.__all__, f"there is no call `{name}`"
+    if function not in module.__all__:
+        raise LookupError(f"there is no call `{name}`")
     given = json.loads(arguments)
     if on_progress:
         given["on_progress"] = _stoppable(on_progress)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, TypedDict
 
-from .battle import in_hand, side_filter
+from .battle import in_hand, side_filter, unseen
 from pennon.grammar.command import quoted
 from pennon.interpreter.api.forms import action_form, menus, sheets
 from pennon.interpreter.api.forms.field_spec import PieceOptions
@@ -34,12 +33,8 @@ class Completions(NamedTuple):
     hint: list[tuple[bool, str]]
 
 
-def _unseen(action: str | None = None) -> AbstractContextManager[None]:
-    return seen.secret.unseen(action) if (seen := side_filter()) else nullcontext()
-
-
 def menu() -> menus.Menu:
-    with _unseen(""):
+    with unseen(""):
         return menus.menu_of(in_hand().session)
 
 
@@ -48,7 +43,7 @@ def draft(
 ) -> action_form.Draft:
     """`shown` is its line, as far as that may be seen."""
     seen, session = side_filter(), in_hand().session
-    with _unseen(action):
+    with unseen(action):
         found = action_form.draft_of(session, action, picks, modifiers, list_numbers=seen is None)
     return seen.draft(found) if seen else found._replace(shown=found.line)
 
@@ -86,7 +81,7 @@ def why(about: list[Part]) -> list[ReasonData]:
 def complete(text: str) -> Completions:
     session, seen = in_hand().session, side_filter()
     place = completion.place_of(session, text)
-    with _unseen():
+    with unseen():
         offers = completion.Completer(session).offers(place)[:_MOST_OFFERS]
     shown = seen.completions(offers) if seen else offers
     return Completions(text[: place.start], shown, completion.parameter_hint(place))

@@ -10,9 +10,14 @@ from pathlib import Path
 from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.play.replaying import Replayer, open_transcript
 from pennon.interpreter.api.studies.odds import OddsView, odds_of, odds_view
+from pennon.interpreter.api.studies.odds_in_brief import Brief, in_brief
 from pennon.interpreter.api.studies.study import situation_of
 
 __all__ = ["odds"]
+
+
+class Prospects(OddsView):
+    brief: Brief
 
 
 class _Copy:
@@ -35,6 +40,7 @@ class _Copy:
 _copy = _Copy()
 
 
-def odds(file: str, line: str) -> OddsView:
+def odds(file: str, line: str) -> Prospects:
     session = _copy.as_in(file)
-    return odds_view(odds_of(situation_of(session), line, None, session.seed))
+    found = odds_of(situation_of(session), line, None, session.seed)
+    return {**odds_view(found), "brief": in_brief(found, session.machine)}

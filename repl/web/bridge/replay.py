@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypedDict
 
+from ...pages.board_picture import board_svg
 from ...views.queries import answer_view
 from ...views.result import account_view
 from ...views.what_if import what_if_view
@@ -60,6 +61,7 @@ class Step(TypedDict):
 
     number: int
     status: standing.StatusAnswer
+    map: str | None
     before: standing.StatusAnswer | None
     working: list[Block]
     was: list[Block]
@@ -171,6 +173,7 @@ def step(wanted: ReplayRequest, number: int) -> Step:
     return Step(
         number=number,
         status=status,
+        map=status.board and board_svg(status.board),
         before=replay.moment(replay.played_by(number - 1)).status if number else None,
         working=blocks(account_view(working)),
         was=_as_it_was(compared),

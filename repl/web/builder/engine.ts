@@ -15,7 +15,7 @@ function* filesUnder(pyodide: PyodideAPI, folder: string): Generator<string> {
 }
 
 export async function packEngine(): Promise<void> {
-  const pyodide = await loadPyodide();
+  const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
   install(pyodide, await readFile("dist/python.zip"));
   pyodide.runPython(await readFile("builder/warm.py", "utf8"));
   const paths = [...filesUnder(pyodide, ENGINE)];

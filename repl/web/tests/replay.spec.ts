@@ -65,6 +65,7 @@ test("recorded battles are stepped through, branched and tried under other rules
 
   await test.step("the first format opens, and is downloaded unchanged", async () => {
     await openFiles(page, FORMAT_1);
+    await expect(page.getByText("format-1.battle ·")).toBeVisible();
     await button(page, "Last").click();
     await expect(page.getByText("Command 22 of 22")).toBeVisible();
     await expect(moment).toContainText("Victory: north.");

@@ -77,7 +77,7 @@ test("a battle is played by pointing, and replays on the command line", async ({
     await expect(orders(page).getByRole("alert")).toContainText("Refused:");
     await expect(button(page, "attack")).toBeDisabled();
     await button(page, "Back").click();
-    await button(page, "Done").click();
+    await page.keyboard.press("Escape");
     await button(page, "Why 1").click();
     await expect(page.getByRole("dialog")).toContainText("thieves.hp: 140 → 112");
     await button(page, "Close").click();
@@ -221,7 +221,7 @@ test.describe("on a phone", () => {
     await tap(piece(page, "ghouls"));
     await expect(button(page, "ghouls")).toHaveAttribute("aria-pressed", "true");
     await tap(button(page, "Back"));
-    await tap(button(page, "Done"));
+    await tap(button(page, "Back"));
     while (!(await ending.isVisible())) {
       const told = await entries.count();
       if (await ready.count()) {

@@ -124,10 +124,10 @@ def test_it_cannot_see_a_hidden_hand_or_the_dice_to_come(game, hand, deck, seed)
 
 
 def test_the_computers_hand_is_not_shown_at_the_prompt(pennon):
-    told = "\n".join(shown(pennon, "computer red", "status", scenario="two-farms"))
+    told = "\n".join(shown(pennon, "computer blue", "status", scenario="two-farms"))
     assert (
-        "red (banners 0, orders 0, hand 0 hidden)" in told
-        and "hand [" not in told.split("red (")[1]
+        "blue (banners 0, orders 0, hand 0 hidden)" in told
+        and "hand [" not in told.split("blue (")[1]
     )
 
 

@@ -18,6 +18,7 @@ Fen Light,varies,1,,12
 def written(rules, *pieces, title="Test", battle=None):
     sides = [{"name": f"side {n}", "fields": {}, "pieces": [it]} for n, it in enumerate(pieces)]
     drawn = {"title": title, "rules": rules, "battle": battle or {}, "sides": sides}
+    drawn |= {"map": "", "carry": {}}
     return roster.scenario(drawn, "test.yaml")
 
 
@@ -111,7 +112,16 @@ def test_a_roster_that_would_not_play_is_refused(fields, message):
 
 def faults_of(*sides):
     drawn = [{"name": f"side {n}", "fields": {}, "pieces": it} for n, it in enumerate(sides)]
-    return roster.faults({"title": "Test", "rules": ["skirmish"], "battle": {}, "sides": drawn})
+    return roster.faults(
+        {
+            "title": "Test",
+            "rules": ["skirmish"],
+            "battle": {},
+            "sides": drawn,
+            "map": "",
+            "carry": {},
+        }
+    )
 
 
 def unit(name, **fields):

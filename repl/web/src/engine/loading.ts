@@ -1,6 +1,5 @@
 // Starts Python in a worker, and tells how far it has got.
 
-import { gunzipSync } from "fflate";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { install } from "./python";
 
@@ -31,9 +30,11 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
   // Pyodide tells of no progress. So all is fetched here first, and it finds its part in the cache.
   const names = Object.keys(ENGINE_SIZES);
   const contents = await Promise.all(names.map((name) => fetched(name, count)));
+  const packed = new Blob([contents[names.indexOf("engine.data")] as BlobPart]).stream();
+  const archive = new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   const pyodide = await loadPyodide({ indexURL: new URL(".", location.href).href });
   onProgress(0.8);
-  install(pyodide, gunzipSync(contents[names.indexOf("engine.data")] as Uint8Array));
+  install(pyodide, new Uint8Array(await archive));
   onProgress(0.85);
   return pyodide;
 }

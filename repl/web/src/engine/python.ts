@@ -24,7 +24,7 @@ export function install(pyodide: PyodideAPI, archive: Uint8Array): void {
   FS.chdir(FOLDER);
   pyodide.runPython(`
 import os, sys
-sys.path[:] = ["${ENGINE}", *filter(None, sys.path)]
+sys.path[:] = ["${ENGINE}", *filter(None, sys.path), "${ENGINE}/standard.zip"]
 os.environ["XDG_CACHE_HOME"] = "${ENGINE}/cache"
 `);
 }

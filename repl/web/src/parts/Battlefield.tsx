@@ -1,6 +1,6 @@
 // The sides and their pieces, with the fields that the game shows.
 
-import type { HeldCondition, PieceStatus, Plain, StatusAnswer } from "bridge";
+import type { Gauge, HeldCondition, PieceStatus, Plain, StatusAnswer } from "bridge";
 import type { ComponentChildren } from "preact";
 import { Sentence } from "./Blocks";
 import "./battlefield.css";
@@ -68,12 +68,31 @@ export function Headline({ status }: { status: StatusAnswer }) {
   return (
     <>
       {status.headline ? <Sentence text={status.headline} /> : <Stats fields={status.battle} />}{" "}
-      <Conditions held={status.conditions} />
+      <Conditions held={status.conditions} /> <Sentence text={status.turn?.text ?? ""} />
     </>
   );
 }
 
-function Piece({ piece, before }: { piece: PieceStatus; before: Fields | undefined }) {
+/** The notch is where a trigger next fires. */
+function Bar({ gauge: { field, now, full, loss, trigger } }: { gauge: Gauge }) {
+  const at = (value: number) => `${(100 * Math.max(0, value)) / full}%`;
+  const next = loss === null ? "" : `; ${spoken(trigger)} after losing ${loss}`;
+  const label = `${Math.round((100 * now) / full)}% of its ${spoken(field)}${next}`;
+  return (
+    <span class="field-bar" role="img" aria-label={label} title={label}>
+      <span style={{ width: at(now) }} />
+      {loss !== null && <i style={{ left: at(now - loss) }} />}
+    </span>
+  );
+}
+
+interface PieceProps {
+  piece: PieceStatus;
+  before?: Fields | undefined;
+  gauge?: Gauge | undefined;
+}
+
+function Piece({ piece, before, gauge }: PieceProps) {
   const details = Object.entries(piece.survives ? piece.details : {});
   return (
     <>
@@ -81,6 +100,7 @@ function Piece({ piece, before }: { piece: PieceStatus; before: Fields | undefin
         <strong>{piece.name}</strong> <Conditions held={piece.conditions} />
         {!piece.survives && <span class="visually-hidden">lost </span>}
       </span>
+      {gauge && piece.survives && <Bar gauge={gauge} />}
       <Stats fields={piece.fields} before={before} atDefault={piece.at_default} />
       {details.length > 0 && (
         <span class="field-details">
@@ -93,6 +113,7 @@ function Piece({ piece, before }: { piece: PieceStatus; before: Fields | undefin
 
 interface Props {
   status: StatusAnswer;
+  gauges?: Record<string, Gauge>;
   /** Values that differ from these are marked. */
   before?: StatusAnswer | null;
   /** Only pieces that pass are drawn. */
@@ -107,7 +128,9 @@ const plainFrame = (_: PieceStatus, face: ComponentChildren) => (
   <div class="field-piece">{face}</div>
 );
 
-export function Battlefield({ status, before, only, frame = plainFrame, sideControls }: Props) {
+export function Battlefield(props: Props) {
+  const { status, before, only, frame = plainFrame, sideControls } = props;
+  const gauges = new Map(Object.entries(props.gauges ?? {}));
   const earlier = new Map(before?.sides.flatMap((side) => side.pieces.map((it) => [it.name, it])));
   return (
     <div class="field-sides">
@@ -122,7 +145,14 @@ export function Battlefield({ status, before, only, frame = plainFrame, sideCont
           <ul aria-label={side.name}>
             {side.pieces.filter(only ?? Boolean).map((piece) => (
               <li key={piece.name} class={piece.survives ? undefined : "field-lost"}>
-                {frame(piece, <Piece piece={piece} before={earlier.get(piece.name)?.fields} />)}
+                {frame(
+                  piece,
+                  <Piece
+                    piece={piece}
+                    before={earlier.get(piece.name)?.fields}
+                    gauge={gauges.get(piece.name)}
+                  />,
+                )}
               </li>
             ))}
           </ul>

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import type { BattleStatus, ChoiceData, LogEntry, Reply, RollData } from "bridge";
 import type { Remote } from "comlink";
-import { tableEngine } from "../engine/engine";
+import { type Given, tableEngine } from "../engine/engine";
 import { Problem } from "../engine/problem";
 import type { EngineWorker } from "../engine/worker";
 import { download, files, freeName } from "./files";
@@ -50,13 +50,23 @@ async function follow(call: Promise<Reply>): Promise<Reply> {
   return reply.paused ? follow(tableEngine.call("battle.proceed", {})) : reply;
 }
 
-export const give = (line: string) => follow(tableEngine.call("battle.give", { line }));
-export const answer = (text: string) => follow(tableEngine.call("battle.answer", { text }));
+/** The computer searches in native code, which is loaded only for a battle that it plays. */
+async function readyToThink(isWanted = Boolean(standing.peek()?.computer.length)): Promise<void> {
+  if (isWanted) await (await tableEngine.worker()).lendWebAssembly();
+}
+
+export async function give(line: string): Promise<Reply> {
+  await readyToThink(/^\W*comp/i.test(line) || undefined);
+  return follow(tableEngine.call("battle.give", { line }));
+}
+
+export const answer = (text: string) =>
+  follow(readyToThink().then(() => tableEngine.call("battle.answer", { text })));
 export const cancel = () => follow(tableEngine.call("battle.cancel", {}));
 
-/** Keeps one side's numbers off the table, or nobody's. */
-export async function hide(side: string | null): Promise<void> {
-  const reply = await tableEngine.call("battle.hide", { side });
+/** Keeps one side's numbers off the table, or nobody's; or all secrets but the `viewer`'s. */
+export async function hide(side: string | null, viewer: string | null = null): Promise<void> {
+  const reply = await tableEngine.call("battle.hide", { side, viewer });
   batch(() => {
     log.value = [];
     show(reply);
@@ -128,6 +138,7 @@ async function resumed(file: string): Promise<Reply> {
   const summary = summaryOf(file);
   const reply = await tableEngine.call("battle.resume", { file, own_rules: ownRulesOf(summary) });
   if (!summary?.unfinished) return reply;
+  await readyToThink(Boolean(reply.standing?.computer.length));
   const retaken = await tableEngine.call("battle.retake", { unfinished: summary.unfinished });
   return { ...retaken, entries: [...reply.entries, ...retaken.entries] };
 }
@@ -146,10 +157,20 @@ onNoteElsewhere((key) => {
 
 // If any of the next three fails, the battle in hand is as it was, and nothing has been stored.
 
-export const startBattle = (scenario: string, rules: string[], seed = ""): Promise<void> =>
+type Opponent = Pick<Given<"battle.start">, "computer" | "strength">;
+
+export const startBattle = (
+  scenario: string,
+  rules: string[],
+  seed = "",
+  opponent: Opponent = { computer: null, strength: "normal" },
+): Promise<void> =>
   changing(async (worker) => {
     const file = await claimName(worker, scenario, null);
-    await takeUp(file, await tableEngine.call("battle.start", { scenario, rules, file, seed }));
+    await takeUp(
+      file,
+      await tableEngine.call("battle.start", { scenario, rules, file, seed, ...opponent }),
+    );
   });
 
 export const resumeBattle = (file: string): Promise<void> =>

@@ -8,6 +8,7 @@ import { chooseScenario, own } from "../../store/setup";
 import { editAddress, isEditable } from "../rules/ownFiles";
 import { DeleteFileDialog } from "./DeleteDialog";
 import { Opener } from "./Opener";
+import { OpponentDialog } from "./Opponent";
 import { Roster } from "./roster/Roster";
 import { Scenarios, StartDialog } from "./Scenarios";
 import { StoredBattles } from "./StoredBattles";
@@ -59,6 +60,7 @@ export const Battles = () => (route.value.detail === "roster" ? <Roster /> : <Ho
 
 function Home() {
   const [chosen, setChosen] = useState<string | null>(null);
+  const [isChallenging, challenge] = useState(false);
   const choose = (scenario: string | null) => {
     if (scenario) chooseScenario(scenario);
     setChosen(scenario);
@@ -71,6 +73,9 @@ function Home() {
           <p>Pennon keeps the numbers, applies the rules and shows its working.</p>
         </div>
         <div class="row">
+          <Button class="primary" onClick={() => challenge(true)}>
+            Play against the computer
+          </Button>
           <Opener onScenario={choose} />
           <a class="button" href="#battles/roster">
             Draw up a roster
@@ -86,6 +91,7 @@ function Home() {
           Licences
         </a>
       </footer>
+      {isChallenging && <OpponentDialog onClose={() => challenge(false)} />}
       {chosen && <StartDialog scenario={chosen} onClose={() => choose(null)} />}
     </div>
   );

@@ -3,6 +3,7 @@ import { Problem } from "../../engine/problem";
 import { useAction } from "../../engine/task";
 import { Battlefield, Headline, outcomeText } from "../../parts/Battlefield";
 import { Blocks, ProblemView } from "../../parts/Blocks";
+import { Board } from "../../parts/Board";
 import { Button, Dialog, PrimaryButton } from "../../parts/controls";
 import { HouseRules } from "../../parts/SetupPicker";
 import { plural } from "../../parts/stored";
@@ -101,6 +102,7 @@ export function Viewer({ viewing, onClose }: { viewing: Viewing; onClose: () => 
             {now.status.outcome && <strong>{outcomeText(now.status.outcome)} </strong>}
             <Headline status={now.status} />
           </div>
+          {now.map && <Board svg={now.map} />}
           <Battlefield status={now.status} before={now.before} />
         </div>
         <Commands outline={outline} />

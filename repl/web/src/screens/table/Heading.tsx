@@ -5,7 +5,14 @@ import { Headline, outcomeText } from "../../parts/Battlefield";
 import { Button } from "../../parts/controls";
 import { battleName, downloadBattle } from "../../store/battle";
 import { isBusy, tableAction } from "./asking";
-import { run } from "./order";
+import { open } from "./dialogs";
+import { FightOn } from "./FightOn";
+import { choose, run } from "./order";
+
+function endPhase(): void {
+  choose(null);
+  run("done");
+}
 
 interface RetraceProps {
   verb: string;
@@ -33,7 +40,7 @@ function Retrace({ verb, label, sign, command }: RetraceProps) {
   );
 }
 
-export function Heading({ now }: { now: BattleStatus }) {
+export function Heading({ now, canEndPhase }: { now: BattleStatus; canEndPhase: boolean }) {
   return (
     <header class="table-heading">
       <div>
@@ -42,6 +49,11 @@ export function Heading({ now }: { now: BattleStatus }) {
           <Headline status={now.status} />
         </p>
       </div>
+      {canEndPhase && (
+        <Button class="primary" aria-disabled={isBusy()} onClick={() => isBusy() || endPhase()}>
+          Done
+        </Button>
+      )}
       <Retrace
         verb="undo"
         label="Undo"
@@ -64,13 +76,15 @@ export function Heading({ now }: { now: BattleStatus }) {
   );
 }
 
-export function Ending({ outcome }: { outcome: string | null }) {
+export function Ending({ now }: { now: BattleStatus }) {
+  const { outcome } = now.status;
   return (
     <div role="status">
       {outcome && (
         <div class="table-ending">
           <img src="pennon.svg" alt="" width="40" height="40" />
           <h2>{outcomeText(outcome)}</h2>
+          <Button onClick={() => open(<FightOn now={now} />)}>Fight on with the survivors</Button>
           <a class="button" href="#battles">
             New battle
           </a>

@@ -2,16 +2,19 @@
 
 import type { BattleStatus, Menu, MenuAction } from "bridge";
 import type { ComponentChildren } from "preact";
-import { sideEngine } from "../../engine/engine";
-import { spoken } from "../../parts/Battlefield";
+import { Stats, spoken } from "../../parts/Battlefield";
 import { Button, Dialog, QuietButton } from "../../parts/controls";
-import { give } from "../../store/battle";
+import { battleName, give } from "../../store/battle";
+import { STRENGTHS } from "../battles/Opponent";
+import { playersAddress } from "../players/channel";
+import { brush } from "./Arranging";
 import { tableAction } from "./asking";
 import { close, open } from "./dialogs";
 import { useFocus } from "./focus";
-import { begin, choose, run } from "./order";
-import { hideSide } from "./playerView";
+import { begin, choose, commit, run } from "./order";
+import { chooseView, isPassedOver } from "./playerView";
 import { SheetDialog } from "./Sheet";
+import { Hand, Hint } from "./Turn";
 
 const actionsOf = (menu: Menu | null, names: string[] = []): MenuAction[] =>
   names.flatMap((name) => menu?.actions[name] ?? []);
@@ -26,8 +29,10 @@ interface ButtonsProps {
 function ActionButtons({ actions, actor, look = "", barred }: ButtonsProps) {
   const press = (action: MenuAction) => {
     close();
-    if (action.instant && !barred) tableAction.run(() => give(action.name));
-    else begin(action, actor);
+    const isAtOnce = action.instant && !barred;
+    if (isAtOnce && !action.actor) return tableAction.run(() => give(action.name));
+    begin(action, actor);
+    if (isAtOnce && actor) commit();
   };
   return actions.map((it) => (
     <Button
@@ -64,7 +69,7 @@ export function PieceOrders({ piece, menu, now }: Props & { piece: string }) {
   const allowed = actionsOf(menu, own?.allowed);
   const side = now.status.sides.find((it) => it.pieces.some(({ name }) => name === piece));
   const within = useFocus<HTMLDivElement>(`${piece} ${!own}`, ".table-actions button", "button");
-  if (!now.hidden) sideEngine.prepare();
+  const fields = side?.pieces.find(({ name }) => name === piece)?.fields ?? {};
   return (
     <div ref={within} class="table-order">
       <header>
@@ -72,8 +77,9 @@ export function PieceOrders({ piece, menu, now }: Props & { piece: string }) {
         {side?.name !== now.hidden && (
           <Button onClick={() => open(<SheetDialog group="piece" name={piece} />)}>Sheet</Button>
         )}
-        <QuietButton onClick={() => choose(null)}>Done</QuietButton>
+        <QuietButton onClick={() => choose(null)}>Back</QuietButton>
       </header>
+      {now.map && <Stats fields={fields} />}
       <div class="row table-actions">
         <ActionButtons
           actions={allowed.filter((it) => !it.referee)}
@@ -88,7 +94,12 @@ export function PieceOrders({ piece, menu, now }: Props & { piece: string }) {
   );
 }
 
-function RefereeDialog({ menu }: { menu: Menu }) {
+function arrangeTheMap(): void {
+  close();
+  brush.value = "pieces";
+}
+
+function RefereeDialog({ menu, now }: { menu: Menu; now: BattleStatus }) {
   return (
     <Dialog title="Referee" onClose={close}>
       <div class="row">
@@ -96,6 +107,7 @@ function RefereeDialog({ menu }: { menu: Menu }) {
         <Button onClick={() => open(<SheetDialog group="battle" name="battle" />)}>
           The battle's sheet
         </Button>
+        {now.map && <Button onClick={arrangeTheMap}>Arrange the map</Button>}
       </div>
       <Barred actions={actionsOf(menu, [...menu.anyone.barred, ...menu.referee.barred])} />
     </Dialog>
@@ -112,11 +124,28 @@ function Opener({ label, children }: { label: string; children: ComponentChildre
 
 export function GeneralOrders({ menu, now }: Props) {
   const isOver = now.status.outcome !== null;
+  const actions = isOver || now.computers_turn ? [] : actionsOf(menu, menu?.anyone.allowed);
+  const { turn } = now.status;
   return (
     <div class="row table-general">
-      {!isOver && (
-        <ActionButtons actions={actionsOf(menu, menu?.anyone.allowed)} look="table-own" />
+      {now.computers_turn && (
+        <Button class="table-own" onClick={() => run("computer")}>
+          Let {turn?.side} play
+        </Button>
       )}
+      {actions.map((it) =>
+        it.is_card ? (
+          <Hand key={it.name} action={it} />
+        ) : (
+          <ActionButtons actions={[it]} look="table-own" />
+        ),
+      )}
+      {now.map && turn && !actions.length && !now.computers_turn && Boolean(menu?.ready.length) && (
+        <p class="table-advice">
+          Tap a piece with a green ring{menu?.can_end_phase && ", or Done"}.
+        </p>
+      )}
+      {turn?.side && !now.computers_turn && !now.hidden && <Hint now={now} />}
       {menu?.has_tactic && !isOver && (
         <Opener label="Auto">
           <AutoDialog now={now} />
@@ -124,7 +153,7 @@ export function GeneralOrders({ menu, now }: Props) {
       )}
       {menu && (
         <Opener label="Referee">
-          <RefereeDialog menu={menu} />
+          <RefereeDialog menu={menu} now={now} />
         </Opener>
       )}
       <Opener label={now.dice === "auto" ? "Dice" : "Dice: real"}>
@@ -171,8 +200,16 @@ function AutoDialog({ now }: { now: BattleStatus }) {
     { label: "Play a round", take: () => run("auto") },
     ...sidesOf(now).map((it) => ({ label: `Play for ${it}`, take: () => run("auto", it) })),
     { label: "Play to the end", take: () => run("auto", "to", "end") },
+    ...(now.status.turn ? sidesOf(now) : []).flatMap((side) =>
+      STRENGTHS.map(([it]) => ({
+        label: `Computer takes ${side}: ${it}`,
+        take: () => run("computer", side, ...(it === "normal" ? [] : [it])),
+      })),
+    ),
+    ...(now.computer.length ? [{ label: "Computer off", take: () => run("computer", "off") }] : []),
   ];
-  const about = "The game's own tactic gives the orders. Each can be undone.";
+  const about =
+    "To play is to follow the game's own tactic, once. The computer keeps a side, and plays to win.";
   return <Options title="Auto" about={about} options={options} />;
 }
 
@@ -192,11 +229,22 @@ function DiceDialog({ now }: { now: BattleStatus }) {
 }
 
 function ViewDialog({ now }: { now: BattleStatus }) {
-  const options = [null, ...sidesOf(now)].map((side) => ({
+  const options: Option[] = [null, ...sidesOf(now)].map((side) => ({
     label: side === null ? "Show everything" : `Hide the numbers of ${side}`,
-    take: () => hideSide(side),
-    inForce: side === now.hidden,
+    take: () => chooseView(side),
+    inForce: side === now.hidden && !isPassedOver(),
   }));
+  options.push(
+    {
+      label: "Pass the screen over at each turn",
+      take: () => chooseView(null, true),
+      inForce: isPassedOver(),
+    },
+    ...sidesOf(now).map((side) => ({
+      label: `Open a second screen for ${side}`,
+      take: () => window.open(playersAddress(battleName.value ?? "", side), "_blank", "noopener"),
+    })),
+  );
   const about =
     "The players' view keeps one side's numbers off this screen, with the working and the odds " +
     "that would give them away. The other screens, and Download, still have them.";

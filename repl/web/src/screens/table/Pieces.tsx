@@ -128,6 +128,7 @@ export function Pieces({ now, menu, draft }: Props) {
       )}
       <Battlefield
         status={now.status}
+        gauges={now.gauges}
         before={before}
         only={isShown}
         frame={frame}

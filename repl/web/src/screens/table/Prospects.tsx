@@ -1,6 +1,6 @@
 // The odds of an order, before it is given. They come from another engine, so nothing waits.
 
-import type { BattleStatus, DistributionView, OddsView } from "bridge";
+import type { BattleStatus, DistributionView } from "bridge";
 import { sideEngine } from "../../engine/engine";
 import { enqueue } from "../../engine/queue";
 import { useQuery } from "../../engine/task";
@@ -10,10 +10,13 @@ import { transcript } from "../../store/battle";
 const FILE = "prospects.battle";
 const MOST_NAMED = 4;
 
-async function oddsOf(line: string, cancelled: AbortSignal): Promise<OddsView> {
+export async function oddsOf(line: string, cancelled: AbortSignal) {
   const files = { [FILE]: await transcript() };
   return enqueue("prospects.odds", { file: FILE, line }, { engine: sideEngine, files, cancelled });
 }
+
+/** Loads that engine, and the battle in it, so that the first odds are not waited for. */
+export const warmUpOdds = () => void oddsOf("1d2", new AbortController().signal).catch(() => {});
 
 function Prospect({ of }: { of: DistributionView }) {
   const tallest = Math.max(...of.exactly.map((it) => it.value));
@@ -48,14 +51,26 @@ export function Prospects({ line, now }: { line: string; now: BattleStatus }) {
     topic: [line, now],
   });
   const found = result.value;
+  const detail = (
+    <ul>
+      {found?.distributions.map((it) => (
+        <Prospect of={it} />
+      ))}
+    </ul>
+  );
   return (
     <section class="table-odds" aria-label="Odds" aria-live="polite">
       {!found && !problem.value && <span class="dim">Working out the odds…</span>}
       <ProblemView problem={problem.value} />
+      {found?.brief.sentence ? (
+        <details>
+          <summary>{found.brief.sentence}</summary>
+          {detail}
+        </details>
+      ) : (
+        detail
+      )}
       <ul>
-        {found?.distributions.map((it) => (
-          <Prospect of={it} />
-        ))}
         {found?.notes.map((it) => (
           <li class={it.role === "warning" ? "yellow" : "dim"}>{it.text}</li>
         ))}

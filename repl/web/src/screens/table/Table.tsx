@@ -6,7 +6,8 @@ import { useEffect } from "preact/hooks";
 import type { Task } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
 import { Button, useWindowEvent } from "../../parts/controls";
-import { asking, cancel, playing, standing } from "../../store/battle";
+import { asking, cancel, hide, playing, standing } from "../../store/battle";
+import { Arranging, brush } from "./Arranging";
 import { isBusy, tableAction, useTableQuery } from "./asking";
 import { CommandLine } from "./CommandLine";
 import { Drafting } from "./Drafting";
@@ -17,8 +18,10 @@ import { Log, logIsOpen } from "./Log";
 import { GeneralOrders, PieceOrders } from "./Orders";
 import { askedOf, choose, chosenPiece, order } from "./order";
 import { Pieces } from "./Pieces";
-import { usePlayerView } from "./playerView";
+import { warmUpOdds } from "./Prospects";
+import { sideToPassTo, usePlayerView } from "./playerView";
 import { Asked } from "./Question";
+import { TableMap } from "./TableMap";
 import "./table.css";
 
 function shortcuts(event: KeyboardEvent): void {
@@ -32,20 +35,21 @@ function shortcuts(event: KeyboardEvent): void {
   }
 }
 
-function Playing() {
+function Playing({ now }: { now: BattleStatus }) {
   return (
     <div class="row">
+      {now.computers_turn && <span>{now.status.turn?.side} is thinking…</span>}
       <progress aria-label="Playing" />
       <Button onClick={() => tableAction.run(cancel)}>Stop</Button>
     </div>
   );
 }
 
-function Dock(props: { outcome: string | null; menu: Task<Menu>; children: ComponentChildren }) {
-  const { outcome, menu, children } = props;
+function Dock(props: { now: BattleStatus; menu: Task<Menu>; children: ComponentChildren }) {
+  const { now, menu, children } = props;
   return (
     <section class="sheet table-dock" aria-label="Orders" aria-busy={!isBusy() && menu.busy.value}>
-      <Ending outcome={outcome} />
+      <Ending now={now} />
       <ProblemView problem={tableAction.problem.value ?? menu.problem.value} />
       {children}
     </section>
@@ -62,6 +66,9 @@ function InHand({ now }: { now: BattleStatus }) {
   useWindowEvent("keydown", shortcuts);
   useEffect(() => close, []);
   useEffect(() => {
+    if (menu.result.value && !now.hidden) warmUpOdds();
+  }, [!menu.result.value]);
+  useEffect(() => {
     if (asked) close();
     else if (!given && !piece) returnFocus();
   }, [asked, given, piece]);
@@ -69,7 +76,8 @@ function InHand({ now }: { now: BattleStatus }) {
   // It is drawn along with the pieces, which scroll by how much room it leaves them.
   function orders() {
     if (asked) return <Asked {...asked} />;
-    if (playing.value) return <Playing />;
+    if (playing.value) return <Playing now={now} />;
+    if (brush.value) return <Arranging />;
     if (given) return <Drafting key={given.id} order={given} query={draft} now={now} />;
     if (piece) return <PieceOrders piece={piece} menu={menu.result.value} now={now} />;
     return <GeneralOrders menu={menu.result.value} now={now} />;
@@ -78,10 +86,13 @@ function InHand({ now }: { now: BattleStatus }) {
   const idle = logIsOpen.value ? "log" : "field";
   const stress = asked || given || piece ? "orders" : idle;
   return (
-    <div class={`table table-stress-${stress}`}>
-      <Heading now={now} />
+    <div class={`table table-stress-${stress} ${now.map ? "table-mapped" : ""}`}>
+      <Heading now={now} canEndPhase={menu.result.value?.can_end_phase ?? false} />
+      {now.map && (
+        <TableMap now={now} svg={now.map} menu={menu.result.value} draft={draft.result.value} />
+      )}
       <Pieces now={now} menu={menu.result.value} draft={draft.result.value} />
-      <Dock outcome={now.status.outcome} menu={menu}>
+      <Dock now={now} menu={menu}>
         {orders()}
       </Dock>
       <div class="sheet table-record">
@@ -93,8 +104,21 @@ function InHand({ now }: { now: BattleStatus }) {
   );
 }
 
+function PassOver({ side }: { side: string }) {
+  return (
+    <section class="sheet table-empty">
+      <h1>Pass the screen to {side}</h1>
+      <Button class="primary" onClick={() => tableAction.run(() => hide(null, side))}>
+        Show {side}'s hand
+      </Button>
+    </section>
+  );
+}
+
 export function Table() {
   const [now, asked, isFit] = [standing.value, asking.value, usePlayerView()];
+  const next = !isBusy() && sideToPassTo();
+  if (next) return <PassOver side={next} />;
   if (now)
     return isFit ? <InHand now={now} /> : <ProblemView problem={tableAction.problem.value} />;
   return (

@@ -38,7 +38,7 @@ function useOptions(): Task<PieceOptions> {
 }
 
 function Heading({ ready }: { ready: PieceOptions | null }) {
-  const { title, houseRules, battle } = draft.value;
+  const { title, houseRules, battle, map } = draft.value;
   const games = [...own.value.filter((it) => it.sort === "game"), ...gamesByScenarios.value];
   return (
     <div class="sheet">
@@ -51,6 +51,15 @@ function Heading({ ready }: { ready: PieceOptions | null }) {
           value={title}
           onChange={(title) => change({ title })}
         />
+        {ready?.has_board && (
+          <Field
+            label="Size of the map"
+            blank="13 by 9"
+            note="Paint it at the table, under Referee."
+            value={map}
+            onChange={(map) => change({ map })}
+          />
+        )}
       </div>
       <details>
         <summary>House rules: {titlesOf(houseRules).join(", ") || "none"}</summary>

@@ -102,6 +102,7 @@ export function SidePanel({
         <header>
           <h2>{side.name}</h2>
           <Stats fields={side.fields} />
+          {Object.hasOwn(draft.value.carry ?? {}, side.name) && <i>with its survivors</i>}
           <span class="field-controls">
             <QuietButton onClick={() => edit("side")}>Edit side</QuietButton>
           </span>

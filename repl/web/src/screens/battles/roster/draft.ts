@@ -8,12 +8,14 @@ import { freeName, saveNewFile } from "../../../store/files";
 import { remembered, SharedNote } from "../../../store/remembered";
 import { gamesByScenarios } from "../../../store/setup";
 
-/** Each value is as it was typed. Browsers hold drafts in this shape, so it must not change. */
+/** Each value is as it was typed. Browsers hold drafts in this shape, so it may only gain options. */
 interface RosterDraft {
   title: string;
   houseRules: string[];
   battle: Record<string, string>;
   sides: Side[];
+  map?: string;
+  carry?: Record<string, string>;
 }
 
 const emptySide = (name: string): Side => ({ name, fields: {}, pieces: [] });
@@ -23,6 +25,8 @@ const EMPTY: RosterDraft = {
   houseRules: [],
   battle: {},
   sides: [emptySide("red"), emptySide("blue")],
+  map: "",
+  carry: {},
 };
 
 const drafts = new SharedNote<Record<string, RosterDraft>>("rosters", {});
@@ -37,6 +41,14 @@ export function change(part: Partial<RosterDraft>): void {
 }
 
 export const startAfresh = () => change(EMPTY);
+
+/** A new roster, in which those sides come from a recorded battle. */
+export function carryOn([played = "", ...houseRules]: string[], sides: string[], battle: string) {
+  game.value = played;
+  const carry = Object.fromEntries(sides.map((it) => [it, battle]));
+  change({ ...EMPTY, title: "The next battle", houseRules, carry, sides: sides.map(emptySide) });
+  addSide();
+}
 
 /** The list with another item at that place, which may be just past its end; or with none. */
 export const replaced = <T>(list: T[], at: number, item: T | null): T[] =>
@@ -58,8 +70,9 @@ export function unusedName(wanted: string): string {
 export const addSide = () => changeSide(draft.peek().sides.length, emptySide(unusedName("others")));
 
 function rosterOf(sides: Side[]): Roster {
-  const { title, battle } = draft.peek();
-  return { title, rules: rules.peek(), battle, sides };
+  const { title, battle, map = "", carry: once = {} } = draft.peek();
+  const stays = Object.entries(once).filter(([name]) => sides.some((it) => it.name === name));
+  return { title, rules: rules.peek(), battle, sides, map, carry: Object.fromEntries(stays) };
 }
 
 /** What would keep the roster from playing, if it had these sides. */
