@@ -17,7 +17,7 @@ from pennon.repl.web.serving import open_server
 
 def size_of_the_page() -> Iterator[Figure]:
     sizes = (len(gzip.compress(it.read_bytes())) for it in built_site().iterdir())
-    yield Figure("the page, gzipped", sum(sizes) / 1000, "kB", most=12_000)
+    yield Figure("the page, gzipped", sum(sizes) / 1000, "kB", most=9_000)
 
 
 def _visit(address: str) -> list[float]:

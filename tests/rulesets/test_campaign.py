@@ -154,7 +154,13 @@ def test_luck_goes_by_the_way_that_each_roll_is_good(pennon):
 
 
 def test_a_siege_is_followed_by_a_battle_in_the_open(write):
-    played("auto", "auto", scenario="harrow-keep", record="siege.battle").close()
+    write(
+        "loot.rules",
+        'ruleset "Loot":\n    extends "skirmish"\nextend kind side:\n    gold: number = 0',
+    )
+    played(
+        "use loot", "set keep.gold 5", "auto", scenario="harrow-keep", record="siege.battle"
+    ).close()
     sides = "sides: {wolves: {pack: {count: 5, hp_each: 7}}}"
     text = f"rules: [skirmish, skirmish/full]\ncarry: {{keep: siege.battle}}\n{sides}"
     pieces = Battle.load(write("next.yaml", text)).state()["pieces"]

@@ -37,7 +37,7 @@ Fields = dict[str, Plain]
 
 
 class PieceStatus(NamedTuple):
-    """`at_default` says, of each word that rules change, whether it is still the one that pieces start with.
+    """`at_default` says, of each word that rules change, whether it is still as pieces start.
 
     `details` holds, as text, the fields that its kind does not show but a player needs to know.
     """

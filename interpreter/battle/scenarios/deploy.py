@@ -246,6 +246,8 @@ class Deployment:
 
     def _is_the_sides_own(self, key: str, value: Yaml) -> bool:
         """Whether a line under a side is about that side, and is not one of its pieces."""
+        if value.span.source.name.endswith(SURVIVORS) and not isinstance(value, Mapping):
+            return True  # Even if these rules lack it.
         field = self.fields[self.program.side].get(key)
         if isinstance(value, Mapping):
             return field is not None and isinstance(field.declared, RecordOf)

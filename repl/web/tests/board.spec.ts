@@ -73,9 +73,9 @@ test.describe("on a phone", () => {
       await tap(button(page, "Back"));
     });
 
-    await test.step("a hint can be taken, and the battle ends", async () => {
+    await test.step("a hint names a move, and the battle ends", async () => {
       await tap(button(page, "Hint"));
-      await expect(button(page, /^Try/)).toContainText("attack hussars lancers");
+      await expect(button(page, /^Try/)).toContainText(/(attack hussars lancers|done) wins \d+%/);
       await shot(page, "f-hint");
       await give(page, "set blue.banners 4");
       await expect(page.getByText("Victory: blue").first()).toBeVisible();

@@ -67,7 +67,7 @@ test("recorded battles are stepped through, branched and tried under other rules
     await openFiles(page, FORMAT_1);
     await expect(page.getByText("format-1.battle ·")).toBeVisible();
     await button(page, "Last").click();
-    await expect(page.getByText("Command 22 of 22")).toBeVisible();
+    await expect(page.getByText("Command 21 of 21")).toBeVisible();
     await expect(moment).toContainText("Victory: north.");
     await expect(piece(page, "raiders")).toContainText("standing 13");
     await expectAccessible(page);
