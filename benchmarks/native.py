@@ -53,7 +53,7 @@ def against_the_yardstick() -> Iterator[Figure]:
         ]
         theirs, ours, slow = in_turn(measures, times=31)
     detail = f"{1 / ours:,.0f} battles a second against {1 / theirs:,.0f}"
-    yield Figure("the-ford, native speed ÷ the yardstick's", theirs / ours, "×", detail, least=10)
+    yield Figure("the-ford, native speed ÷ the yardstick's", theirs / ours, "×", detail, least=20)
     yield Figure("the-ford in Python, time ÷ the yardstick's", slow / theirs, "×", most=3)
 
 

@@ -10,11 +10,13 @@ BATTLES = 40
 # For each game, a scenario and the side to search. The side is the weaker, if they are not even.
 MATCHES = {
     "sortie": "horde",
-    "magnus": "exalted",
+    "the-pass": "hillfolk",
     "pike-and-lance": "town",
     "the-crypt": "undead",
     "the-outpost": "green",
     "the-redoubt": "empire",
+    "three-fords": "north",
+    "river-line": "greeks",
 }
 
 

@@ -11,6 +11,7 @@ import tempfile
 
 import boards
 import browser
+import commands
 import connect_four
 import editing
 import importing
@@ -37,6 +38,7 @@ def main(names: list[str]) -> int:
             *boards.MEASURES,
             *studies.MEASURES,
             *questions.MEASURES,
+            *commands.MEASURES,
             *pig.MEASURES,
             *connect_four.MEASURES,
             *opponent.MEASURES,
@@ -53,6 +55,7 @@ def main(names: list[str]) -> int:
     missed = False
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["XDG_DATA_HOME"] = folder
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' starts are warm.
         for name in names or measures:
             for figure in measures[name]():
                 print(_row(figure), flush=True)
