@@ -12,6 +12,7 @@ from ..battle.explain.story import LineSort, StoryLine
 from ..battle.session.changes import ChangeSort
 from ..battle.session.history import PlayedCommand
 from ..battle.session.session import Session
+from ..compiler.program.types import Words
 from ..engine.runtime.turns import turn_of
 from .pages import corrects
 from .play import account
@@ -22,7 +23,7 @@ from .play.status import StatusAnswer, status_of
 
 
 class Moment(NamedTuple):
-    """`weight` is 2 where a trigger fired or a piece left, 1 where one changed, and otherwise 0."""
+    """`weight` is 3 if a piece left or changed state, 2 if a trigger fired, 1 for any change."""
 
     round: int | None
     sentences: list[str]
@@ -65,7 +66,8 @@ def _rounds(session: Session) -> list[int | None]:
     for played in every[1:]:
         before = turn_of(history.machine)
         history.splice(len(history.played), [played])
-        turn = before if before and before.is_open and before.side else turn_of(history.machine)
+        ends_it = history.machine.program.plays_by_sequence and before and before.side
+        turn = before if ends_it else turn_of(history.machine)
         rounds.append(turn.round if turn else None)
     return [None, *rounds]
 
@@ -74,10 +76,11 @@ def _story(session: Session, seen: SideFilter | None) -> Iterator[Moment]:
     fired = {it.number for it in report_facts.firings_in(session.played) if it.said}
     for number, (played, round_) in enumerate(zip(session.played, _rounds(session), strict=True)):
         changes = [it for it in played.changes if it.owner.group == "piece"]
-        is_felt = any(name in it.kind.shown for it in changes for name in it.fields)
-        is_grave = number in fired or any(it.event is ChangeSort.LEFT for it in changes)
+        felt = [it.kind.fields[n] for it in changes for n in it.fields if n in it.kind.shown]
+        is_grave = any(it.event is ChangeSort.LEFT for it in changes)
+        is_grave |= any(isinstance(it.type, Words) for it in felt)
         if not corrects(played) and (sentences := _sentences(played, seen)):
-            yield Moment(round_, sentences, 2 if is_grave else int(is_felt))
+            yield Moment(round_, sentences, 3 if is_grave else 2 if number in fired else bool(felt))
 
 
 def load_recap(battle: str, side: str | None) -> Recap:

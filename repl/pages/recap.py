@@ -15,7 +15,7 @@ from pennon.interpreter.battle.explain.luck import Luck
 from pennon.interpreter.values.plain import brief
 
 _LETTERS_A_PAGE, _LETTERS_A_ROW, _LETTERS_A_MAP, _FEWEST_LETTERS = 4200, 130, 1500, 700
-_MOST_ROWS = 18  # In a brief one.
+_MOST_ROWS, _MOST_SENTENCES = 18, 4  # In a brief one. A command's last sentences tell its upshot.
 _FORTUNES = {0.05: "very unlucky", 0.25: "unlucky", 0.75: "about average", 0.95: "lucky"}
 
 
@@ -35,7 +35,7 @@ def luck_told(luck: Mapping[str, Luck]) -> Iterator[Block]:
 
 def _within(story: list[Moment], letters: int) -> list[Moment]:
     """The weightiest that fit, and among equals the latest; in their own order."""
-    kept = set()
+    kept, story = set(), [it._replace(sentences=it.sentences[-_MOST_SENTENCES:]) for it in story]
     for at in sorted(range(len(story)), key=lambda it: (story[it].weight, it), reverse=True):
         letters -= sum(len(it) + 1 for it in story[at].sentences) + 12
         if letters < 0:

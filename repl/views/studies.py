@@ -46,7 +46,8 @@ def _undecided_titles(shares: Iterable[Figure]) -> list[str]:
 
 
 def _cells(share: Figure, titles: Iterable[str] = (), role: Role = Role.PLAIN) -> list[Text]:
-    undecided = (Text(share.undecided.get(it, "0.0%"), justify="right") for it in titles)
+    none = "0.0%" if share.interval else "0%"
+    undecided = (Text(share.undecided.get(it, none), justify="right") for it in titles)
     return [Text(share.text, role), Text(share.interval, Role.ASIDE), *undecided]
 
 

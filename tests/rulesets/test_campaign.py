@@ -165,3 +165,22 @@ def test_a_siege_is_followed_by_a_battle_in_the_open(write):
     text = f"rules: [skirmish, skirmish/full]\ncarry: {{keep: siege.battle}}\n{sides}"
     pieces = Battle.load(write("next.yaml", text)).state()["pieces"]
     assert "gate" not in pieces and pieces["Brannoc"]["within"] == "spearmen"
+
+
+def test_holding_out_is_a_victory_like_any_other(write):
+    """Half of the winners' fallen return, and then a third of the rest are only wounded."""
+    sides = "keep: {holds_until: 1, men: {count: 16, hp_each: 5}}, "
+    sides += "horde: {orcs: {count: 9, hp_each: 4}}"
+    rules = "[skirmish, skirmish/recovery, skirmish/siege, skirmish/campaign]"
+    scenario = write("s.yaml", f"rules: {rules}\nplaces: {{yard: {{}}}}\nsides: {{{sides}}}")
+    battle = played("damage men 60 rolled 2 2", "next", "next", "export out", scenario=scenario)
+    men = piece(Battle.load("out.yaml"), "men")
+    assert (battle.outcome, men["count"], men["wounded"], men["victories"]) == ("keep", 10, 2, 1)
+
+
+def test_a_brief_report_tells_who_fell_in_the_right_round(pennon):
+    played("auto to end", scenario="harrow-keep", record="b.battle").close()
+    told, pieces = pennon("report", "b.battle", "--brief").out, replay("b.battle").state()["pieces"]
+    fallen = [name for name, it in pieces.items() if it["status"] in ("destroyed", "routed")]
+    assert fallen and any(f"{it}: {pieces[it]['status']}" in told for it in fallen)
+    assert ".** Round " not in told

@@ -47,6 +47,13 @@ class Ranked(NamedTuple):
     tied: bool
     chance: float | None = None
 
+    @property
+    def undecided(self) -> dict[str, float]:
+        """What a search adds to the wins, it takes from each other ending alike."""
+        others = 1 - self.score.wins.value
+        scale = (1 - self.chance) / others if others and self.chance is not None else 1
+        return {title: it * scale for title, it in self.score.undecided.items()}
+
 
 @dataclass(frozen=True)
 class Advice:

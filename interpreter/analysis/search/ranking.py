@@ -20,6 +20,7 @@ USUAL_EFFORT = 100_000_000  # About a second.
 _PILOT = 8
 _FEWEST, _MOST = 64, 2_000_000  # Play-outs that an effort may come to.
 _FEWEST_EACH = 6
+_DEAREST = 200_000  # Play-outs that cost more are given longer, since too few would tell nothing.
 
 Runner = Callable[[Sequence[PlayOuts]], Sequence[Sample]]
 
@@ -117,7 +118,7 @@ class _Ranker:
         """It goes by the work of a few play-outs, and not by the clock, so that a seed repeats."""
         pilot = sum(self._samples(_spread(options, 2), _PILOT), Sample())
         each = max(1, pilot.effort // max(1, pilot.count))
-        return max(_FEWEST, min(_MOST, self._search.effort // each))
+        return max(_FEWEST, min(_MOST, self._search.effort // min(each, _DEAREST)))
 
     def play(self, options: Sequence[Option], each: int) -> None:
         search = self._search

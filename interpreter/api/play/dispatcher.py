@@ -14,7 +14,6 @@ from ...battle.session.questions import Answers
 from ...battle.session.results import Dialogue, Done, Result, converse, unsuccessful
 from . import queries
 from .live_battle import LiveBattle
-from .status import StatusAnswer
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Source
@@ -127,11 +126,7 @@ def _look(battle: LiveBattle, command: types.Query, typed: str, front_end: Front
         answer = queries.look(battle, command, front_end.effort or queries.ONE_CORE)
     if seen:
         answer = seen.answer(command, answer)
-    elif (
-        front_end.at_table
-        and isinstance(answer, StatusAnswer)
-        and (kept := battle.computers_secrets)
-    ):
-        answer = kept.status(answer)
+    elif front_end.at_table and (kept := battle.computers_secrets):
+        answer = kept.answer(battle.session, command, answer)
     done.warnings = battle.verify_file()
     return Reply(done, answer)

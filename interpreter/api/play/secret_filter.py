@@ -11,9 +11,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
+from ...battle.commands import types
 from ...battle.commands.records import record_type_in
 from ...battle.explain.story import Inserted, LineSort, StoryLine
 from ...battle.session.changes import Change
+from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.secrets import secrets_in
 from ...engine.runtime.machine import Machine
@@ -21,6 +23,8 @@ from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.plain import Plain
 from . import account, status
+from .queries import LookAnswer
+from .status import PieceAnswer
 from pennon.grammar.text import fold
 
 HIDDEN = "?"
@@ -93,6 +97,27 @@ class SecretFilter:
         headline = "" if self.secrets.holds(self._machine.program.headline) else answer.headline
         sides = [self.side(it, it) for it in answer.sides]
         return answer._replace(sides=sides, battle=battle, headline=headline)
+
+    def fields(self, command: types.Show, answer: PieceAnswer) -> PieceAnswer:
+        if command.field:  # It was asked for by name.
+            return answer
+        piece = self._machine.find(command.owner)
+        fields = [
+            it._replace(value=self.value(piece, it.name, it.value), error=None)
+            if self.hides(piece, it.name)
+            else it
+            for it in answer.fields
+        ]
+        return answer._replace(fields=fields)
+
+    def answer(self, session: Session, command: types.Query, answer: LookAnswer) -> LookAnswer:
+        if isinstance(answer, status.StatusAnswer):
+            return self.status(answer)
+        if isinstance(command, types.Show) and isinstance(answer, PieceAnswer):
+            return self.fields(command, answer)
+        if isinstance(command, types.ShowLog):
+            return status.log_of(session, command.last, self.hides_pick)
+        return answer
 
     def lines(self, lines: Iterable[account.Line]) -> Iterator[account.Line]:
         for line in lines:

@@ -144,15 +144,7 @@ class SideFilter:
         if isinstance(command, types.Show) and isinstance(answer, status.PieceAnswer):
             if command.field and not answer.name.startswith(f"{command.owner.name}."):
                 raise self.refusal()  # The field has led to another piece.
-            if not command.field:
-                piece = self._session.machine.find(command.owner)
-                fields = [
-                    it._replace(value=self.secret.value(piece, it.name, it.value), error=None)
-                    if self.secret.hides(piece, it.name)
-                    else it
-                    for it in answer.fields
-                ]
-                return answer._replace(fields=fields)
+            return self.secret.fields(command, answer)
         return answer
 
     def status_answer(self, answer: status.StatusAnswer) -> status.StatusAnswer:

@@ -270,12 +270,15 @@ def can_end_phase(session: Session) -> bool:
     return False
 
 
-def log_of(session: Session, last: int | None) -> LogAnswer:
+def log_of(
+    session: Session, last: int | None, hides_pick: Callable[[str], bool] = lambda label: False
+) -> LogAnswer:
     played, commands = session.played, []
     for number in range(1 if last is None else max(1, len(played) - last), len(played)):
         rolls = [
             roll_text(roll._replace(subject="")) + (" by hand" if roll.given else "")
             for roll in played[number].rolls
+            if not (roll.picked and hides_pick(roll.label))
         ]
         text, said = played[number].text, [*played[number].said]
         answers = [f"{it.question} {it.label}" for it in played[number].answers]

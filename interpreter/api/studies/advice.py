@@ -15,6 +15,7 @@ from .study import RunOptions, Situation
 from pennon.grammar.diagnostics import listing, plural
 
 _MOST_TIED, _MOST_ROWS = 3, 6  # Of a search's.
+_FEWEST_PLAY_OUTS = 20  # Behind a figure that is shown.
 
 
 def advise(situation: Situation, request: types.Advise, options: RunOptions) -> Advice:
@@ -27,7 +28,7 @@ def advise(situation: Situation, request: types.Advise, options: RunOptions) -> 
 
 def _data(ranked: Ranked) -> dict[str, object]:
     searched = {} if ranked.chance is None else {"wins": ranked.chance, "interval": None}
-    return score_data(ranked.score) | searched
+    return score_data(ranked.score) | searched | ranked.undecided
 
 
 def advice_data(advice: Advice) -> dict[str, object]:
@@ -119,7 +120,7 @@ def _notes(advice: Advice, ranking: list[RankedCommand]) -> Iterator[StudyNote]:
 def _figure(ranked: Ranked) -> Figure:
     if (chance := ranked.chance) is None:
         return share_figure(ranked.score.wins, ranked.score)
-    undecided = {title: f"{it:.0%}" for title, it in ranked.score.undecided.items() if it >= 0.01}
+    undecided = {title: f"{it:.0%}" for title, it in ranked.undecided.items() if it >= 0.01}
     return Figure(chance, chance, chance, f"{chance:.0%}", "", undecided)
 
 
@@ -127,6 +128,8 @@ def advice_view(advice: Advice) -> AdviceView:
     without = [] if isinstance(advice.without, str) else [advice.without]
     ending = never_decided(it.score for it in (*advice.ranking, *without))
     shown = [] if ending else advice.ranking
+    if advice.search:
+        shown = [it for it in shown if it.score.battles >= _FEWEST_PLAY_OUTS] or shown[:1]
     if advice.search and len(shown) > _MOST_ROWS:
         tied = [it for it in shown if it.tied][:_MOST_TIED]
         shown = [*tied, *(it for it in shown if not it.tied)][:_MOST_ROWS]

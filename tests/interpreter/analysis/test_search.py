@@ -131,6 +131,19 @@ def test_the_computers_hand_is_not_shown_at_the_prompt(pennon):
     )
 
 
+def test_nor_by_log_or_show(pennon):
+    hand = "set red.hand forward", "computer blue easy", "play forward", "done"
+    assert not any("card =" in it for it in shown(pennon, *hand, "log", scenario="two-farms"))
+    assert any("3 hidden" in it for it in shown(pennon, *hand, "show blue", scenario="two-farms"))
+
+
+def test_the_shares_of_an_estimate_come_to_no_more_than_one(game):
+    drawn = NIM + "    if battle.pile == 5: draw\n"
+    choices = played(scenario=game(drawn)).run("advise").data["choices"]
+    assert any(it["draws"] for it in choices)
+    assert all(it["wins"] + it["draws"] + it["unfinished"] <= 1 + 1e-9 for it in choices)
+
+
 def test_it_answers_its_own_questions_and_expects_the_same_of_others(game):
     assert chances(played(scenario=game(DOORS)))["knock"] < 0.05
     battle = played("computer bob", scenario=game(DOORS))
