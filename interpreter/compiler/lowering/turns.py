@@ -57,6 +57,7 @@ from .turn_state import (
 from pennon.grammar import limits
 
 _EMPTY = Literal(())
+_MOST_GONE = 20
 
 
 def refill(code: Code) -> None:
@@ -318,7 +319,8 @@ def line_up(code: Code, order: Value) -> None:
 def _keep_order(code: Code, loop: TurnLoop) -> None:
     """In a loose sequence, those yet to move are in the order that the loop would give them now.
 
-    While a turn is put off the line stands, and newcomers join its end.
+    While a turn is put off the line stands, and newcomers join its end. It stands for good once
+    many of its turns have been those of pieces now gone, or newcomers could keep it from ending.
     """
     line, begun, subject = (get(code, it) for it in (turn.LINE, turn.BEGUN, turn.SUBJECT))
     if _reads_turn(code, loop.order):
@@ -328,6 +330,8 @@ def _keep_order(code: Code, loop: TurnLoop) -> None:
     refill(code)
     settle(code)
     rest, stays = code.let(_peek(code, loop.order)), code.let(begun)
+    with code.when(less(plus(length(rest), _MOST_GONE), begun)):
+        code.leave()
     is_untouched = Both([is_under_way(code, loop.phases[0]), negation(get(code, turn.MOVED))])
     with code.when(apply(Primitive.HAS_ITEMS, get(code, turn.DELAYED))):
         code.assign(stays, length(line))
