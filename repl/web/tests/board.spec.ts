@@ -16,21 +16,16 @@ const button = (page: Page, name: string | RegExp) =>
 const counter = (page: Page, name: string) => page.locator(`.piece[data-piece="${name}"]`);
 const place = (page: Page, name: string) => page.locator(`.place[data-place="${name}"]`);
 const heading = (page: Page) => page.locator(".table-heading");
-const shot = async (page: Page, name: string) => {
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
-};
 
 test.describe("on a phone", () => {
   test.use(PHONE);
 
   test("a hex game is played against the computer", async ({ page }) => {
     await visit(page);
-    await shot(page, "a-first");
     await tap(button(page, "Play against the computer"));
     await page.getByLabel("Battle", { exact: true }).selectOption("two-farms");
     await page.getByLabel("Your side").selectOption("blue");
     await tap(button(page, "Easy"));
-    await shot(page, "b-dialog");
     await tap(button(page, "Start"));
 
     await test.step("it moves first, and its hand is never shown", async () => {
@@ -40,7 +35,6 @@ test.describe("on a phone", () => {
       await expect(logOf(page)).not.toContainText("card =");
       await expect(page.locator(".field-side").first()).toContainText("3 hidden");
       await expectAccessible(page);
-      await shot(page, "c-hand");
     });
 
     await test.step("taps play a card, give an order and move", async () => {
@@ -56,7 +50,6 @@ test.describe("on a phone", () => {
       await tap(counter(page, "hussars"));
       await expect(place(page, "l6")).toHaveClass(/reachable/);
       await expect(place(page, "l5")).not.toHaveClass(/reachable/);
-      await shot(page, "d-reach");
       await tap(place(page, "l6"));
       await expect(counter(page, "hussars")).toHaveAttribute("data-at", "l6");
     });
@@ -68,7 +61,6 @@ test.describe("on a phone", () => {
       await expect(counter(page, "lancers")).toContainText("56%");
       await tap(counter(page, "lancers"));
       await expect(page.getByRole("region", { name: "Odds" })).toContainText("56% to hurt lancers");
-      await shot(page, "e-odds");
       await tap(button(page, "Back"));
       await tap(button(page, "Back"));
     });
@@ -76,10 +68,8 @@ test.describe("on a phone", () => {
     await test.step("a hint names a move, and the battle ends", async () => {
       await tap(button(page, "Hint"));
       await expect(button(page, /^Try/)).toContainText(/(attack hussars lancers|done) wins \d+%/);
-      await shot(page, "f-hint");
       await give(page, "set blue.banners 4");
       await expect(page.getByText("Victory: blue").first()).toBeVisible();
-      await shot(page, "g-end");
     });
   });
 });
@@ -92,7 +82,6 @@ test("the map takes keys and paint, and two people keep their hands", async ({ p
   await page.getByRole("application").focus();
   for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expect(place(page, "e2")).toHaveClass(/reachable/);
-  await shot(page, "h-laptop");
   await page.getByRole("application").focus();
   for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expect(counter(page, "voltigeurs")).toHaveAttribute("data-at", "e2");
@@ -105,7 +94,6 @@ test("the map takes keys and paint, and two people keep their hands", async ({ p
   await button(page, "ground water").click();
   await place(page, "a3").click();
   await expect(logOf(page)).toContainText("set a3.ground water");
-  await shot(page, "i-paint");
   await button(page, "Back").click();
 
   await button(page, "View").click();
@@ -134,15 +122,12 @@ test("the players follow a siege, and its survivors fight on", async ({ page, co
   await expect(screen.locator("body")).not.toContainText(/137|wolf/i);
   await expect(screen.getByRole("list", { name: "keep" })).toContainText("hp 24");
   await expectAccessible(screen);
-  await shot(screen, "j-players");
-  await shot(page, "k-siege");
 
   await give(page, "set battle.round 16");
   await button(page, "Fight on with the survivors").click();
   await button(page, "Draw up the next battle").click();
   await expect(page.getByText("with its survivors")).toBeVisible();
   await page.getByRole("region", { name: "others" }).getByText("Add a piece").click();
-  await shot(page, "l-roster");
   await page
     .getByRole("dialog")
     .getByRole("button", { name: /^wolves/ })

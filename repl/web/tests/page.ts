@@ -5,7 +5,7 @@ import { test as base, expect as impatient, type Locator, type Page } from "@pla
 import axe from "axe-core";
 import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS } from "../src/shell/doubleTaps";
 
-export const expect = impatient.configure({ timeout: Number(process.env.WAIT ?? 60_000) });
+export const expect = impatient.configure({ timeout: 60_000 });
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
 
