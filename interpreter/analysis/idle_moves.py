@@ -1,12 +1,17 @@
 """Finds the moves that change nothing but whose turn it is, which are worth no advice."""
 
+from contextlib import suppress
+
 from ..battle.commands.plays import act_of
+from ..battle.commands.types import EndPhase
 from ..battle.session.dice import CommandDice, seeded
 from ..battle.session.moves import Move
 from ..battle.session.transaction import Transaction
+from ..compiler.program import sequence as fields
 from ..compiler.program.effects import Effects, with_attached
 from ..engine.backends.exact_odds.merging import changes_in
 from ..engine.backends.exact_odds.paths import EveryPath, Forks
+from ..engine.runtime import turns
 from ..engine.runtime.machine import Machine, Refusal
 from ..values.chances import TooIntricate
 from pennon.grammar.diagnostics import PennonError
@@ -28,20 +33,42 @@ def _does_something(transaction: Transaction, dice: CommandDice) -> bool:
     return changed
 
 
-def may_change_anything(machine: Machine, move: Move) -> bool:
-    """However its dice fall. If there are too many ways to try, it may."""
+def _may_do_something(transaction: Transaction) -> bool:
+    if _does_something(transaction, seeded(0)):
+        return True
+    paths = EveryPath(Forks(_FORK_STEPS))
+    for _ in range(_MOST_PATHS):
+        if _does_something(transaction, CommandDice(paths.roll)):
+            return True
+        if not paths.advance():
+            return False
+    return True
+
+
+def _done_leads_on(machine: Machine) -> bool:
+    """It may only come round to the same decision, if the game keeps its own account of phases."""
+    before, transaction = turns.turn_of(machine), Transaction(machine, EndPhase())
+    if _does_something(transaction, seeded(0)) or fields.ROUND in machine.layout.read_by_rules:
+        return True
+    with suppress(PennonError):
+        transaction.run(seeded(0))
+        after = turns.turn_of(machine)
+        transaction.take_back()
+        return not (before and after and before._replace(round=after.round) == after)
+    return True
+
+
+def may_change_anything(machine: Machine, move: Move | None) -> bool:
+    """However its dice fall. If there are too many ways to try, it may. None is `done`."""
+    if move is None:
+        return _done_leads_on(machine)
     effects = map(machine.effects.of_routine, with_attached(move.action))
     if not any(it & Effects.CHANGES for it in effects):
         return False
-    transaction, paths = Transaction(machine, act_of(*move)), EveryPath(Forks(_FORK_STEPS))
-    if _does_something(transaction, seeded(0)):
-        return True
+    advances, machine.advances = machine.advances, False
     try:
-        for _ in range(_MOST_PATHS):
-            if _does_something(transaction, CommandDice(paths.roll)):
-                return True
-            if not paths.advance():
-                return False
+        return _may_do_something(Transaction(machine, act_of(*move)))
     except TooIntricate:
-        pass
-    return True
+        return True
+    finally:
+        machine.advances = advances

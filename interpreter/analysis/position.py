@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from ..battle.commands.formulas import formula
@@ -14,9 +14,10 @@ from ..battle.session.dice import CommandDice, seeded
 from ..battle.session.mid_round import snapshot_of
 from ..battle.session.session import Session
 from ..compiler.checker.check import check
+from ..compiler.lowering.mode import Mode
 from ..compiler.program.declarations import Kind, Program, Routine
 from ..compiler.sources.layers import Stack
-from ..engine.backends.python import open_machine
+from ..engine.backends.python import new_machine, open_machine
 from ..engine.runtime.machine import Machine
 from ..engine.runtime.snapshot import PieceState, Ref, Snapshot
 from pennon.grammar import limits
@@ -77,8 +78,11 @@ class Position:
 
     def is_allowed(self) -> bool:
         """Whether it opens. A kind's `require` lines may rule it out."""
+        machine = _spare_machine(self.program)
+        machine.dice = seeded(0)
         try:
-            self.open()
+            with machine.explaining_faults():
+                machine.open(self.snapshot)
         except PennonError:
             return False
         return True
@@ -112,6 +116,9 @@ class Position:
     def formula(self) -> Routine | None:
         """Raises `PennonError` if `of` does not pass the checker."""
         return None if self.of is None else _checked(self, self.of)
+
+
+_spare_machine = lru_cache(1)(partial(new_machine, mode=Mode.ODDS))
 
 
 @lru_cache(POSITIONS_KEPT)

@@ -1,10 +1,11 @@
-"""The native engine: threads fight in WebAssembly, and the caller's own refights in Python."""
+"""The native engine: threads fight in WebAssembly, and Python fights again what they leave."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING
 
 from ..analysis.search.play_outs import NativeSearcher, Searchers
 from ..analysis.search.samples import PlayOuts, Sample
@@ -12,7 +13,11 @@ from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
 from ..analysis.simulation.native import BatchPart, NativeSimulator, Simulators
 from ..engine.backends.wasm.in_wasmtime import address_cap
 
+if TYPE_CHECKING:
+    from .workers import Workers
+
 _MOST_THREADS = 16
+_WORTH_SHARING, _SHARES_A_WORKER = 32, 4  # Of the battles in a batch that are left to Python.
 # Under a cap, a thread and a simulator each reserve some 70 MB of addresses, and use few of them.
 _ADDRESSES_A_THREAD = 400 << 20
 
@@ -22,6 +27,12 @@ def _most_threads() -> int:
     if cap is None:
         return _MOST_THREADS
     return min(_MOST_THREADS, max(1, cap // _ADDRESSES_A_THREAD))
+
+
+def _divided(part: BatchPart, size: int) -> Sequence[BatchPart]:
+    if not isinstance(part, range):
+        return [part]
+    return [part[start : start + size] for start in range(0, len(part), size)]
 
 
 class Threads:
@@ -34,6 +45,7 @@ class Threads:
         self._pool = ThreadPoolExecutor(self._count)
         self._simulators, self._searchers = Simulators(), Searchers()
         self._busy: dict[Future[list[BatchPart]], NativeSimulator] = {}
+        self._workers: Workers | None = None
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         underway: deque[tuple[Batch, Future[list[BatchPart]]]] = deque()
@@ -55,7 +67,15 @@ class Threads:
         parts = future.result()
         if simulator := self._busy.pop(future, None):
             self._simulators.give_back(simulator)
-        return self._simulators.complete(batch, parts)
+        left = sum(len(it) for it in parts if isinstance(it, range))
+        if self._count == 1 or left < _WORTH_SHARING:
+            return self._simulators.complete(batch, parts)
+        from .workers import Workers  # Slow to import.
+
+        self._workers = self._workers or Workers(self._count)
+        size = max(1, left // (_SHARES_A_WORKER * self._count))
+        shares = [share for part in parts for share in _divided(part, size)]
+        return self._simulators.complete(batch, shares, self._workers)
 
     def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
         samples: dict[int, Sample] = {}
@@ -80,3 +100,5 @@ class Threads:
         for simulator in self._busy.values():
             simulator.stop()
         self._pool.shutdown(cancel_futures=True)
+        if self._workers:
+            self._workers.close()

@@ -22,7 +22,7 @@ from multiprocessing.connection import Connection, wait
 from ..analysis.position import POSITIONS_KEPT
 from ..analysis.search.samples import PlayOuts, Sample
 from ..analysis.simulation.engine import Batch, EngineName, Failure, Fought
-from ..analysis.simulation.simulator import Simulator
+from ..analysis.simulation.simulator import Simulator, simulator_for
 from ..engine.backends.wasm.codec import DoesNotFit
 from pennon.grammar.diagnostics import Code, PennonError, problem
 
@@ -146,4 +146,4 @@ def _exit_with_parent() -> None:
 
 @lru_cache(POSITIONS_KEPT)
 def _simulator(position: bytes) -> Simulator:
-    return Simulator(pickle.loads(position))
+    return simulator_for(pickle.loads(position))

@@ -52,22 +52,20 @@ def _joined(left: RollValue, right: RollValue) -> RollValue:
     return left + right
 
 
-def _all_dice(throw: Throw, effort: _Effort) -> Weights:
+def _totals(throw: Throw, effort: _Effort) -> Weights:
     weights: Weights = {throw.score(()): 1}
     for count, sides in throw.dice.groups:
         die: Weights = Counter()
         for faces, weight in _one_die(throw, sides):
             die[throw.score(faces)] += weight
-        if throw.listed and comb(count + len(die) - 1, min(count, 64)) > limits.ODDS_PATHS:
-            raise TooIntricate
         if count * count * len(die) > 2 * _MOST_STEPS:
             raise TooIntricate
         for _ in range(count):
-            effort.spend(len(weights) * len(die) * (count if throw.listed else 1))
+            effort.spend(len(weights) * len(die))
             further: Weights = {}
             for value, weight in weights.items():
                 for more, more_weight in die.items():
-                    total = _joined(value, more) if throw.listed else value + more  # type: ignore[operator]
+                    total = value + more  # type: ignore[operator]
                     further[total] = further.get(total, 0) + weight * more_weight
             weights = further
     return weights
@@ -90,12 +88,12 @@ def _kept_dice(throw: Throw, keep: int, highest: bool, effort: _Effort) -> Weigh
     states = {(tuple(count for count, _ in groups), throw.score(())): 1}
     dropped = throw.dice.how_many - keep
     for group, faces, weight in results:
-        effort.spend(len(states) * (groups[group][0] + 1) * 4)
         later[group] -= weight
+        effort.spend(len(states) * (groups[group][0] + 1 if later[group] else 1) * 4)
         further: dict[tuple[tuple[int, ...], RollValue], int] = Counter()
         for (undealt, value), ways in states.items():
             wanted = sum(undealt) - dropped
-            for more in range(undealt[group] + 1):
+            for more in range(0 if later[group] else undealt[group], undealt[group] + 1):
                 after = (*undealt[:group], undealt[group] - more, *undealt[group + 1 :])
                 kept = _joined(value, throw.score(faces * min(more, wanted)))
                 ways_now = ways * comb(undealt[group], more) * weight**more
@@ -108,9 +106,9 @@ def _kept_dice(throw: Throw, keep: int, highest: bool, effort: _Effort) -> Weigh
 
 
 def weights_of(throw: Throw) -> Weights:
-    if throw.keep and throw.dice.how_many:
-        return _kept_dice(throw, *throw.keep, _Effort())
-    return _all_dice(throw, _Effort())
+    if not (throw.dice.how_many and (throw.keep or throw.listed)):
+        return _totals(throw, _Effort())
+    return _kept_dice(throw, *(throw.keep or (throw.dice.how_many, True)), _Effort())
 
 
 @lru_cache(maxsize=256)

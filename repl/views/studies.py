@@ -37,7 +37,7 @@ def _bar(share: float, width: int = 30) -> Text:
 
 def _notes(notes: list[StudyNote], placement: Placement = "last") -> list[Text]:
     here = (it for it in notes if it.placement == placement)
-    return [Text(f"{it.text} {it.flag_tip}".rstrip(), it.role) for it in here]
+    return [Text(it.text, it.role) for it in here]
 
 
 def _undecided_titles(shares: Iterable[Figure]) -> list[str]:

@@ -83,6 +83,14 @@ def test_a_lethal_six_wounds_at_once_and_its_extra_hit_rolls():
     assert [roll.dice for roll in result.rolls] == ["3d6", "2d6", "1d6"]
 
 
+def test_twenty_lethal_shots_have_exact_odds():
+    """A six does harm half the time. Any other hit, its extra one too, does so one time in six."""
+    gun = "{name: gun, range: 24, attacks: 2, skill: 3, strength: 4, lethal: yes, sustained: 1}"
+    harmless = Fraction(2, 6) + Fraction(3, 6) * Fraction(5, 6) + Fraction(1, 12) * Fraction(5, 6)
+    odds = exactly(outpost(10, gun), "shoot troopers brutes", "2 * brutes.models - brutes.hurt")
+    assert odds[16] == harmless**20
+
+
 def test_chargers_fight_first_and_then_both_sides_fight():
     battle = outpost(1, AXE, phase="charge", gap=7)
     run(battle, "charge troopers brutes rolled 7")

@@ -14,16 +14,14 @@ from ...battle.session.dice import CommandDice, Fallback, from_random
 from ...battle.session.transaction import Transaction
 from ...compiler.lowering.mode import Mode
 from ...compiler.program.declarations import Routine
-from ...compiler.program.effects import CONDITIONS, Effects
+from ...compiler.program.effects import Effects
 from ...compiler.program.sequence import STAGE
 from ...compiler.program.tree import NamedPiece
 from ...compiler.program.walking import walk
 from ...engine.backends.exact_odds.merging import Merger, changes_in
 from ...engine.backends.exact_odds.paths import EveryPath
 from ...engine.backends.python import new_machine
-from ...engine.runtime.fields import shown_fields
 from ...engine.runtime.machine import Refusal
-from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...engine.runtime.state import Write
 from ...engine.runtime.terrain import changed_places
@@ -34,6 +32,7 @@ from ..position import Position
 from ..subjects import FORMULA, OUTCOME, Missing, Subject, SubjectValue, value_of
 from .command_sequence import CommandSequence
 from .follow_up import can_be_left_out
+from .readings import WORK_A_FIELD, Reader, Readings
 from pennon.grammar.command import command_source
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
@@ -44,12 +43,10 @@ _MOST_WRITES_A_STATE = 200
 _WORK_A_RUN = 100
 _WORK_A_ROLL = 40
 _WORK_A_WRITE = 10
-_WORK_A_FIELD = 60
 _WORK_A_STAGE = 1_500  # Of a sequence, whose phases have budgets of their own.
 _WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 
 T = TypeVar("T")
-Readings = dict[Subject, SubjectValue]
 
 
 class MeansNewcomer(Exception):
@@ -105,22 +102,27 @@ class CommandRunner:
         self.unsettled: dict[Subject, None] = {}
         self.untaken: dict[str, Counter[Untaken]] = {}  # By command: each run may read it anew.
         self.notes: dict[str, None] = {}
-        self.work = 0
+        self._work, self._reader = 0, Reader(self._machine)
         probe = CommandDice(from_random(stream(0)))
         self._open(probe)
         self._reopens = bool(probe.rolls)
         self._leave_out_follow_up()
         self.names_at_outset = {it.name for it in self._machine.everyone()}
-        self.before = self._opening = self._fields()
+        self.before = self._opening = self._fields(kept=True)
         self._terrain = self._machine.battle.terrain
+        self._kept_among = [*self._machine.pieces], self._terrain
         self.places_before: Readings = {}  # Of those fields of places that some run has changed.
+
+    @property
+    def work(self) -> int:
+        return self._work + self._reader.work
 
     def _open(self, dice: CommandDice) -> None:
         machine = self._machine
         machine.dice = dice
         with machine.explaining_faults():
             machine.open(self.position.snapshot)
-        self.work += machine.work_done + _WORK_A_FIELD * len(machine.pieces)
+        self._work += machine.work_done + WORK_A_FIELD * len(machine.pieces)
         listed = {Ref("piece", entry.name) for entry in self.position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
         self._fixed = list(self.commands.read(machine)) if self.commands.fixed else []
@@ -173,7 +175,7 @@ class CommandRunner:
         except PennonError as error:
             raise error if path else self._as_at_table(error, rolls) from None
         finally:
-            self.work += _WORK_A_RUN + _WORK_A_ROLL * len(rolls)
+            self._work += _WORK_A_RUN + _WORK_A_ROLL * len(rolls)
 
     def _play_and_read(
         self, dice: Fallback, read: Callable[[bool], T], path: EveryPath | None = None
@@ -226,7 +228,7 @@ class CommandRunner:
             return
         self._machine.dice = CommandDice(dice)
         for transaction in self.commands.read(self._machine):
-            self.work += _WORK_A_READING
+            self._work += _WORK_A_READING
             yield transaction
             self._machine.dice = CommandDice(dice)
 
@@ -243,9 +245,9 @@ class CommandRunner:
             self.refusal = refusal
             return False
         finally:
-            self.work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
+            self._work += machine.work_done + _WORK_A_WRITE * len(machine.journal)
             stage = machine.layout.fields[STAGE] if machine.program.plays_by_sequence else None
-            self.work += _WORK_A_STAGE * sum(it[1] == stage for it in machine.journal)
+            self._work += _WORK_A_STAGE * sum(it[1] == stage for it in machine.journal)
         self._written += machine.journal
         self.notes.update(dict.fromkeys(machine.notes))
         if play.calls or play.one_offs or play.answers:
@@ -286,11 +288,13 @@ class CommandRunner:
 
     def _read_ending(self, refused: bool) -> int:
         if self.question:
-            self._metered(self._machine.outcome)  # At the table, a command fails if this does.
+            self._reader.metered(
+                self._machine.outcome
+            )  # At the table, a command fails if this does.
             self._mind_newcomers()
             changes = [(FORMULA, self._answer(self.question))]
         else:
-            changes = [*self._changes(self._fields()), *self._changes_to_places()]
+            changes = [*self._changes_to_fields(), *self._changes_to_places()]
         return self.endings.setdefault(Ending(tuple(changes), refused), len(self.endings))
 
     def _mind_newcomers(self) -> None:
@@ -322,27 +326,17 @@ class CommandRunner:
     def _missing(self, piece: Ref | None) -> Missing:
         return Missing.GONE if piece in self._entered else Missing.ABSENT
 
-    def _fields(self) -> Readings:
-        machine, readings = self._machine, Readings()
-        for piece in machine.everyone():
-            owner, kind = ref_to(piece), piece.kind
-            for name in dict.fromkeys([*shown_fields(kind), *(it.name for it in kind.stored)]):
-                readings[Subject(owner, name)] = self._field(piece, name)
-            held = (it.name for it in machine.stored(piece, CONDITIONS))
-            readings[Subject(owner, CONDITIONS)] = tuple(sorted(held))
-        readings[OUTCOME] = self._metered(self._machine.outcome)
-        return readings
+    def _fields(self, kept: bool = False) -> Readings:
+        readings = self._reader.every_field(kept)
+        return readings | {OUTCOME: self._reader.metered(self._machine.outcome)}
 
-    def _field(self, piece: Piece, name: str) -> SubjectValue:
-        """None if its formula fails, as the table shows it."""
-        machine, field = self._machine, piece.kind.fields[name]
-        self.work += _WORK_A_FIELD
-        if not (field.derived and (routine := field.routine)):
-            return value_of(machine.stored(piece, name))
-        try:
-            return self._metered(lambda: machine.look(routine, piece))
-        except PennonError:
-            return None
+    def _changes_to_fields(self) -> list[tuple[Subject, SubjectValue]]:
+        machine = self._machine
+        if self._reopens or ([*machine.pieces], machine.battle.terrain) != self._kept_among:
+            return self._changes(self._fields())
+        now = self._reader.fields_reached(self._written)
+        now[OUTCOME] = self._reader.metered(machine.outcome)
+        return [(subject, it) for subject, it in now.items() if self.before[subject] != it]
 
     def _answer(self, question: Routine) -> SubjectValue:
         def evaluate() -> object:
@@ -351,15 +345,5 @@ class CommandRunner:
             except NotInBattle as missing:
                 return self._missing(Ref("piece", missing.name))
 
-        self.work += _WORK_A_FIELD
-        return self._metered(evaluate)
-
-    def _metered(self, look: Callable[[], object]) -> SubjectValue:
-        """It has a command's budget to itself, and what it uses is added to `work`."""
-        self._machine.refill()
-        try:
-            with self._machine.explaining_faults():
-                value = look()
-        finally:
-            self.work += self._machine.work_done
-        return value if isinstance(value, Missing) else value_of(value)
+        self._work += WORK_A_FIELD
+        return self._reader.metered(evaluate)

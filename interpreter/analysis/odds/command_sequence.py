@@ -48,13 +48,14 @@ class CommandSequence:
             elif part.strip():
                 texts.append(part)
         self._texts, self._scenario, self._files = [it.strip() for it in texts], scenario, files
-        self.fixed = len(texts) < 2 and not any(_is_auto(it, program) for it in self._texts)
+        self._autos = {it for it in self._texts if _is_auto(it, program)}
+        self.fixed = len(texts) < 2 and not self._autos
 
     def read(self, machine: Machine) -> Iterator[Transaction]:
         """Each is read from the battle as those before it have left it."""
         mid_round, acts = self._mid_round, list[Act]()
         for text in self._texts:
-            if _is_auto(text, machine.program):
+            if text in self._autos:
                 if (opening := machine.program.tactic_opening) and any(
                     it.action == opening[0].name for it in acts
                 ):

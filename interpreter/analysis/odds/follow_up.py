@@ -5,23 +5,10 @@ The next player's draw would multiply the paths of an attack by thousands.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from ...compiler.lowering.layout import layout_of
 from ...compiler.program.declarations import Routine, Sort
-from ...compiler.program.effects import Effects, callees, effects_in, with_attached
-from ...compiler.program.walking import walk
+from ...compiler.program.effects import Effects, effects_in, with_attached, written_by
 from ..position import Position
-
-
-def _written_by(routines: Iterable[Routine]) -> set[str]:
-    seen, names = set(waiting := [*routines]), set[str]()
-    while waiting:
-        for node in walk(*waiting.pop().body):
-            names.update(node.writes)
-            waiting += (new := set(callees(node)) - seen)
-            seen |= new
-    return names
 
 
 def can_be_left_out(position: Position, action: Routine, question: Routine | None) -> bool:
@@ -34,11 +21,11 @@ def can_be_left_out(position: Position, action: Routine, question: Routine | Non
         return False
     if program.conditions or position.snapshot.has_conditions:  # Time may run out for one.
         return False
-    changed = _written_by(books) | {*layout_of(program).turn_fields}
+    changed = written_by(*books) | {*layout_of(program).turn_fields}
     watching = {Sort.CONDITION, Sort.OUTCOME, Sort.REQUIRE, *(() if question else [Sort.DERIVED])}
     readers = [it for it in program.routines if it.sort in watching]
     if question:
         readers.append(question)
-    elif changed & _written_by([*with_attached(action), *(it.routine for it in program.triggers)]):
+    elif changed & written_by(*with_attached(action), *(it.routine for it in program.triggers)):
         return False
     return changed.isdisjoint(it.field for reader in readers for it in effects.reads(reader))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...battle.commands import types
@@ -13,13 +14,14 @@ from ...battle.session.auto import play_of
 from ...battle.session.dice import CommandDice, from_seeds, seeded
 from ...battle.session.transaction import Transaction
 from ...engine.backends.wasm.codec import DoesNotFit
+from ...engine.backends.wasm.runtime.search_tree import WIN
 from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Snapshot, detached
 from ..estimates import Score, may_match
 from ..position import FirstAction, Position
 from ..search import player
-from ..search.ranking import USUAL_EFFORT, Option, Search, is_better
+from ..search.ranking import USUAL_EFFORT, Option, Search
 from ..search.samples import Sample
 from ..simulation.refight import FailedBattle, check_opening
 from ..simulation.trials import Trials
@@ -127,15 +129,21 @@ def _simulated(position: Position, choices: Candidates, budget: int, trials: Tri
 # A search. Its seeds are its own, so the battle's can tell it nothing
 
 
+def _is_close(best: Sample, other: Sample) -> bool:
+    return best.mean - other.mean < WIN / 100 or not best.is_better(other, _TELLS_APART)
+
+
 def _judged(command: str, sample: Sample, side: str, tied: bool = False) -> Ranked:
-    chance = min(1.0, max(0.0, (sample.outcomes[side] + sample.gain) / sample.count))
-    return Ranked(command, Score(side, sample.outcomes), tied, chance)
+    return Ranked(command, Score(side, sample.outcomes), tied, sample.chance_of(side))
 
 
 def _searched(position: Position, machine: Machine, choices: Candidates, trials: Trials) -> Advice:
     program, side = machine.program, choices.side
     known = player.as_known_to(side, program, machine.snapshot())
-    options = {player.option_for(it, known): command for command, it in choices.moves.items()}
+    usual = player.usual_moves(machine, 0) if choices.are_all else ()
+    options = {
+        player.option_for(it, known, it in usual): command for command, it in choices.moves.items()
+    }
     for command, transaction in choices.others.items():
         options[player.option_after(machine, side, transaction, _supplies_for(transaction))] = (
             command
@@ -147,7 +155,7 @@ def _searched(position: Position, machine: Machine, choices: Candidates, trials:
     played = [it for it in ranked if it.sample.count]
     if not (played or idle.sample.count):
         raise DoesNotFit  # Python can fight them, or say what is wrong.
-    rivals = [it for it in played if not is_better(played[0].sample, it.sample, _TELLS_APART)]
+    rivals = [*takewhile(lambda it: _is_close(played[0].sample, it.sample), played)]
     ranking = [
         _judged(options[it], it.sample, side, it in rivals and len(rivals) > 1) for it in played
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -19,7 +20,8 @@ from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ..idle_moves import may_change_anything
-from ..search.player import moves_in_turn
+from ..search.player import moves_in_turn, usual_moves
+from ..spreading import spread
 from pennon.grammar.diagnostics import Code, listing, problem
 
 _MOST_TRIES = 10_000  # For each action.
@@ -41,15 +43,8 @@ class Candidates:
     are_all: bool = False  # The side must make one of them.
 
     def add(self, machine: Machine, move: Move | None) -> None:
-        if move is None or may_change_anything(machine, move):
+        if (move is None and not self.moves) or may_change_anything(machine, move):
             self.moves[command_text(play_of(move, machine), machine.program)] = move
-
-
-def _spread(items: list[Move], most: int) -> list[Move]:
-    """So many of them, evenly spaced from the first to the last."""
-    if len(items) <= most:
-        return items
-    return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
 
 
 def _legal_moves(machine: Machine, action: Routine, piece: Piece) -> list[Move] | str:
@@ -68,25 +63,23 @@ def _legal_moves(machine: Machine, action: Routine, piece: Piece) -> list[Move] 
 
 def _add_own(found: Candidates, machine: Machine, pieces: list[Piece], most: int) -> None:
     """About `most` of their legal moves, shared among the actions."""
-    legal: dict[Routine, list[Move]] = {}
+    legal: list[Move] = []
     for piece in pieces:
         for action in moves.actions_of(machine, piece):
             if isinstance(its := _legal_moves(machine, action, piece), str):
                 found.unranked[action.name] = its
             else:
-                legal.setdefault(action, []).extend(its)
-    for done, action in enumerate(sorted(legal, key=lambda it: len(legal[it]))):
-        some = _spread(legal[action], max(2, most // (len(legal) - done)))
-        if len(some) < len(legal[action]):
-            found.sampled[action.name] = len(legal[action])
-        legal[action], most = some, most - len(some)
-    for move in (it for some in legal.values() for it in some):
+                legal += its
+    some = spread(legal, most, lambda it: it.action)
+    every, kept = (Counter(it.action.name for it in each) for each in (legal, some))
+    found.sampled = {name: count for name, count in every.items() if kept[name] < count}
+    for move in some:
         found.add(machine, move)
 
 
 def _in_turn(machine: Machine, turn: turns.Turn, side: str) -> Candidates:
     found = Candidates(turn.piece.name if turn.piece else side, side, are_all=True)
-    for move in dict.fromkeys([*moves_in_turn(machine), *turns.advised_moves(machine, turn.phase)]):
+    for move in dict.fromkeys([*moves_in_turn(machine), *usual_moves(machine, 0)]):
         found.add(machine, move)
     for action in turn.phase.actions:
         if parameter := open_parameter(action, machine.effects):

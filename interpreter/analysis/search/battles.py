@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
 from random import Random
 
 from ...battle.commands.types import Play
@@ -20,13 +19,13 @@ from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine, Outcome
 from ...values.dice import Roll
 from ...values.questions import Question
-from ..position import POSITIONS_KEPT, Position
-from ..simulation.engine import Batch, Engine, Failure, Fought, battle_seed
+from ..position import Position
+from ..simulation.engine import Failure, Fought, battle_seed
 from ..simulation.simulator import Simulator
+from .play_outs import Searchers
 from .player import best_answer, best_move, moves_in_turn, side_asked
 from .ranking import USUAL_EFFORT, Search
-from .samples import PlayOuts, Sample
-from pennon.grammar.diagnostics import Code, problem
+from .samples import PlayOuts
 
 _EFFORT = USUAL_EFFORT // 10  # A study has thousands of decisions to make.
 
@@ -36,24 +35,13 @@ class _Asked(Exception):
         self.side, self.question = side, question
 
 
-class _SearchingSimulator(Simulator):
+class SearchingSimulator(Simulator):
     """A search is seeded by the battle's number and its place in it, and never by its dice."""
 
-    def __init__(self, position: Position, engine: Engine) -> None:
+    def __init__(self, position: Position) -> None:
         super().__init__(position, Mode.ODDS)
-        self._search = Search(engine.play_out, position.think, _EFFORT, rounds=position.rounds)
+        self._search = Search(Searchers().run, position.think, _EFFORT, rounds=position.rounds)
         self._seeds = Random()
-        try:
-            engine.play_out(
-                [
-                    PlayOuts(
-                        position.program, position.snapshot, position.searching[0], (), range(1), 1
-                    )
-                ]
-            )
-        except DoesNotFit:
-            title = "a search needs the native engine, and this cannot run there"
-            raise problem(Code.NO_NATIVE_ENGINE, title) from None
         self.offered, self.taken = Counter[str](), Counter[str]()
 
     def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
@@ -111,24 +99,19 @@ class _SearchingSimulator(Simulator):
             picks.append(Pick(label))
 
     def run(self, seed: int, numbers: range, with_pieces: bool) -> Fought | Failure:
+        position = self.position
+        try:
+            trial = PlayOuts(
+                position.program, position.snapshot, position.sides[0], (), range(1), 1
+            )
+            self._search.run([trial])
+        except DoesNotFit:
+            return Failure(
+                numbers[0], "a search needs the native engine, and this cannot run there"
+            )
         self.offered, self.taken, self._search.failed = Counter(), Counter(), 0
         result = super().run(seed, numbers, with_pieces)
         if isinstance(result, Failure):
             return result
         tally = replace(result.tally, offered=self.offered, taken=self.taken)
         return Fought(result.outcomes, replace(tally, failed_play_outs=self._search.failed))
-
-
-class SearchingEngine:
-    """Another engine, which makes the play-outs for positions that have sides `searching`."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self.name = engine, engine.name
-        self._simulator = lru_cache(POSITIONS_KEPT)(partial(_SearchingSimulator, engine=engine))
-
-    def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
-        for batch in batches:
-            yield self._simulator(batch.position).run(batch.seed, batch.numbers, batch.with_pieces)
-
-    def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
-        return self._engine.play_out(jobs)

@@ -65,14 +65,11 @@ class NativeSearcher:
 
     def _sample(self, count: int, failed: int) -> Sample:
         verdicts, _, results = self.instance.results(count)
-        decode, worths = self.instance.decode, Counter(results)
+        decode = self.instance.decode
         outcomes = Counter({text_of(decode(it) or ""): n for it, n in Counter(verdicts).items()})
-        worth = squares = gain = 0.0
-        for bits, n in sorted(worths.items()):
-            judged, played = divmod(bits >> 32, 2 * WIN)
-            worth, squares = worth + n * judged / WIN, squares + n * (judged / WIN) ** 2
-            gain += n * (judged - played) / WIN
-        return Sample(outcomes, worth, squares, gain, failed=failed)
+        judged = tuple((bits >> 32) // (2 * WIN) for bits in results)
+        played = sum((bits >> 32) % (2 * WIN) for bits in results)
+        return Sample(outcomes, judged, sum(judged) - played, failed=failed)
 
 
 class Searchers:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from math import sqrt
 from random import Random
 
 from ...battle.commands.labels import labelled
@@ -18,18 +19,21 @@ from ...battle.session.transaction import Transaction, side_of_first
 from ...compiler.program.declarations import Program
 from ...compiler.program.types import Type
 from ...engine.backends.wasm.codec import DoesNotFit
+from ...engine.backends.wasm.runtime.search_tree import WIN
 from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import PieceState, Ref, Snapshot, detached
 from ...values.dice import Roll
 from ...values.questions import Question
 from ..idle_moves import may_change_anything
-from .ranking import Option, Search, is_better
+from .ranking import Option, Search
+from .samples import Sample
 from pennon.grammar.diagnostics import PennonError
 from pennon.grammar.text import fold
 
 _SAMPLES = 24  # Of the ways that a command may turn out.
-_SURE = 1.0  # By how many standard errors an option must beat the game's own choice.
+_DOUBT = 8  # Of a lead over the game's own choice, where there have been few play-outs.
+_A_TRIFLE, _WON = WIN / 500, WIN * 0.9
 
 Supplies = Callable[[int], tuple[CommandDice, CommandAnswers | None]]  # For each of those ways.
 
@@ -81,31 +85,42 @@ def moves_in_turn(machine: Machine) -> list[Move | None]:
     return [*moves] if turn.phase.must and moves else [*moves, None]
 
 
+def usual_moves(machine: Machine, seed: int) -> list[Move | None]:
+    """The game's own choice, if it has one."""
+    turn = turns.turn_of(machine)
+    assert turn
+    machine.dice = seeded(seed, "usual")
+    return turns.advised_moves(machine, turn.phase)
+
+
 def option_for(move: Move | None, start: Snapshot, is_usual: bool = False) -> Option:
     return Option([start], (move and (move.action.name, *detached(move.arguments)),), is_usual)
 
 
+def _is_worth_a_change(best: Sample, usual: Sample) -> bool:
+    """Not by chance, which would make whims; and not by a trifle, unless that is a quicker win."""
+    matters = best.mean - usual.mean > _A_TRIFLE or best.mean > _WON
+    return matters and best.is_better(usual, 1 + _DOUBT / sqrt(max(1, best.count)))
+
+
 def _in_order_of_choice(ranked: list[Option]) -> list[Option]:
-    """The game's own choice stands unless another is surely better, or chance would make whims."""
     usual = [
-        it for it in ranked if it.is_usual and not is_better(ranked[0].sample, it.sample, _SURE)
+        it for it in ranked if it.is_usual and not _is_worth_a_change(ranked[0].sample, it.sample)
     ]
     return [it for it in (*usual, *ranked) if it.sample.count]
 
 
 def best_move(machine: Machine, search: Search, seed: int, made: int) -> Move | None:
     """For whoever is to act. With no choice, or no play-out that works, it plays as usual."""
-    turn, side = turns.turn_of(machine), turns.side_to_act(machine)
-    assert turn and side
-    machine.dice = seeded(seed, "usual")
-    usual = turns.advised_moves(machine, turn.phase)
+    side, usual = turns.side_to_act(machine), usual_moves(machine, seed)
+    assert side
     if len(moves := dict.fromkeys([*moves_in_turn(machine), *usual])) > 1:
         known = as_known_to(side, machine.program, machine.snapshot())
         options = {option_for(it, known, it in usual): it for it in moves}
         with suppress(DoesNotFit):
             for option in _in_order_of_choice(search.rank(machine.program, side, [*options], seed)):
                 move = options[option]
-                if move is None or option.is_usual or may_change_anything(machine, move):
+                if option.is_usual or may_change_anything(machine, move):
                     return move
     machine.dice = seeded(seed, "usual")
     return turns.chosen_move(machine, made)

@@ -1,7 +1,7 @@
 """Shares a budget of play-outs among some options, and ranks them.
 
-It goes by sequential halving: each round drops the worse half, and gives the rest more. Within a
-round every option has the same dice, and a tree of its own. So the result depends on the seed and
+It goes by sequential halving: each round drops the worse half, and gives the rest more. Every
+option has the same dice, and in each round a tree of its own. So the result depends on the seed and
 the budget, and never on the machine or its cores.
 """
 
@@ -9,16 +9,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import ceil, hypot, log2
+from math import ceil, log2
 
 from ...compiler.program.declarations import Program
 from ...engine.runtime.snapshot import Snapshot
+from ..spreading import spread
 from .samples import NamedMove, PlayOuts, Sample
 from pennon.grammar import limits
 
-USUAL_EFFORT = 100_000_000  # About a second.
+USUAL_EFFORT = 60_000_000  # About a second.
 _PILOT = 8
-_FEWEST, _MOST = 64, 2_000_000  # Play-outs that an effort may come to.
+_FEWEST, _MOST = 24, 2_000_000  # Play-outs that an effort may come to.
 _FEWEST_EACH = 6
 _DEAREST = 200_000  # Play-outs that cost more are given longer, since too few would tell nothing.
 
@@ -84,26 +85,26 @@ def _best_first(options: Sequence[Option]) -> list[Option]:
     return sorted(options, key=lambda it: (-it.sample.mean, not it.is_usual))
 
 
-def is_better(one: Sample, other: Sample, errors: float) -> bool:
-    return one.mean - other.mean > errors * hypot(one.error, other.error)
-
-
 def _spread(options: Sequence[Option], most: int) -> list[Option]:
-    """So many of them, evenly spaced, and the usual one."""
-    count = len(options)
-    kept = {n * (count - 1) // (most - 1) for n in range(most)} if count > most else range(count)
-    return [it for n, it in enumerate(options) if n in kept or it.is_usual]
+    """About so many, shared among the actions; and the usual one."""
+    kept = {*spread(options, most, lambda it: it.first and it.first[0] and it.first[0][0])}
+    return [it for it in options if it in kept or it.is_usual]
 
 
 class _Ranker:
     def __init__(self, search: Search, program: Program, side: str, seed: int) -> None:
-        self._search, self._program, self._side, self._next_seed = search, program, side, seed << 32
+        self._search, self._program, self._side, self._first_seed = (
+            search,
+            program,
+            side,
+            seed << 32,
+        )
 
     def _samples(self, options: Sequence[Option], each: int) -> list[Sample]:
-        search, seeds = self._search, range(self._next_seed, self._next_seed + each)
-        jobs = []
+        search, jobs = self._search, []
         for option in options:
-            size = ceil(each / len(option.starts))
+            first = self._first_seed + option.sample.count + option.sample.failed
+            seeds, size = range(first, first + each), ceil(each / len(option.starts))
             for n, start in enumerate(option.starts[: ceil(each / size)]):
                 own = seeds[n * size : (n + 1) * size]
                 job = PlayOuts(self._program, start, self._side, option.first, own, search.rounds)
@@ -111,12 +112,11 @@ class _Ranker:
         totals = dict.fromkeys(options, Sample())
         for (option, _), sample in zip(jobs, search.run([it for _, it in jobs]), strict=True):
             totals[option] += sample
-        self._next_seed += each
         return [*totals.values()]
 
     def usual_budget(self, options: Sequence[Option]) -> int:
         """It goes by the work of a few play-outs, and not by the clock, so that a seed repeats."""
-        pilot = sum(self._samples(_spread(options, 2), _PILOT), Sample())
+        pilot = sum(self._samples(options[:: max(1, len(options) - 1)], _PILOT), Sample())
         each = max(1, pilot.effort // max(1, pilot.count))
         return max(_FEWEST, min(_MOST, self._search.effort // min(each, _DEAREST)))
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
-from math import inf, sqrt
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from operator import mul, sub
 
 from ...compiler.program.declarations import Program
+from ...engine.backends.wasm.runtime.search_tree import WIN
 from ...engine.runtime.snapshot import Snapshot
 
-NamedMove = (
-    tuple[object, ...] | None
-)  # An action's name and its detached arguments. None is `done`.
+# An action's name and its detached arguments. None is `done`.
+NamedMove = tuple[object, ...] | None
 
 
 @dataclass(frozen=True)
@@ -28,36 +29,37 @@ class PlayOuts:
 
 @dataclass(frozen=True)
 class Sample:
-    """How some play-outs ended. A win is worth about 1, a draw a half, and anything else nothing.
+    """How some play-outs ended. A win is worth about `WIN`, a draw half that, and the rest nothing.
 
-    `gain` is the part of their `worth` that was put in place of what the tree's trials came to.
-    `effort` measures their work, and is the same on every machine. `failed` counts those that
-    a rule went wrong in, or that had a number too large for the native engine.
+    `worths` are in the order of their seeds, and `gain` is the part of their sum that was put in
+    place of what the tree's trials came to. `effort` measures their work, and is the same on every
+    machine. `failed` counts those that a rule went wrong in, or that had too large a number.
     """
 
     outcomes: Counter[str] = field(default_factory=Counter)
-    worth: float = 0
-    squares: float = 0
-    gain: float = 0
+    worths: tuple[int, ...] = ()
+    gain: int = 0
     effort: int = 0
     failed: int = 0
 
     @property
     def count(self) -> int:
-        return self.outcomes.total()
+        return len(self.worths)
 
-    @property
+    @cached_property
     def mean(self) -> float:
-        return self.worth / self.count if self.count else -1
+        return sum(self.worths) / self.count if self.count else -1
 
-    @property
-    def error(self) -> float:
-        """The standard error of the mean, were they independent."""
-        if self.count < 2:
-            return inf
-        return sqrt(max(0, self.squares / self.count - self.mean**2) / (self.count - 1))
+    def chance_of(self, side: str) -> float:
+        """Of winning, for the side that searched."""
+        return min(1.0, max(0.0, (self.outcomes[side] + self.gain / WIN) / self.count))
+
+    def is_better(self, other: Sample, errors: float) -> bool:
+        """By so many standard errors, in the play-outs that they had on the same dice."""
+        leads = [*map(sub, self.worths, other.worths)]
+        total, count = sum(leads), len(leads)
+        spread = count * sum(map(mul, leads, leads)) - total**2
+        return total > 0 and total**2 * (count - 1) > errors**2 * spread
 
     def __add__(self, other: Sample) -> Sample:
-        return Sample(
-            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
+        return Sample(*(getattr(self, it.name) + getattr(other, it.name) for it in fields(self)))

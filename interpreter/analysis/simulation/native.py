@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -24,6 +24,7 @@ from ..subjects import SubjectValue, value_of
 from .engine import (
     UNFINISHED,
     Batch,
+    Engine,
     EngineName,
     Failure,
     Fought,
@@ -167,20 +168,18 @@ class Simulators:
         if not simulator.instance.is_crowded:
             self._idle = [*self._idle, simulator][-_SIMULATORS_KEPT:]
 
-    def complete(self, batch: Batch, parts: Iterable[BatchPart]) -> Fought | Failure:
-        total = Fought([], Tally())
+    def complete(
+        self, batch: Batch, parts: Sequence[BatchPart], python: Engine | None = None
+    ) -> Fought | Failure:
+        """`python` fights what is left, if this process is not to."""
+        left = [replace(batch, numbers=it) for it in parts if isinstance(it, range)]
+        refought, total = iter([*(python or self._python).fight(left)]), Fought([], Tally())
         for part in parts:
-            result = self._refought(batch, part) if isinstance(part, range) else part
-            if isinstance(result, Failure):
+            if isinstance(result := next(refought) if isinstance(part, range) else part, Failure):
                 return result
             total += result
-        return total
-
-    def _refought(self, batch: Batch, numbers: range) -> Fought | Failure:
-        (result,) = self._python.fight([replace(batch, numbers=numbers)])
-        if isinstance(result, Failure):
-            return result
-        return Fought(result.outcomes, replace(result.tally, refought=len(numbers)))
+        count = sum(len(it.numbers) for it in left)
+        return Fought(total.outcomes, replace(total.tally, refought=count))
 
 
 class Unthreaded:

@@ -49,7 +49,7 @@ class InProcess:
     name = EngineName.PYTHON
 
     def __init__(self) -> None:
-        self._simulator = lru_cache(POSITIONS_KEPT)(Simulator)
+        self._simulator = lru_cache(POSITIONS_KEPT)(simulator_for)
 
     def fight(self, batches: Iterable[Batch]) -> Iterator[Fought | Failure]:
         for batch in batches:
@@ -57,6 +57,14 @@ class InProcess:
 
     def play_out(self, jobs: Sequence[PlayOuts]) -> list[Sample]:
         raise DoesNotFit
+
+
+def simulator_for(position: Position) -> Simulator:
+    if not position.searching:
+        return Simulator(position)
+    from ..search.battles import SearchingSimulator  # Slow to import.
+
+    return SearchingSimulator(position)
 
 
 class Simulator:

@@ -20,14 +20,13 @@ from ...battle.session.moves import Arguments
 from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Local, Routine
-from ...compiler.program.effects import Effects
+from ...compiler.program.effects import Effects, nodes_reached, with_attached
 from ...compiler.program.types import ListOf, RecordOf, Type, describe, is_number
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.requirements import Refusal
 from ...values.records import Record
 from ..play.status import shown_values, summary
 from .field_spec import FieldOption, FieldSpec
-from .menus import nodes_reached
 from pennon.grammar.command import Item, Word
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.source import Source, Span
@@ -215,7 +214,7 @@ class _Drafter:
 
 def _roll_labels(session: Session, action: Routine) -> list[str]:
     triggers = (it.routine for it in session.program.triggers if not it.on)
-    own = [it.label for it in nodes_reached(action) if isinstance(it, tree.Roll)]
+    own = [it.label for it in nodes_reached(*with_attached(action)) if isinstance(it, tree.Roll)]
     others = [it.label for it in nodes_reached(*triggers) if isinstance(it, tree.Roll)]
     labels = (it.value for it in (*own, *others) if isinstance(it, tree.Constant))
     return list(dict.fromkeys(map(str, labels)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,9 +10,8 @@ from ...battle.session.moves import actor_of
 from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Program, Routine
-from ...compiler.program.effects import Effects, callees, effects_in, with_attached
+from ...compiler.program.effects import Effects, effects_in, nodes_reached, with_attached
 from ...compiler.program.types import TRUTH, is_number
-from ...compiler.program.walking import walk
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.turns import has_turn_to_take
 from ..play.status import can_end_phase
@@ -56,15 +54,6 @@ class Menu(NamedTuple):
     can_end_phase: bool
 
 
-def nodes_reached(*routines: Routine) -> Iterator[tree.Node]:
-    """Every part of these routines, and of all that they may call."""
-    seen = list(dict.fromkeys(it for routine in routines for it in with_attached(routine)))
-    for routine in seen:
-        for node in walk(*routine.body):
-            yield node
-            seen += [it for it in callees(node) if it not in seen]
-
-
 def rolls(program: Program, action: Routine) -> bool:
     return any(Effects.ROLLS in effects_in(program).of_routine(it) for it in with_attached(action))
 
@@ -72,7 +61,9 @@ def rolls(program: Program, action: Routine) -> bool:
 def _spends(program: Program, action: Routine) -> bool:
     """Whether it changes a count or a flag that its own constraints test."""
     tested = {read.field for it in action.constraints for read in effects_in(program).reads(it)}
-    changed = (it.field for it in nodes_reached(action) if isinstance(it, tree.Store))
+    changed = (
+        it.field for it in nodes_reached(*with_attached(action)) if isinstance(it, tree.Store)
+    )
     return any(it.name in tested and (is_number(it.type) or it.type == TRUTH) for it in changed)
 
 

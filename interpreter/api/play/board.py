@@ -176,7 +176,7 @@ def _facing(machine: Machine, piece: Piece, at: Place, board: Board) -> int | No
 
 
 def _counters(machine: Machine, board: Board) -> Iterator[Counter]:
-    stands_at = {kind: name for name, kinds in machine.program.standing.items() for kind in kinds}
+    stands_at = machine.program.stands_at
     taken: set[str] = set()
     for piece in machine.pieces:
         if piece.kind in stands_at and (at := machine.stored(piece, stands_at[piece.kind])):

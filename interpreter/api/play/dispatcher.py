@@ -20,6 +20,7 @@ from pennon.grammar.source import Source
 from pennon.grammar.text import printable
 
 if TYPE_CHECKING:
+    from .secret_filter import SecretFilter
     from .side_filter import SideFilter
 
 STUDIES = types.Odds | types.Simulate | types.Advise
@@ -30,13 +31,15 @@ class FrontEnd(NamedTuple):
 
     One that is `at_table` follows the battle's choice of dice, and may `quit`. `on_command` hears
     of each command before it runs, and may raise to refuse it. One with no `effort` to spare gets
-    no answer to a study, and must have that worked out elsewhere.
+    no answer to a study, and must have that worked out elsewhere. The `secrets` that are not shown
+    unasked are the computer's, unless it names others.
     """
 
     at_table: bool = False
     asks_choices: bool = False
     only_looks: bool = False
     side_filter: SideFilter | None = None
+    secrets: SecretFilter | None = None
     on_command: Callable[[types.Command], None] = lambda command: None
     effort: queries.Effort | None = queries.ONE_CORE
 
@@ -126,7 +129,7 @@ def _look(battle: LiveBattle, command: types.Query, typed: str, front_end: Front
         answer = queries.look(battle, command, front_end.effort or queries.ONE_CORE)
     if seen:
         answer = seen.answer(command, answer)
-    elif front_end.at_table and (kept := battle.computers_secrets):
+    elif front_end.at_table and (kept := front_end.secrets or battle.computers_secrets):
         answer = kept.answer(battle.session, command, answer)
     done.warnings = battle.verify_file()
     return Reply(done, answer)

@@ -22,6 +22,7 @@ from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
 from ...values.plain import Plain
+from ..forms.sheets import PieceSheet
 from . import account, status
 from .queries import LookAnswer
 from .status import PieceAnswer
@@ -109,6 +110,11 @@ class SecretFilter:
             for it in answer.fields
         ]
         return answer._replace(fields=fields)
+
+    def sheet(self, owner: Ref, sheet: PieceSheet) -> PieceSheet:
+        piece = self._machine.find(owner)
+        rows = [it for it in sheet.rows if not self.hides(piece, re.split(r"[.\[]", it.path)[0])]
+        return sheet._replace(rows=rows)
 
     def answer(self, session: Session, command: types.Query, answer: LookAnswer) -> LookAnswer:
         if isinstance(answer, status.StatusAnswer):

@@ -24,13 +24,10 @@ from ...compiler.program import tree
 from ...compiler.program.declarations import Program
 from ...compiler.program.walking import walk
 from ...engine.runtime.fields import has_arrived, readable, shown_fields
-from ...engine.runtime.piece import Piece
-from ...engine.runtime.snapshot import Ref
 from ...values.dice import Roll
 from ...values.plain import Plain, plain, text_of
 from ..forms.action_form import Draft
 from ..forms.field_spec import FieldOption
-from ..forms.sheets import PieceSheet
 from ..roles import Note, Role
 from . import account, asking, status
 from .board import BoardView, MapAnswer
@@ -106,9 +103,6 @@ class SideFilter:
     def _is_words(self, value: Plain) -> bool:
         return self._numberless(text := text_of(value)) == text and not isinstance(value, dict)
 
-    def _piece(self, name: str, group: str = "piece") -> Piece:
-        return self._session.machine.find(Ref(group, name))
-
     # Commands that only look
 
     def refusal(self) -> PennonError:
@@ -166,13 +160,6 @@ class SideFilter:
 
     def board(self, board: BoardView) -> BoardView:
         return board._replace(pieces=[it for it in board.pieces if it.name not in self.unseen])
-
-    def sheet(self, group: str, name: str, sheet: PieceSheet) -> PieceSheet:
-        piece = self._piece(name, group)
-        rows = (
-            it for it in sheet.rows if not self.secret.hides(piece, re.split(r"[.\[]", it.path)[0])
-        )
-        return sheet._replace(rows=[*rows])
 
     def _side(self, side: status.SideStatus) -> status.SideStatus:
         pieces = [

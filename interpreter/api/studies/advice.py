@@ -99,7 +99,7 @@ def _notes(advice: Advice, ranking: list[RankedCommand]) -> Iterator[StudyNote]:
     shown = {it.command for it in ranking}
     if ranking and (rest := [it for it in advice.ranking if it.command not in shown]):
         tied = sum(it.tied for it in rest)
-        counts = {"about as good as the best": tied, "worse": len(rest) - tied}
+        counts = {"about as good as the best": tied, "ranked lower": len(rest) - tied}
         more = ", and ".join(f"{n} {how}" for how, n in counts.items() if n)
         yield StudyNote(f"Other moves: {more}.", Role.PLAIN)
     if advice.reply:

@@ -17,12 +17,11 @@ Placement = Literal["first", "after the answer", "last"]
 
 
 class StudyNote(NamedTuple):
-    """A caveat is a `WARNING`, and small print an `ASIDE`. `flag_tip` is for a terminal alone."""
+    """A caveat is a `WARNING`, and small print an `ASIDE`."""
 
     text: str
     role: Role = Role.WARNING
     placement: Placement = "last"
-    flag_tip: str = ""
 
 
 class Figure(NamedTuple):

@@ -371,7 +371,7 @@ def _simulation_notes(found: Simulation) -> Iterator[StudyNote]:
     yield from _caveats({"": found})
     if 2 * found.tally.refought > found.battles:
         slow = "Most of these battles were beyond the native engine, so Python fought them."
-        yield StudyNote(slow, Role.ASIDE, flag_tip="`--engine python` would do that on every core.")
+        yield StudyNote(slow, Role.ASIDE)
 
 
 def simulation_view(found: Simulation) -> SimulationView:

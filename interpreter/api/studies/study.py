@@ -87,11 +87,13 @@ class RunOptions(NamedTuple):
 
     @contextmanager
     def trials(self, start: Position | None = None) -> Iterator[Trials]:
-        with open_engine(self.jobs, self.engine) as engine:
-            if start and start.searching:
-                from ...analysis.search.battles import SearchingEngine
-
-                engine = SearchingEngine(engine)
+        choice = self.engine
+        if start and start.searching:  # Python plays the battles, and each search is native.
+            if choice is EngineName.PYTHON:
+                raise problem(Code.NO_NATIVE_ENGINE, "a search needs the native engine")
+            with open_engine(1, EngineName.NATIVE):  # So that it says why, if there is none.
+                choice = EngineName.PYTHON
+        with open_engine(self.jobs, choice) as engine:
             yield Trials(engine, self.seed, self.on_progress)
 
 

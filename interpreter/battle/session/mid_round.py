@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...compiler.program.declarations import Program, Routine
-from ...compiler.program.effects import callees, effects_in
-from ...compiler.program.walking import walk
+from ...compiler.program.effects import effects_in, written_by
 from ...engine.backends.python import open_machine
 from ...engine.runtime.snapshot import Ref, Snapshot
 from ..commands.plays import act_of
@@ -29,13 +28,7 @@ def _doers(act: Act) -> list[Ref | str]:
 def _uses_itself_up(program: Program, action: Routine) -> bool:
     """Whether it changes what its constraints look at, as it must if a piece is to act once."""
     read = {it.field for each in action.constraints for it in effects_in(program).reads(each)}
-    routines = [action, *action.before, *action.after]
-    for routine in routines:
-        for node in walk(*routine.body):
-            if not read.isdisjoint(node.writes):
-                return True
-            routines += (it for it in callees(node) if it not in routines)
-    return False
+    return not read.isdisjoint(written_by(action, *action.before, *action.after))
 
 
 def _left_to_play(program: Program, snapshot: Snapshot) -> list[Act]:

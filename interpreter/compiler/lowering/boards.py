@@ -96,8 +96,8 @@ def _find_where_pieces_stand(code: Code) -> None:
     """It is kept until one moves, comes or goes, and that pays for it."""
     standing = code.let(apply(Primitive.NEW_MARKS, length(PLACES)))
     with code.each(code.pieces) as piece:
-        for name, kinds in code.program.standing.items():
-            with code.when(is_among(piece, kinds)):
+        for kind, name in code.program.stands_at.items():
+            with code.when(is_among(piece, [kind])):
                 place = code.let(Load(piece, code.layout.fields[name]))
                 with code.when(is_some(place)):
                     others = Otherwise(apply(Primitive.MARK_ON, standing, place), Literal(()))

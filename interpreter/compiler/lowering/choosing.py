@@ -56,13 +56,13 @@ def choose(code: Code, made: Value) -> None:
 
 
 def _choose_in(code: Code, phase: Phase) -> None:
-    if _advisers(code, phase):
+    if advisers(code, phase):
         with code.each(call(advised, phase)) as move:
             code.leave(move)
     _at_random(code, phase)
 
 
-def _advisers(code: Code, phase: Phase) -> list[Value]:
+def advisers(code: Code, phase: Phase) -> list[Value]:
     """Each gives a move, or none."""
     program = code.program
     lines = [it for it in sequence_of(code).preferences if it.action in phase.actions]
@@ -72,12 +72,12 @@ def _advisers(code: Code, phase: Phase) -> list[Value]:
 
 def advised(code: Code, phase: Phase) -> None:
     """A list of the move that the game gives; which is empty if it leaves that to chance."""
-    advisers = _advisers(code, phase)
-    for each in advisers:
+    asked = advisers(code, phase)
+    for each in asked:
         with code.when(is_some(move := code.let(each))):
             code.leave(list_of(move))
     may_pass = not phase.must or not code.program.plays_by_sequence
-    code.leave(Literal((None,) if advisers and may_pass else ()))
+    code.leave(Literal((None,) if asked and may_pass else ()))
 
 
 def listed_moves(code: Code, phase: Phase) -> Variable:

@@ -79,6 +79,8 @@ def _perform(
     mark = held(scope.mark(), steps)
     sequence = scope.layout.program.sequence if is_followed(scope) else None
     first, counting = values[0] if values else NOTHING, list[Step]()
+    if scope.layout.searching:
+        steps.append(do(Service.ROLL_FOR, first))
     if sequence and sequence.naming(action):
         counting.append(Do(helpers.call(following.take_move, action, first)))
         if not (cleared or sequence.loose):

@@ -179,6 +179,7 @@ class Service(Enum):
     SELECT = auto()
     BACK_UP = auto()
     SHUFFLE = auto()
+    ROLL_FOR = auto()  # The first argument of the move that is about to be made.
 
     # The trace
     NOTE = auto()

@@ -20,6 +20,9 @@ from .primitives import Primitive, Service
 from .turn_state import get, is_under_way, negation, put_stage, same, sequence_of, side_of
 
 _DEEPEST = 200  # Decisions.
+# A position is only played out until it has had so many visits. It takes many to improve on the
+# game's own choice, and trials before then would only add noise.
+_VISITS_TO_GROW, _VISITS_TO_DOUBT = 3, 12
 _IS_IN_TREE = apply(Service.IS_IN_TREE)
 
 
@@ -29,6 +32,7 @@ def descend(code: Code, _: Value, given: Value) -> None:
     _deal(code, viewer)
     code.do(Service.ENTER_TREE, viewer)
     made, has_passed = code.let(Literal(0)), code.let(NO)
+    first_round = code.let(get(code, turn.ROUND))
 
     def make(move: Value) -> None:
         is_pass = [negation(is_some(move)), is_some(get(code, turn.SIDE))]
@@ -41,12 +45,14 @@ def descend(code: Code, _: Value, given: Value) -> None:
     goes_on = negation(turns.is_decided(code))
     with code.each(firsts) as first, code.when(goes_on):
         make(first)
+    delay = code.let(Select(goes_on, Literal(1), Literal(0)))  # So it takes a win in hand.
     with code.repeat_while(Both([_IS_IN_TREE, less(made, Literal(_DEEPEST)), goes_on])):
         move = code.let(call(_decide, viewer))
         with code.unless(_IS_IN_TREE):
             code.steps.append(Break())
         make(move)
-    code.do(Service.LEAVE_TREE)
+    rounds = apply(Primitive.SUBTRACT, get(code, turn.ROUND), first_round)
+    code.do(Service.LEAVE_TREE, apply(Primitive.ADD, delay, apply(Primitive.ABS, rounds)))
     if not code.program.plays_by_sequence:
         # The tactic would give back what was passed up, so it takes over only in the next round.
         last = code.let(get(code, turn.ROUND))
@@ -70,7 +76,8 @@ def _decide(code: Code, viewer: Value) -> None:
     for phase in (it for it in sequence_of(code).phases if it.actions):
         with code.when(is_under_way(code, phase), is_some(side)):
             code.run(_observe, viewer)
-            with code.when(apply(Service.VISIT)):
+            visits = _VISITS_TO_DOUBT if choosing.advisers(code, phase) else _VISITS_TO_GROW
+            with code.when(apply(Service.VISIT, Literal(visits))):
                 code.leave(_selected(code, phase, side))
             code.leave()
     code.leave(call(choosing.choose, Literal(0)))
@@ -88,7 +95,7 @@ def answer(code: Code, asked: Value, choices: Value, default: Value) -> None:
     with code.when(_IS_IN_TREE, less(Literal(1), length(choices))):
         code.run(_observe, apply(Service.VIEWER))
         code.do(Service.OBSERVE, list_of(asked, choices, default))
-        with code.when(apply(Service.VISIT)):
+        with code.when(apply(Service.VISIT, Literal(_VISITS_TO_GROW))):
             code.leave(apply(Service.SELECT, side_of(code, asked), choices, list_of(default)))
     code.leave(default)
 

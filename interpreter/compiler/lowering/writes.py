@@ -83,7 +83,7 @@ def write(scope: Scope, kind: Kind | None, piece: Value, name: str, value: Value
     steps: list[Step] = [Put(piece, layout.fields[name], value)]
     if scope.simulating:
         steps += [Put(piece, cache, NOTHING) for cache in layout.caches_reading(kind, name)]
-    if name in layout.program.standing:
+    if name in layout.program.stands_at.values():
         pieces = apply(Primitive.LENGTH, layout.rosters[layout.program.piece])
         steps += [Put(BATTLE, STANDING, NOTHING), Charge(pieces)]
     if name in layout.outcome_reads:

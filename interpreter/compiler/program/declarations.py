@@ -367,13 +367,10 @@ class Program:
         return [*self.all_kinds, self.place] if self.place else self.all_kinds
 
     @cached_property
-    def standing(self) -> dict[str, list[Kind]]:
-        """The fields that say where a piece stands, each with the kinds that go by it."""
-        found: dict[str, list[Kind]] = {}
-        for kind in self.piece.family:
-            if name := next((it.name for it in kind.stored if is_place(it.declared)), None):
-                found.setdefault(name, []).append(kind)
-        return found
+    def stands_at(self) -> dict[Kind, str]:
+        """Of each kind that has one, the field that says where a piece stands."""
+        fields = ((kind, it) for kind in self.piece.family for it in reversed(kind.stored))
+        return {kind: it.name for kind, it in fields if is_place(it.declared)}
 
     @cached_property
     def playable_kinds(self) -> dict[str, Kind]:

@@ -49,6 +49,19 @@ def with_attached(routine: Routine) -> list[Routine]:
     return [*routine.constraints, *routine.before, routine, *routine.after]
 
 
+def nodes_reached(*routines: Routine) -> Iterator[Node]:
+    """Every part of these routines, and of all that they may call."""
+    seen = [*dict.fromkeys(routines)]
+    for routine in seen:
+        for node in walk(*routine.body):
+            yield node
+            seen += (it for it in callees(node) if it not in seen)
+
+
+def written_by(*routines: Routine) -> set[str]:
+    return {name for node in nodes_reached(*routines) for name in node.writes}
+
+
 def kind_of(piece: Expression) -> Kind:
     assert isinstance(piece.type, PieceOf)
     return piece.type.kind

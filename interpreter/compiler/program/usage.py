@@ -2,27 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from . import tree
 from .declarations import Condition, Field, Kind, Program, Routine, Sort
-from .effects import callees, kind_of
+from .effects import kind_of, nodes_reached
 from .walking import as_written, walk
 
 # A define may change a record.
 _IN_PLAY = (Sort.ACTION, Sort.STEP, Sort.TRIGGER, Sort.DEFINE, Sort.PHASE)
-
-
-def _reached(routine: Routine) -> Iterator[tree.Node]:
-    """All of its body, and of whatever that calls."""
-    waiting, seen = [routine], {routine}
-    while waiting:
-        for node in walk(*waiting.pop().body):
-            yield node
-            waiting += (new := [it for it in callees(node) if it not in seen])
-            seen.update(new)
 
 
 def round_actions(program: Program) -> list[Routine]:
@@ -32,7 +21,7 @@ def round_actions(program: Program) -> list[Routine]:
         return isinstance(node, tree.Store) and node.field.owner is program.battle
 
     bare = (it for it in program.actions.values() if all(p.default for p in it.parameters))
-    return [action for action in bare if any(map(moves_on, _reached(action)))]
+    return [action for action in bare if any(map(moves_on, nodes_reached(action)))]
 
 
 def _target(store: tree.Store) -> Field:
@@ -80,7 +69,7 @@ def usage_of(program: Program) -> Usage:
             _note_uses(usage, list(walk(*routine.body)))
     bookkeeping = (it for it in program.routines if it.sort is Sort.PHASE)
     for routine in (*round_actions(program), *bookkeeping):
-        for node in _reached(routine):
+        for node in nodes_reached(routine):
             if isinstance(node, tree.Store) and _sets_afresh(node):
                 usage.refreshed.update(_versions(node))
     return usage

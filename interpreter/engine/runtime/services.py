@@ -120,6 +120,7 @@ def _provider(
         case (
             Service.ENTER_TREE | Service.LEAVE_TREE | Service.IS_IN_TREE | Service.VIEWER
             | Service.OBSERVE | Service.VISIT | Service.SELECT | Service.BACK_UP | Service.SHUFFLE
+            | Service.ROLL_FOR
         ):  # fmt: skip
             return _fail_native_only
         case Service.NOTE:

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from time import monotonic
 from typing import TypedDict
 
-from ...pages.board_picture import board_svg
 from ...views.queries import answer_view
 from ...views.result import account_view
-from .blocks import Block, blocks, without_columns
+from .blocks import blocks, without_columns
 from .numbering import numbers_of, undone_steps
-from .page_words import in_page_words
+from .viewing import LogEntry, PlayersScene, Scene, View, players_scene
 from pennon.grammar import counts
-from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
+from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api.forms.field_spec import rules_for_a_roster
 from pennon.interpreter.api.forms.study_choices import Ref
-from pennon.interpreter.api.play import account, asking, dispatcher, reference, status
-from pennon.interpreter.api.play.gauges import Gauge, gauges_of
-from pennon.interpreter.api.play.live_battle import LiveBattle, Session, new_seed
+from pennon.interpreter.api.play import account, asking, dispatcher, reference
+from pennon.interpreter.api.play.live_battle import LiveBattle, new_seed
 from pennon.interpreter.api.play.secret_filter import SecretFilter
-from pennon.interpreter.api.play.side_filter import SideFilter, is_plain_roll, view_of
+from pennon.interpreter.api.play.side_filter import SideFilter
 from pennon.interpreter.api.roles import Note, Role
 from pennon.interpreter.battle.commands import types
 from pennon.interpreter.battle.commands.registry import command_text
@@ -43,35 +40,8 @@ __all__ = [
 
 _MOST_ENTRIES = 500  # As many as the page keeps.
 _MOST_ENTRIES_RETOLD = 200
-_MOST_ENTRIES_FOR_PLAYERS = 30
 _SECONDS_BETWEEN_PAUSES = 0.5
 _IN_PROSE = reference.HelpAnswer | reference.CommandHelp | reference.RulesAnswer
-_UNDOABLE = types.Play | types.RuleChange | types.Amend
-
-
-class LogEntry(TypedDict):
-    """`step` is its place in the battle's record, if it is one that `undo` could take back.
-
-    One marked `study` has yet to be answered, by a worker that the table does not wait for.
-    """
-
-    typed: str
-    blocks: list[Block]
-    ok: bool
-    step: int | None
-    study: bool
-
-
-class Scene(TypedDict):
-    """`map` is the board as SVG."""
-
-    status: status.StatusAnswer
-    map: str | None
-    gauges: dict[str, Gauge]
-
-
-class PlayersScene(Scene):
-    entries: list[LogEntry]
 
 
 class BattleStatus(Scene):
@@ -158,73 +128,27 @@ def side_filter() -> SideFilter | None:
     return None if _table.hidden is None else SideFilter(in_hand().session, _table.hidden)
 
 
-def _secrets() -> SecretFilter | None:
-    if not _table.battle or _table.viewer is None:
-        return _table.battle.computers_secrets if _table.battle else None
-    machine = _table.battle.session.machine
-    return SecretFilter(machine, [it.name for it in machine.sides if it.name != _table.viewer])
+def view() -> View:
+    battle = _table.battle
+    if not battle or _table.viewer is None:
+        return View(side_filter(), battle.computers_secrets if battle else None)
+    machine = battle.session.machine
+    others = [it.name for it in machine.sides if it.name != _table.viewer]
+    return View(secrets=SecretFilter(machine, others))
 
 
 def unseen(action: str | None = None) -> AbstractContextManager[None]:
     return seen.secret.unseen(action) if (seen := side_filter()) else nullcontext()
 
 
-# The log
-
-
-def _entry(
-    typed: str, lines: Iterable[account.Line] = (), ok: bool = True, is_open: bool = False
-) -> LogEntry:
-    return _seen_entry(None if is_open else side_filter(), typed, lines, ok)
-
-
-def _seen_entry(
-    seen: SideFilter | None, typed: str, lines: Iterable[account.Line], ok: bool = True
-) -> LogEntry:
-    lines = [in_page_words(it) if isinstance(it, Diagnostic) else it for it in lines]
-    if seen:
-        typed, lines = seen.text(typed), seen.lines(lines)
-    elif secrets := _secrets():
-        lines = secrets.lines(lines)
-    return LogEntry(typed=typed, blocks=blocks(account_view(lines)), ok=ok, step=None, study=False)
-
-
-def _result_entry(result: Result, step: int) -> LogEntry:
-    if not isinstance(result, Done):
-        return _entry(result.typed[:1000], account.of_result(result), ok=False)
-    if isinstance(result.command, types.DiceMode):
-        return _entry(result.typed, [account.dice_note(result.command)])
-    if isinstance(result.command, types.Quit):
-        return _entry(result.typed, [Note("There is nothing to quit: you can close the page.")])
-    entry = _entry(result.typed, account.of_result(result), is_open=is_plain_roll(result.command))
-    entry["step"] = step if isinstance(result.command, _UNDOABLE) else None
-    entry["study"] = isinstance(result.command, dispatcher.STUDIES)
-    return entry
-
-
 def _tell(result: Result) -> LogEntry:
-    _table.entries.append(entry := _result_entry(result, len(in_hand().session.recorded) - 1))
+    _table.entries.append(entry := view().result_entry(result, len(in_hand().session.recorded) - 1))
     return entry
-
-
-def _scene(session: Session, seen: SideFilter | None) -> Scene:
-    now = status.status_of(session)
-    if seen:
-        now = seen.status_answer(now)
-    elif secrets := _secrets():
-        now = secrets.status(now)
-    gauges = gauges_of(session, seen.hides) if seen else gauges_of(session)
-    return Scene(status=now, map=now.board and board_svg(now.board), gauges=gauges)
 
 
 def seen_by(side: str) -> PlayersScene:
     """For another window, which must be sent nothing that this side may not know."""
-    session = in_hand().session
-    seen = view_of(session, side)
-    told = (it for it in session.played[1:] if not isinstance(it.command, types.Note))
-    recent = [it for it in told if not seen.names_unseen(it.text)][-_MOST_ENTRIES_FOR_PLAYERS:]
-    entries = [_seen_entry(seen, it.text, account.of_events(it)) for it in recent]
-    return {**_scene(session, seen), "entries": entries}
+    return players_scene(in_hand().session, side)
 
 
 def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
@@ -234,7 +158,7 @@ def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
         for it in (session.history.undoable, session.history.redoable)
     )
     return BattleStatus(
-        **_scene(session, seen),
+        **view().scene(session),
         computer=session.computers_sides,
         computers_turn=session.is_computers_turn,
         viewer=_table.viewer,
@@ -269,14 +193,14 @@ def _reply() -> Reply:
     match _table.waiting:
         case _, NeedsInput() as stop:
             reply["question"] = (seen.question if seen else asking.question_data)(stop.question)
-            reply["so_far"] = _entry(_table.action, account.story_lines(stop))
+            reply["so_far"] = view().entry(_table.action, account.story_lines(stop))
             if _table.battle:
                 steps = len(_table.battle.session.recorded)
                 reply["unfinished"] = Unfinished(
                     line=_table.line, action=_table.action, answers=[*_table.answers], steps=steps
                 )
         case _, _:
-            reply["so_far"], reply["paused"] = _entry(_table.line), True
+            reply["so_far"], reply["paused"] = view().entry(_table.line), True
     return reply
 
 
@@ -312,6 +236,7 @@ def _run(battle: LiveBattle, line: str) -> Dialogue[None]:
         at_table=True,
         asks_choices=True,
         side_filter=side_filter(),
+        secrets=view().secrets,
         on_command=_refuse_folders,
         effort=None,
     )
@@ -334,10 +259,11 @@ def _run(battle: LiveBattle, line: str) -> Dialogue[None]:
 def _take_up(battle: LiveBattle) -> None:
     _table.battle, session = battle, battle.session
     opening = [*battle.warnings, *session.program.warnings, *account.of_opening(session.opening)]
-    if (entry := _entry("", opening))["blocks"]:
+    if (entry := view().entry("", opening))["blocks"]:
         _table.entries.append(entry)
     retold = [*enumerate(session.recorded)][-_MOST_ENTRIES_RETOLD:]
-    _table.entries += [_result_entry(done, step) for step, done in retold]
+    seen = view()
+    _table.entries += [seen.result_entry(done, step) for step, done in retold]
 
 
 def start(
@@ -384,7 +310,7 @@ def retake(unfinished: Unfinished) -> Reply:
         return _reply()
     if unfinished["line"] != unfinished["action"]:
         stopped = Note("Stopped when the page was closed, after this action.", Role.WARNING)
-        _table.entries.append(_entry(unfinished["line"], [stopped]))
+        _table.entries.append(view().entry(unfinished["line"], [stopped]))
     _table.entries = give(unfinished["action"])["entries"]
     with suppress(PennonError):  # An answer that no longer fits is asked for again.
         for text in unfinished["answers"]:
@@ -430,7 +356,7 @@ def _drop() -> None:
     if _table.waiting:
         is_asking = isinstance(_table.waiting[1], NeedsInput)
         typed, told = (_table.action, "Cancelled.") if is_asking else (_table.line, "Stopped.")
-        _table.entries.append(_entry(typed, [Note(told, Role.WARNING)]))
+        _table.entries.append(view().entry(typed, [Note(told, Role.WARNING)]))
     _table.waiting = None
 
 

@@ -24,6 +24,6 @@ def moves(piece: str) -> list[BoardMove]:
 
 def arranging() -> Arranging:
     machine = in_hand().session.machine
-    fields = {kind: name for name, kinds in machine.program.standing.items() for kind in kinds}
+    fields = machine.program.stands_at
     stands_at = {it.name: fields[it.kind] for it in machine.pieces if it.kind in fields}
     return Arranging(brushes_of(machine.program), stands_at)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypedDict
 
-from .battle import in_hand, side_filter, unseen
+from .battle import in_hand, side_filter, unseen, view
 from pennon.grammar.command import quoted
 from pennon.interpreter.api.forms import action_form, menus, sheets
 from pennon.interpreter.api.forms.field_spec import PieceOptions
+from pennon.interpreter.api.forms.study_choices import Ref
 from pennon.interpreter.api.play import completion, dispatcher, queries
 from pennon.interpreter.battle.commands.registry import command_name
 
@@ -63,7 +64,8 @@ def sheet(group: str, name: str) -> sheets.PieceSheet:
     if (seen := side_filter()) and seen.hides(name, group):
         raise seen.refusal()
     whole = sheets.sheet_of(in_hand().session, group, name)
-    return seen.sheet(group, name, whole) if seen else whole
+    secrets = seen.secret if seen else view().secrets
+    return secrets.sheet(Ref(group, name), whole) if secrets else whole
 
 
 def new_piece_options() -> PieceOptions:

@@ -199,3 +199,38 @@ def test_a_comparison_names_the_action_that_good_play_always_takes(pennon, game,
 )
 def test_what_cannot_be_searched_is_refused(pennon, options, cause):
     assert cause in pennon("simulate", PIG, *options).err
+
+
+RACE = """
+kind battle:
+    winner: optional side = none
+kind side:
+    lead: whole number = 0
+action run(s: side, extra: whole number in 0..1):
+    s.lead += roll 1d100 + extra
+    for _ in 1..extra: s.lead += 0 * roll 1d6
+prefer run by extra
+sequence:
+    for s in all side:
+        running: s must run
+    judging: battle.winner = first([s for s in all side by -s.lead])
+outcome:
+    if battle.winner != none: victory battle.winner
+"""
+
+
+def test_moves_are_compared_on_the_same_dice_though_one_rolls_more(game):
+    """A point in 100 is too little to show this closely in 20,000 play-outs that are not paired."""
+    data = played(scenario=game(RACE)).run("advise").data
+    wins = {it["command"]: it["wins"] for it in data["choices"]}
+    assert 0.005 < wins["run ann 1"] - wins["run ann 0"] < 0.015
+
+
+def test_it_fights_on_when_it_is_lost():
+    battle = played("set Aldric.hp 9000", "set Aldric.to_hit 30", scenario="sortie")
+    assert battle.run("computer horde").ok and battle.run("next rolled 1 6").ok
+    assert {it.split()[1] for it in log(battle) if it.startswith("attack")} == {"orcs", "troll"}
+
+
+def test_done_is_not_advised_where_it_only_comes_round_again():
+    assert [*chances(played(scenario="the-outpost"))] == ["next"]

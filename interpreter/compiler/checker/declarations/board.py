@@ -29,7 +29,7 @@ def declare_board(program: Program, overlay: Overlay, report: Report) -> None:
 def built_in_fields(program: Program, place: Kind) -> list[Field]:
     """The kinds of piece must have their fields by now, to tell which can stand anywhere."""
     among: types.Type = types.NOTHING
-    for kind in (it for kinds in program.standing.values() for it in kinds):
+    for kind in program.stands_at:
         among = types.join(among, PieceOf(kind)) or among
     pieces = ListOf(PieceOf(program.piece) if among == types.NOTHING else among)
     fields: dict[str, tuple[types.Type, str]] = {
@@ -39,7 +39,7 @@ def built_in_fields(program: Program, place: Kind) -> list[Field]:
         "neighbours": (ListOf(PieceOf(place)), "The places that are one step away."),
         "pieces": (pieces, "Those that stand here."),
     }
-    reads = {"pieces": (ROSTER, *program.standing)}
+    reads = {"pieces": (ROSTER, *dict.fromkeys(program.stands_at.values()))}
     return [
         Field(name, place.span, place, False, type_, None, description, reads.get(name, ()))
         for name, (type_, description) in fields.items()

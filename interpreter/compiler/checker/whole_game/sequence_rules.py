@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...program import tree
 from ...program.declarations import Program, Routine, Sort
-from ...program.effects import ROSTER, Effects, callees, effects_in, with_attached
+from ...program.effects import ROSTER, Effects, effects_in, nodes_reached, with_attached
 from ...program.parameters import open_parameter, owner_type, preferences_over
 from ...program.sequence import STAGE, Phase, Preference, SequenceOfPlay
 from ...sources.report import Report
@@ -34,7 +34,7 @@ def check_sequence(program: Program, contents: Contents, report: Report) -> None
     for phase in (it for it in sequence.phases if it.actions):
         _check_owners(phase, program, report)
         if program.plays_by_sequence:
-            _check_ending(phase, program, sequence, contents, report)
+            _check_ending(phase, program, sequence, report)
     for preference in sequence.preferences:
         _check_preference(preference, program, sequence, contents, report)
 
@@ -52,23 +52,15 @@ def _check_owners(phase: Phase, program: Program, report: Report) -> None:
             report.error(Code.NO_EFFECT, title, phase.span, hint)
 
 
-def _changed_by(routines: Iterable[Routine], contents: Contents) -> set[str]:
+def _changed_by(routines: Iterable[Routine]) -> set[str]:
     """The names of the fields that they may change, through any depth of calls."""
-    changed: set[str] = set()
-    seen = set(waiting := list(routines))
-    while waiting:
-        for node in contents[waiting.pop()]:
-            changed.update(node.writes)
-            if node.effects & (Effects.CREATES | Effects.DISCARDS):
-                changed.add(ROSTER)
-            waiting += set(callees(node)) - seen
-            seen.update(waiting)
-    return changed
+    nodes = [*nodes_reached(*routines)]
+    changed = {name for node in nodes for name in node.writes}
+    moves_pieces = any(it.effects & (Effects.CREATES | Effects.DISCARDS) for it in nodes)
+    return changed | {ROSTER} if moves_pieces else changed
 
 
-def _check_ending(
-    phase: Phase, program: Program, sequence: SequenceOfPlay, contents: Contents, report: Report
-) -> None:
+def _check_ending(phase: Phase, program: Program, sequence: SequenceOfPlay, report: Report) -> None:
     """The computer must not be left making one move for ever. A person can always say `done`."""
     repeats = not phase.must or (
         phase.loop and phase.loop.alternating and len(phase.loop.phases) == 1
@@ -81,7 +73,7 @@ def _check_ending(
         tests = [*line.action.constraints, line.test, phase.routine, phase.until, program.outcome]
         tests.append(phase.loop.test if phase.loop else None)
         read = {it.field for test in tests if test for it in effects.reads(test)}
-        changed = _changed_by([*with_attached(line.action), *triggered], contents)
+        changed = _changed_by([*with_attached(line.action), *triggered])
         if changed.isdisjoint({*read, STAGE, ROSTER}):
             title = (
                 f"the computer would `{line.action.name}` for ever, so `{phase.name}` never ends"

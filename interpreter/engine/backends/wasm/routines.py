@@ -158,5 +158,6 @@ ROUTINES: dict[Operation, Routine] = {
     Service.OBSERVE: search_tree.observe,
     Service.SELECT: search_tree.select,
     Service.BACK_UP: search_tree.back_up,
+    Service.ROLL_FOR: dice.roll_for,
     Service.SHUFFLE: search_tree.shuffle,
 }

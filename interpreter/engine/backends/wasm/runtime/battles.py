@@ -18,6 +18,8 @@ from .intrinsics import (
 from .lists import append, join, start
 from .memo import mixed
 from .memory_layout import (
+    DRAWN,
+    DRAWN_STREAMS,
     FRACTIONS_END,
     IMAGE,
     KEYS,
@@ -62,13 +64,7 @@ def fight(low_key: int, key_length: int, count: int, rounds: int, with_pieces: i
     store(Setting.TALLY_USED, 0)
     clear_bytes(TALLY_INDEX, 4 * TALLY_PLACES)
     for number in range(count):
-        if number % LANES == 0:
-            for lane in range(LANES):
-                store_half(KEYS + 4 * lane, low_key + number + lane)
-                store_half(KEYS + 4 * (LANES + lane), low_key + number + lane >> 32)
-            seed_twisters(key_length)
-        use_twister(number % LANES)
-        store(Setting.NEXT_FRACTION, FRACTIONS_END)
+        _seed(low_key + number, number % LANES, key_length)
         _begin()
         result = RESULTS + RESULT_SIZE * number
         played = _play(rounds)
@@ -79,6 +75,21 @@ def fight(low_key: int, key_length: int, count: int, rounds: int, with_pieces: i
         if with_pieces:
             _tally(number + 1)
         store(Setting.FOUGHT, number + 1)
+
+
+def _seed(key: int, lane: int, key_length: int) -> None:
+    """Twisters are seeded for several battles at once. A search has other dice."""
+    store(Setting.NEXT_FRACTION, FRACTIONS_END)
+    if load(Setting.TREE_ROWS):
+        store(Setting.LUCK, mixed(0, mixed(0, key + 1)))
+        clear_bytes(DRAWN, 4 * DRAWN_STREAMS)
+        return
+    if lane == 0:
+        for each in range(LANES):
+            store_half(KEYS + 4 * each, key + each)
+            store_half(KEYS + 4 * (LANES + each), key + each >> 32)
+        seed_twisters(key_length)
+    use_twister(lane)
 
 
 def _begin() -> None:

@@ -4,12 +4,30 @@ Dice are laid out as a list: the modifier, and then how many and how many sides,
 """
 
 from .....compiler.lowering.costs import FREE_DICE, PLAIN_DIE
-from .intrinsics import draw_fractions, fraction_of, inline, load, store
+from .intrinsics import (
+    draw_fractions,
+    fraction_of,
+    inline,
+    load,
+    load_half,
+    store,
+    store_fraction,
+    store_half,
+)
 from .lists import append, backwards, in_order, sort_pairs, start, total
-from .memo import answer, pair
-from .memory_layout import FRACTIONS, FRACTIONS_END, Query, Setting, ThrowRow
+from .memo import answer, mixed, pair
+from .memory_layout import (
+    DRAWN,
+    DRAWN_STREAMS,
+    FRACTIONS,
+    FRACTIONS_END,
+    Cell,
+    Query,
+    Setting,
+    ThrowRow,
+)
 from .numbers import add
-from .values import NONE, ONE, is_yes, item, length, payload, spend
+from .values import NONE, ONE, PIECE, is_yes, item, length, payload, spend, tag
 from .wholes import whole
 from pennon.grammar import limits
 
@@ -19,10 +37,31 @@ def random_below(sides: int) -> int:
     """`int(random() * sides)`. The fractions are drawn some way ahead, which is much quicker."""
     address = load(Setting.NEXT_FRACTION)
     if address == FRACTIONS_END:
-        draw_fractions(FRACTIONS)
-        address = FRACTIONS
+        address = _more_fractions(sides)
     store(Setting.NEXT_FRACTION, address + 8)
     return fraction_of(address, sides)
+
+
+def _more_fractions(sides: int) -> int:
+    """Gives the address of the first.
+
+    In a search, each mover has a stream of its own for each size of die. So a piece has the same
+    luck whatever the others have done, and two moves can be told apart in far fewer play-outs.
+    """
+    if not load(Setting.TREE_ROWS):
+        draw_fractions(FRACTIONS)
+        return FRACTIONS
+    stream = mixed(sides, load(Cell.MOVER)) >> 40 & DRAWN_STREAMS - 1
+    drawn = load_half(DRAWN + 4 * stream) + 1
+    store_half(DRAWN + 4 * stream, drawn)
+    bits = mixed(0, mixed(0, load(Setting.LUCK) + drawn * DRAWN_STREAMS + stream))
+    store_fraction(FRACTIONS_END - 8, mixed(0, bits))
+    return FRACTIONS_END - 8
+
+
+@inline
+def roll_for(mover: int) -> None:
+    store(Cell.MOVER, mover if tag(mover) == PIECE else 0)
 
 
 @inline

@@ -90,6 +90,15 @@ def draw_fractions(address: int) -> None:
     raise NotImplementedError
 
 
+@_statement(
+    "(f64.store {address} (f64.mul (f64.convert_i64_s (i64.shr_u {1} (i64.const 11)))"
+    " (f64.const 0x1p-53)))"
+)
+def store_fraction(address: int, bits: int) -> None:
+    """A float from 0 up to 1, made of the highest bits."""
+    raise NotImplementedError
+
+
 @_instruction("(i64.trunc_sat_f64_s (f64.mul (f64.load {address}) (f64.convert_i64_s {1})))")
 def fraction_of(address: int, number: int) -> int:
     """The float at this address times the number, rounded down."""

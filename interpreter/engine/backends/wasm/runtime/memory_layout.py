@@ -20,13 +20,14 @@ LASTING = 8 * _MB  # Constants, tables and answers. Only Python writes here.
 IMAGE = 16 * _MB  # What `LIVE` holds as each battle begins.
 LIVE = 24 * _MB  # `Cell`s, the lowered program's other globals, the pieces, and then the heap.
 END = 64 * _MB
-PATH = (
-    END  # Only a module that searches has these: the moves of this play-out that are in the tree,
-)
-TREE = PATH + 64 * _KB  # and the tree.
+# Only a module that searches has these.
+DRAWN = END  # How many numbers each stream has given in this play-out.
+PATH = DRAWN + 4 * _KB  # Its moves that are in the tree.
+TREE = END + 64 * _KB
 TREE_END = TREE + 16 * _MB
 
 LANES = 16
+DRAWN_STREAMS = 512
 MEMO_ROWS, MEMO_ROW_SIZE = 1 << 16, 32
 TALLY_PLACES, TALLY_ROWS, TALLY_ROW_SIZE = 1 << 15, 1 << 14, 48
 RESULT_SIZE = 24
@@ -63,6 +64,7 @@ class Setting(_Words):
     TREE_ROWS = auto()  # A power of 2.
     TREE_USED = auto()
     EFFORT = auto()  # Turns of loops, in a module that searches.
+    LUCK = auto()  # The seed of this play-out, scattered.
     NEXT_FRACTION = auto()  # Its address.
     KINDS = auto()  # A `KindRow` for each kind.
     COUNTS = auto()  # `lists.SHORT_COUNTS`.
@@ -89,11 +91,13 @@ class Cell(_Words):
     DECIDED = auto()
     IN_TREE = auto()
     PERSISTS = auto()
+    MOVER = auto()  # Whose dice are being rolled.
     LAST_MOVE = auto()  # Its hash.
     DEPTH = auto()  # Of `PATH`.
     POSITION_KEY = auto()  # Of what has been observed so far,
     NODE = auto()  # and of the position that was last visited.
     VIEWER = auto()  # The side that searches.
+    DELAY = auto()  # What the time spent in the tree takes from a win.
     BATTLE = auto()
     WORK = auto()
     BUDGET = auto()

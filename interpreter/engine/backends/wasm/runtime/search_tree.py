@@ -12,14 +12,12 @@ from .memory_layout import PATH, PATH_ROW_SIZE, TREE, TREE_ROW_SIZE, Cell, Setti
 from .values import NONE, PIECE, item, length, payload, set_item, tag
 from .wholes import whole
 
-WIN = 1 << 12  # What a battle is worth to a side. A slow win is worth less, and a slow loss more.
-_A_DRAW = WIN // 2
-_FOR_A_ROUND = 2
+WIN = 1 << 12  # What a battle is worth to a side. A slow win is worth a little less.
+_A_DRAW, _A_LOSS = WIN // 2, 1
 _COUNT_BITS = 24
 _ONE_PLAY_OUT, _COUNT = 1, (1 << _COUNT_BITS) - 1
 _FINE = 20  # Bits that a mean has below a point of worth.
 
-_VISITS_TO_GROW = 3  # Until then, a position is only played out.
 _CURIOSITY = WIN << _FINE
 # Some play-outs repeat a move for as long as they can, to find what only a long run of it gains.
 _ONE_PERSISTS_IN, _OVER_ANY_SCORE = 3, 1 << 62
@@ -29,6 +27,7 @@ _DOUBT = WIN // 2 << _FINE
 _RECENCY = 3
 _MOST_RETURNS = 4
 _TRUSTED = 4  # Play-outs, before a move's mean can stand for those of its rivals.
+_VISITS_A_RIVAL = 6  # Before any is tried in place of the game's own choice.
 _FAVOURITES_SHARE = 2  # The game's own choice has one part in this many of the curiosity.
 
 
@@ -40,8 +39,9 @@ def enter_tree(viewer: int) -> None:
 
 
 @inline
-def leave_tree() -> None:
+def leave_tree(delay: int) -> None:
     store(Cell.IN_TREE, False)
+    store(Cell.DELAY, delay)
 
 
 @inline
@@ -92,8 +92,8 @@ def _times_on_path(key: int) -> int:
     return times
 
 
-def visit() -> bool:
-    """Of the position observed. The tree ends here if it is new, or keeps coming round."""
+def visit(visits_to_grow: int) -> bool:
+    """Of the position observed. The tree ends here if it is little known, or keeps coming round."""
     key = load(Cell.POSITION_KEY) | 1
     store(Cell.POSITION_KEY, 0)
     store(Cell.NODE, key)
@@ -102,9 +102,9 @@ def visit() -> bool:
     if has_room and _times_on_path(key) < _MOST_RETURNS:
         row = _taken(key)
         store(row + 8, load(row + 8) + _ONE_PLAY_OUT)
-        if load(row + 8) > _VISITS_TO_GROW:
+        if load(row + 8) > payload(visits_to_grow):
             return True
-    leave_tree()
+    store(Cell.IN_TREE, False)
     return False
 
 
@@ -136,6 +136,8 @@ def select(side: int, options: int, favourites: int) -> int:
     """
     node = load(Cell.NODE)
     count = length(options)
+    mover = load(Cell.MOVER)
+    store(Cell.MOVER, -1)  # The tree's own dice.
     if count + length(favourites) == 0:
         return NONE
     curiosity = _CURIOSITY * square_root(load(_row(node) + 8) << 8) >> 4
@@ -149,6 +151,7 @@ def select(side: int, options: int, favourites: int) -> int:
         untried = _mean(main) if main else untried
         curiosity = curiosity // _FAVOURITES_SHARE
         best = untried + curiosity // (1 + (main & _COUNT))
+        count = count if load(_row(node) + 8) > _VISITS_A_RIVAL * count else 0
     persists = load(Cell.PERSISTS) and load(_row(node) + 8) > _VISITS_TO_PERSIST
     persists = persists and random_below(_LONGEST_RUN) > 0
     at = random_below(count) if count else 0  # So that equals take turns.
@@ -162,6 +165,7 @@ def select(side: int, options: int, favourites: int) -> int:
         if score > best:
             best = score
             chosen = item(options, at)
+    store(Cell.MOVER, mover)
     row = _taken(hash_of(node, chosen) | 1)
     is_trial = main != load(row + 8) and main & _COUNT >= _TRUSTED
     store(Cell.LAST_MOVE, hash_of(side, chosen))
@@ -178,7 +182,7 @@ def select(side: int, options: int, favourites: int) -> int:
 def _worth(side: int, verdict: int, delay: int) -> int:
     """A battle that never ends is worth less than a defeat, so that nobody stalls."""
     if tag(verdict) == PIECE:
-        return WIN - delay if verdict == side else delay
+        return WIN - delay if verdict == side else _A_LOSS
     return 0 if verdict == NONE else _A_DRAW
 
 
@@ -189,7 +193,7 @@ def back_up(verdict: int, rounds: int, sides: int) -> int:
     what the main move there has been worth: to the side that made it, and to its only rival.
     """
     depth = load(Cell.DEPTH)
-    delay = _FOR_A_ROUND * payload(rounds) + depth
+    delay = payload(load(Cell.DELAY)) + payload(rounds)
     delay = delay if delay < WIN // 4 else WIN // 4
     trier = NONE
     instead = 0
