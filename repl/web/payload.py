@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sysconfig
 from collections.abc import Iterator
 from importlib.metadata import distribution
@@ -10,7 +11,21 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # Where one has compiled parts, its Python files work without them.
-_LIBRARIES = ("jinja2", "lark", "markupsafe", "platformdirs", "PyYAML", "rich")
+_LIBRARIES = (
+    "jinja2",
+    "lark",
+    "markupsafe",
+    "platformdirs",
+    "PyYAML",
+    "rich",
+    "openpyxl",
+    "et_xmlfile",
+)
+_UNUSED = re.compile(
+    r"\.\.|lark/tools|jinja2/(ext|sandbox)|platformdirs/(windows|macos|android)"
+    r"|rich/(progress|syntax|markdown|traceback|logging|live|prompt|layout|_win|_spinners|_inspect)"
+    r"|rich/_unicode_data/unicode([4-9]|1[0-6])-"
+)
 _FOLDERS = ("grammar", "interpreter", "rulesets", "repl/pages", "repl/views", "repl/web/bridge")
 _FILES = ("repl/__init__.py", "repl/screen.py", "repl/web/__init__.py")
 
@@ -27,7 +42,7 @@ def python_files() -> dict[str, bytes]:
     found = {f"pennon/{it.relative_to(ROOT).as_posix()}": it.read_bytes() for it in _own_files()}
     for name in _LIBRARIES:
         for file in distribution(name).files or ():
-            if file.suffix in (".py", ".lark") and ".." not in file.parts:
+            if file.suffix in (".py", ".lark") and not _UNUSED.match(file.as_posix()):
                 found[file.as_posix()] = file.read_binary()
     return found
 

@@ -1,8 +1,9 @@
-// CHROMIUM names the browser, and PENNON_PYTHON a Python that has Pennon installed.
+// CHROMIUM names the browser, or FIREFOX another; and PENNON_PYTHON a Python that has Pennon installed.
 
 import { defineConfig } from "@playwright/test";
 import { CHROMIUM, PYTHON } from "./tests/programs";
 
+const { FIREFOX } = process.env;
 const port = Number(process.env.PORT ?? 8586);
 
 export default defineConfig({
@@ -15,7 +16,8 @@ export default defineConfig({
   use: {
     baseURL: `http://127.0.0.1:${port}/`,
     serviceWorkers: "block",
-    launchOptions: { executablePath: CHROMIUM },
+    ...(FIREFOX && { browserName: "firefox", channel: "moz-firefox" }),
+    launchOptions: { executablePath: FIREFOX ?? CHROMIUM },
   },
   webServer: {
     command: `"${PYTHON}" -P -m pennon.repl.web web --no-browser --port ${port}`,

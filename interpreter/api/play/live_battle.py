@@ -22,6 +22,7 @@ from ...battle.transcripts.reading import Locate, nowhere
 from ...battle.transcripts.replay import salvage
 from ...compiler.sources import library
 from ...engine.runtime.fields import shown_fields
+from ...engine.runtime.snapshot import Ref
 from ...host import user_files
 from ...host.disk import DISK, shown_path
 from ...host.interrupts import uninterrupted
@@ -33,7 +34,7 @@ from pennon.grammar.diagnostics import Diagnostic
 if TYPE_CHECKING:
     from .secret_filter import SecretFilter
 
-__all__ = ["Session", "home", "new_seed", "shown_fields"]  # Besides what is defined here.
+__all__ = ["Ref", "Session", "home", "new_seed", "shown_fields"]  # Besides what is defined here.
 
 
 def is_recorded_battle(reference: str) -> bool:

@@ -25,7 +25,7 @@ from ...values.plain import Plain
 from ..forms.sheets import PieceSheet
 from . import account, status
 from .queries import LookAnswer
-from .status import PieceAnswer
+from .status import LoggedCommand, PieceAnswer
 from pennon.grammar.text import fold
 
 HIDDEN = "?"
@@ -34,9 +34,15 @@ _BEFORE_A_NAME = re.compile(r"(?i)(^|\.|(force|[0-9]) )$")  # Of a verb or a fie
 
 
 class SecretFilter:
-    """A side's secrets are open only to a view that is that side's alone."""
+    """A side's secrets are open only to a view that is that side's alone.
 
-    def __init__(self, machine: Machine, hidden_sides: Collection[str]) -> None:
+    If the screen `is_shared`, other people have typed at it, and their commands may name secrets.
+    """
+
+    def __init__(
+        self, machine: Machine, hidden_sides: Collection[str], is_shared: bool = False
+    ) -> None:
+        self.is_shared = is_shared
         self._machine, self.secrets = machine, secrets_in(machine.program)
         others = [it for it in machine.sides if it.name not in hidden_sides]
         self._viewer = others[0] if len(others) == 1 else None
@@ -122,8 +128,18 @@ class SecretFilter:
         if isinstance(command, types.Show) and isinstance(answer, PieceAnswer):
             return self.fields(command, answer)
         if isinstance(command, types.ShowLog):
-            return status.log_of(session, command.last, self.hides_pick)
+            log = status.log_of(session, command.last, self.hides_pick)
+            return log._replace(commands=[self._logged(session, it) for it in log.commands])
         return answer
+
+    def _logged(self, session: Session, logged: LoggedCommand) -> LoggedCommand:
+        said = account.story_lines(session.played[logged.number])
+        kept = self.lines(it for it in said if it.sort is LineSort.SAY)
+        return logged._replace(
+            command=self.typed(logged.command),
+            said=[it.text for it in kept if isinstance(it, StoryLine)],
+            answers=[] if self.hides_answers else logged.answers,
+        )
 
     def lines(self, lines: Iterable[account.Line]) -> Iterator[account.Line]:
         for line in lines:
@@ -145,6 +161,9 @@ class SecretFilter:
         actions = self._machine.program.actions.values()
         taking = (it.name for it in actions if any(map(self.secrets.holds, it.parameters)))
         return [fold(name) for name in (*self.secrets.names, *taking)]
+
+    def typed(self, text: str) -> str:
+        return self.command(text) if self.is_shared else text
 
     def command(self, text: str) -> str:
         """Text that may quote a command, as far as a word that secret items could follow."""

@@ -42,7 +42,7 @@ def _as_csv(values: Any, formulas: Any) -> str:
 
 
 def _sheets(data: bytes, name: str) -> Iterator[tuple[str, str]]:
-    from openpyxl import load_workbook  # It is slow to load, and the page does not carry it.
+    from openpyxl import load_workbook  # It is slow to load.
 
     if sum(it.file_size for it in zipfile.ZipFile(io.BytesIO(data)).filelist) > _UNPACKED_BYTES:
         raise problem(Code.LIMIT, f"`{name}` unpacks past the limit of {_UNPACKED_BYTES:,} bytes")

@@ -16,9 +16,8 @@ from .viewing import LogEntry, PlayersScene, Scene, View, players_scene
 from pennon.grammar import counts
 from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.interpreter.api.forms.field_spec import rules_for_a_roster
-from pennon.interpreter.api.forms.study_choices import Ref
 from pennon.interpreter.api.play import account, asking, dispatcher, reference
-from pennon.interpreter.api.play.live_battle import LiveBattle, new_seed
+from pennon.interpreter.api.play.live_battle import LiveBattle, Ref, new_seed
 from pennon.interpreter.api.play.secret_filter import SecretFilter
 from pennon.interpreter.api.play.side_filter import SideFilter
 from pennon.interpreter.api.roles import Note, Role
@@ -134,7 +133,7 @@ def view() -> View:
         return View(side_filter(), battle.computers_secrets if battle else None)
     machine = battle.session.machine
     others = [it.name for it in machine.sides if it.name != _table.viewer]
-    return View(secrets=SecretFilter(machine, others))
+    return View(secrets=SecretFilter(machine, others, is_shared=True))
 
 
 def unseen(action: str | None = None) -> AbstractContextManager[None]:
@@ -151,14 +150,14 @@ def seen_by(side: str) -> PlayersScene:
     return players_scene(in_hand().session, side)
 
 
-def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
-    session, dice = battle.session, battle.dice
+def _standing(battle: LiveBattle) -> BattleStatus:
+    session, dice, seen = battle.session, battle.dice, view()
     undo, redo = (
-        (seen.text(it[-1].text) if seen else it[-1].text) if it else None
+        seen.typed(it[-1].text) if it else None
         for it in (session.history.undoable, session.history.redoable)
     )
     return BattleStatus(
-        **view().scene(session),
+        **seen.scene(session),
         computer=session.computers_sides,
         computers_turn=session.is_computers_turn,
         viewer=_table.viewer,
@@ -181,7 +180,7 @@ def _standing(battle: LiveBattle, seen: SideFilter | None) -> BattleStatus:
 
 def _reply() -> Reply:
     seen, entries, _table.entries = side_filter(), _table.entries, []
-    standing = _standing(_table.battle, seen) if _table.battle else None
+    standing = _standing(_table.battle) if _table.battle else None
     reply = Reply(
         entries=entries,
         standing=standing,

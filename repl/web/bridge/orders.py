@@ -8,8 +8,8 @@ from .battle import in_hand, side_filter, unseen, view
 from pennon.grammar.command import quoted
 from pennon.interpreter.api.forms import action_form, menus, sheets
 from pennon.interpreter.api.forms.field_spec import PieceOptions
-from pennon.interpreter.api.forms.study_choices import Ref
 from pennon.interpreter.api.play import completion, dispatcher, queries
+from pennon.interpreter.api.play.live_battle import Ref
 from pennon.interpreter.battle.commands.registry import command_name
 
 __all__ = ["complete", "draft", "line", "menu", "new_piece_options", "sheet", "why"]

@@ -54,14 +54,17 @@ class View(NamedTuple):
     side: SideFilter | None = None
     secrets: SecretFilter | None = None
 
+    def typed(self, text: str) -> str:
+        if self.side:
+            return self.side.text(text)
+        return self.secrets.typed(text) if self.secrets else text
+
     def entry(self, typed: str, lines: Iterable[account.Line] = (), ok: bool = True) -> LogEntry:
         lines = [in_page_words(it) if isinstance(it, Diagnostic) else it for it in lines]
-        if self.side:
-            typed, lines = self.side.text(typed), self.side.lines(lines)
-        elif self.secrets:
-            lines = self.secrets.lines(lines)
+        if seen := self.side or self.secrets:
+            lines = seen.lines(lines)
         shown = blocks(account_view(lines))
-        return LogEntry(typed=typed, blocks=shown, ok=ok, step=None, study=False)
+        return LogEntry(typed=self.typed(typed), blocks=shown, ok=ok, step=None, study=False)
 
     def result_entry(self, result: Result, step: int) -> LogEntry:
         if not isinstance(result, Done):

@@ -24,7 +24,8 @@ sys.dont_write_bytecode = False
 NEVER_USED = re.compile(
     r"(_pyrepl|_pydatetime|_pydecimal|_pyio|bdb|cProfile|dbm|doctest|email|ftplib|http|imaplib"
     r"|mailbox|multiprocessing|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pydoc"
-    r"|smtplib|sqlite3|tarfile|tomllib|trace|unittest|wsgiref|xml|xmlrpc|zipapp|zoneinfo)[./]"
+    r"|smtplib|sqlite3|tarfile|tomllib|trace|unittest|wsgiref|xmlrpc|zipapp|zoneinfo)[./]"
+    r"|(argparse|configparser|ctypes|modulefinder|socketserver|wave|xml/dom|xml/sax)[./]"
     r"|encodings/(cp(?!437|1252)|mac_|iso|koi|euc|shift|gb|big5)"
 )
 

@@ -12,7 +12,7 @@ import {
   test,
   visit,
 } from "./page";
-import { pennon } from "./programs";
+import { pennon, workbook } from "./programs";
 
 test.use(PHONE);
 
@@ -148,6 +148,13 @@ test("a roster is drawn up from troops and pasted stat blocks", async ({ page })
   await tap(button(dialog, "Done"));
   await tap(button(side("fen"), "Add a piece"));
   await tap(button(dialog, "Paste stat blocks"));
+  const buffer = workbook([
+    ["Name", "AC", "HD", "Damage", "ML"],
+    ["Bog Imp", 6, 1, "1d4", 7],
+  ]);
+  await dialog.locator("input[type=file]").setInputFiles({ name: "a.xlsx", mimeType: "", buffer });
+  await tap(button(dialog, "Read"));
+  await expect(dialog).toContainText("Bog Imp");
   await dialog.getByLabel("Stat blocks from").fill(MARSH);
   await tap(button(dialog, "Read"));
   await expect(dialog).toContainText("left out: poison");

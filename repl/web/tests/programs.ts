@@ -19,3 +19,13 @@ export function pennon(args: string[], input = ""): string {
   const options = { input, env, encoding: "utf8" } as const;
   return execFileSync(PYTHON, ["-P", "-m", "pennon.repl", ...args], options);
 }
+
+/** An Excel workbook with one sheet. */
+export function workbook(rows: (string | number)[][]): Buffer {
+  const script = `import io, json, sys, openpyxl
+book, file = openpyxl.Workbook(), io.BytesIO()
+for row in json.load(sys.stdin): book.active.append(row)
+book.save(file)
+sys.stdout.buffer.write(file.getvalue())`;
+  return execFileSync(PYTHON, ["-c", script], { input: JSON.stringify(rows) });
+}

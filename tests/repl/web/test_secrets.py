@@ -1,6 +1,7 @@
 """Two battles that differ only in what is secret must look the same to the players."""
 
 import json
+import re
 
 from pennon.interpreter import Battle
 from pennon.repl.web.bridge import battle, calls
@@ -142,3 +143,17 @@ def test_a_side_sees_its_own_and_the_length_of_the_rest(write):
         "theirs": "?",
     }
     assert Battle.load("cards.yaml").run("eval red.best").said == ["queen"]
+
+
+def test_a_screen_that_is_passed_over_shows_nothing_of_the_other_hand(write):
+    write("cards.rules", RULES)
+    write("cards.yaml", SCENARIO.format(*WORLDS[0].split()))
+    call("battle.start", scenario="cards.yaml", rules=[], file="a.battle", seed="1")
+    for line in ("take_card red rolled ace", "bury red queen"):
+        assert call("battle.give", line=line)["value"]["entries"][0]["ok"]
+    replies = [call("battle.hide", side=None, viewer="blue")]
+    replies += [call("battle.give", line=it) for it in ("status", "log", "show red", "show battle")]
+    replies += [call("orders.sheet", group="side", name=it) for it in ("red", "blue")]
+    battle.close()
+    told = json.dumps(replies)
+    assert "mine" in told and not re.findall(r".{80}\b(?:ace|king|queen|jack|ten)\b", told)

@@ -6,6 +6,7 @@ import {
   type CallOptions,
   type Engine,
   type Given,
+  readyEngine,
   sideEngine,
   studyEngine,
 } from "./engine";
@@ -49,12 +50,19 @@ const lastJobs = new Map<Engine, Promise<unknown>>();
 /** The calls that fight battles, and are under way or waiting. */
 const fighting = new Set<Promise<unknown>>();
 
+/** For a call that fights no battles. It need not wait for the study engine to load. */
+function freeEngine(): Engine {
+  if (fighting.size) return sideEngine;
+  studyEngine.prepare();
+  return studyEngine.loaded.peek() === 1 ? studyEngine : readyEngine();
+}
+
 /**
  * A call after those before it, by default on the study engine. One with `onProgress` fights
  * battles, which may take minutes, so the side engine answers the others meanwhile.
  */
 export function enqueue<N extends Call>(name: N, given: Given<N>, options: JobOptions) {
-  const { engine = fighting.size && !options.onProgress ? sideEngine : studyEngine } = options;
+  const { engine = options.onProgress ? studyEngine : freeEngine() } = options;
   const before = lastJobs.get(engine) ?? Promise.resolve();
   const job = before.then(() => runJob(engine, () => engine.call(name, given, options), options));
   const forget = () => fighting.delete(job);

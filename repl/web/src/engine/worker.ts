@@ -4,6 +4,7 @@ import { expose } from "comlink";
 import type { PyodideAPI } from "pyodide";
 import { BattleFile, Taken } from "./battleFile";
 import { loadPython } from "./loading";
+import { FOLDER } from "./python";
 import { watching } from "./stopping";
 
 export type Files = Map<string, Uint8Array | null>;
@@ -35,6 +36,7 @@ const exists = (name: string) => pyodide.FS.analyzePath(name, false).exists;
 const asError = (error: unknown) => (error instanceof Error ? error : new Error(String(error)));
 
 function put(name: string, data: Uint8Array | null): void {
+  if (name.includes("/")) pyodide.FS.mkdirTree(`${FOLDER}/${name.replace(/\/[^/]*$/, "")}`);
   if (data) pyodide.FS.writeFile(name, data);
   else if (exists(name)) pyodide.FS.unlink(name);
 }
@@ -63,6 +65,7 @@ const engine = {
   async start(onProgress: OnProgress): Promise<void> {
     pyodide = await loadPython(onProgress);
     bridge = pyodide.pyimport("pennon.repl.web.bridge.calls").call;
+    pyodide.pyimport("pennon.repl.web.bridge.orders"); // While a battle is being chosen.
   },
 
   /** `files` are written first, or removed if null. The battle is stored before this returns. */

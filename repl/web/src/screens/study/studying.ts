@@ -33,6 +33,9 @@ export class StudyTask<T> extends Task<T> {
   /** What its result is of, and the user's files as they were when that began. */
   origin = { words: "", files: ownFiles.peek() };
 
+  /** It takes the study engine, unless given another. */
+  engine?: Engine;
+
   private sign: ReturnType<typeof stopSign> | null = null;
 
   /** It gives what it has, if it has anything. If that is slow to come, a second call cancels it. */
@@ -63,6 +66,7 @@ export class StudyTask<T> extends Task<T> {
       this.sign = sign;
       const result = await enqueue(call, { subject, rules, ...given } as Given<N>, {
         cancelled,
+        engine: this.engine,
         stopSign: sign?.address,
         files: isBattle ? { [subject]: await transcript() } : {},
         onBegin: (engine) => tell({ engine }),

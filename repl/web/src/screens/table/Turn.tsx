@@ -2,6 +2,7 @@
 
 import type { AdviceResponse, BattleStatus, MenuAction } from "bridge";
 import { useMemo } from "preact/hooks";
+import { sideEngine } from "../../engine/engine";
 import { spoken } from "../../parts/Battlefield";
 import { ProblemView } from "../../parts/Blocks";
 import { Button } from "../../parts/controls";
@@ -36,6 +37,7 @@ export function Hand({ action }: { action: MenuAction }) {
 /** It is asked of another engine, and is for this moment of the battle alone. */
 export function Hint({ now }: { now: BattleStatus }) {
   const task = useMemo(() => new StudyTask<AdviceResponse>(), [now]);
+  task.engine = sideEngine; // It has loaded already, for the odds.
   const ask = () => task.start("study.advise", topicOf("battle"), { piece: "" }, null);
   const [advice, busy] = [task.result.value, task.busy.value];
   const best = advice?.ranking[0];

@@ -6,7 +6,7 @@ import { readyEngine } from "../../../engine/engine";
 import { useAction } from "../../../engine/task";
 import { Stats } from "../../../parts/Battlefield";
 import { ProblemView } from "../../../parts/Blocks";
-import { Button, Dialog, Form, Submit } from "../../../parts/controls";
+import { Button, Dialog, Form, OpenFiles, Submit } from "../../../parts/controls";
 import { Field } from "../../../parts/Field";
 import { encoded, saveNewFile } from "../../../store/files";
 import { catalogue, described, own, titlesOf } from "../../../store/setup";
@@ -15,15 +15,22 @@ import { change, draft, rules } from "./draft";
 /** What was read, and what the chosen rules make of it. */
 type Read = Pasted & { shelf: Shelf | undefined };
 
+/** `opened` are files, such as the notes in a folder. They stand in place of any `text`. */
+interface Asked {
+  text: string;
+  opened: File[];
+  reader: string;
+}
+
+const [PASTED, OPENED] = ["what was pasted", "what was opened"];
 const beside = (name: string, text: string) => ({ files: { [name]: encoded(text) } });
 
-async function read(text: string, reader: string | null, rules: string[]): Promise<Read> {
-  const [file, troops] = ["what was pasted", ".pasted.yaml"];
-  const found = await readyEngine().call(
-    "roster.paste",
-    { file, reader, rules },
-    beside(file, text),
-  );
+async function read({ text, opened, reader }: Asked, rules: string[]): Promise<Read> {
+  const [file, troops] = [opened.length ? OPENED : PASTED, ".pasted.yaml"];
+  const { files } = beside(PASTED, text);
+  for (const it of opened) files[`${OPENED}/${it.name}`] = new Uint8Array(await it.arrayBuffer());
+  const list = { file, reader: reader || null, rules };
+  const found = await readyEngine().call("roster.paste", list, { files });
   const given = { rules, files: [troops] };
   const { shelves } = await readyEngine().call("roster.options", given, beside(troops, found.text));
   return { ...found, shelf: shelves[0] };
@@ -71,7 +78,7 @@ function Review({ pasted }: { pasted: Read }) {
 }
 
 export function Paste({ onClose }: { onClose: () => void }) {
-  const [asked, setAsked] = useState({ text: "", reader: "" });
+  const [asked, setAsked] = useState<Asked>({ text: "", opened: [], reader: "" });
   const { busy, problem, run } = useAction(asked);
   const [answer, setAnswer] = useState<{ to: typeof asked; pasted: Read } | null>(null);
   const pasted = answer?.to === asked ? answer.pasted : null;
@@ -83,7 +90,7 @@ export function Paste({ onClose }: { onClose: () => void }) {
   ];
 
   async function readIt() {
-    setAnswer({ to: asked, pasted: await read(asked.text, asked.reader || null, rules.value) });
+    setAnswer({ to: asked, pasted: await read(asked, rules.value) });
   }
   const submit = () =>
     pasted?.shelf?.troops.length ? saveNewFile("pasted.yaml", pasted.text).then(onClose) : readIt();
@@ -99,13 +106,21 @@ export function Paste({ onClose }: { onClose: () => void }) {
         <label class="field">
           Stat blocks from a book, or rows from a spreadsheet
           <textarea
-            required
+            required={!asked.opened.length}
             rows={6}
             spellcheck={false}
             value={asked.text}
-            onInput={(event) => setAsked({ ...asked, text: event.currentTarget.value })}
+            onInput={(event) => setAsked({ ...asked, text: event.currentTarget.value, opened: [] })}
           />
         </label>
+        <div class="row">
+          <OpenFiles
+            label="Or open notes, lists or workbooks"
+            multiple
+            onOpen={(opened) => setAsked({ ...asked, text: "", opened })}
+          />
+          <small>{asked.opened.map((it) => it.name).join(", ")}</small>
+        </div>
         <Field
           label="Read them as"
           options={readers}

@@ -20,7 +20,7 @@ export const theme = EditorView.theme({
   // A line that wraps goes on to the right of its own indent, and so does not pass for a new one.
   ".cm-line": { paddingLeft: "calc(6ch + 6px)", textIndent: "-6ch" },
 
-  ".comment": { color: "#665d49", fontStyle: "italic" },
+  ".comment": { color: "var(--faded)", fontStyle: "italic" },
   ".keyword": { color: "var(--red)" },
   ".text": { color: "var(--green)" },
   ".number, .word, .condition": { color: "var(--amber)" },
