@@ -16,7 +16,7 @@ from lark import Lark, Token, Tree
 
 from . import limits, nodes
 from .diagnostics import Code, problem
-from .source import Source, Span
+from .source import Span
 
 ParseInner = Callable[[Span], nodes.Expression]
 Builder = TypeVar("Builder", bound=Callable[..., object])
@@ -81,18 +81,22 @@ class Builders:
     def builder(self, rule: str) -> Callable[..., object] | None:
         return self._by_rule.get(rule) or _NODES.get(rule.replace("_", ""))
 
-    def build(
-        self, item: Tree[Token] | Token | None, source: Source, parse_inner: ParseInner
-    ) -> object:
-        if isinstance(item, PlacedTree):
-            children = [self.build(child, source, parse_inner) for child in item.children]
-            return (self.builder(item.data) or _words)(Span(source, *item.extent), *children)
-        if not isinstance(item, Token):
-            return None
-        span = Span(source, item.start_pos or 0, item.end_pos or 0)
-        if item.type == "NAME":
-            return nodes.Name(span, str(item))
-        return Quoted(span, parse_inner) if item.type == "STRING" else str(item)
+    def build(self, tree: Tree[Token] | Token, origin: Span, parse_inner: ParseInner) -> object:
+        """The tree's positions count from the start of `origin`."""
+        source, shift = origin.source, origin.start
+
+        def built(item: Tree[Token] | Token | None) -> object:
+            if isinstance(item, PlacedTree):
+                span = Span(source, item.extent[0] + shift, item.extent[1] + shift)
+                return (self.builder(item.data) or _words)(span, *map(built, item.children))
+            if not isinstance(item, Token):
+                return None
+            span = Span(source, (item.start_pos or 0) + shift, (item.end_pos or 0) + shift)
+            if item.type == "NAME":
+                return nodes.Name(span, str(item))
+            return Quoted(span, parse_inner) if item.type == "STRING" else str(item)
+
+        return built(tree)
 
 
 def _words(span: Span, *words: Any) -> str:

@@ -112,7 +112,9 @@ def parse_expression(span: Span, depth: int = 0) -> nodes.Expression:
         raise problem(Code.SYNTAX, "a value is missing here", span)
     lexemes.append(Lexeme("_NL", "", lexemes[-1].end, lexemes[-1].end))
     tree = _tree(span.source, lexemes, "lone_expression").children[0]
-    node = BUILDERS.build(tree, span.source, lambda inner: parse_expression(inner, depth + 1))
+    node = BUILDERS.build(
+        tree, span._replace(start=0), lambda inner: parse_expression(inner, depth + 1)
+    )
     assert isinstance(node, nodes.Expression)
     return node
 
@@ -122,9 +124,22 @@ def part_tree(source: Source, lexemes: list[Lexeme]) -> PlacedTree:
     return _tree(source, lexemes, "part")
 
 
-def _parse_part(source: Source, lexemes: list[Lexeme]) -> nodes.Header | nodes.Declaration:
-    node = BUILDERS.build(part_tree(source, lexemes), source, parse_expression)
-    assert isinstance(node, nodes.Header | nodes.Declaration)
+@lru_cache(maxsize=4096)
+def _tree_alone(text: str) -> PlacedTree | None:
+    """It is kept, since an editor has the same parts read at every keystroke."""
+    source = Source("", text)
+    lexemes = lexemes_of(Span(source, 0, len(text)))
+    return part_tree(source, lexemes) if lexemes else None
+
+
+def _parse_part(part: Span) -> nodes.Header | nodes.Declaration | None:
+    try:
+        tree = _tree_alone(part.text)
+    except PennonError:
+        part_tree(part.source, lexemes_of(part))  # This raises it again, with its true place.
+        raise
+    node = tree and BUILDERS.build(tree, part, parse_expression)
+    assert isinstance(node, nodes.Header | nodes.Declaration | None)
     return node
 
 
@@ -145,7 +160,7 @@ def example_body(example: nodes.Rule) -> nodes.Block:
     """Its statements, which a `sound` file leaves unread until now."""
     if example.body:
         return example.body
-    read = _parse_part(example.span.source, lexemes_of(example.span))
+    read = _parse_part(example.span)
     assert isinstance(read, nodes.Rule)
     return read.body
 
@@ -166,14 +181,11 @@ def _parse(source: Source, sound: bool) -> RuleFile:
     unsure: set[str] = set()
     for part in parts(source):
         try:
-            if sound and (example := _unread_example(part)):
-                declarations.append(example)
-            elif lexemes := lexemes_of(part):
-                node = _parse_part(source, lexemes)
-                if isinstance(node, nodes.Header):
-                    header = _merged(header, node)
-                else:
-                    declarations.append(node)
+            node = (sound and _unread_example(part)) or _parse_part(part)
+            if isinstance(node, nodes.Header):
+                header = _merged(header, node)
+            elif node:
+                declarations.append(node)
         except PennonError as error:
             errors += error.diagnostics
             unsure.update(_names_declared(part))

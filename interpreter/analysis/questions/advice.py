@@ -19,6 +19,7 @@ from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.snapshot import Snapshot, detached
 from ..estimates import Score, may_match
+from ..idle_moves import Footsteps
 from ..position import FirstAction, Position
 from ..search import player
 from ..search.ranking import USUAL_EFFORT, Option, Search
@@ -187,7 +188,7 @@ def _likely_reply(
             if machine.outcome():
                 break
             if turns.side_to_act(machine) not in (side, None):
-                move = player.best_move(machine, glance, n, made)
+                move = player.best_move(machine, replace(glance, footsteps=Footsteps()), n, made)
                 replies[command_text(play_of(move, machine), machine.program)] += 1
                 break
             Transaction(machine, play_of(turns.chosen_move(machine, made))).run(dice)

@@ -19,6 +19,7 @@ from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine, Outcome
 from ...values.dice import Roll
 from ...values.questions import Question
+from ..idle_moves import Footsteps
 from ..position import Position
 from ..simulation.engine import Failure, Fought, battle_seed
 from ..simulation.simulator import Simulator
@@ -47,6 +48,7 @@ class SearchingSimulator(Simulator):
     def fight(self, seed: int, number: int) -> tuple[Outcome, int]:
         machine, dice = self.machine, from_random(Random(battle_seed(seed, number)).random)
         self._seeds.seed(f"search {seed} {number}")
+        self._search.footsteps = Footsteps()
         machine.dice = CommandDice(dice)
         with machine.explaining_faults():
             self.open()

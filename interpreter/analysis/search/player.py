@@ -114,13 +114,15 @@ def best_move(machine: Machine, search: Search, seed: int, made: int) -> Move | 
     """For whoever is to act. With no choice, or no play-out that works, it plays as usual."""
     side, usual = turns.side_to_act(machine), usual_moves(machine, seed)
     assert side
+    search.footsteps.note(machine)
     if len(moves := dict.fromkeys([*moves_in_turn(machine), *usual])) > 1:
         known = as_known_to(side, machine.program, machine.snapshot())
         options = {option_for(it, known, it in usual): it for it in moves}
         with suppress(DoesNotFit):
             for option in _in_order_of_choice(search.rank(machine.program, side, [*options], seed)):
                 move = options[option]
-                if option.is_usual or may_change_anything(machine, move):
+                is_idle = not (option.is_usual or may_change_anything(machine, move))
+                if not (is_idle or search.footsteps.are_retraced_by(machine, move)):
                     return move
     machine.dice = seeded(seed, "usual")
     return turns.chosen_move(machine, made)

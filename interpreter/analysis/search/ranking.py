@@ -13,6 +13,7 @@ from math import ceil, log2
 
 from ...compiler.program.declarations import Program
 from ...engine.runtime.snapshot import Snapshot
+from ..idle_moves import Footsteps
 from ..spreading import spread
 from .samples import NamedMove, PlayOuts, Sample
 from pennon.grammar import limits
@@ -51,6 +52,7 @@ class Search:
     played: int = 0
     failed: int = 0
     interrupted: bool = False
+    footsteps: Footsteps = field(default_factory=Footsteps)
 
     def rank(
         self, program: Program, side: str, options: Sequence[Option], seed: int

@@ -6,7 +6,10 @@ import pytest
 from playing import EXAMPLES, ROOT, played, shown
 
 from pennon.interpreter import Battle, replay
+from pennon.interpreter.analysis.idle_moves import Footsteps
 from pennon.interpreter.analysis.search import ranking
+from pennon.interpreter.analysis.search.player import moves_in_turn
+from pennon.interpreter.api.public import session_of
 
 PIG, FOUR = EXAMPLES / "pig.yaml", ROOT / "benchmarks" / "connect-four.yaml"
 
@@ -229,8 +232,31 @@ def test_moves_are_compared_on_the_same_dice_though_one_rolls_more(game):
 def test_it_fights_on_when_it_is_lost():
     battle = played("set Aldric.hp 9000", "set Aldric.to_hit 30", scenario="sortie")
     assert battle.run("computer horde").ok and battle.run("next rolled 1 6").ok
-    assert {it.split()[1] for it in log(battle) if it.startswith("attack")} == {"orcs", "troll"}
+    assert "done" not in log(battle) and any(it.startswith("attack") for it in log(battle))
 
 
 def test_done_is_not_advised_where_it_only_comes_round_again():
     assert [*chances(played(scenario="the-outpost"))] == ["next"]
+
+
+SWITCH = """
+kind battle:
+    lit: yes or no = no
+action flip():
+    battle.lit = not battle.lit
+sequence:
+    for s in all side:
+        fiddling: s may flip
+outcome:
+    if turn.round > 1: draw
+"""
+
+
+def test_a_free_move_that_undoes_another_is_noticed(game):
+    battle, footsteps = played(scenario=game(SWITCH)), Footsteps()
+    machine, found = session_of(battle).machine, []
+    for _ in range(2):
+        footsteps.note(machine)
+        found.append(footsteps.are_retraced_by(machine, moves_in_turn(machine)[0]))
+        assert battle.run("flip").ok
+    assert found == [False, True]

@@ -84,7 +84,13 @@ def floor_divide(left: int, right: int) -> int:
     return whole(_floored(payload(left), payload(right)))
 
 
+@inline
 def remainder(left: int, right: int) -> int:
+    is_plain = is_whole(left | right) and left >= 0 and right > 0
+    return payload(left) % payload(right) << 32 if is_plain else _remainder(left, right)
+
+
+def _remainder(left: int, right: int) -> int:
     times = _floored(payload(left) * _bottom(right), _bottom(left) * payload(right))
     return subtract(left, multiply(right, whole(times)))
 

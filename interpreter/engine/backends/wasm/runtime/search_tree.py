@@ -13,7 +13,7 @@ from .values import NONE, PIECE, item, length, payload, set_item, tag
 from .wholes import whole
 
 WIN = 1 << 12  # What a battle is worth to a side. A slow win is worth a little less.
-_A_DRAW, _A_LOSS = WIN // 2, 1
+_A_DRAW = WIN // 2
 _COUNT_BITS = 24
 _ONE_PLAY_OUT, _COUNT = 1, (1 << _COUNT_BITS) - 1
 _FINE = 20  # Bits that a mean has below a point of worth.
@@ -180,9 +180,9 @@ def select(side: int, options: int, favourites: int) -> int:
 
 
 def _worth(side: int, verdict: int, delay: int) -> int:
-    """A battle that never ends is worth less than a defeat, so that nobody stalls."""
+    """A battle that never ends is worth no more than a defeat, so that nobody stalls."""
     if tag(verdict) == PIECE:
-        return WIN - delay if verdict == side else _A_LOSS
+        return WIN - delay if verdict == side else 0
     return 0 if verdict == NONE else _A_DRAW
 
 

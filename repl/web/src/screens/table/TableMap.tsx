@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { BattleStatus, BoardMove, Draft, Menu } from "bridge";
 import { useQuery } from "../../engine/task";
 import { Board, type Marks } from "../../parts/Board";
-import { give } from "../../store/battle";
+import { answer, asking, give } from "../../store/battle";
 import { arrange, brush } from "./Arranging";
 import { isBusy, tableAction, useTableQuery } from "./asking";
 import { amend, begin, choose, chosenPiece, commit, isActor, order, pick, tap } from "./order";
@@ -48,10 +48,12 @@ export function TableMap({ now, svg, menu, draft }: Props) {
       : moves.filter((it) => it.is_place === arePlaces).map((it) => it.mark);
   const isFirst = (name: string) =>
     !given || moves.find((it) => it.mark === name)?.action === given.action.name;
+  const question = asking.value?.question;
+  const answers = question && "choices" in question ? question.choices.map(([it]) => it) : [];
   const marks: Marks = {
     chosen: piece,
     ready: isBusy() || now.status.outcome ? [] : menu?.ready,
-    places: named(true),
+    places: [...named(true), ...answers],
     targets: Object.fromEntries(named(false).map((it) => [it, (isFirst(it) && chances[it]) || ""])),
   };
 
@@ -67,6 +69,8 @@ export function TableMap({ now, svg, menu, draft }: Props) {
   }
 
   function onTap(place: string, tapped: string | null): void {
+    const said = answers.find((it) => it === tapped || it === place);
+    if (said) return void tableAction.run(() => answer(said));
     if (isBusy()) return;
     const field = fields.find((it) =>
       it.choices.some(({ label, side }) => !side && label === place),
