@@ -53,7 +53,8 @@ class Narrator:
 
     def _view(self, step: Step) -> Iterable[Text]:
         if isinstance(step, AutoAction):  # It comes first, so that its questions make sense.
-            return [echo(step.text, "auto")]
+            secrets = self._battle and self._battle.computers_secrets
+            return [echo(secrets.typed(step.text) if secrets else step.text, "auto")]
         if isinstance(step, Done):
             shown = [*account_view(self.untold(account.of_result(step)))]
             self._told.clear()

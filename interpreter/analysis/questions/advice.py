@@ -17,11 +17,12 @@ from ...engine.backends.wasm.codec import DoesNotFit
 from ...engine.backends.wasm.runtime.search_tree import WIN
 from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
-from ...engine.runtime.snapshot import Snapshot, detached
+from ...engine.runtime.snapshot import detached
 from ..estimates import Score, may_match
 from ..idle_moves import Footsteps
 from ..position import FirstAction, Position
 from ..search import player
+from ..search.knowledge import as_known_to
 from ..search.ranking import USUAL_EFFORT, Option, Search
 from ..search.samples import Sample
 from ..simulation.refight import FailedBattle, check_opening
@@ -49,6 +50,7 @@ class Ranked(NamedTuple):
     score: Score
     tied: bool
     chance: float | None = None
+    is_usual: bool = False
 
     @property
     def undecided(self) -> dict[str, float]:
@@ -134,13 +136,14 @@ def _is_close(best: Sample, other: Sample) -> bool:
     return best.mean - other.mean < WIN / 100 or not best.is_better(other, _TELLS_APART)
 
 
-def _judged(command: str, sample: Sample, side: str, tied: bool = False) -> Ranked:
-    return Ranked(command, Score(side, sample.outcomes), tied, sample.chance_of(side))
+def _judged(command: str, option: Option, side: str, tied: bool = False) -> Ranked:
+    score, chance = Score(side, option.sample.outcomes), option.sample.chance_of(side)
+    return Ranked(command, score, tied, chance, option.is_usual)
 
 
 def _searched(position: Position, machine: Machine, choices: Candidates, trials: Trials) -> Advice:
     program, side = machine.program, choices.side
-    known = player.as_known_to(side, program, machine.snapshot())
+    known = as_known_to(side, machine)
     usual = player.usual_moves(machine, 0) if choices.are_all else ()
     options = {
         player.option_for(it, known, it in usual): command for command, it in choices.moves.items()
@@ -157,17 +160,15 @@ def _searched(position: Position, machine: Machine, choices: Candidates, trials:
     if not (played or idle.sample.count):
         raise DoesNotFit  # Python can fight them, or say what is wrong.
     rivals = [*takewhile(lambda it: _is_close(played[0].sample, it.sample), played)]
-    ranking = [
-        _judged(options[it], it.sample, side, it in rivals and len(rivals) > 1) for it in played
-    ]
+    ranking = [_judged(options[it], it, side, it in rivals and len(rivals) > 1) for it in played]
     failed = {options[it]: "each of its play-outs failed" for it in ranked if it not in played}
     for command in (options[it] for it in options if it not in ranked):
         choices.unranked[command] = "there are too many moves to try them all"
-    without = _judged("", idle.sample, side) if idle.sample.count else "each play-out failed"
+    without = _judged("", idle, side) if idle.sample.count else "each play-out failed"
     reply = None
     if played and not search.interrupted and (best := options[played[0]]) in choices.moves:
         with suppress(PennonError):
-            reply = _likely_reply(position, known, play_of(choices.moves[best]), side, glance)
+            reply = _likely_reply(position, machine, play_of(choices.moves[best]), side, glance)
     return Advice(position, choices, ranking, without, failed, search.played, trials, search, reply)
 
 
@@ -176,12 +177,12 @@ def _supplies_for(transaction: Transaction) -> player.Supplies:
 
 
 def _likely_reply(
-    position: Position, known: Snapshot, play: types.Play, side: str, glance: Search
+    position: Position, now: Machine, play: types.Play, side: str, glance: Search
 ) -> str | None:
     """The next move of another side's, if it is the same in most of a few continuations."""
     replies = Counter[str]()
     for n in range(_CONTINUATIONS):
-        dealt = player.as_known_to(side, position.program, known, deal=n)
+        dealt = as_known_to(side, now, deal=n)
         machine, dice = replace(position, snapshot=dealt).open(), CommandDice(from_seeds(0, n))
         Transaction(machine, play).run(dice)
         for made in range(_MOST_OWN_MOVES):

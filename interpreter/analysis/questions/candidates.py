@@ -10,7 +10,7 @@ from ...battle.commands import types
 from ...battle.commands.registry import command_text
 from ...battle.session import moves
 from ...battle.session.auto import play_of
-from ...battle.session.dice import seeded
+from ...battle.session.dice import CommandDice, from_seeds
 from ...battle.session.moves import Move
 from ...battle.session.transaction import Transaction
 from ...compiler.program.declarations import Routine
@@ -42,8 +42,8 @@ class Candidates:
     sampled: dict[str, int] = field(default_factory=dict)
     are_all: bool = False  # The side must make one of them.
 
-    def add(self, machine: Machine, move: Move | None) -> None:
-        if (move is None and not self.moves) or may_change_anything(machine, move):
+    def add(self, machine: Machine, move: Move | None, ends_turn: bool = False) -> None:
+        if ends_turn or (move is None and not self.moves) or may_change_anything(machine, move):
             self.moves[command_text(play_of(move, machine), machine.program)] = move
 
 
@@ -80,7 +80,7 @@ def _add_own(found: Candidates, machine: Machine, pieces: list[Piece], most: int
 def _in_turn(machine: Machine, turn: turns.Turn, side: str) -> Candidates:
     found = Candidates(turn.piece.name if turn.piece else side, side, are_all=True)
     for move in dict.fromkeys([*moves_in_turn(machine), *usual_moves(machine, 0)]):
-        found.add(machine, move)
+        found.add(machine, move, ends_turn=turn.phase.must)
     for action in turn.phase.actions:
         if parameter := open_parameter(action, machine.effects):
             if turns.has_move(machine, turn.phase, action):
@@ -96,12 +96,17 @@ def _named(machine: Machine, plays: tuple[types.Play, ...]) -> Candidates:
     if not (side := sides[0] if sides else turns.side_to_act(machine)):
         raise problem(Code.USAGE, "these are no side's moves", hint="`odds` tells what they do")
     found = Candidates(side, side)
+    # A search goes deeper after a plain move, so that could not be fairly weighed against others.
+    are_plain = all(it.move or vars(it.play) == vars(types.EndPhase()) for it in transactions)
     for transaction in transactions:
-        transaction.run(seeded(0))  # So that one which is refused says why.
+        dice = CommandDice(from_seeds(0, 0), transaction.play.calls)
+        transaction.run(dice)  # So that one which is refused says why.
         transaction.take_back()
         command = command_text(transaction.play, machine.program)
-        if (move := transaction.move) or vars(transaction.play) == vars(types.EndPhase()):
-            found.moves[command] = move
+        if dice.unused and not dice.rolls:
+            raise problem(Code.NO_EFFECT, f"`{command}` rolls no dice", hint="leave out `rolled`")
+        if are_plain or (transaction.move and not machine.program.sequence):
+            found.moves[command] = transaction.move
         else:
             found.others[command] = transaction
     return found

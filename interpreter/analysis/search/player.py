@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 from math import sqrt
-from random import Random
 
 from ...battle.commands.labels import labelled
 from ...battle.commands.types import Play
@@ -16,65 +14,26 @@ from ...battle.session.answers import Answered, CommandAnswers, Pick, keeping
 from ...battle.session.dice import CommandDice, from_seeds, reusing, seeded
 from ...battle.session.moves import Move
 from ...battle.session.transaction import Transaction, side_of_first
-from ...compiler.program.declarations import Program
-from ...compiler.program.types import Type
+from ...compiler.program.secrets import secrets_in
 from ...engine.backends.wasm.codec import DoesNotFit
 from ...engine.backends.wasm.runtime.search_tree import WIN
 from ...engine.runtime import turns
 from ...engine.runtime.machine import Machine
-from ...engine.runtime.snapshot import PieceState, Ref, Snapshot, detached
+from ...engine.runtime.snapshot import Snapshot, detached
 from ...values.dice import Roll
 from ...values.questions import Question
 from ..idle_moves import may_change_anything
+from .knowledge import as_dealt, as_known_to, own_secrets
 from .ranking import Option, Search
 from .samples import Sample
-from pennon.grammar.diagnostics import PennonError
+from pennon.grammar.diagnostics import Code, PennonError, problem
 from pennon.grammar.text import fold
 
-_SAMPLES = 24  # Of the ways that a command may turn out.
+_SAMPLES, _MOST_DEALS = 32, 500  # Of the ways that a command may turn out.
 _DOUBT = 8  # Of a lead over the game's own choice, where there have been few play-outs.
 _A_TRIFLE, _WON = WIN / 500, WIN * 0.9
 
 Supplies = Callable[[int], tuple[CommandDice, CommandAnswers | None]]  # For each of those ways.
-
-
-def as_known_to(side: str, program: Program, snapshot: Snapshot, deal: int = 0) -> Snapshot:
-    """What the side cannot see is sorted and dealt afresh, so nothing is left of the truth."""
-    kinds = [program.battle, *(program.side for _ in snapshot.sides)]
-    kinds += [program.playable_kinds[it.kind] for it in snapshot.pieces]
-    hidden = [
-        (n, field)
-        for n, (kind, entry) in enumerate(zip(kinds, snapshot.entries, strict=True))
-        for field in kind.stored
-        if field.secret and not _is_of(side, entry, kind is program.side)
-    ]
-    if not hidden:
-        return snapshot
-    values, pools = (
-        [dict(it.values) for it in snapshot.entries],
-        defaultdict[Type, list[object]](list),
-    )
-    for n, field in hidden:
-        pools[field.declared] += values[n][field.name]
-    decks = {
-        it: iter(Random(deal).sample(sorted(pool, key=repr), len(pool)))
-        for it, pool in pools.items()
-    }
-    for n, field in hidden:
-        values[n][field.name] = tuple(islice(decks[field.declared], len(values[n][field.name])))
-    battle, *others = (
-        replace(it, values=own) for it, own in zip(snapshot.entries, values, strict=True)
-    )
-    count = len(snapshot.sides)
-    return replace(snapshot, battle=battle, sides=(*others[:count],), pieces=(*others[count:],))
-
-
-def _is_of(side: str, entry: PieceState, is_side: bool) -> bool:
-    return (
-        entry.name == side
-        if is_side
-        else entry.kind != "battle" and entry.values["side"] == Ref("side", side)
-    )
 
 
 def moves_in_turn(machine: Machine) -> list[Move | None]:
@@ -116,14 +75,18 @@ def best_move(machine: Machine, search: Search, seed: int, made: int) -> Move | 
     assert side
     search.footsteps.note(machine)
     if len(moves := dict.fromkeys([*moves_in_turn(machine), *usual])) > 1:
-        known = as_known_to(side, machine.program, machine.snapshot())
+        known, passes = as_known_to(side, machine), list[Option]()
         options = {option_for(it, known, it in usual): it for it in moves}
         with suppress(DoesNotFit):
             for option in _in_order_of_choice(search.rank(machine.program, side, [*options], seed)):
                 move = options[option]
-                is_idle = not (option.is_usual or may_change_anything(machine, move))
-                if not (is_idle or search.footsteps.are_retraced_by(machine, move)):
-                    return move
+                if not (option.is_usual or may_change_anything(machine, move)):
+                    passes += (
+                        [option] if None not in moves else []
+                    )  # In a `must`, it ends the turn.
+                elif not search.footsteps.are_retraced_by(machine, move):
+                    is_worse = passes and _is_worth_a_change(passes[0].sample, option.sample)
+                    return options[passes[0]] if is_worse else move
     machine.dice = seeded(seed, "usual")
     return turns.chosen_move(machine, made)
 
@@ -135,14 +98,18 @@ def option_after(
     supplies: Supplies,
     rolls_so_far: int = 0,
 ) -> Option:
-    """From some of the ways that a command turns out; or the only one, if it rolls no more."""
-    starts = []
-    for n in range(_SAMPLES):
+    """From some of the ways that a command turns out; or the only one, if nothing is uncertain.
+
+    A deal in which the command fails is one that the side can rule out.
+    """
+    starts, has_secrets = list[Snapshot](), bool(secrets_in(machine.program).fields)
+    for n in range(_MOST_DEALS):
         dice, answers = supplies(n)
-        transaction.run(dice, answers)
-        starts.append(as_known_to(side, machine.program, machine.snapshot()))
-        transaction.take_back()
-        if len(dice.rolls) <= rolls_so_far:
+        with as_dealt(machine, side, n), suppress(*[PennonError] * has_secrets):
+            transaction.run(dice, answers)
+            starts.append(machine.snapshot())
+            transaction.take_back()
+        if len(starts) == _SAMPLES or not (has_secrets or len(dice.rolls) > rolls_so_far):
             break
     return Option(starts)
 
@@ -156,20 +123,38 @@ def best_answer(
     search: Search,
     seed: int,
 ) -> str:
-    """The label of a choice. The machine stands as it did before the command that asks."""
+    """The label of a choice. The machine stands as it did before the command that asks.
+
+    What that has drawn in secret is drawn again, until the side holds what it really does.
+    """
     rolls, answered = so_far
     transaction = Transaction(machine, replace(play, calls=(), answers=()))
     choices, options = labelled(question.choices), dict[Option, str]()
     default = next(label for label, it in choices.items() if it == question.default)
+    seen = [it for it in rolls if not secrets_in(machine.program).takes_roll(it.label)]
+    held: list[object] = []
+
+    def supplies(label: str, kept: Sequence[Roll], n: int) -> tuple[CommandDice, CommandAnswers]:
+        once = iter([Pick(label)])
+
+        def choose(_: Question) -> Pick | None:
+            if pick := next(once, None):
+                held.append(own_secrets(machine, side))
+                if held[-1] != held[0]:
+                    raise problem(Code.CANCELLED, "this is not how the draw fell")
+            return pick
+
+        dice = CommandDice(reusing(kept, from_seeds(seed, n)))
+        return dice, CommandAnswers((), keeping(answered, choose))
+
+    with suppress(PennonError):  # This is only to learn what it holds.
+        transaction.run(*supplies(default, rolls, 0))
+        transaction.take_back()
     for label in choices if len(choices) > 1 else ():
-
-        def supplies(n: int, label: str = label) -> tuple[CommandDice, CommandAnswers]:
-            once = iter([Pick(label)])
-            chooser = keeping(answered, lambda _: next(once, None))
-            return CommandDice(reusing(rolls, from_seeds(seed, n))), CommandAnswers((), chooser)
-
         with suppress(PennonError):  # If it is the answer, the command will report that.
-            option = option_after(machine, side, transaction, supplies, len(rolls))
+            option = option_after(
+                machine, side, transaction, partial(supplies, label, seen), len(seen)
+            )
             option.is_usual, options[option] = label == default, label
     with suppress(DoesNotFit):
         ranked = search.rank(machine.program, side, [*options], seed) if options else []

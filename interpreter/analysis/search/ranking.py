@@ -106,7 +106,7 @@ class _Ranker:
         search, jobs = self._search, []
         for option in options:
             first = self._first_seed + option.sample.count + option.sample.failed
-            seeds, size = range(first, first + each), ceil(each / len(option.starts))
+            seeds, size = range(first, first + each), ceil(each / max(1, len(option.starts)))
             for n, start in enumerate(option.starts[: ceil(each / size)]):
                 own = seeds[n * size : (n + 1) * size]
                 job = PlayOuts(self._program, start, self._side, option.first, own, search.rounds)

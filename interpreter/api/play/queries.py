@@ -150,9 +150,10 @@ def _study(
         with effort.progress(None) as on_progress:
             options = study.RunOptions(seed, effort.jobs, on_progress)
             ranked = advice.advise(situation, command, options)
-        best = ranked.choices.moves.get(ranked.ranking[0].command) if ranked.ranking else None
+        view = advice.advice_view(ranked)
+        best = ranked.choices.moves.get(view["ranking"][0].command) if view["ranking"] else None
         marked = map_of_move(battle.session, best) if best else None
-        return AdviceAnswer(advice.advice_view(ranked), lambda: advice.advice_data(ranked), marked)
+        return AdviceAnswer(view, lambda: advice.advice_data(ranked), marked)
     seed = seed if command.seed is None else command.seed
     with effort.progress(command.battles) as on_progress:
         options = study.RunOptions(seed, effort.jobs, on_progress)

@@ -17,19 +17,23 @@ from ...battle.explain.story import Inserted, LineSort, StoryLine
 from ...battle.session.changes import Change
 from ...battle.session.session import Session
 from ...compiler.program import tree
-from ...compiler.program.secrets import secrets_in
+from ...compiler.program.secrets import may_have_label, secrets_in
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
+from ...values.dice import Roll
 from ...values.plain import Plain
 from ..forms.sheets import PieceSheet
 from . import account, status
-from .queries import LookAnswer
+from .queries import LookAnswer, OddsAnswer
 from .status import LoggedCommand, PieceAnswer
+from pennon.grammar.diagnostics import Code, problem
+from pennon.grammar.matching import matching
 from pennon.grammar.text import fold
 
 HIDDEN = "?"
 _CLAUSES = ("rolled", "answered", "goes", "dropped")  # `amend` retells a command with the last two.
+_RETOLD = ("Undid: ", "Redid: ")
 _BEFORE_A_NAME = re.compile(r"(?i)(^|\.|(force|[0-9]) )$")  # Of a verb or a field.
 
 
@@ -127,8 +131,14 @@ class SecretFilter:
             return self.status(answer)
         if isinstance(command, types.Show) and isinstance(answer, PieceAnswer):
             return self.fields(command, answer)
+        if (
+            isinstance(command, types.Odds)
+            and isinstance(answer, OddsAnswer)
+            and not command.formula
+        ):
+            self.check_odds(command.play, (it.title for it in answer.view["distributions"]))
         if isinstance(command, types.ShowLog):
-            log = status.log_of(session, command.last, self.hides_pick)
+            log = status.log_of(session, command.last, self.hides_roll)
             return log._replace(commands=[self._logged(session, it) for it in log.commands])
         return answer
 
@@ -152,7 +162,9 @@ class SecretFilter:
                 yield StoryLine(
                     line.sort, "".join(it if isinstance(it, str) else it.text for it in parts)
                 )
-            elif not (line.roll and line.roll.picked and self.hides_pick(line.roll.label)):
+            elif line.text.startswith(_RETOLD):
+                yield line._replace(text=self.typed(line.text))
+            elif not (line.roll and self.hides_roll(line.roll)):
                 if not (line.sort is LineSort.ANSWER and self.hides_answers):
                     yield line
 
@@ -163,7 +175,22 @@ class SecretFilter:
         return [fold(name) for name in (*self.secrets.names, *taking)]
 
     def typed(self, text: str) -> str:
-        return self.command(text) if self.is_shared else text
+        """Without any argument that goes into a secret list."""
+        if self.is_shared:
+            return self.command(text)
+        actions = self._machine.program.actions.values()
+        verbs = (it.name for it in actions if any(map(self.secrets.takes_in, it.parameters)))
+        return re.sub(rf"(?<!\w)({'|'.join(verbs) or '(?!)'}) .*", rf"\1 {HIDDEN}", text)
+
+    def check_odds(self, commands: str, titles: Iterable[str]) -> None:
+        """Raises if the odds of these commands, which have these subjects, could tell a secret."""
+        actions = self._machine.program.actions
+        verbs = (it.strip().partition(" ")[0] for it in commands.split(";"))
+        named = (actions[it] for verb in verbs if verb for it in matching(verb, actions))
+        changed = {it.rpartition(".")[2] for it in titles} & self.secrets.names
+        if changed or self.secrets.fields_read(*named):
+            hint = "`advise` weighs a move without looking at them"
+            raise problem(Code.MISPLACED, "these odds would give secrets away", hint=hint)
 
     def command(self, text: str) -> str:
         """Text that may quote a command, as far as a word that secret items could follow."""
@@ -184,9 +211,10 @@ class SecretFilter:
         return [it for it in nodes if isinstance(it, sort) and self.secrets.hides(it)]
 
     def hides_pick(self, label: str) -> bool:
-        """A label that is worked out in play could be any."""
-        labels = (it.label for it in self._hidden(tree.Pick) if isinstance(it, tree.Pick))
-        return any(not isinstance(it, tree.Constant) or it.value == label for it in labels)
+        return may_have_label(label, self._hidden(tree.Pick))
+
+    def hides_roll(self, roll: Roll) -> bool:
+        return self.hides_pick(roll.label) if roll.picked else self.secrets.takes_roll(roll.label)
 
     @cached_property
     def hides_answers(self) -> bool:

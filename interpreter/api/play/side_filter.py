@@ -22,6 +22,7 @@ from ...battle.session.questions import Question, RollWanted
 from ...battle.session.session import Session
 from ...compiler.program import tree
 from ...compiler.program.declarations import Program
+from ...compiler.program.usage import usage_of
 from ...compiler.program.walking import walk
 from ...engine.runtime.fields import has_arrived, readable, shown_fields
 from ...values.dice import Roll
@@ -162,11 +163,13 @@ class SideFilter:
         return board._replace(pieces=[it for it in board.pieces if it.name not in self.unseen])
 
     def _side(self, side: status.SideStatus) -> status.SideStatus:
+        """A field that no rule changes may hold the referee's plans."""
+        in_play = {it.name for it in usage_of(self._session.program).written}
         pieces = [
             it._replace(
                 fields=self._wordy(it.fields),
                 conditions=_untimed(it.conditions),
-                details=self._wordy(it.details),
+                details={n: text for n, text in self._wordy(it.details).items() if n in in_play},
             )
             for it in side.pieces
         ]
@@ -215,11 +218,7 @@ class SideFilter:
                     assert_never(line)
 
     def _shows(self, roll: Roll) -> bool:
-        """A side learns what it has drawn from its own list."""
-        return not (
-            self._hides_rolls_of(roll.subject)
-            or (roll.picked and self.secret.hides_pick(roll.label))
-        )
+        return not (self._hides_rolls_of(roll.subject) or self.secret.hides_roll(roll))
 
     def _roll(self, roll: Roll) -> str:
         return roll_text(roll._replace(label=self.text(roll.label), faces=()))

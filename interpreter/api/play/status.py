@@ -26,6 +26,7 @@ from ...engine.runtime.fields import readable, shown_fields, survives
 from ...engine.runtime.machine import Machine
 from ...engine.runtime.piece import Piece
 from ...engine.runtime.snapshot import Ref, ref_to
+from ...values.dice import Roll
 from ...values.plain import Plain, brief, plain
 from ...values.records import Record
 from .board import BoardView, board_view
@@ -271,14 +272,14 @@ def can_end_phase(session: Session) -> bool:
 
 
 def log_of(
-    session: Session, last: int | None, hides_pick: Callable[[str], bool] = lambda label: False
+    session: Session, last: int | None, hides: Callable[[Roll], bool] = lambda roll: False
 ) -> LogAnswer:
     played, commands = session.played, []
     for number in range(1 if last is None else max(1, len(played) - last), len(played)):
         rolls = [
             roll_text(roll._replace(subject="")) + (" by hand" if roll.given else "")
             for roll in played[number].rolls
-            if not (roll.picked and hides_pick(roll.label))
+            if not hides(roll)
         ]
         text, said = played[number].text, [*played[number].said]
         answers = [f"{it.question} {it.label}" for it in played[number].answers]

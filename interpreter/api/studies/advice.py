@@ -130,6 +130,7 @@ def advice_view(advice: Advice) -> AdviceView:
     shown = [] if ending else advice.ranking
     if advice.search:
         shown = [it for it in shown if it.score.battles >= _FEWEST_PLAY_OUTS] or shown[:1]
+        shown.sort(key=lambda it: not (it.tied and it.is_usual))  # A hint is not to be a whim.
     if advice.search and len(shown) > _MOST_ROWS:
         tied = [it for it in shown if it.tied][:_MOST_TIED]
         shown = [*tied, *(it for it in shown if not it.tied)][:_MOST_ROWS]

@@ -6,12 +6,13 @@ engine's, in `wasm/runtime/search_tree.py`. It knows a position only by what `_o
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ..program import sequence as turn
-from ..program.declarations import Kind
+from ..program.declarations import Field, Kind
+from ..program.guessing import made_afresh
 from ..program.sequence import Phase, Stage
-from ..program.types import Type
 from . import choosing, turns
 from .helpers import Code, call, equal, is_among, is_some, length, less, list_of, parts, plus
 from .layout import BATTLE, NAME, TERRAIN, VERDICT
@@ -103,44 +104,49 @@ def answer(code: Code, asked: Value, choices: Value, default: Value) -> None:
 # What a side may know
 
 
-def _secrets(code: Code) -> dict[Type, list[tuple[Kind, str]]]:
-    found = defaultdict(list)
-    for kind in code.program.all_kinds:
-        for field in kind.stored:
-            if field.secret and not (kind.parent and field.name in kind.parent.fields):
-                found[field.declared].append((kind, field.name))
-    return found
+def _secrets(code: Code) -> list[tuple[Kind, Field]]:
+    every = ((kind, it) for kind in code.program.all_kinds for it in kind.stored if it.secret)
+    return [(kind, it) for kind, it in every if not (kind.parent and it.name in kind.parent.fields)]
+
+
+def guess(code: Code, name: str) -> None:
+    """An item for a secret list that is not dealt."""
+    code.leave(code.scope.value(made_afresh(code.program)[name]))
+
+
+@contextmanager
+def _each_hidden(code: Code, kind: Kind, viewer: Value) -> Iterator[Value]:
+    with code.each(code.layout.rosters[kind]) as it, code.unless(same(side_of(code, it), viewer)):
+        yield it
 
 
 def _deal(code: Code, viewer: Value) -> None:
     """Afresh, among the lists of each type that the side cannot see."""
-    layout = code.layout
-    for holders in _secrets(code).values():
+    fields, fresh = code.layout.fields, made_afresh(code.program)
+    types = dict.fromkeys(it.declared for _, it in _secrets(code))
+    for type_ in types:
+        holders = [(kind, it.name) for kind, it in _secrets(code) if it.declared == type_]
         pool, dealt = code.new_list(), code.let(Literal(0))
-        for kind, name in holders:
-            with (
-                code.each(layout.rosters[kind]) as it,
-                code.unless(same(side_of(code, it), viewer)),
-            ):
-                with code.each(Load(it, layout.fields[name])) as item:
-                    code.append(pool, item)
+        for kind, name in (it for it in holders if it[1] not in fresh):
+            with _each_hidden(code, kind, viewer) as it, code.each(Load(it, fields[name])) as item:
+                code.append(pool, item)
         code.do(Service.SHUFFLE, pool)
         for kind, name in holders:
-            with (
-                code.each(layout.rosters[kind]) as it,
-                code.unless(same(side_of(code, it), viewer)),
-            ):
+            with _each_hidden(code, kind, viewer) as it:
                 hand = code.new_list()
-                with code.each(Load(it, layout.fields[name])):
-                    code.append(hand, apply(Primitive.PART, pool, dealt))
-                    code.assign(dealt, plus(dealt, 1))
+                with code.each(Load(it, fields[name])):
+                    if name in fresh:
+                        code.append(hand, call(guess, name))
+                    else:
+                        code.append(hand, apply(Primitive.PART, pool, dealt))
+                        code.assign(dealt, plus(dealt, 1))
                 code.store(it, name, apply(Primitive.FINISH, hand), NOTHING)
 
 
 def _observe(code: Code, viewer: Value) -> None:
     """All that can change. The round counts only if a rule reads it, so that positions recur."""
     layout = code.layout
-    secrets = {name: kind for some in _secrets(code).values() for kind, name in some}
+    secrets = {it.name: kind for kind, it in _secrets(code)}
     unread = {turn.FIRST_ROUND, *({turn.ROUND} - layout.read_by_rules)}
     for name in (it for it in layout.turn_fields if it not in unread):
         code.do(Service.OBSERVE, get(code, name))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from . import tree
@@ -36,7 +37,7 @@ def _sources(value: Node) -> Iterator[Holder]:
             yield value.local
         case tree.Without():
             yield from _sources(value.items)
-        case tree.Pick() | tree.AskWhich():
+        case tree.Pick() | tree.AskWhich() | tree.Roll():
             yield value
         case tree.ReadField() | tree.ReadDerived():
             pass
@@ -62,44 +63,73 @@ def _flows(routine: Routine) -> Iterator[tuple[Holder, Node]]:
                     yield from zip(called.parameters, node.arguments, strict=False)
 
 
-def _stored_in_secret(routine: Routine, fields: frozenset[Field]) -> Iterator[Node]:
-    names = {it.name for it in fields}
+def _stored_in(routine: Routine, name: str) -> Iterator[Node]:
     for node in walk(*routine.body):
-        if isinstance(node, tree.Store) and node.field.name in names:
+        if isinstance(node, tree.Store) and node.field.name == name:
             yield node.value
         elif isinstance(node, tree.Create):
             yield from (
-                it for field, it in zip(node.fields, node.values, strict=True) if field.secret
+                it for field, it in zip(node.fields, node.values, strict=True) if field.name == name
             )
+
+
+def may_have_label(label: str, nodes: Iterable[Holder]) -> bool:
+    """Whether any roll or pick among them may. A label that is worked out in play could be any."""
+    written = (it.label for it in nodes if isinstance(it, tree.Roll | tree.Pick))
+    return any(not isinstance(it, tree.Constant) or it.value == label for it in written)
 
 
 class Secrets:
     """It errs towards secrecy. A rule lays an item open by storing it in an open field.
 
-    `fields` are those that are declared `secret`.
+    `fields` are those that are declared `secret`. `origins` has, by name, all that goes into each.
     """
 
     def __init__(self, program: Program) -> None:
         self._program = program
         self.fields = frozenset(it for kind in program.all_kinds for it in kind.stored if it.secret)
         self.names = frozenset(it.name for it in self.fields)
-        self._holders: set[Holder] = set()
-        if self.fields:
-            self._spread()
+        self._flows: dict[Holder, list[Node]] = defaultdict(list)
+        for routine in program.routines if self.fields else ():
+            for to, value in _flows(routine):
+                self._flows[to].append(value)
+        self.origins = {name: self._origins(name) for name in sorted(self.names)}
+        self._holders = holders = {it for some in self.origins.values() for it in some}
+        flows = self._flows.items()
+        while more := {
+            to for to, values in flows if to not in holders and any(map(self.hides, values))
+        }:
+            holders |= more
 
-    def _spread(self) -> None:
-        """First back from what goes into a secret list, and then on from all that is secret."""
-        routines, holders = self._program.routines, self._holders
-        flows = [flow for routine in routines for flow in _flows(routine)]
-        holders.update(it.routine for it in self.fields if it.routine)
-        for value in (it for routine in routines for it in _stored_in_secret(routine, self.fields)):
-            holders.update(_sources(value))
-        while (
-            more := {it for to, value in flows if to in holders for it in _sources(value)} - holders
-        ):
-            holders |= more
-        while more := {to for to, value in flows if to not in holders and self.hides(value)}:
-            holders |= more
+    def _origins(self, name: str) -> list[Holder]:
+        fields = (it for kind in self._program.all_kinds for it in kind.stored if it.secret)
+        stored = (it for routine in self._program.routines for it in _stored_in(routine, name))
+        defaults = (it.routine for it in fields if it.name == name and it.routine)
+        return self.upstream(*defaults, *(it for value in stored for it in _sources(value)))
+
+    def upstream(self, *holders: Holder) -> list[Holder]:
+        """These, and all that they take their values from."""
+        found = [*dict.fromkeys(holders)]
+        for holder in found:
+            sources = (it for value in self._flows.get(holder, ()) for it in _sources(value))
+            found += (it for it in sources if it not in found)
+        return found
+
+    def fields_behind(self, value: Node) -> set[Field]:
+        """Those that it reads, or that the variables and formulas in it do."""
+        values = [
+            value,
+            *(it for to in self.upstream(*_sources(value)) for it in self._flows.get(to, ())),
+        ]
+        return {
+            it.field for it in walk(*values) if isinstance(it, tree.ReadField | tree.ReadDerived)
+        }
+
+    def takes_roll(self, label: str) -> bool:
+        return any(may_have_label(label, it) for it in self.origins.values())
+
+    def takes_in(self, holder: Holder) -> bool:
+        return any(holder in it for it in self.origins.values())
 
     def hides(self, node: Node) -> bool:
         """Whether its value may tell of what is in a secret list."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.api.play.replaying import Replayer, open_transcript
+from pennon.interpreter.api.play.secret_filter import SecretFilter
 from pennon.interpreter.api.studies.odds import OddsView, odds_of, odds_view
 from pennon.interpreter.api.studies.odds_in_brief import Brief, in_brief
 from pennon.interpreter.api.studies.study import situation_of
@@ -43,4 +44,5 @@ _copy = _Copy()
 def odds(file: str, line: str) -> Prospects:
     session = _copy.as_in(file)
     found = odds_of(situation_of(session), line, None, session.seed)
+    SecretFilter(session.machine, ()).check_odds(line, (it.title for it in found.prospects))
     return {**odds_view(found), "brief": in_brief(found, session.machine)}

@@ -95,5 +95,6 @@ def players_scene(session: Session, side: str) -> PlayersScene:
     view = View(seen := view_of(session, side))
     told = (it for it in session.played[1:] if not isinstance(it.command, types.Note))
     recent = [it for it in told if not seen.names_unseen(it.text)][-_MOST_ENTRIES_FOR_PLAYERS:]
-    entries = [view.entry(it.text, account.of_events(it)) for it in recent]
+    shown = ((it, view.entry(it.text, account.of_events(it))) for it in recent)
+    entries = [entry for it, entry in shown if entry["blocks"] or isinstance(it.command, types.Act)]
     return {**view.scene(session), "entries": entries}

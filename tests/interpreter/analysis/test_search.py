@@ -1,14 +1,17 @@
 """Advice by search, the computer as a player, and studies in which a side searches."""
 
 import json
+import re
 
 import pytest
 from playing import EXAMPLES, ROOT, played, shown
 
+from pennon.grammar.diagnostics import PennonError
 from pennon.interpreter import Battle, replay
 from pennon.interpreter.analysis.idle_moves import Footsteps
 from pennon.interpreter.analysis.search import ranking
 from pennon.interpreter.analysis.search.player import moves_in_turn
+from pennon.interpreter.api.play import dispatcher
 from pennon.interpreter.api.public import session_of
 
 PIG, FOUR = EXAMPLES / "pig.yaml", ROOT / "benchmarks" / "connect-four.yaml"
@@ -260,3 +263,100 @@ def test_a_free_move_that_undoes_another_is_noticed(game):
         found.append(footsteps.are_retraced_by(machine, moves_in_turn(machine)[0]))
         assert battle.run("flip").ok
     assert found == [False, True]
+
+
+GUESSING = """
+words sign: rock, paper, scissors
+kind side:
+    secret hand: list of {0} = []
+    won: yes or no = no
+action hide(s: side, c: {0}{1}):
+    s.hand = {2}
+action guess(s: side, c: {0}{1}):
+    for foe in all side where foe != s:
+        if c in foe.hand: s.won = yes
+        else: foe.won = yes
+sequence:
+    hiding: last(all side) must hide
+    guessing: first(all side) must guess
+outcome:
+    for s in all side where s.won: victory s
+"""
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("sign", "", "[c]"),
+        ("sign", "", "[pick from [rock, paper, scissors]]"),
+        ("whole number", " in 1..3", "[c]"),
+        ("whole number", " in 1..3", "[roll 1d3 for _ in 1..1]"),
+        ("whole number", " in 1..3", "faces 1d3"),
+    ],
+)
+def test_it_cannot_see_a_secret_that_comes_from_no_deck(game, parts):
+    one = "rock" if parts[0] == "sign" else "1"
+    battle = played(f"hide bob {one}", scenario=game(GUESSING.format(*parts)))
+    assert [*chances(battle).values()] == pytest.approx([1 / 3] * 3, abs=0.03)
+
+
+def test_a_secret_that_it_cannot_guess_at_is_refused(game):
+    rules = GUESSING.format("whole number", " in 1..3", "[roll 1d(c + 1)]")
+    assert "cannot guess" in played("hide bob 1", scenario=game(rules)).run("advise").error
+
+
+def test_it_answers_a_question_without_seeing_what_follows(game):
+    """Two cards in three are low, whatever bob holds."""
+    asking = CARDS.replace(
+        "call(high: yes or no):", 'call():\n    let high = ask turn.side "High?" default yes'
+    )
+    for hand, deck in (9, [1, 2]), (1, [9, 2]):
+        scenario = game(
+            asking, f"{{ann: {{}}, bob: {{hand: [{hand}]}}}}", f"battle: {{deck: {deck}}}"
+        )
+        assert played("computer ann", scenario=scenario).outcome == ("bob" if hand == 9 else "ann")
+
+
+@pytest.mark.parametrize("hidden", ["[c]", "[roll 1d3 + 70]"])
+def test_the_computers_secret_is_not_told(pennon, game, hidden):
+    scenario = game(GUESSING.format("whole number", " in 71..73", hidden))
+    told = "\n".join(shown(pennon, "computer bob easy", "log", scenario=scenario))
+    assert "hide" in told and not re.search(
+        r"= 7[123]" if "roll" in hidden else r"\b7[123]\b", told
+    )
+    battle = played("hide bob 71", "computer bob easy", scenario=scenario)
+    front_end = dispatcher.FrontEnd(at_table=True)
+    with pytest.raises(PennonError, match="give secrets away"):
+        dispatcher.answer_to(battle._live, "odds guess ann 71", front_end)
+
+
+def test_it_passes_where_any_other_move_loses(game):
+    waiting = NIM.replace("must grab", "must grab, rest") + 'action rest(): say "..."\n'
+    waiting = waiting.replace("outcome:", "outcome:\n    if turn.round > 1: draw")
+    battle = played("set battle.pile 4", scenario=game(waiting))
+    assert next(iter(chances(battle))) == "rest"
+    assert battle.run("computer ann").ok and log(battle)[1] == "rest"
+
+
+DRAWN = """
+kind battle:
+    winner: optional side = none
+kind side:
+    secret hand: list of whole number = []
+action deal():
+    for s in all side: s.hand = [pick from [1, 2, 3, 4] as "card"]
+    let mine = first(first(all side).hand)
+    let high = ask first(all side) "Is yours higher?" default no
+    let is_right = high == (mine > first(last(all side).hand))
+    battle.winner = first(all side) if is_right else last(all side)
+sequence:
+    dealing: last(all side) must deal
+outcome:
+    if battle.winner != none: victory battle.winner
+"""
+
+
+@pytest.mark.parametrize(("own", "other"), [(4, 4), (4, 1), (2, 1), (2, 3)])
+def test_it_knows_only_its_own_part_of_a_draw_that_comes_before_a_question(game, own, other):
+    result = played("computer ann", scenario=game(DRAWN)).run(f"deal rolled {own} {other}")
+    assert result.answers[0]["value"] == (own == 4)

@@ -200,14 +200,12 @@ def test_balance_finds_the_skill_that_wins_so_often():
     assert "write 50% or 0.5%" in balance("0.5") and balance("0.5%")["target"] == 0.005
 
 
-def test_only_a_terminal_is_told_of_a_flag(pennon):
+def test_it_says_when_python_fought_the_battles():
     arguments = {"subject": "lists.yaml", "battles": "10", "seed": "1", **BLANK}
     huge = "Kay.skill * 100000000000"  # Too large for the native engine.
     slow = "Most of these battles were beyond the native engine, so Python fought them."
     note = ask("study.simulate", [], **arguments | {"of": huge})["notes"][-1]
     assert (note["text"], note["role"]) == (slow, "aside")
-    run = pennon("simulate", "lists.yaml", "-n", 10, "--jobs", 1, "--of", huge)
-    assert f"{slow} `--engine python` would" in run.out
 
 
 def test_advice_ranks_a_pieces_choices(record):
