@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from measure import Figure, in_turn
-from native import seconds_a_battle
+from native import seconds_a_battle, yardstick_seconds
 
 from pennon.interpreter.analysis.simulation.engine import EngineName
 from pennon.interpreter.api.studies.study import load_situation
@@ -70,4 +70,16 @@ def on_the_largest_maps() -> Iterator[Figure]:
                 yield Figure(what, far / near, "×", f"{far:.2f} µs; in Python {slow:.0f}", most=2)
 
 
-MEASURES = (on_the_largest_maps,)
+def a_hex_game() -> Iterator[Figure]:
+    position = load_situation("two-farms").position
+    with open_engine(1, EngineName.NATIVE) as native:
+        measures = [
+            lambda: yardstick_seconds(200) / 200,
+            partial(seconds_a_battle, native, position, 300),
+        ]
+        theirs, ours = in_turn(measures, times=15)
+    what, detail = "two-farms, native speed ÷ the yardstick's", f"{1 / ours:,.0f} battles a second"
+    yield Figure(what, theirs / ours, "×", detail, least=0.5)
+
+
+MEASURES = (on_the_largest_maps, a_hex_game)

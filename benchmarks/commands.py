@@ -17,6 +17,10 @@ _LETHAL = {
     "sustained": 1,
 }
 
+_LONG_BATTLE = (
+    "recount levy 9000\nrecount orcs 9000\n" + "next\nshoot levy orcs\nshoot orcs levy\n" * 1000
+)
+
 # Each is what follows `pennon`, and then anything that is typed at the prompt.
 COMMANDS = (
     ("simulate the-ford -n1", ""),
@@ -36,6 +40,9 @@ COMMANDS = (
     ("cards sortie", ""),
     ("rulebook skirmish/full", ""),
     ("check sortie", ""),
+    ("replay long.battle", ""),
+    ("play long.battle", ""),
+    ("play the-ford", _LONG_BATTLE),
 )
 
 
@@ -57,10 +64,12 @@ def commands() -> Iterator[Figure]:
         "lethal": {"rules": "buckets", "battle": {"phase": "shooting"}, "sides": squads},
     }.items():
         Path(f"{name}.yaml").write_text(yaml.safe_dump(scenario), "utf-8")
+    _seconds("play the-ford --record=long.battle", _LONG_BATTLE)
     for line, typed in COMMANDS:
         timings = [partial(_seconds, line, typed), partial(_seconds, "play the-ford", "")]
         own, start = in_turn(timings, times=3)
-        what = f"`{line.replace('~', ' ')}`" + (f", then `{typed.split()[-1]}`" if typed else "")
+        then = "3,000 commands" if typed == _LONG_BATTLE else "`" + typed.split("\n")[-1] + "`"
+        what = f"`{line.replace('~', ' ')}`" + (f", then {then}" if typed else "")
         yield Figure(f"{what} ÷ starting", own / start, "×", f"{own:.1f} s", most=3)
 
 

@@ -1,7 +1,7 @@
 """Typing in an editor: how long the errors take to find again, after each keystroke."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -10,8 +10,22 @@ from measure import PENNON, Figure, in_turn, seconds_until, wall_seconds
 
 from pennon.interpreter.api import editing
 from pennon.interpreter.compiler.sources.library import ROOT
+from pennon.interpreter.editing.navigation import rename
+from pennon.interpreter.editing.workspace import TextPosition
 
 _KEYSTROKES = count()
+_PART = """\
+define bonus{0}(u: unit) = u.hp + {0}
+action hit{0}(a: unit, b: unit):
+    "Strike."
+    require a.hp > 0 else "{{a}} is down."
+    let die = roll 1d20 as "to hit"
+    if die + bonus{0}(a) >= 15:
+        b.hp -= max(1, roll 1d6)
+    else:
+        say "{{a}} misses."
+
+"""
 
 
 def _recheck(original: Path) -> float:
@@ -39,4 +53,25 @@ def after_a_keystroke() -> Iterator[Figure]:
         yield Figure(f"rechecking {what} ÷ the first prompt", seconds / start, "×", detail, most)
 
 
-MEASURES = (after_a_keystroke,)
+def in_a_long_file() -> Iterator[Figure]:
+    path = editing.resolved(Path("long.rules"))
+
+    def opened(parts: int, typed: str = "") -> editing.OpenFile:
+        own = f"define typed(u: unit) = {next(_KEYSTROKES)}{typed}\n"
+        text = "kind unit:\n    hp: number = 3\n" + own + "".join(map(_PART.format, range(parts)))
+        return editing.OpenFile(editing.on_disk({path: text}), path)
+
+    requests: dict[str, Callable[[int], object]] = {
+        "rechecking": lambda parts: editing.problems(opened(parts)),
+        "completing": lambda parts: editing.complete(opened(parts, " + u."), TextPosition(2, 99)),
+        "renaming": lambda parts: rename(opened(parts), TextPosition(1, 5), "life"),
+    }
+    for what, request in requests.items():
+        measures = [partial(wall_seconds, partial(request, it)) for it in (100, 1000)]
+        in_turn(measures, times=1)
+        short, long = in_turn(measures, times=3)
+        detail = f"{long:.1f} s"
+        yield Figure(f"{what}, 10,000 lines of rules ÷ 1,000", long / short, "×", detail, most=12)
+
+
+MEASURES = (after_a_keystroke, in_a_long_file)

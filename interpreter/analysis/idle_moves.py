@@ -1,4 +1,4 @@
-"""Finds the moves that change nothing but whose turn it is, which are worth no advice."""
+"""Finds the moves that change nothing but whose turn it is, or that only undo others."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -1,9 +1,9 @@
+// Later versions of Playwright need more of Firefox than its releases have.
 // CHROMIUM names the browser, or FIREFOX another; and PENNON_PYTHON a Python that has Pennon installed.
 
 import { defineConfig } from "@playwright/test";
-import { CHROMIUM, PYTHON } from "./tests/programs";
+import { CHROMIUM, DOWNLOADS, FIREFOX, PYTHON } from "./tests/programs";
 
-const { FIREFOX } = process.env;
 const port = Number(process.env.PORT ?? 8586);
 
 export default defineConfig({
@@ -17,7 +17,7 @@ export default defineConfig({
     baseURL: `http://127.0.0.1:${port}/`,
     serviceWorkers: "block",
     ...(FIREFOX && { browserName: "firefox", channel: "moz-firefox" }),
-    launchOptions: { executablePath: FIREFOX ?? CHROMIUM },
+    launchOptions: { executablePath: FIREFOX ?? CHROMIUM, downloadsPath: DOWNLOADS },
   },
   webServer: {
     command: `"${PYTHON}" -P -m pennon.repl.web web --no-browser --port ${port}`,

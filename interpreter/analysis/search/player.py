@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from math import sqrt
@@ -81,9 +81,8 @@ def best_move(machine: Machine, search: Search, seed: int, made: int) -> Move | 
             for option in _in_order_of_choice(search.rank(machine.program, side, [*options], seed)):
                 move = options[option]
                 if not (option.is_usual or may_change_anything(machine, move)):
-                    passes += (
-                        [option] if None not in moves else []
-                    )  # In a `must`, it ends the turn.
+                    if None not in moves:  # It is a `must`, so this ends the turn.
+                        passes.append(option)
                 elif not search.footsteps.are_retraced_by(machine, move):
                     is_worse = passes and _is_worth_a_change(passes[0].sample, option.sample)
                     return options[passes[0]] if is_worse else move
@@ -105,7 +104,7 @@ def option_after(
     starts, has_secrets = list[Snapshot](), bool(secrets_in(machine.program).fields)
     for n in range(_MOST_DEALS):
         dice, answers = supplies(n)
-        with as_dealt(machine, side, n), suppress(*[PennonError] * has_secrets):
+        with as_dealt(machine, side, n), suppress(PennonError) if has_secrets else nullcontext():
             transaction.run(dice, answers)
             starts.append(machine.snapshot())
             transaction.take_back()

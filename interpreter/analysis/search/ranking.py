@@ -72,9 +72,8 @@ class Search:
                 ranker.play(alive, max(1, share // len(alive)))
                 kept = _best_first(tried)[: max(2, ceil(len(alive) / 2))]
                 last, alive = alive, [it for it in tried if it in kept or it.is_usual]
-            if (
-                best := _best_first(tried)[0]
-            ) not in last:  # It was dropped, and must prove itself.
+            best = _best_first(tried)[0]
+            if best not in last:  # It was dropped, and must prove itself.
                 ranker.play([best], max(1, share // len(last)))
         except KeyboardInterrupt:
             if not any(it.sample.count for it in tried):
@@ -95,12 +94,8 @@ def _spread(options: Sequence[Option], most: int) -> list[Option]:
 
 class _Ranker:
     def __init__(self, search: Search, program: Program, side: str, seed: int) -> None:
-        self._search, self._program, self._side, self._first_seed = (
-            search,
-            program,
-            side,
-            seed << 32,
-        )
+        self._search, self._program, self._side = search, program, side
+        self._first_seed = seed << 32
 
     def _samples(self, options: Sequence[Option], each: int) -> list[Sample]:
         search, jobs = self._search, []

@@ -131,11 +131,7 @@ class SecretFilter:
             return self.status(answer)
         if isinstance(command, types.Show) and isinstance(answer, PieceAnswer):
             return self.fields(command, answer)
-        if (
-            isinstance(command, types.Odds)
-            and isinstance(answer, OddsAnswer)
-            and not command.formula
-        ):
+        if isinstance(command, types.Odds) and isinstance(answer, OddsAnswer):
             self.check_odds(command.play, (it.title for it in answer.view["distributions"]))
         if isinstance(command, types.ShowLog):
             log = status.log_of(session, command.last, self.hides_roll)

@@ -40,7 +40,7 @@ Fen Light,varies,1,,12
 `;
 
 const dialogOf = (page: Page) => page.getByRole("dialog").last();
-const close = (page: Page) => button(dialogOf(page), "Close").tap();
+const close = (page: Page) => tap(button(dialogOf(page), "Close"));
 
 test("battles start from what ships, and from files of any sort", async ({ page }) => {
   const dialog = dialogOf(page);

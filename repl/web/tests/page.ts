@@ -1,9 +1,10 @@
 // What every test of the page shares. A test fails on any error or broken policy in the console.
 
-import { readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename } from "node:fs/promises";
 import { test as base, expect as impatient, type Locator, type Page } from "@playwright/test";
 import axe from "axe-core";
 import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS } from "../src/shell/doubleTaps";
+import { DOWNLOADS, FIREFOX } from "./programs";
 
 export const expect = impatient.configure({ timeout: 60_000 });
 
@@ -42,12 +43,13 @@ export async function tap(control: Locator): Promise<void> {
   if (Math.hypot(x - lastTap.x, y - lastTap.y) < 2 * DOUBLE_TAP_PIXELS) {
     await control.page().waitForTimeout(Math.max(0, lastTap.time + DOUBLE_TAP_MS - Date.now()));
   }
-  await control.tap();
+  await (FIREFOX ? control.click() : control.tap()); // It cannot be sent touches.
   lastTap = { x, y, time: Date.now() };
 }
 
 /** Two taps in one place, 160 ms apart by their own clocks, and with `between` done in between. */
 export async function doubleTap(control: Locator, between: () => Promise<void>): Promise<void> {
+  test.skip(Boolean(FIREFOX), "Only Chromium can be sent touches with their times.");
   const [[x, y], page] = [await middleOf(control), control.page()];
   const browser = await page.context().newCDPSession(page);
   await page.waitForTimeout(DOUBLE_TAP_MS);
@@ -89,11 +91,29 @@ export async function give(page: Page, line: string): Promise<void> {
   await expect(entries.nth(before)).toBeAttached();
 }
 
-/** The path and the text of the file that this control downloads. */
-export async function downloaded(control: Locator): Promise<{ path: string; text: string }> {
+/** Firefox tells of no download, so its folder is watched. */
+async function savedByFirefox(control: Locator): Promise<string> {
+  await mkdir(DOWNLOADS, { recursive: true });
+  const before = await readdir(DOWNLOADS);
+  const saved = async () => (await readdir(DOWNLOADS)).find((it) => !before.includes(it)) ?? "";
+  await control.click();
+  await expect.poll(saved).toMatch(/\.(?!part$)\w+$/);
+  await control.page().waitForTimeout(500);
+  const name = await saved();
+  await rename(`${DOWNLOADS}/${name}`, test.info().outputPath(name));
+  return test.info().outputPath(name);
+}
+
+async function savedByChromium(control: Locator): Promise<string> {
   const [file] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
   const path = test.info().outputPath(file.suggestedFilename());
   await file.saveAs(path);
+  return path;
+}
+
+/** The path and the text of the file that this control downloads. */
+export async function downloaded(control: Locator): Promise<{ path: string; text: string }> {
+  const path = await (FIREFOX ? savedByFirefox : savedByChromium)(control);
   return { path, text: await readFile(path, "utf8") };
 }
 

@@ -11,6 +11,8 @@ const onPath = (name: string) =>
     .find(existsSync);
 
 export const CHROMIUM = process.env.CHROMIUM ?? onPath("chromium");
+export const { FIREFOX } = process.env;
+export const DOWNLOADS = resolve("dist/downloads");
 export const PYTHON = process.env.PENNON_PYTHON ?? resolve("../../.venv/bin/python");
 
 /** What the command line prints. It throws if that fails. */

@@ -15,7 +15,7 @@ import {
   test,
   visit,
 } from "./page";
-import { CHROMIUM, pennon } from "./programs";
+import { CHROMIUM, FIREFOX, pennon } from "./programs";
 
 // The thieves have 140 hit points. The spears have a scale of 6, and the swords of 5.
 const SPEARS = "attack spears thieves rolled 15 6 8";
@@ -102,6 +102,7 @@ async function kill(context: BrowserContext): Promise<void> {
 }
 
 test("after one visit and a killed browser, the battle and every screen work offline", async () => {
+  test.skip(Boolean(FIREFOX), "It starts a Chromium of its own.");
   const { address, stop } = await host();
   const launch = () =>
     chromium.launchPersistentContext(test.info().outputPath("profile"), {
@@ -181,6 +182,7 @@ async function storedText(name: string): Promise<string> {
 }
 
 test("full storage is reported, and is caught up with once there is room", async ({ page }) => {
+  test.skip(Boolean(FIREFOX), "Only Chromium can be told that its storage is full.");
   await visit(page);
   const browser = await page.context().newCDPSession(page);
   const origin = new URL(page.url()).origin;

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import pytest
 from conformance.native import ALIKE, engines_agree, summary
-from playing import played
+from playing import EXAMPLES, played
 
 from pennon.interpreter.analysis.position import FirstAction
 from pennon.interpreter.analysis.simulation.engine import Batch, EngineName
@@ -246,3 +246,10 @@ def test_a_condition_ends_at_once_if_anothers_ending_moves_its_clock(game, write
     assert played("wait ann", scenario=scenario).outcome == "red"
     (outcomes, *_), refought = on_both_engines(load_situation(scenario).position)
     assert (set(outcomes), refought) == ({"red"}, 0)
+
+
+def test_battles_that_python_fights_again_are_shared_among_processes(pennon):
+    options = EXAMPLES / "pig.yaml", "--seed=1", "-n400", "--of=ann.score * 30000000", "--json"
+    one, two = (json.loads(pennon("simulate", *options, f"--jobs={n}").out) for n in (1, 2))
+    assert 200 < one["refought"] == two["refought"] < 400  # Any score over 71 is too large.
+    assert (one["wins"], one["distribution"]) == (two["wins"], two["distribution"])

@@ -29,7 +29,8 @@ export function Players({ battle, side }: { battle: string; side: string }) {
       </header>
       {map && <Board svg={map} gauges={gauges} />}
       <Battlefield status={status} gauges={gauges} />
-      <section class="sheet" aria-label="The story">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+      <section class="sheet" aria-label="The story" tabIndex={0}>
         {entries.toReversed().map((it) => (
           <article>
             <code>{it.typed}</code>
