@@ -17,9 +17,8 @@ _LETHAL = {
     "sustained": 1,
 }
 
-_LONG_BATTLE = (
-    "recount levy 9000\nrecount orcs 9000\n" + "next\nshoot levy orcs\nshoot orcs levy\n" * 1000
-)
+_STEADFAST = "".join(f"recount {it} 40000\nset {it}.morale 12\n" for it in ("levy", "orcs"))
+_LONG_BATTLE = _STEADFAST + "next\nshoot levy orcs\nshoot orcs levy\n" * 1000
 
 # Each is what follows `pennon`, and then anything that is typed at the prompt.
 COMMANDS = (
@@ -48,7 +47,7 @@ COMMANDS = (
 
 def _seconds(line: str, typed: str) -> float:
     done = run_pennon(*(it.replace("~", " ") for it in line.split()), typed=typed)
-    assert not done.status, done.output
+    assert not done.status, done.output[-1000:]
     return done.seconds
 
 

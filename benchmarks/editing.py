@@ -40,7 +40,7 @@ def _recheck(original: Path) -> float:
 
 
 def after_a_keystroke() -> Iterator[Figure]:
-    gc.set_threshold(20_000)  # As the command line does.
+    gc.set_threshold(200_000)  # As the server does.
     measures = [
         partial(seconds_until, [*PENNON, "play"], b"\x1b[?2004h"),
         partial(_recheck, ROOT / "house-rules" / "minimum-damage.rules"),
@@ -54,6 +54,7 @@ def after_a_keystroke() -> Iterator[Figure]:
 
 
 def in_a_long_file() -> Iterator[Figure]:
+    gc.set_threshold(200_000)
     path = editing.resolved(Path("long.rules"))
 
     def opened(parts: int, typed: str = "") -> editing.OpenFile:

@@ -43,8 +43,7 @@ def turn_status(machine: Machine, outcome: str | None) -> TurnStatus | None:
     is_due = turn.is_open or sequence.waits_between_rounds
     actions = [it.name for it in phase.commands if is_due]
     name = phase.name.replace("_", " ") if is_due else "the next round"
-    whose = actor and actor.name + ("'" if actor.name.endswith("s") else "'s")
-    text = f"{whose} turn, for {name}" if whose else f"Time for {name}"
+    text = f"{actor.name}'s turn, for {name}" if actor else f"Time for {name}"
     if not (actor and phase.actions):
         text += f": {listing(actions or [command_name('done', machine.program)], 'or')}"
     if not machine.program.headline:

@@ -114,8 +114,8 @@ def test_whole_numbers_at_their_edges(game, formula, value, refought):
 
 
 def test_it_says_when_python_had_to_fight_most_battles(game, pennon):
-    assert "`--engine python`" in pennon("simulate", game("u.n = 5000000000"), "-n50").out
-    assert "--engine" not in pennon("simulate", game("u.n = 5"), "-n50").out
+    assert "beyond the native engine" in pennon("simulate", game("u.n = 5000000000"), "-n50").out
+    assert "beyond the native" not in pennon("simulate", game("u.n = 5"), "-n50").out
 
 
 def test_a_first_action_a_last_round_and_a_formula(game):
