@@ -17,11 +17,24 @@ from ..program.walking import walk
 from . import boards, functions
 from .calls import formula
 from .functions import CallContext
-from .helpers import Code, is_among, list_of
+from .helpers import Code, has_left, is_among, list_of
 from .layout import BUDGET, WORK
-from .operations import NO, NOTHING, YES, After, Bind, Literal, Select, Step, Value, Variable, apply
+from .operations import (
+    NO,
+    NOTHING,
+    YES,
+    After,
+    Bind,
+    Both,
+    Literal,
+    Select,
+    Step,
+    Value,
+    Variable,
+    apply,
+)
 from .primitives import Primitive
-from .turn_state import get, may_make
+from .turn_state import get, may_make, negation
 
 _SMALL = 20
 
@@ -116,7 +129,8 @@ def _candidates(code: Code, parameter: Local, phase: Phase | None, earlier: list
     are_pieces = phase and {*phase.actor_kind.lineage} & {*type_.kind.lineage}
     if are_pieces and not earlier:  # Only the actor's own can be in turn.
         actor = get(code, turn.ACTOR)
-        pieces = Select(is_among(actor, type_.kind.family), list_of(actor), Literal(()))
+        is_here = Both([is_among(actor, type_.kind.family), negation(has_left(actor))])
+        pieces = Select(is_here, list_of(actor), Literal(()))
     return code.let(apply(Primitive.JOIN, pieces, Literal((None,))) if type_.optional else pieces)
 
 

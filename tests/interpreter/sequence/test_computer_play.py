@@ -8,7 +8,9 @@ import pytest
 from playing import EXAMPLES, played
 from sequences import BY_SIDE, BY_SPEED, FIGHTERS, after, game, turn
 
-from pennon.interpreter import PennonError
+from pennon.interpreter import Battle, PennonError
+from pennon.interpreter.api.public import session_of
+from pennon.interpreter.engine.runtime.turns import legal_moves
 
 PIG = str(EXAMPLES / "pig.yaml")
 
@@ -135,3 +137,24 @@ def test_a_phase_that_goes_on_for_ever_is_stopped():
     """
     with pytest.raises(PennonError, match="the round never ends, in phase `growing`"):
         game(endless).simulate(10)
+
+
+LAST_TO_LEAVE = """
+kind unit:
+    hp: number = 1
+action leave(u: unit):
+    discard u
+sequence:
+    for u in all unit:
+        going: u may leave
+outcome:
+    if length(all unit) == 1: draw
+"""
+
+
+def test_a_piece_that_ends_the_battle_by_leaving_it_has_no_more_moves(write):
+    write("game.rules", LAST_TO_LEAVE)
+    battle = Battle.load(write("game.yaml", "rules: game.rules\nsides: {a: {x: {}}, b: {y: {}}}"))
+    assert battle.run("leave x").ok and battle.outcome == "draw"
+    machine = session_of(battle).machine
+    assert legal_moves(machine, machine.program.actions["leave"]) == []
