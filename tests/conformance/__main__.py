@@ -10,16 +10,17 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from conformance.agreements import check_game
+from conformance.agreements import check_engines, check_game
 from conformance.generator import generate
 
 DISAGREE = "games that disagree"
 
 
-def check_seed(root, with_sequence, with_board, seed):
+def check_seed(root, options, seed):
     folder = root / str(seed)
+    check = check_engines if options.engines else check_game
     try:
-        seen = check_game(generate(seed, with_sequence, with_board), folder)
+        seen = check(generate(seed, options.sequences, options.boards), folder)
     except Exception:
         print(f"Game {seed}, in {folder}:\n{traceback.format_exc(limit=-2)}", flush=True)
         return Counter(["games", DISAGREE])
@@ -34,13 +35,12 @@ def main():
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--sequences", action="store_true", help="give each a sequence of play")
     parser.add_argument("--boards", action="store_true", help="give each a board")
+    parser.add_argument("--engines", action="store_true", help="only compare the two engines")
     options = parser.parse_args()
     root = Path(tempfile.mkdtemp(prefix="pennon-games-"))
     seeds = range(options.first, options.first + options.games)
     with ProcessPoolExecutor(options.jobs) as pool:
-        seen = sum(
-            pool.map(partial(check_seed, root, options.sequences, options.boards), seeds), Counter()
-        )
+        seen = sum(pool.map(partial(check_seed, root, options), seeds), Counter())
     for what, count in sorted({DISAGREE: 0, **seen}.items()):
         print(f"{count:7,} {what}")
     if seen[DISAGREE]:

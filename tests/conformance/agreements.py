@@ -44,6 +44,12 @@ def check_game(game, folder):
     return seen
 
 
+def check_engines(game, folder):
+    """The quickest of the checks, for very many games."""
+    position = load_situation(str(game.write(folder))).position
+    return Counter(games=1) + engines_agree(position, game.seed, BATTLES_ON_BOTH_ENGINES)
+
+
 def simulation_matches_the_table(game, scenario):
     expected = [_at_the_table(game, scenario, number) for number in BATTLES]
     for name, simulator in SIMULATORS.items():

@@ -14,7 +14,7 @@ from ..program.types import DICE, TEXT, WHOLE
 from . import functions, moves, turns
 from .functions import CallContext
 from .helpers import Code, call, equal, is_some, length, less, list_of, parts, plus
-from .layout import BUDGET, WORK
+from .layout import BUDGET, RANDOM, WORK
 from .operations import (
     NOTHING,
     YES,
@@ -146,6 +146,8 @@ def _at_random(code: Code, phase: Phase) -> None:
 
 
 def _die(code: Code, phase: Phase, sides: Value) -> Value:
+    if code.scope.simulating:
+        return plus(apply(Primitive.DIE, RANDOM, sides), 1)
     span, local = phase.span, Local("moves", WHOLE, phase.span)
     die = tree.MakeDice(
         span, DICE, tree.Constant(span, WHOLE, 1), tree.ReadLocal(span, WHOLE, local)

@@ -10,7 +10,7 @@ from ..program import tree
 from ..program.declarations import Kind, Program, Routine, Sort, Trigger
 from ..program.effects import CONDITIONS, Effects, callees, effects_in, with_attached
 from ..program.sequence import OF_SEQUENCE
-from ..program.types import holds_pieces
+from ..program.types import holds_pieces, is_place
 from ..program.walking import walk
 from ..sources.layers import edition_at
 from .costs import Costs
@@ -172,6 +172,20 @@ class Layout:
             fields = (field for kind in self.program.all_kinds for field in kind.stored)
             names |= {it.name for it in fields if holds_pieces(it.declared) and not it.built_in}
         return names | {*self.turn_fields}
+
+    @cached_property
+    def shared_fields(self) -> set[str]:
+        """Those whose list something else may come to hold. Any other can be changed in place."""
+        nodes = [node for routine in self.program.routines for node in walk(*routine.body)]
+        if any(isinstance(it, tree.Copy) for it in nodes):
+            return {*self.fields}
+        indexed = {it.items for it in nodes if isinstance(it, tree.Index)}
+        indexed |= {it.whole for it in nodes if isinstance(it, tree.Update)}
+        reads = (it for it in nodes if isinstance(it, tree.ReadField | tree.OldValue))
+        stores = (it for it in nodes if isinstance(it, tree.Store))
+        names = {it.field.name for it in reads if it not in indexed or it.field.secret}
+        names |= {it.field.name for it in stores if is_place(it.owner.type)}
+        return names.union(*(it.writes for it in self.program.conditions.values()))
 
     @cached_property
     def read_by_rules(self) -> set[str]:

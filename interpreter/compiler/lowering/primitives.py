@@ -51,6 +51,7 @@ class Primitive(Enum):
     JOIN = auto()
     INSERT = auto()  # list, how many go before it, item
     WITH_ITEM = auto()  # list, position from 1 that is known to be there, item
+    WITH_OWN_ITEM = auto()  # The same, but it may change a list that it made itself.
     WITHOUT = auto()  # list, item
     REVERSED = auto()
     SORTED = auto()

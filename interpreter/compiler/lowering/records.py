@@ -69,6 +69,11 @@ def _defaults_in_order(scope: Scope, record: RecordType, given: Sequence[str]) -
     return [field for field in TopologicalSorter(needs).static_order() if field in needs]
 
 
+def _is_unshared(scope: Scope, whole: tree.Expression) -> bool:
+    field = whole.field if scope.simulating and isinstance(whole, tree.OldValue) else None
+    return field is not None and field.name not in scope.layout.shared_fields
+
+
 def update(scope: Scope, node: tree.Update) -> Value:
     """Goes down the path, and then builds each container afresh on the way back up."""
     steps: list[Step] = []
@@ -80,7 +85,9 @@ def update(scope: Scope, node: tree.Update) -> Value:
             part = held(apply(Primitive.FIELD, part, _position(step)), steps)
         else:
             position = held(scope.value(step), steps)
-            trail.append((Primitive.WITH_ITEM, part, position))
+            is_own = not trail and _is_unshared(scope, node.whole)
+            rebuild = Primitive.WITH_OWN_ITEM if is_own else Primitive.WITH_ITEM
+            trail.append((rebuild, part, position))
             part = held(apply(Primitive.ITEM, part, position), steps)
     value = kept(replace(scope, old_part=part), node.value)
     for rebuild, container, position in reversed(trail):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from operator import add, and_, eq, ge, gt, le, lt, mul, ne, or_, rshift, sub
@@ -158,6 +159,12 @@ def assign(local: Local, value: Expression) -> Instruction:
     return Instruction(f"(local.set {local} {as_int(value).text})")
 
 
+def assign_all(values: Mapping[Local, Int]) -> Instruction:
+    """All are worked out before any is assigned."""
+    sets = [f"(local.set {local})" for local in reversed([*values])]
+    return Instruction(" ".join([*(it.text for it in values.values()), *sets]))
+
+
 def drop(value: Expression) -> Instruction:
     is_idle = isinstance(value, Int) and value.is_atom
     return Instruction("" if is_idle else f"(drop {as_int(value).text})")
@@ -244,19 +251,16 @@ class Loop(NamedTuple):
         return block(self.leave, [jump_if(more, False, self.leave), turns])
 
 
-class FunctionBuilder:
+class Names:
     """Hands out the locals and labels of one function. `loops` are those being written."""
 
-    def __init__(self, name: str, parameters: int) -> None:
-        self.name, self._numbers = name, count()
-        self._locals: list[Local] = []
-        self.parameters = [self.local() for _ in range(parameters)]
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix, self._numbers = prefix, count()
         self.loops: list[Loop] = []
         self.inlined = 0  # The size of the other functions that have been written into it.
 
     def local(self) -> Local:
-        self._locals.append(Local(f"$v{next(self._numbers)}"))
-        return self._locals[-1]
+        return Local(f"${self._prefix}{next(self._numbers)}")
 
     def label(self) -> Label:
         return Label(f"$to{next(self._numbers)}")
@@ -273,8 +277,12 @@ class FunctionBuilder:
         steps.append(assign(local := self.local(), value))
         return get(local)
 
-    def finish(self, steps: Sequence[Instruction], result: Expression) -> str:
-        parameters = " ".join(f"(param {it} i64)" for it in self.parameters)
-        others = " ".join(f"(local {it} i64)" for it in self._locals[len(self.parameters) :])
-        body = f"{_lines(steps)}\n{as_int(result).text}"
-        return f"(func ${self.name} {parameters} (result i64) {others}\n{body})"
+
+def function(
+    name: str, parameters: Sequence[Local], steps: Sequence[Instruction], result: Int
+) -> str:
+    body = f"{_lines(steps)}\n{result.text}"
+    used = dict.fromkeys(re.findall(r"local\.[gs]et ([^\s)]+)", body))
+    given = " ".join(f"(param {it} i64)" for it in parameters)
+    others = " ".join(f"(local {it} i64)" for it in used if it not in parameters)
+    return f"(func ${name} {given} (result i64) {others}\n{body})"

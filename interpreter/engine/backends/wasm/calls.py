@@ -1,4 +1,4 @@
-"""Finds the functions that are called from one place only, and so may be written out there.
+"""Finds the functions that are small or have one caller, and so may be written out in place.
 
 Wasmtime would not do it, and a call costs as much as a short rule does.
 """

@@ -109,6 +109,7 @@ ROUTINES: dict[Operation, Routine] = {
     Primitive.JOIN: lists.join,
     Primitive.INSERT: lists.inserted,
     Primitive.WITH_ITEM: lists.with_item,
+    Primitive.WITH_OWN_ITEM: lists.with_own_item,
     Primitive.WITHOUT: lists.without,
     Primitive.REVERSED: lists.backwards,
     Primitive.SORTED: lists.in_order,

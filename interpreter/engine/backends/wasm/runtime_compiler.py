@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from . import builder as b
-from .builder import Expression, FunctionBuilder, Instruction, Local
+from .builder import Expression, Instruction, Local
 from .runtime.intrinsics import INLINED, INSTRUCTIONS
 
 Routine = Callable[..., object]
@@ -29,62 +29,79 @@ def _definitions_in(module: str) -> dict[str, ast.FunctionDef]:
     return {part.name: part for part in parts if isinstance(part, ast.FunctionDef)}
 
 
+@cache
 def _definition(routine: Routine) -> tuple[list[str], list[ast.stmt]]:
     """The names of its parameters, and its statements."""
     found = _definitions_in(routine.__module__)[routine.__name__]
     body = found.body[1:] if routine.__doc__ else found.body
+    early = (it for one in body[:-1] for it in ast.walk(one))
+    assert not (routine in INLINED and any(isinstance(it, ast.Return) for it in early))
     return [parameter.arg for parameter in found.args.args], body
 
 
+def _name(routine: Routine) -> str:
+    return f"{routine.__module__.rpartition('.')[2]}.{routine.__name__}"
+
+
+@cache
+def _local(routine: Routine, name: str) -> Local:
+    return Local(f"${_name(routine)}:{name}")
+
+
 class Runtime:
-    """`functions` holds the text of each routine that has been called."""
+    """`functions` holds the text of each routine that has been called.
+
+    A routine's locals have its name in theirs, so one text serves wherever it is inlined.
+    """
 
     def __init__(self) -> None:
         self.functions: dict[str, str] = {}
+        self._inlined: dict[tuple[object, ...], Expression] = {}
 
-    def call(self, into: FunctionBuilder, routine: Routine, *arguments: Expression) -> Expression:
+    def call(self, routine: Routine, *arguments: Expression) -> Expression:
+        given = [b.as_int(it) for it in arguments]
         if template := INSTRUCTIONS.get(routine):
-            given = [b.as_int(it) for it in arguments]
             address = b.address(given[0]) if "{address}" in template else ""
             return b.Int(template.format(*(it.text for it in given), address=address))
         if routine not in INLINED:
-            return b.call(self.compiled(routine), arguments)
-        names, (*statements, last) = _definition(routine)
-        assert not any(isinstance(it, ast.Return) for one in statements for it in ast.walk(one))
-        steps: list[Instruction] = []
-        body = _Body(self, into, routine)
-        body.fixed = {name: into.held(it, steps) for name, it in zip(names, arguments, strict=True)}
-        if isinstance(last, ast.Return) and last.value:
-            return b.after(steps + body.statements(statements), body.expression(last.value))
-        return b.after(steps + body.statements([*statements, last]), b.constant(0))
+            return b.call(self.compiled(routine), given)
+        values = {_local(routine, it): given[n] for n, it in enumerate(_definition(routine)[0])}
+        atoms = [it if it.is_atom else b.get(local) for local, it in values.items()]
+        if (key := (routine, *atoms)) not in self._inlined:
+            self._inlined[key] = _Body(self, routine, atoms).inlined()
+        held = {local: it for local, it in values.items() if not it.is_atom}
+        return b.after([b.assign_all(held)], self._inlined[key])
 
     def compiled(self, routine: Routine) -> str:
         """Gives the name of its function."""
-        name = f"{routine.__module__.rpartition('.')[2]}.{routine.__name__}"
+        name = _name(routine)
         if name not in self.functions:
             self.functions[name] = ""  # It may call itself.
             names, statements = _definition(routine)
-            function = FunctionBuilder(name, len(names))
-            body = _Body(self, function, routine)
-            body.locals = dict(zip(names, function.parameters, strict=True))
-            self.functions[name] = function.finish(body.statements(statements), b.constant(0))
+            parameters = [_local(routine, it) for it in names]
+            steps = _Body(self, routine, [*map(b.get, parameters)]).statements(statements)
+            self.functions[name] = b.function(name, parameters, steps, b.constant(0))
         return name
 
 
 class _Body:
-    """`fixed` holds the parameters of an inlined routine, which it may not assign to."""
+    """`values` holds its parameters, and the locals that it has assigned to so far."""
 
-    def __init__(self, runtime: Runtime, function: FunctionBuilder, routine: Routine) -> None:
-        self.runtime, self.function = runtime, function
+    def __init__(self, runtime: Runtime, routine: Routine, arguments: Sequence[b.Int]) -> None:
+        self.runtime, self.routine, self.names = runtime, routine, b.Names(_name(routine))
         self.globals = vars(sys.modules[routine.__module__])
-        self.locals: dict[str, Local] = {}
-        self.fixed: dict[str, b.Int] = {}
+        self.values = dict(zip(_definition(routine)[0], arguments, strict=True))
 
     def _local(self, name: str) -> Local:
-        assert name not in self.fixed
-        if name not in self.locals:
-            self.locals[name] = self.function.local()
-        return self.locals[name]
+        assert not (self.routine in INLINED and name in _definition(self.routine)[0])
+        self.values[name] = b.get(local := _local(self.routine, name))
+        return local
+
+    def inlined(self) -> Expression:
+        *statements, last = _definition(self.routine)[1]
+        if isinstance(last, ast.Return) and last.value:
+            return b.after(self.statements(statements), self.expression(last.value))
+        return b.after(self.statements([*statements, last]), b.constant(0))
 
     def statements(self, nodes: Sequence[ast.stmt]) -> list[Instruction]:
         return [step for node in nodes for step in self._statement(node)]
@@ -105,34 +122,34 @@ class _Body:
                 test = self.expression(node.test)
                 return [b.branch(test, self.statements(node.body), self.statements(node.orelse))]
             case ast.While():
-                with self.function.loop() as loop:
+                with self.names.loop() as loop:
                     return [loop.around(self.expression(node.test), self.statements(node.body))]
             case ast.For(
                 target=ast.Name(id=name), iter=ast.Call(func=ast.Name(id="range")) as over
             ):
                 return self._counting(self._local(name), over.args, node.body)
             case ast.Break():
-                return [b.jump(self.function.loops[-1].leave)]
+                return [b.jump(self.names.loops[-1].leave)]
             case ast.Continue():
-                return [b.jump(self.function.loops[-1].next)]
+                return [b.jump(self.names.loops[-1].next)]
         raise NotImplementedError(ast.unparse(node))
 
     def _counting(
         self, counter: Local, ends: Sequence[ast.expr], body: Sequence[ast.stmt]
     ) -> list[Instruction]:
         *_, first, last = b.constant(0), *map(self.expression, ends)
-        stop = self.function.local()
+        stop = self.names.local()
         start = [b.assign(stop, last), b.assign(counter, first)]
         advance = b.assign(counter, b.arithmetic("add", b.get(counter), b.constant(1)))
-        with self.function.loop() as loop:
+        with self.names.loop() as loop:
             more = b.compare("lt_s", b.get(counter), b.get(stop))
             return [*start, loop.around(more, self.statements(body), [advance])]
 
     def expression(self, node: ast.expr) -> Expression:
         value = self.expression
         match node:
-            case ast.Name(id=name) if name in self.fixed or name in self.locals:
-                return self.fixed.get(name) or b.get(self.locals[name])
+            case ast.Name(id=name) if name in self.values:
+                return self.values[name]
             case ast.Constant() | ast.Name() | ast.Attribute():
                 number = self._named(node)
                 assert isinstance(number, int)
@@ -152,7 +169,7 @@ class _Body:
             case ast.Call():
                 routine = self._named(node.func)
                 assert callable(routine)
-                return self.runtime.call(self.function, routine, *map(value, node.args))
+                return self.runtime.call(routine, *map(value, node.args))
         raise NotImplementedError(ast.unparse(node))
 
     def _named(self, node: ast.expr) -> object:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, assert_never, cast
 
 from ....compiler.lowering import functions, layout
 from ....compiler.lowering import operations as op
@@ -13,10 +13,11 @@ from ....compiler.lowering.helpers import list_of
 from ....compiler.lowering.layout import Global
 from ....compiler.lowering.primitives import Primitive, Service
 from ....values.dice import Dice
+from ....values.plain import Value
 from ....values.records import Record
 from . import builder as b
 from .addresses import Addresses
-from .builder import Expression, FunctionBuilder, Instruction, Local
+from .builder import Expression, Instruction, Local
 from .calls import Calls
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, ON_CELLS, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
@@ -27,7 +28,7 @@ from .runtime_compiler import Routine, Runtime
 _NONE = b.constant(values.NONE)
 _EFFORT_A_REPEAT = 2
 # Past these, inlining would only make a function slow to compile.
-_MOST_INLINED, _DEEPEST_INLINED = 10_000, 5
+_MOST_INLINED, _DEEPEST_INLINED, _MOST_REPEATED = 10_000, 9, 120
 
 
 class Root(NamedTuple):
@@ -55,10 +56,9 @@ class Translator:
         texts = []
         while self._waiting:
             name, definition, lazy = self._waiting.pop()
-            function = FunctionBuilder(name, len(definition.parameters))
-            writer = _Writer(self, function, lazy)
-            writer.locals = dict(zip(definition.parameters, function.parameters, strict=True))
-            texts.append(function.finish(writer.steps(definition.steps), _NONE))
+            writer = _Writer(self, b.Names(), lazy)
+            parameters = [*map(writer.local, definition.parameters)]
+            texts.append(b.function(name, parameters, writer.steps(definition.steps), _NONE))
         return [*texts, *self.runtime.functions.values()]
 
 
@@ -77,20 +77,17 @@ class _Writer:
     def __init__(
         self,
         translator: Translator,
-        function: FunctionBuilder,
+        names: b.Names,
         lazy: bool,
         exits: Sequence[b.Label] = (),
     ) -> None:
-        self.translator, self.function, self.lazy, self.exits = translator, function, lazy, exits
-        self.addresses = translator.addresses
+        self.translator, self.names, self.lazy, self.exits = translator, names, lazy, exits
+        self.addresses, self.call = translator.addresses, translator.runtime.call
         self.locals: dict[op.Variable, Local] = {}
-
-    def call(self, routine: Routine, *arguments: Expression) -> Expression:
-        return self.translator.runtime.call(self.function, routine, *arguments)
 
     def local(self, variable: op.Variable) -> Local:
         if variable not in self.locals:
-            self.locals[variable] = self.function.local()
+            self.locals[variable] = self.names.local()
         return self.locals[variable]
 
     def _cell(self, cell: op.Value) -> b.Int:
@@ -118,7 +115,7 @@ class _Writer:
             case op.Charge():
                 return self._do(values.charge, self.value(step.work))
             case op.Branch():
-                done = self.function.label()
+                done = self.names.label()
                 arms = [
                     b.branch(self.test(arm.test), [*self.steps(arm.steps), b.jump(done)])
                     for arm in step.arms
@@ -127,13 +124,13 @@ class _Writer:
             case op.Loop():
                 return self._loop(step)
             case op.Repeat():
-                with self.function.loop() as loop:
+                with self.names.loop() as loop:
                     counted = self._effort(b.constant(_EFFORT_A_REPEAT))
                     return [loop.around(b.constant(1), [*counted, *self.steps(step.steps)])]
             case op.Break():
-                return [b.jump(self.function.loops[-1].leave)]
+                return [b.jump(self.names.loops[-1].leave)]
             case op.Continue():
-                return [b.jump(self.function.loops[-1].next)]
+                return [b.jump(self.names.loops[-1].next)]
             case op.Return():
                 return [self._return(self.value(step.value))]
             case op.Attempt():
@@ -160,7 +157,7 @@ class _Writer:
         return self._do(search_tree.count_effort, amount) if is_counted else []
 
     def _loop(self, step: op.Loop) -> list[Instruction]:
-        items, at, end = (self.function.local() for _ in range(3))
+        items, at, end = (self.names.local() for _ in range(3))
         start = [
             b.assign(items, self.value(step.items)),
             b.assign(at, self.call(values.start_of, b.get(items))),
@@ -169,7 +166,7 @@ class _Writer:
         start += self._effort(self.call(values.length, b.get(items)))
         take = b.assign(self.local(step.variable), self.call(intrinsics.load, b.get(at)))
         advance = b.assign(at, b.arithmetic("add", b.get(at), b.constant(8)))
-        with self.function.loop() as loop:
+        with self.names.loop() as loop:
             more = b.compare("lt_s", b.get(at), b.get(end))
             return [*start, loop.around(more, [take, *self.steps(step.steps)], [advance])]
 
@@ -224,7 +221,7 @@ class _Writer:
                 return b.in_turn(list(map(self.test, value.tests)), isinstance(value, op.Either))
             case op.Otherwise():
                 steps: list[Instruction] = []
-                first = self.function.held(self.value(value.first), steps)
+                first = self.names.held(self.value(value.first), steps)
                 is_none = b.compare("eq", first, _NONE)
                 return b.after(steps, b.choice(is_none, self.value(value.second), first))
             case op.After():
@@ -251,13 +248,13 @@ class _Writer:
 
     def _call(self, function: Function, arguments: Sequence[b.Int]) -> b.Int:
         calls = self.translator.calls
-        inlined = self.function.inlined + calls.sizes[function]
+        inlined = self.names.inlined + calls.sizes[function]
         has_room = inlined <= _MOST_INLINED and len(self.exits) < _DEEPEST_INLINED
-        if not (has_room and calls.counts[function] == 1):
+        if not (has_room and (calls.counts[function] - 1) * calls.sizes[function] < _MOST_REPEATED):
             return b.call(self.translator.name(function, self.lazy), arguments)
-        self.function.inlined = inlined
-        definition, done = calls.definitions[function], self.function.label()
-        inner = _Writer(self.translator, self.function, self.lazy, [*self.exits, done])
+        self.names.inlined = inlined
+        definition, done = calls.definitions[function], self.names.label()
+        inner = _Writer(self.translator, self.names, self.lazy, [*self.exits, done])
         given = zip(definition.parameters, arguments, strict=True)
         steps = [b.assign(inner.local(parameter), value) for parameter, value in given]
         return b.block_giving(done, steps + inner.steps(definition.steps), _NONE)
@@ -265,7 +262,7 @@ class _Writer:
     def _list(self, items: Sequence[op.Value]) -> Expression:
         steps: list[Instruction] = []
         count = b.constant(len(items))
-        made = self.function.held(self.call(values.new_list, count, count), steps)
+        made = self.names.held(self.call(values.new_list, count, count), steps)
         for at, item in enumerate(items):
             steps += self._do(values.set_item, made, b.constant(at), self.value(item))
         return b.after(steps, made)
@@ -306,6 +303,9 @@ class _Writer:
             case Primitive.AS_NAMED:
                 return self._either(operands[1])
             case Primitive.MAKE_LIST:
+                known = [it.value for it in operands if isinstance(it, op.Literal)]
+                if len(known) == len(operands) and all(type(it) in (int, str) for it in known):
+                    return self._literal(op.Literal(cast(Value, tuple(known))))
                 return self._list(operands)
             case Primitive.APPEND | Primitive.SORT_PAIRS:
                 assert isinstance(operands[0], op.Variable | Global)  # The list may move.
@@ -325,7 +325,7 @@ class _Writer:
     def _is_among(self, piece: op.Value, kinds: op.Value) -> Expression:
         assert isinstance(kinds, op.Literal) and isinstance(kinds.value, frozenset)
         steps: list[Instruction] = []
-        held, tests = self.function.held(self.value(piece), steps), []
+        held, tests = self.names.held(self.value(piece), steps), []
         numbers = sorted(map(self.translator.codec.number_of, kinds.value))
         for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
             ends = [b.constant(number) for _, number in run]
@@ -337,7 +337,7 @@ class _Writer:
     ) -> Expression:
         steps: list[Instruction] = []
         *options, label, roller = rest
-        given = self.function.held(self._list([thrown, *options]), steps)
+        given = self.names.held(self._list([thrown, *options]), steps)
         steps += [b.drop(self._either(label)), b.drop(self._either(roller))]
         thrown_dice = self.call(values.item, given, b.constant(0))
         return b.after(steps, self.call(dice.roll, self.value(node), thrown_dice, given))

@@ -253,3 +253,38 @@ def test_battles_that_python_fights_again_are_shared_among_processes(pennon):
     one, two = (json.loads(pennon("simulate", *options, f"--jobs={n}").out) for n in (1, 2))
     assert 200 < one["refought"] == two["refought"] < 400  # Any score over 71 is too large.
     assert (one["wins"], one["distribution"]) == (two["wins"], two["distribution"])
+
+
+LISTS = """
+kind unit:
+    cells: list of whole number = [1, 2, 3]
+    kept: list of whole number = []
+    n: number = 0
+    show n
+action go(u: unit):
+    u.cells[1] += 10
+    {between}
+    u.cells[1] += 100
+    u.n = {result}
+outcome:
+    if first(all unit).n > 0: victory first(all side)
+tactic:
+    go(first(all unit))
+"""
+
+
+@pytest.mark.parametrize(
+    ("between", "result", "wanted"),
+    [
+        ("u.cells[2] = 5", "u.cells[1] + u.cells[2] + last(all unit).cells[1]", 111 + 5 + 1),
+        ("let earlier = u.cells", "earlier[1]", 11),
+        ("u.kept = u.cells", "u.kept[1]", 11),
+        ('let twin = copy u as "twin"', "twin.cells[1]", 11),
+    ],
+)
+def test_changing_an_item_changes_no_other_list(game, write, between, result, wanted):
+    scenario = game("")
+    write("game.rules", LISTS.format(between=between, result=result))
+    position = replace(load_situation(scenario).position, of="ann.n")
+    (_, _, _, values, _), refought = on_both_engines(position)
+    assert values == {wanted: 40} and not refought

@@ -1,4 +1,4 @@
-"""What the rules' WebAssembly calls on. This is compiled by `subset`, and is never run as Python.
+"""What the rules' WebAssembly calls on. `runtime_compiler` compiles it: it never runs as Python.
 
 It keeps to a small part of the language: functions of `int`s, constants, `if`, `while` and
 `for ... in range`. An `int` is 64 bits and wraps. `//` and `%` round towards zero, and `and` and

@@ -52,6 +52,11 @@ def copy_bytes(target: int, source: int, size: int) -> None:
     raise NotImplementedError
 
 
+@_statement("(v128.store {address} (v128.load (i32.wrap_i64 {1})))")
+def copy_two_words(target: int, source: int) -> None:
+    raise NotImplementedError
+
+
 @_statement("(memory.fill (i32.wrap_i64 {0}) (i32.const 0) (i32.wrap_i64 {1}))")
 def clear_bytes(target: int, size: int) -> None:
     raise NotImplementedError
@@ -71,7 +76,7 @@ def enter(entry: int, piece: int, value: int) -> int:
 
 @_instruction("(call $ask_python {0} {1} {2})")
 def ask_python(query: int, first: int, second: int) -> int:
-    """The module's one import: see `answers`."""
+    """The module's one import: see `host_calls`."""
     raise NotImplementedError
 
 
@@ -102,6 +107,11 @@ def store_fraction(address: int, bits: int) -> None:
 @_instruction("(i64.trunc_sat_f64_s (f64.mul (f64.load {address}) (f64.convert_i64_s {1})))")
 def fraction_of(address: int, number: int) -> int:
     """The float at this address times the number, rounded down."""
+    raise NotImplementedError
+
+
+@_instruction("(i64.ctz {0})")
+def trailing_zeros(number: int) -> int:
     raise NotImplementedError
 
 

@@ -1,10 +1,21 @@
 """Lists and records."""
 
-from .intrinsics import clear_bytes, copy_bytes, give_up, inline, load, load_half, store, store_half
+from .intrinsics import (
+    clear_bytes,
+    copy_bytes,
+    copy_two_words,
+    give_up,
+    inline,
+    load,
+    load_half,
+    store,
+    store_half,
+)
 from .memory_layout import Setting, Slot
 from .numbers import add, at_least, ceil, floor, less, subtract
 from .values import (
     DICE,
+    LOW,
     NO,
     NONE,
     ONE,
@@ -30,6 +41,7 @@ from pennon.grammar import limits
 
 _BY_VALUE, _BY_FIRST, _BY_ORDER = range(3)
 _FEW = 12
+_OWN = LOW  # Stands for the room, in a list that only one field holds.
 _SHORT_BITS = 4
 SHORT_COUNTS = [list(range(1, high + 1)) for high in range(1 << _SHORT_BITS)]
 
@@ -127,13 +139,22 @@ def start() -> int:
     return new_list(0, 8)
 
 
+@inline
+def _copy_items(target: int, items: int) -> None:
+    """To the end of the heap. It goes four at a time, and so may spoil four words beyond."""
+    at = 0
+    size = 8 * length(items)
+    while True:
+        copy_two_words(target + at, start_of(items) + at)
+        copy_two_words(target + at + 16, start_of(items) + at + 16)
+        at += 32
+        if at >= size:
+            break
+
+
 def _copied(items: int, room: int) -> int:
     copy = new_list(length(items), room)
-    if length(items) > _FEW:
-        copy_bytes(start_of(copy), start_of(items), 8 * length(items))
-        return copy
-    for at in range(length(items)):
-        set_item(copy, at, item(items, at))
+    _copy_items(start_of(copy), items)
     return copy
 
 
@@ -155,10 +176,8 @@ def finish(items: int) -> int:
 def join(left: int, right: int) -> int:
     count = length(left)
     both = new_list(count + length(right), count + length(right))
-    for at in range(count):
-        set_item(both, at, item(left, at))
-    for at in range(length(right)):
-        set_item(both, count + at, item(right, at))
+    _copy_items(start_of(both), left)
+    _copy_items(start_of(both) + 8 * count, right)
     return both
 
 
@@ -192,6 +211,14 @@ def with_part(items: int, at: int, value: int) -> int:
 @inline
 def with_item(items: int, position_: int, value: int) -> int:
     return with_part(items, position_ - ONE, value)
+
+
+@inline
+def with_own_item(items: int, position_: int, value: int) -> int:
+    own = items if load_half(payload(items) + 4) == _OWN else _copied(items, length(items))
+    store_half(payload(own) + 4, _OWN)
+    set_item(own, payload(position_) - 1, value)
+    return own
 
 
 def make_record(shape: int, values: int) -> int:

@@ -152,7 +152,7 @@ class ThrowRow(_Positions):
 
 
 class Query(_Positions):
-    """What Python can be asked. `answers` says what each is given."""
+    """What Python can be asked. `host_calls` says what each is given."""
 
     LOOK_UP = auto()
     TEXT = auto()

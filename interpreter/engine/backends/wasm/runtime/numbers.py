@@ -1,7 +1,7 @@
 """Exact arithmetic. What two whole numbers need is written in place."""
 
 from . import wholes
-from .intrinsics import give_up, inline
+from .intrinsics import give_up, inline, trailing_zeros
 from .memo import answer
 from .memory_layout import Query
 from .values import LIST, LOW, TEXT, equal, item, length, payload, tag
@@ -24,7 +24,10 @@ def _bottom(number: int) -> int:
 
 
 def _ratio(top: int, bottom: int) -> int:
-    """`bottom` is above 0."""
+    """`bottom` is above 0. Halves and quarters, the commonest, need no dividing."""
+    if bottom & bottom - 1 == 0 and bottom <= LOW >> 1:
+        twos = trailing_zeros(top | bottom)
+        return whole(top >> twos) | (bottom >> twos) - 1 << 1
     common = bottom
     rest = (top if top > 0 else -top) % bottom
     while rest:

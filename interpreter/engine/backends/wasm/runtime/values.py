@@ -13,6 +13,7 @@ LOW = 0xFFFFFFFF
 TRUTH, NONE, PIECE, TEXT, DICE, DESCRIPTOR, UNSET, UNDERWAY, LIST, RECORD = range(1, 20, 2)
 NO, YES = TRUTH, 1 << 32 | TRUTH
 ZERO, ONE = 0, 1 << 32
+_SLACK = 32  # What a copy may spoil beyond its end.
 EMPTY = LIST  # A list with no room, since the word at address 0 is always 0.
 
 
@@ -46,7 +47,7 @@ def is_compound(value: int) -> bool:
 def allocate(size: int) -> int:
     """The heap is never collected. It starts afresh with each battle."""
     address = load(Cell.HEAP)
-    if address + size > END:
+    if address > END - _SLACK - size:
         give_up()
     store(Cell.HEAP, address + size)
     return address

@@ -15,9 +15,9 @@ def whole(number: int) -> int:
 
 @inline
 def add(left: int, right: int) -> int:
-    """It has wrapped if it has moved the wrong way."""
+    """It has wrapped if its sign is that of neither."""
     result = left + right
-    if result < left if right >= 0 else result > left:
+    if (result ^ left) & (result ^ right) < 0:
         give_up()
     return result
 
@@ -25,7 +25,7 @@ def add(left: int, right: int) -> int:
 @inline
 def subtract(left: int, right: int) -> int:
     result = left - right
-    if result > left if right >= 0 else result < left:
+    if (result ^ left) & (left ^ right) < 0:
         give_up()
     return result
 
