@@ -165,12 +165,16 @@ def example_body(example: nodes.Rule) -> nodes.Block:
     return read.body
 
 
-@lru_cache(maxsize=64)
 def parse(source: Source, sound: bool = False) -> RuleFile:
     """Parse a whole file, with at most one syntax error for each of its parts.
 
     In a file that is known to be `sound`, examples are left for `example_body`: play needs none.
     """
+    return _cached(source, sound)
+
+
+@lru_cache(maxsize=64)
+def _cached(source: Source, sound: bool) -> RuleFile:
     return kept_tree(source, lambda: _parse(source, sound)) if sound else _parse(source, sound)
 
 

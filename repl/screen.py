@@ -91,7 +91,12 @@ def _lines(console: Console, shown: Shown) -> Iterator[list[Segment]]:
 
 def _print(console: Console, shown: Shown) -> None:
     """rich does the writing, because the classic Windows console takes calls and not escapes."""
-    segments = [segment for line in _lines(console, shown) for segment in (*line, Segment.line())]
+    items = [*shown]
+    texts = [it.plain for it in items if isinstance(it, Text) and "\t" not in it.plain]
+    if len(texts) == len(items) and not console.is_terminal:  # Nothing to lay out or to colour.
+        console.file.writelines(f"{it.rstrip(' ')}\n" for text in texts for it in text.split("\n"))
+        return console.file.flush()
+    segments = [segment for line in _lines(console, items) for segment in (*line, Segment.line())]
     console.print(Segments(segments), crop=False)
 
 

@@ -144,7 +144,7 @@ def _tide(session: Session, on_progress: OnProgress) -> Tide | Diagnostic | None
     if len(session.played) == 1 or not (program.plays_unattended and program.outcome):
         return None
     try:
-        with open_engine(1) as engine:
+        with open_engine(None) as engine:
             return tide_of(session.history, Trials(engine, session.seed, on_progress))
     except PennonError as error:
         return error.diagnostics[0]

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...compiler.program.declarations import Kind
 from ...compiler.program.types import TRUTH, Words, is_number
+from ...values.fault import Fault
 from .machine import Machine
 from .piece import Piece
 from pennon.grammar.diagnostics import PennonError
@@ -12,9 +13,8 @@ from pennon.grammar.diagnostics import PennonError
 def readable(machine: Machine, piece: Piece, name: str) -> Any:
     """A field's value; None if its formula fails, which only a rule that needs it should mind."""
     try:
-        with machine.explaining_faults():
-            return machine.read(piece, name)
-    except PennonError:
+        return machine.read(piece, name)
+    except (Fault, ZeroDivisionError, PennonError):
         return None
 
 

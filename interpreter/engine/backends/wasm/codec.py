@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import cast
 
@@ -40,8 +40,8 @@ def _is_a_name(text: str) -> bool:
     return True
 
 
-def packed(words: Iterable[int]) -> bytes:
-    return b"".join(word.to_bytes(8, "little", signed=True) for word in words)
+def packed(words: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(words)}q", *words)
 
 
 class Codec:

@@ -99,7 +99,7 @@ class GameModule:
     def _roster(self, kind: Kind) -> int:
         return self.addresses.cells[self.layout.rosters[kind]]
 
-    def _blank(self, kind: Kind) -> list[object]:
+    def _blank(self, kind: Kind) -> list[Encoded]:
         slots: dict[int, object] = {Slot.KIND: kind, Slot.ORDER: -1, Slot.CONDITIONS: ()}
         slots[Slot.DEADLINES] = ()
         slots |= {self._offset(field.name): Encoded(values.UNSET) for field in kind.stored}

@@ -119,12 +119,13 @@ class Opening:
         given[Slot.CONDITIONS] = [kept_under(program, kind, it) for it in entry.conditions]
         self._gifts += [(givers[program.conditions.get(it.name)], piece, it) for it in entry.gifts]
         given |= self._board if kind is program.battle else {}
-        blank = self._game.blanks[kind]
-        slots = [given.get(8 * n, usual) for n, usual in enumerate(blank)]
+        slots, encode = [*self._game.blanks[kind]], self._codec.encode
+        for offset, value in given.items():
+            slots[offset // 8] = encode(value)
         if kind is program.battle and program.sequence:
             turn = program.sequence.taken_up(entry.values)
-            slots += [self.attached(turn[name]) for name in self._game.addresses.turn_fields]
-        return list(map(self._codec.encode, slots))
+            slots += [encode(self.attached(turn[it])) for it in self._game.addresses.turn_fields]
+        return slots
 
     def _image(
         self, snapshot: Snapshot, everyone: Sequence[Encoded], slots: list[Encoded]
