@@ -95,7 +95,8 @@ def _print(console: Console, shown: Shown) -> None:
     texts = [it.plain for it in items if isinstance(it, Text) and "\t" not in it.plain]
     if len(texts) == len(items) and not console.is_terminal:  # Nothing to lay out or to colour.
         console.file.writelines(f"{it.rstrip(' ')}\n" for text in texts for it in text.split("\n"))
-        return console.file.flush()
+        console.file.flush()
+        return
     segments = [segment for line in _lines(console, items) for segment in (*line, Segment.line())]
     console.print(Segments(segments), crop=False)
 

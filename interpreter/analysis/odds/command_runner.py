@@ -288,9 +288,8 @@ class CommandRunner:
 
     def _read_ending(self, refused: bool) -> int:
         if self.question:
-            self._reader.metered(
-                self._machine.outcome
-            )  # At the table, a command fails if this does.
+            # At the table, a command fails if this does.
+            self._reader.metered(self._machine.outcome)
             self._mind_newcomers()
             changes = [(FORMULA, self._answer(self.question))]
         else:

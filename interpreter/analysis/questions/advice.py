@@ -106,8 +106,9 @@ def _ranking(ended: dict[str, list[str]], side: str) -> list[Ranked]:
 
 
 def _simulated(position: Position, choices: Candidates, budget: int, trials: Trials) -> Advice:
-    tried = {command: it for command, it in choices.moves.items() if it}
-    for command in (it for it in (*choices.moves, *choices.others) if it not in tried):
+    every = choices.moves | {command: it.move for command, it in choices.others.items()}
+    tried = {command: it for command, it in every.items() if it}
+    for command in (it for it in every if it not in tried):
         choices.unranked[command] = "only a plain action can be where there is no search"
     firsts = (FirstAction(it.action.name, detached(it.arguments)) for it in tried.values())
     positions = [position, *(replace(position, first=it) for it in firsts)]

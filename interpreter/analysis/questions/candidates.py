@@ -105,7 +105,7 @@ def _named(machine: Machine, plays: tuple[types.Play, ...]) -> Candidates:
         command = command_text(transaction.play, machine.program)
         if dice.unused and not dice.rolls:
             raise problem(Code.NO_EFFECT, f"`{command}` rolls no dice", hint="leave out `rolled`")
-        if are_plain or (transaction.move and not machine.program.sequence):
+        if are_plain:
             found.moves[command] = transaction.move
         else:
             found.others[command] = transaction

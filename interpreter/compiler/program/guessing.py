@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...values.dice import Dice
 from . import tree
 from .declarations import Field, Local, Program, Sort
 from .effects import written_by
 from .secrets import Holder, secrets_in
 from .tree import Expression
-from .types import DICE, TEXT, TRUTH, WHOLE, ListOf, Type, Words, is_number
+from .types import TEXT, TRUTH, WHOLE, ListOf, Type, Words, is_number
 from .walking import walk
 from pennon.grammar.diagnostics import Code, problem
 
@@ -32,16 +31,12 @@ def _choices(origin: Holder) -> Expression | None:
     return None
 
 
-def _one_die(roll: tree.Roll) -> Expression:
-    """Of those that it lists."""
-    sides: Expression = roll.dice
-    if isinstance(sides, tree.MakeDice):
-        sides = sides.sides
-    elif isinstance(sides, tree.Constant) and isinstance(sides.value, Dice):
-        sides = tree.Constant(roll.span, WHOLE, sides.value.most_sides)
-    else:
-        return roll.dice
-    return tree.MakeDice(roll.span, DICE, tree.Constant(roll.span, WHOLE, 1), sides)
+def _one_face(roll: tree.Roll, label: Expression) -> Expression:
+    """Of a roll that lists them. How many dice it has may vary from one piece to the next."""
+    span, dice = roll.span, roll.dice
+    if isinstance(dice, tree.MakeDice):
+        roll = replace(roll, dice=replace(dice, count=tree.Constant(span, WHOLE, 1)))
+    return tree.Pick(span, WHOLE, replace(roll, label=label, roller=None, keep=None), label)
 
 
 def _maker(field: Field, item: Type, origins: Sequence[Holder]) -> Expression:
@@ -50,7 +45,7 @@ def _maker(field: Field, item: Type, origins: Sequence[Holder]) -> Expression:
     label = tree.Constant(span, TEXT, "guess")
     for origin in origins:
         if isinstance(origin, tree.Roll) and origin.listed:
-            makers.append(tree.Roll(span, WHOLE, _one_die(origin), label))
+            makers.append(_one_face(origin, label))
         elif isinstance(origin, tree.Roll):
             makers.append(replace(origin, label=label, roller=None))
         elif (choices := _choices(origin)) and isinstance(choices.type, ListOf):

@@ -300,6 +300,12 @@ def test_it_cannot_see_a_secret_that_comes_from_no_deck(game, parts):
     assert [*chances(battle).values()] == pytest.approx([1 / 3] * 3, abs=0.03)
 
 
+def test_it_guesses_each_face_of_dice_that_come_from_a_field(game):
+    rules = GUESSING.format("whole number", " in 1..3", "faces battle.cup")
+    battle = played("hide bob 1", scenario=game(rules + "kind battle:\n    cup: dice = 2d3\n"))
+    assert [*chances(battle).values()] == pytest.approx([1 - (2 / 3) ** 2] * 3, abs=0.03)
+
+
 def test_a_secret_that_it_cannot_guess_at_is_refused(game):
     rules = GUESSING.format("whole number", " in 1..3", "[roll 1d(c + 1)]")
     assert "cannot guess" in played("hide bob 1", scenario=game(rules)).run("advise").error
