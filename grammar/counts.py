@@ -1,7 +1,5 @@
 """The seeds, counts and percentages that a front end is given. Reading raises `ValueError`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

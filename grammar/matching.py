@@ -1,7 +1,5 @@
 """Finds the name that someone meant by what they typed."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """The only place that prints. Markup is off, so users' text is always just text."""
 
-from __future__ import annotations
-
 import io
 import json
 import sys

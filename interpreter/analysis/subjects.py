@@ -1,7 +1,5 @@
 """What odds can be given of, the values that those can have, and what each is called."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection
 from enum import Enum

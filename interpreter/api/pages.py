@@ -1,7 +1,5 @@
 """What a rulebook, unit cards and a battle report are drawn from, as data."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

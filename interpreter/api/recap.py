@@ -1,7 +1,5 @@
 """A battle told for the players, as data: in words, and with only what a side may know."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a piece of text is for. Each front end gives every role a look of its own."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import NamedTuple
 

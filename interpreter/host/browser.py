@@ -1,7 +1,5 @@
 """What fights a study's battles in a browser, where there are no threads and no processes."""
 
-from __future__ import annotations
-
 from ..analysis.simulation.engine import Engine, EngineName
 from ..analysis.simulation.native import Unthreaded
 from ..analysis.simulation.simulator import InProcess

@@ -1,7 +1,5 @@
 """Chooses what fights a study's battles."""
 
-from __future__ import annotations
-
 import os
 import sys
 from contextlib import AbstractContextManager, closing, nullcontext

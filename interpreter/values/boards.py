@@ -4,8 +4,6 @@ Each place of a grid lies in a cell of one long list. Its lines are so far apart
 between two cells says how far across and down the one is from the other.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache

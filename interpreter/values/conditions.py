@@ -5,8 +5,6 @@ one and the `before` of the next, or the field's present value, is what else has
 To end a condition is to go through that history again without it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple, cast

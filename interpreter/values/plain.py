@@ -1,7 +1,5 @@
 """Pieces as values, and any value as text or as plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeGuard, cast

@@ -1,7 +1,5 @@
 """`pennon check`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import assert_never
 

@@ -1,7 +1,5 @@
 """The `pennon` command. It exits 0 on success, 1 on an error, and 2 on a wrong call."""
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import io

@@ -1,7 +1,5 @@
 """What the `pennon` command accepts. A wrong call exits with status 2."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Callable
 from typing import Any, NoReturn

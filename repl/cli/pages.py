@@ -1,7 +1,5 @@
 """`pennon rulebook`, `pennon cards` and `pennon report`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """`pennon play`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial

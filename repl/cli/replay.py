@@ -1,7 +1,5 @@
 """`pennon replay`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from rich.text import Text

@@ -1,7 +1,5 @@
 """`pennon odds`, `simulate`, `compare`, `optimize` and `balance`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -5,8 +5,6 @@ restyle it. A `.place` has `data-place`. A `.piece` has `data-piece`, `data-at` 
 is placed by its `transform` alone. A scope adds the classes `chosen`, `reachable` and `target`.
 """
 
-from __future__ import annotations
-
 from cmath import rect
 from collections.abc import Iterator, Sequence
 from html import escape

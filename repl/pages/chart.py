@@ -1,7 +1,5 @@
 """Numbers over the course of a battle, as SVG geometry or as lines of block characters."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

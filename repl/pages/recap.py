@@ -1,7 +1,5 @@
 """A battle in words, for the players: its story, the luck of the dice, and who is left."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """A recorded battle as a page, with a what-if beside it if one is asked for."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import assert_never

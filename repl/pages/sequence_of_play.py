@@ -1,7 +1,5 @@
 """The sequence of play as numbered steps, and the `prefer` lines that the computer plays by."""
 
-from __future__ import annotations
-
 from itertools import groupby
 
 from .document import Block, Bullet, Bullets, Paragraph

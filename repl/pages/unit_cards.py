@@ -1,7 +1,5 @@
 """A card for each piece, with boxes to tick, to print and cut out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 

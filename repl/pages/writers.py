@@ -1,7 +1,5 @@
 """Writes a page as Markdown or as HTML. Whatever its text holds, it stays text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache

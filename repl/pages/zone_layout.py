@@ -1,7 +1,5 @@
 """Finds where to draw zones, so that their distances on paper are near to those in links."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations

@@ -1,7 +1,5 @@
 """The loop at the table: read a line, have the dispatcher run it, show what came of it."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """`pennon replay --step`: walks a recorded battle forward and back."""
 
-from __future__ import annotations
-
 import re
 
 from rich.text import Text

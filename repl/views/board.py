@@ -1,7 +1,5 @@
 """A board in characters. Colour only repeats what they say."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from math import ceil

@@ -1,7 +1,5 @@
 """Draws an error with its line and a caret."""
 
-from __future__ import annotations
-
 from rich.cells import cell_len
 from rich.text import Text
 

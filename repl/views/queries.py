@@ -1,7 +1,5 @@
 """Draws the answer to any command that only looks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from textwrap import shorten
 from typing import assert_never

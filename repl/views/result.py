@@ -1,7 +1,5 @@
 """What a command did: its dice and sums, what it said, and what changed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, assert_never

@@ -1,7 +1,5 @@
 """A recorded battle beside the same commands under other rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath

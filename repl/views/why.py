@@ -1,7 +1,5 @@
 """Draws the reasons behind a result as a tree, with each one's place in the right margin."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

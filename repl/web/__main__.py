@@ -1,7 +1,5 @@
 """`python3 run.py site` and `python3 run.py web`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 import webbrowser

@@ -1,7 +1,5 @@
 """Builds the page in `dist/site`, doing only the steps whose sources have changed."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import shutil

@@ -1,7 +1,5 @@
 """The Python that the page carries: Pennon as it is, and the libraries that it imports."""
 
-from __future__ import annotations
-
 import re
 import sysconfig
 from collections.abc import Iterator

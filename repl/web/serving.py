@@ -1,7 +1,5 @@
 """Serves the built page to this machine alone."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer

@@ -1,7 +1,5 @@
 """What odds are asked of: a command, several with `;` between, or a round of the tactic."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

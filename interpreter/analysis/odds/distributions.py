@@ -4,8 +4,6 @@ Where that is too much work they are sampled. Work is counted and never timed, s
 same on every machine.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass

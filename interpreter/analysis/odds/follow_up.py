@@ -3,8 +3,6 @@
 The next player's draw would multiply the paths of an attack by thousands.
 """
 
-from __future__ import annotations
-
 from ...compiler.lowering.layout import layout_of
 from ...compiler.program.declarations import Routine, Sort
 from ...compiler.program.effects import Effects, effects_in, with_attached, written_by

@@ -4,8 +4,6 @@ Five of those would multiply its paths by millions. Each is given one of its val
 has its chances worked out by itself.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple

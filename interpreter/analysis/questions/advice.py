@@ -1,7 +1,5 @@
 """Ranks the moves that can be made now by their side's chance of winning afterwards."""
 
-from __future__ import annotations
-
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Finds the moves that advice is to choose among, and whose they are."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice

@@ -3,8 +3,6 @@
 Fields whose defaults rest on it are not left behind.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A battle as one side can know it: what is secret from that side is dealt afresh."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -5,8 +5,6 @@ option has the same dice, and in each round a tree of its own. So the result dep
 the budget, and never on the machine or its cores.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import ceil, log2

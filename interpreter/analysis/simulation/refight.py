@@ -1,7 +1,5 @@
 """Simulated battles fought again at the table, where they can be told and a fault can be placed."""
 
-from __future__ import annotations
-
 import random
 
 from ...battle.commands.plays import act_of

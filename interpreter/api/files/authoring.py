@@ -1,7 +1,5 @@
 """The user's own rule files: a text to begin from, and what goes with one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...compiler.checker.check import check

@@ -1,7 +1,5 @@
 """Checks a file of any sort. It is called sound only if all of it was read and used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum

@@ -3,8 +3,6 @@
 It reads without checking, so a file that is described may still have mistakes.
 """
 
-from __future__ import annotations
-
 import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path

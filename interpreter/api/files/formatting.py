@@ -1,7 +1,5 @@
 """Formats a rule file where it lies. A file that cannot be formatted is left as it was."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`pennon import`: reads a list of monsters, by the reader that is named or the one that fits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path

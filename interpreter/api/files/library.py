@@ -1,7 +1,5 @@
 """What ships with Pennon, copies of it to edit, and paths as people type and read them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The moves that a piece can make by pointing at the map, and what the map can be painted with."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ...battle.commands.plays import act_of

@@ -1,7 +1,5 @@
 """What a front end with buttons offers: each action, and who could begin it now."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

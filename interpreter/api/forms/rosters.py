@@ -1,7 +1,5 @@
 """What a roster can be made of, and the scenario that it makes, which needs no troop file."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A piece's whole sheet, with the means to correct it; and what a new piece must be told."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial

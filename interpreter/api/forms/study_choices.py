@@ -1,7 +1,5 @@
 """What a front end can offer to study in a situation: its pieces, numbers and commands."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What came of a command, as typed lines for a front end to draw. A `SideFilter` can sift them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple

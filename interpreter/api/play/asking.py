@@ -1,7 +1,5 @@
 """A question for the table, as data: what a player needs to know to roll, or to choose."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """A board as plain data, for whatever draws it; and the answer to `map`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """What could come next on a half-typed line. It needs no terminal, and changes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, assert_never

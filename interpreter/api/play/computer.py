@@ -1,7 +1,5 @@
 """The computer as one of the players. Its moves and answers are given as a person's would be."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """What `status` says of a piece beside the fields that its kind shows. It knows no game."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple

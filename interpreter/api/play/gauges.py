@@ -1,7 +1,5 @@
 """A piece's strength as a bar: the number that play uses up, and where a trigger next fires."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import suppress

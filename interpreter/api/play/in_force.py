@@ -1,7 +1,5 @@
 """The rule files of a battle, each beside the file that it now stands for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ...battle.session.session import Session

@@ -1,7 +1,5 @@
 """The rules in force and the commands on offer, as data: the answers to `rules` and `help`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Recorded battles, to verify, to step through, or to play under other rules."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

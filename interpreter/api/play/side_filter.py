@@ -5,8 +5,6 @@ and the battle's fields that the rules `show` or keep time by. Any other number 
 have been worked out from a hidden one, and is hidden too. `secret_filter.py` sees to secrets.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Whose turn and which phase it is, as data and as a sentence."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What a piece or a side had best do now."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 

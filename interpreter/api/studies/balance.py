@@ -1,7 +1,5 @@
 """The value of a number that makes a fight fair, and the curve that it lies on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple, TypedDict

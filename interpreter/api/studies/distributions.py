@@ -1,7 +1,5 @@
 """A distribution, as rows to draw or as JSON's data. What was sampled is never called certain."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby

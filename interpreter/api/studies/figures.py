@@ -1,7 +1,5 @@
 """The parts of every study's view, worded and rounded, so that a front end has only to draw."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """The chances of what a command does."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction

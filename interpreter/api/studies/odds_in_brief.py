@@ -1,7 +1,5 @@
 """The odds of a command in a sentence: who may be hurt, by how much, and what may come of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple

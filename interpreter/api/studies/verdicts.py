@@ -1,7 +1,5 @@
 """How much a difference between two simulations matters, in words."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from ...analysis.estimates import Estimate

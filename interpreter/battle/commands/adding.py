@@ -1,7 +1,5 @@
 """Reads `add`, whose settings are a piece's lines in a scenario."""
 
-from __future__ import annotations
-
 import re
 from itertools import count
 

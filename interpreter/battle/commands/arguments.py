@@ -1,7 +1,5 @@
 """Reads the words of a command as values, and finds the pieces and records that they name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Reads what follows the verb, for the built-in commands that change no piece themselves."""
 
-from __future__ import annotations
-
 import re
 
 from ...engine.runtime.snapshot import ref_to

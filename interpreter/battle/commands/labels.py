@@ -1,7 +1,5 @@
 """What a player types to pick one of some values. Two of one name are `bow#1` and `bow#2`."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence

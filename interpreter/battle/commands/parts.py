@@ -1,7 +1,5 @@
 """Parts of a field, as in `archers.weapons[1].shots`: reading a path, and following it."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reads the commands that change the pieces: the game's actions, `set`, `give` and the like."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Finds the record that a name stands for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 

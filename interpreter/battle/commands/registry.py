@@ -1,7 +1,5 @@
 """The one table of built-in commands. Reading, printing, help and completion all go by it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Real dice, as someone calls them out after `rolled` or in answer to a question."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Every command, as data. One holds names and values, and so belongs to no machine."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY
 from enum import StrEnum
 from typing import NamedTuple, TypeGuard

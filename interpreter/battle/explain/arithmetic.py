@@ -1,7 +1,5 @@
 """A sum with its values filled in, written out from the trace. Nothing is worked out again."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import reduce

@@ -1,7 +1,5 @@
 """Finds the rule that is responsible when a command goes differently under other rules."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Where two values of a field differ, so that a change never reads `[bow] → [bow]`."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ...values.plain import Plain, brief, plain

@@ -1,7 +1,5 @@
 """How kind the dice were to each side, going by the rolls for which the rules show a good way."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import sqrt

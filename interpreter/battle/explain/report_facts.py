@@ -1,7 +1,5 @@
 """What a report tells of a battle: how each piece fared, and what each command came to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A roll in one line: what it was for, what it came to, and what the dice showed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Questions about one event of a trace. Any of its parts may be missing, if the trace was cut."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from ...compiler.program import tree

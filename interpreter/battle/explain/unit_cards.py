@@ -1,7 +1,5 @@
 """What goes on each piece's card, judged by what the rules show of it and do to it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import lcm

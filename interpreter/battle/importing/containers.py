@@ -1,7 +1,5 @@
 """Finds the entries of JSON, YAML or a sheet: each a name, and cells that are not yet read."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """Makes one list of records from items that two labels each tell part of."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 No part of one gives back what it has matched, so none can take long, whatever the text.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Sequence

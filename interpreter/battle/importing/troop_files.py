@@ -1,7 +1,5 @@
 """Imports a whole list, and writes it as a troop file."""
 
-from __future__ import annotations
-
 import textwrap
 from collections import Counter
 from collections.abc import Iterator

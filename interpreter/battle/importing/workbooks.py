@@ -1,7 +1,5 @@
 """Turns an Excel workbook into the CSV that each of its sheets would be saved as."""
 
-from __future__ import annotations
-
 import csv
 import io
 import warnings

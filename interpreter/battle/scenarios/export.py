@@ -1,7 +1,5 @@
 """Writes the survivors of a battle as a scenario, which has been seen to load as they stood."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace

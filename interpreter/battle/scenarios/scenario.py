@@ -1,7 +1,5 @@
 """Scenario files: their shape, their troops, and the rules they ask for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Troops that ship, for a piece added in play to be `like` when its scenario has no such troops."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...compiler.program.declarations import Field, Program

@@ -3,8 +3,6 @@
 One that it already holds, whose changes are in its fields, is a mapping that says what they were.
 """
 
-from __future__ import annotations
-
 import re
 from difflib import get_close_matches
 

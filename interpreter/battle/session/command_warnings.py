@@ -1,7 +1,5 @@
 """Notes for a command that does just what it says, which may not be what was meant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from ...compiler.program.declarations import Field

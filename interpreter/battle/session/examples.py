@@ -1,7 +1,5 @@
 """Runs the `example` blocks of a set of rules."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress

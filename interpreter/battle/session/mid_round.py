@@ -1,7 +1,5 @@
 """Where a game has only a tactic, tells whether the table has left a round of it half played."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What a `pick` comes to. It goes by its item, never by the place of that in the list."""
 
-from __future__ import annotations
-
 from ...values.dice import Picked, Roll, RollValue, Throw
 from ...values.plain import plain
 from ..commands.labels import labelled, labels_matching, name_of, one_line, unnumbered

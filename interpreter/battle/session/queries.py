@@ -1,7 +1,5 @@
 """What the constraints allow, as the battle stands. No question changes it, or its later dice."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """Tries a play with made-up dice, to know what to ask the table. Every try is taken back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, count, groupby

@@ -1,7 +1,5 @@
 """`reload`, `use` and `unuse`: which rules they lead to, and what differs."""
 
-from __future__ import annotations
-
 from typing import assert_never
 
 from ...compiler.program.declarations import Program

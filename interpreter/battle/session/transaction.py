@@ -1,7 +1,5 @@
 """The one way that a play is carried out: at the table, in a replay and for odds alike."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, assert_never

@@ -3,8 +3,6 @@
 They are written into it as text, so the new battle replays without the old ones.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path

@@ -3,8 +3,6 @@
 Chiefly that is an index of every mention of every name, to follow, list and rename.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache

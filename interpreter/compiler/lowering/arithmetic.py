@@ -1,7 +1,5 @@
 """Lowers sums and comparisons."""
 
-from __future__ import annotations
-
 from ..program import tree
 from ..program.tree import Operator, Relation
 from ..program.types import DICE, NUMBER, WHOLE, ListOf, PieceOf, RecordOf

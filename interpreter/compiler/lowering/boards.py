@@ -4,8 +4,6 @@ Places never change. Their fields are the battle's `TERRAIN`: a list of pages, e
 so that a write copies one page and the rest is shared with the map as it opened.
 """
 
-from __future__ import annotations
-
 from ...values.boards import BoardSort
 from ..program.declarations import Field, Kind
 from .helpers import Code, call, is_among, is_some, length, list_of, plus

@@ -1,7 +1,5 @@
 """Lowers calls of built-ins."""
 
-from __future__ import annotations
-
 from functools import reduce
 from typing import assert_never
 

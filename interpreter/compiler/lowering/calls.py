@@ -1,7 +1,5 @@
 """Lowers calls of formulas, and tests of constraints. A simulation writes short ones in place."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..program import tree

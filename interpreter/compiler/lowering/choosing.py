@@ -3,8 +3,6 @@
 A move is a list of the action's name and its arguments, and none stands for `done`.
 """
 
-from __future__ import annotations
-
 from ..program import sequence as turn
 from ..program import tree
 from ..program.declarations import Local, Routine

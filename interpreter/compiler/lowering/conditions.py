@@ -4,8 +4,6 @@ A condition's name, clock and fields are data, since one may be made up in play 
 other rules. `values.conditions` has the forms of what a piece holds.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from ...values.conditions import ActiveCondition, ConditionSpec, Duration, Modification, Modifier

@@ -1,7 +1,5 @@
 """The way in: gives the definition of any function of a program, in a mode."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import assert_never
 

@@ -1,7 +1,5 @@
 """Lowers each sort of expression, or says which module does."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import assert_never
 

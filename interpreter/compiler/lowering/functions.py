@@ -1,7 +1,5 @@
 """Names for the functions of a lowered program. Each is lowered when it is first needed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from enum import Enum, auto
 

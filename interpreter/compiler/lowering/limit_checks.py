@@ -1,7 +1,5 @@
 """Keeps numbers, lists and texts within their limits, at as few places as will do."""
 
-from __future__ import annotations
-
 from ...values.plain import text_of
 from ..program import tree
 from ..program.effects import callees

@@ -1,7 +1,5 @@
 """Lowers lists."""
 
-from __future__ import annotations
-
 from ..program import tree
 from ..program.types import Type, holds_dice
 from . import loops

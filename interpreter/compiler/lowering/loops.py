@@ -1,7 +1,5 @@
 """Lowers the picking of items, for `for` and for lists. A loop pays for its turns as it begins."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..program import tree

@@ -1,7 +1,5 @@
 """Lowers the listing of legal moves. A constraint is tested once its arguments are known."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple

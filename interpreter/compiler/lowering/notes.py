@@ -3,8 +3,6 @@
 A formula or a rule is noted as itself. A note takes in all that was worked out for it.
 """
 
-from __future__ import annotations
-
 from ..program.declarations import Clock, Condition, Field, Local
 from ..program.tree import Expression
 from pennon.grammar.frozen import Frozen

@@ -3,8 +3,6 @@
 A new piece is written to without the journal: to undo its coming is to take it off the list.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from ..program import tree

@@ -1,7 +1,5 @@
 """Lowers questions. A simulation takes the default on the spot; the rest go to the machine."""
 
-from __future__ import annotations
-
 from ...values.questions import YES_OR_NO
 from ..program import tree
 from . import searching

@@ -1,7 +1,5 @@
 """Lowers records, and changes to a part of a record or a list."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter

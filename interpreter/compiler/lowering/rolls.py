@@ -1,7 +1,5 @@
 """Lowers rolls. A simulation draws plain dice on the spot; any other roll goes to the machine."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -4,8 +4,6 @@ Where the tree ends, the battle is played on as in any simulation. The tree itse
 engine's, in `wasm/runtime/search_tree.py`. It knows a position only by what `_observe` shows it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """Lowers `reach` and `sight`, which go over the board and ask formulas about each place."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace

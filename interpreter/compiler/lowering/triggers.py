@@ -1,7 +1,5 @@
 """Lowers triggers, and the requirements of kinds: when each is looked at, and what that costs."""
 
-from __future__ import annotations
-
 from ..program import tree
 from ..program.declarations import Routine
 from . import conditions, functions, pieces

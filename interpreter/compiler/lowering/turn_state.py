@@ -1,7 +1,5 @@
 """Reads and writes the fields that say where play stands, for the helpers of a sequence."""
 
-from __future__ import annotations
-
 from ..program import sequence as turn
 from ..program.declarations import Routine
 from ..program.parameters import owner_type

@@ -1,7 +1,5 @@
 """Lowers the sequence of play: how play goes on from one phase to the next, and where it rests."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...values.conditions import Edge

@@ -4,8 +4,6 @@ No undoing breaks a kind's requirement, which would refuse every command from th
 until it can be made; or, if what the condition lent has been spent, it goes as far as it may.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import NamedTuple
 

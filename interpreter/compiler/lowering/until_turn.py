@@ -5,8 +5,6 @@ each such edge of a turn, and by 1 at each new round. So one whose turn never co
 next round.
 """
 
-from __future__ import annotations
-
 from ...values.conditions import ConditionSpec, Duration, Edge
 from ..program import sequence as turn
 from ..program.effects import CONDITIONS

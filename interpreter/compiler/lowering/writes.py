@@ -1,7 +1,5 @@
 """Lowers a write to a field, with all that must be told of it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..program import tree

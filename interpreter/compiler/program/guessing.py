@@ -4,8 +4,6 @@ Items that only move between lists, as cards do, are shuffled among them. Any th
 chosen, or picked from a list that never runs out are made afresh: a shuffle would hide nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache

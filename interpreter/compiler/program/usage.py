@@ -1,7 +1,5 @@
 """What a game's rules do with its fields, found by reading them: nothing is run."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Ways through the typed tree that every pass needs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from . import tree

@@ -1,7 +1,5 @@
 """Gathers what is wrong with a stack of rule files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Puts the questions that rules ask."""
 
-from __future__ import annotations
-
 from ...compiler.lowering.mode import Mode
 from ...compiler.program import tree
 from ...values.plain import Value

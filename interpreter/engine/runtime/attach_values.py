@@ -1,7 +1,5 @@
 """Makes a value that belongs to no machine, such as one from a scenario, into one of this."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...compiler.lowering import functions

@@ -1,7 +1,5 @@
 """What the machine needs of a back end."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 

@@ -1,7 +1,5 @@
 """Says in the board's terms why a test of `reach` or `sight` failed. It goes by the trace."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

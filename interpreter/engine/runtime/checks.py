@@ -1,7 +1,5 @@
 """Checks of types that only play can make."""
 
-from __future__ import annotations
-
 from typing import NoReturn, TypeVar
 
 from ...compiler.program import tree, types

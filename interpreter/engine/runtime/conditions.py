@@ -1,7 +1,5 @@
 """Looks at the conditions that pieces hold, and tells the table of them. It changes none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ...compiler.lowering.conditions import read_clock

@@ -1,7 +1,5 @@
 """Says where in the rules something went wrong, and which rule led there."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...compiler.program.declarations import Sort

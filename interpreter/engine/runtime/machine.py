@@ -1,7 +1,5 @@
 """One battle under one set of rules. It prints nothing, opens nothing, and is handed its dice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace

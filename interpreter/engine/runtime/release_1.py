@@ -3,8 +3,6 @@
 Each change is undone alone, the last first. One that would break a requirement stays for good.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import cast
 

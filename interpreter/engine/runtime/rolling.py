@@ -1,7 +1,5 @@
 """Makes the rolls that rules ask for, and charges for them."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from math import floor
 

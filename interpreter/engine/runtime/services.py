@@ -1,7 +1,5 @@
 """Which function does each thing that the rules ask of the machine."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter

@@ -1,7 +1,5 @@
 """A battle's state as data that belongs to no machine: everything is by name."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Lays a map out as a battle's terrain, and reads it back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any

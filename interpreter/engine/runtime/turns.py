@@ -1,7 +1,5 @@
 """Where play stands in the sequence, as the table sees it, and the commands that move it on."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple, NoReturn
 
 from ...compiler.lowering import choosing, following, functions, moves, turns, until_turn

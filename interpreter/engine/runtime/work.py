@@ -1,7 +1,5 @@
 """The work budget, and the charges that depend on how large a value is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn

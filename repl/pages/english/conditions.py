@@ -1,7 +1,5 @@
 """Tests in English, and the lists that are picked out by tests."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..styled import Styled, bracketed, concat, separated, series, spaced, spoken, term, unstyled

@@ -3,8 +3,6 @@
 Brackets keep every meaning single.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

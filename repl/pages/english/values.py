@@ -1,7 +1,5 @@
 """Values in English. Sums keep their signs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import assert_never
 

@@ -1,7 +1,5 @@
 """Whole files for the Rules screen, and the rules of the battle in hand."""
 
-from __future__ import annotations
-
 from .battle import in_hand
 from pennon.interpreter.api.files.add_files import following_rename
 from pennon.interpreter.api.files.authoring import (

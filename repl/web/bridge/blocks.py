@@ -1,7 +1,5 @@
 """Views as lines of plain text, in runs that each have their roles, for the page to style."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TypedDict

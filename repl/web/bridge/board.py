@@ -1,7 +1,5 @@
 """What a tap on the map may mean."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .battle import in_hand, unseen

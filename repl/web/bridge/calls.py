@@ -1,7 +1,5 @@
 """The one door from the page into Python: JSON in, and JSON out."""
 
-from __future__ import annotations
-
 import gc
 import json
 from base64 import b64encode

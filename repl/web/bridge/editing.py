@@ -4,8 +4,6 @@ Each call is given the file's name and its text as it stands, with `\\n` for lin
 an offset into that text, in UTF-16 units as JavaScript counts them.
 """
 
-from __future__ import annotations
-
 import re
 import time
 from bisect import bisect_right

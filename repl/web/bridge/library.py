@@ -1,7 +1,5 @@
 """What ships with Pennon, what the user's own files are, and taking in more of them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The numbers that commands have in the log, which every screen uses."""
 
-from __future__ import annotations
-
 from pennon.interpreter.api.play.live_battle import Session
 from pennon.interpreter.battle.commands import types
 

@@ -1,7 +1,5 @@
 """Hints for the page, which has no command line: none names a flag or `pennon`."""
 
-from __future__ import annotations
-
 import re
 
 from pennon.grammar.diagnostics import Diagnostic

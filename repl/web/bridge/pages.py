@@ -1,7 +1,5 @@
 """The rulebook, the crib sheet, the cards and the report, as the command line writes them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TypedDict
 

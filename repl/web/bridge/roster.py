@@ -1,7 +1,5 @@
 """A roster that is put together on the page, and stat blocks that are pasted for it."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from .battle import in_hand

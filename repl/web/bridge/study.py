@@ -4,8 +4,6 @@ A `subject` is a scenario or a recorded battle, as the command line takes it, an
 Numbers come as they were typed, since a seed may not fit a JavaScript number, and may be blank.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext

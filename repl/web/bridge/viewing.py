@@ -1,7 +1,5 @@
 """The log and the table as one pair of eyes may see them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple, TypedDict
 

@@ -1,7 +1,5 @@
 """Builds the kinds, records and word sets, with inheritance and house rules applied."""
 
-from __future__ import annotations
-
 from typing import NamedTuple, assert_never
 
 from ...program import types

@@ -1,7 +1,5 @@
 """Declares the routines of a game, hangs each where it belongs, and schedules its body."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product, takewhile

@@ -1,7 +1,5 @@
 """Declares the sequence of play, with what house rules do to its phases, and the `prefer` lines."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cache, partial
 

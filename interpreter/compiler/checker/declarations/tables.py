@@ -1,7 +1,5 @@
 """Puts a table's rows together, house rules included, and types its columns."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

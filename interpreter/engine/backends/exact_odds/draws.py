@@ -4,8 +4,6 @@ Its operands are worked out before it. So paths can be merged just ahead of a dr
 that only served to work out its operands has been forgotten.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import assert_never

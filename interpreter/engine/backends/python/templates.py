@@ -1,7 +1,5 @@
 """The Python for each primitive, and the helpers that it may name."""
 
-from __future__ import annotations
-
 import math
 from operator import attrgetter, itemgetter
 

@@ -3,8 +3,6 @@
 Wasmtime would not do it, and a call costs as much as a short rule does.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterable
 

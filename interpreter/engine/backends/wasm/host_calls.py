@@ -1,7 +1,5 @@
 """What the module may ask of Python, which is all that it can reach: pure functions of values."""
 
-from __future__ import annotations
-
 from typing import Any, assert_never
 
 from ....compiler.program import tree

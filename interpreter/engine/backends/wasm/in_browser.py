@@ -1,7 +1,5 @@
 """Runs a module on a browser's own WebAssembly, which `repl/web/src/engine/native.ts` lends it."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import Protocol, cast
 

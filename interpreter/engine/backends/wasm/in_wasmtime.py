@@ -1,7 +1,5 @@
 """Runs a module under wasmtime, which lets other threads go on meanwhile."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from contextlib import suppress

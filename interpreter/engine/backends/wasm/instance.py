@@ -1,7 +1,5 @@
 """Puts a position into a game's module, has it fight, and reads what came of that."""
 
-from __future__ import annotations
-
 import struct
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What is asked of whatever runs a game's module: wasmtime, or a browser."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Protocol
 
