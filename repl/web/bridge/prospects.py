@@ -41,8 +41,10 @@ class _Copy:
 _copy = _Copy()
 
 
-def odds(file: str, line: str) -> Prospects:
+def odds(file: str, line: str, is_shared: bool = False) -> Prospects:
+    """Secrets are kept from those who share the screen, or play against the computer."""
     session = _copy.as_in(file)
     found = odds_of(situation_of(session), line, None, session.seed)
-    SecretFilter(session.machine, ()).check_odds(line, (it.title for it in found.prospects))
+    if is_shared or session.computers_sides:
+        SecretFilter(session.machine, ()).check_odds(line, (it.title for it in found.prospects))
     return {**odds_view(found), "brief": in_brief(found, session.machine)}

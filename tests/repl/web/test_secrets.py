@@ -157,3 +157,12 @@ def test_a_screen_that_is_passed_over_shows_nothing_of_the_other_hand(write):
     battle.close()
     told = json.dumps(replies)
     assert "mine" in told and not re.findall(r".{80}\b(?:ace|king|queen|jack|ten)\b", told)
+
+
+def test_odds_that_tell_of_a_hand_are_for_the_referee_alone(write):
+    write("cards.rules", RULES)
+    write("cards.yaml", SCENARIO.format(*WORLDS[0].split()))
+    Battle.load("cards.yaml", record="b.battle").close()
+    asked = {"file": "b.battle", "line": "take_card red"}
+    assert call("prospects.odds", **asked)["value"]["exact"]
+    assert "give secrets away" in json.dumps(call("prospects.odds", **asked, is_shared=True))

@@ -5,14 +5,15 @@ import { sideEngine } from "../../engine/engine";
 import { enqueue } from "../../engine/queue";
 import { useQuery } from "../../engine/task";
 import { ProblemView } from "../../parts/Blocks";
-import { transcript } from "../../store/battle";
+import { standing, transcript } from "../../store/battle";
 
 const FILE = "prospects.battle";
 const MOST_NAMED = 4;
 
 export async function oddsOf(line: string, cancelled: AbortSignal) {
   const files = { [FILE]: await transcript() };
-  return enqueue("prospects.odds", { file: FILE, line }, { engine: sideEngine, files, cancelled });
+  const asked = { file: FILE, line, is_shared: Boolean(standing.value?.viewer) };
+  return enqueue("prospects.odds", asked, { engine: sideEngine, files, cancelled });
 }
 
 /** Loads that engine, and the battle in it, so that the first odds are not waited for. */
