@@ -99,9 +99,8 @@ def load_deck(
         seen = view_of(session, side)
         cards = [it for it in cards if not seen.hides(it.side, "side")]
         board = board and seen.board(board)
-    is_rolled = (
-        session.opening.rolls and not is_battle and side is None
-    )  # A seed tells of dice to come.
+    # A seed tells of dice to come.
+    is_rolled = session.opening.rolls and not is_battle and side is None
     deck = Deck(
         session.scenario.title, session.program.stack, seed if is_rolled else None, cards, board
     )

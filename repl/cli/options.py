@@ -214,9 +214,10 @@ def _refuse_clashes(parser: _Parser, options: argparse.Namespace) -> None:
         if {"json", other} <= given:
             parser.error(f"choose --json or --{other}")
     for one in ("battle", "record"):
-        for many in ("of", "rounds", "search"):
+        for many in ("of", "rounds", "search", "csv", "battles"):
             if {one, many} <= given:
-                parser.error(f"--{one} is for one whole battle, so it cannot go with --{many}")
+                flag = "-n" if many == "battles" else f"--{many}"
+                parser.error(f"--{one} is for one whole battle, so it cannot go with {flag}")
     if "think" in given and "search" not in given:
         parser.error("--think is for the sides that --search names")
     if vars(options).get("search") == "":

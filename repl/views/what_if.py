@@ -111,9 +111,8 @@ def _endings(what_if: WhatIf, rules: str) -> Iterator[RenderableType]:
     table, alike = grid("The ending", "", "as it was", f"with {rules}"), []
     for piece in was | now:
         if piece not in was or piece not in now:
-            table.add_row(
-                Text(f"  {piece}"), "", *("there" if piece in it else "absent" for it in (was, now))
-            )
+            words = ("there" if piece in it else "not there" for it in (was, now))
+            table.add_row(Text(f"  {piece}"), "", *words)
             continue
         old, new = was[piece], now[piece]
         names = [name for name in old | new if old.get(name) != new.get(name)]

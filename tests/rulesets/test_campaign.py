@@ -147,10 +147,10 @@ def test_a_handout_gives_nothing_away(pennon, page, ending):
 
 
 def test_luck_goes_by_the_way_that_each_roll_is_good(pennon):
-    """A 20 and a 6 are 1.65 and 1.46 deviations high; a morale roll of 12 is 2.07 the bad way."""
+    """Ties count half. A 20 and a 6 beat 119 ways in 120, and a morale roll of 12 none in 36."""
     played("attack spears thieves rolled 20 6 12", record="b.battle").close()
     told = pennon("report", "b.battle", "--brief").out
-    assert "very lucky. Its 2 rolls beat 99%" in told and "Its 1 roll beat 2%" in told
+    assert "very lucky. Its 2 rolls beat 99%" in told and "Its 1 roll beat 1%" in told
 
 
 def test_a_siege_is_followed_by_a_battle_in_the_open(write):
@@ -184,3 +184,9 @@ def test_a_brief_report_tells_who_fell_in_the_right_round(pennon):
     fallen = [name for name, it in pieces.items() if it["status"] in ("destroyed", "routed")]
     assert fallen and any(f"{it}: {pieces[it]['status']}" in told for it in fallen)
     assert ".** Round " not in told
+
+
+def test_the_luck_of_a_few_dice_is_counted_and_not_estimated(pennon):
+    """A 4 on a d20 beats three faces, and ties with one."""
+    played("attack spears thieves rolled 4", record="b.battle").close()
+    assert "Its 1 roll beat 18%" in pennon("report", "b.battle", "--brief").out

@@ -44,6 +44,7 @@ _WORK_A_RUN = 100
 _WORK_A_ROLL = 40
 _WORK_A_WRITE = 10
 _WORK_A_STAGE = 1_500  # Of a sequence, whose phases have budgets of their own.
+_WORK_AN_ITEM, _SHORT_LIST = 1_000, 8  # To load a deck, say.
 _WORK_A_READING = 2_000  # Of a command that is read anew for each run.
 
 T = TypeVar("T")
@@ -115,7 +116,7 @@ class CommandRunner:
 
     @property
     def work(self) -> int:
-        return self._work + self._reader.work
+        return self._work + self._reader.work + self._machine.meter.refilled
 
     def _open(self, dice: CommandDice) -> None:
         machine = self._machine
@@ -123,6 +124,9 @@ class CommandRunner:
         with machine.explaining_faults():
             machine.open(self.position.snapshot)
         self._work += machine.work_done + WORK_A_FIELD * len(machine.pieces)
+        given = (it for entry in self.position.snapshot.entries for it in entry.values.values())
+        lengths = (len(it) for it in given if type(it) is tuple)
+        self._work += _WORK_AN_ITEM * sum(it for it in lengths if it > _SHORT_LIST)
         listed = {Ref("piece", entry.name) for entry in self.position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
         self._fixed = list(self.commands.read(machine)) if self.commands.fixed else []

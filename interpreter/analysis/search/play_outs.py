@@ -61,7 +61,7 @@ class NativeSearcher:
             count, trapped = instance.fight(left, job.rounds, with_pieces=False)
             sample += self._sample(count, failed=trapped)
             left, traps = left[count + trapped :], traps * (not count) + trapped
-        return sample + Sample(effort=instance.effort, failed=len(left))
+        return sample + Sample(failed=len(left))
 
     def _sample(self, count: int, failed: int) -> Sample:
         verdicts, _, results = self.instance.results(count)
@@ -69,7 +69,9 @@ class NativeSearcher:
         outcomes = Counter({text_of(decode(it) or ""): n for it, n in Counter(verdicts).items()})
         judged = tuple((bits >> 32) // (2 * WIN) for bits in results)
         played = sum((bits >> 32) % (2 * WIN) for bits in results)
-        return Sample(outcomes, judged, sum(judged) - played, failed=failed)
+        return Sample(
+            outcomes, judged, sum(judged) - played, effort=self.instance.effort, failed=failed
+        )
 
 
 class Searchers:

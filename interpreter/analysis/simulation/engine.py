@@ -85,6 +85,7 @@ class Tally:
     offered: Counter[str] = field(default_factory=Counter)
     taken: Counter[str] = field(default_factory=Counter)
     failed_play_outs: int = 0
+    effort: int = field(default=0, compare=False)  # The turns of native loops.
 
     @property
     def battles(self) -> int:
@@ -110,6 +111,7 @@ class Tally:
             self.offered + other.offered,
             self.taken + other.taken,
             self.failed_play_outs + other.failed_play_outs,
+            self.effort + other.effort,
         )
 
 

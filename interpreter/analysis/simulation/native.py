@@ -119,7 +119,12 @@ class NativeSimulator:
             values[value_of(decode(bits))] += battles
         used = self.instance.actions_used()
         tally = Tally(
-            Counter(outcomes), Counter(rounds), self._pieces(), values=values, actions=used
+            Counter(outcomes),
+            Counter(rounds),
+            self._pieces(),
+            values=values,
+            actions=used,
+            effort=self.instance.effort,
         )
         return Fought(outcomes, tally)
 

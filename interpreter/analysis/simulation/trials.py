@@ -20,6 +20,7 @@ _BATTLES_IN_A_BATCH = {EngineName.NATIVE: 1000, EngineName.PYTHON: 200}
 _PILOT_BATTLES = 4
 _USUAL_ROUNDS = 20
 _USUAL_MOVES = 10 * _USUAL_ROUNDS  # In a battle of ten pieces.
+_USUAL_EFFORT = 8_000
 _A_CROWD = 20  # Past so many pieces, choosing a target is most of a move's work.
 _PYTHON_IS_SLOWER = 10
 
@@ -68,15 +69,18 @@ class Trials:
     def affordable(self, position: Position, battles: int) -> int:
         """So many battles, or fewer if they would take longer than usual ones do natively.
 
-        It goes by the length of a few of them, and never by the clock, so that a seed repeats.
+        It goes by the work of a few of them, and never by the clock, so that a seed repeats.
         If one of those goes wrong, that is for the study to find.
         """
         batch = Batch(position, self.seed, range(1, _PILOT_BATTLES + 1))
         (result,) = self.engine.fight([batch])
-        lengths = result.tally.rounds.elements() if isinstance(result, Fought) else [_USUAL_ROUNDS]
-        pieces = len(position.snapshot.pieces)
-        weight = pieces * fmean(lengths) * max(1, pieces / _A_CROWD) / _USUAL_MOVES
-        if self.engine.name is EngineName.PYTHON:
+        tally = result.tally if isinstance(result, Fought) else Tally()
+        pieces, rounds = len(position.snapshot.pieces), [*tally.rounds.elements()]
+        weight = (
+            pieces * fmean(rounds or [_USUAL_ROUNDS]) * max(1, pieces / _A_CROWD) / _USUAL_MOVES
+        )
+        weight = max(weight, tally.effort / _PILOT_BATTLES / _USUAL_EFFORT)
+        if self.engine.name is EngineName.PYTHON or 2 * tally.refought > _PILOT_BATTLES:
             weight *= _PYTHON_IS_SLOWER
         return int(battles / max(1, weight))
 

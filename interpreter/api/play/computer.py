@@ -8,11 +8,12 @@ from ...analysis.search.ranking import USUAL_EFFORT, Search
 from ...battle.commands import types
 from ...battle.session.auto import Player
 from ...battle.session.moves import Move
-from ...battle.session.questions import Answers, ChoiceWanted
+from ...battle.session.questions import Answers, ChoiceWanted, Question, RollWanted
 from ...battle.session.results import AutoAction, Dialogue, Done, NeedsInput, Result
 from ...battle.session.session import Session
 from ...engine.runtime.machine import Machine
 from ...host.engines import open_engine
+from .secret_filter import SecretFilter
 from pennon.grammar.diagnostics import PennonError, plural
 
 _EFFORTS = {
@@ -74,6 +75,9 @@ class Opponent:
                     if own is not None or not self._asks_people:
                         step = dialogue.send(own)
                         continue
+                if isinstance(step, NeedsInput) and self._is_secret(step.question):
+                    step = dialogue.send(None)
+                    continue
                 try:
                     answer = yield step
                 except PennonError as cancelled:
@@ -84,15 +88,20 @@ class Opponent:
             result: Result = end.value
             return result
 
+    def _is_secret(self, question: Question) -> bool:
+        """Pennon makes such a draw itself. Even the cards on offer would tell what it holds."""
+        if not isinstance(question, RollWanted):
+            return False
+        seen, label = SecretFilter(self._session.machine, ()), question.label
+        return seen.hides_pick(label) if question.throw.among else seen.secrets.takes_roll(label)
+
     def _answer(self, step: NeedsInput, wanted: ChoiceWanted, command: object) -> str | None:
         session = self._session
         side = player.side_asked(session.machine, wanted.question)
         if side not in session.computers_sides:
             return None
-        if not (
-            side and isinstance(command, types.Play)
-        ):  # It is an `amend`, or a change of rules.
-            return wanted.default
+        if not (side and isinstance(command, types.Play)):
+            return wanted.default  # It is an `amend`, or a change of rules.
         so_far, seed = (step.rolls, step.answers), len(session.played)
         return player.best_answer(
             session.machine, side, command, so_far, wanted.question, self._search, seed

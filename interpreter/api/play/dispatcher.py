@@ -122,6 +122,10 @@ def _read(battle: LiveBattle, source: Source, front_end: FrontEnd) -> types.Comm
 
 def _look(battle: LiveBattle, command: types.Query, typed: str, front_end: FrontEnd) -> Reply:
     done = Done(typed=typed, command=command, outcome=battle.session.outcome)
+    kept = front_end.secrets or battle.computers_secrets if front_end.at_table else None
+    if kept and kept.secrets.fields and isinstance(command, types.Simulate):
+        hint = "`advise` gives the chances without looking at them"
+        raise problem(Code.MISPLACED, "a simulation from here would give secrets away", hint=hint)
     if isinstance(command, STUDIES) and not front_end.effort:
         return Reply(done)
     seen = front_end.side_filter
@@ -129,7 +133,7 @@ def _look(battle: LiveBattle, command: types.Query, typed: str, front_end: Front
         answer = queries.look(battle, command, front_end.effort or queries.ONE_CORE)
     if seen:
         answer = seen.answer(command, answer)
-    elif front_end.at_table and (kept := front_end.secrets or battle.computers_secrets):
+    elif kept:
         answer = kept.answer(battle.session, command, answer)
     done.warnings = battle.verify_file()
     return Reply(done, answer)

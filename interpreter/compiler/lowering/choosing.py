@@ -28,7 +28,7 @@ from .operations import (
     Variable,
     apply,
 )
-from .primitives import Primitive
+from .primitives import Primitive, Service
 from .turn_state import get, is_under_way, negation, sequence_of, stage_is
 from pennon.grammar import limits
 
@@ -138,7 +138,7 @@ def _at_random(code: Code, phase: Phase) -> None:
         title = f"there are over {limits.SIDES:,} moves to choose among at random"
         code.fail(Literal(title), "say how to choose, with `prefer`")
     with code.when(less(Literal(1), count)):
-        turns.refill(code)
+        code.refill()
         code.assign(at, plus(_die(code, phase, count), -1))
     code.leave(Select(less(at, length(legal)), apply(Primitive.PART, legal, at), NOTHING))
 
@@ -159,7 +159,8 @@ def play_out(code: Code, _: Value, most_rounds: Value) -> None:
     first = get(code, turn.FIRST_ROUND)
     in_hand, made = code.let(first), code.let(Literal(0))
     with code.repeat_while(YES):
-        turns.refill(code)
+        code.do(Service.COLLECT_GARBAGE)
+        code.refill()
         with code.when(turns.is_decided(code)):
             code.steps.append(Break())
         with code.unless(equal(now := code.let(call(round_in_hand)), in_hand)):
@@ -169,7 +170,7 @@ def play_out(code: Code, _: Value, most_rounds: Value) -> None:
             code.leave(most_rounds)
         move = code.let(call(choose, made))
         code.assign(made, plus(made, 1))
-        turns.refill(code)
+        code.refill()
         code.run(make, move)
     whole_rounds = apply(Primitive.SUBTRACT, get(code, turn.ROUND), first)
     code.leave(Select(stage_is(code, Stage.NEW_ROUND), whole_rounds, plus(whole_rounds, 1)))

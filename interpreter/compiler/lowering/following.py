@@ -126,7 +126,7 @@ def _first_taker(
     """The first place in the line, from `start`, of one whose move it would be; or none."""
     place = code.let(start)
     with code.repeat_while(less(place, length(line))):
-        turns.refill(code)
+        code.refill()
         with code.when(call(_would_take, phase, action, apply(Primitive.PART, line, place), first)):
             code.leave(place)
         code.assign(place, plus(place, 1))

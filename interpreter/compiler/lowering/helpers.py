@@ -14,7 +14,8 @@ from typing import Concatenate, ParamSpec
 from ..program.declarations import Kind, Routine
 from . import functions
 from . import operations as op
-from .layout import BATTLE, ORDER, Slot
+from .layout import BATTLE, BUDGET, ORDER, WORK, Slot
+from .mode import Mode
 from .operations import NOTHING, Literal, Step, Steps, Value, Variable, apply
 from .primitives import Primitive, Service
 from .scope import Scope
@@ -80,6 +81,11 @@ class Code:
     def charge(self, work: int, for_each: Value | None = None) -> None:
         times = length(for_each) if for_each else Literal(1)
         self.steps.append(op.Charge(op.on_wholes(Primitive.MULTIPLY, times, Literal(work))))
+
+    def refill(self) -> None:
+        """Starts the budget afresh."""
+        is_counted = self.scope.mode is Mode.ODDS and self.program.plays_by_sequence
+        self.steps.append(op.do(Service.REFILL) if is_counted else op.Bind(WORK, BUDGET))
 
     # Blocks
 

@@ -16,13 +16,11 @@ from . import boards, functions
 from .calls import formula
 from .functions import CallContext
 from .helpers import Code, has_left, is_among, list_of
-from .layout import BUDGET, WORK
 from .operations import (
     NO,
     NOTHING,
     YES,
     After,
-    Bind,
     Both,
     Literal,
     Select,
@@ -159,7 +157,7 @@ def each_move(
                 due.insert(0, may_make(code, phase, action, get(code, turn.ACTOR), values[0]))
             blocks.enter_context(code.when(*due or [YES]))
             if len(values) <= 1:
-                code.steps.append(Bind(WORK, BUDGET))
+                code.refill()
             if not parameter:
                 break
             source = value_source(parameter, layout.effects)

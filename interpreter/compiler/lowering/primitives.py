@@ -167,6 +167,8 @@ class Service(Enum):
     # Work
     MEASURE = auto()
     WEIGH = auto()
+    REFILL = auto()  # For odds, which count all the work that is done.
+    COLLECT_GARBAGE = auto()  # Only where no function under way holds a list.
     ALLOW_FOR_NEW_PIECES = auto()
     FAIL_OVERWORKED = auto()
 

@@ -37,9 +37,9 @@ def descend(code: Code, _: Value, given: Value) -> None:
         is_pass = [negation(is_some(move)), is_some(get(code, turn.SIDE))]
         code.assign(has_passed, Either([has_passed, Both(is_pass)]))
         code.assign(made, plus(made, 1))
-        turns.refill(code)
+        code.refill()
         code.run(choosing.make, move)
-        turns.refill(code)
+        code.refill()
 
     goes_on = negation(turns.is_decided(code))
     with code.each(firsts) as first, code.when(goes_on):

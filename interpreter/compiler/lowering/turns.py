@@ -20,7 +20,7 @@ from .helpers import (
     parts,
     plus,
 )
-from .layout import BATTLE, BUDGET, WORK
+from .layout import BATTLE, WORK
 from .operations import (
     NO,
     NOTHING,
@@ -58,10 +58,6 @@ _EMPTY = Literal(())
 _MOST_GONE = 20
 
 
-def refill(code: Code) -> None:
-    code.steps.append(Bind(WORK, BUDGET))
-
-
 def settle(code: Code) -> None:
     with code.when(is_unsettled(code.scope)):
         code.steps.append(Do(Invoke(functions.Settle(), [])))
@@ -95,7 +91,7 @@ def advance(code: Code) -> None:
             code.run(_keep_order, loop)
     last_round = code.let(plus(get(code, turn.ROUND), limits.IDLE_ROUNDS - 1))
     with code.repeat_while(YES):
-        refill(code)
+        code.refill()
         settle(code)
         with code.when(is_decided(code)):
             code.steps.append(Break())
@@ -325,7 +321,7 @@ def _keep_order(code: Code, loop: TurnLoop) -> None:
         return
     with code.unless(Either([stage_is(code, Stage.UNDER_WAY), stage_is(code, Stage.PHASE_OVER)])):
         code.leave()
-    refill(code)
+    code.refill()
     settle(code)
     rest, stays = code.let(_peek(code, loop.order)), code.let(begun)
     with code.when(less(plus(length(rest), _MOST_GONE), begun)):

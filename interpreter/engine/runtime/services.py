@@ -107,6 +107,10 @@ def _provider(
             return partial(_fail_runaway, state)
         case Service.DECIDE:
             return _decide
+        case Service.REFILL:
+            return state.meter.refill
+        case Service.COLLECT_GARBAGE:
+            return lambda: None
         case Service.MEASURE:
             return state.meter.measure
         case Service.WEIGH:

@@ -12,6 +12,8 @@ from ...values.records import Record
 from .backend import Memory
 from pennon.grammar import limits
 
+_REFILLED_SHARE = 6  # Listing a move is charged for every test, though most stop at the first.
+
 
 class Meter:
     """The work that is left lives in the battle's memory, where the rules spend it too."""
@@ -20,6 +22,7 @@ class Meter:
         self._memory = memory
         self.left = self._granted = memory[BUDGET.name] = limits.WORK
         self._allowed_for = 0  # How many pieces this round's budget has been set for.
+        self.refilled = 0  # About the work that a sequence has been given back.
 
     @property
     def left(self) -> int:
@@ -36,6 +39,10 @@ class Meter:
 
     def start_command(self) -> None:
         self.left = self._granted = self._memory[BUDGET.name]
+
+    def refill(self) -> None:
+        self.refilled += max(0, self._memory[BUDGET.name] - self.left) // _REFILLED_SHARE
+        self.left = self._memory[BUDGET.name]
 
     def start_round(self, pieces: int, cost: int) -> None:
         memory, self._allowed_for = self._memory, pieces

@@ -143,6 +143,12 @@ def test_nor_by_log_or_show(pennon):
     assert any("3 hidden" in it for it in shown(pennon, *hand, "show blue", scenario="two-farms"))
 
 
+def test_nor_by_a_simulation_or_a_call_for_real_cards(pennon):
+    typed = "computer blue easy", "dice ask", "set red.hand forward", "play forward", "done"
+    run = pennon("play", "two-farms", "--seed", "1", stdin="\n".join([*typed, "simulate"]))
+    assert "card?" not in run.err and "would give secrets away" in run.err
+
+
 def test_the_shares_of_an_estimate_come_to_no_more_than_one(game):
     drawn = NIM + "    if battle.pile == 5: draw\n"
     choices = played(scenario=game(drawn)).run("advise").data["choices"]

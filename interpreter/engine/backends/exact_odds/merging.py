@@ -36,6 +36,7 @@ from .draws import DRAWS
 from .paths import EveryPath, Fork
 
 _WORK_A_RUN = 100  # What the merger's own part costs, in the machine's steps of work.
+_WORK_A_RUN_IN_TURN = 800  # Each state then holds where play stands, too.
 _WORK_A_WRITE = 20
 _MOST_STATES = 30_000
 
@@ -129,6 +130,7 @@ class Merger:
 
     def __init__(self, program: Program, budget: int) -> None:
         self.layout, self.budget = layout_of(program), budget
+        self._work_a_run = _WORK_A_RUN_IN_TURN if program.plays_by_sequence else _WORK_A_RUN
         self.path: EveryPath | None = None
         self.earlier: Hashable = None
         self.modified: Callable[[EveryPath], DiceSource] | None = None
@@ -296,9 +298,7 @@ class Merger:
         machine, meter, journal = self.machine, self.machine.meter, self.machine.journal
         assert self.path
         states, total = waiting.pop(number).weighed()
-        entered: _StateDelta | None = (
-            None  # What the machine was in with `mark` writes in its journal.
-        )
+        entered: _StateDelta | None = None  # The machine's, with `mark` writes in its journal.
         now, mark = entered, since
         for (variables, world, one_off), ways, left in states:
             if world and world != entered:
@@ -319,9 +319,9 @@ class Merger:
                     now = self._world(since, world.changes if len(journal) == mark else None)
                 state = live or (), now, machine.one_off
                 waiting[to].add(state, ways * path.ways, total * path.out_of, rest)
-                self.budget -= _WORK_A_RUN + left - rest - self._spared
+                self.budget -= self._work_a_run + left - rest - self._spared
                 self._spared = 0
-                if self.budget < 0:
+                if self.budget < meter.refilled:
                     raise TooIntricate
                 more = path.advance()
 

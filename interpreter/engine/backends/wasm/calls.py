@@ -8,10 +8,15 @@ from collections.abc import Collection, Iterable
 
 from ....compiler.lowering import operations as op
 from ....compiler.lowering.definitions import define
-from ....compiler.lowering.functions import Function
+from ....compiler.lowering.functions import Body, CallContext, Function
 from ....compiler.lowering.layout import Layout
 from ....compiler.lowering.mode import Mode
 from ....compiler.lowering.primitives import Primitive
+from ....compiler.program.declarations import Sort
+from ....compiler.program.effects import Effects
+from ....compiler.program.tree import Each, Reach
+from ....compiler.program.types import ListOf, RecordOf
+from ....compiler.program.walking import walk
 from ..exact_odds.blocks import parts_of
 
 _FAILS = op.Definition([], [op.do(Primitive.FAIL, op.Literal(""), op.Literal(""))])
@@ -37,6 +42,16 @@ class Calls:
                 self.sizes[function] = len(parts)
                 called += _called_in(parts)
         self.counts = Counter(called)
+
+    def leaves_only_garbage(self, function: Function) -> bool:
+        """Whether it is a formula that makes lists, and gives none."""
+        if not (isinstance(function, Body) and function.manner is CallContext.PLAIN):
+            return False
+        routine = function.routine
+        if routine.sort is not Sort.DEFINE or isinstance(routine.result, ListOf | RecordOf):
+            return False
+        is_harmless = not self.layout.effects.of_routine(routine) & Effects.CHANGES
+        return is_harmless and any(isinstance(it, Each | Reach) for it in walk(*routine.body))
 
 
 def _parts(whole: object) -> list[object]:

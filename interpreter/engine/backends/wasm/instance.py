@@ -106,16 +106,13 @@ class Instance:
         most = (memory_layout.TREE_END - memory_layout.TREE) // memory_layout.TREE_ROW_SIZE
         rows = min(most, 8 << play_outs.bit_length())
         self._write(memory_layout.TREE, bytes(rows * memory_layout.TREE_ROW_SIZE))
-        for setting, number in (
-            (Setting.TREE_ROWS, rows),
-            (Setting.TREE_USED, 0),
-            (Setting.EFFORT, 0),
-        ):
-            self.set(setting, number)
+        self.set(Setting.TREE_ROWS, rows)
+        self.set(Setting.TREE_USED, 0)
         self._start(image, self.game.descent, given, False)
 
     @property
     def effort(self) -> int:
+        """Of the last `fight`."""
         return self._get(Setting.EFFORT)
 
     def _start(self, image: bytes, entry: int | None, arguments: object, mid_round: bool) -> None:

@@ -146,8 +146,9 @@ class Opening:
             Cell.OPENING: encode(opening),
         }
         cells |= {addresses.cells[queue]: values.EMPTY for queue in addresses.queues}
-        cells[Cell.HEAP] = addresses.first_piece + 8 * len(slots)
-        if cells[Cell.HEAP] - LIVE > LIVE - IMAGE:
+        heap = addresses.first_piece + 8 * len(slots)
+        cells |= dict.fromkeys((Cell.HEAP, Cell.FIRST_FREE, Cell.FLOOR), heap)
+        if heap - LIVE > LIVE - IMAGE:
             raise DoesNotFit
         start = (cells.get(at, 0) for at in range(LIVE, addresses.first_piece, 8))
         return packed([*start, *slots])

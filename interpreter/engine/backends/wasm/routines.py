@@ -4,6 +4,7 @@ from ....compiler.lowering.primitives import Primitive, Service
 from .runtime import (
     battles,
     dice,
+    garbage,
     lists,
     marks,
     memo,
@@ -152,6 +153,7 @@ ROUTINES: dict[Operation, Routine] = {
     Service.DECIDE: battles.decide,
     Service.MEASURE: lists.measure,
     Service.WEIGH: lists.weigh,
+    Service.COLLECT_GARBAGE: garbage.collect,
     Service.ALLOW_FOR_NEW_PIECES: battles.allow_for_new_pieces,
     Service.ENTER_TREE: search_tree.enter_tree,
     Service.LEAVE_TREE: search_tree.leave_tree,

@@ -21,7 +21,7 @@ from .builder import Expression, Instruction, Local
 from .calls import Calls
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, ON_CELLS, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
-from .runtime import dice, intrinsics, memo, pieces, queues, search_tree, values
+from .runtime import dice, garbage, intrinsics, memo, pieces, queues, search_tree, values
 from .runtime.memory_layout import Cell, Slot
 from .runtime_compiler import Routine, Runtime
 
@@ -125,7 +125,7 @@ class _Writer:
                 return self._loop(step)
             case op.Repeat():
                 with self.names.loop() as loop:
-                    counted = self._effort(b.constant(_EFFORT_A_REPEAT))
+                    counted = self._do(search_tree.count_effort, b.constant(_EFFORT_A_REPEAT))
                     return [loop.around(b.constant(1), [*counted, *self.steps(step.steps)])]
             case op.Break():
                 return [b.jump(self.names.loops[-1].leave)]
@@ -151,11 +151,6 @@ class _Writer:
     def _do(self, routine: Routine, *arguments: Expression) -> list[Instruction]:
         return [b.drop(self.call(routine, *arguments))]
 
-    def _effort(self, amount: Expression) -> list[Instruction]:
-        """A search counts the turns of loops, which go with its time and are the same anywhere."""
-        is_counted = self.translator.calls.layout.searching
-        return self._do(search_tree.count_effort, amount) if is_counted else []
-
     def _loop(self, step: op.Loop) -> list[Instruction]:
         items, at, end = (self.names.local() for _ in range(3))
         start = [
@@ -163,7 +158,7 @@ class _Writer:
             b.assign(at, self.call(values.start_of, b.get(items))),
             b.assign(end, self.call(values.end_of, b.get(items))),
         ]
-        start += self._effort(self.call(values.length, b.get(items)))
+        start += self._do(search_tree.count_effort, self.call(values.length, b.get(items)))
         take = b.assign(self.local(step.variable), self.call(intrinsics.load, b.get(at)))
         advance = b.assign(at, b.arithmetic("add", b.get(at), b.constant(8)))
         with self.names.loop() as loop:
@@ -241,10 +236,19 @@ class _Writer:
 
     def _invoke(self, invoke: op.Invoke) -> Expression:
         result = self._call(invoke.function, [self.value(it) for it in invoke.arguments])
+        if not self.lazy and self.translator.calls.leaves_only_garbage(invoke.function):
+            return self._releasing(result)
         if not _may_decide(invoke.function):
             return result
         decided = self.call(intrinsics.load, b.constant(Cell.DECIDED))
         return b.after([b.drop(result), b.branch(decided, [self._return(_NONE)])], _NONE)
+
+    def _releasing(self, result: b.Int) -> Expression:
+        steps: list[Instruction] = []
+        heap = self.names.held(self.call(intrinsics.load, b.constant(Cell.HEAP)), steps)
+        kept, has_board = self.names.held(result, steps), layout.STANDING in self.addresses.slots
+        standing = self.value(op.Load(layout.BATTLE, layout.STANDING)) if has_board else _NONE
+        return b.after([*steps, *self._do(garbage.release, heap, standing)], kept)
 
     def _call(self, function: Function, arguments: Sequence[b.Int]) -> b.Int:
         calls = self.translator.calls

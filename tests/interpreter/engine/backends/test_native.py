@@ -177,7 +177,7 @@ def test_every_operation_that_a_simulation_uses_is_provided_for():
         "QUOTIENT REMEMBER ASK SHORT_TEXT SAY END_FORCE NOTE NOTE_MODIFIERS NOTE_SCORES FORGET"
         " NATURAL DROP_ONE_OFF FORGET_WRITES IS_RELEASE_1 WEAR_OFF_AS_IN_RELEASE_1"
         " TELL_ALREADY_TRUE TELL_ENDED TELL_WAITING TELL_STOPPED ADDED_TO_EACH UNBOUNDED"
-        " PICK"
+        " PICK REFILL"
     )
     assert rest == {*in_the_translator.split(), *only_at_the_table.split()}
 
@@ -288,3 +288,38 @@ def test_changing_an_item_changes_no_other_list(game, write, between, result, wa
     position = replace(load_situation(scenario).position, of="ann.n")
     (_, _, _, values, _), refought = on_both_engines(position)
     assert values == {wanted: 40} and not refought
+
+
+HOARDING = """
+record note:
+    values: list of whole number
+kind unit:
+    notes: list of note = [note(values: [1, 2]), note(values: [3])]
+    n: number = 0
+    show n
+define wasted(n: number) = sum([k for k in 1..3000]) - 4501500 + n
+action go(u: unit):
+    let unwanted = [[k, k] for k in 1..6000]
+    u.notes[1] = note(values: [wasted(u.notes[1].values[1]) + 1, length(unwanted)])
+    if u.notes[1].values[1] == 50: let twin = copy u as "twin"
+    for it in all unit: it.n += it.notes[1].values[1] + it.notes[2].values[1]
+outcome:
+    if first(all unit).notes[1].values[1] > 190: victory first(all side)
+{player}
+"""
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        "tactic:\n    go(first(all unit))",
+        "sequence:\n    going: first(all side) must go\nprefer go where u == first(all unit)",
+    ],
+)
+def test_a_battle_may_make_more_lists_than_memory_holds(game, write, player):
+    """Ann's count goes from 2 to 191, and she gains it and 3 each time."""
+    scenario = game("")
+    write("game.rules", HOARDING.format(player=player))
+    position = replace(load_situation(scenario).position, of="ann.n")
+    (_, _, _, values, _), refought = on_both_engines(position, numbers=range(1, 2))
+    assert values == {sum(range(2, 192)) + 3 * 190: 1} and not refought

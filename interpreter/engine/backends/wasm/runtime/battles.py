@@ -1,6 +1,6 @@
 """Fights battles one after another, and tallies how they end."""
 
-from . import dice
+from . import dice, garbage
 from .intrinsics import (
     clear_bytes,
     copy_bytes,
@@ -62,6 +62,7 @@ def fight(low_key: int, key_length: int, count: int, rounds: int, with_pieces: i
     """A battle's seed is `low_key` plus its number from 0, below the words that are in `KEYS`."""
     store(Setting.FOUGHT, 0)
     store(Setting.TALLY_USED, 0)
+    store(Setting.EFFORT, 0)
     clear_bytes(TALLY_INDEX, 4 * TALLY_PLACES)
     for number in range(count):
         _seed(low_key + number, number % LANES, key_length)
@@ -143,6 +144,7 @@ def _play(most_rounds: int) -> int:
     while rounds < most_rounds and not load(Cell.DECIDED):
         rounds += 1
         _start_round()
+        garbage.collect()
         enter(load(Setting.TACTIC if rounds > 1 else Setting.FIRST_ROUND), NONE, NONE)
     return rounds
 

@@ -41,7 +41,7 @@ from pennon.grammar import limits
 
 _BY_VALUE, _BY_FIRST, _BY_ORDER = range(3)
 _FEW = 12
-_OWN = LOW  # Stands for the room, in a list that only one field holds.
+OWN = LOW  # Stands for the room, in a list that only one field holds.
 _SHORT_BITS = 4
 SHORT_COUNTS = [list(range(1, high + 1)) for high in range(1 << _SHORT_BITS)]
 
@@ -215,8 +215,8 @@ def with_item(items: int, position_: int, value: int) -> int:
 
 @inline
 def with_own_item(items: int, position_: int, value: int) -> int:
-    own = items if load_half(payload(items) + 4) == _OWN else _copied(items, length(items))
-    store_half(payload(own) + 4, _OWN)
+    own = items if load_half(payload(items) + 4) == OWN else _copied(items, length(items))
+    store_half(payload(own) + 4, OWN)
     set_item(own, payload(position_) - 1, value)
     return own
 
@@ -390,13 +390,22 @@ def measure(items: int) -> None:
 
 
 def weigh(items: int) -> int:
-    weight = length(items)
-    spend(5 * weight)
+    """As `Meter.weigh`. Most items are records that hold nothing more, and those take no call."""
+    weight = 0
+    work = 0
     for at in range(length(items)):
-        if is_compound(item(items, at)):
-            weight += weigh(item(items, at))
-        elif tag(item(items, at)) == TEXT:
-            weight += length(item(items, at)) // 10
-        if weight > limits.LIST_LENGTH:
-            give_up()
-    return weight
+        inner = item(items, at)
+        for place in range(length(inner) if is_compound(inner) else 0):
+            weight += _weight_within(item(inner, place))
+        work += length(inner) if is_compound(inner) else 0
+        weight += length(inner) // 10 if tag(inner) == TEXT else 0
+    work += length(items)
+    spend(5 * work)
+    if weight + work > limits.LIST_LENGTH:
+        give_up()
+    return weight + work
+
+
+@inline
+def _weight_within(value: int) -> int:
+    return weigh(value) if is_compound(value) else length(value) // 10 if tag(value) == TEXT else 0

@@ -63,7 +63,7 @@ class Setting(_Words):
     TALLY_USED = auto()
     TREE_ROWS = auto()  # A power of 2.
     TREE_USED = auto()
-    EFFORT = auto()  # Turns of loops, in a module that searches.
+    EFFORT = auto()  # Turns of loops, which go with the time taken and are the same anywhere.
     LUCK = auto()  # The seed of this play-out, scattered.
     NEXT_FRACTION = auto()  # Its address.
     KINDS = auto()  # A `KindRow` for each kind.
@@ -86,6 +86,9 @@ class Cell(_Words):
     """These start afresh with each battle. They are values, except for those before `VIEWER`."""
 
     HEAP = LIVE
+    FIRST_FREE = auto()  # Where the heap began,
+    FLOOR = auto()  # and where it stood after the newest piece.
+    KEPT = auto()  # How much of it was in use when it was last collected.
     DEFAULTS_UNDERWAY = auto()
     ALLOWED_FOR = auto()  # How many pieces this round's budget has been set for.
     DECIDED = auto()

@@ -128,6 +128,7 @@ def new(kind: int, name: int, origin: int) -> int:
     blank = item(item(load(Setting.KINDS), payload(kind)), KindRow.BLANK)
     piece = tagged(allocate(8 * length(blank)), PIECE)
     copy_bytes(payload(piece), payload(blank) + 8, 8 * length(blank))
+    store(Cell.FLOOR, load(Cell.HEAP))
     set_slot(piece, Slot.NAME, name)
     set_slot(piece, Slot.ORIGIN, origin)
     return piece

@@ -45,7 +45,7 @@ def is_compound(value: int) -> bool:
 
 @inline
 def allocate(size: int) -> int:
-    """The heap is never collected. It starts afresh with each battle."""
+    """The heap starts afresh with each battle."""
     address = load(Cell.HEAP)
     if address > END - _SLACK - size:
         give_up()
