@@ -21,7 +21,7 @@ from .builder import Expression, Instruction, Local
 from .calls import Calls
 from .codec import Codec, DoesNotFit
 from .routines import FAILURES, ON_CELLS, QUERIES, ROUTINES, TESTS, WHOLE_COMPARISONS, WHOLE_SUMS
-from .runtime import dice, garbage, intrinsics, memo, pieces, queues, search_tree, values
+from .runtime import dice, garbage, intrinsics, memo, pieces, queues, values
 from .runtime.memory_layout import Cell, Slot
 from .runtime_compiler import Routine, Runtime
 
@@ -125,7 +125,7 @@ class _Writer:
                 return self._loop(step)
             case op.Repeat():
                 with self.names.loop() as loop:
-                    counted = self._do(search_tree.count_effort, b.constant(_EFFORT_A_REPEAT))
+                    counted = self._do(values.count_effort, b.constant(_EFFORT_A_REPEAT))
                     return [loop.around(b.constant(1), [*counted, *self.steps(step.steps)])]
             case op.Break():
                 return [b.jump(self.names.loops[-1].leave)]
@@ -158,7 +158,7 @@ class _Writer:
             b.assign(at, self.call(values.start_of, b.get(items))),
             b.assign(end, self.call(values.end_of, b.get(items))),
         ]
-        start += self._do(search_tree.count_effort, self.call(values.length, b.get(items)))
+        start += self._do(values.count_effort, self.call(values.length, b.get(items)))
         take = b.assign(self.local(step.variable), self.call(intrinsics.load, b.get(at)))
         advance = b.assign(at, b.arithmetic("add", b.get(at), b.constant(8)))
         with self.names.loop() as loop:

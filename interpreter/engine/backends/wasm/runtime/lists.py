@@ -23,6 +23,7 @@ from .values import (
     TEXT,
     YES,
     ZERO,
+    count_effort,
     equal,
     is_compound,
     item,
@@ -401,6 +402,7 @@ def weigh(items: int) -> int:
         weight += length(inner) // 10 if tag(inner) == TEXT else 0
     work += length(items)
     spend(5 * work)
+    count_effort(work)
     if weight + work > limits.LIST_LENGTH:
         give_up()
     return weight + work

@@ -9,7 +9,7 @@ from .dice import random_below
 from .intrinsics import inline, load, square_root, store
 from .memo import hash_of, mixed
 from .memory_layout import PATH, PATH_ROW_SIZE, TREE, TREE_ROW_SIZE, Cell, Setting
-from .values import NONE, PIECE, item, length, payload, set_item, tag
+from .values import NONE, PIECE, count_effort, item, length, payload, set_item, tag
 from .wholes import whole
 
 WIN = 1 << 12  # What a battle is worth to a side. A slow win is worth a little less.
@@ -210,8 +210,3 @@ def back_up(verdict: int, rounds: int, sides: int) -> int:
         if load(step + 16) >= 0:
             trier = side
             instead = load(step + 16)
-
-
-@inline
-def count_effort(amount: int) -> None:
-    store(Setting.EFFORT, load(Setting.EFFORT) + amount)

@@ -6,7 +6,7 @@ Texts and dice are made only by Python, and only once, so they too are equal if 
 """
 
 from .intrinsics import give_up, inline, load, load_half, store
-from .memory_layout import END, Cell
+from .memory_layout import END, Cell, Setting
 
 LOW = 0xFFFFFFFF
 
@@ -138,3 +138,8 @@ def spend(work: int) -> None:
     if work > payload(load(Cell.WORK)):
         give_up()
     store(Cell.WORK, load(Cell.WORK) - tagged(work, 0))
+
+
+@inline
+def count_effort(amount: int) -> None:
+    store(Setting.EFFORT, load(Setting.EFFORT) + amount)
