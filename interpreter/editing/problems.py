@@ -168,10 +168,8 @@ def tried_examples(file: OpenFile, skip: int = 0) -> Iterator[Tried]:
     examples = [it for it in program.parts if it.sort == PartSort.EXAMPLE]
     examples.sort(key=lambda it: it.declaration.span.source != own)
     for part in examples[skip:]:
-        result, is_own = (
-            run_example(program, part, file.workspace),
-            part.declaration.span.source == own,
-        )
+        result = run_example(program, part, file.workspace)
+        is_own = part.declaration.span.source == own
         shown = _placed(file, result.diagnostics, result.span if is_own else None)
         yield Tried(result.title, is_own, result.verdict, shown)
 

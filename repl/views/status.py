@@ -100,10 +100,8 @@ def status_view(status: StatusAnswer) -> Iterator[RenderableType]:
     yield Text.assemble((status.title, Role.HEADING), f": {details}" if details else "")
     if status.headline:
         yield Text(status.headline, Role.HEADLINE)
-    if (
-        turn
-        := f"{beyond_headline(status.turn, status.headline)} {who_is_left(status.turn)}".strip()
-    ):
+    turn = f"{beyond_headline(status.turn, status.headline)} {who_is_left(status.turn)}".strip()
+    if turn:
         yield Text(turn, Role.HEADLINE)
     yield _Pieces(status)
     if status.board:

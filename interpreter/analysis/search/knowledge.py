@@ -1,8 +1,7 @@
 """A battle as one side can know it: what is secret from that side is dealt afresh."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import islice
 from random import Random
 
@@ -33,8 +32,7 @@ def own_secrets(machine: Machine, side: str) -> object:
     return [*_lists(machine, side, are_own=True).values()]
 
 
-@contextmanager
-def as_dealt(machine: Machine, side: str, deal: int) -> Iterator[None]:
+def as_dealt(machine: Machine, side: str, deal: int) -> AbstractContextManager[None]:
     """The items are sorted before they are shuffled, so nothing is left of the truth."""
     hidden, fresh = _lists(machine, side, are_own=False), made_afresh(machine.program)
     pools = defaultdict[Type, list[object]](list)
@@ -45,19 +43,15 @@ def as_dealt(machine: Machine, side: str, deal: int) -> Iterator[None]:
         for type_, pool in pools.items()
     }
     machine.dice = seeded(deal, "guess")
-    try:
-        for (piece, field), items in hidden.items():
-            deck = decks[field.declared]
-            if field.name in fresh:
-                machine.refill()
-                deck = iter(
-                    machine.code.function(functions.Helper(searching.guess, (field.name,))), None
-                )
-            setattr(piece, machine.layout.fields[field.name], (*islice(deck, len(items)),))
-        yield
-    finally:
-        for (piece, field), items in hidden.items():
-            setattr(piece, machine.layout.fields[field.name], items)
+
+    def hand(field: Field, size: int) -> tuple[object, ...]:
+        if field.name not in fresh:
+            return (*islice(decks[field.declared], size),)
+        machine.refill()
+        guess = machine.code.function(functions.Helper(searching.guess, (field.name,)))
+        return tuple(guess() for _ in range(size))
+
+    return machine.supposing({(it, f.name): hand(f, len(held)) for (it, f), held in hidden.items()})
 
 
 def as_known_to(side: str, machine: Machine, deal: int = 0) -> Snapshot:

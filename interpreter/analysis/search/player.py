@@ -91,11 +91,7 @@ def best_move(machine: Machine, search: Search, seed: int, made: int) -> Move | 
 
 
 def option_after(
-    machine: Machine,
-    side: str,
-    transaction: Transaction,
-    supplies: Supplies,
-    rolls_so_far: int = 0,
+    machine: Machine, side: str, transaction: Transaction, supplies: Supplies, rolls_so_far: int = 0
 ) -> Option:
     """From some of the ways that a command turns out; or the only one, if nothing is uncertain.
 

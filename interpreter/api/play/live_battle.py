@@ -7,14 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...battle.commands.types import DiceMode
-from ...battle.session.questions import (
-    Answers,
-    Unanswered,
-)
-from ...battle.session.results import (
-    Done,
-    NeedsInput,
-)
+from ...battle.session.questions import Answers, Unanswered
+from ...battle.session.results import Done, NeedsInput
 from ...battle.session.seeding import new_seed
 from ...battle.session.session import Session
 from ...battle.transcripts.carrying import load_scenario

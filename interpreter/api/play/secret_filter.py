@@ -5,7 +5,7 @@ If it did, a gap would itself tell of them.
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 
@@ -235,8 +235,7 @@ class SecretFilter:
                 hidden.update(at for at, it in enumerate(written) if self.secrets.hides(it))
         return [HIDDEN if at in hidden else it for at, it in enumerate(parts)]
 
-    @contextmanager
-    def unseen(self, action: str | None = None) -> Iterator[None]:
+    def unseen(self, action: str | None = None) -> AbstractContextManager[None]:
         """For a while the lists that are hidden are empty, so nothing can be offered from them.
 
         With an `action`, or "" for them all, that is only the lists which bear on what is legal.
@@ -249,16 +248,5 @@ class SecretFilter:
             if not action or all(it.choices or not record_type_in(it.type) for it in given):
                 lists = (rule for it in given for rule in (it.choices, it.default) if rule)
                 names = secrets.fields_read(*lists, *(c for it in actions for c in it.constraints))
-        held = {
-            (piece, machine.layout.fields[name]): machine.stored(piece, name)
-            for name in names
-            for piece in machine.everyone()
-            if self.hides(piece, name) and piece.kind.fields[name].secret
-        }
-        try:
-            for piece, slot in held:
-                setattr(piece, slot, ())
-            yield
-        finally:
-            for (piece, slot), items in held.items():
-                setattr(piece, slot, items)
+        held = ((it, name) for name in names for it in machine.everyone() if self.hides(it, name))
+        return machine.supposing({(it, n): () for it, n in held if it.kind.fields[n].secret})

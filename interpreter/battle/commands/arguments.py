@@ -39,10 +39,8 @@ def usage(action: Routine) -> str:
 def find_piece(
     machine: Machine, name: str, kind: Kind, what: str, span: Span | None, exactly: bool
 ) -> Piece:
-    if (
-        kind.is_place and machine.program.board is not BoardSort.ZONES
-    ):  # `a1` is not short for `a10`.
-        with faults_at(span):
+    if kind.is_place and machine.program.board is not BoardSort.ZONES:
+        with faults_at(span):  # `a1` is not short for `a10`.
             return machine.find(Ref("place", name))
     is_piece = kind.is_a(machine.program.piece)
     piece = machine.by_key.get(fold(name)) if is_piece else None

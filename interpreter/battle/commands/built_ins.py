@@ -170,10 +170,8 @@ def read_export(rest: Span, reader: CommandReader) -> types.Export:
     name, named = file.whole.text, [it for word in others for it in word.items]
     known = [it.name for it in reader.machine.sides]
     for item in (it for it in named if not matching(it.text, known)):
-        title, hint = (
-            f"there is no side `{item.text[:40]}`",
-            'put a file name that has spaces in "quotes"',
-        )
+        title = f"there is no side `{item.text[:40]}`"
+        hint = 'put a file name that has spaces in "quotes"'
         raise problem(Code.UNKNOWN_NAME, title, item.span, hint)
     sides = tuple(pick(it.text, known, "side called", it.span) for it in named)
     return types.Export(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml", sides)

@@ -290,10 +290,8 @@ class EntryFinder:
     def _take_yaml(self, found: re.Match[str]) -> str:
         """What is read leaves as many empty lines. Front matter need not be about a monster."""
         text, above = found[1] or found[2] or "", found.string.count("\n", 0, found.start()) + 1
-        is_stat_block, trouble = (
-            found[0].startswith("```statblock"),
-            "its `statblock` lacks figures, and no other monster is looked up",
-        )
+        is_stat_block = found[0].startswith("```statblock")
+        trouble = "its `statblock` lacks figures, and no other monster is looked up"
         try:
             entries = containers.yaml_entries(Source("", text), self.keys)
         except PennonError as error:

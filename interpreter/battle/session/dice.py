@@ -113,10 +113,7 @@ class CommandDice:
     """
 
     def __init__(
-        self,
-        fallback: Fallback,
-        calls: Iterable[TypedRoll] = (),
-        script: deque[Roll] | None = None,
+        self, fallback: Fallback, calls: Iterable[TypedRoll] = (), script: deque[Roll] | None = None
     ) -> None:
         self.fallback, self.script = fallback, script
         self.rolls: list[Roll] = []

@@ -40,10 +40,8 @@ def _misfits(scenario: Scenario, stack: Stack) -> list[Diagnostic]:
     deployment = Deployment(scenario, check(stack))
     with suppress(PennonError):  # Whoever sets it up will be told.
         deployment.opening()
-    span, hint = (
-        scenario.root.pairs["carry"][0].span,
-        "give another value under `sides`, if need be",
-    )
+    span = scenario.root.pairs["carry"][0].span
+    hint = "give another value under `sides`, if need be"
     titles = (
         f"the `{field}` of {listing(owners, most=4)} does not fit here, and is left behind"
         for field, owners in deployment.misfits.items()

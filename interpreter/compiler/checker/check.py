@@ -21,12 +21,7 @@ from .declarations.routines import declare_callable
 from .declarations.sequence import declare_sequence
 from .declarations.tables import declare_tables
 from .scope import Body, Context, Mention, OnTheTable
-from .whole_game.effect_rules import (
-    check_calls,
-    check_defaults,
-    check_effects,
-    check_scoring,
-)
+from .whole_game.effect_rules import check_calls, check_defaults, check_effects, check_scoring
 from .whole_game.idle_rules import check_idle_rules
 from .whole_game.sequence_rules import check_sequence
 from pennon.grammar import limits, nodes

@@ -4,16 +4,7 @@ from ..program import tree
 from ..program.types import Type, holds_dice
 from . import loops
 from .limit_checks import handled, is_bulky, kept, measured
-from .operations import (
-    After,
-    Bind,
-    Step,
-    Value,
-    Variable,
-    apply,
-    do,
-    held,
-)
+from .operations import After, Bind, Step, Value, Variable, apply, do, held
 from .primitives import Primitive
 from .scope import Scope
 from pennon.grammar.editions import Edition

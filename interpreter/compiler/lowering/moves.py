@@ -16,19 +16,7 @@ from . import boards, functions
 from .calls import formula
 from .functions import CallContext
 from .helpers import Code, has_left, is_among, list_of
-from .operations import (
-    NO,
-    NOTHING,
-    YES,
-    After,
-    Both,
-    Literal,
-    Select,
-    Step,
-    Value,
-    Variable,
-    apply,
-)
+from .operations import NO, NOTHING, YES, After, Both, Literal, Select, Step, Value, Variable, apply
 from .primitives import Primitive
 from .turn_state import get, may_make, negation
 

@@ -12,18 +12,7 @@ from ..program.declarations import Condition, ConditionLine, Kind
 from ..program.effects import Effects, Read
 from .helpers import Code, call, equal, is_among, is_some, length, less, list_of, named, parts, plus
 from .layout import JOURNAL, KIND, Layout
-from .operations import (
-    NO,
-    YES,
-    Both,
-    Either,
-    Literal,
-    Load,
-    Otherwise,
-    Select,
-    Value,
-    apply,
-)
+from .operations import NO, YES, Both, Either, Literal, Load, Otherwise, Select, Value, apply
 from .pieces import read_field, write_field
 from .primitives import Primitive, Service
 

@@ -86,27 +86,13 @@ class Builtin(Enum):
     )
     SUM = BuiltinSpec("a list of numbers added up", _NUMBERS, _number_among, "the total of {0}")
     LENGTH = BuiltinSpec(
-        "how many items a list has",
-        _LIST,
-        WHOLE,
-        "the number in {0}",
-        scans=False,
+        "how many items a list has", _LIST, WHOLE, "the number in {0}", scans=False
     )
     FIRST = BuiltinSpec(
-        "a list's first item",
-        _LIST,
-        _item,
-        "the first of {0}",
-        scans=False,
-        needs_item=True,
+        "a list's first item", _LIST, _item, "the first of {0}", scans=False, needs_item=True
     )
     LAST = BuiltinSpec(
-        "a list's last item",
-        _LIST,
-        _item,
-        "the last of {0}",
-        scans=False,
-        needs_item=True,
+        "a list's last item", _LIST, _item, "the last of {0}", scans=False, needs_item=True
     )
     ANY = BuiltinSpec(
         "whether any item of a list is yes",

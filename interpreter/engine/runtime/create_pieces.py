@@ -45,9 +45,9 @@ class Arrivals:
         }
         self._conditions = layout.fields[CONDITIONS]
         self._defaulting: set[tuple[Piece, Slot]] = set()
-        self._piece, self._battle = (
-            self._unfinished(Piece),
-            self._unfinished(Battlefield, *map(layout.fields.__getitem__, layout.turn_fields)),
+        self._piece = self._unfinished(Piece)
+        self._battle = self._unfinished(
+            Battlefield, *map(layout.fields.__getitem__, layout.turn_fields)
         )
 
     def _unfinished(self, base: type[P], *own: Slot) -> type[P]:

@@ -241,6 +241,19 @@ class Machine(State):
 
     # Looking
 
+    @contextmanager
+    def supposing(self, values: Mapping[tuple[Piece, str], object]) -> Iterator[None]:
+        """For a while these stored fields read otherwise. No journal or trigger hears of it."""
+        slots = [(piece, self.layout.fields[name], it) for (piece, name), it in values.items()]
+        truths = [(piece, slot, getattr(piece, slot)) for piece, slot, _ in slots]
+        try:
+            for it in slots:
+                setattr(*it)
+            yield
+        finally:
+            for it in truths:
+                setattr(*it)
+
     def read(self, piece: Piece, name: str) -> Any:
         field = piece.kind.fields[name]
         if not (field.derived and field.routine):

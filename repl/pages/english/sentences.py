@@ -70,10 +70,8 @@ def requirements(context: Wording, body: Block) -> Styled:
 
 
 def giving(context: Wording, line: tree.Give | tree.Take) -> Styled:
-    piece, condition = (
-        closed(context, line.piece),
-        spaced("the", term(line.condition.name), "condition"),
-    )
+    piece = closed(context, line.piece)
+    condition = spaced("the", term(line.condition.name), "condition")
     if isinstance(line, tree.Take):
         return spaced("take", condition, "from", piece)
     if line.until:

@@ -7,12 +7,7 @@ from ...pages import report as report_pages
 from ...pages import rulebook as rulebook_pages
 from ...pages import unit_cards as card_pages
 from pennon.grammar.diagnostics import Diagnostic
-from pennon.interpreter.api.pages import (
-    load_chronicle,
-    load_deck,
-    load_game,
-    rules_at_end,
-)
+from pennon.interpreter.api.pages import load_chronicle, load_deck, load_game, rules_at_end
 from pennon.interpreter.api.play.live_battle import is_recorded_battle
 from pennon.interpreter.api.studies.study import OnProgress
 

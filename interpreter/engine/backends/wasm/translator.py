@@ -75,11 +75,7 @@ class _Writer:
     """
 
     def __init__(
-        self,
-        translator: Translator,
-        names: b.Names,
-        lazy: bool,
-        exits: Sequence[b.Label] = (),
+        self, translator: Translator, names: b.Names, lazy: bool, exits: Sequence[b.Label] = ()
     ) -> None:
         self.translator, self.names, self.lazy, self.exits = translator, names, lazy, exits
         self.addresses, self.call = translator.addresses, translator.runtime.call

@@ -40,18 +40,7 @@ from .memory_layout import (
     Slot,
 )
 from .pieces import everyone, index, of_kind
-from .values import (
-    NONE,
-    PIECE,
-    is_compound,
-    is_yes,
-    item,
-    length,
-    payload,
-    set_slot,
-    slot,
-    tag,
-)
+from .values import NONE, PIECE, is_compound, is_yes, item, length, payload, set_slot, slot, tag
 from .wholes import whole
 from pennon.grammar import limits
 
