@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 from .simulation.engine import DRAW, UNFINISHED
@@ -37,7 +38,7 @@ def share(count: int, out_of: int) -> Estimate:
     return Estimate(value, min(value, max(0, centre - reach)), max(value, min(1, centre + reach)))
 
 
-def paired_change(gained: int, lost: int, pairs: int) -> Estimate:
+def paired_change(gained: int, lost: int, pairs: int, z: float = _Z) -> Estimate:
     """The change in a share, between battles fought in pairs on the same dice.
 
     Only the pairs that ended differently count. This is Bonett and Price's interval, which adds
@@ -48,7 +49,7 @@ def paired_change(gained: int, lost: int, pairs: int) -> Estimate:
     value = (gained - lost) / pairs
     up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
     centre = up - down
-    reach = _Z * sqrt((up + down - centre * centre) / (pairs + 2))
+    reach = z * sqrt((up + down - centre * centre) / (pairs + 2))
     return Estimate(value, min(value, max(-1, centre - reach)), max(value, min(1, centre + reach)))
 
 
@@ -95,7 +96,11 @@ class Score:
         return self.outcomes[self.side], -self.decided
 
 
-def may_match(side: str, own: Iterable[str], best: Iterable[str]) -> bool:
-    """Whether the side may win as often in the one run of battles as in the other, its pair."""
+def may_match(side: str, own: Iterable[str], best: Iterable[str], rivals: int = 1) -> bool:
+    """Whether the side may win as often in the one run of battles as in the other, its pair.
+
+    The more `rivals` the best was picked from on these same battles, the more it may owe to luck.
+    """
+    z = NormalDist().inv_cdf(1 - 0.025 / rivals) if rivals > 1 else _Z
     pairs = Counter((a == side, b == side) for a, b in zip(own, best, strict=True))
-    return paired_change(pairs[False, True], pairs[True, False], pairs.total()).low <= 0
+    return paired_change(pairs[False, True], pairs[True, False], pairs.total(), z).low <= 0

@@ -25,7 +25,7 @@ from ..host.user_files import write_new
 from .play.board import BoardView, board_view
 from .play.recording import at_its_end, open_transcript
 from .play.side_filter import view_of
-from pennon.grammar.diagnostics import Diagnostic, PennonError
+from pennon.grammar.diagnostics import Code, Diagnostic, PennonError, problem
 
 __all__ = ["Layer", "Part", "Swing", "Tide", "WhatIf"]  # Besides what is defined here.
 
@@ -85,14 +85,17 @@ def _is_scenario(reference: str) -> bool:
 
 
 def load_deck(
-    reference: str, rules: Sequence[str], seed: int, side: str | None = None
+    reference: str, rules: Sequence[str], seed: int | None = None, side: str | None = None
 ) -> tuple[Deck, Sequence[Diagnostic]]:
     """Of a scenario as it opens, or a recorded battle as it ends; for one `side`, or for all."""
     if is_battle := library.is_battle(DISK, reference):
+        if seed is not None:
+            raise problem(Code.USAGE, "a recorded battle has its own dice", hint="drop --seed")
         session = at_its_end(reference)
         for error in filter(None, (session.run(Use(it)).error for it in rules)):
             raise error
     else:
+        seed = 1 if seed is None else seed
         session = Session(*load_scenario(DISK, reference, rules), seed)
     cards, board = unit_cards.cards_of(session.machine), board_view(session)
     if side is not None:

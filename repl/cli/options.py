@@ -77,8 +77,8 @@ def _output(parser: _Parser, text: str = "a .md or .html file (default: print Ma
     _switch(parser, "--force", "replace the file if it exists")
 
 
-def _battles(parser: _Parser, default: int, meaning: str = "battles") -> None:
-    _number(parser, "-n", f"{meaning} (default: {default:,})", dest="battles")
+def _battles(parser: _Parser, default: int) -> None:
+    _number(parser, "-n", f"battles (default: {default:,})", dest="battles")
     parser.set_defaults(usual_battles=default)
 
 
@@ -145,7 +145,8 @@ def _add_studying(commands: _Commands) -> None:
     _number(optimize, "--max-units", text, WholeNumber(1, 100), default=4, metavar="K")
     text = "the field to divide (default: count)"
     optimize.add_argument("--by", default="count", metavar="FIELD", help=text)
-    _battles(optimize, 150_000, "the most battles to spend")
+    text = "the most battles to spend (default: 150,000, or fewer if they are slow)"
+    _number(optimize, "-n", text, dest="battles")
 
     summary = "find the value of a number that makes a fight fair"
     balance = commands.add("study.balance", summary, *common, _search)
@@ -171,7 +172,6 @@ def _add_writing(commands: _Commands) -> None:
     summary = "print a card for each piece, to tick"
     cards = commands.add("pages.cards", summary, _rules, _seed, _output, _side)
     cards.add_argument("scenario", metavar="SCENARIO", help="or a .battle file, as it stands")
-    cards.set_defaults(seed=1)
 
     summary = "tell the story of a recorded battle"
     report = commands.add("pages.report", summary, _rules, _output, _side)

@@ -173,7 +173,8 @@ class _Entries:
                 return [Paragraph(spaced(title, description)), grid]
             case PartSort.ACTION:
                 action = program.procedures[part.name]
-                heading = spaced(_ACTION_SIGN, self._heading(part, action), mark)
+                whose = "(the referee’s)" if action.referee else ""
+                heading = spaced(_ACTION_SIGN, self._heading(part, action), whose, mark)
                 opening, *rest = self._told(part, action, heading)
                 return [opening, *self._needs(part, action), *rest]
             case PartSort.STEP | PartSort.DEFINE:

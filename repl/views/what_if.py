@@ -141,5 +141,8 @@ def what_if_view(what_if: WhatIf) -> Iterator[RenderableType]:
     if later := [step for step in what_if.steps if step.differs and step is not what_if.first]:
         yield Text("\nAfter that:", Role.HEADING)
         yield from (line for step in later for line in _later(step))
+    if refused := sum(isinstance(step.now, Refused | Failed) for step in what_if.steps):
+        count = f"{refused:,} of the {len(what_if.steps):,} commands"
+        yield Text(f"\nThese rules refuse {count}, so this ending lacks those.", Role.WARNING)
     yield ""
     yield from _endings(what_if, rules)

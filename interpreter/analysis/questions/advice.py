@@ -99,7 +99,8 @@ def advise(position: Position, request: types.Advise, trials: Trials) -> Advice:
 def _ranking(ended: dict[str, list[str]], side: str) -> list[Ranked]:
     scores = {command: Score(side, Counter(outcomes)) for command, outcomes in ended.items()}
     commands = sorted(scores, key=lambda command: scores[command].merit, reverse=True)
-    rivals = {it for it in commands if may_match(side, ended[it], ended[commands[0]])}
+    others = len(commands) - 1
+    rivals = {it for it in commands if may_match(side, ended[it], ended[commands[0]], others)}
     return [Ranked(it, scores[it], it in rivals and len(rivals) > 1) for it in commands]
 
 

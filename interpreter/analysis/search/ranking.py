@@ -20,7 +20,8 @@ USUAL_EFFORT = 60_000_000  # About a second.
 _PILOT = 8
 _FEWEST, _MOST = 24, 2_000_000  # Play-outs that an effort may come to.
 _FEWEST_EACH = 6
-_DEAREST = 200_000  # Play-outs that cost more are given longer, since too few would tell nothing.
+_DEAREST = 200_000  # Play-outs that cost more are given longer, since too few would tell nothing,
+_LONGEST = 5  # but no more than so many times as long.
 
 Runner = Callable[[Sequence[PlayOuts]], Sequence[Sample]]
 
@@ -113,7 +114,8 @@ class _Ranker:
         """It goes by the work of a few play-outs, and not by the clock, so that a seed repeats."""
         pilot = sum(self._samples(options[:: max(1, len(options) - 1)], _PILOT), Sample())
         each = max(1, pilot.effort // max(1, pilot.count))
-        return max(_FEWEST, min(_MOST, self._search.effort // min(each, _DEAREST)))
+        priced = min(each, max(_DEAREST, each // _LONGEST))
+        return max(_FEWEST, min(_MOST, self._search.effort // priced))
 
     def play(self, options: Sequence[Option], each: int) -> None:
         search = self._search

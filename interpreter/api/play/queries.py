@@ -14,7 +14,7 @@ from ...battle.explain.fields import explain_field
 from ...battle.explain.reasons import Reason, explain_command
 from ...battle.session.dice import seeded
 from ...battle.session.session import LastTried, Session
-from ...compiler.sources.library import system_path
+from ...compiler.sources.library import find_file, system_path
 from ...engine.backends.python import open_machine
 from ...host.disk import DISK, shown_path
 from ...host.user_files import write_new
@@ -170,7 +170,8 @@ def _export(session: Session, command: types.Export) -> ExportAnswer:
     scratch = open_machine(program, session.machine.snapshot(), seeded(session.seed, "export"))
     exported = survivors_of(scratch, session.scenario, DISK, path.parent, command.sides)
     write_new(path, exported.text)
-    missing = [it.source.name for it in program.stack if not (it.path and DISK.exists(it.path))]
+    names = (it.reference(DISK, path.parent) for it in program.stack)
+    missing = [it for it in names if not find_file(DISK, it, "rule file", path.parent)]
     return ExportAnswer(shown_path(path), exported.pieces, [*exported.said], missing)
 
 

@@ -69,11 +69,13 @@ def with_ready(machine: Machine, status: TurnStatus | None) -> TurnStatus | None
 def who_is_left(turn: TurnStatus | None) -> str:
     """In this phase, and in the rest of its loop."""
     parts = {"To act": turn.ready if not turn.piece else (), "Then": turn.waiting} if turn else {}
-    return " ".join(
-        f"{title}: {f'{len(names)} in all' if names[_MOST_NAMED:] else ', '.join(names)}."
-        for title, names in parts.items()
-        if names
-    )
+    return " ".join(f"{title}: {_first_few(names)}." for title, names in parts.items() if names)
+
+
+def _first_few(names: Sequence[str]) -> str:
+    if names[_MOST_NAMED:]:
+        return f"{', '.join(names[:3])} and {len(names) - 3} more"
+    return ", ".join(names)
 
 
 def beyond_headline(turn: TurnStatus | None, headline: str) -> str:

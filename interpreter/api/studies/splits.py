@@ -12,18 +12,22 @@ from .figures import Figure, StudyNote, never_decided, score_data, share_figure
 from .study import RunOptions, Situation
 from pennon.grammar.diagnostics import plural
 
+_USUAL_BATTLES, _FEWEST_FOR_A_UNIT = 150_000, 1_000
+
 
 def optimize(
     situation: Situation,
     pieces: Sequence[str],
     field: str,
     max_units: int,
-    battles: int,
+    battles: int | None,
     options: RunOptions,
 ) -> Search:
     """Looks for the best way to share the pieces' `field` out, in at most so many battles."""
     force = Force(situation.opening("a force is divided before the battle begins"), pieces, field)
     with options.trials() as trials:
+        usual = battles or trials.affordable(situation.position, _USUAL_BATTLES)
+        battles = battles or max(usual, _FEWEST_FOR_A_UNIT * max_units)
         return optimizing.optimize(force, max_units, battles, trials)
 
 

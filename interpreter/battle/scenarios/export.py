@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from ...compiler.program import tree
 from ...compiler.program.declarations import Field, Program
 from ...compiler.program.effects import ROSTER, Effects
+from ...compiler.program.sequence import STAGE, Stage
 from ...compiler.program.types import PieceOf, holds_pieces
 from ...compiler.sources.files import Files
 from ...engine.backends.python import open_machine
@@ -218,7 +219,9 @@ def _facts(machine: Machine, kept: set[Piece]) -> _Facts:
 
 def _check(text: str, facts: _Facts, program: Program, dice: DiceSource) -> None:
     opening = deploy(Scenario(clean(text, "the export")), program)
-    machine = open_machine(program, replace(opening, opened=True), _NoDice())
+    unstarted = {STAGE: Stage.OFF.value} if program.sequence else {}
+    battle = replace(opening.battle, values=opening.battle.values | unstarted)
+    machine = open_machine(program, replace(opening, battle=battle, opened=True), _NoDice())
     loaded = _facts(machine, set(machine.everyone()))
     for (kind, name, what), fact in facts.items():
         if loaded.get((kind, name, what), ...) != fact:
@@ -227,6 +230,8 @@ def _check(text: str, facts: _Facts, program: Program, dice: DiceSource) -> None
     with machine.explaining_faults():
         machine.fire_at(Moment.START)
         machine.settle()
+        if unstarted:
+            machine.start_sequence()
 
 
 def _survivors(machine: Machine, sides: Collection[str]) -> tuple[set[Piece], int, list[str]]:

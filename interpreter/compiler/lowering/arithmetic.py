@@ -47,6 +47,10 @@ def compare(scope: Scope, node: tree.Compare) -> Value:
     is_large = isinstance(node.left.type, ListOf | RecordOf)
     left = handled(scope, node.left) if is_large else scope.value(node.left)
     right = scope.value(node.right)
+    is_empty = isinstance(node.right, tree.MakeList) and not node.right.items
+    if is_empty and not scope.traced and node.relation in (Relation.EQUAL, Relation.UNEQUAL):
+        has_items = apply(Primitive.HAS_ITEMS, left)
+        return apply(Primitive.NOT, has_items) if node.relation is Relation.EQUAL else has_items
     if isinstance(node.left.type, PieceOf) or isinstance(node.right.type, PieceOf):
         same = node.relation is Relation.EQUAL
         return apply(Primitive.SAME if same else Primitive.NOT_SAME, left, right)

@@ -191,7 +191,7 @@ def sweep(code: Code) -> None:
 
 def _clear_fields(code: Code, must: Value) -> None:
     """A field that cannot do without its piece is left as it is, unless it `must` be cleared."""
-    code.charge(30, for_each=code.pieces)
+    code.charge(8, for_each=code.pieces)
     alike: dict[tuple[tuple[str, Type], ...], list[Kind]] = defaultdict(list)
     for kind in code.program.all_kinds:
         holders = (it for it in kind.stored if holds_pieces(it.declared) and not it.built_in)

@@ -174,7 +174,7 @@ class Machine(State):
         return bool(self.program.sequence) and is_needed
 
     def start_sequence(self) -> None:
-        """For an example, which has given its pieces one by one."""
+        """For a battle that was opened with it off, as an example is."""
         if self.stored(self.battle, STAGE) == Stage.OFF:
             self.store(self.battle, STAGE, Stage.NEW_ROUND.value, None)
             self.run(turns.start)

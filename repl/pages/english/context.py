@@ -75,7 +75,13 @@ class Wording:
 
     def in_place(self, formula: Routine) -> Styled:
         """The wording of a formula that has no entry of its own to cite."""
-        return Wording(formula, self._cited, self._wording).value(formula.expression)
+        inner = Wording(formula, self._cited, self._wording)
+        if formula.sort is Sort.CHOICES:  # Its parameters are copies of the action's first few.
+            phrases = {it.name: phrase for it, phrase in self._determined.items()}
+            inner._determined |= {
+                it: phrases[it.name] for it in inner._determined if it.name in phrases
+            }
+        return inner.value(formula.expression)
 
     def cite(self, routine: Routine) -> Styled:
         self._cited.append(routine)

@@ -13,8 +13,6 @@ from pennon.interpreter.api.studies.study import OnProgress
 
 __all__ = ["cards", "report", "rulebook"]
 
-_CARDS_SEED = 1  # As on the command line.
-
 
 class Printed(TypedDict):
     """`html` is the file. The page's policy forbids inline styles, so it shows `bare` instead.
@@ -44,7 +42,7 @@ def rulebook(subject: str, brief: bool, rules: Sequence[str] = ()) -> Printed:
 
 
 def cards(subject: str, rules: Sequence[str] = ()) -> Printed:
-    deck, warnings = load_deck(subject, rules, _CARDS_SEED)
+    deck, warnings = load_deck(subject, rules)
     return _printed(card_pages.cards(deck, True), warnings)
 
 

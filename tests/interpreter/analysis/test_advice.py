@@ -6,6 +6,7 @@ import pytest
 from playing import shown
 
 from pennon.interpreter import Battle
+from pennon.interpreter.analysis.estimates import may_match
 from pennon.interpreter.analysis.questions.candidates import candidates_for
 from pennon.interpreter.api.play.completion import Completer, place_of
 from pennon.interpreter.api.public import session_of
@@ -269,3 +270,9 @@ def test_bad_input(game):
 def test_its_piece_is_completed(game):
     session = session_of(Battle.load(game("")))
     assert [it.text for it in Completer(session).offers(place_of(session, "advise o"))] == ["ogre"]
+
+
+def test_the_best_of_many_must_lead_by_more_than_the_better_of_two():
+    """Seven battles in 29 go the other way: that is 2.5 standard errors."""
+    best, other = ["red"] * 29, ["red"] * 22 + ["blue"] * 7
+    assert not may_match("red", other, best) and may_match("red", other, best, rivals=41)

@@ -421,3 +421,10 @@ def test_a_described_replacement_keeps_the_helper_that_the_reader_is_sent_to(tmp
     assert "It burns too. The usual rule: The ship’s hull becomes 31." in crib(
         fleet(tmp_path, game, rule)
     )
+
+
+def test_choices_name_the_right_one_of_two_pieces_and_the_referee_is_told_apart(pennon, write):
+    rules = "kind unit:\n    foes: list of unit = []\n"
+    write("g.rules", rules + "referee action hit(a: unit, b: unit in a.foes): b.foes = []\n")
+    told = pennon("rulebook", "g.rules").out
+    assert "second unit is among the first unit’s *foes*" in told and "(the referee’s)" in told

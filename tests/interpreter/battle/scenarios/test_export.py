@@ -135,3 +135,23 @@ def test_no_line_of_a_long_text_looks_like_a_code_fence(pennon, write, fence):
     motto = "go" + f" {fence}" * 60
     write("s.yaml", f'rules: g.rules\nsides: {{red: {{a: {{motto: "{motto}"}}}}}}')
     assert piece(exported(pennon, "s.yaml"), "a")["motto"] == motto
+
+
+ROLLED_ORDER = """
+kind unit:
+    hp: number = 3
+action hit(u: unit, t: unit): t.hp -= 1
+sequence:
+    tiring:
+        for u in all unit: u.hp -= 1
+    for u in all unit by -(roll 1d20 as "initiative"):
+        acting: u must hit
+"""
+
+
+def test_the_bookkeeping_that_opens_the_next_battle_does_not_stop_an_export(pennon, write):
+    write("game.rules", ROLLED_ORDER)
+    write("game.yaml", "rules: game.rules\nsides: {red: {ann: {}}, blue: {bob: {}}}")
+    assert piece(exported(pennon, "game.yaml", options=("--record", "a.battle")), "ann")["hp"] == 1
+    resumed = pennon("play", "a.battle", stdin="export again")
+    assert "Wrote 2" in resumed.out and "cannot find" not in resumed.out

@@ -323,3 +323,10 @@ def test_a_battle_may_make_more_lists_than_memory_holds(game, write, player):
     position = replace(load_situation(scenario).position, of="ann.n")
     (_, _, _, values, _), refought = on_both_engines(position, numbers=range(1, 2))
     assert values == {sum(range(2, 192)) + 3 * 190: 1} and not refought
+
+
+def test_hundreds_of_pieces_may_leave_in_one_command(game, write):
+    game("for it in all unit where it.side != u.side: discard it")
+    foes = ", ".join(f"foe{n}: {{}}" for n in range(850))
+    write("game.yaml", f"rules: game.rules\nsides: {{red: {{ann: {{}}}}, blue: {{{foes}}}}}")
+    assert played("throw ann", scenario="game.yaml").outcome == "red"

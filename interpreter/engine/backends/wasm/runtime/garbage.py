@@ -18,7 +18,7 @@ from .values import (
     tagged,
 )
 
-_WORTH_COLLECTING = 1 << 18
+_WORTH_COLLECTING = 1 << 19
 
 
 @inline
@@ -60,10 +60,15 @@ def _move_each(address: int, end: int) -> None:
         address += 8
 
 
+@inline
 def _moved(value: int) -> int:
+    return _copy_of(value) if payload(value) >= LIVE else value
+
+
+def _copy_of(value: int) -> int:
     """Marks are dropped, since those that are kept can be made again."""
-    if payload(value) < LIVE or not is_compound(value):
-        return NONE if tag(value) == DESCRIPTOR and payload(value) >= LIVE else value
+    if not is_compound(value):
+        return NONE if tag(value) == DESCRIPTOR else value
     copy = tagged(payload(new_list(length(value), length(value))), tag(value))
     if tag(value) != LIST or load_half(payload(value) + 4) == OWN:
         store_half(payload(copy) + 4, load_half(payload(value) + 4))
