@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -93,6 +94,7 @@ def _faces(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split("+"))) if text else ()
 
 
+@lru_cache(maxsize=1024)
 def _roll(text: str) -> Roll:
     found = _ROLL.fullmatch(text) if len(text) <= _LONGEST_ROLL else None
     label, dice, called, faces, by_hand, modifier = _found(found).groups("")
