@@ -190,3 +190,11 @@ def test_the_luck_of_a_few_dice_is_counted_and_not_estimated(pennon):
     """A 4 on a d20 beats three faces, and ties with one."""
     played("attack spears thieves rolled 4", record="b.battle").close()
     assert "Its 1 roll beat 18%" in pennon("report", "b.battle", "--brief").out
+
+
+def test_a_sides_report_names_the_places_that_were_moved_to(pennon, write):
+    rules = "board squares\nkind unit:\n    at: place\naction move(u: unit, to: place): u.at = to\n"
+    write("game.rules", rules)
+    write("game.yaml", "rules: game.rules\nmap: 3 by 3\nsides: {a: {ann: {at: a1}}, b: {}}")
+    played("move ann c2", scenario="game.yaml", record="b.battle").close()
+    assert "move ann c2" in pennon("report", "b.battle", "--side", "a").out

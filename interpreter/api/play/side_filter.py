@@ -40,6 +40,7 @@ from pennon.grammar.source import Source, Span
 from pennon.grammar.text import fold
 
 _NUMERAL = r"[-+\u2212]?\d+(?:[.,/]\d+)*"
+_PLACE_NAME = r"(?<![\d.,/])(?:[a-z]{1,2}\d+|0\d{3})"  # Those that no number looks like.
 _DICE_ALONE = re.compile(r"[\d\sdDkhl%!+-]+")
 _UNTOLD = "the reason could tell a secret"
 _FILTERED = (
@@ -73,7 +74,8 @@ class SideFilter:
         numbered = sorted((it for it in names if re.search(r"\d", it)), key=len, reverse=True)
         values = ((it, plain(readable(machine, machine.battle, it))) for it in self._public)
         counts = (rf"{re.escape(it)} {now}(?![.,/]\d)" for it, now in values if type(now) is int)
-        kept = "|".join([*map(re.escape, numbered), *counts]) or "(?!)"
+        places = [_PLACE_NAME] if battle.board else []
+        kept = "|".join([*map(re.escape, numbered), *counts, *places]) or "(?!)"
         self._numerals = re.compile(rf"(?<!\w)(?P<kept>{kept})(?!\w)|{_NUMERAL}", re.IGNORECASE)
 
     def hides(self, name: str, group: str = "piece") -> bool:
@@ -88,7 +90,7 @@ class SideFilter:
     def text(self, text: str) -> str:
         """For a value that is only text, and has no parts: a note, a typed line, a message.
 
-        It keeps no numeral, but those in names (`Guard 2`) and the battle's counts as they stand:
+        It keeps no numeral, but those in names (`Guard 2`, `c4`) and the battle's present counts:
         `round 3` is kept only in round 3, since any other may be when someone is due.
         """
         return HIDDEN if self.names_unseen(text) else self._numberless(self.secret.command(text))

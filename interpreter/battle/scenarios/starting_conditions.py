@@ -89,6 +89,10 @@ def _gift(item: Scalar, kind: Kind, program: Program) -> ConditionSpec:
             title, hint = f"the rules say what `{name}` does", "delete `with ...`, or rename this"
             raise problem(Code.CONFLICT, title, item.span, hint)
         return ConditionSpec(declared[0], duration)
+    is_current = min(layer.edition for layer in program.stack) > Edition.RELEASE_1
+    if is_current and matching(name.partition(" until ")[0], program.conditions, True):
+        hint = "give it `for` a time; or at the table, or in a rule, `until` a turn"
+        raise problem(Code.MISPLACED, "a scenario cannot say `until`", item.span, hint)
     if "," in name:
         raise problem(Code.BAD_VALUE, "`conditions` is a list", item.span, f"write [{item.text}]")
     if re.search(r"[+=*]|[- ][0-9]| (for|with)$", name):

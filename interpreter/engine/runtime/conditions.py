@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...compiler.lowering.conditions import read_clock
 from ...compiler.program.declarations import Kind, Program
 from ...compiler.program.effects import CONDITIONS
-from ...values.conditions import ActiveCondition, Duration, waits_for_turn
+from ...values.conditions import ActiveCondition, Duration, Edge, waits_for_turn
 from ...values.plain import Value, brief
 from .piece import Piece
 from .state import State
@@ -72,3 +72,15 @@ def note_modifiers(state: State, piece: Piece, field: str) -> None:
         for modification in held.modifications:
             if modification.modifier.field == field:
                 state.note(MODIFIED, len(state.log), (held.name, modification))
+
+
+def follow_rename(state: State, old: str, new: str) -> None:
+    """A condition that waits for someone's turn knows them by name."""
+    clocks = {edge + old: edge + new for edge in Edge}
+    for piece in state.everyone():
+        held = held_by(state, piece)
+        ends = (
+            it.end and it.end._replace(clock=clocks.get(it.end.clock, it.end.clock)) for it in held
+        )
+        if (now := tuple(it._replace(end=end) for it, end in zip(held, ends, strict=True))) != held:
+            state.put(piece, state.layout.fields[CONDITIONS], now)

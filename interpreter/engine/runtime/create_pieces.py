@@ -109,6 +109,7 @@ class Arrivals:
     def rename(self, piece: Piece, name: str) -> None:
         state = self._state
         self.check_new_name(name, piece)
+        conditions.follow_rename(state, piece.name, name)
         state.put(piece, NAME, name)
         state.put(piece, Slot("key"), fold(name))
         # A new list of the same pieces, so that they are indexed again, also after an undo.

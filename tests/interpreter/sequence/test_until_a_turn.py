@@ -82,3 +82,21 @@ def test_both_engines_time_it_alike(pennon, game, engine):
 def test_it_is_refused_where_no_order_is_kept(pennon, game):
     assert "is not loose" in pennon("check", game(GAME.replace("sequence", "loose sequence"))).err
     assert "no order" in played().run("give odd to spears until end of next turn").error
+
+
+PAIR = "rules: game.rules\nsides: {red: {ann: {}}, blue: {bob: {}}}"
+
+
+def test_it_follows_a_piece_that_is_renamed(write):
+    write("game.rules", GAME)
+    write("pair.yaml", PAIR)
+    battle = played("brace ann", "rename ann anna", "wait bob", scenario="pair.yaml")
+    assert battle.state()["pieces"]["anna"]["guard"] == 0
+    assert battle.run("undo 2").ok and battle.run("wait bob").ok
+    assert battle.state()["pieces"]["ann"]["guard"] == 0
+
+
+def test_a_scenario_cannot_give_one(write, pennon):
+    write("game.rules", GAME)
+    write("pair.yaml", PAIR.replace("bob: {}", "bob: {conditions: [braced until end of turn]}"))
+    assert "cannot say `until`" in pennon("check", "pair.yaml").err

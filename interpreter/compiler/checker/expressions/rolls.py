@@ -224,7 +224,10 @@ def _roller(scope: Scope, label: Expression, dice: Expression) -> Local | None:
     """
     if isinstance(label, tree.JoinText) and (in_label := _pieces_among(label.parts)):
         return in_label[0]
-    if len(in_dice := _pieces_among(walk(dice))) == 1:
+    in_dice = _pieces_among(walk(dice))
+    if edition_at(scope.report.stack, dice.span) > Edition.RELEASE_1:  # Not a list's own variable.
+        in_dice = [it for it in in_dice if it in scope.variables.values()]
+    if len(in_dice) == 1:
         return in_dice[0]
     parameters = scope.routine.parameters
     pieces = [it for it in scope.variables.values() if is_one_piece(it.type)]

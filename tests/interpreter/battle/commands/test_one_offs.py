@@ -249,3 +249,12 @@ def test_a_modifier_may_come_with_the_answer_to_a_question(pennon, answer, statu
 def test_but_only_for_that_roll(pennon, answers, cause):
     lines = typed("dice ask", "attack dogs,spears thieves", *answers)
     assert cause in objects(pennon("play", "--json", stdin=lines))[-1]["error"]
+
+
+def test_a_roll_is_not_that_of_a_piece_that_was_only_counted(write):
+    counted = "length([e for e in all unit where e.hp > 0])"
+    action = f'action blast(u: unit): u.hp = roll ({counted})d6 as "blast"'
+    write("game.rules", f"kind unit:\n    hp: number = 9\n{action}\n")
+    write("game.yaml", "rules: game.rules\nsides: {red: {ann: {}}, blue: {bob: {}}}")
+    battle = played("blast ann with ann blast +1 rolled 7", scenario="game.yaml")
+    assert battle.state()["pieces"]["ann"]["hp"] == 8
