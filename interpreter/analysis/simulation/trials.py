@@ -76,10 +76,8 @@ class Trials:
         (result,) = self.engine.fight([batch])
         tally = result.tally if isinstance(result, Fought) else Tally()
         pieces, rounds = len(position.snapshot.pieces), [*tally.rounds.elements()]
-        weight = (
-            pieces * fmean(rounds or [_USUAL_ROUNDS]) * max(1, pieces / _A_CROWD) / _USUAL_MOVES
-        )
-        weight = max(weight, tally.effort / _PILOT_BATTLES / _USUAL_EFFORT)
+        moves = pieces * fmean(rounds or [_USUAL_ROUNDS]) * max(1, pieces / _A_CROWD)
+        weight = max(moves / _USUAL_MOVES, tally.effort / _PILOT_BATTLES / _USUAL_EFFORT)
         if self.engine.name is EngineName.PYTHON or 2 * tally.refought > _PILOT_BATTLES:
             weight *= _PYTHON_IS_SLOWER
         return int(battles / max(1, weight))

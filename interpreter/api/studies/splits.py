@@ -26,8 +26,9 @@ def optimize(
     """Looks for the best way to share the pieces' `field` out, in at most so many battles."""
     force = Force(situation.opening("a force is divided before the battle begins"), pieces, field)
     with options.trials() as trials:
-        usual = battles or trials.affordable(situation.position, _USUAL_BATTLES)
-        battles = battles or max(usual, _FEWEST_FOR_A_UNIT * max_units)
+        if battles is None:
+            usual = trials.affordable(situation.position, _USUAL_BATTLES)
+            battles = max(usual, _FEWEST_FOR_A_UNIT * max_units)
         return optimizing.optimize(force, max_units, battles, trials)
 
 

@@ -231,16 +231,19 @@ class _Writer:
             return b.TRAP
 
     def _invoke(self, invoke: op.Invoke) -> Expression:
-        result = self._call(invoke.function, [self.value(it) for it in invoke.arguments])
+        arguments = [self.value(it) for it in invoke.arguments]
         if not self.lazy and self.translator.calls.leaves_only_garbage(invoke.function):
-            return self._releasing(result)
+            return self._releasing(invoke.function, arguments)
+        result = self._call(invoke.function, arguments)
         if not _may_decide(invoke.function):
             return result
         decided = self.call(intrinsics.load, b.constant(Cell.DECIDED))
         return b.after([b.drop(result), b.branch(decided, [self._return(_NONE)])], _NONE)
 
-    def _releasing(self, result: b.Int) -> Expression:
+    def _releasing(self, function: Function, arguments: Sequence[b.Int]) -> Expression:
+        """The arguments come first, since the caller may keep what they make."""
         steps: list[Instruction] = []
+        result = self._call(function, [self.names.held(it, steps) for it in arguments])
         heap = self.names.held(self.call(intrinsics.load, b.constant(Cell.HEAP)), steps)
         kept, has_board = self.names.held(result, steps), layout.STANDING in self.addresses.slots
         standing = self.value(op.Load(layout.BATTLE, layout.STANDING)) if has_board else _NONE

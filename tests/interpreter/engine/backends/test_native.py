@@ -330,3 +330,25 @@ def test_hundreds_of_pieces_may_leave_in_one_command(game, write):
     foes = ", ".join(f"foe{n}: {{}}" for n in range(850))
     write("game.yaml", f"rules: game.rules\nsides: {{red: {{ann: {{}}}}, blue: {{{foes}}}}}")
     assert played("throw ann", scenario="game.yaml").outcome == "red"
+
+
+CHOOSING = """
+kind unit:
+    n: number = 0
+define near(u: unit) = [k * k + u.n for k in 1..5 where k != 2 and k != 9 and k != u.n - 7]
+define misses(spots: list of number, to: number) = min([abs(it - to) for it in spots] + [99])
+action go(u: unit, to: whole number in 10..20): u.n = to
+sequence:
+    going: first(all side) must go
+prefer go by misses(near(u), to)
+outcome:
+    if first(all unit).n > 0: victory first(all side)
+"""
+
+
+def test_a_list_that_is_worked_out_once_outlasts_the_formula_that_it_is_given_to(game, write):
+    """Of 1, 9, 16 and 25, only 16 can be hit."""
+    scenario = game("")
+    write("game.rules", CHOOSING)
+    position = replace(load_situation(scenario).position, of="ann.n")
+    assert on_both_engines(position)[0][3] == {16: 40}
