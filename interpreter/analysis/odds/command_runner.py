@@ -104,6 +104,9 @@ class CommandRunner:
         self.untaken: dict[str, Counter[Untaken]] = {}  # By command: each run may read it anew.
         self.notes: dict[str, None] = {}
         self._work, self._reader = 0, Reader(self._machine)
+        given = (it for entry in position.snapshot.entries for it in entry.values.values())
+        lengths = (len(it) for it in given if type(it) is tuple)
+        self._work_of_lists = _WORK_AN_ITEM * sum(it for it in lengths if it > _SHORT_LIST)
         probe = CommandDice(from_random(stream(0)))
         self._open(probe)
         self._reopens = bool(probe.rolls)
@@ -123,10 +126,7 @@ class CommandRunner:
         machine.dice = dice
         with machine.explaining_faults():
             machine.open(self.position.snapshot)
-        self._work += machine.work_done + WORK_A_FIELD * len(machine.pieces)
-        given = (it for entry in self.position.snapshot.entries for it in entry.values.values())
-        lengths = (len(it) for it in given if type(it) is tuple)
-        self._work += _WORK_AN_ITEM * sum(it for it in lengths if it > _SHORT_LIST)
+        self._work += machine.work_done + WORK_A_FIELD * len(machine.pieces) + self._work_of_lists
         listed = {Ref("piece", entry.name) for entry in self.position.snapshot.pieces}
         self._entered = listed | {ref_to(piece) for piece in machine.pieces}
         self._fixed = list(self.commands.read(machine)) if self.commands.fixed else []

@@ -92,8 +92,8 @@ class Opponent:
         """Pennon makes such a draw itself. Even the cards on offer would tell what it holds."""
         if not isinstance(question, RollWanted):
             return False
-        seen, label = SecretFilter(self._session.machine, ()), question.label
-        return seen.hides_pick(label) if question.throw.among else seen.secrets.takes_roll(label)
+        seen = SecretFilter(self._session.machine, ())
+        return seen.hides_draw(question.label, bool(question.throw.among))
 
     def _answer(self, step: NeedsInput, wanted: ChoiceWanted, command: object) -> str | None:
         session = self._session

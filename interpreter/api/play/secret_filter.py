@@ -207,8 +207,11 @@ class SecretFilter:
     def hides_pick(self, label: str) -> bool:
         return may_have_label(label, self._hidden(tree.Pick))
 
+    def hides_draw(self, label: str, is_pick: bool) -> bool:
+        return self.hides_pick(label) if is_pick else self.secrets.takes_roll(label)
+
     def hides_roll(self, roll: Roll) -> bool:
-        return self.hides_pick(roll.label) if roll.picked else self.secrets.takes_roll(roll.label)
+        return self.hides_draw(roll.label, bool(roll.picked))
 
     @cached_property
     def hides_answers(self) -> bool:

@@ -77,10 +77,13 @@ def note_modifiers(state: State, piece: Piece, field: str) -> None:
 def follow_rename(state: State, old: str, new: str) -> None:
     """A condition that waits for someone's turn knows them by name."""
     clocks = {edge + old: edge + new for edge in Edge}
+
+    def followed(held: ActiveCondition) -> ActiveCondition:
+        if held.end and held.end.clock in clocks:
+            return held._replace(end=Duration(clocks[held.end.clock], held.end.time))
+        return held
+
     for piece in state.everyone():
-        held = held_by(state, piece)
-        ends = (
-            it.end and it.end._replace(clock=clocks.get(it.end.clock, it.end.clock)) for it in held
-        )
-        if (now := tuple(it._replace(end=end) for it, end in zip(held, ends, strict=True))) != held:
-            state.put(piece, state.layout.fields[CONDITIONS], now)
+        before = held_by(state, piece)
+        if (after := tuple(map(followed, before))) != before:
+            state.put(piece, state.layout.fields[CONDITIONS], after)
